@@ -1,0 +1,40 @@
+/* The optimiser's step for both kinds of study: a pure function of the study and the request. */
+#pragma once
+
+#include "core/study.h"
+
+#include <stdatomic.h>
+
+enum { MAX_BATCH = 1000 };
+
+/* A zeroed Request asks for one trial in the study's own way. */
+typedef struct {
+    int count;
+    Acquisition acquisition; /* auto means the study's */
+    const double *fixed;     /* NULL, or a point whose values are held where they are not NAN */
+    const bool *shared;      /* NULL, or [space.count]: one value for the whole batch */
+    /* Freeze-thaw only; 0 where unknown. */
+    int epochs_left;           /* the budget that remains; the last thaw is cut to fit */
+    int least_epochs;          /* a thaw shorter than this does not pay for its restart */
+    const atomic_bool *cancel; /* NULL, or a flag that another thread sets to end the work early */
+} Request;
+
+typedef struct {
+    int trial;                /* the frozen trial to thaw, or 0 for a new one */
+    double *point;            /* owned */
+    int from_epoch, to_epoch; /* freeze-thaw only */
+    char reason[256];         /* why this point, as a sentence for the user */
+} Proposal;
+
+typedef struct {
+    Proposal *items;
+    int count;
+} Proposals;
+
+/* Distinct points that are not pending, fewer than asked if fewer remain. Fails with
+ * STATUS_EXHAUSTED if none does, and with STATUS_FAILED if cancelled. */
+bool suggest(const Study *study, const Request *request, Proposals *proposals, Error *error);
+void proposals_free(Proposals *proposals);
+
+/* Makes the proposal's trial PENDING in a study that has no file, as benchmarks and races do. */
+Trial *study_accept(Study *study, const Proposal *proposal);

@@ -1,0 +1,32 @@
+/* Numbers and names as people type and read them. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Returned by value, so that `number_exact(x).text` can be an argument. */
+typedef struct {
+    char text[32];
+} Numeral;
+
+/* The shortest text that reads back as the same number: 8.3, 100, 1e-05. */
+Numeral number_exact(double value);
+/* At most `digits` significant digits, though whole numbers below a million stay whole. */
+Numeral number_rounded(double value, int digits);
+/* The value with `digits` significant digits. */
+double round_digits(double value, int digits);
+
+/* A whole text as a decimal number, with spaces around it, a Unicode minus or a final % allowed
+ * (85% is 85). Accepts nan and inf; refuses hexadecimal, overflow and commas. */
+bool number_parse(const char *text, double *value);
+
+/* Cuts white space, no-break spaces included, from both ends, in place. */
+char *text_trim(char *text);
+/* Compares with case folded, in any script and whatever the locale. */
+bool text_equal_folded(const char *a, const char *b);
+bool text_is_utf8(const char *text);
+
+/* Finds `wanted` among `count` names that lie `stride` bytes apart: exactly, or else ignoring case
+ * where only one then matches. */
+enum { NAME_UNKNOWN = -1, NAME_AMBIGUOUS = -2 };
+int name_find(char *const *first, size_t stride, int count, const char *wanted);

@@ -1,0 +1,14 @@
+/* The worker threads, and the start-up that keeps OpenBLAS from making its own. */
+#pragma once
+
+/* Call first in main(). May execute the program again, once, to choose OpenBLAS's kernels. Uses
+ * CAIRN_THREADS threads if that is set, and otherwise the available cores, up to eight. */
+void workers_start(char **argv);
+
+/* Counts the calling thread. Call only while no parallel_for() is under way. */
+void workers_set(int threads);
+int workers_count(void);
+
+/* Calls task(context, i) for each i in [0, count) and returns when all are done. Safe from any
+ * thread and from within a task: while the workers are busy, the caller does the work alone. */
+void parallel_for(int count, void (*task)(void *context, int index), void *context);

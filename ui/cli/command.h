@@ -1,0 +1,57 @@
+/* The table of commands. Parsing, --help, the man page and the completions all come from it. */
+#pragma once
+
+#include "models/base/error.h"
+
+#include <stdint.h>
+
+typedef struct {
+    const char *name;  /* "maximize", for --maximize */
+    char letter;       /* 'p', for -p; or 0 */
+    const char *value; /* "NAME", or NULL for a flag */
+    const char *help;
+} Option;
+
+typedef struct {
+    const Option *option;
+    const char *value; /* NULL for a flag */
+} Given;
+
+/* A parsed command line. The texts are argv's. A word such as -1.5e-3 or - is never an option. */
+typedef struct {
+    const char **words; /* after the command's name */
+    int word_count;
+    Given *given; /* in the order typed */
+    int given_count;
+    char **rest; /* what follows --, ending in NULL, for a command that `takes_rest` */
+} Arguments;
+
+typedef struct {
+    const char *name;
+    const char *usage;           /* "FILE TRIAL VALUE..." */
+    const char *help;            /* one line */
+    int least_words, most_words; /* -1 for any number */
+    bool takes_rest;
+    const Option *options; /* ends in a zeroed one; or NULL */
+    const char *examples;  /* whole command lines, each ending in a newline */
+    /* On failure main() prints the error and exits with its status. */
+    bool (*run)(const Arguments *arguments, Error *error);
+} Command;
+
+/* The groups of --help. Each ends in NULL. */
+extern const Command *const STUDY_COMMANDS[];
+extern const Command *const CORRECTION_COMMANDS[];
+extern const Command *const TABLE_COMMANDS[];
+extern const Command *const RUN_COMMANDS[];
+extern const Command *const SCREEN_COMMANDS[];
+
+bool argument_flag(const Arguments *arguments, const char *name);
+/* The option's last value, or NULL. */
+const char *argument_text(const Arguments *arguments, const char *name);
+/* These leave `value` as it is if the option was not given. */
+bool argument_int(const Arguments *arguments, const char *name, int least, int most, int *value,
+                  Error *error);
+bool argument_number(const Arguments *arguments, const char *name, double least, double *value,
+                     Error *error);
+/* --seed, or a random seed if it was not given. */
+bool argument_seed(const Arguments *arguments, uint64_t *seed, Error *error);
