@@ -1,0 +1,23 @@
+/* What every command that reads or writes a table shares. */
+#pragma once
+
+#include "core/study.h"
+#include "sessions/table/table.h"
+#include "ui/cli/command.h"
+
+/* For the list of options of such a command. */
+// clang-format off
+#define TABLE_OPTIONS                                                                    \
+    {"columns", 0, "A,B,...", "the names of the columns of a table that has no header"}, \
+    {"ignore", 0, "A,B,...", "columns of the table to leave out"},                       \
+    {"decimal", 0, "MARK", "the table's decimal mark, . or , if it leaves that open"},   \
+    {"delimiter", 0, "CHAR", "what separates the table's cells: a character, or tab"},   \
+    {"encoding", 0, "NAME", "the table's encoding, such as UTF-8 or WINDOWS-1252"}
+// clang-format on
+
+/* Reads a table as those options say. `setup` holds the names known so far. */
+Table *argument_table(const Arguments *arguments, const char *path, const Setup *setup,
+                      Error *error);
+
+/* Saves a run sheet, as export_sheet() writes it, to `path`; "-" is standard output. */
+bool sheet_save(const Study *study, const int *ids, int count, const char *path, Error *error);
