@@ -16,6 +16,9 @@ void domain_free(Domain *domain);
  * otherwise NULL. */
 const double *domain_list(Domain *domain, int *count);
 
+/* Whether any point can be found. */
+bool domain_any(Domain *domain);
+
 /* Each fills `point`, or returns false if it found none this time. */
 bool domain_draw(Domain *domain, Random *random, double *point);
 /* The index-th point of the study's scrambled Sobol sequence, moved to one that can be run. */

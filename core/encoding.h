@@ -9,7 +9,7 @@ typedef struct {
     int width;          /* at least 1 */
     double *cols;       /* [width]: 1 for a number, 1/levels for a level of a category */
     int *first;         /* [space->count + 1]: parameter i has columns first[i] to first[i + 1] */
-    double **codes;     /* [space->count]: a category's columns for each level, or NULL */
+    double **codes;     /* [space->count]: a described category's columns by level, or NULL */
 } Encoding;
 
 Encoding *encoding_new(const Space *space);

@@ -25,6 +25,9 @@ void problem_setup(const Problem *problem, Setup *setup);
 /* Makes a formula over the setup's parameters its objective. Setup.problem then holds it. */
 bool problem_set_formula(Setup *setup, const char *formula, Error *error);
 
+/* Whether Setup.problem can be evaluated over the setup's parameters. */
+bool problem_check(const Setup *setup, Error *error);
+
 /* The true values at points [count][space.count]; NAN where a formula is undefined. */
 void problem_values(const Setup *setup, const double *points, int count, double *values);
 /* A trial's measurement: the true value, and noise that depends on the seed and its number. */

@@ -6,9 +6,8 @@
 #pragma once
 
 #include "core/text.h"
-#include "models/base/error.h"
 
-enum { MAX_PARAMS = 256, MAX_LEVELS = 1000, MAX_DESCRIPTORS = 256, MAX_NAME = 1000 };
+enum { MAX_PARAMS = 256, MAX_LEVELS = 1000, MAX_DESCRIPTORS = 256 };
 
 typedef enum {
     PARAM_RANGE,    /* low..high, perhaps stepped, whole or logarithmic */

@@ -1,7 +1,8 @@
 /* Numbers and names as people type and read them. */
 #pragma once
 
-#include <stdbool.h>
+#include "models/base/error.h"
+
 #include <stddef.h>
 
 /* Returned by value, so that `number_exact(x).text` can be an argument. */
@@ -30,3 +31,15 @@ bool text_is_utf8(const char *text);
  * where only one then matches. */
 enum { NAME_UNKNOWN = -1, NAME_AMBIGUOUS = -2 };
 int name_find(char *const *first, size_t stride, int count, const char *wanted);
+
+/* Such names for a message: "a, b, c", cut short if they are many. */
+typedef struct {
+    char text[240];
+} NameList;
+
+NameList name_list(char *const *first, size_t stride, int count);
+
+/* A name or label must be UTF-8, not empty, and at most MAX_NAME bytes. `what` starts the message.
+ */
+enum { MAX_NAME = 1000 };
+bool name_check(const char *name, const char *what, Error *error);

@@ -34,5 +34,5 @@ typedef struct {
 /* The slot's network, from the linked-in weights unless network_load() came first. */
 const void *network_get(NetworkSlot *slot);
 
-/* Replaces the slot's network. Call before any thread uses it. On failure it keeps the old one. */
+/* Replaces the slot's network. Call before any thread uses it. Failure leaves it unloaded. */
 bool network_load(NetworkSlot *slot, const char *folder, Error *error);
