@@ -1,0 +1,65 @@
+/* The DA-PFN fitted to a freeze-thaw study, once per change: what pictures, `best` and the run loop
+ * read. Everything is in the user's units. A snapshot never changes, so threads may share one. */
+#pragma once
+
+#include "core/suggest.h"
+#include "models/dabo/difficulty.h"
+
+typedef struct ThawSnapshot ThawSnapshot;
+
+/* Borrows the study, which must not change meanwhile. The request, which may be NULL, is the one
+ * that the next decision would get. NULL on a malformed constraint, or if cancelled. */
+ThawSnapshot *thaw_snapshot_fit(const Study *study, const Request *request, Error *error);
+void thaw_snapshot_free(ThawSnapshot *snapshot);
+
+/* What thaw_suggest() gives for that study and request, without fitting again. */
+bool thaw_snapshot_suggest(const ThawSnapshot *snapshot, Proposals *proposals, Error *error);
+
+/* A configuration that could be trained next. */
+typedef struct {
+    int trial;           /* 0 for a new one */
+    const double *point; /* owned by the snapshot */
+    int from_epoch, to_epoch;
+    int horizon;   /* the epoch at which it was judged */
+    double chance; /* of passing the threshold there; NAN if the rule uses no forecast */
+    double score;  /* what the rule ranks by, against the first's 1 */
+} ThawCandidate;
+
+/* Best first, so the first is the next decision. None if nothing is left to train. */
+const ThawCandidate *thaw_snapshot_candidates(const ThawSnapshot *snapshot, int *count);
+
+/* Whether any run has reported a value. The functions below need that. */
+bool thaw_snapshot_ready(const ThawSnapshot *snapshot);
+
+/* The value that candidates are asked to pass. */
+double thaw_snapshot_threshold(const ThawSnapshot *snapshot);
+
+/* The forecast for one epoch. */
+typedef struct {
+    int epoch;
+    double mean;
+    double low, lower, median, upper, high; /* the 5, 25, 50, 75 and 95% points, ascending */
+} Outlook;
+
+enum { THAW_BARS = 64 };
+
+typedef struct {
+    Difficulty difficulty;    /* volatility and saturation are ratios; the rest have units */
+    Outlook fan[GRID_POINTS]; /* epochs still to come, ascending */
+    int fan_count;            /* 0 for a run that has reached the end or diverged */
+    Outlook horizon;          /* at the epoch by which the rule judges it */
+    double chance;            /* of passing the threshold there */
+    double borders[THAW_BARS + 1], mass[THAW_BARS]; /* there; equal bars, ascending */
+} ThawForecast;
+
+/* For the trial with that number or, if it is 0, for a new configuration at `point`. */
+void thaw_snapshot_forecast(const ThawSnapshot *snapshot, int trial, const double *point,
+                            ThawForecast *forecast);
+
+/* The trial that is expected to give the best result if trained on, and that result. Where it is
+ * one that has been measured already, the outlook has no width. NULL if no trial counts. */
+const Trial *thaw_snapshot_best(const ThawSnapshot *snapshot, Outlook *outlook);
+
+/* Fills hopeless[study->count]: frozen, not the best, and with under one chance in a thousand of
+ * beating the best at any later epoch. */
+void thaw_snapshot_hopeless(const ThawSnapshot *snapshot, bool *hopeless);
