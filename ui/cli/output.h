@@ -1,0 +1,37 @@
+/* Printing for the command line. Users' text goes through here, so that no control character or
+ * escape sequence in it reaches the terminal. */
+#pragma once
+
+#include "core/study.h"
+
+#include <stdio.h>
+
+/* A copy in which each control character (C1 and direction overrides too) and each byte that is not
+ * UTF-8 is written out, as \n or \x1b. The caller frees it. */
+char *printable(const char *text);
+
+/* printf, made printable, and a newline. */
+void print_line(FILE *stream, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Text in aligned columns. Start from (Columns){.count = n}, and add cells row by row. */
+typedef struct {
+    int count;
+    char **cells;
+    int cell_count;
+    int indent;
+} Columns;
+
+void columns_add(Columns *columns, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* Leaves out a column that is empty below its first row, and frees the cells. */
+void columns_print(Columns *columns, FILE *stream);
+
+/* JSON values, written piece by piece because jansson prints 8.3 as 8.3000000000000007. */
+
+/* NULL gives null. */
+void print_json_text(FILE *stream, const char *text);
+/* The shortest exact form; null unless it is finite. */
+void print_json_number(FILE *stream, double value);
+/* {"temp":61.5,"solvent":"THF"}, without the parameters that do not apply. */
+void print_json_point(FILE *stream, const Space *space, const double *point);
+/* {"yield":81.2,"cost":3}, from values[outcome_count]. */
+void print_json_values(FILE *stream, const Setup *setup, const double *values);
