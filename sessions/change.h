@@ -22,6 +22,8 @@ Trial *change_trial(Change *change, int id, Error *error);
 /* A new PENDING trial with the next number and a copy of `point`, in the working setup's space. A
  * pending freeze-thaw trial needs its to_epoch. */
 Trial *change_add(Change *change, const double *point);
+/* Makes `id` the next trial's number, if no trial has ever had it or a higher one. */
+bool change_skip_to(Change *change, int id);
 
 /* The line for the history. */
 void change_describe(Change *change, const char *format, ...) __attribute__((format(printf, 2, 3)));

@@ -39,15 +39,16 @@ typedef enum {
 
 typedef struct {
     int trial;
-    /* Not freeze-thaw: [outcome_count], which make it DONE (FAILED if one is not finite); or NULL. */
+    /* Not freeze-thaw: [outcome_count], which make it DONE (FAILED if one is not finite); or NULL.
+     */
     const double *values;
     /* Freeze-thaw: as printed. NAN is an epoch without validation. An epoch that has a value keeps
      * it, and running it again counts in epochs_spent. Epochs past a whole run's are ignored. */
     const CurvePoint *epochs;
     int epoch_count;
-    int after;     /* the last epoch that this same process reported before these, or 0 */
-    bool diverged; /* at the last of `epochs`, whose value is ignored, as are later reports */
-    ReportEnd end; /* anything but REPORT_GOING also releases the lease */
+    int after;       /* the last epoch that this same process reported before these, or 0 */
+    bool diverged;   /* at the last of `epochs`, whose value is ignored, as are later reports */
+    ReportEnd end;   /* anything but REPORT_GOING also releases the lease */
     const char *why; /* of a failure, for the history; or NULL */
 } Report;
 

@@ -10,7 +10,8 @@
 typedef struct Session Session;
 
 /* Makes the file whole or not at all, and refuses one that exists. A NULL path keeps the study in
- * memory. Checks and copies `setup` and the first `trials`, which are numbered afresh from 1. */
+ * memory. Checks and copies `setup` and the first `trials`, whose ids are kept where they ascend.
+ */
 Session *session_create(const char *path, const Setup *setup, const Trial *trials, int count,
                         Error *error);
 /* A file that cannot be written opens for viewing. One that is missing, foreign, damaged or from a

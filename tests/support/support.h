@@ -32,7 +32,7 @@ void assert_refused(Ran ran, int status, const char *text);
 void assert_contains(const char *text, const char *part);
 
 /* WORDS("x=1", "y=2") */
-#define WORDS(...)                         \
+#define WORDS(...)                          \
     ((Words){(const char *[]){__VA_ARGS__}, \
              sizeof((const char *[]){__VA_ARGS__}) / sizeof(const char *)})
 

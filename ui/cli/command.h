@@ -45,6 +45,24 @@ extern const Command *const TABLE_COMMANDS[];
 extern const Command *const RUN_COMMANDS[];
 extern const Command *const SCREEN_COMMANDS[];
 
+typedef struct {
+    const char *title;
+    const Command *const *commands;
+} CommandGroup;
+
+/* Ends in a zeroed one. */
+extern const CommandGroup COMMAND_GROUPS[];
+/* Those that every command takes. */
+extern const Option GLOBAL_OPTIONS[];
+
+/* NULL if there is none, with a message that suggests the nearest. */
+const Command *command_find(const char *name, Error *error);
+
+/* Parses `argv`, which ends in NULL and lacks the command's name. Free the result even on failure.
+ * With --help or --version, the number of words is not checked. */
+bool arguments_parse(const Command *command, char **argv, Arguments *arguments, Error *error);
+void arguments_free(Arguments *arguments);
+
 bool argument_flag(const Arguments *arguments, const char *name);
 /* The option's last value, or NULL. */
 const char *argument_text(const Arguments *arguments, const char *name);
@@ -55,3 +73,5 @@ bool argument_number(const Arguments *arguments, const char *name, double least,
                      Error *error);
 /* --seed, or a random seed if it was not given. */
 bool argument_seed(const Arguments *arguments, uint64_t *seed, Error *error);
+/* A word as a whole number; `what` names it in the message, such as "TRIAL". */
+bool word_int(const char *word, const char *what, int least, int most, int *value, Error *error);

@@ -52,7 +52,10 @@ char *printable(const char *text) {
 
 __attribute__((format(printf, 1, 0))) static char *format_printable(const char *format,
                                                                     va_list arguments) {
-    char *raw = format_list(format, arguments), *text = printable(raw);
+    char *raw = NULL;
+    if (vasprintf(&raw, format, arguments) < 0)
+        abort();
+    char *text = printable(raw);
     free(raw);
     return text;
 }

@@ -1,0 +1,221 @@
+/* Finds a command in the table and reads its command line. Not getopt, which takes -1.5e-3 for an
+ * option. */
+#include "ui/cli/command.h"
+
+#include "core/text.h"
+#include "models/base/memory.h"
+#include "models/base/stats.h"
+#include "ui/cli/help.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/random.h>
+
+const CommandGroup COMMAND_GROUPS[] = {
+    {"On screen", SCREEN_COMMANDS},
+    {"Studies", STUDY_COMMANDS},
+    {"Corrections", CORRECTION_COMMANDS},
+    {"Tables and insight", TABLE_COMMANDS},
+    {"Running", RUN_COMMANDS},
+    {"Help", HELP_COMMANDS},
+    {0},
+};
+
+const Option GLOBAL_OPTIONS[] = {
+    {"weights", 0, "DIR", "use the networks' weights in DIR"},
+    {"help", 'h', NULL, "show help and examples"},
+    {"version", 0, NULL, "show the version"},
+    {0},
+};
+
+enum { LONGEST_NAME = 32 };
+
+/* Edits between two names, where swapping neighbours is one. */
+static int edit_distance(const char *a, const char *b) {
+    int rows = strnlen(a, LONGEST_NAME), columns = strnlen(b, LONGEST_NAME);
+    int edits[LONGEST_NAME + 1][LONGEST_NAME + 1] = {0};
+    for (int i = 0; i <= rows; i++)
+        for (int j = 0; j <= columns; j++) {
+            int least = i + j;
+            if (i && j)
+                least =
+                    min_int(min_int(edits[i - 1][j], edits[i][j - 1]) + 1,
+                            edits[i - 1][j - 1] + (tolower((unsigned char)a[i - 1]) != b[j - 1]));
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                least = min_int(least, edits[i - 2][j - 2] + 1);
+            edits[i][j] = least;
+        }
+    return edits[rows][columns];
+}
+
+typedef struct {
+    const char *typed, *nearest;
+    int edits;
+} Guess;
+
+static void consider(Guess *guess, const char *name) {
+    int length = strlen(guess->typed);
+    bool begun = length >= 3 && !strncmp(name, guess->typed, length);
+    int edits = begun ? 1 : edit_distance(guess->typed, name);
+    if (edits <= (length > 4 ? 2 : 1) && (!guess->nearest || edits < guess->edits))
+        *guess = (Guess){guess->typed, name, edits};
+}
+
+const Command *command_find(const char *name, Error *error) {
+    Guess guess = {name};
+    for (const CommandGroup *group = COMMAND_GROUPS; group->title; group++)
+        for (const Command *const *command = group->commands; *command; command++) {
+            if (!strcmp((*command)->name, name))
+                return *command;
+            consider(&guess, (*command)->name);
+        }
+    if (guess.nearest)
+        error_set(error, STATUS_USAGE, "'%.100s' is not a command; did you mean '%s'?", name,
+                  guess.nearest);
+    else
+        error_set(error, STATUS_USAGE, "'%.100s' is not a command; 'cairn help' lists them", name);
+    return NULL;
+}
+
+static bool is_option(const char *word) {
+    double number;
+    return word[0] == '-' && word[1] && !isdigit((unsigned char)word[1]) && word[1] != '.' &&
+           !number_parse(word, &number);
+}
+
+/* `*attached` is the value in --name=value or -nvalue, or NULL. */
+static const Option *find_option(const Command *command, const char *word, const char **attached,
+                                 Error *error) {
+    bool is_long = word[1] == '-';
+    int length = is_long ? (int)strcspn(word, "=") : 2;
+    *attached = word[length] ? word + length + (word[length] == '=') : NULL;
+    char *name = format_text("%.*s", (int)strcspn(word + 1 + is_long, "="), word + 1 + is_long);
+    Guess guess = {name};
+    const Option *lists[] = {command->options, GLOBAL_OPTIONS}, *found = NULL;
+    for (int i = 0; i < COUNT_OF(lists); i++)
+        for (const Option *option = lists[i]; option && option->name && !found; option++) {
+            if (is_long ? !strcmp(option->name, name) : option->letter == word[1])
+                found = option;
+            consider(&guess, option->name);
+        }
+    if (!found && guess.nearest)
+        error_set(error, STATUS_USAGE, "%s has no option %.100s; did you mean --%s?", command->name,
+                  word, guess.nearest);
+    else if (!found)
+        error_set(error, STATUS_USAGE, "%s has no option %.100s; see 'cairn %s --help'",
+                  command->name, word, command->name);
+    free(name);
+    return found;
+}
+
+/* Reads the option at **argv, and moves to its value if that is the next word. */
+static bool read_option(const Command *command, char ***argv, Arguments *arguments, Error *error) {
+    const char *value, *next = (*argv)[1];
+    const Option *option = find_option(command, **argv, &value, error);
+    if (!option)
+        return false;
+    if (value && !option->value)
+        return fail_usage(error, "--%s takes no value", option->name);
+    if (!value && option->value) {
+        if (!next || !strncmp(next, "--", 2))
+            return fail_usage(error, "%s needs its %s", **argv, option->value);
+        value = *++*argv;
+    }
+    APPEND(arguments->given, arguments->given_count, (Given){option, value});
+    return true;
+}
+
+bool arguments_parse(const Command *command, char **argv, Arguments *arguments, Error *error) {
+    *arguments = (Arguments){0};
+    for (; *argv && strcmp(*argv, "--") != 0; argv++)
+        if (!is_option(*argv))
+            APPEND(arguments->words, arguments->word_count, *argv);
+        else if (!read_option(command, &argv, arguments, error))
+            return false;
+    argv += *argv != NULL;
+    for (; *argv && !command->takes_rest; argv++)
+        APPEND(arguments->words, arguments->word_count, *argv);
+    arguments->rest = argv;
+
+    if (argument_flag(arguments, "help") || argument_flag(arguments, "version"))
+        return true;
+    if (arguments->word_count < command->least_words)
+        return fail_usage(error, "too few arguments; usage: cairn %s %s", command->name,
+                          command->usage);
+    if (command->most_words >= 0 && arguments->word_count > command->most_words)
+        return fail_usage(error, "unexpected argument '%.100s'; usage: cairn %s %s",
+                          arguments->words[command->most_words], command->name, command->usage);
+    return true;
+}
+
+void arguments_free(Arguments *arguments) {
+    free(arguments->words);
+    free(arguments->given);
+}
+
+static const Given *last_given(const Arguments *arguments, const char *name) {
+    for (int i = arguments->given_count - 1; i >= 0; i--)
+        if (!strcmp(arguments->given[i].option->name, name))
+            return &arguments->given[i];
+    return NULL;
+}
+
+bool argument_flag(const Arguments *arguments, const char *name) {
+    return last_given(arguments, name);
+}
+
+const char *argument_text(const Arguments *arguments, const char *name) {
+    const Given *given = last_given(arguments, name);
+    return given ? given->value : NULL;
+}
+
+bool word_int(const char *word, const char *what, int least, int most, int *value, Error *error) {
+    char *end;
+    long number = strtol(word, &end, 10);
+    if (end == word || *end || number < least || number > most)
+        return fail_usage(error, "%s must be a whole number from %d to %d, not '%.100s'", what,
+                          least, most, word);
+    *value = number;
+    return true;
+}
+
+bool argument_int(const Arguments *arguments, const char *name, int least, int most, int *value,
+                  Error *error) {
+    const char *text = argument_text(arguments, name);
+    char *what = format_text("--%s", name);
+    bool ok = !text || word_int(text, what, least, most, value, error);
+    free(what);
+    return ok;
+}
+
+bool argument_number(const Arguments *arguments, const char *name, double least, double *value,
+                     Error *error) {
+    const char *text = argument_text(arguments, name);
+    double number = *value;
+    if (text && !(number_parse(text, &number) && isfinite(number) && number >= least))
+        return fail_usage(error, "--%s must be a number of at least %s, not '%.100s'", name,
+                          number_exact(least).text, text);
+    *value = number;
+    return true;
+}
+
+bool argument_seed(const Arguments *arguments, uint64_t *seed, Error *error) {
+    const char *text = argument_text(arguments, "seed");
+    if (!text) {
+        uint32_t bits; /* few enough digits to type again */
+        if (getentropy(&bits, sizeof bits))
+            return fail(error, "cannot draw a seed (%s); give --seed", strerror(errno));
+        *seed = bits;
+        return true;
+    }
+    char *end;
+    errno = 0;
+    *seed = strtoull(text, &end, 10);
+    if (!isdigit((unsigned char)*text) || *end || errno)
+        return fail_usage(error, "--seed must be a whole number from 0 to 2^64 - 1, not '%.100s'",
+                          text);
+    return true;
+}

@@ -1,0 +1,5 @@
+#include "ui/cli/command.h"
+
+#include <stddef.h>
+
+const Command *const CORRECTION_COMMANDS[] = {NULL};
