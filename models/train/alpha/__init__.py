@@ -1,0 +1,1 @@
+"""The base PFN and the α-PFN, and the functions that they learn from."""

@@ -1,0 +1,1 @@
+"""What the networks share: layers, random draws, the training loop and weight files."""
