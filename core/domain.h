@@ -16,6 +16,9 @@ void domain_free(Domain *domain);
  * otherwise NULL. */
 const double *domain_list(Domain *domain, int *count);
 
+/* The same for a grid of up to `limit` points, as a last resort when draws find nothing new. */
+const double *domain_list_within(Domain *domain, int limit, int *count);
+
 /* Whether any point can be found. */
 bool domain_any(Domain *domain);
 

@@ -19,6 +19,9 @@ extern const int PROBLEM_COUNT;
 /* NULL if the name is not a built-in problem's. */
 const Problem *problem_find(const char *name);
 
+/* The same for a name as typed, where "branin" will do for "branin2". */
+const Problem *problem_choose(const char *name);
+
 /* Fills an empty setup, all but its seed and noise. */
 void problem_setup(const Problem *problem, Setup *setup);
 

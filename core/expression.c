@@ -1,0 +1,192 @@
+#include "core/expression.h"
+
+#include "models/base/memory.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <muParserDLL.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct Expression {
+    muParserHandle_t parser;
+    int *used, used_count;
+    double *values; /* [used_count], bound to the parser's variables */
+};
+
+static const struct {
+    const char *typed, *meant;
+} SPELLINGS[] = {
+    {"**", "^"},   {"≤", "<="},  {"≥", ">="},  {"≠", "!="},   {"−", "-"},    {"×", "*"},
+    {"==", "=="},  {"<=", "<="}, {">=", ">="}, {"!=", "!="},  {"and", "&&"}, {"or", "||"},
+    {"pi", "_pi"}, {"π", "_pi"}, {"e", "_e"},  {"log", "ln"},
+};
+
+static bool in_word(char c) {
+    return isalnum((unsigned char)c) || c == '_';
+}
+
+/* The length of `word` if `text` starts with it and does not go on into a longer word. */
+static size_t match(const char *text, const char *word) {
+    size_t length = strlen(word);
+    bool found =
+        !strncmp(text, word, length) && !(in_word(word[length - 1]) && in_word(text[length]));
+    return found ? length : 0;
+}
+
+static size_t match_quoted(const char *text, const char *word) {
+    size_t length = *text && strchr("\"'`", *text) ? match(text + 1, word) : 0;
+    return length && text[1 + length] == *text ? length + 2 : match(text, word);
+}
+
+typedef struct {
+    const Space *space;
+    const Param *category; /* the one named last */
+    bool comparing;        /* the last thing read was == or != */
+    FILE *out;
+} Translation;
+
+/* Translates the longest parameter name, or label, at `text`. Returns its length, or 0. */
+static size_t translate_name(Translation *t, const char *text, size_t to_beat) {
+    int param = -1, level = -1;
+    for (int i = 0; t->comparing && t->category && i < t->category->count; i++) {
+        size_t length = match_quoted(text, t->category->levels[i].label);
+        if (length && length >= to_beat) {
+            to_beat = length;
+            level = i;
+        }
+    }
+    for (int i = 0; level < 0 && i < t->space->count; i++) {
+        size_t length = match_quoted(text, t->space->params[i].name);
+        if (length > to_beat) {
+            to_beat = length;
+            param = i;
+        }
+    }
+    if (level >= 0)
+        fprintf(t->out, " %d ", level);
+    if (param >= 0) {
+        fprintf(t->out, " V%d ", param);
+        t->category =
+            t->space->params[param].kind == PARAM_CATEGORY ? &t->space->params[param] : NULL;
+    }
+    return level >= 0 || param >= 0 ? to_beat : 0;
+}
+
+/* Returns the length of what it translated, or 0 on failure. */
+static size_t translate_token(Translation *t, const char *text, Error *error) {
+    char *end = (char *)text;
+    if (isdigit((unsigned char)*text) || *text == '.')
+        strtod(text, &end);
+    size_t length = translate_name(t, text, end - text);
+    t->comparing = !strncmp(text, "==", 2) || !strncmp(text, "!=", 2);
+    if (length)
+        return length;
+    for (int i = 0; i < COUNT_OF(SPELLINGS); i++)
+        if ((length = match(text, SPELLINGS[i].typed))) {
+            fputs(SPELLINGS[i].meant, t->out);
+            return length;
+        }
+    while (islower((unsigned char)text[length]) || (length && isdigit((unsigned char)text[length])))
+        length++;
+    if (!length || text[length + strspn(text + length, " ")] != '(') /* not a function */
+        length = end > text ? (size_t)(end - text) : !!strchr("+-*/^()<>&|?:,", *text);
+    fwrite(text, 1, length, t->out);
+    if (!length && *text == '=')
+        error_set(error, STATUS_USAGE, "write == to compare, not =");
+    else if (!length)
+        error_set(error, STATUS_USAGE, "'%.*s' is no parameter%s; the parameters are: %s",
+                  (int)(1 + strcspn(text + 1, " +-*/^()<>=!&|,")), text,
+                  t->category ? " or level" : "",
+                  name_list(&t->space->params[0].name, sizeof(Param), t->space->count).text);
+    return length;
+}
+
+char *expression_translate(const Space *space, const char *text, Error *error) {
+    if (strlen(text) > MAX_EXPRESSION) {
+        error_set(error, STATUS_USAGE, "it is longer than %d bytes", MAX_EXPRESSION);
+        return NULL;
+    }
+    char *translated = NULL;
+    size_t size, length = 1;
+    Translation t = {.space = space, .out = open_memstream(&translated, &size)};
+    for (; length && *text; text += length) {
+        length = strspn(text, " \t");
+        if (length)
+            fputc(' ', t.out);
+        else
+            length = translate_token(&t, text, error);
+    }
+    fclose(t.out);
+    if (length)
+        return translated;
+    free(translated);
+    return NULL;
+}
+
+static void bind_variables(Expression *expression, const Space *space, const char *text) {
+    expression->values = allocate(space->count, sizeof *expression->values);
+    for (const char *at = text; (at = strchr(at, 'V'));) {
+        int param = (int)strtol(++at, NULL, 10);
+        if (expression_uses(expression, param))
+            continue;
+        char name[16];
+        snprintf(name, sizeof name, "V%d", param);
+        mupDefineVar(expression->parser, name, &expression->values[expression->used_count]);
+        APPEND(expression->used, expression->used_count, param);
+    }
+}
+
+Expression *expression_compile(const Space *space, const char *translated, size_t length,
+                               Error *error) {
+    Expression *expression = allocate(1, sizeof *expression);
+    expression->parser = mupCreate(muBASETYPE_FLOAT);
+    char *text = format_text("%.*s", (int)length, translated);
+    bind_variables(expression, space, text);
+    mupSetExpr(expression->parser, text);
+    free(text);
+    int results = 0;
+    if (!mupError(expression->parser))
+        mupEvalMulti(expression->parser, &results);
+    if (!mupError(expression->parser) && results == 1)
+        return expression;
+    error_set(error, STATUS_USAGE, "%s",
+              results > 1 ? "a comma is out of place; decimals take a point"
+                          : "it is malformed; look for a missing operator, value or bracket, or an "
+                            "unknown function");
+    expression_free(expression);
+    return NULL;
+}
+
+Expression *expression_new(const Space *space, const char *text, Error *error) {
+    char *translated = expression_translate(space, text, error);
+    Expression *expression =
+        translated ? expression_compile(space, translated, strlen(translated), error) : NULL;
+    free(translated);
+    return expression;
+}
+
+void expression_free(Expression *expression) {
+    if (!expression)
+        return;
+    mupRelease(expression->parser);
+    free(expression->used);
+    free(expression->values);
+    free(expression);
+}
+
+double expression_value(Expression *expression, const double *point) {
+    for (int i = 0; i < expression->used_count; i++) {
+        double value = point[expression->used[i]];
+        expression->values[i] = isnan(value) ? 0 : value;
+    }
+    return mupEval(expression->parser);
+}
+
+bool expression_uses(const Expression *expression, int param) {
+    for (int i = 0; i < expression->used_count; i++)
+        if (expression->used[i] == param)
+            return true;
+    return false;
+}
