@@ -1,0 +1,31 @@
+/* Finds result lines, such as "cairn: epoch=3 loss=0.41", in a command's output. Pure: any bytes
+ * may be given, in pieces cut anywhere. */
+#pragma once
+
+#include "core/study.h"
+
+/* A result line of up to half this many bytes is always read. */
+enum { MAX_RESULT_LINE = 16384, NO_EPOCH = -1 };
+
+typedef struct {
+    int epoch;                   /* as printed, or NO_EPOCH */
+    bool has[MAX_OUTCOMES];      /* false if it is absent, blank, - or None */
+    double values[MAX_OUTCOMES]; /* perhaps not finite */
+} ResultLine;
+
+/* A zeroed Results is empty. The owner frees `lines`, and may empty it by zeroing `count`. */
+typedef struct {
+    ResultLine *lines;
+    int count;
+    char complaint[256]; /* about the latest line that was of no use, or "" */
+    bool malformed;      /* that line had a known name and a bad value */
+} Results;
+
+/* Appends the lines in `text` and gives how many bytes are dealt with. The rest, fewer than
+ * MAX_RESULT_LINE, may be the start of a line: give them again with what follows. If `whole`,
+ * nothing follows and the last line needs no newline. */
+size_t results_scan(Results *results, const Setup *setup, const char *text, size_t size,
+                    bool whole);
+
+/* Removes colour codes and other escape sequences from `size` bytes, and gives how many remain. */
+size_t strip_escapes(char *text, size_t size);
