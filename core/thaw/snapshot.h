@@ -61,5 +61,5 @@ void thaw_snapshot_forecast(const ThawSnapshot *snapshot, int trial, const doubl
 const Trial *thaw_snapshot_best(const ThawSnapshot *snapshot, Outlook *outlook);
 
 /* Fills hopeless[study->count]: frozen, not the best, and with under one chance in a thousand of
- * beating the best at any later epoch. */
+ * beating the best where its own curve is most likely to. */
 void thaw_snapshot_hopeless(const ThawSnapshot *snapshot, bool *hopeless);

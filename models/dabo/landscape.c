@@ -90,7 +90,8 @@ static void add_bowl(Landscape *land, const double *weight, Random *random) {
     for (int d = 0; d < land->dims; d++) {
         double centre = random_uniform(random);
         for (int i = 0; i < land->count; i++)
-            bowl[i] = (d ? bowl[i] : 0) + square(weight[d] * (land->x[i * land->dims + d] - centre));
+            bowl[i] =
+                (d ? bowl[i] : 0) + square(weight[d] * (land->x[i * land->dims + d] - centre));
     }
     standardise(bowl, land->count);
     add_field(land, FIELD_QUALITY, -random_between(random, 0, 1.5), bowl);

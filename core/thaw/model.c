@@ -1,0 +1,174 @@
+#include "core/thaw/model.h"
+
+#include "models/base/memory.h"
+#include "models/base/random.h"
+#include "models/base/stats.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { LEADING_RUNS = 112, NEWEST_RUNS = 48 };
+
+/* It went wrong with nothing to show for its last epoch, which the network sees as a fall to 0. */
+static bool collapsed(const Trial *trial) {
+    return trial->status == TRIAL_DIVERGED ||
+           (trial->status == TRIAL_FAILED && !trial->curve_count);
+}
+
+/* Fills y[GRID_POINTS] and gives its length. Between reports the curve runs straight. */
+static int draw_curve(const ThawModel *model, const Trial *trial, float *y) {
+    const Timeline *timeline = &model->timeline;
+    int last = trial->curve_count - 1, next = 0, length = 0;
+    int seen = last < 0 ? 0 : timeline_step(timeline, trial->curve[last].epoch);
+    for (; length < GRID_POINTS; length++) {
+        int step = grid_step(length, timeline->steps), epoch = timeline_epoch(timeline, step);
+        if (step > seen + collapsed(trial))
+            break;
+        y[length] = 0;
+        if (step > seen)
+            continue;
+        while (next < last && trial->curve[next].epoch < epoch)
+            next++;
+        CurvePoint after = trial->curve[next], before = trial->curve[max_int(next - 1, 0)];
+        double back = next ? fmax(after.epoch - epoch, 0) / (after.epoch - before.epoch) : 0;
+        y[length] = (1 - back) * scale_to_unit(&model->scale, after.value) +
+                    back * scale_to_unit(&model->scale, before.value);
+    }
+    return length;
+}
+
+void thaw_model_encode(const ThawModel *model, const double *points, int count, float *x) {
+    int size = count * model->encoding->width;
+    ScratchMark mark = scratch_mark();
+    double *exact = scratch(size, sizeof *exact);
+    encode(model->encoding, points, count, exact);
+    /* Old trials may lie far outside today's bounds, where the polynomials would explode. */
+    for (int i = 0; i < size; i++)
+        x[i] = clamp(exact[i], -0.5, 1.5);
+    scratch_release(mark);
+}
+
+static Curves curves_of(const ThawModel *model, const Trial *const *trials, int count) {
+    int dims = model->encoding->width, *length = allocate(count, sizeof *length);
+    float *x = allocate(count * dims, sizeof *x), *y = allocate(count * GRID_POINTS, sizeof *y);
+    for (int i = 0; i < count; i++) {
+        thaw_model_encode(model, trials[i]->point, 1, x + i * dims);
+        length[i] = draw_curve(model, trials[i], y + i * GRID_POINTS);
+    }
+    return (Curves){count, dims, x, y, length};
+}
+
+static void curves_free(Curves *curves) {
+    free((void *)curves->x);
+    free((void *)curves->y);
+    free((void *)curves->length);
+}
+
+static double result_place(const ThawModel *model, const Trial *trial) {
+    double result = trial_result(&model->study->setup, trial, 0, NULL);
+    return isnan(result) ? 0 : scale_to_unit(&model->scale, result);
+}
+
+/* Chooses the runs that the network sees, and finds the best result. */
+static void choose_runs(ThawModel *model) {
+    const Study *study = model->study;
+    const Trial **runs = allocate(study->count, sizeof *runs);
+    double *claim = allocate(study->count, sizeof *claim);
+    int *order = allocate(study->count, sizeof *order), count = 0;
+    for (const Trial *trial = study->trials; trial < study->trials + study->count; trial++)
+        if (!trial->excluded && (trial->curve_count || collapsed(trial))) {
+            claim[count] = result_place(model, trial);
+            runs[count++] = trial;
+        }
+    order_descending(claim, count, order);
+    model->best = claim[order[0]];
+    Random random = random_seeded(mix_bits(study->setup.seed), study->stint_count);
+    for (int rank = 0; rank < count; rank++) {
+        bool sure = rank < LEADING_RUNS || order[rank] >= count - NEWEST_RUNS;
+        claim[order[rank]] = sure || count <= MODEL_RUNS ? 1 : random_uniform(&random);
+    }
+    order_descending(claim, count, order);
+    model->count = min_int(count, MODEL_RUNS);
+    for (int i = 0; i < model->count; i++)
+        model->trials[i] = runs[order[i]];
+    free(runs);
+    free(claim);
+    free(order);
+}
+
+ThawModel *thaw_model_fit(const Study *study, const Timeline *timeline) {
+    MetricScale scale;
+    if (!scale_fit(study, &scale))
+        return NULL;
+    ThawModel *model = allocate(1, sizeof *model);
+    model->study = study;
+    model->timeline = *timeline;
+    model->scale = scale;
+    model->encoding = encoding_new(&study->setup.space);
+    choose_runs(model);
+    model->curves = curves_of(model, model->trials, model->count);
+    model->context = da_pfn_fit(&model->curves, timeline->steps, model->tokens);
+    return model;
+}
+
+void thaw_model_free(ThawModel *model) {
+    if (!model)
+        return;
+    da_pfn_free(model->context);
+    curves_free(&model->curves);
+    encoding_free(model->encoding);
+    free(model);
+}
+
+double thaw_model_distance(const ThawModel *model, const float *a, const float *b) {
+    const float *relevance = da_pfn_relevance(model->context);
+    double sum = 0;
+    for (int d = 0; d < model->encoding->width; d++)
+        sum += square(relevance[d] * (a[d] - b[d]));
+    return sum;
+}
+
+void thaw_model_read_points(const ThawModel *model, const double *points, int count,
+                            CurveToken *tokens) {
+    int dims = model->encoding->width;
+    float *x = allocate(count * dims, sizeof *x);
+    thaw_model_encode(model, points, count, x);
+    Curves fresh = {count, dims, x, allocate(count * GRID_POINTS, sizeof(float)),
+                    allocate(count, sizeof(int))};
+    da_pfn_read(model->context, &fresh, tokens);
+    curves_free(&fresh);
+}
+
+static const CurveToken *fitted_token(const ThawModel *model, const Trial *trial) {
+    for (int i = 0; i < model->count; i++)
+        if (model->trials[i] == trial)
+            return &model->tokens[i];
+    return NULL;
+}
+
+void thaw_model_read_trials(const ThawModel *model, const Trial *const *trials, int count,
+                            CurveToken *tokens) {
+    const Trial **unseen = allocate(count, sizeof *unseen);
+    int others = 0;
+    for (int i = 0; i < count; i++)
+        if (!fitted_token(model, trials[i]))
+            unseen[others++] = trials[i];
+    Curves curves = curves_of(model, unseen, others);
+    da_pfn_read(model->context, &curves, tokens);
+    /* From the back, so that each moves to its place before it is overwritten. */
+    for (int i = count - 1; i >= 0; i--)
+        tokens[i] = *(fitted_token(model, trials[i]) ?: &tokens[--others]);
+    curves_free(&curves);
+    free(unseen);
+}
+
+CurveQuery thaw_model_query(const ThawModel *model, const CurveToken *token, int epoch) {
+    return (CurveQuery){token, timeline_point(&model->timeline, epoch)};
+}
+
+Forecast thaw_model_forecast(const ThawModel *model, const CurveToken *token, int epoch) {
+    Forecast forecast;
+    CurveQuery query = thaw_model_query(model, token, epoch);
+    da_pfn_forecast(&query, 1, &forecast);
+    return forecast;
+}

@@ -1,0 +1,41 @@
+/* The DA-PFN fitted to a study's curves. Values here are on the model's scale, in [0, 1]. */
+#pragma once
+
+#include "core/encoding.h"
+#include "core/thaw/scale.h"
+#include "core/thaw/timeline.h"
+#include "models/dabo/da_pfn.h"
+
+/* Past this many runs the network sees the leading ones, the newest and a sample of the rest. */
+enum { MODEL_RUNS = 256 };
+
+typedef struct {
+    const Study *study; /* borrowed */
+    Timeline timeline;
+    MetricScale scale;
+    Encoding *encoding;
+    double best; /* the best result so far */
+    int count;
+    const Trial *trials[MODEL_RUNS];
+    CurveToken tokens[MODEL_RUNS];
+    Curves curves;
+    CurveContext *context;
+} ThawModel;
+
+/* NULL if no run has reported a value. */
+ThawModel *thaw_model_fit(const Study *study, const Timeline *timeline);
+void thaw_model_free(ThawModel *model);
+
+/* Fills x [count][encoding->width] from points [count][space.count]. */
+void thaw_model_encode(const ThawModel *model, const double *points, int count, float *x);
+/* The squared distance between two encoded points, by the network's sense of what matters. */
+double thaw_model_distance(const ThawModel *model, const float *a, const float *b);
+
+/* Each fills tokens[count]: for new configurations, and for any of the study's trials. */
+void thaw_model_read_points(const ThawModel *model, const double *points, int count,
+                            CurveToken *tokens);
+void thaw_model_read_trials(const ThawModel *model, const Trial *const *trials, int count,
+                            CurveToken *tokens);
+
+CurveQuery thaw_model_query(const ThawModel *model, const CurveToken *token, int epoch);
+Forecast thaw_model_forecast(const ThawModel *model, const CurveToken *token, int epoch);

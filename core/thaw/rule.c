@@ -1,0 +1,68 @@
+#include "core/thaw/rule.h"
+
+#include "models/base/memory.h"
+#include "models/base/stats.h"
+
+#include <math.h>
+
+/* A curve may peak early, so it is looked at after these shares of the epochs within reach. */
+static const double LOOKS[] = {0.12, 0.4, 1};
+
+bool trial_can_go_on(const Setup *setup, const Trial *trial) {
+    return (trial->status == TRIAL_FROZEN || trial->status == TRIAL_PENDING) &&
+           trial->epochs_run < setup->epochs;
+}
+
+void find_gains(const ThawModel *model, double level, int ahead, Option *options, int count) {
+    int looks = model->study->setup.last_epoch ? 1 : COUNT_OF(LOOKS), size = count * looks;
+    ScratchMark mark = scratch_mark();
+    int *epochs = scratch(size, sizeof *epochs);
+    CurveQuery *queries = scratch(size, sizeof *queries);
+    Forecast *forecasts = scratch(size, sizeof *forecasts);
+    for (int i = 0; i < size; i++) {
+        int from = min_int(option_epoch(&options[i / looks]), model->timeline.span);
+        double share = LOOKS[COUNT_OF(LOOKS) - looks + i % looks];
+        epochs[i] = from + (int)ceil(share * min_int(ahead, model->timeline.span - from));
+        queries[i] = thaw_model_query(model, options[i / looks].token, epochs[i]);
+    }
+    da_pfn_forecast(queries, size, forecasts);
+    for (int i = 0; i < size; i++) {
+        Option *option = &options[i / looks];
+        double gain = forecast_excess(&forecasts[i], level);
+        if (i % looks == 0 || gain >= option->score) {
+            option->score = gain;
+            option->horizon = epochs[i];
+            option->forecast = forecasts[i];
+        }
+    }
+    scratch_release(mark);
+}
+
+Option find_leader(const ThawModel *model, int ahead) {
+    Option runs[MODEL_RUNS], leader = {0};
+    int count = 0;
+    for (int i = 0; i < model->count; i++)
+        if (trial_can_go_on(&model->study->setup, model->trials[i]))
+            runs[count++] = (Option){.trial = model->trials[i], .token = &model->tokens[i]};
+    find_gains(model, 0, ahead, runs, count);
+    for (int i = 0; i < count; i++)
+        if (runs[i].score > leader.score)
+            leader = runs[i];
+    return leader;
+}
+
+Numeral place_text(const Aim *aim, double place) {
+    const MetricScale *scale = &aim->model->scale;
+    double value = scale_from_unit(scale, place);
+    double coarseness = log10(fmax(fabs(value) / scale->unit, 1));
+    return number_rounded(value, (int)clamp(4 + coarseness, 4, 15));
+}
+
+char *option_chance_text(const Aim *aim, const Option *option) {
+    double percent = 100 * forecast_above(&option->forecast, aim->threshold);
+    return format_text("%s%s%% chance of %.60s %s %s at epoch %d", percent < 0.1 ? "under " : "",
+                       number_rounded(fmax(percent, 0.1), percent < 1 ? 1 : 2).text,
+                       aim->study->setup.outcomes[0].name,
+                       aim->model->scale.sign > 0 ? "above" : "below",
+                       place_text(aim, aim->threshold).text, option->horizon);
+}

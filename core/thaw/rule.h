@@ -1,0 +1,64 @@
+/* A rule ranks the ways to spend the next epochs. Each lives in a file of its own. */
+#pragma once
+
+#include "core/thaw/model.h"
+#include "models/base/random.h"
+
+/* Earlier kinds come first whatever the rule says. */
+typedef enum {
+    OPTION_SILENT,  /* frozen before its first value */
+    OPTION_OPENING, /* one of the first few, spread over the space */
+    OPTION_RANKED,
+} OptionKind;
+
+/* A configuration that could be trained further. */
+typedef struct {
+    OptionKind kind;
+    const Trial *trial; /* NULL for a new one */
+    const double *point;
+    const CurveToken *token; /* NULL if the rule uses no model */
+    /* The rule sets these. */
+    double score; /* not negative */
+    int steps;    /* to thaw it for */
+    int horizon;  /* the epoch at which it is judged */
+    Forecast forecast;
+} Option;
+
+static inline int option_epoch(const Option *option) {
+    return option->trial ? option->trial->epochs_run : 0;
+}
+
+/* What a rule knows, and what it settles once for each decision. */
+typedef struct {
+    const Study *study;
+    const ThawModel *model; /* NULL if no run has reported */
+    Timeline timeline;
+    int epochs_left;  /* 0 if unknown */
+    double threshold; /* on the model's scale */
+    int ahead;        /* how far to look, in the rule's own terms */
+    bool finishing;   /* the leader needs the epochs that are left */
+} Aim;
+
+typedef struct {
+    bool forecasts;                        /* it needs the model, and tokens */
+    void (*aim)(Aim *aim, Random *random); /* may be NULL */
+    void (*judge)(const Aim *aim, Option *options, int count);
+    /* The end of a sentence that began with what is to be done. The caller frees it. */
+    char *(*explain)(const Aim *aim, const Option *option);
+} Rule;
+
+extern const Rule RULE_AUTO, RULE_DC_MFPI, RULE_MFPI_RANDOM, RULE_HALVING, RULE_RANDOM;
+
+/* Frozen or training, with epochs still to come. */
+bool trial_can_go_on(const Setup *setup, const Trial *trial);
+
+/* Finds where, within `ahead` more epochs, each option is expected to pass `level` by most: sets
+ * its horizon and forecast, and makes that amount its score. */
+void find_gains(const ThawModel *model, double level, int ahead, Option *options, int count);
+/* The run that is expected to get furthest, with that value as its score; zeroed if none can. */
+Option find_leader(const ThawModel *model, int ahead);
+
+/* Such as "12% chance of loss below 0.31 at epoch 50". The caller frees it. */
+char *option_chance_text(const Aim *aim, const Option *option);
+/* A place on the model's scale in the user's units, with enough digits to tell it from the best. */
+Numeral place_text(const Aim *aim, double place);

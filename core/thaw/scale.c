@@ -1,0 +1,66 @@
+#include "core/thaw/scale.h"
+
+#include "models/base/memory.h"
+#include "models/base/stats.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Where the knee and the best value go. */
+static const double KNEE_PLACE = 0.2, BEST_PLACE = 0.8;
+
+/* Bounded so that differences stay finite. */
+static double merit_of(const MetricScale *scale, double value) {
+    return clamp(scale->sign * value, -1e300, 1e300);
+}
+
+/* Losses stop at 0, and accuracies at 1 or 100. Should a value pass one, the next takes over. */
+static double natural_limit(double best) {
+    return best <= 0 ? 0 : best <= 1 ? 1 : best <= 100 ? 100 : INFINITY;
+}
+
+/* An ordinary poor start, from the runs' sorted first values: the lower quartile, unless that is
+ * far worse than the median. Short of any spread among them, the worst value or a guess. */
+static double find_knee(const double *firsts, int count, double best, double worst) {
+    double median = firsts[count / 2], knee = quantile_of(firsts, count, 0.25);
+    if (median < best)
+        knee = fmax(knee, median - 2 * (best - median));
+    if (knee == best)
+        knee = worst;
+    return knee < best ? knee : best - (best ? fabs(best) / 2 : 1);
+}
+
+bool scale_fit(const Study *study, MetricScale *scale) {
+    *scale = (MetricScale){.sign = study->setup.outcomes[0].goal == GOAL_MINIMIZE ? -1 : 1};
+    double *firsts = allocate(study->count, sizeof *firsts), best = -INFINITY, worst = INFINITY;
+    int count = 0;
+    for (const Trial *trial = study->trials; trial < study->trials + study->count; trial++) {
+        if (trial->excluded || !trial->curve_count)
+            continue;
+        firsts[count++] = merit_of(scale, trial->curve[0].value);
+        for (int i = 0; i < trial->curve_count; i++) {
+            best = fmax(best, merit_of(scale, trial->curve[i].value));
+            worst = fmin(worst, merit_of(scale, trial->curve[i].value));
+        }
+    }
+    if (count) {
+        sort_ascending(firsts, count);
+        scale->knee = find_knee(firsts, count, best, worst);
+        scale->unit = fmin((best - scale->knee) / (BEST_PLACE - KNEE_PLACE),
+                           (natural_limit(best) - scale->knee) / (1 - KNEE_PLACE));
+        scale->lowest = fmin(KNEE_PLACE / 4, scale_to_unit(scale, scale->sign * worst));
+    }
+    free(firsts);
+    return count > 0;
+}
+
+double scale_to_unit(const MetricScale *scale, double value) {
+    double rise = fmax((merit_of(scale, value) - scale->knee) / scale->unit, -1e200);
+    return rise >= 0 ? fmin(KNEE_PLACE + rise, 1) : KNEE_PLACE / (1 - rise / KNEE_PLACE);
+}
+
+double scale_from_unit(const MetricScale *scale, double place) {
+    place = clamp(place, scale->lowest, 1);
+    double rise = place >= KNEE_PLACE ? place - KNEE_PLACE : KNEE_PLACE * (1 - KNEE_PLACE / place);
+    return scale->sign * (scale->knee + rise * scale->unit);
+}

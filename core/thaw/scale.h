@@ -1,0 +1,20 @@
+/* Raw metrics, of any size and sign, as the DA-PFN takes them: in [0, 1], higher is better.
+ *
+ * The map is a straight line from an ordinary first value up to the best, so forecasts keep their
+ * shape. Below that it flattens towards 0, so that a run that blows up cannot crush the rest. */
+#pragma once
+
+#include "core/study.h"
+
+typedef struct {
+    double sign;   /* -1 when minimising */
+    double knee;   /* the merit where the line starts */
+    double unit;   /* the merit that one unit along the line stands for */
+    double lowest; /* forecasts are shown no lower than this place */
+} MetricScale;
+
+/* False if no trial that is not excluded has a value. */
+bool scale_fit(const Study *study, MetricScale *scale);
+
+double scale_to_unit(const MetricScale *scale, double value);
+double scale_from_unit(const MetricScale *scale, double place);

@@ -1,0 +1,193 @@
+#include "core/thaw/snapshot.h"
+
+#include "core/thaw/plan.h"
+#include "models/base/memory.h"
+#include "models/base/stats.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+struct ThawSnapshot {
+    Plan *plan;
+    ThawCandidate *candidates; /* [plan->count] */
+};
+
+ThawSnapshot *thaw_snapshot_fit(const Study *study, const Request *request, Error *error) {
+    Plan *plan = plan_new(study, request ?: &(Request){0}, true, error);
+    if (!plan)
+        return NULL;
+    ThawSnapshot *snapshot = allocate(1, sizeof *snapshot);
+    *snapshot = (ThawSnapshot){plan, allocate(plan->count, sizeof(ThawCandidate))};
+    double top = 0;
+    for (int i = 0; i < plan->count; i++) {
+        const Option *option = &plan->options[i];
+        if (option->kind == OPTION_RANKED)
+            top = fmax(top, option->score);
+        snapshot->candidates[i] = (ThawCandidate){
+            .trial = option->trial ? option->trial->id : 0,
+            .point = option->point,
+            .from_epoch = option_epoch(option),
+            .to_epoch = plan_stop(plan, option),
+            .horizon = option->horizon ?: plan->aim.timeline.span,
+            .chance = option->token ? forecast_above(&option->forecast, plan->aim.threshold) : NAN,
+            .score = top > 0 ? option->score / top : 1,
+        };
+    }
+    return snapshot;
+}
+
+void thaw_snapshot_free(ThawSnapshot *snapshot) {
+    if (!snapshot)
+        return;
+    plan_free(snapshot->plan);
+    free(snapshot->candidates);
+    free(snapshot);
+}
+
+bool thaw_snapshot_suggest(const ThawSnapshot *snapshot, Proposals *proposals, Error *error) {
+    return plan_propose(snapshot->plan, proposals, error);
+}
+
+const ThawCandidate *thaw_snapshot_candidates(const ThawSnapshot *snapshot, int *count) {
+    *count = snapshot->plan->count;
+    return snapshot->candidates;
+}
+
+bool thaw_snapshot_ready(const ThawSnapshot *snapshot) {
+    return snapshot->plan->model;
+}
+
+double thaw_snapshot_threshold(const ThawSnapshot *snapshot) {
+    return scale_from_unit(&snapshot->plan->model->scale, snapshot->plan->aim.threshold);
+}
+
+/* The user's value that the forecast stays below with probability `share`. */
+static double value_at(const MetricScale *scale, const Forecast *forecast, double share) {
+    return scale_from_unit(scale, forecast_quantile(forecast, scale->sign > 0 ? share : 1 - share));
+}
+
+static Outlook outlook_of(const MetricScale *scale, const Forecast *forecast, int epoch) {
+    return (Outlook){
+        .epoch = epoch,
+        .mean = scale_from_unit(scale, forecast_mean(forecast)),
+        .low = value_at(scale, forecast, 0.05),
+        .lower = value_at(scale, forecast, 0.25),
+        .median = value_at(scale, forecast, 0.5),
+        .upper = value_at(scale, forecast, 0.75),
+        .high = value_at(scale, forecast, 0.95),
+    };
+}
+
+static void fill_fan(const ThawModel *model, const Option *option, ThawForecast *out) {
+    const Timeline *timeline = &model->timeline;
+    CurveQuery queries[GRID_POINTS];
+    Forecast forecasts[GRID_POINTS];
+    for (int step = 1; step <= timeline->steps; step++) {
+        int epoch = timeline_epoch(timeline, step);
+        if (epoch > option_epoch(option)) {
+            queries[out->fan_count] = thaw_model_query(model, option->token, epoch);
+            out->fan[out->fan_count++].epoch = epoch;
+        }
+    }
+    da_pfn_forecast(queries, out->fan_count, forecasts);
+    for (int i = 0; i < out->fan_count; i++)
+        out->fan[i] = outlook_of(&model->scale, &forecasts[i], out->fan[i].epoch);
+}
+
+/* The central 96%. Where that reaches an end of the scale, the end bar holds the tail. */
+static void fill_bars(const MetricScale *scale, const Forecast *forecast, ThawForecast *out) {
+    double low = value_at(scale, forecast, 0.02), high = value_at(scale, forecast, 0.98);
+    high = fmax(high, low + 1e-3 * scale->unit);
+    double before = 0.02;
+    out->borders[0] = low;
+    for (int i = 0; i < THAW_BARS; i++) {
+        out->borders[i + 1] = low + (high - low) * (i + 1) / THAW_BARS;
+        double above = forecast_above(forecast, scale_to_unit(scale, out->borders[i + 1]));
+        double below = i + 1 == THAW_BARS ? 0.98 : scale->sign > 0 ? 1 - above : above;
+        below = clamp(below, before, 0.98);
+        out->mass[i] = below - before;
+        before = below;
+    }
+}
+
+static Difficulty in_users_units(const MetricScale *scale, Difficulty difficulty) {
+    for (int i = 0; i < FEATURE_VOLATILITY; i++)
+        difficulty.features[i] *= i == FEATURE_VARIANCE ? square(scale->unit) : scale->unit;
+    return difficulty;
+}
+
+void thaw_snapshot_forecast(const ThawSnapshot *snapshot, int trial, const double *point,
+                            ThawForecast *forecast) {
+    const Plan *plan = snapshot->plan;
+    const ThawModel *model = plan->model;
+    CurveToken token;
+    Option option = {.trial = study_find(model->study, trial), .token = &token};
+    if (option.trial)
+        thaw_model_read_trials(model, &option.trial, 1, &token);
+    else
+        thaw_model_read_points(model, point, 1, &token);
+    if (plan->rule->forecasts) {
+        plan->rule->judge(&plan->aim, &option, 1);
+    } else {
+        option.horizon = model->timeline.span;
+        option.forecast = thaw_model_forecast(model, &token, option.horizon);
+    }
+    *forecast = (ThawForecast){
+        .difficulty = in_users_units(&model->scale, token.difficulty),
+        .horizon = outlook_of(&model->scale, &option.forecast, option.horizon),
+        .chance = forecast_above(&option.forecast, plan->aim.threshold),
+    };
+    if (!option.trial || option.trial->status != TRIAL_DIVERGED)
+        fill_fan(model, &option, forecast);
+    fill_bars(&model->scale, &option.forecast, forecast);
+}
+
+const Trial *thaw_snapshot_best(const ThawSnapshot *snapshot, Outlook *outlook) {
+    const ThawModel *model = snapshot->plan->model;
+    const Trial *best = study_best(model->study, 0);
+    if (!best)
+        return NULL;
+    Option leader = find_leader(model, model->timeline.span);
+    /* Where only the last value counts, a run's result so far is not its to keep. */
+    bool provisional =
+        model->study->setup.last_epoch && trial_can_go_on(&model->study->setup, best);
+    if (leader.trial && (leader.score > model->best || provisional)) {
+        *outlook = outlook_of(&model->scale, &leader.forecast, leader.horizon);
+        return leader.trial;
+    }
+    int epoch;
+    double value = trial_result(&model->study->setup, best, 0, &epoch);
+    *outlook = (Outlook){epoch, value, value, value, value, value, value};
+    return best;
+}
+
+static void mark_hopeless(const ThawModel *model, const Trial *const *runs, int count,
+                          bool *hopeless) {
+    CurveToken *tokens = allocate(count, sizeof *tokens);
+    Option *options = allocate(count, sizeof *options);
+    thaw_model_read_trials(model, runs, count, tokens);
+    for (int i = 0; i < count; i++)
+        options[i] = (Option){.trial = runs[i], .token = &tokens[i]};
+    find_gains(model, model->best, model->timeline.span, options, count);
+    for (int i = 0; i < count; i++)
+        hopeless[runs[i] - model->study->trials] =
+            forecast_above(&options[i].forecast, model->best) < 1e-3;
+    free(tokens);
+    free(options);
+}
+
+void thaw_snapshot_hopeless(const ThawSnapshot *snapshot, bool *hopeless) {
+    const ThawModel *model = snapshot->plan->model;
+    const Study *study = model->study;
+    const Trial *best = study_best(study, 0), *runs[MODEL_RUNS];
+    for (int i = 0, count = 0; i < study->count; i++) {
+        const Trial *trial = &study->trials[i];
+        hopeless[i] = false;
+        if (trial->status == TRIAL_FROZEN && trial != best && trial->curve_count)
+            runs[count++] = trial;
+        if (count == MODEL_RUNS || i + 1 == study->count) {
+            mark_hopeless(model, runs, count, hopeless);
+            count = 0;
+        }
+    }
+}

@@ -1,0 +1,81 @@
+#include "core/thaw/timeline.h"
+
+#include "models/base/memory.h"
+#include "models/base/stats.h"
+#include "models/dabo/curves.h"
+
+#include <stdlib.h>
+
+enum { GAPS_PER_RUN = 3 };
+
+/* Low, since a script that also reports whenever it stops shows gaps as long as its thaws. */
+static int usual_gap(double *gaps, int count, int otherwise) {
+    sort_ascending(gaps, count);
+    return count ? (int)gaps[count / 4] : otherwise;
+}
+
+static void find_reports(const Study *study, Timeline *timeline) {
+    double *firsts = allocate(study->count, sizeof *firsts);
+    double *gaps = allocate(study->count * GAPS_PER_RUN, sizeof *gaps);
+    int runs = 0, count = 0;
+    for (const Trial *trial = study->trials; trial < study->trials + study->count; trial++) {
+        if (trial->excluded || !trial->curve_count)
+            continue;
+        firsts[runs++] = trial->curve[0].epoch;
+        for (int i = 1; i < min_int(trial->curve_count, 1 + GAPS_PER_RUN); i++)
+            gaps[count++] = trial->curve[i].epoch - trial->curve[i - 1].epoch;
+    }
+    timeline->first = usual_gap(firsts, runs, 1);
+    timeline->stride = usual_gap(gaps, count, timeline->first);
+    free(firsts);
+    free(gaps);
+}
+
+/* Where the whole budget is less than one long run, steps divide the budget instead. */
+static int find_span(const Study *study, int left) {
+    long all = left;
+    for (int i = 0; i < study->count; i++) {
+        const Trial *trial = &study->trials[i];
+        all += max_int(trial->epochs_run, trial->status == TRIAL_PENDING ? trial->to_epoch : 0);
+    }
+    int epochs = study->setup.epochs;
+    return left && all < epochs ? min_int(epochs, max_int(all, GRID_POINTS)) : epochs;
+}
+
+Timeline timeline_of(const Study *study, const Request *request) {
+    Timeline timeline = {.span = find_span(study, request->epochs_left)};
+    timeline.least = clamp_int(request->least_epochs, 1, timeline.span);
+    timeline.left = clamp_int(request->epochs_left ?: timeline.span, 1, timeline.span);
+    find_reports(study, &timeline);
+    timeline.steps = clamp_int(timeline.span / timeline.stride, 1, GRID_POINTS);
+    return timeline;
+}
+
+int timeline_epoch(const Timeline *timeline, int step) {
+    return min_int(step, timeline->steps) * timeline->span / timeline->steps;
+}
+
+int timeline_step(const Timeline *timeline, int epoch) {
+    return (min_int(epoch, timeline->span) * timeline->steps + timeline->span - 1) / timeline->span;
+}
+
+int timeline_point(const Timeline *timeline, int epoch) {
+    int step = timeline_step(timeline, epoch), point = GRID_POINTS - 1;
+    while (point > 0 && grid_step(point, timeline->steps) > step)
+        point--;
+    return point;
+}
+
+int timeline_stop(const Timeline *timeline, const Trial *trial, int steps) {
+    int run = trial ? trial->epochs_run : 0, stride = timeline->stride;
+    int seen = trial && trial->curve_count ? trial->curve[trial->curve_count - 1].epoch : 0;
+    int due = seen ? seen + stride : timeline->first;
+    int wanted = timeline_epoch(timeline, timeline_step(timeline, run) + steps);
+    /* A run that is overdue doubles its silence, so that any interval is soon found. */
+    int soonest = max_int(run + timeline->least, run >= due ? 2 * run - seen : due);
+    int stop =
+        due + max_int((soonest - due + stride - 1) / stride, (wanted - due) / stride) * stride;
+    if (wanted == timeline->span || stop + timeline->least > timeline->span)
+        stop = timeline->span;
+    return min_int(stop, run + timeline->left);
+}

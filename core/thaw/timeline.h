@@ -1,0 +1,24 @@
+/* Between a study's epochs, of any number, and the few steps that the DA-PFN sees a run in.
+ * A step is one epoch, or one validation, or a fiftieth of a run, whichever is longest. */
+#pragma once
+
+#include "core/suggest.h"
+
+typedef struct {
+    int span;  /* the epochs that the steps cover: a whole run, unless none can be paid for */
+    int steps; /* 1 to GRID_POINTS */
+    int first, stride; /* where runs have been seen to report: first, first + stride, ... */
+    int least, left;   /* the shortest and the longest thaw */
+} Timeline;
+
+Timeline timeline_of(const Study *study, const Request *request);
+
+/* The epoch that ends a step, from 1; and the step that an epoch falls in, 0 for epoch 0. */
+int timeline_epoch(const Timeline *timeline, int step);
+int timeline_step(const Timeline *timeline, int epoch);
+/* The last point of the network's grid that shows the epoch's step. */
+int timeline_point(const Timeline *timeline, int epoch);
+
+/* Where to stop a thaw of about `steps`: at a validation, late enough to pay for the restart, and
+ * within the budget. `trial` is NULL for a new one. */
+int timeline_stop(const Timeline *timeline, const Trial *trial, int steps);
