@@ -10,7 +10,7 @@ MAKEFLAGS += -j$(shell nproc)
 endif
 
 BUILD_PACKAGES := gcc libc6-dev pkgconf libncurses-dev libtermkey-dev libopenblas-pthread-dev \
-	libsqlite3-dev libjansson-dev libcsv-dev libmuparser-dev libuchardet-dev
+	libsqlite3-dev libjansson-dev libcsv-dev libmuparser-dev libuchardet-dev libunistring-dev
 TEST_PACKAGES := libcriterion-dev tmux sqlite3 procps
 LIBRARIES := ncursesw termkey openblas sqlite3 jansson muparser uchardet
 
@@ -24,7 +24,7 @@ SOURCE_FLAGS = -std=gnu11 -I. -D_GNU_SOURCE -DCAIRN_VERSION='"$(VERSION)"' $(lib
 ifneq ($(findstring gcc version,$(shell $(CC) -v 2>&1)),)
 SOURCE_FLAGS_CC := -Wno-format-truncation
 endif
-LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) -lcsv -lm -pthread
+LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) -lcsv -lunistring -lm -pthread
 COMPILE = $(CC) $(SOURCE_FLAGS) $(SOURCE_FLAGS_CC) $(CPPFLAGS) $(CFLAGS) $(EXTRA_FLAGS)
 LINK = $(CC) $(CFLAGS) $(EXTRA_FLAGS) $(LDFLAGS) -Wl,--as-needed
 

@@ -1,14 +1,12 @@
 #include "core/text.h"
 
 #include <errno.h>
-#include <locale.h>
 #include <math.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <wchar.h>
-#include <wctype.h>
+#include <unicase.h>
+#include <unistr.h>
 
 Numeral number_exact(double value) {
     Numeral numeral;
@@ -75,48 +73,15 @@ char *text_trim(char *text) {
     return text;
 }
 
-/* Studies hold UTF-8 whatever the user's locale is. */
-static locale_t utf8;
-
-static void open_utf8(void) {
-    utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
-}
-
-static locale_t use_utf8(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, open_utf8);
-    return uselocale(utf8);
-}
-
-/* The next character, or WEOF if the bytes are malformed. */
-static wint_t next_character(const char **text) {
-    wchar_t character = (unsigned char)**text;
-    size_t length = character < 0x80 ? 1 : mbrtowc(&character, *text, 4, &(mbstate_t){0});
-    if (length > 4 || character > 0x10ffff)
-        return WEOF;
-    *text += length;
-    return character;
-}
-
 bool text_equal_folded(const char *a, const char *b) {
-    locale_t before = use_utf8();
-    wint_t left, right;
-    do {
-        left = towlower(next_character(&a));
-        right = towlower(next_character(&b));
-    } while (left == right && left && left != WEOF);
-    uselocale(before);
-    return !left && !right;
+    int order = 1;
+    u8_casecmp((const uint8_t *)a, strlen(a), (const uint8_t *)b, strlen(b), NULL, UNINORM_NFC,
+               &order);
+    return !order;
 }
 
 bool text_is_utf8(const char *text) {
-    locale_t before = use_utf8();
-    wint_t character;
-    do
-        character = next_character(&text);
-    while (character && character != WEOF);
-    uselocale(before);
-    return !character;
+    return !u8_check((const uint8_t *)text, strlen(text));
 }
 
 static const char *name_at(char *const *first, size_t stride, int index) {

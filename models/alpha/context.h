@@ -1,0 +1,36 @@
+/* The third stage: the transformer. Queries affect neither the observations nor each other, so a
+ * Context keeps the observations' keys and values, and any threads may then query it. */
+#pragma once
+
+#include "models/alpha/bars.h"
+#include "models/alpha/regression.h"
+
+/* What the base PFN is told of the optimum. */
+typedef struct {
+    const double *x; /* NULL if its place is not told */
+    double f;        /* NAN if its value is not told */
+} Optimum;
+
+typedef struct Context Context;
+
+/* Borrows the regression. The transformer attends to its first `keys` observations. `optimum` is
+ * NULL for the α-PFN, and is given (and copied) for the base PFN. */
+Context *context_new(const Pfn *network, const Regression *regression, int keys,
+                     const Optimum *optimum);
+void context_free(Context *context);
+
+/* [HEADROOM_BARS]: the distribution of f* - f(leader). */
+const float *context_headroom(const Context *context);
+
+typedef struct {
+    Bars y;                             /* the next observation */
+    Bars f;                             /* the function, without noise */
+    float gains[GAIN_KINDS][GAIN_BARS]; /* the α-PFN's alone */
+} Prediction;
+
+/* The rows that one call should take: enough to pay for sgemm's packing, and few enough for the
+ * cache. Low bits depend on it, so it never follows the number of threads. */
+enum { CHUNK_ROWS = 128 };
+
+/* x is [rows][width]. Works on the calling thread. */
+void context_predict(const Context *context, const double *x, int rows, Prediction *predictions);

@@ -1,0 +1,133 @@
+#include "models/alpha/covariance.h"
+
+#include "models/base/memory.h"
+#include "models/nn/simd.h"
+
+#include <assert.h>
+#include <cblas.h>
+#include <string.h>
+
+/* LAPACK is column-major, so its upper triangle is our lower one. */
+extern void dpotrf_(const char *half, const int *size, double *matrix, const int *stride, int *info,
+                    size_t half_length);
+extern void dpotri_(const char *half, const int *size, double *matrix, const int *stride, int *info,
+                    size_t half_length);
+
+void stretch_points(const double *x, int count, int width, const double *weight,
+                    double *stretched) {
+    ScratchMark mark = scratch_mark();
+    double *root = scratch(width, sizeof *root);
+    for (int d = 0; d < width; d++)
+        root[d] = sqrt(weight[d]);
+    for (int i = 0; i < count; i++, x += width, stretched += width + 2) {
+        double length = 0;
+        for (int d = 0; d < width; d++) {
+            stretched[d] = (x[d] - 0.5) * root[d];
+            length += stretched[d] * stretched[d];
+        }
+        stretched[width] = length;
+        stretched[width + 1] = 1;
+    }
+    scratch_release(mark);
+}
+
+void inner_products(const double *keys, int key_count, const double *points, int rows, int width,
+                    double *products) {
+    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, key_count, rows, width, 1, keys, width,
+                points, width, 0, products, rows);
+}
+
+void squared_distances(const double *keys, int key_count, const double *points, int rows, int width,
+                       double *r2) {
+    ScratchMark mark = scratch_mark();
+    int stride = width + 2;
+    double *paired = scratch((size_t)rows * stride, sizeof *paired);
+    for (long at = 0; at < (long)rows * stride; at += stride) {
+        for (int d = 0; d < width; d++)
+            paired[at + d] = -2 * points[at + d];
+        paired[at + width] = 1;
+        paired[at + width + 1] = points[at + width];
+    }
+    inner_products(keys, key_count, paired, rows, stride, r2);
+    scratch_release(mark);
+}
+
+void trend_basis(const double *x, int count, int width, const double *cols, double *basis) {
+    double factors = 0;
+    for (int d = 0; d < width; d++)
+        factors += cols[d];
+    double size = 1 / sqrt(factors);
+    for (int i = 0; i < count; i++, x += width, basis += 2 * width)
+        for (int d = 0; d < width; d++) {
+            double u = (x[d] - 0.5) * sqrt(12);
+            basis[d] = size * (cols[d] == 1 ? u : 1.5 * (x[d] - cols[d]));
+            basis[width + d] = cols[d] == 1 ? size * (u * u - 1) : 0;
+        }
+}
+
+/* Round-off can leave a squared distance below zero, and vector exp is slow on underflow. */
+static inline double scaled_distance(double r2, double factor) {
+    return sqrt(factor * (r2 < 0 ? 0 : r2 > 1e4 ? 1e4 : r2) + 1e-12);
+}
+
+VECTORISED void covariances(KernelKind kind, double *r2, const double *trend_products, double trend,
+                            long count) {
+    if (kind == RBF) {
+#pragma omp simd
+        for (long i = 0; i < count; i++)
+            r2[i] = exp(-0.5 * (r2[i] > 400 ? 400 : r2[i])) + 1 + trend * trend_products[i];
+        return;
+    }
+    double factor = kind == MATERN_52 ? 5 : 3, bend = kind == MATERN_52 ? 1.0 / 3 : 0;
+#pragma omp simd
+    for (long i = 0; i < count; i++) {
+        double r = scaled_distance(r2[i], factor);
+        r2[i] = (1 + r + bend * r * r) * exp(-r) + 1 + trend * trend_products[i];
+    }
+}
+
+VECTORISED void matern_slopes(double *r2, long count) {
+#pragma omp simd
+    for (long i = 0; i < count; i++) {
+        double r = scaled_distance(r2[i], 5);
+        r2[i] = 5.0 / 6 * (1 + r) * exp(-r);
+    }
+}
+
+/* Copies the upper triangle to the lower, or the reverse. */
+static void mirror(double *matrix, long count, bool upwards) {
+    for (long i = 0; i < count; i++)
+        for (long j = 0; j < i; j++)
+            matrix[upwards ? j * count + i : i * count + j] =
+                matrix[upwards ? i * count + j : j * count + i];
+}
+
+double factorise(double *gram, int count, double *noise) {
+    ScratchMark mark = scratch_mark();
+    double *diagonal = scratch(count, sizeof *diagonal), log_determinant = 0;
+    cblas_dcopy(count, gram, count + 1, diagonal, 1);
+    for (int info;; *noise *= 10) {
+        assert(isfinite(*noise));
+        for (long i = 0; i < count; i++)
+            gram[i * count + i] = diagonal[i] + *noise;
+        dpotrf_("U", &count, gram, &count, &info, 1);
+        if (!info)
+            break;
+        mirror(gram, count, false);
+    }
+    for (long i = 0; i < count; i++)
+        log_determinant += 2 * log(gram[i * count + i]);
+    scratch_release(mark);
+    return log_determinant;
+}
+
+void invert_factor(double *factor, int count) {
+    int info; /* A factor's diagonal is positive, so this cannot fail. */
+    dpotri_("U", &count, factor, &count, &info, 1);
+    mirror(factor, count, true);
+}
+
+void solve_factor(const double *factor, int count, double *b) {
+    cblas_dtrsv(CblasRowMajor, CblasLower, CblasNoTrans, CblasNonUnit, count, factor, count, b, 1);
+    cblas_dtrsv(CblasRowMajor, CblasLower, CblasTrans, CblasNonUnit, count, factor, count, b, 1);
+}

@@ -1,0 +1,38 @@
+/* The kernels' arithmetic, in double precision, for scales.c and regression.c. Points are rows. */
+#pragma once
+
+#include <stdbool.h>
+
+typedef enum { MATERN_52, RBF, MATERN_32 } KernelKind;
+
+/* x [count][width] with each column times sqrt(weight), then the squared length and a 1:
+ * [count][width + 2], so that one matrix product gives squared distances. */
+void stretch_points(const double *x, int count, int width, const double *weight, double *stretched);
+
+/* r2 [keys][rows] between two sets of stretched points. */
+void squared_distances(const double *keys, int key_count, const double *points, int rows, int width,
+                       double *r2);
+
+/* The additive quadratic trend's features [count][2 * width]. */
+void trend_basis(const double *x, int count, int width, const double *cols, double *basis);
+
+/* products [keys][rows] between two sets of rows of `width` numbers. */
+void inner_products(const double *keys, int key_count, const double *points, int rows, int width,
+                    double *products);
+
+/* Turns squared distances into covariances in place: the kernel, a constant, and the trend. */
+void covariances(KernelKind kind, double *r2, const double *trend_products, double trend,
+                 long count);
+
+/* Turns squared distances into minus the derivative of Matérn 5/2 by them, in place. */
+void matern_slopes(double *r2, long count);
+
+/* Adds `*noise` to the diagonal and leaves the Cholesky factor in the lower triangle. Raises the
+ * noise until that succeeds; `gram` must be finite. Returns the log determinant. */
+double factorise(double *gram, int count, double *noise);
+
+/* Turns that factor into the whole inverse. */
+void invert_factor(double *factor, int count);
+
+/* Solves gram · x = b in place, given the factor. */
+void solve_factor(const double *factor, int count, double *b);

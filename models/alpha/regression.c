@@ -1,0 +1,353 @@
+#include "models/alpha/regression.h"
+
+#include "models/alpha/covariance.h"
+#include "models/base/memory.h"
+#include "models/base/stats.h"
+#include "models/base/workers.h"
+#include "models/nn/simd.h"
+
+#include <cblas.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Below this many observations, waking a thread costs more than a solve. */
+enum { PARALLEL_SOLVES = 128 };
+
+/* The kernels' separate opinions at some points. The arrays are scratch, [rows] unless said. */
+typedef struct {
+    int rows;
+    double *basis;     /* [rows][2 * width] */
+    double *stretched; /* by kernel 0 */
+    double *means[KERNELS];
+    double *units[KERNELS]; /* variances for unit signal */
+    double *whitened;       /* [count][rows]: kernel 0's covariances, solved by its factor */
+    double *leader_shares;
+    double *mean, *spread; /* pooled */
+} Opinions;
+
+typedef enum { MEANS, SPREADS, EVERYTHING } Depth;
+
+static double *numbers(size_t count) {
+    return scratch(count, sizeof(double));
+}
+
+VECTORISED static void subtract_squares(const double *whitened, long count, long rows,
+                                        double *unit) {
+    for (long i = 0; i < count; i++)
+#pragma omp simd
+        for (long r = 0; r < rows; r++)
+            unit[r] -= whitened[i * rows + r] * whitened[i * rows + r];
+    for (long r = 0; r < rows; r++)
+        unit[r] = unit[r] < 1e-9 ? 1e-9 : unit[r];
+}
+
+VECTORISED static void take_roots(const double *r2, long count, float *distance) {
+#pragma omp simd
+    for (long i = 0; i < count; i++)
+        distance[i] = sqrtf(max_float((float)r2[i], 0));
+}
+
+static void pool(const Regression *regression, Opinions *o, Depth depth) {
+    for (int r = 0; r < o->rows; r++) {
+        double mean = 0, variance = 0;
+        for (int k = 0; k < KERNELS; k++)
+            mean += regression->kernels[k].vote * o->means[k][r];
+        for (int k = 0; depth != MEANS && k < KERNELS; k++) {
+            const Solved *kernel = &regression->kernels[k];
+            variance +=
+                kernel->vote * (o->units[k][r] * kernel->signal + square(o->means[k][r] - mean));
+        }
+        o->mean[r] = mean;
+        o->spread[r] = sqrt(variance);
+    }
+}
+
+/* `distance` [count][rows] is filled for EVERYTHING, if it is not NULL. */
+static Opinions consult(const Regression *regression, const double *x, int rows, Depth depth,
+                        float *distance) {
+    int n = regression->data.count, width = regression->data.width;
+    long pairs = (long)n * rows;
+    Opinions o = {.rows = rows,
+                  .basis = numbers(2L * rows * width),
+                  .stretched = numbers(rows * (width + 2L)),
+                  .whitened = numbers(pairs),
+                  .leader_shares = numbers(rows),
+                  .mean = numbers(rows),
+                  .spread = numbers(rows)};
+    double *products = numbers(pairs), *lengths = numbers(rows), *cross = o.whitened;
+    trend_basis(x, rows, width, regression->data.cols, o.basis);
+    inner_products(regression->basis, n, o.basis, rows, 2 * width, products);
+    for (long r = 0; r < rows; r++)
+        lengths[r] = cblas_ddot(2 * width, o.basis + 2 * r * width, 1, o.basis + 2 * r * width, 1);
+    /* Kernel 0 comes last, so that its arrays are the ones left. */
+    for (int k = KERNELS - 1; k >= 0; k--) {
+        const Solved *kernel = &regression->kernels[k];
+        o.means[k] = memset(numbers(rows), 0, rows * sizeof(double));
+        o.units[k] = memset(numbers(rows), 0, rows * sizeof(double));
+        if (depth != EVERYTHING && kernel->vote < 1e-12)
+            continue;
+        stretch_points(x, rows, width, kernel->weight, o.stretched);
+        squared_distances(kernel->stretched, n, o.stretched, rows, width, cross);
+        if (!k && distance)
+            take_roots(cross, pairs, distance);
+        covariances(k, cross, products, kernel->variances.trend, pairs);
+        cblas_dgemv(CblasRowMajor, CblasTrans, n, rows, 1, cross, rows, kernel->alpha, 1, 1,
+                    o.means[k], 1);
+        if (!k && distance) {
+            memset(o.leader_shares, 0, rows * sizeof(double));
+            cblas_dgemv(CblasRowMajor, CblasTrans, n, rows, 1, cross, rows,
+                        regression->leader_share, 1, 1, o.leader_shares, 1);
+        }
+        if (depth == MEANS)
+            continue;
+        cblas_dtrsm(CblasRowMajor, CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, n, rows, 1,
+                    kernel->factor, n, cross, rows);
+        for (int r = 0; r < rows; r++)
+            o.units[k][r] = 2 + kernel->variances.trend * lengths[r];
+        subtract_squares(cross, n, rows, o.units[k]);
+    }
+    pool(regression, &o, depth);
+    return o;
+}
+
+typedef struct {
+    Regression *regression;
+    double log_votes[KERNELS];
+} Solving;
+
+static void solve_kernel(void *context, int k) {
+    enum { BAND = 64 };
+    Solving *solving = context;
+    Regression *regression = solving->regression;
+    const Observations *data = &regression->data;
+    Solved *kernel = &regression->kernels[k];
+    long n = data->count, width = data->width;
+    kernel->weight = allocate(width, sizeof(double));
+    kernel->stretched = allocate(n * (width + 2), sizeof(double));
+    kernel->factor = reallocate(NULL, n * n, sizeof(double));
+    kernel->alpha = duplicate(data->y, n, sizeof(double));
+    kernel->variances = scales_values(regression->scales, k, kernel->weight);
+    stretch_points(data->x, n, width, kernel->weight, kernel->stretched);
+    squared_distances(kernel->stretched, n, kernel->stretched, n, width, kernel->factor);
+
+    ScratchMark mark = scratch_mark();
+    double *products = numbers(BAND * n);
+    for (long first = 0; first < n; first += BAND) { /* in bands, to need no second matrix */
+        int rows = min_int(BAND, n - first);
+        inner_products(regression->basis + 2 * first * width, rows, regression->basis, n, 2 * width,
+                       products);
+        covariances(k, kernel->factor + first * n, products, kernel->variances.trend, rows * n);
+    }
+    scratch_release(mark);
+
+    double log_determinant = factorise(kernel->factor, n, &kernel->variances.noise);
+    solve_factor(kernel->factor, n, kernel->alpha);
+    kernel->signal = (1 + cblas_ddot(n, kernel->alpha, 1, data->y, 1)) / (1 + n);
+    solving->log_votes[k] =
+        regression->scales->odds[k] - 0.25 * (n * log(kernel->signal) + log_determinant);
+}
+
+static void count_votes(Regression *regression, const double *log_votes) {
+    for (int k = 0; k < KERNELS; k++) {
+        Solved *kernel = &regression->kernels[k];
+        double rivals = 0;
+        for (int other = 0; other < KERNELS; other++)
+            rivals += exp(log_votes[other] - log_votes[k]);
+        kernel->vote = 1 / rivals;
+        regression->noise += kernel->vote * kernel->variances.noise * kernel->signal;
+        /* At an observation the mean is y less its share of the noise. */
+        cblas_daxpy(regression->data.count, -kernel->vote * kernel->variances.noise, kernel->alpha,
+                    1, regression->fitted, 1);
+    }
+    regression->noise = sqrt(regression->noise);
+}
+
+static void find_leader(Regression *regression) {
+    const Observations *data = &regression->data;
+    for (int i = 1; i < data->count; i++)
+        if (regression->fitted[i] > regression->fitted[regression->leader])
+            regression->leader = i;
+    regression->leader_share = allocate(data->count, sizeof(double));
+    regression->leader_share[regression->leader] = 1;
+    solve_factor(regression->kernels[0].factor, data->count, regression->leader_share);
+    ScratchMark mark = scratch_mark();
+    Opinions there =
+        consult(regression, data->x + (long)regression->leader * data->width, 1, EVERYTHING, NULL);
+    regression->leader_spread = there.spread[0];
+    regression->leader_unit = there.units[0][0];
+    scratch_release(mark);
+}
+
+Regression *regression_new(const Scales *scales, const Observations *observations) {
+    int n = observations->count, width = observations->width;
+    Regression *regression = allocate(1, sizeof *regression);
+    *regression = (Regression){.data = *observations,
+                               .scales = scales,
+                               .basis = allocate(n, 2 * width * sizeof(double)),
+                               .fitted = duplicate(observations->y, n, sizeof(double))};
+    trend_basis(observations->x, n, width, observations->cols, regression->basis);
+    Solving solving = {regression};
+    if (n >= PARALLEL_SOLVES)
+        parallel_for(KERNELS, solve_kernel, &solving);
+    for (int k = 0; n < PARALLEL_SOLVES && k < KERNELS; k++)
+        solve_kernel(&solving, k);
+    count_votes(regression, solving.log_votes);
+    find_leader(regression);
+    return regression;
+}
+
+void regression_free(Regression *regression) {
+    if (!regression)
+        return;
+    for (int k = 0; k < KERNELS; k++) {
+        free(regression->kernels[k].weight);
+        free(regression->kernels[k].stretched);
+        free(regression->kernels[k].factor);
+        free(regression->kernels[k].alpha);
+    }
+    free(regression->basis);
+    free(regression->fitted);
+    free(regression->leader_share);
+    free(regression);
+}
+
+void regression_predict(const Regression *regression, const double *x, int rows, double *mean,
+                        double *spread) {
+    ScratchMark mark = scratch_mark();
+    Opinions o = consult(regression, x, rows, spread ? SPREADS : MEANS, NULL);
+    memcpy(mean, o.mean, rows * sizeof *mean);
+    if (spread)
+        memcpy(spread, o.spread, rows * sizeof *spread);
+    scratch_release(mark);
+}
+
+void regression_held_out(const Regression *regression, double *mean, double *spread) {
+    long n = regression->data.count;
+    ScratchMark mark = scratch_mark();
+    Opinions o = {.rows = n, .mean = mean, .spread = spread};
+    double *inverse = reallocate(NULL, n * n, sizeof *inverse);
+    for (int k = 0; k < KERNELS; k++) {
+        const Solved *kernel = &regression->kernels[k];
+        invert_factor(memcpy(inverse, kernel->factor, n * n * sizeof *inverse), n);
+        o.means[k] = numbers(n);
+        o.units[k] = numbers(n);
+        for (long i = 0; i < n; i++) { /* Rasmussen and Williams, equation 5.12 */
+            o.units[k][i] = 1 / inverse[i * n + i];
+            o.means[k][i] = regression->data.y[i] - kernel->alpha[i] * o.units[k][i];
+        }
+    }
+    pool(regression, &o, SPREADS);
+    free(inverse);
+    scratch_release(mark);
+}
+
+/* Features 14 to 16: how near the faces of the cube a point is, plainly and by importance. */
+static void describe_edges(const Regression *regression, const double *x, int rows,
+                           float *features) {
+    const Observations *data = &regression->data;
+    const double *weight = regression->kernels[0].weight;
+    double factors = data->width * mean_of(data->cols, data->width);
+    double total = data->width * mean_of(weight, data->width);
+    for (int r = 0; r < rows; r++, x += data->width) {
+        double plain = 0, weighted = 0, sharp = 0;
+        for (int d = 0; d < data->width; d++) {
+            /* Training saw no point outside the cube, where the eighth power would explode. */
+            double edge = data->cols[d] == 1 ? clamp(square(2 * x[d] - 1), 0, 1) : 0;
+            plain += edge;
+            weighted += edge * weight[d];
+            sharp += square(square(square(edge))) * weight[d];
+        }
+        features[r] = (float)(3 * plain / factors - 1);
+        features[rows + r] = (float)(3 * weighted / total - 1);
+        features[2 * rows + r] = (float)(2 * sharp / total);
+    }
+}
+
+/* The features, each before its squashing. */
+VECTORISED static void gather_features(const Regression *regression, const Opinions *o,
+                                       const double *observed, const float *distance,
+                                       float *features) {
+    int rows = o->rows;
+    const Solved *kernels = regression->kernels;
+    float *f[POINT_FEATURES];
+    for (int i = 0; i < POINT_FEATURES; i++)
+        f[i] = features + i * rows;
+    for (int r = 0; r < rows; r++) {
+        double mean = o->mean[r], spread = o->spread[r],
+               gap = mean - regression->fitted[regression->leader];
+        bool seen = observed && !isnan(observed[r]);
+        f[0][r] = mean;
+        f[1][r] = spread;
+        f[2][r] = spread / regression->noise;
+        f[3][r] = gap / spread;
+        f[4][r] = gap / regression->leader_spread;
+        f[5][r] = gap / 0.3;
+        for (int k = 0; k < KERNELS; k++) {
+            f[6 + k][r] = (o->means[k][r] - mean) / spread;
+            f[9 + k][r] = o->units[k][r] * kernels[k].signal / square(spread);
+        }
+        f[12][r] = seen;
+        f[13][r] = seen ? (observed[r] - mean) / regression->noise : 0;
+        f[17][r] = f[18][r] = distance[(long)regression->leader * rows + r] + 0.01f;
+        f[19][r] = clamp(kernels[0].variances.noise * o->leader_shares[r] /
+                             sqrt(o->units[0][r] * regression->leader_unit),
+                         -1, 1);
+        f[20][r] = 2 * kernels[1].vote;
+        f[21][r] = 2 * kernels[2].vote;
+    }
+    for (long i = 0; i < regression->data.count; i++)
+#pragma omp simd
+        for (int r = 0; r < rows; r++)
+            f[18][r] = min_float(f[18][r], distance[i * rows + r] + 0.01f);
+}
+
+VECTORISED static void squash_features(float *features, int rows) {
+    /* a: asinh, h: half of asinh, l: half of log, and - for none. */
+    static const char SQUASH[POINT_FEATURES + 1] = "allahaaaalll-a---ll---";
+    for (int i = 0; i < POINT_FEATURES; i++, features += rows) {
+        float factor = SQUASH[i] == 'a' ? 1 : 0.5f;
+        if (SQUASH[i] == 'l') {
+#pragma omp simd
+            for (int r = 0; r < rows; r++)
+                features[r] = factor * logf(features[r]);
+        } else if (SQUASH[i] != '-') {
+#pragma omp simd
+            for (int r = 0; r < rows; r++)
+                features[r] = factor * asinhf(features[r]);
+        }
+    }
+}
+
+/* Kernel 0's posterior correlation with x*, and the distance to it. */
+static void link_to_optimum(const Regression *regression, const Opinions *o, const double *optimum,
+                            Belief *belief) {
+    int n = regression->data.count, width = regression->data.width, rows = o->rows;
+    Opinions there = consult(regression, optimum, 1, EVERYTHING, NULL);
+    double *link = belief->link = numbers(rows), *products = numbers(rows);
+    squared_distances(there.stretched, 1, o->stretched, rows, width, link);
+    take_roots(link, rows, belief->distance);
+    inner_products(there.basis, 1, o->basis, rows, 2 * width, products);
+    covariances(MATERN_52, link, products, regression->kernels[0].variances.trend, rows);
+    cblas_dgemv(CblasRowMajor, CblasTrans, n, rows, -1, o->whitened, rows, there.whitened, 1, 1,
+                link, 1);
+    for (int r = 0; r < rows; r++)
+        link[r] = clamp(link[r] / sqrt(o->units[0][r] * there.units[0][0]), -1, 1);
+}
+
+Belief regression_believe(const Regression *regression, const double *x, const double *observed,
+                          int rows, const double *optimum) {
+    Belief belief = {.rows = rows,
+                     .features = scratch(POINT_FEATURES * rows, sizeof(float)),
+                     .distance = scratch((regression->data.count + 1L) * rows, sizeof(float))};
+    Opinions o = consult(regression, x, rows, EVERYTHING, belief.distance + rows);
+    belief.mean = o.mean;
+    belief.spread = o.spread;
+    gather_features(regression, &o, observed, belief.distance + rows, belief.features);
+    describe_edges(regression, x, rows, belief.features + 14 * rows);
+    squash_features(belief.features, rows);
+    for (int r = 0; r < rows; r++)
+        belief.distance[r] = 1;
+    if (optimum)
+        link_to_optimum(regression, &o, optimum, &belief);
+    return belief;
+}

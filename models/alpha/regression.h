@@ -1,0 +1,51 @@
+/* The second stage: three kernel regressions, pooled by their evidence. */
+#pragma once
+
+#include "models/alpha/scales.h"
+
+typedef struct {
+    double *weight;      /* [width] */
+    Variances variances; /* relative to the signal's */
+    double *stretched;   /* the observations, as stretch_points() gives them */
+    double *factor;      /* [count][count] */
+    double *alpha;       /* [count]: the Gram matrix's inverse times y */
+    double signal, vote;
+} Solved;
+
+/* Read-only once made. */
+typedef struct {
+    Observations data;    /* borrowed */
+    const Scales *scales; /* borrowed */
+    Solved kernels[KERNELS];
+    double *basis;  /* [count][2 * width] */
+    double noise;   /* standard deviation */
+    double *fitted; /* [count]: the mean at each observation */
+    int leader;     /* the observation with the highest mean */
+    double leader_spread, leader_unit;
+    double *leader_share; /* [count]: the leader's column of kernel 0's inverse */
+} Regression;
+
+/* The scales may come from a subset of the observations. Costs about count^3 operations. */
+Regression *regression_new(const Scales *scales, const Observations *observations);
+void regression_free(Regression *regression);
+
+/* The noise-free value at x [rows][width]. Leaving out `spread` saves the count^2 part. */
+void regression_predict(const Regression *regression, const double *x, int rows, double *mean,
+                        double *spread);
+
+/* Each observation's mean and standard deviation, noise included, given all the others. */
+void regression_held_out(const Regression *regression, double *mean, double *spread);
+
+/* What the transformer reads. The arrays are scratch. */
+typedef struct {
+    int rows;
+    double *mean, *spread; /* [rows] */
+    float *features;       /* [POINT_FEATURES][rows] */
+    float *distance;       /* [1 + count][rows] in length scales: to x*, then to each observation */
+    double *link;          /* [rows]: the posterior correlation with x*, if it is given */
+} Belief;
+
+/* `observed` [rows] has y where the point is an observation and otherwise NAN; or it is NULL.
+ * `optimum` is x*, or NULL for one length scale from everything. */
+Belief regression_believe(const Regression *regression, const double *x, const double *observed,
+                          int rows, const double *optimum);

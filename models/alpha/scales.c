@@ -1,0 +1,240 @@
+#include "models/alpha/scales.h"
+
+#include "models/alpha/covariance.h"
+#include "models/base/memory.h"
+#include "models/base/stats.h"
+#include "models/nn/kernels.h"
+
+#include <cblas.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { STATE = KERNEL_STATE };
+
+Variances scales_values(const Scales *scales, int kernel, double *weight) {
+    for (int d = 0; d < scales->width; d++)
+        weight[d] = exp(9 * tanh(scales->log_weight[kernel * scales->width + d] / 9.0));
+    return (Variances){.noise = 1e-6 + exp(fmin(scales->log_noise[kernel], 5)),
+                       .trend = exp(fmin(scales->log_trend[kernel], 5))};
+}
+
+/* Kernel 0 solved at the present scales. Arrays are scratch. */
+typedef struct {
+    const Observations *data;
+    const double *basis;    /* [count][2 * width] */
+    const double *products; /* [count][count], of the basis */
+    double *weight;         /* [width] */
+    Variances variances;
+    double *slope, *inverse; /* [count][count] */
+    double *alpha;           /* [count]: inverse · y, for unit signal */
+    double signal, log_determinant;
+    double *pull, *precision; /* [2 * width]: the data's say on each trend feature */
+} Probe;
+
+static void solve_probe(Probe *p, const Scales *scales) {
+    int n = p->data->count, width = p->data->width, features = 2 * width;
+    double *stretched = scratch((size_t)n * (width + 2), sizeof(double));
+    p->weight = scratch(width, sizeof(double));
+    p->slope = scratch((size_t)n * n, sizeof(double));
+    p->inverse = scratch((size_t)n * n, sizeof(double));
+    p->variances = scales_values(scales, 0, p->weight);
+    stretch_points(p->data->x, n, width, p->weight, stretched);
+    squared_distances(stretched, n, stretched, n, width, p->slope);
+    memcpy(p->inverse, p->slope, sizeof(double) * n * n);
+    matern_slopes(p->slope, (long)n * n);
+    covariances(MATERN_52, p->inverse, p->products, p->variances.trend, (long)n * n);
+    p->log_determinant = factorise(p->inverse, n, &p->variances.noise);
+    p->alpha = memcpy(scratch(n, sizeof(double)), p->data->y, n * sizeof(double));
+    solve_factor(p->inverse, n, p->alpha);
+    invert_factor(p->inverse, n);
+    p->signal = (1 + cblas_ddot(n, p->alpha, 1, p->data->y, 1)) / (1 + n);
+    cblas_dscal(n, 1 / sqrt(p->signal), p->alpha, 1);
+
+    double *solved = scratch((size_t)n * features, sizeof(double));
+    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, n, features, n, 1, p->inverse, n,
+                p->basis, features, 0, solved, features);
+    p->pull = scratch(features, sizeof(double));
+    p->precision = scratch(features, sizeof(double));
+    for (int f = 0; f < features; f++) {
+        p->pull[f] = cblas_ddot(n, p->basis + f, features, p->alpha, 1);
+        p->precision[f] = fmax(0, cblas_ddot(n, p->basis + f, features, solved + f, features));
+    }
+}
+
+/* For each column, -weight/2 times the sum over pairs of pairs[i][j] (x[i] - x[j])^2. */
+static double *along_columns(const Probe *p, const double *pairs) {
+    int n = p->data->count, width = p->data->width;
+    const double *x = p->data->x;
+    double *mixed = scratch((size_t)n * width, sizeof(double));
+    double *sums = memset(scratch(width, sizeof(double)), 0, width * sizeof(double));
+    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, n, width, n, 1, pairs, n, x, width, 0,
+                mixed, width);
+    for (long i = 0; i < n; i++) {
+        double row = n * mean_of(pairs + i * n, n);
+        for (long d = 0, at = i * width; d < width; d++, at++)
+            sums[d] += p->weight[d] * x[at] * (mixed[at] - row * x[at]);
+    }
+    return sums;
+}
+
+/* What the marginal likelihood says of each column: [COLUMN_EVIDENCE][width]. Each gradient comes
+ * as its two terms, the gain in fit and the cost in complexity. Uses up the probe's slopes. */
+static void column_evidence(Probe *p, const Scales *scales, float *evidence) {
+    int n = p->data->count, width = p->data->width;
+    double *pairs = scratch((size_t)n * n, sizeof(double)), *column = scratch(n, sizeof(double));
+    for (long i = 0; i < n; i++)
+        for (long j = 0; j < n; j++) {
+            pairs[i * n + j] = p->slope[i * n + j] * p->alpha[i] * p->alpha[j];
+            p->slope[i * n + j] *= p->inverse[i * n + j];
+        }
+    const double *fits = along_columns(p, pairs), *costs = along_columns(p, p->slope);
+    for (int d = 0; d < width; d++) {
+        double fit = fits[d], cost = costs[d], linear = p->pull[d], curved = p->pull[width + d];
+        cblas_dcopy(n, p->data->x + d, width, column, 1);
+        double features[COLUMN_EVIDENCE] = {
+            asinh(fit),
+            asinh(cost),
+            asinh(fit - cost),
+            (fit - cost) / (fabs(fit) + fabs(cost) + 1e-3),
+            scales->log_weight[d] / 3,
+            asinh(fabs(linear) / sqrt(p->precision[d] + 1e-9)),
+            asinh(curved / sqrt(p->precision[width + d] + 1e-9)),
+            4 * deviation_of(column, n),
+            log1p(p->variances.trend * (square(linear) + square(curved))),
+            p->data->cols[d] < 1,
+            log(fmax(p->data->cols[d], 1e-3)) / 2,
+        };
+        for (int f = 0; f < COLUMN_EVIDENCE; f++)
+            evidence[f * width + d] = (float)features[f];
+    }
+}
+
+static double count_factors(const Observations *data) {
+    return data->width * mean_of(data->cols, data->width);
+}
+
+static void whole_evidence(const Probe *p, float *evidence) {
+    int n = p->data->count, width = p->data->width;
+    double noise = p->variances.noise, trend = p->variances.trend;
+    double fit = 0, cost = 0, skew = 0, tails = 0, surprise_tails = 0, surprise_trend = 0;
+    for (long i = 0; i < n; i++) {
+        double y = p->data->y[i], diagonal = p->inverse[i * n + i];
+        double surprise = square(p->alpha[i]) / (diagonal + 1e-12);
+        fit += noise * square(p->alpha[i]);
+        cost += noise * diagonal;
+        skew += y * y * y / n;
+        tails += square(y * y) / n;
+        surprise_tails += square(surprise) / n;
+        surprise_trend += surprise * y / n;
+    }
+    double trend_fit = trend * cblas_ddot(2 * width, p->pull, 1, p->pull, 1);
+    double trend_cost = trend * 2 * width * mean_of(p->precision, 2 * width);
+    double features[WHOLE_EVIDENCE] = {
+        asinh(fit),
+        asinh(cost),
+        asinh(fit - cost),
+        (fit - cost) / (fit + cost + 1e-3),
+        asinh(trend_fit),
+        asinh(trend_cost),
+        asinh(trend_fit - trend_cost),
+        log(noise) / 5,
+        log(trend) / 3,
+        log(p->signal) / 2,
+        (log(p->signal) + p->log_determinant / n) / 3,
+        log(n) - 3,
+        log(count_factors(p->data)) - 1.5,
+        asinh(skew),
+        log(tails + 0.1),
+        log(surprise_tails + 0.1),
+        asinh(surprise_trend),
+    };
+    for (int f = 0; f < WHOLE_EVIDENCE; f++)
+        evidence[f] = (float)features[f];
+}
+
+/* The tokens, and their normed forms. `summary` is the pooled columns, the whole, and evidence. */
+typedef struct {
+    float *columns, *normed; /* [STATE][width]; `normed` starts a column's input */
+    float whole[STATE];
+    float summary[2 * STATE + WHOLE_EVIDENCE];
+} Tokens;
+
+static void summarise(Tokens *t, const Observations *data) {
+    double factors = count_factors(data);
+    rms_norm(t->columns, STATE, data->width, t->normed);
+    for (int f = 0; f < STATE; f++) {
+        double sum = 0;
+        for (int d = 0; d < data->width; d++)
+            sum += t->normed[f * data->width + d] * data->cols[d];
+        t->summary[f] = (float)(sum / fmax(factors, 1));
+    }
+    rms_norm(t->whole, STATE, 1, t->summary + STATE);
+}
+
+static void run_round(const Round *round, Probe probe, Tokens *t, Scales *scales) {
+    int width = probe.data->width;
+    ScratchMark mark = scratch_mark();
+    solve_probe(&probe, scales);
+    whole_evidence(&probe, t->summary + 2 * STATE);
+    column_evidence(&probe, scales, t->normed + STATE * width);
+    scratch_release(mark);
+
+    broadcast(t->summary, COUNT_OF(t->summary), width,
+              t->normed + (STATE + COLUMN_EVIDENCE) * width);
+    mlp_add(&round->column, t->normed, width, t->columns);
+    summarise(t, probe.data);
+    mlp_add(&round->whole, t->summary, 1, t->whole);
+    rms_norm(t->whole, STATE, 1, t->summary + STATE);
+    float rest[2];
+    linear_apply(&round->rest, t->summary + STATE, 1, rest);
+    linear_add(&round->weight, t->normed, width, scales->log_weight);
+    scales->log_noise[0] += 2 * rest[0];
+    scales->log_trend[0] += rest[1];
+}
+
+/* Each kernel starts from what the rounds found for the first. */
+static void spread_to_kernels(const KernelLayers *layers, const Tokens *t, Scales *scales) {
+    float rest[3][KERNELS];
+    mlp_apply(&layers->rest, t->summary + STATE, 1, rest[0]);
+    for (int k = KERNELS - 1; k >= 0; k--) {
+        memmove(scales->log_weight + k * scales->width, scales->log_weight,
+                scales->width * sizeof(float));
+        scales->log_noise[k] = scales->log_noise[0] + rest[0][k];
+        scales->log_trend[k] = scales->log_trend[0] + rest[1][k];
+        scales->odds[k] = rest[2][k];
+    }
+    mlp_add(&layers->weight, t->normed, scales->width, scales->log_weight);
+    memcpy(scales->state, t->summary, sizeof scales->state);
+}
+
+Scales *scales_infer(const KernelLayers *layers, const Observations *observations) {
+    int n = observations->count, width = observations->width;
+    Scales *scales = allocate(1, sizeof *scales);
+    *scales = (Scales){width, allocate(KERNELS * width, sizeof(float)), {-4}, {-2.5f}};
+    double usual = 2 - log(count_factors(observations));
+    for (int d = 0; d < width; d++)
+        scales->log_weight[d] = (float)(usual - 2 * (observations->cols[d] < 1));
+
+    ScratchMark mark = scratch_mark();
+    double *basis = scratch((size_t)n * 2 * width, sizeof *basis);
+    double *products = scratch((size_t)n * n, sizeof *products);
+    trend_basis(observations->x, n, width, observations->cols, basis);
+    inner_products(basis, n, basis, n, 2 * width, products);
+    Tokens tokens = {.columns = scratch(STATE * width, sizeof(float)),
+                     .normed = scratch(layers->rounds[0].column.up.inputs * width, sizeof(float))};
+    broadcast(layers->start, STATE, width, tokens.columns);
+    memcpy(tokens.whole, layers->start + STATE, sizeof tokens.whole);
+    summarise(&tokens, observations);
+    for (int i = 0; i < KERNEL_ROUNDS; i++)
+        run_round(&layers->rounds[i], (Probe){observations, basis, products}, &tokens, scales);
+    spread_to_kernels(layers, &tokens, scales);
+    scratch_release(mark);
+    return scales;
+}
+
+void scales_free(Scales *scales) {
+    if (scales)
+        free(scales->log_weight);
+    free(scales);
+}

@@ -1,0 +1,33 @@
+/* The first stage: learned layers that infer the kernels' scales, so that nothing is fitted.
+ * Four rounds read the marginal likelihood's gradient and update one token per column. */
+#pragma once
+
+#include "models/alpha/network.h"
+
+/* To be maximised. */
+typedef struct {
+    int count, width;
+    const double *cols; /* [width]: 1 for a number, 1/levels for a level of a category */
+    const double *x;    /* [count][width], about the unit cube */
+    const double *y;    /* [count], standardised */
+} Observations;
+
+/* Logarithms, relative to unit signal variance. */
+typedef struct {
+    int width;
+    float *log_weight; /* [KERNELS][width]: inverse squared length scales */
+    float log_noise[KERNELS], log_trend[KERNELS];
+    float odds[KERNELS];           /* the kernels' prior log odds */
+    float state[2 * KERNEL_STATE]; /* a summary for the transformer */
+} Scales;
+
+/* Costs about 4 count^3 operations. */
+Scales *scales_infer(const KernelLayers *layers, const Observations *observations);
+void scales_free(Scales *scales);
+
+/* One kernel's values, within the ranges that training kept to. */
+typedef struct {
+    double noise, trend;
+} Variances;
+
+Variances scales_values(const Scales *scales, int kernel, double *weight);
