@@ -155,9 +155,8 @@ static bool check_kind(const Setup *setup, Error *error) {
     if (setup->epochs && (setup->outcome_count > 1 || first->goal == GOAL_TARGET ||
                           isfinite(first->low) || isfinite(first->high)))
         return fail_usage(error, "a study with epochs has one metric, to maximise or minimise");
-    if (!acquisition_suits(setup->acquisition, setup->epochs))
-        return fail_usage(error, "the acquisition %s is for studies %s epochs",
-                          acquisition_name(setup->acquisition), setup->epochs ? "without" : "with");
+    if (!acquisition_check(setup->acquisition, setup->epochs, error))
+        return false;
     if (setup->candidate_count > MAX_CANDIDATES)
         return fail_usage(error, "a study can have at most %d candidates", MAX_CANDIDATES);
     return !setup->problem || setup->epochs || problem_check(setup, error);
@@ -220,4 +219,9 @@ bool acquisition_parse(const char *name, Acquisition *acquisition, Error *error)
 bool acquisition_suits(Acquisition acquisition, bool freeze_thaw) {
     return acquisition == ACQUISITION_AUTO || acquisition == ACQUISITION_RANDOM ||
            (acquisition > ACQUISITION_RANDOM) == freeze_thaw;
+}
+
+bool acquisition_check(Acquisition acquisition, bool freeze_thaw, Error *error) {
+    return acquisition_suits(acquisition, freeze_thaw) ||
+           fail_usage(error, "the acquisition %s is for studies %s epochs", acquisition_name(acquisition), freeze_thaw ? "without" : "with");
 }

@@ -76,3 +76,4 @@ double outcome_merit(const Outcome *outcome, double value);
 const char *acquisition_name(Acquisition acquisition);
 bool acquisition_parse(const char *name, Acquisition *acquisition, Error *error);
 bool acquisition_suits(Acquisition acquisition, bool freeze_thaw);
+bool acquisition_check(Acquisition acquisition, bool freeze_thaw, Error *error);

@@ -19,7 +19,7 @@ const char *snapshot_unready(const Snapshot *snapshot, int outcome);
 typedef struct {
     double mean;      /* of the noise-free value */
     double low, high; /* its central 90% */
-    double spread;    /* its standard deviation */
+    double spread;    /* the standard deviation of a normal distribution as wide */
     double better;    /* the chance that it beats the leader */
     /* By Acquisition, from PES to EI. Gains are in nats and may be slightly negative; EI is in the
      * outcome's units. */

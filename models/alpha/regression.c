@@ -112,7 +112,7 @@ static Opinions consult(const Regression *regression, const double *x, int rows,
 
 typedef struct {
     Regression *regression;
-    double log_votes[KERNELS];
+    double evidence[KERNELS];
 } Solving;
 
 static void solve_kernel(void *context, int k) {
@@ -143,11 +143,16 @@ static void solve_kernel(void *context, int k) {
     double log_determinant = factorise(kernel->factor, n, &kernel->variances.noise);
     solve_factor(kernel->factor, n, kernel->alpha);
     kernel->signal = (1 + cblas_ddot(n, kernel->alpha, 1, data->y, 1)) / (1 + n);
-    solving->log_votes[k] =
-        regression->scales->odds[k] - 0.25 * (n * log(kernel->signal) + log_determinant);
+    solving->evidence[k] = -0.5 * (n * log(kernel->signal) + log_determinant);
 }
 
-static void count_votes(Regression *regression, const double *log_votes) {
+static void count_votes(Regression *regression, const double *evidence) {
+    double log_votes[KERNELS];
+    regression->evidence = -INFINITY;
+    for (int k = 0; k < KERNELS; k++) {
+        log_votes[k] = regression->scales->odds[k] + evidence[k] / 2;
+        regression->evidence = fmax(regression->evidence, evidence[k]);
+    }
     for (int k = 0; k < KERNELS; k++) {
         Solved *kernel = &regression->kernels[k];
         double rivals = 0;
@@ -191,7 +196,7 @@ Regression *regression_new(const Scales *scales, const Observations *observation
         parallel_for(KERNELS, solve_kernel, &solving);
     for (int k = 0; n < PARALLEL_SOLVES && k < KERNELS; k++)
         solve_kernel(&solving, k);
-    count_votes(regression, solving.log_votes);
+    count_votes(regression, solving.evidence);
     find_leader(regression);
     return regression;
 }

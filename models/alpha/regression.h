@@ -18,6 +18,7 @@ typedef struct {
     const Scales *scales; /* borrowed */
     Solved kernels[KERNELS];
     double *basis;  /* [count][2 * width] */
+    double evidence; /* the best kernel's log marginal likelihood, less a constant */
     double noise;   /* standard deviation */
     double *fitted; /* [count]: the mean at each observation */
     int leader;     /* the observation with the highest mean */

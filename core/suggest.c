@@ -1,0 +1,236 @@
+#include "core/suggest.h"
+
+#include "core/close_up.h"
+#include "core/search.h"
+#include "core/thaw/policy.h"
+#include "models/base/memory.h"
+#include "models/base/stats.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include "core/knob.h"
+
+/* A batch in the making. */
+typedef struct {
+    const Snapshot *snapshot;
+    const Setup *setup;
+    Acquisition acquisition;
+    PointSet taken, pending;
+    Search search;
+    int turn; /* trials so far, this batch's included */
+    Random random;
+} Batch;
+
+static void note_trials(Batch *batch, const Study *study) {
+    batch->taken.width = batch->pending.width = study->setup.space.count;
+    for (const Trial *trial = study->trials; trial != study->trials + study->count; trial++) {
+        if (trial->status == TRIAL_PENDING)
+            point_set_add(&batch->pending, trial->point);
+        else if (trial->excluded) /* Its result was thrown out, so it may be worth running again. */
+            continue;
+        point_set_add(&batch->taken, trial->point);
+        if (trial->planned)
+            point_set_add(&batch->taken, trial->planned);
+    }
+}
+
+static int start_size(const Setup *setup) {
+    return (int)fmin(KNOB(STA, 2) * setup->space.count + KNOB(STB, 2), KNOB(STMAX, 10));
+}
+
+static bool fill_space(Batch *batch, Proposal *proposal) {
+    const char *unready = snapshot_unready(batch->snapshot, 0);
+    if (batch->turn < start_size(batch->setup))
+        snprintf(proposal->reason, sizeof proposal->reason, "Starting point %d of %d, spread evenly so that the model has something to learn from.", batch->turn + 1, start_size(batch->setup));
+    else
+        snprintf(proposal->reason, sizeof proposal->reason, "Still exploring evenly, as %s.", unready ? unready : "few results are in");
+    return (domain_start(batch->search.domain, batch->turn, proposal->point) && point_set_find(&batch->taken, proposal->point) < 0) ||
+           search_any(&batch->search, &batch->random, proposal->point);
+}
+
+/* Entropy search is about one optimum of one outcome. */
+static bool is_plain(const Setup *setup) {
+    return setup_objectives(setup) == 1 && setup->outcomes[0].goal != GOAL_TARGET;
+}
+
+static bool follow(Batch *batch, Acquisition acquisition, const Surrogate *stand_in, bool quick, double *point, double *score) {
+    Scorer *scorer = scorer_new(batch->snapshot, (Scoring){acquisition, &batch->pending, stand_in});
+    batch->search.quick = quick;
+    bool found = scorer && search_best(&batch->search, scorer, &batch->random, point, score);
+    scorer_free(scorer);
+    return found;
+}
+
+static void explain(const Batch *batch, Acquisition acquisition, bool close_up, Proposal *proposal) {
+    static const char *const AIMS[] = {
+        [ACQUISITION_PES] = "PES: tells most about where the optimum lies",
+        [ACQUISITION_MES] = "MES: tells most about how good the optimum is",
+        [ACQUISITION_JES] = "JES: tells most about the optimum's place and value",
+        [ACQUISITION_EI] = "EI: the largest expected improvement",
+    };
+    const Setup *setup = batch->setup;
+    char *text = proposal->reason, *end = text + sizeof proposal->reason;
+    if (setup_objectives(setup) > 1) {
+        snprintf(text, end - text, "EI: expected to push the Pareto front out the most.");
+        return;
+    }
+    Detail detail;
+    snapshot_detail(batch->snapshot, 0, proposal->point, &detail);
+    const Reading *reading = &detail.reading;
+    text += snprintf(text, end - text, "%s%s", AIMS[acquisition], close_up ? " in a close-up of the best point" : "");
+    if (acquisition != ACQUISITION_EI)
+        text += snprintf(text, end - text, " (%.2g nat)", fmax(reading->score[acquisition], 0));
+    /* Enough digits to tell the ends of the interval apart. */
+    int digits = (int)clamp(3 + log10(fabs(reading->mean) / (reading->high - reading->low + 1e-300) + 1e-9), 3, 12);
+    text += snprintf(text, end - text, ". Predicted %s (%s to %s), with a %.0f%% chance of a new best",
+                     number_rounded(reading->mean, digits).text, number_rounded(reading->low, digits).text,
+                     number_rounded(reading->high, digits).text, 100 * reading->better);
+    snprintf(text, end - text, detail.success < 0.9 ? " and %.0f%% of a usable result." : ".", 100 * detail.success);
+}
+
+static bool try_close_up(Batch *batch, double *point) {
+    int count;
+    if (domain_list(batch->search.domain, &count) || batch->snapshot->models[0]->regression->noise > KNOB(CUNOISE, 0.1))
+        return false;
+    Surrogate *close_up = close_up_new(batch->snapshot);
+    double score = 0;
+    bool found = close_up && close_up->regression->noise < KNOB(CUNOISE2, 0.3) && follow(batch, ACQUISITION_EI, close_up, KNOB(CUQUICK, 1), point, &score);
+    surrogate_free(close_up);
+    return found && score > KNOB(CUSCORE, 1e-6);
+}
+
+static bool follow_model(Batch *batch, Proposal *proposal) {
+    Acquisition acquisition = is_plain(batch->setup) ? batch->acquisition : ACQUISITION_EI;
+    bool close_up = false, quick = false;
+    double score;
+    if (acquisition == ACQUISITION_AUTO) {
+        const char *plan = getenv("K_PLAN") ? getenv("K_PLAN") : "JE";
+        if (batch->snapshot->models[0]->regression->noise > KNOB(NOISY, 0.15) && getenv("K_NPLAN")) plan = getenv("K_NPLAN");
+        char move = plan[batch->turn % strlen(plan)];
+        close_up = (move == 'C' || move == 'D') && batch->setup->outcome_count == 1 && try_close_up(batch, proposal->point);
+        acquisition = (move == 'J' || (move == 'D' && !close_up)) && batch->setup->outcome_count == 1 ? ACQUISITION_JES : move == 'M' ? ACQUISITION_MES : ACQUISITION_EI;
+        quick = move == 'Q';
+    }
+    if (!close_up && !follow(batch, acquisition, NULL, quick, proposal->point, &score))
+        return false;
+    explain(batch, acquisition, close_up, proposal);
+    return true;
+}
+
+static bool propose(Batch *batch, Proposal *proposal) {
+    batch->random = random_seeded(batch->setup->seed, batch->turn);
+    if (batch->acquisition == ACQUISITION_RANDOM) {
+        snprintf(proposal->reason, sizeof proposal->reason, "Drawn at random.");
+        return search_any(&batch->search, &batch->random, proposal->point);
+    }
+    bool modelled = false;
+    for (int k = 0; k < setup_objectives(batch->setup); k++)
+        modelled |= batch->snapshot->models[k] != NULL;
+    bool ready = modelled && batch->turn >= start_size(batch->setup) && batch->snapshot->attempts.count >= 3;
+    return (ready && follow_model(batch, proposal)) || fill_space(batch, proposal);
+}
+
+static bool open_domain(Batch *batch, const double *fixed, Error *error) {
+    search_free(&batch->search);
+    domain_free(batch->search.domain);
+    batch->search = (Search){domain_new(batch->setup, fixed, error), &batch->setup->space, &batch->taken};
+    return batch->search.domain;
+}
+
+/* The first point is free; the rest of the batch takes its shared factors. */
+static bool share_factors(Batch *batch, const Request *request, const double *first, Error *error) {
+    double fixed[MAX_PARAMS];
+    for (int i = 0; i < batch->setup->space.count; i++)
+        fixed[i] = request->shared[i] ? first[i] : request->fixed ? request->fixed[i] : NAN;
+    return open_domain(batch, fixed, error);
+}
+
+static bool fill_batch(Batch *batch, const Request *request, Proposals *proposals, Error *error) {
+    int width = batch->setup->space.count;
+    while (proposals->count < max_int(request->count, 1)) {
+        if (request->cancel && atomic_load(request->cancel))
+            return fail(error, "cancelled");
+        double point[MAX_PARAMS];
+        Proposal proposal = {.point = point};
+        if (!propose(batch, &proposal))
+            break;
+        proposal.point = duplicate(point, width, sizeof *point);
+        APPEND(proposals->items, proposals->count, proposal);
+        point_set_add(&batch->taken, point);
+        point_set_add(&batch->pending, point);
+        batch->turn++;
+        if (request->shared && proposals->count == 1 && !share_factors(batch, request, point, error))
+            return false;
+    }
+    if (proposals->count)
+        return true;
+    error_set(error, STATUS_EXHAUSTED, "the space is exhausted: every point that can be run%s has been tried or is pending",
+              request->fixed ? " with those values fixed" : "");
+    return false;
+}
+
+static bool check_request(const Study *study, const Request *request, Error *error) {
+    if (request->count > MAX_BATCH)
+        return fail_usage(error, "a batch can have at most %d trials", MAX_BATCH);
+    return acquisition_check(request->acquisition, study->setup.epochs, error);
+}
+
+bool snapshot_suggest(const Snapshot *snapshot, const Request *request, Proposals *proposals, Error *error) {
+    const Study *study = snapshot->study;
+    Batch batch = {snapshot, &study->setup, request->acquisition ? request->acquisition : study->setup.acquisition, .turn = study->count};
+    *proposals = (Proposals){0};
+    note_trials(&batch, study);
+    bool ok = check_request(study, request, error) && open_domain(&batch, request->fixed, error) && fill_batch(&batch, request, proposals, error);
+    if (!ok)
+        proposals_free(proposals);
+    search_free(&batch.search);
+    domain_free(batch.search.domain);
+    point_set_free(&batch.taken);
+    point_set_free(&batch.pending);
+    return ok;
+}
+
+bool suggest(const Study *study, const Request *request, Proposals *proposals, Error *error) {
+    *proposals = (Proposals){0};
+    if (study->setup.epochs)
+        return check_request(study, request, error) && thaw_suggest(study, request, proposals, error);
+    Snapshot *snapshot = snapshot_fit(study);
+    bool ok = snapshot_suggest(snapshot, request, proposals, error);
+    snapshot_free(snapshot);
+    return ok;
+}
+
+void proposals_free(Proposals *proposals) {
+    for (int i = 0; i < proposals->count; i++)
+        free(proposals->items[i].point);
+    free(proposals->items);
+    *proposals = (Proposals){0};
+}
+
+Trial *study_accept(Study *study, const Proposal *proposal) {
+    int next = study->count ? study->trials[study->count - 1].id + 1 : 1;
+    Trial *trial = proposal->trial ? study_find(study, proposal->trial) : study_add(study, next, proposal->point);
+    trial->status = TRIAL_PENDING;
+    trial->to_epoch = proposal->to_epoch;
+    free(trial->reason);
+    trial->reason = duplicate_text(proposal->reason);
+    if (study->setup.epochs)
+        study_add_stint(study, trial->id, proposal->from_epoch, proposal->to_epoch, proposal->reason);
+    return trial;
+}
+
+bool snapshot_best(const Snapshot *snapshot, int outcome, double *point, Reading *reading) {
+    const Setup *setup = &snapshot->study->setup;
+    Scorer *scorer = scorer_new(snapshot, (Scoring){.recommend = true, .outcome = outcome});
+    Search search = {domain_new(setup, NULL, &(Error){0}), &setup->space};
+    Random random = random_seeded(setup->seed, snapshot->study->count);
+    bool found = scorer && search.domain && search_best(&search, scorer, &random, point, &(double){0});
+    if (found)
+        snapshot_read(snapshot, outcome, point, 1, reading);
+    search_free(&search);
+    domain_free(search.domain);
+    scorer_free(scorer);
+    return found;
+}
