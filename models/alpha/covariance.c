@@ -37,8 +37,8 @@ void inner_products(const double *keys, int key_count, const double *points, int
                 points, width, 0, products, rows);
 }
 
-void squared_distances(const double *keys, int key_count, const double *points, int rows, int width,
-                       double *r2) {
+void stretched_distances(const double *keys, int key_count, const double *points, int rows,
+                         int width, double *r2) {
     ScratchMark mark = scratch_mark();
     int stride = width + 2;
     double *paired = scratch((size_t)rows * stride, sizeof *paired);

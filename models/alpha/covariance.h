@@ -10,8 +10,8 @@ typedef enum { MATERN_52, RBF, MATERN_32 } KernelKind;
 void stretch_points(const double *x, int count, int width, const double *weight, double *stretched);
 
 /* r2 [keys][rows] between two sets of stretched points. */
-void squared_distances(const double *keys, int key_count, const double *points, int rows, int width,
-                       double *r2);
+void stretched_distances(const double *keys, int key_count, const double *points, int rows,
+                         int width, double *r2);
 
 /* The additive quadratic trend's features [count][2 * width]. */
 void trend_basis(const double *x, int count, int width, const double *cols, double *basis);

@@ -87,7 +87,7 @@ static Opinions consult(const Regression *regression, const double *x, int rows,
         if (depth != EVERYTHING && kernel->vote < 1e-12)
             continue;
         stretch_points(x, rows, width, kernel->weight, o.stretched);
-        squared_distances(kernel->stretched, n, o.stretched, rows, width, cross);
+        stretched_distances(kernel->stretched, n, o.stretched, rows, width, cross);
         if (!k && distance)
             take_roots(cross, pairs, distance);
         covariances(k, cross, products, kernel->variances.trend, pairs);
@@ -128,7 +128,7 @@ static void solve_kernel(void *context, int k) {
     kernel->alpha = duplicate(data->y, n, sizeof(double));
     kernel->variances = scales_values(regression->scales, k, kernel->weight);
     stretch_points(data->x, n, width, kernel->weight, kernel->stretched);
-    squared_distances(kernel->stretched, n, kernel->stretched, n, width, kernel->factor);
+    stretched_distances(kernel->stretched, n, kernel->stretched, n, width, kernel->factor);
 
     ScratchMark mark = scratch_mark();
     double *products = numbers(BAND * n);
@@ -329,7 +329,7 @@ static void link_to_optimum(const Regression *regression, const Opinions *o, con
     int n = regression->data.count, width = regression->data.width, rows = o->rows;
     Opinions there = consult(regression, optimum, 1, EVERYTHING, NULL);
     double *link = belief->link = numbers(rows), *products = numbers(rows);
-    squared_distances(there.stretched, 1, o->stretched, rows, width, link);
+    stretched_distances(there.stretched, 1, o->stretched, rows, width, link);
     take_roots(link, rows, belief->distance);
     inner_products(there.basis, 1, o->basis, rows, 2 * width, products);
     covariances(MATERN_52, link, products, regression->kernels[0].variances.trend, rows);

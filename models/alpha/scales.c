@@ -40,7 +40,7 @@ static void solve_probe(Probe *p, const Scales *scales) {
     p->inverse = scratch((size_t)n * n, sizeof(double));
     p->variances = scales_values(scales, 0, p->weight);
     stretch_points(p->data->x, n, width, p->weight, stretched);
-    squared_distances(stretched, n, stretched, n, width, p->slope);
+    stretched_distances(stretched, n, stretched, n, width, p->slope);
     memcpy(p->inverse, p->slope, sizeof(double) * n * n);
     matern_slopes(p->slope, (long)n * n);
     covariances(MATERN_52, p->inverse, p->products, p->variances.trend, (long)n * n);
