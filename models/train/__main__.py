@@ -20,6 +20,7 @@ from models.train.corpus.texts import built_in_texts
 from models.train.dabo.stages import train_diffusion, train_surrogate
 from models.train.export import export
 from models.train.nn.fit import Plan
+from models.train.thaw.finetune import finetune
 
 
 def positive(kind: Callable[[str], float]) -> Callable[[str], float]:
@@ -101,6 +102,13 @@ def run_export(args: Namespace) -> None:
     export(folder, args.weights or folder / "weights", args.answers or folder / "answers")
 
 
+def run_finetune(args: Namespace) -> None:
+    if both := set(args.minimize) & set(args.maximize):
+        raise SystemExit(f"{min(both)} cannot be both minimised and maximised.")
+    signs = dict.fromkeys(args.minimize, -1) | dict.fromkeys(args.maximize, 1)
+    finetune(args.folder, args.exports, signs, start_training(args))
+
+
 def add_number(parser: ArgumentParser, name: str, default: float, meaning: str) -> None:
     kind = positive(type(default))
     parser.add_argument(name, type=kind, default=default, help=f"{meaning} (default {default:g})")
@@ -166,6 +174,12 @@ def make_parser() -> ArgumentParser:
     sub = stage("export", run_export, "write float16 weights and reference answers", seed=0)
     sub.add_argument("--weights", type=Path, help="default: FOLDER/weights")
     sub.add_argument("--answers", type=Path, help="default: FOLDER/answers")
+
+    sub = stage("finetune", run_finetune, "adapt DABO's networks to your own freeze-thaw studies")
+    sub.add_argument("exports", type=Path, nargs="+", help="CSV files from `cairn export`")
+    for goal in ("--minimize", "--maximize"):
+        sub.add_argument(goal, action="append", default=[], metavar="NAME", help="a study's metric")
+    add_plan(sub, seconds=300, batch=8, rate=3e-4)
     return parser
 
 

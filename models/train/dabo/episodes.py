@@ -25,6 +25,7 @@ from models.train.nn.layers import squared_distance
 
 RUNGS = (1, 2, 3, 5, 9, 16, 28, 50)
 DTW_PAIRS = 48  # sampled in training; the program takes all
+UNKNOWN = -1.0  # in place of a value that a real run did not report
 
 
 class Episodes(NamedTuple):

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 
 from models.train.dabo.curves import STEPS
 from models.train.dabo.difficulty import Descriptor, latest
-from models.train.dabo.episodes import Episodes
+from models.train.dabo.episodes import UNKNOWN, Episodes
 from models.train.nn.layers import (
     Block,
     Mlp,
@@ -196,9 +196,11 @@ class DaPfn(nn.Module):
 @fused
 def forecast_loss(e: Episodes, said: Forecast) -> dict[str, Tensor]:
     """Long curves weigh more: they are few, and most decisions are between them."""
-    surprise = -said.log_density(e.y.gather(2, e.asked)).mean(2)
-    running = (e.length > 0) * (e.length < STEPS) * (1 + e.length).sqrt()
+    values = e.y.gather(2, e.asked)
+    known = values != UNKNOWN
+    surprise, scored = -masked_mean(said.log_density(values), known, 2), known.any(2)
+    running = scored * (e.length > 0) * (e.length < STEPS) * (1 + e.length).sqrt()
     return {
         "started": masked_mean(surprise, running, 1).mean(),
-        "unstarted": 0.6 * masked_mean(surprise, e.length == 0, 1).mean(),
+        "unstarted": 0.6 * masked_mean(surprise, scored & (e.length == 0), 1).mean(),
     }
