@@ -4,12 +4,15 @@
 #include "sessions/session.h"
 #include "sessions/table/table.h"
 
+typedef enum { EPOCHS_FROM_TABLE, EPOCHS_FROM_0, EPOCHS_FROM_1 } EpochBase;
+
 /* A zeroed one suits most tables. */
 typedef struct {
-    const char **settings; /* NAME=VALUE, for parameters that the table has no column for */
+    const char **settings; /* [setting_count]: NAME=VALUE, for settings that the table lacks */
     int setting_count;
-    const char *below; /* the number to take for a result such as <LOD, or "failed"; or NULL */
-    bool again;        /* add rows even if the study has them, as new replicates */
+    EpochBase epoch_base;
+    bool again;     /* add rows even if the study has them, as new replicates */
+    bool overwrite; /* the table's trial numbers are the study's, and its rows correct them */
 } ImportOptions;
 
 /* One action, which undo reverts; none if nothing is new. `options` may be NULL. `*summary` gets

@@ -1,7 +1,7 @@
 /* A CSV or TSV file, as people really save one, read into named columns of text.
  *
- * Titles, units, totals, repeated headers, empty rows and empty columns are gone by the time a
- * Table exists. Every name and cell is valid UTF-8, trimmed, and never NULL. */
+ * Titles, units, totals, repeated headers, empty rows and columns with neither name nor content
+ * are gone by the time a Table exists. Every name and cell is valid UTF-8, trimmed, and never NULL. */
 #pragma once
 
 #include "core/setup.h"
@@ -11,6 +11,7 @@ enum {
     MAX_TABLE_ROWS = 2000000,
     MAX_TABLE_COLUMNS = 16384,
     MAX_TABLE_CELLS = 20000000,
+    MAX_CELL_BYTES = 100000,
 };
 
 /* What a file may leave open. Each is NULL to go by the file itself. */
@@ -20,11 +21,14 @@ typedef struct {
     const char *decimal;   /* "." or "," */
     const char *columns;   /* "a,b,c": the names of a file that has no header */
     const char *ignore;    /* "a,b": columns to leave out */
+    const char **readings; /* [reading_count]: "CELL=TEXT", to read such a cell as that text */
+    int reading_count;
     const Setup *setup;    /* the names to expect, which tell a header from a title */
 } TableOptions;
 
 typedef struct {
     char *source; /* the file's name, for messages */
+    char *encoding; /* if it was guessed and is not Unicode; otherwise NULL */
     int columns, rows;
     char **names; /* [columns]; "" for a column without one */
     char **cells; /* [rows][columns] */
@@ -33,7 +37,8 @@ typedef struct {
     char *marks;  /* [columns]: the decimal mark of its numbers, or 0 if nothing settles it */
     int *set_aside; /* [set_aside_count]: the lines of titles, units, totals and remarks */
     int set_aside_count;
-    char *text; /* what the names and cells point into */
+    char **texts; /* [text_count]: what the cells point into */
+    int text_count;
 } Table;
 
 /* `options` may be NULL. The path "-" is standard input. */
@@ -49,6 +54,13 @@ static inline const char *table_cell(const Table *table, int row, int column) {
 /* The column with this name: exactly, or else ignoring case and spacing where only one then
  * matches. Otherwise NAME_UNKNOWN or NAME_AMBIGUOUS. */
 int table_find(const Table *table, const char *name);
+
+/* Whether two names are the same but for case, spacing, underscores and hyphens. */
+bool names_alike(const char *a, const char *b);
+
+/* Whether a text, put in a cell, needs an apostrophe before it to keep a spreadsheet from taking it
+ * for a formula. Reading takes that apostrophe off again. */
+bool cell_needs_guard(const char *text);
 
 /* A cell as a number, which may be nan or inf. Refuses one such as 1,234 where the table does not
  * show which mark is its decimal one. */

@@ -10,6 +10,7 @@
 #define TABLE_OPTIONS                                                                    \
     {"columns", 0, "A,B,...", "the names of the columns of a table that has no header"}, \
     {"ignore", 0, "A,B,...", "columns of the table to leave out"},                       \
+    {"read", 0, "CELL=TEXT", "read such cells as that text, as in '<LOD=0'"},            \
     {"decimal", 0, "MARK", "the table's decimal mark, . or , if it leaves that open"},   \
     {"delimiter", 0, "CHAR", "what separates the table's cells: a character, or tab"},   \
     {"encoding", 0, "NAME", "the table's encoding, such as UTF-8 or WINDOWS-1252"}

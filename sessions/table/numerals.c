@@ -1,0 +1,55 @@
+#include "sessions/table/numerals.h"
+
+#include "core/text.h"
+
+#include <string.h>
+
+enum { MAX_NUMERAL = 400 };
+static const char DIGITS[] = "0123456789";
+
+/* The length of the thousands separator that starts `text`, or 0. */
+static size_t separator_length(const char *text, char mark) {
+    if (*text == (mark == '.' ? ',' : '.') || *text == ' ' || *text == '\'')
+        return 1;
+    static const char *const WIDE[] = {"\u00a0", "\u202f", "\u2009", "\u2019"};
+    for (int i = 0; i < 4 && *text & 0x80; i++)
+        if (!strncmp(text, WIDE[i], strlen(WIDE[i])))
+            return strlen(WIDE[i]);
+    return 0;
+}
+
+/* Copies the text without its thousands separators and with a decimal point. False if its marks do
+ * not stand where those of such a number would. */
+static bool make_plain(const char *text, char mark, char *plain) {
+    if (strnlen(text, MAX_NUMERAL) == MAX_NUMERAL)
+        return false;
+    size_t sign = strncmp(text, "\u2212", 3) ? *text == '-' || *text == '+' : 3;
+    size_t digits = strspn(text + sign, DIGITS);
+    bool grouped = digits >= 1 && digits <= 3 && text[sign] != '0';
+    plain = mempcpy(plain, text, sign + digits);
+    text += sign + digits;
+    for (size_t gap; grouped && (gap = separator_length(text, mark)) && strspn(text + gap, DIGITS) == 3;
+         text += gap + 3)
+        plain = mempcpy(plain, text + gap, 3);
+    if (*text == mark) {
+        *plain++ = '.';
+        text++;
+    }
+    memcpy(plain, text, strlen(text) + 1);
+    return !strpbrk(text, ".,");
+}
+
+bool numeral_read(const char *text, char mark, double *value) {
+    char plain[MAX_NUMERAL];
+    return make_plain(text, mark, plain) && number_parse(plain, value);
+}
+
+NumeralKind numeral_kind(const char *text) {
+    double value;
+    bool point = numeral_read(text, '.', &value);
+    if (!strpbrk(text, ".,"))
+        return point ? NUMERAL_PLAIN : NUMERAL_NONE;
+    if (numeral_read(text, ',', &value))
+        return point ? NUMERAL_EITHER : NUMERAL_COMMA;
+    return point ? NUMERAL_POINT : NUMERAL_NONE;
+}

@@ -1,0 +1,17 @@
+/* Numbers as different countries write them: 1,234.5 and 1.234,5 and 1 234,5 and 1'234.5. */
+#pragma once
+
+#include <stdbool.h>
+
+/* The text as a number whose decimal mark is `mark`, a point or a comma. */
+bool numeral_read(const char *text, char mark, double *value);
+
+typedef enum {
+    NUMERAL_NONE,
+    NUMERAL_PLAIN,  /* no mark: 12 */
+    NUMERAL_POINT,  /* 12.5, 1,234,567 */
+    NUMERAL_COMMA,  /* 12,5 */
+    NUMERAL_EITHER, /* 1,234 or 1.234, which mean different numbers under the two marks */
+} NumeralKind;
+
+NumeralKind numeral_kind(const char *text);
