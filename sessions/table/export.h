@@ -8,14 +8,7 @@
 
 /* A row for each trial, or for each epoch of each trial in a freeze-thaw study. */
 void export_csv(const Study *study, FILE *out);
-/* A line for each trial. */
-void export_json(const Study *study, FILE *out);
 
 /* A run sheet: pending trials with empty cells for their results, to fill in and import. `ids` is
  * [count], or NULL for every pending trial. */
 void export_sheet(const Study *study, const int *ids, int count, FILE *out);
-
-/* Saves what `write` puts out, all at once, as the file `path`, or sends it to `dash` if the path
- * is "-". Refuses to replace a study. */
-bool export_save(const char *path, FILE *dash, void (*write)(const void *context, FILE *out),
-                 const void *context, Error *error);

@@ -1,0 +1,40 @@
+#include "sessions/table/text_set.h"
+
+#include "models/base/memory.h"
+#include "models/base/random.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void text_set_free(TextSet *set) {
+    free(set->texts);
+    free(set->slots);
+    *set = (TextSet){0};
+}
+
+static int *slot_of(const TextSet *set, const char *text) {
+    uint64_t hash = 0;
+    for (const char *byte = text; *byte; byte++)
+        hash = (hash ^ (unsigned char)*byte) * 0x100000001b3;
+    for (hash = mix_bits(hash);; hash++) {
+        int *slot = &set->slots[hash & (set->capacity - 1)];
+        if (!*slot || !strcmp(set->texts[*slot - 1], text))
+            return slot;
+    }
+}
+
+int text_set_add(TextSet *set, const char *text) {
+    if (2 * set->count >= set->capacity) {
+        free(set->slots);
+        set->capacity = set->capacity ? 2 * set->capacity : 16;
+        set->slots = allocate(set->capacity, sizeof *set->slots);
+        for (int i = 0; i < set->count; i++)
+            *slot_of(set, set->texts[i]) = i + 1;
+    }
+    int *slot = slot_of(set, text);
+    if (!*slot) {
+        APPEND(set->texts, set->count, text);
+        *slot = set->count;
+    }
+    return *slot - 1;
+}

@@ -1,0 +1,14 @@
+/* A hash set of borrowed texts, numbered in the order in which they were added. */
+#pragma once
+
+typedef struct {
+    const char **texts; /* [count] */
+    int count;
+    int *slots; /* index + 1, or 0 */
+    int capacity;
+} TextSet;
+
+/* A zeroed TextSet is empty. */
+void text_set_free(TextSet *set);
+/* The text's index, which equals the old count if it is new. */
+int text_set_add(TextSet *set, const char *text);
