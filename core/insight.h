@@ -5,6 +5,9 @@
 
 #include "core/snapshot.h"
 
+/* With enough digits to tell apart values that differ by `scale`, however far from zero. */
+Numeral insight_number(double value, double scale);
+
 /* Should I stop? */
 typedef struct {
     int results;    /* that the model has */
@@ -33,6 +36,8 @@ typedef struct {
 
 Effects insight_effects(const Snapshot *snapshot, int outcome);
 void effects_free(Effects *effects);
+/* "best near 61; the average runs from 40 to 78" */
+char *effect_sentence(const Effect *effect, const Space *space);
 
 /* Can I trust the model? */
 typedef struct {

@@ -289,3 +289,20 @@ bool import_table(Session *session, const Table *table, const ImportOptions *opt
     *summary = sound ? import.summary : NULL;
     return sound;
 }
+
+bool import_would_add(const Study *study, const Table *table) {
+    Error error;
+    Rows *rows = rows_read(study, table, &(ImportOptions){0}, &error);
+    if (!rows)
+        return true;
+    Pairing *pairings = allocate(rows->count, sizeof *pairings);
+    bool adds = !match_rows(rows, NULL, 0, pairings, &error) || rows->partial;
+    for (int i = 0; i < rows->count; i++) {
+        const Row *row = &rows->items[i];
+        adds = adds || (pairings[i].trial ? has_news(&study->setup, &row->trial, &pairings[i])
+                                          : !row_is_blank(row));
+    }
+    free(pairings);
+    rows_free(rows);
+    return adds;
+}

@@ -19,3 +19,6 @@ typedef struct {
  * lines for the user on what was done and what was passed over; the caller frees them. */
 bool import_table(Session *session, const Table *table, const ImportOptions *options,
                   char **summary, Error *error);
+
+/* Whether the table may hold a result that the study lacks. */
+bool import_would_add(const Study *study, const Table *table);

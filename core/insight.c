@@ -1,0 +1,159 @@
+#include "core/insight.h"
+
+#include "models/base/memory.h"
+#include "models/base/stats.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The share of runs that the bound on the headroom is meant to cover. */
+static const double HEADROOM_SHARE = 0.9;
+/* With fewer results than this, leave-one-out figures are mostly chance. */
+enum { TRUST_RESULTS = 8 };
+
+static Numeral shown(double value) {
+    return number_rounded(value, 3);
+}
+
+Numeral insight_number(double value, double scale) {
+    double digits = scale > 0 && value ? ceil(log10(fabs(value) / scale)) + 2 : 3;
+    return number_rounded(value, (int)clamp(digits, 3, 15));
+}
+
+Headroom insight_headroom(const Snapshot *snapshot, int outcome) {
+    const Study *study = snapshot_study(snapshot);
+    const Trial *best = study_best(study, outcome);
+    Headroom headroom = {.leader = NAN, .ceiling = NAN, .gain = NAN};
+    for (const Trial *trial = study->trials; trial < study->trials + study->count; trial++) {
+        bool result = trial->status == TRIAL_DONE && !trial->excluded;
+        headroom.results += result;
+        headroom.since_best += result && best && trial > best;
+    }
+    if (headroom.results < HEADROOM_RESULTS)
+        return headroom;
+    const Outcome *goal = &study->setup.outcomes[outcome];
+    headroom.ceiling = snapshot_ceiling(snapshot, outcome, HEADROOM_SHARE, &headroom.leader);
+    headroom.gain = fmax(0, outcome_merit(goal, headroom.ceiling) - outcome_merit(goal, headroom.leader));
+    return headroom;
+}
+
+char *headroom_sentence(const Headroom *headroom, const Outcome *outcome) {
+    char *lately = headroom->since_best
+                       ? format_text("The best result came %d result%s ago.", headroom->since_best,
+                                     headroom->since_best == 1 ? "" : "s")
+                       : duplicate_text("The latest result is the best.");
+    char *sentence =
+        isnan(headroom->gain)
+            ? format_text("Too early to say: a bound on what is left needs %d results, and there "
+                          "are %d. %s",
+                          HEADROOM_RESULTS, headroom->results, lately)
+            : format_text("At most about %s may be left to gain in %s, from a predicted %s. %s The "
+                          "bound is no verdict: it holds in about nine runs in ten, can be far too "
+                          "high, and misses a narrow peak that no trial has come near.",
+                          number_rounded(headroom->gain, 2).text, outcome->name,
+                          insight_number(headroom->leader, headroom->gain).text, lately);
+    free(lately);
+    return sentence;
+}
+
+Trust insight_trust(const Snapshot *snapshot, int outcome) {
+    Trust trust = {0};
+    trust.points = snapshot_held_out(snapshot, outcome, &trust.count);
+    double *measured = allocate(trust.count, sizeof *measured), norm = 0;
+    for (int i = 0; i < trust.count; i++) {
+        const HeldOut *point = &trust.points[i];
+        measured[i] = point->measured;
+        trust.covered += point->low <= point->measured && point->measured <= point->high;
+        norm = hypot(norm, point->predicted - point->measured);
+    }
+    double deviation = trust.count ? deviation_of(measured, trust.count) : 0;
+    trust.error = trust.count ? norm / sqrt(trust.count) : 0;
+    trust.explained = deviation > 0 ? 1 - square(trust.error / deviation) : 0;
+    free(measured);
+    return trust;
+}
+
+char *trust_sentence(const Trust *trust, const Outcome *outcome) {
+    if (trust->count < TRUST_RESULTS)
+        return format_text("Too early to say: the check needs %d results, and there are %d.",
+                           TRUST_RESULTS, trust->count);
+    const char *fit = trust->explained >= 0.7   ? "It predicts well"
+                      : trust->explained >= 0.3 ? "It has the broad trends"
+                                                : "It predicts little so far";
+    /* Two standard errors of a share of 90%, and no less than what would matter. */
+    double excess = (double)trust->covered / trust->count - 0.9;
+    double margin = fmax(0.05, 2 * sqrt(0.09 / trust->count));
+    const char *ranges = excess < -margin  ? "so they are too narrow"
+                         : excess > margin ? "so they are on the wide side"
+                                           : "which is about right";
+    return format_text("%s: predicting each result from the others, it explains %.0f%% of the "
+                       "variation in %s, with a typical error of %s. Its 90%% ranges hold %d of %d "
+                       "results, %s.",
+                       fit, floor(100 * fmax(0, trust->explained)), outcome->name,
+                       shown(trust->error).text, trust->covered, trust->count, ranges);
+}
+
+/* A chance in words that claim no certainty. */
+static Numeral chance(double share) {
+    Numeral numeral = {"under 1%"};
+    if (share >= 0.995)
+        numeral = (Numeral){"over 99%"};
+    else if (share >= 0.005)
+        snprintf(numeral.text, sizeof numeral.text, "%.0f%%", 100 * share);
+    return numeral;
+}
+
+char *prediction_sentence(const Detail *detail, const Outcome *outcome) {
+    const Reading *reading = &detail->reading;
+    double scale = reading->high - reading->low;
+    bool objective = outcome->goal != GOAL_BOUND;
+    return format_text("Predicted %s %s (90%%: %s to %s; a single measurement %s to %s).%s%s%s",
+                       outcome->name, insight_number(reading->mean, scale).text,
+                       insight_number(reading->low, scale).text,
+                       insight_number(reading->high, scale).text,
+                       insight_number(detail->measured_low, scale).text,
+                       insight_number(detail->measured_high, scale).text,
+                       objective ? " The chance that it beats the leader is " : "",
+                       objective ? chance(reading->better).text : "", objective ? "." : "");
+}
+
+/* A parameter is at a bound within this share of its axis, and the slope is taken over the next. */
+static const double AT_BOUND = 0.02, INWARDS = 0.1;
+
+int insight_pressed(const Snapshot *snapshot, int outcome, const double *best, Pressed *pressed) {
+    const Setup *setup = &snapshot_study(snapshot)->setup;
+    const Outcome *goal = &setup->outcomes[outcome];
+    int width = setup->space.count, count = 0;
+    Trust trust = insight_trust(snapshot, outcome);
+    free(trust.points);
+    double *pair = allocate(2, width * sizeof *pair), means[2];
+    for (int i = 0; i < width; i++) {
+        const Param *param = &setup->space.params[i];
+        if (param->kind == PARAM_CATEGORY || param->low == param->high || isnan(best[i]))
+            continue;
+        double unit = param_to_unit(param, best[i]);
+        bool high = best[i] >= param_snap(param, param->high) || unit >= 1 - AT_BOUND;
+        /* Less than none of something is no advice. */
+        if (!high && (unit > AT_BOUND || param->low == 0))
+            continue;
+        memcpy(pair, best, width * sizeof *pair);
+        memcpy(pair + width, best, width * sizeof *pair);
+        pair[width + i] = param_from_unit(param, high ? unit - INWARDS : unit + INWARDS);
+        snapshot_sketch(snapshot, outcome, pair, 2, means);
+        /* A parameter that does not matter may sit anywhere, bounds included. */
+        if (outcome_merit(goal, means[0]) - outcome_merit(goal, means[1]) > INWARDS * trust.error)
+            pressed[count++] = (Pressed){i, high};
+    }
+    free(pair);
+    return count;
+}
+
+char *pressed_sentence(const Pressed *pressed, const Space *space) {
+    const Param *param = &space->params[pressed->param];
+    return format_text("%s is at its %s bound, %s, and the prediction still improves towards it. "
+                       "Widen the range if you can.",
+                       param->name, pressed->high ? "upper" : "lower",
+                       number_exact(pressed->high ? param->high : param->low).text);
+}
