@@ -35,7 +35,8 @@ Headroom insight_headroom(const Snapshot *snapshot, int outcome) {
         return headroom;
     const Outcome *goal = &study->setup.outcomes[outcome];
     headroom.ceiling = snapshot_ceiling(snapshot, outcome, HEADROOM_SHARE, &headroom.leader);
-    headroom.gain = fmax(0, outcome_merit(goal, headroom.ceiling) - outcome_merit(goal, headroom.leader));
+    headroom.gain =
+        fmax(0, outcome_merit(goal, headroom.ceiling) - outcome_merit(goal, headroom.leader));
     return headroom;
 }
 
@@ -109,14 +110,13 @@ char *prediction_sentence(const Detail *detail, const Outcome *outcome) {
     const Reading *reading = &detail->reading;
     double scale = reading->high - reading->low;
     bool objective = outcome->goal != GOAL_BOUND;
-    return format_text("Predicted %s %s (90%%: %s to %s; a single measurement %s to %s).%s%s%s",
-                       outcome->name, insight_number(reading->mean, scale).text,
-                       insight_number(reading->low, scale).text,
-                       insight_number(reading->high, scale).text,
-                       insight_number(detail->measured_low, scale).text,
-                       insight_number(detail->measured_high, scale).text,
-                       objective ? " The chance that it beats the leader is " : "",
-                       objective ? chance(reading->better).text : "", objective ? "." : "");
+    return format_text(
+        "Predicted %s %s (90%%: %s to %s; a single measurement %s to %s).%s%s%s", outcome->name,
+        insight_number(reading->mean, scale).text, insight_number(reading->low, scale).text,
+        insight_number(reading->high, scale).text, insight_number(detail->measured_low, scale).text,
+        insight_number(detail->measured_high, scale).text,
+        objective ? " The chance that it beats the leader is " : "",
+        objective ? chance(reading->better).text : "", objective ? "." : "");
 }
 
 /* A parameter is at a bound within this share of its axis, and the slope is taken over the next. */

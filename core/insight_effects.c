@@ -68,13 +68,15 @@ static void sweep_one(const Sweep *sweep, Effect *effect) {
     if (used)
         snapshot_sketch(sweep->snapshot, sweep->outcome, points, used * effect->count, means);
     for (int s = 0; s < used; s++) {
-        effect->share = hypot(effect->share, deviation_of(means + s * effect->count, effect->count));
+        effect->share =
+            hypot(effect->share, deviation_of(means + s * effect->count, effect->count));
         for (int g = 0; g < effect->count; g++)
             effect->means[g] += means[s * effect->count + g] / used;
     }
     const Outcome *goal = &setup->outcomes[sweep->outcome];
     for (int g = 0; g < effect->count; g++)
-        if (outcome_merit(goal, effect->means[g]) > outcome_merit(goal, effect->means[effect->best]))
+        if (outcome_merit(goal, effect->means[g]) >
+            outcome_merit(goal, effect->means[effect->best]))
             effect->best = g;
     effect->count = used ? effect->count : 0;
     free(points);

@@ -38,9 +38,10 @@ static Axis results_axis(const Study *study, int outcome, const double *values) 
 
 static char *tip_of(const Study *study, const Trial *trial, double value) {
     char *point = point_write(&study->setup.space, trial->point);
-    char *tip = format_text("trial %d: %s\n%s", trial->id,
-                            isnan(value) ? trial_status_name(trial->status) : number_rounded(value, 6).text,
-                            strlen(point) <= MAX_TIP ? point : "");
+    char *tip =
+        format_text("trial %d: %s\n%s", trial->id,
+                    isnan(value) ? trial_status_name(trial->status) : number_rounded(value, 6).text,
+                    strlen(point) <= MAX_TIP ? point : "");
     free(point);
     return tip;
 }
@@ -48,7 +49,8 @@ static char *tip_of(const Study *study, const Trial *trial, double value) {
 static void draw_best_so_far(const Plot *plot, const Study *study, int outcome,
                              const double *values) {
     const Outcome *goal = &study->setup.outcomes[outcome];
-    double *x = allocate(2 * study->count + 1, sizeof *x), *y = allocate(2 * study->count + 1, sizeof *y);
+    double *x = allocate(2 * study->count + 1, sizeof *x),
+           *y = allocate(2 * study->count + 1, sizeof *y);
     int count = 0;
     for (int i = 0; i < study->count; i++) {
         const Trial *trial = &study->trials[i];
@@ -71,7 +73,10 @@ void chart_progress(FILE *out, const Study *study, int outcome) {
     double *values = results_of(study, outcome);
     double first = study->trials[0].id, last = study->trials[study->count - 1].id;
     double margin = 0.5 + 0.01 * (last - first);
-    Plot plot = {out, WIDE, 300, {"trial", first - margin, last + margin, .whole = true},
+    Plot plot = {out,
+                 WIDE,
+                 300,
+                 {"trial", first - margin, last + margin, .whole = true},
                  results_axis(study, outcome, values)};
     plot_begin(&plot, "Results by trial, and the best so far");
     draw_best_so_far(&plot, study, outcome, values);
@@ -94,7 +99,8 @@ void chart_progress(FILE *out, const Study *study, int outcome) {
 
 static void draw_front(const Plot *plot, const Study *study, const bool *on_front, const double *x,
                        const double *y) {
-    double *across = allocate(study->count, sizeof *across), *up = allocate(study->count, sizeof *up);
+    double *across = allocate(study->count, sizeof *across),
+           *up = allocate(study->count, sizeof *up);
     int *order = allocate(study->count, sizeof *order), count = 0;
     for (int i = 0; i < study->count; i++)
         across[i] = on_front[i] ? x[i] : -INFINITY;
@@ -164,7 +170,8 @@ void chart_curves(FILE *out, const Study *study) {
     plot_begin(&plot, "Learning curves");
     const Trial *best = study_best(study, 0);
     /* Runs that were trained on are few, and are the ones to see. */
-    for (int i = 0, stride = stride_for(study->count, MAX_CURVES), extra = 0; i < study->count; i++) {
+    for (int i = 0, stride = stride_for(study->count, MAX_CURVES), extra = 0; i < study->count;
+         i++) {
         const Trial *trial = &study->trials[i];
         if (trial != best && !trial->excluded &&
             (i % stride == 0 || (4 * trial->epochs_run > reached && extra++ < MAX_CURVES)))
@@ -211,8 +218,8 @@ static void chart_levels(FILE *out, const Param *param, const Effect *effect, co
     double span = axis->high - axis->low;
     for (int i = 0; i < count; i++) {
         double mean = effect->means[order[i]];
-        bars[i] = (Bar){param->levels[(int)effect->values[order[i]]].label, (mean - axis->low) / span,
-                        .best = order[i] == effect->best};
+        bars[i] = (Bar){param->levels[(int)effect->values[order[i]]].label,
+                        (mean - axis->low) / span, .best = order[i] == effect->best};
         snprintf(bars[i].figure, sizeof bars[i].figure, "%s", insight_number(mean, span).text);
     }
     plot_bars(out, THIRD, bars, count, "The average prediction at each level");
@@ -226,7 +233,11 @@ void chart_effect(FILE *out, const Space *space, const Effects *effects, int ind
         chart_levels(out, param, effect, &axis);
         return;
     }
-    Plot plot = {out, THIRD, 200, {param->name, param->low, param->high, param->log, param->step == 1}, axis};
+    Plot plot = {out,
+                 THIRD,
+                 200,
+                 {param->name, param->low, param->high, param->log, param->step == 1},
+                 axis};
     plot_begin(&plot, "The average prediction along the parameter");
     plot_line(&plot, effect->values, effect->means, effect->count, "");
     plot_dot(&plot, effect->values[effect->best], effect->means[effect->best], "best", NULL);

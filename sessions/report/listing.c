@@ -34,8 +34,10 @@ static void put_header(FILE *out, const Setup *setup, bool notes) {
         html_element(out, "th class='number'", "%s", setup->outcomes[i].name);
     if (setup->epochs)
         fputs("<th class='number'>at epoch</th><th class='number'>epochs run</th>", out);
-    for (const Param *param = setup->space.params; param < setup->space.params + setup->space.count; param++)
-        html_element(out, param->kind == PARAM_CATEGORY ? "th" : "th class='number'", "%s", param->name);
+    for (const Param *param = setup->space.params; param < setup->space.params + setup->space.count;
+         param++)
+        html_element(out, param->kind == PARAM_CATEGORY ? "th" : "th class='number'", "%s",
+                     param->name);
     fputs(notes ? "<th>note</th></tr>\n" : "</tr>\n", out);
 }
 
@@ -49,19 +51,23 @@ static void put_setting(FILE *out, const Param *param, double value, double plan
 
 static void put_trial(FILE *out, const Setup *setup, const Trial *trial, bool best, bool notes) {
     fprintf(out, "<tr%s><td class='number'>%d</td><td>%s%s</td>",
-            best ? " class='best'" : trial->excluded ? " class='excluded'" : "", trial->id,
-            trial->excluded ? "excluded" : trial_status_name(trial->status),
+            best              ? " class='best'"
+            : trial->excluded ? " class='excluded'"
+                              : "",
+            trial->id, trial->excluded ? "excluded" : trial_status_name(trial->status),
             trial_outside(setup, trial) ? ", outside the bounds" : "");
     int epoch = 0;
     for (int i = 0; i < setup->outcome_count; i++) {
         double value = trial_result(setup, trial, i, &epoch);
-        html_element(out, "td class='number'", "%s", isnan(value) ? "" : number_rounded(value, DIGITS).text);
+        html_element(out, "td class='number'", "%s",
+                     isnan(value) ? "" : number_rounded(value, DIGITS).text);
     }
     if (setup->epochs)
         fprintf(out, "<td class='number'>%.0d</td><td class='number'>%d</td>",
                 trial->curve_count ? epoch : 0, trial->epochs_run);
     for (int i = 0; i < setup->space.count; i++)
-        put_setting(out, &setup->space.params[i], trial->point[i], trial->planned ? trial->planned[i] : NAN);
+        put_setting(out, &setup->space.params[i], trial->point[i],
+                    trial->planned ? trial->planned[i] : NAN);
     if (notes)
         html_element(out, "td", "%s", trial->note ? trial->note : "");
     fputs("</tr>\n", out);
@@ -93,20 +99,25 @@ static void put_entry(FILE *out, const char *name, char *text) {
 
 void listing_setup(FILE *out, const Setup *setup) {
     fputs("<div class='card'><dl>", out);
-    for (const Param *param = setup->space.params; param < setup->space.params + setup->space.count; param++) {
+    for (const Param *param = setup->space.params; param < setup->space.params + setup->space.count;
+         param++) {
         char *spec = spec_write(param);
-        put_entry(out, param->name, format_text("%s%s%s", spec + strlen(param->name) + 1,
-                  param->when_count ? ", depending on " : "",
-                  param->when_count ? setup->space.params[param->parent].name : ""));
+        put_entry(out, param->name,
+                  format_text("%s%s%s", spec + strlen(param->name) + 1,
+                              param->when_count ? ", depending on " : "",
+                              param->when_count ? setup->space.params[param->parent].name : ""));
         free(spec);
     }
     for (int i = 0; i < setup->constraint_count; i++)
         put_entry(out, "constraint", duplicate_text(setup->constraints[i]));
-    for (const Outcome *outcome = setup->outcomes; outcome < setup->outcomes + setup->outcome_count; outcome++) {
+    for (const Outcome *outcome = setup->outcomes; outcome < setup->outcomes + setup->outcome_count;
+         outcome++) {
         if (isfinite(outcome->low))
-            put_entry(out, outcome->name, format_text("at least %s", number_exact(outcome->low).text));
+            put_entry(out, outcome->name,
+                      format_text("at least %s", number_exact(outcome->low).text));
         if (isfinite(outcome->high))
-            put_entry(out, outcome->name, format_text("at most %s", number_exact(outcome->high).text));
+            put_entry(out, outcome->name,
+                      format_text("at most %s", number_exact(outcome->high).text));
     }
     if (setup->candidate_count)
         put_entry(out, "candidates", format_text("%d", setup->candidate_count));

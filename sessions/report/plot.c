@@ -23,7 +23,9 @@ Axis axis_spanning(const char *name, const double *values, int count, int clip) 
     int first = 0, last = max_int(0, kept - 1);
     double lower = quantile_of(sorted, last + 1, 0.25), upper = quantile_of(sorted, last + 1, 0.75);
     bool by_ratio = sorted[0] > 0 && upper > 100 * sorted[0];
-    double reach = by_ratio ? 1e4 * upper : 8 * fmax(upper - lower, clip > 0 ? lower - sorted[0] : sorted[last] - upper);
+    double reach =
+        by_ratio ? 1e4 * upper
+                 : 8 * fmax(upper - lower, clip > 0 ? lower - sorted[0] : sorted[last] - upper);
     while (clip > 0 && reach > 0 && sorted[last] > upper + reach)
         last--;
     while (clip < 0 && reach > 0 && sorted[first] < lower - reach)
@@ -32,9 +34,12 @@ Axis axis_spanning(const char *name, const double *values, int count, int clip) 
     free(sorted);
     if (axis.log) {
         double margin = exp(0.05 * (log(axis.high) - log(axis.low)));
-        return (Axis){name, fmax(axis.low / margin, 1 / LARGEST), fmin(axis.high * margin, LARGEST), true};
+        return (Axis){name, fmax(axis.low / margin, 1 / LARGEST), fmin(axis.high * margin, LARGEST),
+                      true};
     }
-    double margin = 0.05 * (axis.high > axis.low ? axis.high - axis.low : axis.low ? fabs(axis.low) : 1);
+    double margin = 0.05 * (axis.high > axis.low ? axis.high - axis.low
+                            : axis.low           ? fabs(axis.low)
+                                                 : 1);
     return (Axis){name, axis.low - margin, axis.high + margin};
 }
 
@@ -61,7 +66,8 @@ typedef struct {
 /* About `wanted` round numbers: powers of ten on a wide logarithmic axis. */
 static Ticks ticks_of(const Axis *axis, int wanted) {
     bool decades = axis->log && axis->high >= 100 * axis->low;
-    double low = decades ? log10(axis->low) : axis->low, high = decades ? log10(axis->high) : axis->high;
+    double low = decades ? log10(axis->low) : axis->low,
+           high = decades ? log10(axis->high) : axis->high;
     double rough = (high - low) / wanted, step = pow(10, floor(log10(rough)));
     step *= rough > 7 * step ? 10 : rough > 3.2 * step ? 5 : rough > 1.4 * step ? 2 : 1;
     step = decades || axis->whole ? fmax(step, 1) : step;
@@ -97,7 +103,8 @@ static void open_svg(FILE *out, int width, int height, const char *title) {
 
 void plot_begin(Plot *plot, const char *title) {
     FILE *out = plot->out;
-    Ticks across = ticks_of(&plot->x, clamp_int(plot->width / 90, 4, 10)), up = ticks_of(&plot->y, 5);
+    Ticks across = ticks_of(&plot->x, clamp_int(plot->width / 90, 4, 10)),
+          up = ticks_of(&plot->y, 5);
     plot->left = LETTER * up.longest + (plot->y.name ? 32 : 10);
     int floor_at = plot->height - BOTTOM;
     open_svg(out, plot->width, plot->height, title);
@@ -133,8 +140,9 @@ void plot_end(const Plot *plot) {
 
 void plot_dot(const Plot *plot, double x, double y, const char *style, char *tip) {
     bool beyond = x < plot->x.low || x > plot->x.high || y < plot->y.low || y > plot->y.high;
-    fprintf(plot->out, "<circle class='dot %s' cx='%.1f' cy='%.1f' r='%s'>", beyond ? "beyond" : style,
-            x_of(plot, x), y_of(plot, y), strstr(style, "best") ? "4.5" : "3.2");
+    fprintf(plot->out, "<circle class='dot %s' cx='%.1f' cy='%.1f' r='%s'>",
+            beyond ? "beyond" : style, x_of(plot, x), y_of(plot, y),
+            strstr(style, "best") ? "4.5" : "3.2");
     if (tip)
         html_take(plot->out, "title", tip);
     fputs("</circle>\n", plot->out);

@@ -21,7 +21,8 @@ static void put_heading(FILE *out, const Study *study, const char *title) {
     for (int i = 0; i < setup_objectives(setup); i++) {
         const Outcome *outcome = &setup->outcomes[i];
         if (outcome->goal == GOAL_TARGET)
-            html_element(out, "span", "bring %s to %s \u00b7 ", outcome->name, number_exact(outcome->target).text);
+            html_element(out, "span", "bring %s to %s \u00b7 ", outcome->name,
+                         number_exact(outcome->target).text);
         else
             html_element(out, "span", "%s %s \u00b7 ",
                          outcome->goal == GOAL_MAXIMIZE ? "maximise" : "minimise", outcome->name);
@@ -59,7 +60,8 @@ static void put_predicted(FILE *out, const Space *space, const double *point,
     double scale = reading->high - reading->low;
     open_card(out, "Best predicted");
     html_element(out, "p class='big'", "%s", insight_number(reading->mean, scale).text);
-    html_element(out, "p class='soft'", "90%% range %s to %s", insight_number(reading->low, scale).text,
+    html_element(out, "p class='soft'", "90%% range %s to %s",
+                 insight_number(reading->low, scale).text,
                  insight_number(reading->high, scale).text);
     listing_point(out, space, point);
     fputs("</div>\n", out);
@@ -87,7 +89,8 @@ static void put_model(FILE *out, const Snapshot *snapshot, int outcome) {
     fputs("<div class='row'>", out);
     open_card(out, "Which parameters matter?");
     fputs("<p>Each one's share of the variation in the predictions, interactions included. Below, "
-          "each one's effect: the prediction averaged over the others.</p>", out);
+          "each one's effect: the prediction averaged over the others.</p>",
+          out);
     chart_importance(out, &setup->space, &effects);
     fputs("</div>", out);
     open_card(out, "Can I trust the model?");
@@ -146,7 +149,8 @@ static void put_front(FILE *out, const Study *study) {
     bool *on_front = allocate(study->count, sizeof *on_front);
     if (objectives > 1 && study_front(study, on_front)) {
         fputs("<h2>Pareto front</h2><p class='soft'>The trials that no other beats in every "
-              "objective.</p><div class='row'>", out);
+              "objective.</p><div class='row'>",
+              out);
         for (int first = 0; first < objectives; first++)
             for (int second = first + 1; second < objectives; second++) {
                 fputs("<div class='card'>", out);

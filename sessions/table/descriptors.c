@@ -15,7 +15,8 @@ static bool find_labels(const Space *space, const char *name, const Table *table
     if (name && *param < 0)
         return false;
     for (int i = 0; i < space->count && *param < 0; i++)
-        if (space->params[i].kind == PARAM_CATEGORY && table_find(table, space->params[i].name) >= 0)
+        if (space->params[i].kind == PARAM_CATEGORY &&
+            table_find(table, space->params[i].name) >= 0)
             *param = i;
     if (*param < 0)
         return fail_usage(error, "no column of %s is named after a category; give PARAM=TABLE",
@@ -23,7 +24,8 @@ static bool find_labels(const Space *space, const char *name, const Table *table
     *column = table_find(table, space->params[*param].name);
     *column = *column < 0 ? 0 : *column;
     if (!table->rows || table->columns < 2)
-        return fail(error, "%s needs a row for each level, with its label and numbers", table->source);
+        return fail(error, "%s needs a row for each level, with its label and numbers",
+                    table->source);
     return space->params[*param].kind == PARAM_CATEGORY ||
            fail_usage(error, "%s is a number, and only labels have descriptors",
                       space->params[*param].name);
@@ -42,7 +44,9 @@ static bool find_rows(const Param *param, const Table *table, int column, int *r
         for (int later = row + 1; row >= 0 && later < table->rows; later++)
             twice = twice || !strcmp(labels[later], labels[row]);
         /* A row that is exactly one level's is not another's by letter case. */
-        int owner = row < 0 ? row : name_find(&param->levels->label, sizeof(Level), param->count, labels[row]);
+        int owner =
+            row < 0 ? row
+                    : name_find(&param->levels->label, sizeof(Level), param->count, labels[row]);
         bool absent = row < 0 || (owner >= 0 && owner != i);
         if (twice || (absent && !param->levels[i].retired))
             sound = fail(error, "%s has %s for the level '%.80s' of %.60s", table->source,

@@ -74,7 +74,8 @@ static bool put_range(Space *space, const char *name, const double *numbers, int
     for (int i = 0; i < count; i++)
         whole = whole && numbers[i] == floor(numbers[i]);
     /* The median is nearer the geometric middle than the arithmetic one. */
-    bool by_ratio = low > 0 && high >= 30 * low && middle < (sqrt(low * high) + (low + high) / 2) / 2;
+    bool by_ratio =
+        low > 0 && high >= 30 * low && middle < (sqrt(low * high) + (low + high) / 2) / 2;
     char *spec = format_text("%s=%s..%s%s%s", name, number_exact(low).text, number_exact(high).text,
                              whole ? ":int" : "", by_ratio ? ":log" : "");
     Param param;
@@ -112,10 +113,11 @@ static bool put_labels(Space *space, const char *name, const Param *known, const
     int count;
     char **labels = read_labels(table, column, known, &count);
     Param param;
-    bool sound = count <= MAX_LEVELS
-                     ? param_from_labels(name, labels, count, &param, error)
-                     : fail(error, "%s: the column %.60s has more than %d labels; give --ignore for it",
-                            table->source, name, MAX_LEVELS);
+    bool sound =
+        count <= MAX_LEVELS
+            ? param_from_labels(name, labels, count, &param, error)
+            : fail(error, "%s: the column %.60s has more than %d labels; give --ignore for it",
+                   table->source, name, MAX_LEVELS);
     list_free(labels, count);
     return sound && space_put(space, &param, error);
 }
@@ -145,7 +147,8 @@ bool guess_cover(Space *space, int index, const Table *table, int column, Error 
         return false;
     bool sound = true;
     if (count && param->kind == PARAM_ORDERED) {
-        sound = (count <= MAX_LEVELS ? put_numbers : put_range)(space, param->name, numbers, count, error);
+        sound = (count <= MAX_LEVELS ? put_numbers : put_range)(space, param->name, numbers, count,
+                                                                error);
     } else if (count && param->log && numbers[0] <= 0) {
         sound = fail(error, "%s: %.60s holds %s, so it cannot be :log", table->source, param->name,
                      number_exact(numbers[0]).text);
@@ -167,7 +170,8 @@ static bool try_parent(SettingColumn *parent, const bool *filled, Param *child) 
         if (!setting_read(parent, row, &value, &(Error){0}) || (isnan(value) && filled[row]))
             return false;
         for (int i = 0; i < param->count; i++)
-            if (param_choice(param, i) == value && (seen[i] |= filled[row] ? FILLED : EMPTY) == (FILLED | EMPTY))
+            if (param_choice(param, i) == value &&
+                (seen[i] |= filled[row] ? FILLED : EMPTY) == (FILLED | EMPTY))
                 return false;
     }
     for (int i = 0; i < param->count; i++)

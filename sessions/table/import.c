@@ -15,7 +15,7 @@ enum { MAX_LOOKS_BACK = 16 };
 
 typedef struct {
     int added, closed, extended, corrected, known;
-    int moved;    /* closed at other settings than were planned */
+    int moved; /* closed at other settings than were planned */
     int failed, diverged, outside, unmet;
     int disputed; /* known, but with another note or exclusion */
 } Tally;
@@ -128,10 +128,11 @@ static Trial *update(Change *change, const Rows *rows, const Row *row, const Pai
     const Setup *setup = &rows->study->setup;
     const Trial *read = &row->trial, *stored = pairing->trial;
     bool corrects = pairing->fate == FATE_CORRECTS, news = has_news(setup, read, pairing);
-    bool moves = corrects ? !same_point(&setup->space, read->point, stored->point)
-                          : pairing->fate == FATE_CLOSES && !same_settings(&setup->space, read, stored);
-    bool other_note = (read->note || (corrects && rows->roles.note >= 0)) &&
-                      !same_note(read->note, stored->note);
+    bool moves = corrects
+                     ? !same_point(&setup->space, read->point, stored->point)
+                     : pairing->fate == FATE_CLOSES && !same_settings(&setup->space, read, stored);
+    bool other_note =
+        (read->note || (corrects && rows->roles.note >= 0)) && !same_note(read->note, stored->note);
     bool other_mark = rows->roles.excluded >= 0 && read->excluded != stored->excluded;
     bool notes = other_note && (corrects || news || !stored->note);
     bool marks = other_mark && (corrects || news);
@@ -241,8 +242,10 @@ static void summarise(char **text, const Rows *rows, const Tally *tally) {
     remark_count(text, tally->diverged, "run", "diverged");
     remark_count(text, tally->outside, "trial", "outside the bounds, kept unclipped");
     remark_count(text, tally->unmet, "trial", "off the constraints, kept unchanged");
-    remark_count(text, tally->disputed, "trial", "kept the study's note or exclusion; --overwrite takes the table's");
-    remark_count(text, rows->unrun, setup->epochs ? "run" : "row", "passed over, with no result yet");
+    remark_count(text, tally->disputed, "trial",
+                 "kept the study's note or exclusion; --overwrite takes the table's");
+    remark_count(text, rows->unrun, setup->epochs ? "run" : "row",
+                 "passed over, with no result yet");
     remark_count(text, rows->partial, "row", "passed over, with only some of the results");
     if (setup->epochs && !rows->first_epoch)
         remark(text, "the table's epoch 0 is epoch 1 here");

@@ -32,8 +32,8 @@ static bool add_param(Inference *inference, int column, Error *error) {
     char *name = param_name(inference, column);
     int index = space->count;
     bool sound = guess_param(space, name, inference->table, column, inference->candidates, error) &&
-                 (space->count > index ||
-                  fail(error, "%s has two columns named %.60s; rename one", inference->table->source, name));
+                 (space->count > index || fail(error, "%s has two columns named %.60s; rename one",
+                                               inference->table->source, name));
     if (sound)
         inference->roles.params[index] = column;
     free(name);
@@ -62,13 +62,16 @@ static bool add_params(Inference *inference, Error *error) {
     bool sound = true;
     for (int c = 0; sound && c < table->columns; c++)
         sound = uses[c] != USE_SETTING || add_param(inference, c, error);
-    remark_use(inference, uses, USE_BOOKKEEPING, "left out as bookkeeping (-p makes one a parameter)");
-    remark_use(inference, uses, USE_OUTCOME, "left out as other outcomes (-p makes one a parameter)");
+    remark_use(inference, uses, USE_BOOKKEEPING,
+               "left out as bookkeeping (-p makes one a parameter)");
+    remark_use(inference, uses, USE_OUTCOME,
+               "left out as other outcomes (-p makes one a parameter)");
     free(uses);
     for (int i = given; sound && i < setup->space.count; i++)
         guess_condition(&setup->space, i, table, inference->roles.params);
-    return sound && (setup->space.count ||
-                     fail(error, "%s has no column of settings; give parameters with -p", table->source));
+    return sound &&
+           (setup->space.count ||
+            fail(error, "%s has no column of settings; give parameters with -p", table->source));
 }
 
 static bool finish(Inference *inference, bool sound, char **remarks) {
@@ -87,7 +90,8 @@ static bool add_mixture(Inference *inference, Error *error) {
     if (!guess_mixture(setup, inference->table, inference->roles.params, error))
         return false;
     if (setup->constraint_count)
-        remark(&inference->remarks, "took it for a mixture, since every row has %s", *setup->constraints);
+        remark(&inference->remarks, "took it for a mixture, since every row has %s",
+               *setup->constraints);
     return true;
 }
 
@@ -124,7 +128,8 @@ static bool list_candidates(Inference *inference, Error *error) {
     for (int row = 0; sound && row < table->rows; row++)
         sound = settings_read(space, columns, row, NULL, point, error) &&
                 (point_set_add(&points, point) < MAX_CANDIDATES ||
-                 fail(error, "%s has more than the limit of %d candidates", table->source, MAX_CANDIDATES));
+                 fail(error, "%s has more than the limit of %d candidates", table->source,
+                      MAX_CANDIDATES));
     free(setup->candidates);
     setup->candidates = duplicate(points.points, points.count, space->count * sizeof *point);
     setup->candidate_count = points.count;

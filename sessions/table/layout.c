@@ -45,9 +45,11 @@ int layout_header(const Records *records, const Setup *setup, Error *error) {
         int numbers = count_numbers(records, record);
         int expected = count_expected(records, record, setup);
         /* pandas leaves its index without a name. */
-        int words = record->filled - numbers + (record->filled > 1 && !*record_cell(records, record, 0));
+        int words =
+            record->filled - numbers + (record->filled > 1 && !*record_cell(records, record, 0));
         int score = expected * 2 * MAX_TABLE_COLUMNS + (is_comment(records, record) ? 0 : words);
-        if (score > best_score && (!past || expected > named) && (record->filled > 1 || full == 1)) {
+        if (score > best_score && (!past || expected > named) &&
+            (record->filled > 1 || full == 1)) {
             best = i;
             best_score = score;
             named = expected;
@@ -137,7 +139,8 @@ static bool is_summary(const Body *body, int index) {
     bool numeric = column_is_numeric(body, c, index);
     if (word_among(cell, "total|total:|totals|grand total|totale|totaal|summe|gesamt|somme"))
         return true;
-    if (word_among(cell, "sum|mean|average|avg|median|min|max|sd|std|stdev|count|mittelwert|moyenne"))
+    if (word_among(cell,
+                   "sum|mean|average|avg|median|min|max|sd|std|stdev|count|mittelwert|moyenne"))
         return numeric || record->filled < full;
     return numeric && record->filled == 1 && full > 1;
 }
@@ -177,7 +180,8 @@ bool layout_data(const Records *records, int header, int width, const Setup *set
     int how_many, usual = records_usual(records, false, &how_many);
     for (int i = body.first; i < body.end; i++) {
         const Record *record = &records->items[i];
-        bool remark = is_comment(records, record) && (record->filled == 1 || record->width != usual);
+        bool remark =
+            is_comment(records, record) && (record->filled == 1 || record->width != usual);
         data[i] = !remark && !(header >= 0 && repeats(records, record, &records->items[header]));
         if (data[i] && !check_width(records, record, width, usual, error))
             return false;

@@ -114,7 +114,8 @@ static Evidence weigh_numbers(const Matcher *matcher) {
         evidence.numbered += read->id > 0;
         if (!trial)
             continue;
-        bool exact = same_settings(space, read, trial), alike = exact || resembles(space, read, trial);
+        bool exact = same_settings(space, read, trial),
+             alike = exact || resembles(space, read, trial);
         evidence.found++;
         evidence.exact += exact;
         evidence.alike += alike;
@@ -178,7 +179,8 @@ static bool fits(const Setup *setup, const Trial *read, const Trial *stored, Fat
         return false;
     if (fate == FATE_KNOWN)
         return same_results(setup, read, stored) &&
-               (shared_epochs(read, stored) || (read->status == stored->status && !read->curve_count));
+               (shared_epochs(read, stored) ||
+                (read->status == stored->status && !read->curve_count));
     return !read->curve_count ? stored->status == TRIAL_PENDING
                               : read->curve[0].epoch > stored->epochs_run;
 }
@@ -262,8 +264,8 @@ static bool check_leftovers(const Matcher *matcher, const Evidence *evidence, Er
 
 bool match_rows(const Rows *rows, const Trial *formers, int former_count, Pairing *pairings,
                 Error *error) {
-    Matcher matcher = {rows, rows->study, formers, former_count, pairings,
-                       allocate(rows->study->count, sizeof(bool))};
+    Matcher matcher = {rows,         rows->study, formers,
+                       former_count, pairings,    allocate(rows->study->count, sizeof(bool))};
     Evidence evidence = weigh_numbers(&matcher);
     pair_by_number(&matcher, &evidence);
     if (!rows->options->again)

@@ -28,7 +28,8 @@ static bool make_plain(const char *text, char mark, char *plain) {
     bool grouped = digits >= 1 && digits <= 3 && text[sign] != '0';
     plain = mempcpy(plain, text, sign + digits);
     text += sign + digits;
-    for (size_t gap; grouped && (gap = separator_length(text, mark)) && strspn(text + gap, DIGITS) == 3;
+    for (size_t gap;
+         grouped && (gap = separator_length(text, mark)) && strspn(text + gap, DIGITS) == 3;
          text += gap + 3)
         plain = mempcpy(plain, text + gap, 3);
     if (*text == mark) {

@@ -99,8 +99,8 @@ static bool split(const char *text, int line, int most, Records *records, Error 
     sound = sound && !csv_fini(&parser, end_cell, end_record, &splitter);
     csv_free(&parser);
     return !splitter.failed &&
-           (sound ||
-            fail(error, "a quote on line %d is not closed where its cell ends", splitter.record.line));
+           (sound || fail(error, "a quote on line %d is not closed where its cell ends",
+                          splitter.record.line));
 }
 
 int records_usual(const Records *records, bool filled, int *how_many) {

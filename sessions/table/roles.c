@@ -99,7 +99,8 @@ static bool claim_names(const Setup *setup, const Table *table, Roles *roles, Er
     bool sound = true;
     for (Match match = 0; match < MATCH_COUNT; match++) {
         for (int i = 0; sound && i < setup->space.count; i++)
-            sound = claim(table, roles, setup->space.params[i].name, match, &roles->params[i], error);
+            sound =
+                claim(table, roles, setup->space.params[i].name, match, &roles->params[i], error);
         for (int i = 0; sound && i < setup->outcome_count; i++)
             sound = claim(table, roles, setup->outcomes[i].name, match, &roles->outcomes[i], error);
     }
@@ -162,8 +163,9 @@ static void claim_curves(const Setup *setup, const Table *table, Roles *roles) {
         roles->epoch = claim_word(table, roles, "epochs|training_iteration|iteration");
     roles->to_epoch = claim_word(table, roles, "cairn:to_epoch|to_epoch");
     roles->stepped = claim_word(table, roles, "step|global_step") >= 0;
-    for (int c; (c = claim_word(table, roles, "run|run_id|trial_id|trial_index|config|config_id|id|"
-                                              "seed|version")) >= 0;)
+    for (int c; (c = claim_word(table, roles,
+                                "run|run_id|trial_id|trial_index|config|config_id|id|"
+                                "seed|version")) >= 0;)
         roles->run_name[c] = true;
     if (roles->trial >= 0)
         roles->run_name[roles->trial] = true;

@@ -164,7 +164,8 @@ static bool read_row(Rows *rows, int row, Error *error) {
         return false;
     if (said != TRIAL_PENDING && said != TRIAL_DONE)
         status = said == TRIAL_FAILED || said == TRIAL_DIVERGED ? TRIAL_FAILED : TRIAL_DROPPED;
-    else if (said == TRIAL_PENDING && !stated && *cell_of(rows, row, rows->roles.status) && status == TRIAL_FAILED)
+    else if (said == TRIAL_PENDING && !stated && *cell_of(rows, row, rows->roles.status) &&
+             status == TRIAL_FAILED)
         status = TRIAL_PENDING; /* nan, in another tool's trial that is still running */
     bool blank = status == TRIAL_PENDING && !(stated && said == TRIAL_PENDING);
     rows->partial += status == TRIAL_PENDING && numbers;

@@ -24,7 +24,8 @@ static bool has_content(const char *path) {
 static bool starts_with(const char *path, const char *start) {
     char head[32] = "";
     FILE *file = has_content(path) ? fopen(path, "rbe") : NULL;
-    bool starts = file && fgets(head, sizeof head, file) && !strncasecmp(head, start, strlen(start));
+    bool starts =
+        file && fgets(head, sizeof head, file) && !strncasecmp(head, start, strlen(start));
     if (file)
         fclose(file);
     return starts;
@@ -81,7 +82,8 @@ bool save_sheet(const Study *study, const int *ids, int count, const char *path,
     if (!check_not_study(path, error))
         return false;
     if (has_content(path) && holds_results(study, path))
-        return fail(error, "%s holds what the study does not; import it first, or choose another name",
+        return fail(error,
+                    "%s holds what the study does not; import it first, or choose another name",
                     path);
     Draft draft;
     if (!draft_open(&draft, path, error))

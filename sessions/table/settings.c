@@ -16,7 +16,8 @@ void setting_column_free(SettingColumn *column) {
 
 char *label_tidy(const char *text) {
     size_t size;
-    char *tidy = (char *)u8_normalize(UNINORM_NFC, (const uint8_t *)text, strlen(text) + 1, NULL, &size);
+    char *tidy =
+        (char *)u8_normalize(UNINORM_NFC, (const uint8_t *)text, strlen(text) + 1, NULL, &size);
     if (!tidy)
         return duplicate_text(text);
     char *to = tidy;

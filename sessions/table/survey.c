@@ -24,7 +24,8 @@ static Contents contents_of(const Table *table, int column) {
         const char *cell = table_cell(table, row, column);
         bool number = numeral_read(cell, '.', &value) || numeral_read(cell, ',', &value);
         first = row || !number ? first : value;
-        contents.counts = contents.counts && number && (first == 0 || first == 1) && value == first + row;
+        contents.counts =
+            contents.counts && number && (first == 0 || first == 1) && value == first + row;
         contents.numbers += number;
         contents.filled += number || (*cell && !word_among(cell, "pending"));
         text_set_add(&seen, cell);
@@ -55,7 +56,8 @@ static bool is_bookkeeping(const Table *table, int column, Contents contents, bo
         return true;
     if (!numeric && candidates)
         return unique && contents.distinct > MAX_LEVELS;
-    if (word_among(name, "index|idx|id|entry|#|number|no|nr|run|row|experiment|exp|sample|well|name"))
+    if (word_among(name,
+                   "index|idx|id|entry|#|number|no|nr|run|row|experiment|exp|sample|well|name"))
         return unique;
     if (has_word(name, "index|idx|id|#|no|number"))
         return contents.counts || (unique && has_word(name, "id|idx"));
@@ -70,7 +72,8 @@ static bool named_as_outcome(const Setup *setup, const char *name) {
             has_word(name + length, "predicted|expected|mean|sd|std|sem|variance|error"))
             return true;
     }
-    return !has_word(name, "weight|scale|coef|size|split|fraction|ratio|target|threshold|steps|every") &&
+    return !has_word(name,
+                     "weight|scale|coef|size|split|fraction|ratio|target|threshold|steps|every") &&
            has_word(name, "objective|yield|conversion|selectivity|purity|ee|accuracy|acc|loss|"
                           "score|auc|f1|rmse|mse|mae|reward|cost|runtime");
 }
@@ -97,7 +100,8 @@ static bool changes_with_epochs(const Table *table, const Roles *roles, int colu
             step = !roles->run_name[c] ||
                    !strcmp(table_cell(table, row, c), table_cell(table, row - 1, c));
         steps += step;
-        changes += step && strcmp(table_cell(table, row, column), table_cell(table, row - 1, column)) != 0;
+        changes +=
+            step && strcmp(table_cell(table, row, column), table_cell(table, row - 1, column)) != 0;
     }
     return 3 * steps >= table->rows && 2 * changes > steps;
 }

@@ -1,7 +1,8 @@
 /* A CSV or TSV file, as people really save one, read into named columns of text.
  *
  * Titles, units, totals, repeated headers, empty rows and columns with neither name nor content
- * are gone by the time a Table exists. Every name and cell is valid UTF-8, trimmed, and never NULL. */
+ * are gone by the time a Table exists. Every name and cell is valid UTF-8, trimmed, and never NULL.
+ */
 #pragma once
 
 #include "core/setup.h"
@@ -23,18 +24,18 @@ typedef struct {
     const char *ignore;    /* "a,b": columns to leave out */
     const char **readings; /* [reading_count]: "CELL=TEXT", to read such a cell as that text */
     int reading_count;
-    const Setup *setup;    /* the names to expect, which tell a header from a title */
+    const Setup *setup; /* the names to expect, which tell a header from a title */
 } TableOptions;
 
 typedef struct {
-    char *source; /* the file's name, for messages */
+    char *source;   /* the file's name, for messages */
     char *encoding; /* if it was guessed and is not Unicode; otherwise NULL */
     int columns, rows;
-    char **names; /* [columns]; "" for a column without one */
-    char **cells; /* [rows][columns] */
-    int *lines;   /* [rows]: where each row starts in the file, from 1 */
-    int *places;  /* [columns]: where each column is in the file, from 1 */
-    char *marks;  /* [columns]: the decimal mark of its numbers, or 0 if nothing settles it */
+    char **names;   /* [columns]; "" for a column without one */
+    char **cells;   /* [rows][columns] */
+    int *lines;     /* [rows]: where each row starts in the file, from 1 */
+    int *places;    /* [columns]: where each column is in the file, from 1 */
+    char *marks;    /* [columns]: the decimal mark of its numbers, or 0 if nothing settles it */
     int *set_aside; /* [set_aside_count]: the lines of titles, units, totals and remarks */
     int set_aside_count;
     char **texts; /* [text_count]: what the cells point into */

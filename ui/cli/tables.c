@@ -94,10 +94,12 @@ static bool import(Session *session, const Arguments *arguments, Error *error) {
     int first_epoch = -1;
     if (!argument_int(arguments, "first-epoch", 0, 1, &first_epoch, error))
         return false;
-    Table *table = argument_table(arguments, arguments->words[1], &session_study(session)->setup, error);
+    Table *table =
+        argument_table(arguments, arguments->words[1], &session_study(session)->setup, error);
     if (!table)
         return false;
-    ImportOptions options = {.epoch_base = first_epoch < 0 ? EPOCHS_FROM_TABLE : EPOCHS_FROM_0 + first_epoch,
+    ImportOptions options = {.epoch_base =
+                                 first_epoch < 0 ? EPOCHS_FROM_TABLE : EPOCHS_FROM_0 + first_epoch,
                              .again = argument_flag(arguments, "again"),
                              .overwrite = argument_flag(arguments, "overwrite")};
     options.settings = argument_list(arguments, "set", &options.setting_count);
@@ -124,7 +126,8 @@ static void print_curve_json(const Trial *trial) {
 }
 
 static void print_trial_json(const Setup *setup, const Trial *trial) {
-    printf("{\"trial\":%d,\"status\":\"%s\",\"params\":", trial->id, trial_status_name(trial->status));
+    printf("{\"trial\":%d,\"status\":\"%s\",\"params\":", trial->id,
+           trial_status_name(trial->status));
     print_json_point(stdout, &setup->space, trial->point);
     double values[MAX_OUTCOMES] = {NAN};
     for (int i = 0; i < setup->outcome_count; i++)
@@ -164,7 +167,8 @@ static bool run_export(const Arguments *arguments, Error *error) {
 static bool sheet(Session *session, const Arguments *arguments, Error *error) {
     const Study *study = session_study(session);
     if (!study_count(study, TRIAL_PENDING))
-        return fail(error, "no trial is pending; make some with cairn ask %s -n K", arguments->words[0]);
+        return fail(error, "no trial is pending; make some with cairn ask %s -n K",
+                    arguments->words[0]);
     return sheet_save(study, NULL, 0, arguments->word_count > 1 ? arguments->words[1] : "-", error);
 }
 
@@ -174,10 +178,15 @@ static bool run_sheet(const Arguments *arguments, Error *error) {
 
 static bool report(Session *session, const Arguments *arguments, Error *error) {
     const char *file = arguments->words[0], *ending = strrchr(file, '.');
-    char *stem = format_text("%.*s", (int)(ending && !strcmp(ending, ".cairn") ? (size_t)(ending - file) : strlen(file)), file);
-    const char *given = arguments->word_count > 1 ? arguments->words[1] : argument_text(arguments, "output");
-    char *path = given ? duplicate_text(given) : format_text("%s.html", stem), *title = printable(basename(stem));
-    bool piped = !strcmp(path, "-"), done = piped || save_report(session_study(session), title, path, error);
+    char *stem = format_text(
+        "%.*s", (int)(ending && !strcmp(ending, ".cairn") ? (size_t)(ending - file) : strlen(file)),
+        file);
+    const char *given =
+        arguments->word_count > 1 ? arguments->words[1] : argument_text(arguments, "output");
+    char *path = given ? duplicate_text(given) : format_text("%s.html", stem),
+         *title = printable(basename(stem));
+    bool piped = !strcmp(path, "-"),
+         done = piped || save_report(session_study(session), title, path, error);
     if (piped)
         report_write(session_study(session), title, stdout);
     else if (done)
@@ -198,14 +207,15 @@ static const Command IMPORT = {
     .help = "bring in results from CSV or TSV, a filled-in run sheet or a training log",
     .least_words = 2,
     .most_words = 2,
-    .options = (const Option[]){
-        {"set", 0, "NAME=VALUE", "a setting for rows that lack it"},
-        {"overwrite", 0, NULL, "let rows correct the trials whose numbers they have"},
-        {"again", 0, NULL, "add rows that the study has already, as replicates"},
-        {"first-epoch", 0, "0|1", "where the table's epochs count from"},
-        TABLE_OPTIONS,
-        {0},
-    },
+    .options =
+        (const Option[]){
+            {"set", 0, "NAME=VALUE", "a setting for rows that lack it"},
+            {"overwrite", 0, NULL, "let rows correct the trials whose numbers they have"},
+            {"again", 0, NULL, "add rows that the study has already, as replicates"},
+            {"first-epoch", 0, "0|1", "where the table's epochs count from"},
+            TABLE_OPTIONS,
+            {0},
+        },
     .examples = "cairn import suzuki.cairn results.csv\n"
                 "cairn import suzuki.cairn plate.tsv --set temp=60 --read '<LOD=0'\n"
                 "cairn import net.cairn metrics.csv --set lr=0.001\n",
@@ -239,11 +249,13 @@ static const Command REPORT = {
     .help = "write the study as one web page with plots",
     .least_words = 1,
     .most_words = 2,
-    .options = (const Option[]){
-        {"output", 'o', "PAGE", "where to write it, or - to print it; NAME.html by default"}, {0}},
+    .options = (const Option[]){{"output", 'o', "PAGE",
+                                 "where to write it, or - to print it; NAME.html by default"},
+                                {0}},
     .examples = "cairn report suzuki.cairn\n"
                 "cairn report suzuki.cairn week3.html\n",
     .run = run_report,
 };
 
-const Command *const TABLE_COMMANDS[] = {&IMPORT, &EXPORT, &SHEET, &REPORT, &INSIGHT_COMMAND, &PREDICT_COMMAND, NULL};
+const Command *const TABLE_COMMANDS[] = {&IMPORT,          &EXPORT,          &SHEET, &REPORT,
+                                         &INSIGHT_COMMAND, &PREDICT_COMMAND, NULL};

@@ -1,9 +1,11 @@
 /* What every command that reads or writes a table shares. */
 #pragma once
 
-#include "core/study.h"
+#include "sessions/session.h"
 #include "sessions/table/table.h"
 #include "ui/cli/command.h"
+
+#include <stdio.h>
 
 /* For the list of options of such a command. */
 // clang-format off
@@ -22,3 +24,10 @@ Table *argument_table(const Arguments *arguments, const char *path, const Setup 
 
 /* Saves a run sheet, as export_sheet() writes it, to `path`; "-" is standard output. */
 bool sheet_save(const Study *study, const int *ids, int count, const char *path, Error *error);
+
+/* Prints a summary or remarks, which may be NULL, and frees them. */
+void print_remarks(FILE *stream, char *lines);
+
+/* Runs `command` on the study that the first word names. */
+typedef bool SessionCommand(Session *session, const Arguments *arguments, Error *error);
+bool with_session(const Arguments *arguments, SessionCommand *command, Error *error);
