@@ -35,7 +35,7 @@ typedef struct {
 } Effects;
 
 Effects insight_effects(const Snapshot *snapshot, int outcome);
-void effects_free(Effects *effects);
+void insight_effects_free(Effects *effects);
 /* "best near 61; the average runs from 40 to 78" */
 char *effect_sentence(const Effect *effect, const Space *space);
 

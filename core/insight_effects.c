@@ -141,7 +141,7 @@ Effects insight_effects(const Snapshot *snapshot, int outcome) {
     return effects;
 }
 
-void effects_free(Effects *effects) {
+void insight_effects_free(Effects *effects) {
     for (int i = 0; i < effects->count; i++) {
         free(effects->items[i].values);
         free(effects->items[i].means);

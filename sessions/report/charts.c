@@ -209,7 +209,7 @@ static Axis effects_axis(const Effects *effects) {
 
 /* The best levels first. */
 static void chart_levels(FILE *out, const Param *param, const Effect *effect, const Axis *axis) {
-    double distances[MAX_LEVELS];
+    double distances[MAX_LEVELS] = {0};
     int order[MAX_LEVELS], count = min_int(effect->count, MAX_BARS);
     for (int i = 0; i < effect->count; i++)
         distances[i] = -fabs(effect->means[i] - effect->means[effect->best]);

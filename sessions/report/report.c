@@ -105,7 +105,7 @@ static void put_model(FILE *out, const Snapshot *snapshot, int outcome) {
     }
     fputs("</div>\n", out);
     free(trust.points);
-    effects_free(&effects);
+    insight_effects_free(&effects);
 }
 
 static void put_progress(FILE *out, const Study *study, int outcome) {

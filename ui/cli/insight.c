@@ -225,7 +225,7 @@ static void answer_for(const Snapshot *snapshot, int outcome, bool json) {
     if (snapshot_best(snapshot, outcome, best, &(Reading){0}))
         answers.pressed_count = insight_pressed(snapshot, outcome, best, answers.pressed);
     (json ? print_answers_json : print_answers)(&answers, &setup->space, &setup->outcomes[outcome]);
-    effects_free(&answers.effects);
+    insight_effects_free(&answers.effects);
     free(answers.trust.points);
 }
 

@@ -31,3 +31,9 @@ void print_remarks(FILE *stream, char *lines);
 /* Runs `command` on the study that the first word names. */
 typedef bool SessionCommand(Session *session, const Arguments *arguments, Error *error);
 bool with_session(const Arguments *arguments, SessionCommand *command, Error *error);
+
+/* Every value of a repeated option. The caller frees the array. */
+const char **argument_list(const Arguments *arguments, const char *name, int *count);
+
+/* Prints the export or a sheet: made printable for a terminal, and exactly for a file or a pipe. */
+void print_table(const Study *study, bool sheet, const int *ids, int count);

@@ -1,0 +1,84 @@
+#include "ui/cli/tables.h"
+
+#include "models/base/memory.h"
+#include "sessions/table/export.h"
+#include "sessions/table/save.h"
+#include "ui/cli/output.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+const char **argument_list(const Arguments *arguments, const char *name, int *count) {
+    const char **values = allocate(arguments->given_count, sizeof *values);
+    *count = 0;
+    for (int i = 0; i < arguments->given_count; i++)
+        if (!strcmp(arguments->given[i].option->name, name))
+            values[(*count)++] = arguments->given[i].value;
+    return values;
+}
+
+/* Those values joined by commas, or NULL. The caller frees it. */
+static char *argument_joined(const Arguments *arguments, const char *name) {
+    int count;
+    const char **values = argument_list(arguments, name, &count);
+    char *joined = NULL;
+    for (int i = 0; i < count; i++) {
+        char *before = joined;
+        joined = format_text("%s%s%s", i ? before : "", i ? "," : "", values[i]);
+        free(before);
+    }
+    free(values);
+    return joined;
+}
+
+Table *argument_table(const Arguments *arguments, const char *path, const Setup *setup,
+                      Error *error) {
+    char *ignore = argument_joined(arguments, "ignore");
+    TableOptions options = {.encoding = argument_text(arguments, "encoding"),
+                            .delimiter = argument_text(arguments, "delimiter"),
+                            .decimal = argument_text(arguments, "decimal"),
+                            .columns = argument_text(arguments, "columns"),
+                            .ignore = ignore,
+                            .setup = setup};
+    options.readings = argument_list(arguments, "read", &options.reading_count);
+    Table *table = table_read(path, &options, error);
+    free(options.readings);
+    free(ignore);
+    return table;
+}
+
+void print_remarks(FILE *stream, char *lines) {
+    for (char *rest = lines; rest;)
+        print_line(stream, "%s", strsep(&rest, "\n"));
+    free(lines);
+}
+
+void print_table(const Study *study, bool sheet, const int *ids, int count) {
+    char *text = NULL;
+    size_t size;
+    FILE *out = isatty(STDOUT_FILENO) ? open_memstream(&text, &size) : stdout;
+    if (sheet)
+        export_sheet(study, ids, count, out);
+    else
+        export_csv(study, out);
+    if (out == stdout)
+        return;
+    fclose(out);
+    text[size - 1] = '\0';
+    print_remarks(stdout, text);
+}
+
+bool sheet_save(const Study *study, const int *ids, int count, const char *path, Error *error) {
+    if (strcmp(path, "-") != 0)
+        return save_sheet(study, ids, count, path, error);
+    print_table(study, true, ids, count);
+    return true;
+}
+
+bool with_session(const Arguments *arguments, SessionCommand *command, Error *error) {
+    Session *session = session_open(arguments->words[0], error);
+    bool done = session && command(session, arguments, error);
+    session_close(session);
+    return done;
+}
