@@ -6,7 +6,8 @@
 typedef struct Change Change;
 
 /* Reads `study`, which is up to date, and says through `change` what is to differ. Returning false
- * saves nothing. So does changing nothing, and the history then gets no row. */
+ * saves nothing. To change nothing fails too, except in an import, report or rewind, and the
+ * history then gets no row. */
 typedef bool Decide(Change *change, const Study *study, void *context, Error *error);
 
 /* One durable transaction. The setup and trials are checked before they are saved. */
@@ -14,13 +15,15 @@ bool session_change(Session *session, ActionKind kind, Decide *decide, void *con
 
 /* These return working copies, which the change owns and which do not move. */
 
-/* The same copy at every call. Parameters, levels and outcomes may only be appended. */
+/* The same copy at every call. Parameters and levels may only be appended, and the number of
+ * outcomes and epochs is fixed. A change that adds a parameter does so before it adds trials, and
+ * leaves old trials alone. */
 Setup *change_setup(Change *change);
 /* The same copy at every call, also of a trial that this change added; NULL if there is no such
- * trial. Its point has the width that the working setup had when it was first asked for. */
+ * trial. */
 Trial *change_trial(Change *change, int id, Error *error);
 /* A new PENDING trial with the next number and a copy of `point`, in the working setup's space. A
- * pending freeze-thaw trial needs its to_epoch. */
+ * pending freeze-thaw trial runs to the end unless given its to_epoch. */
 Trial *change_add(Change *change, const double *point);
 /* Makes `id` the next trial's number, if no trial has ever had it or a higher one. */
 bool change_skip_to(Change *change, int id);

@@ -29,8 +29,8 @@ bool session_read_only(const Session *session);
 const Study *session_study(const Session *session);
 /* The last row of the history. It rises with every change, undo included. */
 int session_position(const Session *session);
-/* Takes in what others have done. Costs microseconds if that is nothing, and never waits: while
- * another process is saving, it finds no change. `changed` may be NULL. */
+/* Takes in what others have done. Costs microseconds if that is nothing, and gives up after
+ * 50 ms, finding no change, if another process is saving. `changed` may be NULL. */
 bool session_refresh(Session *session, bool *changed, Error *error);
 
 typedef enum {

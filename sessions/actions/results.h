@@ -1,0 +1,20 @@
+/* How a result lands on a trial: what the actions that record one share. */
+#pragma once
+
+#include "core/study.h"
+
+/* DONE with values[outcome_count], or FAILED if one is not finite or `values` is NULL. */
+void trial_finish(const Setup *setup, Trial *trial, const double *values);
+/* Ends a freeze-thaw trial's stint where it is: DONE at the last epoch, and FROZEN before. */
+void trial_pause(const Setup *setup, Trial *trial);
+/* Tells a pending trial the built-in objective's value. */
+bool trial_measure(const Setup *setup, Trial *trial, Error *error);
+
+/* For the history: "yield=81.2 cost=3", "failed", or "loss=0.41 at epoch 3, frozen". */
+typedef struct {
+    char text[320];
+} Phrase;
+
+Phrase trial_phrase(const Setup *setup, const Trial *trial);
+/* "trial 7", "trials 7 to 9" or "trials 2, 5". */
+Phrase trials_phrase(const int *ids, int count);

@@ -1,0 +1,114 @@
+/* The action that changes the setup of a study under way. */
+#include "sessions/actions.h"
+
+#include "models/base/memory.h"
+#include "sessions/change.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    const SetupEdit *items;
+    int count;
+} Edits;
+
+/* Outcomes keep their places, so an objective is turned round instead of being added. */
+static bool change_goal(Setup *setup, const SetupEdit *edit, Error *error) {
+    Setup wanted = {0};
+    bool ok = setup_apply(&wanted, edit, error);
+    const Outcome *goal = &wanted.outcomes[0];
+    int index = ok ? setup_find_outcome(setup, goal->name) : -1;
+    if (ok && (index < 0 || index >= setup_objectives(setup)))
+        ok = fail_usage(error, "%s is not an objective of this study, and none can be added",
+                        goal->name);
+    if (ok) {
+        setup->outcomes[index].goal = goal->goal;
+        setup->outcomes[index].target = goal->target;
+    }
+    setup_free(&wanted);
+    return ok;
+}
+
+static bool apply(Setup *setup, const SetupEdit *edit, Error *error) {
+    if (edit->part >= SETUP_MAXIMIZE && edit->part <= SETUP_TARGET)
+        return change_goal(setup, edit, error);
+    int params = setup->space.count, outcomes = setup->outcome_count;
+    if (!setup_apply(setup, edit, error))
+        return false;
+    if (setup->outcome_count > outcomes)
+        return fail_usage(error, "this study does not measure %s, and no outcome can be added",
+                          setup->outcomes[outcomes].name);
+    if (edit->backfill && setup->space.count == params)
+        return fail_usage(error, "only a new parameter takes a value for earlier trials");
+    return true;
+}
+
+/* Whether the new parameter applies to some old trial or candidate, which then needs a value. */
+static bool needs_backfill(const Study *study, const Space *space, int index) {
+    int known = study->setup.space.count;
+    double point[MAX_PARAMS];
+    for (int i = known; i < space->count; i++)
+        point[i] = space->params[i].backfill;
+    for (int i = 0; i < study->count + study->setup.candidate_count; i++) {
+        memcpy(point,
+               i < study->count ? study->trials[i].point
+                                : study->setup.candidates + (i - study->count) * known,
+               known * sizeof *point);
+        if (param_applies(space, index, point))
+            return true;
+    }
+    return false;
+}
+
+static bool check_new_params(const Study *study, const Space *space, Error *error) {
+    for (int i = study->setup.space.count; i < space->count; i++) {
+        const char *name = space->params[i].name;
+        if (isnan(space->params[i].backfill) && needs_backfill(study, space, i))
+            return fail_usage(error,
+                              "%s is a new parameter: give the value that it had in earlier "
+                              "trials, as --backfill %s=VALUE",
+                              name, name);
+    }
+    return true;
+}
+
+static void describe(Change *change, const Edits *edits) {
+    static const char *const WORDS[] = {
+        [SETUP_PARAM] = "",
+        [SETUP_MAXIMIZE] = "maximize ",
+        [SETUP_MINIMIZE] = "minimize ",
+        [SETUP_TARGET] = "target ",
+        [SETUP_REQUIRE] = "require ",
+        [SETUP_UNREQUIRE] = "no bounds on ",
+        [SETUP_CONSTRAINT] = "constraint ",
+        [SETUP_UNCONSTRAINT] = "no constraint ",
+        [SETUP_WHEN] = "",
+        [SETUP_DESCRIPTORS] = "descriptors ",
+        [SETUP_ACQUISITION] = "acquisition ",
+        [SETUP_JUDGE] = "judge by epoch ",
+    };
+    char *line = duplicate_text("changed the space:");
+    for (int i = 0; i < edits->count; i++) {
+        char *longer = format_text("%s%s %s%s", line, i ? ";" : "", WORDS[edits->items[i].part],
+                                   edits->items[i].text);
+        free(line);
+        line = longer;
+    }
+    change_describe(change, "%s", line);
+    free(line);
+}
+
+static bool decide_setup(Change *change, const Study *study, void *context, Error *error) {
+    const Edits *edits = context;
+    Setup *setup = change_setup(change);
+    for (int i = 0; i < edits->count; i++)
+        if (!apply(setup, &edits->items[i], error))
+            return false;
+    describe(change, edits);
+    return check_new_params(study, &setup->space, error);
+}
+
+bool action_setup(Session *session, const SetupEdit *edits, int count, Error *error) {
+    return session_change(session, ACTION_SETUP, decide_setup, &(Edits){edits, count}, error);
+}

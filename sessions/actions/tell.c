@@ -1,0 +1,225 @@
+/* The actions that take typed results: tell, add and edit. */
+#include "sessions/actions.h"
+
+#include "models/base/memory.h"
+#include "sessions/actions/results.h"
+#include "sessions/store/internal.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct Telling Telling;
+
+struct Telling {
+    bool (*land)(Change *change, const Setup *setup, Telling *telling, Error *error);
+    const Entry *entry;
+    int trial, epoch;
+    Typed typed;
+};
+
+static bool has_result(const Telling *telling) {
+    return telling->entry->failed || telling->typed.value_count || telling->typed.curve_count;
+}
+
+/* What was planned is kept, if the trial had a plan: cairn's, or a user's that is still pending. */
+static bool land_settings(const Space *space, const Typed *typed, Trial *trial, Error *error) {
+    if (!typed->setting_count)
+        return true;
+    if (!trial->planned && (trial->reason || trial->status == TRIAL_PENDING))
+        trial->planned = duplicate(trial->point, space->count, sizeof *trial->point);
+    if (!entry_point(space, typed, trial->point, error))
+        return false;
+    if (trial->planned && point_equal(space, trial->planned, trial->point)) {
+        free(trial->planned);
+        trial->planned = NULL;
+    }
+    return true;
+}
+
+/* Outcomes that are not typed keep their values. One failed measurement fails the trial. */
+static bool land_values(const Setup *setup, const Telling *telling, Trial *trial, Error *error) {
+    double values[MAX_OUTCOMES];
+    const char *missing = NULL;
+    bool failed = telling->entry->failed;
+    if (failed && telling->typed.value_count)
+        return fail_usage(error, "a trial has values or has failed, not both");
+    for (int i = 0; i < setup->outcome_count; i++) {
+        const char *text = telling->typed.values[i];
+        values[i] = trial->values[i];
+        if (text && !entry_value(text, &values[i], error))
+            return false;
+        failed = failed || (text && !isfinite(values[i]));
+        if (!text && !missing && isnan(values[i]))
+            missing = setup->outcomes[i].name;
+    }
+    if (missing && !failed)
+        return fail_usage(
+            error, "%s has no value; the study measures, in order: %s", missing,
+            name_list(&setup->outcomes[0].name, sizeof(Outcome), setup->outcome_count).text);
+    trial_finish(setup, trial, failed ? NULL : values);
+    return true;
+}
+
+/* Sets the typed values from epoch `first` on. Returns whether they end in divergence, which
+ * becomes the trial's last epoch. */
+static bool set_epochs(const Typed *typed, int first, Trial *trial) {
+    int last = first + typed->curve_count - 1;
+    bool diverged = typed->curve_count && isinf(typed->curve[typed->curve_count - 1]);
+    for (int i = 0; i < typed->curve_count - diverged; i++)
+        trial_set_epoch(trial, first + i, typed->curve[i]);
+    if (diverged) {
+        while (trial->curve_count && trial->curve[trial->curve_count - 1].epoch >= last)
+            trial->curve_count--;
+        trial->epochs_run = last;
+        trial->status = TRIAL_DIVERGED;
+    }
+    return diverged;
+}
+
+static bool land_epochs(const Setup *setup, const Telling *telling, Trial *trial, Error *error) {
+    int count = telling->typed.curve_count, first = trial->epochs_run + 1;
+    if (count > setup->epochs - trial->epochs_run)
+        return fail_usage(error, "%d values are too many: %d of a run's %d epochs are left", count,
+                          setup->epochs - trial->epochs_run, setup->epochs);
+    trial->epochs_run += count;
+    trial->epochs_spent += count;
+    if (set_epochs(&telling->typed, first, trial))
+        return true;
+    if (telling->entry->failed)
+        trial->status = TRIAL_FAILED;
+    else if (trial->status != TRIAL_PENDING || trial->epochs_run >= trial->to_epoch)
+        trial_pause(setup, trial);
+    return true;
+}
+
+static bool land_result(const Setup *setup, const Telling *telling, Trial *trial, Error *error) {
+    return (setup->epochs ? land_epochs : land_values)(setup, telling, trial, error);
+}
+
+static void describe(Change *change, const Setup *setup, const char *verb, const Trial *trial,
+                     bool with_settings) {
+    char *settings = with_settings ? point_write(&setup->space, trial->point) : NULL;
+    change_describe(change, "%s trial %d: %s%s%s", verb, trial->id, trial_phrase(setup, trial).text,
+                    settings ? ", with " : "", settings ? settings : "");
+    free(settings);
+}
+
+static bool land_tell(Change *change, const Setup *setup, Telling *telling, Error *error) {
+    Trial *trial = change_trial(change, telling->trial, error);
+    if (!trial || !check_idle(change->session, trial->id, error))
+        return false;
+    if (trial->status != TRIAL_PENDING && trial->status != TRIAL_FROZEN)
+        return fail(error, "trial %d is not pending (%s); 'cairn edit' corrects a trial", trial->id,
+                    trial_phrase(setup, trial).text);
+    if (!has_result(telling))
+        return fail_usage(error, "give a value for %s, or say that trial %d failed",
+                          setup->outcomes[0].name, trial->id);
+    if (!land_settings(&setup->space, &telling->typed, trial, error) ||
+        !land_result(setup, telling, trial, error))
+        return false;
+    describe(change, setup, "told", trial, telling->typed.setting_count);
+    return true;
+}
+
+static bool land_add(Change *change, const Setup *setup, Telling *telling, Error *error) {
+    double point[MAX_PARAMS];
+    for (int i = 0; i < setup->space.count; i++)
+        point[i] = NAN;
+    if (!entry_point(&setup->space, &telling->typed, point, error))
+        return false;
+    Trial *trial = change_add(change, point);
+    telling->trial = trial->id;
+    if (!has_result(telling))
+        trial->to_epoch = setup->epochs;
+    else if (!land_result(setup, telling, trial, error))
+        return false;
+    describe(change, setup, "added", trial, true);
+    return true;
+}
+
+static bool edit_epochs(const Setup *setup, const Telling *telling, Trial *trial, Error *error) {
+    int count = telling->typed.curve_count, last = telling->epoch - 1 + count;
+    if (count && telling->epoch < 1)
+        return fail_usage(error, "say which epoch the first value is for");
+    if (count && last > trial->epochs_run)
+        return fail(error, "trial %d has run %d epochs; 'cairn tell' gives it more", trial->id,
+                    trial->epochs_run);
+    if (set_epochs(&telling->typed, telling->epoch, trial))
+        return true;
+    if (telling->entry->failed)
+        trial->status = TRIAL_FAILED;
+    else if (trial->status == TRIAL_DIVERGED && last == trial->epochs_run)
+        trial_pause(setup, trial);
+    return true;
+}
+
+static bool land_edit(Change *change, const Setup *setup, Telling *telling, Error *error) {
+    Trial *trial = change_trial(change, telling->trial, error);
+    if (!trial || !check_idle(change->session, trial->id, error))
+        return false;
+    if (telling->epoch && !setup->epochs)
+        return fail_usage(error, "this study has no epochs");
+    if (!has_result(telling) && !telling->typed.setting_count)
+        return fail_usage(error, "give the values or settings that trial %d should have",
+                          trial->id);
+    Phrase before = trial_phrase(setup, trial);
+    if (!land_settings(&setup->space, &telling->typed, trial, error) ||
+        (has_result(telling) &&
+         !(setup->epochs ? edit_epochs : land_values)(setup, telling, trial, error)))
+        return false;
+    if (telling->typed.setting_count)
+        describe(change, setup, "edited", trial, true);
+    else if (telling->typed.curve_count)
+        change_describe(change, "edited trial %d from epoch %d", trial->id, telling->epoch);
+    else
+        change_describe(change, "edited trial %d: %s, was %s", trial->id,
+                        trial_phrase(setup, trial).text, before.text);
+    return true;
+}
+
+static bool decide_telling(Change *change, const Study *study, void *context, Error *error) {
+    Telling *telling = context;
+    const Setup *setup = &study->setup;
+    Words settings = telling->entry->settings;
+    for (int i = 0; i < settings.count; i++)
+        if (!strchr(settings.items[i], '='))
+            return fail_usage(error, "'%.100s' is not NAME=VALUE", settings.items[i]);
+    return entry_sort(setup, telling->entry->values, &telling->typed, error) &&
+           entry_sort(setup, settings, &telling->typed, error) &&
+           telling->land(change, setup, telling, error);
+}
+
+static bool take_telling(Session *session, ActionKind kind, Telling *telling, Error *error) {
+    bool ok = session_change(session, kind, decide_telling, telling, error);
+    free(telling->typed.curve);
+    return ok;
+}
+
+bool action_tell(Session *session, int trial, const Entry *entry, Error *error) {
+    return take_telling(session, ACTION_TELL, &(Telling){land_tell, entry, trial}, error);
+}
+
+bool action_add(Session *session, Words words, bool failed, int *id, Error *error) {
+    Telling telling = {land_add, &(Entry){words, failed}};
+    bool ok = take_telling(session, ACTION_ADD, &telling, error);
+    if (ok && id)
+        *id = telling.trial;
+    return ok;
+}
+
+bool action_edit(Session *session, int trial, const Entry *entry, int epoch, Error *error) {
+    return take_telling(session, ACTION_EDIT, &(Telling){land_edit, entry, trial, epoch}, error);
+}
+
+static bool decide_measure(Change *change, const Study *study, void *context, Error *error) {
+    Trial *trial = change_trial(change, *(const int *)context, error);
+    if (!trial || !trial_measure(&study->setup, trial, error))
+        return false;
+    describe(change, &study->setup, "measured", trial, false);
+    return true;
+}
+
+bool action_measure(Session *session, int trial, Error *error) {
+    return session_change(session, ACTION_TELL, decide_measure, &trial, error);
+}
