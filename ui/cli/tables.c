@@ -1,5 +1,183 @@
-#include "ui/cli/command.h"
+/* The commands that take tables in and put them out. */
+#include "ui/cli/tables.h"
 
-#include <stddef.h>
+#include "models/base/memory.h"
+#include "sessions/report/report.h"
+#include "sessions/table/import.h"
+#include "sessions/table/save.h"
+#include "ui/cli/insight.h"
+#include "ui/cli/output.h"
 
-const Command *const TABLE_COMMANDS[] = {NULL};
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool import(Session *session, const Arguments *arguments, Error *error) {
+    int first_epoch = -1;
+    if (!argument_int(arguments, "first-epoch", 0, 1, &first_epoch, error))
+        return false;
+    Table *table =
+        argument_table(arguments, arguments->words[1], &session_study(session)->setup, error);
+    if (!table)
+        return false;
+    ImportOptions options = {.epoch_base =
+                                 first_epoch < 0 ? EPOCHS_FROM_TABLE : EPOCHS_FROM_0 + first_epoch,
+                             .again = argument_flag(arguments, "again"),
+                             .overwrite = argument_flag(arguments, "overwrite")};
+    options.settings = argument_list(arguments, "set", &options.setting_count);
+    char *summary;
+    bool done = import_table(session, table, &options, &summary, error);
+    print_remarks(stdout, summary);
+    free(options.settings);
+    table_free(table);
+    return done;
+}
+
+static bool run_import(const Arguments *arguments, Error *error) {
+    return with_session(arguments, import, error);
+}
+
+static void print_curve_json(const Trial *trial) {
+    printf(",\"epochs_run\":%d,\"curve\":[", trial->epochs_run);
+    for (int i = 0; i < trial->curve_count; i++) {
+        printf("%s{\"epoch\":%d,\"value\":", i ? "," : "", trial->curve[i].epoch);
+        print_json_number(stdout, trial->curve[i].value);
+        putchar('}');
+    }
+    putchar(']');
+}
+
+static void print_trial_json(const Setup *setup, const Trial *trial) {
+    printf("{\"trial\":%d,\"status\":\"%s\",\"params\":", trial->id,
+           trial_status_name(trial->status));
+    print_json_point(stdout, &setup->space, trial->point);
+    double values[MAX_OUTCOMES] = {NAN};
+    for (int i = 0; i < setup->outcome_count; i++)
+        values[i] = trial_result(setup, trial, i, NULL);
+    fputs(",\"value\":", stdout);
+    print_json_number(stdout, values[0]);
+    fputs(",\"values\":", stdout);
+    print_json_values(stdout, setup, values);
+    if (setup->epochs)
+        print_curve_json(trial);
+    if (trial->planned) {
+        fputs(",\"planned\":", stdout);
+        print_json_point(stdout, &setup->space, trial->planned);
+    }
+    printf(",\"excluded\":%s,\"note\":", trial->excluded ? "true" : "false");
+    print_json_text(stdout, trial->note);
+    fputs(",\"reason\":", stdout);
+    print_json_text(stdout, trial->reason);
+    puts("}");
+}
+
+static bool export(Session *session, const Arguments *arguments, Error *error) {
+    (void)error;
+    const Study *study = session_study(session);
+    bool json = argument_flag(arguments, "json");
+    for (int i = 0; json && i < study->count; i++)
+        print_trial_json(&study->setup, &study->trials[i]);
+    if (!json)
+        print_table(study, false, NULL, 0);
+    return true;
+}
+
+static bool run_export(const Arguments *arguments, Error *error) {
+    return with_session(arguments, export, error);
+}
+
+static bool sheet(Session *session, const Arguments *arguments, Error *error) {
+    const Study *study = session_study(session);
+    if (!study_count(study, TRIAL_PENDING))
+        return fail(error, "no trial is pending; make some with cairn ask %s -n K",
+                    arguments->words[0]);
+    return sheet_save(study, NULL, 0, arguments->word_count > 1 ? arguments->words[1] : "-", error);
+}
+
+static bool run_sheet(const Arguments *arguments, Error *error) {
+    return with_session(arguments, sheet, error);
+}
+
+static bool report(Session *session, const Arguments *arguments, Error *error) {
+    const char *file = arguments->words[0], *ending = strrchr(file, '.');
+    char *stem = format_text(
+        "%.*s", (int)(ending && !strcmp(ending, ".cairn") ? (size_t)(ending - file) : strlen(file)),
+        file);
+    const char *given =
+        arguments->word_count > 1 ? arguments->words[1] : argument_text(arguments, "output");
+    char *path = given ? duplicate_text(given) : format_text("%s.html", stem),
+         *title = printable(basename(stem));
+    bool piped = !strcmp(path, "-"),
+         done = piped || save_report(session_study(session), title, path, error);
+    if (piped)
+        report_write(session_study(session), title, stdout);
+    else if (done)
+        print_line(stdout, "wrote %s", path);
+    free(stem);
+    free(path);
+    free(title);
+    return done;
+}
+
+static bool run_report(const Arguments *arguments, Error *error) {
+    return with_session(arguments, report, error);
+}
+
+static const Command IMPORT = {
+    .name = "import",
+    .usage = "FILE TABLE",
+    .help = "bring in results from CSV or TSV, a filled-in run sheet or a training log",
+    .least_words = 2,
+    .most_words = 2,
+    .options =
+        (const Option[]){
+            {"set", 0, "NAME=VALUE", "a setting for rows that lack it"},
+            {"overwrite", 0, NULL, "let rows correct the trials whose numbers they have"},
+            {"again", 0, NULL, "add rows that the study has already, as replicates"},
+            {"first-epoch", 0, "0|1", "where the table's epochs count from"},
+            TABLE_OPTIONS,
+            {0},
+        },
+    .examples = "cairn import suzuki.cairn results.csv\n"
+                "cairn import suzuki.cairn plate.tsv --set temp=60 --read '<LOD=0'\n"
+                "cairn import net.cairn metrics.csv --set lr=0.001\n",
+    .run = run_import,
+};
+
+static const Command EXPORT = {
+    .name = "export",
+    .usage = "FILE",
+    .help = "print every trial as CSV",
+    .least_words = 1,
+    .most_words = 1,
+    .options = (const Option[]){{"json", 0, NULL, "print a line of JSON for each trial"}, {0}},
+    .examples = "cairn export suzuki.cairn > suzuki.csv\n",
+    .run = run_export,
+};
+
+static const Command SHEET = {
+    .name = "sheet",
+    .usage = "FILE [TABLE]",
+    .help = "write the pending trials as a run sheet, to fill in and import",
+    .least_words = 1,
+    .most_words = 2,
+    .examples = "cairn sheet suzuki.cairn monday.csv\n",
+    .run = run_sheet,
+};
+
+static const Command REPORT = {
+    .name = "report",
+    .usage = "FILE [PAGE]",
+    .help = "write the study as one web page with plots",
+    .least_words = 1,
+    .most_words = 2,
+    .options = (const Option[]){{"output", 'o', "PAGE",
+                                 "where to write it, or - to print it; NAME.html by default"},
+                                {0}},
+    .examples = "cairn report suzuki.cairn\n"
+                "cairn report suzuki.cairn week3.html\n",
+    .run = run_report,
+};
+
+const Command *const TABLE_COMMANDS[] = {&IMPORT,          &EXPORT,          &SHEET, &REPORT,
+                                         &INSIGHT_COMMAND, &PREDICT_COMMAND, NULL};

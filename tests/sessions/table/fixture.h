@@ -1,0 +1,17 @@
+/* Tables and studies from literal text. What is returned lasts until the test ends. */
+#pragma once
+
+#include "sessions/table/import.h"
+#include "tests/support/support.h"
+
+#include <criterion/criterion.h>
+
+/* `options` may be NULL in both. */
+const char *imported(Session *session, const char *csv, const ImportOptions *options);
+/* The message of an import that must fail and change nothing. */
+const char *import_refusal(Session *session, const char *csv, const ImportOptions *options);
+
+const char *exported(const Session *session);
+void assert_export(const Session *session, const char *csv);
+/* Makes a trial pending at NAME=VALUE settings. */
+void propose(Session *session, Words settings, int to_epoch);
