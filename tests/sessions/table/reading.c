@@ -4,6 +4,7 @@
 #include "tests/sessions/table/fixture.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 TestSuite(table, .timeout = 120);
