@@ -188,7 +188,7 @@ bool roles_find(const Setup *setup, const Table *table, Roles *roles, Error *err
     claim_values(setup, table, roles);
     roles->trial = claim_word(table, roles, "trial");
     roles->status = claim_status(table, roles);
-    roles->note = claim_word(table, roles, "cairn:note|" NOTE_NAMES);
+    roles->note = claim_word(table, roles, NOTE_NAMES);
     roles->excluded = claim_word(table, roles, "cairn:excluded|excluded");
     if (setup->epochs)
         claim_curves(setup, table, roles);

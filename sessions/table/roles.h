@@ -2,9 +2,7 @@
 #pragma once
 
 #include "sessions/table/table.h"
-
-#define PLANNED_PREFIX "planned "
-#define OPTUNA_PREFIX "params_"
+#include "sessions/table/words.h"
 
 /* Each is a column, or -1. */
 typedef struct {

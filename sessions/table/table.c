@@ -88,12 +88,17 @@ typedef struct {
     bool open_comma; /* there is a cell such as 1,234 */
 } Evidence;
 
-static bool holds_labels(const Table *table, int column, const Setup *setup) {
-    for (int p = 0; setup && p < setup->space.count; p++)
-        if (setup->space.params[p].kind == PARAM_CATEGORY &&
-            names_alike(setup->space.params[p].name, table->names[column]))
+/* A label such as 64,32 says nothing of the decimal mark. */
+static bool holds_labels(const char *header, const Setup *setup) {
+    const char *planned = strstr(header, PLANNED_PREFIX);
+    for (int p = 0; setup && p < setup->space.count; p++) {
+        const Param *param = &setup->space.params[p];
+        if (param->kind == PARAM_CATEGORY &&
+            (names_alike(param->name, header) ||
+             (planned && !strcmp(param->name, planned + strlen(PLANNED_PREFIX)))))
             return true;
-    return word_among(table->names[column], NOTE_NAMES);
+    }
+    return word_among(header, NOTE_NAMES);
 }
 
 static Evidence weigh_column(const Table *table, int column) {
@@ -122,7 +127,7 @@ static void find_marks(Table *table, char delimiter, const TableOptions *options
     }
     Evidence *columns = allocate(table->columns, sizeof *columns), all = {0};
     for (int c = 0; c < table->columns; c++) {
-        if (!holds_labels(table, c, options->setup))
+        if (!holds_labels(table->names[c], options->setup))
             columns[c] = weigh_column(table, c);
         all.point |= columns[c].point;
         all.comma |= columns[c].comma;

@@ -1,9 +1,11 @@
-/* What people and tools write in a cell in place of a number, or as a trial's state. */
+/* What people and tools write in a cell in place of a number, or as a trial's state or a header. */
 #pragma once
 
 #include "core/study.h"
 
-#define NOTE_NAMES "note|notes|comment|comments|remark|remarks"
+#define PLANNED_PREFIX "planned "
+#define OPTUNA_PREFIX "params_"
+#define NOTE_NAMES "cairn:note|note|notes|comment|comments|remark|remarks"
 
 /* `words` is a list such as "yes|no". Ignores case, and a final stop. */
 bool word_among(const char *text, const char *words);

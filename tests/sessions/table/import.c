@@ -148,7 +148,11 @@ Test(import, reads_optuna_and_ax_exports) {
 }
 
 Test(import, a_row_with_only_some_results_waits_for_the_rest) {
-    cr_assert(action_setup(session, &(SetupEdit){SETUP_MINIMIZE, "cost"}, 1, &(Error){0}));
+    Setup setup = setup_of(WORDS("T=20..80", "s=DMF,THF"), 0);
+    cr_assert(setup_add_outcome(&setup, GOAL_MINIMIZE, "cost", &(Error){0}));
+    session_close(session);
+    session = session_create(NULL, &setup, NULL, 0, &(Error){0});
+    setup_free(&setup);
     assert_contains(imported(session, "T,s,y,cost\n30,DMF,1,PENDING\n40,DMF,2,3\n", NULL),
                     "only some of the results");
     assert_export(session, "trial,status,T,s,y,cost\n1,done,40,DMF,2,3\n");
