@@ -103,12 +103,11 @@ static bool claim_names(const Setup *setup, const Table *table, Roles *roles, Er
                 claim(table, roles, setup->space.params[i].name, match, &roles->params[i], error);
         for (int i = 0; sound && i < setup->outcome_count; i++)
             sound = claim(table, roles, setup->outcomes[i].name, match, &roles->outcomes[i], error);
-    }
-    for (int i = 0; sound && i < setup->space.count; i++) {
-        char *header = roles_header(setup, PLANNED_PREFIX, setup->space.params[i].name);
-        sound = claim(table, roles, header, MATCH_EXACT, &roles->planned[i], error) &&
-                claim(table, roles, header, MATCH_ALIKE, &roles->planned[i], error);
-        free(header);
+        for (int i = 0; sound && match <= MATCH_ALIKE && i < setup->space.count; i++) {
+            char *header = roles_header(setup, PLANNED_PREFIX, setup->space.params[i].name);
+            sound = claim(table, roles, header, match, &roles->planned[i], error);
+            free(header);
+        }
     }
     return sound;
 }
