@@ -1,0 +1,36 @@
+/* The actions that every view has, and the parts of them that views reuse. */
+#pragma once
+
+#include "ui/tui/app.h"
+
+extern const KeyAction STEP_ACTIONS[], TRIAL_ACTIONS[], HISTORY_ACTIONS[], SETUP_ACTIONS[],
+    FILE_ACTIONS[], GENERAL_ACTIONS[];
+
+/* For KeyAction.unavailable. */
+const char *unless_changeable(const App *app, const void *state);
+const char *unless_selected(const App *app, const void *state);
+
+/* The trial whose result Enter would take: the selected one if it is pending, or else the first
+ * that is; or NULL. */
+const Trial *awaited_trial(const App *app);
+
+/* Suggests in the background, and makes the proposals pending. Copies the request. */
+void start_asking(App *app, const Request *request);
+void set_playing(App *app, bool playing);
+/* Takes the next step of auto-play, if one is due. */
+void play_on(App *app);
+
+/* For the awaited trial, which there must be. */
+void open_result_form(App *app, void *state);
+void open_add_form(App *app, void *state);
+
+/* Makes the study what it was at `position`. */
+void rewind_study(App *app, int position);
+
+void open_help(App *app, void *state);
+/* Copies the study, as it was at `position`, to a file that the user names, and opens that. */
+void open_fork_form(App *app, int position);
+/* With a leading ~/ expanded, as no shell has seen it. The caller frees it. */
+char *typed_path(const char *text);
+/* Likewise, and with .cairn added if it has no extension. */
+char *typed_study_path(const char *text);

@@ -1,0 +1,75 @@
+/* Getting about: tabs, the palette, Escape and quitting. */
+#include "ui/tui/actions/actions.h"
+#include "ui/tui/dispatch.h"
+#include "ui/tui/widgets/menu.h"
+#include "ui/tui/widgets/panel.h"
+
+static const char *unless_open(const App *app, const void *state) {
+    (void)state;
+    return app->session ? NULL : "no study is open";
+}
+
+static void pick_tab(App *app, void *state) {
+    (void)state;
+    const View *tabs[MAX_VIEWS];
+    int count = app_tabs(app, tabs), index = app->key.name[0] - '1';
+    for (int i = 0; i < count && key_is(&app->key, "Tab S-Tab"); i++)
+        if (tabs[i] == app->view)
+            index = (i + (key_is(&app->key, "Tab") ? 1 : count - 1)) % count;
+    if (index >= 0 && index < count)
+        app->view = tabs[index];
+}
+
+static void run_chosen(App *app, const MenuItem *item) {
+    const KeyAction *action = item->value;
+    app->key = key_named(action->keys);
+    dispatch_action(app, action);
+}
+
+static void open_palette(App *app, void *state) {
+    (void)state;
+    Menu *menu = menu_open(app, "Commands", run_chosen);
+    ActionGroup groups[MAX_GROUPS];
+    int count = dispatch_groups(app, groups);
+    for (int i = 0; i < count; i++)
+        for (const KeyAction *action = groups[i].actions; action->name; action++) {
+            KeyLabel key = key_label(dispatch_shadowed(app, action) ? "" : action->keys);
+            menu_add(menu, (MenuItem){action->name, action->help, key.text,
+                                      dispatch_refusal(app, action) != NULL, action});
+        }
+}
+
+static void go_back(App *app, void *state) {
+    (void)state;
+    const View *tabs[MAX_VIEWS];
+    const JobKind *job = jobs_state(app->jobs).kind;
+    if (app->playing) {
+        set_playing(app, false);
+    } else if (job && job->on_request) {
+        jobs_cancel(app->jobs, job);
+        app_say(app, INK_WARN, "cancelled %s", job->label);
+    } else if (app->past) {
+        app_travel(app, 0);
+    } else if (app_tabs(app, tabs) && app->view != tabs[0]) {
+        app->view = tabs[0];
+    } else if (app->session && app->from_start) {
+        app_open(app, NULL);
+    } else {
+        app_say(app, INK_DIM, "q quits");
+    }
+}
+
+static void quit(App *app, void *state) {
+    (void)state;
+    app->quit = true;
+}
+
+const KeyAction GENERAL_ACTIONS[] = {
+    {"help", "?", "this view and its keys", open_help, .hint = "help"},
+    {"quit", "q", "leave; a study's file is always up to date", quit, NULL, WAITS, "quit"},
+    {"commands", ":", "find any action by name", open_palette, NULL, WAITS, "commands"},
+    {"next view", "Tab S-Tab", "show the next tab", pick_tab, unless_open},
+    {"view", "1 2 3 4 5 6 7 8 9", "show a tab by its number", pick_tab, unless_open},
+    {"back", "Escape", "close, cancel, or go back", go_back},
+    {0},
+};

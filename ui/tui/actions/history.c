@@ -1,0 +1,64 @@
+/* Undo, and looking or going back through the history. */
+#include "ui/tui/actions/actions.h"
+
+static void undo(App *app, void *state) {
+    (void)state;
+    Error error;
+    set_playing(app, false);
+    app_report(app, action_undo(app->session, &error), &error);
+}
+
+static void redo(App *app, void *state) {
+    (void)state;
+    Error error;
+    app_report(app, action_redo(app->session, &error), &error);
+}
+
+/* Moments at which the picture was different and that led to the study of today. */
+static bool is_landmark(const Action *action) {
+    return action->live && action->kind != ACTION_NOTE && action->kind < ACTION_REWIND;
+}
+
+static int landmark_from(const App *app, int position, int direction) {
+    do
+        position += direction;
+    while (position >= 1 && position <= session_position(app->session) &&
+           !is_landmark(session_action(app->session, position)));
+    return position;
+}
+
+static void scrub(App *app, void *state) {
+    (void)state;
+    int last = session_position(app->session), latest = landmark_from(app, last + 1, -1);
+    int direction = key_is(&app->key, "[ {") ? -1 : 1,
+        position = app->past ? app->position : latest;
+    for (int steps = key_is(&app->key, "{ }") ? 10 : 1; steps > 0 && position <= last; steps--)
+        position = landmark_from(app, position, direction);
+    app_travel(app, position >= latest ? 0 : position < 1 ? 1 : position);
+}
+
+static const char *unless_past(const App *app, const void *state) {
+    (void)state;
+    return app->past ? NULL : "first go back with [ to the moment that you want";
+}
+
+void rewind_study(App *app, int position) {
+    Error error;
+    app_travel(app, 0);
+    app_report(app, action_rewind(app->session, position, &error), &error);
+}
+
+static void rewind_here(App *app, void *state) {
+    (void)state;
+    rewind_study(app, app->position);
+}
+
+const KeyAction HISTORY_ACTIONS[] = {
+    {"undo", "u", "take back the last change", undo, NULL, CHANGES, "undo"},
+    {"redo", "U C-r", "take back the last undo", redo, NULL, CHANGES},
+    {"scrub", "[ ] { }", "see the study a step earlier or later; { } go ten", scrub, NULL, WAITS,
+     "scrub"},
+    {"rewind", "R", "make the past moment that is shown the present", rewind_here, unless_past,
+     WAITS, "rewind to here"},
+    {0},
+};

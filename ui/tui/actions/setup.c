@@ -1,0 +1,112 @@
+/* Changing the space, the constraints and the goals midway. */
+#include "core/spec.h"
+#include "models/base/memory.h"
+#include "ui/tui/actions/actions.h"
+#include "ui/tui/widgets/form.h"
+#include "ui/tui/widgets/menu.h"
+#include "ui/tui/words.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const Field FIELDS[] = {
+    [SETUP_PARAM] = {"parameter", NULL, "time=5..60",
+                     "Such as temp=20..80, ph=8..9.8:0.1, lr=1e-5..0.1:log, layers=1..6:int or "
+                     "solvent=DMF,THF. Old results outside new bounds are kept and used.",
+                     true},
+    [SETUP_CONSTRAINT] = {"constraint", NULL, "a+b<=1",
+                          "A rule that every suggestion keeps, such as a+b<=1 or a+b+c==100.",
+                          true},
+    [SETUP_REQUIRE] = {"outcome bound", NULL, "cost<=5",
+                       "A result beyond it cannot be the best, and suggestions avoid it.", true},
+    [SETUP_WHEN] = {"condition", NULL, "momentum if optimizer=sgd",
+                    "A parameter that applies only under another's levels.", true},
+    [SETUP_DESCRIPTORS] =
+        {"descriptors", NULL, "solvent=solvents.csv",
+         "A table of numbers for each level, so that similar ones share what is learned.", true},
+    [SETUP_ACQUISITION] = {"acquisition", NULL, "auto, pes, mes, jes, ei",
+                           "The study's own rule, which the command line follows too.", true},
+};
+
+static bool submit_edit(App *app, Form *form, Error *error) {
+    const char *backfill = form_count(form) > 1 && *form_text(form, 1) ? form_text(form, 1) : NULL;
+    SetupEdit edit = {form_subject(form), form_text(form, 0), backfill};
+    return action_setup(app->session, &edit, 1, error) && app_report(app, true, NULL);
+}
+
+/* `text` is NULL for something new. */
+static void open_part(App *app, SetupPart part, const char *text) {
+    Field field = FIELDS[part];
+    field.text = text;
+    Form *form = form_open(app, "Change the study", NULL, submit_edit, part);
+    form_add(form, field);
+    if (part == SETUP_PARAM && !text)
+        form_add(form, (Field){"so far it was", NULL, NULL,
+                               "Its value in the trials that are already there."});
+}
+
+/* An item's number is a part and, for those that exist already, which one. */
+enum { PARTS = SETUP_JUDGE + 1 };
+
+static void choose(App *app, const MenuItem *item) {
+    const Setup *setup = &app_study(app)->setup;
+    SetupPart part = item->number % PARTS;
+    int index = item->number / PARTS - 1;
+    Error error;
+    if (index < 0) {
+        open_part(app, part, NULL);
+    } else if (part == SETUP_PARAM && index < setup->space.count) {
+        char *spec = spec_write(&setup->space.params[index]);
+        open_part(app, part, spec);
+        free(spec);
+    } else if (index < (part == SETUP_UNREQUIRE ? setup->outcome_count : setup->constraint_count)) {
+        char *text = duplicate_text(part == SETUP_UNREQUIRE ? setup->outcomes[index].name
+                                                            : setup->constraints[index]);
+        app_report(app, action_setup(app->session, &(SetupEdit){part, text}, 1, &error), &error);
+        free(text);
+    }
+}
+
+static void offer(Menu *menu, const char *name, const char *detail, SetupPart part, int index) {
+    menu_add(menu, (MenuItem){name, detail, .number = (index + 1) * PARTS + part});
+}
+
+static void open_setup_menu(App *app, void *state) {
+    (void)state;
+    const Setup *setup = &app_study(app)->setup;
+    Menu *menu = menu_open(app, "Change the study", choose);
+    for (int i = 0; i < setup->space.count; i++) {
+        char *spec = spec_write(&setup->space.params[i]);
+        offer(menu, "change", spec, SETUP_PARAM, i);
+        free(spec);
+    }
+    for (int part = 0; part < COUNT_OF(FIELDS); part++) {
+        Phrase name = {0};
+        phrase_add(&name, "%s %s", part == SETUP_ACQUISITION ? "set" : "add",
+                   FIELDS[part].label ? FIELDS[part].label : "");
+        if (FIELDS[part].label)
+            offer(menu, name.text, FIELDS[part].placeholder, part, -1);
+    }
+    for (int i = 0; i < setup->constraint_count; i++)
+        offer(menu, "remove constraint", setup->constraints[i], SETUP_UNCONSTRAINT, i);
+    for (int i = 0; i < setup->outcome_count; i++)
+        if (isfinite(setup->outcomes[i].low) || isfinite(setup->outcomes[i].high))
+            offer(menu, "remove bounds", setup->outcomes[i].name, SETUP_UNREQUIRE, i);
+}
+
+static const char *unless_several(const App *app, const void *state) {
+    (void)state;
+    return app_study(app)->setup.outcome_count > 1 ? NULL : "this study has one outcome";
+}
+
+static void next_outcome(App *app, void *state) {
+    (void)state;
+    app->outcome = (app->outcome + 1) % app_study(app)->setup.outcome_count;
+}
+
+const KeyAction SETUP_ACTIONS[] = {
+    {"space", "S", "change bounds, levels, parameters or constraints", open_setup_menu, NULL,
+     CHANGES},
+    {"outcome", "o", "picture the next outcome", next_outcome, unless_several, 0, "outcome"},
+    {0},
+};

@@ -1,0 +1,241 @@
+/* Moving a study on: suggestions, batches, whole steps and auto-play. */
+#include "models/base/memory.h"
+#include "models/base/stats.h"
+#include "ui/tui/actions/actions.h"
+#include "ui/tui/dispatch.h"
+#include "ui/tui/widgets/form.h"
+#include "ui/tui/words.h"
+
+#include "core/spec.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const double PLAY_SECONDS = 0.35;
+
+typedef struct {
+    Model *model; /* of the study, if it was ready; otherwise there is `study` */
+    Study *study;
+    int position;
+    Request request; /* owns `fixed` and `shared` */
+    int width;       /* of those */
+    bool measure;    /* the built-in objective, too */
+    bool found;
+    Proposals proposals;
+    Error error;
+} Asking;
+
+static void begin(App *app, const Request *request, bool measure);
+
+static void work(void *data, Progress *progress) {
+    Asking *asking = data;
+    asking->request.cancel = &progress->cancel;
+    asking->found = asking->model ? snapshot_suggest(asking->model->snapshot, &asking->request,
+                                                     &asking->proposals, &asking->error)
+                                  : suggest(asking->study, &asking->request, &asking->proposals,
+                                            &asking->error);
+}
+
+static void finish(App *app, void *data) {
+    Asking *asking = data;
+    Asked asked = {0};
+    app_travel(app, 0);
+    bool done = asking->found &&
+                (asking->measure ? action_step(app->session, &asking->proposals, asking->position,
+                                               &asked, &asking->error)
+                                 : action_accept(app->session, 0, &asking->proposals,
+                                                 asking->position, &asked, &asking->error));
+    if (!done && asking->found && session_position(app->session) != asking->position &&
+        app_study(app)->setup.space.count == asking->width) {
+        app_follow(app);
+        begin(app, &asking->request, asking->measure);
+    } else if (app_report(app, done, &asking->error)) {
+        app->trial = asked.ids[0];
+    } else {
+        /* A value typed ahead must not land on some other trial. */
+        app->quit = app->held_count && key_is(&app->held[app->held_count - 1], "q");
+        dispatch_discard(app);
+        set_playing(app, false);
+    }
+}
+
+static void release(void *data) {
+    Asking *asking = data;
+    model_release(asking->model);
+    if (asking->study)
+        study_free(asking->study);
+    if (asking->found)
+        proposals_free(&asking->proposals);
+    free((double *)asking->request.fixed);
+    free((bool *)asking->request.shared);
+    free(asking);
+}
+
+static const JobKind ASKING = {"choosing the next trial", work, finish, release, true, true};
+
+static void begin(App *app, const Request *request, bool measure) {
+    Asking *asking = allocate(1, sizeof *asking);
+    Model *model = app_model(app);
+    int width = app_study(app)->setup.space.count;
+    *asking = (Asking){
+        .position = app->position, .request = *request, .width = width, .measure = measure};
+    if (model && model->snapshot)
+        asking->model = model_hold(model);
+    else
+        asking->study = study_copy(app_study(app));
+    if (request->fixed)
+        asking->request.fixed = duplicate(request->fixed, width, sizeof(double));
+    if (request->shared)
+        asking->request.shared = duplicate(request->shared, width, sizeof(bool));
+    jobs_start(app->jobs, &ASKING, asking);
+}
+
+void start_asking(App *app, const Request *request) {
+    begin(app, request, false);
+}
+
+static void ask_next(App *app, void *state) {
+    (void)state;
+    start_asking(app, &(Request){.acquisition = app->acquisition});
+}
+
+enum { BATCH_COUNT, BATCH_FIXED, BATCH_SHARED };
+
+static bool read_fixed(const Space *space, const char *text, double *fixed, Error *error) {
+    int count;
+    char **words = entry_split(text, &count, error);
+    for (int i = 0; i < space->count; i++)
+        fixed[i] = NAN;
+    bool read =
+        words && entry_settings(space, (Words){(const char *const *)words, count}, fixed, error);
+    if (words)
+        list_free(words, count);
+    return read;
+}
+
+static bool read_shared(const Space *space, const char *text, bool *shared, Error *error) {
+    int count = 0, index = 0;
+    char **names = list_split(text, &count, error);
+    if (!names)
+        return false;
+    for (int i = 0; i < count && (index = space_find(space, names[i], error)) >= 0; i++)
+        shared[index] = true;
+    list_free(names, count);
+    return index >= 0;
+}
+
+static bool submit_batch(App *app, Form *form, Error *error) {
+    const Space *space = &app_study(app)->setup.space;
+    const char *fixed_text = form_text(form, BATCH_FIXED),
+               *shared_text = form_text(form, BATCH_SHARED);
+    double fixed[MAX_PARAMS];
+    bool shared[MAX_PARAMS] = {0};
+    Request request = {.acquisition = app->acquisition,
+                       .fixed = *fixed_text ? fixed : NULL,
+                       .shared = *shared_text ? shared : NULL};
+    if (!form_int(form, BATCH_COUNT, 1, MAX_BATCH, &request.count, error))
+        return false;
+    if (*fixed_text && !read_fixed(space, fixed_text, fixed, error))
+        return form_blame(form, BATCH_FIXED);
+    if (*shared_text && !read_shared(space, shared_text, shared, error))
+        return form_blame(form, BATCH_SHARED);
+    start_asking(app, &request);
+    return true;
+}
+
+static void open_batch_form(App *app, void *state) {
+    (void)state;
+    Form *form = form_open(app, "Suggest a batch", NULL, submit_batch, 0);
+    form_add(form, (Field){"trials", "4", NULL, "How many to run side by side.", true});
+    form_add(form,
+             (Field){"hold fixed", NULL, "NAME=VALUE ...", "Settings that every trial must have."});
+    form_add(form, (Field){"share", NULL, "NAME, NAME ...",
+                           "Parameters that cairn chooses once for the whole batch, such as one "
+                           "temperature for a plate."});
+}
+
+const char *unless_changeable(const App *app, const void *state) {
+    (void)state;
+    if (app->past)
+        return "this is the past: Escape returns to the present, and R rewinds the study to here";
+    return session_read_only(app->session) ? "this file is read-only: s saves a copy to work on"
+                                           : NULL;
+}
+
+static const char *unless_automatic(const App *app, const void *state) {
+    if (!app->source.step && !app_study(app)->setup.problem)
+        return "this study's results come from you: n suggests a trial, and Enter takes its result";
+    return unless_changeable(app, state);
+}
+
+static void step(App *app, void *state) {
+    (void)state;
+    Error error;
+    const Trial *pending = awaited_trial(app);
+    if (app->source.step) {
+        app->source.step(app, app->source.data);
+    } else if (pending) {
+        app->trial = pending->id;
+        if (!app_report(app, action_measure(app->session, app->trial, &error), &error))
+            set_playing(app, false);
+    } else {
+        begin(app, &(Request){.acquisition = app->acquisition}, true);
+    }
+}
+
+void set_playing(App *app, bool playing) {
+    bool changed = app->playing != playing;
+    app->playing = playing;
+    app->next_step = 0;
+    if (changed && app->source.play)
+        app->source.play(app, app->source.data);
+}
+
+static void toggle_playing(App *app, void *state) {
+    (void)state;
+    set_playing(app, !app->playing);
+}
+
+void play_on(App *app) {
+    if (!app->playing || app->source.play || seconds_now() < app->next_step)
+        return;
+    if (app->past || app->dialog.data) {
+        set_playing(app, false);
+    } else if (!jobs_state(app->jobs).kind) { /* Every step is seen before the next is taken. */
+        app->next_step = seconds_now() + PLAY_SECONDS;
+        step(app, NULL);
+    }
+}
+
+static const char *unless_awaited(const App *app, const void *state) {
+    (void)state;
+    return awaited_trial(app)
+               ? NULL
+               : "no trial is waiting for a result: n suggests one, and A adds your own";
+}
+
+static void cycle_acquisition(App *app, void *state) {
+    (void)state;
+    const Setup *setup = &app_study(app)->setup;
+    do
+        app->acquisition = (app->acquisition + 1) % ACQUISITION_COUNT;
+    while (!acquisition_suits(app->acquisition, setup->epochs > 0));
+    if (app->acquisition)
+        app_say(app, INK_ACCENT, "suggestions now follow %s",
+                acquisition_title(app->acquisition).text);
+    else
+        app_say(app, INK_ACCENT, "suggestions now follow the study's own rule, %s",
+                acquisition_title(setup->acquisition).text);
+}
+
+const KeyAction STEP_ACTIONS[] = {
+    {"step", "Space", "suggest a trial and evaluate it", step, unless_automatic, CHANGES, "step"},
+    {"play", "p", "keep stepping, or pause", toggle_playing, unless_automatic, 0, "play"},
+    {"next", "n", "suggest the next trial", ask_next, NULL, CHANGES, "next"},
+    {"result", "Enter", "type the result of the pending trial", open_result_form, unless_awaited,
+     CHANGES, "result"},
+    {"batch", "b", "suggest several trials to run together", open_batch_form, NULL, CHANGES},
+    {"add", "A", "add a result, or a trial, of your own", open_add_form, NULL, CHANGES},
+    {"acquisition", "a", "change how trials are chosen on this screen", cycle_acquisition},
+    {0},
+};

@@ -1,0 +1,241 @@
+/* Results, and corrections to one trial. */
+#include "core/spec.h"
+#include "models/base/memory.h"
+#include "models/base/stats.h"
+#include "ui/tui/actions/actions.h"
+#include "ui/tui/widgets/form.h"
+#include "ui/tui/words.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *unless_selected(const App *app, const void *state) {
+    (void)state;
+    return app_trial(app) ? NULL : "there are no trials yet: n suggests one";
+}
+
+const Trial *awaited_trial(const App *app) {
+    const Study *study = app_study(app);
+    const Trial *selected = app_trial(app);
+    if (selected && selected->status == TRIAL_PENDING)
+        return selected;
+    for (int i = 0; i < study->count; i++)
+        if (study->trials[i].status == TRIAL_PENDING)
+            return &study->trials[i];
+    return NULL;
+}
+
+/* A trial's form has a field for each outcome, and then one for each parameter. */
+
+static void add_outcomes(Form *form, const Setup *setup, const Trial *trial, bool required) {
+    for (int i = 0; i < setup->outcome_count; i++) {
+        Numeral known =
+            trial && !isnan(trial->values[i]) ? number_exact(trial->values[i]) : (Numeral){""};
+        const char *help =
+            setup->epochs ? "The value after each further epoch, apart by spaces. nan means that "
+                            "it diverged, and - an epoch without validation."
+            : trial       ? "Type the number and press Enter, or \"failed\" if there is no result."
+                          : "A number, or \"failed\". Leave it empty to run the trial later.";
+        form_add(form,
+                 (Field){setup->outcomes[i].name, known.text, NULL, help, required && i == 0});
+    }
+}
+
+static void add_settings(Form *form, const Space *space, const double *point, const char *heading) {
+    form_divide(form, heading);
+    for (int i = 0; i < space->count; i++) {
+        const Param *param = &space->params[i];
+        Numeral numeral;
+        char *spec = spec_write(param);
+        form_add(form, (Field){param->name, point ? param_write(param, point[i], &numeral) : "",
+                               strchr(spec, '=') + 1, spec, !point && !param->when_count});
+        free(spec);
+    }
+}
+
+/* What such a form holds, as the words that actions take. */
+typedef struct {
+    char **words; /* the values, and then the settings */
+    int count;
+    Entry entry;
+    int missing; /* the first outcome that was left empty, or -1 */
+} Typed;
+
+/* A curve is a word for each epoch, or `as_list` the one word NAME=A,B,C. */
+static void read_values(Typed *typed, const Form *form, int field, const Setup *setup,
+                        bool as_list) {
+    if (!setup->epochs) {
+        APPEND(typed->words, typed->count,
+               format_text("%s=%s", form_label(form, field), form_text(form, field)));
+        return;
+    }
+    char *text = duplicate_text(form_text(form, field)), *rest = text;
+    char *list = allocate(strlen(text) + 2, 1), *end = list;
+    for (char *word; (word = strtok_r(rest, " ", &rest));)
+        if (as_list)
+            end = stpcpy(stpcpy(end, ","), word);
+        else
+            APPEND(typed->words, typed->count, duplicate_text(word));
+    if (as_list)
+        APPEND(typed->words, typed->count, format_text("%s=%s", form_label(form, field), list + 1));
+    free(list);
+    free(text);
+}
+
+/* `between` counts other fields that come before the settings. */
+static Typed read_form(const Form *form, const Setup *setup, int between, bool as_list) {
+    Typed typed = {.missing = -1};
+    int outcomes = min_int(setup->outcome_count, form_count(form));
+    for (int i = 0; i < outcomes; i++)
+        if (text_equal_folded(form_text(form, i), "failed") ||
+            text_equal_folded(form_text(form, i), "fail"))
+            typed.entry.failed = true;
+    for (int i = 0; i < outcomes && !typed.entry.failed; i++)
+        if (*form_text(form, i) && form_changed(form, i))
+            read_values(&typed, form, i, setup, as_list);
+        else if (!*form_text(form, i) && typed.missing < 0)
+            typed.missing = i;
+    int values = typed.count;
+    for (int i = outcomes + between; i < form_count(form); i++)
+        if (form_changed(form, i) && *form_text(form, i))
+            APPEND(typed.words, typed.count,
+                   format_text("%s=%s", form_label(form, i), form_text(form, i)));
+    const char *const *words = (const char *const *)typed.words;
+    typed.entry.values = (Words){words, values};
+    typed.entry.settings = (Words){words ? words + values : NULL, typed.count - values};
+    return typed;
+}
+
+static bool conclude(App *app, Typed *typed, bool done) {
+    if (typed->words)
+        list_free(typed->words, typed->count);
+    return done && app_report(app, true, NULL);
+}
+
+static Form *open_trial_form(App *app, const Trial *trial, const char *verb, Submit *submit,
+                             bool required) {
+    const Setup *setup = &app_study(app)->setup;
+    Phrase title = {0};
+    phrase_add(&title, "%s trial %d", verb, trial->id);
+    if (setup->epochs && trial->status == TRIAL_PENDING)
+        phrase_add(&title, ", epochs %d to %d", trial->epochs_run + 1, trial->to_epoch);
+    app->trial = trial->id;
+    Form *form = form_open(app, title.text, NULL, submit, trial->id);
+    add_outcomes(form, setup, trial, required);
+    return form;
+}
+
+static bool submit_result(App *app, Form *form, Error *error) {
+    Typed typed = read_form(form, &app_study(app)->setup, 0, false);
+    if (typed.missing >= 0) { /* Enter goes on to the next outcome. */
+        conclude(app, &typed, false);
+        return form_blame(form, typed.missing);
+    }
+    if (!conclude(app, &typed, action_tell(app->session, form_subject(form), &typed.entry, error)))
+        return false;
+    const Trial *next = awaited_trial(app);
+    app->trial = next ? next->id : app->trial;
+    return true;
+}
+
+void open_result_form(App *app, void *state) {
+    (void)state;
+    const Trial *trial = awaited_trial(app);
+    add_settings(open_trial_form(app, trial, "Result of", submit_result, true),
+                 &app_study(app)->setup.space, trial->point,
+                 "Settings: change any that you ran differently");
+}
+
+static bool submit_edit(App *app, Form *form, Error *error) {
+    const Setup *setup = &app_study(app)->setup;
+    int epoch = 0;
+    if (setup->epochs && *form_text(form, 0) && !form_int(form, 1, 1, setup->epochs, &epoch, error))
+        return false;
+    Typed typed = read_form(form, setup, setup->epochs > 0, false);
+    return conclude(app, &typed,
+                    (!typed.count && !typed.entry.failed) ||
+                        action_edit(app->session, form_subject(form), &typed.entry, epoch, error));
+}
+
+static void open_edit_form(App *app, void *state) {
+    (void)state;
+    const Setup *setup = &app_study(app)->setup;
+    Form *form = open_trial_form(app, app_trial(app), "Edit", submit_edit, false);
+    if (setup->epochs)
+        form_add(form, (Field){"from epoch", "1", NULL, "The first epoch that the values replace.",
+                               true});
+    add_settings(form, &setup->space, app_trial(app)->point,
+                 "Settings as run; the planned ones are kept too");
+}
+
+static bool submit_add(App *app, Form *form, Error *error) {
+    Typed typed = read_form(form, &app_study(app)->setup, 0, true);
+    Words words = {(const char *const *)typed.words, typed.count};
+    return conclude(app, &typed,
+                    action_add(app->session, words, typed.entry.failed, &app->trial, error));
+}
+
+void open_add_form(App *app, void *state) {
+    (void)state;
+    const Setup *setup = &app_study(app)->setup;
+    Form *form = form_open(app, "Add a trial of your own", NULL, submit_add, 0);
+    add_outcomes(form, setup, NULL, false);
+    add_settings(form, &setup->space, NULL, "Settings");
+}
+
+static bool submit_note(App *app, Form *form, Error *error) {
+    return action_note(app->session, form_subject(form), form_text(form, 0), error) &&
+           app_report(app, true, NULL);
+}
+
+static void open_note_form(App *app, void *state) {
+    (void)state;
+    Phrase title = {0};
+    phrase_add(&title, "Note on trial %d", app->trial);
+    form_add(form_open(app, title.text, NULL, submit_note, app->trial),
+             (Field){"note", app_trial(app)->note, NULL, "An empty note removes it."});
+}
+
+static void mark_failed(App *app, void *state) {
+    (void)state;
+    Error error;
+    Entry entry = {.failed = true};
+    bool done = app_trial(app)->status == TRIAL_PENDING
+                    ? action_tell(app->session, app->trial, &entry, &error)
+                    : action_edit(app->session, app->trial, &entry, 0, &error);
+    app_report(app, done, &error);
+}
+
+static void toggle_excluded(App *app, void *state) {
+    (void)state;
+    Error error;
+    app_report(app, action_exclude(app->session, &app->trial, 1, !app_trial(app)->excluded, &error),
+               &error);
+}
+
+static void replicate_trial(App *app, void *state) {
+    (void)state;
+    Error error;
+    app_report(app, action_repeat(app->session, app->trial, &app->trial, &error), &error);
+}
+
+static void drop_trial(App *app, void *state) {
+    (void)state;
+    Error error;
+    app_report(app, action_drop(app->session, &app->trial, 1, &error), &error);
+}
+
+const KeyAction TRIAL_ACTIONS[] = {
+    {"edit", "e", "correct its result, or the settings that were run", open_edit_form,
+     unless_selected, CHANGES, "edit"},
+    {"failed", "f", "mark it as failed, so that its region is avoided", mark_failed,
+     unless_selected, CHANGES, "failed"},
+    {"exclude", "X", "leave it out of the model, or bring it back", toggle_excluded,
+     unless_selected, CHANGES, "exclude"},
+    {"note", "N", "write a note on it", open_note_form, unless_selected, CHANGES, "note"},
+    {"replicate", "r", "run its settings once more", replicate_trial, unless_selected, CHANGES,
+     "replicate"},
+    {"drop", "d", "give it up without a result", drop_trial, unless_selected, CHANGES, "drop"},
+    {0},
+};

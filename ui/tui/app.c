@@ -1,0 +1,173 @@
+#include "ui/tui/app.h"
+
+#include "models/base/memory.h"
+#include "models/base/stats.h"
+#include "ui/tui/actions/actions.h"
+#include "ui/tui/dispatch.h"
+#include "ui/tui/recent.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+App *app_new(void) {
+    App *app = allocate(1, sizeof *app);
+    app->jobs = jobs_new();
+    app->view = &START_VIEW;
+    return app;
+}
+
+static void close_study(App *app) {
+    jobs_cancel_all(app->jobs);
+    for (int i = 0; i <= MAX_VIEWS; i++) {
+        if (!app->states[i])
+            continue;
+        const View *view = i == MAX_VIEWS ? &START_VIEW : VIEWS[i];
+        if (view->release)
+            view->release(app->states[i]);
+        free(app->states[i]);
+        app->states[i] = NULL;
+    }
+    if (app->session)
+        recent_remember(app->session);
+    model_release(app->model);
+    if (app->past)
+        study_free(app->past);
+    session_close(app->session);
+}
+
+void app_free(App *app) {
+    app_set_dialog(app, (Dialog){0});
+    close_study(app);
+    jobs_free(app->jobs);
+    dispatch_discard(app);
+    grid_free(&app->grid);
+    free(app);
+}
+
+void app_open(App *app, Session *session) {
+    close_study(app);
+    *app = (App){.session = session,
+                 .jobs = app->jobs,
+                 .view = &START_VIEW,
+                 .dialog = app->dialog,
+                 .grid = app->grid,
+                 .held = app->held,
+                 .held_count = app->held_count,
+                 .from_start = app->from_start};
+    if (!session)
+        return;
+    const View *tabs[MAX_VIEWS] = {0};
+    app_tabs(app, tabs);
+    app->view = tabs[0];
+    app_follow(app);
+    recent_remember(session);
+}
+
+const Study *app_study(const App *app) {
+    return app->past ? app->past : session_study(app->session);
+}
+
+Model *app_model(const App *app) {
+    return app->model && app->model->position == app->position ? app->model : NULL;
+}
+
+const Trial *app_trial(const App *app) {
+    return study_find(app_study(app), app->trial);
+}
+
+void app_follow(App *app) {
+    if (!app->session)
+        return;
+    if (!app->past)
+        app->position = session_position(app->session);
+    const Study *study = app_study(app);
+    app->outcome = min_int(app->outcome, study->setup.outcome_count - 1);
+    if (!app_trial(app)) {
+        const Trial *pending = awaited_trial(app);
+        app->trial = pending ? pending->id : study->count ? study->trials[study->count - 1].id : 0;
+    }
+}
+
+void app_travel(App *app, int position) {
+    Error error;
+    Study *past = NULL;
+    if (position > 0 && position < session_position(app->session) &&
+        !(past = session_study_at(app->session, position, &error))) {
+        app_report(app, false, &error);
+        return;
+    }
+    if (app->past)
+        study_free(app->past);
+    app->past = past;
+    app->position = position;
+    app->trial = 0;
+    app_follow(app);
+}
+
+int app_tabs(const App *app, const View *tabs[MAX_VIEWS]) {
+    int count = 0;
+    for (int i = 0; app->session && VIEWS[i]; i++)
+        if (!VIEWS[i]->suits || VIEWS[i]->suits(app))
+            tabs[count++] = VIEWS[i];
+    return count;
+}
+
+void *app_state(App *app, const View *view) {
+    int index = 0;
+    while (VIEWS[index] && VIEWS[index] != view)
+        index++;
+    void **state = &app->states[VIEWS[index] ? index : MAX_VIEWS];
+    if (!*state)
+        *state = allocate(1, view->state_size);
+    return *state;
+}
+
+void app_say(App *app, Ink ink, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(app->message, sizeof app->message, format, arguments);
+    va_end(arguments);
+    app->message_ink = ink;
+}
+
+bool app_report(App *app, bool done, const Error *error) {
+    int position = app->session ? session_position(app->session) : 0;
+    if (!done)
+        app_say(app, INK_BAD, "%s", error->message);
+    else if (position > app->position)
+        app_say(app, INK_GOOD, "%s", session_action(app->session, position)->summary);
+    else
+        app_say(app, INK_DIM, "nothing changed");
+    app_follow(app);
+    return done;
+}
+
+void app_set_dialog(App *app, Dialog dialog) {
+    if (app->dialog.data)
+        app->dialog.release(app->dialog.data);
+    app->dialog = dialog;
+}
+
+bool app_refresh(App *app) {
+    bool changed = false;
+    Error error;
+    if (app->session && !session_refresh(app->session, &changed, &error))
+        return !app_report(app, false, &error);
+    if (changed)
+        app_say(app, INK_BLUE, "from elsewhere: %s",
+                session_action(app->session, session_position(app->session))->summary);
+    app_follow(app);
+    return changed;
+}
+
+void app_update(App *app) {
+    jobs_collect(app->jobs, app);
+    dispatch_held(app);
+    app_follow(app);
+    if (app->session)
+        model_update(app);
+    if (app->view->update)
+        app->view->update(app, app_state(app, app->view));
+    play_on(app);
+}

@@ -1,0 +1,107 @@
+/* Everything that the screen knows, apart from the terminal itself: keys go in and a grid comes
+ * out, so that it can be tested without one. Only the main thread touches an App. */
+#pragma once
+
+#include "sessions/actions.h"
+#include "ui/tui/jobs.h"
+#include "ui/tui/model.h"
+#include "ui/tui/view.h"
+
+#include <poll.h>
+
+/* A box over the view that takes every key but Escape, which closes it. */
+typedef struct {
+    void (*draw)(void *data, Canvas screen);
+    void (*key)(App *app, void *data, const Key *key);
+    void (*release)(void *data);
+    void *data;
+} Dialog;
+
+/* Something besides the user that moves the study on, such as a running command. Any function may
+ * be NULL. Set App.source after app_open(); whoever does so owns `data`. */
+typedef struct {
+    /* Fills up to `room` descriptors to wait on and returns how many. May bring `*deadline`, by
+     * seconds_now(), forward. */
+    int (*watch)(void *data, struct pollfd *descriptors, int room, double *deadline);
+    /* After every wait. Returns whether there is something new to draw. */
+    bool (*serve)(App *app, void *data);
+    /* Space. Without it, built-in problems are stepped. */
+    void (*step)(App *app, void *data);
+    /* App.playing has changed. Without it, playing calls `step` again and again. */
+    void (*play)(App *app, void *data);
+    void *data;
+} Source;
+
+enum { MAX_VIEWS = 16 };
+
+struct App {
+    Session *session; /* NULL on the start screen */
+    Jobs *jobs;
+    Source source;
+    const View *view;
+    void *states[MAX_VIEWS + 1]; /* by index in VIEWS; the start screen's is last */
+    Dialog dialog;               /* zeroed if there is none */
+    Grid grid;                   /* the last frame */
+
+    Study *past;  /* NULL, or the study as it was, which is then shown instead */
+    int position; /* in the history, of the study that is shown */
+    Model *model; /* the last that was fitted, perhaps to another position; or NULL */
+
+    int trial;               /* the selected one's number, or 0 */
+    int outcome;             /* the one that is pictured */
+    Acquisition acquisition; /* how to suggest from this screen; auto means the study's way */
+    bool playing;
+    double next_step; /* by seconds_now() */
+    bool show_truth;
+
+    Key key;   /* the one being acted on */
+    Key *held; /* typed ahead, with texts of their own */
+    int held_count;
+    char message[1024];
+    Ink message_ink;
+    bool from_start, quit;
+};
+
+/* Begins on the start screen. */
+App *app_new(void);
+void app_free(App *app);
+/* Closes what was open and takes over `session`. NULL goes to the start screen. */
+void app_open(App *app, Session *session);
+
+/* What is shown, which may be the past. Lasts until the next key or app_update(). */
+const Study *app_study(const App *app);
+/* The model of exactly that study, or NULL while it is being fitted. */
+Model *app_model(const App *app);
+/* The selected trial, or NULL. */
+const Trial *app_trial(const App *app);
+/* Shows the study as it was at a position; 0, or the last position, returns to the present. */
+void app_travel(App *app, int position);
+
+/* Brings the position and the selection up to date after the study has changed. */
+void app_follow(App *app);
+
+/* The views that suit the open study. Returns how many. */
+int app_tabs(const App *app, const View *tabs[MAX_VIEWS]);
+/* A view's state, also while another is shown: how a job's finish() hands over its result. */
+void *app_state(App *app, const View *view);
+
+/* A message that stays until the next key. */
+void app_say(App *app, Ink ink, const char *format, ...) __attribute__((format(printf, 3, 4)));
+/* For `app_report(app, action_x(..., &error), &error)`: says what was done, or why not, and returns
+ * `done`. */
+bool app_report(App *app, bool done, const Error *error);
+/* Replaces any that is open; a zeroed one only closes it. */
+void app_set_dialog(App *app, Dialog dialog);
+
+/* What the loop calls. */
+
+/* Takes in what other processes have saved. Returns whether there was anything. */
+bool app_refresh(App *app);
+/* Finishes jobs, acts on keys that waited for them, and starts the work that is now due. */
+void app_update(App *app);
+void app_key(App *app, const Key *key);
+/* Into app->grid. */
+void app_draw(App *app, int width, int height);
+
+/* Shows the app on the terminal until the user quits or a signal says to. */
+bool app_run(App *app, Error *error);

@@ -1,0 +1,44 @@
+#include "ui/tui/demos.h"
+
+#include "core/problems.h"
+#include "ui/tui/words.h"
+
+#include <stdlib.h>
+
+int demo_count(void) {
+    return PROBLEM_COUNT;
+}
+
+Demo demo_at(int index) {
+    return (Demo){PROBLEMS[index].name, PROBLEMS[index].about};
+}
+
+bool demo_setup(const char *name, uint64_t seed, Setup *setup, Error *error) {
+    const Problem *problem = problem_find(name);
+    if (problem) {
+        problem_setup(problem, setup);
+        setup->seed = seed;
+        return true;
+    }
+    Phrase names = {0};
+    for (int i = 0; i < demo_count(); i++)
+        phrase_add(&names, "%s%s", i ? ", " : "", demo_at(i).name);
+    return fail_usage(error, "there is no demo called %s; there are %s", name, names.text);
+}
+
+bool open_new_study(App *app, const char *path, Setup *setup, Error *error) {
+    Session *session = session_create(path, setup, NULL, 0, error);
+    setup_free(setup);
+    if (!session)
+        return false;
+    app_open(app, session);
+    app_say(app, INK_ACCENT, "%s",
+            app_study(app)->setup.problem
+                ? "Space takes a step, p plays, and t shows the truth"
+                : "n suggests a trial; run it, and press Enter to type its result");
+    return true;
+}
+
+uint64_t fresh_seed(void) {
+    return arc4random() >> 1;
+}

@@ -1,0 +1,114 @@
+#include "ui/tui/dispatch.h"
+
+#include "models/base/memory.h"
+#include "ui/tui/actions/actions.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Before this, Escape was typed ahead like any other key; after it, it is meant for the job. */
+static const double NOTICED_SECONDS = 1;
+
+int dispatch_groups(const App *app, ActionGroup groups[MAX_GROUPS]) {
+    int count = 0;
+    if (app->view->actions)
+        groups[count++] = (ActionGroup){app->view->name, app->view->actions};
+    if (app->session) {
+        groups[count++] = (ActionGroup){"Optimise", STEP_ACTIONS};
+        groups[count++] = (ActionGroup){"The selected trial", TRIAL_ACTIONS};
+        groups[count++] = (ActionGroup){"History", HISTORY_ACTIONS};
+        groups[count++] = (ActionGroup){"The study", SETUP_ACTIONS};
+        groups[count++] = (ActionGroup){"Files", FILE_ACTIONS};
+    }
+    groups[count++] = (ActionGroup){"Anywhere", GENERAL_ACTIONS};
+    return count;
+}
+
+static const KeyAction *action_for(const App *app, const Key *key) {
+    ActionGroup groups[MAX_GROUPS];
+    int count = dispatch_groups(app, groups);
+    for (int i = 0; i < count; i++)
+        for (const KeyAction *action = groups[i].actions; action->name; action++)
+            if (key_is(key, action->keys))
+                return action;
+    return NULL;
+}
+
+bool dispatch_shadowed(const App *app, const KeyAction *action) {
+    Key key = key_named(action->keys);
+    return key.name[0] && action_for(app, &key) != action;
+}
+
+const char *dispatch_refusal(App *app, const KeyAction *action) {
+    const char *refusal = action->flags & CHANGES ? unless_changeable(app, NULL) : NULL;
+    if (!refusal && action->unavailable)
+        refusal = action->unavailable(app, app_state(app, app->view));
+    return refusal;
+}
+
+void dispatch_action(App *app, const KeyAction *action) {
+    const char *refusal = dispatch_refusal(app, action);
+    if (refusal)
+        app_say(app, INK_WARN, "%s", refusal);
+    else
+        action->run(app, app_state(app, app->view));
+}
+
+static void act(App *app, const Key *key) {
+    const KeyAction *action = action_for(app, key);
+    app->key = *key;
+    app->key.text = NULL;
+    app->message[0] = 0;
+    /* A view's actions rely on its state fitting the study, which the last key may have changed. */
+    if (app->view->update)
+        app->view->update(app, app_state(app, app->view));
+    if (app->dialog.data && key_is(key, "Escape"))
+        app_set_dialog(app, (Dialog){0});
+    else if (app->dialog.data)
+        app->dialog.key(app, app->dialog.data, key);
+    else if (action)
+        dispatch_action(app, action);
+    else if (key->kind == KEY_PASTED)
+        app_say(app, INK_WARN, "pasted text needs somewhere to go: open a form first");
+    else if (key->kind != KEY_PRESSED && app->view->mouse)
+        app->view->mouse(app, app_state(app, app->view), key);
+    app_follow(app);
+}
+
+static bool must_wait(const App *app, const Key *key) {
+    const KeyAction *action = app->dialog.data ? NULL : action_for(app, key);
+    return action && action->flags & (CHANGES | WAITS) && jobs_state(app->jobs).holds_keys;
+}
+
+void app_key(App *app, const Key *key) {
+    const char *clicked =
+        key->kind == KEY_CLICKED ? grid_hotspot(&app->grid, key->x, key->y) : NULL;
+    Key meant = clicked ? key_named(clicked) : *key;
+    if (app->quit)
+        return;
+    if (key_is(&meant, "Escape") && jobs_state(app->jobs).seconds > NOTICED_SECONDS)
+        dispatch_discard(app);
+    if (app->held_count || must_wait(app, &meant)) {
+        meant.text = duplicate_text(meant.text);
+        APPEND(app->held, app->held_count, meant);
+    } else {
+        act(app, &meant);
+    }
+}
+
+void dispatch_held(App *app) {
+    while (app->held_count && !app->quit && !must_wait(app, &app->held[0])) {
+        Key key = app->held[0];
+        memmove(app->held, app->held + 1, --app->held_count * sizeof key);
+        act(app, &key);
+        free((char *)key.text);
+    }
+}
+
+void dispatch_discard(App *app) {
+    for (int i = 0; i < app->held_count; i++)
+        free((char *)app->held[i].text);
+    free(app->held);
+    app->held = NULL;
+    app->held_count = 0;
+}

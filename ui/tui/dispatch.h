@@ -1,0 +1,25 @@
+/* From keys to actions. */
+#pragma once
+
+#include "ui/tui/app.h"
+
+typedef struct {
+    const char *title;
+    const KeyAction *actions;
+} ActionGroup;
+
+enum { MAX_GROUPS = 8 };
+
+/* Every action that there is just now, the view's own first. Returns how many groups. */
+int dispatch_groups(const App *app, ActionGroup groups[MAX_GROUPS]);
+/* Whether an earlier group has taken its key. */
+bool dispatch_shadowed(const App *app, const KeyAction *action);
+/* Why it cannot be done now, or NULL. */
+const char *dispatch_refusal(App *app, const KeyAction *action);
+/* Does it, or says why not. */
+void dispatch_action(App *app, const KeyAction *action);
+
+/* Acts on keys that were typed ahead, as far as jobs allow. */
+void dispatch_held(App *app);
+/* Forgets them, because what they were meant for will not come. */
+void dispatch_discard(App *app);

@@ -1,0 +1,169 @@
+/* What surrounds every view: the header, the tabs, the message line and the footer. */
+#include "models/base/stats.h"
+#include "ui/tui/actions/actions.h"
+#include "ui/tui/dispatch.h"
+#include "ui/tui/widgets/panel.h"
+#include "ui/tui/words.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { LEAST_WIDTH = 40, LEAST_HEIGHT = 10, ONE_ROW_HEADER = 150, HINT_GAP = 3 };
+
+static int tabs_width(const App *app, bool named) {
+    const View *tabs[MAX_VIEWS];
+    int count = app_tabs(app, tabs), width = 0;
+    for (int i = 0; i < count; i++)
+        width += 3 + (named || tabs[i] == app->view ? 1 + text_width(tabs[i]->name) : 0);
+    return width;
+}
+
+static void draw_tabs(const App *app, Canvas row) {
+    const View *tabs[MAX_VIEWS];
+    int count = app_tabs(app, tabs);
+    bool named = tabs_width(app, true) <= row.width;
+    for (int i = 0, x = 0; i < count; i++) {
+        bool shown = tabs[i] == app->view;
+        Style lit = {INK_BLACK, INK_ACCENT, BOLD | LIT};
+        char digit[] = {(char)('1' + i), 0};
+        int start = x;
+        x = draw_format(row, x, 0, shown ? lit : STYLE(INK_ACCENT), " %s ", digit);
+        if (named || shown)
+            x = draw_format(row, x, 0, shown ? lit : STYLE(INK_DIM), "%s ", tabs[i]->name);
+        canvas_hotspot(canvas_part(row, start, 0, x - start, 1), digit);
+    }
+}
+
+/* Adds one fact to the header, if there is room for all of it. */
+static void add_fact(Canvas row, int *x, Style style, const char *text) {
+    if (*text && *x + 3 + text_width(text) <= row.width)
+        *x = draw_text(row, draw_text(row, *x, 0, STYLE(INK_FAINT), " · "), 0, style, text);
+}
+
+static void draw_facts(const App *app, Canvas row) {
+    const Study *study = app_study(app);
+    const char *path = session_path(app->session);
+    Phrase counts = count_phrase(study), goal = goal_phrase(&study->setup), best = {0}, left = {0};
+    const Trial *leader = study_best(study, app->outcome);
+    bool objective = app->outcome < setup_objectives(&study->setup);
+    if (leader && objective)
+        phrase_add(&best, "best %s%s%s",
+                   study->setup.outcome_count > 1 ? study->setup.outcomes[app->outcome].name : "",
+                   study->setup.outcome_count > 1 ? " " : "",
+                   value_numeral(trial_result(&study->setup, leader, app->outcome, NULL)).text);
+    double headroom = app->model && objective ? app->model->headroom[app->outcome] : NAN;
+    if (isfinite(headroom))
+        phrase_add(&left, "probably under %s to gain", number_rounded(fabs(headroom), 2).text);
+
+    int x = draw_format(canvas_part(row, 0, 0, row.width / 3, 1), 1, 0, STYLE(INK_BRIGHT, 0, BOLD),
+                        "%s",
+                        path                   ? basename(path)
+                        : study->setup.problem ? study->setup.problem
+                                               : "demo");
+    add_fact(row, &x, STYLE(INK_WARN), session_read_only(app->session) ? "read-only" : "");
+    if (x + text_width(goal.text) + text_width(counts.text) + text_width(best.text) + 9 <=
+        row.width)
+        add_fact(row, &x, STYLE(INK_TEXT), goal.text);
+    add_fact(row, &x, STYLE(INK_TEXT), counts.text);
+    add_fact(row, &x, STYLE(INK_GOOD, 0, BOLD), best.text);
+    add_fact(row, &x, STYLE(INK_DIM), left.text);
+}
+
+static void draw_header(const App *app, Canvas *screen) {
+    Canvas row = cut_top(screen, 1);
+    draw_fill(row, ' ', STYLE(0, INK_RAISED));
+    bool together = row.width >= ONE_ROW_HEADER;
+    draw_tabs(app, together ? cut_right(&row, tabs_width(app, true)) : cut_top(screen, 1));
+    draw_facts(app, row);
+}
+
+static Phrase activity(const App *app) {
+    static const char *const SPINNER[] = {"⠋", "⠙", "⠸", "⢰", "⣠", "⣄", "⡆", "⠇"};
+    JobsState jobs = jobs_state(app->jobs);
+    Phrase phrase = {0};
+    if (jobs.kind && jobs.seconds >= SPINNER_SECONDS) {
+        phrase_add(&phrase, "%s %s", SPINNER[(long)(jobs.seconds / SPINNER_SECONDS) % 8],
+                   jobs.kind->label);
+        if (jobs.permille)
+            phrase_add(&phrase, " %d%%", jobs.permille / 10);
+        phrase_add(&phrase, "%s ", jobs.kind->on_request ? " · esc cancels" : "");
+    }
+    if (app->playing)
+        phrase_add(&phrase, " ▶ playing · p pauses ");
+    return phrase;
+}
+
+static void draw_past(const App *app, Canvas *row) {
+    int last = session_position(app->session);
+    Phrase place = {0};
+    phrase_add(&place, " past: %d of %d ", app->position, last);
+    draw_text(cut_left(row, text_width(place.text)), 0, 0, STYLE(INK_BLACK, INK_WARN, BOLD | LIT),
+              place.text);
+    draw_meter(canvas_inset(cut_left(row, row->width / 4), 1, 0), (double)app->position / last,
+               INK_WARN);
+    if (!app->message[0])
+        draw_text(*row, 1, 0, STYLE(INK_DIM), session_action(app->session, app->position)->summary);
+}
+
+/* A long message runs over the foot of the view, so that its cause can be read to the end. */
+static void draw_status(const App *app, Canvas row, Canvas above) {
+    if (app->past)
+        draw_past(app, &row);
+    Phrase busy = activity(app);
+    draw_text(cut_right(&row, text_width(busy.text)), 0, 0, STYLE(INK_ACCENT), busy.text);
+    Style style = {app->message_ink};
+    if (text_width(app->message) < row.width || app->message_ink == INK_GOOD) {
+        draw_text(row, 1, 0, style, app->message);
+        return;
+    }
+    int rows = draw_wrapped(canvas_part(above, 1, 0, above.width - 2, 0), 0, style, app->message);
+    Canvas box = cut_bottom(&above, rows);
+    draw_fill(box, ' ', STYLE(0, INK_PAPER));
+    draw_wrapped(canvas_inset(box, 1, 0), 0, style, app->message);
+}
+
+static int add_hints(App *app, Canvas row, int x, const KeyAction *actions) {
+    for (const KeyAction *action = actions; action && action->name; action++)
+        if (action->hint && x + hint_width(action->keys, action->hint) <= row.width &&
+            !dispatch_shadowed(app, action) && !dispatch_refusal(app, action))
+            x = draw_hint(row, x, 0, action->keys, action->hint, true) + HINT_GAP -
+                (row.width < 100);
+    return x;
+}
+
+/* The keys that matter now, most important first, as far as they fit. */
+static void draw_footer(App *app, Canvas row) {
+    draw_fill(row, ' ', STYLE(0, INK_RAISED));
+    if (app->dialog.data)
+        return;
+    int width = 0;
+    for (const KeyAction *action = GENERAL_ACTIONS; action->name; action++)
+        if (action->hint && !dispatch_refusal(app, action))
+            width += hint_width(action->keys, action->hint) + HINT_GAP;
+    width = row.width < 100 ? hint_width("?", "help") + 2 + hint_width("q", "quit") + 2 : width;
+    add_hints(app, cut_right(&row, width), 1, GENERAL_ACTIONS);
+    int x = add_hints(app, row, 1, app->session ? STEP_ACTIONS : NULL);
+    x = add_hints(app, row, x, app->past ? HISTORY_ACTIONS : NULL);
+    x = add_hints(app, row, x, app->view->about_trials ? TRIAL_ACTIONS : NULL);
+    x = add_hints(app, row, x, app->view->actions);
+    x = add_hints(app, row, x, app->session && !app->past ? HISTORY_ACTIONS : NULL);
+    add_hints(app, row, x, app->session ? SETUP_ACTIONS : NULL);
+}
+
+void app_draw(App *app, int width, int height) {
+    Canvas screen = grid_reset(&app->grid, width, height), body = screen;
+    if (width < LEAST_WIDTH || height < LEAST_HEIGHT) {
+        draw_notice(screen, "This window is too small. cairn looks best from 80x24.");
+        return;
+    }
+    if (app->session)
+        draw_header(app, &body);
+    draw_footer(app, cut_bottom(&body, 1));
+    Canvas status = cut_bottom(&body, 1);
+    app->view->draw(app, app_state(app, app->view), body);
+    draw_status(app, status, body);
+    if (app->dialog.data) {
+        app->grid.hotspot_count = 0;
+        app->dialog.draw(app->dialog.data, screen);
+    }
+}

@@ -1,0 +1,81 @@
+/* The screen as cells. Everything is drawn through a Canvas, which clips it, and text is made
+ * printable on the way in, so no control character ever reaches a cell. */
+#pragma once
+
+#include "ui/tui/theme.h"
+
+#include <stddef.h>
+
+enum { CELL_CODES = 3 };
+
+typedef struct {
+    /* A character and its combining marks. All 0 in the right half of a wide one. */
+    uint32_t codes[CELL_CODES];
+    Style style;
+} Cell;
+
+typedef struct {
+    int x, y, width, height;
+} Rect;
+
+/* Clicking here is the same as pressing a key. */
+typedef struct {
+    Rect rect;
+    char key[16];
+} Hotspot;
+
+typedef struct {
+    int width, height;
+    Cell *cells; /* [height][width] */
+    Hotspot *hotspots;
+    int hotspot_count;
+} Grid;
+
+/* A part of a grid, always wholly inside it. Positions passed with one count from its corner. */
+typedef struct {
+    Grid *grid;
+    int x, y, width, height;
+} Canvas;
+
+/* Blanks the grid at this size and returns all of it. A zeroed Grid is empty. */
+Canvas grid_reset(Grid *grid, int width, int height);
+void grid_free(Grid *grid);
+/* The rows as lines of text, as the terminal would show them. The caller frees it. */
+char *grid_text(const Grid *grid);
+/* The key that a click at this place stands for, or NULL. */
+const char *grid_hotspot(const Grid *grid, int x, int y);
+
+Canvas canvas_part(Canvas canvas, int x, int y, int width, int height);
+Canvas canvas_inset(Canvas canvas, int columns, int rows);
+Canvas canvas_centre(Canvas canvas, int width, int height);
+/* Each takes a strip off one side of `canvas` and returns it. */
+Canvas cut_top(Canvas *canvas, int rows);
+Canvas cut_bottom(Canvas *canvas, int rows);
+Canvas cut_left(Canvas *canvas, int columns);
+Canvas cut_right(Canvas *canvas, int columns);
+/* Takes the first of `parts` equal columns. */
+Canvas cut_share(Canvas *canvas, int parts);
+/* Whether it holds this place on the grid. */
+bool canvas_holds(Canvas canvas, int x, int y);
+/* NULL outside the canvas. */
+Cell *canvas_cell(Canvas canvas, int x, int y);
+/* `keys` may list several, apart by spaces; the first is used. */
+void canvas_hotspot(Canvas canvas, const char *keys);
+
+void draw_fill(Canvas canvas, uint32_t code, Style style);
+/* One narrow character of our own. */
+void draw_glyph(Canvas canvas, int x, int y, uint32_t code, Style style);
+/* Each returns the column after the text, which ends in … where it is cut short. */
+int draw_text(Canvas canvas, int x, int y, Style style, const char *text);
+int draw_format(Canvas canvas, int x, int y, Style style, const char *format, ...)
+    __attribute__((format(printf, 5, 6)));
+/* Against the right edge. Returns the column where it starts. */
+int draw_right(Canvas canvas, int y, Style style, const char *text);
+void draw_centred(Canvas canvas, int y, Style style, const char *text);
+/* Breaks lines between words. Returns the row after the text, even past the canvas's end. */
+int draw_wrapped(Canvas canvas, int y, Style style, const char *text);
+
+/* In columns. */
+int text_width(const char *text);
+/* Reads one character, made printable, and returns its length in bytes. */
+size_t text_decode(const char *text, uint32_t *code, int *width);

@@ -1,0 +1,158 @@
+#include "ui/tui/jobs.h"
+
+#include "models/base/memory.h"
+#include "models/base/stats.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+/* Where the jobs of one kind run. */
+typedef struct {
+    const JobKind *kind;
+    void *running, *waiting; /* their data, or NULL */
+    pthread_t thread;
+    bool threaded;
+    Progress progress;
+    atomic_bool done;
+    double since;
+    int wake;
+} Lane;
+
+struct Jobs {
+    Lane **lanes;
+    int count;
+    int wake;
+};
+
+Jobs *jobs_new(void) {
+    Jobs *jobs = allocate(1, sizeof *jobs);
+    jobs->wake = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    return jobs;
+}
+
+static Lane *find_lane(const Jobs *jobs, const JobKind *kind) {
+    for (int i = 0; i < jobs->count; i++)
+        if (jobs->lanes[i]->kind == kind)
+            return jobs->lanes[i];
+    return NULL;
+}
+
+static bool is_wanted(const Lane *lane) {
+    return lane && (lane->waiting || (lane->running && !lane->progress.cancel));
+}
+
+static void *run(void *argument) {
+    Lane *lane = argument;
+    lane->kind->work(lane->running, &lane->progress);
+    lane->done = true;
+    eventfd_write(lane->wake, 1);
+    return NULL;
+}
+
+static void launch(Lane *lane) {
+    if (lane->running || !lane->waiting)
+        return;
+    lane->running = lane->waiting;
+    lane->waiting = NULL;
+    lane->done = lane->progress.cancel = false;
+    lane->progress.permille = 0;
+    /* Signals belong to the main thread, but a crash must still reach its handler. */
+    sigset_t blocked, before;
+    sigfillset(&blocked);
+    sigdelset(&blocked, SIGSEGV);
+    sigdelset(&blocked, SIGBUS);
+    pthread_sigmask(SIG_SETMASK, &blocked, &before);
+    lane->threaded = !pthread_create(&lane->thread, NULL, run, lane);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (!lane->threaded)
+        run(lane);
+}
+
+/* Waits for the running job and returns its data. */
+static void *join(Lane *lane) {
+    if (lane->threaded)
+        pthread_join(lane->thread, NULL);
+    void *data = lane->running;
+    lane->running = NULL;
+    return data;
+}
+
+void jobs_cancel(Jobs *jobs, const JobKind *kind) {
+    Lane *lane = find_lane(jobs, kind);
+    if (!lane)
+        return;
+    lane->progress.cancel = true;
+    if (lane->waiting)
+        kind->release(lane->waiting);
+    lane->waiting = NULL;
+}
+
+void jobs_start(Jobs *jobs, const JobKind *kind, void *data) {
+    Lane *lane = find_lane(jobs, kind);
+    if (!lane) {
+        lane = allocate(1, sizeof *lane);
+        lane->kind = kind;
+        lane->wake = jobs->wake;
+        APPEND(jobs->lanes, jobs->count, lane);
+    }
+    if (!is_wanted(lane))
+        lane->since = seconds_now();
+    jobs_cancel(jobs, kind);
+    lane->waiting = data;
+    launch(lane);
+}
+
+void jobs_cancel_all(Jobs *jobs) {
+    for (int i = 0; i < jobs->count; i++)
+        jobs_cancel(jobs, jobs->lanes[i]->kind);
+}
+
+void jobs_free(Jobs *jobs) {
+    jobs_cancel_all(jobs);
+    for (int i = 0; i < jobs->count; i++) {
+        if (jobs->lanes[i]->running)
+            jobs->lanes[i]->kind->release(join(jobs->lanes[i]));
+        free(jobs->lanes[i]);
+    }
+    free(jobs->lanes);
+    close(jobs->wake);
+    free(jobs);
+}
+
+bool jobs_running(const Jobs *jobs, const JobKind *kind) {
+    return is_wanted(find_lane(jobs, kind));
+}
+
+JobsState jobs_state(const Jobs *jobs) {
+    JobsState state = {0};
+    for (int i = 0; i < jobs->count; i++) {
+        const Lane *lane = jobs->lanes[i];
+        if (is_wanted(lane) && (!state.kind || lane->kind->on_request))
+            state = (JobsState){lane->kind, seconds_now() - lane->since, lane->progress.permille,
+                                state.holds_keys};
+        state.holds_keys |= is_wanted(lane) && lane->kind->holds_keys;
+    }
+    return state;
+}
+
+int jobs_descriptor(const Jobs *jobs) {
+    return jobs->wake;
+}
+
+void jobs_collect(Jobs *jobs, App *app) {
+    eventfd_t count;
+    eventfd_read(jobs->wake, &count);
+    for (int i = 0; i < jobs->count; i++) {
+        Lane *lane = jobs->lanes[i];
+        if (!lane->running || !lane->done)
+            continue;
+        void *data = join(lane);
+        if (!lane->progress.cancel)
+            lane->kind->finish(app, data);
+        lane->kind->release(data);
+        launch(lane);
+    }
+}

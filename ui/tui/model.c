@@ -1,0 +1,74 @@
+#include "ui/tui/model.h"
+
+#include "models/base/memory.h"
+#include "ui/tui/app.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+Model *model_hold(Model *model) {
+    if (model)
+        model->holders++;
+    return model;
+}
+
+void model_release(Model *model) {
+    if (!model || --model->holders)
+        return;
+    if (model->snapshot)
+        snapshot_free(model->snapshot);
+    study_free(model->study);
+    free(model);
+}
+
+bool model_ready(const Model *model, int outcome) {
+    return model && model->snapshot && outcome < model->study->setup.outcome_count &&
+           !snapshot_unready(model->snapshot, outcome);
+}
+
+bool model_suits(const Model *model, const Study *study) {
+    const Space *was = &model->study->setup.space, *is = &study->setup.space;
+    bool same =
+        was->count == is->count && model->study->setup.outcome_count == study->setup.outcome_count;
+    for (int i = 0; same && i < is->count; i++) {
+        const Param *a = &was->params[i], *b = &is->params[i];
+        same = a->kind == b->kind && a->count == b->count && a->log == b->log &&
+               (a->kind == PARAM_CATEGORY || (a->low == b->low && a->high == b->high)) &&
+               param_choices(a) == param_choices(b);
+    }
+    return same;
+}
+
+static void fit(void *data, Progress *progress) {
+    Model *model = data;
+    if (!model->study->setup.epochs)
+        model->snapshot = snapshot_fit(model->study);
+    bool enough = study_count(model->study, TRIAL_DONE) >= HEADROOM_RESULTS && !progress->cancel;
+    for (int i = 0; i < MAX_OUTCOMES; i++) {
+        double leader = 0, ceiling = NAN;
+        if (enough && model_ready(model, i))
+            ceiling = snapshot_ceiling(model->snapshot, i, 0.9, &leader);
+        model->headroom[i] = ceiling - leader;
+    }
+}
+
+static void adopt(App *app, void *data) {
+    model_release(app->model);
+    app->model = model_hold(data);
+}
+
+static void release(void *data) {
+    model_release(data);
+}
+
+static const JobKind FITTING = {"fitting the model", fit, adopt, release};
+
+void model_update(App *app) {
+    /* A fit under way is left to finish, or a stream of changes would never show a picture. */
+    if (app_model(app) || jobs_running(app->jobs, &FITTING))
+        return;
+    Model *model = allocate(1, sizeof *model);
+    model->study = study_copy(app_study(app));
+    model->position = app->position;
+    jobs_start(app->jobs, &FITTING, model_hold(model));
+}

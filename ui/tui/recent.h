@@ -1,0 +1,18 @@
+/* The studies that were last opened, in $XDG_STATE_HOME/cairn/recent. The list is a convenience,
+ * so failing to read or write it is never an error. */
+#pragma once
+
+#include "sessions/session.h"
+
+enum { MAX_RECENT = 9 };
+
+typedef struct {
+    char *path;    /* absolute */
+    char *summary; /* of the study when it was last on screen */
+    int64_t changed;
+} Recent;
+
+/* Newest first, without files that have gone. Returns how many. */
+int recent_load(Recent recent[MAX_RECENT]);
+void recent_free(Recent *recent, int count);
+void recent_remember(const Session *session);

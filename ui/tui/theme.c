@@ -1,0 +1,102 @@
+#include "ui/tui/theme.h"
+
+#include "models/base/memory.h"
+#include "models/base/stats.h"
+
+#include <locale.h>
+#include <string.h>
+#include <wchar.h>
+
+static int colour_count = 256;
+static bool has_unicode = true;
+
+void theme_set(int colours, bool unicode) {
+    colour_count = colours;
+    has_unicode = unicode;
+    setlocale(LC_CTYPE, "C.UTF-8");
+}
+
+int theme_colours(void) {
+    return colour_count;
+}
+
+bool theme_unicode(void) {
+    return has_unicode;
+}
+
+/* Each rises steadily in lightness, so it reads without colour vision too. */
+static const Ink RAMPS[][24] = {
+    [RAMP_VALUE] = {17, 18, 19, 25, 31, 37, 36, 42, 78, 114, 113, 149, 185, 221, 227, 229},
+    [RAMP_GREY] = {233, 234, 235, 236, 237, 238, 239, 240, 241, 242, 243,
+                   244, 245, 246, 247, 248, 249, 250, 251, 252, 253},
+    [RAMP_BLUE] = {232, 233, 17, 18, 19, 20, 26, 27, 33, 39, 45, 81, 123, 159, 195},
+    [RAMP_VIOLET] = {232, 233, 53, 54, 55, 91, 92, 128, 129, 135, 171, 177, 213, 219, 225},
+    [RAMP_FIRE] = {232, 233, 52, 88, 124, 160, 166, 202, 208, 214, 220, 221, 222, 229, 230},
+};
+
+Ink ramp_ink(Ramp ramp, double share) {
+    int count = (int)strlen((const char *)RAMPS[ramp]);
+    return RAMPS[ramp][share > 0 ? (int)clamp(share * count, 0, count - 1) : 0];
+}
+
+Ink series_ink(int index) {
+    static const Ink SERIES[] = {INK_BLUE, INK_VIOLET, INK_ORANGE, INK_GOOD, INK_DIM, INK_BAD};
+    return SERIES[index % COUNT_OF(SERIES)];
+}
+
+enum { FIRST_CUBE = 16, FIRST_GREY = 232 };
+
+/* Red, green and blue, each from 0 to 5. */
+static void ink_parts(Ink ink, int parts[3]) {
+    int cube = ink - FIRST_CUBE;
+    for (int i = 0, place = 36; i < 3; i++, place /= 6)
+        parts[i] = ink >= FIRST_GREY ? (ink - FIRST_GREY) / 5 : cube / place % 6;
+}
+
+bool ink_is_light(Ink ink) {
+    int parts[3];
+    ink_parts(ink, parts);
+    return 3 * parts[0] + 6 * parts[1] + parts[2] >= 25;
+}
+
+int ink_basic(Ink ink) {
+    int parts[3], colour = 0;
+    ink_parts(ink, parts);
+    int most = max_int(parts[0], max_int(parts[1], parts[2]));
+    int least = min_int(parts[0], min_int(parts[1], parts[2]));
+    for (int i = 0; i < 3; i++)
+        colour |= (2 * parts[i] > most + least) << i;
+    return ink == INK_NONE || most == least ? -1 : colour;
+}
+
+static char ascii_for_dots(unsigned dots) {
+    bool upper = dots & 0x1b, lower = dots & 0xe4;
+    return " .':"[2 * upper + lower];
+}
+
+char ascii_for(uint32_t code) {
+    static const struct {
+        const wchar_t *from;
+        const char *to;
+    } STAND_INS[] = {
+        {L"─━", "--"},
+        {L"│┃┊", "||:"},
+        {L"╭╮╰╯├┤┬┴┼╋", "++++++++++"},
+        {L"╱", "/"},
+        {L"▁▂▃▄▅▆▇█▀▌", "__.-=+##\"|"},
+        {L"░▒▓", ".+%"},
+        {L"·•●○◆◇★", ".ooOXx*"},
+        {L"▲▼▶◀▸‹›→←↑↓", "^v><><>><^v"},
+        {L"…–−×✓✗±≤≥σα“”’", "~--x+x~<>sa\"\"'"},
+    };
+    if (code < 0x80)
+        return (char)code;
+    if (code >> 8 == 0x28)
+        return ascii_for_dots(code & 0xff);
+    for (int i = 0; i < COUNT_OF(STAND_INS); i++) {
+        const wchar_t *found = wcschr(STAND_INS[i].from, (wchar_t)code);
+        if (found)
+            return STAND_INS[i].to[found - STAND_INS[i].from];
+    }
+    return '?';
+}

@@ -1,0 +1,179 @@
+/* The start screen's forms: a new study, a typed formula, and a file to open. */
+#include "core/problems.h"
+#include "models/base/memory.h"
+#include "sessions/table/infer.h"
+#include "ui/tui/actions/actions.h"
+#include "ui/tui/demos.h"
+#include "ui/tui/views/views.h"
+#include "ui/tui/widgets/form.h"
+
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char SPEC_HELP[] =
+    "Such as temp=20..80, ph=8..9.8:0.1 (a step), lr=1e-5..0.1:log, "
+    "layers=1..6:int or solvent=DMF,THF,water. ; puts several on a line.";
+static const char *const GOALS[] = {"maximize", "minimize", NULL};
+
+/* The length of the first of several parts, which are apart by semicolons outside quotes. */
+static size_t part_length(const char *text) {
+    size_t length = 0;
+    for (bool quoted = false; text[length] && (quoted || text[length] != ';'); length++)
+        quoted ^= text[length] == '"';
+    return length;
+}
+
+static bool apply_field(Setup *setup, Form *form, int field, SetupPart part, Error *error) {
+    bool applied = true;
+    for (const char *text = form_text(form, field); applied && *text;) {
+        size_t length = part_length(text);
+        char *copy = format_text("%.*s", (int)length, text);
+        SetupEdit edit = {part, text_trim(copy)};
+        applied = !*edit.text || setup_apply(setup, &edit, error);
+        text += length + (text[length] == ';');
+        free(copy);
+    }
+    return applied || form_blame(form, field);
+}
+
+enum { NEW_FILE, NEW_MAXIMIZE, NEW_MINIMIZE, NEW_PARAMS, PARAM_LINES = 5 };
+enum {
+    NEW_CONSTRAINTS = NEW_PARAMS + PARAM_LINES,
+    NEW_CANDIDATES,
+    NEW_TARGET,
+    NEW_REQUIRE,
+    NEW_EPOCHS,
+    NEW_ACQUISITION,
+    NEW_SEED
+};
+
+static bool read_candidates(Setup *setup, Form *form, Error *error) {
+    if (!*form_text(form, NEW_CANDIDATES))
+        return true;
+    char *path = typed_path(form_text(form, NEW_CANDIDATES));
+    Table *table = table_read(path, &(TableOptions){.setup = setup}, error);
+    bool read = table && infer_candidates(setup, table, NULL, error);
+    if (table)
+        table_free(table);
+    free(path);
+    return read || form_blame(form, NEW_CANDIDATES);
+}
+
+static bool read_setup(Setup *setup, Form *form, Error *error) {
+    int seed = (int)fresh_seed();
+    bool read = apply_field(setup, form, NEW_MAXIMIZE, SETUP_MAXIMIZE, error) &&
+                apply_field(setup, form, NEW_MINIMIZE, SETUP_MINIMIZE, error) &&
+                apply_field(setup, form, NEW_TARGET, SETUP_TARGET, error);
+    if (read && !setup->outcome_count)
+        return form_blame(form, NEW_MAXIMIZE) ||
+               fail(error, "name a result to maximize or to minimize");
+    for (int i = 0; read && i < PARAM_LINES; i++)
+        read = apply_field(setup, form, NEW_PARAMS + i, SETUP_PARAM, error);
+    read = read && apply_field(setup, form, NEW_REQUIRE, SETUP_REQUIRE, error) &&
+           form_int(form, NEW_EPOCHS, 2, MAX_EPOCHS, &setup->epochs, error) &&
+           read_candidates(setup, form, error);
+    if (read && !setup->space.count)
+        return form_blame(form, NEW_PARAMS) ||
+               fail(error, "give a parameter to vary, such as temp=20..80");
+    read = read && apply_field(setup, form, NEW_CONSTRAINTS, SETUP_CONSTRAINT, error) &&
+           apply_field(setup, form, NEW_ACQUISITION, SETUP_ACQUISITION, error) &&
+           form_int(form, NEW_SEED, 0, INT_MAX, &seed, error);
+    setup->seed = seed;
+    return read;
+}
+
+static bool submit_study(App *app, Form *form, Error *error) {
+    Setup setup = {0};
+    char *path = typed_study_path(form_text(form, NEW_FILE));
+    bool done = read_setup(&setup, form, error);
+    if (done && !access(path, F_OK))
+        form_blame(form, NEW_FILE);
+    if (done)
+        done = open_new_study(app, path, &setup, error);
+    else
+        setup_free(&setup);
+    free(path);
+    return done;
+}
+
+void open_new_study_form(App *app, void *state) {
+    (void)state;
+    static const char RESULT_HELP[] =
+        "The name of what you will measure. Fill in this line or its neighbour; two or three "
+        "names, with ; between, are traded off.";
+    static const char *const EXAMPLES[PARAM_LINES] = {"temp=20..80", "solvent=DMF,THF,water"};
+    Form *form = form_open(app, "New study", NULL, submit_study, 0);
+    form_add(form, (Field){"file", NULL, "suzuki",
+                           "Where the study is kept; .cairn is added. Tab moves to the next line.",
+                           true});
+    form_add(form, (Field){"maximize", NULL, "yield", RESULT_HELP});
+    form_add(form, (Field){"minimize", NULL, NULL, RESULT_HELP});
+    form_divide(form, "What you can vary");
+    for (int i = 0; i < PARAM_LINES; i++)
+        form_add(form, (Field){"parameter", NULL, EXAMPLES[i], SPEC_HELP});
+    form_divide(form, "Only if you need them");
+    form_add(form,
+             (Field){"constraints", NULL, NULL, "Such as a+b<=1 or a+b+c==100, with ; between."});
+    form_add(
+        form,
+        (Field){
+            "candidates", NULL, NULL,
+            "A CSV file whose rows are the only choices, and whose columns are the parameters."});
+    form_add(form, (Field){"target", NULL, NULL, "A result to bring to a value, such as ph=7.4."});
+    form_add(form, (Field){"require", NULL, NULL, "A bound on a result, such as cost<=5."});
+    form_add(form, (Field){"epochs", NULL, NULL,
+                           "The length of a whole training run. This makes a freeze-thaw study."});
+    form_add(form, (Field){"acquisition", NULL, "auto",
+                           "How trials are chosen: auto, pes, mes, jes, ei or random."});
+    form_add(form, (Field){"seed", NULL, "random",
+                           "The same seed and results give the same suggestions."});
+}
+
+enum { FORMULA_TEXT, FORMULA_PARAMS, FORMULA_GOAL, FORMULA_NOISE };
+
+static bool submit_formula(App *app, Form *form, Error *error) {
+    Setup setup = {.seed = fresh_seed()};
+    bool read =
+        setup_add_outcome(&setup, form_choice(form, FORMULA_GOAL) ? GOAL_MINIMIZE : GOAL_MAXIMIZE,
+                          "value", error) &&
+        apply_field(&setup, form, FORMULA_PARAMS, SETUP_PARAM, error) &&
+        (problem_set_formula(&setup, form_text(form, FORMULA_TEXT), error) ||
+         form_blame(form, FORMULA_TEXT));
+    if (read && !(number_parse(form_text(form, FORMULA_NOISE), &setup.noise) && setup.noise >= 0 &&
+                  isfinite(setup.noise)))
+        read = form_blame(form, FORMULA_NOISE) || fail(error, "noise must be a number, 0 or more");
+    if (read)
+        return open_new_study(app, NULL, &setup, error);
+    setup_free(&setup);
+    return false;
+}
+
+void open_formula_form(App *app, void *state) {
+    (void)state;
+    Form *form = form_open(app, "Optimise a formula", NULL, submit_formula, 0);
+    form_add(form, (Field){"formula", "sin(3*x)*cos(2*y) - (x^2+y^2)/6", NULL,
+                           "With + - * / ^, sin, cos, exp, ln, sqrt, abs, min and max.", true});
+    form_add(form, (Field){"parameters", "x=-2..2; y=-2..2", NULL, SPEC_HELP, true});
+    form_add(form, (Field){"goal", .choices = GOALS});
+    form_add(form, (Field){"noise", "0", NULL,
+                           "The standard deviation of what is added to each result.", true});
+}
+
+static bool submit_file(App *app, Form *form, Error *error) {
+    char *path = typed_path(form_text(form, 0)), *completed = typed_study_path(form_text(form, 0));
+    Session *session = session_open(access(path, F_OK) ? completed : path, error);
+    if (session)
+        app_open(app, session);
+    free(completed);
+    free(path);
+    return session != NULL;
+}
+
+void open_file_form(App *app, void *state) {
+    (void)state;
+    form_add(form_open(app, "Open a study", NULL, submit_file, 0),
+             (Field){"file", NULL, "suzuki.cairn", NULL, true});
+}

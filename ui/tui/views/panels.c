@@ -1,0 +1,134 @@
+/* Panels that more than one view shows. */
+#include "core/problems.h"
+#include "models/base/memory.h"
+#include "models/base/stats.h"
+#include "ui/tui/views/views.h"
+#include "ui/tui/widgets/panel.h"
+#include "ui/tui/widgets/plot.h"
+#include "ui/tui/words.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* The results that count, in the order of their trials. */
+typedef struct {
+    int count;
+    double *ids, *values, *merits, *best;
+    const Trial **leaders;
+} Course;
+
+static Course course_of(const Study *study, int outcome) {
+    int room = study->count;
+    double *block = allocate(4 * (size_t)room, sizeof *block);
+    Course course = {0,
+                     block,
+                     block + room,
+                     block + 2 * room,
+                     block + 3 * room,
+                     allocate(room, sizeof *course.leaders)};
+    for (int i = 0, leader = 0; i < study->count; i++) {
+        const Trial *trial = &study->trials[i];
+        double value = trial_result(&study->setup, trial, outcome, NULL);
+        if (isnan(value) || !trial_counts(&study->setup, trial))
+            continue;
+        int n = course.count++;
+        course.ids[n] = trial->id;
+        course.values[n] = value;
+        course.merits[n] = outcome_merit(&study->setup.outcomes[outcome], value);
+        leader = course.merits[n] > course.merits[leader] ? n : leader;
+        course.best[n] = course.values[leader];
+        course.leaders[n] = leader == n ? trial : course.leaders[leader];
+    }
+    return course;
+}
+
+static void course_free(Course *course) {
+    free(course->ids);
+    free(course->leaders);
+}
+
+static Axis trial_axis(const Course *course) {
+    return (Axis){0, fmax(course->ids[course->count - 1] + 1, 5), .whole = true};
+}
+
+/* The worst results are left off the axis if they would flatten all the others. */
+static Axis value_axis(const Course *course) {
+    double *sorted = duplicate(course->merits, course->count, sizeof *sorted);
+    sort_ascending(sorted, course->count);
+    double best = sorted[course->count - 1], middle = sorted[course->count / 2];
+    double least = best > middle ? middle - 6 * (best - middle) : -INFINITY;
+    Axis axis = axis_empty(false);
+    for (int i = 0; i < course->count; i++)
+        if (course->merits[i] >= least)
+            axis_include(&axis, course->values[i]);
+    free(sorted);
+    return axis_padded(axis, 0.04);
+}
+
+void draw_progress(const App *app, Canvas canvas) {
+    const Study *study = app_study(app);
+    Course course = course_of(study, app->outcome);
+    bool objective = app->outcome < setup_objectives(&study->setup);
+    Canvas inside = panel_draw(canvas, INK_GOOD, objective ? "Best so far" : "Results");
+    if (course.count) {
+        Plot plot = plot_begin(inside, trial_axis(&course), value_axis(&course), LABEL_BOTH);
+        for (int i = 0; i < course.count; i++)
+            plot_dot(&plot, course.ids[i], course.values[i], INK_DIM);
+        if (objective) {
+            int last = course.count - 1;
+            plot_steps(&plot, course.ids, course.best, course.count, INK_GOOD);
+            plot_mark(&plot, course.leaders[last]->id, course.best[last], L'●', STYLE(INK_GOOD));
+            panel_caption(canvas, STYLE(INK_GOOD), value_numeral(course.best[last]).text);
+        }
+    } else {
+        draw_notice(inside, "no results yet");
+    }
+    course_free(&course);
+}
+
+void draw_regret(const App *app, Canvas canvas) {
+    static const double LEAST_REGRET = 1e-9;
+    const Study *study = app_study(app);
+    Course course = course_of(study, 0);
+    Canvas inside = panel_draw(canvas, INK_BAD, "Regret");
+    Axis axis = axis_empty(true);
+    for (int i = 0; i < course.count; i++) {
+        course.best[i] =
+            fmax(problem_regret(&study->setup, course.leaders[i]->point), LEAST_REGRET);
+        axis_include(&axis, course.best[i]);
+    }
+    if (course.count) {
+        Plot plot = plot_begin(inside, trial_axis(&course), axis_padded(axis, 0.1), LABEL_BOTH);
+        plot_steps(&plot, course.ids, course.best, course.count, INK_BAD);
+        panel_caption(canvas, STYLE(INK_BAD),
+                      number_rounded(course.best[course.count - 1], 3).text);
+    } else {
+        draw_notice(inside, "no results yet");
+    }
+    course_free(&course);
+}
+
+int draw_settings(Canvas inside, const Space *space, const double *point, const double *planned,
+                  int most_rows) {
+    int width = 0, y = 0;
+    for (int i = 0; i < space->count; i++)
+        width = clamp_int(text_width(space->params[i].name), width, inside.width / 2);
+    for (int i = 0; i < space->count; i++) {
+        const Param *param = &space->params[i];
+        Numeral numeral;
+        if (y == most_rows - 1 && i < space->count - 1) {
+            draw_format(inside, 0, y++, STYLE(INK_FAINT), "and %d more", space->count - i);
+            break;
+        }
+        if (isnan(point[i]))
+            continue;
+        draw_text(canvas_part(inside, 0, y, width, 1), 0, 0, STYLE(INK_DIM), param->name);
+        int x = draw_text(inside, width + 2, y, STYLE(INK_BRIGHT, 0, BOLD),
+                          param_write(param, point[i], &numeral));
+        if (planned && !isnan(planned[i]) && planned[i] != point[i])
+            draw_format(inside, x, y, STYLE(INK_WARN), " (planned %s)",
+                        param_write(param, planned[i], &numeral));
+        y++;
+    }
+    return y;
+}

@@ -1,0 +1,18 @@
+#include "ui/tui/app.h"
+#include "ui/tui/views/views.h"
+
+/* A study opens on the first that suits it. */
+const View *const VIEWS[] = {
+    &SURFACES_VIEW,
+    &TRIALS_VIEW,
+    &HISTORY_VIEW,
+    NULL,
+};
+
+bool suits_freeze_thaw(const App *app) {
+    return app_study(app)->setup.epochs > 0;
+}
+
+bool suits_plain_study(const App *app) {
+    return !suits_freeze_thaw(app);
+}

@@ -1,0 +1,211 @@
+/* The start screen: recent studies, a new one, and the demos, each with a picture. */
+#include "core/problems.h"
+#include "models/base/memory.h"
+#include "models/base/stats.h"
+#include "ui/tui/demos.h"
+#include "ui/tui/recent.h"
+#include "ui/tui/views/views.h"
+#include "ui/tui/widgets/heatmap.h"
+#include "ui/tui/widgets/listing.h"
+#include "ui/tui/widgets/panel.h"
+#include "ui/tui/words.h"
+
+#include <math.h>
+#include <string.h>
+
+/* The rows are the recent studies, then DOORS, then the demos. */
+typedef struct {
+    bool loaded;
+    Recent recent[MAX_RECENT];
+    int recent_count;
+    Listing listing;
+} Start;
+
+static const struct {
+    const char *name, *about;
+    void (*open)(App *app, void *state);
+} DOORS[] = {
+    {"New study…", "your own experiment, with results typed by hand", open_new_study_form},
+    {"Open a file…", "a study that is not listed here", open_file_form},
+    {"Formula…", "a function that you type", open_formula_form},
+};
+
+static int first_demo(const Start *start) {
+    return start->recent_count + COUNT_OF(DOORS);
+}
+
+static void update(App *app, void *state) {
+    Start *start = state;
+    app->from_start = true;
+    if (!start->loaded)
+        start->recent_count = recent_load(start->recent);
+    start->loaded = true;
+    start->listing.rows = first_demo(start) + demo_count();
+}
+
+static void release(void *state) {
+    Start *start = state;
+    recent_free(start->recent, start->recent_count);
+}
+
+static void fill(const void *context, int row, int column, Item *item) {
+    const Start *start = context;
+    int door = row - start->recent_count, demo = row - first_demo(start);
+    if (column == 0)
+        item_set(item, INK_FAINT, "%s",
+                 demo == 0   ? "demos"
+                 : door == 0 ? "start"
+                 : row == 0  ? "recent"
+                             : "");
+    else if (demo >= 0)
+        item_set(item, column == 1 ? INK_TEXT : INK_DIM, "%s",
+                 column == 1 ? demo_at(demo).name : demo_at(demo).about);
+    else if (door >= 0)
+        item_set(item, column == 1 ? INK_ACCENT : INK_DIM, "%s",
+                 column == 1 ? DOORS[door].name : DOORS[door].about);
+    else if (column == 1)
+        item_set(item, INK_GOOD, "%s", basename(start->recent[row].path));
+    else
+        item_set(item, INK_DIM, "%s · %s", age_phrase(start->recent[row].changed).text,
+                 start->recent[row].summary);
+}
+
+static void draw_banner(Canvas canvas) {
+    static const char *const STONES[] = {"     ▄██▄     ", "    ▄▄███▄▄   ", "   ▀▀█████▀▀  ",
+                                         " ▄▄███████▄▄  ", " ▀▀████████▀▀ "};
+    static const char *const LETTERS[] = {
+        "              ▀            ", "▄▀▀▀▀  ▀▀▀▀▄ ▀█  █▄▀▀ █▄▀▀▄", "█     ▄▀▀▀▀█  █  █    █   █",
+        " ▀▀▀▀  ▀▀▀▀▀ ▀▀▀ ▀    ▀   ▀"};
+    static const char MOTTO[] = "optimisation, one visible step at a time";
+    if (canvas.height < COUNT_OF(STONES) || !theme_unicode()) {
+        draw_centred(canvas, canvas.height / 2 - 1, STYLE(INK_BRIGHT, 0, BOLD), "c a i r n");
+        draw_centred(canvas, canvas.height / 2, STYLE(INK_DIM), MOTTO);
+        return;
+    }
+    canvas = canvas_centre(canvas, 17 + text_width(MOTTO), COUNT_OF(STONES));
+    for (int y = 0; y < COUNT_OF(STONES); y++)
+        draw_text(canvas, 0, y, STYLE(ramp_ink(RAMP_VALUE, 0.9 - 0.17 * y)), STONES[y]);
+    for (int y = 0; y < COUNT_OF(LETTERS); y++)
+        draw_text(canvas, 17, y, STYLE(INK_BRIGHT), LETTERS[y]);
+    draw_text(canvas, 17, COUNT_OF(LETTERS), STYLE(INK_DIM), MOTTO);
+}
+
+/* The problem over its first two parameters, with the others a third of the way along. */
+static void draw_problem(const Problem *problem, Canvas canvas) {
+    enum { SIDE = 64 };
+    double values[SIDE * SIDE];
+    Axis axes[2], scale = axis_empty(false);
+    double point[MAX_PARAMS], across[SIDE];
+    int rows = problem->dimensions > 1 ? SIDE : 1;
+    for (int i = 0; i < max_int(problem->dimensions, 2); i++) {
+        const double *bounds = problem->bounds[problem->cube || i >= problem->dimensions ? 0 : i];
+        point[i] = (2 * bounds[0] + bounds[1]) / 3;
+        if (i < 2)
+            axes[i] = (Axis){bounds[0], bounds[1]};
+    }
+    for (int i = 0; i < rows * SIDE; i++) {
+        point[0] = across[i % SIDE] = heatmap_sample(&axes[0], i % SIDE, SIDE);
+        point[1] = heatmap_sample(&axes[1], i / SIDE, SIDE);
+        axis_include(&scale, values[i] = problem->value(point, problem->dimensions));
+    }
+    Canvas inside = panel_draw(canvas, INK_ACCENT, "%s", problem->name);
+    Plot plot =
+        plot_begin(inside, axes[0], rows > 1 ? axes[1] : axis_padded(scale, 0.05), LABEL_BOTH);
+    Heatmap map = {
+        values, SIDE, rows, axis_padded(scale, 0), RAMP_VALUE, problem->goal == GOAL_MINIMIZE};
+    if (rows > 1) {
+        heatmap_draw(&plot, &map);
+        heatmap_legend(canvas, &map);
+    } else {
+        plot_line(&plot, across, values, SIDE, INK_ACCENT);
+    }
+    Phrase size = {0};
+    phrase_add(&size, "%d-D", problem->dimensions);
+    panel_badge(canvas, STYLE(INK_DIM), size.text);
+}
+
+static void draw_preview(const Start *start, Canvas canvas) {
+    int row = start->listing.selected, demo = row - first_demo(start);
+    const Problem *problem = demo >= 0 ? problem_find(demo_at(demo).name) : NULL;
+    if (problem) {
+        draw_problem(problem, canvas);
+    } else if (row < start->recent_count) {
+        Canvas inside = canvas_inset(
+            panel_draw(canvas, INK_GOOD, "%s", basename(start->recent[row].path)), 2, 1);
+        int y = draw_wrapped(inside, 0, STYLE(INK_TEXT), start->recent[row].summary);
+        draw_wrapped(inside, y + 1, STYLE(INK_DIM), start->recent[row].path);
+    } else {
+        draw_wrapped(canvas_inset(panel_draw(canvas, INK_ACCENT, "How it works"), 2, 1), 0,
+                     STYLE(INK_TEXT), START_VIEW.about);
+    }
+}
+
+static void draw(App *app, void *state, Canvas canvas) {
+    (void)app;
+    Start *start = state;
+    bool wide = canvas.width >= 120;
+    canvas = canvas_centre(canvas, min_int(canvas.width, 144),
+                           min_int(canvas.height, max_int(start->listing.rows + 2, 25) + 9));
+    draw_banner(cut_top(&canvas, canvas.height >= 30 ? 9 : canvas.height >= 20 ? 6 : 2));
+    Canvas side = cut_right(&canvas, wide ? canvas.width * 2 / 5 : 0);
+    listing_draw(&start->listing, panel_draw(canvas, INK_BRIGHT, "Where to begin"),
+                 &(ListingSource){start->listing.rows, 3, fill, start, .no_heading = true});
+    if (wide)
+        draw_preview(start, side);
+}
+
+static void open_selected(App *app, void *state) {
+    const Start *start = state;
+    int row = start->listing.selected, demo = row - first_demo(start);
+    Error error;
+    Setup setup = {0};
+    Session *session = NULL;
+    if (row >= start->recent_count && demo < 0)
+        DOORS[row - start->recent_count].open(app, state);
+    else if (demo < 0 && (session = session_open(start->recent[row].path, &error)))
+        app_open(app, session);
+    else if (demo < 0 || !demo_setup(demo_at(demo).name, fresh_seed(), &setup, &error) ||
+             !open_new_study(app, NULL, &setup, &error))
+        app_report(app, false, &error);
+}
+
+static void select_row(App *app, void *state) {
+    listing_key(&((Start *)state)->listing, &app->key);
+}
+
+/* A click on the selected row opens it. */
+static void click(App *app, void *state, const Key *key) {
+    Listing *listing = &((Start *)state)->listing;
+    int before = listing->selected;
+    if (listing_key(listing, key) && key->kind == KEY_CLICKED && listing->selected == before)
+        open_selected(app, state);
+}
+
+static const KeyAction ACTIONS[] = {
+    {"select", "Up Down PageUp PageDown Home End WheelUp WheelDown", "move through the list",
+     select_row, NULL, 0, "choose"},
+    {"open", "Enter", "open what is selected", open_selected, NULL, 0, "open"},
+    {"new study", "n", "set up an experiment of your own", open_new_study_form, NULL, 0,
+     "new study"},
+    {"open file", "o", "open a study by its file name", open_file_form, NULL, 0, "open a file"},
+    {"formula", "f", "optimise a function that you type", open_formula_form, NULL, 0, "formula"},
+    {0},
+};
+
+const View START_VIEW = {
+    "Start",
+    "cairn finds the best settings of an experiment in few trials.\n\n"
+    "1. Say what you can vary, and what you measure.\n"
+    "2. Press n, and cairn suggests settings.\n"
+    "3. Run them, press Enter, and type the result.\n\n"
+    "With each result the picture sharpens, and so does the next suggestion. Every change is saved "
+    "at once and can be undone.\n\n"
+    "To watch it work first, pick a demo and press Space.",
+    NULL,
+    sizeof(Start),
+    update,
+    draw,
+    click,
+    release,
+    ACTIONS,
+};

@@ -1,0 +1,275 @@
+/* The cursor, the slice's axes, and the Surfaces view's other actions. */
+#include "models/base/stats.h"
+#include "ui/tui/actions/actions.h"
+#include "ui/tui/views/surfaces/surfaces.h"
+#include "ui/tui/views/views.h"
+#include "ui/tui/widgets/form.h"
+
+#include <math.h>
+
+enum { COARSE = 5 };
+
+static bool is_axis(const Cut *cut, int index) {
+    return index == cut->across || index == cut->up;
+}
+
+/* The next parameter after `from` that is on neither axis, or -1. */
+static int next_held(const Surfaces *surfaces, int from) {
+    for (int step = 1; step <= surfaces->width; step++)
+        if (!is_axis(&surfaces->cut, (from + step) % surfaces->width))
+            return (from + step) % surfaces->width;
+    return -1;
+}
+
+/* The first two parameters that can vary, if there are as many. */
+static void choose_axes(Surfaces *surfaces, const Space *space) {
+    int varying[2] = {0, -1}, found = 0;
+    for (int i = 0; i < space->count && found < 2; i++)
+        if (param_choices(&space->params[i]) != 1)
+            varying[found++] = i;
+    surfaces->width = space->count;
+    surfaces->cut.across = varying[0];
+    surfaces->cut.up = varying[1];
+    surfaces->held = next_held(surfaces, -1);
+    surfaces->placed = false;
+    for (int i = 0; i < space->count; i++)
+        surfaces->cut.through[i] = param_at(&space->params[i], 0.5);
+}
+
+static void go_to(Surfaces *surfaces, const double *point) {
+    for (int i = 0; i < surfaces->width; i++)
+        if (!isnan(point[i]))
+            surfaces->cut.through[i] = point[i];
+}
+
+/* Where the cursor is of most use. A slice follows the best trial rather than each new choice,
+ * which would have it computed twice. */
+static const double *point_of_interest(const App *app, const Surfaces *surfaces) {
+    const Trial *trial = awaited_trial(app);
+    if (!trial && surfaces->held < 0) {
+        const Choices *choices = current_choices(app, surfaces);
+        return choices && choices->next.count ? choices->next.items[0].point : NULL;
+    }
+    trial = trial ? trial : study_best(app_study(app), app->outcome);
+    return trial ? trial->point : NULL;
+}
+
+void cursor_update(const App *app, Surfaces *surfaces) {
+    const Setup *setup = &app_study(app)->setup;
+    Cut *cut = &surfaces->cut;
+    if (surfaces->width != setup->space.count)
+        choose_axes(surfaces, &setup->space);
+    cut->outcome = app->outcome;
+    cut->truth = app->show_truth && setup->problem;
+    if (app->trial != surfaces->seen_trial) {
+        /* Picked in another view, it is what the user wants to see. */
+        surfaces->placed = app->position == surfaces->seen_position && app_trial(app);
+        if (surfaces->placed)
+            go_to(surfaces, app_trial(app)->point);
+    }
+    surfaces->seen_trial = app->trial;
+    surfaces->seen_position = app->position;
+    const double *point = surfaces->placed ? NULL : point_of_interest(app, surfaces);
+    if (point)
+        go_to(surfaces, point);
+    for (int i = 0; i < surfaces->width; i++) {
+        const Param *param = &setup->space.params[i];
+        if (!param_contains(param, cut->through[i]))
+            cut->through[i] = param->kind == PARAM_CATEGORY ? param_choice(param, 0)
+                                                            : param_snap(param, cut->through[i]);
+    }
+}
+
+/* The setting at a place on the parameter's axis, no finer than the screen can point. */
+static double setting_at(const Param *param, double place) {
+    Axis axis = axis_of_param(param);
+    double value = axis_setting(&axis, place);
+    if (axis.choices)
+        return value;
+    double grain =
+        pow(10, floor(log10(param->log ? value / 20 : axis.high / 200 - axis.low / 200)));
+    return param_snap(param, round_digits(round(value / grain) * grain, 14));
+}
+
+static void nudge(const App *app, Surfaces *surfaces, int index, int steps, int steps_in_all) {
+    const Param *param = &app_study(app)->setup.space.params[index];
+    Axis axis = axis_of_param(param);
+    double *value = &surfaces->cut.through[index], from = *value, place = axis_place(&axis, from);
+    surfaces->placed = true;
+    if (axis.choices) {
+        *value = axis_setting(&axis, (isnan(place) ? 0 : place) + steps);
+        return;
+    }
+    /* A coarse step may need more than one move to reach its next value. */
+    for (int moves = 1; *value == from && moves < steps_in_all; moves++) {
+        double share = axis_share(&axis, place) + (double)moves * steps / steps_in_all;
+        *value = setting_at(param, axis_value(&axis, clamp(share, 0, 1)));
+    }
+}
+
+static void move_cursor(App *app, void *state) {
+    Surfaces *surfaces = state;
+    const Key *key = &app->key;
+    Canvas area = surfaces->plots[LAYER_MEAN].area;
+    int steps = key_is(key, "Left Down h j S-Left S-Down") ? -1 : 1;
+    steps *= key->name[0] == 'S' ? COARSE : 1;
+    if (key_is(key, "Left Right h l S-Left S-Right"))
+        nudge(app, surfaces, surfaces->cut.across, steps, max_int(area.width, 20));
+    else if (surfaces->cut.up >= 0)
+        nudge(app, surfaces, surfaces->cut.up, steps, max_int(area.height, 10));
+}
+
+void cursor_mouse(App *app, void *state, const Key *key) {
+    Surfaces *surfaces = state;
+    Cut *cut = &surfaces->cut;
+    const Param *params = app_study(app)->setup.space.params;
+    for (int layer = 0; layer < LAYER_COUNT; layer++) {
+        double x, y;
+        if (!plot_locate(&surfaces->plots[layer], key->x, key->y, &x, &y))
+            continue;
+        surfaces->placed = true;
+        cut->through[cut->across] = setting_at(&params[cut->across], x);
+        if (cut->up >= 0)
+            cut->through[cut->up] = setting_at(&params[cut->up], y);
+    }
+}
+
+static const char *unless_plane(const App *app, const void *state) {
+    (void)state;
+    return app_study(app)->setup.space.count > 1 ? NULL : "this study has one parameter";
+}
+
+static const char *unless_held(const App *app, const void *state) {
+    (void)app;
+    return ((const Surfaces *)state)->held >= 0 ? NULL : "every parameter is on an axis";
+}
+
+/* With nothing held, x swaps the axes. y also passes through having no second axis. */
+static void change_axis(App *app, void *state) {
+    Surfaces *surfaces = state;
+    Cut *cut = &surfaces->cut;
+    int *axis = key_is(&app->key, "x") ? &cut->across : &cut->up, next = next_held(surfaces, *axis);
+    if (axis == &cut->up) {
+        cut->up = next > cut->up ? next : -1;
+    } else if (next >= 0) {
+        cut->across = next;
+    } else {
+        next = cut->up;
+        cut->up = cut->across;
+        cut->across = next;
+    }
+    if (surfaces->held < 0 || is_axis(cut, surfaces->held))
+        surfaces->held = next_held(surfaces, -1);
+}
+
+static void change_held(App *app, void *state) {
+    Surfaces *surfaces = state;
+    surfaces->held = next_held(surfaces, surfaces->held);
+    app_say(app, INK_ACCENT, ", and . now move %s",
+            app_study(app)->setup.space.params[surfaces->held].name);
+}
+
+static void move_held(App *app, void *state) {
+    Surfaces *surfaces = state;
+    nudge(app, surfaces, surfaces->held, key_is(&app->key, ", WheelDown") ? -1 : 1, 20);
+}
+
+static bool submit_place(App *app, Form *form, Error *error) {
+    Surfaces *surfaces = app_state(app, &SURFACES_VIEW);
+    double point[MAX_PARAMS];
+    for (int i = 0; i < surfaces->width; i++) {
+        const Param *param = &app_study(app)->setup.space.params[i];
+        point[i] = NAN;
+        if (i < form_count(form) && !param_read(param, form_text(form, i), &point[i], error))
+            return form_blame(form, i);
+        if (i < form_count(form) && !param_contains(param, point[i]))
+            return form_blame(form, i) ||
+                   fail(error, "%s is outside the range of %s", form_text(form, i), param->name);
+    }
+    go_to(surfaces, point);
+    surfaces->placed = true;
+    return true;
+}
+
+static void open_place_form(App *app, void *state) {
+    const Surfaces *surfaces = state;
+    const Param *params = app_study(app)->setup.space.params;
+    Form *form = form_open(app, "What would happen at these settings?", NULL, submit_place, 0);
+    Numeral numeral;
+    for (int i = 0; i < surfaces->width; i++)
+        form_add(form, (Field){params[i].name,
+                               param_write(&params[i], surfaces->cut.through[i], &numeral),
+                               .required = true});
+}
+
+static const char *unless_best(const App *app, const void *state) {
+    const Choices *choices = current_choices(app, state);
+    return choices && choices->has_best ? NULL : "there is no best prediction yet";
+}
+
+static void go_to_best(App *app, void *state) {
+    (void)app;
+    Surfaces *surfaces = state;
+    go_to(surfaces, surfaces->choices.best);
+    surfaces->placed = true;
+}
+
+static void take_cursor(App *app, void *state) {
+    const Surfaces *surfaces = state;
+    const Setup *setup = &app_study(app)->setup;
+    double point[MAX_PARAMS];
+    Error error;
+    Domain *domain = domain_new(setup, NULL, &error);
+    bool runnable =
+        domain && cut_point(&surfaces->cut, setup, domain, point) && domain_settle(domain, point);
+    if (domain)
+        domain_free(domain);
+    if (runnable)
+        app_report(app, action_propose(app->session, point, 0, &app->trial, &error), &error);
+    else
+        app_say(app, INK_WARN, "the constraints rule out the cursor's settings");
+}
+
+static void take_choice(App *app, void *state) {
+    (void)state;
+    const Key *key = &app->key;
+    start_asking(app, &(Request){.acquisition = key_is(key, "P")   ? ACQUISITION_PES
+                                                : key_is(key, "M") ? ACQUISITION_MES
+                                                : key_is(key, "J") ? ACQUISITION_JES
+                                                                   : ACQUISITION_EI});
+}
+
+static const char *unless_built_in(const App *app, const void *state) {
+    (void)state;
+    return app_study(app)->setup.problem ? NULL : "only a built-in problem has a known truth";
+}
+
+static void toggle_truth(App *app, void *state) {
+    (void)state;
+    app->show_truth = !app->show_truth;
+}
+
+const KeyAction SURFACES_ACTIONS[] = {
+    {"truth", "t", "show or hide the true function and the regret", toggle_truth, unless_built_in,
+     0, "truth"},
+    {"cursor", "Left Right Up Down h j k l S-Left S-Right S-Up S-Down",
+     "move the cursor, faster with shift; or click and drag", move_cursor, NULL, 0, "cursor"},
+    {"take cursor", "c", "make the cursor's settings the next trial", take_cursor, NULL, CHANGES,
+     "take cursor"},
+    {"take PES", "P", "run what would tell most about where the best is", take_choice, NULL,
+     CHANGES},
+    {"take MES", "M", "run what would tell most about how good the best is", take_choice, NULL,
+     CHANGES},
+    {"take JES", "J", "run what would tell most about both", take_choice, NULL, CHANGES},
+    {"take EI", "E", "run what is expected to improve most", take_choice, NULL, CHANGES},
+    {"go to", "g", "put the cursor on settings that you type", open_place_form},
+    {"go to best", "*", "put the cursor on the best prediction", go_to_best, unless_best},
+    {"x axis", "x", "put another parameter across", change_axis, unless_plane, 0, "axis"},
+    {"y axis", "y", "put another parameter up, or none for lines", change_axis, unless_plane, 0,
+     "axis"},
+    {"held", "z", "pick one of the parameters that the slice holds", change_held, unless_held, 0,
+     "held"},
+    {"move slice", ", . WheelUp WheelDown", "move the slice along that parameter", move_held,
+     unless_held, 0, "slide"},
+    {0},
+};

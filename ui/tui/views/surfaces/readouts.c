@@ -1,0 +1,256 @@
+/* The panels beside the surfaces: the model at the cursor, the next trial, and the leaders. */
+#include "models/base/memory.h"
+#include "models/base/stats.h"
+#include "ui/tui/actions/actions.h"
+#include "ui/tui/views/surfaces/surfaces.h"
+#include "ui/tui/views/views.h"
+#include "ui/tui/widgets/panel.h"
+#include "ui/tui/words.h"
+
+#include <math.h>
+
+static const char NO_MODEL[] = "comes with the model";
+
+/* A predicted value, to the digits that its interval warrants. */
+static Numeral predicted(const Reading *reading, double value) {
+    return number_within(value, (reading->high - reading->low) / 20);
+}
+
+static Phrase interval_phrase(const Reading *reading) {
+    Phrase phrase = {0};
+    phrase_add(&phrase, "%s to %s", predicted(reading, reading->low).text,
+               predicted(reading, reading->high).text);
+    return phrase;
+}
+
+void draw_distribution(const App *app, const Probe *probe, Canvas canvas) {
+    const Study *study = app_study(app);
+    const Outcome *outcome = &study->setup.outcomes[app->outcome];
+    Canvas inside = panel_draw(canvas, INK_ACCENT, "%s at the cursor", outcome->name);
+    if (!probe || !probe->modelled) {
+        draw_notice(inside, NO_MODEL);
+        return;
+    }
+    const Detail *detail = &probe->detail;
+    const Trial *leader = outcome->goal <= GOAL_MINIMIZE ? study_best(study, app->outcome) : NULL;
+    double best = leader ? leader->values[app->outcome] : NAN;
+    Axis axis = axis_padded((Axis){detail->measured_low, detail->measured_high}, 0.45);
+    Plot plot = plot_begin(inside, axis, (Axis){0, 1}, LABEL_X);
+    Ink usual = 31, better = leader ? INK_GOOD : usual;
+    bool less = outcome->goal == GOAL_MINIMIZE;
+    plot_histogram(&plot, detail->borders, detail->mass, VALUE_BARS, best, less ? better : usual,
+                   less ? usual : better);
+    if (!leader)
+        return;
+    plot_vertical(&plot, best, INK_GOOD);
+    int column, row;
+    if (plot_cell(&plot, best, 1, &column, &row))
+        draw_text(plot.area,
+                  2 * column < plot.area.width ? column - 4 + 5 * (column < 4)
+                                               : column + 1 - 5 * (column + 5 > plot.area.width),
+                  0, STYLE(INK_GOOD), "best");
+    Phrase chance = {0};
+    phrase_add(&chance, "%.0f%% better", 100 * detail->reading.better);
+    panel_caption(canvas, STYLE(INK_GOOD), chance.text);
+}
+
+/* The bars are drawn side by side, which spreads out the small gains, where most of the mass is. */
+static double gain_place(double nats) {
+    int bar = 1;
+    while (bar < GAIN_BARS - 1 && gain_level(bar) < nats)
+        bar++;
+    return bar - 0.5 + (nats - gain_level(bar - 1)) / (gain_level(bar) - gain_level(bar - 1));
+}
+
+void draw_gains(const Probe *probe, Canvas canvas) {
+    static const double MARKED[] = {0, 0.1, 1, 3};
+    Canvas inside = panel_draw(canvas, INK_TEXT, canvas.width < 22 ? "Gain" : "Information gain");
+    if (!probe || !probe->modelled) {
+        draw_notice(inside, NO_MODEL);
+        return;
+    }
+    panel_caption(canvas, STYLE(INK_DIM), "nats");
+    double borders[GAIN_BARS + 1];
+    for (int i = 0; i <= GAIN_BARS; i++)
+        borders[i] = i;
+    Canvas labels = cut_bottom(&inside, 1);
+    Plot plot = {.x = {gain_place(-0.4), gain_place(4)}, .y = {0, 1}};
+    for (int gain = 0; gain < GAIN_KINDS; gain++) {
+        Ink ink = acquisition_ink(ACQUISITION_PES + gain);
+        plot.area = cut_top(&inside, inside.height / (GAIN_KINDS - gain));
+        Canvas margin = cut_left(&plot.area, inside.width > 30 ? 7 : 5);
+        double mean = fmax(probe->detail.reading.score[ACQUISITION_PES + gain], 0);
+        draw_text(margin, 0, max_int(margin.height - 2, 0), STYLE(ink, 0, BOLD),
+                  acquisition_title(ACQUISITION_PES + gain).text);
+        draw_format(margin, 0, max_int(margin.height - 1, 1), STYLE(INK_DIM), "%.*f",
+                    margin.width > 5 ? 3 : 2, mean);
+        plot_histogram(&plot, borders, probe->detail.gains[gain], GAIN_BARS, 0, ink, ink);
+    }
+    for (int i = 0, free_from = 0, column, row; i < COUNT_OF(MARKED); i++)
+        if (plot_cell(&plot, gain_place(MARKED[i]), 0, &column, &row) && column >= free_from) {
+            int indent = plot.area.x - labels.x;
+            free_from = draw_text(labels, indent + column, 0, STYLE(INK_FAINT),
+                                  number_exact(MARKED[i]).text) -
+                        indent + 1;
+        }
+}
+
+static void draw_cursor_setting(const Surfaces *surfaces, const Param *param, int index,
+                                double value, Canvas row) {
+    const Cut *cut = &surfaces->cut;
+    const char *role = index == cut->across      ? "→"
+                       : index == cut->up        ? "↑"
+                       : index == surfaces->held ? "▸"
+                                                 : "";
+    Numeral numeral;
+    Axis axis = axis_of_param(param);
+    draw_text(cut_left(&row, 2), 0, 0, STYLE(INK_ACCENT), role);
+    draw_text(cut_left(&row, 11), 0, 0, STYLE(*role ? INK_TEXT : INK_DIM), param->name);
+    cut_left(&row, 1);
+    const char *text = isnan(value) ? "–" : param_write(param, value, &numeral);
+    if (text_width(text) < row.width - 11 && !isnan(value)) {
+        Canvas track = cut_right(&row, 11);
+        draw_meter(track, 0, INK_BORDER);
+        draw_glyph(track,
+                   (int)clamp(fmax(axis_share(&axis, axis_place(&axis, value)), 0) * track.width, 0,
+                              track.width - 1),
+                   0, L'●', STYLE(*role ? INK_ACCENT : INK_FAINT));
+    }
+    draw_text(row, 0, 0, STYLE(INK_BRIGHT, 0, BOLD), text);
+}
+
+static void draw_fact(Canvas *canvas, const char *label, Ink ink, const char *text) {
+    Canvas row = cut_top(canvas, 1);
+    draw_text(row, 2, 0, STYLE(INK_DIM), label);
+    draw_text(row, 14, 0, STYLE(ink), text);
+}
+
+static void draw_reading(const Probe *probe, Canvas *canvas) {
+    const Reading *reading = &probe->detail.reading;
+    Phrase mean = {0}, chance = {0};
+    phrase_add(&mean, "%s ± %s", predicted(reading, reading->mean).text,
+               number_rounded(reading->spread, 2).text);
+    phrase_add(&chance, "%.1f%%", 100 * reading->better);
+    if (probe->detail.success < 0.995)
+        phrase_add(&chance, ", works %.0f%%", 100 * probe->detail.success);
+    draw_fact(canvas, "predicted", INK_ACCENT, mean.text);
+    draw_fact(canvas, "90% within", INK_TEXT, interval_phrase(reading).text);
+    draw_fact(canvas, "beats best", INK_GOOD, chance.text);
+    for (Acquisition kind = ACQUISITION_PES; kind <= ACQUISITION_EI; kind++) {
+        Phrase score = {0};
+        double value = fmax(reading->score[kind], 0);
+        if (kind == ACQUISITION_EI)
+            phrase_add(&score, "%s", number_rounded(value, 3).text);
+        else
+            phrase_add(&score, "%.4f nat", value);
+        draw_fact(canvas, acquisition_title(kind).text, acquisition_ink(kind), score.text);
+    }
+}
+
+void draw_cursor_panel(const App *app, const Surfaces *surfaces, const Probe *probe,
+                       Canvas canvas) {
+    const Space *space = &app_study(app)->setup.space;
+    Canvas inside = canvas_inset(panel_draw(canvas, INK_BRIGHT, "Cursor"), 1, 0);
+    int rows = clamp_int(inside.height - READING_ROWS, 1, space->count);
+    int first = clamp_int(surfaces->held - rows + 1, 0, space->count - rows);
+    for (int i = first; i < first + rows; i++)
+        draw_cursor_setting(surfaces, &space->params[i], i,
+                            probe ? probe->point[i] : surfaces->cut.through[i],
+                            cut_top(&inside, 1));
+    if (probe && !probe->permitted)
+        panel_badge(canvas, STYLE(INK_BAD), "ruled out by a constraint");
+    Canvas gap = cut_top(&inside, 1);
+    if (probe && !isnan(probe->truth))
+        draw_fact(&gap, "truth", INK_WARN, number_rounded(probe->truth, 5).text);
+    if (probe && probe->modelled)
+        draw_reading(probe, &inside);
+}
+
+void draw_cursor_line(const App *app, const Surfaces *surfaces, const Probe *probe, Canvas row) {
+    const Space *space = &app_study(app)->setup.space;
+    Phrase reading = {0};
+    if (probe && !probe->permitted)
+        phrase_add(&reading, "ruled out by a constraint ");
+    else if (probe && probe->modelled)
+        phrase_add(&reading, "predicted %s (%s) ",
+                   predicted(&probe->detail.reading, probe->detail.reading.mean).text,
+                   interval_phrase(&probe->detail.reading).text);
+    draw_text(cut_right(&row, min_int(text_width(reading.text), row.width / 2)), 0, 0,
+              STYLE(INK_ACCENT), reading.text);
+    const int shown[] = {surfaces->cut.across, surfaces->cut.up, surfaces->held};
+    static const char *const ROLES[] = {"→", "↑", "▸"};
+    for (int i = 0, x = 0; i < COUNT_OF(shown); i++) {
+        if (shown[i] < 0)
+            continue;
+        const Param *param = &space->params[shown[i]];
+        Numeral numeral;
+        x = draw_format(row, x, 0, STYLE(INK_DIM), " %s %s ", ROLES[i], param->name);
+        x = draw_text(row, x, 0, STYLE(INK_BRIGHT, 0, BOLD),
+                      param_write(param, surfaces->cut.through[shown[i]], &numeral)) +
+            1;
+    }
+}
+
+static void draw_plan(Canvas inside, const Space *space, const double *point, const char *reason) {
+    int y = draw_settings(inside, space, point, NULL,
+                          max_int(inside.height - (inside.height > 7 ? 3 : 0), 1));
+    y += draw_wrapped(canvas_part(inside, 0, 0, inside.width, 0), y, STYLE(0), reason) <
+         inside.height;
+    if (draw_wrapped(inside, y, STYLE(INK_DIM), reason) > inside.height && y < inside.height)
+        draw_glyph(inside, inside.width - 1, inside.height - 1, L'…', STYLE(INK_DIM));
+}
+
+void draw_next(const App *app, const Surfaces *surfaces, Canvas canvas) {
+    const Study *study = app_study(app);
+    const Trial *trial = awaited_trial(app);
+    const Choices *choices = current_choices(app, surfaces);
+    const char *key = study->setup.problem || app->source.step ? "Space" : trial ? "Enter" : "n";
+    const char *label = *key == 'S' ? "runs it" : trial ? "types its result" : "takes it";
+    Canvas inside = canvas_inset(trial ? panel_draw(canvas, INK_WARN, "Run trial %d", trial->id)
+                                       : panel_draw(canvas, INK_BRIGHT, "Next"),
+                                 1, 0);
+    if (trial) {
+        panel_light(canvas, INK_WARN);
+        draw_plan(inside, &study->setup.space, trial->point,
+                  trial->reason ? trial->reason : "Your own choice.");
+    } else if (choices && choices->next.count) {
+        draw_plan(inside, &study->setup.space, choices->next.items[0].point,
+                  choices->next.items[0].reason);
+    } else {
+        draw_notice(inside, choices ? choices->refusal.message : "…");
+        return;
+    }
+    if (unless_changeable(app, NULL))
+        return;
+    int width = hint_width(key, label) + 2;
+    Canvas border = canvas_part(canvas, canvas.width - 1 - width, canvas.height - 1, width,
+                                width + 2 <= canvas.width);
+    draw_fill(border, ' ', STYLE(0));
+    draw_hint(border, 1, 0, key, label, true);
+}
+
+void draw_leaders(const App *app, const Surfaces *surfaces, Canvas canvas) {
+    const Study *study = app_study(app);
+    const Trial *leader = study_best(study, app->outcome);
+    const Choices *choices = current_choices(app, surfaces);
+    Canvas inside = canvas_inset(panel_draw(canvas, INK_GOOD, "Best"), 1, 0);
+    if (!leader || app->outcome >= setup_objectives(&study->setup)) {
+        draw_notice(inside, leader ? "this outcome is only kept within bounds" : "no results yet");
+        return;
+    }
+    Canvas upper = cut_top(&inside, inside.height / 2);
+    int x = draw_format(upper, 0, 0, STYLE(INK_GOOD, 0, BOLD), "● %s",
+                        value_numeral(leader->values[app->outcome]).text);
+    draw_format(upper, x, 0, STYLE(INK_TEXT), " measured in trial %d", leader->id);
+    draw_wrapped(canvas_part(upper, 2, 0, upper.width, upper.height), 1, STYLE(INK_DIM),
+                 point_phrase(&study->setup.space, leader->point).text);
+    if (!choices || !choices->has_best)
+        return;
+    const Reading *reading = &choices->at_best;
+    x = draw_format(inside, 0, 0, STYLE(INK_WARN, 0, BOLD), "★ %s",
+                    predicted(reading, reading->mean).text);
+    draw_format(inside, x, 0, STYLE(INK_TEXT), " predicted ± %s",
+                number_rounded(reading->spread, 2).text);
+    draw_wrapped(canvas_part(inside, 2, 0, inside.width, inside.height), 1, STYLE(INK_DIM),
+                 point_phrase(&study->setup.space, choices->best).text);
+}

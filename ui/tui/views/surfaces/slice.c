@@ -1,0 +1,169 @@
+#include "ui/tui/views/surfaces/slice.h"
+
+#include "core/problems.h"
+#include "models/base/memory.h"
+#include "models/base/stats.h"
+#include "ui/tui/widgets/heatmap.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The surfaces are smooth at this spacing, and the picture is interpolated between samples. */
+enum { PLANE_SAMPLES = 33, LINE_SAMPLES = 241, MOST_CELLS = 64, CHUNK = 384 };
+
+bool cut_equal(const Cut *a, const Cut *b, int width) {
+    for (int i = 0; i < width; i++)
+        if (i != a->across && i != a->up && a->through[i] != b->through[i])
+            return false;
+    return a->across == b->across && a->up == b->up && a->outcome == b->outcome &&
+           a->truth == b->truth;
+}
+
+static bool has_equality(const Setup *setup) {
+    for (int i = 0; i < setup->constraint_count; i++)
+        if (strstr(setup->constraints[i], "=="))
+            return true;
+    return false;
+}
+
+static bool is_near(const Space *space, int index, const double *a, const double *b) {
+    if (index < 0 || isnan(a[index]) || a[index] == b[index])
+        return true;
+    const Param *param = &space->params[index];
+    return param->kind == PARAM_RANGE && fabs(param_to_unit(param, a[index]) -
+                                              param_to_unit(param, b[index])) < 0.5 / PLANE_SAMPLES;
+}
+
+/* An equality holds almost nowhere on a plain slice. Projecting in turn on to the constraints and
+ * on to the axes' values lets the held parameters take up the difference. */
+static bool balance(const Cut *cut, const Space *space, Domain *domain, double *point) {
+    enum { ROUNDS = 12 };
+    for (int round = 0; round < ROUNDS && domain_settle(domain, point); round++) {
+        if (is_near(space, cut->across, point, cut->through) &&
+            is_near(space, cut->up, point, cut->through))
+            return true;
+        point[cut->across] = cut->through[cut->across];
+        if (cut->up >= 0)
+            point[cut->up] = cut->through[cut->up];
+    }
+    return false;
+}
+
+bool cut_point(const Cut *cut, const Setup *setup, Domain *domain, double *point) {
+    const Space *space = &setup->space;
+    memcpy(point, cut->through, space->count * sizeof *point);
+    for (int i = 0; i < space->count; i++)
+        if (!param_applies(space, i, point))
+            point[i] = NAN;
+    if (!domain || domain_permits(domain, point))
+        return true;
+    return !setup->candidate_count && has_equality(setup) && balance(cut, space, domain, point);
+}
+
+static int samples_along(const Axis *axis, int usual) {
+    return axis->choices ? min_int((int)(axis->high + 0.5), MOST_CELLS) : usual;
+}
+
+Slice *slice_new(Model *model, const Cut *cut) {
+    const Param *params = model->study->setup.space.params;
+    Slice *slice = allocate(1, sizeof *slice);
+    *slice = (Slice){model_hold(model), *cut, axis_of_param(&params[cut->across]), .rows = 1};
+    slice->columns = samples_along(&slice->x, cut->up < 0 ? LINE_SAMPLES : PLANE_SAMPLES);
+    if (cut->up >= 0) {
+        slice->y = axis_of_param(&params[cut->up]);
+        slice->rows = samples_along(&slice->y, PLANE_SAMPLES);
+    }
+    slice->modelled = model_ready(model, cut->outcome);
+    int count = slice->rows * slice->columns;
+    for (int layer = 0; layer < LAYER_COUNT; layer++) {
+        slice->layers[layer] = allocate(count, sizeof(double));
+        for (int i = 0; i < count; i++)
+            slice->layers[layer][i] = NAN;
+    }
+    return slice;
+}
+
+void slice_free(Slice *slice) {
+    if (!slice)
+        return;
+    for (int layer = 0; layer < LAYER_COUNT; layer++)
+        free(slice->layers[layer]);
+    model_release(slice->model);
+    free(slice);
+}
+
+static bool sample_point(const Slice *slice, Domain *domain, int index, double *point) {
+    Cut cut = slice->cut;
+    cut.through[cut.across] =
+        axis_setting(&slice->x, heatmap_sample(&slice->x, index % slice->columns, slice->columns));
+    if (cut.up >= 0)
+        cut.through[cut.up] =
+            axis_setting(&slice->y, heatmap_sample(&slice->y, index / slice->columns, slice->rows));
+    return cut_point(&cut, &slice->model->study->setup, domain, point);
+}
+
+static double distance_to_trials(const Study *study, const double *point) {
+    enum { MOST_TRIALS = 200 };
+    double nearest = 0.25 * study->setup.space.count;
+    for (int t = 0; t < min_int(study->count, MOST_TRIALS); t++) {
+        double sum = 0;
+        for (int i = 0; i < study->setup.space.count; i++) {
+            const Param *param = &study->setup.space.params[i];
+            double other = study->trials[t].point[i];
+            double gap = param->kind == PARAM_CATEGORY
+                             ? 0.5 * (other != point[i])
+                             : param_to_unit(param, other) - param_to_unit(param, point[i]);
+            sum += isnan(gap) ? 0 : square(gap);
+        }
+        nearest = fmin(nearest, sum);
+    }
+    return sqrt(nearest);
+}
+
+/* Fills the layers at `count` samples, whose indices are `places`. */
+static void fill_layers(Slice *slice, const double *points, const int *places, int count) {
+    const Study *study = slice->model->study;
+    Reading readings[CHUNK];
+    double truth[CHUNK];
+    if (slice->modelled)
+        snapshot_read(slice->model->snapshot, slice->cut.outcome, points, count, readings);
+    if (slice->cut.truth)
+        problem_values(&study->setup, points, count, truth);
+    for (int i = 0; i < count; i++) {
+        double **layers = slice->layers;
+        int at = places[i];
+        layers[LAYER_TRUTH][at] = slice->cut.truth && isfinite(truth[i]) ? truth[i] : NAN;
+        if (!slice->modelled) {
+            layers[LAYER_MEAN][at] = 0;
+            layers[LAYER_SPREAD][at] =
+                distance_to_trials(study, points + i * study->setup.space.count);
+            continue;
+        }
+        layers[LAYER_MEAN][at] = readings[i].mean;
+        layers[LAYER_SPREAD][at] = readings[i].spread;
+        layers[LAYER_LOW][at] = readings[i].low;
+        layers[LAYER_HIGH][at] = readings[i].high;
+        for (int gain = 0; gain < GAIN_KINDS; gain++)
+            layers[LAYER_PES + gain][at] = fmax(readings[i].score[ACQUISITION_PES + gain], 0);
+    }
+}
+
+void slice_compute(Slice *slice, Progress *progress) {
+    const Setup *setup = &slice->model->study->setup;
+    Domain *domain = setup->constraint_count ? domain_new(setup, NULL, &(Error){0}) : NULL;
+    int total = slice->rows * slice->columns, width = setup->space.count, places[CHUNK];
+    double *points = allocate((size_t)CHUNK * width, sizeof *points);
+    for (int next = 0; next < total && !progress->cancel;) {
+        int count = 0;
+        for (; next < total && count < CHUNK; next++)
+            if (sample_point(slice, domain, next, points + count * width))
+                places[count++] = next;
+        if (count)
+            fill_layers(slice, points, places, count);
+        progress->permille = 1000 * next / total;
+    }
+    free(points);
+    if (domain)
+        domain_free(domain);
+}

@@ -1,0 +1,49 @@
+/* A model's surfaces over one or two parameters, with the others held. Nothing here draws. */
+#pragma once
+
+#include "core/domain.h"
+#include "ui/tui/jobs.h"
+#include "ui/tui/model.h"
+#include "ui/tui/widgets/axis.h"
+
+typedef enum {
+    LAYER_MEAN,
+    LAYER_SPREAD, /* without a model, the distance to the nearest trial */
+    LAYER_PES,
+    LAYER_MES,
+    LAYER_JES,
+    LAYER_TRUTH,
+    LAYER_LOW,
+    LAYER_HIGH,
+    LAYER_COUNT,
+} Layer;
+
+/* Which slice. */
+typedef struct {
+    int across, up;             /* parameters; `up` is -1 for a line */
+    double through[MAX_PARAMS]; /* the held settings, none of them NAN */
+    int outcome;
+    bool truth; /* whether LAYER_TRUTH is wanted */
+} Cut;
+
+typedef struct {
+    Model *model; /* held */
+    Cut cut;
+    Axis x, y;
+    int columns, rows;
+    bool modelled;
+    /* Each is [rows][columns], as a Heatmap takes it, and NAN where no trial could be run. */
+    double *layers[LAYER_COUNT];
+} Slice;
+
+/* Whether they give the same slice of a space that has `width` parameters. */
+bool cut_equal(const Cut *a, const Cut *b, int width);
+/* Turns the cut's `through` into the point that it stands for: what does not apply is cleared, and
+ * a mixture's held parts make up its sum. False if the constraints forbid it. */
+bool cut_point(const Cut *cut, const Setup *setup, Domain *domain, double *point);
+
+/* Empty until slice_compute(), which may run on any thread. */
+Slice *slice_new(Model *model, const Cut *cut);
+void slice_compute(Slice *slice, Progress *progress);
+/* NULL is allowed. */
+void slice_free(Slice *slice);

@@ -1,0 +1,97 @@
+/* The Surfaces view: where each panel goes. */
+#include "core/problems.h"
+#include "models/base/stats.h"
+#include "ui/tui/views/surfaces/surfaces.h"
+#include "ui/tui/views/views.h"
+
+#include <string.h>
+
+enum { ROOMY_WIDTH = 120, ROOMY_HEIGHT = 32, SIDE_WIDTH = 40 };
+
+static bool shows_regret(const App *app) {
+    const char *problem = app_study(app)->setup.problem;
+    return app->show_truth && problem && problem_find(problem);
+}
+
+/* On a line the truth is drawn over the prediction instead. */
+static bool shows_truth_map(const Surfaces *surfaces) {
+    return surfaces->cut.truth && surfaces->cut.up >= 0;
+}
+
+static void draw_gain_maps(const App *app, Surfaces *surfaces, Canvas row, int labels) {
+    for (int gain = 0; gain < GAIN_KINDS; gain++)
+        draw_layer(app, surfaces, cut_share(&row, GAIN_KINDS - gain), LAYER_PES + gain, labels);
+}
+
+static void draw_side(const App *app, const Surfaces *surfaces, const Probe *probe, Canvas side,
+                      int foot) {
+    Canvas bottom = cut_bottom(&side, foot);
+    int settings = min_int(surfaces->width, (side.height - READING_ROWS - 8) / 2);
+    int cursor = settings + READING_ROWS + 2, spare = side.height - cursor - (settings + 7);
+    draw_next(app, surfaces,
+              cut_top(&side, side.height - cursor - (spare >= 8 && shows_regret(app) ? spare : 0)));
+    draw_cursor_panel(app, surfaces, probe, cut_top(&side, cursor));
+    if (shows_regret(app))
+        draw_regret(app, bottom);
+    draw_leaders(app, surfaces, shows_regret(app) ? side : bottom);
+}
+
+static void draw_roomy(const App *app, Surfaces *surfaces, const Probe *probe, Canvas canvas) {
+    int foot = max_int(canvas.height / 4 + 1, 9);
+    draw_side(app, surfaces, probe, cut_right(&canvas, SIDE_WIDTH), foot);
+    Canvas bottom = cut_bottom(&canvas, foot), top = cut_top(&canvas, canvas.height * 56 / 100);
+    if (shows_truth_map(surfaces)) {
+        draw_layer(app, surfaces, cut_share(&top, 3), LAYER_MEAN, LABEL_BOTH);
+        draw_layer(app, surfaces, cut_share(&top, 2), LAYER_TRUTH, LABEL_BOTH);
+    } else {
+        draw_layer(app, surfaces,
+                   cut_left(&top, surfaces->cut.up < 0 ? top.width * 2 / 3 : top.width / 2),
+                   LAYER_MEAN, LABEL_BOTH);
+    }
+    draw_layer(app, surfaces, top, LAYER_SPREAD, LABEL_BOTH);
+    draw_gain_maps(app, surfaces, canvas, LABEL_BOTH);
+    draw_distribution(app, probe, cut_share(&bottom, 3));
+    draw_gains(probe, cut_share(&bottom, 2));
+    draw_progress(app, bottom);
+}
+
+static void draw_compact(const App *app, Surfaces *surfaces, const Probe *probe, Canvas canvas) {
+    Canvas bottom = cut_bottom(&canvas, max_int(canvas.height * 2 / 5 + 1, 5));
+    draw_cursor_line(app, surfaces, probe, cut_bottom(&canvas, 1));
+    int narrow = canvas.width * 17 / 100;
+    draw_gain_maps(app, surfaces, cut_right(&canvas, 3 * narrow), LABEL_X);
+    draw_layer(app, surfaces, cut_right(&canvas, narrow),
+               shows_truth_map(surfaces) ? LAYER_TRUTH : LAYER_SPREAD, LABEL_X);
+    draw_layer(app, surfaces, canvas, LAYER_MEAN, LABEL_BOTH);
+    draw_next(app, surfaces, cut_right(&bottom, 2 * narrow));
+    draw_distribution(app, probe, cut_left(&bottom, bottom.width * 38 / 100));
+    draw_gains(probe, cut_share(&bottom, 2));
+    (shows_regret(app) ? draw_regret : draw_progress)(app, bottom);
+}
+
+static void draw(App *app, void *state, Canvas canvas) {
+    Surfaces *surfaces = state;
+    bool roomy = canvas.width >= ROOMY_WIDTH && canvas.height >= ROOMY_HEIGHT;
+    memset(surfaces->plots, 0, sizeof surfaces->plots);
+    (roomy ? draw_roomy : draw_compact)(app, surfaces, probe_cursor(app, surfaces), canvas);
+}
+
+static void update(App *app, void *state) {
+    cursor_update(app, state);
+    surfaces_work(app, state);
+}
+
+const View SURFACES_VIEW = {
+    "Surfaces",
+    "What the model expects, how unsure it is, and how much a trial at each place would teach it "
+    "about where the best is (PES), how good it is (MES), or both (JES). Brighter is better, or "
+    "more. ● result, · result off this slice, ○ pending, × failed, ★ best prediction, ◆ that "
+    "rule's choice, ▲ the slice's peak, ╱ ruled out.",
+    suits_plain_study,
+    sizeof(Surfaces),
+    update,
+    draw,
+    cursor_mouse,
+    surfaces_release,
+    SURFACES_ACTIONS,
+};

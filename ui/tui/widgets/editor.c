@@ -1,0 +1,100 @@
+#include "ui/tui/widgets/editor.h"
+
+#include "models/base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_LINE = 1 << 17 };
+
+void editor_set(Editor *editor, const char *text) {
+    char *copy = duplicate_text(text ? text : "");
+    free(editor->text);
+    *editor = (Editor){copy, strlen(copy), *copy != 0};
+}
+
+void editor_free(Editor *editor) {
+    free(editor->text);
+    *editor = (Editor){0};
+}
+
+/* The start of the character before `at`, combining marks taken with their base. */
+static size_t before(const char *text, size_t at) {
+    uint32_t code;
+    for (int width = 0; at > 0 && !width;)
+        if ((text[--at] & 0xc0) != 0x80)
+            text_decode(text + at, &code, &width);
+    return at;
+}
+
+static size_t after(const char *text, size_t at) {
+    uint32_t code;
+    for (int width, passed = 0; text[at]; passed++) {
+        size_t length = text_decode(text + at, &code, &width);
+        if (passed && width)
+            break;
+        at += length;
+    }
+    return at;
+}
+
+static size_t word_before(const char *text, size_t at) {
+    while (at > 0 && text[at - 1] == ' ')
+        at--;
+    while (at > 0 && text[at - 1] != ' ')
+        at--;
+    return at;
+}
+
+static void replace(Editor *editor, size_t from, size_t to, const char *with) {
+    size_t length = strlen(editor->text);
+    if (editor->selected) {
+        from = 0;
+        to = length;
+    }
+    if (*with && length + strlen(with) > MAX_LINE)
+        return;
+    char *text = format_text("%.*s%s%s", (int)from, editor->text, with, editor->text + to);
+    free(editor->text);
+    editor->text = text;
+    editor->caret = from + strlen(with);
+}
+
+bool editor_key(Editor *editor, const Key *key) {
+    const char *text = editor->text, *typed = key_text(key);
+    size_t caret = editor->caret;
+    if (typed) {
+        replace(editor, caret, caret, typed);
+    } else if (key_is(key, "Backspace")) {
+        editor->selected = false;
+        replace(editor, before(text, caret), caret, "");
+    } else if (key_is(key, "Delete C-d")) {
+        replace(editor, caret, after(text, caret), "");
+    } else if (key_is(key, "C-u C-w")) {
+        replace(editor, key_is(key, "C-u") ? 0 : word_before(text, caret), caret, "");
+    } else if (key_is(key, "C-k")) {
+        replace(editor, caret, strlen(text), "");
+    } else if (key_is(key, "Left Right")) {
+        editor->caret = (key_is(key, "Left") ? before : after)(text, caret);
+    } else if (key_is(key, "Home C-a End C-e")) {
+        editor->caret = key_is(key, "Home C-a") ? 0 : strlen(text);
+    } else {
+        return false;
+    }
+    editor->selected = false;
+    return true;
+}
+
+void editor_draw(const Editor *editor, Canvas canvas, bool focused, const char *placeholder) {
+    draw_fill(canvas, ' ', STYLE(0, focused ? INK_BLACK : INK_PAPER));
+    if (!*editor->text && placeholder)
+        draw_text(canvas, 0, 0, STYLE(INK_FAINT), placeholder);
+    int caret = text_width(editor->text) - text_width(editor->text + editor->caret);
+    int start = focused && caret > canvas.width - 2 ? canvas.width - 2 - caret : 0;
+    bool selected = focused && editor->selected;
+    draw_text(canvas, start, 0,
+              STYLE(INK_BRIGHT, selected ? INK_BAND : 0, selected ? UNDERLINED : 0), editor->text);
+    Cell *cell = canvas_cell(canvas, start + caret, 0);
+    if (focused && cell)
+        cell->style = STYLE(INK_BLACK, INK_ACCENT, LIT);
+}

@@ -1,0 +1,240 @@
+#include "ui/tui/widgets/form.h"
+
+#include "models/base/memory.h"
+#include "models/base/stats.h"
+#include "ui/tui/widgets/panel.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { FORM_WIDTH = 72, WIDEST_LABEL = 24, HELP_ROWS = 2 };
+
+typedef struct {
+    char *label, *first, *placeholder, *help;
+    char *heading; /* above it, or NULL */
+    char *trimmed; /* the text, as of the last submission */
+    bool required;
+    const char *const *choices;
+    int choice;
+    Editor editor;
+    Canvas row; /* where it was last drawn */
+} Line;
+
+struct Form {
+    char *title, *intro, *next_heading;
+    Submit *submit;
+    int subject;
+    Line *lines;
+    int count, focus;
+    Error error; /* no status unless it was refused and has not been touched since */
+};
+
+static void release(void *data) {
+    Form *form = data;
+    for (Line *line = form->lines; line != form->lines + form->count; line++) {
+        char *texts[] = {line->label, line->first,   line->placeholder,
+                         line->help,  line->heading, line->trimmed};
+        for (int i = 0; i < COUNT_OF(texts); i++)
+            free(texts[i]);
+        editor_free(&line->editor);
+    }
+    free(form->lines);
+    free(form->title);
+    free(form->intro);
+    free(form->next_heading);
+    free(form);
+}
+
+static void draw_line(Line *line, Canvas row, int label_width, bool focused) {
+    line->row = row;
+    draw_text(cut_left(&row, label_width), 0, 0,
+              focused ? STYLE(INK_ACCENT, 0, BOLD) : STYLE(INK_DIM), line->label);
+    draw_text(cut_left(&row, 3), 1, 0, STYLE(INK_ACCENT), focused ? "›" : "");
+    if (!line->choices) {
+        editor_draw(&line->editor, row, focused, line->placeholder);
+        return;
+    }
+    int x = 0;
+    for (int i = 0; i <= line->choice; i++)
+        x -= text_width(line->choices[i]) + 2;
+    x = min_int(0, x + row.width);
+    Style chosen = {focused ? INK_BLACK : INK_BRIGHT, focused ? INK_ACCENT : INK_CHOSEN, LIT};
+    for (int i = 0; line->choices[i]; i++)
+        x = draw_format(row, x, 0, i == line->choice ? chosen : STYLE(INK_FAINT), " %s ",
+                        line->choices[i]);
+}
+
+/* The rows that the first `count` lines take. */
+static int rows_of(const Form *form, int count) {
+    int rows = count;
+    for (int i = 0; i < count; i++)
+        rows += form->lines[i].heading ? 2 : 0;
+    return rows;
+}
+
+static void draw_lines(Form *form, Canvas canvas) {
+    int label_width = 0;
+    for (int i = 0; i < form->count; i++)
+        label_width = clamp_int(text_width(form->lines[i].label), label_width, WIDEST_LABEL);
+    int y = min_int(0, canvas.height - rows_of(form, min_int(form->focus + 2, form->count)));
+    for (int i = 0; i < form->count; i++, y++) {
+        if (form->lines[i].heading) {
+            draw_text(canvas, 0, y + 1, STYLE(INK_FAINT), form->lines[i].heading);
+            y += 2;
+        }
+        draw_line(&form->lines[i], canvas_part(canvas, 0, y, canvas.width, 1), label_width,
+                  i == form->focus);
+    }
+}
+
+static void draw(void *data, Canvas screen) {
+    Form *form = data;
+    Canvas ruler = canvas_part(screen, 0, 0, min_int(FORM_WIDTH, screen.width - 4), 0);
+    const char *help = form->lines[form->focus].help;
+    const char *remark = form->error.status ? form->error.message : help ? help : "";
+    int intro = form->intro ? min_int(draw_wrapped(ruler, 0, STYLE(0), form->intro), 4) + 1 : 0;
+    int remarks = max_int(draw_wrapped(ruler, 0, STYLE(0), remark), HELP_ROWS);
+    Canvas inside = panel_float(screen, ruler.width,
+                                1 + intro + rows_of(form, form->count) + remarks + 2, form->title);
+    Canvas hints = cut_bottom(&inside, 1);
+    int x = draw_hint(hints, 0, 0, "Enter", "save", true);
+    x = draw_hint(hints, x + 3, 0, "Escape", "cancel", true);
+    if (form->count > 1)
+        x = draw_hint(hints, x + 3, 0, "Tab", "next line", true);
+    if (form->lines[form->focus].choices)
+        draw_hint(hints, x + 3, 0, "Left Right", "choose", true);
+    draw_wrapped(cut_bottom(&inside, remarks), 0, STYLE(form->error.status ? INK_BAD : INK_DIM),
+                 remark);
+    inside = canvas_inset(inside, 0, 1);
+    if (form->intro && inside.height > intro) {
+        draw_wrapped(cut_top(&inside, intro - 1), 0, STYLE(INK_TEXT), form->intro);
+        cut_top(&inside, 1);
+    }
+    draw_lines(form, inside);
+}
+
+static void submit(App *app, Form *form) {
+    for (Line *line = form->lines; line != form->lines + form->count; line++) {
+        char *copy =
+            duplicate_text(line->choices ? line->choices[line->choice] : line->editor.text);
+        free(line->trimmed);
+        line->trimmed = duplicate_text(text_trim(copy));
+        free(copy);
+    }
+    for (int step = 0; step < form->count; step++) {
+        int i = (form->focus + step) % form->count;
+        if (!form->lines[i].required || *form->lines[i].trimmed)
+            continue;
+        if (i == form->focus)
+            error_set(&form->error, STATUS_USAGE, "%s is needed", form->lines[i].label);
+        form->focus = i;
+        return;
+    }
+    Error error = {0};
+    if (form->submit(app, form, &error))
+        app_set_dialog(app, (Dialog){0});
+    else
+        form->error = error;
+}
+
+static void turn_choice(Line *line, const Key *key) {
+    int count = 1;
+    while (line->choices[count])
+        count++;
+    if (key_is(key, "Left Right Space") || key->kind == KEY_CLICKED)
+        line->choice = (line->choice + (key_is(key, "Left") ? count - 1 : 1)) % count;
+}
+
+static void press(App *app, void *data, const Key *key) {
+    Form *form = data;
+    Line *line = &form->lines[form->focus];
+    if (key_is(key, "Enter")) {
+        submit(app, form);
+        return;
+    }
+    form->error.status = STATUS_OK;
+    for (int i = 0; i < form->count && key->kind == KEY_CLICKED; i++)
+        if (canvas_holds(form->lines[i].row, key->x, key->y))
+            form->focus = i;
+    if (key_is(key, "Tab Down S-Tab Up"))
+        form->focus = (form->focus + (key_is(key, "Tab Down") ? 1 : form->count - 1)) % form->count;
+    else if (!line->choices)
+        editor_key(&line->editor, key);
+    else if (key->kind != KEY_CLICKED || canvas_holds(line->row, key->x, key->y))
+        turn_choice(line, key);
+}
+
+Form *form_open(App *app, const char *title, const char *intro, Submit *on_submit, int subject) {
+    Form *form = allocate(1, sizeof *form);
+    *form = (Form){duplicate_text(title), duplicate_text(intro), NULL, on_submit, subject};
+    app_set_dialog(app, (Dialog){draw, press, release, form});
+    return form;
+}
+
+void form_add(Form *form, Field field) {
+    Line line = {duplicate_text(field.label),
+                 duplicate_text(field.text ? field.text : ""),
+                 duplicate_text(field.placeholder),
+                 duplicate_text(field.help),
+                 form->next_heading,
+                 .required = field.required,
+                 .choices = field.choices};
+    for (int i = 0; field.choices && field.choices[i]; i++)
+        if (!strcmp(field.choices[i], line.first))
+            line.choice = i;
+    editor_set(&line.editor, field.text);
+    form->next_heading = NULL;
+    APPEND(form->lines, form->count, line);
+}
+
+void form_divide(Form *form, const char *heading) {
+    form->next_heading = duplicate_text(heading);
+}
+
+int form_subject(const Form *form) {
+    return form->subject;
+}
+
+int form_count(const Form *form) {
+    return form->count;
+}
+
+const char *form_label(const Form *form, int field) {
+    return form->lines[field].label;
+}
+
+const char *form_text(const Form *form, int field) {
+    return form->lines[field].trimmed;
+}
+
+int form_choice(const Form *form, int field) {
+    return form->lines[field].choice;
+}
+
+bool form_changed(const Form *form, int field) {
+    return strcmp(form->lines[field].trimmed, form->lines[field].first) != 0;
+}
+
+bool form_int(Form *form, int field, int least, int most, int *value, Error *error) {
+    double number;
+    if (!*form_text(form, field))
+        return true;
+    if (!number_parse(form_text(form, field), &number) || number != floor(number) ||
+        number < least || number > most) {
+        error_set(error, STATUS_USAGE, "%s must be a whole number from %d to %d",
+                  form_label(form, field), least, most);
+        return form_blame(form, field);
+    }
+    *value = (int)number;
+    return true;
+}
+
+bool form_blame(Form *form, int field) {
+    form->focus = field;
+    return false;
+}
+
+bool form_insisted(const Form *form) {
+    return form->error.status != STATUS_OK;
+}

@@ -1,0 +1,42 @@
+/* A dialog of labelled lines to fill in. Enter moves to the next required line that is empty, or
+ * else submits. A form that is refused stays open, with the reason and all that was typed. */
+#pragma once
+
+#include "ui/tui/app.h"
+#include "ui/tui/widgets/editor.h"
+
+typedef struct {
+    const char *label;
+    const char *text;        /* what it starts with; may be NULL */
+    const char *placeholder; /* shown while it is empty; may be NULL */
+    const char *help;        /* shown while it has the focus; may be NULL */
+    bool required;
+    /* NULL, or a list ending in NULL that outlives the form: it is then picked, not typed. */
+    const char *const *choices;
+} Field;
+
+typedef struct Form Form;
+
+/* Must not open another dialog. Returning true closes the form. */
+typedef bool Submit(App *app, Form *form, Error *error);
+
+/* Shows an empty form, which the app owns. `intro` may be NULL. `subject` is for `submit`. */
+Form *form_open(App *app, const char *title, const char *intro, Submit *submit, int subject);
+/* Copies the field's texts. Fields are numbered from 0 in the order added. */
+void form_add(Form *form, Field field);
+/* A heading between fields; it has no number. */
+void form_divide(Form *form, const char *heading);
+
+int form_subject(const Form *form);
+int form_count(const Form *form);
+const char *form_label(const Form *form, int field);
+/* Trimmed. Lasts until the next key. */
+const char *form_text(const Form *form, int field);
+int form_choice(const Form *form, int field);
+bool form_changed(const Form *form, int field);
+/* Leaves `value` as it is if the field is empty. */
+bool form_int(Form *form, int field, int least, int most, int *value, Error *error);
+/* Puts the focus on the field that is at fault. Returns false. */
+bool form_blame(Form *form, int field);
+/* Whether it is being submitted again, unchanged, after a refusal: how a user confirms. */
+bool form_insisted(const Form *form);

@@ -1,0 +1,82 @@
+#include "ui/tui/widgets/heatmap.h"
+
+#include "models/base/stats.h"
+
+#include <math.h>
+#include <wchar.h>
+
+double heatmap_sample(const Axis *axis, int index, int count) {
+    if (axis->choices)
+        return round(axis_value(axis, (index + 0.5) / count));
+    return clamp(axis_value(axis, count > 1 ? index / (count - 1.0) : 0.5), axis->low, axis->high);
+}
+
+static double sample_index(const Axis *axis, double share, int count) {
+    return axis->choices ? min_int((int)(share * count), count - 1) : share * (count - 1);
+}
+
+/* From 0 for the darkest to 1, or NAN. `across` and `up` are shares of the plot. */
+static double brightness(const Plot *plot, const Heatmap *map, double across, double up) {
+    double x = sample_index(&plot->x, across, map->columns);
+    double y = sample_index(&plot->y, up, map->rows);
+    if (isnan(map->values[lround(y) * map->columns + lround(x)]))
+        return NAN;
+    double total = 0, weights = 0;
+    for (int row = (int)y; row <= min_int((int)y + 1, map->rows - 1); row++)
+        for (int column = (int)x; column <= min_int((int)x + 1, map->columns - 1); column++) {
+            double value = map->values[row * map->columns + column];
+            double weight = (1 - fabs(column - x)) * (1 - fabs(row - y));
+            if (!isnan(value)) {
+                total += weight * value;
+                weights += weight;
+            }
+        }
+    double share = clamp(axis_share(&map->scale, total / weights), 0, 1);
+    return map->reversed ? 1 - share : share;
+}
+
+static void draw_pixels(Canvas canvas, int x, int y, Ramp ramp, double upper, double lower) {
+    if (isnan(upper) && isnan(lower)) {
+        draw_glyph(canvas, x, y, L'╱', STYLE(INK_BORDER));
+    } else if (theme_colours() == 256) {
+        Ink top = isnan(upper) ? INK_PAPER : ramp_ink(ramp, upper);
+        Ink bottom = isnan(lower) ? INK_PAPER : ramp_ink(ramp, lower);
+        draw_glyph(canvas, x, y, top == bottom ? ' ' : L'▀', STYLE(top, bottom));
+    } else {
+        const wchar_t *shades = theme_unicode() ? L" ·░▒▓█" : L" .:-=%#";
+        double share = (fmin(upper, lower) + fmax(upper, lower)) / 2;
+        int count = (int)wcslen(shades);
+        draw_glyph(canvas, x, y, shades[min_int((int)(share * count), count - 1)],
+                   STYLE(ramp_ink(ramp, 0.15 + 0.7 * share)));
+    }
+}
+
+void heatmap_draw(const Plot *plot, const Heatmap *map) {
+    Canvas area = plot->area;
+    /* Choices keep to whole cells, in line with their labels and marks. */
+    double half = plot->y.choices ? 0 : 0.25;
+    for (int y = 0; y < area.height; y++)
+        for (int x = 0; x < area.width; x++) {
+            double across = (x + 0.5) / area.width;
+            draw_pixels(area, x, y, map->ramp,
+                        brightness(plot, map, across, 1 - (y + 0.5 - half) / area.height),
+                        brightness(plot, map, across, 1 - (y + 0.5 + half) / area.height));
+        }
+}
+
+void heatmap_legend(Canvas panel, const Heatmap *map) {
+    enum { MOST_SWATCHES = 16, LEAST_SWATCHES = 3 };
+    double detail = (map->scale.high - map->scale.low) / 10;
+    Numeral low = number_within(map->scale.low, detail),
+            high = number_within(map->scale.high, detail);
+    int labels = text_width(low.text) + text_width(high.text) + 4;
+    int swatches = min_int(panel.width - 2 - labels, MOST_SWATCHES), y = panel.height - 1;
+    if (swatches < LEAST_SWATCHES - 1)
+        return;
+    int x = draw_format(panel, 1, y, STYLE(INK_DIM), " %s ", low.text);
+    for (int i = 0; i < swatches; i++) {
+        double share = map->reversed ? 1 - (i + 0.5) / swatches : (i + 0.5) / swatches;
+        draw_pixels(panel, x++, y, map->ramp, share, share);
+    }
+    draw_format(panel, x, y, STYLE(INK_DIM), " %s ", high.text);
+}

@@ -1,0 +1,122 @@
+#include "ui/tui/widgets/panel.h"
+
+#include "models/base/memory.h"
+#include "models/base/stats.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+static bool is_border(const Cell *cell) {
+    return cell && cell->codes[0] >= L'─' && cell->codes[0] <= L'╰';
+}
+
+Canvas panel_draw(Canvas canvas, Ink ink, const char *format, ...) {
+    char title[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(title, sizeof title, format, arguments);
+    va_end(arguments);
+
+    Style line = {INK_BORDER};
+    int right = canvas.width - 1, bottom = canvas.height - 1;
+    for (int x = 0; x <= right; x++) {
+        draw_glyph(canvas, x, 0, x == 0 ? L'╭' : x == right ? L'╮' : L'─', line);
+        draw_glyph(canvas, x, bottom, x == 0 ? L'╰' : x == right ? L'╯' : L'─', line);
+    }
+    for (int y = 1; y < bottom; y++) {
+        draw_glyph(canvas, 0, y, L'│', line);
+        draw_glyph(canvas, right, y, L'│', line);
+    }
+    if (*title) {
+        int end = draw_format(canvas_part(canvas, 0, 0, right - 1, 1), 1, 0, STYLE(ink, 0, BOLD),
+                              " %s", title);
+        draw_glyph(canvas, end, 0, ' ', line);
+    }
+    return canvas_inset(canvas, 1, 1);
+}
+
+void panel_light(Canvas canvas, Ink ink) {
+    for (int y = 0; y < canvas.height; y++) {
+        int stride = y == 0 || y == canvas.height - 1 ? 1 : max_int(canvas.width - 1, 1);
+        for (int x = 0; x < canvas.width; x += stride)
+            if (is_border(canvas_cell(canvas, x, y)))
+                canvas_cell(canvas, x, y)->style.ink = ink;
+    }
+}
+
+static void write_on_border(Canvas canvas, int y, Style style, const char *text) {
+    int x = canvas.width - text_width(text) - 3;
+    if (x > 0 && is_border(canvas_cell(canvas, x, y)))
+        draw_format(canvas, x, y, style, " %s ", text);
+}
+
+void panel_badge(Canvas canvas, Style style, const char *text) {
+    write_on_border(canvas, 0, style, text);
+}
+
+void panel_caption(Canvas canvas, Style style, const char *text) {
+    write_on_border(canvas, canvas.height - 1, style, text);
+}
+
+Canvas panel_float(Canvas screen, int width, int height, const char *title) {
+    Canvas box = canvas_centre(screen, width + 4, height + 2);
+    draw_fill(box, ' ', STYLE(INK_TEXT, INK_RAISED));
+    Canvas inside = panel_draw(box, INK_BRIGHT, "%s", title);
+    panel_light(box, INK_ACCENT);
+    return canvas_inset(inside, 1, 0);
+}
+
+void draw_notice(Canvas canvas, const char *text) {
+    int width = min_int(text_width(text), min_int(canvas.width - 2, 60));
+    int rows = draw_wrapped(canvas_centre(canvas, width, 0), 0, STYLE(0), text);
+    draw_wrapped(canvas_centre(canvas, width, rows), 0, STYLE(INK_DIM), text);
+}
+
+void draw_meter(Canvas canvas, double share, Ink ink) {
+    for (int x = 0; x < canvas.width; x++) {
+        bool filled = x + 0.5 < share * canvas.width;
+        draw_glyph(canvas, x, 0,
+                   !filled           ? L'─'
+                   : theme_unicode() ? L'━'
+                                     : '=',
+                   STYLE(filled ? ink : INK_BORDER));
+    }
+}
+
+KeyLabel key_label(const char *keys) {
+    static const char *const SHOWN[][2] = {{"Left Right Up Down", "arrows"},
+                                           {"Up Down", "↑↓"},
+                                           {"Left Right", "←→"},
+                                           {"S-Left S-Right", "shift+arrows"},
+                                           {"Enter", "enter"},
+                                           {"Escape", "esc"},
+                                           {"Space", "space"},
+                                           {"Tab", "tab"},
+                                           {"Delete", "del"},
+                                           {"[ ]", "[ ]"},
+                                           {"1 2", "1-9"},
+                                           {"+ -", "+ -"},
+                                           {", .", ", ."}};
+    KeyLabel label;
+    bool control = !strncmp(keys, "C-", 2);
+    keys += control ? 2 : 0;
+    snprintf(label.text, sizeof label.text, "%s%.*s", control ? "^" : "", (int)strcspn(keys, " "),
+             keys);
+    for (int i = COUNT_OF(SHOWN) - 1; i >= 0; i--)
+        if (!strncmp(keys, SHOWN[i][0], strlen(SHOWN[i][0])))
+            snprintf(label.text, sizeof label.text, "%s", SHOWN[i][1]);
+    return label;
+}
+
+int hint_width(const char *keys, const char *label) {
+    return text_width(key_label(keys).text) + 1 + text_width(label);
+}
+
+int draw_hint(Canvas canvas, int x, int y, const char *keys, const char *label, bool available) {
+    int end = draw_text(canvas, x, y, STYLE(available ? INK_ACCENT : INK_FAINT, 0, BOLD),
+                        key_label(keys).text);
+    end = draw_text(canvas, end + 1, y, STYLE(available ? INK_DIM : INK_FAINT), label);
+    canvas_hotspot(canvas_part(canvas, x, y, end - x, 1), keys);
+    return end;
+}

@@ -1,0 +1,233 @@
+#include "ui/tui/widgets/plot.h"
+
+#include "models/base/memory.h"
+#include "models/base/stats.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { BRAILLE = 0x2800, DOTS_ACROSS = 2, DOTS_DOWN = 4 };
+
+/* Which of `count` equal parts a share lies in; -1 if none. */
+static int part_of(double share, int count) {
+    return share > -1e-9 && share < 1 + 1e-9 ? min_int((int)(share * count), count - 1) : -1;
+}
+
+static int column_of(const Plot *plot, double x) {
+    return part_of(axis_share(&plot->x, x), plot->area.width);
+}
+
+static int row_of(const Plot *plot, double y) {
+    return part_of(1 - axis_share(&plot->y, y), plot->area.height);
+}
+
+static void label_y(Plot *plot) {
+    Ticks ticks;
+    int height = plot->area.height, width = 0;
+    axis_ticks(&plot->y, plot->y.choices ? height : (height + 2) / 3, &ticks);
+    for (int i = 0; i < ticks.count; i++)
+        width = max_int(width, text_width(ticks.labels[i]));
+    Canvas margin = cut_left(&plot->area, min_int(width + 1, plot->area.width / 3 + 1));
+    cut_right(&margin, 1);
+    for (int i = 0, last = -1; i < ticks.count; i++) {
+        int row = row_of(plot, ticks.values[i]);
+        if (row != last)
+            draw_right(margin, last = row, STYLE(INK_FAINT), ticks.labels[i]);
+    }
+}
+
+static void label_x(const Plot *plot, Canvas row) {
+    Ticks ticks;
+    int width = plot->area.width, indent = plot->area.x - row.x;
+    axis_ticks(&plot->x, plot->x.choices ? width / 4 : (width + 4) / 7, &ticks);
+    int room = plot->x.choices && ticks.count > 0 ? width / ticks.count - 1 : width;
+    for (int i = 0, free_from = 0; i < ticks.count; i++) {
+        int length = min_int(text_width(ticks.labels[i]), room);
+        int x = indent + column_of(plot, ticks.values[i]) - length / 2;
+        x = clamp_int(x, 0, row.width - length);
+        if (x < free_from)
+            continue;
+        draw_text(canvas_part(row, x, 0, length, 1), 0, 0, STYLE(INK_FAINT), ticks.labels[i]);
+        free_from = x + length + 1;
+    }
+}
+
+Plot plot_begin(Canvas canvas, Axis x, Axis y, int labels) {
+    Canvas row = cut_bottom(&canvas, labels & LABEL_X && canvas.height > 1);
+    Plot plot = {canvas, x, y};
+    if (labels & LABEL_Y)
+        label_y(&plot);
+    label_x(&plot, row);
+    return plot;
+}
+
+bool plot_locate(const Plot *plot, int column, int row, double *x, double *y) {
+    if (!canvas_holds(plot->area, column, row))
+        return false;
+    *x = axis_value(&plot->x, (column - plot->area.x + 0.5) / plot->area.width);
+    *y = axis_value(&plot->y, 1 - (row - plot->area.y + 0.5) / plot->area.height);
+    return true;
+}
+
+bool plot_cell(const Plot *plot, double x, double y, int *column, int *row) {
+    *column = column_of(plot, x);
+    *row = row_of(plot, y);
+    return *column >= 0 && *row >= 0;
+}
+
+static bool is_block(uint32_t code) {
+    return code >= L'▀' && code <= L'█';
+}
+
+/* `across` and `up` are shares of the plot. */
+static void put_dot(const Plot *plot, double across, double up, Ink ink) {
+    static const uint8_t BITS[DOTS_DOWN][DOTS_ACROSS] = {{1, 8}, {2, 16}, {4, 32}, {64, 128}};
+    int x = part_of(across, DOTS_ACROSS * plot->area.width);
+    int y = part_of(1 - up, DOTS_DOWN * plot->area.height);
+    if (x < 0 || y < 0)
+        return;
+    const Cell *cell = canvas_cell(plot->area, x / DOTS_ACROSS, y / DOTS_DOWN);
+    uint32_t dots = cell->codes[0] >> 8 == BRAILLE >> 8 ? cell->codes[0] : BRAILLE;
+    Ink paper = is_block(cell->codes[0]) ? cell->style.ink : INK_NONE;
+    draw_glyph(plot->area, x / DOTS_ACROSS, y / DOTS_DOWN,
+               dots | BITS[y % DOTS_DOWN][x % DOTS_ACROSS], STYLE(ink, paper));
+}
+
+void plot_dot(const Plot *plot, double x, double y, Ink ink) {
+    put_dot(plot, axis_share(&plot->x, x), axis_share(&plot->y, y), ink);
+}
+
+/* Narrows [*from, *to] to where start + t * change lies in [0, 1]. */
+static void clip(double start, double change, double *from, double *to) {
+    if (change == 0)
+        return;
+    double enter = -start / change, leave = (1 - start) / change;
+    *from = fmax(*from, fmin(enter, leave));
+    *to = fmin(*to, fmax(enter, leave));
+}
+
+void plot_segment(const Plot *plot, double x0, double y0, double x1, double y1, Ink ink) {
+    double x = axis_share(&plot->x, x0), across = axis_share(&plot->x, x1) - x;
+    double y = axis_share(&plot->y, y0), up = axis_share(&plot->y, y1) - y;
+    double from = 0, to = 1;
+    clip(x, across, &from, &to);
+    clip(y, up, &from, &to);
+    if (!isfinite(across) || !isfinite(up) || from > to)
+        return;
+    int steps = 1 + (int)fmax(fabs(across * (to - from)) * DOTS_ACROSS * plot->area.width,
+                              fabs(up * (to - from)) * DOTS_DOWN * plot->area.height);
+    for (int i = 0; i <= steps; i++) {
+        double t = from + (to - from) * i / steps;
+        put_dot(plot, x + t * across, y + t * up, ink);
+    }
+}
+
+void plot_line(const Plot *plot, const double *x, const double *y, int count, Ink ink) {
+    for (int i = 0; i < count; i++) {
+        int next = i + 1 < count && isfinite(y[i + 1]) ? i + 1 : i;
+        plot_segment(plot, x[i], y[i], x[next], y[next], ink);
+    }
+}
+
+void plot_steps(const Plot *plot, const double *x, const double *y, int count, Ink ink) {
+    for (int i = 0; i < count; i++) {
+        int next = min_int(i + 1, count - 1);
+        plot_segment(plot, x[i], y[i], x[next], y[i], ink);
+        plot_segment(plot, x[next], y[i], x[next], y[next], ink);
+    }
+}
+
+/* `low` and `high` are in rows from the bottom. */
+static void shade_column(const Plot *plot, int column, double low, double high, Ink ink) {
+    for (int up = 0; up < plot->area.height; up++) {
+        int row = plot->area.height - 1 - up;
+        int from = (int)lround(8 * clamp(low - up, 0, 1));
+        int to = (int)lround(8 * clamp(high - up, 0, 1));
+        Ink beneath = canvas_cell(plot->area, column, row)->style.paper;
+        if (to <= from)
+            continue;
+        if (theme_colours() < 256) {
+            if (to - from >= 4)
+                draw_glyph(plot->area, column, row, theme_unicode() ? L'░' : '-', STYLE(ink));
+        } else if (from == 0 && to < 8) {
+            draw_glyph(plot->area, column, row, L'▀' + to, STYLE(ink));
+        } else if (from > 0 && to == 8) {
+            /* Unicode has only lower eighths, so this is the gap below, in the paper's colour. */
+            draw_glyph(plot->area, column, row, L'▀' + from, STYLE(beneath, ink));
+        } else if (to - from >= 4) {
+            draw_glyph(plot->area, column, row, ' ', STYLE(0, ink));
+        }
+    }
+}
+
+void plot_band(const Plot *plot, const double *x, const double *low, const double *high, int count,
+               Ink ink) {
+    for (int column = 0, i = 0; column < plot->area.width && count > 1; column++) {
+        double at = axis_value(&plot->x, (column + 0.5) / plot->area.width);
+        while (i + 2 < count && x[i + 1] < at)
+            i++;
+        double t = (at - x[i]) / (x[i + 1] - x[i]);
+        double from = axis_share(&plot->y, (1 - t) * low[i] + t * low[i + 1]);
+        double to = axis_share(&plot->y, (1 - t) * high[i] + t * high[i + 1]);
+        if (t >= 0 && t <= 1 && !isnan(from) && !isnan(to))
+            shade_column(plot, column, from * plot->area.height, to * plot->area.height, ink);
+    }
+}
+
+void plot_mark(const Plot *plot, double x, double y, uint32_t glyph, Style style) {
+    int column, row;
+    if (!plot_cell(plot, x, y, &column, &row))
+        return;
+    if (!style.ink) {
+        Ink paper = canvas_cell(plot->area, column, row)->style.paper;
+        style.ink = ink_is_light(paper) ? INK_BLACK : INK_BRIGHT;
+    }
+    draw_glyph(plot->area, column, row, glyph, style);
+}
+
+static void draw_rule(Canvas line, uint32_t glyph, Ink ink) {
+    for (int y = 0; y < line.height; y++)
+        for (int x = 0; x < line.width; x++)
+            if (canvas_cell(line, x, y)->codes[0] == ' ')
+                draw_glyph(line, x, y, glyph, STYLE(ink));
+}
+
+void plot_vertical(const Plot *plot, double x, Ink ink) {
+    draw_rule(canvas_part(plot->area, column_of(plot, x), 0, 1, plot->area.height), L'┊', ink);
+}
+
+void plot_horizontal(const Plot *plot, double y, Ink ink) {
+    draw_rule(canvas_part(plot->area, 0, row_of(plot, y), plot->area.width, 1), L'·', ink);
+}
+
+void plot_column(const Plot *plot, int column, double share, Ink ink) {
+    int eighths = share > 0 ? (int)lround(fmin(share, 1) * 8 * plot->area.height) : 0;
+    for (int row = plot->area.height - 1; eighths > 0; row--, eighths -= 8)
+        draw_glyph(plot->area, column, row, L'▀' + min_int(eighths, 8), STYLE(ink));
+}
+
+static double mass_between(const double *borders, const double *mass, int count, double from,
+                           double to) {
+    double total = 0;
+    for (int i = 0; i < count; i++) {
+        double overlap = fmin(to, borders[i + 1]) - fmax(from, borders[i]);
+        if (overlap > 0)
+            total += mass[i] * overlap / (borders[i + 1] - borders[i]);
+    }
+    return total;
+}
+
+void plot_histogram(const Plot *plot, const double *borders, const double *mass, int count,
+                    double split, Ink left, Ink right) {
+    int width = plot->area.width;
+    double *heights = allocate(width, sizeof *heights), tallest = 0;
+    for (int i = 0; i < width; i++) {
+        heights[i] = mass_between(borders, mass, count, axis_value(&plot->x, (double)i / width),
+                                  axis_value(&plot->x, (i + 1.0) / width));
+        tallest = fmax(tallest, heights[i]);
+    }
+    for (int i = 0; i < width; i++)
+        plot_column(plot, i, heights[i] / tallest,
+                    axis_value(&plot->x, (i + 0.5) / width) < split ? left : right);
+    free(heights);
+}

@@ -1,0 +1,41 @@
+/* Plots in data coordinates. Lines are braille dots, 2 by 4 to a cell. What is not finite, or lies
+ * off the axes, is left out. Draw bands and bars first, then lines, then marks. */
+#pragma once
+
+#include "ui/tui/grid.h"
+#include "ui/tui/widgets/axis.h"
+
+typedef struct {
+    Canvas area; /* inside the labels */
+    Axis x, y;
+} Plot;
+
+enum { LABEL_X = 1, LABEL_Y = 2, LABEL_BOTH = 3 };
+
+/* Draws the chosen axes' labels at the edges of `canvas`; the plot is the rest. */
+Plot plot_begin(Canvas canvas, Axis x, Axis y, int labels);
+/* The data coordinates of a place on the grid. False if it is outside the plot. */
+bool plot_locate(const Plot *plot, int column, int row, double *x, double *y);
+/* The reverse, counting from the plot's corner. */
+bool plot_cell(const Plot *plot, double x, double y, int *column, int *row);
+
+void plot_dot(const Plot *plot, double x, double y, Ink ink);
+void plot_segment(const Plot *plot, double x0, double y0, double x1, double y1, Ink ink);
+void plot_line(const Plot *plot, const double *x, const double *y, int count, Ink ink);
+/* Holds each y until the next x. */
+void plot_steps(const Plot *plot, const double *x, const double *y, int count, Ink ink);
+/* Shades from low to high; x is ascending. `ink` should be dark. */
+void plot_band(const Plot *plot, const double *x, const double *low, const double *high, int count,
+               Ink ink);
+/* One character, such as L'●'. Over a heat map, no ink means black or white, whichever shows. */
+void plot_mark(const Plot *plot, double x, double y, uint32_t glyph, Style style);
+/* Dotted rules across the plot, behind what is already there. */
+void plot_vertical(const Plot *plot, double x, Ink ink);
+void plot_horizontal(const Plot *plot, double y, Ink ink);
+
+/* Fills one column of the plot from the bottom up to `share` of its height. */
+void plot_column(const Plot *plot, int column, double share, Ink ink);
+/* The density of a bar distribution, scaled to fill the height, whatever the y axis. borders is
+ * [count + 1], ascending. Columns left of `split` take the first ink, and the rest the second. */
+void plot_histogram(const Plot *plot, const double *borders, const double *mass, int count,
+                    double split, Ink left, Ink right);

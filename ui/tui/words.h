@@ -1,0 +1,28 @@
+/* How the screen words a study, wherever it appears. */
+#pragma once
+
+#include "core/study.h"
+#include "ui/tui/theme.h"
+
+/* Returned by value, so that `.text` can be an argument. Long ones are cut. */
+typedef struct {
+    char text[512];
+} Phrase;
+
+void phrase_add(Phrase *phrase, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* "maximize yield, minimize cost" */
+Phrase goal_phrase(const Setup *setup);
+/* "23 done, 1 pending" */
+Phrase count_phrase(const Study *study);
+/* "temp 61.5 · solvent THF" */
+Phrase point_phrase(const Space *space, const double *point);
+/* "5 min ago" */
+Phrase age_phrase(int64_t time);
+
+/* A measured or predicted value, to five digits or as many as it was typed with; "" for NAN. */
+Numeral value_numeral(double value);
+Ink status_ink(TrialStatus status);
+Ink acquisition_ink(Acquisition acquisition);
+/* "PES", as against the name that is typed. */
+Phrase acquisition_title(Acquisition acquisition);
