@@ -53,7 +53,7 @@ static void draw_facts(const App *app, Canvas row) {
                    value_numeral(trial_result(&study->setup, leader, app->outcome, NULL)).text);
     double headroom = app->model && objective ? app->model->headroom[app->outcome] : NAN;
     if (isfinite(headroom))
-        phrase_add(&left, "probably under %s to gain", number_rounded(fabs(headroom), 2).text);
+        phrase_add(&left, "at most about %s left", number_rounded(headroom, 2).text);
 
     int x = draw_format(canvas_part(row, 0, 0, row.width / 3, 1), 1, 0, STYLE(INK_BRIGHT, 0, BOLD),
                         "%s",

@@ -1,5 +1,6 @@
 #include "ui/tui/model.h"
 
+#include "core/insight.h"
 #include "models/base/memory.h"
 #include "ui/tui/app.h"
 
@@ -43,13 +44,10 @@ static void fit(void *data, Progress *progress) {
     Model *model = data;
     if (!model->study->setup.epochs)
         model->snapshot = snapshot_fit(model->study);
-    bool enough = study_count(model->study, TRIAL_DONE) >= HEADROOM_RESULTS && !progress->cancel;
-    for (int i = 0; i < MAX_OUTCOMES; i++) {
-        double leader = 0, ceiling = NAN;
-        if (enough && model_ready(model, i))
-            ceiling = snapshot_ceiling(model->snapshot, i, 0.9, &leader);
-        model->headroom[i] = ceiling - leader;
-    }
+    for (int i = 0; i < MAX_OUTCOMES; i++)
+        model->headroom[i] = model_ready(model, i) && !progress->cancel
+                                 ? insight_headroom(model->snapshot, i).gain
+                                 : NAN;
 }
 
 static void adopt(App *app, void *data) {

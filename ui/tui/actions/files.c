@@ -1,15 +1,14 @@
 /* Tables, reports and copies, in and out. */
 #include "models/base/memory.h"
-#include "sessions/report/report.h"
 #include "sessions/table/export.h"
 #include "sessions/table/import.h"
+#include "sessions/table/save.h"
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/widgets/form.h"
 #include "ui/tui/words.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 char *typed_path(const char *text) {
     const char *home = getenv("HOME");
@@ -35,75 +34,113 @@ static Phrase sibling(const App *app, const char *ending) {
     return name;
 }
 
-static bool submit_import(App *app, Form *form, Error *error) {
-    char *path = typed_path(form_text(form, 0)), *summary = NULL;
+enum { IMPORT_FILE, IMPORT_KNOWN, IMPORT_MARK, IMPORT_SETTINGS, IMPORT_READINGS, IMPORT_IGNORE };
+
+static bool import_file(App *app, const Form *form, Words settings, Words readings, Error *error) {
     static const char *const MARKS[] = {NULL, ".", ","};
-    TableOptions options = {.decimal = MARKS[form_choice(form, 1)],
-                            .setup = &app_study(app)->setup};
-    ImportOptions how = {.below = *form_text(form, 2) ? form_text(form, 2) : NULL};
+    char *path = typed_path(form_text(form, IMPORT_FILE)), *summary = NULL;
+    TableOptions options = {
+        .decimal = MARKS[form_choice(form, IMPORT_MARK)],
+        .ignore = *form_text(form, IMPORT_IGNORE) ? form_text(form, IMPORT_IGNORE) : NULL,
+        .readings = (const char **)readings.items,
+        .reading_count = readings.count,
+        .setup = &app_study(app)->setup};
+    ImportOptions how = {(const char **)settings.items, settings.count,
+                         .again = form_choice(form, IMPORT_KNOWN) == 1,
+                         .overwrite = form_choice(form, IMPORT_KNOWN) == 2};
     Table *table = table_read(path, &options, error);
     bool done = table && import_table(app->session, table, &how, &summary, error);
     if (done)
         app_say(app, INK_ACCENT, "%s", summary);
-    if (table)
-        table_free(table);
+    table_free(table);
     free(summary);
     free(path);
     return done;
 }
 
+static bool submit_import(App *app, Form *form, Error *error) {
+    Words settings, readings;
+    return form_words(form, IMPORT_SETTINGS, &settings, error) &&
+           form_words(form, IMPORT_READINGS, &readings, error) &&
+           import_file(app, form, settings, readings, error);
+}
+
 static void open_import_form(App *app, void *state) {
     (void)state;
+    static const char *const KNOWN[] = {"are skipped", "are replicates", "are corrections", NULL};
     static const char *const MARKS[] = {"as the file shows", "point", "comma", NULL};
     Form *form = form_open(app, "Import results", NULL, submit_import, 0);
     form_add(form, (Field){"table", NULL, "results.csv",
                            "A CSV or TSV file, or a run sheet that you have filled in.", true});
+    form_divide(form, "Only if you need them");
+    form_add(form, (Field){"known rows", .help = "What to do with rows that the study has already.",
+                           .choices = KNOWN});
     form_add(form, (Field){"decimal mark", .choices = MARKS});
-    form_add(form, (Field){"<LOD means", NULL, NULL,
-                           "The number to take for a result below a limit, or \"failed\"."});
+    form_add(form, (Field){"settings", NULL, "NAME=VALUE ...",
+                           "For parameters that the table has no column for."});
+    form_add(form,
+             (Field){"read as", NULL, "CELL=TEXT ...", "How to read odd cells, such as <LOD=0."});
+    form_add(form, (Field){"ignore", NULL, "A,B,...", "Columns to leave out."});
 }
 
-typedef enum { OUT_TABLE, OUT_SHEET, OUT_REPORT } Product;
+static bool say_written(App *app, const char *path) {
+    app_say(app, INK_GOOD, "wrote %s", path);
+    return true;
+}
 
-static const struct {
-    const char *title, *ending, *help;
-} PRODUCTS[] = {
-    [OUT_TABLE] = {"Export the trials", ".csv", "CSV, or JSON lines if the name ends in .json."},
-    [OUT_SHEET] = {"Write a run sheet", "-sheet.csv",
-                   "The pending trials, with empty cells to fill in and import."},
-    [OUT_REPORT] = {"Write a report", ".html", "One page with plots, which needs no other file."},
-};
+static bool save_trials(const Study *study, const char *path, Error *error) {
+    FILE *out = fopen(path, "wxe");
+    if (out)
+        export_csv(study, out);
+    return (out && !fclose(out)) || fail(error, "cannot write %s: %m", path);
+}
+
+/* The form's subject says whether it is a run sheet. */
+static bool submit_table(App *app, Form *form, Error *error) {
+    char *path = typed_path(form_text(form, 0));
+    bool saved = (form_subject(form) ? save_sheet(app_study(app), NULL, 0, path, error)
+                                     : save_trials(app_study(app), path, error)) &&
+                 say_written(app, path);
+    free(path);
+    return saved;
+}
+
+static void open_export_form(App *app, void *state) {
+    (void)state;
+    form_add(form_open(app, "Export the trials", NULL, submit_table, false),
+             (Field){"file", sibling(app, ".csv").text, NULL,
+                     "A CSV file, which imports again unchanged.", true});
+}
+
+static void open_sheet_form(App *app, void *state) {
+    (void)state;
+    form_add(form_open(app, "Write a run sheet", NULL, submit_table, true),
+             (Field){"file", sibling(app, "-sheet.csv").text, NULL,
+                     "The pending trials, with empty cells to fill in; i takes it back.", true});
+}
+
+static const char *unless_pending(const App *app, const void *state) {
+    (void)state;
+    return awaited_trial(app) ? NULL : "a run sheet lists pending trials: b suggests a batch";
+}
 
 typedef struct {
-    Product product;
     Study *study;
-    char *path;
-    Phrase title;
+    char *path, *title;
     bool saved;
     Error error;
 } Writing;
 
-static void write_product(const void *context, FILE *out) {
-    const Writing *writing = context;
-    const char *dot = strrchr(writing->path, '.');
-    if (writing->product == OUT_REPORT)
-        report_write(writing->study, writing->title.text, out);
-    else if (writing->product == OUT_SHEET)
-        export_sheet(writing->study, NULL, 0, out);
-    else
-        (dot && !strncmp(dot, ".json", 5) ? export_json : export_csv)(writing->study, out);
-}
-
 static void work(void *data, Progress *progress) {
     (void)progress;
     Writing *writing = data;
-    writing->saved = export_save(writing->path, NULL, write_product, writing, &writing->error);
+    writing->saved = save_report(writing->study, writing->title, writing->path, &writing->error);
 }
 
 static void finish(App *app, void *data) {
     const Writing *writing = data;
     if (writing->saved)
-        app_say(app, INK_GOOD, "wrote %s", writing->path);
+        say_written(app, writing->path);
     else
         app_report(app, false, &writing->error);
 }
@@ -112,32 +149,25 @@ static void release(void *data) {
     Writing *writing = data;
     study_free(writing->study);
     free(writing->path);
+    free(writing->title);
     free(writing);
 }
 
-static const JobKind WRITING = {"writing the file", work, finish, release, .holds_keys = true};
+static const JobKind WRITING = {"writing the report", work, finish, release, .holds_keys = true};
 
-static bool submit_product(App *app, Form *form, Error *error) {
-    char *path = typed_path(form_text(form, 0));
-    if (!access(path, F_OK) && !form_insisted(form)) {
-        free(path);
-        return fail(error, "%s exists: Enter again replaces it", form_text(form, 0));
-    }
-    Writing writing = {form_subject(form), study_copy(app_study(app)), path};
-    Phrase name = sibling(app, "");
-    phrase_add(&writing.title, "%s", basename(name.text));
+static bool submit_report(App *app, Form *form, Error *error) {
+    (void)error;
+    Writing writing = {study_copy(app_study(app)), typed_path(form_text(form, 0)),
+                       duplicate_text(basename(sibling(app, "").text))};
     jobs_start(app->jobs, &WRITING, duplicate(&writing, 1, sizeof writing));
     return true;
 }
 
-static void open_product_form(App *app, void *state) {
+static void open_report_form(App *app, void *state) {
     (void)state;
-    Product product = key_is(&app->key, "w")   ? OUT_TABLE
-                      : key_is(&app->key, "W") ? OUT_SHEET
-                                               : OUT_REPORT;
-    Phrase name = sibling(app, PRODUCTS[product].ending);
-    form_add(form_open(app, PRODUCTS[product].title, NULL, submit_product, product),
-             (Field){"file", name.text, NULL, PRODUCTS[product].help, true});
+    form_add(form_open(app, "Write a report", NULL, submit_report, 0),
+             (Field){"file", sibling(app, ".html").text, NULL,
+                     "One web page with plots, which needs no other file.", true});
 }
 
 static bool submit_fork(App *app, Form *form, Error *error) {
@@ -168,9 +198,10 @@ static void save_copy(App *app, void *state) {
 
 const KeyAction FILE_ACTIONS[] = {
     {"import", "i", "bring in results from a table", open_import_form, NULL, CHANGES},
-    {"export", "w", "write the trials as a table", open_product_form, NULL, WAITS},
-    {"sheet", "W", "write a run sheet of the pending trials", open_product_form, NULL, WAITS},
-    {"report", "H", "write an HTML report", open_product_form, NULL, WAITS},
+    {"export", "w", "write the trials as a table", open_export_form, NULL, WAITS},
+    {"sheet", "W", "write a run sheet of the pending trials", open_sheet_form, unless_pending,
+     WAITS},
+    {"report", "H", "write an HTML report", open_report_form, NULL, WAITS},
     {"save as", "s", "save a demo, or fork what is shown into a new file", save_copy, NULL, WAITS},
     {0},
 };

@@ -101,16 +101,12 @@ static void ask_next(App *app, void *state) {
 
 enum { BATCH_COUNT, BATCH_FIXED, BATCH_SHARED };
 
-static bool read_fixed(const Space *space, const char *text, double *fixed, Error *error) {
-    int count;
-    char **words = entry_split(text, &count, error);
+static bool read_fixed(const Space *space, Form *form, double *fixed, Error *error) {
+    Words words;
     for (int i = 0; i < space->count; i++)
         fixed[i] = NAN;
-    bool read =
-        words && entry_settings(space, (Words){(const char *const *)words, count}, fixed, error);
-    if (words)
-        list_free(words, count);
-    return read;
+    return form_words(form, BATCH_FIXED, &words, error) &&
+           entry_settings(space, words, fixed, error);
 }
 
 static bool read_shared(const Space *space, const char *text, bool *shared, Error *error) {
@@ -135,7 +131,7 @@ static bool submit_batch(App *app, Form *form, Error *error) {
                        .shared = *shared_text ? shared : NULL};
     if (!form_int(form, BATCH_COUNT, 1, MAX_BATCH, &request.count, error))
         return false;
-    if (*fixed_text && !read_fixed(space, fixed_text, fixed, error))
+    if (*fixed_text && !read_fixed(space, form, fixed, error))
         return form_blame(form, BATCH_FIXED);
     if (*shared_text && !read_shared(space, shared_text, shared, error))
         return form_blame(form, BATCH_SHARED);

@@ -60,13 +60,13 @@ typedef struct {
     int count;
     Entry entry;
     int missing; /* the first outcome that was left empty, or -1 */
-} Typed;
+} Filled;
 
 /* A curve is a word for each epoch, or `as_list` the one word NAME=A,B,C. */
-static void read_values(Typed *typed, const Form *form, int field, const Setup *setup,
+static void read_values(Filled *filled, const Form *form, int field, const Setup *setup,
                         bool as_list) {
     if (!setup->epochs) {
-        APPEND(typed->words, typed->count,
+        APPEND(filled->words, filled->count,
                format_text("%s=%s", form_label(form, field), form_text(form, field)));
         return;
     }
@@ -76,40 +76,41 @@ static void read_values(Typed *typed, const Form *form, int field, const Setup *
         if (as_list)
             end = stpcpy(stpcpy(end, ","), word);
         else
-            APPEND(typed->words, typed->count, duplicate_text(word));
+            APPEND(filled->words, filled->count, duplicate_text(word));
     if (as_list)
-        APPEND(typed->words, typed->count, format_text("%s=%s", form_label(form, field), list + 1));
+        APPEND(filled->words, filled->count,
+               format_text("%s=%s", form_label(form, field), list + 1));
     free(list);
     free(text);
 }
 
 /* `between` counts other fields that come before the settings. */
-static Typed read_form(const Form *form, const Setup *setup, int between, bool as_list) {
-    Typed typed = {.missing = -1};
+static Filled read_form(const Form *form, const Setup *setup, int between, bool as_list) {
+    Filled filled = {.missing = -1};
     int outcomes = min_int(setup->outcome_count, form_count(form));
     for (int i = 0; i < outcomes; i++)
         if (text_equal_folded(form_text(form, i), "failed") ||
             text_equal_folded(form_text(form, i), "fail"))
-            typed.entry.failed = true;
-    for (int i = 0; i < outcomes && !typed.entry.failed; i++)
+            filled.entry.failed = true;
+    for (int i = 0; i < outcomes && !filled.entry.failed; i++)
         if (*form_text(form, i) && form_changed(form, i))
-            read_values(&typed, form, i, setup, as_list);
-        else if (!*form_text(form, i) && typed.missing < 0)
-            typed.missing = i;
-    int values = typed.count;
+            read_values(&filled, form, i, setup, as_list);
+        else if (!*form_text(form, i) && filled.missing < 0)
+            filled.missing = i;
+    int values = filled.count;
     for (int i = outcomes + between; i < form_count(form); i++)
         if (form_changed(form, i) && *form_text(form, i))
-            APPEND(typed.words, typed.count,
+            APPEND(filled.words, filled.count,
                    format_text("%s=%s", form_label(form, i), form_text(form, i)));
-    const char *const *words = (const char *const *)typed.words;
-    typed.entry.values = (Words){words, values};
-    typed.entry.settings = (Words){words ? words + values : NULL, typed.count - values};
-    return typed;
+    const char *const *words = (const char *const *)filled.words;
+    filled.entry.values = (Words){words, values};
+    filled.entry.settings = (Words){words ? words + values : NULL, filled.count - values};
+    return filled;
 }
 
-static bool conclude(App *app, Typed *typed, bool done) {
-    if (typed->words)
-        list_free(typed->words, typed->count);
+static bool conclude(App *app, Filled *filled, bool done) {
+    if (filled->words)
+        list_free(filled->words, filled->count);
     return done && app_report(app, true, NULL);
 }
 
@@ -127,12 +128,13 @@ static Form *open_trial_form(App *app, const Trial *trial, const char *verb, Sub
 }
 
 static bool submit_result(App *app, Form *form, Error *error) {
-    Typed typed = read_form(form, &app_study(app)->setup, 0, false);
-    if (typed.missing >= 0) { /* Enter goes on to the next outcome. */
-        conclude(app, &typed, false);
-        return form_blame(form, typed.missing);
+    Filled filled = read_form(form, &app_study(app)->setup, 0, false);
+    if (filled.missing >= 0) { /* Enter goes on to the next outcome. */
+        conclude(app, &filled, false);
+        return form_blame(form, filled.missing);
     }
-    if (!conclude(app, &typed, action_tell(app->session, form_subject(form), &typed.entry, error)))
+    if (!conclude(app, &filled,
+                  action_tell(app->session, form_subject(form), &filled.entry, error)))
         return false;
     const Trial *next = awaited_trial(app);
     app->trial = next ? next->id : app->trial;
@@ -152,10 +154,10 @@ static bool submit_edit(App *app, Form *form, Error *error) {
     int epoch = 0;
     if (setup->epochs && *form_text(form, 0) && !form_int(form, 1, 1, setup->epochs, &epoch, error))
         return false;
-    Typed typed = read_form(form, setup, setup->epochs > 0, false);
-    return conclude(app, &typed,
-                    (!typed.count && !typed.entry.failed) ||
-                        action_edit(app->session, form_subject(form), &typed.entry, epoch, error));
+    Filled filled = read_form(form, setup, setup->epochs > 0, false);
+    return conclude(app, &filled,
+                    (!filled.count && !filled.entry.failed) ||
+                        action_edit(app->session, form_subject(form), &filled.entry, epoch, error));
 }
 
 static void open_edit_form(App *app, void *state) {
@@ -170,10 +172,10 @@ static void open_edit_form(App *app, void *state) {
 }
 
 static bool submit_add(App *app, Form *form, Error *error) {
-    Typed typed = read_form(form, &app_study(app)->setup, 0, true);
-    Words words = {(const char *const *)typed.words, typed.count};
-    return conclude(app, &typed,
-                    action_add(app->session, words, typed.entry.failed, &app->trial, error));
+    Filled filled = read_form(form, &app_study(app)->setup, 0, true);
+    Words words = {(const char *const *)filled.words, filled.count};
+    return conclude(app, &filled,
+                    action_add(app->session, words, filled.entry.failed, &app->trial, error));
 }
 
 void open_add_form(App *app, void *state) {

@@ -1,5 +1,6 @@
 #include "ui/tui/widgets/form.h"
 
+#include "core/spec.h"
 #include "models/base/memory.h"
 #include "models/base/stats.h"
 #include "ui/tui/widgets/panel.h"
@@ -14,6 +15,8 @@ typedef struct {
     char *label, *first, *placeholder, *help;
     char *heading; /* above it, or NULL */
     char *trimmed; /* the text, as of the last submission */
+    char **words;  /* [word_count], if form_words() was asked for them */
+    int word_count;
     bool required;
     const char *const *choices;
     int choice;
@@ -37,6 +40,7 @@ static void release(void *data) {
                          line->help,  line->heading, line->trimmed};
         for (int i = 0; i < COUNT_OF(texts); i++)
             free(texts[i]);
+        list_free(line->words, line->word_count);
         editor_free(&line->editor);
     }
     free(form->lines);
@@ -235,6 +239,11 @@ bool form_blame(Form *form, int field) {
     return false;
 }
 
-bool form_insisted(const Form *form) {
-    return form->error.status != STATUS_OK;
+bool form_words(Form *form, int field, Words *words, Error *error) {
+    Line *line = &form->lines[field];
+    list_free(line->words, line->word_count);
+    line->word_count = 0;
+    line->words = entry_split(line->trimmed, &line->word_count, error);
+    *words = (Words){(const char *const *)line->words, line->word_count};
+    return line->words || form_blame(form, field);
 }

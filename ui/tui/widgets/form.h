@@ -36,7 +36,7 @@ int form_choice(const Form *form, int field);
 bool form_changed(const Form *form, int field);
 /* Leaves `value` as it is if the field is empty. */
 bool form_int(Form *form, int field, int least, int most, int *value, Error *error);
+/* The field as entry_split() divides it. The words last until the next key. */
+bool form_words(Form *form, int field, Words *words, Error *error);
 /* Puts the focus on the field that is at fault. Returns false. */
 bool form_blame(Form *form, int field);
-/* Whether it is being submitted again, unchanged, after a refusal: how a user confirms. */
-bool form_insisted(const Form *form);
