@@ -71,9 +71,9 @@ void draw_progress(const App *app, Canvas canvas) {
     bool objective = app->outcome < setup_objectives(&study->setup);
     Canvas inside = panel_draw(canvas, INK_GOOD, objective ? "Best so far" : "Results");
     if (course.count) {
-        Plot plot = plot_begin(inside, trial_axis(&course), value_axis(&course), LABEL_BOTH);
+        Plot plot = plot_axes(inside, trial_axis(&course), value_axis(&course), LABEL_BOTH);
         for (int i = 0; i < course.count; i++)
-            plot_dot(&plot, course.ids[i], course.values[i], INK_DIM);
+            plot_point(&plot, course.ids[i], course.values[i], INK_DIM);
         if (objective) {
             int last = course.count - 1;
             plot_steps(&plot, course.ids, course.best, course.count, INK_GOOD);
@@ -98,7 +98,7 @@ void draw_regret(const App *app, Canvas canvas) {
         axis_include(&axis, course.best[i]);
     }
     if (course.count) {
-        Plot plot = plot_begin(inside, trial_axis(&course), axis_padded(axis, 0.1), LABEL_BOTH);
+        Plot plot = plot_axes(inside, trial_axis(&course), axis_padded(axis, 0.1), LABEL_BOTH);
         plot_steps(&plot, course.ids, course.best, course.count, INK_BAD);
         panel_caption(canvas, STYLE(INK_BAD),
                       number_rounded(course.best[course.count - 1], 3).text);

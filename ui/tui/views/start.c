@@ -110,14 +110,14 @@ static void draw_problem(const Problem *problem, Canvas canvas) {
     }
     Canvas inside = panel_draw(canvas, INK_ACCENT, "%s", problem->name);
     Plot plot =
-        plot_begin(inside, axes[0], rows > 1 ? axes[1] : axis_padded(scale, 0.05), LABEL_BOTH);
+        plot_axes(inside, axes[0], rows > 1 ? axes[1] : axis_padded(scale, 0.05), LABEL_BOTH);
     Heatmap map = {
         values, SIDE, rows, axis_padded(scale, 0), RAMP_VALUE, problem->goal == GOAL_MINIMIZE};
     if (rows > 1) {
         heatmap_draw(&plot, &map);
         heatmap_legend(canvas, &map);
     } else {
-        plot_line(&plot, across, values, SIDE, INK_ACCENT);
+        plot_curve(&plot, across, values, SIDE, INK_ACCENT);
     }
     Phrase size = {0};
     phrase_add(&size, "%d-D", problem->dimensions);

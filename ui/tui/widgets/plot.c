@@ -52,7 +52,7 @@ static void label_x(const Plot *plot, Canvas row) {
     }
 }
 
-Plot plot_begin(Canvas canvas, Axis x, Axis y, int labels) {
+Plot plot_axes(Canvas canvas, Axis x, Axis y, int labels) {
     Canvas row = cut_bottom(&canvas, labels & LABEL_X && canvas.height > 1);
     Plot plot = {canvas, x, y};
     if (labels & LABEL_Y)
@@ -93,7 +93,7 @@ static void put_dot(const Plot *plot, double across, double up, Ink ink) {
                dots | BITS[y % DOTS_DOWN][x % DOTS_ACROSS], STYLE(ink, paper));
 }
 
-void plot_dot(const Plot *plot, double x, double y, Ink ink) {
+void plot_point(const Plot *plot, double x, double y, Ink ink) {
     put_dot(plot, axis_share(&plot->x, x), axis_share(&plot->y, y), ink);
 }
 
@@ -122,7 +122,7 @@ void plot_segment(const Plot *plot, double x0, double y0, double x1, double y1, 
     }
 }
 
-void plot_line(const Plot *plot, const double *x, const double *y, int count, Ink ink) {
+void plot_curve(const Plot *plot, const double *x, const double *y, int count, Ink ink) {
     for (int i = 0; i < count; i++) {
         int next = i + 1 < count && isfinite(y[i + 1]) ? i + 1 : i;
         plot_segment(plot, x[i], y[i], x[next], y[next], ink);

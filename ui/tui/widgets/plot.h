@@ -13,15 +13,15 @@ typedef struct {
 enum { LABEL_X = 1, LABEL_Y = 2, LABEL_BOTH = 3 };
 
 /* Draws the chosen axes' labels at the edges of `canvas`; the plot is the rest. */
-Plot plot_begin(Canvas canvas, Axis x, Axis y, int labels);
+Plot plot_axes(Canvas canvas, Axis x, Axis y, int labels);
 /* The data coordinates of a place on the grid. False if it is outside the plot. */
 bool plot_locate(const Plot *plot, int column, int row, double *x, double *y);
 /* The reverse, counting from the plot's corner. */
 bool plot_cell(const Plot *plot, double x, double y, int *column, int *row);
 
-void plot_dot(const Plot *plot, double x, double y, Ink ink);
+void plot_point(const Plot *plot, double x, double y, Ink ink);
 void plot_segment(const Plot *plot, double x0, double y0, double x1, double y1, Ink ink);
-void plot_line(const Plot *plot, const double *x, const double *y, int count, Ink ink);
+void plot_curve(const Plot *plot, const double *x, const double *y, int count, Ink ink);
 /* Holds each y until the next x. */
 void plot_steps(const Plot *plot, const double *x, const double *y, int count, Ink ink);
 /* Shades from low to high; x is ascending. `ink` should be dark. */

@@ -202,9 +202,9 @@ static void draw_curve(const Picture *picture) {
     else if (known)
         plot_band(&picture->plot, x, low, high, count, LOOKS[picture->layer].shade);
     if (picture->of_values)
-        plot_line(&picture->plot, x, slice->layers[LAYER_TRUTH], count, INK_WARN);
+        plot_curve(&picture->plot, x, slice->layers[LAYER_TRUTH], count, INK_WARN);
     if (known && !slice->x.choices)
-        plot_line(&picture->plot, x, line, count, LOOKS[picture->layer].ink);
+        plot_curve(&picture->plot, x, line, count, LOOKS[picture->layer].ink);
     for (int i = 0; i < count; i++)
         if (isnan(slice->layers[LAYER_MEAN][i]))
             plot_mark(&picture->plot, x[i], picture->plot.y.low, L'╱', STYLE(INK_FAINT));
@@ -299,8 +299,8 @@ void draw_layer(const App *app, Surfaces *surfaces, Canvas canvas, Layer layer, 
     }
     Axis scale = scale_of(&picture);
     picture.plot =
-        plot_begin(inside, axis_of_param(&setup->space.params[cut->across]),
-                   cut->up < 0 ? scale : axis_of_param(&setup->space.params[cut->up]), labels);
+        plot_axes(inside, axis_of_param(&setup->space.params[cut->across]),
+                  cut->up < 0 ? scale : axis_of_param(&setup->space.params[cut->up]), labels);
     surfaces->plots[layer] = picture.plot;
     if (picture.slice && cut->up < 0)
         draw_curve(&picture);

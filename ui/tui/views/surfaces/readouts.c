@@ -35,7 +35,7 @@ void draw_distribution(const App *app, const Probe *probe, Canvas canvas) {
     const Trial *leader = outcome->goal <= GOAL_MINIMIZE ? study_best(study, app->outcome) : NULL;
     double best = leader ? leader->values[app->outcome] : NAN;
     Axis axis = axis_padded((Axis){detail->measured_low, detail->measured_high}, 0.45);
-    Plot plot = plot_begin(inside, axis, (Axis){0, 1}, LABEL_X);
+    Plot plot = plot_axes(inside, axis, (Axis){0, 1}, LABEL_X);
     Ink usual = 31, better = leader ? INK_GOOD : usual;
     bool less = outcome->goal == GOAL_MINIMIZE;
     plot_histogram(&plot, detail->borders, detail->mass, VALUE_BARS, best, less ? better : usual,

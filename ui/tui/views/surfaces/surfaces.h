@@ -57,7 +57,7 @@ const Choices *current_choices(const App *app, const Surfaces *surfaces);
 /* Reads the latest model at the cursor, if either has changed. NULL if there is no model yet. */
 const Probe *probe_cursor(const App *app, Surfaces *surfaces);
 
-/* maps.c: one layer's panel. `labels` are as plot_begin() takes them. */
+/* maps.c: one layer's panel. `labels` are as plot_axes() takes them. */
 void draw_layer(const App *app, Surfaces *surfaces, Canvas canvas, Layer layer, int labels);
 
 /* readouts.c. `probe` may be NULL. */
