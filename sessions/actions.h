@@ -28,6 +28,8 @@ bool action_accept(Session *session, int run, const Proposals *proposals, int po
 bool action_propose(Session *session, const double *point, int to_epoch, int *id, Error *error);
 /* A replicate: a new pending trial at another's settings. */
 bool action_repeat(Session *session, int trial, int *id, Error *error);
+/* Several at once, up to MAX_BATCH. */
+bool action_replicate(Session *session, int trial, int count, Asked *asked, Error *error);
 
 /* Results */
 
@@ -45,7 +47,8 @@ bool action_tell(Session *session, int trial, const Entry *entry, Error *error);
 /* A result that cairn did not suggest: NAME=VALUE for every parameter that applies, and for every
  * outcome unless it `failed`. A curve is loss=0.9,0.7,-,0.5. With no outcome it is pending. */
 bool action_add(Session *session, Words words, bool failed, int *id, Error *error);
-/* Where the objective is built in: tells a pending trial its problem_measure(). */
+/* Where the objective is built in: tells a pending trial its problem_measure(), or trains a drawn
+ * task's stint. */
 bool action_measure(Session *session, int trial, Error *error);
 /* Likewise, action_accept() and action_measure() as one action, which one undo takes back. */
 bool action_step(Session *session, const Proposals *proposals, int position, Asked *asked,

@@ -102,7 +102,7 @@ void forget_runs(Session *session) {
 /* As leases_list(), for the trials from `first` to `last`. */
 static Lease *read_leases(Session *session, int first, int last, int *count) {
     Query *query = database_query(session->database,
-                                  "SELECT trial, run, worker, job, held, host, pid, birth, seen"
+                                  "SELECT trial, run, held, host, pid, birth, seen"
                                   " FROM leases JOIN runs USING (run)"
                                   " WHERE trial BETWEEN ? AND ? ORDER BY trial",
                                   ROW(cell_integer(first), cell_integer(last)));
@@ -110,8 +110,8 @@ static Lease *read_leases(Session *session, int first, int last, int *count) {
     *count = 0;
     for (Row row; database_next(session->database, query, &row);) {
         const Cell *cells = row.cells;
-        Lease lease = {cell_count(&cells[0]), cell_count(&cells[1]), cell_count(&cells[2]),
-                       cells[3].integer, cells[4].integer && is_under_way(cells + 5)};
+        Lease lease = {cell_count(&cells[0]), cell_count(&cells[1]),
+                       cells[2].integer && is_under_way(cells + 3)};
         const Trial *trial = study_find(session_study(session), lease.trial);
         if (trial && (lease.live || trial->status == TRIAL_PENDING))
             APPEND(leases, *count, lease);
@@ -154,14 +154,13 @@ bool check_idle(Session *session, int trial, Error *error) {
 }
 
 static void put_lease(Session *session, const Lease *lease) {
-    database_run(session->database, "REPLACE INTO leases VALUES (?, ?, ?, ?, 1)",
-                 ROW(cell_integer(lease->trial), cell_integer(lease->run),
-                     cell_integer(lease->worker), cell_integer(lease->job)));
+    database_run(session->database, "REPLACE INTO leases VALUES (?, ?, 1)",
+                 ROW(cell_integer(lease->trial), cell_integer(lease->run)));
 }
 
 void change_lease(Change *change, int trial) {
     if (change->run)
-        put_lease(change->session, &(Lease){trial, change->run, .worker = -1});
+        put_lease(change->session, &(Lease){trial, change->run});
     else
         database_run(change->session->database, "DELETE FROM leases WHERE trial = ?",
                      ROW(cell_integer(trial)));
@@ -179,8 +178,7 @@ bool lease_take(Session *session, const Lease *lease, bool *taken, Error *error)
 
 /* The row stays: should an undo or a thaw make the trial pending again, it is still a run's. */
 void let_go(Session *session, int run, int trial) {
-    database_run(session->database,
-                 "UPDATE leases SET held = 0, job = 0 WHERE trial = ? AND run = ?",
+    database_run(session->database, "UPDATE leases SET held = 0 WHERE trial = ? AND run = ?",
                  ROW(cell_integer(trial), cell_integer(run)));
 }
 

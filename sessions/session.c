@@ -4,7 +4,9 @@
 #include "sessions/actions.h"
 #include "sessions/store/internal.h"
 
+#include <inttypes.h>
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 static void catch_up(Session *session) {
@@ -24,6 +26,8 @@ static Session *load(Database *database, const char *path, Error *error) {
     *session = (Session){database, duplicate_text(path)};
     database_begin(database, ACCESS_READ);
     database_check(database);
+    snprintf(session->identity, sizeof session->identity, "%016" PRIx64,
+             (uint64_t)database_run(database, "SELECT identity FROM file", NULL));
     catch_up(session);
     if (database_commit(database, error))
         return session;
@@ -40,6 +44,8 @@ void session_close(Session *session) {
         return;
     database_close(session->database);
     ledger_free(&session->ledger);
+    if (session->demo)
+        curve_demo_free(session->demo);
     free(session->path);
     free(session);
 }
@@ -88,6 +94,7 @@ bool session_fork(Session *session, const char *path, int position, Error *error
         return false;
     database_begin(copy->database, ACCESS_WRITE);
     forget_runs(copy);
+    database_run(copy->database, "UPDATE file SET identity = random()", NULL);
     bool ok = database_commit(copy->database, error) &&
               (!position || action_rewind(copy, position, error)) &&
               database_publish(copy->database, path, error);
@@ -125,6 +132,10 @@ Study *session_study_at(Session *session, int position, Error *error) {
 
 const char *session_path(const Session *session) {
     return session->path;
+}
+
+const char *session_identity(const Session *session) {
+    return session->identity;
 }
 
 bool session_read_only(const Session *session) {

@@ -22,6 +22,8 @@ void session_close(Session *session);
 
 /* NULL for a study in memory. */
 const char *session_path(const Session *session);
+/* A random token that tells this file from a fork or a namesake; empty for a study in memory. */
+const char *session_identity(const Session *session);
 bool session_read_only(const Session *session);
 
 /* Never NULL. It, and every pointer into it, lasts until the next refresh or action, even one that

@@ -21,13 +21,22 @@ static bool names_a_file(const char *word) {
     return strpbrk(word, "./") || !access(word, F_OK);
 }
 
-static bool run_command(const Command *command, bool named, const Arguments *arguments,
-                        Error *error) {
+static bool run(const Command *command, const Arguments *arguments, Error *error) {
+    if (command->run)
+        return command->run(arguments, error);
+    Session *session = session_open(arguments->words[0], error);
+    bool ok = session && command->run_on(session, arguments, error);
+    session_close(session);
+    return ok;
+}
+
+static bool run_or_explain(const Command *command, bool named, const Arguments *arguments,
+                           Error *error) {
     const char *weights = argument_text(arguments, "weights");
     if (argument_flag(arguments, "version"))
         puts("cairn " CAIRN_VERSION);
     else if (!argument_flag(arguments, "help"))
-        return (!weights || networks_load(weights, error)) && command->run(arguments, error);
+        return (!weights || networks_load(weights, error)) && run(command, arguments, error);
     else if (named)
         print_command_help(command);
     else
@@ -49,7 +58,7 @@ static bool dispatch(char **argv, Error *error) {
         return false;
     Arguments arguments;
     bool ok = arguments_parse(command, argv, &arguments, error) &&
-              run_command(command, named, &arguments, error);
+              run_or_explain(command, named, &arguments, error);
     arguments_free(&arguments);
     return ok;
 }

@@ -3,11 +3,13 @@
 
 #include "core/point_set.h"
 #include "models/base/memory.h"
+#include "models/base/stats.h"
 #include "sessions/actions/results.h"
 #include "sessions/store/internal.h"
 #include "sessions/store/invariants.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     const Request *request; /* NULL unless the proposals may be computed again */
@@ -59,7 +61,7 @@ static bool accept_all(Change *change, const Study *study, const Offer *offer,
     change->run = offer->run;
     for (int i = 0; i < proposals->count; i++) {
         Trial *trial = accept_one(change, &proposals->items[i], error);
-        if (!trial || (offer->measure && !trial_measure(&study->setup, trial, error)))
+        if (!trial || (offer->measure && !trial_measure(change, trial, error)))
             return false;
         asked->ids[asked->count++] = trial->id;
         if (proposals->count == 1)
@@ -134,48 +136,68 @@ bool action_step(Session *session, const Proposals *proposals, int position, Ask
     return take_offer(session, (Offer){NULL, proposals, position, 0, true, asked}, error);
 }
 
-/* A user's own point, or another trial's. */
 typedef struct {
-    const double *point;
-    int position; /* of the study that the point fits */
-    int model;    /* the trial to repeat, or 0 */
+    double point[MAX_PARAMS]; /* a copy, as catching up may free the study that held it */
+    int position;             /* of the study that the point fits */
     int to_epoch;
     int id;
-} Wish;
+} Plan;
 
-static bool decide_wish(Change *change, const Study *study, void *context, Error *error) {
-    Wish *wish = context;
-    const Setup *setup = &study->setup;
-    const Trial *model = wish->point ? NULL : change_trial(change, wish->model, error);
-    if (wish->point ? !change_expect_setup(change, wish->position, error) : !model)
+static bool decide_plan(Change *change, const Study *study, void *context, Error *error) {
+    Plan *plan = context;
+    if (!change_expect_setup(change, plan->position, error))
         return false;
-    Trial *trial = change_add(change, model ? model->point : wish->point);
-    trial->to_epoch = wish->to_epoch ? wish->to_epoch : setup->epochs;
-    if (model)
-        trial->reason = format_text("A replicate of trial %d, on request.", model->id);
-    wish->id = trial->id;
-    const char *flaw = points_flaw(&setup->space, trial->point, 1);
+    const char *flaw = points_flaw(&study->setup.space, plan->point, 1);
     if (flaw)
         return fail(error, "%s", flaw);
-    describe_pending(change, setup, "planned", trial);
+    Trial *trial = change_add(change, plan->point);
+    trial->to_epoch = plan->to_epoch ? plan->to_epoch : study->setup.epochs;
+    plan->id = trial->id;
+    describe_pending(change, &study->setup, "planned", trial);
     return true;
 }
 
-static bool grant(Session *session, Wish wish, int *id, Error *error) {
-    bool ok = session_change(session, ACTION_ASK, decide_wish, &wish, error);
+bool action_propose(Session *session, const double *point, int to_epoch, int *id, Error *error) {
+    Plan plan = {.position = session_position(session), .to_epoch = to_epoch};
+    memcpy(plan.point, point, session_study(session)->setup.space.count * sizeof *point);
+    bool ok = session_change(session, ACTION_ASK, decide_plan, &plan, error);
     if (ok && id)
-        *id = wish.id;
+        *id = plan.id;
     return ok;
 }
 
-bool action_propose(Session *session, const double *point, int to_epoch, int *id, Error *error) {
-    /* The point may lie in the session's own study, which catching up can free. */
-    double *copy = duplicate(point, session_study(session)->setup.space.count, sizeof *point);
-    bool ok = grant(session, (Wish){copy, session_position(session), 0, to_epoch}, id, error);
-    free(copy);
-    return ok;
+typedef struct {
+    int trial, count;
+    Asked *asked;
+} Repeat;
+
+static bool decide_repeat(Change *change, const Study *study, void *context, Error *error) {
+    (void)study;
+    const Repeat *repeat = context;
+    Asked *asked = repeat->asked;
+    const Trial *model = change_trial(change, repeat->trial, error);
+    if (!model)
+        return false;
+    while (asked->count < min_int(repeat->count, MAX_BATCH)) {
+        Trial *trial = change_add(change, model->point);
+        trial->reason = format_text("A replicate of trial %d, on request.", model->id);
+        asked->ids[asked->count++] = trial->id;
+    }
+    change_describe(change, "repeated trial %d as %s", model->id,
+                    trials_phrase(asked->ids, asked->count).text);
+    return true;
+}
+
+bool action_replicate(Session *session, int trial, int count, Asked *asked, Error *error) {
+    asked->count = 0;
+    return session_change(session, ACTION_ASK, decide_repeat, &(Repeat){trial, count, asked},
+                          error);
 }
 
 bool action_repeat(Session *session, int trial, int *id, Error *error) {
-    return grant(session, (Wish){.model = trial}, id, error);
+    Asked asked;
+    bool ok = action_replicate(session, trial, 1, &asked, error);
+    if (ok && id)
+        *id = asked.ids[0];
+    return ok;
 }

@@ -1,21 +1,11 @@
 /* What a running trial reports. Declared in leases.h. */
 #include "sessions/leases.h"
 
+#include "models/base/stats.h"
 #include "sessions/actions/results.h"
 #include "sessions/store/internal.h"
 
 #include <math.h>
-
-/* Where a process that first reports `epoch` must have started: after the epochs run so far, or at
- * the checkpoint of an interrupted stint, or else from scratch. */
-static int starting_epoch(const Study *study, const Trial *trial, int epoch) {
-    if (epoch > trial->epochs_run)
-        return trial->epochs_run;
-    for (int i = study->stint_count - 1; i >= 0; i--)
-        if (study->stints[i].trial == trial->id)
-            return epoch > study->stints[i].from_epoch ? study->stints[i].from_epoch : 0;
-    return 0;
-}
 
 static bool has_epoch(const Trial *trial, int epoch) {
     int place = trial->curve_count;
@@ -30,12 +20,9 @@ static void land_epochs(const Study *study, const Report *report, Trial *trial) 
         CurvePoint at = report->epochs[i];
         if (at.epoch < 1 || at.epoch > study->setup.epochs)
             continue;
-        if (!after || at.epoch < after)
-            after = starting_epoch(study, trial, at.epoch);
-        trial->epochs_spent += at.epoch - after;
+        trial->epochs_spent += max_int(at.epoch - after, 0);
         after = at.epoch;
-        if (at.epoch > trial->epochs_run)
-            trial->epochs_run = at.epoch;
+        trial->epochs_run = max_int(trial->epochs_run, at.epoch);
         bool ignored = report->diverged && i == report->epoch_count - 1;
         if (isfinite(at.value) && !ignored && !has_epoch(trial, at.epoch))
             trial_set_epoch(trial, at.epoch, at.value);
@@ -53,6 +40,10 @@ static void land_stint(const Study *study, const Report *report, Trial *trial) {
         trial->status = TRIAL_DIVERGED;
     else if (pending && report->end == REPORT_FAILED)
         trial->status = TRIAL_FAILED;
+    else if (pending && report->end == REPORT_CANCELLED)
+        trial->status = TRIAL_DROPPED;
+    else if (report->end == REPORT_FINISHED)
+        trial->status = TRIAL_DONE;
     else if (!pending || report->end == REPORT_ENDED)
         trial_pause(&study->setup, trial);
 }
@@ -73,6 +64,8 @@ static bool decide_report(Change *change, const Study *study, void *context, Err
         return true;
     if (study->setup.epochs)
         land_stint(study, report, trial);
+    else if (trial->status == TRIAL_PENDING && report->end == REPORT_CANCELLED && !report->values)
+        trial->status = TRIAL_DROPPED;
     else if (trial->status == TRIAL_PENDING && (report->values || report->end != REPORT_GOING))
         trial_finish(&study->setup, trial, report->end == REPORT_FAILED ? NULL : report->values);
     change_describe(change, "ran trial %d: %s%s%s", trial->id,

@@ -1,6 +1,7 @@
 #include "sessions/actions/results.h"
 
 #include "core/problems.h"
+#include "sessions/store/internal.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -20,12 +21,19 @@ void trial_pause(const Setup *setup, Trial *trial) {
     trial->status = trial->epochs_run == setup->epochs ? TRIAL_DONE : TRIAL_FROZEN;
 }
 
-bool trial_measure(const Setup *setup, Trial *trial, Error *error) {
-    if (!setup->problem || setup->epochs)
+bool trial_measure(Change *change, Trial *trial, Error *error) {
+    Session *session = change->session;
+    const Setup *setup = &session_study(session)->setup;
+    if (setup->epochs && !session->demo)
+        session->demo = curve_demo_open(setup);
+    if (setup->epochs ? !session->demo : !setup->problem)
         return fail(error, "this study has no built-in objective, so its results must be told");
     if (trial->status != TRIAL_PENDING)
         return fail(error, "trial %d is not pending", trial->id);
-    trial_finish(setup, trial, (double[MAX_OUTCOMES]){problem_measure(setup, trial)});
+    if (setup->epochs)
+        replay_train(setup, trial, curve_demo_source(session->demo));
+    else
+        trial_finish(setup, trial, (double[MAX_OUTCOMES]){problem_measure(setup, trial)});
     return true;
 }
 

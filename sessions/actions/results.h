@@ -1,14 +1,14 @@
 /* How a result lands on a trial: what the actions that record one share. */
 #pragma once
 
-#include "core/study.h"
+#include "sessions/change.h"
 
 /* DONE with values[outcome_count], or FAILED if one is not finite or `values` is NULL. */
 void trial_finish(const Setup *setup, Trial *trial, const double *values);
 /* Ends a freeze-thaw trial's stint where it is: DONE at the last epoch, and FROZEN before. */
 void trial_pause(const Setup *setup, Trial *trial);
-/* Tells a pending trial the built-in objective's value. */
-bool trial_measure(const Setup *setup, Trial *trial, Error *error);
+/* Tells a pending trial the built-in objective's value, or trains its stint. */
+bool trial_measure(Change *change, Trial *trial, Error *error);
 
 /* For the history: "yield=81.2 cost=3", "failed", or "loss=0.41 at epoch 3, frozen". */
 typedef struct {

@@ -214,7 +214,7 @@ bool action_edit(Session *session, int trial, const Entry *entry, int epoch, Err
 
 static bool decide_measure(Change *change, const Study *study, void *context, Error *error) {
     Trial *trial = change_trial(change, *(const int *)context, error);
-    if (!trial || !trial_measure(&study->setup, trial, error))
+    if (!trial || !trial_measure(change, trial, error))
         return false;
     describe(change, &study->setup, "measured", trial, false);
     return true;

@@ -40,7 +40,9 @@ static const char SCHEMA[] =
     "CREATE TABLE runs (run INTEGER PRIMARY KEY, host TEXT NOT NULL, pid INTEGER NOT NULL,"
     " birth TEXT NOT NULL, position INTEGER NOT NULL, seen INTEGER NOT NULL) STRICT;"
     "CREATE TABLE leases (trial INTEGER PRIMARY KEY, run INTEGER NOT NULL,"
-    " worker INTEGER NOT NULL, job INTEGER NOT NULL, held INTEGER NOT NULL) STRICT;";
+    " held INTEGER NOT NULL) STRICT;"
+    "CREATE TABLE file (identity INTEGER NOT NULL) STRICT;"
+    "INSERT INTO file VALUES (random());";
 
 typedef struct {
     const char *sql;

@@ -1,13 +1,16 @@
 /* What the parts of sessions/ share about a Session and a Change. Not for ui/. */
 #pragma once
 
+#include "core/thaw/demo.h"
 #include "sessions/change.h"
 #include "sessions/store/ledger.h"
 
 struct Session {
     Database *database;
     char *path;
+    char identity[17];
     Ledger ledger;
+    CurveDemo *demo; /* opened on first use, if the objective is a drawn task */
 };
 
 /* A working copy, and the width of its point. */

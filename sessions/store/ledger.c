@@ -294,10 +294,12 @@ static void take_setup(Study *study, SetupVersion *version) {
 static void take_trial(Study *study, Trial *version) {
     Trial *known = study_find(study, version->id);
     Trial *trial = known ? known : study_add(study, version->id, version->point), old = *trial;
-    if (study->setup.epochs && version->status == TRIAL_PENDING &&
-        (old.status != TRIAL_PENDING || old.to_epoch != version->to_epoch))
-        study_add_stint(study, version->id, version->epochs_run, version->to_epoch,
-                        version->reason);
+    /* A stint that is asked and trained in one action is never pending, but it moves the stop. */
+    bool pending = version->status == TRIAL_PENDING;
+    if (version->to_epoch &&
+        (version->to_epoch != old.to_epoch || (pending && old.status != TRIAL_PENDING)))
+        study_add_stint(study, version->id, pending ? version->epochs_run : old.epochs_run,
+                        version->to_epoch, version->reason);
     for (int i = 0; i < version->curve_count; i++)
         trial_set_epoch(&old, version->curve[i].epoch, version->curve[i].value);
     *trial = *version;

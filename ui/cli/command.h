@@ -1,7 +1,7 @@
 /* The table of commands. Parsing, --help, the man page and the completions all come from it. */
 #pragma once
 
-#include "models/base/error.h"
+#include "sessions/session.h"
 
 #include <stdint.h>
 
@@ -36,6 +36,8 @@ typedef struct {
     const char *examples;  /* whole command lines, each ending in a newline */
     /* On failure main() prints the error and exits with its status. */
     bool (*run)(const Arguments *arguments, Error *error);
+    /* Or this, for which main() opens the study that the first word names. */
+    bool (*run_on)(Session *session, const Arguments *arguments, Error *error);
 } Command;
 
 /* The groups of --help. Each ends in NULL. */

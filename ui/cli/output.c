@@ -169,3 +169,8 @@ void print_json_values(FILE *stream, const Setup *setup, const double *values) {
     }
     fputc('}', stream);
 }
+
+void print_json_field(FILE *stream, const char *name, double value) {
+    print_key(stream, name, false);
+    print_json_number(stream, value);
+}

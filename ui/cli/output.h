@@ -35,3 +35,5 @@ void print_json_number(FILE *stream, double value);
 void print_json_point(FILE *stream, const Space *space, const double *point);
 /* {"yield":81.2,"cost":3}, from values[outcome_count]. */
 void print_json_values(FILE *stream, const Setup *setup, const double *values);
+/* ,"name":8.3 */
+void print_json_field(FILE *stream, const char *name, double value);

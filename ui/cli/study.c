@@ -1,5 +1,216 @@
-#include "ui/cli/command.h"
+/* The loop by hand: ask, tell and add. */
+#include "ui/cli/study.h"
 
-#include <stddef.h>
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
-const Command *const STUDY_COMMANDS[] = {NULL};
+bool print_action(const Session *session, bool done) {
+    if (done)
+        print_line(stdout, "%s", session_action(session, session_position(session))->summary);
+    return done;
+}
+
+bool word_trial(const char *word, int *trial, Error *error) {
+    return word_int(word, "TRIAL", 0, INT_MAX, trial, error);
+}
+
+bool argument_entry(const Arguments *arguments, int *trial, Entry *entry, Error *error) {
+    *entry = (Entry){{arguments->words + 2, arguments->word_count - 2},
+                     argument_flag(arguments, "failed")};
+    entry->settings.items = argument_list(arguments, "set", &entry->settings.count);
+    return word_trial(arguments->words[1], trial, error);
+}
+
+void columns_add_point(Columns *columns, const Space *space, const double *point) {
+    for (int i = 0; i < space->count; i++)
+        columns_add(columns, "%s",
+                    point ? param_write(&space->params[i], point[i], &(Numeral){0})
+                          : space->params[i].name);
+}
+
+typedef struct {
+    Request request;
+    double fixed[MAX_PARAMS];
+    bool shared[MAX_PARAMS];
+} Question;
+
+static bool read_holds(const Arguments *arguments, const Space *space, Question *question,
+                       Error *error) {
+    for (int i = 0; i < space->count; i++)
+        question->fixed[i] = NAN;
+    for (const Given *given = arguments->given; given < arguments->given + arguments->given_count;
+         given++)
+        if (!strcmp(given->option->name, "fix")) {
+            question->request.fixed = question->fixed;
+            if (!entry_settings(space, (Words){&given->value, 1}, question->fixed, error))
+                return false;
+        } else if (!strcmp(given->option->name, "share")) {
+            question->request.shared = question->shared;
+            int index = space_find(space, given->value, error);
+            if (index < 0)
+                return false;
+            question->shared[index] = true;
+        }
+    return true;
+}
+
+static bool read_question(const Arguments *arguments, const Setup *setup, Question *question,
+                          Error *error) {
+    Request *request = &question->request;
+    const char *acquisition = argument_text(arguments, "acquisition");
+    if (!argument_int(arguments, "count", 1, MAX_BATCH, &request->count, error) ||
+        !argument_int(arguments, "budget", 1, INT_MAX, &request->epochs_left, error) ||
+        (acquisition && !acquisition_parse(acquisition, &request->acquisition, error)))
+        return false;
+    if (!acquisition_suits(request->acquisition, setup->epochs))
+        return fail_usage(error, "the acquisition %s is for studies %s epochs", acquisition,
+                          setup->epochs ? "without" : "with");
+    if (request->epochs_left && !setup->epochs)
+        return fail_usage(error, "--budget counts epochs, and this study has none");
+    return read_holds(arguments, &setup->space, question, error);
+}
+
+static void print_asked_json(const Setup *setup, const Trial *trial) {
+    printf("{\"trial\":%d,\"params\":", trial->id);
+    print_json_point(stdout, &setup->space, trial->point);
+    if (setup->epochs)
+        printf(",\"from_epoch\":%d,\"to_epoch\":%d", trial->epochs_run, trial->to_epoch);
+    puts("}");
+}
+
+static void print_asked(const Study *study, const Asked *asked) {
+    const Setup *setup = &study->setup;
+    Columns columns = {.count = setup->space.count + 3};
+    columns_add(&columns, "trial");
+    columns_add_point(&columns, &setup->space, NULL);
+    columns_add(&columns, "epochs");
+    columns_add(&columns, "why");
+    for (int i = 0; i < asked->count; i++) {
+        const Trial *trial = study_find(study, asked->ids[i]);
+        columns_add(&columns, "%d", trial->id);
+        columns_add_point(&columns, &setup->space, trial->point);
+        columns_add(&columns, setup->epochs ? "%d to %d" : "", trial->epochs_run + 1,
+                    trial->to_epoch);
+        columns_add(&columns, "%s", trial->reason);
+    }
+    columns_print(&columns, stdout);
+}
+
+static bool make_pending(Session *session, const Arguments *arguments, const Request *request,
+                         Asked *asked, Error *error) {
+    const char *repeat = argument_text(arguments, "repeat");
+    if (!repeat)
+        return action_ask(session, 0, request, asked, error);
+    if (request->fixed || request->shared)
+        return fail_usage(error, "--repeat keeps every setting, so it takes no --fix or --share");
+    int trial;
+    return word_trial(repeat, &trial, error) &&
+           action_replicate(session, trial, request->count, asked, error);
+}
+
+static bool ask(Session *session, const Arguments *arguments, Error *error) {
+    Question question = {{.count = 1}};
+    Asked asked;
+    const char *sheet = argument_text(arguments, "sheet");
+    bool json = argument_flag(arguments, "json"), sheet_only = sheet && !strcmp(sheet, "-");
+    if (json && sheet_only)
+        return fail_usage(error, "--json and --sheet - cannot both have standard output");
+    if (!read_question(arguments, &session_study(session)->setup, &question, error) ||
+        !make_pending(session, arguments, &question.request, &asked, error))
+        return false;
+    const Study *study = session_study(session);
+    for (int i = 0; json && i < asked.count; i++)
+        print_asked_json(&study->setup, study_find(study, asked.ids[i]));
+    if (!json && !sheet_only)
+        print_asked(study, &asked);
+    if (asked.count < question.request.count && !json)
+        print_line(stderr, "cairn: only %d of the %d were left to ask", asked.count,
+                   question.request.count);
+    if (!sheet || sheet_save(study, asked.ids, asked.count, sheet, error))
+        return true;
+    error_prefix(error, "the trials are pending, and 'cairn sheet' can write their sheet");
+    return false;
+}
+
+static bool tell(Session *session, const Arguments *arguments, Error *error) {
+    int trial;
+    Entry entry;
+    bool ok = argument_entry(arguments, &trial, &entry, error) &&
+              print_action(session, action_tell(session, trial, &entry, error));
+    free((void *)entry.settings.items);
+    return ok;
+}
+
+static bool add(Session *session, const Arguments *arguments, Error *error) {
+    Words words = {arguments->words + 1, arguments->word_count - 1};
+    int id;
+    if (!print_action(session,
+                      action_add(session, words, argument_flag(arguments, "failed"), &id, error)))
+        return false;
+    const Study *study = session_study(session);
+    if (trial_outside(&study->setup, study_find(study, id)))
+        puts("It lies outside the space: it is kept and used, and suggestions stay inside.");
+    return true;
+}
+
+static const Command ASK = {
+    .name = "ask",
+    .usage = "FILE [-n K] [--json]",
+    .help = "suggest the next trials, and make them pending",
+    .least_words = 1,
+    .most_words = 1,
+    .options =
+        (const Option[]){
+            {"count", 'n', "K", "a batch of K distinct trials"},
+            {"json", 0, NULL, "print a line of JSON for each trial"},
+            {"fix", 0, "NAME=VALUE", "hold a parameter at this value"},
+            {"share", 0, "NAME", "give the whole batch one value of this parameter"},
+            {"acquisition", 0, "NAME", "choose in this way, this once"},
+            {"repeat", 0, "TRIAL", "replicate a trial instead of suggesting"},
+            {"budget", 0, "N", "with epochs: how many are left to spend in all"},
+            {"sheet", 0, "TABLE", "also write a run sheet to fill in and import; - prints it"},
+            {0},
+        },
+    .examples = "cairn ask suzuki.cairn\n"
+                "cairn ask suzuki.cairn -n 8 --share temp --sheet plate.csv\n"
+                "cairn ask suzuki.cairn --repeat 3 -n 2\n"
+                "cairn ask net.cairn --budget 300 --json\n",
+    .run_on = ask,
+};
+
+static const Command TELL = {
+    .name = "tell",
+    .usage = "FILE TRIAL (VALUE... | --failed) [--set NAME=VALUE]...",
+    .help = "record a pending trial's result, or its next epochs",
+    .least_words = 2,
+    .most_words = -1,
+    .options =
+        (const Option[]){
+            {"failed", 0, NULL, "the trial gave no result"},
+            {"set", 0, "NAME=VALUE", "a setting that was run otherwise than planned"},
+            {0},
+        },
+    .examples = "cairn tell suzuki.cairn 7 81.2\n"
+                "cairn tell suzuki.cairn 8 64 --set temp=62\n"
+                "cairn tell suzuki.cairn 9 --failed\n"
+                "cairn tell net.cairn 3 0.92 - 0.61 nan\n",
+    .run_on = tell,
+};
+
+static const Command ADD = {
+    .name = "add",
+    .usage = "FILE NAME=VALUE...",
+    .help = "record a trial that cairn did not suggest; with no result, it is pending",
+    .least_words = 2,
+    .most_words = -1,
+    .options = (const Option[]){{"failed", 0, NULL, "the trial gave no result"}, {0}},
+    .examples = "cairn add suzuki.cairn temp=55 solvent=THF yield=72.5\n"
+                "cairn add suzuki.cairn temp=80 solvent=DMF --failed\n"
+                "cairn add net.cairn lr=0.01 loss=0.92,0.71,0.64\n",
+    .run_on = add,
+};
+
+const Command *const STUDY_COMMANDS[] = {&NEW_COMMAND,    &ASK,          &TELL, &ADD, &BEST_COMMAND,
+                                         &STATUS_COMMAND, &LIST_COMMAND, NULL};

@@ -1,0 +1,188 @@
+/* `cairn list` and `cairn status`: the trials as a table for people. Scripts use `export`. */
+#include "core/insight.h"
+#include "models/base/memory.h"
+#include "sessions/leases.h"
+#include "ui/cli/study.h"
+
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct {
+    const Study *study;
+    const Trial *best;
+    Snapshot *snapshot; /* NULL if no result is shown, or the study has epochs */
+    Replicates *replicates;
+} Listing;
+
+static bool flagged(const Listing *listing, const Trial *trial, ValueFlag flag) {
+    for (int i = 0; listing->snapshot && i < listing->study->setup.outcome_count; i++)
+        if (!snapshot_unready(listing->snapshot, i) &&
+            snapshot_flag(listing->snapshot, i, trial) == flag)
+            return true;
+    return false;
+}
+
+static void add_remarks(Columns *columns, const Listing *listing, const Trial *trial) {
+    const Setup *setup = &listing->study->setup;
+    bool has_result = !isnan(trial_result(setup, trial, 0, NULL)) && !trial->excluded;
+    const struct {
+        bool holds;
+        const char *text;
+    } flags[] = {
+        {trial == listing->best, "best"},
+        {trial->excluded, "excluded"},
+        {trial_outside(setup, trial), "outside the space"},
+        {has_result && !trial_counts(setup, trial), "misses a bound"},
+        {has_result && flagged(listing, trial, VALUE_PENALTY), "penalty"},
+        {has_result && flagged(listing, trial, VALUE_SUSPECT), "suspect"},
+    };
+    char *text = NULL;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    for (int i = 0; i < COUNT_OF(flags); i++)
+        if (flags[i].holds)
+            fprintf(out, "; %s", flags[i].text);
+    Replicates replicates = listing->replicates[trial - listing->study->trials];
+    if (has_result && replicates.count > 1)
+        fprintf(out, "; %d replicates: mean %s, spread %s", replicates.count,
+                insight_number(replicates.mean, replicates.spread).text,
+                number_rounded(replicates.spread, 3).text);
+    for (int i = 0; trial->planned && i < setup->space.count; i++)
+        if (trial->planned[i] != trial->point[i] && !isnan(trial->planned[i]))
+            fprintf(out, "; planned %s=%s", setup->space.params[i].name,
+                    param_write(&setup->space.params[i], trial->planned[i], &(Numeral){0}));
+    fclose(out);
+    columns_add(columns, "%s", size ? text + 2 : "");
+    free(text);
+}
+
+static void add_trial(Columns *columns, const Listing *listing, const Trial *trial, bool running) {
+    const Setup *setup = &listing->study->setup;
+    int epoch = 0;
+    columns_add(columns, "%d", trial->id);
+    columns_add(columns, "%s", running ? "running" : trial_status_name(trial->status));
+    columns_add_point(columns, &setup->space, trial->point);
+    for (int i = 0; i < setup->outcome_count; i++) {
+        double value = trial_result(setup, trial, i, &epoch);
+        columns_add(columns, "%s", isnan(value) ? "" : number_exact(value).text);
+    }
+    columns_add(columns, epoch ? "%d" : "", epoch);
+    columns_add(columns,
+                !setup->epochs                   ? ""
+                : trial->status == TRIAL_PENDING ? "%d of %d"
+                                                 : "%d",
+                trial->epochs_run, trial->to_epoch);
+    add_remarks(columns, listing, trial);
+    columns_add(columns, "%s", trial->note ? trial->note : "");
+}
+
+void print_trials(const Study *study, const bool *shown, const bool *running) {
+    static const char *const LAST_TITLES[] = {"at epoch", "epochs", "remarks", "note"};
+    const Setup *setup = &study->setup;
+    Listing listing = {study, setup_objectives(setup) == 1 ? study_best(study, 0) : NULL,
+                       .replicates = allocate(study->count, sizeof(Replicates))};
+    study_replicates(study, 0, listing.replicates);
+    Columns columns = {2 + setup->space.count + setup->outcome_count + COUNT_OF(LAST_TITLES)};
+    columns_add(&columns, "trial");
+    columns_add(&columns, "status");
+    columns_add_point(&columns, &setup->space, NULL);
+    for (int i = 0; i < setup->outcome_count; i++)
+        columns_add(&columns, "%s", setup->outcomes[i].name);
+    for (int i = 0; i < COUNT_OF(LAST_TITLES); i++)
+        columns_add(&columns, "%s", LAST_TITLES[i]);
+    for (int i = 0; i < study->count; i++) {
+        if (!shown[i])
+            continue;
+        if (!listing.snapshot && !setup->epochs && study->trials[i].status == TRIAL_DONE)
+            listing.snapshot = snapshot_fit(study);
+        add_trial(&columns, &listing, &study->trials[i], running && running[i]);
+    }
+    columns_print(&columns, stdout);
+    if (listing.snapshot)
+        snapshot_free(listing.snapshot);
+    free(listing.replicates);
+}
+
+/* The last `count` trials, of all or of those pending. */
+static bool print_last(Session *session, int count, bool pending, Error *error) {
+    int lease_count, found = 0;
+    Lease *leases = leases_list(session, &lease_count, error);
+    if (!leases)
+        return false;
+    const Study *study = session_study(session);
+    bool *shown = allocate(study->count, sizeof *shown);
+    bool *running = allocate(study->count, sizeof *running);
+    for (int i = 0; i < lease_count; i++)
+        running[study_find(study, leases[i].trial) - study->trials] = leases[i].live;
+    for (int i = study->count - 1; i >= 0 && found < count; i--) {
+        shown[i] = !pending || study->trials[i].status == TRIAL_PENDING;
+        found += shown[i];
+    }
+    if (found)
+        print_trials(study, shown, running);
+    else
+        printf("%s; 'cairn ask' suggests one\n", pending ? "no trial is pending" : "no trials yet");
+    free(shown);
+    free(running);
+    free(leases);
+    return true;
+}
+
+static bool list(Session *session, const Arguments *arguments, Error *error) {
+    int count = INT_MAX;
+    return argument_int(arguments, "count", 1, INT_MAX, &count, error) &&
+           print_last(session, count, argument_flag(arguments, "pending"), error);
+}
+
+static bool status(Session *session, const Arguments *arguments, Error *error) {
+    const Study *study = session_study(session);
+    print_line(stdout, "%s%s", arguments->words[0],
+               session_read_only(session) ? " (read-only)" : "");
+    for (int i = 0; i < study->setup.outcome_count; i++) {
+        char *goal = outcome_write(&study->setup.outcomes[i]);
+        const Trial *best = i < setup_objectives(&study->setup) ? study_best(study, i) : NULL;
+        if (best)
+            print_line(stdout, "  %s: best %s, in trial %d", goal,
+                       number_exact(trial_result(&study->setup, best, i, NULL)).text, best->id);
+        else
+            print_line(stdout, "  %s", goal);
+        free(goal);
+    }
+    printf("  %d trial%s", study->count, study->count == 1 ? "" : "s");
+    for (int kind = 0, printed = 0; kind < TRIAL_STATUS_COUNT; kind++)
+        if (study_count(study, kind))
+            printf("%s %d %s", printed++ ? "," : ":", study_count(study, kind),
+                   trial_status_name(kind));
+    fputs("\n  last action: ", stdout);
+    print_action(session, true);
+    putchar('\n');
+    return print_last(session, INT_MAX, true, error);
+}
+
+const Command LIST_COMMAND = {
+    .name = "list",
+    .usage = "FILE [-n K] [--pending]",
+    .help = "list the trials, with their flags and notes",
+    .least_words = 1,
+    .most_words = 1,
+    .options =
+        (const Option[]){
+            {"count", 'n', "K", "only the last K"},
+            {"pending", 0, NULL, "only those that await a result"},
+            {0},
+        },
+    .examples = "cairn list suzuki.cairn\n"
+                "cairn list suzuki.cairn --pending\n",
+    .run_on = list,
+};
+
+const Command STATUS_COMMAND = {
+    .name = "status",
+    .usage = "FILE",
+    .help = "sum up a study, and list what is pending",
+    .least_words = 1,
+    .most_words = 1,
+    .examples = "cairn status suzuki.cairn\n",
+    .run_on = status,
+};
