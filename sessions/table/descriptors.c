@@ -86,7 +86,7 @@ static bool read_values(Param *param, const Table *table, const int *rows, const
 }
 
 bool infer_descriptors(Setup *setup, const char *param, const Table *table, Error *error) {
-    int index, labels, rows[MAX_LEVELS], columns[MAX_DESCRIPTORS], count = 0;
+    int index, labels, rows[MAX_LEVELS] = {0}, columns[MAX_DESCRIPTORS], count = 0;
     if (!find_labels(&setup->space, param, table, &index, &labels, error) ||
         !find_rows(&setup->space.params[index], table, labels, rows, error))
         return false;

@@ -97,7 +97,7 @@ static char **read_labels(const Table *table, int column, const Param *known, in
         if (!*cell || text_set_add(&cells, cell) < before)
             continue;
         char *label = label_tidy(cell);
-        int found = name_find(labels, sizeof *labels, *count, label);
+        int found = labels ? name_find(labels, sizeof *labels, *count, label) : NAME_UNKNOWN;
         /* The user's own levels take in other letter cases; the table's may differ by case. */
         if (found >= 0 && (!strcmp(labels[found], label) || (known && found < known->count)))
             free(label);

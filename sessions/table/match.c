@@ -144,13 +144,11 @@ static void pair_by_number(Matcher *matcher, const Evidence *evidence) {
         bool agrees = same_results(setup, read, trial);
         bool no_result = read->status == TRIAL_PENDING && !read->curve_count;
         bool open = is_waiting(trial) || (trial->status == TRIAL_DROPPED && !agrees);
-        if (no_result && !is_waiting(trial) && (here || numbers_are_ours(evidence)))
-            pair(matcher, i, trial, FATE_KNOWN);
-        else if (open && (agrees || !setup->epochs) && (here || (sheet && is_waiting(trial))))
+        bool stale = no_result && !is_waiting(trial) && (here || numbers_are_ours(evidence));
+        bool closes = open && (agrees || !setup->epochs) && (here || (sheet && is_waiting(trial)));
+        if (!stale && (options->overwrite || closes))
             pair(matcher, i, trial, options->overwrite ? FATE_CORRECTS : FATE_CLOSES);
-        else if (options->overwrite)
-            pair(matcher, i, trial, FATE_CORRECTS);
-        else if (here && agrees && !options->again)
+        else if (stale || (here && agrees && !options->again))
             pair(matcher, i, trial, FATE_KNOWN);
     }
 }
