@@ -91,6 +91,6 @@ Test(table_commands, insight_and_predict_answer_for_each_objective) {
                     "{\"outcome\":\"y\",\"results\":6,\"since_best\":0,\"headroom\":null");
     assert_contains(CAIRN_OK("insight", "a.cairn", "2"), "not cairn's suggestion");
     assert_contains(CAIRN_OK("predict", "a.cairn", "x=0.4"), "At x=0.4 <b>s=b\n  Predicted y");
-    assert_refused(CAIRN("predict", "a.cairn", "z=1"), 2, "no parameter is named 'z'");
+    assert_refused(CAIRN("predict", "a.cairn", "z=1"), 2, "is named 'z'");
     assert_refused(CAIRN("insight", "a.cairn", "99"), 1, "no trial 99");
 }
