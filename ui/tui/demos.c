@@ -4,6 +4,7 @@
 #include "ui/tui/words.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 int demo_count(void) {
     return PROBLEM_COUNT;
@@ -15,6 +16,11 @@ Demo demo_at(int index) {
 
 bool demo_setup(const char *name, uint64_t seed, Setup *setup, Error *error) {
     const Problem *problem = problem_find(name);
+    /* A name may leave out its number of dimensions. */
+    for (int i = 0; !problem && i < PROBLEM_COUNT; i++)
+        if (strcspn(PROBLEMS[i].name, "0123456789") == strlen(name) &&
+            !strncasecmp(PROBLEMS[i].name, name, strlen(name)))
+            problem = &PROBLEMS[i];
     if (problem) {
         problem_setup(problem, setup);
         setup->seed = seed;

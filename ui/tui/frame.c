@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { LEAST_WIDTH = 40, LEAST_HEIGHT = 10, ONE_ROW_HEADER = 150, HINT_GAP = 3 };
+enum { LEAST_WIDTH = 40, LEAST_HEIGHT = 10, ONE_ROW_HEADER = 150 };
 
 static int tabs_width(const App *app, bool named) {
     const View *tabs[MAX_VIEWS];
@@ -122,32 +122,39 @@ static void draw_status(const App *app, Canvas row, Canvas above) {
     draw_wrapped(canvas_inset(box, 1, 0), 0, style, app->message);
 }
 
-static int add_hints(App *app, Canvas row, int x, const KeyAction *actions) {
-    for (const KeyAction *action = actions; action && action->name; action++)
-        if (action->hint && x + hint_width(action->keys, action->hint) <= row.width &&
-            !dispatch_shadowed(app, action) && !dispatch_refusal(app, action))
-            x = draw_hint(row, x, 0, action->keys, action->hint, true) + HINT_GAP -
-                (row.width < 100);
-    return x;
+/* The tables from which the footer takes its hints, the most important first. */
+static int hint_tables(const App *app, const KeyAction *tables[MAX_GROUPS]) {
+    int count = 0;
+    if (app->session)
+        tables[count++] = app->past ? HISTORY_ACTIONS : STEP_ACTIONS;
+    if (app->view->about_trials)
+        tables[count++] = TRIAL_ACTIONS;
+    if (app->view->actions)
+        tables[count++] = app->view->actions;
+    if (app->session && !app->past)
+        tables[count++] = HISTORY_ACTIONS;
+    if (app->session)
+        tables[count++] = SETUP_ACTIONS;
+    return count;
 }
 
-/* The keys that matter now, most important first, as far as they fit. */
+/* The keys that matter now, as far as they fit. */
 static void draw_footer(App *app, Canvas row) {
+    static const char *const ALWAYS[][2] = {{"q", "quit"}, {"?", "help"}, {":", "commands"}};
+    int roomy = row.width >= 100, gap = 2 + roomy;
     draw_fill(row, ' ', STYLE(0, INK_RAISED));
     if (app->dialog.data)
         return;
-    int width = 0;
-    for (const KeyAction *action = GENERAL_ACTIONS; action->name; action++)
-        if (action->hint && !dispatch_refusal(app, action))
-            width += hint_width(action->keys, action->hint) + HINT_GAP;
-    width = row.width < 100 ? hint_width("?", "help") + 2 + hint_width("q", "quit") + 2 : width;
-    add_hints(app, cut_right(&row, width), 1, GENERAL_ACTIONS);
-    int x = add_hints(app, row, 1, app->session ? STEP_ACTIONS : NULL);
-    x = add_hints(app, row, x, app->past ? HISTORY_ACTIONS : NULL);
-    x = add_hints(app, row, x, app->view->about_trials ? TRIAL_ACTIONS : NULL);
-    x = add_hints(app, row, x, app->view->actions);
-    x = add_hints(app, row, x, app->session && !app->past ? HISTORY_ACTIONS : NULL);
-    add_hints(app, row, x, app->session ? SETUP_ACTIONS : NULL);
+    for (int i = 0; i < 2 + roomy; i++)
+        draw_hint(cut_right(&row, hint_width(ALWAYS[i][0], ALWAYS[i][1]) + (i ? gap : 1)), 0, 0,
+                  ALWAYS[i][0], ALWAYS[i][1]);
+    const KeyAction *tables[MAX_GROUPS];
+    int count = hint_tables(app, tables), x = 1;
+    for (int i = 0; i < count; i++)
+        for (const KeyAction *action = tables[i]; action->name; action++)
+            if (action->hint && x + hint_width(action->keys, action->hint) + gap <= row.width &&
+                !dispatch_shadowed(app, action) && !dispatch_refusal(app, action))
+                x = draw_hint(row, x, 0, action->keys, action->hint) + gap;
 }
 
 void app_draw(App *app, int width, int height) {

@@ -59,9 +59,9 @@ static void draw(void *data, Canvas screen) {
     help->page = inside.height;
     help->top = clamp_int(help->top, 0, rows - inside.height);
     draw_all(help->app, inside, -help->top);
-    int x = draw_hint(hints, 0, 0, "Escape", "close", true);
+    int x = draw_hint(hints, 0, 0, "Escape", "close");
     if (rows > inside.height)
-        draw_hint(hints, x + 3, 0, "Up Down", "more", true);
+        draw_hint(hints, x + 3, 0, "Up Down", "more");
 }
 
 static void press(App *app, void *data, const Key *key) {

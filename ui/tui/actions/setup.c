@@ -104,9 +104,25 @@ static void next_outcome(App *app, void *state) {
     app->outcome = (app->outcome + 1) % app_study(app)->setup.outcome_count;
 }
 
+static void cycle_acquisition(App *app, void *state) {
+    (void)state;
+    const Setup *setup = &app_study(app)->setup;
+    do
+        app->acquisition = (app->acquisition + 1) % ACQUISITION_COUNT;
+    while (!acquisition_suits(app->acquisition, setup->epochs > 0));
+    if (app->acquisition)
+        app_say(app, INK_ACCENT, "suggestions now follow %s",
+                acquisition_title(app->acquisition).text);
+    else
+        app_say(app, INK_ACCENT, "suggestions now follow the study's own rule, %s",
+                acquisition_title(setup->acquisition).text);
+}
+
 const KeyAction SETUP_ACTIONS[] = {
     {"space", "S", "change bounds, levels, parameters or constraints", open_setup_menu, NULL,
      CHANGES},
+    {"acquisition", "a", "change how trials are chosen on this screen", cycle_acquisition, NULL, 0,
+     "acquisition"},
     {"outcome", "o", "picture the next outcome", next_outcome, unless_several, 0, "outcome"},
     {0},
 };

@@ -1,12 +1,10 @@
 /* Moving a study on: suggestions, batches, whole steps and auto-play. */
+#include "core/spec.h"
 #include "models/base/memory.h"
 #include "models/base/stats.h"
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/dispatch.h"
 #include "ui/tui/widgets/form.h"
-#include "ui/tui/words.h"
-
-#include "core/spec.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -210,20 +208,6 @@ static const char *unless_awaited(const App *app, const void *state) {
                : "no trial is waiting for a result: n suggests one, and A adds your own";
 }
 
-static void cycle_acquisition(App *app, void *state) {
-    (void)state;
-    const Setup *setup = &app_study(app)->setup;
-    do
-        app->acquisition = (app->acquisition + 1) % ACQUISITION_COUNT;
-    while (!acquisition_suits(app->acquisition, setup->epochs > 0));
-    if (app->acquisition)
-        app_say(app, INK_ACCENT, "suggestions now follow %s",
-                acquisition_title(app->acquisition).text);
-    else
-        app_say(app, INK_ACCENT, "suggestions now follow the study's own rule, %s",
-                acquisition_title(setup->acquisition).text);
-}
-
 const KeyAction STEP_ACTIONS[] = {
     {"step", "Space", "suggest a trial and evaluate it", step, unless_automatic, CHANGES, "step"},
     {"play", "p", "keep stepping, or pause", toggle_playing, unless_automatic, 0, "play"},
@@ -232,6 +216,6 @@ const KeyAction STEP_ACTIONS[] = {
      CHANGES, "result"},
     {"batch", "b", "suggest several trials to run together", open_batch_form, NULL, CHANGES},
     {"add", "A", "add a result, or a trial, of your own", open_add_form, NULL, CHANGES},
-    {"acquisition", "a", "change how trials are chosen on this screen", cycle_acquisition},
+
     {0},
 };

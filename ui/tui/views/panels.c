@@ -73,7 +73,11 @@ void draw_progress(const App *app, Canvas canvas) {
     if (course.count) {
         Plot plot = plot_axes(inside, trial_axis(&course), value_axis(&course), LABEL_BOTH);
         for (int i = 0; i < course.count; i++)
-            plot_point(&plot, course.ids[i], course.values[i], INK_DIM);
+            if (course.count <= plot.area.width / 2 &&
+                !(objective && course.values[i] == course.best[i]))
+                plot_mark(&plot, course.ids[i], course.values[i], L'•', STYLE(INK_FAINT));
+            else
+                plot_point(&plot, course.ids[i], course.values[i], INK_DIM);
         if (objective) {
             int last = course.count - 1;
             plot_steps(&plot, course.ids, course.best, course.count, INK_GOOD);

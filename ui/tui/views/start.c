@@ -71,8 +71,8 @@ static void fill(const void *context, int row, int column, Item *item) {
 }
 
 static void draw_banner(Canvas canvas) {
-    static const char *const STONES[] = {"     ▄██▄     ", "    ▄▄███▄▄   ", "   ▀▀█████▀▀  ",
-                                         " ▄▄███████▄▄  ", " ▀▀████████▀▀ "};
+    static const char *const STONES[] = {"      ▄▆▄", "    ▄▆▇▇▆▃", "   ▃▆▇▇▇▇▆▄", " ▄▆▇▇▇▇▇▇▆▃",
+                                         "▃▆▇▇▇▇▇▇▇▇▇▆▄"};
     static const char *const LETTERS[] = {
         "              ▀            ", "▄▀▀▀▀  ▀▀▀▀▄ ▀█  █▄▀▀ █▄▀▀▄", "█     ▄▀▀▀▀█  █  █    █   █",
         " ▀▀▀▀  ▀▀▀▀▀ ▀▀▀ ▀    ▀   ▀"};
@@ -114,6 +114,7 @@ static void draw_problem(const Problem *problem, Canvas canvas) {
     Heatmap map = {
         values, SIDE, rows, axis_padded(scale, 0), RAMP_VALUE, problem->goal == GOAL_MINIMIZE};
     if (rows > 1) {
+        heatmap_balance(&map);
         heatmap_draw(&plot, &map);
         heatmap_legend(canvas, &map);
     } else {

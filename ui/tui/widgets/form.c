@@ -102,12 +102,12 @@ static void draw(void *data, Canvas screen) {
     Canvas inside = panel_float(screen, ruler.width,
                                 1 + intro + rows_of(form, form->count) + remarks + 2, form->title);
     Canvas hints = cut_bottom(&inside, 1);
-    int x = draw_hint(hints, 0, 0, "Enter", "save", true);
-    x = draw_hint(hints, x + 3, 0, "Escape", "cancel", true);
+    int x = draw_hint(hints, 0, 0, "Enter", "save");
+    x = draw_hint(hints, x + 3, 0, "Escape", "cancel");
     if (form->count > 1)
-        x = draw_hint(hints, x + 3, 0, "Tab", "next line", true);
+        x = draw_hint(hints, x + 3, 0, "Tab", "next line");
     if (form->lines[form->focus].choices)
-        draw_hint(hints, x + 3, 0, "Left Right", "choose", true);
+        draw_hint(hints, x + 3, 0, "Left Right", "choose");
     draw_wrapped(cut_bottom(&inside, remarks), 0, STYLE(form->error.status ? INK_BAD : INK_DIM),
                  remark);
     inside = canvas_inset(inside, 0, 1);

@@ -1,8 +1,10 @@
 #include "ui/tui/widgets/heatmap.h"
 
+#include "models/base/memory.h"
 #include "models/base/stats.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <wchar.h>
 
 double heatmap_sample(const Axis *axis, int index, int count) {
@@ -15,7 +17,27 @@ static double sample_index(const Axis *axis, double share, int count) {
     return axis->choices ? min_int((int)(share * count), count - 1) : share * (count - 1);
 }
 
-/* From 0 for the darkest to 1, or NAN. `across` and `up` are shares of the plot. */
+/* From 0 for the darkest to 1, for a share of the way along the scale. */
+static double tone(const Heatmap *map, double share) {
+    double even = map->reversed ? 1 - share : share;
+    return even / (1 + map->skew * (1 - even));
+}
+
+void heatmap_balance(Heatmap *map) {
+    double *tones = allocate((size_t)map->rows * map->columns, sizeof *tones);
+    int count = 0;
+    map->skew = 0;
+    for (int i = 0; i < map->rows * map->columns; i++)
+        if (!isnan(map->values[i]))
+            tones[count++] = tone(map, clamp(axis_share(&map->scale, map->values[i]), 0, 1));
+    sort_ascending(tones, count);
+    /* This brings a bright median down to the middle of the ramp. */
+    double median = count ? clamp(tones[count / 2], 0.5, 0.97) : 0.5;
+    map->skew = (2 * median - 1) / (1 - median);
+    free(tones);
+}
+
+/* The tone, or NAN. `across` and `up` are shares of the plot. */
 static double brightness(const Plot *plot, const Heatmap *map, double across, double up) {
     double x = sample_index(&plot->x, across, map->columns);
     double y = sample_index(&plot->y, up, map->rows);
@@ -31,8 +53,7 @@ static double brightness(const Plot *plot, const Heatmap *map, double across, do
                 weights += weight;
             }
         }
-    double share = clamp(axis_share(&map->scale, total / weights), 0, 1);
-    return map->reversed ? 1 - share : share;
+    return tone(map, clamp(axis_share(&map->scale, total / weights), 0, 1));
 }
 
 static void draw_pixels(Canvas canvas, int x, int y, Ramp ramp, double upper, double lower) {
@@ -41,7 +62,8 @@ static void draw_pixels(Canvas canvas, int x, int y, Ramp ramp, double upper, do
     } else if (theme_colours() == 256) {
         Ink top = isnan(upper) ? INK_PAPER : ramp_ink(ramp, upper);
         Ink bottom = isnan(lower) ? INK_PAPER : ramp_ink(ramp, lower);
-        draw_glyph(canvas, x, y, top == bottom ? ' ' : L'▀', STYLE(top, bottom));
+        draw_glyph(canvas, x, y, top == bottom || !theme_unicode() ? ' ' : L'▀',
+                   STYLE(top, bottom));
     } else {
         const wchar_t *shades = theme_unicode() ? L" ·░▒▓█" : L" .:-=%#";
         double share = (fmin(upper, lower) + fmax(upper, lower)) / 2;
@@ -65,18 +87,21 @@ void heatmap_draw(const Plot *plot, const Heatmap *map) {
 }
 
 void heatmap_legend(Canvas panel, const Heatmap *map) {
-    enum { MOST_SWATCHES = 16, LEAST_SWATCHES = 3 };
+    enum { MOST_SWATCHES = 16, LEAST_SWATCHES = 2 };
     double detail = (map->scale.high - map->scale.low) / 10;
     Numeral low = number_within(map->scale.low, detail),
             high = number_within(map->scale.high, detail);
     int labels = text_width(low.text) + text_width(high.text) + 4;
     int swatches = min_int(panel.width - 2 - labels, MOST_SWATCHES), y = panel.height - 1;
-    if (swatches < LEAST_SWATCHES - 1)
+    if (swatches < LEAST_SWATCHES)
         return;
     int x = draw_format(panel, 1, y, STYLE(INK_DIM), " %s ", low.text);
     for (int i = 0; i < swatches; i++) {
-        double share = map->reversed ? 1 - (i + 0.5) / swatches : (i + 0.5) / swatches;
-        draw_pixels(panel, x++, y, map->ramp, share, share);
+        double share = tone(map, i / (swatches - 1.0));
+        if (theme_colours() == 256)
+            draw_glyph(panel, x++, y, L'■', STYLE(ramp_ink(map->ramp, share)));
+        else
+            draw_pixels(panel, x++, y, map->ramp, share, share);
     }
     draw_format(panel, x, y, STYLE(INK_DIM), " %s ", high.text);
 }

@@ -96,8 +96,9 @@ KeyLabel key_label(const char *keys) {
                                            {"Delete", "del"},
                                            {"[ ]", "[ ]"},
                                            {"1 2", "1-9"},
-                                           {"+ -", "+ -"},
-                                           {", .", ", ."}};
+
+                                           {", .", ", ."},
+                                           {"x y", "x y"}};
     KeyLabel label;
     bool control = !strncmp(keys, "C-", 2);
     keys += control ? 2 : 0;
@@ -113,10 +114,9 @@ int hint_width(const char *keys, const char *label) {
     return text_width(key_label(keys).text) + 1 + text_width(label);
 }
 
-int draw_hint(Canvas canvas, int x, int y, const char *keys, const char *label, bool available) {
-    int end = draw_text(canvas, x, y, STYLE(available ? INK_ACCENT : INK_FAINT, 0, BOLD),
-                        key_label(keys).text);
-    end = draw_text(canvas, end + 1, y, STYLE(available ? INK_DIM : INK_FAINT), label);
+int draw_hint(Canvas canvas, int x, int y, const char *keys, const char *label) {
+    int end = draw_text(canvas, x, y, STYLE(INK_ACCENT, 0, BOLD), key_label(keys).text);
+    end = draw_text(canvas, end + 1, y, STYLE(INK_DIM), label);
     canvas_hotspot(canvas_part(canvas, x, y, end - x, 1), keys);
     return end;
 }

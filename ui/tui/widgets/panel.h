@@ -19,7 +19,7 @@ void draw_notice(Canvas canvas, const char *text);
 /* A bar along the canvas's first row, filled to `share`. */
 void draw_meter(Canvas canvas, double share, Ink ink);
 /* "n next", clickable. `keys` is as in a KeyAction. Returns the column after it. */
-int draw_hint(Canvas canvas, int x, int y, const char *keys, const char *label, bool available);
+int draw_hint(Canvas canvas, int x, int y, const char *keys, const char *label);
 int hint_width(const char *keys, const char *label);
 
 /* The first of `keys` as it is shown, such as "esc" or "^r". */

@@ -75,8 +75,9 @@ bool plot_cell(const Plot *plot, double x, double y, int *column, int *row) {
     return *column >= 0 && *row >= 0;
 }
 
+/* Whether it is a block that fills at least half of its cell. */
 static bool is_block(uint32_t code) {
-    return code >= L'▀' && code <= L'█';
+    return code >= L'▄' && code <= L'█';
 }
 
 /* `across` and `up` are shares of the plot. */
@@ -149,9 +150,9 @@ static void shade_column(const Plot *plot, int column, double low, double high, 
         if (theme_colours() < 256) {
             if (to - from >= 4)
                 draw_glyph(plot->area, column, row, theme_unicode() ? L'░' : '-', STYLE(ink));
-        } else if (from == 0 && to < 8) {
+        } else if (from == 0 && to < 8 && theme_unicode()) {
             draw_glyph(plot->area, column, row, L'▀' + to, STYLE(ink));
-        } else if (from > 0 && to == 8) {
+        } else if (from > 0 && to == 8 && theme_unicode()) {
             /* Unicode has only lower eighths, so this is the gap below, in the paper's colour. */
             draw_glyph(plot->area, column, row, L'▀' + from, STYLE(beneath, ink));
         } else if (to - from >= 4) {
@@ -200,10 +201,30 @@ void plot_horizontal(const Plot *plot, double y, Ink ink) {
     draw_rule(canvas_part(plot->area, 0, row_of(plot, y), plot->area.width, 1), L'·', ink);
 }
 
+/* Fills a column from the bottom: in `ink`, or else along the ramp from the bottom to the top. */
+static void fill_column(const Plot *plot, int column, double share, Ink ink, Ramp ramp) {
+    int height = plot->area.height,
+        eighths = share > 0 ? (int)lround(fmin(share, 1) * 8 * height) : 0;
+    for (int up = 0; eighths > 0; up++, eighths -= 8)
+        draw_glyph(plot->area, column, height - 1 - up, L'▀' + min_int(eighths, 8),
+                   STYLE(ink ? ink : ramp_ink(ramp, 0.2 + 0.65 * (up + 0.5) / height)));
+}
+
 void plot_column(const Plot *plot, int column, double share, Ink ink) {
-    int eighths = share > 0 ? (int)lround(fmin(share, 1) * 8 * plot->area.height) : 0;
-    for (int row = plot->area.height - 1; eighths > 0; row--, eighths -= 8)
-        draw_glyph(plot->area, column, row, L'▀' + min_int(eighths, 8), STYLE(ink));
+    fill_column(plot, column, share, ink, RAMP_GREY);
+}
+
+void plot_area(const Plot *plot, const double *y, int count, Ramp ramp) {
+    int width = plot->area.width;
+    for (int column = 0; column < width; column++) {
+        int first = column * count / width, next = (column + 1) * count / width;
+        /* The highest sample in the column, so that a narrow peak shows. */
+        double highest = y[first];
+        for (int i = first + 1; i < next; i++)
+            highest = fmax(highest, y[i]);
+        if (!plot->x.choices || first == next || width < 3 * count)
+            fill_column(plot, column, axis_share(&plot->y, highest), INK_NONE, ramp);
+    }
 }
 
 static double mass_between(const double *borders, const double *mass, int count, double from,
@@ -227,7 +248,7 @@ void plot_histogram(const Plot *plot, const double *borders, const double *mass,
         tallest = fmax(tallest, heights[i]);
     }
     for (int i = 0; i < width; i++)
-        plot_column(plot, i, heights[i] / tallest,
+        plot_column(plot, i, heights[i] / tallest * (1 - 0.3 / plot->area.height),
                     axis_value(&plot->x, (i + 0.5) / width) < split ? left : right);
     free(heights);
 }

@@ -35,6 +35,8 @@ void plot_horizontal(const Plot *plot, double y, Ink ink);
 
 /* Fills one column of the plot from the bottom up to `share` of its height. */
 void plot_column(const Plot *plot, int column, double share, Ink ink);
+/* Fills beneath y[count], which lie evenly along the x axis, in colours that rise with height. */
+void plot_area(const Plot *plot, const double *y, int count, Ramp ramp);
 /* The density of a bar distribution, scaled to fill the height, whatever the y axis. borders is
  * [count + 1], ascending. Columns left of `split` take the first ink, and the rest the second. */
 void plot_histogram(const Plot *plot, const double *borders, const double *mass, int count,

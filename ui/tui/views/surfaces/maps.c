@@ -12,14 +12,14 @@
 static const struct {
     const char *title, *about;
     Ramp ramp;
-    Ink ink, shade;
+    Ink ink;
 } LOOKS[] = {
-    [LAYER_MEAN] = {"Predicted", NULL, RAMP_VALUE, INK_ACCENT, INK_BAND},
-    [LAYER_SPREAD] = {"Uncertainty", NULL, RAMP_GREY, INK_TEXT, INK_CHOSEN},
-    [LAYER_PES] = {"PES", "where the best is", RAMP_BLUE, INK_BLUE, 24},
-    [LAYER_MES] = {"MES", "how good it is", RAMP_VIOLET, INK_VIOLET, 54},
-    [LAYER_JES] = {"JES", "where and how good", RAMP_FIRE, INK_ORANGE, 94},
-    [LAYER_TRUTH] = {"Truth", NULL, RAMP_VALUE, INK_BRIGHT, INK_BAND},
+    [LAYER_MEAN] = {"Predicted", NULL, RAMP_VALUE, INK_ACCENT},
+    [LAYER_SPREAD] = {"Uncertainty", NULL, RAMP_GREY, INK_TEXT},
+    [LAYER_PES] = {"PES", "where the best is", RAMP_BLUE, INK_BLUE},
+    [LAYER_MES] = {"MES", "how good it is", RAMP_VIOLET, INK_VIOLET},
+    [LAYER_JES] = {"JES", "where and how good", RAMP_FIRE, INK_ORANGE},
+    [LAYER_TRUTH] = {"Truth", NULL, RAMP_VALUE, INK_BRIGHT},
 };
 
 /* One panel being drawn. */
@@ -60,27 +60,37 @@ static bool on_slice(const Picture *picture, const Trial *trial) {
     return true;
 }
 
+/* A line's axis also holds the results and the band, but not so much of either that a penalty or a
+ * long tail flattens the rest. */
+static Axis widen_for_line(const Picture *picture, Axis scale) {
+    const Slice *slice = picture->slice;
+    Axis band = axis_empty(false);
+    include_layer(&scale, slice, LAYER_TRUTH);
+    include_layer(&band, slice, LAYER_LOW);
+    include_layer(&band, slice, LAYER_HIGH);
+    Axis believed = slice && slice->modelled ? axis_padded(band, 1) : (Axis){-INFINITY, INFINITY};
+    for (int i = 0; i < picture->study->count; i++) {
+        const Trial *trial = &picture->study->trials[i];
+        double value = trial->values[picture->cut->outcome];
+        if (value >= believed.low && value <= believed.high && !trial->excluded &&
+            on_slice(picture, trial))
+            axis_include(&scale, value);
+    }
+    Axis most = axis_padded(scale, 0.6);
+    axis_include(&scale, fmax(band.low, most.low));
+    axis_include(&scale, fmin(band.high, most.high));
+    return axis_padded(scale, 0.04);
+}
+
 /* The range of the layer's values. */
 static Axis scale_of(const Picture *picture) {
     const Slice *slice = picture->slice;
     Axis scale = axis_empty(false);
-    if (!picture->of_values)
-        axis_include(&scale, 0);
     if (slice && (slice->modelled || picture->layer != LAYER_MEAN))
         include_layer(&scale, slice, picture->layer);
-    if (picture->cut->up >= 0 || !picture->of_values)
-        return scale.low == 0 && scale.high == 0 ? (Axis){0, 1} : axis_padded(scale, 0);
-    for (Layer layer = LAYER_TRUTH; layer <= LAYER_HIGH; layer++)
-        include_layer(&scale, slice, layer);
-    /* A result far outside what the model believes, such as a penalty, would flatten the rest. */
-    Axis believed = slice && slice->modelled ? axis_padded(scale, 1) : (Axis){-INFINITY, INFINITY};
-    for (int i = 0; i < picture->study->count; i++) {
-        const Trial *trial = &picture->study->trials[i];
-        double value = trial->values[picture->cut->outcome];
-        if (value >= believed.low && value <= believed.high && on_slice(picture, trial))
-            axis_include(&scale, value);
-    }
-    return axis_padded(scale, 0.04);
+    if (!picture->of_values) /* On a line, the marks need a row above the peak. */
+        return (Axis){0, scale.high > 0 ? scale.high * (picture->cut->up < 0 ? 1.1 : 1) : 1};
+    return picture->cut->up < 0 ? widen_for_line(picture, scale) : axis_padded(scale, 0);
 }
 
 static double sample_x(const Slice *slice, int index) {
@@ -101,6 +111,9 @@ static void locate(const Picture *picture, const double *point, double *x, doubl
     if (slice && slice->modelled && !isnan(share))
         *y = slice->layers[picture->layer]
                           [min_int((int)(share * slice->columns), slice->columns - 1)];
+    if (!picture->of_values) /* Clear of the filled area. */
+        *y = fmin(*y + picture->plot.y.high / max_int(picture->plot.area.height, 1),
+                  picture->plot.y.high);
 }
 
 /* Over a heat map the colour is chosen to show; on a line it is `ink`. */
@@ -148,8 +161,9 @@ static void mark_peak(const Picture *picture, const double *choice) {
             (picture->reversed ? values[i] < values[peak] : values[i] > values[peak]))
             peak = i;
     double x = sample_x(slice, peak), y = values[peak], choice_x = NAN, choice_y = NAN;
-    if (picture->cut->up >= 0 && !isnan(y))
-        y = heatmap_sample(&slice->y, peak / slice->columns, slice->rows);
+    if (!isnan(y))
+        y = picture->cut->up < 0 ? picture->plot.y.high
+                                 : heatmap_sample(&slice->y, peak / slice->columns, slice->rows);
     if (choice)
         locate(picture, choice, &choice_x, &choice_y);
     if (plot_cell(&picture->plot, x, y, &column, &row) &&
@@ -175,40 +189,46 @@ static void draw_cursor(const Picture *picture) {
 }
 
 /* A band and a line across each choice's cell, with gaps between. */
-static void draw_cells(const Picture *picture, const double *low, const double *high,
-                       const double *line) {
+static void draw_cells(const Picture *picture, Ink ink) {
+    double *const *layers = picture->slice->layers;
     for (int i = 0; i < picture->slice->columns; i++) {
         double x = sample_x(picture->slice, i), ends[] = {x - 0.38, x + 0.38};
-        plot_band(&picture->plot, ends, (double[]){low[i], low[i]}, (double[]){high[i], high[i]}, 2,
-                  LOOKS[picture->layer].shade);
-        if (picture->of_values)
-            plot_segment(&picture->plot, ends[0], line[i], ends[1], line[i],
-                         LOOKS[picture->layer].ink);
+        double low = layers[LAYER_LOW][i], high = layers[LAYER_HIGH][i],
+               mean = layers[LAYER_MEAN][i];
+        plot_band(&picture->plot, ends, (double[]){low, low}, (double[]){high, high}, 2, INK_BAND);
+        plot_segment(&picture->plot, ends[0], mean, ends[1], mean, ink);
     }
+}
+
+static void draw_prediction(const Picture *picture) {
+    enum { INK_MEAN = 123 };
+    const Slice *slice = picture->slice;
+    int count = slice->columns;
+    double *x = allocate(count, sizeof *x);
+    for (int i = 0; i < count; i++)
+        x[i] = sample_x(slice, i);
+    if (slice->modelled && slice->x.choices)
+        draw_cells(picture, INK_MEAN);
+    else if (slice->modelled)
+        plot_band(&picture->plot, x, slice->layers[LAYER_LOW], slice->layers[LAYER_HIGH], count,
+                  INK_BAND);
+    plot_curve(&picture->plot, x, slice->layers[LAYER_TRUTH], count, INK_WARN);
+    if (slice->modelled && !slice->x.choices)
+        plot_curve(&picture->plot, x, slice->layers[LAYER_MEAN], count, INK_MEAN);
+    free(x);
 }
 
 static void draw_curve(const Picture *picture) {
     const Slice *slice = picture->slice;
-    int count = slice->columns;
-    double *x = allocate(2 * (size_t)count, sizeof *x), *zeros = x + count;
-    const double *line = slice->layers[picture->layer];
-    const double *low = picture->of_values ? slice->layers[LAYER_LOW] : zeros;
-    const double *high = picture->of_values ? slice->layers[LAYER_HIGH] : line;
-    bool known = slice->modelled || picture->layer == LAYER_SPREAD;
-    for (int i = 0; i < count; i++)
-        x[i] = sample_x(slice, i);
-    if (known && slice->x.choices)
-        draw_cells(picture, low, high, line);
-    else if (known)
-        plot_band(&picture->plot, x, low, high, count, LOOKS[picture->layer].shade);
     if (picture->of_values)
-        plot_curve(&picture->plot, x, slice->layers[LAYER_TRUTH], count, INK_WARN);
-    if (known && !slice->x.choices)
-        plot_curve(&picture->plot, x, line, count, LOOKS[picture->layer].ink);
-    for (int i = 0; i < count; i++)
+        draw_prediction(picture);
+    else
+        plot_area(&picture->plot, slice->layers[picture->layer], slice->columns,
+                  LOOKS[picture->layer].ramp);
+    for (int i = 0; i < slice->columns; i++)
         if (isnan(slice->layers[LAYER_MEAN][i]))
-            plot_mark(&picture->plot, x[i], picture->plot.y.low, L'╱', STYLE(INK_FAINT));
-    free(x);
+            plot_mark(&picture->plot, sample_x(slice, i), picture->plot.y.low, L'╱',
+                      STYLE(INK_FAINT));
 }
 
 static void draw_surface(const Picture *picture, Canvas panel, Axis scale) {
@@ -219,19 +239,19 @@ static void draw_surface(const Picture *picture, Canvas panel, Axis scale) {
     if (!measured) { /* Only the shape of what can be run, and how far it has been explored. */
         map.ramp = RAMP_GREY;
         map.reversed = false;
-        map.scale = (Axis){picture->layer == LAYER_MEAN ? -0.1 : 0, 1.6 * fmax(scale.high, 0.5)};
+        map.scale = (Axis){picture->layer == LAYER_MEAN ? -0.1 : 0, 3 * fmax(scale.high, 0.5)};
+    } else if (picture->of_values) {
+        heatmap_balance(&map);
     }
     heatmap_draw(&picture->plot, &map);
     if (measured)
         heatmap_legend(panel, &map);
 }
 
-static Canvas draw_border(const App *app, const Picture *picture, Canvas canvas) {
+static Canvas draw_border(const App *app, const Picture *picture, Canvas canvas, bool leads) {
     Layer layer = picture->layer;
     const Setup *setup = &picture->study->setup;
     bool modelled = picture->slice && picture->slice->modelled, narrow = canvas.width < 20;
-    Acquisition leading = app->acquisition ? app->acquisition : setup->acquisition;
-    bool leads = is_gain(layer) && leading == ACQUISITION_PES + (layer - LAYER_PES);
     Phrase title = {0};
     phrase_add(&title, "%s",
                layer == LAYER_SPREAD && !modelled ? "Unexplored"
@@ -269,6 +289,25 @@ static const double *choice_of(const App *app, const Surfaces *surfaces, Layer l
     return NULL;
 }
 
+/* Whether the next trial is this layer's choice: by decree, or as it happens under `auto`. */
+static bool leads(const App *app, const Surfaces *surfaces, Layer layer) {
+    const Setup *setup = &app_study(app)->setup;
+    Acquisition rule = app->acquisition ? app->acquisition : setup->acquisition;
+    if (!is_gain(layer) || rule)
+        return is_gain(layer) && rule == ACQUISITION_PES + (layer - LAYER_PES);
+    const Proposals *next = &surfaces->choices.next;
+    int agreeing = 0;
+    bool agrees = false;
+    for (Layer other = LAYER_PES; other <= LAYER_JES && next->count; other++) {
+        const double *choice = choice_of(app, surfaces, other);
+        if (choice && point_equal(&setup->space, choice, next->items[0].point)) {
+            agreeing++;
+            agrees |= other == layer;
+        }
+    }
+    return agrees && agreeing < GAIN_KINDS;
+}
+
 static const Slice *usable_slice(const App *app, const Surfaces *surfaces) {
     const Slice *slice = surfaces->slice;
     return slice && model_suits(slice->model, app_study(app)) &&
@@ -287,7 +326,7 @@ void draw_layer(const App *app, Surfaces *surfaces, Canvas canvas, Layer layer, 
     if (layer == LAYER_TRUTH && picture.slice && !picture.slice->cut.truth)
         picture.slice = NULL;
     bool modelled = picture.slice && picture.slice->modelled;
-    Canvas inside = draw_border(app, &picture, canvas);
+    Canvas inside = draw_border(app, &picture, canvas, leads(app, surfaces, layer));
     if (is_gain(layer) && !modelled) {
         Phrase notice = {0};
         phrase_add(&notice, "what a trial would tell about %s",
@@ -307,7 +346,7 @@ void draw_layer(const App *app, Surfaces *surfaces, Canvas canvas, Layer layer, 
     else if (picture.slice)
         draw_surface(&picture, canvas, scale);
     if (layer == LAYER_MEAN && picture.slice && !modelled)
-        draw_notice(picture.plot.area,
+        draw_notice(canvas_part(picture.plot.area, 0, 0, picture.plot.area.width, 4),
                     snapshot_unready(picture.slice->model->snapshot, cut->outcome));
     draw_caption(&picture, canvas);
     mark_trials(&picture);

@@ -43,27 +43,24 @@ void draw_distribution(const App *app, const Probe *probe, Canvas canvas) {
     if (!leader)
         return;
     plot_vertical(&plot, best, INK_GOOD);
-    int column, row;
+    int column, row; /* The label goes on the side away from the bulk. */
     if (plot_cell(&plot, best, 1, &column, &row))
         draw_text(plot.area,
-                  2 * column < plot.area.width ? column - 4 + 5 * (column < 4)
-                                               : column + 1 - 5 * (column + 5 > plot.area.width),
+                  clamp_int(2 * column < plot.area.width ? column - 5 : column + 2, 0,
+                            plot.area.width - 4),
                   0, STYLE(INK_GOOD), "best");
     Phrase chance = {0};
     phrase_add(&chance, "%.0f%% better", 100 * detail->reading.better);
     panel_caption(canvas, STYLE(INK_GOOD), chance.text);
 }
 
-/* The bars are drawn side by side, which spreads out the small gains, where most of the mass is. */
+/* Even around zero and logarithmic beyond, as gains span three decades. */
 static double gain_place(double nats) {
-    int bar = 1;
-    while (bar < GAIN_BARS - 1 && gain_level(bar) < nats)
-        bar++;
-    return bar - 0.5 + (nats - gain_level(bar - 1)) / (gain_level(bar) - gain_level(bar - 1));
+    return asinh(nats / 0.2);
 }
 
 void draw_gains(const Probe *probe, Canvas canvas) {
-    static const double MARKED[] = {0, 0.1, 1, 3};
+    static const double MARKED[] = {-1, 0, 1, 3};
     Canvas inside = panel_draw(canvas, INK_TEXT, canvas.width < 22 ? "Gain" : "Information gain");
     if (!probe || !probe->modelled) {
         draw_notice(inside, NO_MODEL);
@@ -72,13 +69,15 @@ void draw_gains(const Probe *probe, Canvas canvas) {
     panel_caption(canvas, STYLE(INK_DIM), "nats");
     double borders[GAIN_BARS + 1];
     for (int i = 0; i <= GAIN_BARS; i++)
-        borders[i] = i;
+        borders[i] =
+            gain_place((gain_level(max_int(i - 1, 0)) + gain_level(min_int(i, GAIN_BARS - 1))) / 2);
     Canvas labels = cut_bottom(&inside, 1);
-    Plot plot = {.x = {gain_place(-0.4), gain_place(4)}, .y = {0, 1}};
+    Plot plot = {.x = {gain_place(-1.5), gain_place(5)}, .y = {0, 1}};
     for (int gain = 0; gain < GAIN_KINDS; gain++) {
         Ink ink = acquisition_ink(ACQUISITION_PES + gain);
         plot.area = cut_top(&inside, inside.height / (GAIN_KINDS - gain));
-        Canvas margin = cut_left(&plot.area, inside.width > 30 ? 7 : 5);
+        cut_left(&plot.area, inside.width > 30);
+        Canvas margin = cut_left(&plot.area, inside.width > 30 ? 6 : 5);
         double mean = fmax(probe->detail.reading.score[ACQUISITION_PES + gain], 0);
         draw_text(margin, 0, max_int(margin.height - 2, 0), STYLE(ink, 0, BOLD),
                   acquisition_title(ACQUISITION_PES + gain).text);
@@ -164,6 +163,8 @@ void draw_cursor_panel(const App *app, const Surfaces *surfaces, const Probe *pr
         draw_fact(&gap, "truth", INK_WARN, number_rounded(probe->truth, 5).text);
     if (probe && probe->modelled)
         draw_reading(probe, &inside);
+    else
+        draw_notice(inside, "arrows or the mouse move it");
 }
 
 void draw_cursor_line(const App *app, const Surfaces *surfaces, const Probe *probe, Canvas row) {
@@ -226,7 +227,7 @@ void draw_next(const App *app, const Surfaces *surfaces, Canvas canvas) {
     Canvas border = canvas_part(canvas, canvas.width - 1 - width, canvas.height - 1, width,
                                 width + 2 <= canvas.width);
     draw_fill(border, ' ', STYLE(0));
-    draw_hint(border, 1, 0, key, label, true);
+    draw_hint(border, 1, 0, key, label);
 }
 
 void draw_leaders(const App *app, const Surfaces *surfaces, Canvas canvas) {
@@ -253,4 +254,34 @@ void draw_leaders(const App *app, const Surfaces *surfaces, Canvas canvas) {
                 number_rounded(reading->spread, 2).text);
     draw_wrapped(canvas_part(inside, 2, 0, inside.width, inside.height), 1, STYLE(INK_DIM),
                  point_phrase(&study->setup.space, choices->best).text);
+}
+
+void draw_latest(const App *app, Canvas canvas) {
+    const Study *study = app_study(app);
+    const Trial *leader = study_best(study, app->outcome);
+    Canvas inside = canvas_inset(panel_draw(canvas, INK_TEXT, "Latest"), 1, 0);
+    for (int y = 0; y < min_int(inside.height, study->count); y++) {
+        const Trial *trial = &study->trials[study->count - 1 - y];
+        bool done = trial->status == TRIAL_DONE;
+        Ink ink = !done             ? status_ink(trial->status)
+                  : trial == leader ? INK_GOOD
+                  : trial->excluded ? INK_FAINT
+                                    : INK_TEXT;
+        Canvas row = canvas_part(inside, 0, y, inside.width, 1);
+        int x = draw_format(row, 0, 0, STYLE(INK_FAINT), "%3d ", trial->id);
+        x = draw_format(row, x, 0, STYLE(ink), "%9s ",
+                        done ? value_numeral(trial->values[app->outcome]).text
+                             : trial_status_name(trial->status));
+        for (int i = 0; i < study->setup.space.count && x < row.width; i++) {
+            const Param *param = &study->setup.space.params[i];
+            Numeral numeral;
+            double value = param->kind == PARAM_RANGE && !param->step
+                               ? round_digits(trial->point[i], 3)
+                               : trial->point[i];
+            x = draw_format(row, x, 0, STYLE(INK_FAINT), " %6s",
+                            param_write(param, value, &numeral));
+        }
+    }
+    if (!study->count)
+        draw_notice(inside, "no trials yet");
 }

@@ -67,4 +67,5 @@ void draw_gains(const Probe *probe, Canvas canvas);
 void draw_cursor_panel(const App *app, const Surfaces *surfaces, const Probe *probe, Canvas canvas);
 void draw_cursor_line(const App *app, const Surfaces *surfaces, const Probe *probe, Canvas row);
 void draw_next(const App *app, const Surfaces *surfaces, Canvas canvas);
+void draw_latest(const App *app, Canvas canvas);
 void draw_leaders(const App *app, const Surfaces *surfaces, Canvas canvas);

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { ROOMY_WIDTH = 120, ROOMY_HEIGHT = 32, SIDE_WIDTH = 40 };
+enum { ROOMY_WIDTH = 120, ROOMY_HEIGHT = 32, SIDE_WIDTH = 40, NEXT_ROWS = 8 };
 
 static bool shows_regret(const App *app) {
     const char *problem = app_study(app)->setup.problem;
@@ -23,23 +23,27 @@ static void draw_gain_maps(const App *app, Surfaces *surfaces, Canvas row, int l
         draw_layer(app, surfaces, cut_share(&row, GAIN_KINDS - gain), LAYER_PES + gain, labels);
 }
 
+/* Its panels line up with the rows beside them, where their contents allow. */
 static void draw_side(const App *app, const Surfaces *surfaces, const Probe *probe, Canvas side,
-                      int foot) {
+                      int middle, int foot) {
     Canvas bottom = cut_bottom(&side, foot);
     int settings = min_int(surfaces->width, (side.height - READING_ROWS - 8) / 2);
-    int cursor = settings + READING_ROWS + 2, spare = side.height - cursor - (settings + 7);
-    draw_next(app, surfaces,
-              cut_top(&side, side.height - cursor - (spare >= 8 && shows_regret(app) ? spare : 0)));
-    draw_cursor_panel(app, surfaces, probe, cut_top(&side, cursor));
+    draw_cursor_panel(app, surfaces, probe,
+                      cut_bottom(&side, max_int(middle, settings + READING_ROWS + 2)));
+    if (side.height >= settings + NEXT_ROWS + 5)
+        draw_latest(app, cut_bottom(&side, side.height - settings - NEXT_ROWS));
+    draw_next(app, surfaces, side);
     if (shows_regret(app))
         draw_regret(app, bottom);
-    draw_leaders(app, surfaces, shows_regret(app) ? side : bottom);
+    else
+        draw_leaders(app, surfaces, bottom);
 }
 
 static void draw_roomy(const App *app, Surfaces *surfaces, const Probe *probe, Canvas canvas) {
-    int foot = max_int(canvas.height / 4 + 1, 9);
-    draw_side(app, surfaces, probe, cut_right(&canvas, SIDE_WIDTH), foot);
-    Canvas bottom = cut_bottom(&canvas, foot), top = cut_top(&canvas, canvas.height * 56 / 100);
+    Canvas side = cut_right(&canvas, SIDE_WIDTH);
+    Canvas bottom = cut_bottom(&canvas, max_int(canvas.height / 4 + 1, 9));
+    Canvas top = cut_top(&canvas, canvas.height * 56 / 100);
+    draw_side(app, surfaces, probe, side, canvas.height, bottom.height);
     if (shows_truth_map(surfaces)) {
         draw_layer(app, surfaces, cut_share(&top, 3), LAYER_MEAN, LABEL_BOTH);
         draw_layer(app, surfaces, cut_share(&top, 2), LAYER_TRUTH, LABEL_BOTH);
