@@ -120,7 +120,8 @@ static void draw_front(const Plot *plot, const Study *study, const bool *on_fron
 
 void chart_front(FILE *out, const Study *study, const bool *on_front, int first, int second) {
     double *x = results_of(study, first), *y = results_of(study, second);
-    Plot plot = {out, HALF, 340, results_axis(study, first, x), results_axis(study, second, y)};
+    Plot plot = {out, setup_objectives(&study->setup) == 2 ? WIDE : HALF, 340,
+                 results_axis(study, first, x), results_axis(study, second, y)};
     plot_begin(&plot, "The Pareto front");
     for (int i = 0; i < study->count; i += stride_for(study->count, MAX_DOTS))
         if (!isnan(x[i]) && !on_front[i])

@@ -69,7 +69,7 @@ static void put_trial(FILE *out, const Setup *setup, const Trial *trial, bool be
         put_setting(out, &setup->space.params[i], trial->point[i],
                     trial->planned ? trial->planned[i] : NAN);
     if (notes)
-        html_element(out, "td", "%s", trial->note ? trial->note : "");
+        html_element(out, "td class='note'", "%s", trial->note ? trial->note : "");
     fputs("</tr>\n", out);
 }
 

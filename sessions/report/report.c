@@ -67,32 +67,37 @@ static void put_predicted(FILE *out, const Space *space, const double *point,
     fputs("</div>\n", out);
 }
 
-static void put_advice(FILE *out, const Snapshot *snapshot, int outcome, const double *best) {
-    const Setup *setup = &snapshot_study(snapshot)->setup;
+static void put_headroom(FILE *out, const Snapshot *snapshot, int outcome) {
     Headroom headroom = insight_headroom(snapshot, outcome);
-    fputs("<div class='row'>", out);
     open_card(out, "Should I stop?");
-    html_take(out, "p", headroom_sentence(&headroom, &setup->outcomes[outcome]));
-    fputs("</div>", out);
+    html_take(out, "p",
+              headroom_sentence(&headroom, &snapshot_study(snapshot)->setup.outcomes[outcome]));
+    fputs("</div>\n", out);
+}
+
+static void put_pressed(FILE *out, const Snapshot *snapshot, int outcome, const double *best) {
     Pressed pressed[MAX_PARAMS];
     int count = best ? insight_pressed(snapshot, outcome, best, pressed) : 0;
     open_card(out, "Is the best pressed against a bound?");
     for (int i = 0; i < count; i++)
-        html_take(out, "p", pressed_sentence(&pressed[i], &setup->space));
-    fputs(count ? "</div></div>\n" : "<p>Not as far as the model can tell.</p></div></div>\n", out);
+        html_take(out, "p", pressed_sentence(&pressed[i], &snapshot_study(snapshot)->setup.space));
+    fputs(count ? "</div>\n" : "<p>Not as far as the model can tell.</p></div>\n", out);
 }
 
-static void put_model(FILE *out, const Snapshot *snapshot, int outcome) {
+/* `best` is the best predicted point, or NULL. */
+static void put_model(FILE *out, const Snapshot *snapshot, int outcome, const double *best) {
     const Setup *setup = &snapshot_study(snapshot)->setup;
     Effects effects = insight_effects(snapshot, outcome);
     Trust trust = insight_trust(snapshot, outcome);
-    fputs("<div class='row'>", out);
+    put_headroom(out, snapshot, outcome);
+    fputs("<div class='row'><div class='stack'>", out);
+    put_pressed(out, snapshot, outcome, best);
     open_card(out, "Which parameters matter?");
     fputs("<p>Each one's share of the variation in the predictions, interactions included. Below, "
           "each one's effect: the prediction averaged over the others.</p>",
           out);
     chart_importance(out, &setup->space, &effects);
-    fputs("</div>", out);
+    fputs("</div></div>", out);
     open_card(out, "Can I trust the model?");
     html_take(out, "p", trust_sentence(&trust, &setup->outcomes[outcome]));
     chart_held_out(out, &trust, &setup->outcomes[outcome]);
@@ -136,12 +141,10 @@ static void put_objective(FILE *out, const Study *study, const Snapshot *snapsho
         fputs("</div></div>\n", out);
     }
     put_progress(out, study, outcome);
-    if (unready) {
+    if (unready)
         html_element(out, "p class='soft'", "There is no model yet: %s.", unready);
-    } else if (snapshot) {
-        put_advice(out, snapshot, outcome, predicted ? best : NULL);
-        put_model(out, snapshot, outcome);
-    }
+    else if (snapshot)
+        put_model(out, snapshot, outcome, predicted ? best : NULL);
 }
 
 static void put_front(FILE *out, const Study *study) {
@@ -149,16 +152,17 @@ static void put_front(FILE *out, const Study *study) {
     bool *on_front = allocate(study->count, sizeof *on_front);
     if (objectives > 1 && study_front(study, on_front)) {
         fputs("<h2>Pareto front</h2><p class='soft'>The trials that no other beats in every "
-              "objective.</p><div class='row'>",
+              "objective.</p>",
               out);
+        fputs(objectives == 2 ? "<div class='row'>" : "<div class='row pairs'>", out);
         for (int first = 0; first < objectives; first++)
             for (int second = first + 1; second < objectives; second++) {
                 fputs("<div class='card'>", out);
                 chart_front(out, study, on_front, first, second);
                 fputs("</div>", out);
             }
-        listing_trials(out, study, on_front);
         fputs("</div>\n", out);
+        listing_trials(out, study, on_front);
     }
     free(on_front);
 }

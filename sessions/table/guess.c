@@ -4,6 +4,7 @@
 #include "models/base/memory.h"
 #include "models/base/stats.h"
 #include "sessions/table/numerals.h"
+#include "sessions/table/remarks.h"
 #include "sessions/table/settings.h"
 #include "sessions/table/words.h"
 
@@ -84,13 +85,24 @@ static bool put_range(Space *space, const char *name, const double *numbers, int
     return sound && space_put(space, &param, error);
 }
 
+/* Whether two labels that differ only in case are one word typed two ways, as DMF and dmf are.
+ * Case tells apart short symbols (CO, Co), and the letters that SMILES uses for aromatic atoms. */
+static bool same_word(const char *a, const char *b) {
+    bool differs = false;
+    for (size_t i = 0; a[i] && b[i]; i++)
+        differs = differs || (a[i] != b[i] && !strchr("bcnopsBCNOPS", a[i]));
+    return differs && strlen(a) > 2;
+}
+
 /* The distinct labels of a column, after those that `known` has. The caller frees the list. */
-static char **read_labels(const Table *table, int column, const Param *known, int *count) {
+static char **read_labels(const Table *table, int column, const Param *known, int *count,
+                          char **remarks) {
     char **labels = NULL;
     *count = 0;
     for (int i = 0; known && i < known->count; i++)
         APPEND(labels, *count, duplicate_text(known->levels[i].label));
     TextSet cells = {0};
+    int joined = 0;
     for (int row = 0; row < table->rows && *count <= MAX_LEVELS; row++) {
         const char *cell = table_cell(table, row, column);
         int before = cells.count;
@@ -98,8 +110,13 @@ static char **read_labels(const Table *table, int column, const Param *known, in
             continue;
         char *label = label_tidy(cell);
         int found = labels ? name_find(labels, sizeof *labels, *count, label) : NAME_UNKNOWN;
-        /* The user's own levels take in other letter cases; the table's may differ by case. */
-        if (found >= 0 && (!strcmp(labels[found], label) || (known && found < known->count)))
+        bool listed =
+            found >= 0 && (!strcmp(labels[found], label) || (known && found < known->count));
+        bool retyped = found >= 0 && !listed && same_word(labels[found], label);
+        if (retyped && joined++ < FEW_LEVELS)
+            remark(remarks, "took %.80s for %.80s; if they differ, list both with -p", label,
+                   labels[found]);
+        if (listed || retyped)
             free(label);
         else
             APPEND(labels, *count, label);
@@ -109,9 +126,9 @@ static char **read_labels(const Table *table, int column, const Param *known, in
 }
 
 static bool put_labels(Space *space, const char *name, const Param *known, const Table *table,
-                       int column, Error *error) {
+                       int column, char **remarks, Error *error) {
     int count;
-    char **labels = read_labels(table, column, known, &count);
+    char **labels = read_labels(table, column, known, &count, remarks);
     Param param;
     bool sound =
         count <= MAX_LEVELS
@@ -123,9 +140,9 @@ static bool put_labels(Space *space, const char *name, const Param *known, const
 }
 
 bool guess_param(Space *space, const char *name, const Table *table, int column, bool listed,
-                 Error *error) {
+                 char **remarks, Error *error) {
     if (!holds_numbers(table, column))
-        return put_labels(space, name, NULL, table, column, error);
+        return put_labels(space, name, NULL, table, column, remarks, error);
     int count;
     double *numbers = read_numbers(table, column, &count, error);
     if (!numbers)
@@ -137,10 +154,11 @@ bool guess_param(Space *space, const char *name, const Table *table, int column,
     return sound;
 }
 
-bool guess_cover(Space *space, int index, const Table *table, int column, Error *error) {
+bool guess_cover(Space *space, int index, const Table *table, int column, char **remarks,
+                 Error *error) {
     Param *param = &space->params[index];
     if (param->kind == PARAM_CATEGORY)
-        return put_labels(space, param->name, param, table, column, error);
+        return put_labels(space, param->name, param, table, column, remarks, error);
     int count;
     double *numbers = read_numbers(table, column, &count, error);
     if (!numbers)

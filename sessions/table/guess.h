@@ -3,12 +3,14 @@
 
 #include "sessions/table/table.h"
 
-/* Adds the parameter `name` to the space. `listed` means that only these values can be run. */
+/* Adds the parameter `name` to the space. `listed` means that only these values can be run.
+ * `remarks` is as in remarks.h. */
 bool guess_param(Space *space, const char *name, const Table *table, int column, bool listed,
-                 Error *error);
+                 char **remarks, Error *error);
 
 /* Widens the parameter's bounds or levels to take in every value in its column. */
-bool guess_cover(Space *space, int index, const Table *table, int column, Error *error);
+bool guess_cover(Space *space, int index, const Table *table, int column, char **remarks,
+                 Error *error);
 
 /* Where a parameter's cells are filled under just some levels of another, it applies only there.
  * `columns` is [space->count], each a column or -1. */

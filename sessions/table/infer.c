@@ -31,7 +31,8 @@ static bool add_param(Inference *inference, int column, Error *error) {
     Space *space = &inference->setup->space;
     char *name = param_name(inference, column);
     int index = space->count;
-    bool sound = guess_param(space, name, inference->table, column, inference->candidates, error) &&
+    bool sound = guess_param(space, name, inference->table, column, inference->candidates,
+                             &inference->remarks, error) &&
                  (space->count > index || fail(error, "%s has two columns named %.60s; rename one",
                                                inference->table->source, name));
     if (sound)
@@ -95,9 +96,19 @@ static bool add_mixture(Inference *inference, Error *error) {
     return true;
 }
 
+static bool is_mostly_unrun(const Table *table, int column) {
+    int unrun = 0;
+    for (int row = 0; column >= 0 && row < table->rows; row++)
+        unrun += word_missing(table_cell(table, row, column));
+    return 2 * unrun > table->rows;
+}
+
 bool infer_space(Setup *setup, const Table *table, char **remarks, Error *error) {
     Inference inference = {setup, table};
     bool sound = add_params(&inference, error) && add_mixture(&inference, error);
+    if (sound && !setup->epochs && is_mostly_unrun(table, inference.roles.outcomes[0]))
+        remark(&inference.remarks, "most rows have no result; if they are the choices, make the "
+                                   "study with --candidates instead");
     return finish(&inference, sound, remarks);
 }
 
@@ -109,7 +120,7 @@ static bool cover_given(Inference *inference, int given, Error *error) {
             return fail_usage(error, "%s has no column for the parameter %.60s, only %s",
                               table->source, space->params[i].name,
                               name_list(table->names, sizeof(char *), table->columns).text);
-        if (!guess_cover(space, i, table, inference->roles.params[i], error))
+        if (!guess_cover(space, i, table, inference->roles.params[i], &inference->remarks, error))
             return false;
     }
     return true;

@@ -17,13 +17,9 @@ static const char *without_prefix(const char *header) {
     return "";
 }
 
-/* "Yield (%)" or "Temp [°C]". */
 static bool alike_without_unit(const char *header, const char *name) {
-    size_t length = strlen(header);
-    if (!length || !strchr(")]", header[length - 1]))
-        return false;
-    const char *unit = strrchr(header, header[length - 1] == ')' ? '(' : '[');
-    char *bare = format_text("%.*s", unit ? (int)(unit - header) : 0, header);
+    const char *unit = header_unit(header, &(size_t){0});
+    char *bare = format_text("%.*s", unit ? (int)(unit - header) - 1 : 0, header);
     bool alike = names_alike(bare, name);
     free(bare);
     return alike;

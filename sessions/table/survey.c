@@ -5,6 +5,7 @@
 #include "sessions/table/text_set.h"
 #include "sessions/table/words.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,7 +13,7 @@
 enum { MANY_ROWS = 20 };
 
 typedef struct {
-    int filled, numbers, distinct;
+    int filled, numbers, whole, distinct;
     bool counts; /* up in ones from 0 or 1 */
 } Contents;
 
@@ -27,6 +28,7 @@ static Contents contents_of(const Table *table, int column) {
         contents.counts =
             contents.counts && number && (first == 0 || first == 1) && value == first + row;
         contents.numbers += number;
+        contents.whole += number && value == floor(value);
         contents.filled += number || (*cell && !word_among(cell, "pending"));
         text_set_add(&seen, cell);
     }
@@ -60,7 +62,9 @@ static bool is_bookkeeping(const Table *table, int column, Contents contents, bo
                    "index|idx|id|entry|#|number|no|nr|run|row|experiment|exp|sample|well|name"))
         return unique;
     if (has_word(name, "index|idx|id|#|no|number"))
-        return contents.counts || (unique && has_word(name, "id|idx"));
+        return contents.counts ||
+               (unique && (has_word(name, "id|idx") ||
+                           (has_word(name, "index") && contents.whole == table->rows)));
     return unique && !contents.numbers && table->rows >= MANY_ROWS;
 }
 

@@ -39,6 +39,15 @@ bool names_alike(const char *a, const char *b) {
     return *left && !strcmp(left, right);
 }
 
+const char *header_unit(const char *header, size_t *length) {
+    const char *end = header + strlen(header) - (*header != '\0');
+    const char *start = *end == ')'   ? strrchr(header, '(')
+                        : *end == ']' ? strrchr(header, '[')
+                                      : NULL;
+    *length = start ? end - start - 1 : 0;
+    return *length ? start + 1 : NULL;
+}
+
 bool cell_needs_guard(const char *text) {
     text += strspn(text, "' \t\r\n");
     return *text && strchr("=+-@", *text);
@@ -140,6 +149,22 @@ static void find_marks(Table *table, char delimiter, const TableOptions *options
             table->marks[c] = '.';
     }
     free(columns);
+}
+
+/* Under "Temp (°C)", 20 °C is 20. */
+static void cut_units(Table *table, int column) {
+    size_t length;
+    const char *unit = header_unit(table->names[column], &length);
+    for (int row = 0; unit && row < table->rows; row++) {
+        char *cell = table->cells[(size_t)row * table->columns + column];
+        size_t size = strlen(cell);
+        if (size <= length || strncmp(cell + size - length, unit, length) != 0)
+            continue;
+        char *number = format_text("%.*s", (int)(size - length), cell);
+        if (numeral_kind(text_trim(number)))
+            cell[strlen(number)] = '\0';
+        free(number);
+    }
 }
 
 static bool apply_readings(Table *table, const TableOptions *options, Error *error) {
@@ -247,6 +272,9 @@ static bool arrange(Table *table, const Records *records, const TableOptions *op
         drop_columns(table, records, data);
     sound = sound && take_rows(table, records, header, data, error) &&
             apply_readings(table, options, error);
+    for (int c = 0; sound && c < table->columns; c++)
+        if (!holds_labels(table->names[c], options->setup))
+            cut_units(table, c);
     if (sound)
         find_marks(table, records->delimiter, options);
     free(data);

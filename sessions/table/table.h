@@ -59,6 +59,9 @@ int table_find(const Table *table, const char *name);
 /* Whether two names are the same but for case, spacing, underscores and hyphens. */
 bool names_alike(const char *a, const char *b);
 
+/* The unit that ends a header such as "Yield (%)" or "Temp [°C]", and its length; or NULL. */
+const char *header_unit(const char *header, size_t *length);
+
 /* Whether a text, put in a cell, needs an apostrophe before it to keep a spreadsheet from taking it
  * for a formula. Reading takes that apostrophe off again. */
 bool cell_needs_guard(const char *text);

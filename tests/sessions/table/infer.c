@@ -54,6 +54,13 @@ Test(infer, a_given_parameter_overrides_its_column) {
     cr_assert_str_eq(inferred("T,x,y\n20,0.5,1\n30,1.5,2\n", false), "t=0..100:5 x=0.5..1.5 ");
 }
 
+Test(infer, one_word_typed_two_ways_is_one_level_but_smiles_stay_apart) {
+    cr_assert_str_eq(inferred("new_index,s,t (K),y\n7,DMF,300 "
+                              "K,1\n3,dmf,310K,2\n9,c1ccccc1,320,3\n4,C1CCCCC1,330 K,4\n",
+                              false),
+                     "s=DMF,c1ccccc1,C1CCCCC1 t (K)=300..330:int ");
+}
+
 Test(infer, a_slip_among_numbers_is_reported) {
     assert_contains(inferred("t,y\n20,1\n3O,2\n40,3\n", false),
                     "line 3, column 1 (t): '3O' is not a number");
