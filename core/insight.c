@@ -121,13 +121,27 @@ char *prediction_sentence(const Detail *detail, const Outcome *outcome) {
 
 /* A parameter is at a bound within this share of its axis, and the slope is taken over the next. */
 static const double AT_BOUND = 0.02, INWARDS = 0.1;
+/* What that stretch must gain, as a share of the results' spread. */
+static const double LEAST_GAIN = 0.02;
+
+/* Between the quartiles, so that a penalty does not count. */
+static double middle_spread(const Study *study, int outcome) {
+    double *values = allocate(study->count, sizeof *values);
+    int count = 0;
+    for (const Trial *trial = study->trials; trial < study->trials + study->count; trial++)
+        if (trial->status == TRIAL_DONE && !trial->excluded)
+            values[count++] = trial->values[outcome];
+    sort_ascending(values, count);
+    double spread = count ? quantile_of(values, count, 0.75) - quantile_of(values, count, 0.25) : 0;
+    free(values);
+    return spread;
+}
 
 int insight_pressed(const Snapshot *snapshot, int outcome, const double *best, Pressed *pressed) {
     const Setup *setup = &snapshot_study(snapshot)->setup;
     const Outcome *goal = &setup->outcomes[outcome];
     int width = setup->space.count, count = 0;
-    Trust trust = insight_trust(snapshot, outcome);
-    free(trust.points);
+    double least = LEAST_GAIN * middle_spread(snapshot_study(snapshot), outcome);
     double *pair = allocate(2, width * sizeof *pair), means[2];
     for (int i = 0; i < width; i++) {
         const Param *param = &setup->space.params[i];
@@ -143,7 +157,7 @@ int insight_pressed(const Snapshot *snapshot, int outcome, const double *best, P
         pair[width + i] = param_from_unit(param, high ? unit - INWARDS : unit + INWARDS);
         snapshot_sketch(snapshot, outcome, pair, 2, means);
         /* A parameter that does not matter may sit anywhere, bounds included. */
-        if (outcome_merit(goal, means[0]) - outcome_merit(goal, means[1]) > INWARDS * trust.error)
+        if (outcome_merit(goal, means[0]) - outcome_merit(goal, means[1]) > least)
             pressed[count++] = (Pressed){i, high};
     }
     free(pair);

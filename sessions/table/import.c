@@ -261,7 +261,7 @@ static bool decide(Change *change, const Study *study, void *context, Error *err
     Import *import = context;
     Rows *rows = rows_read(study, import->table, import->options, error);
     if (!rows)
-        return false;
+        return table_doubt(import->table, error);
     Pairing *pairings = allocate(rows->count, sizeof *pairings);
     /* Another process may have changed the space since the former trials were gathered. */
     int formers = import->former_width == study->setup.space.count ? import->former_count : 0;
@@ -300,10 +300,14 @@ bool import_would_add(const Study *study, const Table *table) {
         return true;
     Pairing *pairings = allocate(rows->count, sizeof *pairings);
     bool adds = !match_rows(rows, NULL, 0, pairings, &error) || rows->partial;
+    for (int c = 0; c < table->columns; c++)
+        adds = adds || rows->roles.spare[c];
     for (int i = 0; i < rows->count; i++) {
-        const Row *row = &rows->items[i];
-        adds = adds || (pairings[i].trial ? has_news(&study->setup, &row->trial, &pairings[i])
-                                          : !row_is_blank(row));
+        const Trial *read = &rows->items[i].trial, *trial = pairings[i].trial;
+        adds = adds || (trial ? has_news(&study->setup, read, &pairings[i]) ||
+                                    !same_settings(&study->setup.space, read, trial) ||
+                                    (read->note && !same_note(read->note, trial->note))
+                              : !row_is_blank(&rows->items[i]));
     }
     free(pairings);
     rows_free(rows);

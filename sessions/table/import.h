@@ -20,5 +20,6 @@ typedef struct {
 bool import_table(Session *session, const Table *table, const ImportOptions *options,
                   char **summary, Error *error);
 
-/* Whether the table may hold a result that the study lacks. */
+/* Whether the table may hold anything that the study lacks: a result, a setting, a note, a column.
+ */
 bool import_would_add(const Study *study, const Table *table);

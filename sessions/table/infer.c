@@ -75,13 +75,13 @@ static bool add_params(Inference *inference, Error *error) {
             fail(error, "%s has no column of settings; give parameters with -p", table->source));
 }
 
-static bool finish(Inference *inference, bool sound, char **remarks) {
+static bool finish(Inference *inference, bool sound, char **remarks, Error *error) {
     roles_free(&inference->roles);
     if (remarks)
         *remarks = sound ? inference->remarks : NULL;
     if (!remarks || !sound)
         free(inference->remarks);
-    return sound;
+    return sound || table_doubt(inference->table, error);
 }
 
 static bool add_mixture(Inference *inference, Error *error) {
@@ -109,7 +109,7 @@ bool infer_space(Setup *setup, const Table *table, char **remarks, Error *error)
     if (sound && !setup->epochs && is_mostly_unrun(table, inference.roles.outcomes[0]))
         remark(&inference.remarks, "most rows have no result; if they are the choices, make the "
                                    "study with --candidates instead");
-    return finish(&inference, sound, remarks);
+    return finish(&inference, sound, remarks, error);
 }
 
 static bool cover_given(Inference *inference, int given, Error *error) {
@@ -163,5 +163,5 @@ bool infer_candidates(Setup *setup, const Table *table, char **remarks, Error *e
         remark(&inference.remarks, "its column %s was not read; cairn import brings in results",
                table->names[inference.roles.outcomes[0]]);
     remark_reading(&inference.remarks, table);
-    return finish(&inference, sound, remarks);
+    return finish(&inference, sound, remarks, error);
 }

@@ -191,12 +191,9 @@ static bool check_outcomes(const Rows *rows, Error *error) {
     const Table *table = rows->table;
     for (int i = 0; i < setup->outcome_count && !rows->roles.wide; i++)
         if (rows->roles.outcomes[i] < 0)
-            return fail(error, "%s has no column for %.60s, only %s%s%s%s", table->source,
+            return fail(error, "%s has no column for %.60s, only %s", table->source,
                         setup->outcomes[i].name,
-                        name_list(table->names, sizeof(char *), table->columns).text,
-                        table->encoding ? "; if it is not in " : "",
-                        table->encoding ? table->encoding : "",
-                        table->encoding ? ", give --encoding" : "");
+                        name_list(table->names, sizeof(char *), table->columns).text);
     return true;
 }
 

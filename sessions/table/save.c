@@ -78,17 +78,29 @@ static bool holds_results(const Study *study, const char *path) {
     return holds;
 }
 
-bool save_sheet(const Study *study, const int *ids, int count, const char *path, Error *error) {
+static bool open_table(Draft *draft, const Study *study, const char *path, Error *error) {
     if (!check_not_study(path, error))
         return false;
     if (has_content(path) && holds_results(study, path))
         return fail(error,
                     "%s holds what the study does not; import it first, or choose another name",
                     path);
+    return draft_open(draft, path, error);
+}
+
+bool save_sheet(const Study *study, const int *ids, int count, const char *path, Error *error) {
     Draft draft;
-    if (!draft_open(&draft, path, error))
+    if (!open_table(&draft, study, path, error))
         return false;
     export_sheet(study, ids, count, draft.out);
+    return draft_finish(&draft, path, error);
+}
+
+bool save_table(const Study *study, const char *path, Error *error) {
+    Draft draft;
+    if (!open_table(&draft, study, path, error))
+        return false;
+    export_csv(study, draft.out);
     return draft_finish(&draft, path, error);
 }
 

@@ -69,6 +69,14 @@ bool table_blame(const Table *table, int row, int column, Error *error) {
     return false;
 }
 
+bool table_doubt(const Table *table, Error *error) {
+    if (table->encoding)
+        error_prefix(error, "read as %s (if that garbles it, give --encoding, such as %s)",
+                     table->encoding,
+                     strcmp(table->encoding, "WINDOWS-1252") ? "WINDOWS-1252" : "WINDOWS-1250");
+    return false;
+}
+
 bool table_number(const Table *table, int row, int column, double *value, Error *error) {
     const char *cell = table_cell(table, row, column);
     char mark = table->marks[column];

@@ -72,3 +72,6 @@ bool table_number(const Table *table, int row, int column, double *value, Error 
 
 /* Puts the file, line and column before the error's message. Returns false. */
 bool table_blame(const Table *table, int row, int column, Error *error);
+/* Says before the message which encoding was guessed, if one was: it may be the cause. Returns
+ * false. */
+bool table_doubt(const Table *table, Error *error);

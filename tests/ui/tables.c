@@ -42,6 +42,8 @@ Test(table_commands, a_filled_in_sheet_is_not_replaced_until_it_is_imported) {
     CAIRN_OK("add", "a.cairn", "x=1");
     CAIRN_OK("add", "a.cairn", "x=2");
     cr_assert_str_eq(CAIRN_OK("sheet", "a.cairn"), "trial,x,y,note\n1,1,,\n2,2,,\n");
+    temp_file("s.csv", "trial,x,y,note\n1,1,,in the oven\n2,2,,\n");
+    assert_refused(CAIRN("sheet", "a.cairn", "s.csv"), 1, "import it first");
     const char *path = temp_file("s.csv", "trial,x,y,note\n1,1,5,\n2,2,,\n");
     assert_refused(CAIRN("sheet", "a.cairn", "s.csv"), 1, "import it first");
     CAIRN_OK("import", "a.cairn", "s.csv");

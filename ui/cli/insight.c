@@ -132,7 +132,7 @@ static void print_point(const char *lead, const Space *space, const double *poin
 }
 
 /* Settings that are not given are the best trial's. */
-static bool predict_words(Session *session, const Arguments *arguments, Error *error) {
+static bool run_predict(Session *session, const Arguments *arguments, Error *error) {
     const Study *study = session_study(session);
     const Space *space = &study->setup.space;
     const Trial *best = study_best(study, 0);
@@ -154,10 +154,6 @@ static bool predict_words(Session *session, const Arguments *arguments, Error *e
         print_line(stderr,
                    "cairn: these settings are outside the bounds, where the model knows little");
     return predict(study, 0, point, json, error);
-}
-
-static bool run_predict(const Arguments *arguments, Error *error) {
-    return with_session(arguments, predict_words, error);
 }
 
 /* Insight */
@@ -280,16 +276,12 @@ static bool explain_trial(const Study *study, const char *word, bool json, Error
     return true;
 }
 
-static bool insight(Session *session, const Arguments *arguments, Error *error) {
+static bool run_insight(Session *session, const Arguments *arguments, Error *error) {
     const Study *study = session_study(session);
     bool json = argument_flag(arguments, "json");
     if (arguments->word_count > 1)
         return explain_trial(study, arguments->words[1], json, error);
     return (study->setup.epochs ? answer_curves : answer_all)(study, json, error);
-}
-
-static bool run_insight(const Arguments *arguments, Error *error) {
-    return with_session(arguments, insight, error);
 }
 
 static const Option JSON_OPTION[] = {{"json", 0, NULL, "print a line of JSON for each outcome"},
@@ -304,7 +296,7 @@ const Command INSIGHT_COMMAND = {
     .options = JSON_OPTION,
     .examples = "cairn insight suzuki.cairn\n"
                 "cairn insight suzuki.cairn 24\n",
-    .run = run_insight,
+    .run_on = run_insight,
 };
 
 const Command PREDICT_COMMAND = {
@@ -315,5 +307,5 @@ const Command PREDICT_COMMAND = {
     .most_words = -1,
     .options = JSON_OPTION,
     .examples = "cairn predict suzuki.cairn temp=70 solvent=THF\n",
-    .run = run_predict,
+    .run_on = run_predict,
 };

@@ -75,10 +75,3 @@ bool sheet_save(const Study *study, const int *ids, int count, const char *path,
     print_table(study, true, ids, count);
     return true;
 }
-
-bool with_session(const Arguments *arguments, SessionCommand *command, Error *error) {
-    Session *session = session_open(arguments->words[0], error);
-    bool done = session && command(session, arguments, error);
-    session_close(session);
-    return done;
-}

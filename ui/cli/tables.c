@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool import(Session *session, const Arguments *arguments, Error *error) {
+static bool run_import(Session *session, const Arguments *arguments, Error *error) {
     int first_epoch = -1;
     if (!argument_int(arguments, "first-epoch", 0, 1, &first_epoch, error))
         return false;
@@ -31,10 +31,6 @@ static bool import(Session *session, const Arguments *arguments, Error *error) {
     free(options.settings);
     table_free(table);
     return done;
-}
-
-static bool run_import(const Arguments *arguments, Error *error) {
-    return with_session(arguments, import, error);
 }
 
 static void print_curve_json(const Trial *trial) {
@@ -71,7 +67,7 @@ static void print_trial_json(const Setup *setup, const Trial *trial) {
     puts("}");
 }
 
-static bool export(Session *session, const Arguments *arguments, Error *error) {
+static bool run_export(Session *session, const Arguments *arguments, Error *error) {
     (void)error;
     const Study *study = session_study(session);
     bool json = argument_flag(arguments, "json");
@@ -82,11 +78,7 @@ static bool export(Session *session, const Arguments *arguments, Error *error) {
     return true;
 }
 
-static bool run_export(const Arguments *arguments, Error *error) {
-    return with_session(arguments, export, error);
-}
-
-static bool sheet(Session *session, const Arguments *arguments, Error *error) {
+static bool run_sheet(Session *session, const Arguments *arguments, Error *error) {
     const Study *study = session_study(session);
     if (!study_count(study, TRIAL_PENDING))
         return fail(error, "no trial is pending; make some with cairn ask %s -n K",
@@ -94,11 +86,7 @@ static bool sheet(Session *session, const Arguments *arguments, Error *error) {
     return sheet_save(study, NULL, 0, arguments->word_count > 1 ? arguments->words[1] : "-", error);
 }
 
-static bool run_sheet(const Arguments *arguments, Error *error) {
-    return with_session(arguments, sheet, error);
-}
-
-static bool report(Session *session, const Arguments *arguments, Error *error) {
+static bool run_report(Session *session, const Arguments *arguments, Error *error) {
     const char *file = arguments->words[0], *ending = strrchr(file, '.');
     char *stem = format_text(
         "%.*s", (int)(ending && !strcmp(ending, ".cairn") ? (size_t)(ending - file) : strlen(file)),
@@ -119,10 +107,6 @@ static bool report(Session *session, const Arguments *arguments, Error *error) {
     return done;
 }
 
-static bool run_report(const Arguments *arguments, Error *error) {
-    return with_session(arguments, report, error);
-}
-
 static const Command IMPORT = {
     .name = "import",
     .usage = "FILE TABLE",
@@ -141,7 +125,7 @@ static const Command IMPORT = {
     .examples = "cairn import suzuki.cairn results.csv\n"
                 "cairn import suzuki.cairn plate.tsv --set temp=60 --read '<LOD=0'\n"
                 "cairn import net.cairn metrics.csv --set lr=0.001\n",
-    .run = run_import,
+    .run_on = run_import,
 };
 
 static const Command EXPORT = {
@@ -152,7 +136,7 @@ static const Command EXPORT = {
     .most_words = 1,
     .options = (const Option[]){{"json", 0, NULL, "print a line of JSON for each trial"}, {0}},
     .examples = "cairn export suzuki.cairn > suzuki.csv\n",
-    .run = run_export,
+    .run_on = run_export,
 };
 
 static const Command SHEET = {
@@ -162,7 +146,7 @@ static const Command SHEET = {
     .least_words = 1,
     .most_words = 2,
     .examples = "cairn sheet suzuki.cairn monday.csv\n",
-    .run = run_sheet,
+    .run_on = run_sheet,
 };
 
 static const Command REPORT = {
@@ -176,7 +160,7 @@ static const Command REPORT = {
                                 {0}},
     .examples = "cairn report suzuki.cairn\n"
                 "cairn report suzuki.cairn week3.html\n",
-    .run = run_report,
+    .run_on = run_report,
 };
 
 const Command *const TABLE_COMMANDS[] = {&IMPORT,          &EXPORT,          &SHEET, &REPORT,

@@ -1,7 +1,7 @@
 /* What every command that reads or writes a table shares. */
 #pragma once
 
-#include "sessions/session.h"
+#include "core/study.h"
 #include "sessions/table/table.h"
 #include "ui/cli/command.h"
 
@@ -27,10 +27,6 @@ bool sheet_save(const Study *study, const int *ids, int count, const char *path,
 
 /* Prints a summary or remarks, which may be NULL, and frees them. */
 void print_remarks(FILE *stream, char *lines);
-
-/* Runs `command` on the study that the first word names. */
-typedef bool SessionCommand(Session *session, const Arguments *arguments, Error *error);
-bool with_session(const Arguments *arguments, SessionCommand *command, Error *error);
 
 /* Every value of a repeated option. The caller frees the array. */
 const char **argument_list(const Arguments *arguments, const char *name, int *count);

@@ -41,6 +41,7 @@ Test(import, one_bad_cell_refuses_the_whole_table) {
     assert_contains(import_refusal(session, "T,s,y\n30,DMF,#DIV/0!\n", NULL), "not a number");
     assert_contains(import_refusal(session, "T,y\n30,1\n", NULL), "--set 's=VALUE'");
     assert_contains(import_refusal(session, "T,s,z\n30,DMF,1\n", NULL), "no column for y");
+    assert_contains(import_refusal(session, "T,s,y\n30,\xe9ther,1\n", NULL), "--encoding");
     assert_contains(import_refusal(session, "T,s,y,y\n30,DMF,1,2\n", NULL), "columns 3 and 4");
 }
 
