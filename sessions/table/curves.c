@@ -138,6 +138,15 @@ static bool check_sample(const Rows *rows, const Sample *sample, const Sample *b
     return table_blame(rows->table, sample->row, sample->column, error);
 }
 
+/* In a log, a row shows that its epoch was run. In a sheet only a value or - does, and in a wide
+ * table only a value. */
+static bool was_run(const Rows *rows, const Row *row, const Sample *sample) {
+    if (sample->kind != RESULT_MISSING || rows->roles.wide)
+        return sample->kind != RESULT_MISSING;
+    return !row->trial.id || row->stated ||
+           word_among(table_cell(rows->table, sample->row, sample->column), "-");
+}
+
 /* Keras writes nan for an epoch without validation. So nan is divergence only where no value
  * follows, and it lasts longer than any such gap before it. */
 static bool build_curve(const Rows *rows, const Sample *samples, int count, Row *row,
@@ -147,8 +156,7 @@ static bool build_curve(const Rows *rows, const Sample *samples, int count, Row 
     int gap = 0, longest_gap = 0, lost_at = 0, reached = 0;
     for (const Sample *sample = samples; sample < samples + count; sample++) {
         int epoch = sample->epoch + 1 - rows->first_epoch;
-        /* In a log, a row shows that its epoch was run. In a sheet or a wide table it does not. */
-        if (sample->kind == RESULT_MISSING && (rows->roles.wide || (trial->id && !row->stated)))
+        if (!was_run(rows, row, sample))
             continue;
         if (!check_sample(rows, sample, last, epoch, error))
             return false;

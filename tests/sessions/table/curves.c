@@ -63,6 +63,12 @@ Test(import_curves, a_sheet_continues_a_pending_run) {
     assert_export(session, HEADER "1,frozen,0.2,1,5\n1,frozen,0.2,3,6\n");
 }
 
+Test(import_curves, a_dash_in_a_sheet_is_an_epoch_without_validation) {
+    propose(session, WORDS("lr=0.2"), 2);
+    imported(session, "trial,lr,epoch,y\n1,0.2,1,5\n1,0.2,2,-\n", NULL);
+    assert_export(session, HEADER "1,frozen,0.2,1,5\n1,frozen,0.2,2,\n");
+}
+
 Test(import_curves, what_cannot_be_placed_is_refused) {
     assert_contains(import_refusal(session, "epoch,y\n1,0.1\n13,0.2\n", &AT_HALF),
                     "past the study's 12 epochs");
