@@ -1,17 +1,21 @@
 #include "ui/tui/demos.h"
 
 #include "core/problems.h"
+#include "core/thaw/demo.h"
 #include "ui/tui/words.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 int demo_count(void) {
-    return PROBLEM_COUNT;
+    return PROBLEM_COUNT + CURVE_PROBLEM_COUNT;
 }
 
 Demo demo_at(int index) {
-    return (Demo){PROBLEMS[index].name, PROBLEMS[index].about};
+    if (index < PROBLEM_COUNT)
+        return (Demo){PROBLEMS[index].name, PROBLEMS[index].about};
+    const CurveProblem *curves = &CURVE_PROBLEMS[index - PROBLEM_COUNT];
+    return (Demo){curves->name, curves->about};
 }
 
 bool demo_setup(const char *name, uint64_t seed, Setup *setup, Error *error) {
@@ -24,6 +28,10 @@ bool demo_setup(const char *name, uint64_t seed, Setup *setup, Error *error) {
     if (problem) {
         problem_setup(problem, setup);
         setup->seed = seed;
+        return true;
+    }
+    if (curve_problem_find(name)) {
+        curve_problem_setup(curve_problem_find(name), seed, setup);
         return true;
     }
     Phrase names = {0};
@@ -40,7 +48,7 @@ bool open_new_study(App *app, const char *path, Setup *setup, Error *error) {
     app_open(app, session);
     app_say(app, INK_ACCENT, "%s",
             app_study(app)->setup.problem
-                ? "Space takes a step, p plays, and t shows the truth"
+                ? "Space takes a step, and p plays"
                 : "n suggests a trial; run it, and press Enter to type its result");
     return true;
 }

@@ -22,9 +22,19 @@ struct Keyboard {
     size_t pasted;
 };
 
+/* xterm's entry gives the start of an SGR mouse report, which libtermkey would then read as the
+ * older kind. Without the entry, it tells them apart by itself. */
+static const char *without_mouse(const char *name, const char *value, void *unused) {
+    (void)unused;
+    return strcmp(name, "key_mouse") != 0 ? value : NULL;
+}
+
 Keyboard *keyboard_new(const char *term, void (*deliver)(void *, const Key *), void *context) {
     Keyboard *keyboard = allocate(1, sizeof *keyboard);
-    keyboard->termkey = termkey_new_abstract(term, TERMKEY_FLAG_UTF8 | TERMKEY_FLAG_NOTERMIOS);
+    keyboard->termkey = termkey_new_abstract(term, TERMKEY_FLAG_UTF8 | TERMKEY_FLAG_NOTERMIOS |
+                                                       TERMKEY_FLAG_NOSTART);
+    termkey_hook_terminfo_getstr(keyboard->termkey, without_mouse, NULL);
+    termkey_start(keyboard->termkey);
     keyboard->deliver = deliver;
     keyboard->context = context;
     keyboard->deadline = INFINITY;

@@ -13,8 +13,8 @@ enum {
     INK_RAISED = 235, /* the background of bars and dialogs */
     INK_CHOSEN = 238, /* the background of a selection */
     INK_BORDER = 239,
-    INK_FAINT = 242,
-    INK_DIM = 247,
+    INK_FAINT = 243,
+    INK_DIM = 248,
     INK_TEXT = 252,
     INK_BRIGHT = 231,
     INK_BLACK = 16,

@@ -40,16 +40,6 @@ Phrase count_phrase(const Study *study) {
     return phrase;
 }
 
-Phrase point_phrase(const Space *space, const double *point) {
-    Phrase phrase = {0};
-    Numeral numeral;
-    for (int i = 0; i < space->count; i++)
-        if (!isnan(point[i]))
-            phrase_add(&phrase, "%s%s %s", phrase.text[0] ? " · " : "", space->params[i].name,
-                       param_write(&space->params[i], point[i], &numeral));
-    return phrase;
-}
-
 Phrase age_phrase(int64_t then) {
     enum { MINUTE = 60, HOUR = 60 * MINUTE, DAY = 24 * HOUR };
     double seconds = (double)time(NULL) - (double)then;

@@ -15,8 +15,6 @@ void phrase_add(Phrase *phrase, const char *format, ...) __attribute__((format(p
 Phrase goal_phrase(const Setup *setup);
 /* "23 done, 1 pending" */
 Phrase count_phrase(const Study *study);
-/* "temp 61.5 · solvent THF" */
-Phrase point_phrase(const Space *space, const double *point);
 /* "5 min ago" */
 Phrase age_phrase(int64_t time);
 

@@ -228,7 +228,19 @@ static void drop_trial(App *app, void *state) {
     app_report(app, action_drop(app->session, &app->trial, 1, &error), &error);
 }
 
+static void select_neighbour(App *app, void *state) {
+    (void)state;
+    const Study *study = app_study(app);
+    int index = (int)(app_trial(app) - study->trials) + (key_is(&app->key, "-") ? -1 : 1);
+    const Trial *trial = &study->trials[clamp_int(index, 0, study->count - 1)];
+    app->trial = trial->id;
+    app_say(app, status_ink(trial->status), "selected trial %d, which is %s", trial->id,
+            trial_status_name(trial->status));
+}
+
 const KeyAction TRIAL_ACTIONS[] = {
+    {"select trial", "- +", "select the previous or the next trial", select_neighbour,
+     unless_selected, WAITS},
     {"edit", "e", "correct its result, or the settings that were run", open_edit_form,
      unless_selected, CHANGES, "edit"},
     {"failed", "f", "mark it as failed, so that its region is avoided", mark_failed,

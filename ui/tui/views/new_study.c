@@ -104,16 +104,19 @@ void open_new_study_form(App *app, void *state) {
     static const char RESULT_HELP[] =
         "The name of what you will measure. Fill in this line or its neighbour; two or three "
         "names, with ; between, are traded off.";
-    static const char *const EXAMPLES[PARAM_LINES] = {"temp=20..80", "solvent=DMF,THF,water"};
+    static const char *const EXAMPLES[PARAM_LINES] = {"such as temp=20..80",
+                                                      "or solvent=DMF,THF,water"};
     Form *form = form_open(app, "New study", NULL, submit_study, 0);
-    form_add(form, (Field){"file", NULL, "suzuki",
-                           "Where the study is kept; .cairn is added. Tab moves to the next line.",
-                           true});
-    form_add(form, (Field){"maximize", NULL, "yield", RESULT_HELP});
-    form_add(form, (Field){"minimize", NULL, NULL, RESULT_HELP});
-    form_divide(form, "What you can vary");
+    form_add(form,
+             (Field){"file", NULL, "such as suzuki", "Where the study is kept; .cairn is added.",
+                     true, .enter = ENTER_MOVES_ON});
+    form_add(form,
+             (Field){"maximize", NULL, "such as yield", RESULT_HELP, .enter = ENTER_MOVES_ON});
+    form_add(form, (Field){"minimize", NULL, NULL, RESULT_HELP, .enter = ENTER_MOVES_ON});
+    form_divide(form, "What you can vary; Enter on an empty line finishes");
     for (int i = 0; i < PARAM_LINES; i++)
-        form_add(form, (Field){"parameter", NULL, EXAMPLES[i], SPEC_HELP});
+        form_add(form, (Field){"parameter", NULL, EXAMPLES[i], SPEC_HELP,
+                               .enter = ENTER_MOVES_IF_FILLED});
     form_divide(form, "Only if you need them");
     form_add(form,
              (Field){"constraints", NULL, NULL, "Such as a+b<=1 or a+b+c==100, with ; between."});

@@ -199,7 +199,7 @@ static void draw(App *app, void *state, Canvas canvas) {
     const Study *study = app_study(app);
     if (app_trial(app) && canvas.width >= 130) {
         Canvas side = cut_right(&canvas, 48);
-        draw_progress(app, cut_bottom(&side, side.height * 2 / 5));
+        draw_progress(app, cut_bottom(&side, side.height / 2));
         draw_selected(app, side, true);
     } else if (app_trial(app) && canvas.height >= 14) {
         draw_selected(app, cut_bottom(&canvas, 4), false);

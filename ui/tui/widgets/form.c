@@ -19,6 +19,7 @@ typedef struct {
     int word_count;
     bool required;
     const char *const *choices;
+    EnterRule enter;
     int choice;
     Editor editor;
     Canvas row; /* where it was last drawn */
@@ -30,7 +31,7 @@ struct Form {
     int subject;
     Line *lines;
     int count, focus;
-    Error error; /* no status unless it was refused and has not been touched since */
+    Error error; /* has a status from a refusal until the next key */
 };
 
 static void release(void *data) {
@@ -92,6 +93,13 @@ static void draw_lines(Form *form, Canvas canvas) {
     }
 }
 
+static bool moves_on(const Form *form) {
+    const Line *line = &form->lines[form->focus];
+    return form->focus + 1 < form->count &&
+           (line->enter == ENTER_MOVES_ON ||
+            (line->enter == ENTER_MOVES_IF_FILLED && *line->editor.text));
+}
+
 static void draw(void *data, Canvas screen) {
     Form *form = data;
     Canvas ruler = canvas_part(screen, 0, 0, min_int(FORM_WIDTH, screen.width - 4), 0);
@@ -102,7 +110,7 @@ static void draw(void *data, Canvas screen) {
     Canvas inside = panel_float(screen, ruler.width,
                                 1 + intro + rows_of(form, form->count) + remarks + 2, form->title);
     Canvas hints = cut_bottom(&inside, 1);
-    int x = draw_hint(hints, 0, 0, "Enter", "save");
+    int x = draw_hint(hints, 0, 0, "Enter", moves_on(form) ? "go on" : "save");
     x = draw_hint(hints, x + 3, 0, "Escape", "cancel");
     if (form->count > 1)
         x = draw_hint(hints, x + 3, 0, "Tab", "next line");
@@ -118,6 +126,16 @@ static void draw(void *data, Canvas screen) {
     draw_lines(form, inside);
 }
 
+/* Puts the focus on the next required line that is empty, if there is one. */
+static bool is_complete(Form *form) {
+    for (int step = 0; step < form->count; step++) {
+        int i = (form->focus + step) % form->count;
+        if (form->lines[i].required && !*form->lines[i].trimmed)
+            return form_blame(form, i);
+    }
+    return true;
+}
+
 static void submit(App *app, Form *form) {
     for (Line *line = form->lines; line != form->lines + form->count; line++) {
         char *copy =
@@ -126,20 +144,11 @@ static void submit(App *app, Form *form) {
         line->trimmed = duplicate_text(text_trim(copy));
         free(copy);
     }
-    for (int step = 0; step < form->count; step++) {
-        int i = (form->focus + step) % form->count;
-        if (!form->lines[i].required || *form->lines[i].trimmed)
-            continue;
-        if (i == form->focus)
-            error_set(&form->error, STATUS_USAGE, "%s is needed", form->lines[i].label);
-        form->focus = i;
-        return;
-    }
-    Error error = {0};
-    if (form->submit(app, form, &error))
+    int focus = form->focus;
+    if (is_complete(form) && form->submit(app, form, &form->error))
         app_set_dialog(app, (Dialog){0});
-    else
-        form->error = error;
+    else if (!form->error.status && form->focus == focus)
+        error_set(&form->error, STATUS_USAGE, "%s is needed", form->lines[focus].label);
 }
 
 static void turn_choice(Line *line, const Key *key) {
@@ -153,16 +162,16 @@ static void turn_choice(Line *line, const Key *key) {
 static void press(App *app, void *data, const Key *key) {
     Form *form = data;
     Line *line = &form->lines[form->focus];
-    if (key_is(key, "Enter")) {
+    form->error.status = STATUS_OK;
+    if (key_is(key, "Enter") && !moves_on(form)) {
         submit(app, form);
         return;
     }
-    form->error.status = STATUS_OK;
     for (int i = 0; i < form->count && key->kind == KEY_CLICKED; i++)
         if (canvas_holds(form->lines[i].row, key->x, key->y))
             form->focus = i;
-    if (key_is(key, "Tab Down S-Tab Up"))
-        form->focus = (form->focus + (key_is(key, "Tab Down") ? 1 : form->count - 1)) % form->count;
+    if (key_is(key, "Enter Tab Down S-Tab Up"))
+        form->focus = (form->focus + (key_is(key, "S-Tab Up") ? form->count - 1 : 1)) % form->count;
     else if (!line->choices)
         editor_key(&line->editor, key);
     else if (key->kind != KEY_CLICKED || canvas_holds(line->row, key->x, key->y))
@@ -183,7 +192,8 @@ void form_add(Form *form, Field field) {
                  duplicate_text(field.help),
                  form->next_heading,
                  .required = field.required,
-                 .choices = field.choices};
+                 .choices = field.choices,
+                 .enter = field.enter};
     for (int i = 0; field.choices && field.choices[i]; i++)
         if (!strcmp(field.choices[i], line.first))
             line.choice = i;

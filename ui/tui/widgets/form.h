@@ -5,6 +5,9 @@
 #include "ui/tui/app.h"
 #include "ui/tui/widgets/editor.h"
 
+/* What Enter does on a line. */
+typedef enum { ENTER_SUBMITS, ENTER_MOVES_ON, ENTER_MOVES_IF_FILLED } EnterRule;
+
 typedef struct {
     const char *label;
     const char *text;        /* what it starts with; may be NULL */
@@ -13,11 +16,13 @@ typedef struct {
     bool required;
     /* NULL, or a list ending in NULL that outlives the form: it is then picked, not typed. */
     const char *const *choices;
+    EnterRule enter;
 } Field;
 
 typedef struct Form Form;
 
-/* Must not open another dialog. Returning true closes the form. */
+/* Must not open another dialog. Returning true closes the form. It may blame an empty field and
+ * leave the error alone, to ask for that field next. */
 typedef bool Submit(App *app, Form *form, Error *error);
 
 /* Shows an empty form, which the app owns. `intro` may be NULL. `subject` is for `submit`. */

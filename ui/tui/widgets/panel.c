@@ -98,6 +98,7 @@ KeyLabel key_label(const char *keys) {
                                            {"1 2", "1-9"},
 
                                            {", .", ", ."},
+                                           {"- +", "- +"},
                                            {"x y", "x y"}};
     KeyLabel label;
     bool control = !strncmp(keys, "C-", 2);

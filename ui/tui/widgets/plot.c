@@ -115,7 +115,7 @@ void plot_segment(const Plot *plot, double x0, double y0, double x1, double y1, 
     clip(y, up, &from, &to);
     if (!isfinite(across) || !isfinite(up) || from > to)
         return;
-    int steps = 1 + (int)fmax(fabs(across * (to - from)) * DOTS_ACROSS * plot->area.width,
+    int steps = 2 + (int)fmax(fabs(across * (to - from)) * DOTS_ACROSS * plot->area.width,
                               fabs(up * (to - from)) * DOTS_DOWN * plot->area.height);
     for (int i = 0; i <= steps; i++) {
         double t = from + (to - from) * i / steps;

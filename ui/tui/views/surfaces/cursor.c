@@ -1,4 +1,5 @@
 /* The cursor, the slice's axes, and the Surfaces view's other actions. */
+#include "core/domain.h"
 #include "models/base/stats.h"
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/views/surfaces/surfaces.h"
@@ -219,11 +220,12 @@ static void take_cursor(App *app, void *state) {
     const Setup *setup = &app_study(app)->setup;
     double point[MAX_PARAMS];
     Error error;
+    Constraints *constraints = constraints_new(setup, &error);
     Domain *domain = domain_new(setup, NULL, &error);
-    bool runnable =
-        domain && cut_point(&surfaces->cut, setup, domain, point) && domain_settle(domain, point);
-    if (domain)
-        domain_free(domain);
+    bool runnable = domain && cut_point(&surfaces->cut, setup, constraints, point) &&
+                    domain_settle(domain, point);
+    domain_free(domain);
+    constraints_free(constraints);
     if (runnable)
         app_report(app, action_propose(app->session, point, 0, &app->trial, &error), &error);
     else

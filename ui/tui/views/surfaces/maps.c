@@ -46,12 +46,12 @@ static void include_layer(Axis *axis, const Slice *slice, Layer layer) {
         axis_include(axis, slice->layers[layer][i]);
 }
 
-/* Whether the trial's other settings are close to those that the slice holds. */
-static bool on_slice(const Picture *picture, const Trial *trial) {
+/* Whether the point's other settings are close to those that the slice holds. */
+static bool on_slice(const Picture *picture, const double *point) {
     const Space *space = &picture->study->setup.space;
     for (int i = 0; i < space->count; i++) {
         const Param *param = &space->params[i];
-        double held = picture->cut->through[i], value = trial->point[i];
+        double held = picture->cut->through[i], value = point[i];
         if (i != picture->cut->across && i != picture->cut->up && !isnan(value) && value != held &&
             (param->kind == PARAM_CATEGORY ||
              fabs(param_to_unit(param, value) - param_to_unit(param, held)) > 0.12))
@@ -73,7 +73,7 @@ static Axis widen_for_line(const Picture *picture, Axis scale) {
         const Trial *trial = &picture->study->trials[i];
         double value = trial->values[picture->cut->outcome];
         if (value >= believed.low && value <= believed.high && !trial->excluded &&
-            on_slice(picture, trial))
+            on_slice(picture, trial->point))
             axis_include(&scale, value);
     }
     Axis most = axis_padded(scale, 0.6);
@@ -126,7 +126,7 @@ static void mark(const Picture *picture, const double *point, uint32_t glyph, In
 }
 
 static void mark_trial(const Picture *picture, const Trial *trial) {
-    bool near = on_slice(picture, trial), line = picture->cut->up < 0;
+    bool near = on_slice(picture, trial->point), line = picture->cut->up < 0;
     double x = axis_place(&picture->plot.x, trial->point[picture->cut->across]);
     uint32_t result = !near ? L'·' : picture->layer == LAYER_MEAN ? L'●' : L'•';
     if (trial->status == TRIAL_PENDING)
@@ -180,6 +180,9 @@ static void draw_cursor(const Picture *picture) {
     locate(picture, picture->cut->through, &x, &y);
     if (picture->cut->up < 0) {
         plot_vertical(plot, x, INK_DIM);
+        for (int i = 0; !picture->of_values && plot_cell(plot, x, 0, &column, &row) && i <= row;
+             i++)
+            canvas_cell(plot->area, column, i)->style.ink = INK_BRIGHT;
     } else if (plot_cell(plot, x, y, &column, &row)) {
         uint32_t beneath = canvas_cell(plot->area, column, row)->codes[0];
         bool marked = beneath == L'◆' || beneath == L'★' || beneath == L'○' || beneath == L'●';
@@ -354,7 +357,10 @@ void draw_layer(const App *app, Surfaces *surfaces, Canvas canvas, Layer layer, 
     if (modelled && layer != LAYER_MEAN)
         mark_peak(&picture, choice);
     if (choice)
-        mark(&picture, choice, layer == LAYER_MEAN ? L'★' : L'◆',
+        mark(&picture, choice,
+             layer == LAYER_MEAN          ? L'★'
+             : on_slice(&picture, choice) ? L'◆'
+                                          : L'◇',
              layer == LAYER_MEAN ? INK_WARN : INK_BRIGHT);
     draw_cursor(&picture);
 }

@@ -8,6 +8,7 @@
 #include "ui/tui/words.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 static const char NO_MODEL[] = "comes with the model";
 
@@ -212,6 +213,8 @@ void draw_next(const App *app, const Surfaces *surfaces, Canvas canvas) {
                                  1, 0);
     if (trial) {
         panel_light(canvas, INK_WARN);
+        if (study_count(study, TRIAL_PENDING) > 1)
+            panel_badge(canvas, STYLE(INK_DIM), "- + others");
         draw_plan(inside, &study->setup.space, trial->point,
                   trial->reason ? trial->reason : "Your own choice.");
     } else if (choices && choices->next.count) {
@@ -230,6 +233,12 @@ void draw_next(const App *app, const Surfaces *surfaces, Canvas canvas) {
     draw_hint(border, 1, 0, key, label);
 }
 
+static void draw_point(Canvas canvas, const Space *space, const double *point) {
+    char *text = point_write(space, point);
+    draw_wrapped(canvas_part(canvas, 2, 1, canvas.width, canvas.height), 0, STYLE(INK_DIM), text);
+    free(text);
+}
+
 void draw_leaders(const App *app, const Surfaces *surfaces, Canvas canvas) {
     const Study *study = app_study(app);
     const Trial *leader = study_best(study, app->outcome);
@@ -243,17 +252,15 @@ void draw_leaders(const App *app, const Surfaces *surfaces, Canvas canvas) {
     int x = draw_format(upper, 0, 0, STYLE(INK_GOOD, 0, BOLD), "● %s",
                         value_numeral(leader->values[app->outcome]).text);
     draw_format(upper, x, 0, STYLE(INK_TEXT), " measured in trial %d", leader->id);
-    draw_wrapped(canvas_part(upper, 2, 0, upper.width, upper.height), 1, STYLE(INK_DIM),
-                 point_phrase(&study->setup.space, leader->point).text);
+    draw_point(upper, &study->setup.space, leader->point);
     if (!choices || !choices->has_best)
         return;
     const Reading *reading = &choices->at_best;
     x = draw_format(inside, 0, 0, STYLE(INK_WARN, 0, BOLD), "★ %s",
                     predicted(reading, reading->mean).text);
-    draw_format(inside, x, 0, STYLE(INK_TEXT), " predicted ± %s",
+    draw_format(inside, x, 0, STYLE(INK_TEXT), " ± %s predicted",
                 number_rounded(reading->spread, 2).text);
-    draw_wrapped(canvas_part(inside, 2, 0, inside.width, inside.height), 1, STYLE(INK_DIM),
-                 point_phrase(&study->setup.space, choices->best).text);
+    draw_point(inside, &study->setup.space, choices->best);
 }
 
 void draw_latest(const App *app, Canvas canvas) {
@@ -272,7 +279,7 @@ void draw_latest(const App *app, Canvas canvas) {
         x = draw_format(row, x, 0, STYLE(ink), "%9s ",
                         done ? value_numeral(trial->values[app->outcome]).text
                              : trial_status_name(trial->status));
-        for (int i = 0; i < study->setup.space.count && x < row.width; i++) {
+        for (int i = 0; i < study->setup.space.count && x + 7 <= row.width; i++) {
             const Param *param = &study->setup.space.params[i];
             Numeral numeral;
             double value = param->kind == PARAM_RANGE && !param->step

@@ -27,38 +27,33 @@ static bool has_equality(const Setup *setup) {
     return false;
 }
 
-static bool is_near(const Space *space, int index, const double *a, const double *b) {
-    if (index < 0 || isnan(a[index]) || a[index] == b[index])
-        return true;
-    const Param *param = &space->params[index];
-    return param->kind == PARAM_RANGE && fabs(param_to_unit(param, a[index]) -
-                                              param_to_unit(param, b[index])) < 0.5 / PLANE_SAMPLES;
-}
-
-/* An equality holds almost nowhere on a plain slice. Projecting in turn on to the constraints and
- * on to the axes' values lets the held parameters take up the difference. */
-static bool balance(const Cut *cut, const Space *space, Domain *domain, double *point) {
-    enum { ROUNDS = 12 };
-    for (int round = 0; round < ROUNDS && domain_settle(domain, point); round++) {
-        if (is_near(space, cut->across, point, cut->through) &&
-            is_near(space, cut->up, point, cut->through))
-            return true;
-        point[cut->across] = cut->through[cut->across];
-        if (cut->up >= 0)
-            point[cut->up] = cut->through[cut->up];
+/* An equality holds almost nowhere on a plain slice, so the held parameters take up the difference.
+ */
+static bool balance(const Cut *cut, const Space *space, Constraints *constraints, double *point) {
+    double fixed[MAX_PARAMS];
+    for (int i = 0; i < space->count; i++) {
+        if (space->params[i].kind != PARAM_CATEGORY && !isnan(point[i]))
+            point[i] = param_snap(&space->params[i], point[i]);
+        /* With nothing held, the second axis must give. */
+        fixed[i] = i == cut->across || (i == cut->up && space->count > 2) ? point[i] : NAN;
     }
-    return false;
+    if (!constraints_repair(constraints, fixed, point))
+        return false;
+    const Param *up = cut->up >= 0 ? &space->params[cut->up] : NULL;
+    return !up || !isnan(fixed[cut->up]) || isnan(point[cut->up]) ||
+           fabs(param_to_unit(up, point[cut->up]) - param_to_unit(up, cut->through[cut->up])) <
+               1.0 / PLANE_SAMPLES;
 }
 
-bool cut_point(const Cut *cut, const Setup *setup, Domain *domain, double *point) {
+bool cut_point(const Cut *cut, const Setup *setup, Constraints *constraints, double *point) {
     const Space *space = &setup->space;
     memcpy(point, cut->through, space->count * sizeof *point);
     for (int i = 0; i < space->count; i++)
         if (!param_applies(space, i, point))
             point[i] = NAN;
-    if (!domain || domain_permits(domain, point))
+    if (!constraints || constraints_hold(constraints, point))
         return true;
-    return !setup->candidate_count && has_equality(setup) && balance(cut, space, domain, point);
+    return has_equality(setup) && balance(cut, space, constraints, point);
 }
 
 static int samples_along(const Axis *axis, int usual) {
@@ -93,14 +88,14 @@ void slice_free(Slice *slice) {
     free(slice);
 }
 
-static bool sample_point(const Slice *slice, Domain *domain, int index, double *point) {
+static bool sample_point(const Slice *slice, Constraints *constraints, int index, double *point) {
     Cut cut = slice->cut;
     cut.through[cut.across] =
         axis_setting(&slice->x, heatmap_sample(&slice->x, index % slice->columns, slice->columns));
     if (cut.up >= 0)
         cut.through[cut.up] =
             axis_setting(&slice->y, heatmap_sample(&slice->y, index / slice->columns, slice->rows));
-    return cut_point(&cut, &slice->model->study->setup, domain, point);
+    return cut_point(&cut, &slice->model->study->setup, constraints, point);
 }
 
 static double distance_to_trials(const Study *study, const double *point) {
@@ -151,19 +146,18 @@ static void fill_layers(Slice *slice, const double *points, const int *places, i
 
 void slice_compute(Slice *slice, Progress *progress) {
     const Setup *setup = &slice->model->study->setup;
-    Domain *domain = setup->constraint_count ? domain_new(setup, NULL, &(Error){0}) : NULL;
+    Constraints *constraints = constraints_new(setup, &(Error){0});
     int total = slice->rows * slice->columns, width = setup->space.count, places[CHUNK];
     double *points = allocate((size_t)CHUNK * width, sizeof *points);
     for (int next = 0; next < total && !progress->cancel;) {
         int count = 0;
         for (; next < total && count < CHUNK; next++)
-            if (sample_point(slice, domain, next, points + count * width))
+            if (sample_point(slice, constraints, next, points + count * width))
                 places[count++] = next;
         if (count)
             fill_layers(slice, points, places, count);
         progress->permille = 1000 * next / total;
     }
     free(points);
-    if (domain)
-        domain_free(domain);
+    constraints_free(constraints);
 }

@@ -1,7 +1,7 @@
 /* A model's surfaces over one or two parameters, with the others held. Nothing here draws. */
 #pragma once
 
-#include "core/domain.h"
+#include "core/constraints.h"
 #include "ui/tui/jobs.h"
 #include "ui/tui/model.h"
 #include "ui/tui/widgets/axis.h"
@@ -40,7 +40,7 @@ typedef struct {
 bool cut_equal(const Cut *a, const Cut *b, int width);
 /* Turns the cut's `through` into the point that it stands for: what does not apply is cleared, and
  * a mixture's held parts make up its sum. False if the constraints forbid it. */
-bool cut_point(const Cut *cut, const Setup *setup, Domain *domain, double *point);
+bool cut_point(const Cut *cut, const Setup *setup, Constraints *constraints, double *point);
 
 /* Empty until slice_compute(), which may run on any thread. */
 Slice *slice_new(Model *model, const Cut *cut);

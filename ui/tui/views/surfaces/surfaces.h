@@ -19,8 +19,8 @@ typedef struct {
 
 /* The model at the cursor. */
 typedef struct {
-    Model *model;   /* held; NULL if it has not been read */
-    Domain *domain; /* of that model's setup */
+    Model *model;             /* held; NULL if it has not been read */
+    Constraints *constraints; /* of that model's setup */
     Cut cut;
     double point[MAX_PARAMS];
     bool permitted, modelled;

@@ -96,8 +96,7 @@ void surfaces_work(App *app, Surfaces *surfaces) {
 }
 
 static void clear_probe(Probe *probe) {
-    if (probe->domain)
-        domain_free(probe->domain);
+    constraints_free(probe->constraints);
     model_release(probe->model);
 }
 
@@ -110,13 +109,13 @@ const Probe *probe_cursor(const App *app, Surfaces *surfaces) {
     if (probe->model != app->model) {
         clear_probe(probe);
         probe->model = model_hold(app->model);
-        probe->domain = setup->constraint_count ? domain_new(setup, NULL, &(Error){0}) : NULL;
+        probe->constraints = constraints_new(setup, &(Error){0});
     } else if (cut_equal(&probe->cut, cut, surfaces->width) &&
                point_equal(&setup->space, probe->cut.through, cut->through)) {
         return probe;
     }
     probe->cut = *cut;
-    probe->permitted = cut_point(cut, setup, probe->domain, probe->point);
+    probe->permitted = cut_point(cut, setup, probe->constraints, probe->point);
     probe->modelled = model_ready(probe->model, cut->outcome);
     probe->truth = NAN;
     if (probe->modelled)

@@ -1,0 +1,144 @@
+/* The screen's delays, through ncurses into /dev/null, on a study in a file. */
+#include "core/problems.h"
+#include "models/base/memory.h"
+#include "models/base/random.h"
+#include "models/base/stats.h"
+#include "models/base/workers.h"
+#include "tests/bench/bench.h"
+#include "ui/tui/app.h"
+#include "ui/tui/terminal.h"
+#include "ui/tui/views/surfaces/surfaces.h"
+#include "ui/tui/views/views.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { WIDTH = 160, HEIGHT = 48, REPEATS = 9 };
+enum { FIRST_FRAME, PANELS, CHOICES, CURSOR, TAB, MEASURES };
+
+typedef struct {
+    double wall, cpu;
+} Moment;
+
+typedef struct {
+    double wall[MEASURES][REPEATS], cpu[MEASURES][REPEATS];
+} Timings;
+
+static Moment now(void) {
+    return (Moment){seconds_now(), bench_cpu_seconds()};
+}
+
+static void record(Timings *timings, int measure, int repeat, Moment start) {
+    timings->wall[measure][repeat] = 1e3 * (seconds_now() - start.wall);
+    timings->cpu[measure][repeat] = 1e3 * (bench_cpu_seconds() - start.cpu);
+}
+
+static void show(App *app) {
+    app_update(app);
+    app_draw(app, WIDTH, HEIGHT);
+    terminal_show(&app->grid);
+}
+
+static void press(App *app, const char *name) {
+    Key key = key_named(name);
+    app_key(app, &key);
+    show(app);
+}
+
+static bool is_redrawn(App *app) {
+    const Slice *slice = ((Surfaces *)app_state(app, &SURFACES_VIEW))->slice;
+    return slice && slice->model == app_model(app);
+}
+
+static void await(App *app, bool only_panels) {
+    while (jobs_state(app->jobs).kind && !(only_panels && is_redrawn(app))) {
+        poll(&(struct pollfd){jobs_descriptor(app->jobs), POLLIN}, 1, -1);
+        show(app);
+    }
+}
+
+static void make_study(const char *path, int count) {
+    Setup setup = {0};
+    problem_setup(problem_find("hartmann6"), &setup);
+    Study *study = study_new(&setup);
+    Random random = random_seeded(1, 0);
+    for (int id = 1; id <= count; id++) {
+        double point[6];
+        for (int i = 0; i < COUNT_OF(point); i++)
+            point[i] = random_uniform(&random);
+        Trial *trial = study_add(study, id, point);
+        trial->status = TRIAL_DONE;
+        trial->values[0] = problem_measure(&study->setup, trial);
+    }
+    session_close(session_create(path, &study->setup, study->trials, count, &(Error){0}));
+    study_free(study);
+}
+
+static void time_once(const char *path, Timings *timings, int repeat) {
+    Moment start = now();
+    App *app = app_new();
+    app_open(app, session_open(path, &(Error){0}));
+    terminal_forget();
+    show(app);
+    record(timings, FIRST_FRAME, repeat, start);
+    await(app, false);
+    press(app, "n");
+    await(app, false);
+    press(app, "Enter");
+    press(app, "0");
+
+    start = now();
+    press(app, "Enter");
+    await(app, true);
+    record(timings, PANELS, repeat, start);
+    await(app, false);
+    record(timings, CHOICES, repeat, start);
+
+    const char *keys[MEASURES] = {[CURSOR] = "Right", [TAB] = "2"};
+    for (int measure = CURSOR; measure <= TAB; measure++) {
+        start = now();
+        press(app, keys[measure]);
+        record(timings, measure, repeat, start);
+    }
+    app_free(app);
+}
+
+static void time_study(const char *folder, int trials) {
+    static const char *const NAMES[MEASURES] = {
+        "open to first frame", "result to all panels redrawn",
+        "  and to every rule's choice marked", "cursor key to frame", "show the table of trials"};
+    char *path = format_text("%s/%d.cairn", folder, trials);
+    make_study(path, trials);
+    Timings timings;
+    int repeats = trials > 1000 ? 3 : REPEATS;
+    for (int repeat = 0; repeat < repeats; repeat++)
+        time_once(path, &timings, repeat);
+    for (int i = 0; i < MEASURES; i++)
+        printf("%-36s %7d %10.1f %10.1f\n", NAMES[i], trials,
+               bench_median(timings.wall[i], repeats), bench_median(timings.cpu[i], repeats));
+    unlink(path);
+    free(path);
+}
+
+BENCHMARK(screen, "delays on a 160x48 screen, in 6 dimensions") {
+    char folder[] = "/tmp/cairn-bench-XXXXXX";
+    FILE *nowhere = fopen("/dev/null", "we");
+    Error error = {.message = "cannot make a temporary folder"};
+    setenv("TERM", "xterm-256color", 1);
+    setenv("LC_ALL", "C.UTF-8", 1);
+    unsetenv("NO_COLOR");
+    /* With nowhere to keep it, the list of recent studies is left alone. */
+    setenv("XDG_STATE_HOME", "/dev/null", 1);
+    if (!nowhere || !mkdtemp(folder) || !terminal_open(nowhere, &error)) {
+        puts(error.message);
+        return;
+    }
+    printf("%-36s %7s %10s %10s   (medians; %d threads)\n", "", "trials", "wall ms", "CPU ms",
+           workers_count());
+    const int sizes[] = {50, 500, 10000};
+    for (int i = 0; i < COUNT_OF(sizes); i++)
+        time_study(folder, sizes[i]);
+    terminal_close();
+    fclose(nowhere);
+    rmdir(folder);
+}

@@ -1,0 +1,72 @@
+#include "tests/ui/tui/driver.h"
+
+#include "ui/tui/demos.h"
+
+#include <criterion/criterion.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+App *screen_open(Session *session) {
+    setenv("XDG_STATE_HOME", temp_path("state"), 1);
+    cr_assert_eq(chdir(temp_path("")), 0);
+    theme_set(256, true);
+    App *app = app_new();
+    app_open(app, session);
+    app_update(app);
+    return app;
+}
+
+App *screen_demo(const char *name) {
+    App *app = screen_open(NULL);
+    Setup setup = {0};
+    Error error;
+    cr_assert(demo_setup(name, 1, &setup, &error) && open_new_study(app, NULL, &setup, &error),
+              "%s", error.message);
+    return app;
+}
+
+static void type(App *app, const char *text, const char *end) {
+    while (text < end) {
+        uint32_t code;
+        int width;
+        size_t length = text_decode(text, &code, &width);
+        Key key = key_named(*text == ' ' ? "Space" : "");
+        if (*text != ' ')
+            memcpy(key.name, text, length);
+        app_key(app, &key);
+        text += length;
+    }
+}
+
+void screen_keys(App *app, const char *keys) {
+    for (; *keys; keys += strspn(keys, " ")) {
+        if (*keys == '\'') {
+            const char *end = strchr(keys + 1, '\'');
+            type(app, keys + 1, end);
+            keys = end + 1;
+        } else {
+            Key key = key_named(keys);
+            app_key(app, &key);
+            keys += strcspn(keys, " ");
+        }
+    }
+}
+
+void screen_settle(App *app) {
+    for (app_update(app); jobs_state(app->jobs).kind; app_update(app))
+        poll(&(struct pollfd){jobs_descriptor(app->jobs), POLLIN}, 1, -1);
+}
+
+const char *screen_text(App *app, int width, int height) {
+    screen_settle(app);
+    app_draw(app, width, height);
+    return until_end(grid_text(&app->grid));
+}
+
+const char *screen_expect(App *app, const char *keys, const char *text) {
+    screen_keys(app, keys);
+    const char *screen = screen_text(app, 160, 48);
+    assert_contains(screen, text);
+    return screen;
+}

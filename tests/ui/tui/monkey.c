@@ -1,0 +1,103 @@
+/* Any keys, at any size, on any study. */
+#include "models/base/memory.h"
+#include "models/base/random.h"
+#include "tests/ui/tui/driver.h"
+#include "ui/tui/dispatch.h"
+
+#include <criterion/criterion.h>
+#include <stdlib.h>
+#include <string.h>
+#include <wchar.h>
+
+TestSuite(monkey, .timeout = 600);
+
+/* None has a slash, so whatever is saved stays in the temporary folder. */
+static const char *const TEXTS[] = {
+    "0",      "3",      "-2.5",    "1e300",  "-1e308", "1e-300",           "nan",
+    "failed", "x=0..2", "new=a,b", "x<=0.5", "y>=1",   "日本\033[31m\xff", "x"};
+
+static Key bound_key(const App *app, Random *random) {
+    ActionGroup groups[MAX_GROUPS];
+    const KeyAction *actions = groups[random_below(random, dispatch_groups(app, groups))].actions;
+    int count = 0;
+    while (actions[count].name)
+        count++;
+    const char *keys = actions[random_below(random, count)].keys;
+    while (strchr(keys, ' ') && random_below(random, 3))
+        keys = strchr(keys, ' ') + 1;
+    return key_named(keys);
+}
+
+static Key any_key(const App *app, Random *random) {
+    static const char *const IN_DIALOGS[] = {"Enter", "Enter", "Enter", "Escape",
+                                             "Tab",   "Down",  "Left",  "Backspace"};
+    int choice = random_below(random, 10);
+    if (choice == 0)
+        return (Key){KEY_CLICKED + random_below(random, 2),
+                     .x = random_below(random, app->grid.width + 3) - 1,
+                     .y = random_below(random, app->grid.height + 3) - 1};
+    if (app->dialog.data && choice < 4)
+        return (Key){KEY_PASTED, .text = TEXTS[random_below(random, COUNT_OF(TEXTS))]};
+    if (app->dialog.data)
+        return key_named(IN_DIALOGS[random_below(random, COUNT_OF(IN_DIALOGS))]);
+    return choice < 3 ? key_named(choice == 1 ? "n" : "Enter") : bound_key(app, random);
+}
+
+/* Every row is exactly as wide as the screen, and holds only what is printable. */
+static bool is_sound(const Grid *grid) {
+    for (int y = 0; y < grid->height; y++) {
+        const Cell *row = grid->cells + y * grid->width;
+        for (int x = 0; x < grid->width; x++) {
+            int width = wcwidth((wchar_t)row[x].codes[0]);
+            if (width < 1 || (width == 2 && (++x == grid->width || row[x].codes[0])))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* $MONKEY_SEED tries other sequences. */
+static void play(App *app) {
+    enum { KEYS = 500 };
+    const char *seed = getenv("MONKEY_SEED");
+    Random random =
+        random_seeded(seed ? strtoull(seed, NULL, 10) : 1, mix_bits(*criterion_current_test->name));
+    for (int i = 0; i < KEYS; i++) {
+        Key key = any_key(app, &random);
+        app->quit = app->playing = false;
+        app_key(app, &key);
+        /* Jobs finish at chosen keys only, so that a failure can be repeated. */
+        if (random_below(&random, 8) == 0 || app->held_count)
+            screen_settle(app);
+        if (app->view->update)
+            app->view->update(app, app_state(app, app->view));
+        theme_set(random_below(&random, 2) ? 256 : 8, random_below(&random, 2));
+        app_draw(app, random_below(&random, 200), random_below(&random, 60));
+        if (!is_sound(&app->grid))
+            cr_assert_fail("after key %d:\n%s", i, (char *)until_end(grid_text(&app->grid)));
+    }
+    app_free(app);
+}
+
+Test(monkey, from_the_start_screen) {
+    play(screen_open(NULL));
+}
+
+Test(monkey, line) {
+    play(screen_demo("hills"));
+}
+
+Test(monkey, mixed_space) {
+    play(screen_open(session_of(
+        NULL,
+        WORDS("x=0..1", "溶媒\033[2J=水,\033]0;x\a,c", "lr=1e-5..1:log", "n=1..3:int", "one=5"),
+        0)));
+}
+
+Test(monkey, categories_until_exhausted) {
+    play(screen_open(session_of(NULL, WORDS("x=a,b,c", "k=16,32,64"), 0)));
+}
+
+Test(monkey, epochs) {
+    play(screen_open(session_of(NULL, WORDS("x=0..1"), 5)));
+}
