@@ -150,6 +150,8 @@ static void draw_footer(App *app, Canvas row) {
                   ALWAYS[i][0], ALWAYS[i][1]);
     const KeyAction *tables[MAX_GROUPS];
     int count = hint_tables(app, tables), x = 1;
+    if (app->past)
+        x = draw_hint(row, x, 0, "Escape", "present") + gap;
     for (int i = 0; i < count; i++)
         for (const KeyAction *action = tables[i]; action->name; action++)
             if (action->hint && x + hint_width(action->keys, action->hint) + gap <= row.width &&

@@ -24,6 +24,7 @@ void play_on(App *app);
 void open_result_form(App *app, void *state);
 void open_add_form(App *app, void *state);
 
+void undo_last(App *app, void *state);
 /* Makes the study what it was at `position`. */
 void rewind_study(App *app, int position);
 

@@ -1,6 +1,6 @@
 /* Tables, reports and copies, in and out. */
 #include "models/base/memory.h"
-#include "sessions/table/export.h"
+
 #include "sessions/table/import.h"
 #include "sessions/table/save.h"
 #include "ui/tui/actions/actions.h"
@@ -88,18 +88,11 @@ static bool say_written(App *app, const char *path) {
     return true;
 }
 
-static bool save_trials(const Study *study, const char *path, Error *error) {
-    FILE *out = fopen(path, "wxe");
-    if (out)
-        export_csv(study, out);
-    return (out && !fclose(out)) || fail(error, "cannot write %s: %m", path);
-}
-
 /* The form's subject says whether it is a run sheet. */
 static bool submit_table(App *app, Form *form, Error *error) {
     char *path = typed_path(form_text(form, 0));
     bool saved = (form_subject(form) ? save_sheet(app_study(app), NULL, 0, path, error)
-                                     : save_trials(app_study(app), path, error)) &&
+                                     : save_table(app_study(app), path, error)) &&
                  say_written(app, path);
     free(path);
     return saved;

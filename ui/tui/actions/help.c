@@ -60,6 +60,7 @@ static void draw(void *data, Canvas screen) {
     help->top = clamp_int(help->top, 0, rows - inside.height);
     draw_all(help->app, inside, -help->top);
     int x = draw_hint(hints, 0, 0, "Escape", "close");
+    x = draw_hint(hints, x + 3, 0, "q", "quit");
     if (rows > inside.height)
         draw_hint(hints, x + 3, 0, "Up Down", "more");
 }

@@ -1,7 +1,7 @@
 /* Undo, and looking or going back through the history. */
 #include "ui/tui/actions/actions.h"
 
-static void undo(App *app, void *state) {
+void undo_last(App *app, void *state) {
     (void)state;
     Error error;
     set_playing(app, false);
@@ -54,7 +54,7 @@ static void rewind_here(App *app, void *state) {
 }
 
 const KeyAction HISTORY_ACTIONS[] = {
-    {"undo", "u", "take back the last change", undo, NULL, CHANGES, "undo"},
+
     {"redo", "U C-r", "take back the last undo", redo, NULL, CHANGES},
     {"scrub", "[ ] { }", "see the study a step earlier or later; { } go ten", scrub, NULL, WAITS,
      "scrub"},

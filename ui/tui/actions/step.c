@@ -208,12 +208,18 @@ static const char *unless_awaited(const App *app, const void *state) {
                : "no trial is waiting for a result: n suggests one, and A adds your own";
 }
 
+static const char *unless_begun(const App *app, const void *state) {
+    (void)state;
+    return app->position > 1 ? NULL : "there is nothing to undo";
+}
+
 const KeyAction STEP_ACTIONS[] = {
     {"step", "Space", "suggest a trial and evaluate it", step, unless_automatic, CHANGES, "step"},
     {"play", "p", "keep stepping, or pause", toggle_playing, unless_automatic, 0, "play"},
     {"next", "n", "suggest the next trial", ask_next, NULL, CHANGES, "next"},
     {"result", "Enter", "type the result of the pending trial", open_result_form, unless_awaited,
      CHANGES, "result"},
+    {"undo", "u", "take back the last change", undo_last, unless_begun, CHANGES, "undo"},
     {"batch", "b", "suggest several trials to run together", open_batch_form, NULL, CHANGES},
     {"add", "A", "add a result, or a trial, of your own", open_add_form, NULL, CHANGES},
 

@@ -31,9 +31,10 @@ void heatmap_balance(Heatmap *map) {
         if (!isnan(map->values[i]))
             tones[count++] = tone(map, clamp(axis_share(&map->scale, map->values[i]), 0, 1));
     sort_ascending(tones, count);
-    /* This brings a bright median down to the middle of the ramp. */
-    double median = count ? clamp(tones[count / 2], 0.5, 0.97) : 0.5;
-    map->skew = (2 * median - 1) / (1 - median);
+    /* This moves the median, within limits, into the second quarter of the ramp. */
+    double median = count ? clamp(tones[count / 2], 0.16, 0.97) : 0.5,
+           wanted = clamp(median, 0.25, 0.5);
+    map->skew = (median / wanted - 1) / (1 - median);
     free(tones);
 }
 
@@ -92,7 +93,8 @@ void heatmap_legend(Canvas panel, const Heatmap *map) {
     Numeral low = number_within(map->scale.low, detail),
             high = number_within(map->scale.high, detail);
     int labels = text_width(low.text) + text_width(high.text) + 4;
-    int swatches = min_int(panel.width - 2 - labels, MOST_SWATCHES), y = panel.height - 1;
+    int swatches = min_int(panel.width - 2 - labels, min_int(panel.width / 4, MOST_SWATCHES)),
+        y = panel.height - 1;
     if (swatches < LEAST_SWATCHES)
         return;
     int x = draw_format(panel, 1, y, STYLE(INK_DIM), " %s ", low.text);

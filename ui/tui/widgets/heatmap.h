@@ -11,12 +11,12 @@ typedef struct {
     Axis scale;
     Ramp ramp;
     bool reversed; /* low values are the bright ones */
-    double skew;   /* 0 for even colours; above it, more of them go to the bright end */
+    double skew;   /* 0 for even colours; the higher, the more go to the bright end */
 } Heatmap;
 
 /* Where on an axis the index-th of `count` samples lies. */
 double heatmap_sample(const Axis *axis, int index, int count);
-/* Sets the skew, so that a few very poor values do not leave all the rest one colour. */
+/* Sets the skew, so that a few extreme values do not leave all the rest one colour. */
 void heatmap_balance(Heatmap *map);
 void heatmap_draw(const Plot *plot, const Heatmap *map);
 /* The colour scale between its end values, on the bottom border of a panel. */

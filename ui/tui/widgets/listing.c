@@ -5,7 +5,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { GAP = 2, WIDEST_COLUMN = 40 };
+enum { GAP = 2, NARROWEST_COLUMN = 6, WIDEST_COLUMN = 40 };
 
 void item_set(Item *item, Ink ink, const char *format, ...) {
     va_list arguments;
@@ -63,7 +63,10 @@ void listing_draw(Listing *listing, Canvas canvas, const ListingSource *source) 
                   STYLE(0, INK_CHOSEN, LIT));
     int x = 1, end = canvas.width - 1, column = 0;
     for (; column < source->columns && x < end; column += column ? 1 : 1 + listing->shift) {
-        int width = min_int(column_width(listing, source, column), end - x);
+        int width = column_width(listing, source, column);
+        if (width > end - x && end - x < NARROWEST_COLUMN)
+            break;
+        width = min_int(width, end - x);
         if (column < source->columns - 1)
             width = min_int(width, WIDEST_COLUMN);
         Item title = item_at(source, LISTING_HEADING, column);

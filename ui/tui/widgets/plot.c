@@ -21,13 +21,20 @@ static int row_of(const Plot *plot, double y) {
     return part_of(1 - axis_share(&plot->y, y), plot->area.height);
 }
 
+static int widest_label(const Ticks *ticks) {
+    int width = 0;
+    for (int i = 0; i < ticks->count; i++)
+        width = max_int(width, text_width(ticks->labels[i]));
+    return width;
+}
+
 static void label_y(Plot *plot) {
     Ticks ticks;
-    int height = plot->area.height, width = 0;
+    int height = plot->area.height;
     axis_ticks(&plot->y, plot->y.choices ? height : (height + 2) / 3, &ticks);
-    for (int i = 0; i < ticks.count; i++)
-        width = max_int(width, text_width(ticks.labels[i]));
-    Canvas margin = cut_left(&plot->area, min_int(width + 1, plot->area.width / 3 + 1));
+
+    Canvas margin =
+        cut_left(&plot->area, min_int(widest_label(&ticks) + 1, plot->area.width / 3 + 1));
     cut_right(&margin, 1);
     for (int i = 0, last = -1; i < ticks.count; i++) {
         int row = row_of(plot, ticks.values[i]);
@@ -40,6 +47,8 @@ static void label_x(const Plot *plot, Canvas row) {
     Ticks ticks;
     int width = plot->area.width, indent = plot->area.x - row.x;
     axis_ticks(&plot->x, plot->x.choices ? width / 4 : (width + 4) / 7, &ticks);
+    if (!plot->x.choices && widest_label(&ticks) > 4)
+        axis_ticks(&plot->x, width / (widest_label(&ticks) + 4), &ticks);
     int room = plot->x.choices && ticks.count > 0 ? width / ticks.count - 1 : width;
     for (int i = 0, free_from = 0; i < ticks.count; i++) {
         int length = min_int(text_width(ticks.labels[i]), room);

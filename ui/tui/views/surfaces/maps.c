@@ -49,6 +49,9 @@ static void include_layer(Axis *axis, const Slice *slice, Layer layer) {
 /* Whether the point's other settings are close to those that the slice holds. */
 static bool on_slice(const Picture *picture, const double *point) {
     const Space *space = &picture->study->setup.space;
+    /* The one held part of a mixture follows from the others, so the slice is the whole space. */
+    if (space->count == 2 + (picture->cut->up >= 0) && has_equality(&picture->study->setup))
+        return true;
     for (int i = 0; i < space->count; i++) {
         const Param *param = &space->params[i];
         double held = picture->cut->through[i], value = point[i];
@@ -186,8 +189,10 @@ static void draw_cursor(const Picture *picture) {
     } else if (plot_cell(plot, x, y, &column, &row)) {
         uint32_t beneath = canvas_cell(plot->area, column, row)->codes[0];
         bool marked = beneath == L'◆' || beneath == L'★' || beneath == L'○' || beneath == L'●';
-        draw_glyph(plot->area, column, row, marked ? beneath : '+',
-                   STYLE(INK_BLACK, INK_BRIGHT, BOLD | LIT));
+        bool light = ink_is_light(canvas_cell(plot->area, column, row)->style.paper);
+        draw_glyph(
+            plot->area, column, row, marked ? beneath : '+',
+            STYLE(light ? INK_BRIGHT : INK_BLACK, light ? INK_BLACK : INK_BRIGHT, BOLD | LIT));
     }
 }
 
@@ -243,7 +248,7 @@ static void draw_surface(const Picture *picture, Canvas panel, Axis scale) {
         map.ramp = RAMP_GREY;
         map.reversed = false;
         map.scale = (Axis){picture->layer == LAYER_MEAN ? -0.1 : 0, 3 * fmax(scale.high, 0.5)};
-    } else if (picture->of_values) {
+    } else {
         heatmap_balance(&map);
     }
     heatmap_draw(&picture->plot, &map);
@@ -267,13 +272,19 @@ static Canvas draw_border(const App *app, const Picture *picture, Canvas canvas,
         panel_light(canvas, LOOKS[layer].ink);
     if (is_gain(layer))
         panel_badge(canvas, STYLE(INK_FAINT), LOOKS[layer].about);
+    else if (layer == LAYER_MEAN && setup->outcome_count > 1)
+        panel_badge(canvas, STYLE(INK_DIM), "o next outcome");
     return inside;
 }
 
-static void draw_caption(const Picture *picture, Canvas canvas) {
+static void draw_caption(const Picture *picture, Canvas canvas, int labels) {
     const Param *params = picture->study->setup.space.params;
     Phrase caption = {0};
-    if (is_gain(picture->layer))
+    Axis range = axis_empty(false);
+    include_layer(&range, picture->slice, picture->layer);
+    if (picture->cut->up < 0 && !picture->of_values && !(labels & LABEL_Y) && isfinite(range.high))
+        phrase_add(&caption, "max %s", number_rounded(range.high, 2).text);
+    else if (is_gain(picture->layer))
         phrase_add(&caption, "nats");
     else if (picture->cut->up >= 0)
         phrase_add(&caption, "%s → · %s ↑", params[picture->cut->across].name,
@@ -351,7 +362,7 @@ void draw_layer(const App *app, Surfaces *surfaces, Canvas canvas, Layer layer, 
     if (layer == LAYER_MEAN && picture.slice && !modelled)
         draw_notice(canvas_part(picture.plot.area, 0, 0, picture.plot.area.width, 4),
                     snapshot_unready(picture.slice->model->snapshot, cut->outcome));
-    draw_caption(&picture, canvas);
+    draw_caption(&picture, canvas, labels);
     mark_trials(&picture);
     const double *choice = choice_of(app, surfaces, layer);
     if (modelled && layer != LAYER_MEAN)

@@ -27,7 +27,9 @@ static Phrase interval_phrase(const Reading *reading) {
 void draw_distribution(const App *app, const Probe *probe, Canvas canvas) {
     const Study *study = app_study(app);
     const Outcome *outcome = &study->setup.outcomes[app->outcome];
-    Canvas inside = panel_draw(canvas, INK_ACCENT, "%s at the cursor", outcome->name);
+    bool named = text_width(outcome->name) + text_width(" at the cursor") + 5 <= canvas.width;
+    Canvas inside = panel_draw(canvas, INK_ACCENT, "%s%s the cursor", named ? outcome->name : "At",
+                               named ? " at" : "");
     if (!probe || !probe->modelled) {
         draw_notice(inside, NO_MODEL);
         return;
@@ -41,6 +43,8 @@ void draw_distribution(const App *app, const Probe *probe, Canvas canvas) {
     bool less = outcome->goal == GOAL_MINIMIZE;
     plot_histogram(&plot, detail->borders, detail->mass, VALUE_BARS, best, less ? better : usual,
                    less ? usual : better);
+    if (outcome->goal == GOAL_TARGET)
+        plot_vertical(&plot, outcome->target, INK_GOOD);
     if (!leader)
         return;
     plot_vertical(&plot, best, INK_GOOD);

@@ -20,7 +20,7 @@ bool cut_equal(const Cut *a, const Cut *b, int width) {
            a->truth == b->truth;
 }
 
-static bool has_equality(const Setup *setup) {
+bool has_equality(const Setup *setup) {
     for (int i = 0; i < setup->constraint_count; i++)
         if (strstr(setup->constraints[i], "=="))
             return true;

@@ -36,6 +36,8 @@ typedef struct {
     double *layers[LAYER_COUNT];
 } Slice;
 
+/* Whether a constraint is an equation, as that of a mixture is. */
+bool has_equality(const Setup *setup);
 /* Whether they give the same slice of a space that has `width` parameters. */
 bool cut_equal(const Cut *a, const Cut *b, int width);
 /* Turns the cut's `through` into the point that it stands for: what does not apply is cleared, and

@@ -79,7 +79,9 @@ const Choices *current_choices(const App *app, const Surfaces *surfaces) {
 void surfaces_work(App *app, Surfaces *surfaces) {
     Model *model = app->model;
     const Slice *slice = surfaces->slice;
-    if (!app_model(app))
+    /* The choices give way to a suggestion that the user is waiting for. */
+    bool settled = app_model(app) && !jobs_state(app->jobs).holds_keys;
+    if (!settled)
         jobs_cancel(app->jobs, &CHOOSING);
     /* A slice under way is left to finish, so that a held key still shows movement. */
     if (!model || !model_suits(model, app_study(app)) || jobs_running(app->jobs, &SLICING))
@@ -88,8 +90,7 @@ void surfaces_work(App *app, Surfaces *surfaces) {
         !cut_equal(&slice->cut, &surfaces->cut, surfaces->width)) {
         Slice *next = slice_new(model, &surfaces->cut);
         jobs_start(app->jobs, &SLICING, duplicate(&next, 1, sizeof next));
-    } else if (app_model(app) && !current_choices(app, surfaces) &&
-               !jobs_running(app->jobs, &CHOOSING)) {
+    } else if (settled && !current_choices(app, surfaces) && !jobs_running(app->jobs, &CHOOSING)) {
         Choices choices = {model_hold(model), app->outcome, app->acquisition};
         jobs_start(app->jobs, &CHOOSING, duplicate(&choices, 1, sizeof choices));
     }
