@@ -150,18 +150,30 @@ static void free_drafts(Draft **drafts, int count) {
 }
 
 static bool decide_and_save(Session *session, ActionKind kind, Decide *decide, void *context,
-                            Error *error) {
+                            uint64_t *digest, Error *error) {
     const Study *study = session->ledger.study;
     Change change = {session, ledger_writer(&session->ledger, session->database),
                      .drafts = allocate(study->count, sizeof(Draft *)),
                      .last_trial = session->ledger.last_trial};
     bool ok = decide(&change, study, context, error) && save(&change, kind, error);
+    *digest = change.writer.digest;
     free_drafts(change.drafts, study->count);
     free_drafts(change.added, change.added_count);
     if (change.setup)
         setup_free(change.setup);
     free(change.setup);
     return ok;
+}
+
+/* A commit can fail at its very last sync. Whoever is told only "cannot be saved" would enter the
+ * result again. */
+static void say_if_saved(Session *session, uint64_t digest, Error *error) {
+    database_begin(session->database, ACCESS_GLANCE);
+    if (database_run(
+            session->database, "SELECT 1 FROM history WHERE position = ? AND digest = ?",
+            ROW(cell_integer(session->ledger.position + 1), cell_integer((int64_t)digest))))
+        error_prefix(error, "the change is in the file, but may not survive a power cut");
+    database_commit(session->database, &(Error){0});
 }
 
 bool session_change(Session *session, ActionKind kind, Decide *decide, void *context,
@@ -171,11 +183,13 @@ bool session_change(Session *session, ActionKind kind, Decide *decide, void *con
         database_begin(database, ACCESS_WRITE);
     else
         session_begin(session, ACCESS_WRITE);
-    if (!database_ok(database) || !decide_and_save(session, kind, decide, context, error))
+    uint64_t digest;
+    if (!database_ok(database) || !decide_and_save(session, kind, decide, context, &digest, error))
         return database_abandon(database, error);
     /* Read back before the commit, so that nothing is saved that would not open again. */
     News *news = ledger_read(&session->ledger, database, INT_MAX);
     if (!database_commit(database, error)) {
+        say_if_saved(session, digest, error);
         news_free(news);
         return false;
     }

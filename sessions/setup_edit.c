@@ -35,8 +35,7 @@ static bool read_descriptors(Setup *setup, const SetupEdit *edit, Error *error) 
     char *name = equals ? format_text("%.*s", (int)(equals - edit->text), edit->text) : NULL;
     Table *table = table_read(equals ? equals + 1 : edit->text, NULL, error);
     bool ok = table && infer_descriptors(setup, name, table, error);
-    if (table)
-        table_free(table);
+    table_free(table);
     free(name);
     return ok;
 }

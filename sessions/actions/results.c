@@ -45,19 +45,24 @@ __attribute__((format(printf, 2, 3))) static void say(Phrase *phrase, const char
     va_end(arguments);
 }
 
+/* What was typed or reported is repeated exactly; what cairn computed itself need not be. */
+static Numeral numeral_of(const Setup *setup, double value) {
+    return setup->problem ? number_rounded(value, 6) : number_exact(value);
+}
+
 Phrase trial_phrase(const Setup *setup, const Trial *trial) {
     Phrase phrase = {""};
     if (trial->curve_count) {
         CurvePoint last = trial->curve[trial->curve_count - 1];
-        say(&phrase, "%s=%s at epoch %d, ", setup->outcomes[0].name, number_exact(last.value).text,
-            last.epoch);
+        say(&phrase, "%s=%s at epoch %d, ", setup->outcomes[0].name,
+            numeral_of(setup, last.value).text, last.epoch);
     }
     if (setup->epochs || trial->status != TRIAL_DONE)
         say(&phrase, "%s", trial_status_name(trial->status));
     else
         for (int i = 0; i < setup->outcome_count; i++)
             say(&phrase, "%s%s=%s", i ? " " : "", setup->outcomes[i].name,
-                number_exact(trial->values[i]).text);
+                numeral_of(setup, trial->values[i]).text);
     if (setup->epochs && trial->status == TRIAL_PENDING)
         say(&phrase, " until epoch %d", trial->to_epoch);
     return phrase;

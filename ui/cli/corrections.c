@@ -43,8 +43,16 @@ static bool drop(Session *session, const Arguments *arguments, Error *error) {
 
 static bool note(Session *session, const Arguments *arguments, Error *error) {
     int trial;
-    return word_trial(arguments->words[1], &trial, error) &&
-           print_action(session, action_note(session, trial, arguments->words[2], error));
+    char *text = duplicate_text(arguments->words[2]);
+    for (int i = 3; i < arguments->word_count; i++) {
+        char *longer = format_text("%s %s", text, arguments->words[i]);
+        free(text);
+        text = longer;
+    }
+    bool ok = word_trial(arguments->words[1], &trial, error) &&
+              print_action(session, action_note(session, trial, text, error));
+    free(text);
+    return ok;
 }
 
 static bool thaw(Session *session, const Arguments *arguments, Error *error) {
@@ -155,10 +163,10 @@ static const Command INCLUDE = {
 
 static const Command NOTE = {
     .name = "note",
-    .usage = "FILE TRIAL TEXT",
+    .usage = "FILE TRIAL TEXT...",
     .help = "set a trial's note; an empty TEXT removes it",
     .least_words = 3,
-    .most_words = 3,
+    .most_words = -1,
     .examples = "cairn note suzuki.cairn 7 'new bottle of catalyst'\n",
     .run_on = note,
 };

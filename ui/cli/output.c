@@ -126,7 +126,9 @@ void print_json_text(FILE *stream, const char *text) {
     while (*text) {
         wchar_t code = (unsigned char)*text;
         int length = code < 0x80 ? 1 : decode(text, &code);
-        if (!length || is_control(code) || code == '"' || code == '\\')
+        if (code == '"' || code == '\\')
+            fprintf(stream, "\\%c", *text);
+        else if (!length || is_control(code))
             fprintf(stream, "\\u%04x", length ? (unsigned)code : 0xfffd);
         else
             fwrite(text, 1, length, stream);
