@@ -1,5 +1,5 @@
-/* A row is paired by the first of these that applies: its trial number, where the row bears that
- * out; its settings and results; its settings alone, with a trial that is waiting. */
+/* A row is paired by the first of these that applies: its trial number and settings; its settings
+ * and results; its number, where the table is a run sheet; its settings, with a waiting trial. */
 #include "sessions/table/match.h"
 
 #include "core/point_set.h"
@@ -67,9 +67,15 @@ typedef struct {
     bool *taken; /* [study->count] */
 } Matcher;
 
+static bool lacks_result(const Trial *trial) {
+    return trial->status == TRIAL_PENDING && !trial->curve_count;
+}
+
+/* A row without a result leaves a trial that has one free for the row that brought it. */
 static void pair(Matcher *matcher, int row, const Trial *trial, Fate fate) {
     matcher->pairings[row] = (Pairing){fate, trial};
-    matcher->taken[trial - matcher->study->trials] = true;
+    matcher->taken[trial - matcher->study->trials] =
+        !lacks_result(&matcher->rows->items[row].trial) || trial->status == TRIAL_PENDING;
 }
 
 /* The trial that has the number of a row, if neither is paired yet. */
@@ -103,7 +109,7 @@ static bool resembles(const Space *space, const Trial *read, const Trial *stored
 /* What the rows show of whether their trial numbers are this study's. */
 typedef struct {
     int numbered, found, alike, exact;
-    int waiting, waiting_alike;
+    int pending, pending_alike;
 } Evidence;
 
 static Evidence weigh_numbers(const Matcher *matcher) {
@@ -119,8 +125,8 @@ static Evidence weigh_numbers(const Matcher *matcher) {
         evidence.found++;
         evidence.exact += exact;
         evidence.alike += alike;
-        evidence.waiting += is_waiting(trial);
-        evidence.waiting_alike += is_waiting(trial) && alike;
+        evidence.pending += trial->status == TRIAL_PENDING;
+        evidence.pending_alike += trial->status == TRIAL_PENDING && alike;
     }
     return evidence;
 }
@@ -130,26 +136,37 @@ static bool numbers_are_ours(const Evidence *evidence) {
                            : 2 * evidence->alike > evidence->numbered;
 }
 
-/* A table of old results may number its next rows as our pending trials happen to be numbered, so
- * the rows for those must bear their numbers out among themselves. */
 static void pair_by_number(Matcher *matcher, const Evidence *evidence) {
     const Setup *setup = &matcher->study->setup;
     const ImportOptions *options = matcher->rows->options;
-    bool sheet = numbers_are_ours(evidence) && 2 * evidence->waiting_alike >= evidence->waiting;
     for (int i = 0; i < matcher->rows->count; i++) {
         const Trial *read = &matcher->rows->items[i].trial, *trial = namesake(matcher, i);
         if (!trial)
             continue;
         bool here = same_settings(&setup->space, read, trial);
         bool agrees = same_results(setup, read, trial);
-        bool no_result = read->status == TRIAL_PENDING && !read->curve_count;
         bool open = is_waiting(trial) || (trial->status == TRIAL_DROPPED && !agrees);
-        bool stale = no_result && !is_waiting(trial) && (here || numbers_are_ours(evidence));
-        bool closes = open && (agrees || !setup->epochs) && (here || (sheet && is_waiting(trial)));
+        bool stale =
+            lacks_result(read) && !is_waiting(trial) && (here || numbers_are_ours(evidence));
+        bool closes = open && (agrees || !setup->epochs) && here;
         if (!stale && (options->overwrite || closes))
             pair(matcher, i, trial, options->overwrite ? FATE_CORRECTS : FATE_CLOSES);
         else if (stale || (here && agrees && !options->again))
             pair(matcher, i, trial, FATE_KNOWN);
+    }
+}
+
+/* A table of old results may number its next rows as our pending trials happen to be numbered, so
+ * the rows for those must bear their numbers out among themselves. */
+static void pair_changed_settings(Matcher *matcher, const Evidence *evidence) {
+    const Setup *setup = &matcher->study->setup;
+    if (!numbers_are_ours(evidence) || 2 * evidence->pending_alike < evidence->pending)
+        return;
+    for (int i = 0; i < matcher->rows->count; i++) {
+        const Trial *trial = namesake(matcher, i);
+        if (trial && trial->status == TRIAL_PENDING &&
+            (!setup->epochs || same_results(setup, &matcher->rows->items[i].trial, trial)))
+            pair(matcher, i, trial, FATE_CLOSES);
     }
 }
 
@@ -159,13 +176,18 @@ typedef struct {
     int bits; /* of each number that go into the hash */
 } Search;
 
+/* A resumed run's log starts in the middle of its curve, so a rough key leaves curves out. */
+static double key_result(const Trial *trial, Search search) {
+    if (search.fate != FATE_KNOWN)
+        return 0;
+    return trial->curve_count && search.bits == EXACT_BITS ? trial->curve[0].value
+                                                           : trial->values[0];
+}
+
 static void make_key(const Setup *setup, const Trial *trial, Search search, double *key) {
     int width = setup->space.count;
     for (int i = 0; i <= width; i++) {
-        double value = i < width                   ? trial->point[i]
-                       : search.fate != FATE_KNOWN ? 0
-                       : trial->curve_count        ? trial->curve[0].value
-                                                   : trial->values[0];
+        double value = i < width ? trial->point[i] : key_result(trial, search);
         int exponent = 0;
         double mantissa = frexp(value, &exponent);
         key[i] = ldexp(round(ldexp(mantissa, search.bits)), exponent - search.bits);
@@ -243,7 +265,7 @@ static void search_for(Matcher *matcher, Fate fate) {
 /* A row that differs from its trial could be a correction, or out of date, or something else. */
 static bool check_leftovers(const Matcher *matcher, const Evidence *evidence, Error *error) {
     const Rows *rows = matcher->rows;
-    if (!numbers_are_ours(evidence) && evidence->waiting < evidence->numbered)
+    if (!numbers_are_ours(evidence) && evidence->pending < evidence->numbered)
         return true;
     for (int i = 0; i < rows->count; i++) {
         const Row *row = &rows->items[i];
@@ -268,6 +290,7 @@ bool match_rows(const Rows *rows, const Trial *formers, int former_count, Pairin
     pair_by_number(&matcher, &evidence);
     if (!rows->options->again)
         search_for(&matcher, FATE_KNOWN);
+    pair_changed_settings(&matcher, &evidence);
     search_for(&matcher, FATE_CLOSES);
     bool sound = rows->options->again || check_leftovers(&matcher, &evidence, error);
     free(matcher.taken);

@@ -48,6 +48,14 @@ Test(import_curves, a_log_that_has_grown_extends_its_run) {
     cr_assert_eq(session_study(session)->trials[0].curve_count, 2);
 }
 
+Test(import_curves, the_log_of_a_resumed_run_continues_it_once) {
+    imported(session, "epoch,y\n1,0.1\n2,0.2\n", &AT_HALF);
+    ImportOptions resumed = AT_HALF;
+    resumed.epoch_base = EPOCHS_FROM_1;
+    assert_contains(imported(session, "epoch,y\n3,0.3\n4,0.4\n", &resumed), "1 extended");
+    assert_contains(imported(session, "epoch,y\n3,0.3\n4,0.4\n", &resumed), "nothing new");
+}
+
 Test(import_curves, long_and_wide_tables_agree) {
     imported(session, "run,lr,epoch,y\na,0.1,1,5\nb,0.1,1,7\na,0.1,2,6\n", NULL);
     assert_contains(imported(session, "lr,1,2,3\n0.1,5,6,\n0.1,7,,\n", NULL), "2 already");

@@ -75,6 +75,12 @@ Test(import, the_same_file_adds_nothing_and_a_grown_one_only_its_new_rows) {
     cr_assert_eq(session_study(session)->count, 5);
 }
 
+Test(import, an_empty_row_does_not_hide_a_result_from_the_next_import) {
+    const char *csv = "trial,T,s,y\n1,30,DMF,\n,30,DMF,3\n";
+    imported(session, csv, NULL);
+    assert_contains(imported(session, csv, NULL), "nothing new");
+}
+
 Test(import, results_that_differ_only_far_from_zero_stay_apart) {
     imported(session, "T,s,y\n30,DMF,1000000001\n", NULL);
     assert_contains(imported(session, "T,s,y\n30,DMF,1000000000\n", NULL), "1 new trial");
@@ -117,6 +123,14 @@ Test(import, foreign_trial_numbers_overwrite_nothing) {
     imported(session, "trial,T,s,y\n1,75,THF,1\n2,22,CO,2\n3,68,CO,3\n4,40,Co,4\n", NULL);
     cr_assert_eq(study_count(session_study(session), TRIAL_PENDING), 3);
     cr_assert_eq(study_count(session_study(session), TRIAL_DONE), 4);
+}
+
+Test(import, foreign_numbers_do_not_become_ours_by_being_imported) {
+    propose(session, WORDS("T=30", "s=DMF"), 0);
+    const char *foreign = "trial,T,s,y\n3,70,CO,3\n1,32,DMF,1\n4,75,CO,4\n";
+    imported(session, foreign, NULL);
+    assert_contains(imported(session, foreign, NULL), "nothing new");
+    cr_assert_eq(study_count(session_study(session), TRIAL_PENDING), 1);
 }
 
 Test(import, a_grown_file_does_not_take_a_pending_trial_by_its_number) {
