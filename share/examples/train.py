@@ -22,6 +22,7 @@ def main() -> None:
     x = torch.randn(2560, 4)
     y = (x[:, :1] * x[:, 1:2]).sin() + 0.1 * torch.randn(2560, 1)
     model = nn.Sequential(nn.Linear(4, args.width), nn.GELU(), nn.Linear(args.width, 1))
+    criterion = nn.MSELoss()
     optimizer = torch.optim.Adam(model.parameters(), lr=args.lr)
 
     # For cairn: go on from the checkpoint in the trial's own folder.
@@ -37,12 +38,12 @@ def main() -> None:
     last = int(os.environ.get("CAIRN_TO_EPOCH", "30"))
     for epoch in range(done + 1, last + 1):
         torch.manual_seed(epoch)
-        for batch in torch.randperm(2048).split(64):
+        for batch in torch.randperm(2048).view(-1, 64):
             optimizer.zero_grad()
-            nn.functional.mse_loss(model(x[batch]), y[batch]).backward()
+            criterion(model(x[batch]), y[batch]).backward()
             optimizer.step()
         with torch.no_grad():
-            loss = nn.functional.mse_loss(model(x[2048:]), y[2048:])
+            loss = criterion(model(x[2048:]), y[2048:])
         # For cairn: report the epoch.
         print(f"cairn: epoch={epoch} loss={float(loss)}")
         done = epoch

@@ -1,5 +1,197 @@
+/* `cairn run`, without a screen, and `cairn log`. */
+#include "sessions/run/run.h"
+#include "models/base/memory.h"
+#include "sessions/run/folder.h"
+#include "sessions/run/log.h"
 #include "ui/cli/command.h"
+#include "ui/cli/output.h"
+#include "ui/cli/progress.h"
 
-#include <stddef.h>
+#include <limits.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
 
-const Command *const RUN_COMMANDS[] = {NULL};
+/* Without --budget. A run must end by itself: it may be spending a cluster's hours. */
+enum { DEFAULT_EVALUATIONS = 50, DEFAULT_WHOLE_RUNS = 20, FAILURE_LINES = 20 };
+
+static volatile sig_atomic_t interruptions, last_signal;
+
+static void interrupt(int number) {
+    interruptions++;
+    last_signal = number;
+}
+
+/* SIGHUP is left to kill cairn, so that Slurm's jobs outlast a lost connection. */
+static void handle_signals(void (*handler)(int)) {
+    struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}
+
+static bool read_timeout(const char *text, double *seconds, Error *error) {
+    static const char UNITS[] = "smhd";
+    static const double SECONDS[] = {1, 60, 3600, 86400};
+    if (!text)
+        return true;
+    char *unit;
+    *seconds = strtod(text, &unit);
+    const char *known = *unit ? strchr(UNITS, *unit) : UNITS;
+    if (!known || (*unit && unit[1]) || !(*seconds > 0 && *seconds < 1e9))
+        return fail_usage(error, "--timeout takes a time such as 90, 30m or 2h, not '%s'", text);
+    *seconds *= SECONDS[known - UNITS];
+    return true;
+}
+
+/* The caller frees the array, which borrows its texts. */
+static char **sbatch_options(const Arguments *arguments) {
+    char **options = allocate(arguments->given_count + 1, sizeof *options);
+    for (int i = 0, count = 0; i < arguments->given_count; i++)
+        if (!strcmp(arguments->given[i].option->name, "sbatch"))
+            options[count++] = (char *)arguments->given[i].value;
+    return options;
+}
+
+static bool read_options(const Arguments *arguments, const Setup *setup, RunOptions *options,
+                         Error *error) {
+    options->command = arguments->rest && *arguments->rest ? arguments->rest : NULL;
+    options->budget = setup->epochs ? DEFAULT_WHOLE_RUNS * setup->epochs : DEFAULT_EVALUATIONS;
+    options->workers = 1;
+    options->prune = argument_flag(arguments, "prune");
+    options->slurm = argument_flag(arguments, "slurm");
+    if (argument_text(arguments, "sbatch") && !options->slurm)
+        return fail_usage(error, "--sbatch needs --slurm");
+    if (argument_text(arguments, "min-epochs") && !setup->epochs)
+        return fail_usage(error, "--min-epochs is for a study made with --epochs");
+    return argument_int(arguments, "budget", 0, INT_MAX / 2, &options->budget, error) &&
+           argument_int(arguments, "workers", 1, MAX_WORKERS, &options->workers, error) &&
+           argument_int(arguments, "min-epochs", 1, MAX_EPOCHS, &options->least_epochs, error) &&
+           argument_int(arguments, "keep", 1, MAX_TRIALS, &options->keep, error) &&
+           read_timeout(argument_text(arguments, "timeout"), &options->timeout, error);
+}
+
+static void print_event(void *line, const RunEvent *event) {
+    progress_clear(line);
+    if (event->kind == RUN_RESULT)
+        print_line(stdout, "%s", event->text);
+    else
+        print_line(stderr, "cairn: %s", event->text);
+    fflush(stdout);
+}
+
+static void print_log_line(void *stream, const char *line) {
+    print_line(stream, "%s", line);
+}
+
+static void print_failure(const Session *session, const RunProgress *progress) {
+    char *log = trial_log_find(session, progress->failed_trial, &(Error){0});
+    if (!log)
+        return;
+    print_line(stderr, "--- the end of trial %d's output, from %s", progress->failed_trial, log);
+    log_read(log, progress->failed_offset, FAILURE_LINES, print_log_line, stderr, &(Error){0});
+    print_line(stderr, "---");
+    free(log);
+}
+
+/* A first interruption stops the trials and records them; a second does not wait for that. */
+static void drive(Run *run, const Session *session, ProgressLine *line, RunProgress *progress) {
+    while (interruptions < 2 && run_step(run)) {
+        run_progress(run, progress);
+        progress_draw(line, session_study(session), progress);
+        poll(&(struct pollfd){run_descriptor(run), POLLIN}, 1, run_timeout(run));
+        if (interruptions)
+            run_stop(run);
+    }
+    run_progress(run, progress);
+    progress_clear(line);
+}
+
+static bool run_study(Session *session, const Arguments *arguments, RunOptions *options,
+                      Error *error) {
+    ProgressLine line = {0};
+    options->notify = print_event;
+    options->context = &line;
+    Run *run = run_start(session, options, error);
+    if (!run)
+        return false;
+    if (!argument_text(arguments, "budget"))
+        print_line(stderr, "cairn: running %d %s; --budget changes that", options->budget,
+                   budget_unit(session_study(session)));
+    RunProgress progress;
+    handle_signals(interrupt);
+    drive(run, session, &line, &progress);
+    handle_signals(SIG_DFL);
+    bool ok = run_finish(run, error);
+    if (ok || progress.finished)
+        print_run_summary(session_study(session), &progress);
+    fflush(stdout);
+    if (progress.failed_trial)
+        print_failure(session, &progress);
+    return ok;
+}
+
+static bool command_run(Session *session, const Arguments *arguments, Error *error) {
+    char **sbatch = sbatch_options(arguments);
+    RunOptions options = {.sbatch = sbatch};
+    bool ok = read_options(arguments, &session_study(session)->setup, &options, error) &&
+              run_study(session, arguments, &options, error);
+    free(sbatch);
+    /* Dying of the signal is what makes a shell's loop stop too. */
+    if (ok && interruptions)
+        raise(last_signal);
+    return ok;
+}
+
+static bool command_log(Session *session, const Arguments *arguments, Error *error) {
+    int trial, last = 0;
+    if (!word_int(arguments->words[1], "TRIAL", 1, INT_MAX, &trial, error) ||
+        !argument_int(arguments, "tail", 1, INT_MAX, &last, error))
+        return false;
+
+    bool ok =
+        study_find(session_study(session), trial) || fail(error, "there is no trial %d", trial);
+    char *log = ok ? trial_log_find(session, trial, error) : NULL;
+
+    ok = log && log_read(log, 0, last, print_log_line, stdout, error);
+    free(log);
+    return ok;
+}
+
+static const Command RUN = {
+    .name = "run",
+    .usage = "FILE -- COMMAND...",
+    .help = "run a command for each trial, with its settings in place of {name}",
+    .least_words = 1,
+    .most_words = 1,
+    .takes_rest = true,
+    .options =
+        (const Option[]){
+            {"budget", 0, "N", "further evaluations (50) or epochs (20 whole runs' worth)"},
+            {"workers", 0, "N", "commands at once (1)"},
+            {"timeout", 0, "TIME", "fail a command that takes longer than such as 90, 30m or 2h"},
+            {"min-epochs", 0, "N",
+             "train at least this far at a time (enough to pay for a restart)"},
+            {"prune", 0, NULL, "delete the checkpoints of runs that cannot become the best"},
+            {"keep", 0, "N", "delete all but the N most promising checkpoints"},
+            {"slurm", 0, NULL, "run each command as a Slurm job"},
+            {"sbatch", 0, "OPTION", "an option for sbatch, such as --gres=gpu:1; may be repeated"},
+            {0},
+        },
+    .examples = "cairn run net.cairn --budget 300 --workers 2 -- python train.py --lr {lr}\n"
+                "cairn run net.cairn --slurm --sbatch --gres=gpu:1 -- ./train {lr} '{amp?--amp}'\n",
+    .run_on = command_run,
+};
+
+static const Command LOG = {
+    .name = "log",
+    .usage = "FILE TRIAL",
+    .help = "show what a trial's command printed",
+    .least_words = 2,
+    .most_words = 2,
+    .options = (const Option[]){{"tail", 0, "N", "only the last N lines"}, {0}},
+    .examples = "cairn log net.cairn 7 --tail 20\n",
+    .run_on = command_log,
+};
+
+const Command *const RUN_COMMANDS[] = {&RUN, &LOG, NULL};

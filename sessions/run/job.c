@@ -1,0 +1,225 @@
+#include "sessions/run/job.h"
+
+#include "models/base/memory.h"
+#include "models/base/stats.h"
+#include "sessions/run/template.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* A step reads a few milliseconds' worth of a log, so that a flood cannot hold up the rest. */
+enum { CHUNK = 16 * MAX_RESULT_LINE, CHUNKS_PER_STEP = 32 };
+
+Job *job_new(const Workshop *shop, int trial, int worker, int allowance, bool fresh) {
+    Job *job = allocate(1, sizeof *job);
+    *job = (Job){.worker = worker,
+                 .fresh = fresh,
+                 .allowance = allowance,
+                 .log = -1,
+                 .task = {shop->runs, trial},
+                 .began = seconds_now()};
+    return job;
+}
+
+void job_free(Job *job) {
+    process_close(&job->task.process);
+    tally_free(&job->tally);
+    if (job->log >= 0)
+        close(job->log);
+    free(job);
+}
+
+static Backend *backend_of(const Job *job, Workshop *shop) {
+    return job->docket.attempt.slurm ? &shop->slurm : &shop->local;
+}
+
+static Texts variables_of(const Job *job, const Setup *setup) {
+    char *folder = trial_folder(job->task.runs, job->task.trial);
+    Texts variables = {0};
+    texts_add(&variables, format_text("CAIRN_TRIAL=%d", job->task.trial));
+    texts_add(&variables, format_text("CAIRN_WORKER=%d", job->worker));
+    texts_add(&variables, format_text("CAIRN_DIR=%s", folder));
+    if (setup->epochs) {
+        texts_add(&variables, format_text("CAIRN_FROM_EPOCH=%d", job->docket.attempt.from_epoch));
+        texts_add(&variables, format_text("CAIRN_TO_EPOCH=%d", job->docket.attempt.to_epoch));
+    }
+    /* Python otherwise holds back what it prints to a file, and loses it when killed. */
+    texts_add(&variables, duplicate_text("PYTHONUNBUFFERED=1"));
+    free(folder);
+    return variables;
+}
+
+static bool open_log(Job *job, Error *error) {
+    char *path = trial_log(job->task.runs, job->task.trial);
+    job->log = open(path, O_RDWR | O_CREAT | O_APPEND | O_NOFOLLOW | O_CLOEXEC, 0666);
+    bool ok = job->log >= 0 || fail(error, "cannot write %s: %s", path, strerror(errno));
+    free(path);
+    return ok;
+}
+
+/* Where the next attempt's output will start, on a line of its own. */
+static long end_log(int log) {
+    long size = lseek(log, 0, SEEK_END);
+    char last = '\n';
+    bool open_line = size > 0 && pread(log, &last, 1, size - 1) == 1 && last != '\n';
+    return size + (open_line && write(log, "\n", 1) == 1);
+}
+
+static void forget(const Job *job, const char *kind) {
+    char *path = trial_file(job->task.runs, job->task.trial, kind);
+    unlink(path);
+    free(path);
+}
+
+static void plan_attempt(Job *job, const Workshop *shop, const Trial *trial) {
+    Docket *docket = &job->docket;
+    int from = min_int(docket->saved_epoch, trial->epochs_run);
+    int to = min_int(trial->to_epoch, max_int(from + job->allowance, trial->epochs_run + 1));
+    docket->attempt = (Attempt){true, shop->on_slurm,    job->worker,         from,
+                                to,   trial->epochs_run, trial->epochs_spent, end_log(job->log)};
+    docket->pruned = false;
+    if (shop->first_epoch != NO_EPOCH)
+        docket->first_epoch = shop->first_epoch;
+}
+
+static bool launch(Job *job, Workshop *shop, const Setup *setup, const Trial *trial, int lock,
+                   Error *error) {
+    plan_attempt(job, shop, trial);
+    forget(job, "ending");
+    forget(job, "job");
+    Texts argv = template_fill(shop->command, &setup->space, trial->point);
+    Texts variables = variables_of(job, setup);
+    char *record = trial_file(shop->runs, trial->id, "ending");
+    ProcessPlan plan = {argv.items,    variables.items,  job->log,
+                        shop->timeout, .record = record, .held = lock};
+    Backend *backend = backend_of(job, shop);
+    bool ok = (argv.count || fail(error, "the command comes to nothing in trial %d", trial->id)) &&
+              docket_write(shop->runs, trial->id, &job->docket, error) &&
+              backend->start(backend, &job->task, &plan, error);
+    free(record);
+    texts_free(&variables);
+    texts_free(&argv);
+    return ok;
+}
+
+/* Gives whether the trial must start afresh: it has no history here, or its checkpoint holds epochs
+ * that have since been undone. */
+static bool recall(Job *job, const Trial *trial) {
+    char *folder = trial_folder(job->task.runs, job->task.trial);
+    bool fresh = job->fresh || access(folder, F_OK) != 0 ||
+                 !docket_read(job->task.runs, job->task.trial, &job->docket) ||
+                 job->docket.saved_epoch > trial->epochs_run;
+    if (fresh)
+        job->docket = (Docket){.first_epoch = NO_EPOCH};
+    free(folder);
+    return fresh;
+}
+
+static bool begin(Job *job, Workshop *shop, const Study *study, Error *error) {
+    const Trial *trial = study_find(study, job->task.trial);
+    if (!trial || job->task.stopping)
+        return true;
+    int lock = trial_lock(shop->runs, trial->id);
+    if (lock < 0)
+        return errno == EWOULDBLOCK ||
+               fail(error, "cannot write in %s: %s", shop->runs, strerror(errno));
+    bool ok =
+        folder_prepare(shop->runs, trial->id, recall(job, trial), error) && open_log(job, error);
+    job->inherited = job->docket.attempt.open;
+    ok = ok && (job->inherited || launch(job, shop, &study->setup, trial, lock, error));
+    close(lock);
+    if (!ok)
+        return false;
+    tally_start(&job->tally, trial, &job->docket);
+    job->stop_epoch = job->inherited ? job->docket.attempt.to_epoch : trial->to_epoch;
+    job->charged = job->tally.counted;
+    job->offset = job->docket.attempt.offset;
+    job->began = seconds_now();
+    job->phase = JOB_RUNNING;
+    return true;
+}
+
+/* On NFS, only opening a file again is sure to show what another host wrote. */
+static void reopen_log(Job *job) {
+    int old = job->log;
+    if (open_log(job, &(Error){0}))
+        close(old);
+    else
+        job->log = old;
+}
+
+static void read_log(Job *job, const Setup *setup) {
+    /* A killed command may have been cut off in the middle of a number. */
+    bool exited =
+        job->phase == JOB_DRAINING && job->ending.kind == ENDING_EXITED && job->ending.code < 128;
+    /* `> /dev/stdout` in a shell script empties the file. */
+    if (lseek(job->log, 0, SEEK_END) < job->offset)
+        job->offset = 0;
+    ScratchMark mark = scratch_mark();
+    char *chunk = scratch(CHUNK, 1);
+    job->behind = true;
+    for (int i = 0; i < CHUNKS_PER_STEP && job->behind; i++) {
+        int size = max_int((int)pread(job->log, chunk, CHUNK, job->offset), 0);
+        job->behind = size == CHUNK;
+        job->offset += (long)tally_read(&job->tally, setup, chunk, size, exited && !job->behind);
+    }
+    scratch_release(mark);
+}
+
+static void time_reports(Job *job) {
+    const Tally *tally = &job->tally;
+    int epoch = tally->count ? tally->points[tally->count - 1].epoch : 0;
+    if (!tally->count || (job->last.time && epoch == job->last.epoch))
+        return;
+    job->last.time = seconds_now();
+    job->last.epoch = epoch;
+    if (!job->first.time)
+        job->first = job->last;
+}
+
+bool job_advance(Job *job, Workshop *shop, const Study *study, Error *error) {
+    if (job->phase == JOB_WAITING && !begin(job, shop, study, error))
+        return false;
+    if (job->phase == JOB_WAITING)
+        return true;
+    Backend *backend = backend_of(job, shop);
+    if (job->phase == JOB_RUNNING && backend->ended(backend, &job->task, &job->ending)) {
+        job->phase = JOB_DRAINING;
+        if (job->docket.attempt.slurm)
+            reopen_log(job);
+    }
+    read_log(job, &study->setup);
+    time_reports(job);
+    if (job->phase == JOB_DRAINING && !job->behind)
+        job->phase = JOB_ENDED;
+    return true;
+}
+
+bool job_close(Job *job, Workshop *shop, Error *error) {
+    job->docket.attempt.open = false;
+    job->docket.first_epoch = job->tally.first_epoch;
+    if (ending_clean(job->ending))
+        job->docket.saved_epoch = job->tally.reached;
+    if (!job->inherited && job->tally.first_epoch != NO_EPOCH)
+        shop->first_epoch = job->tally.first_epoch;
+    return docket_write(shop->runs, job->task.trial, &job->docket, error);
+}
+
+Lap job_lap(const Job *job, const Workshop *shop) {
+    const Tally *tally = &job->tally;
+    Lap lap = {
+        .seconds = seconds_now() - job->began,
+        .epochs = max_int(tally->reached - tally->attempt.from_epoch, 1),
+        .repeated = tally->restarted ? tally->attempt.from_epoch : 0,
+        .silent = !tally_has_value(tally) && tally->reached > tally->attempt.epochs_run,
+    };
+    if (job->last.epoch > job->first.epoch)
+        lap.epoch_seconds =
+            (job->last.time - job->first.time) / (job->last.epoch - job->first.epoch);
+    else if (tally->count > 1) /* They all came between two looks. */
+        lap.epoch_seconds = shop->local.tick / lap.epochs;
+    return lap;
+}

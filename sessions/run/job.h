@@ -1,0 +1,57 @@
+/* One trial in a worker's hands: starts its command, or picks up an earlier run's, and follows its
+ * log. It touches the trial's files but never the study. */
+#pragma once
+
+#include "sessions/run/backend.h"
+#include "sessions/run/pace.h"
+#include "sessions/run/tally.h"
+
+/* What the jobs of one run share. */
+typedef struct {
+    char *runs;           /* see folder.h */
+    char *const *command; /* the template */
+    double timeout;
+    bool on_slurm; /* where new attempts go */
+    Backend local, slurm;
+    int first_epoch; /* as the command last showed it to be; see Docket */
+} Workshop;
+
+typedef enum {
+    JOB_WAITING, /* for the last process of an earlier attempt to go */
+    JOB_RUNNING,
+    JOB_DRAINING, /* the command has ended, and the log is not yet read to its end */
+    JOB_ENDED,
+} JobPhase;
+
+typedef struct {
+    JobPhase phase;
+    int worker;
+    bool fresh;     /* just suggested, so whatever is in its folder is not its own */
+    bool inherited; /* an earlier run started it */
+    int allowance;  /* the epochs, or the one evaluation, that the budget has set aside for it */
+    int charged;    /* those that have been taken from the budget */
+    int stop_epoch; /* the trial's to_epoch when it started */
+    Task task;
+    Docket docket;
+    Tally tally;
+    Ending ending;
+    int log; /* open for reading, or -1 */
+    long offset;
+    bool behind; /* the log has more to read */
+    double began;
+    struct {
+        double time;
+        int epoch;
+    } first, last; /* of the reports as they were seen, to time an epoch */
+} Job;
+
+Job *job_new(const Workshop *shop, int trial, int worker, int allowance, bool fresh);
+/* Waits for a local command to stop. A Slurm job stays in the queue. */
+void job_free(Job *job);
+
+/* Moves on as far as it can without waiting, and feeds the tally. A job that is stopped or fails
+ * while JOB_WAITING stays so, and has nothing to report. */
+bool job_advance(Job *job, Workshop *shop, const Study *study, Error *error);
+/* Call once the last report is in the study. */
+bool job_close(Job *job, Workshop *shop, Error *error);
+Lap job_lap(const Job *job, const Workshop *shop);

@@ -1,0 +1,25 @@
+/* Learns how many epochs a stint needs in order to be worth starting the command for. Pure. */
+#pragma once
+
+#include <stdbool.h>
+
+/* How one good stint went. */
+typedef struct {
+    double seconds;       /* from launch to exit, any wait in a queue included */
+    double epoch_seconds; /* between its reports; 0 if it made only one */
+    int epochs;           /* new ones */
+    int repeated;         /* ones that it ran again, having ignored its checkpoint */
+    bool silent;          /* it reported no value */
+} Lap;
+
+/* A zeroed Pace knows nothing. */
+typedef struct {
+    double restart_seconds, epoch_seconds; /* running means */
+    int to_be_heard;                       /* shorter stints have ended before any validation */
+    int to_be_timed;                       /* shorter ones gave no time for an epoch */
+    int repeated;
+} Pace;
+
+void pace_observe(Pace *pace, Lap lap);
+/* For Request.least_epochs, where a whole run has `epochs`. */
+int pace_least_epochs(const Pace *pace, int epochs);

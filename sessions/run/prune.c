@@ -1,0 +1,122 @@
+#include "sessions/run/prune.h"
+
+#include "core/thaw/snapshot.h"
+#include "models/base/memory.h"
+#include "models/base/stats.h"
+#include "sessions/actions.h"
+#include "sessions/run/folder.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* From the first to go to the last. A trial's worth is its rank's, and a fraction to break ties. */
+enum { WORTH_HOPELESS, WORTH_FROZEN, WORTH_CANDIDATE, WORTH_BEST };
+
+static bool judge_frozen(const Study *study, double *worth, Error *error) {
+    ThawSnapshot *snapshot = thaw_snapshot_fit(study, NULL, error);
+    if (!snapshot)
+        return false;
+    bool *hopeless = allocate(study->count, sizeof *hopeless);
+    if (thaw_snapshot_ready(snapshot))
+        thaw_snapshot_hopeless(snapshot, hopeless);
+    for (int i = 0; i < study->count; i++)
+        if (study->trials[i].status == TRIAL_FROZEN && !hopeless[i])
+            worth[i] += WORTH_FROZEN;
+    int count;
+    const ThawCandidate *candidates = thaw_snapshot_candidates(snapshot, &count);
+    for (int rank = 0; rank < count; rank++) {
+        const Trial *trial = study_find(study, candidates[rank].trial);
+        if (trial && !hopeless[trial - study->trials])
+            worth[trial - study->trials] = WORTH_CANDIDATE + 1.0 / (rank + 2);
+    }
+    free(hopeless);
+    thaw_snapshot_free(snapshot);
+    return true;
+}
+
+static bool appraise(const Study *study, double *worth, Error *error) {
+    const Setup *setup = &study->setup;
+    int *order = allocate(study->count, sizeof *order);
+    for (int i = 0; i < study->count; i++) {
+        double result = trial_result(setup, &study->trials[i], 0, NULL);
+        worth[i] = isnan(result) ? -INFINITY : outcome_merit(&setup->outcomes[0], result);
+    }
+    order_descending(worth, study->count, order);
+    for (int rank = 0; rank < study->count; rank++)
+        worth[order[rank]] = WORTH_HOPELESS + 1.0 / (rank + 2);
+    free(order);
+    if (study_count(study, TRIAL_FROZEN) && !judge_frozen(study, worth, error))
+        return false;
+    bool *on_front = allocate(study->count, sizeof *on_front);
+    study_front(study, on_front);
+    for (int i = 0; i < study->count; i++)
+        if (on_front[i])
+            worth[i] = WORTH_BEST;
+    free(on_front);
+    return true;
+}
+
+/* Remembers a no, so that a long study's dockets are not all read after every stint. */
+static bool has_checkpoint(Pruner *pruner, const char *runs, const Trial *trial) {
+    while (pruner->bare_count <= trial->id)
+        APPEND(pruner->bare, pruner->bare_count, false);
+    bool *bare = &pruner->bare[trial->id];
+    Docket docket;
+    if (trial->status == TRIAL_PENDING)
+        return *bare = false;
+    *bare = *bare || !docket_read(runs, trial->id, &docket) || docket.pruned;
+    return !*bare;
+}
+
+/* Appends the trials that are to lose their files. */
+static bool choose(Pruner *pruner, const Study *study, const char *runs, int **chosen, int *count,
+                   Error *error) {
+    double *worth = allocate(study->count, sizeof *worth);
+    int *order = allocate(study->count, sizeof *order);
+    bool ok = appraise(study, worth, error);
+    order_descending(worth, study->count, order);
+    for (int rank = 0, kept = 0; ok && rank < study->count; rank++) {
+        int i = order[rank];
+        if (!has_checkpoint(pruner, runs, &study->trials[i]))
+            continue;
+        bool surplus = pruner->keep && kept >= pruner->keep;
+        if (worth[i] < WORTH_BEST && (surplus || (pruner->hopeless && worth[i] < WORTH_FROZEN)))
+            APPEND(*chosen, *count, study->trials[i].id);
+        else
+            kept++;
+    }
+    free(order);
+    free(worth);
+    return ok;
+}
+
+static bool prune_trial(Session *session, const char *runs, int id, Error *error) {
+    int lock = trial_lock(runs, id);
+    if (lock < 0)
+        return true;
+    Docket docket;
+    bool ok = session_refresh(session, NULL, error);
+    const Trial *trial = study_find(session_study(session), id);
+    if (ok && trial && trial->status != TRIAL_PENDING && docket_read(runs, id, &docket)) {
+        docket.pruned = true;
+        docket.saved_epoch = 0;
+        ok = (trial->status != TRIAL_FROZEN || action_drop(session, &id, 1, error)) &&
+             docket_write(runs, id, &docket, error);
+        if (ok)
+            folder_prune(runs, id);
+    }
+    close(lock);
+    return ok;
+}
+
+bool prune(Pruner *pruner, Session *session, const char *runs, Error *error) {
+    if (!pruner->hopeless && !pruner->keep)
+        return true;
+    int *chosen = NULL, count = 0;
+    bool ok = choose(pruner, session_study(session), runs, &chosen, &count, error);
+    for (int i = 0; ok && i < count; i++)
+        ok = prune_trial(session, runs, chosen[i], error);
+    free(chosen);
+    return ok;
+}

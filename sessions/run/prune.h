@@ -1,0 +1,14 @@
+/* Frees the disk of checkpoints that will not be needed. Logs stay, as do the files of the best
+ * trial (or the Pareto front) and of pending ones. A frozen run that loses its files is dropped. */
+#pragma once
+
+#include "sessions/session.h"
+
+typedef struct {
+    bool hopeless; /* prune every run that cannot become the best */
+    int keep;      /* prune the least promising beyond this many; 0 for no limit */
+    bool *bare;    /* owned, by trial number: known to have no checkpoint */
+    int bare_count;
+} Pruner;
+
+bool prune(Pruner *pruner, Session *session, const char *runs, Error *error);

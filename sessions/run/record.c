@@ -1,0 +1,216 @@
+/* Puts what jobs report into the study, tells the user, and decides when a command is hopeless. */
+#include "models/base/memory.h"
+#include "models/base/stats.h"
+#include "sessions/actions.h"
+#include "sessions/run/state.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Failures in a row. A command that has worked may just be in a bad region of the space. */
+enum { PATIENCE_UNPROVEN = 5, PATIENCE_PROVEN = 20 };
+
+void run_notify(const Run *run, RunEventKind kind, int trial, const char *format, ...) {
+    char text[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    if (run->options.notify)
+        run->options.notify(run->options.context, &(RunEvent){kind, trial, text});
+}
+
+int run_budget_left(const Run *run) {
+    if (run->options.budget == NO_BUDGET)
+        return INT_MAX;
+    int left = run->options.budget - run->spent;
+    for (int i = 0; i < run->job_count; i++)
+        left -= run->jobs[i]->allowance;
+    return left;
+}
+
+/* Brings what the job has cost up to `total`. */
+static void charge(Run *run, Job *job, int total) {
+    int more = max_int(total - job->charged, 0);
+    job->charged += more;
+    job->allowance = max_int(job->allowance - more, 0);
+    run->spent += more;
+}
+
+static void write_results(FILE *stream, const Setup *setup, const Trial *trial) {
+    if (setup->epochs) {
+        fprintf(stream, " at epoch %d", trial->epochs_run);
+        if (trial->curve_count)
+            fprintf(stream, ", %s=%s", setup->outcomes[0].name,
+                    number_rounded(trial->curve[trial->curve_count - 1].value, 6).text);
+    }
+    for (int i = 0; i < setup->outcome_count; i++)
+        if (!isnan(trial->values[i]))
+            fprintf(stream, ", %s=%s", setup->outcomes[i].name,
+                    number_rounded(trial->values[i], 6).text);
+}
+
+/* "trial 7 frozen at epoch 3, loss=0.41 (lr=0.01 width=32)" */
+static void announce(Run *run, int id, const char *why) {
+    const Study *study = session_study(run->session);
+    const Trial *trial = study_find(study, id);
+    run->finished++;
+    if (!trial)
+        return;
+    run->failed += trial->status == TRIAL_FAILED;
+    char *results = NULL, *point = point_write(&study->setup.space, trial->point);
+    size_t size;
+    FILE *stream = open_memstream(&results, &size);
+    write_results(stream, &study->setup, trial);
+    fclose(stream);
+    run_notify(run, RUN_RESULT, id, "trial %d %s%s (%.400s)%s%s", id,
+               trial_status_name(trial->status), results, point, why ? ": " : "", why ? why : "");
+    free(results);
+    free(point);
+}
+
+static bool first_time(Run *run, Warned warning) {
+    bool first = !(run->warned & warning);
+    run->warned |= warning;
+    return first;
+}
+
+static bool overruns(const Tally *tally) {
+    return tally->endless || tally->reached > tally->attempt.to_epoch;
+}
+
+static void warn_of_habits(Run *run, const Tally *tally) {
+    if (tally->restarted && first_time(run, WARNED_RESTART))
+        run_notify(run, RUN_WARNING, tally->trial,
+                   "trial %d started again instead of going on from epoch %d; the repeated epochs "
+                   "count against the budget, so load the checkpoint in CAIRN_DIR",
+                   tally->trial, tally->attempt.from_epoch);
+    if (overruns(tally) && first_time(run, WARNED_OVERRUN))
+        run_notify(run, RUN_WARNING, tally->trial,
+                   "trial %d went on after epoch %d; no run can be frozen until the command saves "
+                   "and exits after CAIRN_TO_EPOCH",
+                   tally->trial, tally->attempt.to_epoch);
+}
+
+bool record_progress(Run *run, Job *job, Error *error) {
+    Tally *tally = &job->tally;
+    Report report;
+    if (tally_progress(tally, &session_study(run->session)->setup, &report) &&
+        !action_report(run->session, run->id, &report, error))
+        return false;
+    charge(run, job, tally->counted);
+    warn_of_habits(run, tally);
+    /* Past its stop, a command trains on at the budget's expense, and is given time to save. */
+    bool overdrawn = tally->reached > tally->attempt.to_epoch + 1 && run_budget_left(run) < 0;
+    job->task.stopping |= tally->diverged || tally->endless || overdrawn;
+    return true;
+}
+
+static bool refuse_command(const Run *run, const Job *job, Error *error) {
+    if (*job->task.trouble)
+        return fail(error, "cannot run trial %d on Slurm: %s", job->task.trial, job->task.trouble);
+    return fail(error, "cannot start %s: %s%s", run->options.command[0], strerror(job->ending.code),
+                job->ending.code == ENOENT && !job->docket.attempt.slurm
+                    ? "; if it is a script, check its #! line and that it has Unix line ends"
+                    : "");
+}
+
+static bool has_values(const Study *study) {
+    for (int i = 0; i < study->count; i++)
+        if (study->trials[i].curve_count)
+            return true;
+    return false;
+}
+
+/* A stint with no value may only have been too short for a validation. It counts as a failure if
+ * the study has never had a value, and it was longer than the silent stints before it. */
+static bool mute(const Run *run, Lap lap) {
+    return lap.silent && !has_values(session_study(run->session)) &&
+           lap.epochs >= run->pace.to_be_heard;
+}
+
+/* Keeps the streak of failures, and the latest one to show if the run ends with it. */
+static void judge_command(Run *run, const Job *job, const Report *report) {
+    bool delivered = report->end == REPORT_ENDED || report->end == REPORT_FINISHED;
+    bool failed = !delivered;
+    if (report->end == REPORT_ENDED && job->tally.reached && ending_clean(job->ending)) {
+        Lap lap = job_lap(job, &run->shop);
+        failed = mute(run, lap);
+        pace_observe(&run->pace, lap);
+    }
+    if (delivered && tally_has_value(&job->tally)) {
+        run->proven = true;
+        run->streak = 0;
+    }
+    if (!failed)
+        return;
+    run->streak++;
+    run->failed_trial = job->task.trial;
+    run->failed_offset = job->docket.attempt.offset;
+    snprintf(run->failed_why, sizeof run->failed_why, "%s",
+             report->why ? report->why : "it was interrupted");
+}
+
+bool run_hopeless(const Run *run, bool over, Error *error) {
+    int patience = run->proven ? PATIENCE_PROVEN : over ? 1 : PATIENCE_UNPROVEN;
+    if (run->streak < patience)
+        return false;
+    error_set(error, STATUS_FAILED, "the command failed %d time%s; in trial %d, %s", run->streak,
+              run->streak > 1 ? "s in a row" : "", run->failed_trial, run->failed_why);
+    return true;
+}
+
+/* What the run knows and the tally does not. */
+static void overrule(const Job *job, const Trial *trial, Report *report) {
+    const Tally *tally = &job->tally;
+    bool pending = trial && trial->status == TRIAL_PENDING;
+    if (report->end == REPORT_GOING && (!pending || overruns(tally)))
+        report->end = REPORT_ENDED;
+    /* A user moved the stop while it ran. */
+    if (report->end == REPORT_ENDED && pending && ending_clean(job->ending) && !tally->diverged &&
+        trial->to_epoch > max_int(tally->reached, job->stop_epoch))
+        report->end = REPORT_GOING;
+}
+
+bool record_ending(Run *run, Job *job, Error *error) {
+    const Study *study = session_study(run->session);
+    int id = job->task.trial;
+    Report report = tally_finish(&job->tally, study, job->ending);
+    overrule(job, study_find(study, id), &report);
+    bool over = report.end != REPORT_GOING;
+    if (((over || report.epoch_count) && !action_report(run->session, run->id, &report, error)) ||
+        !job_close(job, &run->shop, error) ||
+        (!over && !lease_release(run->session, run->id, id, error)))
+        return false;
+    if (job->ending.kind == ENDING_UNSTARTED)
+        return refuse_command(run, job, error);
+
+    /* A failure costs something, so that a budget always runs out. */
+    bool stopped = job->task.stopping && job->ending.kind == ENDING_STOPPED;
+    bool abandoned = stopped && !tally_has_value(&job->tally) && !job->tally.endless;
+    charge(run, job, max_int(job->tally.counted, over && !abandoned));
+    warn_of_habits(run, &job->tally);
+    if (over)
+        announce(run, id, report.why);
+    bool lost = !over && !stopped && !ending_clean(job->ending); /* as when a node fails */
+    if (!job->inherited && !abandoned && (over || lost))
+        judge_command(run, job, &report);
+    return !over || prune(&run->pruner, run->session, run->shop.runs, error);
+}
+
+bool record_measurement(Run *run, int id, Error *error) {
+    const Study *study = session_study(run->session);
+    const Trial *trial = study_find(study, id);
+    int cost = study->setup.epochs ? trial->to_epoch - trial->epochs_run : 1;
+    if (!action_measure(run->session, id, error) ||
+        !lease_release(run->session, run->id, id, error))
+        return false;
+    run->spent += cost;
+    announce(run, id, NULL);
+    return true;
+}

@@ -1,0 +1,85 @@
+/* The run loop: asks for trials, runs a command for each, and records what it reports.
+ *
+ * It prints nothing and waits for nothing, so the caller keeps the event loop:
+ *
+ *     while (run_step(run))
+ *         poll(run_descriptor(run), run_timeout(run));
+ *     ok = run_finish(run, &error);
+ *
+ * A step takes as long as one suggestion at most. Call everything from the session's thread. */
+#pragma once
+
+#include "sessions/session.h"
+
+enum { MAX_WORKERS = 256, NO_BUDGET = -1 };
+
+typedef enum {
+    RUN_RESULT,  /* a trial, or a stint of one, is over and recorded */
+    RUN_WARNING, /* about the command or the folder; each is given once */
+} RunEventKind;
+
+typedef struct {
+    RunEventKind kind;
+    int trial;        /* or 0 */
+    const char *text; /* lasts for the call; may quote the command's output */
+} RunEvent;
+
+/* The texts are borrowed until run_finish(). */
+typedef struct {
+    char *const *command; /* see template.h; NULL to evaluate the study's built-in objective */
+    int budget;           /* evaluations or epochs; or NO_BUDGET */
+    int workers;          /* at least 1 */
+    double timeout;       /* seconds for each start of the command, or 0 */
+    int least_epochs;     /* of a stint; 0 to measure what a restart costs */
+    bool prune;           /* see prune.h */
+    int keep;
+    bool slurm;
+    char *const *sbatch;                                  /* options, ending in NULL; or NULL */
+    void (*notify)(void *context, const RunEvent *event); /* or NULL. Must not call the run. */
+    void *context;
+} RunOptions;
+
+typedef struct Run Run;
+
+/* Checks the command against the study, and starts nothing yet. Borrows the session, which the
+ * caller may go on using between steps. */
+Run *run_start(Session *session, const RunOptions *options, Error *error);
+/* Does what can be done now. False once the run is over. */
+bool run_step(Run *run);
+/* Step again when this is readable, or after that many milliseconds. */
+int run_descriptor(const Run *run);
+int run_timeout(const Run *run);
+
+/* While paused, no trial starts; those under way go on. */
+void run_pause(Run *run, bool paused);
+/* Pauses, but lets one more trial or stint start. */
+void run_once(Run *run);
+/* Stops the commands and cancels the jobs. Go on stepping, so that what they reported is recorded.
+ * Their trials stay pending, for the next run. */
+void run_stop(Run *run);
+
+/* Frees the run, and fails if it gave up, or with STATUS_EXHAUSTED if there was nothing to run.
+ * Before the run is over, this waits for local commands to stop and leaves Slurm's jobs queued; the
+ * next run records what they reported. */
+bool run_finish(Run *run, Error *error);
+
+typedef struct {
+    int trial, worker;
+    int epoch, to_epoch; /* freeze-thaw only */
+    long job;            /* Slurm's, or 0 */
+    double seconds;
+} RunningTrial;
+
+typedef struct {
+    int spent, budget;
+    int finished, failed; /* trials or stints */
+    int least_epochs;
+    double seconds;
+    bool paused, stopping, exhausted;
+    int failed_trial;   /* whose output shows why the run gave up, or 0 */
+    long failed_offset; /* where that attempt starts in its log */
+    RunningTrial running[MAX_WORKERS];
+    int running_count;
+} RunProgress;
+
+void run_progress(const Run *run, RunProgress *progress);

@@ -1,0 +1,55 @@
+/* The inside of a Run, shared by run.c, which hands out work, and record.c, which takes it in. */
+#pragma once
+
+#include "sessions/run/job.h"
+#include "sessions/run/prune.h"
+#include "sessions/run/run.h"
+
+typedef enum { WARNED_RESTART = 1, WARNED_OVERRUN = 2 } Warned;
+
+struct Run {
+    Session *session;
+    RunOptions options;
+    int id;
+    Workshop shop;
+    Pace pace;
+    Pruner pruner;
+    Job *jobs[MAX_WORKERS];
+    int job_count;
+    int events; /* an epoll descriptor over the jobs' processes */
+
+    int spent, finished, failed;
+    int streak;  /* failures in a row */
+    bool proven; /* the command has given a value */
+    unsigned warned;
+    double began, heartbeat;
+
+    int permits;      /* trials that may still start while paused */
+    int exhausted_at; /* the position at which there was nothing to ask, or 0 */
+    Error exhaustion; /* and why */
+    bool paused, stopping;
+    bool eager;    /* the next step has work to do at once */
+    Error failure; /* why nothing more starts, unless its status is STATUS_OK */
+
+    /* The latest failure of the command. */
+    int failed_trial;
+    long failed_offset;
+    char failed_why[400];
+};
+
+void run_notify(const Run *run, RunEventKind kind, int trial, const char *format, ...)
+    __attribute__((format(printf, 4, 5)));
+/* The budget that is neither spent nor set aside for a job. Negative if it is overdrawn. */
+int run_budget_left(const Run *run);
+
+/* Whether the command has failed too often to go on or, once the run is `over`, never worked. */
+bool run_hopeless(const Run *run, bool over, Error *error);
+
+/* Each of these fails if the run should give up. */
+
+/* Records a running job's new epochs, and has it stopped if it should not go on. */
+bool record_progress(Run *run, Job *job, Error *error);
+/* Records how a job ended, and lets go of its trial. */
+bool record_ending(Run *run, Job *job, Error *error);
+/* Evaluates a pending trial of a study whose objective is built in. */
+bool record_measurement(Run *run, int trial, Error *error);

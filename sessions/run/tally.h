@@ -1,0 +1,43 @@
+/* Turns one attempt's result lines, and the way it ended, into reports for the study. Pure. */
+#pragma once
+
+#include "core/process.h"
+#include "sessions/leases.h"
+#include "sessions/run/folder.h"
+#include "sessions/run/results.h"
+
+typedef struct {
+    int trial;
+    Attempt attempt;
+    int first_epoch; /* as in a Docket; learned here if it was unknown */
+    Results results;
+
+    ResultLine latest; /* without epochs: each outcome's last value */
+
+    CurvePoint *points; /* epochs as printed, ascending; NAN without validation */
+    int count, sent;
+    CurvePoint *loose; /* values that came without an epoch */
+    int loose_count;
+    CurvePoint *batch; /* of the last report */
+    int counted;       /* epochs of this attempt that are in the study */
+    int reached;       /* the last of them, counting from 1; from_epoch before any */
+    bool diverged;
+    bool restarted; /* it went back before from_epoch */
+    bool endless;   /* it went on past a whole run */
+    char why[400];
+} Tally;
+
+/* The trial is as the study has it now, perhaps with part of this attempt recorded. */
+void tally_start(Tally *tally, const Trial *trial, const Docket *docket);
+void tally_free(Tally *tally);
+
+/* As results_scan(). */
+size_t tally_read(Tally *tally, const Setup *setup, const char *text, size_t size, bool whole);
+
+/* What is new while the command runs; false if nothing is. A report borrows from the tally, and
+ * counts as recorded once it is made. */
+bool tally_progress(Tally *tally, const Setup *setup, Report *report);
+/* The last report. REPORT_GOING means that the trial has to be run again. */
+Report tally_finish(Tally *tally, const Study *study, Ending ending);
+/* Whether any value was reported. */
+bool tally_has_value(const Tally *tally);
