@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { OPENING_RUNS = 4, SCATTERED = 128, NEARBY = 128, CENTRES = 4 };
+enum { OPENING_RUNS = 8, SCATTERED = 128, NEARBY = 128, CENTRES = 4 };
 
 /* A plan while it is being made. */
 typedef struct {

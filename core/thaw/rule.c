@@ -51,7 +51,8 @@ Option find_leader(const ThawModel *model, int ahead) {
     return leader;
 }
 
-Numeral place_text(const Aim *aim, double place) {
+/* In the user's units, with more digits where the values lie close together far from zero. */
+static Numeral place_text(const Aim *aim, double place) {
     const MetricScale *scale = &aim->model->scale;
     double value = scale_from_unit(scale, place);
     double coarseness = log10(fmax(fabs(value) / scale->unit, 1));

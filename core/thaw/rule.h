@@ -33,17 +33,17 @@ typedef struct {
     const Study *study;
     const ThawModel *model; /* NULL if no run has reported */
     Timeline timeline;
-    int epochs_left;  /* 0 if unknown */
-    double threshold; /* on the model's scale */
-    int ahead;        /* how far to look, in the rule's own terms */
-    bool finishing;   /* the leader needs the epochs that are left */
+    int epochs_left;    /* 0 if unknown */
+    double threshold;   /* on the model's scale */
+    int ahead;          /* MFPI-random: the steps to look ahead */
+    const Trial *rival; /* auto: the run whose forecast is the threshold, or NULL */
 } Aim;
 
 typedef struct {
     bool forecasts;                        /* it needs the model, and tokens */
     void (*aim)(Aim *aim, Random *random); /* may be NULL */
     void (*judge)(const Aim *aim, Option *options, int count);
-    /* The end of a sentence that began with what is to be done. The caller frees it. */
+    /* Why, to follow "New: " or "Thawed: ". The caller frees it. */
     char *(*explain)(const Aim *aim, const Option *option);
 } Rule;
 
@@ -60,5 +60,3 @@ Option find_leader(const ThawModel *model, int ahead);
 
 /* Such as "12% chance of loss below 0.31 at epoch 50". The caller frees it. */
 char *option_chance_text(const Aim *aim, const Option *option);
-/* A place on the model's scale in the user's units, with enough digits to tell it from the best. */
-Numeral place_text(const Aim *aim, double place);

@@ -6,27 +6,30 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Where the knee and the best value go. */
-static const double KNEE_PLACE = 0.2, BEST_PLACE = 0.8;
+/* Where the knee goes, and the best value unless a natural limit is near. The network takes the
+ * room above the best for what can still be gained, and curves that have just begun gain a lot. */
+static const double KNEE_PLACE = 0.15, BEST_PLACE = 0.4;
 
 /* Bounded so that differences stay finite. */
 static double merit_of(const MetricScale *scale, double value) {
     return clamp(scale->sign * value, -1e300, 1e300);
 }
 
-/* Losses stop at 0, and accuracies at 1 or 100. Should a value pass one, the next takes over. */
-static double natural_limit(double best) {
-    return best <= 0 ? 0 : best <= 1 ? 1 : best <= 100 ? 100 : INFINITY;
+/* Losses stop at 0, and accuracies at 1 or 100. Should a value pass one, the next takes over.
+ * Nothing but zeros is a reward that has yet to start. */
+static double natural_limit(double best, double worst) {
+    return best <= 0 && worst < 0 ? 0 : best <= 1 ? 1 : best <= 100 ? 100 : INFINITY;
 }
 
-/* An ordinary poor start, from the runs' sorted first values: the lower quartile, unless that is
- * far worse than the median. Short of any spread among them, the worst value or a guess. */
+/* The median of the runs' sorted first values, unless most runs blew up at once. Short of any
+ * spread among them, the worst value or a guess. */
 static double find_knee(const double *firsts, int count, double best, double worst) {
-    double median = firsts[count / 2], knee = quantile_of(firsts, count, 0.25);
-    if (median < best)
-        knee = fmax(knee, median - 2 * (best - median));
+    double knee = quantile_of(firsts, count, 0.5), top = firsts[count - 1];
+    double size = fmax(fabs(top), best - top);
     if (knee == best)
         knee = worst;
+    if (size > 0)
+        knee = fmax(knee, top - 10 * size);
     return knee < best ? knee : best - (best ? fabs(best) / 2 : 1);
 }
 
@@ -47,7 +50,7 @@ bool scale_fit(const Study *study, MetricScale *scale) {
         sort_ascending(firsts, count);
         scale->knee = find_knee(firsts, count, best, worst);
         scale->unit = fmin((best - scale->knee) / (BEST_PLACE - KNEE_PLACE),
-                           (natural_limit(best) - scale->knee) / (1 - KNEE_PLACE));
+                           (natural_limit(best, worst) - scale->knee) / (1 - KNEE_PLACE));
         scale->lowest = fmin(KNEE_PLACE / 4, scale_to_unit(scale, scale->sign * worst));
     }
     free(firsts);

@@ -14,7 +14,7 @@ from models.train.dabo.curves import STEPS
 from models.train.dabo.episodes import epoch_of
 from models.train.thaw.studies import Run
 
-KNEE_PLACE, BEST_PLACE = 0.2, 0.8
+KNEE_PLACE, BEST_PLACE = 0.15, 0.4
 GAPS_PER_RUN = 3
 
 
@@ -37,14 +37,14 @@ class Scale(NamedTuple):
 def fit_scale(runs: Sequence[Run]) -> Scale:
     merits = np.concatenate([run.merits for run in runs])
     firsts = np.sort([run.merits[0] for run in runs if len(run.merits)])
-    best, median, knee = merits.max(), firsts[len(firsts) // 2], float(np.quantile(firsts, 0.25))
-    if median < best:
-        knee = max(knee, median - 2 * (best - median))
+    best, top, knee = merits.max(), firsts[-1], float(np.median(firsts))
     if knee == best:
         knee = merits.min()
+    if size := max(abs(top), best - top):
+        knee = max(knee, top - 10 * size)
     if knee == best:
         knee = best - (abs(best) / 2 or 1)
-    limit = next(limit for limit in (0, 1, 100, math.inf) if best <= limit)
+    limit = next(limit for limit in (0, 1, 100, math.inf) if best <= limit) if merits.any() else 1
     return Scale(
         knee, min((best - knee) / (BEST_PLACE - KNEE_PLACE), (limit - knee) / (1 - KNEE_PLACE))
     )

@@ -1,0 +1,401 @@
+#include "core/thaw/demo.h"
+#include "core/thaw/policy.h"
+#include "core/thaw/scale.h"
+#include "core/thaw/snapshot.h"
+#include "models/base/memory.h"
+#include "models/base/stats.h"
+
+#include <criterion/criterion.h>
+#include <math.h>
+#include <string.h>
+
+TestSuite(thaw, .timeout = 300);
+
+static const Acquisition RULES[] = {ACQUISITION_AUTO, ACQUISITION_DC_MFPI, ACQUISITION_MFPI_RANDOM,
+                                    ACQUISITION_HALVING, ACQUISITION_RANDOM};
+static Error error;
+
+static Study *study_of(const char *first, const char *second, Goal goal, int epochs) {
+    Setup setup = {.epochs = epochs, .seed = 7};
+    cr_assert(setup_put_spec(&setup, first, NULL, &error));
+    cr_assert(setup_put_spec(&setup, second, NULL, &error));
+    cr_assert(setup_add_outcome(&setup, goal, "metric", &error));
+    return study_new(&setup);
+}
+
+static Study *plain_study(Goal goal, int epochs) {
+    return study_of("a=0..1", "b=0..1", goal, epochs);
+}
+
+/* A loss that falls to 0.2 at a = 0.7, times `scale`, plus `offset`. */
+typedef struct {
+    int epochs;
+    double scale, offset;
+    double unstable; /* runs with b above 1 less this diverge */
+} Bowl;
+
+static double bowl_value(void *context, const double *point, int epoch) {
+    const Bowl *bowl = context;
+    if (point[1] > 1 - bowl->unstable)
+        return NAN;
+    double end = 0.2 + 2 * square(point[0] - 0.7) + 0.05 * point[1];
+    return bowl->offset + bowl->scale * (end + (2.3 - end) / (1 + 20.0 * epoch / bowl->epochs));
+}
+
+static void search(Study *study, Request request, Bowl bowl, int budget) {
+    while ((request.epochs_left = budget - study_epochs_spent(study)) > 0)
+        cr_assert(replay_step(study, &request, (CurveSource){bowl_value, &bowl}, &error));
+}
+
+/* NAN is an epoch without validation. */
+static Trial *add_run(Study *study, double a, double b, const double *values, int count) {
+    Trial *trial = study_add(study, study->count + 1, (double[]){a, b});
+    for (int i = 0; i < count; i++)
+        trial_set_epoch(trial, i + 1, values[i]);
+    trial->epochs_run = trial->epochs_spent = count;
+    trial->status = count < study->setup.epochs ? TRIAL_FROZEN : TRIAL_DONE;
+    return trial;
+}
+
+/* Eight runs of four epochs, of which trial 6 is the best. */
+static Study *begun_study(void) {
+    Study *study = plain_study(GOAL_MINIMIZE, 20);
+    for (int i = 0; i < 8; i++) {
+        double point[] = {i / 7.0, (i + 1) % 3 / 2.0}, values[4];
+        for (int j = 0; j < 4; j++)
+            values[j] = bowl_value(&(Bowl){20, 1}, point, j + 1);
+        add_run(study, point[0], point[1], values, 4);
+    }
+    return study;
+}
+
+static Proposal next(const Study *study, Request request) {
+    Proposals proposals;
+    cr_assert(thaw_suggest(study, &request, &proposals, &error), "%s", error.message);
+    Proposal first = proposals.items[0];
+    first.point = NULL;
+    proposals_free(&proposals);
+    return first;
+}
+
+static void expect_same_decisions(const Study *a, const Study *b) {
+    cr_assert_eq(a->stint_count, b->stint_count);
+    for (int i = 0; i < a->stint_count; i++) {
+        cr_expect_eq(a->stints[i].trial, b->stints[i].trial);
+        cr_expect_eq(a->stints[i].to_epoch, b->stints[i].to_epoch);
+    }
+    for (int i = 0; i < a->count; i++)
+        cr_expect(point_equal(&a->setup.space, a->trials[i].point, b->trials[i].point));
+}
+
+Test(thaw, minimising_a_metric_equals_maximising_its_negative) {
+    for (int i = 0; i < COUNT_OF(RULES); i++) {
+        Study *low = plain_study(GOAL_MINIMIZE, 6), *high = plain_study(GOAL_MAXIMIZE, 6);
+        search(low, (Request){.acquisition = RULES[i]}, (Bowl){6, 1}, 14);
+        search(high, (Request){.acquisition = RULES[i]}, (Bowl){6, -1}, 14);
+        expect_same_decisions(low, high);
+        study_free(low);
+        study_free(high);
+    }
+}
+
+Test(thaw, metrics_of_any_size_and_sign_lead_to_the_optimum) {
+    const Bowl bowls[] = {{10, 1}, {10, 1e-9}, {10, -40, 100}, {10, -3801}, {10, 1, 1e6}};
+    for (int i = 0; i < COUNT_OF(bowls); i++) {
+        Study *study = plain_study(bowls[i].scale > 0 ? GOAL_MINIMIZE : GOAL_MAXIMIZE, 10);
+        search(study, (Request){0}, bowls[i], 36);
+        const Trial *best = study_best(study, 0);
+        cr_expect_float_eq(best->point[0], 0.7, 0.15, "bowl %d: a = %g", i, best->point[0]);
+        cr_expect_geq(best->epochs_run, 8, "bowl %d", i);
+        cr_expect_eq(study_epochs_spent(study), 36);
+        study_free(study);
+    }
+}
+
+Test(thaw, a_run_that_blows_up_does_not_crush_the_scale) {
+    Study *study = begun_study();
+    MetricScale calm, blown;
+    cr_assert(scale_fit(study, &calm));
+    add_run(study, 0.5, 0.5, (double[]){1e9, 1e308}, 2);
+    cr_assert(scale_fit(study, &blown));
+    cr_expect_float_eq(scale_to_unit(&blown, 0.7), scale_to_unit(&calm, 0.7), 0.05);
+    for (int i = 0; i < 10; i++) {
+        double loss = 0.6 * pow(3, i);
+        cr_expect_gt(scale_to_unit(&blown, loss), scale_to_unit(&blown, 3 * loss));
+        cr_expect_float_eq(scale_from_unit(&blown, scale_to_unit(&blown, loss)) / loss, 1, 1e-9);
+    }
+    cr_expect_geq(scale_to_unit(&blown, 1e308), 0);
+    study_free(study);
+}
+
+Test(thaw, the_few_sound_runs_stay_apart_when_most_blow_up) {
+    Study *study = plain_study(GOAL_MINIMIZE, 9);
+    for (int i = 0; i < 9; i++)
+        add_run(study, i / 8.0, 0, (double[]){i < 2 ? 2 + 0.3 * i : pow(1e3, i)}, 1);
+    MetricScale scale;
+    cr_assert(scale_fit(study, &scale));
+    cr_expect_gt(scale_to_unit(&scale, 2) - scale_to_unit(&scale, 2.3), 0.003);
+    study_free(study);
+}
+
+Test(thaw, constant_and_extreme_metrics_give_finite_forecasts) {
+    const double values[] = {0, 1, 100, -7, 1e-310, 1.7e308};
+    for (int i = 0; i < COUNT_OF(values); i++) {
+        Study *study = plain_study(GOAL_MAXIMIZE, 5);
+        for (int run = 0; run < 5; run++)
+            add_run(study, run / 4.0, 0.5, (double[]){values[i], values[i]}, 2);
+        ThawSnapshot *snapshot = thaw_snapshot_fit(study, NULL, &error);
+        ThawForecast forecast;
+        thaw_snapshot_forecast(snapshot, 1, NULL, &forecast);
+        cr_expect(isfinite(forecast.horizon.low) && isfinite(forecast.horizon.high));
+        cr_expect(isfinite(forecast.chance) && isfinite(forecast.mass[0]));
+        cr_expect_null(strstr(next(study, (Request){0}).reason, "nan"));
+        thaw_snapshot_free(snapshot);
+        study_free(study);
+    }
+}
+
+Test(thaw, runs_of_any_length_are_searched_within_the_budget) {
+    const int cases[][2] = {{2, 12}, {51, 60}, {MAX_EPOCHS, 30000}, {MAX_EPOCHS, 250000}};
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        Study *study = plain_study(GOAL_MINIMIZE, cases[i][0]);
+        search(study, (Request){.count = 4}, (Bowl){cases[i][0], 1}, cases[i][1]);
+        cr_expect_eq(study_epochs_spent(study), cases[i][1]);
+        cr_expect_geq(study->count, 4);
+        for (const Stint *stint = study->stints; stint < study->stints + study->stint_count;
+             stint++)
+            cr_expect(stint->from_epoch < stint->to_epoch && stint->to_epoch <= cases[i][0]);
+        study_free(study);
+    }
+}
+
+/* Gives the stints that saw no value, after those that found out where the values are. */
+static int blind_stints(int phase) {
+    Study *study = plain_study(GOAL_MINIMIZE, 40);
+    int blind = 0;
+    for (int i = 0; i < 30; i++) {
+        Proposals proposals;
+        cr_assert(thaw_suggest(study, &(Request){0}, &proposals, &error));
+        Trial *trial = study_accept(study, &proposals.items[0]);
+        int before = trial->curve_count;
+        while (trial->epochs_run < trial->to_epoch)
+            if (++trial->epochs_run % 5 == phase || trial->epochs_run == 40)
+                trial_set_epoch(trial, trial->epochs_run,
+                                bowl_value(&(Bowl){40, 1}, trial->point, trial->epochs_run));
+        trial->status = trial->epochs_run < 40 ? TRIAL_FROZEN : TRIAL_DONE;
+        blind += trial->curve_count == before;
+        proposals_free(&proposals);
+    }
+    study_free(study);
+    return blind;
+}
+
+Test(thaw, validation_every_fifth_epoch_is_learnt_whether_counted_from_0_or_1) {
+    cr_expect_leq(blind_stints(0), 3);
+    cr_expect_leq(blind_stints(1), 3);
+}
+
+Test(thaw, a_thaw_pays_for_its_restart) {
+    Study *study = plain_study(GOAL_MINIMIZE, 30);
+    search(study, (Request){.least_epochs = 4}, (Bowl){30, 1}, 70);
+    for (int i = 0; i + 1 < study->stint_count; i++)
+        cr_expect_geq(study->stints[i].to_epoch - study->stints[i].from_epoch, 4);
+    study_free(study);
+}
+
+Test(thaw, the_last_epochs_go_to_the_leader) {
+    Study *study = begun_study();
+    cr_expect_eq(next(study, (Request){.epochs_left = 3}).trial, study_best(study, 0)->id);
+    study_free(study);
+}
+
+Test(thaw, divergence_teaches_it_to_keep_away) {
+    Study *study = plain_study(GOAL_MINIMIZE, 4);
+    search(study, (Request){0}, (Bowl){4, 1, 0, 0.5}, 50);
+    cr_expect_gt(study_count(study, TRIAL_DIVERGED), 0);
+    cr_expect_lt(study_count(study, TRIAL_DIVERGED), study->count / 3);
+    study_free(study);
+}
+
+Test(thaw, ended_excluded_pending_and_outlying_runs_are_never_thawed) {
+    Study *study = begun_study();
+    const TrialStatus ends[] = {TRIAL_DONE, TRIAL_FAILED, TRIAL_DROPPED, TRIAL_DIVERGED,
+                                TRIAL_PENDING};
+    for (int i = 0; i < COUNT_OF(ends); i++)
+        study->trials[i].status = ends[i];
+    study->trials[5].excluded = true;
+    study->trials[6].point[0] = 1e6;
+    for (int i = 0; i < COUNT_OF(RULES); i++) {
+        ThawSnapshot *snapshot =
+            thaw_snapshot_fit(study, &(Request){.acquisition = RULES[i]}, &error);
+        int count, frozen = 0;
+        const ThawCandidate *candidates = thaw_snapshot_candidates(snapshot, &count);
+        for (int k = 0; k < count; k++) {
+            cr_expect(candidates[k].trial == 0 || candidates[k].trial == 8);
+            cr_expect(candidates[k].score >= 0 && candidates[k].score <= 1);
+            frozen += candidates[k].trial == 8;
+        }
+        cr_expect_eq(frozen, 1);
+        thaw_snapshot_free(snapshot);
+    }
+    study_free(study);
+}
+
+Test(thaw, an_excluded_run_changes_no_forecast) {
+    Study *study = begun_study();
+    double threshold[2];
+    for (int i = 0; i < 2; i++) {
+        ThawSnapshot *snapshot = thaw_snapshot_fit(study, &(Request){.epochs_left = 99}, &error);
+        threshold[i] = thaw_snapshot_threshold(snapshot);
+        thaw_snapshot_free(snapshot);
+        add_run(study, 0.3, 0.3, (double[]){-850}, 1)->excluded = true;
+    }
+    cr_expect_eq(threshold[0], threshold[1]);
+    study_free(study);
+}
+
+Test(thaw, a_small_space_is_trained_to_the_end_and_then_exhausted) {
+    for (int i = 0; i < COUNT_OF(RULES); i++) {
+        Study *study = study_of("a=0,1", "b=x,y", GOAL_MINIMIZE, 4);
+        search(study, (Request){.count = 3, .acquisition = RULES[i]}, (Bowl){4, 1}, 16);
+        cr_expect_eq(study_count(study, TRIAL_DONE), 4);
+        Proposals proposals;
+        cr_expect_not(thaw_suggest(study, &(Request){.acquisition = RULES[i]}, &proposals, &error));
+        cr_expect_eq(error.status, STATUS_EXHAUSTED);
+        study_free(study);
+    }
+}
+
+Test(thaw, a_batch_is_distinct_and_keeps_held_and_shared_values) {
+    Study *study = begun_study();
+    const Request requests[] = {{.count = 12, .fixed = (double[]){NAN, 0.5}},
+                                {.count = 12, .shared = (bool[]){false, true}}};
+    for (int i = 0; i < COUNT_OF(requests); i++) {
+        Proposals batch;
+        cr_assert(thaw_suggest(study, &requests[i], &batch, &error));
+        cr_assert_eq(batch.count, 12);
+        for (int k = 0; k < batch.count; k++) {
+            cr_expect_eq(batch.items[k].point[1], i ? batch.items[0].point[1] : 0.5);
+            for (int other = 0; other < k; other++)
+                cr_expect_neq(batch.items[k].point[0], batch.items[other].point[0]);
+        }
+        proposals_free(&batch);
+    }
+    study_free(study);
+}
+
+Test(thaw, dc_mfpi_sets_horizon_and_threshold_as_the_paper_does) {
+    Study *study = begun_study();
+    study->setup.epochs = 50;
+    study->setup.acquisition = ACQUISITION_DC_MFPI;
+    ThawSnapshot *snapshot = thaw_snapshot_fit(study, NULL, &error);
+    ThawForecast forecast;
+    thaw_snapshot_forecast(snapshot, 0, (double[]){0.6, 0.2}, &forecast);
+    const float *scores = forecast.difficulty.scores;
+    cr_expect_eq(forecast.horizon.epoch, (int)(50 * exp(-scores[LEVEL_CONFIG] / 32.0)));
+    MetricScale scale;
+    scale_fit(study, &scale);
+    double best = scale_to_unit(&scale, trial_result(&study->setup, study_best(study, 0), 0, NULL));
+    cr_expect_float_eq(scale_to_unit(&scale, thaw_snapshot_threshold(snapshot)),
+                       best + pow(10, -1 - scores[LEVEL_TASK] / 4) * (1 - best), 1e-6);
+    Proposal proposal = next(study, (Request){0});
+    cr_expect_eq(proposal.to_epoch, proposal.from_epoch + 1);
+    thaw_snapshot_free(snapshot);
+    study_free(study);
+}
+
+Test(thaw, halving_promotes_the_best_third) {
+    Study *study = plain_study(GOAL_MINIMIZE, 27);
+    study->setup.acquisition = ACQUISITION_HALVING;
+    add_run(study, 0.1, 0.1, (double[]){0.9}, 1);
+    add_run(study, 0.2, 0.2, (double[]){0.5}, 1);
+    cr_expect_eq(next(study, (Request){0}).trial, 0);
+    add_run(study, 0.3, 0.3, (double[]){0.7}, 1);
+    Proposal proposal = next(study, (Request){0});
+    cr_expect(proposal.trial == 2 && proposal.to_epoch == 3);
+    study_free(study);
+}
+
+Test(thaw, the_first_candidate_is_the_decision_and_the_fan_holds_the_truth) {
+    Study *study = begun_study();
+    ThawSnapshot *snapshot = thaw_snapshot_fit(study, NULL, &error);
+    int count;
+    const ThawCandidate *first = thaw_snapshot_candidates(snapshot, &count);
+    Proposals proposals;
+    cr_assert(thaw_suggest(study, &(Request){0}, &proposals, &error));
+    cr_expect(point_equal(&study->setup.space, first->point, proposals.items[0].point));
+    cr_expect_eq(first->to_epoch, proposals.items[0].to_epoch);
+    cr_expect_not_null(strstr(proposals.items[0].reason, "metric below 0."));
+    proposals_free(&proposals);
+
+    ThawForecast forecast;
+    thaw_snapshot_forecast(snapshot, 6, NULL, &forecast);
+    cr_assert_eq(forecast.fan_count, 16);
+    for (const Outlook *at = forecast.fan; at < forecast.fan + forecast.fan_count; at++) {
+        double truth = bowl_value(&(Bowl){20, 1}, study->trials[5].point, at->epoch);
+        cr_expect(0 <= at->low && at->low < at->lower && at->upper < at->high);
+        cr_expect(at->low < truth && truth < at->high, "epoch %d", at->epoch);
+    }
+    cr_expect_float_eq(mean_of(forecast.mass, THAW_BARS) * THAW_BARS, 0.96, 1e-6);
+    thaw_snapshot_free(snapshot);
+    study_free(study);
+}
+
+Test(thaw, the_best_epoch_need_not_be_the_last) {
+    Study *study = plain_study(GOAL_MINIMIZE, 3);
+    add_run(study, 0.1, 0.1, (double[]){0.6, 0.4, 0.7}, 3);
+    add_run(study, 0.9, 0.9, (double[]){0.8, 0.6, 0.5}, 3);
+    for (int last = 0; last < 2; last++) {
+        study->setup.last_epoch = last;
+        ThawSnapshot *snapshot = thaw_snapshot_fit(study, NULL, &error);
+        Outlook outlook;
+        cr_expect_eq(thaw_snapshot_best(snapshot, &outlook)->id, 1 + last);
+        cr_expect_eq(outlook.epoch, 2 + last);
+        cr_expect_eq(outlook.mean, last ? 0.5 : 0.4);
+        thaw_snapshot_free(snapshot);
+    }
+    study_free(study);
+}
+
+Test(thaw, among_many_runs_only_the_clearly_beaten_are_hopeless) {
+    enum { RUNS = 300 };
+    Study *study = plain_study(GOAL_MINIMIZE, 8);
+    for (int i = 0; i < RUNS; i++) {
+        double point[] = {(double)i / RUNS, i % 7 / 7.0}, values[6];
+        for (int j = 0; j < 6; j++)
+            values[j] = bowl_value(&(Bowl){8, 1}, point, j + 1);
+        add_run(study, point[0], point[1], values, 6);
+    }
+    ThawSnapshot *snapshot = thaw_snapshot_fit(study, NULL, &error);
+    bool hopeless[RUNS];
+    thaw_snapshot_hopeless(snapshot, hopeless);
+    for (int i = 0; i < RUNS; i++)
+        if (i < 30 || abs(i - 210) < 10)
+            cr_expect_eq(hopeless[i], i < 30, "run %d", i);
+    Outlook outlook;
+    cr_expect_float_eq(thaw_snapshot_best(snapshot, &outlook)->point[0], 0.7, 0.06);
+    thaw_snapshot_free(snapshot);
+    study_free(study);
+}
+
+Test(thaw, a_demo_opened_again_goes_on_as_an_unbroken_one) {
+    Study *studies[2];
+    for (int broken = 0; broken < 2; broken++) {
+        Setup setup = {0};
+        curve_problem_setup(curve_problem_find("curves-hard"), 3, &setup);
+        cr_assert(setup_check(&setup, &error), "%s", error.message);
+        Study *study = studies[broken] = study_new(&setup);
+        for (int part = 0; part <= broken; part++) {
+            CurveDemo *demo = curve_demo_open(&study->setup);
+            for (int step = 0; step < (broken ? 4 : 8); step++)
+                cr_assert(replay_step(study, &(Request){0}, curve_demo_source(demo), &error));
+            curve_demo_free(demo);
+        }
+    }
+    expect_same_decisions(studies[0], studies[1]);
+    for (int i = 0; i < studies[0]->count; i++)
+        cr_expect_eq(trial_result(&studies[0]->setup, &studies[0]->trials[i], 0, NULL),
+                     trial_result(&studies[1]->setup, &studies[1]->trials[i], 0, NULL));
+    study_free(studies[0]);
+    study_free(studies[1]);
+}
