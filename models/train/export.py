@@ -35,7 +35,7 @@ class Networks:
                 weights.read(model, weights.file_of(weights.SHIPPED, name))
 
     def share_kernels(self) -> bool:
-        """The program runs the kernel layers once, for both PFNs."""
+        """If not, the α-PFN predicts the gains of some other base PFN."""
         pairs = zip(self.base.kernels.parameters(), self.alpha.kernels.parameters(), strict=True)
         return all(torch.equal(a.half(), b.half()) for a, b in pairs)
 

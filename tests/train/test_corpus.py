@@ -43,3 +43,10 @@ def test_the_corpus_file_round_trips(tmp_path):
     assert dims.tolist() == [2]
     np.testing.assert_allclose(read_x[0], x / store.X_LEVELS, atol=1e-6)
     np.testing.assert_allclose(read_y[0], y / store.Y_LEVELS, atol=1e-6)
+
+
+@pytest.mark.parametrize("content", [b"", b"text", b"PK\x03\x04 cut short"])
+def test_a_foreign_corpus_is_refused_by_name(tmp_path, content):
+    (tmp_path / "corpus.npz").write_bytes(content)
+    with pytest.raises(SystemExit, match=r"corpus\.npz is damaged"):
+        store.load(tmp_path / "corpus.npz")

@@ -10,7 +10,7 @@ from models.train.dabo.curves import STEPS
 from models.train.dabo.episodes import UNKNOWN
 from models.train.nn import weights
 from models.train.nn.fit import Plan
-from models.train.thaw.finetune import finetune
+from models.train.thaw.finetune import finetune, finished_examples
 from models.train.thaw.lessons import Lessons
 from models.train.thaw.studies import Run, Study, encode, read_study
 from models.train.thaw.view import Timeline, fit_scale
@@ -120,6 +120,13 @@ def test_held_out_runs_are_scored_and_never_trained_on(shipped):
     e = lessons.sample(3, held_out=True)
     scored = ((e.y != UNKNOWN) & (torch.arange(STEPS) >= e.length[..., None])).any(2)
     assert torch.equal(scored, is_held_out(e) & (e.length < STEPS))
+
+
+def test_the_diffusion_model_learns_only_from_finished_runs():
+    study = rising(24, [6, 2])
+    study = study._replace(runs=[r._replace(collapsed=len(r.epochs) < 6) for r in study.runs])
+    assert len(finished_examples(study).shape) == 12
+    assert finished_examples(rising(24, [6, 2, 2])) is None
 
 
 def test_training_that_does_harm_leaves_the_starting_weights(shipped, tmp_path):

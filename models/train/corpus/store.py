@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 from typing import Any, NamedTuple
+from zipfile import BadZipFile
 
 import numpy as np
 
@@ -34,6 +35,9 @@ def save(path: Path, records: list[Record]) -> None:
 
 def load(path: Path) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """x [tasks,CONFIGS,MAX_DIMS], each task's number of dimensions, y [tasks,CONFIGS,RECORDS]."""
-    with np.load(path) as file:
-        x, dims, y = file["x"], file["dims"], file["y"].cumsum(2, dtype=np.uint16)
+    try:
+        with np.load(path) as file:
+            x, dims, y = file["x"], file["dims"], file["y"].cumsum(2, dtype=np.uint16)
+    except (BadZipFile, EOFError, KeyError, ValueError) as error:
+        raise SystemExit(f"{path} is damaged, or not from the corpus stage.") from error
     return x.astype(np.float32) / X_LEVELS, dims.astype(np.int64), y.astype(np.float32) / Y_LEVELS

@@ -80,7 +80,7 @@ def finished_examples(study: Study) -> Examples | None:
     """The diffusion model learns whole curves, so the finished runs make its task, if enough."""
     timeline = Timeline(study.runs)
     y = draw_all(timeline, study.runs, study.runs)[0]
-    finished = [i for i, run in enumerate(study.runs) if timeline.known(run)[-1]]
+    finished = [i for i, run in enumerate(study.runs) if timeline.steps in timeline.steps_of(run)]
     if len(finished) < FEWEST_RUNS:
         return None
     x = torch.tensor(study.x[finished], dtype=torch.float32)[None]
