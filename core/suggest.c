@@ -111,7 +111,7 @@ static bool follow_model(Batch *batch, Proposal *proposal) {
         char move = plan[batch->turn % strlen(plan)];
         close_up = (move == 'C' || move == 'D') && batch->setup->outcome_count == 1 && try_close_up(batch, proposal->point);
         acquisition = (move == 'J' || (move == 'D' && !close_up)) && batch->setup->outcome_count == 1 ? ACQUISITION_JES : move == 'M' ? ACQUISITION_MES : ACQUISITION_EI;
-        quick = move == 'Q';
+        quick = move == 'Q' || move == 'C';
     }
     if (!close_up && !follow(batch, acquisition, NULL, quick, proposal->point, &score))
         return false;

@@ -1,0 +1,38 @@
+#include "core/warp.h"
+#include "models/base/memory.h"
+#include "models/base/stats.h"
+
+#include <criterion/criterion.h>
+#include <math.h>
+
+Test(warp, standardises_keeps_order_and_inverts) {
+    const double values[] = {0.02, 0.3, 0.31, 1, 4, 9, 40, 95};
+    for (int bend = -8; bend <= 8; bend += 2)
+        for (int sign = -1; sign <= 1; sign += 2) {
+            Warp warp = warp_fit(values, COUNT_OF(values), sign, bend);
+            double seen[COUNT_OF(values)];
+            for (int i = 0; i < COUNT_OF(values); i++) {
+                seen[i] = warp_apply(&warp, values[i]);
+                cr_expect_float_eq(warp_invert(&warp, seen[i]), values[i], 1e-9);
+                cr_expect(!i || sign * (seen[i] - seen[i - 1]) > 0);
+            }
+            cr_expect_float_eq(mean_of(seen, COUNT_OF(seen)), 0, 1e-9);
+            cr_expect_float_eq(deviation_of(seen, COUNT_OF(seen)), 1, 1e-9);
+            for (int far = -60; far <= 60; far += 5)
+                cr_expect(sign * (warp_invert(&warp, far + 1) - warp_invert(&warp, far)) > 0);
+        }
+}
+
+Test(warp, one_terrible_value_does_not_flatten_the_rest) {
+    const double values[] = {60, 65, 70, 72, 80, 85, -999};
+    Warp warp = warp_fit(values, COUNT_OF(values), 1, 0);
+    cr_expect_gt(warp_apply(&warp, 85) - warp_apply(&warp, 60), 0.5);
+}
+
+Test(warp, tells_a_penalty_from_an_honest_spread) {
+    cr_expect_eq(find_extremes((double[]){0.31, 0.29, 1e50}, 3, -1).penalty, -1e50);
+    cr_expect_eq(find_extremes((double[]){1e9, 1e9, 1e9, 2, 3}, 5, -1).penalty, -1e9);
+    cr_expect(isinf(find_extremes((double[]){3, 80, 2e3, 5e4, 1e6, 3e7}, 6, -1).penalty));
+    cr_expect(isinf(find_extremes((double[]){0, 0, 0, 50.01, 50.02}, 5, 1).penalty));
+    cr_expect(isinf(find_extremes((double[]){1e-9, 2e-9, 0.1, 0.5, 2}, 5, -1).penalty));
+}
