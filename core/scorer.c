@@ -216,10 +216,7 @@ static double recommendation(const Scorer *scorer, const Guesses *guesses, int r
 static double room_at(const Scorer *scorer, const double *x) {
     const Surrogate *model = lead_model(scorer);
     int width = model->series.width;
-    double room = 1;
-    for (int d = 0; model->size && d < width; d++)
-        if (x[d] < model->corner[d] || x[d] > model->corner[d] + model->size[d])
-            return 0;
+    double room = surrogate_sees(model, x);
     for (int i = 0; i < scorer->pending_count; i++) {
         double distance = 0;
         for (int d = 0; d < width; d++)
@@ -276,5 +273,5 @@ int scorer_size(const Scorer *scorer) {
 }
 
 bool scorer_is_local(const Scorer *scorer) {
-    return lead_model(scorer)->size;
+    return lead_model(scorer)->lens;
 }

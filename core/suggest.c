@@ -37,7 +37,7 @@ static void note_trials(Batch *batch, const Study *study) {
 }
 
 static int start_size(const Setup *setup) {
-    return (int)fmin(KNOB(STA, 2) * setup->space.count + KNOB(STB, 2), KNOB(STMAX, 10));
+    return (int)fmin(KNOB(STA, 1) * setup->space.count + KNOB(STB, 2), KNOB(STMAX, 6));
 }
 
 static bool fill_space(Batch *batch, Proposal *proposal) {
@@ -92,7 +92,7 @@ static void explain(const Batch *batch, Acquisition acquisition, bool close_up, 
 
 static bool try_close_up(Batch *batch, double *point) {
     int count;
-    if (domain_list(batch->search.domain, &count) || batch->snapshot->models[0]->regression->noise > KNOB(CUNOISE, 0.1))
+    if (domain_list(batch->search.domain, &count) || batch->snapshot->models[0]->regression->noise > KNOB(CUNOISE, 1))
         return false;
     Surrogate *close_up = close_up_new(batch->snapshot);
     double score = 0;
@@ -106,7 +106,7 @@ static bool follow_model(Batch *batch, Proposal *proposal) {
     bool close_up = false, quick = false;
     double score;
     if (acquisition == ACQUISITION_AUTO) {
-        const char *plan = getenv("K_PLAN") ? getenv("K_PLAN") : "JE";
+        const char *plan = getenv("K_PLAN") ? getenv("K_PLAN") : "JC";
         if (batch->snapshot->models[0]->regression->noise > KNOB(NOISY, 0.15) && getenv("K_NPLAN")) plan = getenv("K_NPLAN");
         char move = plan[batch->turn % strlen(plan)];
         close_up = (move == 'C' || move == 'D') && batch->setup->outcome_count == 1 && try_close_up(batch, proposal->point);

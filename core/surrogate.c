@@ -5,6 +5,7 @@
 #include "models/base/random.h"
 #include "models/base/stats.h"
 
+#include <cblas.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -38,13 +39,13 @@ bool series_varies(const Series *series) {
 
 /* In scratch, or x itself if there is no zoom. */
 static const double *zoom(const Surrogate *surrogate, const double *x, int rows) {
-    if (!surrogate->size)
+    if (!surrogate->lens)
         return x;
     int width = surrogate->series.width;
     double *zoomed = scratch((size_t)rows * width, sizeof *zoomed);
     for (long at = 0; at < (long)rows * width; at += width)
-        for (int d = 0; d < width; d++)
-            zoomed[at + d] = (x[at + d] - surrogate->corner[d]) / surrogate->size[d];
+        memcpy(zoomed + at, surrogate->lens + width * width, width * sizeof *zoomed);
+    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, rows, width, width, 1, x, width, surrogate->lens, width, 1, zoomed, width);
     return zoomed;
 }
 
@@ -130,13 +131,12 @@ Surrogate *surrogate_new(const Series *series, Fitting fitting) {
     Surrogate *surrogate = allocate(1, sizeof *surrogate);
     Series *own = &surrogate->series;
     *own = (Series){.width = series->width, .cols = series->cols};
-    if (fitting.size) {
-        surrogate->corner = duplicate(fitting.corner, own->width, sizeof(double));
-        surrogate->size = duplicate(fitting.size, own->width, sizeof(double));
-    }
+    if (fitting.lens)
+        surrogate->lens = duplicate(fitting.lens, own->width + 1, own->width * sizeof(double));
     take_most_telling(surrogate, series, fitting.sign);
     Shape shape = choose_shape(network, own, fitting);
     surrogate->warp = shape.warp;
+    surrogate->evidence = shape.evidence;
     surrogate->scales = shape.scales;
     for (int i = 0; i < own->count; i++)
         own->values[i] = warp_apply(&shape.warp, own->values[i]);
@@ -156,10 +156,8 @@ Surrogate *surrogate_supposing(const Surrogate *base, const double *x, const dou
         return NULL;
     Surrogate *surrogate = allocate(1, sizeof *surrogate);
     *surrogate = (Surrogate){.series = {.width = width, .cols = known->cols}, .warp = base->warp};
-    if (base->size) {
-        surrogate->corner = duplicate(base->corner, width, sizeof(double));
-        surrogate->size = duplicate(base->size, width, sizeof(double));
-    }
+    if (base->lens)
+        surrogate->lens = duplicate(base->lens, width + 1, width * sizeof(double));
     ScratchMark mark = scratch_mark();
     double *expected = scratch(count, sizeof *expected);
     x = zoom(base, x, count);
@@ -180,8 +178,7 @@ void surrogate_free(Surrogate *surrogate) {
     regression_free(surrogate->regression);
     scales_free(surrogate->scales);
     series_free(&surrogate->series);
-    free(surrogate->corner);
-    free(surrogate->size);
+    free(surrogate->lens);
     free(surrogate);
 }
 
@@ -197,7 +194,21 @@ void surrogate_predict(const Surrogate *surrogate, const double *x, int rows, Pr
     scratch_release(mark);
 }
 
+bool surrogate_sees(const Surrogate *surrogate, const double *x) {
+    ScratchMark mark = scratch_mark();
+    bool inside = true;
+    x = zoom(surrogate, x, 1);
+    for (int d = 0; surrogate->lens && d < surrogate->series.width; d++)
+        inside &= fabs(x[d] - 0.5) <= 0.5 + 1e-6;
+    scratch_release(mark);
+    return inside;
+}
+
 double surrogate_length(const Surrogate *surrogate, int column) {
-    double length = 1 / sqrt(surrogate->regression->kernels[0].weight[column]);
-    return fmin(length, 1) * (surrogate->size ? surrogate->size[column] : 1);
+    const double *weight = surrogate->regression->kernels[0].weight;
+    int width = surrogate->series.width;
+    double sum = surrogate->lens ? 0 : fmax(weight[column], 1);
+    for (int d = 0; surrogate->lens && d < width; d++)
+        sum += fmax(weight[d], 1) * square(surrogate->lens[column * width + d]);
+    return 1 / sqrt(sum);
 }

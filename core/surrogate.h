@@ -23,15 +23,16 @@ typedef struct {
     double sign;      /* -1 if less is better */
     bool keep_shape;  /* never bend the values */
     bool kernels_only; /* leave out the transformer */
-    /* NULL, or [width] each: the box that becomes the unit cube, for a close-up of the leader. */
-    const double *corner, *size;
+    /* NULL, or [width + 1][width]: a close-up's view of a point x is [x, 1] times this. */
+    const double *lens;
 } Fitting;
 
 /* Read-only once made. */
 typedef struct Surrogate {
     Series series; /* as the network sees it: zoomed, warped, the most telling first */
     Warp warp;
-    double *corner, *size;
+    double *lens;
+    double evidence; /* how likely the values are under this model, as a logarithm */
     Scales *scales; /* NULL if they are borrowed */
     Regression *regression;
     Context *context; /* NULL if kernels_only */
@@ -49,6 +50,9 @@ void surrogate_free(Surrogate *surrogate);
 /* These take encoded points [rows][width], up to CHUNK_ROWS for speed, on the calling thread. */
 void surrogate_sketch(const Surrogate *surrogate, const double *x, int rows, double *mean, double *spread);
 void surrogate_predict(const Surrogate *surrogate, const double *x, int rows, Prediction *predictions);
+
+/* Whether the encoded point lies in a close-up's view, as every point does in the whole's. */
+bool surrogate_sees(const Surrogate *surrogate, const double *x);
 
 /* A column's length scale, on the encoded axis. */
 double surrogate_length(const Surrogate *surrogate, int column);

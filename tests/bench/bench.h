@@ -1,6 +1,8 @@
 /* What the benchmarks share. Each lives in a file of its own and prints a table. */
 #pragma once
 
+#include "core/suggest.h"
+
 typedef struct {
     const char *name, *about;
     void (*run)(void);
@@ -25,3 +27,7 @@ int bench_seeds(int usual);
 
 double bench_median(double *values, int count);
 double bench_standard_error(const double *values, int count);
+
+/* Makes the suggested trials pending, and gives the last. Stops the program if there is none. */
+Trial *bench_ask_for(Study *study, Request request);
+Trial *bench_ask(Study *study);

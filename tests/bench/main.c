@@ -38,6 +38,24 @@ double bench_standard_error(const double *values, int count) {
     return deviation_of(values, count) / sqrt(max_int(1, count - 1));
 }
 
+Trial *bench_ask_for(Study *study, Request request) {
+    Proposals proposals;
+    Error error;
+    if (!suggest(study, &request, &proposals, &error)) {
+        fprintf(stderr, "%s\n", error.message);
+        exit(1);
+    }
+    Trial *last = NULL;
+    for (int i = 0; i < proposals.count; i++)
+        last = study_accept(study, &proposals.items[i]);
+    proposals_free(&proposals);
+    return last;
+}
+
+Trial *bench_ask(Study *study) {
+    return bench_ask_for(study, (Request){0});
+}
+
 static void run(const Benchmark *benchmark) {
     int threads = workers_count();
     printf("\n## %s: %s\n\n", benchmark->name, benchmark->about);
