@@ -4,10 +4,10 @@
 #include "models/base/memory.h"
 #include "models/base/stats.h"
 
+#include "core/knob.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include "core/knob.h"
 
 enum { MOST_ANCHORS = 4, MOST_CONTENDERS = 600 };
 /* Within this distance of a pending point, on the unit axes, a score is cut. */
@@ -18,9 +18,9 @@ struct Scorer {
     const Setup *setup;
     Scoring scoring;
     const Surrogate *models[MAX_OUTCOMES];
-    Surrogate *supposed[MAX_OUTCOMES]; /* those of the models that it owns */
+    Surrogate *supposed[MAX_OUTCOMES];               /* those of the models that it owns */
     int objectives[MAX_OBJECTIVES], objective_count; /* the outcomes that are pursued */
-    double *pending;                   /* [pending_count][width], encoded */
+    double *pending;                                 /* [pending_count][width], encoded */
     int pending_count;
     Frontier frontier; /* no boxes while no result keeps the outcomes' bounds */
     PointSet anchors;
@@ -45,8 +45,9 @@ static void suppose_outcomes(Scorer *scorer) {
         int k = scorer->objectives[j];
         const Regression *known = scorer->models[k]->regression;
         for (int i = scorer->pending_count; i < open.count; i++)
-            open.values[i] = known->fitted[known->leader] - KNOB(FAILDROP, 0);
-        scorer->supposed[k] = surrogate_supposing(scorer->models[k], open.x, open.values, open.count);
+            open.values[i] = known->fitted[known->leader];
+        scorer->supposed[k] =
+            surrogate_supposing(scorer->models[k], open.x, open.values, open.count);
         if (scorer->supposed[k])
             scorer->models[k] = scorer->supposed[k];
     }
@@ -73,7 +74,8 @@ typedef struct {
 static void rate_chunk(void *context, int first, int rows, const double *x) {
     const Standings *standings = context;
     const Scorer *scorer = standings->scorer;
-    double *means = scratch(rows, sizeof *means), *merits = standings->merits + first * MAX_OBJECTIVES;
+    double *means = scratch(rows, sizeof *means),
+           *merits = standings->merits + first * MAX_OBJECTIVES;
     for (int k = 0; k < scorer->setup->outcome_count; k++) {
         const Outcome *outcome = &scorer->setup->outcomes[k];
         const Surrogate *model = scorer->models[k];
@@ -94,16 +96,19 @@ static void find_leaders(Scorer *scorer) {
     PointSet points = {.width = scorer->setup->space.count};
     gather_contenders(scorer, &lead_model(scorer)->series, &points);
     double *merits = allocate(points.count, sizeof(double[MAX_OBJECTIVES]));
-    double *sums = allocate(points.count, sizeof *sums), *sorted = duplicate(merits, points.count, sizeof(double[MAX_OBJECTIVES]));
+    double *sums = allocate(points.count, sizeof *sums),
+           *sorted = duplicate(merits, points.count, sizeof(double[MAX_OBJECTIVES]));
     int *order = allocate(points.count, sizeof *order), feasible = 0;
-    for_each_chunk(scorer->snapshot->encoding, points.points, points.count, rate_chunk, &(Standings){scorer, merits});
+    for_each_chunk(scorer->snapshot->encoding, points.points, points.count, rate_chunk,
+                   &(Standings){scorer, merits});
     for (int i = 0; i < points.count; i++) {
         sums[i] = mean_of(merits + i * MAX_OBJECTIVES, MAX_OBJECTIVES);
         feasible += isfinite(sums[i]);
     }
     order_descending(sums, points.count, order);
     for (int i = 0; i < feasible; i++)
-        memcpy(sorted + i * MAX_OBJECTIVES, merits + order[i] * MAX_OBJECTIVES, sizeof(double[MAX_OBJECTIVES]));
+        memcpy(sorted + i * MAX_OBJECTIVES, merits + order[i] * MAX_OBJECTIVES,
+               sizeof(double[MAX_OBJECTIVES]));
     if (feasible)
         frontier_build(&scorer->frontier, sorted, feasible, scorer->objective_count);
     scorer->anchors.width = points.width;
@@ -124,7 +129,8 @@ Scorer *scorer_new(const Snapshot *snapshot, Scoring scoring) {
     *scorer = (Scorer){snapshot, setup, scoring};
     for (int k = 0; k < setup->outcome_count; k++) {
         scorer->models[k] = !k && scoring.stand_in ? scoring.stand_in : snapshot->models[k];
-        if (scorer->models[k] && (scoring.recommend ? k == scoring.outcome : k < setup_objectives(setup)))
+        if (scorer->models[k] &&
+            (scoring.recommend ? k == scoring.outcome : k < setup_objectives(setup)))
             scorer->objectives[scorer->objective_count++] = k;
     }
     if (!scorer->objective_count) {
@@ -133,7 +139,8 @@ Scorer *scorer_new(const Snapshot *snapshot, Scoring scoring) {
     }
     if (scoring.pending) {
         scorer->pending_count = scoring.pending->count;
-        scorer->pending = allocate(scorer->pending_count, snapshot->encoding->width * sizeof(double));
+        scorer->pending =
+            allocate(scorer->pending_count, snapshot->encoding->width * sizeof(double));
         encode(snapshot->encoding, scoring.pending->points, scorer->pending_count, scorer->pending);
     }
     if (!scoring.recommend)
@@ -173,7 +180,8 @@ static Guesses make_guesses(const Surrogate *model, const double *x, int rows, b
 
 static Guess guess_at(const Guesses *guesses, int row) {
     if (guesses->said)
-        return (Guess){&guesses->said[row].f, bars_mean(&guesses->said[row].f), guesses->said[row].f.scale};
+        return (Guess){&guesses->said[row].f, bars_mean(&guesses->said[row].f),
+                       guesses->said[row].f.scale};
     return (Guess){NULL, guesses->means[row], guesses->spreads[row]};
 }
 
@@ -187,7 +195,8 @@ static double expected_gain(const Scorer *scorer, const Guesses *guesses, int ro
         if (scorer->scoring.acquisition != ACQUISITION_EI)
             guess.spread *= KNOB(WIDEN, 1.5);
         for (int i = scorer->objective_count == 1; i < frontier->level_count; i++)
-            excess[j][i] = merit_excess(scorer->models[k], &scorer->setup->outcomes[k], guess, frontier->levels[j][i]);
+            excess[j][i] = merit_excess(scorer->models[k], &scorer->setup->outcomes[k], guess,
+                                        frontier->levels[j][i]);
         excess[j][frontier->level_count] = 0;
     }
     return frontier_gain(frontier, excess);
@@ -208,7 +217,8 @@ static double recommendation(const Scorer *scorer, const Guesses *guesses, int r
     const Outcome *outcome = &scorer->setup->outcomes[k];
     Guess guess = guess_at(&guesses[k], row);
     double merit = model_merit(scorer->models[k], outcome, guess.mean);
-    merit = outcome->goal == GOAL_TARGET ? -hypot(merit, guess.spread) : merit - KNOB(CAUTION, 0) * guess.spread;
+    merit = outcome->goal == GOAL_TARGET ? -hypot(merit, guess.spread)
+                                         : merit - KNOB(CAUTION, 0) * guess.spread;
     return chance >= 0.7 ? merit : -1e6 * (2 - chance);
 }
 
@@ -239,23 +249,28 @@ static void score_chunk(void *context, int first, int rows, const double *x) {
     double *chances = scratch(rows, sizeof *chances);
     snapshot_success(scorer->snapshot, x, rows, chances);
     for (int r = 0; scorer->snapshot->success && !scorer->scoring.recommend && r < rows; r++)
-        chances[r] = pow(chances[r], KNOB(FAILPOW, 3));
+        chances[r] = chances[r] * pow(fmin(1, chances[r] / 0.75), 30);
     for (int k = 0; k < scorer->setup->outcome_count; k++) {
         if (!scorer->models[k])
             continue;
         guesses[k] = make_guesses(scorer->models[k], x, rows, job->sketch);
         for (int r = 0; r < rows; r++)
-            chances[r] *= chance_within(scorer->models[k], &scorer->setup->outcomes[k], guess_at(&guesses[k], r));
+            chances[r] *= chance_within(scorer->models[k], &scorer->setup->outcomes[k],
+                                        guess_at(&guesses[k], r));
     }
     for (int r = 0; r < rows; r++) {
-        double score = scorer->scoring.recommend ? recommendation(scorer, guesses, r, chances[r])
-                           : (fmax(worth(scorer, guesses, r), 0) + 1e-200) * chances[r] * room_at(scorer, x + r * scorer->snapshot->encoding->width);
+        double score = scorer->scoring.recommend
+                           ? recommendation(scorer, guesses, r, chances[r])
+                           : (fmax(worth(scorer, guesses, r), 0) + 1e-200) * chances[r] *
+                                 room_at(scorer, x + r * scorer->snapshot->encoding->width);
         job->scores[first + r] = isnan(score) ? -INFINITY : score;
     }
 }
 
-void scorer_score(const Scorer *scorer, const double *points, int count, bool sketch, double *scores) {
-    for_each_chunk(scorer->snapshot->encoding, points, count, score_chunk, &(Job){scorer, sketch, scores});
+void scorer_score(const Scorer *scorer, const double *points, int count, bool sketch,
+                  double *scores) {
+    for_each_chunk(scorer->snapshot->encoding, points, count, score_chunk,
+                   &(Job){scorer, sketch, scores});
 }
 
 const PointSet *scorer_anchors(const Scorer *scorer) {
@@ -265,7 +280,9 @@ const PointSet *scorer_anchors(const Scorer *scorer) {
 void scorer_lengths(const Scorer *scorer, double *lengths) {
     const Encoding *encoding = scorer->snapshot->encoding;
     for (int p = 0; p < scorer->setup->space.count; p++)
-        lengths[p] = encoding->first[p] < encoding->first[p + 1] ? surrogate_length(lead_model(scorer), encoding->first[p]) : 0;
+        lengths[p] = encoding->first[p] < encoding->first[p + 1]
+                         ? surrogate_length(lead_model(scorer), encoding->first[p])
+                         : 0;
 }
 
 int scorer_size(const Scorer *scorer) {

@@ -6,11 +6,11 @@
 #include "models/base/memory.h"
 #include "models/base/stats.h"
 
+#include "core/knob.h"
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include "core/knob.h"
 
 /* A batch in the making. */
 typedef struct {
@@ -37,16 +37,21 @@ static void note_trials(Batch *batch, const Study *study) {
 }
 
 static int start_size(const Setup *setup) {
-    return (int)fmin(KNOB(STA, 1) * setup->space.count + KNOB(STB, 2), KNOB(STMAX, 6));
+    return (int)fmin(KNOB(STA, 2) * setup->space.count + KNOB(STB, 2), KNOB(STMAX, 10));
 }
 
 static bool fill_space(Batch *batch, Proposal *proposal) {
     const char *unready = snapshot_unready(batch->snapshot, 0);
     if (batch->turn < start_size(batch->setup))
-        snprintf(proposal->reason, sizeof proposal->reason, "Starting point %d of %d, spread evenly so that the model has something to learn from.", batch->turn + 1, start_size(batch->setup));
+        snprintf(
+            proposal->reason, sizeof proposal->reason,
+            "Starting point %d of %d, spread evenly so that the model has something to learn from.",
+            batch->turn + 1, start_size(batch->setup));
     else
-        snprintf(proposal->reason, sizeof proposal->reason, "Still exploring evenly, as %s.", unready ? unready : "few results are in");
-    return (domain_start(batch->search.domain, batch->turn, proposal->point) && point_set_find(&batch->taken, proposal->point) < 0) ||
+        snprintf(proposal->reason, sizeof proposal->reason, "Still exploring evenly, as %s.",
+                 unready ? unready : "few results are in");
+    return (domain_start(batch->search.domain, batch->turn, proposal->point) &&
+            point_set_find(&batch->taken, proposal->point) < 0) ||
            search_any(&batch->search, &batch->random, proposal->point);
 }
 
@@ -55,7 +60,8 @@ static bool is_plain(const Setup *setup) {
     return setup_objectives(setup) == 1 && setup->outcomes[0].goal != GOAL_TARGET;
 }
 
-static bool follow(Batch *batch, Acquisition acquisition, const Surrogate *stand_in, bool quick, double *point, double *score) {
+static bool follow(Batch *batch, Acquisition acquisition, const Surrogate *stand_in, bool quick,
+                   double *point, double *score) {
     Scorer *scorer = scorer_new(batch->snapshot, (Scoring){acquisition, &batch->pending, stand_in});
     batch->search.quick = quick;
     bool found = scorer && search_best(&batch->search, scorer, &batch->random, point, score);
@@ -63,7 +69,8 @@ static bool follow(Batch *batch, Acquisition acquisition, const Surrogate *stand
     return found;
 }
 
-static void explain(const Batch *batch, Acquisition acquisition, bool close_up, Proposal *proposal) {
+static void explain(const Batch *batch, Acquisition acquisition, bool close_up,
+                    Proposal *proposal) {
     static const char *const AIMS[] = {
         [ACQUISITION_PES] = "PES: tells most about where the optimum lies",
         [ACQUISITION_MES] = "MES: tells most about how good the optimum is",
@@ -79,24 +86,30 @@ static void explain(const Batch *batch, Acquisition acquisition, bool close_up, 
     Detail detail;
     snapshot_detail(batch->snapshot, 0, proposal->point, &detail);
     const Reading *reading = &detail.reading;
-    text += snprintf(text, end - text, "%s%s", AIMS[acquisition], close_up ? " in a close-up of the best point" : "");
+    text += snprintf(text, end - text, "%s%s", AIMS[acquisition],
+                     close_up ? " in a close-up of the best point" : "");
     if (acquisition != ACQUISITION_EI)
         text += snprintf(text, end - text, " (%.2g nat)", fmax(reading->score[acquisition], 0));
     /* Enough digits to tell the ends of the interval apart. */
-    int digits = (int)clamp(3 + log10(fabs(reading->mean) / (reading->high - reading->low + 1e-300) + 1e-9), 3, 12);
-    text += snprintf(text, end - text, ". Predicted %s (%s to %s), with a %.0f%% chance of a new best",
-                     number_rounded(reading->mean, digits).text, number_rounded(reading->low, digits).text,
-                     number_rounded(reading->high, digits).text, 100 * reading->better);
-    snprintf(text, end - text, detail.success < 0.9 ? " and %.0f%% of a usable result." : ".", 100 * detail.success);
+    int digits = (int)clamp(
+        3 + log10(fabs(reading->mean) / (reading->high - reading->low + 1e-300) + 1e-9), 3, 12);
+    text += snprintf(
+        text, end - text, ". Predicted %s (%s to %s), with a %.0f%% chance of a new best",
+        number_rounded(reading->mean, digits).text, number_rounded(reading->low, digits).text,
+        number_rounded(reading->high, digits).text, 100 * reading->better);
+    snprintf(text, end - text, detail.success < 0.9 ? " and %.0f%% of a usable result." : ".",
+             100 * detail.success);
 }
 
 static bool try_close_up(Batch *batch, double *point) {
     int count;
-    if (domain_list(batch->search.domain, &count) || batch->snapshot->models[0]->regression->noise > KNOB(CUNOISE, 1))
+    if (domain_list(batch->search.domain, &count) ||
+        batch->snapshot->models[0]->regression->noise > KNOB(CUNOISE, 1))
         return false;
     Surrogate *close_up = close_up_new(batch->snapshot);
     double score = 0;
-    bool found = close_up && close_up->regression->noise < KNOB(CUNOISE2, 0.3) && follow(batch, ACQUISITION_EI, close_up, KNOB(CUQUICK, 1), point, &score);
+    bool found = close_up && close_up->regression->noise < KNOB(CUNOISE2, 0.3) &&
+                 follow(batch, ACQUISITION_EI, close_up, KNOB(CUQUICK, 1), point, &score);
     surrogate_free(close_up);
     return found && score > KNOB(CUSCORE, 1e-6);
 }
@@ -107,10 +120,16 @@ static bool follow_model(Batch *batch, Proposal *proposal) {
     double score;
     if (acquisition == ACQUISITION_AUTO) {
         const char *plan = getenv("K_PLAN") ? getenv("K_PLAN") : "JC";
-        if (batch->snapshot->models[0]->regression->noise > KNOB(NOISY, 0.15) && getenv("K_NPLAN")) plan = getenv("K_NPLAN");
+        if (batch->snapshot->models[0]->regression->noise > KNOB(NOISY, 0.15) && getenv("K_NPLAN"))
+            plan = getenv("K_NPLAN");
         char move = plan[batch->turn % strlen(plan)];
-        close_up = (move == 'C' || move == 'D') && batch->setup->outcome_count == 1 && try_close_up(batch, proposal->point);
-        acquisition = (move == 'J' || (move == 'D' && !close_up)) && batch->setup->outcome_count == 1 ? ACQUISITION_JES : move == 'M' ? ACQUISITION_MES : ACQUISITION_EI;
+        close_up = (move == 'C' || move == 'D') && batch->setup->outcome_count == 1 &&
+                   try_close_up(batch, proposal->point);
+        acquisition =
+            (move == 'J' || (move == 'D' && !close_up)) && batch->setup->outcome_count == 1
+                ? ACQUISITION_JES
+            : move == 'M' ? ACQUISITION_MES
+                          : ACQUISITION_EI;
         quick = move == 'Q' || move == 'C';
     }
     if (!close_up && !follow(batch, acquisition, NULL, quick, proposal->point, &score))
@@ -128,14 +147,16 @@ static bool propose(Batch *batch, Proposal *proposal) {
     bool modelled = false;
     for (int k = 0; k < setup_objectives(batch->setup); k++)
         modelled |= batch->snapshot->models[k] != NULL;
-    bool ready = modelled && batch->turn >= start_size(batch->setup) && batch->snapshot->attempts.count >= 3;
+    bool ready =
+        modelled && batch->turn >= start_size(batch->setup) && batch->snapshot->attempts.count >= 3;
     return (ready && follow_model(batch, proposal)) || fill_space(batch, proposal);
 }
 
 static bool open_domain(Batch *batch, const double *fixed, Error *error) {
     search_free(&batch->search);
     domain_free(batch->search.domain);
-    batch->search = (Search){domain_new(batch->setup, fixed, error), &batch->setup->space, &batch->taken};
+    batch->search =
+        (Search){domain_new(batch->setup, fixed, error), &batch->setup->space, &batch->taken};
     return batch->search.domain;
 }
 
@@ -161,12 +182,14 @@ static bool fill_batch(Batch *batch, const Request *request, Proposals *proposal
         point_set_add(&batch->taken, point);
         point_set_add(&batch->pending, point);
         batch->turn++;
-        if (request->shared && proposals->count == 1 && !share_factors(batch, request, point, error))
+        if (request->shared && proposals->count == 1 &&
+            !share_factors(batch, request, point, error))
             return false;
     }
     if (proposals->count)
         return true;
-    error_set(error, STATUS_EXHAUSTED, "the space is exhausted: every point that can be run%s has been tried or is pending",
+    error_set(error, STATUS_EXHAUSTED,
+              "the space is exhausted: every point that can be run%s has been tried or is pending",
               request->fixed ? " with those values fixed" : "");
     return false;
 }
@@ -177,12 +200,16 @@ static bool check_request(const Study *study, const Request *request, Error *err
     return acquisition_check(request->acquisition, study->setup.epochs, error);
 }
 
-bool snapshot_suggest(const Snapshot *snapshot, const Request *request, Proposals *proposals, Error *error) {
+bool snapshot_suggest(const Snapshot *snapshot, const Request *request, Proposals *proposals,
+                      Error *error) {
     const Study *study = snapshot->study;
-    Batch batch = {snapshot, &study->setup, request->acquisition ? request->acquisition : study->setup.acquisition, .turn = study->count};
+    Batch batch = {snapshot, &study->setup,
+                   request->acquisition ? request->acquisition : study->setup.acquisition,
+                   .turn = study->count};
     *proposals = (Proposals){0};
     note_trials(&batch, study);
-    bool ok = check_request(study, request, error) && open_domain(&batch, request->fixed, error) && fill_batch(&batch, request, proposals, error);
+    bool ok = check_request(study, request, error) && open_domain(&batch, request->fixed, error) &&
+              fill_batch(&batch, request, proposals, error);
     if (!ok)
         proposals_free(proposals);
     search_free(&batch.search);
@@ -195,7 +222,8 @@ bool snapshot_suggest(const Snapshot *snapshot, const Request *request, Proposal
 bool suggest(const Study *study, const Request *request, Proposals *proposals, Error *error) {
     *proposals = (Proposals){0};
     if (study->setup.epochs)
-        return check_request(study, request, error) && thaw_suggest(study, request, proposals, error);
+        return check_request(study, request, error) &&
+               thaw_suggest(study, request, proposals, error);
     Snapshot *snapshot = snapshot_fit(study);
     bool ok = snapshot_suggest(snapshot, request, proposals, error);
     snapshot_free(snapshot);
@@ -211,13 +239,15 @@ void proposals_free(Proposals *proposals) {
 
 Trial *study_accept(Study *study, const Proposal *proposal) {
     int next = study->count ? study->trials[study->count - 1].id + 1 : 1;
-    Trial *trial = proposal->trial ? study_find(study, proposal->trial) : study_add(study, next, proposal->point);
+    Trial *trial = proposal->trial ? study_find(study, proposal->trial)
+                                   : study_add(study, next, proposal->point);
     trial->status = TRIAL_PENDING;
     trial->to_epoch = proposal->to_epoch;
     free(trial->reason);
     trial->reason = duplicate_text(proposal->reason);
     if (study->setup.epochs)
-        study_add_stint(study, trial->id, proposal->from_epoch, proposal->to_epoch, proposal->reason);
+        study_add_stint(study, trial->id, proposal->from_epoch, proposal->to_epoch,
+                        proposal->reason);
     return trial;
 }
 
@@ -226,7 +256,8 @@ bool snapshot_best(const Snapshot *snapshot, int outcome, double *point, Reading
     Scorer *scorer = scorer_new(snapshot, (Scoring){.recommend = true, .outcome = outcome});
     Search search = {domain_new(setup, NULL, &(Error){0}), &setup->space};
     Random random = random_seeded(setup->seed, snapshot->study->count);
-    bool found = scorer && search.domain && search_best(&search, scorer, &random, point, &(double){0});
+    bool found =
+        scorer && search.domain && search_best(&search, scorer, &random, point, &(double){0});
     if (found)
         snapshot_read(snapshot, outcome, point, 1, reading);
     search_free(&search);
