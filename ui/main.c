@@ -78,7 +78,8 @@ int main(int argc, char **argv) {
     Error error = {0};
     bool ok = dispatch(argv + (argc > 0), &error);
     if (ok && (fflush(stdout) || ferror(stdout)))
-        ok = fail(&error, "cannot write the output: %s; any change to a study was saved", strerror(errno));
+        ok = fail(&error, "cannot write the output: %s; any change to a study was saved",
+                  strerror(errno));
     if (ok)
         return STATUS_OK;
     fflush(stdout);

@@ -113,7 +113,18 @@ static bool take_offer(Session *session, Offer offer, Error *error) {
     return ok;
 }
 
+static bool check_fixed(const Space *space, const double *fixed, Error *error) {
+    for (int i = 0; fixed && i < space->count; i++)
+        if (!param_contains(&space->params[i], fixed[i]))
+            return fail_usage(error, "%s=%s lies outside the space; 'cairn space' widens it",
+                              space->params[i].name,
+                              param_write(&space->params[i], fixed[i], &(Numeral){0}));
+    return true;
+}
+
 bool action_ask(Session *session, int run, const Request *request, Asked *asked, Error *error) {
+    if (!check_fixed(&session_study(session)->setup.space, request->fixed, error))
+        return false;
     /* The request's points fit the setup as the caller last saw it. */
     if (!request->fixed && !request->shared && !session_refresh(session, NULL, error))
         return false;

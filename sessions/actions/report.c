@@ -6,12 +6,15 @@
 #include "sessions/store/internal.h"
 
 #include <math.h>
+#include <stdlib.h>
+
+static int compare_epochs(const void *a, const void *b) {
+    return ((const CurvePoint *)a)->epoch - ((const CurvePoint *)b)->epoch;
+}
 
 static bool has_epoch(const Trial *trial, int epoch) {
-    int place = trial->curve_count;
-    while (place && trial->curve[place - 1].epoch > epoch)
-        place--;
-    return place && trial->curve[place - 1].epoch == epoch;
+    return trial->curve_count && bsearch(&(CurvePoint){epoch}, trial->curve, trial->curve_count,
+                                         sizeof(CurvePoint), compare_epochs);
 }
 
 static void land_epochs(const Study *study, const Report *report, Trial *trial) {

@@ -329,9 +329,9 @@ bool database_commit(Database *database, Error *error) {
 }
 
 void database_check(Database *database) {
-    Row row;
-    Query *query = database_query(database, "PRAGMA quick_check(1)", NULL);
-    if (database_next(database, query, &row) && strcmp(row.cells[0].text, "ok") != 0)
+    Row row = {0};
+    database_next(database, database_query(database, "PRAGMA quick_check(1)", NULL), &row);
+    if (!row.cells[0].text || strcmp(row.cells[0].text, "ok") != 0)
         database_damaged(database, "its pages are not sound");
 }
 

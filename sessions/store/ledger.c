@@ -316,7 +316,7 @@ void ledger_take(Ledger *ledger, News *news) {
         return;
     if (!news->from) {
         ledger_free(ledger);
-        ledger->study = study_new(&(Setup){0});
+        *ledger = (Ledger){study_new(&(Setup){0})};
     }
     for (int setup = 0, trial = 0; setup < news->setup_count || trial < news->trial_count;)
         if (trial == news->trial_count ||

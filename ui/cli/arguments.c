@@ -120,7 +120,9 @@ static bool read_option(const Command *command, char ***argv, Arguments *argumen
     if (value && !option->value)
         return fail_usage(error, "--%s takes no value", option->name);
     if (!value && option->value) {
-        if (!next || !strncmp(next, "--", 2))
+        /* An option is no value, unless it is another program's that is asked for. */
+        bool passed_on = next && !strcmp(option->value, "OPTION") && strcmp(next, "--") != 0;
+        if (!next || (!strncmp(next, "--", 2) && !passed_on))
             return fail_usage(error, "%s needs its %s", **argv, option->value);
         value = *++*argv;
     }

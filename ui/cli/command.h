@@ -8,7 +8,7 @@
 typedef struct {
     const char *name;  /* "maximize", for --maximize */
     char letter;       /* 'p', for -p; or 0 */
-    const char *value; /* "NAME", or NULL for a flag */
+    const char *value; /* "NAME", or NULL for a flag. Only an "OPTION" may start with -- */
     const char *help;
 } Option;
 

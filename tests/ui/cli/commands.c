@@ -173,6 +173,7 @@ Test(commands, bad_input_names_its_cause_and_leaves_no_file) {
     assert_refused(CAIRN("ask"), 2, "usage: cairn ask FILE");
     assert_refused(CAIRN("ask", "a", "-n", "0"), 2, "from 1 to 1000");
     assert_refused(CAIRN("ask", "a", "--acquisition", "dc-mfpi"), 2, "studies with epochs");
+    assert_refused(CAIRN("ask", "a", "--fix", "x=7"), 2, "x=7 lies outside the space");
     assert_refused(CAIRN("tell", "a", "first", "1"), 2, "TRIAL must be");
     assert_refused(CAIRN("tell", "a", "7", "1"), 1, "no trial 7");
     assert_refused(CAIRN("add", "a", "x=0.5", "-85,3"), 2, "comma");
