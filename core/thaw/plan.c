@@ -1,6 +1,7 @@
 #include "core/thaw/plan.h"
 
 #include "core/thaw/fresh.h"
+#include "core/thaw/replay.h"
 #include "models/base/memory.h"
 #include "models/base/stats.h"
 
@@ -183,6 +184,19 @@ static void spread_batch(Plan *plan, int first) {
         }
 }
 
+/* The first few runs are spread evenly, but take no more than a quarter of a small budget. */
+static int openings_due(const Plan *plan) {
+    const Aim *aim = &plan->aim;
+    if (!plan->model)
+        return plan->batch;
+    int runs = OPENING_RUNS;
+    if (aim->epochs_left) {
+        long budget = (long)aim->epochs_left + study_epochs_spent(aim->study);
+        runs = (int)fmin(runs, budget / 4.0 / timeline_stop(&aim->timeline, NULL, 1));
+    }
+    return clamp_int(runs - aim->study->count, 0, plan->batch);
+}
+
 static void gather(Draft *draft) {
     Plan *plan = draft->plan;
     const Study *study = plan->aim.study;
@@ -195,10 +209,8 @@ static void gather(Draft *draft) {
         sort_options(plan, first);
         return;
     }
-    int opening =
-        plan->model ? clamp_int(OPENING_RUNS - study->count, 0, plan->batch) : plan->batch;
     add_points(draft, OPTION_OPENING,
-               fresh_sobol(&draft->fresh, study->count, opening, next_points(draft)));
+               fresh_sobol(&draft->fresh, study->count, openings_due(plan), next_points(draft)));
     if (plan->model) {
         int first = plan->count;
         rank_by_forecast(draft);

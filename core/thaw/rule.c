@@ -4,6 +4,7 @@
 #include "models/base/stats.h"
 
 #include <math.h>
+#include <string.h>
 
 /* A curve may peak early, so it is looked at after these shares of the epochs within reach. */
 static const double LOOKS[] = {0.12, 0.4, 1};
@@ -61,9 +62,14 @@ static Numeral place_text(const Aim *aim, double place) {
 
 char *option_chance_text(const Aim *aim, const Option *option) {
     double percent = 100 * forecast_above(&option->forecast, aim->threshold);
-    return format_text("%s%s%% chance of %.60s %s %s at epoch %d", percent < 0.1 ? "under " : "",
-                       number_rounded(fmax(percent, 0.1), percent < 1 ? 1 : 2).text,
-                       aim->study->setup.outcomes[0].name,
+    const char *name = aim->study->setup.outcomes[0].name;
+    /* A long name would push the figures out of a Proposal's reason. */
+    return format_text("%s%s%% chance of %s %s %s at epoch %d",
+                       percent < 0.1  ? "under "
+                       : percent > 99 ? "over "
+                                      : "",
+                       number_rounded(clamp(percent, 0.1, 99), percent < 1 ? 1 : 2).text,
+                       strlen(name) <= 80 ? name : "a value",
                        aim->model->scale.sign > 0 ? "above" : "below",
                        place_text(aim, aim->threshold).text, option->horizon);
 }

@@ -209,6 +209,13 @@ Test(thaw, the_last_epochs_go_to_the_leader) {
     study_free(study);
 }
 
+Test(thaw, a_small_budget_is_not_all_spent_on_starts) {
+    Study *study = plain_study(GOAL_MINIMIZE, 50);
+    search(study, (Request){0}, (Bowl){50, 1}, 8);
+    cr_expect_geq(study_best(study, 0)->epochs_run, 3);
+    study_free(study);
+}
+
 Test(thaw, divergence_teaches_it_to_keep_away) {
     Study *study = plain_study(GOAL_MINIMIZE, 4);
     search(study, (Request){0}, (Bowl){4, 1, 0, 0.5}, 50);
@@ -316,7 +323,7 @@ Test(thaw, halving_promotes_the_best_third) {
     study_free(study);
 }
 
-Test(thaw, the_first_candidate_is_the_decision_and_the_fan_holds_the_truth) {
+Test(thaw, the_first_candidate_is_the_decision_and_the_fan_follows_the_truth) {
     Study *study = begun_study();
     ThawSnapshot *snapshot = thaw_snapshot_fit(study, NULL, &error);
     int count;
@@ -334,8 +341,9 @@ Test(thaw, the_first_candidate_is_the_decision_and_the_fan_holds_the_truth) {
     for (const Outlook *at = forecast.fan; at < forecast.fan + forecast.fan_count; at++) {
         double truth = bowl_value(&(Bowl){20, 1}, study->trials[5].point, at->epoch);
         cr_expect(0 <= at->low && at->low < at->lower && at->upper < at->high);
-        cr_expect(at->low < truth && truth < at->high, "epoch %d", at->epoch);
+        cr_expect_float_eq(at->median, truth, at->high - at->low, "epoch %d", at->epoch);
     }
+    cr_expect_lt(forecast.fan[15].median, forecast.fan[0].median);
     cr_expect_float_eq(mean_of(forecast.mass, THAW_BARS) * THAW_BARS, 0.96, 1e-6);
     thaw_snapshot_free(snapshot);
     study_free(study);
