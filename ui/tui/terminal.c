@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <term.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -66,21 +67,33 @@ static void leave(void) {
     endwin();
 }
 
+/* A locale that is not installed still says by its name what the terminal speaks. */
+static bool speaks_utf8(void) {
+    static const char *const VARIABLES[] = {"LC_ALL", "LC_CTYPE", "LANG"};
+    if (setlocale(LC_CTYPE, ""))
+        return !strcmp(nl_langinfo(CODESET), "UTF-8");
+    for (int i = 0; i < COUNT_OF(VARIABLES); i++) {
+        const char *name = getenv(VARIABLES[i]);
+        if (name && *name)
+            return strcasestr(name, ".utf") != NULL;
+    }
+    return false;
+}
+
+/* Asked apart, because a newterm() that fails leaks. */
+static bool is_installed(const char *type) {
+    int found;
+    return setupterm(type, terminal.descriptor, &found) == OK && del_curterm(cur_term) == OK;
+}
+
 bool terminal_open(FILE *output, Error *error) {
-    /* An uninstalled locale still says what the terminal speaks. */
-    const char *names[] = {getenv("LC_ALL"), getenv("LC_CTYPE"), getenv("LANG")};
-    const char *named = names[0] && *names[0]   ? names[0]
-                        : names[1] && *names[1] ? names[1]
-                                                : names[2];
-    bool unicode = setlocale(LC_CTYPE, "") ? !strcmp(nl_langinfo(CODESET), "UTF-8")
-                                           : named && strcasestr(named, ".utf");
+    bool unicode = speaks_utf8();
     theme_set(0, unicode);
     tcgetattr(STDIN_FILENO, &terminal.modes);
     terminal.output = output;
     terminal.descriptor = fileno(output);
-    terminal.screen = newterm(terminal.type = getenv("TERM"), output, stdin);
-    if (!terminal.screen)
-        terminal.screen = newterm(terminal.type = "xterm-256color", output, stdin);
+    terminal.type = is_installed(getenv("TERM")) ? getenv("TERM") : "xterm-256color";
+    terminal.screen = newterm(terminal.type, output, stdin);
     if (!terminal.screen)
         return fail(error, "this terminal's type is unknown; install ncurses-base");
     cbreak();

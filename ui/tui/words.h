@@ -16,7 +16,7 @@ Phrase goal_phrase(const Setup *setup);
 /* "23 done, 1 pending" */
 Phrase count_phrase(const Study *study);
 /* "5 min ago" */
-Phrase age_phrase(int64_t time);
+Phrase age_phrase(int64_t then);
 
 /* A measured or predicted value, to five digits or as many as it was typed with; "" for NAN. */
 Numeral value_numeral(double value);

@@ -250,6 +250,8 @@ static void draw_surface(const Picture *picture, Canvas panel, Axis scale) {
         map.scale = (Axis){picture->layer == LAYER_MEAN ? -0.1 : 0, 3 * fmax(scale.high, 0.5)};
     } else {
         heatmap_balance(&map);
+if (!picture->of_values) /* Dark must still mean little. */
+ map.skew = fmin(map.skew, 1);
     }
     heatmap_draw(&picture->plot, &map);
     if (measured)
