@@ -9,7 +9,7 @@
 #include <string.h>
 #include <wchar.h>
 
-TestSuite(monkey, .timeout = 600);
+TestSuite(monkey, .timeout = 300);
 
 /* None has a slash, so whatever is saved stays in the temporary folder. */
 static const char *const TEXTS[] = {

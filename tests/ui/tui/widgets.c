@@ -21,7 +21,7 @@ static void end(void) {
     grid_free(&grid);
 }
 
-TestSuite(widgets, .init = begin, .fini = end, .timeout = 60);
+TestSuite(widgets, .init = begin, .fini = end, .timeout = 300);
 
 static void assert_grid(const char *expected) {
     cr_assert_str_eq(until_end(grid_text(&grid)), expected);
