@@ -1,6 +1,7 @@
 /* The surfaces themselves: a heat map over two parameters, or a line along one. */
 #include "models/base/memory.h"
 #include "models/base/stats.h"
+#include "ui/tui/actions/actions.h"
 #include "ui/tui/views/surfaces/surfaces.h"
 #include "ui/tui/widgets/heatmap.h"
 #include "ui/tui/widgets/panel.h"
@@ -8,6 +9,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const struct {
     const char *title, *about;
@@ -250,8 +252,8 @@ static void draw_surface(const Picture *picture, Canvas panel, Axis scale) {
         map.scale = (Axis){picture->layer == LAYER_MEAN ? -0.1 : 0, 3 * fmax(scale.high, 0.5)};
     } else {
         heatmap_balance(&map);
-if (!picture->of_values) /* Dark must still mean little. */
- map.skew = fmin(map.skew, 1);
+        if (!picture->of_values) /* Dark must still mean little. */
+            map.skew = fmin(map.skew, 1);
     }
     heatmap_draw(&picture->plot, &map);
     if (measured)
@@ -305,23 +307,17 @@ static const double *choice_of(const App *app, const Surfaces *surfaces, Layer l
     return NULL;
 }
 
-/* Whether the next trial is this layer's choice: by decree, or as it happens under `auto`. */
+/* Whether this layer's rule picks the next trial. Under `auto`, its reason says which one does. */
 static bool leads(const App *app, const Surfaces *surfaces, Layer layer) {
-    const Setup *setup = &app_study(app)->setup;
-    Acquisition rule = app->acquisition ? app->acquisition : setup->acquisition;
-    if (!is_gain(layer) || rule)
-        return is_gain(layer) && rule == ACQUISITION_PES + (layer - LAYER_PES);
+    if (!is_gain(layer))
+        return false;
+    Acquisition rule = app->acquisition ? app->acquisition : app_study(app)->setup.acquisition;
+    if (rule)
+        return rule == ACQUISITION_PES + (layer - LAYER_PES);
+    const Trial *pending = awaited_trial(app);
     const Proposals *next = &surfaces->choices.next;
-    int agreeing = 0;
-    bool agrees = false;
-    for (Layer other = LAYER_PES; other <= LAYER_JES && next->count; other++) {
-        const double *choice = choice_of(app, surfaces, other);
-        if (choice && point_equal(&setup->space, choice, next->items[0].point)) {
-            agreeing++;
-            agrees |= other == layer;
-        }
-    }
-    return agrees && agreeing < GAIN_KINDS;
+    const char *reason = pending ? pending->reason : next->count ? next->items[0].reason : NULL;
+    return reason && !strncmp(reason, LOOKS[layer].title, strlen(LOOKS[layer].title));
 }
 
 static const Slice *usable_slice(const App *app, const Surfaces *surfaces) {
