@@ -50,11 +50,11 @@ char *headroom_sentence(const Headroom *headroom, const Outcome *outcome) {
             ? format_text("Too early to say: a bound on what is left needs %d results, and there "
                           "are %d. %s",
                           HEADROOM_RESULTS, headroom->results, lately)
-            : format_text("At most about %s may be left to gain in %s, from a predicted %s. %s The "
+            : format_text("At most about %s may be left to gain in %s, as far as %s. %s The "
                           "bound is no verdict: it holds in about nine runs in ten, can be far too "
                           "high, and misses a narrow peak that no trial has come near.",
                           number_rounded(headroom->gain, 2).text, outcome->name,
-                          insight_number(headroom->leader, headroom->gain).text, lately);
+                          insight_number(headroom->ceiling, headroom->gain).text, lately);
     free(lately);
     return sentence;
 }

@@ -1,7 +1,9 @@
 #include "sessions/table/numerals.h"
 
 #include "core/text.h"
+#include "models/base/memory.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { MAX_NUMERAL = 400 };
@@ -11,8 +13,8 @@ static const char DIGITS[] = "0123456789";
 static size_t separator_length(const char *text, char mark) {
     if (*text == (mark == '.' ? ',' : '.') || *text == ' ' || *text == '\'')
         return 1;
-    static const char *const WIDE[] = {"\u00a0", "\u202f", "\u2009", "\u2019"};
-    for (int i = 0; i < 4 && *text & 0x80; i++)
+    static const char *const WIDE[] = {"\u202f", "\u2009", "\u2019"};
+    for (int i = 0; i < COUNT_OF(WIDE) && *text & 0x80; i++)
         if (!strncmp(text, WIDE[i], strlen(WIDE[i])))
             return strlen(WIDE[i]);
     return 0;
@@ -21,8 +23,6 @@ static size_t separator_length(const char *text, char mark) {
 /* Copies the text without its thousands separators and with a decimal point. False if its marks do
  * not stand where those of such a number would. */
 static bool make_plain(const char *text, char mark, char *plain) {
-    if (strnlen(text, MAX_NUMERAL) == MAX_NUMERAL)
-        return false;
     size_t sign = strncmp(text, "\u2212", 3) ? *text == '-' || *text == '+' : 3;
     size_t digits = strspn(text + sign, DIGITS);
     bool grouped = digits >= 1 && digits <= 3 && text[sign] != '0';
@@ -40,17 +40,34 @@ static bool make_plain(const char *text, char mark, char *plain) {
     return !strpbrk(text, ".,");
 }
 
+void text_narrow(char *text) {
+    char *to = text;
+    for (const unsigned char *from = (unsigned char *)text; *from; from++) {
+        int wide =
+            from[0] == 0xef && (from[1] & 0xfe) == 0xbc ? (from[1] & 1) << 6 | (from[2] & 0x3f) : 0;
+        bool ascii = wide >= 1 && wide <= '~' - ' ', space = from[0] == 0xc2 && from[1] == 0xa0;
+        *to++ = ascii ? ' ' + wide : space ? ' ' : *from;
+        from += ascii ? 2 : space;
+    }
+    *to = '\0';
+}
+
 bool numeral_read(const char *text, char mark, double *value) {
-    char plain[MAX_NUMERAL];
-    return make_plain(text, mark, plain) && number_parse(plain, value);
+    char narrow[MAX_NUMERAL], plain[MAX_NUMERAL];
+    if (!memccpy(narrow, text, '\0', sizeof narrow))
+        return false;
+    text_narrow(narrow);
+    return make_plain(narrow, mark, plain) && number_parse(plain, value);
 }
 
 NumeralKind numeral_kind(const char *text) {
-    double value;
+    double value, other;
     bool point = numeral_read(text, '.', &value);
-    if (!strpbrk(text, ".,"))
+    if (!strpbrk(text, ".,\xef")) /* the last starts a full-width mark */
         return point ? NUMERAL_PLAIN : NUMERAL_NONE;
-    if (numeral_read(text, ',', &value))
-        return point ? NUMERAL_EITHER : NUMERAL_COMMA;
+    if (numeral_read(text, ',', &other))
+        return !point                           ? NUMERAL_COMMA
+               : other == value || isnan(value) ? NUMERAL_PLAIN
+                                                : NUMERAL_EITHER;
     return point ? NUMERAL_POINT : NUMERAL_NONE;
 }

@@ -3,6 +3,10 @@
 
 #include <stdbool.h>
 
+/* Turns full-width digits, letters and signs, and no-break spaces, into ASCII, in place. `text` is
+ * UTF-8. */
+void text_narrow(char *text);
+
 /* The text as a number whose decimal mark is `mark`, a point or a comma. */
 bool numeral_read(const char *text, char mark, double *value);
 

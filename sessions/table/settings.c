@@ -2,6 +2,7 @@
 
 #include "core/spec.h"
 #include "models/base/memory.h"
+#include "sessions/table/numerals.h"
 #include "sessions/table/words.h"
 
 #include <math.h>
@@ -20,13 +21,7 @@ char *label_tidy(const char *text) {
         (char *)u8_normalize(UNINORM_NFC, (const uint8_t *)text, strlen(text) + 1, NULL, &size);
     if (!tidy)
         return duplicate_text(text);
-    char *to = tidy;
-    for (const char *from = tidy; *from; from++) {
-        bool space = !strncmp(from, "\u00a0", 2);
-        from += space;
-        *to++ = space ? ' ' : *from;
-    }
-    *to = '\0';
+    text_narrow(tidy);
     return tidy;
 }
 

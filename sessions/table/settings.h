@@ -24,5 +24,5 @@ bool setting_read(SettingColumn *column, int row, double *value, Error *error);
 bool settings_read(const Space *space, SettingColumn *columns, int row, const double *defaults,
                    double *point, Error *error);
 
-/* With accents joined to their letters and spaces made plain. The caller frees it. */
+/* With accents joined to their letters and as text_narrow() leaves it. The caller frees it. */
 char *label_tidy(const char *text);

@@ -57,6 +57,7 @@ Test(table, reads_the_same_however_it_was_saved) {
         "s,t,y\nDMF,\"1,200\",85.3%\nTHF,-5,7 %\n",
         "s,t,y\nDMF,1200,\"85,3\"\nTHF,'-5,7\n",
         "s\tt\ty\nDMF\t1.2E+03\t85.3\nTHF\t-5.0\t7\n",
+        "s,t,y\nDMF,\uff11\uff12\uff10\uff10,\uff18\uff15\uff0e\uff13\nTHF,\uff0d5,7\n",
         "sep=:\ns:t:y\nDMF:1200:85.3\nTHF:-5:7\n",
         "s , t , y ,\n DMF, 1200, 85.3,\n\n   \nTHF, -5, 7,\n,,,\n",
         ",,,\n,s,t,y\n,DMF,1200,85.3\n,THF,-5,7\n",
