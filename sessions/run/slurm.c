@@ -39,7 +39,8 @@ static const char SCRIPT[] =
     "*/*) [ -e \"$1\" ] || leave 3 2; [ -x \"$1\" ] || leave 3 13 ;;\n"
     "*) command -v -- \"$1\" >/dev/null || leave 3 2 ;;\n"
     "esac\n"
-    "timeout -k 3 -- \"$cairn_limit\" \"$@\"\n"
+    "[ \"$cairn_limit\" = 0 ] || set -- timeout -k 3 -- \"$cairn_limit\" \"$@\"\n"
+    "(exec \"$@\")\n"
     "status=$?\n"
     "[ $status = 124 ] && [ \"$cairn_limit\" != 0 ] && leave 2 124\n"
     "leave 0 $status\n";
