@@ -26,11 +26,12 @@ _Static_assert(ENDING_EXITED == 0 && ENDING_TIMED_OUT == 2 && ENDING_UNSTARTED =
                "the job script writes these numbers");
 static const char SCRIPT[] =
     "#!/bin/sh\n"
-    "# RECORD SECONDS NAME=VALUE... -- COMMAND...\n"
+    "# RECORD SECONDS NAME=VALUE... -- +COMMAND +ARGUMENT...\n"
     "cairn_record=$1 cairn_limit=$2\n"
     "shift 2\n"
     "while [ \"$1\" != -- ]; do export \"$1\"; shift; done\n"
     "shift\n"
+    "for cairn_word; do shift; set -- \"$@\" \"${cairn_word#+}\"; done\n"
     "leave() {\n"
     "    echo \"$1 $2\" >\"$cairn_record.new\" && mv \"$cairn_record.new\" \"$cairn_record\"\n"
     "    exit \"$2\"\n"
@@ -112,7 +113,9 @@ static Texts submission(const Cluster *cluster, const Task *task, const ProcessP
                                    (char *)plan->record, number_exact(plan->limit).text, NULL});
     texts_extend(&argv, plan->variables);
     texts_add(&argv, duplicate_text("--"));
-    texts_extend(&argv, plan->argv);
+    /* sbatch takes a bare : for the start of another job's options, even among these. */
+    for (char *const *word = plan->argv; *word; word++)
+        texts_add(&argv, format_text("+%s", *word));
     return argv;
 }
 

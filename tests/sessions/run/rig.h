@@ -25,5 +25,5 @@ const Study *study_now(void);
 /* "done failed pending" */
 const char *statuses(void);
 /* "frozen at 3: 1=0.5 3=0.25" */
-const char *curve_of(int trial);
+const char *curve_of(int id);
 bool exists(const char *name);
