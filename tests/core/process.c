@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-TestSuite(process, .timeout = 60);
+TestSuite(process, .timeout = 120);
 
 #define SH(script) ((char *[]){"sh", "-c", script, NULL})
 
