@@ -10,6 +10,10 @@
  * room above the best for what can still be gained, and curves that have just begun gain a lot. */
 static const double KNEE_PLACE = 0.15, BEST_PLACE = 0.4;
 
+/* The network could not tell a loss of 1e-4 from 1e-6, so the best is kept this share of the way
+ * from the limit to the knee. */
+static const double LEAST_GAP = 0.02;
+
 /* Bounded so that differences stay finite. */
 static double merit_of(const MetricScale *scale, double value) {
     return clamp(scale->sign * value, -1e300, 1e300);
@@ -33,6 +37,10 @@ static double find_knee(const double *firsts, int count, double best, double wor
     return knee < best ? knee : best - (best ? fabs(best) / 2 : 1);
 }
 
+static double gap_share(const MetricScale *scale, double merit) {
+    return fmax(scale->limit - merit, 0) / (scale->limit - scale->knee);
+}
+
 bool scale_fit(const Study *study, MetricScale *scale) {
     *scale = (MetricScale){.sign = study->setup.outcomes[0].goal == GOAL_MINIMIZE ? -1 : 1};
     double *firsts = allocate(study->count, sizeof *firsts), best = -INFINITY, worst = INFINITY;
@@ -49,8 +57,11 @@ bool scale_fit(const Study *study, MetricScale *scale) {
     if (count) {
         sort_ascending(firsts, count);
         scale->knee = find_knee(firsts, count, best, worst);
+        scale->limit = natural_limit(best, worst);
         scale->unit = fmin((best - scale->knee) / (BEST_PLACE - KNEE_PLACE),
-                           (natural_limit(best, worst) - scale->knee) / (1 - KNEE_PLACE));
+                           (scale->limit - scale->knee) / (1 - KNEE_PLACE));
+        double gap = gap_share(scale, best);
+        scale->power = gap > 0 && gap < LEAST_GAP ? log(LEAST_GAP) / log(gap) : 1;
         scale->lowest = fmin(KNEE_PLACE / 4, scale_to_unit(scale, scale->sign * worst));
     }
     free(firsts);
@@ -59,11 +70,17 @@ bool scale_fit(const Study *study, MetricScale *scale) {
 
 double scale_to_unit(const MetricScale *scale, double value) {
     double rise = fmax((merit_of(scale, value) - scale->knee) / scale->unit, -1e200);
+    if (rise > 0 && scale->power < 1)
+        return 1 - (1 - KNEE_PLACE) * pow(gap_share(scale, merit_of(scale, value)), scale->power);
     return rise >= 0 ? fmin(KNEE_PLACE + rise, 1) : KNEE_PLACE / (1 - rise / KNEE_PLACE);
 }
 
 double scale_from_unit(const MetricScale *scale, double place) {
     place = clamp(place, scale->lowest, 1);
+    if (place > KNEE_PLACE && scale->power < 1) {
+        double gap = pow((1 - place) / (1 - KNEE_PLACE), 1 / scale->power);
+        return scale->sign * (scale->limit - gap * (scale->limit - scale->knee));
+    }
     double rise = place >= KNEE_PLACE ? place - KNEE_PLACE : KNEE_PLACE * (1 - KNEE_PLACE / place);
-    return scale->sign * (scale->knee + rise * scale->unit);
+    return scale->sign * fmin(scale->knee + rise * scale->unit, scale->limit);
 }

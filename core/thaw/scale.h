@@ -10,6 +10,8 @@ typedef struct {
     double sign;   /* -1 when minimising */
     double knee;   /* the merit where the line starts */
     double unit;   /* the merit that one unit along the line stands for */
+    double limit;  /* the merit that cannot be passed; may be infinite */
+    double power;  /* below 1 where the line is bent to magnify values near the limit */
     double lowest; /* forecasts are shown no lower than this place */
 } MetricScale;
 

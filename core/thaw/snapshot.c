@@ -97,7 +97,8 @@ static void fill_fan(const ThawModel *model, const Option *option, ThawForecast 
 /* The central 96%. Where that reaches an end of the scale, the end bar holds the tail. */
 static void fill_bars(const MetricScale *scale, const Forecast *forecast, ThawForecast *out) {
     double low = value_at(scale, forecast, 0.02), high = value_at(scale, forecast, 0.98);
-    high = fmax(high, low + 1e-3 * scale->unit);
+    if (high <= low)
+        high = low + 1e-3 * scale->unit;
     double before = 0.02;
     out->borders[0] = low;
     for (int i = 0; i < THAW_BARS; i++) {

@@ -138,6 +138,17 @@ Test(thaw, the_few_sound_runs_stay_apart_when_most_blow_up) {
     study_free(study);
 }
 
+Test(thaw, losses_close_to_zero_stay_apart) {
+    Study *study = begun_study();
+    add_run(study, 0.5, 0.5, (double[]){1, 1e-3, 1e-6}, 3);
+    MetricScale scale;
+    cr_assert(scale_fit(study, &scale));
+    cr_expect_gt(scale_to_unit(&scale, 1e-6) - scale_to_unit(&scale, 1e-5), 0.01);
+    cr_expect_float_eq(scale_from_unit(&scale, scale_to_unit(&scale, 1e-5)), 1e-5, 1e-12);
+    cr_expect_eq(scale_from_unit(&scale, 1), 0);
+    study_free(study);
+}
+
 Test(thaw, constant_and_extreme_metrics_give_finite_forecasts) {
     const double values[] = {0, 1, 100, -7, 1e-310, 1.7e308};
     for (int i = 0; i < COUNT_OF(values); i++) {

@@ -26,8 +26,9 @@ def call(program, *args):
         (-1, 12, 1, lambda noise, epoch: noise**3 * (1 + 5 / epoch)),
         (1, 130, 1, lambda noise, epoch: 99 - 30 * noise / epoch),
         (1, 60, 4, lambda noise, epoch: 400 * np.log(epoch) - 900 * noise),
+        (-1, 12, 1, lambda noise, epoch: noise / epoch**4),
     ],
-    ids=["loss", "per cent, long runs", "reward, rare validation"],
+    ids=["loss", "per cent, long runs", "reward, rare validation", "vanishing loss"],
 )
 def test_an_export_is_seen_as_the_program_sees_the_study(tmp_path, sign, epochs, stride, metric):
     rng, study, table = np.random.default_rng(0), tmp_path / "s.cairn", tmp_path / "s.csv"

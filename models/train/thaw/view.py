@@ -15,6 +15,7 @@ from models.train.dabo.episodes import epoch_of
 from models.train.thaw.studies import Run
 
 KNEE_PLACE, BEST_PLACE = 0.15, 0.4
+LEAST_GAP = 0.02
 GAPS_PER_RUN = 3
 
 
@@ -23,15 +24,19 @@ class Scale(NamedTuple):
 
     knee: float
     unit: float
+    power: float  # below 1 where the line is bent to magnify values near a natural limit
 
     def to_unit(self, merit: np.ndarray) -> np.ndarray:
         rise = (merit - self.knee) / self.unit
         below = KNEE_PLACE / (1 - rise.clip(max=0) / KNEE_PLACE)
-        return np.where(rise >= 0, (KNEE_PLACE + rise).clip(max=1), below)
+        gap = (1 - rise / (1 - KNEE_PLACE)).clip(min=0)
+        return np.where(rise >= 0, 1 - (1 - KNEE_PLACE) * gap**self.power, below)
 
     def from_unit(self, place: np.ndarray) -> np.ndarray:
         below = KNEE_PLACE * (1 - KNEE_PLACE / place.clip(min=1e-9))
-        return self.knee + self.unit * np.where(place >= KNEE_PLACE, place - KNEE_PLACE, below)
+        gap = ((1 - place) / (1 - KNEE_PLACE)).clip(0, 1) ** (1 / self.power)
+        above = (1 - KNEE_PLACE) * (1 - gap)
+        return self.knee + self.unit * np.where(place >= KNEE_PLACE, above, below)
 
 
 def fit_scale(runs: Sequence[Run]) -> Scale:
@@ -45,9 +50,9 @@ def fit_scale(runs: Sequence[Run]) -> Scale:
     if knee == best:
         knee = best - (abs(best) / 2 or 1)
     limit = next(limit for limit in (0, 1, 100, math.inf) if best <= limit) if merits.any() else 1
-    return Scale(
-        knee, min((best - knee) / (BEST_PLACE - KNEE_PLACE), (limit - knee) / (1 - KNEE_PLACE))
-    )
+    unit = min((best - knee) / (BEST_PLACE - KNEE_PLACE), (limit - knee) / (1 - KNEE_PLACE))
+    gap = 1 - (best - knee) / (limit - knee)
+    return Scale(knee, unit, math.log(LEAST_GAP, gap) if 0 < gap < LEAST_GAP else 1)
 
 
 class Timeline:
