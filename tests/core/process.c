@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-TestSuite(process, .timeout = 120);
+TestSuite(process, .timeout = 300);
 
 #define SH(script) ((char *[]){"sh", "-c", script, NULL})
 

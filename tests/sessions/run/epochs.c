@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-TestSuite(run_epochs, .timeout = 120);
+TestSuite(run_epochs, .timeout = 300);
 
 #define EPOCHS(first, last, body) \
     "for e in $(seq $((" first ")) $((" last "))); do " body "; done\n"

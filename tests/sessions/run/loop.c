@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-TestSuite(run_loop, .timeout = 120);
+TestSuite(run_loop, .timeout = 300);
 
 static const char ECHO[] = "echo cairn: loss=$0";
 

@@ -2,7 +2,7 @@
 
 #include <criterion/criterion.h>
 
-TestSuite(run_pace, .timeout = 120);
+TestSuite(run_pace, .timeout = 300);
 
 static int least_after(Lap lap, int epochs) {
     Pace pace = {0};

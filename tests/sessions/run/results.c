@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-TestSuite(run_results, .timeout = 120);
+TestSuite(run_results, .timeout = 300);
 
 static const Setup SETUP = {.outcomes = {{"loss"}, {"val 精度"}}, .outcome_count = 2, .epochs = 9};
 

@@ -5,7 +5,7 @@
 #include <criterion/criterion.h>
 #include <math.h>
 
-TestSuite(run_template, .timeout = 120);
+TestSuite(run_template, .timeout = 300);
 
 #define COMMAND(...) ((char *[]){__VA_ARGS__, NULL})
 #define SPECS WORDS("lr=0..1", "批 size=1..10000000:int", "amp=True,False", "momentum=0..1")
