@@ -53,7 +53,7 @@ static void free_actions(Action *actions, int count) {
 void ledger_free(Ledger *ledger) {
     study_free(ledger->study);
     free_actions(ledger->actions, ledger->position);
-    *ledger = (Ledger){0};
+    memset(ledger, 0, sizeof *ledger);
 }
 
 void news_free(News *news) {
@@ -316,7 +316,7 @@ void ledger_take(Ledger *ledger, News *news) {
         return;
     if (!news->from) {
         ledger_free(ledger);
-        *ledger = (Ledger){study_new(&(Setup){0})};
+        ledger->study = study_new(&(Setup){0});
     }
     for (int setup = 0, trial = 0; setup < news->setup_count || trial < news->trial_count;)
         if (trial == news->trial_count ||

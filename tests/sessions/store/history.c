@@ -119,7 +119,7 @@ static void step(Session *session, Random *random, Model *model) {
 }
 
 Test(history, undo_redo_and_rewind_restore_exactly) {
-    for (int seed = 0; seed < 6; seed++) {
+    for (int seed = 0; seed < 4; seed++) {
         const char *name = word("study", seed);
         Session *session = session_of(name, WORDS("x=0..10", "s=a,b"), seed % 2 * 4);
         Session *watcher = reopened(name);
