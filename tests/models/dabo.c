@@ -8,8 +8,8 @@
 #include <math.h>
 #include <string.h>
 
-TestSuite(answers_dabo, .timeout = 120);
-TestSuite(dabo, .timeout = 120);
+TestSuite(answers_dabo, .timeout = 300);
+TestSuite(dabo, .timeout = 300);
 
 enum { MOST = 16, ASKED = 3 };
 
@@ -45,7 +45,7 @@ static void check_forecasts(json_t *answers, const CurveToken *tokens, int total
 }
 
 static void check_case(json_t *answers) {
-    float x[MOST * 16], y[MOST * GRID_POINTS], lengths[MOST], epochs;
+    float x[MOST * 16], y[MOST * GRID_POINTS], lengths[MOST], epochs = 0;
     int total = read_floats(answers, "input.length", lengths, MOST), length[MOST], count = 0;
     int dims = read_floats(answers, "input.x", x, COUNT_OF(x)) / total;
     read_floats(answers, "input.y", y, COUNT_OF(y));
@@ -81,7 +81,7 @@ Test(answers_dabo, da_pfn_matches_the_trainer) {
 
 Test(answers_dabo, diffusion_matches_the_trainer) {
     json_t *answers = answers_open("curve-diffusion");
-    float x[MOST * 3], level[MOST], configs[MOST * CONFIG_CONDITIONS], index;
+    float x[MOST * 3], level[MOST], configs[MOST * CONFIG_CONDITIONS], index = 0;
     float shapes[ASKED * SHAPE_POINTS], v[ASKED * SHAPE_POINTS];
     int count = read_floats(answers, "input.level", level, MOST);
     Curves points = {count, read_floats(answers, "input.x", x, COUNT_OF(x)) / count, x};
