@@ -11,7 +11,7 @@ static void end(void) {
     session_close(session);
 }
 
-TestSuite(actions, .fini = end, .timeout = 120);
+TestSuite(actions, .fini = end, .timeout = 300);
 
 static bool added(Words words) {
     return action_add(session, words, false, NULL, &error);

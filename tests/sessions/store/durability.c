@@ -14,7 +14,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-TestSuite(durability, .timeout = 600);
+TestSuite(durability, .timeout = 300);
 
 /* Two trials, with notes long enough that the change spans several pages. */
 static bool decide_pair(Change *change, const Study *study, void *context, Error *failure) {

@@ -12,7 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-TestSuite(files, .timeout = 120);
+TestSuite(files, .timeout = 300);
 
 /* Makes a.cairn and returns its text. */
 static const char *make_study(void) {

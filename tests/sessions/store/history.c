@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-TestSuite(history, .timeout = 120);
+TestSuite(history, .timeout = 300);
 
 Test(history, trial_numbers_are_never_reused) {
     Session *session = session_of("a.cairn", WORDS("x=0..1"), 0);

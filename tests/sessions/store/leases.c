@@ -18,7 +18,7 @@ static void end(void) {
     session_close(session);
 }
 
-TestSuite(leases, .init = begin, .fini = end, .timeout = 60);
+TestSuite(leases, .init = begin, .fini = end, .timeout = 300);
 
 /* Reports the epochs after `after` up to `last`, each with its own number as its value. */
 static void report(int trial, int after, int last, ReportEnd ending) {

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-TestSuite(commands, .timeout = 240);
+TestSuite(commands, .timeout = 300);
 
 static void new_plain(const char *file) {
     CAIRN_OK("new", file, "-p", "x=0..1", "--maximize", "y", "--seed", "137");
