@@ -4,9 +4,9 @@
 #include "models/base/stats.h"
 #include "models/base/workers.h"
 
+#include "core/knob.h"
 #include <math.h>
 #include <stdlib.h>
-#include "core/knob.h"
 
 static double sign_of(const Outcome *outcome) {
     bool capped = outcome->goal == GOAL_BOUND && isfinite(outcome->high);
@@ -19,7 +19,8 @@ static bool has_result(const Trial *trial) {
 
 /* What makes a value a penalty: for a target, its distance on either side. */
 static double standing(const Outcome *outcome, double value) {
-    return outcome->goal == GOAL_TARGET ? outcome_merit(outcome, value / 2) : sign_of(outcome) * value;
+    return outcome->goal == GOAL_TARGET ? outcome_merit(outcome, value / 2)
+                                        : sign_of(outcome) * value;
 }
 
 ValueFlag snapshot_flag(const Snapshot *snapshot, int outcome, const Trial *trial) {
@@ -27,7 +28,9 @@ ValueFlag snapshot_flag(const Snapshot *snapshot, int outcome, const Trial *tria
     double merit = has_result(trial) ? standing(about, trial->values[outcome]) : NAN;
     if (merit <= snapshot->extremes[outcome].penalty)
         return VALUE_PENALTY;
-    return merit >= snapshot->extremes[outcome].suspect && about->goal != GOAL_TARGET ? VALUE_SUSPECT : VALUE_USUAL;
+    return merit >= snapshot->extremes[outcome].suspect && about->goal != GOAL_TARGET
+               ? VALUE_SUSPECT
+               : VALUE_USUAL;
 }
 
 static void find_all_extremes(Snapshot *snapshot) {
@@ -41,6 +44,16 @@ static void find_all_extremes(Snapshot *snapshot) {
         snapshot->extremes[k] = find_extremes(merits, count, 1);
     }
     free(merits);
+}
+
+void study_flags(const Study *study, ValueFlag *flags) {
+    Snapshot unfitted = {.study = study};
+    find_all_extremes(&unfitted);
+    for (int i = 0; i < study->count; i++) {
+        flags[i] = VALUE_USUAL;
+        for (int k = 0; k < study->setup.outcome_count && flags[i] == VALUE_USUAL; k++)
+            flags[i] = snapshot_flag(&unfitted, k, &study->trials[i]);
+    }
 }
 
 static void gather(Snapshot *snapshot, const Trial *trial, double *x) {
@@ -61,10 +74,12 @@ static void fit_outcome(Snapshot *snapshot, int k) {
     if (!series_varies(&snapshot->results[k]))
         return;
     Surrogate *model = snapshot->models[k] = surrogate_new(
-        &snapshot->results[k], (Fitting){sign_of(outcome), .keep_shape = outcome->goal == GOAL_TARGET || KNOB(NOBEND, 0)});
+        &snapshot->results[k],
+        (Fitting){sign_of(outcome), .keep_shape = outcome->goal == GOAL_TARGET || KNOB(NOBEND, 0)});
     snapshot->leaders[k] = -INFINITY;
     for (int i = 0; i < model->series.count; i++)
-        snapshot->leaders[k] = fmax(snapshot->leaders[k], model_merit(model, outcome, model->regression->fitted[i]));
+        snapshot->leaders[k] =
+            fmax(snapshot->leaders[k], model_merit(model, outcome, model->regression->fitted[i]));
 }
 
 Snapshot *snapshot_fit(const Study *study) {
@@ -82,7 +97,8 @@ Snapshot *snapshot_fit(const Study *study) {
     for (int k = 0; k < study->setup.outcome_count; k++)
         fit_outcome(snapshot, k);
     if (series_varies(&snapshot->attempts))
-        snapshot->success = surrogate_new(&snapshot->attempts, (Fitting){1, .keep_shape = true, .kernels_only = true});
+        snapshot->success = surrogate_new(&snapshot->attempts,
+                                          (Fitting){1, .keep_shape = true, .kernels_only = true});
     return snapshot;
 }
 
@@ -108,7 +124,8 @@ const char *snapshot_unready(const Snapshot *snapshot, int outcome) {
     if (snapshot->models[outcome])
         return NULL;
     if (!count)
-        return snapshot->attempts.count ? "every trial so far has failed" : "there is no result yet";
+        return snapshot->attempts.count ? "every trial so far has failed"
+                                        : "there is no result yet";
     return count == 1 ? "there is only one result so far" : "every result so far is the same";
 }
 
@@ -131,7 +148,8 @@ static void run_chunk(void *context, int index) {
     scratch_release(mark);
 }
 
-void for_each_chunk(const Encoding *encoding, const double *points, int count, ChunkTask *task, void *context) {
+void for_each_chunk(const Encoding *encoding, const double *points, int count, ChunkTask *task,
+                    void *context) {
     Chunks chunks = {encoding, points, count, CHUNK_ROWS, task, context};
     parallel_for((count + chunks.rows - 1) / chunks.rows, run_chunk, &chunks);
 }
@@ -146,20 +164,24 @@ void snapshot_success(const Snapshot *snapshot, const double *x, int rows, doubl
     double *spreads = scratch(rows, sizeof *spreads), border = warp_apply(&model->warp, 0.5);
     surrogate_sketch(model, x, rows, chances, spreads);
     for (int r = 0; r < rows; r++)
-        chances[r] = normal_below((chances[r] - border) / hypot(spreads[r], model->regression->noise));
+        chances[r] =
+            normal_below((chances[r] - border) / hypot(spreads[r], model->regression->noise));
     scratch_release(mark);
 }
 
 static double guess_excess(Guess guess, double threshold) {
-    return guess.bars ? bars_excess(guess.bars, threshold) : guess.spread * normal_excess((guess.mean - threshold) / guess.spread);
+    return guess.bars ? bars_excess(guess.bars, threshold)
+                      : guess.spread * normal_excess((guess.mean - threshold) / guess.spread);
 }
 
 static double guess_above(Guess guess, double threshold) {
-    return guess.bars ? bars_above(guess.bars, threshold) : normal_below((guess.mean - threshold) / guess.spread);
+    return guess.bars ? bars_above(guess.bars, threshold)
+                      : normal_below((guess.mean - threshold) / guess.spread);
 }
 
 double model_merit(const Surrogate *model, const Outcome *outcome, double seen) {
-    return outcome->goal == GOAL_TARGET ? -fabs(seen - warp_apply(&model->warp, outcome->target)) : seen;
+    return outcome->goal == GOAL_TARGET ? -fabs(seen - warp_apply(&model->warp, outcome->target))
+                                        : seen;
 }
 
 double merit_excess(const Surrogate *model, const Outcome *outcome, Guess guess, double threshold) {
@@ -167,12 +189,14 @@ double merit_excess(const Surrogate *model, const Outcome *outcome, Guess guess,
         return guess_excess(guess, threshold);
     /* A triangle around the target, as the sum of three ramps. */
     double target = warp_apply(&model->warp, outcome->target), radius = fmax(-threshold, 0);
-    return fmax(0, guess_excess(guess, target - radius) - 2 * guess_excess(guess, target) + guess_excess(guess, target + radius));
+    return fmax(0, guess_excess(guess, target - radius) - 2 * guess_excess(guess, target) +
+                       guess_excess(guess, target + radius));
 }
 
 double chance_within(const Surrogate *model, const Outcome *outcome, Guess guess) {
     if (isinf(outcome->low) && isinf(outcome->high))
         return 1;
     double a = warp_apply(&model->warp, outcome->low), b = warp_apply(&model->warp, outcome->high);
-    return fmax(0, guess_above(guess, fmin(a, b)) - (isinf(fmax(a, b)) ? 0 : guess_above(guess, fmax(a, b))));
+    return fmax(0, guess_above(guess, fmin(a, b)) -
+                       (isinf(fmax(a, b)) ? 0 : guess_above(guess, fmax(a, b))));
 }

@@ -66,6 +66,8 @@ double snapshot_noise(const Snapshot *snapshot, int outcome);
  * is so good that it may be a typing error, and is used as it is. */
 typedef enum { VALUE_USUAL, VALUE_PENALTY, VALUE_SUSPECT } ValueFlag;
 ValueFlag snapshot_flag(const Snapshot *snapshot, int outcome, const Trial *trial);
+/* Each trial's first flag over the outcomes, without the cost of a model: flags[study->count]. */
+void study_flags(const Study *study, ValueFlag *flags);
 
 /* A result as the kernel layers predict it from all the others. */
 typedef struct {

@@ -63,17 +63,21 @@ void study_replace_setup(Study *study, Setup *setup) {
     *setup = (Setup){0};
 }
 
-/* The index of the first trial whose id is not below `id`. */
-static int place_of(const Study *study, int id) {
-    int low = 0, high = study->count;
+/* Bisects ascending items that start with an int, as a Trial and a CurvePoint do. */
+static int first_not_below(const void *items, int count, size_t size, int key) {
+    int low = 0, high = count;
     while (low < high) {
         int middle = (low + high) / 2;
-        if (study->trials[middle].id < id)
+        if (*(const int *)((const char *)items + middle * size) < key)
             low = middle + 1;
         else
             high = middle;
     }
     return low;
+}
+
+static int place_of(const Study *study, int id) {
+    return first_not_below(study->trials, study->count, sizeof(Trial), id);
 }
 
 Trial *study_add(Study *study, int id, const double *point) {
@@ -126,9 +130,7 @@ void trial_free(Trial *trial) {
 }
 
 void trial_set_epoch(Trial *trial, int epoch, double value) {
-    int place = trial->curve_count;
-    while (place && trial->curve[place - 1].epoch >= epoch)
-        place--;
+    int place = first_not_below(trial->curve, trial->curve_count, sizeof(CurvePoint), epoch);
     bool known = place < trial->curve_count && trial->curve[place].epoch == epoch;
     if (isnan(value)) {
         if (known)

@@ -79,6 +79,7 @@ static void explain(const Batch *batch, Acquisition acquisition, bool close_up,
     };
     const Setup *setup = batch->setup;
     char *text = proposal->reason, *end = text + sizeof proposal->reason;
+    proposal->by = close_up ? ACQUISITION_AUTO : acquisition;
     if (setup_objectives(setup) > 1) {
         snprintf(text, end - text, "EI: expected to push the Pareto front out the most.");
         return;
@@ -101,40 +102,43 @@ static void explain(const Batch *batch, Acquisition acquisition, bool close_up,
              100 * detail.success);
 }
 
-static bool try_close_up(Batch *batch, double *point) {
+static double noise_of(const Surrogate *model) {
+    return model->regression->noise;
+}
+
+/* The exploiting half of `auto`: expected improvement, in a close-up if one shows a clear picture
+ * with something left to gain. False if noise hides such small gains. */
+static bool exploit(Batch *batch, Proposal *proposal) {
     int count;
-    if (domain_list(batch->search.domain, &count) ||
-        batch->snapshot->models[0]->regression->noise > KNOB(CUNOISE, 1))
-        return false;
-    Surrogate *close_up = close_up_new(batch->snapshot);
+    bool listed = domain_list(batch->search.domain, &count);
+    Surrogate *close_up = listed ? NULL : close_up_new(batch->snapshot);
     double score = 0;
-    bool found = close_up && close_up->regression->noise < KNOB(CUNOISE2, 0.3) &&
-                 follow(batch, ACQUISITION_EI, close_up, KNOB(CUQUICK, 1), point, &score);
+    bool blurred = close_up && noise_of(close_up) > KNOB(CUNOISE2, 0.3),
+         spent = close_up && !blurred;
+    bool found = spent && follow(batch, ACQUISITION_EI, close_up, true, proposal->point, &score) &&
+                 score > KNOB(CUSCORE, 1e-6);
     surrogate_free(close_up);
-    return found && score > KNOB(CUSCORE, 1e-6);
+    if (!found && ((blurred && KNOB(BLURJ, 1)) || (spent && KNOB(SPENTJ, 0)) ||
+                   noise_of(batch->snapshot->models[0]) > KNOB(NOISY, 9)))
+        return false;
+    if (!found && !follow(batch, ACQUISITION_EI, NULL, KNOB(QUICK, 1), proposal->point, &score))
+        return false;
+    explain(batch, ACQUISITION_EI, found, proposal);
+    return true;
 }
 
 static bool follow_model(Batch *batch, Proposal *proposal) {
     Acquisition acquisition = is_plain(batch->setup) ? batch->acquisition : ACQUISITION_EI;
-    bool close_up = false, quick = false;
-    double score;
     if (acquisition == ACQUISITION_AUTO) {
-        const char *plan = getenv("K_PLAN") ? getenv("K_PLAN") : "JC";
-        if (batch->snapshot->models[0]->regression->noise > KNOB(NOISY, 0.15) && getenv("K_NPLAN"))
-            plan = getenv("K_NPLAN");
-        char move = plan[batch->turn % strlen(plan)];
-        close_up = (move == 'C' || move == 'D') && batch->setup->outcome_count == 1 &&
-                   try_close_up(batch, proposal->point);
-        acquisition =
-            (move == 'J' || (move == 'D' && !close_up)) && batch->setup->outcome_count == 1
-                ? ACQUISITION_JES
-            : move == 'M' ? ACQUISITION_MES
-                          : ACQUISITION_EI;
-        quick = move == 'Q' || move == 'C';
+        /* The optimum that entropy search looks for may break another outcome's bound. */
+        bool alone = batch->setup->outcome_count == 1;
+        if (alone && (batch->turn % 2 || KNOB(ALWAYS, 0)) && exploit(batch, proposal))
+            return true;
+        acquisition = alone ? ACQUISITION_JES : ACQUISITION_EI;
     }
-    if (!close_up && !follow(batch, acquisition, NULL, quick, proposal->point, &score))
+    if (!follow(batch, acquisition, NULL, false, proposal->point, &(double){0}))
         return false;
-    explain(batch, acquisition, close_up, proposal);
+    explain(batch, acquisition, false, proposal);
     return true;
 }
 

@@ -23,6 +23,7 @@ typedef struct {
     int trial;                /* the frozen trial to thaw, or 0 for a new one */
     double *point;            /* owned */
     int from_epoch, to_epoch; /* freeze-thaw only */
+    Acquisition by;           /* the one from PES to EI that chose it, or auto for any other rule */
     char reason[256];         /* why this point, as a sentence for the user */
 } Proposal;
 

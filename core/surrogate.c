@@ -5,14 +5,20 @@
 #include "models/base/random.h"
 #include "models/base/stats.h"
 
+#include "core/knob.h"
 #include <cblas.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include "core/knob.h"
 
 /* Costs are cubic, so each stage takes as many of the most telling observations as time allows. */
-enum { MOST_FOR_BEND = 100, MOST_FOR_SCALES = 400, MOST_KEYS = 256, MOST_SOLVED = 2500, MOST_SUPPOSED = 600 };
+enum {
+    MOST_FOR_BEND = 100,
+    MOST_FOR_SCALES = 400,
+    MOST_KEYS = 256,
+    MOST_SOLVED = 2500,
+    MOST_SUPPOSED = 600
+};
 
 void series_add(Series *series, const double *x, double value, int trial) {
     size_t size = series->width * sizeof *x;
@@ -45,7 +51,8 @@ static const double *zoom(const Surrogate *surrogate, const double *x, int rows)
     double *zoomed = scratch((size_t)rows * width, sizeof *zoomed);
     for (long at = 0; at < (long)rows * width; at += width)
         memcpy(zoomed + at, surrogate->lens + width * width, width * sizeof *zoomed);
-    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, rows, width, width, 1, x, width, surrogate->lens, width, 1, zoomed, width);
+    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, rows, width, width, 1, x, width,
+                surrogate->lens, width, 1, zoomed, width);
     return zoomed;
 }
 
@@ -97,7 +104,9 @@ static Shape judge_bend(const Pfn *network, const Series *series, double sign, d
     }
     shape.scales = scales_infer(&network->kernels, &data);
     Regression *regression = regression_new(shape.scales, &data);
-    shape.evidence += regression->evidence - KNOB(BENDCOST, 1) * fabs(bend) - (bend < 0) * KNOB(NEGCOST, 0);
+    shape.evidence += regression->evidence -
+                      (KNOB(BENDCOST, 1) + KNOB(BENDFEW, 10) / data.count) * fabs(bend) -
+                      (bend < 0) * KNOB(NEGCOST, 0);
     regression_free(regression);
     return shape;
 }
@@ -108,7 +117,8 @@ static Shape choose_shape(const Pfn *network, const Series *series, Fitting fitt
     double skew = 0;
     for (int i = 0; i < series->count; i++)
         skew += pow(warp_apply(&best.warp, series->values[i]), 3);
-    for (double bend = -copysign(KNOB(BEND, 2), skew); !fitting.keep_shape && fabs(bend) < KNOB(BENDMAX, 9); bend *= 2) {
+    for (double bend = -copysign(KNOB(BEND, 2), skew);
+         !fitting.keep_shape && fabs(bend) < KNOB(BENDMAX, 9); bend *= 2) {
         Shape shape = judge_bend(network, series, fitting.sign, bend);
         bool better = shape.evidence > best.evidence;
         scales_free(better ? best.scales : shape.scales);
@@ -123,7 +133,8 @@ static void solve(Surrogate *surrogate, const Scales *scales, bool kernels_only)
     Observations data = first_of(&surrogate->series, surrogate->series.values, MOST_SOLVED);
     surrogate->regression = regression_new(scales, &data);
     if (!kernels_only)
-        surrogate->context = context_new(network_get(&ALPHA_PFN_SLOT), surrogate->regression, min_int(data.count, MOST_KEYS), NULL);
+        surrogate->context = context_new(network_get(&ALPHA_PFN_SLOT), surrogate->regression,
+                                         min_int(data.count, MOST_KEYS), NULL);
 }
 
 Surrogate *surrogate_new(const Series *series, Fitting fitting) {
@@ -149,7 +160,8 @@ Surrogate *surrogate_new(const Series *series, Fitting fitting) {
     return surrogate;
 }
 
-Surrogate *surrogate_supposing(const Surrogate *base, const double *x, const double *most, int count) {
+Surrogate *surrogate_supposing(const Surrogate *base, const double *x, const double *most,
+                               int count) {
     const Series *known = &base->series;
     int width = known->width;
     if (known->count + count > MOST_SUPPOSED)
@@ -182,13 +194,15 @@ void surrogate_free(Surrogate *surrogate) {
     free(surrogate);
 }
 
-void surrogate_sketch(const Surrogate *surrogate, const double *x, int rows, double *mean, double *spread) {
+void surrogate_sketch(const Surrogate *surrogate, const double *x, int rows, double *mean,
+                      double *spread) {
     ScratchMark mark = scratch_mark();
     regression_predict(surrogate->regression, zoom(surrogate, x, rows), rows, mean, spread);
     scratch_release(mark);
 }
 
-void surrogate_predict(const Surrogate *surrogate, const double *x, int rows, Prediction *predictions) {
+void surrogate_predict(const Surrogate *surrogate, const double *x, int rows,
+                       Prediction *predictions) {
     ScratchMark mark = scratch_mark();
     context_predict(surrogate->context, zoom(surrogate, x, rows), rows, predictions);
     scratch_release(mark);

@@ -3,9 +3,10 @@
 #include "models/base/memory.h"
 #include "models/base/stats.h"
 
+#include "core/knob.h"
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
-#include "core/knob.h"
 
 /* A value is suspect if it leads the next best by this many times the range of all the others. */
 static const double SUSPECT_LEAD = 8;
@@ -31,7 +32,8 @@ Extremes find_extremes(const double *values, int count, double sign) {
      * rare. An honest objective that spans many decades leaves no such gap. */
     for (int i = 1; i < count; i++) {
         double bad = sorted[i - 1], low = sorted[i], high = sorted[count - 1];
-        bool apart = high > low && (low - bad) / 100 > high - low && fabs(bad) / 20 > fmax(fabs(low), fabs(high));
+        bool apart = high > low && (low - bad) / 100 > high - low &&
+                     fabs(bad) / 20 > fmax(fabs(low), fabs(high));
         if (apart && (bad == sorted[0] || 4 * i <= count))
             extremes.penalty = 2 * bad;
     }
@@ -73,8 +75,9 @@ double warp_invert(const Warp *warp, double seen) {
         u = warp->pivot - warp->softness * (expm1(bent) + exp(end) * (t - bent));
     }
     double inside = clamp(u, warp->floor, warp->ceiling), beyond = 4 * fabs(u - inside);
-    u = inside + 0.25 * copysign(expm1(expm1(fmin(beyond, 1))) + fmax(beyond - 1, 0) * exp(M_E), u - inside);
-    return 2 * warp->sign * (warp->origin + warp->unit * u);
+    u = inside +
+        0.25 * copysign(expm1(expm1(fmin(beyond, 1))) + fmax(beyond - 1, 0) * exp(M_E), u - inside);
+    return clamp(2 * warp->sign * (warp->origin + warp->unit * u), -DBL_MAX, DBL_MAX);
 }
 
 Warp warp_fit(const double *values, int count, double sign, double bend) {
@@ -86,8 +89,12 @@ Warp warp_fit(const double *values, int count, double sign, double bend) {
     /* A few values far below the rest would flatten everything else. */
     double lowish = sorted[count < 5 ? 0 : 1 + (count - 5) / 12];
     double limit = high > lowish ? lowish - KNOB(FENCE, 2) * (high - lowish) : low;
-    Warp warp = {.sign = sign, .origin = high, .unit = high - fmax(low, limit),
-                 .floor = limit > low ? -1 : -INFINITY, .ceiling = suspect ? 0 : INFINITY, .deviation = 1};
+    Warp warp = {.sign = sign,
+                 .origin = high,
+                 .unit = high - fmax(low, limit),
+                 .floor = limit > low ? -1 : -INFINITY,
+                 .ceiling = suspect ? 0 : INFINITY,
+                 .deviation = 1};
     double bottom = fence(&warp, 2 * sign * low), top = fence(&warp, 2 * sign * sorted[count - 1]);
     warp.reach = top - bottom;
     if (bend) {

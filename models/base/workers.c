@@ -3,11 +3,9 @@
 #include "models/base/stats.h"
 
 #include <cblas.h>
-#include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -120,24 +118,25 @@ static void *work(void *unused) {
     return unused;
 }
 
-/* Signals belong to the main thread. */
-static void start_threads(int wanted) {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    for (pthread_t id; pool.started < wanted && !pthread_create(&id, NULL, work, NULL);) {
-        pthread_detach(id);
-        pool.started++;
-    }
+bool thread_start(pthread_t *thread, void *(*run)(void *), void *argument) {
+    sigset_t blocked, before;
+    sigfillset(&blocked);
+    /* A fault is delivered to the thread at fault, and would skip its handler if blocked. */
+    for (const int *fault = (const int[]){SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, 0}; *fault;
+         fault++)
+        sigdelset(&blocked, *fault);
+    pthread_sigmask(SIG_SETMASK, &blocked, &before);
+    bool started = !pthread_create(thread, NULL, run, argument);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return started;
 }
 
 static bool post(Job *job, int helpers) {
     pthread_mutex_lock(&pool.lock);
     bool available = !pool.claimed;
     if (available) {
-        if (pool.started < helpers)
-            start_threads(helpers);
+        for (pthread_t id; pool.started < helpers && thread_start(&id, work, NULL); pool.started++)
+            pthread_detach(id);
         pool.claimed = true;
         pool.job = job;
         pool.places = helpers;

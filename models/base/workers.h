@@ -1,6 +1,9 @@
 /* The worker threads, and the start-up that keeps OpenBLAS from making its own. */
 #pragma once
 
+#include <pthread.h>
+#include <stdbool.h>
+
 /* Call first in main(). May execute the program again, once, to choose OpenBLAS's kernels. Uses
  * CAIRN_THREADS threads if that is set, and otherwise the available cores, up to eight. */
 void workers_start(char **argv);
@@ -12,3 +15,6 @@ int workers_count(void);
 /* Calls task(context, i) for each i in [0, count) and returns when all are done. Safe from any
  * thread and from within a task: while the workers are busy, the caller does the work alone. */
 void parallel_for(int count, void (*task)(void *context, int index), void *context);
+
+/* pthread_create() for a thread that leaves signals to the main thread. */
+bool thread_start(pthread_t *thread, void *(*run)(void *), void *argument);

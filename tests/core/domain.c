@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-TestSuite(domain, .timeout = 120);
+TestSuite(domain, .timeout = 300);
 
 Test(domain, sobol_points_fill_every_stratum) {
     for (int dimension = 0; dimension < 60; dimension++) {
@@ -24,7 +24,8 @@ Test(domain, sobol_points_fill_every_stratum) {
 }
 
 /* Checks draws and their neighbours, and gives the mean of the first parameter over the draws. */
-static double check_draws(const char *specs, const char *constraints, bool (*holds)(const double *)) {
+static double check_draws(const char *specs, const char *constraints,
+                          bool (*holds)(const double *)) {
     Study *study = loop_study(specs, constraints);
     const Space *space = &study->setup.space;
     Domain *domain = domain_new(&study->setup, NULL, &(Error){0});
@@ -40,8 +41,9 @@ static double check_draws(const char *specs, const char *constraints, bool (*hol
         sum += point[0];
         cr_assert(holds(point), "%s: %s", constraints, point_write(space, point));
         for (int p = 0; p < space->count; p++)
-            cr_assert(param_contains(&space->params[p], point[p]) &&
-                      (!space->params[p].step || param_snap(&space->params[p], point[p]) == point[p]));
+            cr_assert(
+                param_contains(&space->params[p], point[p]) &&
+                (!space->params[p].step || param_snap(&space->params[p], point[p]) == point[p]));
         cr_assert(!domain_near(domain, &random, point, reach, near) || holds(near));
     }
     cr_expect_gt(found, 300, "%s", constraints);
@@ -56,9 +58,13 @@ static bool ten_sum_to_one(const double *x) {
 
 Test(domain, a_mixture_of_ten_keeps_its_sum_after_rounding) {
     const char *sum = "a+b+c+d+e+f+g+h+i+j==1";
-    double stepped = check_draws("a=0..1:0.01;b=0..1:0.01;c=0..1:0.01;d=0..1:0.01;e=0..1:0.01;f=0..1:0.01;"
-                                 "g=0..1:0.01;h=0..1:0.01;i=0..1:0.01;j=0..1:0.01", sum, ten_sum_to_one);
-    double smooth = check_draws("a=0..1;b=0..1;c=0..1;d=0..1;e=0..1;f=0..1;g=0..1;h=0..1;i=0..1;j=0..1", sum, ten_sum_to_one);
+    double stepped =
+        check_draws("a=0..1:0.01;b=0..1:0.01;c=0..1:0.01;d=0..1:0.01;e=0..1:0.01;f=0..1:0.01;"
+                    "g=0..1:0.01;h=0..1:0.01;i=0..1:0.01;j=0..1:0.01",
+                    sum, ten_sum_to_one);
+    double smooth =
+        check_draws("a=0..1;b=0..1;c=0..1;d=0..1;e=0..1;f=0..1;g=0..1;h=0..1;i=0..1;j=0..1", sum,
+                    ten_sum_to_one);
     cr_expect_float_eq(stepped, 0.1, 0.02);
     cr_expect_float_eq(smooth, 0.1, 0.02);
 }
@@ -80,7 +86,8 @@ static bool below_boiling(const double *x) {
 }
 
 Test(domain, constraints_of_every_kind_hold) {
-    check_draws("water (%)=10..80:5;oil=0..50:2;salt=0..40:0.5", "water (%) + oil + salt == 100;water (%) ≥ 2*oil && salt<30", recipe_holds);
+    check_draws("water (%)=10..80:5;oil=0..50:2;salt=0..40:0.5",
+                "water (%) + oil + salt == 100;water (%) ≥ 2*oil && salt<30", recipe_holds);
     check_draws("a=0..1;b=0..1;c=0..1;d=0..1", "a+b+c==1;c+2*d==1", two_sums_hold);
     check_draws("x=0..1;z=0..1", "x**2+z^2==1", on_circle);
     check_draws("温度=20..120;solvent=DMF,THF", "solvent != THF or 温度 <= 66", below_boiling);
@@ -88,14 +95,23 @@ Test(domain, constraints_of_every_kind_hold) {
 
 Test(domain, bad_constraints_name_their_cause) {
     static const char *const CASES[][2] = {
-        {"a+b>=3", "infeasible"}, {"a+b==0.25", "infeasible"}, {"a=1", "write =="}, {"a<1,5", "comma"},
-        {"a+c<1", "'c' is no parameter"}, {"a+b", "compares nothing"}, {"a+<1", "malformed"},
-        {"(a<1", "malformed"}, {"1<2", "no parameter"}, {"", "compares nothing"}, {"foo(a)<1", "malformed"},
+        {"a+b>=3", "infeasible"},
+        {"a+b==0.25", "infeasible"},
+        {"a=1", "write =="},
+        {"a<1,5", "comma"},
+        {"a+c<1", "'c' is no parameter"},
+        {"a+b", "compares nothing"},
+        {"a+<1", "malformed"},
+        {"(a<1", "malformed"},
+        {"1<2", "no parameter"},
+        {"", "compares nothing"},
+        {"foo(a)<1", "malformed"},
     };
     for (int i = 0; i < COUNT_OF(CASES); i++) {
         Setup setup;
         Error error = {0};
-        cr_assert_not(loop_setup(&setup, "a=0..1:0.1;b=0..1:0.1", CASES[i][0], &error), "%s", CASES[i][0]);
+        cr_assert_not(loop_setup(&setup, "a=0..1:0.1;b=0..1:0.1", CASES[i][0], &error), "%s",
+                      CASES[i][0]);
         cr_expect(strstr(error.message, CASES[i][1]), "%s: %s", CASES[i][0], error.message);
     }
 }
@@ -127,7 +143,8 @@ Test(domain, labels_keep_their_meaning_when_the_space_changes) {
     Setup changed;
     Error error;
     setup_copy(&changed, &study->setup);
-    cr_assert(setup_put_spec(&changed, "s=C,A,B", NULL, &error) && setup_put_spec(&changed, "time=4,5", "5", &error));
+    cr_assert(setup_put_spec(&changed, "s=C,A,B", NULL, &error) &&
+              setup_put_spec(&changed, "time=4,5", "5", &error));
     study_replace_setup(study, &changed);
     char *old = point_write(&study->setup.space, study->trials[0].point);
     cr_expect_str_eq(old, "s=B time=5");

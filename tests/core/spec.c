@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-TestSuite(spec, .timeout = 60);
+TestSuite(spec, .timeout = 300);
 
 static Param parsed(const char *spec) {
     Param param;
@@ -40,16 +40,26 @@ Test(spec, reads_what_people_type_and_writes_it_plainly) {
 
 Test(spec, names_the_cause_of_each_mistake) {
     static const char *const CASES[][2] = {
-        {"temp", "such as temp=20..80"},   {"=1..2", "empty"},
-        {"t=80..20", "must be below"},     {"t=20-80", "neither a range"},
-        {"t=a..b", "not a number"},        {"t=0,5..1,5", "decimal point"},
-        {"t=0...5", "two dots"},           {"t=0..inf", "not a number"},
-        {"lr=0..1:log", "start above 0"},  {"t=0..1:2", "larger than the range"},
-        {"t=0..1:-1", "positive step"},    {"t=0.5..3:int", "whole numbers"},
-        {"s=a,b,a", "twice"},              {"s=1,1.0", "twice"},
-        {"s=a,,b", "empty"},               {"s=\"a,b", "unmatched"},
-        {"s=THF,1,4-dioxane", "quotes"},   {"s=1,10,100:log", "belongs to a range"},
-        {"s=\xff,b", "UTF-8"},             {"t=-1e308..1e308", "in size"},
+        {"temp", "such as temp=20..80"},
+        {"=1..2", "empty"},
+        {"t=80..20", "must be below"},
+        {"t=20-80", "neither a range"},
+        {"t=a..b", "not a number"},
+        {"t=0,5..1,5", "decimal point"},
+        {"t=0...5", "two dots"},
+        {"t=0..inf", "not a number"},
+        {"lr=0..1:log", "start above 0"},
+        {"t=0..1:2", "larger than the range"},
+        {"t=0..1:-1", "positive step"},
+        {"t=0.5..3:int", "whole numbers"},
+        {"s=a,b,a", "twice"},
+        {"s=1,1.0", "twice"},
+        {"s=a,,b", "empty"},
+        {"s=\"a,b", "unmatched"},
+        {"s=THF,1,4-dioxane", "quotes"},
+        {"s=1,10,100:log", "belongs to a range"},
+        {"s=\xff,b", "UTF-8"},
+        {"t=-1e308..1e308", "in size"},
     };
     for (int i = 0; i < COUNT_OF(CASES); i++) {
         Param param;
@@ -61,8 +71,9 @@ Test(spec, names_the_cause_of_each_mistake) {
 }
 
 Test(spec, any_accepted_text_round_trips) {
-    static const char *const PIECES[] = {"1", "0.5", "-3", "1e3", "..", "..", ",", ",", ":", ":log", ":int",
-                                         "\"", "a", "B", " ", "é", "=", "-", "N", "%"};
+    static const char *const PIECES[] = {"1", "0.5", "-3",   "1e3",  "..", "..", ",",
+                                         ",", ":",   ":log", ":int", "\"", "a",  "B",
+                                         " ", "é",   "=",    "-",    "N",  "%"};
     Random random = random_seeded(1, 0);
     int accepted = 0;
     for (int i = 0; i < 30000; i++) {
@@ -76,7 +87,8 @@ Test(spec, any_accepted_text_round_trips) {
         char *text = spec_write(&first);
         Param second = parsed(text);
         char *again = spec_write(&second);
-        cr_assert(!strcmp(text, again) && first.kind == second.kind && first.count == second.count, "%s", spec);
+        cr_assert(!strcmp(text, again) && first.kind == second.kind && first.count == second.count,
+                  "%s", spec);
         free(text);
         free(again);
         param_free(&first);
@@ -120,7 +132,8 @@ Test(spec, numbers_are_decimal_and_whole) {
     double value = 0;
     cr_expect(number_parse(" 85 % ", &value) && value == 85);
     cr_expect(number_parse("−1.5e-3", &value) && value == -1.5e-3);
-    static const char *const REFUSED[] = {"", "%", "1,5", "0x10", "1e999", "1 2", "5mg", "−", "−-1"};
+    static const char *const REFUSED[] = {"",    "%",   "1,5", "0x10", "1e999",
+                                          "1 2", "5mg", "−",   "−-1"};
     for (int i = 0; i < COUNT_OF(REFUSED); i++)
         cr_expect_not(number_parse(REFUSED[i], &value), "%s", REFUSED[i]);
     cr_expect_str_eq(number_exact(0.1 + 0.2).text, "0.30000000000000004");

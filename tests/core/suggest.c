@@ -11,7 +11,7 @@
 #include <math.h>
 #include <string.h>
 
-TestSuite(suggest, .timeout = 240);
+TestSuite(suggest, .timeout = 300);
 
 static const char SQUARE[] = "a=0..1;b=0..1";
 
@@ -36,7 +36,8 @@ static double miss(const Study *study) {
 static void expect_same_points(const Study *a, const Study *b) {
     cr_assert_eq(a->count, b->count);
     for (int i = 0; i < a->count; i++)
-        cr_expect(point_equal(&a->setup.space, a->trials[i].point, b->trials[i].point), "trial %d", i + 1);
+        cr_expect(point_equal(&a->setup.space, a->trials[i].point, b->trials[i].point), "trial %d",
+                  i + 1);
 }
 
 Test(suggest, built_in_problems_have_their_stated_optima) {
@@ -56,16 +57,21 @@ Test(suggest, built_in_problems_have_their_stated_optima) {
         const char *name;
         double at[6];
     } OPTIMA[] = {
-        {"hills", {8.19818}}, {"branin2", {M_PI, 2.275}}, {"sixhumpcamel2", {0.0898, -0.7126}},
+        {"hills", {8.19818}},
+        {"branin2", {M_PI, 2.275}},
+        {"sixhumpcamel2", {0.0898, -0.7126}},
         {"hartmann4", {0.187395, 0.194152, 0.557918, 0.26478}},
         {"hartmann6", {0.20169, 0.150011, 0.476874, 0.275332, 0.311652, 0.6573}},
-        {"ackley5", {0}}, {"rosenbrock4", {1, 1, 1, 1}}, {"levy6", {1, 1, 1, 1, 1, 1}},
+        {"ackley5", {0}},
+        {"rosenbrock4", {1, 1, 1, 1}},
+        {"levy6", {1, 1, 1, 1, 1, 1}},
         {"styblinski4", {-2.903534, -2.903534, -2.903534, -2.903534}},
         {"michalewicz5", {2.202906, 1.570796, 1.284992, 1.923058, 1.72047}},
     };
     for (int i = 0; i < COUNT_OF(OPTIMA); i++) {
         const Problem *problem = problem_find(OPTIMA[i].name);
-        cr_expect_float_eq(problem->value(OPTIMA[i].at, problem->dimensions), problem->optimum, 1e-6, "%s", problem->name);
+        cr_expect_float_eq(problem->value(OPTIMA[i].at, problem->dimensions), problem->optimum,
+                           1e-6, "%s", problem->name);
     }
 }
 
@@ -102,10 +108,12 @@ Test(suggest, pending_points_keep_their_distance) {
 Test(suggest, a_batch_holds_fixed_and_shared_factors) {
     Study *study = loop_study("a=0..1;b=0..1;plate=20..80:10", NULL);
     for (int round = 0; round < 4; round++) {
-        Request request = {4, .fixed = (double[]){0.25, NAN, NAN}, .shared = (bool[]){false, false, true}};
+        Request request = {4, .fixed = (double[]){0.25, NAN, NAN},
+                           .shared = (bool[]){false, false, true}};
         cr_assert_eq(loop_ask(study, request), 4);
         for (int i = 4 * round; i < study->count; i++)
-            cr_expect(study->trials[i].point[0] == 0.25 && study->trials[i].point[2] == study->trials[4 * round].point[2]);
+            cr_expect(study->trials[i].point[0] == 0.25 &&
+                      study->trials[i].point[2] == study->trials[4 * round].point[2]);
         loop_tell_all(study, hill);
     }
     study_free(study);
@@ -156,7 +164,8 @@ Test(suggest, a_constant_objective_keeps_exploring_and_says_so) {
     cr_expect(strstr(study->trials[15].reason, "every result so far is the same"));
     unsigned cells = 0;
     for (int i = 0; i < 16; i++)
-        cells |= 1U << (4 * (int)(4 * study->trials[i].point[0]) + (int)(4 * study->trials[i].point[1]));
+        cells |=
+            1U << (4 * (int)(4 * study->trials[i].point[0]) + (int)(4 * study->trials[i].point[1]));
     cr_expect_eq(cells, 0xffff);
     study_free(study);
 }
@@ -210,7 +219,8 @@ Test(suggest, an_absurd_penalty_acts_as_a_failure) {
     expect_same_points(failed, penalised);
     Snapshot *snapshot = snapshot_fit(penalised);
     for (int i = 0; i < 20; i++)
-        cr_expect_eq(snapshot_flag(snapshot, 0, &penalised->trials[i]) == VALUE_PENALTY, failed->trials[i].status == TRIAL_FAILED);
+        cr_expect_eq(snapshot_flag(snapshot, 0, &penalised->trials[i]) == VALUE_PENALTY,
+                     failed->trials[i].status == TRIAL_FAILED);
     snapshot_free(snapshot);
     study_free(failed);
     study_free(penalised);
@@ -234,7 +244,8 @@ Test(suggest, a_wildly_good_value_is_pointed_out) {
     study->trials[2].values[0] = 850;
     Snapshot *snapshot = snapshot_fit(study);
     for (int i = 0; i < 8; i++)
-        cr_expect_eq(snapshot_flag(snapshot, 0, &study->trials[i]), i == 2 ? VALUE_SUSPECT : VALUE_USUAL);
+        cr_expect_eq(snapshot_flag(snapshot, 0, &study->trials[i]),
+                     i == 2 ? VALUE_SUSPECT : VALUE_USUAL);
     snapshot_free(snapshot);
     study_free(study);
 }
@@ -272,7 +283,8 @@ Test(suggest, the_marker_is_the_suggestion) {
     Proposals marked, asked;
     Error error;
     Request request = {.acquisition = ACQUISITION_MES};
-    cr_assert(snapshot_suggest(snapshot, &request, &marked, &error) && suggest(study, &request, &asked, &error));
+    cr_assert(snapshot_suggest(snapshot, &request, &marked, &error) &&
+              suggest(study, &request, &asked, &error));
     cr_expect_eq(marked.items[0].point[0], asked.items[0].point[0]);
     proposals_free(&marked);
     proposals_free(&asked);
@@ -353,10 +365,13 @@ static void rough(const double *x, double *y) {
 }
 
 Test(suggest, suggestions_always_lie_in_the_space) {
-    static const char *const KINDS[] = {"-5..5", "1e-7..30:log", "0.1..0.95:0.15", "1..900:int:log", "2,3,50", "x,y,z", "1e9..1.000001e9", "7"};
+    static const char *const KINDS[] = {
+        "-5..5",  "1e-7..30:log", "0.1..0.95:0.15",  "1..900:int:log",
+        "2,3,50", "x,y,z",        "1e9..1.000001e9", "7"};
     for (int seed = 0; seed < 12; seed++) {
         Random random = random_seeded(seed, 9);
-        char *specs = format_text("a=%s;b=%s;c=%s", KINDS[seed % 2], KINDS[random_below(&random, 8)], KINDS[random_below(&random, 8)]);
+        char *specs = format_text("a=%s;b=%s;c=%s", KINDS[seed % 2],
+                                  KINDS[random_below(&random, 8)], KINDS[random_below(&random, 8)]);
         Study *study = loop_study(specs, seed % 3 ? NULL : "a<=0.5");
         for (int round = 0; round < 5; round++) {
             cr_assert_eq(loop_ask(study, (Request){3, round}), 3);

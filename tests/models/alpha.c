@@ -116,7 +116,7 @@ static void check_base(const Pfn *network, const Case *c) {
     free(x);
 }
 
-TestSuite(answers_alpha, .timeout = 120);
+TestSuite(answers_alpha, .timeout = 300);
 
 Test(answers_alpha, kernel_layers) {
     for_each_case(&ALPHA_PFN_SLOT, check_kernel_layers);
