@@ -14,7 +14,7 @@ static double sign_of(const Outcome *outcome) {
 }
 
 static bool has_result(const Trial *trial) {
-    return trial->status == TRIAL_DONE && !trial->excluded;
+    return trial->status == TRIAL_DONE && !trial->excluded && !isnan(trial->values[0]);
 }
 
 /* What makes a value a penalty: for a target, its distance on either side. */

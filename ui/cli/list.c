@@ -11,21 +11,14 @@
 typedef struct {
     const Study *study;
     const Trial *best;
-    Snapshot *snapshot; /* NULL if no result is shown, or the study has epochs */
+    ValueFlag *flags;
     Replicates *replicates;
 } Listing;
-
-static bool flagged(const Listing *listing, const Trial *trial, ValueFlag flag) {
-    for (int i = 0; listing->snapshot && i < listing->study->setup.outcome_count; i++)
-        if (!snapshot_unready(listing->snapshot, i) &&
-            snapshot_flag(listing->snapshot, i, trial) == flag)
-            return true;
-    return false;
-}
 
 static void add_remarks(Columns *columns, const Listing *listing, const Trial *trial) {
     const Setup *setup = &listing->study->setup;
     bool has_result = !isnan(trial_result(setup, trial, 0, NULL)) && !trial->excluded;
+    ValueFlag flag = listing->flags[trial - listing->study->trials];
     const struct {
         bool holds;
         const char *text;
@@ -34,8 +27,8 @@ static void add_remarks(Columns *columns, const Listing *listing, const Trial *t
         {trial->excluded, "excluded"},
         {trial_outside(setup, trial), "outside the space"},
         {has_result && !trial_counts(setup, trial), "misses a bound"},
-        {has_result && flagged(listing, trial, VALUE_PENALTY), "penalty"},
-        {has_result && flagged(listing, trial, VALUE_SUSPECT), "suspect"},
+        {flag == VALUE_PENALTY, "penalty"},
+        {flag == VALUE_SUSPECT, "suspect"},
     };
     char *text = NULL;
     size_t size;
@@ -91,16 +84,13 @@ void print_trials(const Study *study, const bool *shown, const bool *running) {
         columns_add(&columns, "%s", setup->outcomes[i].name);
     for (int i = 0; i < COUNT_OF(LAST_TITLES); i++)
         columns_add(&columns, "%s", LAST_TITLES[i]);
-    for (int i = 0; i < study->count; i++) {
-        if (!shown[i])
-            continue;
-        if (!listing.snapshot && !setup->epochs && study->trials[i].status == TRIAL_DONE)
-            listing.snapshot = snapshot_fit(study);
-        add_trial(&columns, &listing, &study->trials[i], running && running[i]);
-    }
+    listing.flags = allocate(study->count, sizeof *listing.flags);
+    study_flags(study, listing.flags);
+    for (int i = 0; i < study->count; i++)
+        if (shown[i])
+            add_trial(&columns, &listing, &study->trials[i], running && running[i]);
     columns_print(&columns, stdout);
-    if (listing.snapshot)
-        snapshot_free(listing.snapshot);
+    free(listing.flags);
     free(listing.replicates);
 }
 
