@@ -2,9 +2,9 @@
 
 #include "models/base/memory.h"
 #include "models/base/stats.h"
+#include "models/base/workers.h"
 
 #include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
@@ -59,16 +59,7 @@ static void launch(Lane *lane) {
     lane->waiting = NULL;
     lane->done = lane->progress.cancel = false;
     lane->progress.permille = 0;
-    /* Signals belong to the main thread, but a crash must still reach its handler. */
-    sigset_t blocked, before;
-    sigfillset(&blocked);
-    sigdelset(&blocked, SIGSEGV);
-    sigdelset(&blocked, SIGBUS);
-    sigdelset(&blocked, SIGFPE);
-    sigdelset(&blocked, SIGILL);
-    pthread_sigmask(SIG_SETMASK, &blocked, &before);
-    lane->threaded = !pthread_create(&lane->thread, NULL, run, lane);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    lane->threaded = thread_start(&lane->thread, run, lane);
     if (!lane->threaded)
         run(lane);
 }

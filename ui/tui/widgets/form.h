@@ -14,10 +14,10 @@ typedef struct {
     const char *placeholder; /* shown while it is empty; may be NULL */
     const char *help;        /* shown while it has the focus; may be NULL */
     bool required;
-EnterRule enter;
+    EnterRule enter;
     /* NULL, or a list ending in NULL that outlives the form: it is then picked, not typed. */
     const char *const *choices;
-    } Field;
+} Field;
 
 typedef struct Form Form;
 
