@@ -61,10 +61,10 @@ Test(screens, the_marked_choice_is_the_trial_that_is_asked) {
     }
 }
 
-Test(screens, the_rule_that_chose_the_trial_is_singled_out) {
+Test(screens, the_rule_that_picks_the_next_trial_is_singled_out) {
     app = screen_demo("hills");
-    screen_expect(app, "Space Space Space Space Space Space Space Space M", "MES ●");
-    cr_assert_null(strstr(screen_expect(app, "a", "PES ●"), "MES ●"));
+    screen_expect(app, "a", "PES ●");
+    cr_assert_null(strstr(screen_expect(app, "a", "MES ●"), "PES ●"));
 }
 
 Test(screens, one_result_or_equal_results_still_draw) {

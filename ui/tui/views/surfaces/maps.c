@@ -9,7 +9,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 static const struct {
     const char *title, *about;
@@ -307,17 +306,13 @@ static const double *choice_of(const App *app, const Surfaces *surfaces, Layer l
     return NULL;
 }
 
-/* Whether this layer's rule picks the next trial. Under `auto`, its reason says which one does. */
+/* Whether this layer's rule would pick the next trial. */
 static bool leads(const App *app, const Surfaces *surfaces, Layer layer) {
-    if (!is_gain(layer))
-        return false;
-    Acquisition rule = app->acquisition ? app->acquisition : app_study(app)->setup.acquisition;
-    if (rule)
-        return rule == ACQUISITION_PES + (layer - LAYER_PES);
-    const Trial *pending = awaited_trial(app);
     const Proposals *next = &surfaces->choices.next;
-    const char *reason = pending ? pending->reason : next->count ? next->items[0].reason : NULL;
-    return reason && !strncmp(reason, LOOKS[layer].title, strlen(LOOKS[layer].title));
+    Acquisition rule = app->acquisition ? app->acquisition : app_study(app)->setup.acquisition;
+    if (!rule && next->count && !awaited_trial(app))
+        rule = next->items[0].by;
+    return is_gain(layer) && rule == ACQUISITION_PES + (layer - LAYER_PES);
 }
 
 static const Slice *usable_slice(const App *app, const Surfaces *surfaces) {
