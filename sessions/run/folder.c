@@ -93,6 +93,13 @@ static Owner owner_of(const char *runs, const Session *session) {
     return owner;
 }
 
+bool runs_exist(const Session *session) {
+    char *runs = runs_path(session, &(Error){0});
+    bool exist = runs && owner_of(runs, session) == OWNER_THIS;
+    free(runs);
+    return exist;
+}
+
 static bool claim(const char *runs, const Session *session, char **moved, Error *error) {
     Owner owner = owner_of(runs, session);
     if (owner == OWNER_THIS)

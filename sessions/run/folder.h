@@ -10,6 +10,9 @@
  * is renamed, and `*moved` is then its new path. */
 char *runs_open(const Session *session, char **moved, Error *error);
 
+/* Whether a command was ever run for the study. */
+bool runs_exist(const Session *session);
+
 char *trial_folder(const char *runs, int trial);
 /* A private file about the trial: FILE.runs/.cairn/N.KIND. */
 char *trial_file(const char *runs, int trial, const char *kind);

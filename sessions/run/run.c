@@ -272,8 +272,21 @@ void run_pause(Run *run, bool paused) {
 }
 
 void run_once(Run *run) {
-    run_pause(run, true);
-    run->permits = 1;
+    run->paused = run->eager = true;
+    run->permits++;
+}
+
+/* A lease that is let go at once leaves the trial waiting for the first vacancy. */
+void run_adopt(Run *run, int trial) {
+    for (int i = 0; i < run->job_count; i++)
+        if (run->jobs[i]->task.trial == trial)
+            return;
+    Error error;
+    bool taken;
+    if (!lease_take(run->session, &(Lease){.trial = trial, .run = run->id}, &taken, &error) ||
+        (taken && !lease_release(run->session, run->id, trial, &error)))
+        give_up(run, &error);
+    run->eager = true;
 }
 
 void run_stop(Run *run) {

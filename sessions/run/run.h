@@ -52,8 +52,10 @@ int run_timeout(const Run *run);
 
 /* While paused, no trial starts; those under way go on. */
 void run_pause(Run *run, bool paused);
-/* Pauses, but lets one more trial or stint start. */
+/* Pauses, but lets one more trial or stint start for each call. */
 void run_once(Run *run);
+/* Takes on a pending trial that a user made, ahead of any new suggestion. */
+void run_adopt(Run *run, int trial);
 /* Stops the commands and cancels the jobs. Go on stepping, so that what they reported is recorded.
  * Their trials stay pending, for the next run. */
 void run_stop(Run *run);

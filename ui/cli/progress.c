@@ -2,6 +2,7 @@
 
 #include "models/base/stats.h"
 #include "ui/cli/output.h"
+#include "ui/tui/words.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,27 +11,12 @@
 
 enum { BAR_WIDTH = 16, USUAL_COLUMNS = 80 };
 
-const char *budget_unit(const Study *study) {
-    return study->setup.epochs ? "epochs" : "evaluations";
-}
-
-static Numeral duration(double seconds) {
-    Numeral text;
-    int whole = (int)seconds;
-    if (whole < 3600)
-        snprintf(text.text, sizeof text.text, "%d:%02d", whole / 60, whole % 60);
-    else
-        snprintf(text.text, sizeof text.text, "%d:%02d:%02d", whole / 3600, whole / 60 % 60,
-                 whole % 60);
-    return text;
-}
-
 /* ASCII without the user's names, so that its length is its width. */
 static void write_progress(FILE *stream, const Study *study, const RunProgress *progress) {
     int filled =
         (int)(BAR_WIDTH * clamp((double)progress->spent / max_int(progress->budget, 1), 0, 1));
     fprintf(stream, "[%-*.*s] %d/%d %s  %s", BAR_WIDTH, filled, "################", progress->spent,
-            progress->budget, budget_unit(study), duration(progress->seconds).text);
+            progress->budget, budget_unit(study), duration_numeral(progress->seconds).text);
     const Trial *best = study_best(study, 0);
     if (best)
         fprintf(stream, "  best %s",
@@ -83,7 +69,7 @@ static void print_best(const Study *study, int outcome) {
 
 void print_run_summary(const Study *study, const RunProgress *progress) {
     printf("ran %d of %d %s in %s", progress->spent, progress->budget, budget_unit(study),
-           duration(progress->seconds).text);
+           duration_numeral(progress->seconds).text);
     if (progress->failed)
         printf(", %d failed", progress->failed);
     puts(progress->stopping    ? "; interrupted, and the next run carries on"

@@ -14,5 +14,3 @@ void progress_draw(ProgressLine *line, const Study *study, const RunProgress *pr
 void progress_clear(ProgressLine *line);
 
 void print_run_summary(const Study *study, const RunProgress *progress);
-/* "epochs" or "evaluations". */
-const char *budget_unit(const Study *study);

@@ -1,4 +1,4 @@
-/* `cairn run`, without a screen, and `cairn log`. */
+/* `cairn run` and `cairn log`. */
 #include "sessions/run/run.h"
 #include "models/base/memory.h"
 #include "sessions/run/folder.h"
@@ -6,6 +6,8 @@
 #include "ui/cli/command.h"
 #include "ui/cli/output.h"
 #include "ui/cli/progress.h"
+#include "ui/tui/live.h"
+#include "ui/tui/terminal.h"
 
 #include <limits.h>
 #include <poll.h>
@@ -71,12 +73,16 @@ static bool read_options(const Arguments *arguments, const Setup *setup, RunOpti
            read_timeout(argument_text(arguments, "timeout"), &options->timeout, error);
 }
 
+static void print_warning(const char *text) {
+    print_line(stderr, "cairn: %s", text);
+}
+
 static void print_event(void *line, const RunEvent *event) {
     progress_clear(line);
     if (event->kind == RUN_RESULT)
         print_line(stdout, "%s", event->text);
     else
-        print_line(stderr, "cairn: %s", event->text);
+        print_warning(event->text);
     fflush(stdout);
 }
 
@@ -92,6 +98,15 @@ static void print_failure(const Session *session, const RunProgress *progress) {
     log_read(log, progress->failed_offset, FAILURE_LINES, print_log_line, stderr, &(Error){0});
     print_line(stderr, "---");
     free(log);
+}
+
+static bool conclude(const Session *session, const RunProgress *progress, bool ok) {
+    if (ok || progress->finished)
+        print_run_summary(session_study(session), progress);
+    fflush(stdout);
+    if (progress->failed_trial)
+        print_failure(session, progress);
+    return ok;
 }
 
 /* A first interruption stops the trials and records them; a second does not wait for that. */
@@ -122,20 +137,37 @@ static bool run_study(Session *session, const Arguments *arguments, RunOptions *
     handle_signals(interrupt);
     drive(run, session, &line, &progress);
     handle_signals(SIG_DFL);
-    bool ok = run_finish(run, error);
-    if (ok || progress.finished)
-        print_run_summary(session_study(session), &progress);
-    fflush(stdout);
-    if (progress.failed_trial)
-        print_failure(session, &progress);
-    return ok;
+    return conclude(session, &progress, run_finish(run, error));
+}
+
+/* Once the screen has gone, an interruption ends cairn without waiting for the trials to stop. */
+static bool run_on_screen(Session *session, const RunOptions *options, Error *error) {
+    Session *watched = terminal_check(error) ? session_open(session_path(session), error) : NULL;
+    if (!watched)
+        return false;
+    App *app = app_new();
+    app_open(app, watched);
+    Live *live = live_start(app, session, *options, error) ? app->live : NULL;
+    bool shown = live && app_run(app, error), hung_up = app->hung_up;
+    if (shown && !hung_up && live_state(live)->progress.running_count)
+        print_warning("stopping the trials");
+    app_free(app);
+    if (!live)
+        return false;
+    if (hung_up)
+        raise(SIGHUP);
+    RunProgress progress;
+    Error failure;
+    bool ok = live_finish(live, &progress, print_warning, shown ? error : &failure);
+    return shown && conclude(session, &progress, ok);
 }
 
 static bool command_run(Session *session, const Arguments *arguments, Error *error) {
     char **sbatch = sbatch_options(arguments);
     RunOptions options = {.sbatch = sbatch};
     bool ok = read_options(arguments, &session_study(session)->setup, &options, error) &&
-              run_study(session, arguments, &options, error);
+              (argument_flag(arguments, "screen") ? run_on_screen(session, &options, error)
+                                                  : run_study(session, arguments, &options, error));
     free(sbatch);
     /* Dying of the signal is what makes a shell's loop stop too. */
     if (ok && interruptions)
@@ -174,6 +206,7 @@ static const Command RUN = {
              "train at least this far at a time (enough to pay for a restart)"},
             {"prune", 0, NULL, "delete the checkpoints of runs that cannot become the best"},
             {"keep", 0, "N", "delete all but the N most promising checkpoints"},
+            {"screen", 0, NULL, "watch and steer the run on the screen"},
             {"slurm", 0, NULL, "run each command as a Slurm job"},
             {"sbatch", 0, "OPTION", "an option for sbatch, such as --gres=gpu:1; may be repeated"},
             {0},

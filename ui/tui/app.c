@@ -85,7 +85,10 @@ void app_follow(App *app) {
     app->outcome = min_int(app->outcome, study->setup.outcome_count - 1);
     if (!app_trial(app)) {
         const Trial *pending = awaited_trial(app);
-        app->trial = pending ? pending->id : study->count ? study->trials[study->count - 1].id : 0;
+        app->trial = pending              ? pending->id
+                     : study->stint_count ? study->stints[study->stint_count - 1].trial
+                     : study->count       ? study->trials[study->count - 1].id
+                                          : 0;
     }
 }
 
@@ -154,9 +157,14 @@ bool app_refresh(App *app) {
     Error error;
     if (app->session && !session_refresh(app->session, &changed, &error))
         return !app_report(app, false, &error);
-    if (changed)
-        app_say(app, INK_BLUE, "from elsewhere: %s",
-                session_action(app->session, session_position(app->session))->summary);
+    const Action *last =
+        changed ? session_action(app->session, session_position(app->session)) : NULL;
+    /* A run's own news does not push a warning or a refusal aside. */
+    if (last && !(app->live && last->run))
+        app_say(app, INK_BLUE, "from elsewhere: %s", last->summary);
+    else if (last && !app->past &&
+             (!*app->message || (app->message_ink != INK_WARN && app->message_ink != INK_BAD)))
+        app_say(app, INK_GOOD, "%s", last->summary);
     app_follow(app);
     return changed;
 }

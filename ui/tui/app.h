@@ -32,12 +32,15 @@ typedef struct {
     void *data;
 } Source;
 
+typedef struct Live Live;
+
 enum { MAX_VIEWS = 16 };
 
 struct App {
     Session *session; /* NULL on the start screen */
     Jobs *jobs;
     Source source;
+    Live *live; /* the run that is the source, or NULL; see live.h */
     const View *view;
     void *states[MAX_VIEWS + 1]; /* by index in VIEWS; the start screen's is last */
     Dialog dialog;               /* zeroed if there is none */
@@ -60,6 +63,7 @@ struct App {
     char message[1024];
     Ink message_ink;
     bool from_start, quit;
+    bool hung_up; /* it quit because the terminal has gone */
 };
 
 /* Begins on the start screen. */

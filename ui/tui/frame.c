@@ -2,6 +2,7 @@
 #include "models/base/stats.h"
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/dispatch.h"
+#include "ui/tui/live.h"
 #include "ui/tui/widgets/panel.h"
 #include "ui/tui/words.h"
 
@@ -88,7 +89,9 @@ static Phrase activity(const App *app) {
             phrase_add(&phrase, " %d%%", jobs.permille / 10);
         phrase_add(&phrase, "%s ", jobs.kind->on_request ? " · esc cancels" : "");
     }
-    if (app->playing)
+    if (app->live)
+        phrase_add(&phrase, " %s ", live_phrase(app).text);
+    else if (app->playing)
         phrase_add(&phrase, " ▶ playing · p pauses ");
     return phrase;
 }
@@ -138,6 +141,14 @@ static int hint_tables(const App *app, const KeyAction *tables[MAX_GROUPS]) {
     return count;
 }
 
+/* Where a run supplies the results, the keys for typing them are no longer offered. */
+static const char *hint_of(const App *app, const KeyAction *action) {
+    Key key = key_named(action->keys);
+    if (!action->hint || (app->live && key_is(&key, "n Enter")))
+        return NULL;
+    return app->playing && key_is(&key, "p") ? "pause" : action->hint;
+}
+
 /* The keys that matter now, as far as they fit. */
 static void draw_footer(App *app, Canvas row) {
     static const char *const ALWAYS[][2] = {{"q", "quit"}, {"?", "help"}, {":", "commands"}};
@@ -154,9 +165,10 @@ static void draw_footer(App *app, Canvas row) {
         x = draw_hint(row, x, 0, "Escape", "present") + gap;
     for (int i = 0; i < count; i++)
         for (const KeyAction *action = tables[i]; action->name; action++)
-            if (action->hint && x + hint_width(action->keys, action->hint) + gap <= row.width &&
+            if (hint_of(app, action) &&
+                x + hint_width(action->keys, hint_of(app, action)) + gap <= row.width &&
                 !dispatch_shadowed(app, action) && !dispatch_refusal(app, action))
-                x = draw_hint(row, x, 0, action->keys, action->hint) + gap;
+                x = draw_hint(row, x, 0, action->keys, hint_of(app, action)) + gap;
 }
 
 void app_draw(App *app, int width, int height) {

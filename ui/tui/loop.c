@@ -39,6 +39,7 @@ static void serve_signals(App *app) {
             terminal_forget();
         else
             app->quit = true;
+        app->hung_up |= signal == SIGHUP;
     }
 }
 
@@ -55,7 +56,7 @@ static void serve_keys(App *app, Keyboard *keyboard) {
     if (count > 0)
         keyboard_feed(keyboard, bytes, count);
     else if (count == 0 || (errno != EINTR && errno != EAGAIN))
-        app->quit = true;
+        app->quit = app->hung_up = true;
 }
 
 /* When the picture changes by itself; infinite if it does not. */

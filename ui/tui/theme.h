@@ -20,6 +20,7 @@ enum {
     INK_BLACK = 16,
     INK_ACCENT = 80,
     INK_BAND = 23,
+    INK_BARS = 31,
     INK_GOOD = 114,
     INK_WARN = 221,
     INK_BAD = 203,

@@ -63,6 +63,21 @@ Numeral value_numeral(double value) {
                                                       : number_rounded(value, SHOWN_DIGITS);
 }
 
+const char *budget_unit(const Study *study) {
+    return study->setup.epochs ? "epochs" : "evaluations";
+}
+
+Numeral duration_numeral(double seconds) {
+    Numeral text;
+    int whole = (int)seconds;
+    if (whole < 3600)
+        snprintf(text.text, sizeof text.text, "%d:%02d", whole / 60, whole % 60);
+    else
+        snprintf(text.text, sizeof text.text, "%d:%02d:%02d", whole / 3600, whole / 60 % 60,
+                 whole % 60);
+    return text;
+}
+
 Ink status_ink(TrialStatus status) {
     static const Ink INKS[TRIAL_STATUS_COUNT] = {
         [TRIAL_PENDING] = INK_WARN,  [TRIAL_DONE] = INK_GOOD,   [TRIAL_FAILED] = INK_BAD,

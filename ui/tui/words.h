@@ -20,6 +20,10 @@ Phrase age_phrase(int64_t then);
 
 /* A measured or predicted value, to five digits or as many as it was typed with; "" for NAN. */
 Numeral value_numeral(double value);
+/* "2:05" or "1:02:05" */
+Numeral duration_numeral(double seconds);
+/* "epochs" or "evaluations". */
+const char *budget_unit(const Study *study);
 Ink status_ink(TrialStatus status);
 Ink acquisition_ink(Acquisition acquisition);
 /* "PES", as against the name that is typed. */

@@ -23,6 +23,7 @@ void play_on(App *app);
 /* For the awaited trial, which there must be. */
 void open_result_form(App *app, void *state);
 void open_add_form(App *app, void *state);
+void drop_trial(App *app, void *state);
 
 void undo_last(App *app, void *state);
 /* Makes the study what it was at `position`. */

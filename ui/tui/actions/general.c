@@ -43,7 +43,7 @@ static void go_back(App *app, void *state) {
     (void)state;
     const View *tabs[MAX_VIEWS];
     const JobKind *job = jobs_state(app->jobs).kind;
-    if (app->playing) {
+    if (app->playing && !app->live) {
         set_playing(app, false);
     } else if (job && job->on_request) {
         jobs_cancel(app->jobs, job);

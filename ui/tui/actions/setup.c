@@ -118,11 +118,16 @@ static void cycle_acquisition(App *app, void *state) {
                 acquisition_title(setup->acquisition).text);
 }
 
+static const char *unless_free(const App *app, const void *state) {
+    (void)state;
+    return app->live ? "a run follows the study's own rule, which S changes" : NULL;
+}
+
 const KeyAction SETUP_ACTIONS[] = {
     {"space", "S", "change bounds, levels, parameters or constraints", open_setup_menu, NULL,
      CHANGES},
-    {"acquisition", "a", "change how trials are chosen on this screen", cycle_acquisition, NULL, 0,
-     "acquisition"},
+    {"acquisition", "a", "change how trials are chosen on this screen", cycle_acquisition,
+     unless_free, 0, "acquisition"},
     {"outcome", "o", "picture the next outcome", next_outcome, unless_several, 0, "outcome"},
     {0},
 };

@@ -4,6 +4,7 @@
 #include "models/base/stats.h"
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/dispatch.h"
+#include "ui/tui/live.h"
 #include "ui/tui/widgets/form.h"
 
 #include <math.h>
@@ -157,6 +158,8 @@ const char *unless_changeable(const App *app, const void *state) {
 }
 
 static const char *unless_automatic(const App *app, const void *state) {
+    if (app->live && live_state(app->live)->over)
+        return "the run is over: q leaves, and the next 'cairn run' carries on";
     if (!app->source.step && !app_study(app)->setup.problem)
         return "this study's results come from you: n suggests a trial, and Enter takes its result";
     return unless_changeable(app, state);
@@ -203,6 +206,8 @@ void play_on(App *app) {
 
 static const char *unless_awaited(const App *app, const void *state) {
     (void)state;
+    if (awaited_trial(app) && live_running(app->live, awaited_trial(app)->id))
+        return "that trial is running, and its command will report the result";
     return awaited_trial(app)
                ? NULL
                : "no trial is waiting for a result: n suggests one, and A adds your own";

@@ -222,7 +222,7 @@ static void replicate_trial(App *app, void *state) {
     app_report(app, action_repeat(app->session, app->trial, &app->trial, &error), &error);
 }
 
-static void drop_trial(App *app, void *state) {
+void drop_trial(App *app, void *state) {
     (void)state;
     Error error;
     app_report(app, action_drop(app->session, &app->trial, 1, &error), &error);

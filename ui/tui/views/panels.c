@@ -62,16 +62,18 @@ static Axis value_axis(const Course *course) {
         if (course->merits[i] >= least)
             axis_include(&axis, course->values[i]);
     free(sorted);
-    return axis_padded(axis, 0.04);
+    return axis;
 }
 
-void draw_progress(const App *app, Canvas canvas) {
+void plot_progress(const App *app, Canvas inside, double ceiling) {
     const Study *study = app_study(app);
     Course course = course_of(study, app->outcome);
     bool objective = app->outcome < setup_objectives(&study->setup);
-    Canvas inside = panel_draw(canvas, INK_GOOD, objective ? "Best so far" : "Results");
     if (course.count) {
-        Plot plot = plot_axes(inside, trial_axis(&course), value_axis(&course), LABEL_BOTH);
+        Axis values = value_axis(&course);
+        axis_include(&values, ceiling);
+        Plot plot = plot_axes(inside, trial_axis(&course), axis_padded(values, 0.04), LABEL_BOTH);
+        plot_horizontal(&plot, ceiling, INK_WARN);
         for (int i = 0; i < course.count; i++)
             if (course.count <= plot.area.width / 2 &&
                 !(objective && course.values[i] == course.best[i]))
@@ -82,12 +84,21 @@ void draw_progress(const App *app, Canvas canvas) {
             int last = course.count - 1;
             plot_steps(&plot, course.ids, course.best, course.count, INK_GOOD);
             plot_mark(&plot, course.leaders[last]->id, course.best[last], L'●', STYLE(INK_GOOD));
-            panel_caption(canvas, STYLE(INK_GOOD), value_numeral(course.best[last]).text);
         }
     } else {
         draw_notice(inside, "no results yet");
     }
     course_free(&course);
+}
+
+void draw_progress(const App *app, Canvas canvas) {
+    const Study *study = app_study(app);
+    bool objective = app->outcome < setup_objectives(&study->setup);
+    const Trial *best = objective ? study_best(study, app->outcome) : NULL;
+    plot_progress(app, panel_draw(canvas, INK_GOOD, objective ? "Best so far" : "Results"), NAN);
+    if (best)
+        panel_caption(canvas, STYLE(INK_GOOD),
+                      value_numeral(trial_result(&study->setup, best, app->outcome, NULL)).text);
 }
 
 void draw_regret(const App *app, Canvas canvas) {
@@ -110,6 +121,30 @@ void draw_regret(const App *app, Canvas canvas) {
         draw_notice(inside, "no results yet");
     }
     course_free(&course);
+}
+
+bool plot_measurement(const Study *study, int index, const Detail *detail, Canvas inside) {
+    const Outcome *outcome = &study->setup.outcomes[index];
+    const Trial *leader = outcome->goal <= GOAL_MINIMIZE ? study_best(study, index) : NULL;
+    double best = leader ? leader->values[index] : NAN;
+    Axis axis = axis_padded((Axis){detail->measured_low, detail->measured_high}, 0.45);
+    Plot plot = plot_axes(inside, axis, (Axis){0, 1}, LABEL_X);
+    Ink usual = INK_BARS, better = leader ? INK_GOOD : usual;
+    bool less = outcome->goal == GOAL_MINIMIZE;
+    plot_histogram(&plot, detail->borders, detail->mass, VALUE_BARS, best, less ? better : usual,
+                   less ? usual : better);
+    if (outcome->goal == GOAL_TARGET)
+        plot_vertical(&plot, outcome->target, INK_GOOD);
+    if (!leader)
+        return false;
+    plot_vertical(&plot, best, INK_GOOD);
+    int column, row; /* The label goes on the side away from the bulk. */
+    if (plot_cell(&plot, best, 1, &column, &row))
+        draw_text(plot.area,
+                  clamp_int(2 * column < plot.area.width ? column - 5 : column + 2, 0,
+                            plot.area.width - 4),
+                  0, STYLE(INK_GOOD), "best");
+    return true;
 }
 
 int draw_settings(Canvas inside, const Space *space, const double *point, const double *planned,

@@ -4,7 +4,12 @@
 #include "ui/tui/app.h"
 
 extern const View SURFACES_VIEW;
+extern const View CURVES_VIEW;
 extern const View TRIALS_VIEW;
+extern const View INSIGHT_VIEW;
+extern const View DECISIONS_VIEW;
+extern const View FRONT_VIEW;
+extern const View RUN_VIEW;
 extern const View HISTORY_VIEW;
 
 /* Panels, with their borders. */
@@ -13,6 +18,13 @@ extern const View HISTORY_VIEW;
 void draw_progress(const App *app, Canvas canvas);
 /* How far the best so far truly is from the optimum. For a built-in problem that has one. */
 void draw_regret(const App *app, Canvas canvas);
+
+/* Parts of panels. */
+
+/* draw_progress()'s plot, with a rule at `ceiling` unless that is NAN. */
+void plot_progress(const App *app, Canvas inside, double ceiling);
+/* A measurement of the index-th outcome against the best so far. False if there is no such best. */
+bool plot_measurement(const Study *study, int index, const Detail *detail, Canvas inside);
 /* Settings, a row each, inside a panel. `planned` may be NULL. Returns the next row. */
 int draw_settings(Canvas inside, const Space *space, const double *point, const double *planned,
                   int most_rows);

@@ -35,25 +35,8 @@ void draw_distribution(const App *app, const Probe *probe, Canvas canvas) {
         return;
     }
     const Detail *detail = &probe->detail;
-    const Trial *leader = outcome->goal <= GOAL_MINIMIZE ? study_best(study, app->outcome) : NULL;
-    double best = leader ? leader->values[app->outcome] : NAN;
-    Axis axis = axis_padded((Axis){detail->measured_low, detail->measured_high}, 0.45);
-    Plot plot = plot_axes(inside, axis, (Axis){0, 1}, LABEL_X);
-    Ink usual = 31, better = leader ? INK_GOOD : usual;
-    bool less = outcome->goal == GOAL_MINIMIZE;
-    plot_histogram(&plot, detail->borders, detail->mass, VALUE_BARS, best, less ? better : usual,
-                   less ? usual : better);
-    if (outcome->goal == GOAL_TARGET)
-        plot_vertical(&plot, outcome->target, INK_GOOD);
-    if (!leader)
+    if (!plot_measurement(study, app->outcome, detail, inside))
         return;
-    plot_vertical(&plot, best, INK_GOOD);
-    int column, row; /* The label goes on the side away from the bulk. */
-    if (plot_cell(&plot, best, 1, &column, &row))
-        draw_text(plot.area,
-                  clamp_int(2 * column < plot.area.width ? column - 5 : column + 2, 0,
-                            plot.area.width - 4),
-                  0, STYLE(INK_GOOD), "best");
     Phrase chance = {0};
     phrase_add(&chance, "%.0f%% better", 100 * detail->reading.better);
     panel_caption(canvas, STYLE(INK_GOOD), chance.text);

@@ -1,0 +1,263 @@
+#include "ui/tui/live.h"
+
+#include "models/base/memory.h"
+#include "models/base/stats.h"
+#include "models/base/workers.h"
+#include "ui/tui/actions/actions.h"
+#include "ui/tui/views/views.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+/* The least time between frames, and the most: clocks and output move even if the study does not.
+ */
+static const double QUICKEST_NEWS = 0.05, SLOWEST_NEWS = 0.5;
+
+typedef enum { ORDER_PLAY, ORDER_PAUSE, ORDER_ONCE, ORDER_ADOPT, ORDER_STOP } OrderKind;
+
+typedef struct {
+    OrderKind kind;
+    int trial;
+} Order;
+
+struct Live {
+    pthread_t thread;
+    int to_run, to_screen; /* event descriptors */
+    /* The thread's. */
+    Run *run;
+    Session *session;
+    /* Under the lock. */
+    pthread_mutex_t lock;
+    Order *orders;
+    int order_count;
+    LiveState latest;
+    /* The main thread's. */
+    LiveState shown;
+    double next_news;
+    int followed; /* the trial that was selected for being under way */
+};
+
+/* The run's thread */
+
+static void note_warning(void *context, const RunEvent *event) {
+    Live *live = context;
+    pthread_mutex_lock(&live->lock);
+    if (event->kind == RUN_WARNING && live->latest.warning_count < MAX_WARNINGS)
+        live->latest.warnings[live->latest.warning_count++] = duplicate_text(event->text);
+    pthread_mutex_unlock(&live->lock);
+}
+
+static void obey(Live *live) {
+    eventfd_read(live->to_run, &(eventfd_t){0});
+    pthread_mutex_lock(&live->lock);
+    Order *orders = live->orders;
+    int count = live->order_count;
+    live->orders = NULL;
+    live->order_count = 0;
+    pthread_mutex_unlock(&live->lock);
+    for (int i = 0; i < count; i++)
+        if (orders[i].kind == ORDER_STOP)
+            run_stop(live->run);
+        else if (orders[i].kind == ORDER_ADOPT)
+            run_adopt(live->run, orders[i].trial);
+        else if (orders[i].kind == ORDER_ONCE)
+            run_once(live->run);
+        else
+            run_pause(live->run, orders[i].kind == ORDER_PAUSE);
+    free(orders);
+}
+
+/* `failure` is NULL until the run is over. */
+static void publish(Live *live, const RunProgress *progress, const Error *failure, bool wake) {
+    pthread_mutex_lock(&live->lock);
+    live->latest.progress = *progress;
+    live->latest.over = failure != NULL;
+    if (failure)
+        live->latest.failure = *failure;
+    pthread_mutex_unlock(&live->lock);
+    if (wake)
+        eventfd_write(live->to_screen, 1);
+}
+
+static void *drive(void *context) {
+    Live *live = context;
+    struct pollfd watched[] = {{live->to_run, POLLIN}, {run_descriptor(live->run), POLLIN}};
+    RunProgress progress = {0};
+    double published = 0;
+    for (int position = 0; run_step(live->run); obey(live)) {
+        int running = progress.running_count;
+        run_progress(live->run, &progress);
+        bool news = position != session_position(live->session) || watched[0].revents ||
+                    running != progress.running_count || seconds_now() > published + SLOWEST_NEWS;
+        publish(live, &progress, NULL, news);
+        published = news ? seconds_now() : published;
+        position = session_position(live->session);
+        poll(watched, COUNT_OF(watched), run_timeout(live->run));
+    }
+    Error failure = {0};
+    run_progress(live->run, &progress);
+    run_finish(live->run, &failure);
+    publish(live, &progress, &failure, true);
+    return NULL;
+}
+
+/* The main thread */
+
+static void order(Live *live, OrderKind kind, int trial) {
+    pthread_mutex_lock(&live->lock);
+    APPEND(live->orders, live->order_count, (Order){kind, trial});
+    pthread_mutex_unlock(&live->lock);
+    eventfd_write(live->to_run, 1);
+}
+
+static int watch(void *data, struct pollfd *descriptors, int room, double *deadline) {
+    (void)room;
+    const Live *live = data;
+    descriptors[0] = (struct pollfd){live->to_screen, POLLIN};
+    if (seconds_now() >= live->next_news)
+        return 1;
+    *deadline = live->next_news < *deadline ? live->next_news : *deadline;
+    return 0;
+}
+
+/* The selection moves on to whatever is under way, unless the user has put it elsewhere. */
+static void follow(App *app, Live *live) {
+    const RunProgress *progress = &live->shown.progress;
+    if (app->past || app->dialog.data)
+        return;
+    if (live_running(live, app->trial))
+        live->followed = app->trial;
+    else if (progress->running_count && (!live->followed || live->followed == app->trial))
+        app->trial = live->followed = progress->running[progress->running_count - 1].trial;
+}
+
+static void announce_end(App *app, const LiveState *state) {
+    app->playing = false;
+    if (state->failure.status)
+        app_say(app, INK_BAD, "%s", state->failure.message);
+    else
+        app_say(app, INK_GOOD, "the run is over: %s; q leaves",
+                state->progress.exhausted ? "nothing is left to try" : "its budget is spent");
+    if (state->progress.failed_trial) {
+        app->trial = state->progress.failed_trial;
+        app->view = &RUN_VIEW;
+    }
+}
+
+static bool serve(App *app, void *data) {
+    Live *live = data;
+    if (seconds_now() < live->next_news || eventfd_read(live->to_screen, &(eventfd_t){0}))
+        return false;
+    live->next_news = seconds_now() + QUICKEST_NEWS;
+    int warned = live->shown.warning_count;
+    bool was_over = live->shown.over;
+    pthread_mutex_lock(&live->lock);
+    live->shown = live->latest;
+    pthread_mutex_unlock(&live->lock);
+    app_refresh(app);
+    follow(app, live);
+    if (live->shown.warning_count > warned)
+        app_say(app, INK_WARN, "%s", live->shown.warnings[live->shown.warning_count - 1]);
+    if (live->shown.over && !was_over)
+        announce_end(app, &live->shown);
+    return true;
+}
+
+static void play(App *app, void *data) {
+    order(data, app->playing ? ORDER_PLAY : ORDER_PAUSE, 0);
+}
+
+static void step(App *app, void *data) {
+    const Trial *awaited = awaited_trial(app);
+    set_playing(app, false);
+    if (awaited)
+        live_adopt(data, awaited->id);
+    order(data, ORDER_ONCE, 0);
+}
+
+static void live_free(Live *live) {
+    for (int i = 0; i < live->latest.warning_count; i++)
+        free(live->latest.warnings[i]);
+    close(live->to_run);
+    close(live->to_screen);
+    pthread_mutex_destroy(&live->lock);
+    free(live->orders);
+    free(live);
+}
+
+bool live_start(App *app, Session *session, RunOptions options, Error *error) {
+    Live *live = allocate(1, sizeof *live);
+    pthread_mutex_init(&live->lock, NULL);
+    live->to_run = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    live->to_screen = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    live->session = session;
+    live->latest.workers = options.workers;
+    live->shown = live->latest;
+    options.notify = note_warning;
+    options.context = live;
+    if (!(live->run = run_start(session, &options, error))) {
+        live_free(live);
+        return false;
+    }
+    run_progress(live->run, &live->shown.progress);
+    if (!thread_start(&live->thread, drive, live)) {
+        run_finish(live->run, error);
+        live_free(live);
+        return fail(error, "cannot start a thread for the run");
+    }
+    app->live = live;
+    app->source = (Source){watch, serve, step, play, live};
+    app->playing = true;
+    return true;
+}
+
+bool live_finish(Live *live, RunProgress *progress, void (*warn)(const char *text), Error *error) {
+    order(live, ORDER_STOP, 0);
+    pthread_join(live->thread, NULL);
+    for (int i = 0; i < live->latest.warning_count; i++)
+        warn(live->latest.warnings[i]);
+    *progress = live->latest.progress;
+    *error = live->latest.failure;
+    live_free(live);
+    return !error->status;
+}
+
+const LiveState *live_state(const Live *live) {
+    return &live->shown;
+}
+
+const RunningTrial *live_running(const Live *live, int trial) {
+    for (int i = 0; live && i < live->shown.progress.running_count; i++)
+        if (live->shown.progress.running[i].trial == trial)
+            return &live->shown.progress.running[i];
+    return NULL;
+}
+
+Request live_request(const App *app) {
+    const RunProgress *progress = &app->live->shown.progress;
+    int left = progress->budget - progress->spent;
+    for (int i = 0; i < progress->running_count; i++)
+        left -= progress->running[i].to_epoch - progress->running[i].epoch;
+    return app->past
+               ? (Request){0}
+               : (Request){.epochs_left = max_int(left, 0), .least_epochs = progress->least_epochs};
+}
+
+void live_adopt(Live *live, int trial) {
+    order(live, ORDER_ADOPT, trial);
+}
+
+Phrase live_phrase(const App *app) {
+    const LiveState *state = &app->live->shown;
+    Phrase phrase = {0};
+    phrase_add(&phrase, "%s %d/%d %s",
+               state->over    ? "over"
+               : app->playing ? "▶"
+                              : "paused",
+               state->progress.spent, state->progress.budget, budget_unit(app_study(app)));
+    if (state->progress.running_count)
+        phrase_add(&phrase, " · %d running", state->progress.running_count);
+    return phrase;
+}

@@ -1,0 +1,232 @@
+/* Every run's curve by its state, with the selected one's forecast and the threshold. */
+#include "models/base/memory.h"
+#include "models/base/stats.h"
+#include "ui/tui/views/curves/curves.h"
+#include "ui/tui/widgets/panel.h"
+
+#include <math.h>
+
+/* More curves than this only thicken the tangle, so the worst are left out. */
+enum { MOST_CURVES = 600, INK_INNER_BAND = 30 };
+
+const char *run_state_name(TrialStatus status) {
+    return status == TRIAL_PENDING ? "training" : trial_status_name(status);
+}
+
+static Axis epoch_axis(const Setup *setup, const CurvesState *curves) {
+    const ThawForecast *forecast = &curves->focus.forecast;
+    int last =
+        curves->focus.modelled && forecast->fan_count
+            ? max_int(forecast->fan[forecast->fan_count - 1].epoch, curves->standings.furthest)
+            : setup->epochs;
+    return axis_padded((Axis){1, max_int(last, 2), curves->log_epochs, true}, 0.012);
+}
+
+/* From the best to a little beyond an ordinary run's worst, so that one that blew up does not
+ * flatten the rest. */
+static Axis value_axis(const App *app, const CurvesState *curves) {
+    const Standings *standings = &curves->standings;
+    const Study *study = app_study(app);
+    const Trial *selected = curves_trial(app, curves);
+    Axis axis = axis_empty(standings->spans_decades != curves->other_scale &&
+                           fmin(standings->best, standings->ordinary) > 0);
+    axis_include(&axis, standings->best);
+    axis_include(&axis, curves->zoomed ? standings->leading : standings->ordinary);
+    Axis reach = axis_padded(axis, curves->zoomed ? 0.5 : 1.5);
+    const ThawForecast *forecast = &curves->focus.forecast;
+    for (int i = 0; i < min_int(standings->count, MOST_CURVES); i++) {
+        const Trial *trial = &study->trials[standings->order[i]];
+        double first = trial->curve[0].value;
+        if (first >= reach.low && first <= reach.high)
+            axis_include(&axis, first);
+    }
+    if (selected && selected->curve_count && !curves->zoomed)
+        axis_include(
+            &axis, clamp(selected->curve[selected->curve_count - 1].value, reach.low, reach.high));
+    if (curves->focus.modelled) {
+        bool rising = study->setup.outcomes[0].goal == GOAL_MAXIMIZE;
+        axis_include(&axis, curves->focus.threshold);
+        for (int i = 0; i < forecast->fan_count; i++)
+            axis_include(&axis, clamp(rising ? forecast->fan[i].high : forecast->fan[i].low,
+                                      reach.low, reach.high));
+    }
+    return axis_padded(axis, 0.05);
+}
+
+static void draw_curve(const Plot *plot, const Trial *trial, Ink ink) {
+    int stride = 1 + trial->curve_count / (4 * plot->area.width + 1);
+    for (int i = 0; i < trial->curve_count; i += stride) {
+        CurvePoint from = trial->curve[i];
+        CurvePoint to = trial->curve[min_int(i + stride, trial->curve_count - 1)];
+        plot_segment(plot, from.epoch, from.value, to.epoch, to.value, ink);
+    }
+}
+
+/* Where the curve ends; at the plot's edge, if that is off the axis. */
+static void mark_end(const Plot *plot, const Trial *trial, uint32_t glyph, Style style) {
+    if (!trial->curve_count)
+        return;
+    CurvePoint last = trial->curve[trial->curve_count - 1];
+    double value = clamp(last.value, plot->y.low, plot->y.high);
+    plot_mark(plot, last.epoch, value,
+              value == last.value  ? glyph
+              : value < last.value ? L'▲'
+                                   : L'▼',
+              style);
+}
+
+/* Frozen runs fade with their rank. */
+static Ink curve_ink(const Trial *trial, int rank) {
+    static const Ink FROZEN[] = {81, 81, 39, 39, 39, 32, 32, 32, 32, 32, 25};
+    if (trial->excluded || trial->status == TRIAL_DROPPED)
+        return INK_BORDER;
+    return trial->status == TRIAL_FROZEN ? FROZEN[min_int(rank, COUNT_OF(FROZEN) - 1)]
+                                         : status_ink(trial->status);
+}
+
+static void draw_runs(const Plot *plot, const Study *study, const int *order) {
+    for (int rank = min_int(study->count, MOST_CURVES) - 1; rank >= 0; rank--) {
+        const Trial *trial = &study->trials[order[rank]];
+        draw_curve(plot, trial, curve_ink(trial, rank));
+        if (trial->status == TRIAL_DIVERGED || trial->status == TRIAL_FAILED)
+            mark_end(plot, trial, L'×', STYLE(INK_BAD));
+    }
+    for (const Trial *trial = study->trials; trial < study->trials + study->count; trial++)
+        if (trial->status == TRIAL_PENDING) {
+            draw_curve(plot, trial, INK_WARN);
+            mark_end(plot, trial, L'○', STYLE(INK_WARN, 0, BOLD));
+        }
+}
+
+enum { FAN_EPOCH, FAN_LOW, FAN_LOWER, FAN_MEDIAN, FAN_UPPER, FAN_HIGH, FAN_LINES };
+
+typedef struct {
+    double lines[FAN_LINES][GRID_POINTS + 1];
+    int count;
+} Fan;
+
+static void fan_add(Fan *fan, const Axis *axis, Outlook at) {
+    const double values[] = {at.epoch, at.low, at.lower, at.median, at.upper, at.high};
+    for (int i = 0; i < FAN_LINES; i++) /* A log axis has no place for 0. */
+        fan->lines[i][fan->count] = i && axis->log ? fmax(values[i], axis->low / 2) : values[i];
+    fan->count++;
+}
+
+/* It opens from the run's last value. */
+static Fan fan_of(const Plot *plot, const Trial *trial, const ThawForecast *forecast) {
+    Fan fan = {0};
+    CurvePoint last =
+        trial && trial->curve_count ? trial->curve[trial->curve_count - 1] : (CurvePoint){0};
+    double at = last.value;
+    if (last.epoch)
+        fan_add(&fan, &plot->y, (Outlook){last.epoch, at, at, at, at, at, at});
+    for (int i = 0; i < forecast->fan_count; i++)
+        if (forecast->fan[i].epoch > last.epoch)
+            fan_add(&fan, &plot->y, forecast->fan[i]);
+    return fan;
+}
+
+static void draw_bands(const Plot *plot, const Fan *fan) {
+    const double *epochs = fan->lines[FAN_EPOCH];
+    plot_band(plot, epochs, fan->lines[FAN_LOW], fan->lines[FAN_HIGH], fan->count, INK_BAND);
+    if (theme_colours() == 256)
+        plot_band(plot, epochs, fan->lines[FAN_LOWER], fan->lines[FAN_UPPER], fan->count,
+                  INK_INNER_BAND);
+}
+
+static void draw_threshold(const Plot *plot, const Focus *focus, bool rising) {
+    int column, row;
+    plot_segment(plot, plot->x.low, focus->threshold, plot->x.high, focus->threshold, INK_ORANGE);
+    if (focus->forecast.fan_count)
+        plot_vertical(plot, focus->forecast.horizon.epoch, INK_FAINT);
+    if (!plot_cell(plot, plot->x.low, focus->threshold, &column, &row))
+        return;
+    row = clamp_int(row + (rising ? -1 : 1), 0, plot->area.height - 1);
+    draw_format(plot->area, 1, row, STYLE(INK_ORANGE), "to beat %s ",
+                number_rounded(focus->threshold, 4).text);
+}
+
+static void draw_legend(const Study *study, Canvas panel) {
+    static const TrialStatus SHOWN[] = {TRIAL_PENDING,  TRIAL_FROZEN, TRIAL_DONE,
+                                        TRIAL_DIVERGED, TRIAL_FAILED, TRIAL_DROPPED};
+    Canvas border = canvas_part(panel, 1, panel.height - 1, panel.width - 2, 1);
+    for (int i = 0, x = 0; i < COUNT_OF(SHOWN); i++) {
+        Phrase entry = {0};
+        int count = study_count(study, SHOWN[i]);
+        phrase_add(&entry, " ━ %d %s ", count, run_state_name(SHOWN[i]));
+        if (count && x + text_width(entry.text) <= border.width)
+            x = draw_text(border, x, 0, STYLE(status_ink(SHOWN[i])), entry.text);
+    }
+}
+
+static void draw_contents(const App *app, const CurvesState *curves) {
+    const Study *study = app_study(app);
+    const Trial *selected = curves_trial(app, curves), *best = study_best(study, 0);
+    const Plot *plot = &curves->plot;
+    const Focus *focus = &curves->focus;
+    Fan fan = focus->modelled ? fan_of(plot, selected, &focus->forecast) : (Fan){0};
+    draw_bands(plot, &fan);
+    if (focus->modelled)
+        draw_threshold(plot, focus, study->setup.outcomes[0].goal == GOAL_MAXIMIZE);
+    draw_runs(plot, study, curves->standings.order);
+    plot_curve(plot, fan.lines[FAN_EPOCH], fan.lines[FAN_MEDIAN], fan.count, 123);
+    if (selected) {
+        draw_curve(plot, selected, INK_BRIGHT);
+        mark_end(plot, selected, L'●', STYLE(INK_BRIGHT));
+    }
+    if (best) {
+        int epoch;
+        double value = trial_result(&study->setup, best, 0, &epoch);
+        plot_mark(plot, epoch, value, L'★', STYLE(best == selected ? INK_BRIGHT : INK_GOOD));
+    }
+}
+
+void draw_chart(const App *app, CurvesState *curves, Canvas canvas) {
+    const Study *study = app_study(app);
+    Canvas inside = panel_draw(canvas, INK_ACCENT, "%s by epoch", study->setup.outcomes[0].name);
+    curves->plot = (Plot){0};
+    draw_legend(study, canvas);
+    if (!curves->standings.count) {
+        draw_notice(inside, app->live ? "The curves appear as the command reports its epochs."
+                            : study->setup.problem
+                                ? "Space trains a configuration a little, and p keeps going."
+                                : "n says which configuration to train, and for which epochs. "
+                                  "Enter then takes their values.");
+        return;
+    }
+    curves->plot =
+        plot_axes(inside, epoch_axis(&study->setup, curves), value_axis(app, curves), LABEL_BOTH);
+    draw_contents(app, curves);
+    Phrase notes = {0};
+    phrase_add(&notes, "%s%s", curves->zoomed ? "leaders" : "",
+               !curves->plot.y.log ? ""
+               : curves->zoomed    ? ", log scale"
+                                   : "log scale");
+    if (*notes.text)
+        panel_badge(canvas, STYLE(INK_DIM), notes.text);
+    if (curves->focus.modelled && curves->focus.forecast.fan_count)
+        panel_caption(canvas, STYLE(INK_ACCENT), "forecast: median, 50% and 90%");
+}
+
+const Trial *chart_nearest(const App *app, const CurvesState *curves, int column, int row) {
+    const Study *study = app_study(app);
+    const Plot *plot = &curves->plot;
+    const Trial *nearest = NULL;
+    double epoch, value, least = INFINITY;
+    if (!plot_locate(plot, column, row, &epoch, &value))
+        return NULL;
+    for (int rank = 0; rank < min_int(study->count, MOST_CURVES); rank++) {
+        const Trial *trial = &study->trials[curves->standings.order[rank]];
+        for (const CurvePoint *at = trial->curve; at && at < trial->curve + trial->curve_count;
+             at++) {
+            double across = axis_share(&plot->x, at->epoch) - axis_share(&plot->x, epoch);
+            double up = axis_share(&plot->y, at->value) - axis_share(&plot->y, value);
+            double distance = hypot(across * plot->area.width, 2 * up * plot->area.height);
+            if (distance < least) {
+                least = distance;
+                nearest = trial;
+            }
+        }
+    }
+    return nearest;
+}

@@ -1,0 +1,76 @@
+/* The parts of the Curves view, and what it shares with the Decisions view. */
+#pragma once
+
+#include "core/thaw/snapshot.h"
+#include "ui/tui/app.h"
+#include "ui/tui/widgets/listing.h"
+#include "ui/tui/widgets/plot.h"
+#include "ui/tui/words.h"
+
+/* The DA-PFN fitted to a model's study, and the decision that it leads to. */
+typedef struct {
+    Model *model;
+    Request request;
+    ThawSnapshot *snapshot; /* NULL if the fit failed */
+    const ThawCandidate *candidates;
+    int candidate_count;
+    Proposals next;
+    Error refusal; /* why `next` is empty */
+} Verdict;
+
+/* What the chart needs to know of all the runs, for the study at `position`. */
+typedef struct {
+    int position;
+    int *order; /* [study->count]: indices of trials, the best first */
+    int count;  /* of those that have a value */
+    int furthest;
+    double best, leading, ordinary; /* the best value, a close rival's, and a usual run's worst */
+    bool spans_decades;
+} Standings;
+
+/* The run or new configuration that is looked at, as the verdict sees it. */
+typedef struct {
+    bool current; /* it follows from the verdict and the selection */
+    bool modelled;
+    int trial, candidate;
+    ThawForecast forecast;
+    double threshold;
+} Focus;
+
+typedef struct {
+    Verdict verdict;
+    Standings standings;
+    Focus focus;
+    int candidate; /* from 1: a new configuration that is looked at instead of a trial; or 0 */
+    int seen_trial;
+    bool zoomed, other_scale, log_epochs;
+    Plot plot; /* as last drawn, for the mouse */
+    Listing ranking;
+} CurvesState;
+
+extern const KeyAction CURVES_ACTIONS[];
+
+void curves_update(App *app, void *state);
+void curves_release(void *state);
+void curves_mouse(App *app, void *state, const Key *key);
+/* The new configuration that is looked at, or NULL. */
+const ThawCandidate *curves_newcomer(const CurvesState *curves);
+/* The selected trial, unless a new configuration is looked at; or NULL. */
+const Trial *curves_trial(const App *app, const CurvesState *curves);
+/* The run whose curve passes nearest to a place on the grid, or NULL. */
+const Trial *chart_nearest(const App *app, const CurvesState *curves, int column, int row);
+
+/* Panels, with their borders. */
+void draw_chart(const App *app, CurvesState *curves, Canvas canvas);
+void draw_run(const App *app, const CurvesState *curves, Canvas canvas);
+void draw_horizon(const App *app, const CurvesState *curves, Canvas canvas);
+void draw_difficulty(const CurvesState *curves, Canvas canvas);
+void draw_ranking(CurvesState *curves, Canvas canvas);
+void draw_timeline(const App *app, Canvas canvas);
+/* The latest decisions, as many as fit. */
+void draw_decisions(const App *app, Canvas canvas);
+
+/* A pending run is "training". */
+const char *run_state_name(TrialStatus status);
+/* "epochs 4–6", or "4–6" unless `named`. */
+Phrase stint_phrase(int from_epoch, int to_epoch, bool named);

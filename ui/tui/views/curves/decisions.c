@@ -1,0 +1,196 @@
+/* Which run was trained when, and why: two panels, and the Decisions view that has them in full. */
+#include "models/base/memory.h"
+#include "models/base/stats.h"
+#include "ui/tui/views/curves/curves.h"
+#include "ui/tui/views/views.h"
+#include "ui/tui/widgets/panel.h"
+
+#include <stdlib.h>
+
+enum { MOST_LANES = 40, LABEL_WIDTH = 7 };
+
+/* The selected run and those that were trained longest, by number. Returns how many. */
+static int choose_lanes(const App *app, int room, int *lanes) {
+    const Study *study = app_study(app);
+    double *lengths = allocate(study->count, sizeof *lengths);
+    int *order = allocate(study->count, sizeof *order), count = min_int(room, study->count);
+    for (int i = 0; i < study->count; i++)
+        lengths[i] =
+            study->trials[i].id == app->trial ? MAX_EPOCHS + 1 : study->trials[i].epochs_run;
+    order_descending(lengths, study->count, order);
+    for (int i = 0; i < count; i++)
+        lengths[i] = study->trials[order[i]].id;
+    sort_ascending(lengths, count);
+    for (int i = 0; i < count; i++)
+        lanes[i] = (int)lengths[i];
+    free(order);
+    free(lengths);
+    return count;
+}
+
+static void draw_span(const Plot *plot, int lane, double from, double to, uint32_t glyph, Ink ink) {
+    int first = (int)(axis_share(&plot->x, from) * plot->area.width);
+    int last = (int)(axis_share(&plot->x, to) * plot->area.width);
+    draw_fill(canvas_part(plot->area, first, lane, max_int(last - first, 1), 1), glyph, STYLE(ink));
+}
+
+/* Runs that have no lane of their own share the last. */
+static void draw_stints(const App *app, const Plot *plot, const int *lanes, int count) {
+    const Study *study = app_study(app);
+    bool begun[MOST_LANES] = {0};
+    double spent = 0;
+    for (const Stint *stint = study->stints; stint < study->stints + study->stint_count; stint++) {
+        const Trial *trial = study_find(study, stint->trial);
+        int lane = 0, length = stint->to_epoch - stint->from_epoch;
+        while (lane < count && lanes[lane] != stint->trial)
+            lane++;
+        if (lane < count && !begun[lane] && trial) {
+            begun[lane] = true;
+            if (trial->status == TRIAL_FROZEN || trial->status == TRIAL_PENDING)
+                draw_span(plot, lane, spent, plot->x.high, L'·', INK_BORDER);
+        }
+        Ink ink = trial && trial->status == TRIAL_PENDING && trial->to_epoch == stint->to_epoch
+                      ? INK_WARN
+                  : stint->from_epoch ? INK_BLUE
+                                      : INK_VIOLET;
+        draw_span(plot, lane, spent, spent + length, theme_unicode() ? L'▆' : '#', ink);
+        spent += length;
+    }
+}
+
+void draw_timeline(const App *app, Canvas canvas) {
+    const Study *study = app_study(app);
+    Canvas inside = panel_draw(canvas, INK_BLUE, "Timeline");
+    if (!study->stint_count) {
+        draw_notice(inside, "no decisions yet");
+        return;
+    }
+    double total = 0;
+    for (int i = 0; i < study->stint_count; i++)
+        total += study->stints[i].to_epoch - study->stints[i].from_epoch;
+    Canvas labels = cut_left(&inside, LABEL_WIDTH);
+    Plot plot =
+        plot_axes(inside, (Axis){0, max_int((int)total, 20), .whole = true}, (Axis){0, 1}, LABEL_X);
+    int lanes[MOST_LANES], room = clamp_int(plot.area.height, 1, MOST_LANES);
+    int count = choose_lanes(app, room - (study->count > room), lanes);
+    cut_right(&labels, 1);
+    for (int i = 0; i < count; i++) {
+        Phrase label = {0};
+        phrase_add(&label, "#%d", lanes[i]);
+        draw_right(labels, i,
+                   lanes[i] == app->trial ? STYLE(INK_BRIGHT, 0, BOLD) : STYLE(INK_FAINT),
+                   label.text);
+    }
+    if (count < study->count)
+        draw_right(labels, count, STYLE(INK_FAINT), "others");
+    draw_stints(app, &plot, lanes, count);
+    Canvas border = canvas_part(canvas, 1, canvas.height - 1, canvas.width - 2, 1);
+    int x = draw_text(border, 0, 0, STYLE(INK_VIOLET), " ■ new ");
+    draw_text(border, draw_text(border, x, 0, STYLE(INK_BLUE), "■ thawed "), 0, STYLE(INK_FAINT),
+              "· frozen ");
+    panel_caption(canvas, STYLE(INK_DIM), "epochs spent →");
+}
+
+enum { COLUMN_NUMBER, COLUMN_TRIAL, COLUMN_EPOCHS, COLUMN_REASON, COLUMNS };
+
+/* The newest is the first row. */
+static const Stint *stint_at(const Study *study, int row) {
+    return &study->stints[study->stint_count - 1 - row];
+}
+
+static const char *stint_reason(const Stint *stint) {
+    return stint->reason ? stint->reason : "Your own choice.";
+}
+
+static void fill(const void *context, int row, int column, Item *item) {
+    const App *app = context;
+    const Study *study = app_study(app);
+    const Stint *stint = stint_at(study, row);
+    item->right = column != COLUMN_REASON;
+    if (column == COLUMN_NUMBER)
+        item_set(item, INK_FAINT, "%d", study->stint_count - row);
+    else if (column == COLUMN_TRIAL)
+        item_set(item, stint->from_epoch ? INK_BLUE : INK_VIOLET, "#%d", stint->trial);
+    else if (column == COLUMN_EPOCHS)
+        item_set(item, INK_TEXT, "%s", stint_phrase(stint->from_epoch, stint->to_epoch, true).text);
+    else
+        item_set(item, stint->trial == app->trial ? INK_TEXT : INK_FAINT, "%s",
+                 stint_reason(stint));
+}
+
+static void draw_log(const App *app, Listing *listing, Canvas canvas) {
+    int count = app_study(app)->stint_count;
+    Canvas inside = panel_draw(canvas, INK_BRIGHT, "Decisions");
+    listing_draw(listing ? listing : &(Listing){0}, inside,
+                 &(ListingSource){listing ? count : min_int(count, inside.height), COLUMNS, fill,
+                                  app, .no_heading = true, .no_selection = !listing});
+    if (count)
+        panel_badge(canvas, STYLE(INK_FAINT), "newest first");
+    else
+        draw_notice(inside, "Each decision is listed here with its reason.");
+}
+
+void draw_decisions(const App *app, Canvas canvas) {
+    draw_log(app, NULL, canvas);
+}
+
+typedef struct {
+    Listing listing;
+    int seen_count;
+} Decisions;
+
+/* An older decision that is being read stays selected as new ones come in. */
+static void update(App *app, void *state) {
+    Decisions *decisions = state;
+    Listing *listing = &decisions->listing;
+    listing->rows = app_study(app)->stint_count;
+    if (listing->selected)
+        listing->selected = clamp_int(listing->selected + listing->rows - decisions->seen_count, 0,
+                                      listing->rows - 1);
+    decisions->seen_count = listing->rows;
+}
+
+static void draw(App *app, void *state, Canvas canvas) {
+    Listing *listing = &((Decisions *)state)->listing;
+    const Study *study = app_study(app);
+    draw_timeline(app, cut_top(&canvas, canvas.height * 9 / 20));
+    Canvas why = cut_bottom(&canvas, study->stint_count ? 4 : 0);
+    draw_log(app, listing, canvas);
+    if (!study->stint_count)
+        return;
+    const Stint *stint = stint_at(study, listing->selected);
+    draw_wrapped(
+        canvas_inset(panel_draw(why, INK_ACCENT, "Why trial %d, %s", stint->trial,
+                                stint_phrase(stint->from_epoch, stint->to_epoch, true).text),
+                     1, 0),
+        0, STYLE(INK_TEXT), stint_reason(stint));
+}
+
+static void steer(App *app, void *state, const Key *key) {
+    Listing *listing = &((Decisions *)state)->listing;
+    if (listing_key(listing, key) && listing->rows)
+        app->trial = stint_at(app_study(app), listing->selected)->trial;
+}
+
+static void select_row(App *app, void *state) {
+    steer(app, state, &app->key);
+}
+
+static const KeyAction ACTIONS[] = {
+    {"select", "Up Down PageUp PageDown Home End WheelUp WheelDown",
+     "select a decision, and its trial", select_row, NULL, 0, "select"},
+    {0},
+};
+
+const View DECISIONS_VIEW = {
+    "Decisions",
+    "Which run was trained when, against the epochs spent so far, and the reason for every "
+    "decision. The runs that were trained longest have a lane each, and the others share one.",
+    suits_freeze_thaw,
+    sizeof(Decisions),
+    update,
+    draw,
+    steer,
+    NULL,
+    ACTIONS,
+};

@@ -1,0 +1,188 @@
+/* The panels beside the curves: the selected run, its horizon and difficulty, and the ranking. */
+#include "models/base/stats.h"
+#include "ui/tui/actions/actions.h"
+#include "ui/tui/views/curves/curves.h"
+#include "ui/tui/views/views.h"
+#include "ui/tui/widgets/panel.h"
+
+#include <math.h>
+
+static const char NO_FORECAST[] = "comes with the first value";
+
+Phrase stint_phrase(int from_epoch, int to_epoch, bool named) {
+    Phrase phrase = {0};
+    bool several = to_epoch > from_epoch + 1;
+    phrase_add(&phrase, "%s%d", !named ? "" : several ? "epochs " : "epoch ", from_epoch + 1);
+    if (several)
+        phrase_add(&phrase, "–%d", to_epoch);
+    return phrase;
+}
+
+static Phrase chance_phrase(double chance) {
+    Phrase phrase = {0};
+    if (chance < 0.001 || chance > 0.99)
+        phrase_add(&phrase, chance < 0.5 ? "<0.1%%" : ">99%%");
+    else if (!isnan(chance))
+        phrase_add(&phrase, "%.*f%%", chance < 0.1, 100 * chance);
+    return phrase;
+}
+
+static Numeral forecast_numeral(const Outlook *outlook, double value) {
+    return number_within(value, (outlook->high - outlook->low) / 20);
+}
+
+static void draw_standing(const App *app, const Trial *trial, Canvas *inside) {
+    const Setup *setup = &app_study(app)->setup;
+    int epoch;
+    double result = trial_result(setup, trial, 0, &epoch);
+    if (trial->status == TRIAL_PENDING)
+        draw_format(cut_top(inside, 1), 0, 0, STYLE(INK_WARN, 0, BOLD), "train %s",
+                    stint_phrase(trial->epochs_run, trial->to_epoch, true).text);
+    if (isnan(result) || (trial->status == TRIAL_PENDING && inside->height <= setup->space.count))
+        return;
+    Canvas row = cut_top(inside, 1);
+    bool best = trial == study_best(app_study(app), 0);
+    int x = draw_format(row, 0, 0, STYLE(best ? INK_GOOD : INK_BRIGHT, 0, BOLD), "%s%s",
+                        best ? "★ " : "", value_numeral(result).text);
+    draw_format(row, x, 0, STYLE(INK_DIM), " at epoch %d", epoch);
+}
+
+static void draw_prospect(const Focus *focus, Canvas row) {
+    const Outlook *end = &focus->forecast.fan[focus->forecast.fan_count - 1];
+    int x =
+        draw_text(row, 0, 0, STYLE(INK_ACCENT, 0, BOLD), forecast_numeral(end, end->median).text);
+    draw_format(row, x, 0, STYLE(INK_DIM), " at epoch %d (%s to %s)", end->epoch,
+                forecast_numeral(end, end->low).text, forecast_numeral(end, end->high).text);
+}
+
+void draw_run(const App *app, const CurvesState *curves, Canvas canvas) {
+    const Space *space = &app_study(app)->setup.space;
+    const Trial *trial = curves_trial(app, curves);
+    const ThawCandidate *newcomer = curves_newcomer(curves);
+    Canvas inside = canvas_inset(
+        trial ? panel_draw(canvas, INK_BRIGHT, "Trial %d", trial->id)
+              : panel_draw(canvas, INK_BRIGHT, newcomer ? "New configuration" : "Trial"),
+        1, 0);
+    if (!trial && !newcomer) {
+        draw_notice(inside, "no trials yet");
+        return;
+    }
+    if (trial) {
+        if (trial->status == TRIAL_PENDING)
+            panel_light(canvas, INK_WARN);
+        panel_badge(canvas, STYLE(status_ink(trial->status)),
+                    trial->excluded ? "excluded" : run_state_name(trial->status));
+        draw_standing(app, trial, &inside);
+    }
+    if (inside.height > space->count && inside.width > 36 && curves->focus.modelled &&
+        curves->focus.forecast.fan_count)
+        draw_prospect(&curves->focus, cut_top(&inside, 1));
+    cut_top(&inside, inside.height > space->count);
+    int y = draw_settings(inside, space, trial ? trial->point : newcomer->point,
+                          trial ? trial->planned : NULL, inside.height);
+    if (trial && trial->note)
+        draw_wrapped(inside, y + 1, STYLE(INK_TEXT), trial->note);
+}
+
+void draw_horizon(const App *app, const CurvesState *curves, Canvas canvas) {
+    const Focus *focus = &curves->focus;
+    const ThawForecast *forecast = &focus->forecast;
+    if (!focus->modelled || !forecast->fan_count) {
+        draw_notice(panel_draw(canvas, INK_ACCENT, "At the horizon"),
+                    focus->modelled ? "this run has ended" : NO_FORECAST);
+        return;
+    }
+    Canvas inside = panel_draw(canvas, INK_ACCENT, "At epoch %d", forecast->horizon.epoch);
+    Axis axis = {forecast->borders[0], forecast->borders[THAW_BARS]};
+    Axis near = axis_padded(axis, 1);
+    axis_include(&axis, clamp(focus->threshold, near.low, near.high));
+    Plot plot = plot_axes(inside, axis_padded(axis, 0.04), (Axis){0, 1}, LABEL_X);
+    bool less = app_study(app)->setup.outcomes[0].goal == GOAL_MINIMIZE;
+    plot_histogram(&plot, forecast->borders, forecast->mass, THAW_BARS, focus->threshold,
+                   less ? INK_GOOD : INK_BARS, less ? INK_BARS : INK_GOOD);
+    plot_vertical(&plot, focus->threshold, INK_ORANGE);
+    Phrase chance = chance_phrase(forecast->chance);
+    phrase_add(&chance, " %s %s", less ? "<" : ">", number_rounded(focus->threshold, 4).text);
+    panel_badge(canvas, STYLE(INK_FAINT), "its horizon");
+    panel_caption(canvas, STYLE(INK_GOOD), chance.text);
+}
+
+static void draw_level(const Difficulty *difficulty, DifficultyLevel level, Canvas column) {
+    double score = difficulty->scores[level], share = score / 8;
+    Ink ink = score < 3.5 ? INK_GOOD : score < 5.5 ? INK_WARN : INK_BAD;
+    Phrase number = {0};
+    phrase_add(&number, "%.1f", score);
+    Canvas row = cut_top(&column, 1);
+    int end = draw_text(row, 0, 0, STYLE(INK_TEXT, 0, BOLD), LEVEL_NAMES[level]);
+    int start = draw_right(row, 0, STYLE(ink, 0, BOLD), number.text);
+    draw_meter(column.height > 3 ? cut_top(&column, 1)
+                                 : canvas_part(row, end + 1, 0, start - end - 2, 1),
+               share, ink);
+    for (int i = LEVEL_FEATURES[level]; i < LEVEL_FEATURES[level + 1]; i++) {
+        row = cut_top(&column, 1);
+        start =
+            draw_right(row, 0, STYLE(INK_TEXT), number_rounded(difficulty->features[i], 2).text);
+        draw_text(cut_left(&row, start - 1), 0, 0, STYLE(INK_DIM), FEATURE_NAMES[i]);
+    }
+}
+
+void draw_difficulty(const CurvesState *curves, Canvas canvas) {
+    Canvas inside = panel_draw(canvas, INK_VIOLET, "Difficulty");
+    if (!curves->focus.modelled) {
+        draw_notice(inside, NO_FORECAST);
+        return;
+    }
+    panel_badge(canvas, STYLE(INK_FAINT), "1 easy, 8 hard");
+    inside = canvas_centre(inside, inside.width, min_int(inside.height, 5));
+    for (int level = 0; level < DIFFICULTY_LEVELS; level++)
+        draw_level(&curves->focus.forecast.difficulty, level,
+                   canvas_inset(cut_share(&inside, DIFFICULTY_LEVELS - level), 1, 0));
+}
+
+enum { COLUMN_WHO, COLUMN_EPOCHS, COLUMN_CHANCE, COLUMN_HORIZON, COLUMN_SCORE, COLUMNS };
+
+static void fill_candidate(const void *context, int row, int column, Item *item) {
+    enum { SCORE_WIDTH = 10 };
+    static const char *const NAMES[COLUMNS] = {"run", "epochs", "chance", "at", "score"};
+    const Verdict *verdict = context;
+    item->right = column != COLUMN_WHO && column != COLUMN_SCORE;
+    if (row == LISTING_HEADING) {
+        item_set(item, INK_FAINT, "%s", NAMES[column]);
+        return;
+    }
+    const ThawCandidate *candidate = &verdict->candidates[row];
+    Ink ink = candidate->trial ? INK_BLUE : INK_VIOLET;
+    Phrase text = {0};
+    if (column == COLUMN_WHO)
+        phrase_add(&text, candidate->trial ? "#%d" : "new", candidate->trial);
+    else if (column == COLUMN_EPOCHS)
+        text = stint_phrase(candidate->from_epoch, candidate->to_epoch, false);
+    else if (column == COLUMN_CHANCE)
+        text = chance_phrase(candidate->chance);
+    else if (column == COLUMN_HORIZON && !isnan(candidate->chance))
+        phrase_add(&text, "%d", candidate->horizon);
+    for (int i = 0; column == COLUMN_SCORE && i < SCORE_WIDTH; i++)
+        phrase_add(&text, i + 0.5 < candidate->score * SCORE_WIDTH ? "■" : "·");
+    item_set(item, column == COLUMN_WHO || column == COLUMN_SCORE ? ink : INK_TEXT, "%s",
+             text.text);
+}
+
+void draw_ranking(CurvesState *curves, Canvas canvas) {
+    const Verdict *verdict = &curves->verdict;
+    Canvas inside = panel_draw(canvas, INK_BRIGHT, "Up next");
+    if (verdict->next.count && inside.height >= 12) {
+        Canvas why = canvas_inset(cut_top(&inside, 4), 1, 0);
+        draw_wrapped(cut_top(&why, 3), 0, STYLE(INK_DIM), verdict->next.items[0].reason);
+    }
+    int row = curves->ranking.selected;
+    bool lit = curves->candidate || (row < verdict->candidate_count &&
+                                     verdict->candidates[row].trial == curves->seen_trial);
+    listing_draw(&curves->ranking, inside,
+                 &(ListingSource){verdict->candidate_count,
+                                  inside.width < 36 ? COLUMN_HORIZON : COLUMNS, fill_candidate,
+                                  verdict, .no_selection = !lit});
+    if (!verdict->candidate_count)
+        draw_notice(inside, verdict->model ? verdict->refusal.message : "…");
+    else
+        panel_caption(canvas, STYLE(INK_FAINT), "←→ look");
+}

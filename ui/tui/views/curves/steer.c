@@ -1,0 +1,156 @@
+/* The Curves view's keys and mouse: looking about, and overruling the decisions. */
+#include "models/base/stats.h"
+#include "ui/tui/actions/actions.h"
+#include "ui/tui/live.h"
+#include "ui/tui/views/curves/curves.h"
+#include "ui/tui/widgets/form.h"
+
+static void select_trial(App *app, CurvesState *curves, int id) {
+    app->trial = curves->seen_trial = id;
+    curves->candidate = 0;
+}
+
+/* Up goes to the curve above, whichever way is better. */
+static void select_curve(App *app, void *state) {
+    CurvesState *curves = state;
+    const Study *study = app_study(app);
+    const int *order = curves->standings.order;
+    int rank = 0, stride = key_stride(&app->key, 10);
+    while (study->trials[order[rank]].id != app->trial)
+        rank++;
+    rank += study->setup.outcomes[0].goal == GOAL_MINIMIZE ? -stride : stride;
+    select_trial(app, curves, study->trials[order[clamp_int(rank, 0, study->count - 1)]].id);
+}
+
+static void select_best(App *app, void *state) {
+    CurvesState *curves = state;
+    select_trial(app, curves, app_study(app)->trials[curves->standings.order[0]].id);
+}
+
+static const char *unless_ranked(const App *app, const void *state) {
+    const Verdict *verdict = &((const CurvesState *)state)->verdict;
+    return !verdict->model || !model_suits(verdict->model, app_study(app))
+               ? "the candidates are still being ranked"
+           : verdict->candidate_count ? NULL
+                                      : "nothing is left to train";
+}
+
+static void look_at(App *app, CurvesState *curves, int row) {
+    int trial = curves->verdict.candidates[row].trial;
+    curves->ranking.selected = row;
+    if (trial)
+        select_trial(app, curves, trial);
+    else
+        curves->candidate = row + 1;
+}
+
+/* The first press looks at the row where the list stands. */
+static void select_candidate(App *app, void *state) {
+    CurvesState *curves = state;
+    const Verdict *verdict = &curves->verdict;
+    int row = curves->ranking.selected, trial = verdict->candidates[row].trial;
+    if (curves->candidate || (trial && trial == app->trial))
+        row += key_is(&app->key, "Left") ? -1 : 1;
+    look_at(app, curves, clamp_int(row, 0, verdict->candidate_count - 1));
+}
+
+void curves_mouse(App *app, void *state, const Key *key) {
+    CurvesState *curves = state;
+    const Trial *nearest = chart_nearest(app, curves, key->x, key->y);
+    if (nearest)
+        select_trial(app, curves, nearest->id);
+    else if (!unless_ranked(app, curves) && listing_key(&curves->ranking, key))
+        look_at(app, curves,
+                min_int(curves->ranking.selected, curves->verdict.candidate_count - 1));
+}
+
+static const char *unless_chosen(const App *app, const void *state) {
+    return curves_newcomer(state) ? NULL : unless_selected(app, state);
+}
+
+static const char *unless_trial(const App *app, const void *state) {
+    return curves_newcomer(state) ? "this configuration has not been started: t starts it"
+                                  : unless_selected(app, state);
+}
+
+static const char *unless_training(const App *app, const void *state) {
+    const char *refusal = unless_trial(app, state);
+    return refusal || app_trial(app)->status == TRIAL_PENDING
+               ? refusal
+               : "only a run that is training can be frozen";
+}
+
+static void hand_over(App *app) {
+    if (app->live)
+        live_adopt(app->live, app->trial);
+}
+
+static void thaw(App *app, void *state) {
+    const ThawCandidate *newcomer = curves_newcomer(state);
+    Error error;
+    bool done = newcomer ? action_propose(app->session, newcomer->point, newcomer->to_epoch,
+                                          &app->trial, &error)
+                         : action_thaw(app->session, app->trial, 0, &error);
+    if (app_report(app, done, &error))
+        hand_over(app);
+}
+
+static bool submit_thaw(App *app, Form *form, Error *error) {
+    int epoch = 0;
+    if (!form_int(form, 0, 1, app_study(app)->setup.epochs, &epoch, error) ||
+        !action_thaw(app->session, form_subject(form), epoch, error))
+        return false;
+    app->trial = form_subject(form);
+    hand_over(app);
+    return app_report(app, true, NULL);
+}
+
+static void open_thaw_form(App *app, void *state) {
+    (void)state;
+    Phrase title = {0};
+    phrase_add(&title, "Thaw trial %d, which has run %d epochs", app->trial,
+               app_trial(app)->epochs_run);
+    form_add(form_open(app, title.text, NULL, submit_thaw, app->trial),
+             (Field){"until epoch", number_exact(app_study(app)->setup.epochs).text, NULL,
+                     "The last epoch to train.", true});
+}
+
+static void freeze(App *app, void *state) {
+    (void)state;
+    Error error;
+    app_report(app, action_freeze(app->session, app->trial, &error), &error);
+}
+
+static void toggle_zoom(App *app, void *state) {
+    (void)app;
+    ((CurvesState *)state)->zoomed ^= true;
+}
+
+static void toggle_scale(App *app, void *state) {
+    CurvesState *curves = state;
+    if (key_is(&app->key, "x"))
+        curves->log_epochs ^= true;
+    else if (curves->standings.best > 0 && curves->standings.ordinary > 0)
+        curves->other_scale ^= true;
+    else
+        app_say(app, INK_WARN, "a log scale needs values above 0");
+}
+
+const KeyAction CURVES_ACTIONS[] = {
+    {"select curve", "Up Down PageUp PageDown WheelUp WheelDown",
+     "select the curve above or below; a click does too", select_curve, unless_selected, WAITS,
+     "curve"},
+    {"thaw", "t", "train it a tenth of a run further, or start a new one", thaw, unless_chosen,
+     CHANGES, "thaw"},
+    {"freeze", "z", "stop it at the epochs that it has", freeze, unless_training, CHANGES,
+     "freeze"},
+    {"drop", "d", "never train it again", drop_trial, unless_trial, CHANGES, "drop"},
+    {"thaw until", "T", "train it up to an epoch that you type", open_thaw_form, unless_trial,
+     CHANGES},
+    {"look ahead", "Left Right", "look at the candidates in turn, new ones too", select_candidate,
+     unless_ranked, WAITS, "candidates"},
+    {"select best", "*", "select the best run", select_best, unless_selected, WAITS},
+    {"zoom", "Z", "zoom in on the leaders, or out", toggle_zoom, NULL, 0, "zoom"},
+    {"log scale", "y x", "y puts the values on a log scale, or off it; x the epochs", toggle_scale},
+    {0},
+};

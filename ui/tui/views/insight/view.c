@@ -1,0 +1,215 @@
+/* The Insight view: finding the answers, where each goes, and the settings to suppose. */
+#include "models/base/memory.h"
+#include "models/base/stats.h"
+#include "ui/tui/views/insight/insight.h"
+#include "ui/tui/views/views.h"
+#include "ui/tui/widgets/form.h"
+#include "ui/tui/widgets/panel.h"
+#include "ui/tui/words.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { ROOMY_WIDTH = 140, ROOMY_HEIGHT = 38 };
+enum { ASK_STOP, ASK_MATTERS, ASK_TRUST, ASK_WHY, ASK_WHAT_IF, ASK_BOUNDS, QUESTION_COUNT };
+
+static const struct {
+    const char *brief, *title;
+    Ink ink;
+    Answer *answer;
+} QUESTIONS[QUESTION_COUNT] = {
+    {"Stop now?", "Should I stop?", INK_GOOD, answer_stop},
+    {"What matters?", "Which parameters matter, and how?", INK_BLUE, answer_matters},
+    {"Trust it?", "Can I trust the model?", INK_ACCENT, answer_trust},
+    {"Why this?", "Why this point?", INK_ORANGE, answer_why},
+    {"What if?", "What would happen here?", INK_VIOLET, answer_what_if},
+    {"At a bound?", "Is the best pressed against a bound?", INK_WARN, answer_bounds},
+};
+
+static void find(void *data, Progress *progress) {
+    Findings *findings = data;
+    const Snapshot *snapshot = findings->model->snapshot;
+    int outcome = findings->outcome;
+    findings->objective = outcome < setup_objectives(&findings->model->study->setup);
+    findings->effects = insight_effects(snapshot, outcome);
+    progress->permille = 400;
+    if (!progress->cancel)
+        findings->trust = insight_trust(snapshot, outcome);
+    progress->permille = 600;
+    if (progress->cancel || !findings->objective)
+        return;
+    findings->headroom = insight_headroom(snapshot, outcome);
+    findings->has_best = snapshot_best(snapshot, outcome, findings->best, &findings->at_best);
+    if (findings->has_best)
+        findings->pressed_count =
+            insight_pressed(snapshot, outcome, findings->best, findings->pressed);
+}
+
+static void adopt(App *app, void *data) {
+    Insight *insight = app_state(app, &INSIGHT_VIEW);
+    Findings old = insight->findings;
+    insight->findings = *(Findings *)data;
+    *(Findings *)data = old;
+    insight->at_trial.current = insight->supposed.current = false;
+}
+
+static void clear(Findings *findings) {
+    insight_effects_free(&findings->effects);
+    free(findings->trust.points);
+    model_release(findings->model);
+}
+
+static void release_findings(void *data) {
+    clear(data);
+    free(data);
+}
+
+static const JobKind FINDING = {"questioning the model", find, adopt, release_findings};
+
+static void update(App *app, void *state) {
+    Insight *insight = state;
+    insight->questions.rows = QUESTION_COUNT;
+    if (!model_ready(app->model, app->outcome) || jobs_running(app->jobs, &FINDING) ||
+        (insight->findings.model == app->model && insight->findings.outcome == app->outcome))
+        return;
+    Findings findings = {model_hold(app->model), app->outcome};
+    jobs_start(app->jobs, &FINDING, duplicate(&findings, 1, sizeof findings));
+}
+
+static void release(void *state) {
+    clear(&((Insight *)state)->findings);
+}
+
+/* Older findings stand in while new ones are sought. */
+static const char *unless_answered(const App *app, const void *state) {
+    const Findings *findings = &((const Insight *)state)->findings;
+    const Model *model = app->model;
+    if (model && app->outcome < model->study->setup.outcome_count &&
+        !model_ready(model, app->outcome))
+        return snapshot_unready(model->snapshot, app->outcome);
+    return findings->model && findings->outcome == app->outcome &&
+                   model_suits(findings->model, app_study(app))
+               ? NULL
+               : "the model is being questioned";
+}
+
+static void draw_question(const App *app, Insight *insight, int question, Canvas canvas) {
+    const Setup *setup = &app_study(app)->setup;
+    Canvas inside = canvas_inset(
+        panel_draw(canvas, QUESTIONS[question].ink, "%s", QUESTIONS[question].title), 1, 0);
+    const char *refusal = unless_answered(app, insight);
+    Phrase badge = {0};
+    if (question == ASK_WHY && app->trial)
+        phrase_add(&badge, "trial %d · - + others", app->trial);
+    else if (setup->outcome_count > 1)
+        phrase_add(&badge, "%s", setup->outcomes[app->outcome].name);
+    if (*badge.text)
+        panel_badge(canvas, STYLE(INK_DIM), badge.text);
+    if (refusal)
+        draw_notice(inside, refusal);
+    else
+        QUESTIONS[question].answer(app, insight, inside);
+}
+
+static void fill(const void *context, int row, int column, Item *item) {
+    (void)context, (void)column;
+    item_set(item, QUESTIONS[row].ink, "%s", QUESTIONS[row].brief);
+}
+
+static void draw(App *app, void *state, Canvas canvas) {
+    Insight *insight = state;
+    if (canvas.width < ROOMY_WIDTH || canvas.height < ROOMY_HEIGHT) {
+        listing_draw(&insight->questions, panel_draw(cut_left(&canvas, 17), INK_BRIGHT, "Ask"),
+                     &(ListingSource){QUESTION_COUNT, 1, fill, .no_heading = true});
+        draw_question(app, insight, insight->questions.selected, canvas);
+        return;
+    }
+    insight->questions.body = (Canvas){0};
+    Canvas left = cut_share(&canvas, 3), bottom = cut_bottom(&canvas, canvas.height * 2 / 5);
+    Canvas lower = cut_bottom(&left, bottom.height);
+    draw_question(app, insight, ASK_STOP, cut_top(&left, left.height * 3 / 5));
+    draw_question(app, insight, ASK_BOUNDS, left);
+    draw_question(app, insight, ASK_TRUST, lower);
+    draw_question(app, insight, ASK_MATTERS, canvas);
+    draw_question(app, insight, ASK_WHY, cut_share(&bottom, 2));
+    draw_question(app, insight, ASK_WHAT_IF, bottom);
+}
+
+static void steer(App *app, void *state, const Key *key) {
+    (void)app;
+    listing_key(&((Insight *)state)->questions, key);
+}
+
+static void select_question(App *app, void *state) {
+    steer(app, state, &app->key);
+}
+
+static const char *unless_listed(const App *app, const void *state) {
+    (void)app;
+    return ((const Insight *)state)->questions.body.grid ? NULL : "every answer is in sight";
+}
+
+static void scroll_effects(App *app, void *state) {
+    Insight *insight = state;
+    insight->first_effect += key_is(&app->key, "Left") ? -1 : 1;
+    insight->questions.selected = ASK_MATTERS;
+}
+
+static bool submit_supposition(App *app, Form *form, Error *error) {
+    Insight *insight = app_state(app, &INSIGHT_VIEW);
+    const Space *space = &app_study(app)->setup.space;
+    double point[MAX_PARAMS];
+    for (int i = 0; i < space->count; i++) {
+        point[i] = NAN;
+        if (i < form_count(form) && *form_text(form, i) &&
+            !param_read(&space->params[i], form_text(form, i), &point[i], error))
+            return form_blame(form, i);
+    }
+    for (int i = 0; i < space->count; i++)
+        if (!param_applies(space, i, point))
+            point[i] = NAN;
+    if (!entry_point(space, &(Typed){0}, point, error))
+        return false;
+    memcpy(insight->typed, point, space->count * sizeof *point);
+    insight->typed_width = space->count;
+    insight->questions.selected = ASK_WHAT_IF;
+    return true;
+}
+
+static void open_supposition_form(App *app, void *state) {
+    const Space *space = &app_study(app)->setup.space;
+    const double *point = supposed_point(state);
+    Form *form =
+        form_open(app, "What would happen at these settings?", NULL, submit_supposition, 0);
+    for (int i = 0; i < space->count; i++) {
+        Numeral numeral;
+        form_add(form, (Field){space->params[i].name,
+                               point ? param_write(&space->params[i], point[i], &numeral) : NULL});
+    }
+}
+
+static const KeyAction ACTIONS[] = {
+    {"question", "Up Down WheelUp WheelDown", "show another answer, in a small window",
+     select_question, unless_listed, 0, "question"},
+    {"what if", "g", "predict the result at settings that you type", open_supposition_form,
+     unless_answered, 0, "what if"},
+    {"effects", "Left Right", "show the other parameters' effects", scroll_effects},
+    {0},
+};
+
+const View INSIGHT_VIEW = {
+    "Insight",
+    "What the model has to say. A parameter's share is of the variation in the predictions, and "
+    "its "
+    "line is the prediction averaged over the other parameters. The model is checked by predicting "
+    "each result from the others: the nearer the diagonal, the better. In a distribution, green is "
+    "better than the best so far.",
+    suits_plain_study,
+    sizeof(Insight),
+    update,
+    draw,
+    steer,
+    release,
+    ACTIONS,
+};
