@@ -10,7 +10,8 @@ MAKEFLAGS += -j$(shell nproc)
 endif
 
 BUILD_PACKAGES := gcc libc6-dev pkgconf libncurses-dev libtermkey-dev libopenblas-pthread-dev \
-	libsqlite3-dev libjansson-dev libcsv-dev libmuparser-dev libuchardet-dev libunistring-dev
+	libsqlite3-dev libjansson-dev libcsv-dev libmuparser-dev libuchardet-dev libunistring-dev \
+	lowdown
 TEST_PACKAGES := libcriterion-dev tmux sqlite3 procps
 LIBRARIES := ncursesw termkey openblas sqlite3 jansson muparser uchardet
 
@@ -31,24 +32,29 @@ LINK = $(CC) $(CFLAGS) $(EXTRA_FLAGS) $(LDFLAGS) -Wl,--as-needed
 sources_in = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 LIBRARY := $(BUILD)/libcairn.a
-LIBRARY_SOURCES := $(filter-out ui/main.c,$(call sources_in,models core sessions ui))
+LIBRARY_SOURCES := $(filter-out ui/main.c ui/generate/%,$(call sources_in,models core sessions ui))
 TEST_SOURCES := $(call sources_in,$(addprefix tests/,support models core sessions ui e2e))
 BENCH_SOURCES := $(call sources_in,tests/bench)
 EXAMPLES := $(patsubst share/examples/%.c,$(BUILD)/examples/%,$(call sources_in,share/examples))
 TOOLS := $(patsubst tests/tools/%.c,$(BUILD)/tools/%,$(call sources_in,tests/tools))
+FUZZERS := $(patsubst tests/fuzz/%.c,%,$(call sources_in,tests/fuzz))
+GENERATED := $(addprefix $(BUILD)/share/,man/cairn.1 man/cairn.5 completions/cairn.bash \
+	completions/cairn.zsh)
 C_FILES = $(shell find models core sessions ui tests share -name '*.[ch]')
 
-.PHONY: all run test test-programs test-sanitized test-train bench lint format clean check-packages
+.PHONY: all run check-packages install uninstall dist deb test test-programs test-sanitized \
+	test-threads test-train fuzz bench lint format clean
 .SECONDARY:
+.DELETE_ON_ERROR:
 
-all: $(BUILD)/cairn
+all: $(BUILD)/cairn $(GENERATED)
 
 check-packages:
 	@.ci/packages check $(BUILD_PACKAGES)
 
 run:
 	@.ci/packages install $(BUILD_PACKAGES)
-	@$(MAKE) --no-print-directory all
+	@$(MAKE) --no-print-directory $(BUILD)/cairn
 	@$(BUILD)/cairn $(ARGS)
 
 $(BUILD)/obj/%.o: %.c | check-packages
@@ -70,6 +76,60 @@ $(BUILD)/examples/%: $(BUILD)/obj/share/examples/%.o
 	@mkdir -p $(@D)
 	@$(LINK) $^ -lm -o $@
 
+# The man pages and completions
+
+$(BUILD)/generate: $(call objects_of,$(call sources_in,ui/generate)) $(LIBRARY)
+	@$(LINK) $^ $(LDLIBS) -o $@
+
+$(BUILD)/share/%: share/%.in $(BUILD)/generate
+	@mkdir -p $(@D)
+	@$(BUILD)/generate <$< >$@
+
+# The file format's page is the manual's, with its title made the NAME section.
+$(BUILD)/share/man/cairn.5.md: share/doc/format.md
+	@mkdir -p $(@D)
+	@sed -e '1s/^# \(.*\)/# NAME\n\ncairn - \l\1\n\n# DESCRIPTION/' \
+		-e '$$s/$$/\n\n# SEE ALSO\n\n**cairn**(1), **sqlite3**(1)/' $< >$@
+
+$(filter %.1 %.5,$(GENERATED)): %: %.md | check-packages
+	@lowdown -s -Tman --out-no-smarty --parse-no-super --parse-no-metadata -M title=CAIRN \
+		-M section=$(subst .,,$(suffix $@)) -M source='cairn $(VERSION)' $< | \
+		sed -e '/^\.TH/a .nr HY 0\n.nh\n.ad l' -e '/^\.EX/,/^\.EE/s/\([^\\]\)-/\1\\-/g' >$@
+
+# Installing
+
+ROOT = $(DESTDIR)$(PREFIX)
+# Each file's source and its place under PREFIX. Debian's own zsh has vendor-completions.
+ZSH_FOLDER = share/zsh/$(if $(filter /usr,$(PREFIX)),vendor-completions,site-functions)
+INSTALLED = $(BUILD)/cairn:bin/cairn \
+	$(BUILD)/share/man/cairn.1:share/man/man1/cairn.1 \
+	$(BUILD)/share/man/cairn.5:share/man/man5/cairn.5 \
+	$(BUILD)/share/completions/cairn.bash:share/bash-completion/completions/cairn \
+	$(BUILD)/share/completions/cairn.zsh:$(ZSH_FOLDER)/_cairn \
+	$(foreach file,$(wildcard CHANGELOG.md share/doc/*.*),$(file):share/doc/cairn/$(notdir $(file))) \
+	$(foreach file,$(wildcard share/examples/*.*),$(file):$(file:share/%=share/doc/cairn/%))
+
+install: all
+	@set -e; umask 022; for pair in $(INSTALLED); do \
+		case $$pair in *:bin/*) mode=755 ;; *) mode=644 ;; esac; \
+		install -D -m $$mode "$${pair%:*}" "$(ROOT)/$${pair#*:}"; \
+	done
+	@echo "Installed $(ROOT)/bin/cairn"
+
+uninstall:
+	@set -e; for pair in $(INSTALLED); do rm -f "$(ROOT)/$${pair#*:}"; done
+	@rmdir "$(ROOT)/share/doc/cairn/examples" "$(ROOT)/share/doc/cairn" 2>/dev/null || true
+
+dist:
+	@mkdir -p $(BUILD)
+	git archive --prefix=cairn-$(VERSION)/ -o $(BUILD)/cairn-$(VERSION).tar.gz HEAD
+
+deb:
+	@.ci/packages install $(BUILD_PACKAGES) dpkg-dev
+	@rm -rf $(BUILD)/deb
+	@$(MAKE) --no-print-directory install PREFIX=/usr DESTDIR=$(abspath $(BUILD))/deb/debian/cairn
+	@share/debian/pack $(BUILD)/deb $(VERSION) $(BUILD)
+
 # Tests
 
 $(BUILD)/tools/%: $(BUILD)/obj/tests/tools/%.o $(LIBRARY)
@@ -79,7 +139,7 @@ $(BUILD)/tools/%: $(BUILD)/obj/tests/tools/%.o $(LIBRARY)
 $(BUILD)/cairn-tests: $(call objects_of,$(TEST_SOURCES)) $(LIBRARY)
 	@$(LINK) $^ $(LDLIBS) -lcriterion -o $@
 
-test-programs: $(BUILD)/cairn $(BUILD)/cairn-tests $(EXAMPLES) $(TOOLS)
+test-programs: all $(BUILD)/cairn-tests $(EXAMPLES) $(TOOLS)
 
 # ONLY='suite/*' picks tests.
 test:
@@ -92,10 +152,37 @@ test-sanitized:
 	@ASAN_OPTIONS=abort_on_error=1 $(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitized \
 		CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
 
+$(BUILD)/cairn-threads: $(call objects_of,$(call sources_in,tests/threads)) $(LIBRARY)
+	@$(LINK) $^ $(LDLIBS) -o $@
+
+# gcc 12's ThreadSanitizer cannot start under the wider address randomisation of newer kernels.
+test-threads:
+	@.ci/packages install $(BUILD_PACKAGES)
+	@$(MAKE) --no-print-directory $(BUILD)/threads/cairn-threads BUILD=$(BUILD)/threads \
+		CFLAGS='-O1 -g -fsanitize=thread'
+	@TSAN_OPTIONS=halt_on_error=1 $(shell setarch -R true 2>/dev/null && echo setarch -R) \
+		$(BUILD)/threads/cairn-threads
+
 test-train:
 	@.ci/packages install $(BUILD_PACKAGES) $(TEST_PACKAGES)
 	@$(MAKE) --no-print-directory test-programs
 	@CAIRN_BUILD=$(abspath $(BUILD)) tests/train/run
+
+$(BUILD)/fuzz-%: $(BUILD)/obj/tests/fuzz/%.o $(LIBRARY)
+	@$(LINK) -fsanitize=fuzzer $^ $(LDLIBS) -o $@
+
+# ONLY='name ...' picks fuzzers, and each runs for FUZZ_SECONDS.
+FUZZ_SECONDS ?= 40
+fuzz:
+	@.ci/packages install $(BUILD_PACKAGES) clang libclang-rt-dev
+	@$(MAKE) --no-print-directory $(FUZZERS:%=$(BUILD)/fuzz/fuzz-%) BUILD=$(BUILD)/fuzz CC=clang \
+		CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
+	@set -e; for name in $(or $(ONLY),$(FUZZERS)); do \
+		mkdir -p $(BUILD)/fuzz/corpus/$$name; \
+		$(BUILD)/fuzz/fuzz-$$name -max_total_time=$(FUZZ_SECONDS) -timeout=20 -max_len=2000 \
+			-verbosity=0 -print_final_stats=1 -artifact_prefix=$(BUILD)/fuzz/$$name- \
+			$(BUILD)/fuzz/corpus/$$name tests/fuzz/seeds/$$name; \
+	done
 
 # Benchmarks
 
