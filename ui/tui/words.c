@@ -1,5 +1,7 @@
 #include "ui/tui/words.h"
 
+#include "core/thaw/replay.h"
+
 #include <ctype.h>
 #include <math.h>
 #include <stdarg.h>
@@ -31,6 +33,12 @@ Phrase goal_phrase(const Setup *setup) {
 
 Phrase count_phrase(const Study *study) {
     Phrase phrase = {0};
+    if (study->setup.epochs) {
+        int spent = study_epochs_spent(study);
+        phrase_add(&phrase, "%d run%s, %d epoch%s", study->count, study->count == 1 ? "" : "s",
+                   spent, spent == 1 ? "" : "s");
+        return phrase;
+    }
     phrase_add(&phrase, "%d done", study_count(study, TRIAL_DONE));
     for (TrialStatus status = 0; status < TRIAL_STATUS_COUNT; status++) {
         int count = study_count(study, status);

@@ -13,7 +13,7 @@ void phrase_add(Phrase *phrase, const char *format, ...) __attribute__((format(p
 
 /* "maximize yield, minimize cost" */
 Phrase goal_phrase(const Setup *setup);
-/* "23 done, 1 pending" */
+/* "23 done, 1 pending", or "12 runs, 93 epochs" */
 Phrase count_phrase(const Study *study);
 /* "5 min ago" */
 Phrase age_phrase(int64_t then);

@@ -52,12 +52,12 @@ static Axis trial_axis(const Course *course) {
 }
 
 /* The worst results are left off the axis if they would flatten all the others. */
-static Axis value_axis(const Course *course) {
+static Axis value_axis(const Course *course, Goal goal) {
     double *sorted = duplicate(course->merits, course->count, sizeof *sorted);
     sort_ascending(sorted, course->count);
     double best = sorted[course->count - 1], middle = sorted[course->count / 2];
     double least = best > middle ? middle - 6 * (best - middle) : -INFINITY;
-    Axis axis = axis_empty(false);
+    Axis axis = axis_empty(goal == GOAL_MINIMIZE && spans_decades(-best, -middle));
     for (int i = 0; i < course->count; i++)
         if (course->merits[i] >= least)
             axis_include(&axis, course->values[i]);
@@ -70,7 +70,7 @@ void plot_progress(const App *app, Canvas inside, double ceiling) {
     Course course = course_of(study, app->outcome);
     bool objective = app->outcome < setup_objectives(&study->setup);
     if (course.count) {
-        Axis values = value_axis(&course);
+        Axis values = value_axis(&course, study->setup.outcomes[app->outcome].goal);
         axis_include(&values, ceiling);
         Plot plot = plot_axes(inside, trial_axis(&course), axis_padded(values, 0.04), LABEL_BOTH);
         plot_horizontal(&plot, ceiling, INK_WARN);

@@ -104,11 +104,11 @@ static void draw_worker(const App *app, const RunningTrial *running, Canvas row)
     draw_text(cut_left(&row, 8), 0, 0, STYLE(INK_TEXT), duration_numeral(running->seconds).text);
     if (running->job)
         draw_format(cut_left(&row, 14), 0, 0, STYLE(INK_BLUE), "job %ld", running->job);
-    if (running->to_epoch) {
-        draw_meter(canvas_part(cut_left(&row, 11), 0, 0, 10, 1),
-                   (double)running->epoch / running->to_epoch, INK_WARN);
-        draw_format(cut_left(&row, 18), 0, 0, STYLE(INK_TEXT), "epoch %d of %d", running->epoch,
-                    running->to_epoch);
+    if (trial && app_study(app)->setup.epochs) {
+        int epoch = running->to_epoch ? running->epoch : trial->epochs_run;
+        int last = running->to_epoch ? running->to_epoch : trial->to_epoch;
+        draw_meter(canvas_part(cut_left(&row, 11), 0, 0, 10, 1), (double)epoch / last, INK_WARN);
+        draw_format(cut_left(&row, 18), 0, 0, STYLE(INK_TEXT), "epoch %d of %d", epoch, last);
     }
     char *settings = trial ? point_write(&app_study(app)->setup.space, trial->point) : NULL;
     draw_text(row, 0, 0, STYLE(INK_DIM), settings ? settings : "");

@@ -34,6 +34,10 @@ Axis axis_padded(Axis axis, double share) {
     return axis;
 }
 
+bool spans_decades(double least, double usual) {
+    return least > 0 && usual >= 30 * least;
+}
+
 Axis axis_of_param(const Param *param) {
     double choices = param_choices(param);
     if (param->kind != PARAM_RANGE || (choices > 0 && choices <= MOST_CELLS))

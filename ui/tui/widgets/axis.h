@@ -17,6 +17,9 @@ void axis_include(Axis *axis, double value);
 /* With a margin of this share at each end, and never of no length. */
 Axis axis_padded(Axis axis, double share);
 
+/* Whether values that fall from `usual` towards `least` need a log axis to be told apart. */
+bool spans_decades(double least, double usual);
+
 /* A parameter's own axis: cells if it is a category or has few values. */
 Axis axis_of_param(const Param *param);
 /* Between a parameter's value and its place on that axis. NAN for a level that is not on it. */

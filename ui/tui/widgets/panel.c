@@ -93,6 +93,8 @@ KeyLabel key_label(const char *keys) {
                                            {"Escape", "esc"},
                                            {"Space", "space"},
                                            {"Tab", "tab"},
+{"PageUp PageDown", "pgup pgdn"},
+{"y x", "y x"},
                                            {"Delete", "del"},
                                            {"[ ]", "[ ]"},
                                            {"1 2", "1-9"},

@@ -7,7 +7,7 @@
 #include <math.h>
 
 /* More curves than this only thicken the tangle, so the worst are left out. */
-enum { MOST_CURVES = 600, INK_INNER_BAND = 30 };
+enum { MOST_CURVES = 600, INK_OUTER_BAND = 236, INK_MEDIAN = 123 };
 
 const char *run_state_name(TrialStatus status) {
     return status == TRIAL_PENDING ? "training" : trial_status_name(status);
@@ -22,33 +22,29 @@ static Axis epoch_axis(const Setup *setup, const CurvesState *curves) {
     return axis_padded((Axis){1, max_int(last, 2), curves->log_epochs, true}, 0.012);
 }
 
-/* From the best to a little beyond an ordinary run's worst, so that one that blew up does not
- * flatten the rest. */
+/* It stretches for the selected run and its forecast, but only so far. */
 static Axis value_axis(const App *app, const CurvesState *curves) {
     const Standings *standings = &curves->standings;
-    const Study *study = app_study(app);
     const Trial *selected = curves_trial(app, curves);
+    const Focus *focus = &curves->focus;
+    double worst = standings->worst[curves->zoom];
     Axis axis = axis_empty(standings->spans_decades != curves->other_scale &&
-                           fmin(standings->best, standings->ordinary) > 0);
+                           fmin(standings->best, worst) > 0);
     axis_include(&axis, standings->best);
-    axis_include(&axis, curves->zoomed ? standings->leading : standings->ordinary);
-    Axis reach = axis_padded(axis, curves->zoomed ? 0.5 : 1.5);
-    const ThawForecast *forecast = &curves->focus.forecast;
-    for (int i = 0; i < min_int(standings->count, MOST_CURVES); i++) {
-        const Trial *trial = &study->trials[standings->order[i]];
-        double first = trial->curve[0].value;
-        if (first >= reach.low && first <= reach.high)
-            axis_include(&axis, first);
-    }
-    if (selected && selected->curve_count && !curves->zoomed)
+    axis_include(&axis, worst);
+    Axis reach = axis_padded(axis, 2);
+    if (selected && selected->curve_count)
         axis_include(
             &axis, clamp(selected->curve[selected->curve_count - 1].value, reach.low, reach.high));
-    if (curves->focus.modelled) {
-        bool rising = study->setup.outcomes[0].goal == GOAL_MAXIMIZE;
-        axis_include(&axis, curves->focus.threshold);
-        for (int i = 0; i < forecast->fan_count; i++)
-            axis_include(&axis, clamp(rising ? forecast->fan[i].high : forecast->fan[i].low,
-                                      reach.low, reach.high));
+    if (focus->modelled)
+        axis_include(&axis, focus->threshold);
+    reach = axis_padded(axis, axis.log ? 0.25 : 1);
+    for (int i = 0; focus->modelled && i < focus->forecast.fan_count; i++) {
+        const Outlook *at = &focus->forecast.fan[i];
+        axis_include(&axis,
+                     clamp(worst < standings->best ? at->high : at->low, reach.low, reach.high));
+        axis_include(&axis,
+                     clamp(worst < standings->best ? at->lower : at->upper, reach.low, reach.high));
     }
     return axis_padded(axis, 0.05);
 }
@@ -90,6 +86,8 @@ static void draw_runs(const Plot *plot, const Study *study, const int *order) {
         draw_curve(plot, trial, curve_ink(trial, rank));
         if (trial->status == TRIAL_DIVERGED || trial->status == TRIAL_FAILED)
             mark_end(plot, trial, L'×', STYLE(INK_BAD));
+        else if (trial->status != TRIAL_DONE)
+            mark_end(plot, trial, L'•', STYLE(curve_ink(trial, rank)));
     }
     for (const Trial *trial = study->trials; trial < study->trials + study->count; trial++)
         if (trial->status == TRIAL_PENDING) {
@@ -128,22 +126,17 @@ static Fan fan_of(const Plot *plot, const Trial *trial, const ThawForecast *fore
 
 static void draw_bands(const Plot *plot, const Fan *fan) {
     const double *epochs = fan->lines[FAN_EPOCH];
-    plot_band(plot, epochs, fan->lines[FAN_LOW], fan->lines[FAN_HIGH], fan->count, INK_BAND);
-    if (theme_colours() == 256)
+    bool rich = theme_colours() == 256;
+    plot_band(plot, epochs, fan->lines[FAN_LOW], fan->lines[FAN_HIGH], fan->count, rich ? INK_OUTER_BAND : INK_BAND);
+    if (rich)
         plot_band(plot, epochs, fan->lines[FAN_LOWER], fan->lines[FAN_UPPER], fan->count,
-                  INK_INNER_BAND);
+                  INK_BAND);
 }
 
-static void draw_threshold(const Plot *plot, const Focus *focus, bool rising) {
-    int column, row;
+static void draw_threshold(const Plot *plot, const Focus *focus) {
     plot_segment(plot, plot->x.low, focus->threshold, plot->x.high, focus->threshold, INK_ORANGE);
     if (focus->forecast.fan_count)
         plot_vertical(plot, focus->forecast.horizon.epoch, INK_FAINT);
-    if (!plot_cell(plot, plot->x.low, focus->threshold, &column, &row))
-        return;
-    row = clamp_int(row + (rising ? -1 : 1), 0, plot->area.height - 1);
-    draw_format(plot->area, 1, row, STYLE(INK_ORANGE), "to beat %s ",
-                number_rounded(focus->threshold, 4).text);
 }
 
 static void draw_legend(const Study *study, Canvas panel) {
@@ -167,9 +160,9 @@ static void draw_contents(const App *app, const CurvesState *curves) {
     Fan fan = focus->modelled ? fan_of(plot, selected, &focus->forecast) : (Fan){0};
     draw_bands(plot, &fan);
     if (focus->modelled)
-        draw_threshold(plot, focus, study->setup.outcomes[0].goal == GOAL_MAXIMIZE);
+        draw_threshold(plot, focus);
     draw_runs(plot, study, curves->standings.order);
-    plot_curve(plot, fan.lines[FAN_EPOCH], fan.lines[FAN_MEDIAN], fan.count, 123);
+    plot_curve(plot, fan.lines[FAN_EPOCH], fan.lines[FAN_MEDIAN], fan.count, INK_MEDIAN);
     if (selected) {
         draw_curve(plot, selected, INK_BRIGHT);
         mark_end(plot, selected, L'●', STYLE(INK_BRIGHT));
@@ -183,10 +176,14 @@ static void draw_contents(const App *app, const CurvesState *curves) {
 
 void draw_chart(const App *app, CurvesState *curves, Canvas canvas) {
     const Study *study = app_study(app);
-    Canvas inside = panel_draw(canvas, INK_ACCENT, "%s by epoch", study->setup.outcomes[0].name);
+    static const char *const ZOOMS[ZOOM_COUNT] = {"", ", the leaders", ", every value"};
+    bool shown = curves->standings.any_value;
+    Axis values = shown ? value_axis(app, curves) : (Axis){0};
+    Canvas inside = panel_draw(canvas, INK_ACCENT, "%s by epoch%s%s", study->setup.outcomes[0].name,
+                               values.log ? ", log scale" : "", ZOOMS[curves->zoom]);
     curves->plot = (Plot){0};
     draw_legend(study, canvas);
-    if (!curves->standings.count) {
+    if (!shown) {
         draw_notice(inside, app->live ? "The curves appear as the command reports its epochs."
                             : study->setup.problem
                                 ? "Space trains a configuration a little, and p keeps going."
@@ -194,17 +191,14 @@ void draw_chart(const App *app, CurvesState *curves, Canvas canvas) {
                                   "Enter then takes their values.");
         return;
     }
-    curves->plot =
-        plot_axes(inside, epoch_axis(&study->setup, curves), value_axis(app, curves), LABEL_BOTH);
+    curves->plot = plot_axes(inside, epoch_axis(&study->setup, curves), values, LABEL_BOTH);
     draw_contents(app, curves);
-    Phrase notes = {0};
-    phrase_add(&notes, "%s%s", curves->zoomed ? "leaders" : "",
-               !curves->plot.y.log ? ""
-               : curves->zoomed    ? ", log scale"
-                                   : "log scale");
-    if (*notes.text)
-        panel_badge(canvas, STYLE(INK_DIM), notes.text);
-    if (curves->focus.modelled && curves->focus.forecast.fan_count)
+    if (!curves->focus.modelled)
+        return;
+    Phrase threshold = {0};
+    phrase_add(&threshold, "··· to beat %s", number_rounded(curves->focus.threshold, 4).text);
+    panel_badge(canvas, STYLE(INK_ORANGE), threshold.text);
+    if (curves->focus.forecast.fan_count)
         panel_caption(canvas, STYLE(INK_ACCENT), "forecast: median, 50% and 90%");
 }
 

@@ -18,13 +18,16 @@ typedef struct {
     Error refusal; /* why `next` is empty */
 } Verdict;
 
+/* How much of the values' range the chart shows. */
+typedef enum { ZOOM_USUAL, ZOOM_LEADERS, ZOOM_ALL, ZOOM_COUNT } Zoom;
+
 /* What the chart needs to know of all the runs, for the study at `position`. */
 typedef struct {
     int position;
     int *order; /* [study->count]: indices of trials, the best first */
-    int count;  /* of those that have a value */
+    bool any_value;
     int furthest;
-    double best, leading, ordinary; /* the best value, a close rival's, and a usual run's worst */
+    double best, worst[ZOOM_COUNT]; /* the values at the ends of the axis */
     bool spans_decades;
 } Standings;
 
@@ -43,7 +46,8 @@ typedef struct {
     Focus focus;
     int candidate; /* from 1: a new configuration that is looked at instead of a trial; or 0 */
     int seen_trial;
-    bool zoomed, other_scale, log_epochs;
+    Zoom zoom;
+    bool other_scale, log_epochs;
     Plot plot; /* as last drawn, for the mouse */
     Listing ranking;
 } CurvesState;
@@ -60,7 +64,7 @@ const Trial *curves_trial(const App *app, const CurvesState *curves);
 /* The run whose curve passes nearest to a place on the grid, or NULL. */
 const Trial *chart_nearest(const App *app, const CurvesState *curves, int column, int row);
 
-/* Panels, with their borders. */
+/* Panels, with their borders. The chart comes first, as the horizon follows its scale. */
 void draw_chart(const App *app, CurvesState *curves, Canvas canvas);
 void draw_run(const App *app, const CurvesState *curves, Canvas canvas);
 void draw_horizon(const App *app, const CurvesState *curves, Canvas canvas);

@@ -28,9 +28,12 @@ static int choose_lanes(const App *app, int room, int *lanes) {
     return count;
 }
 
+/* A run's start stays in sight where a thaw falls in the same cell. */
 static void draw_span(const Plot *plot, int lane, double from, double to, uint32_t glyph, Ink ink) {
     int first = (int)(axis_share(&plot->x, from) * plot->area.width);
     int last = (int)(axis_share(&plot->x, to) * plot->area.width);
+    const Cell *cell = canvas_cell(plot->area, first, lane);
+    first += cell && cell->style.ink == INK_VIOLET && ink == INK_BLUE;
     draw_fill(canvas_part(plot->area, first, lane, max_int(last - first, 1), 1), glyph, STYLE(ink));
 }
 

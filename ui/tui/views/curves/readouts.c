@@ -49,9 +49,9 @@ static void draw_standing(const App *app, const Trial *trial, Canvas *inside) {
 
 static void draw_prospect(const Focus *focus, Canvas row) {
     const Outlook *end = &focus->forecast.fan[focus->forecast.fan_count - 1];
-    int x =
-        draw_text(row, 0, 0, STYLE(INK_ACCENT, 0, BOLD), forecast_numeral(end, end->median).text);
-    draw_format(row, x, 0, STYLE(INK_DIM), " at epoch %d (%s to %s)", end->epoch,
+    int x = draw_text(row, draw_text(row, 0, 0, STYLE(INK_DIM), "forecast "), 0,
+                      STYLE(INK_ACCENT, 0, BOLD), forecast_numeral(end, end->median).text);
+    draw_format(row, x, 0, STYLE(INK_DIM), " at %d (%s to %s)", end->epoch,
                 forecast_numeral(end, end->low).text, forecast_numeral(end, end->high).text);
 }
 
@@ -94,6 +94,9 @@ void draw_horizon(const App *app, const CurvesState *curves, Canvas canvas) {
     }
     Canvas inside = panel_draw(canvas, INK_ACCENT, "At epoch %d", forecast->horizon.epoch);
     Axis axis = {forecast->borders[0], forecast->borders[THAW_BARS]};
+    /* On a log scale, a tail that runs towards 0 is cut where the chart cuts it. */
+    if (curves->plot.y.log && axis.high > curves->plot.y.low)
+        axis = (Axis){fmax(axis.low, curves->plot.y.low), axis.high, true};
     Axis near = axis_padded(axis, 1);
     axis_include(&axis, clamp(focus->threshold, near.low, near.high));
     Plot plot = plot_axes(inside, axis_padded(axis, 0.04), (Axis){0, 1}, LABEL_X);

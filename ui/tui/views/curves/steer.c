@@ -121,16 +121,17 @@ static void freeze(App *app, void *state) {
     app_report(app, action_freeze(app->session, app->trial, &error), &error);
 }
 
-static void toggle_zoom(App *app, void *state) {
+static void next_zoom(App *app, void *state) {
     (void)app;
-    ((CurvesState *)state)->zoomed ^= true;
+    CurvesState *curves = state;
+    curves->zoom = (curves->zoom + 1) % ZOOM_COUNT;
 }
 
 static void toggle_scale(App *app, void *state) {
     CurvesState *curves = state;
     if (key_is(&app->key, "x"))
         curves->log_epochs ^= true;
-    else if (curves->standings.best > 0 && curves->standings.ordinary > 0)
+    else if (curves->standings.best > 0 && curves->standings.worst[curves->zoom] > 0)
         curves->other_scale ^= true;
     else
         app_say(app, INK_WARN, "a log scale needs values above 0");
@@ -150,7 +151,7 @@ const KeyAction CURVES_ACTIONS[] = {
     {"look ahead", "Left Right", "look at the candidates in turn, new ones too", select_candidate,
      unless_ranked, WAITS, "candidates"},
     {"select best", "*", "select the best run", select_best, unless_selected, WAITS},
-    {"zoom", "Z", "zoom in on the leaders, or out", toggle_zoom, NULL, 0, "zoom"},
+    {"zoom", "Z", "show only the leaders, then every value, then most", next_zoom, NULL, 0, "zoom"},
     {"log scale", "y x", "y puts the values on a log scale, or off it; x the epochs", toggle_scale},
     {0},
 };

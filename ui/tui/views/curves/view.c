@@ -27,10 +27,10 @@ static void draw_compact(const App *app, CurvesState *curves, Canvas canvas) {
     if (trial && trial->reason)
         draw_text(why, 1, 0, STYLE(INK_DIM), trial->reason);
     Canvas bottom = cut_bottom(&canvas, 6);
-    draw_horizon(app, curves, cut_right(&bottom, max_int(bottom.width - DIFFICULTY_WIDTH, 20)));
-    draw_difficulty(curves, bottom);
     Canvas side = cut_right(&canvas, canvas.width / 3);
     draw_chart(app, curves, canvas);
+    draw_horizon(app, curves, cut_right(&bottom, max_int(bottom.width - DIFFICULTY_WIDTH, 20)));
+    draw_difficulty(curves, bottom);
     draw_run(app, curves, cut_top(&side, min_int(study->setup.space.count + 3, side.height - 5)));
     draw_ranking(curves, side);
 }

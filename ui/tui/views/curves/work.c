@@ -8,8 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Zooming shows this many runs' best values. Losses get a log axis from this ratio on. */
-enum { LEADERS = 6, DECADES_RATIO = 30 };
+enum { MOST_SAMPLES = 4096 };
 
 static void compute(void *data, Progress *progress) {
     Verdict *verdict = data;
@@ -55,42 +54,45 @@ static void seek_verdict(App *app, const Verdict *known) {
     jobs_start(app->jobs, &FORECASTING, duplicate(&verdict, 1, sizeof verdict));
 }
 
-static double worst_merit(const Outcome *outcome, const Trial *trial) {
-    double worst = INFINITY;
-    for (int i = 0; i < trial->curve_count; i++)
-        worst = fmin(worst, outcome_merit(outcome, trial->curve[i].value));
-    return worst;
-}
-
 static void rank_runs(Standings *standings, const Study *study) {
-    const Outcome *outcome = &study->setup.outcomes[0];
     double *merits = allocate(study->count, sizeof *merits);
-    double *worst = allocate(study->count, sizeof *worst), least = INFINITY;
     standings->order = reallocate(standings->order, study->count, sizeof *standings->order);
-    standings->count = standings->furthest = 0;
+    standings->furthest = 0;
     for (int i = 0; i < study->count; i++) {
         const Trial *trial = &study->trials[i];
         double result = trial_result(&study->setup, trial, 0, NULL);
-        merits[i] = isnan(result) || trial->excluded ? -INFINITY : outcome_merit(outcome, result);
+        merits[i] = isnan(result) || trial->excluded
+                        ? -INFINITY
+                        : outcome_merit(&study->setup.outcomes[0], result);
         standings->furthest = max_int(standings->furthest, trial->epochs_run);
-        if (isfinite(merits[i]))
-            worst[standings->count++] = worst_merit(outcome, trial);
-        for (int k = 0; k < trial->curve_count; k++)
-            least = fmin(least, trial->curve[k].value);
     }
     order_descending(merits, study->count, standings->order);
-    sort_ascending(worst, standings->count);
-    if (standings->count) {
-        /* Turning a merit again gives the value back. */
-        int rival = standings->order[min_int(LEADERS, standings->count) - 1];
-        standings->best = outcome_merit(outcome, merits[standings->order[0]]);
-        standings->leading = outcome_merit(outcome, merits[rival]);
-        standings->ordinary = outcome_merit(outcome, worst[standings->count / 2]);
-    }
-    standings->spans_decades =
-        standings->count && least > 0 && standings->ordinary >= DECADES_RATIO * standings->best;
-    free(worst);
     free(merits);
+}
+
+/* The worst values are left off the axis, or a few poor runs would flatten those that matter. */
+static void measure_range(Standings *standings, const Study *study) {
+    static const double LEFT_OFF[ZOOM_COUNT] = {0.08, 0.4, 0};
+    double sign = study->setup.outcomes[0].goal == GOAL_MINIMIZE ? -1 : 1, merits[MOST_SAMPLES];
+    long total = 0, seen = 0;
+    int count = 0;
+    Axis range = axis_empty(false);
+    for (int i = 0; i < study->count; i++)
+        total += study->trials[i].curve_count;
+    for (const Trial *trial = study->trials; trial < study->trials + study->count; trial++)
+        for (int i = 0; i < trial->curve_count && !trial->excluded; i++) {
+            axis_include(&range, sign * trial->curve[i].value);
+            if (seen++ % (total / MOST_SAMPLES + 1) == 0)
+                merits[count++] = sign * trial->curve[i].value;
+        }
+    if (!(standings->any_value = count))
+        return;
+    sort_ascending(merits, count);
+    merits[0] = range.low;
+    standings->best = sign * range.high;
+    for (int zoom = 0; zoom < ZOOM_COUNT; zoom++)
+        standings->worst[zoom] = sign * merits[(int)(LEFT_OFF[zoom] * count)];
+    standings->spans_decades = spans_decades(standings->best, standings->worst[ZOOM_USUAL]);
 }
 
 const ThawCandidate *curves_newcomer(const CurvesState *curves) {
@@ -123,8 +125,10 @@ void curves_update(App *app, void *state) {
     CurvesState *curves = state;
     if (curves->standings.position != app->position || curves->seen_trial != app->trial)
         curves->candidate = 0;
-    if (curves->standings.position != app->position)
+    if (curves->standings.position != app->position) {
         rank_runs(&curves->standings, app_study(app));
+        measure_range(&curves->standings, app_study(app));
+    }
     curves->standings.position = app->position;
     curves->seen_trial = app->trial;
     seek_verdict(app, &curves->verdict);
