@@ -14,7 +14,7 @@
 enum { CONFIGS = 200, DIMS = 4, DENOISING_STEPS = DDIM_STEPS / 2 };
 
 const CurveProblem CURVE_PROBLEMS[] = {
-    {"curves-easy", "Learning curves that are much alike and settle early"},
+    {"curves-easy", "Learning curves that keep close together"},
     {"curves-medium", "Learning curves of a usual tuning task"},
     {"curves-hard", "Learning curves that spread widely and cross"},
 };
@@ -32,11 +32,11 @@ const CurveProblem *curve_problem_find(const char *name) {
     return NULL;
 }
 
-/* From the middle of the problem's third of the profiles: the very easiest are all but flat. */
+/* From the easiest, the middle or the hardest tenth of the profiles. */
 static DrawnTask draw_task(const CurveProblem *problem, uint64_t seed) {
     int level = problem - CURVE_PROBLEMS;
     Random random = random_seeded(mix_bits(~seed), level);
-    double share = (level + random_between(&random, 0.3, 0.9)) / CURVE_PROBLEM_COUNT;
+    double share = 0.45 * level + random_between(&random, 0, 0.1);
     return drawn_task_new(&random, profile_by_difficulty(share), CONFIGS, DIMS);
 }
 

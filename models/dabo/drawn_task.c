@@ -7,17 +7,27 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* A profile opens with the task's three features, then its final levels at these quantiles. */
+/* A profile opens with the task's three features, then its final levels at these quantiles.
+ * Later come a low and a high quantile of its first values. */
 static const double QUANTILES[] = {0, 0.03, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.95, 0.98, 1};
-enum { PROFILE_LEVELS = FEATURE_VARIANCE };
+enum { PROFILE_LEVELS = FEATURE_VARIANCE, PROFILE_FIRSTS = 25 };
+
+/* How much a study magnifies the task: roughly until a rise from an ordinary first value to the
+ * best fills a quarter of the scale, or the room that is left fills all of it. */
+static double magnification(const float *profile) {
+    double first = (profile[PROFILE_FIRSTS] + profile[PROFILE_FIRSTS + 1] + 4) / 8;
+    double best = (profile[PROFILE_LEVELS + COUNT_OF(QUANTILES) - 1] + 2) / 4;
+    return 1 / fmax(fmin(4 * (best - first), 1 - first), 1e-3);
+}
 
 int profile_by_difficulty(double share) {
     double scores[DIFFUSION_PROFILES];
     int order[DIFFUSION_PROFILES];
     for (int i = 0; i < DIFFUSION_PROFILES; i++) {
+        const float *profile = diffusion_profile(i);
         Difficulty difficulty = {0};
         for (int k = 0; k < PROFILE_LEVELS; k++)
-            difficulty.features[k] = feature_expand(k, 2 * diffusion_profile(i)[k] + 3);
+            difficulty.features[k] = magnification(profile) * feature_expand(k, 2 * profile[k] + 3);
         da_pfn_rate(&difficulty);
         scores[i] = difficulty.scores[LEVEL_TASK];
     }

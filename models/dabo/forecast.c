@@ -1,6 +1,5 @@
 #include "models/dabo/forecast.h"
 
-#include "models/base/stats.h"
 #include "models/nn/simd.h"
 
 VECTORISED double forecast_above(const Forecast *forecast, double value) {
@@ -40,18 +39,4 @@ double forecast_quantile(const Forecast *forecast, double share) {
             high = middle;
     }
     return (low + high) / 2;
-}
-
-double forecast_log_density(const Forecast *forecast, double value) {
-    double bar = clamp(floor(value * FORECAST_BARS), 0, FORECAST_BARS - 1), mass = 0;
-    for (int k = 0; k < FORECAST_COMPONENTS; k++) {
-        double width = 1.0 / FORECAST_BARS / forecast->scale[k];
-        double low = (bar - (double)forecast->centre[k] * FORECAST_BARS) * width;
-        /* As a product, since a difference of two probabilities would lose the far tails. */
-        double above = 1 / (1 + exp(low)), below = 1 / (1 + exp(-low - width));
-        mass += forecast->weight[k] * (bar == 0                   ? below
-                                       : bar == FORECAST_BARS - 1 ? above
-                                                                  : above * below * -expm1(-width));
-    }
-    return log(fmax(mass, 1e-300) * FORECAST_BARS);
 }

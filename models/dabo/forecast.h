@@ -1,6 +1,7 @@
 /* The DA-PFN's forecast of one value: a mixture of logistics, whose tails count as 0 and 1. */
 #pragma once
 
+/* The network was trained to read the mixture as FORECAST_BARS equal bars. */
 enum { FORECAST_COMPONENTS = 8, FORECAST_BARS = 1000 };
 
 typedef struct {
@@ -13,5 +14,3 @@ double forecast_above(const Forecast *forecast, double value);
 double forecast_excess(const Forecast *forecast, double value);
 double forecast_mean(const Forecast *forecast);
 double forecast_quantile(const Forecast *forecast, double share);
-/* The log density of the one among FORECAST_BARS equal bars that holds the value. */
-double forecast_log_density(const Forecast *forecast, double value);

@@ -135,16 +135,15 @@ Test(dabo, warping_equals_the_textbook_recurrence) {
 
 Test(dabo, a_forecast_agrees_with_its_own_bars) {
     Forecast said = {{0.5f, 0.3f, 0.2f}, {0.4f, 0.98f, -0.1f}, {0.03f, 0.05f, 0.1f, 1, 1, 1, 1, 1}};
-    double total = 0, mean = 0, excess = 0, above = 0;
+    double mean = 0, excess = 0, above = 0;
     for (int bar = 0; bar < FORECAST_BARS; bar++) {
         double value = (bar + 0.5) / FORECAST_BARS;
-        double mass = exp(forecast_log_density(&said, value)) / FORECAST_BARS;
-        total += mass;
+        double mass = (bar ? forecast_above(&said, (double)bar / FORECAST_BARS) : 1) -
+                      forecast_above(&said, (bar + 1.0) / FORECAST_BARS);
         mean += mass * value;
         excess += mass * fmax(value - 0.45, 0);
         above += mass * (value > 0.45);
     }
-    cr_expect_float_eq(total, 1, 1e-5);
     cr_expect_float_eq(forecast_mean(&said), mean, 2e-4);
     cr_expect_float_eq(forecast_excess(&said, 0.45), excess, 2e-4);
     cr_expect_float_eq(forecast_above(&said, 0.45), above, 1e-5);
