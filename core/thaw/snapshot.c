@@ -94,19 +94,19 @@ static void fill_fan(const ThawModel *model, const Option *option, ThawForecast 
         out->fan[i] = outlook_of(&model->scale, &forecasts[i], out->fan[i].epoch);
 }
 
-/* The central 96%. Where that reaches an end of the scale, the end bar holds the tail. */
+/* The central 96%, in bars that are equal on the model's scale, since a loss may span decades.
+ * Where that reaches an end of the scale, the end bar holds the tail. */
 static void fill_bars(const MetricScale *scale, const Forecast *forecast, ThawForecast *out) {
-    double low = value_at(scale, forecast, 0.02), high = value_at(scale, forecast, 0.98);
-    if (high <= low)
-        high = low + 1e-3 * scale->unit;
-    double before = 0.02;
-    out->borders[0] = low;
-    for (int i = 0; i < THAW_BARS; i++) {
-        out->borders[i + 1] = low + (high - low) * (i + 1) / THAW_BARS;
-        double above = forecast_above(forecast, scale_to_unit(scale, out->borders[i + 1]));
-        double below = i + 1 == THAW_BARS ? 0.98 : scale->sign > 0 ? 1 - above : above;
-        below = clamp(below, before, 0.98);
-        out->mass[i] = below - before;
+    double high = fmax(forecast_quantile(forecast, 0.98), scale->lowest + 1e-4);
+    double low = clamp(forecast_quantile(forecast, 0.02), scale->lowest, high - 1e-4), before = 0;
+    for (int i = 0; i <= THAW_BARS; i++) {
+        double place = low + (high - low) * i / THAW_BARS;
+        double below = i == 0           ? 0.02
+                       : i == THAW_BARS ? 0.98
+                                        : clamp(1 - forecast_above(forecast, place), before, 0.98);
+        out->borders[scale->sign > 0 ? i : THAW_BARS - i] = scale_from_unit(scale, place);
+        if (i)
+            out->mass[scale->sign > 0 ? i - 1 : THAW_BARS - i] = below - before;
         before = below;
     }
 }

@@ -49,7 +49,7 @@ typedef struct {
     int fan_count;            /* 0 for a run that has reached the end or diverged */
     Outlook horizon;          /* at the epoch by which the rule judges it */
     double chance;            /* of passing the threshold there */
-    double borders[THAW_BARS + 1], mass[THAW_BARS]; /* there; equal bars, ascending */
+    double borders[THAW_BARS + 1], mass[THAW_BARS]; /* there; ascending, of uneven width */
 } ThawForecast;
 
 /* For the trial with that number or, if it is 0, for a new configuration at `point`. */

@@ -355,6 +355,12 @@ Test(thaw, the_first_candidate_is_the_decision_and_the_fan_follows_the_truth) {
         cr_expect_float_eq(at->median, truth, at->high - at->low, "epoch %d", at->epoch);
     }
     cr_expect_lt(forecast.fan[15].median, forecast.fan[0].median);
+    double better = 0.02;
+    for (int i = 0; i < THAW_BARS; i++) {
+        cr_expect_lt(forecast.borders[i], forecast.borders[i + 1]);
+        better += forecast.mass[i] * (forecast.borders[i] < forecast.horizon.lower);
+    }
+    cr_expect_float_eq(better, 0.25, 0.06);
     cr_expect_float_eq(mean_of(forecast.mass, THAW_BARS) * THAW_BARS, 0.96, 1e-6);
     thaw_snapshot_free(snapshot);
     study_free(study);
