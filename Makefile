@@ -24,6 +24,9 @@ SOURCE_FLAGS = -std=gnu11 -I. -D_GNU_SOURCE -DCAIRN_VERSION='"$(VERSION)"' $(lib
 	-Wno-missing-field-initializers
 ifneq ($(findstring gcc version,$(shell $(CC) -v 2>&1)),)
 SOURCE_FLAGS_CC := -Wno-format-truncation
+else
+# clang leaves scalar the marked loops that call the maths library, and would say so.
+SOURCE_FLAGS_CC := -Wno-pass-failed
 endif
 LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) -lcsv -lunistring -lm -pthread
 COMPILE = $(CC) $(SOURCE_FLAGS) $(SOURCE_FLAGS_CC) $(CPPFLAGS) $(CFLAGS) $(EXTRA_FLAGS)
