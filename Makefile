@@ -13,7 +13,8 @@ BUILD_PACKAGES := gcc libc6-dev pkgconf libncurses-dev libtermkey-dev libopenbla
 	libsqlite3-dev libjansson-dev libcsv-dev libmuparser-dev libuchardet-dev libunistring-dev \
 	lowdown
 TEST_PACKAGES := libcriterion-dev tmux sqlite3 procps
-LIBRARIES := ncursesw termkey openblas sqlite3 jansson muparser uchardet
+# OpenBLAS comes first because most symbols looked up at start-up are its own.
+LIBRARIES := openblas muparser sqlite3 ncursesw termkey jansson uchardet
 
 # Asked once, on first use: the packages may not be there when this file is read.
 library_flags = $(eval library_flags := \
@@ -26,7 +27,7 @@ ifneq ($(findstring gcc version,$(shell $(CC) -v 2>&1)),)
 SOURCE_FLAGS_CC := -Wno-format-truncation
 else
 # clang leaves scalar the marked loops that call the maths library, and would say so.
-SOURCE_FLAGS_CC := -Wno-pass-failed
+SOURCE_FLAGS_CC := -Wno-pass-failed -Wno-format-zero-length
 endif
 LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) -lcsv -lunistring -lm -pthread
 COMPILE = $(CC) $(SOURCE_FLAGS) $(SOURCE_FLAGS_CC) $(CPPFLAGS) $(CFLAGS) $(EXTRA_FLAGS)
@@ -193,7 +194,7 @@ $(BUILD)/cairn-bench: $(call objects_of,$(BENCH_SOURCES)) $(LIBRARY)
 	@$(LINK) $^ $(LDLIBS) -o $@
 
 # ONLY='name ...' picks benchmarks; DATA=dir holds the public tables and curves.
-bench: $(BUILD)/cairn $(BUILD)/cairn-bench
+bench: $(BUILD)/cairn $(TOOLS) $(BUILD)/cairn-bench
 	@CAIRN_BUILD=$(abspath $(BUILD)) DATA='$(DATA)' $(BUILD)/cairn-bench $(ONLY)
 
 # Linters

@@ -104,6 +104,10 @@ static size_t translate_token(Translation *t, const char *text, Error *error) {
 }
 
 char *expression_translate(const Space *space, const char *text, Error *error) {
+    if (!space->count) {
+        error_set(error, STATUS_USAGE, "there are no parameters for it to use; give them with -p");
+        return NULL;
+    }
     if (strlen(text) > MAX_EXPRESSION) {
         error_set(error, STATUS_USAGE, "it is longer than %d bytes", MAX_EXPRESSION);
         return NULL;

@@ -2,6 +2,7 @@
 
 #include "models/base/memory.h"
 
+#include <errno.h>
 #include <iconv.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -11,6 +12,8 @@
 /* uchardet is sure of an encoding only after six characters beyond ASCII, and a table may have just
  * one, in a header such as "conc (µM)". So it is shown the lines around the first, six times. */
 enum { SAMPLE_BYTES = 8192, SHOWINGS = 6 };
+/* Room for a text to grow as it becomes UTF-8, before more is found. */
+enum { SPARE_BYTES = 1 << 16 };
 
 static char *detect(const char *bytes, size_t size) {
     size_t first = 0;
@@ -42,10 +45,18 @@ static char *convert(const char *bytes, size_t size, const char *encoding, Error
                   encoding);
         return NULL;
     }
-    size_t room = 4 * size;
-    char *text = allocate(room + 1, 1), *in = (char *)bytes, *out = text;
-    bool whole = iconv(converter, &in, &size, &out, &room) != (size_t)-1 &&
-                 iconv(converter, NULL, NULL, &out, &room) != (size_t)-1;
+    char *text = NULL, *in = (char *)bytes, *out = NULL;
+    bool whole;
+    size_t used = 0;
+    do {
+        size_t room = size + SPARE_BYTES;
+        text = reallocate(text, used + room + 1, 1);
+        out = text + used;
+        whole = iconv(converter, &in, &size, &out, &room) != (size_t)-1 &&
+                iconv(converter, NULL, NULL, &out, &room) != (size_t)-1;
+        used = out - text;
+    } while (!whole && errno == E2BIG);
+    *out = '\0';
     iconv_close(converter);
     const char *stop = text + strlen(text);
     if (whole && stop == out)

@@ -21,13 +21,20 @@ static const double MIXTURE_SLACK = 0.021;
 static double *read_numbers(const Table *table, int column, int *count, Error *error) {
     SettingColumn reader = {table, column, &(Param){.kind = PARAM_RANGE}};
     double *numbers = allocate(table->rows, sizeof *numbers);
+    TextSet cells = {0};
     int found = 0;
-    for (int row = 0; row < table->rows; row++) {
-        if (!setting_read(&reader, row, &numbers[found], error)) {
-            free(numbers);
-            return NULL;
-        }
+    bool sound = true;
+    for (int row = 0; sound && row < table->rows; row++) {
+        int before = cells.count;
+        if (text_set_add(&cells, table_cell(table, row, column)) < before)
+            continue;
+        sound = setting_read(&reader, row, &numbers[found], error);
         found += !isnan(numbers[found]);
+    }
+    text_set_free(&cells);
+    if (!sound) {
+        free(numbers);
+        return NULL;
     }
     sort_ascending(numbers, found);
     *count = 0;

@@ -7,6 +7,7 @@
 #include "sessions/table/match.h"
 #include "sessions/table/remarks.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,6 +22,7 @@ typedef struct {
 } Tally;
 
 typedef struct {
+    const Session *session;
     const Table *table;
     const ImportOptions *options;
     Trial *formers;
@@ -257,30 +259,67 @@ static void summarise(char **text, const Rows *rows, const Tally *tally) {
     remark_reading(text, rows->table);
 }
 
+/* Names the table's content, and how it is read, in the history. The caller frees it. */
+static char *write_checksum(const Table *table, const ImportOptions *options) {
+    uint64_t hash = options->epoch_base;
+    for (int i = 0; i < options->setting_count; i++)
+        hash = text_hash(hash, options->settings[i]);
+    for (int c = 0; c < table->columns; c++)
+        hash = text_hash(hash + table->marks[c], table->names[c]);
+    for (size_t i = 0; i < (size_t)table->rows * table->columns; i++)
+        hash = text_hash(hash, table->cells[i]);
+    return format_text("(checksum %012" PRIx64 ")", hash >> 16);
+}
+
+/* Matching alone cannot tell: once another tool's rows are trials here, its numbers and replicates
+ * can look like a run sheet for them. */
+static bool was_imported(const Import *import, const char *checksum) {
+    if (import->options->again || import->options->overwrite)
+        return false;
+    for (int position = session_position(import->session); position; position--) {
+        const Action *action = session_action(import->session, position);
+        if (action->live && action->kind == ACTION_IMPORT && strstr(action->summary, checksum))
+            return true;
+    }
+    return false;
+}
+
+static bool take_rows(Change *change, const Import *import, const Rows *rows, Tally *tally,
+                      Error *error) {
+    Pairing *pairings = allocate(rows->count, sizeof *pairings);
+    /* Another process may have changed the space since the former trials were gathered. */
+    int formers = import->former_width == rows->study->setup.space.count ? import->former_count : 0;
+    bool sound = match_rows(rows, import->formers, formers, pairings, error);
+    if (sound)
+        apply(change, rows, pairings, tally);
+    free(pairings);
+    return sound;
+}
+
 static bool decide(Change *change, const Study *study, void *context, Error *error) {
     Import *import = context;
     Rows *rows = rows_read(study, import->table, import->options, error);
     if (!rows)
         return table_doubt(import->table, error);
-    Pairing *pairings = allocate(rows->count, sizeof *pairings);
-    /* Another process may have changed the space since the former trials were gathered. */
-    int formers = import->former_width == study->setup.space.count ? import->former_count : 0;
-    bool sound = match_rows(rows, import->formers, formers, pairings, error);
+    char *checksum = write_checksum(import->table, import->options);
+    bool repeated = was_imported(import, checksum);
+    Tally tally = {0};
+    for (int i = 0; repeated && i < rows->count; i++)
+        tally.known += !row_is_blank(&rows->items[i]);
+    bool sound = repeated || take_rows(change, import, rows, &tally, error);
     if (sound) {
-        Tally tally = {0};
-        apply(change, rows, pairings, &tally);
         import->summary = headline(import->table, &tally);
-        change_describe(change, "%s", import->summary);
+        change_describe(change, "%.200s %s", import->summary, checksum);
         summarise(&import->summary, rows, &tally);
     }
-    free(pairings);
+    free(checksum);
     rows_free(rows);
     return sound;
 }
 
 bool import_table(Session *session, const Table *table, const ImportOptions *options,
                   char **summary, Error *error) {
-    Import import = {.table = table, .options = options ? options : &(ImportOptions){0}};
+    Import import = {session, table, options ? options : &(ImportOptions){0}};
     bool sound = session_refresh(session, NULL, error) && find_formers(session, &import, error);
     import.former_width = session_study(session)->setup.space.count;
     sound = sound && session_change(session, ACTION_IMPORT, decide, &import, error);

@@ -3,6 +3,7 @@
 #include "core/text.h"
 #include "models/base/memory.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -52,7 +53,30 @@ void text_narrow(char *text) {
     *to = '\0';
 }
 
+/* Most cells are a few digits and perhaps the mark. Up to 15 digits, both terms of the division
+ * are exact, so it rounds as strtod() does, in a tenth of the time. */
+static bool read_short(const char *text, char mark, double *value) {
+    double whole = 0, divisor = 1;
+    int digits = 0;
+    for (bool fraction = false; *text; text++)
+        if (*text == mark && !fraction) {
+            fraction = true;
+        } else if (*text >= '0' && *text <= '9' && digits++ < DBL_DIG) {
+            whole = 10 * whole + (*text - '0');
+            divisor *= fraction ? 10 : 1;
+        } else {
+            return false;
+        }
+    if (digits)
+        *value = whole / divisor;
+    return digits;
+}
+
 bool numeral_read(const char *text, char mark, double *value) {
+    if (*text >= 'A' && *text <= 'z' && !strchr("iInN", *text)) /* a word, and not inf or nan */
+        return false;
+    if (read_short(text, mark, value))
+        return true;
     char narrow[MAX_NUMERAL], plain[MAX_NUMERAL];
     if (!memccpy(narrow, text, '\0', sizeof narrow))
         return false;

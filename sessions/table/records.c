@@ -72,6 +72,11 @@ static size_t line_length(const char *text, int *lines) {
     return length + returns + feed;
 }
 
+/* libcsv holds a whole cell before handing it over, so an endless one is stopped here. */
+static void *grow_cell(void *cell, size_t size) {
+    return size > (size_t)2 * MAX_CELL_BYTES ? NULL : reallocate(cell, size, 1);
+}
+
 /* libcsv is fed a line at a time, which gives line numbers. A stray quote within one line, as in
  * 5" pipe, is text; a cell that runs over lines must be well formed, or it could swallow rows. */
 static bool split(const char *text, int line, int most, Records *records, Error *error) {
@@ -81,6 +86,7 @@ static bool split(const char *text, int line, int most, Records *records, Error 
     csv_init(&parser, 0);
     csv_set_delim(&parser, records->delimiter);
     csv_set_blk_size(&parser, MAX_CELL_BYTES);
+    csv_set_realloc_func(&parser, grow_cell);
     bool sound = true;
     while (*text && sound && !splitter.failed && records->count < most) {
         bool within = parser.quoted;
@@ -95,6 +101,8 @@ static bool split(const char *text, int line, int most, Records *records, Error 
         text += length;
         line += lines;
     }
+    if (csv_error(&parser) == CSV_ENOMEM && !parser.quoted)
+        refuse(&splitter, "bytes in a cell", MAX_CELL_BYTES);
     csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
     sound = sound && !csv_fini(&parser, end_cell, end_record, &splitter);
     csv_free(&parser);

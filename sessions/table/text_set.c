@@ -12,11 +12,14 @@ void text_set_free(TextSet *set) {
     *set = (TextSet){0};
 }
 
+uint64_t text_hash(uint64_t before, const char *text) {
+    for (; *text; text++)
+        before = (before ^ (unsigned char)*text) * 0x100000001b3;
+    return mix_bits(before + 1);
+}
+
 static int *slot_of(const TextSet *set, const char *text) {
-    uint64_t hash = 0;
-    for (const char *byte = text; *byte; byte++)
-        hash = (hash ^ (unsigned char)*byte) * 0x100000001b3;
-    for (hash = mix_bits(hash);; hash++) {
+    for (uint64_t hash = text_hash(0, text);; hash++) {
         int *slot = &set->slots[hash & (set->capacity - 1)];
         if (!*slot || !strcmp(set->texts[*slot - 1], text))
             return slot;

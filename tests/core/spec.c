@@ -1,4 +1,5 @@
 #include "core/spec.h"
+#include "core/expression.h"
 #include "models/base/memory.h"
 #include "models/base/random.h"
 
@@ -137,4 +138,10 @@ Test(spec, numbers_are_decimal_and_whole) {
     for (int i = 0; i < COUNT_OF(REFUSED); i++)
         cr_expect_not(number_parse(REFUSED[i], &value), "%s", REFUSED[i]);
     cr_expect_str_eq(number_exact(0.1 + 0.2).text, "0.30000000000000004");
+}
+
+Test(spec, an_expression_needs_parameters) {
+    Error error;
+    cr_assert_null(expression_new(&(Space){0}, "min(a,b)", &error));
+    cr_assert(strstr(error.message, "no parameters"));
 }

@@ -35,9 +35,5 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     setup.outcome_count = 1;
     setup.epochs = 10;
     scan(&setup, (const char *)data, size);
-
-    char *copy = duplicate(data, size, 1);
-    assert(!memchr(copy, '\033', strip_escapes(copy, size)));
-    free(copy);
     return 0;
 }

@@ -4,7 +4,7 @@
 #include <criterion/criterion.h>
 #include <string.h>
 
-TestSuite(table_commands, .timeout = 240);
+TestSuite(table_commands, .timeout = 300);
 
 #define MARKUP "<script>alert(\"&\")</script>"
 

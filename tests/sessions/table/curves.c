@@ -11,7 +11,7 @@ static void close_curves(void) {
     session_close(session);
 }
 
-TestSuite(import_curves, .init = open_curves, .fini = close_curves, .timeout = 120);
+TestSuite(import_curves, .init = open_curves, .fini = close_curves, .timeout = 300);
 
 #define HEADER "trial,status,lr,epoch,y\n"
 

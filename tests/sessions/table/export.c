@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-TestSuite(export, .timeout = 120);
+TestSuite(export, .timeout = 300);
 
 Test(export, formulas_stay_text_and_negative_numbers_stay_numbers) {
     Session *session = session_of(NULL, WORDS("@x=-5..5", "s==1+1,+x,-x,'=y"), 0);

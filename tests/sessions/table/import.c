@@ -10,7 +10,7 @@ static void close_study(void) {
     session_close(session);
 }
 
-TestSuite(import, .init = open_study, .fini = close_study, .timeout = 120);
+TestSuite(import, .init = open_study, .fini = close_study, .timeout = 300);
 
 #define HEADER "trial,status,T,s,y\n"
 

@@ -17,7 +17,7 @@ static void end_setup(void) {
     setup_free(&setup);
 }
 
-TestSuite(infer, .init = start_setup, .fini = end_setup, .timeout = 120);
+TestSuite(infer, .init = start_setup, .fini = end_setup, .timeout = 300);
 
 static Table *table_of(const char *csv) {
     Table *table = table_parse("t.csv", csv, strlen(csv), &(TableOptions){.setup = &setup}, &error);

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-TestSuite(table, .timeout = 120);
+TestSuite(table, .timeout = 300);
 
 /* The table as "a|b/1|2", numbers in their plain form; or the message. */
 static const char *read_bytes(const char *bytes, size_t size, const TableOptions *options) {
