@@ -144,7 +144,7 @@ static int hint_tables(const App *app, const KeyAction *tables[MAX_GROUPS]) {
 /* Where a run supplies the results, the keys for typing them are no longer offered. */
 static const char *hint_of(const App *app, const KeyAction *action) {
     Key key = key_named(action->keys);
-    if (!action->hint || (app->live && key_is(&key, "n Enter")))
+    if (!action->hint || (app->live && !live_state(app->live)->over && key_is(&key, "n Enter")))
         return NULL;
     return app->playing && key_is(&key, "p") ? "pause" : action->hint;
 }
@@ -179,10 +179,10 @@ void app_draw(App *app, int width, int height) {
     }
     if (app->session)
         draw_header(app, &body);
-    draw_footer(app, cut_bottom(&body, 1));
-    Canvas status = cut_bottom(&body, 1);
+    Canvas footer = cut_bottom(&body, 1), status = cut_bottom(&body, 1);
     app->view->draw(app, app_state(app, app->view), body);
     draw_status(app, status, body);
+    draw_footer(app, footer);
     if (app->dialog.data) {
         app->grid.hotspot_count = 0;
         app->dialog.draw(app->dialog.data, screen);

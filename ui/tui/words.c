@@ -48,6 +48,19 @@ Phrase count_phrase(const Study *study) {
     return phrase;
 }
 
+Phrase stint_phrase(int from_epoch, int to_epoch, bool named) {
+    Phrase phrase = {0};
+    bool several = to_epoch > from_epoch + 1;
+    phrase_add(&phrase, "%s%d", !named ? "" : several ? "epochs " : "epoch ", from_epoch + 1);
+    if (several)
+        phrase_add(&phrase, "–%d", to_epoch);
+    return phrase;
+}
+
+const char *reason_text(const char *reason) {
+    return reason ? reason : "Your own choice.";
+}
+
 Phrase age_phrase(int64_t then) {
     enum { MINUTE = 60, HOUR = 60 * MINUTE, DAY = 24 * HOUR };
     double seconds = (double)time(NULL) - (double)then;

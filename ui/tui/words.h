@@ -15,6 +15,10 @@ void phrase_add(Phrase *phrase, const char *format, ...) __attribute__((format(p
 Phrase goal_phrase(const Setup *setup);
 /* "23 done, 1 pending", or "12 runs, 93 epochs" */
 Phrase count_phrase(const Study *study);
+/* "epochs 4–6", or "4–6" unless `named`. */
+Phrase stint_phrase(int from_epoch, int to_epoch, bool named);
+/* Why a trial was run, also where cairn gave no reason. */
+const char *reason_text(const char *reason);
 /* "5 min ago" */
 Phrase age_phrase(int64_t then);
 

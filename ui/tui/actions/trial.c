@@ -120,7 +120,7 @@ static Form *open_trial_form(App *app, const Trial *trial, const char *verb, Sub
     Phrase title = {0};
     phrase_add(&title, "%s trial %d", verb, trial->id);
     if (setup->epochs && trial->status == TRIAL_PENDING)
-        phrase_add(&title, ", epochs %d to %d", trial->epochs_run + 1, trial->to_epoch);
+        phrase_add(&title, ", %s", stint_phrase(trial->epochs_run, trial->to_epoch, true).text);
     app->trial = trial->id;
     Form *form = form_open(app, title.text, NULL, submit, trial->id);
     add_outcomes(form, setup, trial, required);

@@ -81,17 +81,25 @@ static Axis objective_axis(const Front *front, int objective) {
     return axis_padded(axis, 0.06);
 }
 
-/* With two objectives, the edge of what has been reached. A target folds its axis, so has none. */
-static void draw_stairs(const Front *front, const Plot *plot, int across) {
+/* With two objectives, shades all that the front beats. A target folds its axis, so has none. */
+static void shade_beaten(const Front *front, const Plot *plot, int across) {
     const Setup *setup = &app_study(front->app)->setup;
     if (setup_objectives(setup) > 2 || setup->outcomes[0].goal == GOAL_TARGET ||
         setup->outcomes[1].goal == GOAL_TARGET)
         return;
-    for (int row = 1; row < front->count; row++) {
-        const double *from = member(front, row - 1)->values, *to = member(front, row)->values;
-        const double corner[] = {to[0], from[1]};
-        plot_segment(plot, from[across], from[!across], corner[across], corner[!across], INK_GOOD);
-        plot_segment(plot, corner[across], corner[!across], to[across], to[!across], INK_GOOD);
+    double worst[2];
+    for (int i = 0; i < 2; i++) {
+        const Axis *axis = i == across ? &plot->x : &plot->y;
+        worst[i] = setup->outcomes[i].goal == GOAL_MAXIMIZE ? axis->low : axis->high;
+    }
+    for (int row = 0; row < front->count; row++) {
+        const double *own = member(front, row)->values;
+        int next = row + (across ? -1 : 1); /* the one that is worse across the plot */
+        double end =
+            (next >= 0 && next < front->count ? member(front, next)->values : worst)[across];
+        double x[] = {fmin(own[across], end), fmax(own[across], end)};
+        double low = fmin(own[!across], worst[!across]), high = fmax(own[!across], worst[!across]);
+        plot_band(plot, x, (double[]){low, low}, (double[]){high, high}, 2, INK_BAND);
     }
 }
 
@@ -111,6 +119,7 @@ static Plot draw_pair(const Front *front, int across, Canvas canvas) {
     }
     Plot plot =
         plot_axes(inside, objective_axis(front, across), objective_axis(front, up), LABEL_BOTH);
+    shade_beaten(front, &plot, across);
     if (outcomes[across].goal == GOAL_TARGET)
         plot_vertical(&plot, outcomes[across].target, INK_FAINT);
     if (outcomes[up].goal == GOAL_TARGET)
@@ -118,11 +127,10 @@ static Plot draw_pair(const Front *front, int across, Canvas canvas) {
     bool crowded = study->count > plot.area.width * plot.area.height / 6;
     for (const Trial *trial = study->trials; trial < study->trials + study->count; trial++)
         if (crowded)
-            plot_point(&plot, trial->values[across], trial->values[up], INK_FAINT);
+            plot_point(&plot, trial->values[across], trial->values[up], INK_DIM);
         else
             plot_mark(&plot, trial->values[across], trial->values[up],
-                      trial_counts(&study->setup, trial) ? L'•' : L'×', STYLE(INK_FAINT));
-    draw_stairs(front, &plot, across);
+                      trial_counts(&study->setup, trial) ? L'•' : L'×', STYLE(INK_DIM));
     for (int row = 0; row < front->count; row++)
         plot_mark(&plot, member(front, row)->values[across], member(front, row)->values[up], L'●',
                   STYLE(INK_GOOD));

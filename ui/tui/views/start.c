@@ -4,6 +4,7 @@
 #include "models/base/stats.h"
 #include "ui/tui/demos.h"
 #include "ui/tui/recent.h"
+#include "ui/tui/views/curves/sample.h"
 #include "ui/tui/views/views.h"
 #include "ui/tui/widgets/heatmap.h"
 #include "ui/tui/widgets/listing.h"
@@ -11,6 +12,7 @@
 #include "ui/tui/words.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* The rows are the recent studies, then DOORS, then the demos. */
@@ -19,6 +21,7 @@ typedef struct {
     Recent recent[MAX_RECENT];
     int recent_count;
     Listing listing;
+    CurveSample sample;
 } Start;
 
 static const struct {
@@ -34,6 +37,18 @@ static int first_demo(const Start *start) {
     return start->recent_count + COUNT_OF(DOORS);
 }
 
+/* The drawn task that is selected, or NULL. */
+static const CurveProblem *selected_curves(const Start *start) {
+    int demo = start->listing.selected - first_demo(start);
+    return demo >= 0 ? curve_problem_find(demo_at(demo).name) : NULL;
+}
+
+static void adopt_sample(App *app, void *data) {
+    ((Start *)app_state(app, &START_VIEW))->sample = *(CurveSample *)data;
+}
+
+static const JobKind SAMPLING = {"drawing curves", sample_compute, adopt_sample, free};
+
 static void update(App *app, void *state) {
     Start *start = state;
     app->from_start = true;
@@ -41,6 +56,9 @@ static void update(App *app, void *state) {
         start->recent_count = recent_load(start->recent);
     start->loaded = true;
     start->listing.rows = first_demo(start) + demo_count();
+    const CurveProblem *curves = selected_curves(start);
+    if (curves && curves != start->sample.problem && !jobs_running(app->jobs, &SAMPLING))
+        jobs_start(app->jobs, &SAMPLING, duplicate(&(CurveSample){curves}, 1, sizeof(CurveSample)));
 }
 
 static void release(void *state) {
@@ -130,6 +148,8 @@ static void draw_preview(const Start *start, Canvas canvas) {
     const Problem *problem = demo >= 0 ? problem_find(demo_at(demo).name) : NULL;
     if (problem) {
         draw_problem(problem, canvas);
+    } else if (selected_curves(start)) {
+        draw_sample(&start->sample, selected_curves(start), canvas);
     } else if (row < start->recent_count) {
         Canvas inside = canvas_inset(
             panel_draw(canvas, INK_GOOD, "%s", basename(start->recent[row].path)), 2, 1);

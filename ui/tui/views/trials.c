@@ -191,7 +191,7 @@ static void draw_selected(const App *app, Canvas canvas, bool with_settings) {
                           : 0;
     if (trial->note)
         y = draw_wrapped(inside, y, STYLE(INK_TEXT), trial->note) + with_settings;
-    draw_wrapped(inside, y, STYLE(INK_DIM), trial->reason ? trial->reason : "Your own choice.");
+    draw_wrapped(inside, y, STYLE(INK_DIM), reason_text(trial->reason));
 }
 
 static void draw(App *app, void *state, Canvas canvas) {

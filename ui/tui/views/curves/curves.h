@@ -76,5 +76,3 @@ void draw_decisions(const App *app, Canvas canvas);
 
 /* A pending run is "training". */
 const char *run_state_name(TrialStatus status);
-/* "epochs 4–6", or "4–6" unless `named`. */
-Phrase stint_phrase(int from_epoch, int to_epoch, bool named);

@@ -101,10 +101,6 @@ static const Stint *stint_at(const Study *study, int row) {
     return &study->stints[study->stint_count - 1 - row];
 }
 
-static const char *stint_reason(const Stint *stint) {
-    return stint->reason ? stint->reason : "Your own choice.";
-}
-
 static void fill(const void *context, int row, int column, Item *item) {
     const App *app = context;
     const Study *study = app_study(app);
@@ -118,7 +114,7 @@ static void fill(const void *context, int row, int column, Item *item) {
         item_set(item, INK_TEXT, "%s", stint_phrase(stint->from_epoch, stint->to_epoch, true).text);
     else
         item_set(item, stint->trial == app->trial ? INK_TEXT : INK_FAINT, "%s",
-                 stint_reason(stint));
+                 reason_text(stint->reason));
 }
 
 static void draw_log(const App *app, Listing *listing, Canvas canvas) {
@@ -166,7 +162,7 @@ static void draw(App *app, void *state, Canvas canvas) {
         canvas_inset(panel_draw(why, INK_ACCENT, "Why trial %d, %s", stint->trial,
                                 stint_phrase(stint->from_epoch, stint->to_epoch, true).text),
                      1, 0),
-        0, STYLE(INK_TEXT), stint_reason(stint));
+        0, STYLE(INK_TEXT), reason_text(stint->reason));
 }
 
 static void steer(App *app, void *state, const Key *key) {

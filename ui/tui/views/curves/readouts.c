@@ -9,15 +9,6 @@
 
 static const char NO_FORECAST[] = "comes with the first value";
 
-Phrase stint_phrase(int from_epoch, int to_epoch, bool named) {
-    Phrase phrase = {0};
-    bool several = to_epoch > from_epoch + 1;
-    phrase_add(&phrase, "%s%d", !named ? "" : several ? "epochs " : "epoch ", from_epoch + 1);
-    if (several)
-        phrase_add(&phrase, "–%d", to_epoch);
-    return phrase;
-}
-
 static Phrase chance_phrase(double chance) {
     Phrase phrase = {0};
     if (chance < 0.001 || chance > 0.99)

@@ -41,20 +41,48 @@ void answer_stop(const App *app, Insight *insight, Canvas inside) {
         plot_progress(app, inside, findings->headroom.ceiling);
 }
 
-static void draw_effect(const Findings *findings, const Effect *effect, Axis scale, Ink ink,
+/* The mean at a place on the axis: a choice's own, or else between its neighbours'. */
+static double mean_at(const Effect *effect, const Axis *axis, double place) {
+    const double *values = effect->values;
+    int i = 0;
+    if (axis->choices) {
+        while (i < effect->count && values[i] != axis_setting(axis, place))
+            i++;
+        return i < effect->count ? effect->means[i] : NAN;
+    }
+    while (i + 2 < effect->count && values[i + 1] < place)
+        i++;
+    double share = axis_share(&(Axis){values[i], values[i + 1], axis->log}, place);
+    return effect->means[i] + clamp(share, 0, 1) * (effect->means[i + 1] - effect->means[i]);
+}
+
+static void draw_effect(const Param *param, const Effect *effect, Axis scale, Ramp ramp,
                         Canvas canvas) {
-    Axis axis = axis_of_param(&setup_of(findings)->space.params[effect->param]);
+    Axis axis = axis_of_param(param);
     Plot plot = plot_axes(canvas, axis, scale, LABEL_BOTH);
-    double *places = allocate(effect->count, sizeof *places);
-    for (int i = 0; i < effect->count; i++)
-        places[i] = axis_place(&axis, effect->values[i]);
-    for (int i = 0; axis.choices && i < effect->count; i++)
-        plot_segment(&plot, places[i] - 0.35, effect->means[i], places[i] + 0.35, effect->means[i],
-                     ink);
-    if (!axis.choices)
-        plot_curve(&plot, places, effect->means, effect->count, ink);
-    plot_mark(&plot, places[effect->best], effect->means[effect->best], L'★', STYLE(ink));
-    free(places);
+    int count = axis.choices ? (int)param_choices(param) : max_int(plot.area.width, 1);
+    double *means = allocate(count, sizeof *means);
+    for (int i = 0; i < count; i++)
+        means[i] = mean_at(effect, &axis, axis_value(&axis, (i + 0.5) / count));
+    plot_area(&plot, means, count, ramp);
+    plot_mark(&plot, axis_place(&axis, effect->values[effect->best]), scale.high, L'▼',
+              STYLE(INK_BRIGHT));
+    free(means);
+}
+
+static void draw_card(const Space *space, const Effect *effect, int rank, Axis scale, Canvas card) {
+    static const Ramp RAMPS[] = {RAMP_BLUE, RAMP_VIOLET, RAMP_FIRE, RAMP_GREY};
+    Ramp ramp = RAMPS[min_int(rank, COUNT_OF(RAMPS) - 1)];
+    Ink ink = ramp_ink(ramp, 0.65);
+    Phrase share = {0};
+    phrase_add(&share, "%.0f%%", 100 * effect->share);
+    Canvas row = cut_top(&card, 1);
+    draw_right(cut_right(&row, 5), 0, STYLE(ink, 0, BOLD), share.text);
+    draw_meter(cut_right(&row, min_int(row.width / 2, 20)), effect->share, ink);
+    draw_text(row, 0, 0, STYLE(INK_BRIGHT, 0, BOLD), space->params[effect->param].name);
+    Canvas words = cut_top(&card, card.width < 48 ? 2 : 1);
+    say(&words, INK_DIM, effect_sentence(effect, space));
+    draw_effect(&space->params[effect->param], effect, scale, ramp, card);
 }
 
 /* The effects share one scale, so that a slight one looks slight. */
@@ -78,21 +106,10 @@ void answer_matters(const App *app, Insight *insight, Canvas inside) {
                     "%d to %d of %d parameters · ←→ for the others", first + 1,
                     first + across * down, effects->count);
     int width = (inside.width + 2) / across, height = inside.height / down;
-    for (int i = 0; i < min_int(across * down, effects->count); i++) {
-        const Effect *effect = &effects->items[first + i];
-        Canvas card = canvas_part(inside, i % across * width, i / across * height, width - 2,
-                                  height - (i / across + 1 < down));
-        Ink ink = series_ink(first + i);
-        Phrase share = {0};
-        phrase_add(&share, "%.0f%%", 100 * effect->share);
-        Canvas row = cut_top(&card, 1);
-        draw_right(cut_right(&row, 5), 0, STYLE(ink, 0, BOLD), share.text);
-        draw_meter(cut_right(&row, min_int(row.width / 2, 20)), effect->share, ink);
-        draw_text(row, 0, 0, STYLE(INK_BRIGHT, 0, BOLD), space->params[effect->param].name);
-        Canvas words = cut_top(&card, 2);
-        say(&words, INK_DIM, effect_sentence(effect, space));
-        draw_effect(findings, effect, axis_padded(scale, 0.06), ink, card);
-    }
+    for (int i = 0; i < min_int(across * down, effects->count); i++)
+        draw_card(space, &effects->items[first + i], first + i, axis_padded(scale, 0.15),
+                  canvas_part(inside, i % across * width, i / across * height, width - 2,
+                              height - (i / across + 1 < down)));
 }
 
 void answer_trust(const App *app, Insight *insight, Canvas inside) {
@@ -157,8 +174,7 @@ void answer_why(const App *app, Insight *insight, Canvas inside) {
     if (!trial)
         return;
     say_settings(&inside, &app_study(app)->setup.space, trial->point);
-    say(&inside, INK_DIM,
-        format_text("Then: %s", trial->reason ? trial->reason : "it was your own choice."));
+    say(&inside, INK_DIM, duplicate_text(reason_text(trial->reason)));
     cut_top(&inside, 1);
     draw_guess(&insight->findings, &insight->at_trial, trial->point, inside);
 }
