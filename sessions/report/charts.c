@@ -2,7 +2,7 @@
 
 #include "models/base/memory.h"
 #include "models/base/stats.h"
-#include "sessions/report/plot.h"
+#include "sessions/report/figure.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -46,7 +46,7 @@ static char *tip_of(const Study *study, const Trial *trial, double value) {
     return tip;
 }
 
-static void draw_best_so_far(const Plot *plot, const Study *study, int outcome,
+static void draw_best_so_far(const Figure *figure, const Study *study, int outcome,
                              const double *values) {
     const Outcome *goal = &study->setup.outcomes[outcome];
     double *x = allocate(2 * study->count + 1, sizeof *x),
@@ -64,7 +64,7 @@ static void draw_best_so_far(const Plot *plot, const Study *study, int outcome,
         y[count] = y[count + 1] = values[i];
         count += 2;
     }
-    plot_line(plot, x, y, count, "best");
+    figure_line(figure, x, y, count, "best");
     free(x);
     free(y);
 }
@@ -73,32 +73,32 @@ void chart_progress(FILE *out, const Study *study, int outcome) {
     double *values = results_of(study, outcome);
     double first = study->trials[0].id, last = study->trials[study->count - 1].id;
     double margin = 0.5 + 0.01 * (last - first);
-    Plot plot = {out,
-                 WIDE,
-                 300,
-                 {"trial", first - margin, last + margin, .whole = true},
-                 results_axis(study, outcome, values)};
-    plot_begin(&plot, "Results by trial, and the best so far");
-    draw_best_so_far(&plot, study, outcome, values);
+    Figure figure = {out,
+                     WIDE,
+                     300,
+                     {first - margin, last + margin, .whole = true, .name = "trial"},
+                     results_axis(study, outcome, values)};
+    figure_begin(&figure, "Results by trial, and the best so far");
+    draw_best_so_far(&figure, study, outcome, values);
     const Trial *best = study_best(study, outcome);
-    double worst = bad_side(&study->setup.outcomes[outcome]) > 0 ? plot.y.high : plot.y.low;
+    double worst = bad_side(&study->setup.outcomes[outcome]) > 0 ? figure.y.high : figure.y.low;
     for (int i = 0; i < study->count; i += stride_for(study->count, MAX_DOTS)) {
         const Trial *trial = &study->trials[i];
         if (!isnan(values[i]) && trial != best)
-            plot_dot(&plot, trial->id, values[i], "", tip_of(study, trial, values[i]));
+            figure_dot(&figure, trial->id, values[i], "", tip_of(study, trial, values[i]));
         else if (trial->status == TRIAL_FAILED && trial != best && !trial->excluded)
-            plot_dot(&plot, trial->id, worst, "bad", tip_of(study, trial, NAN));
+            figure_dot(&figure, trial->id, worst, "bad", tip_of(study, trial, NAN));
     }
     if (best) {
         double value = values[best - study->trials];
-        plot_dot(&plot, best->id, value, "best", tip_of(study, best, value));
+        figure_dot(&figure, best->id, value, "best", tip_of(study, best, value));
     }
-    plot_end(&plot);
+    figure_end(&figure);
     free(values);
 }
 
-static void draw_front(const Plot *plot, const Study *study, const bool *on_front, const double *x,
-                       const double *y) {
+static void draw_front(const Figure *figure, const Study *study, const bool *on_front,
+                       const double *x, const double *y) {
     double *across = allocate(study->count, sizeof *across),
            *up = allocate(study->count, sizeof *up);
     int *order = allocate(study->count, sizeof *order), count = 0;
@@ -110,9 +110,10 @@ static void draw_front(const Plot *plot, const Study *study, const bool *on_fron
         up[count] = y[order[count]];
     }
     if (setup_objectives(&study->setup) == 2)
-        plot_line(plot, across, up, count, "best");
+        figure_line(figure, across, up, count, "best");
     for (int i = 0; i < count; i += stride_for(count, MAX_DOTS))
-        plot_dot(plot, across[i], up[i], "best", tip_of(study, &study->trials[order[i]], up[i]));
+        figure_dot(figure, across[i], up[i], "best",
+                   tip_of(study, &study->trials[order[i]], up[i]));
     free(across);
     free(up);
     free(order);
@@ -120,14 +121,14 @@ static void draw_front(const Plot *plot, const Study *study, const bool *on_fron
 
 void chart_front(FILE *out, const Study *study, const bool *on_front, int first, int second) {
     double *x = results_of(study, first), *y = results_of(study, second);
-    Plot plot = {out, setup_objectives(&study->setup) == 2 ? WIDE : HALF, 340,
-                 results_axis(study, first, x), results_axis(study, second, y)};
-    plot_begin(&plot, "The Pareto front");
+    Figure figure = {out, setup_objectives(&study->setup) == 2 ? WIDE : HALF, 340,
+                     results_axis(study, first, x), results_axis(study, second, y)};
+    figure_begin(&figure, "The Pareto front");
     for (int i = 0; i < study->count; i += stride_for(study->count, MAX_DOTS))
         if (!isnan(x[i]) && !on_front[i])
-            plot_dot(&plot, x[i], y[i], "", tip_of(study, &study->trials[i], y[i]));
-    draw_front(&plot, study, on_front, x, y);
-    plot_end(&plot);
+            figure_dot(&figure, x[i], y[i], "", tip_of(study, &study->trials[i], y[i]));
+    draw_front(&figure, study, on_front, x, y);
+    figure_end(&figure);
     free(x);
     free(y);
 }
@@ -143,9 +144,9 @@ static int thin_curve(const Trial *trial, double *x, double *y) {
     return count;
 }
 
-static void draw_curve(const Plot *plot, const Trial *trial, const char *style) {
+static void draw_curve(const Figure *figure, const Trial *trial, const char *style) {
     double x[MAX_VERTICES + 1], y[MAX_VERTICES + 1];
-    plot_line(plot, x, y, thin_curve(trial, x, y), style);
+    figure_line(figure, x, y, thin_curve(trial, x, y), style);
 }
 
 /* Spans where each curve starts and the best that it reaches. */
@@ -167,8 +168,9 @@ void chart_curves(FILE *out, const Study *study) {
     int reached = 2;
     for (int i = 0; i < study->count; i++)
         reached = max_int(reached, study->trials[i].epochs_run);
-    Plot plot = {out, WIDE, 380, {"epoch", 1, reached, .whole = true}, curves_axis(study)};
-    plot_begin(&plot, "Learning curves");
+    Figure figure = {
+        out, WIDE, 380, {1, reached, .whole = true, .name = "epoch"}, curves_axis(study)};
+    figure_begin(&figure, "Learning curves");
     const Trial *best = study_best(study, 0);
     /* Runs that were trained on are few, and are the ones to see. */
     for (int i = 0, stride = stride_for(study->count, MAX_CURVES), extra = 0; i < study->count;
@@ -176,15 +178,15 @@ void chart_curves(FILE *out, const Study *study) {
         const Trial *trial = &study->trials[i];
         if (trial != best && !trial->excluded &&
             (i % stride == 0 || (4 * trial->epochs_run > reached && extra++ < MAX_CURVES)))
-            draw_curve(&plot, trial, trial->status == TRIAL_DIVERGED ? "faint bad" : "faint");
+            draw_curve(&figure, trial, trial->status == TRIAL_DIVERGED ? "faint bad" : "faint");
     }
     if (best) {
         int epoch;
         double value = trial_result(&study->setup, best, 0, &epoch);
-        draw_curve(&plot, best, "best");
-        plot_dot(&plot, epoch, value, "best", tip_of(study, best, value));
+        draw_curve(&figure, best, "best");
+        figure_dot(&figure, epoch, value, "best", tip_of(study, best, value));
     }
-    plot_end(&plot);
+    figure_end(&figure);
 }
 
 void chart_importance(FILE *out, const Space *space, const Effects *effects) {
@@ -195,7 +197,7 @@ void chart_importance(FILE *out, const Space *space, const Effects *effects) {
         bars[i] = (Bar){space->params[effect->param].name, effect->share / effects->items[0].share};
         snprintf(bars[i].figure, sizeof bars[i].figure, "%.0f%%", 100 * effect->share);
     }
-    plot_bars(out, HALF, bars, count, "The importance of each parameter");
+    figure_bars(out, HALF, bars, count, "The importance of each parameter");
 }
 
 static Axis effects_axis(const Effects *effects) {
@@ -223,7 +225,7 @@ static void chart_levels(FILE *out, const Param *param, const Effect *effect, co
                         (mean - axis->low) / span, .best = order[i] == effect->best};
         snprintf(bars[i].figure, sizeof bars[i].figure, "%s", insight_number(mean, span).text);
     }
-    plot_bars(out, THIRD, bars, count, "The average prediction at each level");
+    figure_bars(out, THIRD, bars, count, "The average prediction at each level");
 }
 
 void chart_effect(FILE *out, const Space *space, const Effects *effects, int index) {
@@ -234,15 +236,15 @@ void chart_effect(FILE *out, const Space *space, const Effects *effects, int ind
         chart_levels(out, param, effect, &axis);
         return;
     }
-    Plot plot = {out,
-                 THIRD,
-                 200,
-                 {param->name, param->low, param->high, param->log, param->step == 1},
-                 axis};
-    plot_begin(&plot, "The average prediction along the parameter");
-    plot_line(&plot, effect->values, effect->means, effect->count, "");
-    plot_dot(&plot, effect->values[effect->best], effect->means[effect->best], "best", NULL);
-    plot_end(&plot);
+    Figure figure = {out,
+                     THIRD,
+                     200,
+                     {param->low, param->high, param->log, param->step == 1, .name = param->name},
+                     axis};
+    figure_begin(&figure, "The average prediction along the parameter");
+    figure_line(&figure, effect->values, effect->means, effect->count, "");
+    figure_dot(&figure, effect->values[effect->best], effect->means[effect->best], "best", NULL);
+    figure_end(&figure);
 }
 
 void chart_held_out(FILE *out, const Trust *trust, const Outcome *outcome) {
@@ -252,20 +254,20 @@ void chart_held_out(FILE *out, const Trust *trust, const Outcome *outcome) {
         values[2 * i + 1] = trust->points[i].predicted;
     }
     Axis axis = axis_spanning("measured", values, 2 * trust->count, bad_side(outcome));
-    Plot plot = {out, HALF, 320, axis, axis};
-    plot.y.name = "predicted from the others";
-    plot_begin(&plot, "Each result against its prediction from the others");
+    Figure figure = {out, HALF, 320, axis, axis};
+    figure.y.name = "predicted from the others";
+    figure_begin(&figure, "Each result against its prediction from the others");
     double ends[] = {axis.low, axis.high};
-    plot_line(&plot, ends, ends, 2, "guide");
+    figure_line(&figure, ends, ends, 2, "guide");
     for (int i = 0; i < trust->count; i += stride_for(trust->count, MAX_DOTS)) {
         const HeldOut *point = &trust->points[i];
         bool covered = point->low <= point->measured && point->measured <= point->high;
         if (trust->count <= MAX_RANGES)
-            plot_line(&plot, (double[]){point->measured, point->measured},
-                      (double[]){point->low, point->high}, 2, covered ? "faint" : "faint bad");
-        plot_dot(&plot, point->measured, point->predicted, covered ? "" : "bad",
-                 format_text("trial %d", point->trial));
+            figure_line(&figure, (double[]){point->measured, point->measured},
+                        (double[]){point->low, point->high}, 2, covered ? "faint" : "faint bad");
+        figure_dot(&figure, point->measured, point->predicted, covered ? "" : "bad",
+                   format_text("trial %d", point->trial));
     }
-    plot_end(&plot);
+    figure_end(&figure);
     free(values);
 }

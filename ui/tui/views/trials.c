@@ -1,9 +1,9 @@
 /* The Trials view: every trial in a table, and the selected one in full. */
+#include "core/axis.h"
 #include "models/base/memory.h"
 #include "models/base/stats.h"
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/views/views.h"
-#include "ui/tui/widgets/axis.h"
 #include "ui/tui/widgets/listing.h"
 #include "ui/tui/widgets/panel.h"
 #include "ui/tui/words.h"

@@ -2,8 +2,8 @@
  * off the axes, is left out. Draw bands and bars first, then lines, then marks. */
 #pragma once
 
+#include "core/axis.h"
 #include "ui/tui/grid.h"
-#include "ui/tui/widgets/axis.h"
 
 typedef struct {
     Canvas area; /* inside the labels */

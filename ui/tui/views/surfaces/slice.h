@@ -1,10 +1,10 @@
 /* A model's surfaces over one or two parameters, with the others held. Nothing here draws. */
 #pragma once
 
+#include "core/axis.h"
 #include "core/constraints.h"
 #include "ui/tui/jobs.h"
 #include "ui/tui/model.h"
-#include "ui/tui/widgets/axis.h"
 
 typedef enum {
     LAYER_MEAN,

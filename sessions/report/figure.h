@@ -2,14 +2,9 @@
  * the style sheet's classes. */
 #pragma once
 
-#include <stdbool.h>
-#include <stdio.h>
+#include "core/axis.h"
 
-typedef struct {
-    const char *name; /* borrowed; or NULL */
-    double low, high;
-    bool log, whole;
-} Axis;
+#include <stdio.h>
 
 /* Spans the finite values with a margin; logarithmic if they cover several decades. `clip` is -1 or
  * 1 to leave out values far below or far above the rest, or 0. */
@@ -19,16 +14,17 @@ typedef struct {
     FILE *out;
     int width, height;
     Axis x, y;
-    double left; /* set by plot_begin() */
-} Plot;
+    double left; /* set by figure_begin() */
+} Figure;
 
 /* `title` is for readers who cannot see the picture. */
-void plot_begin(Plot *plot, const char *title);
-void plot_end(const Plot *plot);
+void figure_begin(Figure *figure, const char *title);
+void figure_end(const Figure *figure);
 
 /* One beyond the axes is drawn hollow, at their edge. Takes over `tip`, which may be NULL. */
-void plot_dot(const Plot *plot, double x, double y, const char *style, char *tip);
-void plot_line(const Plot *plot, const double *x, const double *y, int count, const char *style);
+void figure_dot(const Figure *figure, double x, double y, const char *style, char *tip);
+void figure_line(const Figure *figure, const double *x, const double *y, int count,
+                 const char *style);
 
 /* A whole picture of labelled bars, each as long as its share in [0, 1]. */
 typedef struct {
@@ -38,4 +34,4 @@ typedef struct {
     bool best;
 } Bar;
 
-void plot_bars(FILE *out, int width, const Bar *bars, int count, const char *title);
+void figure_bars(FILE *out, int width, const Bar *bars, int count, const char *title);

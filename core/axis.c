@@ -1,4 +1,4 @@
-#include "ui/tui/widgets/axis.h"
+#include "core/axis.h"
 
 #include "models/base/stats.h"
 
