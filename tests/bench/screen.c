@@ -10,6 +10,7 @@
 #include "ui/tui/views/surfaces/surfaces.h"
 #include "ui/tui/views/views.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -57,9 +58,24 @@ static void await(App *app, bool only_panels) {
     }
 }
 
-static void make_study(const char *path, int count) {
+/* One run in ten is trained to the end, and the others for a few epochs. */
+static void train(const Setup *setup, Trial *trial, Random *random) {
+    double level = 3.4 - fabs(problem_find("hartmann6")->value(trial->point, 6));
+    trial->epochs_run = trial->epochs_spent = trial->id % 10 ? 1 + trial->id % 4 : setup->epochs;
+    trial->status = trial->id % 10 ? TRIAL_FROZEN : TRIAL_DONE;
+    for (int epoch = 1; epoch <= trial->epochs_run; epoch++)
+        trial_set_epoch(trial, epoch, level + 2.0 / epoch + 0.05 * random_uniform(random));
+}
+
+static void make_study(const char *path, int count, int epochs) {
     Setup setup = {0};
     problem_setup(problem_find("hartmann6"), &setup);
+    if (epochs) {
+        free(setup.problem);
+        setup.problem = NULL;
+        setup.epochs = epochs;
+        setup.outcomes[0].goal = GOAL_MINIMIZE;
+    }
     Study *study = study_new(&setup);
     Random random = random_seeded(1, 0);
     for (int id = 1; id <= count; id++) {
@@ -68,7 +84,10 @@ static void make_study(const char *path, int count) {
             point[i] = random_uniform(&random);
         Trial *trial = study_add(study, id, point);
         trial->status = TRIAL_DONE;
-        trial->values[0] = problem_measure(&study->setup, trial);
+        if (epochs)
+            train(&study->setup, trial, &random);
+        else
+            trial->values[0] = problem_measure(&study->setup, trial);
     }
     session_close(session_create(path, &study->setup, study->trials, count, &(Error){0}));
     study_free(study);
@@ -108,7 +127,7 @@ static void time_study(const char *folder, int trials) {
         "open to first frame", "result to all panels redrawn",
         "  and to every rule's choice marked", "cursor key to frame", "show the table of trials"};
     char *path = format_text("%s/%d.cairn", folder, trials);
-    make_study(path, trials);
+    make_study(path, trials, 0);
     Timings timings;
     int repeats = trials > 1000 ? 3 : REPEATS;
     for (int repeat = 0; repeat < repeats; repeat++)
@@ -118,6 +137,45 @@ static void time_study(const char *folder, int trials) {
                bench_median(timings.wall[i], repeats), bench_median(timings.cpu[i], repeats));
     unlink(path);
     free(path);
+}
+
+/* Each key is timed to its own frame, which is all that could hold up the next key. */
+static void time_keys(const char *folder, int trials, int epochs, const char *const (*keys)[2]) {
+    char *path = format_text("%s/keys.cairn", folder);
+    make_study(path, trials, epochs);
+    App *app = app_new();
+    app_open(app, session_open(path, &(Error){0}));
+    show(app);
+    for (; **keys; keys++) {
+        Timings timings;
+        for (int repeat = 0; repeat < 3; repeat++) {
+            await(app, false);
+            Moment start = now();
+            press(app, (*keys)[0]);
+            record(&timings, 0, repeat, start);
+        }
+        printf("%-36s %7d %10.1f %10.1f\n", (*keys)[1], trials, bench_median(timings.wall[0], 3),
+               bench_median(timings.cpu[0], 3));
+    }
+    app_free(app);
+    unlink(path);
+    free(path);
+}
+
+/* The runs have 1,000 and 10,000 values in all. */
+static void time_other_views(const char *folder) {
+    static const char *const CURVES[][2] = {{"Down", "curves: select a run"},
+                                            {"Right", "curves: look at a candidate"},
+                                            {"n", "curves: ask"},
+                                            {"[", "curves: scrub back"},
+                                            {"3", "curves: show the decisions"},
+                                            {0}};
+    static const char *const INSIGHT[][2] = {
+        {"3", "insight: show it"}, {"-", "insight: select a trial"}, {0}};
+    for (int scale = 1; scale <= 10; scale += 9)
+        time_keys(folder, 137 * scale, 50, CURVES);
+    time_keys(folder, 50, 0, INSIGHT);
+    time_keys(folder, 10000, 0, INSIGHT);
 }
 
 BENCHMARK(screen, "delays on a 160x48 screen, in 6 dimensions") {
@@ -138,6 +196,7 @@ BENCHMARK(screen, "delays on a 160x48 screen, in 6 dimensions") {
     const int sizes[] = {50, 500, 10000};
     for (int i = 0; i < COUNT_OF(sizes); i++)
         time_study(folder, sizes[i]);
+    time_other_views(folder);
     terminal_close();
     fclose(nowhere);
     rmdir(folder);

@@ -101,7 +101,7 @@ static void end_by_signal(int signal, const char *status) {
 }
 
 Test(terminal, is_restored_when_terminated) {
-    end_by_signal(SIGTERM, "exit status 0");
+    end_by_signal(SIGTERM, "exit status 143");
 }
 
 Test(terminal, is_restored_after_a_crash) {

@@ -148,13 +148,15 @@ static bool run_on_screen(Session *session, const RunOptions *options, Error *er
     App *app = app_new();
     app_open(app, watched);
     Live *live = live_start(app, session, *options, error) ? app->live : NULL;
-    bool shown = live && app_run(app, error), hung_up = app->hung_up;
-    if (shown && !hung_up && live_state(live)->progress.running_count)
+    bool shown = live && app_run(app, error);
+    last_signal = app->signal;
+    interruptions = app->signal != 0;
+    if (shown && last_signal != SIGHUP && live_state(live)->progress.running_count)
         print_warning("stopping the trials");
-    app_free(app);
+    app_leave(app);
     if (!live)
         return false;
-    if (hung_up)
+    if (last_signal == SIGHUP)
         raise(SIGHUP);
     RunProgress progress;
     Error failure;

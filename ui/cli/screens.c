@@ -3,9 +3,14 @@
 #include "ui/tui/demos.h"
 #include "ui/tui/terminal.h"
 
+#include <signal.h>
+
 static bool show(App *app, bool ready, Error *error) {
     bool shown = ready && app_run(app, error);
-    app_free(app);
+    int signal = app->signal;
+    app_leave(app);
+    if (signal)
+        raise(signal);
     return shown;
 }
 

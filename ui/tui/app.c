@@ -9,6 +9,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 App *app_new(void) {
     App *app = allocate(1, sizeof *app);
@@ -43,6 +44,22 @@ void app_free(App *app) {
     dispatch_discard(app);
     grid_free(&app->grid);
     free(app);
+}
+
+/* Libraries must not be torn down beneath a job that is still using them. */
+static void exit_at_once(int status, void *unused) {
+    (void)unused;
+    fflush(NULL);
+    _exit(status);
+}
+
+void app_leave(App *app) {
+    if (jobs_abandon(app->jobs)) {
+        close_study(app);
+        on_exit(exit_at_once, NULL);
+    } else {
+        app_free(app);
+    }
 }
 
 void app_open(App *app, Session *session) {

@@ -63,12 +63,14 @@ struct App {
     char message[1024];
     Ink message_ink;
     bool from_start, quit;
-    bool hung_up; /* it quit because the terminal has gone */
+    int signal; /* that made it quit, or 0; a terminal that has gone counts as SIGHUP */
 };
 
 /* Begins on the start screen. */
 App *app_new(void);
 void app_free(App *app);
+/* The same, for a program that is about to end: it waits for no picture or fit. */
+void app_leave(App *app);
 /* Closes what was open and takes over `session`. NULL goes to the start screen. */
 void app_open(App *app, Session *session);
 

@@ -141,9 +141,11 @@ static int hint_tables(const App *app, const KeyAction *tables[MAX_GROUPS]) {
     return count;
 }
 
-/* Where a run supplies the results, the keys for typing them are no longer offered. */
+/* The keys for typing a result are offered only where one is the user's to give. */
 static const char *hint_of(const App *app, const KeyAction *action) {
     Key key = key_named(action->keys);
+    if (app->session && !awaited_trial(app) && key_is(&key, "Enter"))
+        return NULL;
     if (!action->hint || (app->live && !live_state(app->live)->over && key_is(&key, "n Enter")))
         return NULL;
     return app->playing && key_is(&key, "p") ? "pause" : action->hint;

@@ -103,6 +103,18 @@ void jobs_cancel_all(Jobs *jobs) {
         jobs_cancel(jobs, jobs->lanes[i]->kind);
 }
 
+bool jobs_abandon(Jobs *jobs) {
+    bool left = false;
+    jobs_cancel_all(jobs);
+    for (int i = 0; i < jobs->count; i++) {
+        Lane *lane = jobs->lanes[i];
+        if (lane->running && lane->kind->holds_keys)
+            lane->kind->release(join(lane));
+        left |= lane->running && !lane->done;
+    }
+    return left;
+}
+
 void jobs_free(Jobs *jobs) {
     jobs_cancel_all(jobs);
     for (int i = 0; i < jobs->count; i++) {

@@ -34,6 +34,9 @@ typedef struct {
 Jobs *jobs_new(void);
 /* Cancels what is running, and waits for it. */
 void jobs_free(Jobs *jobs);
+/* Cancels everything, and waits only for jobs that hold keys, as those may be writing a file.
+ * Returns whether others are still running. */
+bool jobs_abandon(Jobs *jobs);
 /* Takes over `data`. */
 void jobs_start(Jobs *jobs, const JobKind *kind, void *data);
 void jobs_cancel(Jobs *jobs, const JobKind *kind);

@@ -25,6 +25,11 @@ static void record(int signal) {
     errno = saved;
 }
 
+static void quit_by(App *app, int signal) {
+    app->quit = true;
+    app->signal = signal;
+}
+
 static void serve_signals(App *app) {
     eventfd_t count;
     eventfd_read(signal_wake, &count);
@@ -38,8 +43,7 @@ static void serve_signals(App *app) {
         else if (signal == SIGWINCH || signal == SIGCONT)
             terminal_forget();
         else
-            app->quit = true;
-        app->hung_up |= signal == SIGHUP;
+            quit_by(app, signal);
     }
 }
 
@@ -56,7 +60,7 @@ static void serve_keys(App *app, Keyboard *keyboard) {
     if (count > 0)
         keyboard_feed(keyboard, bytes, count);
     else if (count == 0 || (errno != EINTR && errno != EAGAIN))
-        app->quit = app->hung_up = true;
+        quit_by(app, SIGHUP);
 }
 
 /* When the picture changes by itself; infinite if it does not. */

@@ -11,6 +11,7 @@ enum {
     INK_NONE = 0,
     INK_PAPER = 233,
     INK_RAISED = 235, /* the background of bars and dialogs */
+    INK_SHADE = 236,  /* a region of a plot */
     INK_CHOSEN = 238, /* the background of a selection */
     INK_BORDER = 239,
     INK_FAINT = 243,

@@ -1,6 +1,8 @@
 #include "tests/ui/tui/driver.h"
 
+#include "models/base/stats.h"
 #include "ui/tui/demos.h"
+#include "ui/tui/live.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>
@@ -24,6 +26,26 @@ App *screen_demo(const char *name) {
     cr_assert(demo_setup(name, 1, &setup, &error) && open_new_study(app, NULL, &setup, &error),
               "%s", error.message);
     return app;
+}
+
+static Session *run_session;
+
+void screen_run(App *app, RunOptions options) {
+    Error error;
+    run_session = session_open(session_path(app->session), &error);
+    cr_assert(run_session && live_start(app, run_session, options, &error), "%s", error.message);
+}
+
+static void ignore(const char *warning) {
+    (void)warning;
+}
+
+void screen_close(App *app) {
+    Live *live = app->live;
+    app_free(app);
+    if (live)
+        live_finish(live, &(RunProgress){0}, ignore, &(Error){0});
+    session_close(run_session);
 }
 
 static void type(App *app, const char *text, const char *end) {
@@ -69,4 +91,14 @@ const char *screen_expect(App *app, const char *keys, const char *text) {
     const char *screen = screen_text(app, 160, 48);
     assert_contains(screen, text);
     return screen;
+}
+
+const char *screen_await(App *app, const char *keys, const char *text) {
+    double end = seconds_now() + 60;
+    screen_keys(app, keys);
+    while (!strstr(screen_text(app, 160, 48), text) && seconds_now() < end) {
+        poll(NULL, 0, 50);
+        app->source.serve(app, app->source.data);
+    }
+    return screen_expect(app, "", text);
 }

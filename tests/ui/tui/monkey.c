@@ -66,6 +66,8 @@ static void play(App *app) {
         Key key = any_key(app, &random);
         app->quit = app->playing = false;
         app_key(app, &key);
+        if (app->source.serve)
+            app->source.serve(app, app->source.data);
         /* Jobs finish at chosen keys only, so that a failure can be repeated. */
         if (random_below(&random, 8) == 0 || app->held_count)
             screen_settle(app);
@@ -76,7 +78,7 @@ static void play(App *app) {
         if (!is_sound(&app->grid))
             cr_assert_fail("after key %d:\n%s", i, (char *)until_end(grid_text(&app->grid)));
     }
-    app_free(app);
+    screen_close(app);
 }
 
 Test(monkey, from_the_start_screen) {
@@ -100,4 +102,46 @@ Test(monkey, categories_until_exhausted) {
 
 Test(monkey, epochs) {
     play(screen_open(session_of(NULL, WORDS("x=0..1"), 5)));
+}
+
+Test(monkey, drawn_curves) {
+    App *app = screen_demo("curves-hard");
+    screen_expect(app, "Space Space Space Space Space Space Space Space Space Space", "10 epochs");
+    play(app);
+}
+
+/* Enough results for every answer and a front, with a target and a bound among the outcomes. */
+static void play_with_goals(Words goals) {
+    Setup setup = setup_of(WORDS("x=0..1", "k=a,b"), 0);
+    for (int i = 0; i < goals.count; i++) {
+        const char *goal = goals.items[i];
+        cr_assert(setup_add_outcome(&setup,
+                                    strchr(goal, '<')   ? GOAL_BOUND
+                                    : strchr(goal, '=') ? GOAL_TARGET
+                                                        : GOAL_MINIMIZE,
+                                    goal, &(Error){0}));
+    }
+    App *app = screen_open(session_create(NULL, &setup, NULL, 0, &(Error){0}));
+    setup_free(&setup);
+    for (int i = 0; i < 9; i++)
+        screen_keys(app, until_end(format_text("A '%d' Tab '%d' Tab '%d' Tab '0.%d' Tab 'a' Enter",
+                                               i, i * i % 7, i % 4, i)));
+    screen_expect(app, "", "9 done");
+    play(app);
+}
+
+Test(monkey, two_objectives_and_a_bound) {
+    play_with_goals(WORDS("cost", "waste<=2"));
+}
+
+Test(monkey, three_objectives) {
+    play_with_goals(WORDS("cost", "ph=2"));
+}
+
+Test(monkey, live_run) {
+    static char *const COMMAND[] = {"sh", "-c", "echo cairn: epoch=$CAIRN_TO_EPOCH y=$0", "{x}",
+                                    NULL};
+    App *app = screen_open(session_of("a.cairn", WORDS("x=0..1"), 5));
+    screen_run(app, (RunOptions){COMMAND, 40, 2});
+    play(app);
 }

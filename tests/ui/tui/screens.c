@@ -238,3 +238,10 @@ Test(screens, the_manual_lists_every_action) {
                           action->name);
     }
 }
+
+Test(screens, a_value_typed_with_nothing_pending_never_acts_as_keys) {
+    open_lab();
+    add_result("50", "30");
+    screen_expect(app, "Enter '1e-5' Enter", "Add a trial of your own");
+    cr_assert_eq(trial(1)->values[0], 50);
+}

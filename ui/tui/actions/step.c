@@ -204,13 +204,10 @@ void play_on(App *app) {
     }
 }
 
-static const char *unless_awaited(const App *app, const void *state) {
-    (void)state;
-    if (awaited_trial(app) && live_running(app->live, awaited_trial(app)->id))
-        return "that trial is running, and its command will report the result";
-    return awaited_trial(app)
-               ? NULL
-               : "no trial is waiting for a result: n suggests one, and A adds your own";
+/* Some form always opens, so that a value that is typed next never acts as keys. */
+static void take_result(App *app, void *state) {
+    const Trial *trial = awaited_trial(app);
+    (trial && !live_running(app->live, trial->id) ? open_result_form : open_add_form)(app, state);
 }
 
 static const char *unless_begun(const App *app, const void *state) {
@@ -222,7 +219,7 @@ const KeyAction STEP_ACTIONS[] = {
     {"step", "Space", "suggest a trial and evaluate it", step, unless_automatic, CHANGES, "step"},
     {"play", "p", "keep stepping, or pause", toggle_playing, unless_automatic, 0, "play"},
     {"next", "n", "suggest the next trial", ask_next, NULL, CHANGES, "next"},
-    {"result", "Enter", "type the result of the pending trial", open_result_form, unless_awaited,
+    {"result", "Enter", "type the result of the pending trial, or else add one", take_result, NULL,
      CHANGES, "result"},
     {"undo", "u", "take back the last change", undo_last, unless_begun, CHANGES, "undo"},
     {"batch", "b", "suggest several trials to run together", open_batch_form, NULL, CHANGES},

@@ -62,30 +62,24 @@ typedef struct {
     int missing; /* the first outcome that was left empty, or -1 */
 } Filled;
 
-/* A curve is a word for each epoch, or `as_list` the one word NAME=A,B,C. */
-static void read_values(Filled *filled, const Form *form, int field, const Setup *setup,
-                        bool as_list) {
+/* A curve is a word for each epoch, and a comma may follow each. */
+static void read_values(Filled *filled, const Form *form, int field, const Setup *setup) {
     if (!setup->epochs) {
         APPEND(filled->words, filled->count,
                format_text("%s=%s", form_label(form, field), form_text(form, field)));
         return;
     }
     char *text = duplicate_text(form_text(form, field)), *rest = text;
-    char *list = allocate(strlen(text) + 2, 1), *end = list;
-    for (char *word; (word = strtok_r(rest, " ", &rest));)
-        if (as_list)
-            end = stpcpy(stpcpy(end, ","), word);
-        else
-            APPEND(filled->words, filled->count, duplicate_text(word));
-    if (as_list)
+    for (char *word; (word = strtok_r(rest, " ", &rest));) {
+        int length = (int)strlen(word);
         APPEND(filled->words, filled->count,
-               format_text("%s=%s", form_label(form, field), list + 1));
-    free(list);
+               format_text("%.*s", length - (length > 1 && word[length - 1] == ','), word));
+    }
     free(text);
 }
 
 /* `between` counts other fields that come before the settings. */
-static Filled read_form(const Form *form, const Setup *setup, int between, bool as_list) {
+static Filled read_form(const Form *form, const Setup *setup, int between) {
     Filled filled = {.missing = -1};
     int outcomes = min_int(setup->outcome_count, form_count(form));
     for (int i = 0; i < outcomes; i++)
@@ -94,7 +88,7 @@ static Filled read_form(const Form *form, const Setup *setup, int between, bool 
             filled.entry.failed = true;
     for (int i = 0; i < outcomes && !filled.entry.failed; i++)
         if (*form_text(form, i) && form_changed(form, i))
-            read_values(&filled, form, i, setup, as_list);
+            read_values(&filled, form, i, setup);
         else if (!*form_text(form, i) && filled.missing < 0)
             filled.missing = i;
     int values = filled.count;
@@ -128,7 +122,7 @@ static Form *open_trial_form(App *app, const Trial *trial, const char *verb, Sub
 }
 
 static bool submit_result(App *app, Form *form, Error *error) {
-    Filled filled = read_form(form, &app_study(app)->setup, 0, false);
+    Filled filled = read_form(form, &app_study(app)->setup, 0);
     if (filled.missing >= 0) { /* Enter goes on to the next outcome. */
         conclude(app, &filled, false);
         return form_blame(form, filled.missing);
@@ -154,7 +148,7 @@ static bool submit_edit(App *app, Form *form, Error *error) {
     int epoch = 0;
     if (setup->epochs && *form_text(form, 0) && !form_int(form, 1, 1, setup->epochs, &epoch, error))
         return false;
-    Filled filled = read_form(form, setup, setup->epochs > 0, false);
+    Filled filled = read_form(form, setup, setup->epochs > 0);
     return conclude(app, &filled,
                     (!filled.count && !filled.entry.failed) ||
                         action_edit(app->session, form_subject(form), &filled.entry, epoch, error));
@@ -172,7 +166,7 @@ static void open_edit_form(App *app, void *state) {
 }
 
 static bool submit_add(App *app, Form *form, Error *error) {
-    Filled filled = read_form(form, &app_study(app)->setup, 0, true);
+    Filled filled = read_form(form, &app_study(app)->setup, 0);
     Words words = {(const char *const *)filled.words, filled.count};
     return conclude(app, &filled,
                     action_add(app->session, words, filled.entry.failed, &app->trial, error));
@@ -181,7 +175,8 @@ static bool submit_add(App *app, Form *form, Error *error) {
 void open_add_form(App *app, void *state) {
     (void)state;
     const Setup *setup = &app_study(app)->setup;
-    Form *form = form_open(app, "Add a trial of your own", NULL, submit_add, 0);
+    Form *form = form_open(app, "Add a trial of your own",
+                           "For one that cairn suggests, press Escape and then n.", submit_add, 0);
     add_outcomes(form, setup, NULL, false);
     add_settings(form, &setup->space, NULL, "Settings");
 }

@@ -99,7 +99,7 @@ static void shade_beaten(const Front *front, const Plot *plot, int across) {
             (next >= 0 && next < front->count ? member(front, next)->values : worst)[across];
         double x[] = {fmin(own[across], end), fmax(own[across], end)};
         double low = fmin(own[!across], worst[!across]), high = fmax(own[!across], worst[!across]);
-        plot_band(plot, x, (double[]){low, low}, (double[]){high, high}, 2, INK_BAND);
+        plot_band(plot, x, (double[]){low, low}, (double[]){high, high}, 2, INK_SHADE);
     }
 }
 

@@ -7,7 +7,7 @@
 #include <math.h>
 
 /* More curves than this only thicken the tangle, so the worst are left out. */
-enum { MOST_CURVES = 600, INK_OUTER_BAND = 236, INK_MEDIAN = 123 };
+enum { MOST_CURVES = 600, INK_MEDIAN = 123 };
 
 const char *run_state_name(TrialStatus status) {
     return status == TRIAL_PENDING ? "training" : trial_status_name(status);
@@ -127,10 +127,10 @@ static Fan fan_of(const Plot *plot, const Trial *trial, const ThawForecast *fore
 static void draw_bands(const Plot *plot, const Fan *fan) {
     const double *epochs = fan->lines[FAN_EPOCH];
     bool rich = theme_colours() == 256;
-    plot_band(plot, epochs, fan->lines[FAN_LOW], fan->lines[FAN_HIGH], fan->count, rich ? INK_OUTER_BAND : INK_BAND);
+    plot_band(plot, epochs, fan->lines[FAN_LOW], fan->lines[FAN_HIGH], fan->count,
+              rich ? INK_SHADE : INK_BAND);
     if (rich)
-        plot_band(plot, epochs, fan->lines[FAN_LOWER], fan->lines[FAN_UPPER], fan->count,
-                  INK_BAND);
+        plot_band(plot, epochs, fan->lines[FAN_LOWER], fan->lines[FAN_UPPER], fan->count, INK_BAND);
 }
 
 static void draw_threshold(const Plot *plot, const Focus *focus) {

@@ -5,6 +5,7 @@
 #include "ui/tui/views/views.h"
 #include "ui/tui/widgets/panel.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { MOST_LANES = 40, LABEL_WIDTH = 7 };
@@ -37,26 +38,46 @@ static void draw_span(const Plot *plot, int lane, double from, double to, uint32
     draw_fill(canvas_part(plot->area, first, lane, max_int(last - first, 1), 1), glyph, STYLE(ink));
 }
 
+/* Fills lengths[stint_count] and returns their sum. A stint that was cut short ends where its run's
+ * next one begins, or where the run now stands. */
+static double measure_stints(const Study *study, int *lengths) {
+    int *reached = allocate(study->count, sizeof *reached);
+    double total = 0;
+    for (int i = 0; i < study->count; i++) {
+        const Trial *trial = &study->trials[i];
+        reached[i] = trial->status == TRIAL_PENDING ? trial->to_epoch : trial->epochs_run;
+    }
+    for (int i = study->stint_count - 1; i >= 0; i--) {
+        const Stint *stint = &study->stints[i];
+        int *end = &reached[study_find(study, stint->trial) - study->trials];
+        total += lengths[i] = max_int(min_int(stint->to_epoch, *end) - stint->from_epoch, 0);
+        *end = stint->from_epoch;
+    }
+    free(reached);
+    return total;
+}
+
 /* Runs that have no lane of their own share the last. */
-static void draw_stints(const App *app, const Plot *plot, const int *lanes, int count) {
+static void draw_stints(const App *app, const Plot *plot, const int *lengths, const int *lanes,
+                        int count) {
     const Study *study = app_study(app);
     bool begun[MOST_LANES] = {0};
     double spent = 0;
     for (const Stint *stint = study->stints; stint < study->stints + study->stint_count; stint++) {
         const Trial *trial = study_find(study, stint->trial);
-        int lane = 0, length = stint->to_epoch - stint->from_epoch;
+        int lane = 0, length = lengths[stint - study->stints];
         while (lane < count && lanes[lane] != stint->trial)
             lane++;
-        if (lane < count && !begun[lane] && trial) {
+        if (lane < count && !begun[lane]) {
             begun[lane] = true;
             if (trial->status == TRIAL_FROZEN || trial->status == TRIAL_PENDING)
                 draw_span(plot, lane, spent, plot->x.high, L'·', INK_BORDER);
         }
-        Ink ink = trial && trial->status == TRIAL_PENDING && trial->to_epoch == stint->to_epoch
-                      ? INK_WARN
-                  : stint->from_epoch ? INK_BLUE
-                                      : INK_VIOLET;
-        draw_span(plot, lane, spent, spent + length, theme_unicode() ? L'▆' : '#', ink);
+        Ink ink = trial->status == TRIAL_PENDING && trial->to_epoch == stint->to_epoch ? INK_WARN
+                  : stint->from_epoch                                                  ? INK_BLUE
+                                                                                       : INK_VIOLET;
+        if (length)
+            draw_span(plot, lane, spent, spent + length, theme_unicode() ? L'▆' : '#', ink);
         spent += length;
     }
 }
@@ -68,12 +89,10 @@ void draw_timeline(const App *app, Canvas canvas) {
         draw_notice(inside, "no decisions yet");
         return;
     }
-    double total = 0;
-    for (int i = 0; i < study->stint_count; i++)
-        total += study->stints[i].to_epoch - study->stints[i].from_epoch;
+    int *lengths = allocate(study->stint_count, sizeof *lengths);
+    double total = measure_stints(study, lengths);
     Canvas labels = cut_left(&inside, LABEL_WIDTH);
-    Plot plot =
-        plot_axes(inside, (Axis){0, max_int((int)total, 20), .whole = true}, (Axis){0, 1}, LABEL_X);
+    Plot plot = plot_axes(inside, (Axis){0, fmax(total, 20), .whole = true}, (Axis){0, 1}, LABEL_X);
     int lanes[MOST_LANES], room = clamp_int(plot.area.height, 1, MOST_LANES);
     int count = choose_lanes(app, room - (study->count > room), lanes);
     cut_right(&labels, 1);
@@ -86,7 +105,8 @@ void draw_timeline(const App *app, Canvas canvas) {
     }
     if (count < study->count)
         draw_right(labels, count, STYLE(INK_FAINT), "others");
-    draw_stints(app, &plot, lanes, count);
+    draw_stints(app, &plot, lengths, lanes, count);
+    free(lengths);
     Canvas border = canvas_part(canvas, 1, canvas.height - 1, canvas.width - 2, 1);
     int x = draw_text(border, 0, 0, STYLE(INK_VIOLET), " ■ new ");
     draw_text(border, draw_text(border, x, 0, STYLE(INK_BLUE), "■ thawed "), 0, STYLE(INK_FAINT),

@@ -1,0 +1,69 @@
+/* The Insight and Front views. */
+#include "ui/tui/views/insight/insight.h"
+#include "models/base/memory.h"
+#include "tests/ui/tui/driver.h"
+#include "ui/tui/views/views.h"
+
+#include <criterion/criterion.h>
+#include <string.h>
+
+static App *app;
+
+static void end(void) {
+    app_free(app);
+}
+
+TestSuite(insight_view, .fini = end, .timeout = 300);
+
+/* y rises with temp all the way to its bound, and stirring does nothing. */
+static void open_slope(int results) {
+    app = screen_open(session_of(NULL, WORDS("stir=0..10", "temp=20..80"), 0));
+    for (int i = 0; i < results; i++)
+        screen_keys(app, until_end(format_text("A '%d' Tab '%d' Tab '%d' Enter", 4 * i, i * 7 % 11,
+                                               20 + 2 * i)));
+    app->view = &INSIGHT_VIEW;
+}
+
+Test(insight_view, answers_every_question) {
+    open_slope(30);
+    const char *wide = screen_expect(app, "", "At most about");
+    const char *answers[] = {"At most about",       "100%",
+                             "It predicts well",    "Your own choice.",
+                             "The best prediction", "temp is at its upper bound"};
+    cr_assert_lt(strstr(wide, "temp "), strstr(wide, "stir "));
+    for (int i = 0; i < COUNT_OF(answers); i++) {
+        assert_contains(wide, answers[i]);
+        assert_contains(screen_text(app, 80, 24), answers[i]);
+        screen_keys(app, "Down");
+    }
+}
+
+Test(insight_view, predicts_at_typed_settings) {
+    open_slope(12);
+    screen_settle(app);
+    screen_expect(app, "g '5' Tab 'hot' Enter", "hot");
+    cr_assert(app->dialog.data);
+    screen_expect(app, "C-u '31' Enter", "stir=5 temp=31");
+    const Insight *insight = app_state(app, &INSIGHT_VIEW);
+    cr_assert_float_eq(insight->supposed.detail.reading.mean, 22, 1.5);
+}
+
+Test(insight_view, says_why_there_are_no_answers_yet) {
+    open_slope(0);
+    screen_settle(app);
+    screen_expect(app, "g", snapshot_unready(app->model->snapshot, 0));
+    cr_assert_not(app->dialog.data);
+}
+
+Test(insight_view, the_front_lists_only_unbeaten_trials) {
+    CAIRN_OK("new", "a.cairn", "-p", "x=0..9", "--maximize", "yield", "--minimize", "cost");
+    app = screen_open(session_open(temp_path("a.cairn"), &(Error){0}));
+    screen_keys(app, "A '50' Tab '1' Tab '1' Enter A '90' Tab '5' Tab '2' Enter "
+                     "A '44.4' Tab '3' Tab '3' Enter");
+    cr_assert_not(strstr(screen_expect(app, "4", "2 on the front"), "44.4"));
+    screen_expect(app, "Down", "better: yield → · cost ↓");
+    cr_assert_eq(app->trial, 2);
+    screen_expect(app, "Down x", "yield against cost");
+    cr_assert_eq(app->trial, 1);
+    screen_expect(app, "X", "44.4");
+}
