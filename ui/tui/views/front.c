@@ -119,18 +119,20 @@ static Plot draw_pair(const Front *front, int across, Canvas canvas) {
     }
     Plot plot =
         plot_axes(inside, objective_axis(front, across), objective_axis(front, up), LABEL_BOTH);
-    shade_beaten(front, &plot, across);
+    if (theme_colours() == 256)
+        shade_beaten(front, &plot, across);
     if (outcomes[across].goal == GOAL_TARGET)
         plot_vertical(&plot, outcomes[across].target, INK_FAINT);
     if (outcomes[up].goal == GOAL_TARGET)
         plot_horizontal(&plot, outcomes[up].target, INK_FAINT);
+    uint32_t beaten = theme_unicode() ? L'•' : '.';
     bool crowded = study->count > plot.area.width * plot.area.height / 6;
     for (const Trial *trial = study->trials; trial < study->trials + study->count; trial++)
         if (crowded)
             plot_point(&plot, trial->values[across], trial->values[up], INK_DIM);
         else
             plot_mark(&plot, trial->values[across], trial->values[up],
-                      trial_counts(&study->setup, trial) ? L'•' : L'×', STYLE(INK_DIM));
+                      trial_counts(&study->setup, trial) ? beaten : L'×', STYLE(INK_DIM));
     for (int row = 0; row < front->count; row++)
         plot_mark(&plot, member(front, row)->values[across], member(front, row)->values[up], L'●',
                   STYLE(INK_GOOD));

@@ -71,10 +71,10 @@ static void mark_end(const Plot *plot, const Trial *trial, uint32_t glyph, Style
               style);
 }
 
-/* Frozen runs fade with their rank. */
+/* Frozen runs fade with their rank. Without colours all are faint, so the selected one shows. */
 static Ink curve_ink(const Trial *trial, int rank) {
     static const Ink FROZEN[] = {81, 81, 39, 39, 39, 32, 32, 32, 32, 32, 25};
-    if (trial->excluded || trial->status == TRIAL_DROPPED)
+    if (trial->excluded || trial->status == TRIAL_DROPPED || !theme_colours())
         return INK_BORDER;
     return trial->status == TRIAL_FROZEN ? FROZEN[min_int(rank, COUNT_OF(FROZEN) - 1)]
                                          : status_ink(trial->status);

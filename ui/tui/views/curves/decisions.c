@@ -7,6 +7,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <wchar.h>
 
 enum { MOST_LANES = 40, LABEL_WIDTH = 7 };
 
@@ -27,6 +28,10 @@ static int choose_lanes(const App *app, int room, int *lanes) {
     free(order);
     free(lengths);
     return count;
+}
+
+static uint32_t stint_glyph(bool start) {
+    return start && !theme_colours() ? '+' : theme_unicode() ? L'▆' : '#';
 }
 
 /* A run's start stays in sight where a thaw falls in the same cell. */
@@ -77,7 +82,7 @@ static void draw_stints(const App *app, const Plot *plot, const int *lengths, co
                   : stint->from_epoch                                                  ? INK_BLUE
                                                                                        : INK_VIOLET;
         if (length)
-            draw_span(plot, lane, spent, spent + length, theme_unicode() ? L'▆' : '#', ink);
+            draw_span(plot, lane, spent, spent + length, stint_glyph(!stint->from_epoch), ink);
         spent += length;
     }
 }
@@ -108,9 +113,9 @@ void draw_timeline(const App *app, Canvas canvas) {
     draw_stints(app, &plot, lengths, lanes, count);
     free(lengths);
     Canvas border = canvas_part(canvas, 1, canvas.height - 1, canvas.width - 2, 1);
-    int x = draw_text(border, 0, 0, STYLE(INK_VIOLET), " ■ new ");
-    draw_text(border, draw_text(border, x, 0, STYLE(INK_BLUE), "■ thawed "), 0, STYLE(INK_FAINT),
-              "· frozen ");
+    int x = draw_format(border, 0, 0, STYLE(INK_VIOLET), " %lc new ", (wint_t)stint_glyph(true));
+    x = draw_format(border, x, 0, STYLE(INK_BLUE), "%lc thawed ", (wint_t)stint_glyph(false));
+    draw_text(border, x, 0, STYLE(INK_FAINT), "· frozen ");
     panel_caption(canvas, STYLE(INK_DIM), "epochs spent →");
 }
 

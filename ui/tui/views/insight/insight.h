@@ -33,6 +33,7 @@ typedef struct {
     double typed[MAX_PARAMS];
     int typed_width;  /* 0 until the user supposes settings */
     int first_effect; /* in sight */
+    bool roomy;       /* every answer was last in sight */
     Listing questions;
 } Insight;
 

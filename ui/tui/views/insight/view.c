@@ -119,7 +119,8 @@ static void fill(const void *context, int row, int column, Item *item) {
 
 static void draw(App *app, void *state, Canvas canvas) {
     Insight *insight = state;
-    if (canvas.width < ROOMY_WIDTH || canvas.height < ROOMY_HEIGHT) {
+    insight->roomy = canvas.width >= ROOMY_WIDTH && canvas.height >= ROOMY_HEIGHT;
+    if (!insight->roomy) {
         listing_draw(&insight->questions, panel_draw(cut_left(&canvas, 17), INK_BRIGHT, "Ask"),
                      &(ListingSource){QUESTION_COUNT, 1, fill, .no_heading = true});
         draw_question(app, insight, insight->questions.selected, canvas);
@@ -147,7 +148,7 @@ static void select_question(App *app, void *state) {
 
 static const char *unless_listed(const App *app, const void *state) {
     (void)app;
-    return ((const Insight *)state)->questions.body.grid ? NULL : "every answer is in sight";
+    return ((const Insight *)state)->roomy ? "every answer is in sight" : NULL;
 }
 
 static void scroll_effects(App *app, void *state) {
