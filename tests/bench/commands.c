@@ -8,8 +8,9 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { PARAMS = 6, EPOCHS = 50, MOST_REPEATS = 31 };
+enum { PARAMS = 6, EPOCHS = 50, MOST_REPEATS = 31, SHOWN = 18 };
 static const int SIZES[] = {20, 200, 2000, 10000};
 
 typedef struct {
@@ -17,6 +18,8 @@ typedef struct {
     const char *before; /* not timed */
     enum { BOTH, PLAIN, CURVES } suits;
 } Line;
+
+#define RUN "run S --budget 1 -- sh -c 'echo cairn: epoch=${CAIRN_TO_EPOCH:-1} f=-1'"
 
 /* The study is S, and its export T.csv. Trial 1 is pending, and trial 2 is not. */
 static const Line LINES[] = {
@@ -49,8 +52,9 @@ static const Line LINES[] = {
     {"insight S"},
     {"insight S 2"},
     {"predict S x1=0.5"},
-    {"run S --budget 1 -- sh -c 'echo cairn: epoch=${CAIRN_TO_EPOCH:-1} f=-1'"},
-    {"log S 1", "mkdir -p S.runs/1 && echo text >S.runs/1/output.log"},
+    {RUN},
+    {"log S $TRIAL", "cairn space S --acquisition random && cairn " RUN " 2>&1 && "
+                     "TRIAL=$(basename S.runs/[0-9]*)"},
     {"help"},
 };
 
@@ -142,7 +146,8 @@ static void print_table(bool curves) {
     for (int i = 0; i < COUNT_OF(LINES); i++) {
         if (!suits(&LINES[i], curves))
             continue;
-        printf("| `%.19s`", LINES[i].line);
+        const char *line = LINES[i].line;
+        printf("| `%.*s`", strlen(line) > SHOWN ? (int)strcspn(line, " ") : SHOWN, line);
         for (int size = 0; size < COUNT_OF(SIZES); size++)
             printf(" | %.0f (%.0f)", costs[i][size].processor, costs[i][size].memory);
         puts(" |");
