@@ -44,8 +44,8 @@ static void start_hanging_run(void) {
     tmux_await("2 runs, 2 epochs");
 }
 
-static void assert_stopped(const char *status) {
-    assert_contains(tmux_await(status), "the next run carries on");
+static void assert_stopped(void) {
+    tmux_await("the next run carries on");
     cr_assert_str_eq(curve_of(1), "pending at 1: 1=0.5");
     cr_assert_str_empty(
         run_program((const char *[]){"sh", "-c", "ps -o pid= -p $(paste -sd, pids)", NULL}).out);
@@ -57,7 +57,14 @@ Test(terminal_curves, quitting_a_live_run_stops_its_trials_and_keeps_their_value
     tmux_await("loading");
     tmux_await("epoch 1 of 10");
     KEYS("q");
-    assert_stopped("exit status 0");
+    assert_stopped();
+    tmux_await("exit status 0");
+}
+
+Test(terminal_curves, ctrl_c_stops_a_live_run_likewise) {
+    start_hanging_run();
+    KEYS("C-c");
+    assert_stopped();
 }
 
 Test(terminal_curves, a_live_run_needs_a_terminal) {

@@ -45,15 +45,12 @@ static void read_output(void *data, Progress *progress) {
         keep_line(output, error.message);
 }
 
-/* Lines that are being read stay put as more arrive. */
 static void adopt_output(App *app, void *data) {
     Watch *watch = app_state(app, &RUN_VIEW);
     Output old = watch->output;
     watch->output = *(Output *)data;
     *(Output *)data = old;
-    watch->back = watch->back && old.trial == watch->output.trial
-                      ? watch->back + watch->output.count - old.count
-                      : 0;
+    watch->back = old.trial == watch->output.trial ? watch->back : 0;
 }
 
 static void clear_output(Output *output) {
@@ -70,7 +67,7 @@ static void release_output(void *data) {
 
 static const JobKind READING = {"reading the output", read_output, adopt_output, release_output};
 
-/* A log that keeps growing is read a few times a second. */
+/* A log that keeps growing is read a few times a second, and not while it is scrolled back. */
 static void update(App *app, void *state) {
     static const double REREAD_SECONDS = 0.2;
     Watch *watch = state;
@@ -79,8 +76,9 @@ static void update(App *app, void *state) {
     if (app_trial(app))
         watch->trials.selected = (int)(app_trial(app) - study->trials);
     bool same = watch->output.trial == app->trial;
-    if (jobs_running(app->jobs, &READING) || (same && live_running(app->live, app->trial) &&
-                                              seconds_now() < watch->read_at + REREAD_SECONDS))
+    if (jobs_running(app->jobs, &READING) || (same && watch->back) ||
+        (same && live_running(app->live, app->trial) &&
+         seconds_now() < watch->read_at + REREAD_SECONDS))
         return;
     struct stat status;
     Output output = {app->trial, -1, trial_log_find(app->session, app->trial, &(Error){0})};

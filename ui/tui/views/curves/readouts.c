@@ -34,7 +34,7 @@ static void draw_standing(const App *app, const Trial *trial, Canvas *inside) {
     Canvas row = cut_top(inside, 1);
     bool best = trial == study_best(app_study(app), 0);
     int x = draw_format(row, 0, 0, STYLE(best ? INK_GOOD : INK_BRIGHT, 0, BOLD), "%s%s",
-                        best ? "★ " : "", value_numeral(result).text);
+                        best ? "★ " : "best ", value_numeral(result).text);
     draw_format(row, x, 0, STYLE(INK_DIM), " at epoch %d", epoch);
 }
 
@@ -137,7 +137,7 @@ enum { COLUMN_WHO, COLUMN_EPOCHS, COLUMN_CHANCE, COLUMN_HORIZON, COLUMN_SCORE, C
 
 static void fill_candidate(const void *context, int row, int column, Item *item) {
     enum { SCORE_WIDTH = 10 };
-    static const char *const NAMES[COLUMNS] = {"run", "epochs", "chance", "at", "score"};
+    static const char *const NAMES[COLUMNS] = {"run", "epoch", "chance", "at", "score"};
     const Verdict *verdict = context;
     item->right = column != COLUMN_WHO && column != COLUMN_SCORE;
     if (row == LISTING_HEADING) {
