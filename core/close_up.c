@@ -6,7 +6,11 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include "core/knob.h"
+#include <string.h>
+
+enum { MOST_RESULTS = 150, MOST_COLUMNS = 40 };
+/* The share of the way to the farthest result that a step may go. */
+static const double REACH = 0.7;
 
 static int best_of(const Series *series, double sign) {
     int best = 0;
@@ -16,7 +20,8 @@ static int best_of(const Series *series, double sign) {
     return best;
 }
 
-static Series nearest_results(const Series *all, const Surrogate *whole, const double *centre, int count) {
+static Series nearest_results(const Series *all, const Surrogate *whole, const double *centre,
+                              int count) {
     int width = all->width, *order = allocate(all->count, sizeof *order);
     double *nearness = allocate(all->count, sizeof *nearness);
     for (int d = 0; d < width; d++) {
@@ -27,20 +32,20 @@ static Series nearest_results(const Series *all, const Surrogate *whole, const d
     order_descending(nearness, all->count, order);
     Series near = {.width = width, .cols = all->cols};
     for (int i = 0; i < count; i++)
-        series_add(&near, all->x + (size_t)order[i] * width, all->values[order[i]], all->trials[order[i]]);
+        series_add(&near, all->x + (size_t)order[i] * width, all->values[order[i]],
+                   all->trials[order[i]]);
     free(order);
     free(nearness);
     return near;
 }
 
-extern void dsyev_(const char *job, const char *half, const int *size, double *matrix,
-                   const int *stride, double *values, double *work, const int *work_size, int *info,
-                   size_t job_length, size_t half_length);
-
-/* Scales each of the lens's outputs so that the results span [0, 1] with the centre in the middle. */
+/* Scales each of the lens's outputs so that the view reaches most of the way to the farthest
+ * result, with the centre in the middle. A level of a category passes through as it is. */
 static void focus(double *lens, const Series *near, const double *centre) {
     int width = near->width;
     for (int d = 0; d < width; d++) {
+        if (near->cols[d] < 1)
+            continue;
         double radius = 1e-6, middle = 0;
         for (int i = 0; i < near->count; i++) {
             double offset = 0;
@@ -49,58 +54,61 @@ static void focus(double *lens, const Series *near, const double *centre) {
             radius = fmax(radius, fabs(offset));
         }
         for (int a = 0; a < width; a++) {
-            lens[a * width + d] /= 2 * radius * KNOB(CURAD, 0.7);
+            lens[a * width + d] /= 2 * REACH * radius;
             middle += centre[a] * lens[a * width + d];
         }
         lens[width * width + d] = 0.5 - middle;
     }
 }
 
-static double turn(double *lens, const Series *near, const double *centre) {
-    int width = near->width, n = near->count, work_size = 8 * width, info;
-    double *u = scratch(n * width, sizeof *u), *gram = scratch(n * n, sizeof *gram), *alpha = scratch(n, sizeof *alpha);
-    double mean = mean_of(near->values, n), spread = deviation_of(near->values, n), ridge = KNOB(RIDGE, 1e-4);
-    double *length = scratch(n, sizeof *length);
-    for (int i = 0; i < n; i++) {
-        alpha[i] = (near->values[i] - mean) / spread;
-        length[i] = 0;
-        for (int d = 0; d < width; d++)
-            length[i] += square(u[i * width + d] = 2 * (near->x[i * width + d] - centre[d]) * lens[d * width + d]);
-    }
+/* The second derivatives [width][width], in scratch, of the least curved quadratic through the
+ * model's values, in the model's own view. */
+static double *fit_curvature(const Surrogate *model) {
+    const Series *seen = &model->series;
+    int width = seen->width, n = seen->count;
+    double *u = scratch(n * width, sizeof *u), *gram = scratch(n * n, sizeof *gram);
+    double *weights = scratch(n, sizeof *weights), middle = warp_invert(&model->warp, 0) / 2;
+    for (int i = 0; i < n; i++) /* unbent, as a smooth peak is quadratic in the user's units */
+        weights[i] = (warp_invert(&model->warp, seen->values[i]) / 2 - middle) / model->warp.unit *
+                     model->warp.sign;
+    for (int i = 0; i < n * width; i++)
+        u[i] = 2 * seen->x[i] - 1;
     inner_products(u, n, u, n, width, gram);
-    for (int i = 0; i < n * n; i++)
+    for (int i = 0; i < n * n; i++) /* The constant and the slope come nearly free. */
         gram[i] = 100 + 10 * gram[i] + square(gram[i]);
-    for (int i = 0; i < n; i++)
-        gram[i * n + i] += KNOB(CUBIC, 0) * pow(length[i], 3);
-    factorise(gram, n, &ridge);
-    solve_factor(gram, n, alpha);
-    invert_factor(gram, n);
-    double miss = 0;
-    for (int i = 0; i < n; i++)
-        miss += square(alpha[i] / gram[i * n + i]) / n;
-    if (miss > KNOB(MISS, 1e9))
-        return miss;
-    double *axes = scratch(width * width + width + work_size, sizeof *axes), *sizes = axes + width * width;
+    factorise(gram, n, &(double){1e-4});
+    solve_factor(gram, n, weights);
+    double *curvature = scratch(width * width, sizeof *curvature);
     for (int a = 0; a < width * width; a++) {
-        axes[a] = 0;
+        curvature[a] = 0;
         for (int i = 0; i < n; i++)
-            axes[a] += alpha[i] * u[i * width + a / width] * u[i * width + a % width];
+            curvature[a] += weights[i] * u[i * width + a / width] * u[i * width + a % width];
     }
-    dsyev_("V", "U", &width, axes, &width, sizes, sizes + width, &work_size, &info, 1, 1);
+    return curvature;
+}
+
+/* The kernels' scales and trend follow the columns, so a valley that runs across the parameters is
+ * hard for them. This turns the lens until such a valley runs along one. */
+static void turn(double *lens, const Surrogate *straight) {
+    int width = straight->series.width;
+    ScratchMark mark = scratch_mark();
+    double *axes = fit_curvature(straight);
+    principal_axes(axes, width);
     for (int a = 0; a < width; a++) {
         double size = lens[a * width + a];
         for (int d = 0; d < width; d++)
             lens[a * width + d] = size * axes[d * width + a];
     }
-    focus(lens, near, centre);
-    return miss;
+    scratch_release(mark);
 }
 
 Surrogate *close_up_new(const Snapshot *snapshot) {
     const Series *all = &snapshot->results[0];
     const Surrogate *whole = snapshot->models[0];
-    int width = all->width, count = (int)fmin(KNOB(CUSHARE, 0.85) * all->count, (width + 1) * (width + 2) / 2 + KNOB(CUB, 3));
-    if (count < fmin(2 * width + KNOB(CUMIN, 5), (width + 1) * (width + 2) / 2 + KNOB(CUB, 3)))
+    /* A few more results than a quadratic has terms, or what there is if that gives the slopes. */
+    int width = all->width, ample = min_int((width + 1) * (width + 2) / 2 + 3, MOST_RESULTS);
+    int count = min_int(ample, all->count * 85 / 100);
+    if (width > MOST_COLUMNS || count < min_int(ample, 2 * width + 5))
         return NULL;
     const double *centre = all->x + (size_t)best_of(all, whole->warp.sign) * width;
     Series near = nearest_results(all, whole, centre, count);
@@ -108,16 +116,17 @@ Surrogate *close_up_new(const Snapshot *snapshot) {
     for (int d = 0; d < width; d++)
         lens[d * width + d] = 1;
     focus(lens, &near, centre);
-    ScratchMark mark = scratch_mark();
-    Fitting fitting = {whole->warp.sign, .keep_shape = !KNOB(CUBEND, 1), .kernels_only = true, .lens = lens};
+    Fitting fitting = {whole->warp.sign, .kernels_only = true, .lens = lens};
     Surrogate *close_up = series_varies(&near) ? surrogate_new(&near, fitting) : NULL;
-    if (close_up && KNOB(TURN, 1) && turn(lens, &near, centre) <= KNOB(MISS, 1e9)) {
+    if (close_up && width > 1 && mean_of(all->cols, width) == 1) {
+        turn(lens, close_up);
+        focus(lens, &near, centre);
         Surrogate *turned = surrogate_new(&near, fitting);
-        bool better = turned->evidence > close_up->evidence + KNOB(TURNCOST, 1) * width;
+        /* The turn was fitted to these same values, so it pays a nat for each column. */
+        bool better = turned->evidence > close_up->evidence + width;
         surrogate_free(better ? close_up : turned);
         close_up = better ? turned : close_up;
     }
-    scratch_release(mark);
     series_free(&near);
     free(lens);
     return close_up;

@@ -1,5 +1,6 @@
 #include "core/encoding.h"
 
+#include "models/alpha/covariance.h"
 #include "models/base/memory.h"
 #include "models/base/stats.h"
 
@@ -11,10 +12,6 @@
 enum { MAX_COMPONENTS = 6 };
 /* The networks answer well for results this far outside the bounds, and with NaN at 10,000. */
 static const double FARTHEST = 20;
-
-extern void dsyev_(const char *job, const char *half, const int *size, double *matrix,
-                   const int *stride, double *values, double *work, const int *work_size, int *info,
-                   size_t job_length, size_t half_length);
 
 /* Descriptors [count][descriptor_count] in standard deviations; 0 where a level has none. */
 static double *standardised(const Param *param) {
@@ -37,15 +34,13 @@ static double *standardised(const Param *param) {
 
 /* Replaces the first MAX_COMPONENTS columns of z [count][width] by its principal components. */
 static void rotate_to_components(double *z, int count, int width) {
-    int work_size = 8 * width, info;
-    double *axes = allocate(width * width + width + work_size, sizeof *axes);
+    double *axes = allocate(width * width, sizeof *axes);
     for (int i = 0; i < count; i++)
         for (int a = 0; a < width; a++)
             for (int b = 0; b <= a; b++)
                 axes[a * width + b] += z[i * width + a] * z[i * width + b];
-    double *sizes = axes + width * width;
-    dsyev_("V", "U", &width, axes, &width, sizes, sizes + width, &work_size, &info, 1, 1);
-    for (int i = 0; !info && i < count; i++) {
+    principal_axes(axes, width);
+    for (int i = 0; i < count; i++) {
         double scores[MAX_COMPONENTS] = {0};
         for (int c = 0; c < MAX_COMPONENTS; c++)
             for (int a = 0; a < width; a++)

@@ -18,12 +18,14 @@ struct Snapshot {
 
 /* Calls `task` on the worker threads for each chunk of points, with x its encoded rows. */
 typedef void ChunkTask(void *context, int first, int rows, const double *x);
-void for_each_chunk(const Encoding *encoding, const double *points, int count, ChunkTask *task, void *context);
+void for_each_chunk(const Encoding *encoding, const double *points, int count, ChunkTask *task,
+                    void *context);
 
 /* The chance that each trial at the encoded points works at all. */
 void snapshot_success(const Snapshot *snapshot, const double *x, int rows, double *chances);
 
-/* A model's belief in one value, as the network sees values: bars, or else a normal distribution. */
+/* A model's belief in one value, as the network sees values: bars, or else a normal distribution.
+ */
 typedef struct {
     const Bars *bars;
     double mean, spread;

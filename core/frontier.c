@@ -53,13 +53,15 @@ static void spread_out(const Merits *merits, int objectives, int *front, int siz
 }
 
 /* The staircase, in the first two objectives, of the members whose third rank is above `floor`. */
-static void add_slab(Frontier *frontier, int (*ranks)[MAX_FRONT], const int *by_first, int size, int floor, int roof) {
+static void add_slab(Frontier *frontier, int (*ranks)[MAX_FRONT], const int *by_first, int size,
+                     int floor, int roof) {
     int right = size + 1, height = 0;
     for (int i = 0; i < size; i++) {
         int member = by_first[i];
         if (ranks[2][member] <= floor || ranks[1][member] <= height)
             continue;
-        frontier->boxes[frontier->box_count++] = (Box){{ranks[0][member], height, floor}, {right, size + 1, roof}};
+        frontier->boxes[frontier->box_count++] =
+            (Box){{ranks[0][member], height, floor}, {right, size + 1, roof}};
         right = ranks[0][member];
         height = ranks[1][member];
     }

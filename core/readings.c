@@ -9,7 +9,8 @@
 
 static const double Z_95 = 1.6448536;
 
-static void set_interval(const Warp *warp, double seen_low, double seen_high, double *low, double *high) {
+static void set_interval(const Warp *warp, double seen_low, double seen_high, double *low,
+                         double *high) {
     double a = warp_invert(warp, seen_low), b = warp_invert(warp, seen_high);
     *low = fmin(a, b);
     *high = fmax(a, b);
@@ -28,14 +29,17 @@ static Reading read_prediction(const Snapshot *snapshot, int outcome, const Pred
     const Surrogate *model = snapshot->models[outcome];
     const Outcome *about = &snapshot->study->setup.outcomes[outcome];
     const Warp *warp = &model->warp;
-    Reading reading = {.mean = warp_invert(warp, bars_mean(&said->f)), .better = chance_better(snapshot, outcome, &said->f)};
-    set_interval(warp, bars_quantile(&said->f, 0.05), bars_quantile(&said->f, 0.95), &reading.low, &reading.high);
+    Reading reading = {.mean = warp_invert(warp, bars_mean(&said->f)),
+                       .better = chance_better(snapshot, outcome, &said->f)};
+    set_interval(warp, bars_quantile(&said->f, 0.05), bars_quantile(&said->f, 0.95), &reading.low,
+                 &reading.high);
     reading.spread = (reading.high - reading.low) / (2 * Z_95);
     for (int kind = 0; kind < GAIN_KINDS; kind++)
         reading.score[ACQUISITION_PES + kind] = gain_mean(said->gains[kind]);
     double leader = snapshot->leaders[outcome];
     double excess = merit_excess(model, about, (Guess){&said->f}, leader);
-    reading.score[ACQUISITION_EI] = fabs(warp_invert(warp, leader + excess) - warp_invert(warp, leader));
+    reading.score[ACQUISITION_EI] =
+        fabs(warp_invert(warp, leader + excess) - warp_invert(warp, leader));
     return reading;
 }
 
@@ -54,8 +58,10 @@ static void read_chunk(void *context, int first, int rows, const double *x) {
         query->readings[first + r] = read_prediction(query->snapshot, query->outcome, &said[r]);
 }
 
-void snapshot_read(const Snapshot *snapshot, int outcome, const double *points, int count, Reading *readings) {
-    for_each_chunk(snapshot->encoding, points, count, read_chunk, &(Query){snapshot, outcome, readings});
+void snapshot_read(const Snapshot *snapshot, int outcome, const double *points, int count,
+                   Reading *readings) {
+    for_each_chunk(snapshot->encoding, points, count, read_chunk,
+                   &(Query){snapshot, outcome, readings});
 }
 
 static void sketch_chunk(void *context, int first, int rows, const double *x) {
@@ -66,8 +72,10 @@ static void sketch_chunk(void *context, int first, int rows, const double *x) {
         query->means[r] = warp_invert(&model->warp, query->means[r]);
 }
 
-void snapshot_sketch(const Snapshot *snapshot, int outcome, const double *points, int count, double *means) {
-    for_each_chunk(snapshot->encoding, points, count, sketch_chunk, &(Query){snapshot, outcome, .means = means});
+void snapshot_sketch(const Snapshot *snapshot, int outcome, const double *points, int count,
+                     double *means) {
+    for_each_chunk(snapshot->encoding, points, count, sketch_chunk,
+                   &(Query){snapshot, outcome, .means = means});
 }
 
 static void describe_measurement(const Warp *warp, const Bars *bars, Detail *detail) {
@@ -76,7 +84,8 @@ static void describe_measurement(const Warp *warp, const Bars *bars, Detail *det
         detail->borders[i] = warp_invert(warp, bars_border(bars, reversed ? VALUE_BARS - i : i));
     for (int i = 0; i < VALUE_BARS; i++)
         detail->mass[i] = bars->mass[reversed ? VALUE_BARS - 1 - i : i];
-    set_interval(warp, bars_quantile(bars, 0.05), bars_quantile(bars, 0.95), &detail->measured_low, &detail->measured_high);
+    set_interval(warp, bars_quantile(bars, 0.05), bars_quantile(bars, 0.95), &detail->measured_low,
+                 &detail->measured_high);
 }
 
 void snapshot_detail(const Snapshot *snapshot, int outcome, const double *point, Detail *detail) {
@@ -111,7 +120,9 @@ double snapshot_ceiling(const Snapshot *snapshot, int outcome, double share, dou
     const Surrogate *model = snapshot->models[outcome];
     if (leader)
         *leader = warp_invert(&model->warp, leading_value(model));
-    return warp_invert(&model->warp, leading_value(model) + headroom_quantile(context_headroom(model->context), share));
+    return warp_invert(&model->warp,
+                       leading_value(model) +
+                           headroom_quantile(context_headroom(model->context), share));
 }
 
 double snapshot_noise(const Snapshot *snapshot, int outcome) {
@@ -134,7 +145,8 @@ HeldOut *snapshot_held_out(const Snapshot *snapshot, int outcome, int *count) {
     for (int i = 0; i < n; i++) {
         const Trial *trial = study_find(snapshot->study, model->series.trials[i]);
         all[i] = (HeldOut){trial->id, trial->values[outcome], warp_invert(&model->warp, mean[i])};
-        set_interval(&model->warp, mean[i] - Z_95 * spread[i], mean[i] + Z_95 * spread[i], &all[i].low, &all[i].high);
+        set_interval(&model->warp, mean[i] - Z_95 * spread[i], mean[i] + Z_95 * spread[i],
+                     &all[i].low, &all[i].high);
     }
     free(mean);
     qsort(all, n, sizeof *all, compare_trials);

@@ -4,14 +4,16 @@
 #include "models/base/memory.h"
 #include "models/base/stats.h"
 
-#include "core/knob.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MOST_ANCHORS = 4, MOST_CONTENDERS = 600 };
-/* Within this distance of a pending point, on the unit axes, a score is cut. */
-static const double ELBOW_ROOM = 0.08;
+/* The distance, on the unit axes, that a point keeps from pending ones while it can. */
+static const double ELBOW_ROOM = 0.05;
+/* Below this chance of working, a score falls steeply: the objective's model knows nothing of a
+ * failing region, and expects gains there that would outweigh any gentler cut. */
+static const double SAFE_CHANCE = 0.75;
 
 struct Scorer {
     const Snapshot *snapshot;
@@ -193,7 +195,7 @@ static double expected_gain(const Scorer *scorer, const Guesses *guesses, int ro
         Guess guess = guess_at(&guesses[k], row);
         /* Entropy search looks further afield than improvement does, and so must its sketch. */
         if (scorer->scoring.acquisition != ACQUISITION_EI)
-            guess.spread *= KNOB(WIDEN, 1.5);
+            guess.spread *= 1.5;
         for (int i = scorer->objective_count == 1; i < frontier->level_count; i++)
             excess[j][i] = merit_excess(scorer->models[k], &scorer->setup->outcomes[k], guess,
                                         frontier->levels[j][i]);
@@ -217,23 +219,31 @@ static double recommendation(const Scorer *scorer, const Guesses *guesses, int r
     const Outcome *outcome = &scorer->setup->outcomes[k];
     Guess guess = guess_at(&guesses[k], row);
     double merit = model_merit(scorer->models[k], outcome, guess.mean);
-    merit = outcome->goal == GOAL_TARGET ? -hypot(merit, guess.spread)
-                                         : merit - KNOB(CAUTION, 0) * guess.spread;
-    return chance >= 0.7 ? merit : -1e6 * (2 - chance);
+    if (outcome->goal == GOAL_TARGET) /* A near miss that is sure beats a lucky guess. */
+        merit = -hypot(merit, guess.spread);
+    return chance >= SAFE_CHANCE ? merit : -1e6 * (2 - chance);
 }
 
-/* 0 at a pending point or outside a close-up's box, and 1 where there is room. */
-static double room_at(const Scorer *scorer, const double *x) {
-    const Surrogate *model = lead_model(scorer);
-    int width = model->series.width;
-    double room = surrogate_sees(model, x);
+/* In units of ELBOW_ROOM, and at most 1. */
+static double distance_to_pending(const Scorer *scorer, const double *x) {
+    int width = scorer->snapshot->encoding->width;
+    double nearest = 1;
     for (int i = 0; i < scorer->pending_count; i++) {
         double distance = 0;
         for (int d = 0; d < width; d++)
             distance += square((x[d] - scorer->pending[i * width + d]) / ELBOW_ROOM);
-        room *= distance < 1 ? square(distance) : 1;
+        nearest = fmin(nearest, distance);
     }
-    return room;
+    return sqrt(nearest);
+}
+
+/* Negative for a point that should be taken only if there is no other. */
+static double acquisition(const Scorer *scorer, const Guesses *guesses, int row, double chance,
+                          const double *x) {
+    if (!surrogate_sees(lead_model(scorer), x))
+        return -2;
+    double room = distance_to_pending(scorer, x);
+    return room < 1 ? room - 1 : (fmax(worth(scorer, guesses, row), 0) + 1e-200) * chance;
 }
 
 typedef struct {
@@ -249,7 +259,7 @@ static void score_chunk(void *context, int first, int rows, const double *x) {
     double *chances = scratch(rows, sizeof *chances);
     snapshot_success(scorer->snapshot, x, rows, chances);
     for (int r = 0; scorer->snapshot->success && !scorer->scoring.recommend && r < rows; r++)
-        chances[r] = chances[r] * pow(fmin(1, chances[r] / 0.75), 30);
+        chances[r] *= pow(fmin(1, chances[r] / SAFE_CHANCE), 30);
     for (int k = 0; k < scorer->setup->outcome_count; k++) {
         if (!scorer->models[k])
             continue;
@@ -261,8 +271,8 @@ static void score_chunk(void *context, int first, int rows, const double *x) {
     for (int r = 0; r < rows; r++) {
         double score = scorer->scoring.recommend
                            ? recommendation(scorer, guesses, r, chances[r])
-                           : (fmax(worth(scorer, guesses, r), 0) + 1e-200) * chances[r] *
-                                 room_at(scorer, x + r * scorer->snapshot->encoding->width);
+                           : acquisition(scorer, guesses, r, chances[r],
+                                         x + r * scorer->snapshot->encoding->width);
         job->scores[first + r] = isnan(score) ? -INFINITY : score;
     }
 }

@@ -7,10 +7,11 @@
 typedef struct Scorer Scorer;
 
 typedef struct {
-    Acquisition acquisition; /* from PES to EI; with several objectives or a target, always EI */
-    const PointSet *pending; /* NULL for none */
+    Acquisition acquisition;   /* from PES to EI; with several objectives or a target, always EI */
+    const PointSet *pending;   /* NULL for none */
     const Surrogate *stand_in; /* NULL, or a model to use in place of the first outcome's */
-    /* Instead of an acquisition: the expected merit of this one outcome, for the best prediction. */
+    /* Instead of an acquisition: the expected merit of this one outcome, for the best prediction.
+     */
     bool recommend;
     int outcome;
 } Scoring;
@@ -21,7 +22,8 @@ void scorer_free(Scorer *scorer);
 
 /* Higher is better. A sketch uses the kernel layers alone, and ranks points roughly as the whole
  * network does at a tenth of the cost. */
-void scorer_score(const Scorer *scorer, const double *points, int count, bool sketch, double *scores);
+void scorer_score(const Scorer *scorer, const double *points, int count, bool sketch,
+                  double *scores);
 
 /* The settings of the most promising results, best first, near which a search should look. */
 const PointSet *scorer_anchors(const Scorer *scorer);

@@ -6,7 +6,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include "core/knob.h"
 
 enum { SHORTLIST = 4096, PATIENCE = 2000, LONGEST_LIST = 1 << 22 };
 
@@ -41,7 +40,8 @@ static void offer(Pool *pool, const double *point, double stride) {
 static void score_new(Pool *pool, bool sketch) {
     pool->scores = reallocate(pool->scores, pool->points.count, sizeof *pool->scores);
     if (pool->scored < pool->points.count)
-        scorer_score(pool->scorer, point_set_at(&pool->points, pool->scored), pool->points.count - pool->scored, sketch, pool->scores + pool->scored);
+        scorer_score(pool->scorer, point_set_at(&pool->points, pool->scored),
+                     pool->points.count - pool->scored, sketch, pool->scores + pool->scored);
     pool->scored = pool->points.count;
 }
 
@@ -76,7 +76,9 @@ static void keep_best(Pool *pool, int count, int others) {
     order_descending(old.scores, old.scored, order);
     for (int i = 0; i < min_int(count + others, old.scored); i++) {
         /* The others lean towards the better ranks. */
-        int rank = i < count ? i : count + (int)(square(random_uniform(pool->random)) * (old.scored - count));
+        int rank = i < count
+                       ? i
+                       : count + (int)(square(random_uniform(pool->random)) * (old.scored - count));
         offer(pool, point_set_at(&old.points, order[rank]), old.strides[order[rank]]);
     }
     free(order);
@@ -87,7 +89,7 @@ static void try_near(Pool *pool, const double *centre, double stride) {
     const Space *space = pool->search->space;
     double reach[MAX_PARAMS], point[MAX_PARAMS];
     /* Among many parameters, moving a few at a time spoils less. */
-    double share = random_below(pool->random, 2) ? 1 : fmin(1, KNOB(SPARSE, 2) / space->count);
+    double share = random_below(pool->random, 2) ? 1 : fmin(1, 2.0 / space->count);
     for (int i = 0; i < space->count; i++) {
         const Param *param = &space->params[i];
         bool moves = share == 1 || random_uniform(pool->random) < share;
@@ -116,7 +118,8 @@ static void scatter(Pool *pool, int anywhere, int near) {
     }
     for (int i = 0; i < near; i++) {
         int anchor = i % 2 ? random_below(pool->random, anchors->count) : 0;
-        try_near(pool, point_set_at(anchors, anchor), 0.7 * pow(KNOB(LEAST, 0.005), random_uniform(pool->random)));
+        try_near(pool, point_set_at(anchors, anchor),
+                 0.7 * pow(0.005, random_uniform(pool->random)));
     }
 }
 
@@ -134,14 +137,16 @@ static void try_blend(Pool *pool, const int *best, int count) {
         offer(pool, point, 0.6 * pool->strides[best[0]]);
 }
 
-/* An evolution strategy: a child inherits its parent's stride, varied, so strides that work last. */
+/* An evolution strategy: a child inherits its parent's stride, varied, so strides that work last.
+ */
 static void climb(Pool *pool, int rounds, int children, bool sketch) {
     enum { PARENTS = 6 };
     for (int round = 0; round < rounds; round++) {
         int best[PARENTS], parents = find_best(pool, PARENTS, best), before = pool->points.count;
         for (int count = 2; count <= parents; count += 2)
             try_blend(pool, best, count);
-        for (int i = 0; parents && i < 2 * children && pool->points.count < before + children; i++) {
+        for (int i = 0; parents && i < 2 * children && pool->points.count < before + children;
+             i++) {
             int parent = best[(int)(square(random_uniform(pool->random)) * parents)];
             double stride = pool->strides[parent] * 0.6 * exp(0.7 * random_normal(pool->random));
             try_near(pool, point_set_at(&pool->points, parent), fmin(stride, 1));
@@ -159,14 +164,14 @@ static void search_space(Pool *pool) {
     double share = effort(pool);
     bool local = scorer_is_local(pool->scorer);
     scorer_lengths(pool->scorer, pool->lengths);
-    scatter(pool, local ? 0 : (int)(share * KNOB(ANY, 256)), (int)(share * (local ? 128 : KNOB(NEAR, 256))));
+    scatter(pool, local ? 0 : (int)(share * 256), (int)(share * (local ? 128 : 256)));
     score_new(pool, true);
-    climb(pool, (int)(share * (pool->search->quick ? KNOB(QROUNDS, 10) : KNOB(ROUNDS, 4))), 32, true);
+    climb(pool, (int)(share * (pool->search->quick ? 10 : 4)), 32, true);
     if (pool->search->quick)
         return;
-    keep_best(pool, 16, (int)KNOB(OTHERS, 80));
+    keep_best(pool, 16, 80);
     score_new(pool, false);
-    climb(pool, (int)(share * KNOB(FULLROUNDS, 4)), 32, false);
+    climb(pool, (int)(share * 4), 32, false);
 }
 
 /* Sketches a long table once and keeps its best rows for the rest of the batch. */
@@ -192,7 +197,8 @@ static void make_shortlist(Pool *pool, const double *rows, int count) {
     search->shortlist = allocate(SHORTLIST, width * sizeof *rows);
     for (int i = 0; i < count && search->shortlist_count < SHORTLIST; i++)
         if (!is_taken(search, rows + order[i] * width))
-            memcpy(search->shortlist + search->shortlist_count++ * width, rows + order[i] * width, width * sizeof *rows);
+            memcpy(search->shortlist + search->shortlist_count++ * width, rows + order[i] * width,
+                   width * sizeof *rows);
     free(sample);
     free(scores);
     free(order);
@@ -217,7 +223,7 @@ static void search_list(Pool *pool, const double *rows, int count) {
     score_new(pool, false);
 }
 
-bool search_best(Search *search, const Scorer *scorer, Random *random, double *point, double *score) {
+double search_best(Search *search, const Scorer *scorer, Random *random, double *point) {
     Pool pool = {search, scorer, random, {.width = search->space->count}};
     int count, best;
     const double *rows = domain_list(search->domain, &count);
@@ -225,13 +231,13 @@ bool search_best(Search *search, const Scorer *scorer, Random *random, double *p
         search_list(&pool, rows, count);
     else
         search_space(&pool);
-    bool found = find_best(&pool, 1, &best);
-    if (found) {
+    double score = NAN;
+    if (find_best(&pool, 1, &best)) {
         memcpy(point, point_set_at(&pool.points, best), search->space->count * sizeof *point);
-        *score = pool.scores[best];
+        score = pool.scores[best];
     }
     pool_clear(&pool);
-    return found;
+    return score;
 }
 
 bool search_any(Search *search, Random *random, double *point) {

@@ -16,8 +16,8 @@ typedef struct {
 
 void search_free(Search *search);
 
-/* Fills `point` with the best found, and gives its score. False if every point tried is taken. */
-bool search_best(Search *search, const Scorer *scorer, Random *random, double *point, double *score);
+/* Fills `point` with the best found, and gives its score. NAN if every point tried is taken. */
+double search_best(Search *search, const Scorer *scorer, Random *random, double *point);
 
 /* Any point that is not taken. False if there is none. */
 bool search_any(Search *search, Random *random, double *point);

@@ -223,5 +223,6 @@ bool acquisition_suits(Acquisition acquisition, bool freeze_thaw) {
 
 bool acquisition_check(Acquisition acquisition, bool freeze_thaw, Error *error) {
     return acquisition_suits(acquisition, freeze_thaw) ||
-           fail_usage(error, "the acquisition %s is for studies %s epochs", acquisition_name(acquisition), freeze_thaw ? "without" : "with");
+           fail_usage(error, "the acquisition %s is for studies %s epochs",
+                      acquisition_name(acquisition), freeze_thaw ? "without" : "with");
 }

@@ -4,7 +4,6 @@
 #include "models/base/stats.h"
 #include "models/base/workers.h"
 
-#include "core/knob.h"
 #include <math.h>
 #include <stdlib.h>
 
@@ -73,9 +72,9 @@ static void fit_outcome(Snapshot *snapshot, int k) {
     const Outcome *outcome = &snapshot->study->setup.outcomes[k];
     if (!series_varies(&snapshot->results[k]))
         return;
-    Surrogate *model = snapshot->models[k] = surrogate_new(
-        &snapshot->results[k],
-        (Fitting){sign_of(outcome), .keep_shape = outcome->goal == GOAL_TARGET || KNOB(NOBEND, 0)});
+    Surrogate *model = snapshot->models[k] =
+        surrogate_new(&snapshot->results[k],
+                      (Fitting){sign_of(outcome), .keep_shape = outcome->goal == GOAL_TARGET});
     snapshot->leaders[k] = -INFINITY;
     for (int i = 0; i < model->series.count; i++)
         snapshot->leaders[k] =

@@ -6,11 +6,13 @@
 #include "models/base/memory.h"
 #include "models/base/stats.h"
 
-#include "core/knob.h"
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* Both are in standard deviations of the values that a model was fitted to. */
+static const double MOST_NOISE = 0.3, LEAST_GAIN = 1e-6;
 
 /* A batch in the making. */
 typedef struct {
@@ -37,7 +39,7 @@ static void note_trials(Batch *batch, const Study *study) {
 }
 
 static int start_size(const Setup *setup) {
-    return (int)fmin(KNOB(STA, 2) * setup->space.count + KNOB(STB, 2), KNOB(STMAX, 10));
+    return min_int(2 * setup->space.count + 2, 10);
 }
 
 static bool fill_space(Batch *batch, Proposal *proposal) {
@@ -60,13 +62,14 @@ static bool is_plain(const Setup *setup) {
     return setup_objectives(setup) == 1 && setup->outcomes[0].goal != GOAL_TARGET;
 }
 
-static bool follow(Batch *batch, Acquisition acquisition, const Surrogate *stand_in, bool quick,
-                   double *point, double *score) {
+/* Gives the point's score, or NAN if none was found. */
+static double follow(Batch *batch, Acquisition acquisition, const Surrogate *stand_in, bool quick,
+                     double *point) {
     Scorer *scorer = scorer_new(batch->snapshot, (Scoring){acquisition, &batch->pending, stand_in});
     batch->search.quick = quick;
-    bool found = scorer && search_best(&batch->search, scorer, &batch->random, point, score);
+    double score = scorer ? search_best(&batch->search, scorer, &batch->random, point) : NAN;
     scorer_free(scorer);
-    return found;
+    return score;
 }
 
 static void explain(const Batch *batch, Acquisition acquisition, bool close_up,
@@ -102,41 +105,33 @@ static void explain(const Batch *batch, Acquisition acquisition, bool close_up,
              100 * detail.success);
 }
 
-static double noise_of(const Surrogate *model) {
-    return model->regression->noise;
-}
-
-/* The exploiting half of `auto`: expected improvement, in a close-up if one shows a clear picture
- * with something left to gain. False if noise hides such small gains. */
+/* The exploiting half of `auto`: expected improvement, in a close-up if there is one with something
+ * left to gain. It goes by the kernel layers alone, as the transformer's heavy tails would send it
+ * exploring, which is the other half's job. False where noise hides such small gains. */
 static bool exploit(Batch *batch, Proposal *proposal) {
     int count;
-    bool listed = domain_list(batch->search.domain, &count);
-    Surrogate *close_up = listed ? NULL : close_up_new(batch->snapshot);
-    double score = 0;
-    bool blurred = close_up && noise_of(close_up) > KNOB(CUNOISE2, 0.3),
-         spent = close_up && !blurred;
-    bool found = spent && follow(batch, ACQUISITION_EI, close_up, true, proposal->point, &score) &&
-                 score > KNOB(CUSCORE, 1e-6);
+    Surrogate *close_up =
+        domain_list(batch->search.domain, &count) ? NULL : close_up_new(batch->snapshot);
+    bool noisy = (close_up ? close_up : batch->snapshot->models[0])->regression->noise > MOST_NOISE;
+    bool close = !noisy && close_up &&
+                 follow(batch, ACQUISITION_EI, close_up, true, proposal->point) > LEAST_GAIN;
     surrogate_free(close_up);
-    if (!found && ((blurred && KNOB(BLURJ, 1)) || (spent && KNOB(SPENTJ, 0)) ||
-                   noise_of(batch->snapshot->models[0]) > KNOB(NOISY, 9)))
+    if (!close && (noisy || isnan(follow(batch, ACQUISITION_EI, NULL, true, proposal->point))))
         return false;
-    if (!found && !follow(batch, ACQUISITION_EI, NULL, KNOB(QUICK, 1), proposal->point, &score))
-        return false;
-    explain(batch, ACQUISITION_EI, found, proposal);
+    explain(batch, ACQUISITION_EI, close, proposal);
     return true;
 }
 
 static bool follow_model(Batch *batch, Proposal *proposal) {
+    /* The optimum that entropy search looks for may break another outcome's bound. */
+    bool alone = is_plain(batch->setup) && batch->setup->outcome_count == 1;
+    bool automatic = batch->acquisition == ACQUISITION_AUTO;
+    if (automatic && alone && batch->turn % 2 && exploit(batch, proposal))
+        return true;
     Acquisition acquisition = is_plain(batch->setup) ? batch->acquisition : ACQUISITION_EI;
-    if (acquisition == ACQUISITION_AUTO) {
-        /* The optimum that entropy search looks for may break another outcome's bound. */
-        bool alone = batch->setup->outcome_count == 1;
-        if (alone && (batch->turn % 2 || KNOB(ALWAYS, 0)) && exploit(batch, proposal))
-            return true;
+    if (automatic)
         acquisition = alone ? ACQUISITION_JES : ACQUISITION_EI;
-    }
-    if (!follow(batch, acquisition, NULL, false, proposal->point, &(double){0}))
+    if (isnan(follow(batch, acquisition, NULL, automatic && !alone, proposal->point)))
         return false;
     explain(batch, acquisition, false, proposal);
     return true;
@@ -260,8 +255,7 @@ bool snapshot_best(const Snapshot *snapshot, int outcome, double *point, Reading
     Scorer *scorer = scorer_new(snapshot, (Scoring){.recommend = true, .outcome = outcome});
     Search search = {domain_new(setup, NULL, &(Error){0}), &setup->space};
     Random random = random_seeded(setup->seed, snapshot->study->count);
-    bool found =
-        scorer && search.domain && search_best(&search, scorer, &random, point, &(double){0});
+    bool found = scorer && search.domain && !isnan(search_best(&search, scorer, &random, point));
     if (found)
         snapshot_read(snapshot, outcome, point, 1, reading);
     search_free(&search);

@@ -5,7 +5,6 @@
 #include "models/base/random.h"
 #include "models/base/stats.h"
 
-#include "core/knob.h"
 #include <cblas.h>
 #include <math.h>
 #include <stdlib.h>
@@ -104,9 +103,8 @@ static Shape judge_bend(const Pfn *network, const Series *series, double sign, d
     }
     shape.scales = scales_infer(&network->kernels, &data);
     Regression *regression = regression_new(shape.scales, &data);
-    shape.evidence += regression->evidence -
-                      (KNOB(BENDCOST, 1) + KNOB(BENDFEW, 10) / data.count) * fabs(bend) -
-                      (bend < 0) * KNOB(NEGCOST, 0);
+    /* A bend must earn its place, the more so among few values. */
+    shape.evidence += regression->evidence - (1 + 10.0 / data.count) * fabs(bend);
     regression_free(regression);
     return shape;
 }
@@ -117,8 +115,7 @@ static Shape choose_shape(const Pfn *network, const Series *series, Fitting fitt
     double skew = 0;
     for (int i = 0; i < series->count; i++)
         skew += pow(warp_apply(&best.warp, series->values[i]), 3);
-    for (double bend = -copysign(KNOB(BEND, 2), skew);
-         !fitting.keep_shape && fabs(bend) < KNOB(BENDMAX, 9); bend *= 2) {
+    for (double bend = -copysign(2, skew); !fitting.keep_shape && fabs(bend) <= 8; bend *= 2) {
         Shape shape = judge_bend(network, series, fitting.sign, bend);
         bool better = shape.evidence > best.evidence;
         scales_free(better ? best.scales : shape.scales);

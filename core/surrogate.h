@@ -20,8 +20,8 @@ void series_free(Series *series);
 bool series_varies(const Series *series);
 
 typedef struct {
-    double sign;      /* -1 if less is better */
-    bool keep_shape;  /* never bend the values */
+    double sign;       /* -1 if less is better */
+    bool keep_shape;   /* never bend the values */
     bool kernels_only; /* leave out the transformer */
     /* NULL, or [width + 1][width]: a close-up's view of a point x is [x, 1] times this. */
     const double *lens;
@@ -33,7 +33,7 @@ typedef struct Surrogate {
     Warp warp;
     double *lens;
     double evidence; /* how likely the values are under this model, as a logarithm */
-    Scales *scales; /* NULL if they are borrowed */
+    Scales *scales;  /* NULL if they are borrowed */
     Regression *regression;
     Context *context; /* NULL if kernels_only */
 } Surrogate;
@@ -44,12 +44,15 @@ Surrogate *surrogate_new(const Series *series, Fitting fitting);
 /* The same, as if the points x [count][width] had given the values that it expects of them, or
  * `most` [count] (as the network sees values) where that is less. Borrows `base`. NULL if it has
  * so many observations that refitting is not worth the time. */
-Surrogate *surrogate_supposing(const Surrogate *base, const double *x, const double *most, int count);
+Surrogate *surrogate_supposing(const Surrogate *base, const double *x, const double *most,
+                               int count);
 void surrogate_free(Surrogate *surrogate);
 
 /* These take encoded points [rows][width], up to CHUNK_ROWS for speed, on the calling thread. */
-void surrogate_sketch(const Surrogate *surrogate, const double *x, int rows, double *mean, double *spread);
-void surrogate_predict(const Surrogate *surrogate, const double *x, int rows, Prediction *predictions);
+void surrogate_sketch(const Surrogate *surrogate, const double *x, int rows, double *mean,
+                      double *spread);
+void surrogate_predict(const Surrogate *surrogate, const double *x, int rows,
+                       Prediction *predictions);
 
 /* Whether the encoded point lies in a close-up's view, as every point does in the whole's. */
 bool surrogate_sees(const Surrogate *surrogate, const double *x);

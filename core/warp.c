@@ -3,7 +3,6 @@
 #include "models/base/memory.h"
 #include "models/base/stats.h"
 
-#include "core/knob.h"
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
@@ -45,7 +44,7 @@ static double fence(const Warp *warp, double value) {
     double half = warp->sign * value / 2;
     double u = clamp((half - warp->origin) / warp->unit, -1e300, 1e300);
     double inside = clamp(u, warp->floor, warp->ceiling);
-    /* Twice a logarithm: even 1e300 must stay within a few ranges of the others. */
+    /* The logarithm of a logarithm: even 1e300 must stay within a few ranges of the others. */
     return inside + 0.25 * copysign(log1p(log1p(4 * fabs(u - inside))), u - inside);
 }
 
@@ -88,7 +87,7 @@ Warp warp_fit(const double *values, int count, double sign, double bend) {
         high = sorted[count - 2] + SUSPECT_LEAD * (sorted[count - 2] - low);
     /* A few values far below the rest would flatten everything else. */
     double lowish = sorted[count < 5 ? 0 : 1 + (count - 5) / 12];
-    double limit = high > lowish ? lowish - KNOB(FENCE, 2) * (high - lowish) : low;
+    double limit = high > lowish ? lowish - 2 * (high - lowish) : low;
     Warp warp = {.sign = sign,
                  .origin = high,
                  .unit = high - fmax(low, limit),

@@ -12,6 +12,9 @@ extern void dpotrf_(const char *half, const int *size, double *matrix, const int
                     size_t half_length);
 extern void dpotri_(const char *half, const int *size, double *matrix, const int *stride, int *info,
                     size_t half_length);
+extern void dsyev_(const char *job, const char *half, const int *size, double *matrix,
+                   const int *stride, double *values, double *work, const int *work_size, int *info,
+                   size_t job_length, size_t half_length);
 
 void stretch_points(const double *x, int count, int width, const double *weight,
                     double *stretched) {
@@ -130,4 +133,12 @@ void invert_factor(double *factor, int count) {
 void solve_factor(const double *factor, int count, double *b) {
     cblas_dtrsv(CblasRowMajor, CblasLower, CblasNoTrans, CblasNonUnit, count, factor, count, b, 1);
     cblas_dtrsv(CblasRowMajor, CblasLower, CblasTrans, CblasNonUnit, count, factor, count, b, 1);
+}
+
+void principal_axes(double *matrix, int size) {
+    ScratchMark mark = scratch_mark();
+    int work_size = 8 * size, info;
+    double *values = scratch(size + work_size, sizeof *values);
+    dsyev_("V", "U", &size, matrix, &size, values, values + size, &work_size, &info, 1, 1);
+    scratch_release(mark);
 }

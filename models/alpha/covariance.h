@@ -36,3 +36,7 @@ void invert_factor(double *factor, int count);
 
 /* Solves gram · x = b in place, given the factor. */
 void solve_factor(const double *factor, int count, double *b);
+
+/* Turns a symmetric matrix, given by its lower triangle, into its eigenvectors as rows, the one
+ * with the least eigenvalue first. */
+void principal_axes(double *matrix, int size);
