@@ -108,9 +108,11 @@ bool jobs_abandon(Jobs *jobs) {
     jobs_cancel_all(jobs);
     for (int i = 0; i < jobs->count; i++) {
         Lane *lane = jobs->lanes[i];
-        if (lane->running && lane->kind->holds_keys)
+        if (lane->running && (lane->done || lane->kind->holds_keys))
             lane->kind->release(join(lane));
-        left |= lane->running && !lane->done;
+        if (lane->running)
+            pthread_detach(lane->thread);
+        left |= lane->running != NULL;
     }
     return left;
 }

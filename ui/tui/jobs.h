@@ -35,7 +35,7 @@ Jobs *jobs_new(void);
 /* Cancels what is running, and waits for it. */
 void jobs_free(Jobs *jobs);
 /* Cancels everything, and waits only for jobs that hold keys, as those may be writing a file.
- * Returns whether others are still running. */
+ * Returns whether others are still running: `jobs` is then theirs, and must not be freed. */
 bool jobs_abandon(Jobs *jobs);
 /* Takes over `data`. */
 void jobs_start(Jobs *jobs, const JobKind *kind, void *data);

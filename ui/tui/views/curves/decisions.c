@@ -98,7 +98,7 @@ void draw_timeline(const App *app, Canvas canvas) {
     double total = measure_stints(study, lengths);
     Canvas labels = cut_left(&inside, LABEL_WIDTH);
     Plot plot = plot_axes(inside, (Axis){0, fmax(total, 20), .whole = true}, (Axis){0, 1}, LABEL_X);
-    int lanes[MOST_LANES], room = clamp_int(plot.area.height, 1, MOST_LANES);
+    int lanes[MOST_LANES] = {0}, room = clamp_int(plot.area.height, 1, MOST_LANES);
     int count = choose_lanes(app, room - (study->count > room), lanes);
     cut_right(&labels, 1);
     for (int i = 0; i < count; i++) {

@@ -72,7 +72,7 @@ static void draw_effect(const Param *param, const Effect *effect, Axis scale, Ra
 
 static void draw_card(const Space *space, const Effect *effect, int rank, Axis scale, Canvas card) {
     static const Ramp RAMPS[] = {RAMP_BLUE, RAMP_VIOLET, RAMP_FIRE, RAMP_GREY};
-    Ramp ramp = RAMPS[min_int(rank, COUNT_OF(RAMPS) - 1)];
+    Ramp ramp = RAMPS[clamp_int(rank, 0, COUNT_OF(RAMPS) - 1)];
     Ink ink = ramp_ink(ramp, 0.65);
     Phrase share = {0};
     phrase_add(&share, "%.0f%%", 100 * effect->share);
