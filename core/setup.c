@@ -162,6 +162,15 @@ static bool check_kind(const Setup *setup, Error *error) {
     return !setup->problem || setup->epochs || problem_check(setup, error);
 }
 
+static bool check_columns(const Space *space, Error *error) {
+    int columns = 0;
+    for (int i = 0; i < space->count; i++)
+        columns += space->params[i].kind == PARAM_CATEGORY ? space->params[i].count : 1;
+    return columns <= MAX_COLUMNS ||
+           fail_usage(error, "the numbers and levels come to %d in all, and the limit is %d",
+                      columns, MAX_COLUMNS);
+}
+
 static bool check_feasible(const Setup *setup, Error *error) {
     Domain *domain = domain_new(setup, NULL, error);
     if (!domain)
@@ -180,7 +189,8 @@ bool setup_check(const Setup *setup, Error *error) {
         return fail_usage(error, "a study needs a parameter, such as temp=20..80");
     if (!setup_objectives(setup))
         return fail_usage(error, "a study needs an objective: --maximize NAME or --minimize NAME");
-    return check_names(setup, error) && check_kind(setup, error) && check_feasible(setup, error);
+    return check_names(setup, error) && check_columns(&setup->space, error) &&
+           check_kind(setup, error) && check_feasible(setup, error);
 }
 
 int setup_objectives(const Setup *setup) {

@@ -8,6 +8,7 @@
 enum {
     MAX_OBJECTIVES = 3,
     MAX_OUTCOMES = 6,
+    MAX_COLUMNS = 4096, /* of the model: one for a number, and one for each level of a category */
     MAX_CONSTRAINTS = 64,
     MAX_CANDIDATES = 100000,
     MAX_EPOCHS = 100000,

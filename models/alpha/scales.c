@@ -13,8 +13,9 @@
 enum { STATE = KERNEL_STATE };
 
 Variances scales_values(const Scales *scales, int kernel, double *weight) {
+    /* fmin also turns a NaN, from unsound weights, into a number that can be solved with. */
     for (int d = 0; d < scales->width; d++)
-        weight[d] = exp(9 * tanh(scales->log_weight[kernel * scales->width + d] / 9.0));
+        weight[d] = exp(9 * fmin(tanh(scales->log_weight[kernel * scales->width + d] / 9.0), 1));
     return (Variances){.noise = 1e-6 + exp(fmin(scales->log_noise[kernel], 5)),
                        .trend = exp(fmin(scales->log_trend[kernel], 5))};
 }

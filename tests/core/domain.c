@@ -116,6 +116,22 @@ Test(domain, bad_constraints_name_their_cause) {
     }
 }
 
+Test(domain, too_many_levels_in_all_are_refused) {
+    char *levels = duplicate_text("l0");
+    for (int i = 1; i < MAX_LEVELS; i++) {
+        char *longer = format_text("%s,l%d", levels, i);
+        free(levels);
+        levels = longer;
+    }
+    char *specs = format_text("a=%s;b=%s;c=%s;d=%s;e=%s", levels, levels, levels, levels, levels);
+    Setup setup;
+    Error error;
+    cr_assert_not(loop_setup(&setup, specs, NULL, &error));
+    cr_expect(strstr(error.message, "5000 in all"));
+    free(specs);
+    free(levels);
+}
+
 Test(domain, round_off_does_not_break_a_sum) {
     Study *study = loop_study("a=0..1:0.1;b=0..1:0.1", "a+b<=0.3");
     Domain *domain = domain_new(&study->setup, NULL, &(Error){0});
