@@ -41,14 +41,19 @@ static Trial *accept_one(Change *change, const Proposal *proposal, Error *error)
 static void describe_pending(Change *change, const Setup *setup, const char *verb,
                              const Trial *trial) {
     char *settings = point_write(&setup->space, trial->point);
-    if (setup->epochs)
+    bool stint = setup->epochs && trial->status == TRIAL_PENDING;
+    if (stint && trial->to_epoch == trial->epochs_run + 1)
+        change_describe(change, "%s trial %d, epoch %d: %s", verb, trial->id, trial->to_epoch,
+                        settings);
+    else if (stint)
         change_describe(change, "%s trial %d, epochs %d to %d: %s", verb, trial->id,
                         trial->epochs_run + 1, trial->to_epoch, settings);
     else if (trial->status == TRIAL_PENDING)
         change_describe(change, "%s trial %d: %s", verb, trial->id, settings);
     else
-        change_describe(change, "%s trial %d: %s at %s", verb, trial->id,
-                        trial_phrase(setup, trial).text, settings);
+        change_describe(change, "%s trial %d: %s%s %s", verb, trial->id,
+                        trial_phrase(setup, trial).text, setup->epochs ? ", with" : " at",
+                        settings);
     free(settings);
 }
 

@@ -63,6 +63,12 @@ Test(curves_view, every_panel_is_there_at_both_sizes) {
     assert_contains(screen_text(app, 80, 24), "epochs spent");
 }
 
+Test(curves_view, a_step_says_what_it_measured) {
+    app = screen_demo("curves-easy");
+    screen_expect(app, "Space", "measured trial 1: accuracy=");
+    screen_expect(app, "n", "asked trial 2, epoch 1: ");
+}
+
 Test(curves_view, the_first_candidate_is_what_the_next_step_trains) {
     open_demo();
     for (int i = 0; i < 4; i++) {

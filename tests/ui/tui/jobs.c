@@ -14,7 +14,8 @@ Test(jobs, leaving_does_not_wait_for_work_that_cannot_be_cancelled) {
     static const JobKind STUCK = {"stuck", wait_for_gate};
     static sem_t gate;
     sem_init(&gate, 0, 0);
-    Jobs *jobs = jobs_new();
+    static Jobs *volatile jobs; /* It is never freed, but stays in reach. */
+    jobs = jobs_new();
     cr_assert_not(jobs_abandon(jobs));
     jobs_start(jobs, &STUCK, &gate);
     cr_assert(jobs_abandon(jobs));
