@@ -25,15 +25,20 @@ static double chance_better(const Snapshot *snapshot, int outcome, const Bars *b
     return bars_above(bars, target + leader) - bars_above(bars, target - leader);
 }
 
+Reading read_value(const Snapshot *snapshot, int outcome, const Bars *f) {
+    const Warp *warp = &snapshot->models[outcome]->warp;
+    Reading reading = {.mean = warp_invert(warp, bars_mean(f)),
+                       .better = chance_better(snapshot, outcome, f)};
+    set_interval(warp, bars_quantile(f, 0.05), bars_quantile(f, 0.95), &reading.low, &reading.high);
+    reading.spread = (reading.high - reading.low) / (2 * Z_95);
+    return reading;
+}
+
 static Reading read_prediction(const Snapshot *snapshot, int outcome, const Prediction *said) {
     const Surrogate *model = snapshot->models[outcome];
     const Outcome *about = &snapshot->study->setup.outcomes[outcome];
     const Warp *warp = &model->warp;
-    Reading reading = {.mean = warp_invert(warp, bars_mean(&said->f)),
-                       .better = chance_better(snapshot, outcome, &said->f)};
-    set_interval(warp, bars_quantile(&said->f, 0.05), bars_quantile(&said->f, 0.95), &reading.low,
-                 &reading.high);
-    reading.spread = (reading.high - reading.low) / (2 * Z_95);
+    Reading reading = read_value(snapshot, outcome, &said->f);
     for (int kind = 0; kind < GAIN_KINDS; kind++)
         reading.score[ACQUISITION_PES + kind] = gain_mean(said->gains[kind]);
     double leader = snapshot->leaders[outcome];
@@ -78,7 +83,7 @@ void snapshot_sketch(const Snapshot *snapshot, int outcome, const double *points
                    &(Query){snapshot, outcome, .means = means});
 }
 
-static void describe_measurement(const Warp *warp, const Bars *bars, Detail *detail) {
+void describe_measurement(const Warp *warp, const Bars *bars, Detail *detail) {
     bool reversed = warp->sign < 0;
     for (int i = 0; i <= VALUE_BARS; i++)
         detail->borders[i] = warp_invert(warp, bars_border(bars, reversed ? VALUE_BARS - i : i));

@@ -11,13 +11,7 @@
 #include <string.h>
 
 /* Costs are cubic, so each stage takes as many of the most telling observations as time allows. */
-enum {
-    MOST_FOR_BEND = 100,
-    MOST_FOR_SCALES = 400,
-    MOST_KEYS = 256,
-    MOST_SOLVED = 2500,
-    MOST_SUPPOSED = 600
-};
+enum { MOST_FOR_BEND = 100, MOST_FOR_SCALES = 400, MOST_SOLVED = 2500, MOST_SUPPOSED = 600 };
 
 void series_add(Series *series, const double *x, double value, int trial) {
     size_t size = series->width * sizeof *x;

@@ -27,6 +27,9 @@ typedef struct {
     const double *lens;
 } Fitting;
 
+/* The transformer attends to this many of the most telling observations. */
+enum { MOST_KEYS = 256 };
+
 /* Read-only once made. */
 typedef struct Surrogate {
     Series series; /* as the network sees it: zoomed, warped, the most telling first */

@@ -60,3 +60,10 @@ double seconds_now(void) {
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
+
+double correlation_of(const double *a, const double *b, int count) {
+    double mean_a = mean_of(a, count), mean_b = mean_of(b, count), sum = 0;
+    for (int i = 0; i < count; i++)
+        sum += (a[i] - mean_a) * (b[i] - mean_b);
+    return sum / count / deviation_of(a, count) / deviation_of(b, count);
+}

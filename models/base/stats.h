@@ -24,6 +24,8 @@ static inline double square(double value) {
 double mean_of(const double *values, int count);
 /* The population standard deviation. */
 double deviation_of(const double *values, int count);
+/* Pearson's; NAN if either is constant. */
+double correlation_of(const double *a, const double *b, int count);
 void sort_ascending(double *values, int count);
 /* Interpolated; `sorted` is ascending and not empty. */
 double quantile_of(const double *sorted, int count, double share);

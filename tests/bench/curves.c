@@ -114,13 +114,6 @@ static double final_regret(const CurveTask *task, Acquisition acquisition, doubl
     return mean;
 }
 
-static double correlation(const double *a, const double *b, int count) {
-    double mean_a = mean_of(a, count), mean_b = mean_of(b, count), sum = 0;
-    for (int i = 0; i < count; i++)
-        sum += (a[i] - mean_a) * (b[i] - mean_b);
-    return sum / count / deviation_of(a, count) / deviation_of(b, count);
-}
-
 BENCHMARK(mfpi, "DC-MFPI against MFPI-random, by task difficulty") {
     int count;
     CurveTask *tasks = curve_tasks_load(&count);
@@ -140,7 +133,7 @@ BENCHMARK(mfpi, "DC-MFPI against MFPI-random, by task difficulty") {
     }
     printf("| Mean | %.1f | %.3f | %.3f |\n\n", mean_of(difficulty, count), aware_mean, blind_mean);
     printf("Gain %.3f ± %.3f; its correlation with difficulty is %.2f.\n", mean_of(gain, count),
-           bench_standard_error(gain, count), correlation(difficulty, gain, count));
+           bench_standard_error(gain, count), correlation_of(difficulty, gain, count));
     free(difficulty);
     free(gain);
     curve_tasks_free(tasks, count);

@@ -1,0 +1,159 @@
+/* The α-PFN's one pass against the sampled entropy search that it was trained to stand in for. */
+#include "core/entropy.h"
+#include "core/problems.h"
+#include "core/sobol.h"
+#include "models/base/memory.h"
+#include "models/base/stats.h"
+#include "models/base/workers.h"
+#include "tests/bench/bench.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Points spread evenly miss the small region that matters late in a search, so some more are drawn
+ * from where the optimum may be. */
+enum { SAMPLES = 64, EVEN = 384, LIKELY = 128, CANDIDATES = EVEN + LIKELY, PASSES = 5 };
+
+static const struct {
+    const char *problem;
+    int results;
+} CASES[] = {{"hills", 6},      {"branin2", 12},   {"sixhumpcamel2", 20},
+             {"hartmann4", 25}, {"hartmann6", 50}, {"ackley5", 30}};
+
+enum { AGREEMENT, AGREEMENT_EVEN, REPEATED, RANK, MEASURES };
+
+/* Each is a mean over seeds. */
+typedef struct {
+    double measures[MEASURES][GAIN_KINDS];
+    double pass, optima, search; /* seconds */
+} Figures;
+
+static Study *searched(const char *problem, int results, int seed) {
+    Setup setup = {.seed = seed};
+    problem_setup(problem_find(problem), &setup);
+    Study *study = study_new(&setup);
+    while (study->count < results) {
+        Trial *trial = bench_ask(study);
+        trial->values[0] = problem_measure(&study->setup, trial);
+        trial->status = TRIAL_DONE;
+    }
+    return study;
+}
+
+static SampledSearch sample(const Snapshot *snapshot, int first, const double *points,
+                            Figures *figures, double weight) {
+    Optima optima = {0};
+    SampledSearch search = {0};
+    double start = bench_cpu_seconds();
+    optima_sample(snapshot, first, SAMPLES, NULL, &optima);
+    double sampled = bench_cpu_seconds();
+    while (search.samples < SAMPLES)
+        sampled_search_step(&search, snapshot, &optima, points, CANDIDATES);
+    figures->optima += weight * (sampled - start);
+    figures->search += weight * (bench_cpu_seconds() - sampled);
+    optima_free(&optima);
+    return search;
+}
+
+/* The share of the candidates that sampling puts below the α-PFN's choice. */
+static double rank_of_choice(const double *quick, const double *slow) {
+    int order[CANDIDATES], below = 0;
+    order_descending(quick, CANDIDATES, order);
+    for (int i = 0; i < CANDIDATES; i++)
+        below += slow[i] <= slow[order[0]];
+    return (double)below / CANDIDATES;
+}
+
+/* The caller frees them. */
+static double *candidates_for(const Snapshot *snapshot) {
+    const Setup *setup = &snapshot_study(snapshot)->setup;
+    int width = setup->space.count;
+    double *points = allocate(CANDIDATES, width * sizeof *points);
+    for (int i = 0; i < EVEN * width; i++)
+        points[i] =
+            param_at(&setup->space.params[i % width], sobol(~setup->seed, i / width, i % width));
+    Optima others = {0};
+    optima_sample(snapshot, 2 * SAMPLES, LIKELY, NULL, &others);
+    memcpy(points + EVEN * width, others.points, sizeof *points * LIKELY * width);
+    optima_free(&others);
+    return points;
+}
+
+static void compare(const Study *study, double weight, Figures *figures) {
+    Snapshot *snapshot = snapshot_fit(study);
+    double *points = candidates_for(snapshot), times[PASSES];
+    Reading readings[CANDIDATES];
+    for (int i = 0; i < PASSES; i++) {
+        double start = bench_cpu_seconds();
+        snapshot_read(snapshot, 0, points, CANDIDATES, readings);
+        times[i] = bench_cpu_seconds() - start;
+    }
+    figures->pass += weight * bench_median(times, PASSES);
+    SampledSearch search = sample(snapshot, 0, points, figures, weight / 2);
+    SampledSearch again = sample(snapshot, SAMPLES, points, figures, weight / 2);
+    for (int kind = 0; kind < GAIN_KINDS; kind++) {
+        const double *slow = search.gains[kind];
+        double quick[CANDIDATES];
+        for (int i = 0; i < CANDIDATES; i++)
+            quick[i] = readings[i].score[ACQUISITION_PES + kind];
+        const double measures[MEASURES] = {
+            correlation_of(quick, slow, CANDIDATES), correlation_of(quick, slow, EVEN),
+            correlation_of(again.gains[kind], slow, CANDIDATES), rank_of_choice(quick, slow)};
+        for (int m = 0; m < MEASURES; m++)
+            figures->measures[m][kind] += weight * measures[m];
+    }
+    sampled_search_free(&search);
+    sampled_search_free(&again);
+    free(points);
+    snapshot_free(snapshot);
+}
+
+static void print_triple(const double *values) {
+    printf(" %.2f, %.2f, %.2f |", values[GAIN_PES], values[GAIN_MES], values[GAIN_JES]);
+}
+
+/* One acquisition needs the optima, and a pass for each of them and one more. */
+static void print_row(const char *name, const Figures *figures) {
+    double one = figures->optima + figures->search * (SAMPLES + 1) / (GAIN_KINDS * SAMPLES + 1);
+    printf("| %s |", name);
+    for (int m = 0; m < MEASURES; m++)
+        print_triple(figures->measures[m]);
+    printf(" %.1f | %.0f | %.0fx | %.0fx |\n", 1e3 * figures->pass, 1e3 * one, one / figures->pass,
+           (figures->optima + figures->search) / figures->pass);
+}
+
+static void add_share(Figures *whole, const Figures *part, double share) {
+    for (int m = 0; m < MEASURES; m++)
+        for (int kind = 0; kind < GAIN_KINDS; kind++)
+            whole->measures[m][kind] += share * part->measures[m][kind];
+    whole->pass += share * part->pass;
+    whole->optima += share * part->optima;
+    whole->search += share * part->search;
+}
+
+BENCHMARK(entropy, "the α-PFN against sampled entropy search") {
+    int seeds = bench_seeds(4);
+    workers_set(1);
+    printf("%d samples, %d seeds, one thread; %d even candidates and %d likely optima. Triples are "
+           "PES, MES, JES.\nRank is the share of candidates that sampling puts no higher than the "
+           "α-PFN's choice.\nThe sampled time is for one acquisition.\n\n",
+           SAMPLES, seeds, EVEN, LIKELY);
+    printf("| Problem, results | Correlation | On the even ones | Of two samplings | Rank "
+           "| One pass, ms | Sampled, ms | Speed-up | For all three |\n"
+           "| --- | --- | --- | --- | --- | --- | --- | --- | --- |\n");
+    Figures all = {0};
+    for (int i = 0; i < COUNT_OF(CASES); i++) {
+        Figures figures = {0};
+        for (int seed = 0; seed < seeds; seed++) {
+            Study *study = searched(CASES[i].problem, CASES[i].results, seed);
+            compare(study, 1.0 / seeds, &figures);
+            study_free(study);
+        }
+        char *name = format_text("%s, %d", CASES[i].problem, CASES[i].results);
+        print_row(name, &figures);
+        add_share(&all, &figures, 1.0 / COUNT_OF(CASES));
+        free(name);
+    }
+    print_row("Mean", &all);
+}

@@ -1,0 +1,145 @@
+#include "core/entropy.h"
+#include "core/domain.h"
+#include "models/base/stats.h"
+#include "tests/core/loop.h"
+
+#include <criterion/criterion.h>
+#include <math.h>
+#include <string.h>
+
+enum { SAMPLES = 32, GRID = 101 };
+
+static Study *study;
+static Snapshot *snapshot;
+static Optima optima;
+
+static void end(void) {
+    optima_free(&optima);
+    snapshot_free(snapshot);
+    study_free(study);
+}
+
+TestSuite(entropy, .fini = end, .timeout = 300);
+
+static void sample(void) {
+    snapshot = snapshot_fit(study);
+    optima_sample(snapshot, 0, SAMPLES, NULL, &optima);
+    cr_assert_eq(optima.count, SAMPLES);
+}
+
+/* A hill at 6.3, or a hollow if `unit` is negative, with a gap in the results around it. */
+static void open_hill(double unit) {
+    static const double PLACES[] = {0, 1.2, 2.5, 3.6, 4.7, 7.9, 9, 10};
+    study = loop_study("x=0..10", NULL);
+    study->setup.outcomes[0].goal = unit < 0 ? GOAL_MINIMIZE : GOAL_MAXIMIZE;
+    for (int i = 0; i < 8; i++)
+        loop_add(study, &PLACES[i], unit * (5 + cos((PLACES[i] - 6.3) / 1.6)));
+    sample();
+}
+
+static void fill_grid(double *grid) {
+    for (int i = 0; i < GRID; i++)
+        grid[i] = i / 10.0;
+}
+
+static Narrowing narrow(int kind, double optimum, double value, double at) {
+    Supposition *plain = supposition_new(snapshot, NULL, NAN);
+    Supposition *told = supposition_for(snapshot, kind, &optimum, value);
+    Narrowing narrowing;
+    supposition_narrow(plain, told, &at, &narrowing);
+    supposition_free(plain);
+    supposition_free(told);
+    return narrowing;
+}
+
+Test(entropy, a_sampled_optimum_is_its_functions_best) {
+    open_hill(-1000);
+    double grid[GRID], values[GRID], there;
+    int inside = 0;
+    fill_grid(grid);
+    for (int i = 0; i < SAMPLES; i++) {
+        optima_trace(snapshot, i, &optima.points[i], 1, &there);
+        cr_expect_float_eq(there, optima.values[i], 1e-3);
+        optima_trace(snapshot, i, grid, GRID, values);
+        sort_ascending(values, GRID);
+        cr_expect_leq(optima.values[i], values[0] + 1);
+        inside += optima.points[i] > 4.7 && optima.points[i] < 7.9;
+    }
+    cr_expect_gt(inside, SAMPLES * 3 / 4);
+}
+
+Test(entropy, optima_do_not_depend_on_their_instalments) {
+    open_hill(1);
+    Optima later = {0};
+    optima_sample(snapshot, 20, 1, NULL, &later);
+    cr_expect(later.points[0] == optima.points[20] && later.values[0] == optima.values[20]);
+    atomic_bool cancel = true;
+    optima_sample(snapshot, 0, 5, &cancel, &later);
+    cr_expect_eq(later.count, 1);
+    optima_free(&later);
+}
+
+static void greedy(const double *point, double *values) {
+    values[0] = point[0] + 2 * point[1] + point[2];
+}
+
+Test(entropy, optima_can_be_run) {
+    study = loop_study("a=0..1;b=0..1:0.05;kind=p,q,r", "a+b<=1");
+    loop_run(study, greedy, 12);
+    sample();
+    Domain *domain = domain_new(&study->setup, NULL, &(Error){0});
+    for (int i = 0; i < SAMPLES; i++) {
+        const double *point = optima.points + 3 * i;
+        cr_expect(domain_permits(domain, point));
+        cr_expect_eq(point[1], param_snap(&study->setup.space.params[1], point[1]));
+        cr_expect(param_contains(&study->setup.space.params[2], point[2]));
+    }
+    domain_free(domain);
+}
+
+Test(entropy, knowing_the_optimum_pins_a_measurement_there) {
+    open_hill(-1000);
+    Narrowing both = narrow(GAIN_JES, 6.3, -6000, 6.3);
+    cr_expect_gt(both.gain, 0.3);
+    cr_expect(both.after.measured_low < -6000 && both.after.measured_high > -6000);
+    cr_expect_lt(both.after.measured_high - both.after.measured_low,
+                 both.before.measured_high - both.before.measured_low);
+    cr_expect_gt(both.gain, narrow(GAIN_PES, 6.3, -6000, 6.3).gain);
+    cr_expect_lt(narrow(GAIN_JES, 6.3, -6000, 1.2).gain, both.gain);
+}
+
+Test(entropy, units_shift_the_entropies_and_leave_the_gain) {
+    open_hill(1);
+    Narrowing small = narrow(GAIN_JES, 6.3, 6, 6);
+    end();
+    open_hill(-1000);
+    Narrowing large = narrow(GAIN_JES, 6.3, -6000, 6);
+    cr_expect_float_eq(large.entropy_before - small.entropy_before, log(1000), 0.01);
+    cr_expect_float_eq(large.gain, small.gain, 0.01);
+}
+
+Test(entropy, sampling_agrees_with_one_pass) {
+    open_hill(1);
+    double grid[GRID], quick[GRID];
+    Reading readings[GRID];
+    SampledSearch search = {0};
+    fill_grid(grid);
+    while (search.samples < SAMPLES)
+        sampled_search_step(&search, snapshot, &optima, grid, GRID);
+    snapshot_read(snapshot, 0, grid, GRID, readings);
+    for (int kind = 0; kind < GAIN_KINDS; kind++) {
+        for (int i = 0; i < GRID; i++)
+            quick[i] = readings[i].score[ACQUISITION_PES + kind];
+        cr_expect_gt(correlation_of(quick, search.gains[kind], GRID), 0.7, "kind %d", kind);
+    }
+    sampled_search_free(&search);
+}
+
+Test(entropy, only_one_plain_objective_has_an_optimum) {
+    study = loop_study("x=0..1", NULL);
+    cr_expect_null(optima_unsuited(&study->setup));
+    study->setup.outcomes[0].goal = GOAL_TARGET;
+    cr_expect(strstr(optima_unsuited(&study->setup), "target"));
+    cr_assert(setup_add_outcome(&study->setup, GOAL_MINIMIZE, "cost", &(Error){0}));
+    cr_expect(strstr(optima_unsuited(&study->setup), "several objectives"));
+}
