@@ -39,7 +39,7 @@ int study_epochs_spent(const Study *study) {
 CurveTable *curve_table_new(const Setup *setup, const double *values) {
     CurveTable *table = allocate(1, sizeof *table);
     *table = (CurveTable){{.width = setup->space.count},
-                          setup->epochs,
+                          setup->epochs ? setup->epochs : 1,
                           values,
                           allocate(setup->candidate_count, sizeof(int))};
     for (int row = setup->candidate_count - 1; row >= 0; row--) {

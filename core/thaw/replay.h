@@ -19,7 +19,7 @@ void replay_train(const Setup *setup, Trial *trial, CurveSource source);
 /* The epochs that all trials have cost. */
 int study_epochs_spent(const Study *study);
 
-/* Recorded curves, one for each of a setup's candidates. */
+/* Recorded curves, one for each of a setup's candidates. Without epochs, each is a single value. */
 typedef struct {
     PointSet points;
     int epochs;

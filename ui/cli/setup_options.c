@@ -1,6 +1,4 @@
 /* The commands that take a setup from options: new and space. */
-#include "ui/cli/setup_options.h"
-
 #include "core/problems.h"
 #include "core/spec.h"
 #include "models/base/memory.h"
@@ -121,13 +119,6 @@ static bool read_setup(const Arguments *arguments, Setup *setup, Table **results
          read_objective(arguments, setup, error);
     table_free(candidates);
     free(edits.items);
-    return ok;
-}
-
-bool setup_from_arguments(const Arguments *arguments, Setup *setup, Error *error) {
-    Table *results = NULL;
-    bool ok = read_setup(arguments, setup, &results, error) && setup_check(setup, error);
-    table_free(results);
     return ok;
 }
 

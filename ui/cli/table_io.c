@@ -18,8 +18,7 @@ const char **argument_list(const Arguments *arguments, const char *name, int *co
     return values;
 }
 
-/* Those values joined by commas, or NULL. The caller frees it. */
-static char *argument_joined(const Arguments *arguments, const char *name) {
+char *argument_joined(const Arguments *arguments, const char *name) {
     int count;
     const char **values = argument_list(arguments, name, &count);
     char *joined = NULL;
@@ -30,6 +29,13 @@ static char *argument_joined(const Arguments *arguments, const char *name) {
     }
     free(values);
     return joined;
+}
+
+bool argument_epoch_base(const Arguments *arguments, EpochBase *base, Error *error) {
+    int first = -1;
+    bool read = argument_int(arguments, "first-epoch", 0, 1, &first, error);
+    *base = first < 0 ? EPOCHS_FROM_TABLE : EPOCHS_FROM_0 + first;
+    return read;
 }
 
 Table *argument_table(const Arguments *arguments, const char *path, const Setup *setup,

@@ -5,6 +5,7 @@
 #include "sessions/report/report.h"
 #include "sessions/table/import.h"
 #include "sessions/table/save.h"
+#include "ui/cli/bench.h"
 #include "ui/cli/insight.h"
 #include "ui/cli/output.h"
 
@@ -13,17 +14,14 @@
 #include <string.h>
 
 static bool run_import(Session *session, const Arguments *arguments, Error *error) {
-    int first_epoch = -1;
-    if (!argument_int(arguments, "first-epoch", 0, 1, &first_epoch, error))
+    ImportOptions options = {.again = argument_flag(arguments, "again"),
+                             .overwrite = argument_flag(arguments, "overwrite")};
+    if (!argument_epoch_base(arguments, &options.epoch_base, error))
         return false;
     Table *table =
         argument_table(arguments, arguments->words[1], &session_study(session)->setup, error);
     if (!table)
         return false;
-    ImportOptions options = {.epoch_base =
-                                 first_epoch < 0 ? EPOCHS_FROM_TABLE : EPOCHS_FROM_0 + first_epoch,
-                             .again = argument_flag(arguments, "again"),
-                             .overwrite = argument_flag(arguments, "overwrite")};
     options.settings = argument_list(arguments, "set", &options.setting_count);
     char *summary;
     bool done = import_table(session, table, &options, &summary, error);
@@ -163,5 +161,5 @@ static const Command REPORT = {
     .run_on = run_report,
 };
 
-const Command *const TABLE_COMMANDS[] = {&IMPORT,          &EXPORT,          &SHEET, &REPORT,
-                                         &INSIGHT_COMMAND, &PREDICT_COMMAND, NULL};
+const Command *const TABLE_COMMANDS[] = {
+    &IMPORT, &EXPORT, &SHEET, &REPORT, &INSIGHT_COMMAND, &PREDICT_COMMAND, &BENCH_COMMAND, NULL};

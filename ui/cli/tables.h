@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/study.h"
-#include "sessions/table/table.h"
+#include "sessions/table/import.h"
 #include "ui/cli/command.h"
 
 #include <stdio.h>
@@ -30,6 +30,10 @@ void print_remarks(FILE *stream, char *lines);
 
 /* Every value of a repeated option. The caller frees the array. */
 const char **argument_list(const Arguments *arguments, const char *name, int *count);
+/* Those values joined by commas, or NULL. The caller frees it. */
+char *argument_joined(const Arguments *arguments, const char *name);
+/* --first-epoch. */
+bool argument_epoch_base(const Arguments *arguments, EpochBase *base, Error *error);
 
 /* Prints the export or a sheet: made printable for a terminal, and exactly for a file or a pipe. */
 void print_table(const Study *study, bool sheet, const int *ids, int count);

@@ -1,0 +1,148 @@
+/* How often the model's 90% claims come true, along default searches of problems that the networks
+ * never saw. */
+#include "core/domain.h"
+#include "core/snapshot.h"
+#include "models/base/memory.h"
+#include "tests/bench/bench.h"
+#include "tests/bench/functions.h"
+#include "tests/bench/lab_tables.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { FIRST_RESULTS = 10, LAST_RESULTS = 50, EVERY = 10, PROBES = 64 };
+
+typedef struct {
+    int held, all;
+} Tally;
+
+typedef struct {
+    Tally chosen, anywhere, ceiling;
+    double *slack; /* [slack_count]: the headroom that was claimed, over what there was */
+    int slack_count;
+} Coverage;
+
+/* A test function or a table. */
+typedef struct {
+    const Problem *problem;
+    double noise;
+    const LabTable *lab;
+} Subject;
+
+static double truth_at(const Subject *subject, const double *point) {
+    return subject->lab ? lab_table_value(subject->lab, point)
+                        : subject->problem->value(point, subject->problem->dimensions);
+}
+
+static void count(Tally *tally, bool held) {
+    tally->held += held;
+    tally->all++;
+}
+
+static bool was_tried(const Study *study, const double *point) {
+    for (int i = 0; i < study->count; i++)
+        if (point_equal(&study->setup.space, study->trials[i].point, point))
+            return true;
+    return false;
+}
+
+/* A table has only measurements, where a function has its noise-free value. */
+static void check_anywhere(const Subject *subject, const Snapshot *snapshot, Random *random,
+                           Tally *tally) {
+    const Study *study = snapshot_study(snapshot);
+    Domain *domain = domain_new(&study->setup, NULL, &(Error){0});
+    double point[MAX_PARAMS];
+    for (int i = 0; i < PROBES; i++) {
+        if (!domain_draw(domain, random, point) || was_tried(study, point))
+            continue;
+        Detail detail;
+        snapshot_detail(snapshot, 0, point, &detail);
+        double truth = truth_at(subject, point);
+        count(tally, subject->lab ? truth >= detail.measured_low && truth <= detail.measured_high
+                                  : truth >= detail.reading.low && truth <= detail.reading.high);
+    }
+    domain_free(domain);
+}
+
+static void check_ceiling(const Subject *subject, const Snapshot *snapshot, Coverage *coverage) {
+    const Outcome *outcome = &snapshot_study(snapshot)->setup.outcomes[0];
+    double leader, ceiling = snapshot_ceiling(snapshot, 0, 0.9, &leader);
+    double optimum = subject->lab ? subject->lab->best : subject->problem->optimum;
+    double claimed = outcome_merit(outcome, ceiling) - outcome_merit(outcome, leader);
+    double left = outcome_merit(outcome, optimum) - outcome_merit(outcome, leader);
+    count(&coverage->ceiling, left <= claimed);
+    APPEND(coverage->slack, coverage->slack_count, left > 0 ? claimed / left : 1e300);
+}
+
+/* Takes over the study. */
+static void follow(const Subject *subject, Study *study, Coverage *coverage) {
+    Random random = random_seeded(study->setup.seed, 1 << 20);
+    while (study->count <= LAST_RESULTS) {
+        Snapshot *snapshot = snapshot_fit(study);
+        bool judged = study->count >= FIRST_RESULTS && !snapshot_unready(snapshot, 0);
+        if (judged && study->count % EVERY == 0) {
+            check_anywhere(subject, snapshot, &random, &coverage->anywhere);
+            if (study->count >= HEADROOM_RESULTS)
+                check_ceiling(subject, snapshot, coverage);
+        }
+        Proposals proposals;
+        if (!snapshot_suggest(snapshot, &(Request){0}, &proposals, &(Error){0}))
+            abort();
+        const double *point = proposals.items[0].point;
+        double value = truth_at(subject, point) + subject->noise * random_normal(&random);
+        if (judged) {
+            Detail detail;
+            snapshot_detail(snapshot, 0, point, &detail);
+            count(&coverage->chosen, value >= detail.measured_low && value <= detail.measured_high);
+        }
+        snapshot_free(snapshot);
+        Trial *trial = study_accept(study, &proposals.items[0]);
+        trial->values[0] = value;
+        trial->status = TRIAL_DONE;
+        proposals_free(&proposals);
+    }
+    study_free(study);
+}
+
+static void print_coverage(const char *name, Coverage *coverage) {
+    const Tally *tallies[] = {&coverage->anywhere, &coverage->chosen, &coverage->ceiling};
+    printf("| %s |", name);
+    for (int i = 0; i < COUNT_OF(tallies); i++)
+        printf(" %.0f%% of %d |", 100.0 * tallies[i]->held / tallies[i]->all, tallies[i]->all);
+    double slack = bench_median(coverage->slack, coverage->slack_count);
+    printf(slack < 1e100 ? " %.1f |\n" : " none was left |\n", slack);
+    free(coverage->slack);
+}
+
+static void check_problems(const char *name, const Problem *problems, int problem_count,
+                           double noise, int seeds) {
+    Coverage coverage = {0};
+    for (int i = 0; i < problem_count * seeds; i++) {
+        Setup setup = {.seed = i};
+        problem_setup(&problems[i / seeds], &setup);
+        follow(&(Subject){&problems[i / seeds], noise}, study_new(&setup), &coverage);
+    }
+    print_coverage(name, &coverage);
+}
+
+BENCHMARK(calibration, "how often the 90% intervals and the headroom's 90% bound hold") {
+    int seeds = bench_seeds(6);
+    printf(
+        "From %d to %d results (the bound from %d); %d seeds a function and %d a table. Slack is "
+        "the median\nof the headroom claimed over the headroom that there was.\n\n",
+        FIRST_RESULTS, LAST_RESULTS, HEADROOM_RESULTS, seeds, 3 * seeds);
+    printf("| Problems | Interval, at random | Interval, at the next trial | Headroom | Slack |\n"
+           "| --- | --- | --- | --- | --- |\n");
+    check_problems("Built in", PROBLEMS, PROBLEM_COUNT, 0, seeds);
+    check_problems("Built in, noise 0.316", PROBLEMS, PROBLEM_COUNT, 0.316, seeds);
+    check_problems("Further functions", OWN_PROBLEMS, OWN_PROBLEM_COUNT, 0, seeds);
+    LabTable lab;
+    for (int i = 0; i < LAB_TABLES && lab_table_load(&LAB_SOURCES[i], &lab); i++) {
+        Coverage coverage = {0};
+        for (int seed = 0; seed < 3 * seeds; seed++)
+            follow(&(Subject){.lab = &lab}, lab_table_study(&lab, seed), &coverage);
+        print_coverage(LAB_SOURCES[i].name, &coverage);
+        lab_table_free(&lab);
+    }
+}
