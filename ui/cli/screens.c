@@ -27,11 +27,15 @@ static bool run_open(const Arguments *arguments, Error *error) {
     return show(app, true, error);
 }
 
+static const char *demo_name(const Arguments *arguments) {
+    return arguments->word_count ? arguments->words[0] : "branin";
+}
+
 static bool read_demo(const Arguments *arguments, Setup *setup, Error *error) {
     const char *acquisition = argument_text(arguments, "acquisition");
     uint64_t seed;
     return argument_seed(arguments, &seed, error) &&
-           demo_setup(arguments->word_count ? arguments->words[0] : "branin", seed, setup, error) &&
+           demo_setup(demo_name(arguments), seed, setup, error) &&
            argument_number(arguments, "noise", 0, &setup->noise, error) &&
            (!acquisition || acquisition_parse(acquisition, &setup->acquisition, error));
 }
@@ -43,7 +47,7 @@ static bool run_demo(const Arguments *arguments, Error *error) {
         return false;
     }
     App *app = app_new();
-    return show(app, open_new_study(app, NULL, &setup, error), error);
+    return show(app, open_demo(app, demo_name(arguments), &setup, error), error);
 }
 
 static const Command OPEN = {
@@ -69,7 +73,7 @@ static const Command DEMO = {
             {"acquisition", 0, "NAME", "how trials are chosen: auto, pes, mes, jes, ei or random"},
             {0},
         },
-    .examples = "cairn demo\ncairn demo hartmann6 --noise 0.1 --acquisition pes\n",
+    .examples = "cairn demo\ncairn demo race\ncairn demo hartmann6 --noise 0.1 --acquisition pes\n",
     .run = run_demo,
 };
 

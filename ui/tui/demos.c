@@ -2,29 +2,45 @@
 
 #include "core/problems.h"
 #include "core/thaw/demo.h"
+#include "models/base/memory.h"
+#include "ui/tui/views/views.h"
 #include "ui/tui/words.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+static const struct {
+    Demo demo;
+    const char *problem;
+} RACES[] = {
+    {{"race", "PES, MES, JES, EI and random search race on Branin"}, "branin2"},
+    {{"race-curves", "The freeze-thaw rules race on learning curves"}, "curves-medium"},
+};
+
+/* NULL if the name is not a race's. */
+static const char *raced_problem(const char *name) {
+    for (int i = 0; i < COUNT_OF(RACES); i++)
+        if (!strcmp(RACES[i].demo.name, name))
+            return RACES[i].problem;
+    return NULL;
+}
+
 int demo_count(void) {
-    return PROBLEM_COUNT + CURVE_PROBLEM_COUNT;
+    return PROBLEM_COUNT + CURVE_PROBLEM_COUNT + COUNT_OF(RACES);
 }
 
 Demo demo_at(int index) {
     if (index < PROBLEM_COUNT)
         return (Demo){PROBLEMS[index].name, PROBLEMS[index].about};
+    if (index >= PROBLEM_COUNT + CURVE_PROBLEM_COUNT)
+        return RACES[index - PROBLEM_COUNT - CURVE_PROBLEM_COUNT].demo;
     const CurveProblem *curves = &CURVE_PROBLEMS[index - PROBLEM_COUNT];
     return (Demo){curves->name, curves->about};
 }
 
 bool demo_setup(const char *name, uint64_t seed, Setup *setup, Error *error) {
-    const Problem *problem = problem_find(name);
-    /* A name may leave out its number of dimensions. */
-    for (int i = 0; !problem && i < PROBLEM_COUNT; i++)
-        if (strcspn(PROBLEMS[i].name, "0123456789") == strlen(name) &&
-            !strncasecmp(PROBLEMS[i].name, name, strlen(name)))
-            problem = &PROBLEMS[i];
+    name = raced_problem(name) ?: name;
+    const Problem *problem = problem_choose(name);
     if (problem) {
         problem_setup(problem, setup);
         setup->seed = seed;
@@ -51,6 +67,13 @@ bool open_new_study(App *app, const char *path, Setup *setup, Error *error) {
                 ? "Space takes a step, and p plays"
                 : "n suggests a trial; run it, and press Enter to type its result");
     return true;
+}
+
+bool open_demo(App *app, const char *name, Setup *setup, Error *error) {
+    bool opened = open_new_study(app, NULL, setup, error);
+    if (opened && raced_problem(name))
+        show_race(app);
+    return opened;
 }
 
 uint64_t fresh_seed(void) {

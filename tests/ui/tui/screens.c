@@ -227,7 +227,8 @@ Test(screens, epochs_are_typed_by_hand_too) {
 }
 
 Test(screens, the_manual_lists_every_action) {
-    const char *manual = file_content("share/doc/screens.md", NULL);
+    const char *manual = until_end(format_text("%s%s", file_content("share/doc/screens.md", NULL),
+                                               file_content("share/doc/teaching.md", NULL)));
     open_lab();
     for (int i = 0; VIEWS[i]; i++) {
         ActionGroup groups[MAX_GROUPS];

@@ -186,7 +186,7 @@ static void open_selected(App *app, void *state) {
     else if (demo < 0 && (session = session_open(start->recent[row].path, &error)))
         app_open(app, session);
     else if (demo < 0 || !demo_setup(demo_at(demo).name, fresh_seed(), &setup, &error) ||
-             !open_new_study(app, NULL, &setup, &error))
+             !open_demo(app, demo_at(demo).name, &setup, &error))
         app_report(app, false, &error);
 }
 

@@ -10,7 +10,12 @@ extern const View INSIGHT_VIEW;
 extern const View DECISIONS_VIEW;
 extern const View FRONT_VIEW;
 extern const View RUN_VIEW;
+extern const View ENTROPY_VIEW;
+extern const View RACE_VIEW;
 extern const View HISTORY_VIEW;
+
+/* Goes to the Race view of a study that it suits, and starts the race. */
+void show_race(App *app);
 
 /* Panels, with their borders. */
 

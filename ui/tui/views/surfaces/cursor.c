@@ -3,7 +3,6 @@
 #include "models/base/stats.h"
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/views/surfaces/surfaces.h"
-#include "ui/tui/views/views.h"
 #include "ui/tui/widgets/form.h"
 
 #include <math.h>
@@ -108,10 +107,14 @@ static void nudge(const App *app, Surfaces *surfaces, int index, int steps, int 
     }
 }
 
-static void move_cursor(App *app, void *state) {
-    Surfaces *surfaces = state;
+void move_cursor(App *app, void *state) {
+    (void)state;
+    Surfaces *surfaces = surfaces_of(app);
     const Key *key = &app->key;
-    Canvas area = surfaces->plots[LAYER_MEAN].area;
+    Canvas area = {0};
+    for (int i = 0; i < surfaces->plot_count; i++)
+        if (surfaces->plots[i].area.width > area.width)
+            area = surfaces->plots[i].area;
     int steps = key_is(key, "Left Down h j S-Left S-Down") ? -1 : 1;
     steps *= key->name[0] == 'S' ? COARSE : 1;
     if (key_is(key, "Left Right h l S-Left S-Right"))
@@ -121,12 +124,13 @@ static void move_cursor(App *app, void *state) {
 }
 
 void cursor_mouse(App *app, void *state, const Key *key) {
-    Surfaces *surfaces = state;
+    (void)state;
+    Surfaces *surfaces = surfaces_of(app);
     Cut *cut = &surfaces->cut;
     const Param *params = app_study(app)->setup.space.params;
-    for (int layer = 0; layer < LAYER_COUNT; layer++) {
+    for (int i = 0; i < surfaces->plot_count; i++) {
         double x, y;
-        if (!plot_locate(&surfaces->plots[layer], key->x, key->y, &x, &y))
+        if (!plot_locate(&surfaces->plots[i], key->x, key->y, &x, &y))
             continue;
         surfaces->placed = true;
         cut->through[cut->across] = setting_at(&params[cut->across], x);
@@ -135,19 +139,20 @@ void cursor_mouse(App *app, void *state, const Key *key) {
     }
 }
 
-static const char *unless_plane(const App *app, const void *state) {
+const char *unless_plane(const App *app, const void *state) {
     (void)state;
     return app_study(app)->setup.space.count > 1 ? NULL : "this study has one parameter";
 }
 
-static const char *unless_held(const App *app, const void *state) {
-    (void)app;
-    return ((const Surfaces *)state)->held >= 0 ? NULL : "every parameter is on an axis";
+const char *unless_held(const App *app, const void *state) {
+    (void)state;
+    return surfaces_of(app)->held >= 0 ? NULL : "every parameter is on an axis";
 }
 
 /* With nothing held, x swaps the axes. y also passes through having no second axis. */
-static void change_axis(App *app, void *state) {
-    Surfaces *surfaces = state;
+void change_axis(App *app, void *state) {
+    (void)state;
+    Surfaces *surfaces = surfaces_of(app);
     Cut *cut = &surfaces->cut;
     int *axis = key_is(&app->key, "x") ? &cut->across : &cut->up, next = next_held(surfaces, *axis);
     if (axis == &cut->up) {
@@ -163,20 +168,22 @@ static void change_axis(App *app, void *state) {
         surfaces->held = next_held(surfaces, -1);
 }
 
-static void change_held(App *app, void *state) {
-    Surfaces *surfaces = state;
+void change_held(App *app, void *state) {
+    (void)state;
+    Surfaces *surfaces = surfaces_of(app);
     surfaces->held = next_held(surfaces, surfaces->held);
     app_say(app, INK_ACCENT, ", and . now move %s",
             app_study(app)->setup.space.params[surfaces->held].name);
 }
 
-static void move_held(App *app, void *state) {
-    Surfaces *surfaces = state;
+void move_held(App *app, void *state) {
+    (void)state;
+    Surfaces *surfaces = surfaces_of(app);
     nudge(app, surfaces, surfaces->held, key_is(&app->key, ", WheelDown") ? -1 : 1, 20);
 }
 
 static bool submit_place(App *app, Form *form, Error *error) {
-    Surfaces *surfaces = app_state(app, &SURFACES_VIEW);
+    Surfaces *surfaces = surfaces_of(app);
     double point[MAX_PARAMS];
     for (int i = 0; i < surfaces->width; i++) {
         const Param *param = &app_study(app)->setup.space.params[i];
@@ -192,8 +199,9 @@ static bool submit_place(App *app, Form *form, Error *error) {
     return true;
 }
 
-static void open_place_form(App *app, void *state) {
-    const Surfaces *surfaces = state;
+void open_place_form(App *app, void *state) {
+    (void)state;
+    const Surfaces *surfaces = surfaces_of(app);
     const Param *params = app_study(app)->setup.space.params;
     Form *form = form_open(app, "What would happen at these settings?", NULL, submit_place, 0);
     Numeral numeral;
@@ -254,8 +262,7 @@ static void toggle_truth(App *app, void *state) {
 const KeyAction SURFACES_ACTIONS[] = {
     {"truth", "t", "show or hide the true function and the regret", toggle_truth, unless_built_in,
      0, "truth"},
-    {"cursor", "Left Right Up Down h j k l S-Left S-Right S-Up S-Down",
-     "move the cursor, faster with shift; or click and drag", move_cursor, NULL, 0, "cursor"},
+    CURSOR_ACTIONS,
     {"take cursor", "c", "make the cursor's settings the next trial", take_cursor, NULL, CHANGES,
      "take cursor"},
     {"take PES", "P", "run what would tell most about where the best is", take_choice, NULL,
@@ -264,13 +271,7 @@ const KeyAction SURFACES_ACTIONS[] = {
      CHANGES},
     {"take JES", "J", "run what would tell most about both", take_choice, NULL, CHANGES},
     {"take EI", "E", "run what is expected to improve most", take_choice, NULL, CHANGES},
-    {"go to", "g", "put the cursor on settings that you type", open_place_form},
     {"go to best", "*", "put the cursor on the best prediction", go_to_best, unless_best},
-    {"axes", "x y", "put another parameter across, or up; y also gives lines", change_axis,
-     unless_plane, 0, "axes"},
-    {"held", "z", "pick one of the parameters that the slice holds", change_held, unless_held, 0,
-     "held"},
-    {"move slice", ", . WheelUp WheelDown", "move the slice along that parameter", move_held,
-     unless_held, 0, "slide"},
+    SLICE_ACTIONS,
     {0},
 };

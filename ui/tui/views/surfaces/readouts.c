@@ -24,6 +24,11 @@ static Phrase interval_phrase(const Reading *reading) {
     return phrase;
 }
 
+const char *setting_text(const Param *param, double value, int digits, Numeral *numeral) {
+    bool continuous = param->kind == PARAM_RANGE && !param->step;
+    return param_write(param, continuous ? round_digits(value, digits) : value, numeral);
+}
+
 void draw_distribution(const App *app, const Probe *probe, Canvas canvas) {
     const Study *study = app_study(app);
     const Outcome *outcome = &study->setup.outcomes[app->outcome];
@@ -161,7 +166,8 @@ void draw_cursor_line(const App *app, const Surfaces *surfaces, const Probe *pro
     if (probe && !probe->permitted)
         phrase_add(&reading, "ruled out by a constraint ");
     else if (probe && probe->modelled)
-        phrase_add(&reading, "predicted %s (%s) ",
+        phrase_add(&reading, " %s%s (%s) ",
+                   surfaces->held < 0 || row.width > 100 ? "predicted " : "",
                    predicted(&probe->detail.reading, probe->detail.reading.mean).text,
                    interval_phrase(&probe->detail.reading).text);
     draw_text(cut_right(&row, min_int(text_width(reading.text), row.width / 2)), 0, 0,
@@ -175,7 +181,7 @@ void draw_cursor_line(const App *app, const Surfaces *surfaces, const Probe *pro
         Numeral numeral;
         x = draw_format(row, x, 0, STYLE(INK_DIM), " %s %s ", ROLES[i], param->name);
         x = draw_text(row, x, 0, STYLE(INK_BRIGHT, 0, BOLD),
-                      param_write(param, surfaces->cut.through[shown[i]], &numeral)) +
+                      setting_text(param, surfaces->cut.through[shown[i]], 7, &numeral)) +
             1;
     }
 }
@@ -202,8 +208,7 @@ void draw_next(const App *app, const Surfaces *surfaces, Canvas canvas) {
         panel_light(canvas, INK_WARN);
         if (study_count(study, TRIAL_PENDING) > 1)
             panel_badge(canvas, STYLE(INK_DIM), "- + others");
-        draw_plan(inside, &study->setup.space, trial->point,
-                  trial->reason ? trial->reason : "Your own choice.");
+        draw_plan(inside, &study->setup.space, trial->point, reason_text(trial->reason));
     } else if (choices && choices->next.count) {
         draw_plan(inside, &study->setup.space, choices->next.items[0].point,
                   choices->next.items[0].reason);
@@ -269,11 +274,8 @@ void draw_latest(const App *app, Canvas canvas) {
         for (int i = 0; i < study->setup.space.count && x + 7 <= row.width; i++) {
             const Param *param = &study->setup.space.params[i];
             Numeral numeral;
-            double value = param->kind == PARAM_RANGE && !param->step
-                               ? round_digits(trial->point[i], 3)
-                               : trial->point[i];
             x = draw_format(row, x, 0, STYLE(INK_FAINT), " %6s",
-                            param_write(param, value, &numeral));
+                            setting_text(param, trial->point[i], 3, &numeral));
         }
     }
     if (!study->count)

@@ -84,6 +84,8 @@ void slice_free(Slice *slice) {
         return;
     for (int layer = 0; layer < LAYER_COUNT; layer++)
         free(slice->layers[layer]);
+    free(slice->points);
+    free(slice->places);
     model_release(slice->model);
     free(slice);
 }
@@ -98,27 +100,63 @@ static bool sample_point(const Slice *slice, Constraints *constraints, int index
     return cut_point(&cut, &slice->model->study->setup, constraints, point);
 }
 
+double squared_gap(const Space *space, const double *a, const double *b) {
+    double sum = 0;
+    for (int i = 0; i < space->count; i++) {
+        const Param *param = &space->params[i];
+        double gap = param->kind == PARAM_CATEGORY
+                         ? 0.5 * (a[i] != b[i])
+                         : param_to_unit(param, a[i]) - param_to_unit(param, b[i]);
+        sum += isnan(gap) ? 0 : square(gap);
+    }
+    return sum;
+}
+
 static double distance_to_trials(const Study *study, const double *point) {
     enum { MOST_TRIALS = 200 };
     double nearest = 0.25 * study->setup.space.count;
-    for (int t = 0; t < min_int(study->count, MOST_TRIALS); t++) {
-        double sum = 0;
-        for (int i = 0; i < study->setup.space.count; i++) {
-            const Param *param = &study->setup.space.params[i];
-            double other = study->trials[t].point[i];
-            double gap = param->kind == PARAM_CATEGORY
-                             ? 0.5 * (other != point[i])
-                             : param_to_unit(param, other) - param_to_unit(param, point[i]);
-            sum += isnan(gap) ? 0 : square(gap);
-        }
-        nearest = fmin(nearest, sum);
-    }
+    for (int t = 0; t < min_int(study->count, MOST_TRIALS); t++)
+        nearest = fmin(nearest, squared_gap(&study->setup.space, study->trials[t].point, point));
     return sqrt(nearest);
 }
 
-/* Fills the layers at `count` samples, whose indices are `places`. */
-static void fill_layers(Slice *slice, const double *points, const int *places, int count) {
+bool slice_is(const Slice *slice, const Model *model, const Cut *cut) {
+    return slice && slice->model == model &&
+           cut_equal(&slice->cut, cut, model->study->setup.space.count);
+}
+
+void slice_locate(Slice *slice) {
+    const Setup *setup = &slice->model->study->setup;
+    Constraints *constraints = constraints_new(setup, &(Error){0});
+    int total = slice->rows * slice->columns, width = setup->space.count;
+    slice->points = allocate(total, width * sizeof *slice->points);
+    slice->places = allocate(total, sizeof *slice->places);
+    for (int place = 0; place < total; place++)
+        if (sample_point(slice, constraints, place, slice->points + slice->count * width))
+            slice->places[slice->count++] = place;
+    constraints_free(constraints);
+}
+
+void slice_put(Slice *slice, Layer layer, const double *values) {
+    for (int i = 0; i < slice->count; i++)
+        slice->layers[layer][slice->places[i]] = values[i];
+}
+
+void slice_put_reading(Slice *slice, int index, const Reading *reading) {
+    double **layers = slice->layers;
+    int at = slice->places[index];
+    layers[LAYER_MEAN][at] = reading->mean;
+    layers[LAYER_SPREAD][at] = reading->spread;
+    layers[LAYER_LOW][at] = reading->low;
+    layers[LAYER_HIGH][at] = reading->high;
+    for (int gain = 0; gain < GAIN_KINDS; gain++)
+        layers[LAYER_PES + gain][at] = reading->score[ACQUISITION_PES + gain];
+}
+
+static void fill_layers(Slice *slice, int first, int count) {
     const Study *study = slice->model->study;
+    int width = study->setup.space.count;
+    const double *points = slice->points + first * width;
     Reading readings[CHUNK];
     double truth[CHUNK];
     if (slice->modelled)
@@ -126,38 +164,21 @@ static void fill_layers(Slice *slice, const double *points, const int *places, i
     if (slice->cut.truth)
         problem_values(&study->setup, points, count, truth);
     for (int i = 0; i < count; i++) {
-        double **layers = slice->layers;
-        int at = places[i];
-        layers[LAYER_TRUTH][at] = slice->cut.truth && isfinite(truth[i]) ? truth[i] : NAN;
-        if (!slice->modelled) {
-            layers[LAYER_MEAN][at] = 0;
-            layers[LAYER_SPREAD][at] =
-                distance_to_trials(study, points + i * study->setup.space.count);
-            continue;
-        }
-        layers[LAYER_MEAN][at] = readings[i].mean;
-        layers[LAYER_SPREAD][at] = readings[i].spread;
-        layers[LAYER_LOW][at] = readings[i].low;
-        layers[LAYER_HIGH][at] = readings[i].high;
-        for (int gain = 0; gain < GAIN_KINDS; gain++)
-            layers[LAYER_PES + gain][at] = fmax(readings[i].score[ACQUISITION_PES + gain], 0);
+        if (slice->cut.truth)
+            slice->layers[LAYER_TRUTH][slice->places[first + i]] = truth[i];
+        if (!slice->modelled)
+            readings[i] = (Reading){
+                .low = NAN, .high = NAN, .spread = distance_to_trials(study, points + i * width)};
+        slice_put_reading(slice, first + i, &readings[i]);
     }
 }
 
 void slice_compute(Slice *slice, Progress *progress) {
-    const Setup *setup = &slice->model->study->setup;
-    Constraints *constraints = constraints_new(setup, &(Error){0});
-    int total = slice->rows * slice->columns, width = setup->space.count, places[CHUNK];
-    double *points = allocate((size_t)CHUNK * width, sizeof *points);
-    for (int next = 0; next < total && !progress->cancel;) {
-        int count = 0;
-        for (; next < total && count < CHUNK; next++)
-            if (sample_point(slice, constraints, next, points + count * width))
-                places[count++] = next;
-        if (count)
-            fill_layers(slice, points, places, count);
-        progress->permille = 1000 * next / total;
+    slice_locate(slice);
+    double start = seconds_now();
+    for (int first = 0; first < slice->count && !progress->cancel; first += CHUNK) {
+        fill_layers(slice, first, min_int(CHUNK, slice->count - first));
+        progress->permille = min_int(1000 * (first + CHUNK) / slice->count, 1000);
     }
-    free(points);
-    constraints_free(constraints);
+    slice->seconds = seconds_now() - start;
 }

@@ -32,20 +32,36 @@ typedef struct {
     Axis x, y;
     int columns, rows;
     bool modelled;
+    /* The samples that can be run, and where each lies in a layer. */
+    int count;
+    double *points; /* [count][space.count] */
+    int *places;    /* [count] */
+    double seconds; /* that slice_compute() took */
     /* Each is [rows][columns], as a Heatmap takes it, and NAN where no trial could be run. */
     double *layers[LAYER_COUNT];
 } Slice;
 
 /* Whether a constraint is an equation, as that of a mixture is. */
 bool has_equality(const Setup *setup);
+/* The squared distance between two points, with each range counting as 1. */
+double squared_gap(const Space *space, const double *a, const double *b);
 /* Whether they give the same slice of a space that has `width` parameters. */
 bool cut_equal(const Cut *a, const Cut *b, int width);
 /* Turns the cut's `through` into the point that it stands for: what does not apply is cleared, and
  * a mixture's held parts make up its sum. False if the constraints forbid it. */
 bool cut_point(const Cut *cut, const Setup *setup, Constraints *constraints, double *point);
 
-/* Empty until slice_compute(), which may run on any thread. */
+/* Empty until the functions below fill it, which they may do on any thread. */
 Slice *slice_new(Model *model, const Cut *cut);
+/* Finds the points, and fills the layers from the α-PFN. */
 void slice_compute(Slice *slice, Progress *progress);
+/* Only finds the points. */
+void slice_locate(Slice *slice);
+/* Sets a layer from values[count]. */
+void slice_put(Slice *slice, Layer layer, const double *values);
+/* Sets the model's layers at the index-th point. */
+void slice_put_reading(Slice *slice, int index, const Reading *reading);
+/* Whether it is this slice of this model. NULL is allowed. */
+bool slice_is(const Slice *slice, const Model *model, const Cut *cut);
 /* NULL is allowed. */
 void slice_free(Slice *slice);

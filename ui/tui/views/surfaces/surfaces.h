@@ -1,4 +1,4 @@
-/* The state of the Surfaces view, which its files share. */
+/* The state of the Surfaces view, which its files share. The Entropy view has the same cursor. */
 #pragma once
 
 #include "ui/tui/app.h"
@@ -28,6 +28,8 @@ typedef struct {
     double truth;
 } Probe;
 
+enum { MAX_PLOTS = 12 };
+
 typedef struct {
     Cut cut;     /* the cursor is its `through` */
     int width;   /* the number of parameters that the cut was made for */
@@ -39,15 +41,47 @@ typedef struct {
     Choices choices;
     Probe probe;
 
-    Plot plots[LAYER_COUNT]; /* as last drawn, for the mouse */
+    Plot plots[MAX_PLOTS]; /* as last drawn, for the mouse */
+    int plot_count;
 } Surfaces;
 
 extern const KeyAction SURFACES_ACTIONS[];
 
+/* Whether there is room for every panel, with a column of this width at the side. */
+enum { SIDE_WIDTH = 40 };
+static inline bool is_roomy(Canvas canvas) {
+    return canvas.width >= 3 * SIDE_WIDTH && canvas.height >= 31;
+}
+
+/* Whichever view is shown. */
+Surfaces *surfaces_of(const App *app);
+
 /* cursor.c */
 /* Keeps the cut valid for the study, and the cursor on what matters until the user moves it. */
 void cursor_update(const App *app, Surfaces *surfaces);
+/* These are for any view's table, and take no notice of `state`. */
 void cursor_mouse(App *app, void *state, const Key *key);
+void move_cursor(App *app, void *state);
+void open_place_form(App *app, void *state);
+void change_axis(App *app, void *state);
+void change_held(App *app, void *state);
+void move_held(App *app, void *state);
+const char *unless_plane(const App *app, const void *state);
+const char *unless_held(const App *app, const void *state);
+
+// clang-format off
+#define CURSOR_ACTIONS                                                                             \
+    {"cursor", "Left Right Up Down h j k l S-Left S-Right S-Up S-Down",                            \
+     "move the cursor, faster with shift; or click and drag", move_cursor, NULL, 0, "cursor"},     \
+    {"go to", "g", "put the cursor on settings that you type", open_place_form}
+#define SLICE_ACTIONS                                                                              \
+    {"axes", "x y", "put another parameter across, or up; y also gives lines", change_axis,        \
+     unless_plane, 0, "axes"},                                                                     \
+    {"held", "z", "pick one of the parameters that the slice holds", change_held, unless_held, 0,  \
+     "held"},                                                                                      \
+    {"move slice", ", . WheelUp WheelDown", "move the slice along that parameter", move_held,      \
+     unless_held, 0, "slide"}
+// clang-format on
 
 /* work.c */
 void surfaces_work(App *app, Surfaces *surfaces);
@@ -57,11 +91,13 @@ const Choices *current_choices(const App *app, const Surfaces *surfaces);
 /* Reads the latest model at the cursor, if either has changed. NULL if there is no model yet. */
 const Probe *probe_cursor(const App *app, Surfaces *surfaces);
 
-/* maps.c: one layer's panel. `labels` are as plot_axes() takes them. */
+/* layers.c: one layer's panel. `labels` are as plot_axes() takes them. */
 void draw_layer(const App *app, Surfaces *surfaces, Canvas canvas, Layer layer, int labels);
 
 /* readouts.c. `probe` may be NULL. */
 enum { READING_ROWS = 8 }; /* of the cursor's panel, beneath the settings */
+/* A setting, with no more than `digits` digits if it is continuous. */
+const char *setting_text(const Param *param, double value, int digits, Numeral *numeral);
 void draw_distribution(const App *app, const Probe *probe, Canvas canvas);
 void draw_gains(const Probe *probe, Canvas canvas);
 void draw_cursor_panel(const App *app, const Surfaces *surfaces, const Probe *probe, Canvas canvas);

@@ -4,9 +4,7 @@
 #include "ui/tui/views/surfaces/surfaces.h"
 #include "ui/tui/views/views.h"
 
-#include <string.h>
-
-enum { ROOMY_WIDTH = 120, ROOMY_HEIGHT = 32, SIDE_WIDTH = 40, NEXT_ROWS = 8 };
+enum { NEXT_ROWS = 8 };
 
 static bool shows_regret(const App *app) {
     const char *problem = app_study(app)->setup.problem;
@@ -75,8 +73,8 @@ static void draw_compact(const App *app, Surfaces *surfaces, const Probe *probe,
 
 static void draw(App *app, void *state, Canvas canvas) {
     Surfaces *surfaces = state;
-    bool roomy = canvas.width >= ROOMY_WIDTH && canvas.height >= ROOMY_HEIGHT;
-    memset(surfaces->plots, 0, sizeof surfaces->plots);
+    bool roomy = is_roomy(canvas);
+    surfaces->plot_count = 0;
     (roomy ? draw_roomy : draw_compact)(app, surfaces, probe_cursor(app, surfaces), canvas);
 }
 

@@ -7,13 +7,17 @@
 #include <math.h>
 #include <stdlib.h>
 
+Surfaces *surfaces_of(const App *app) {
+    return app_state((App *)app, &SURFACES_VIEW);
+}
+
 /* The jobs' data is boxed so that finishing can swap it with the view's. */
 static void compute_slice(void *data, Progress *progress) {
     slice_compute(*(Slice **)data, progress);
 }
 
 static void adopt_slice(App *app, void *data) {
-    Surfaces *surfaces = app_state(app, &SURFACES_VIEW);
+    Surfaces *surfaces = surfaces_of(app);
     Slice *old = surfaces->slice;
     surfaces->slice = *(Slice **)data;
     *(Slice **)data = old;
@@ -47,7 +51,7 @@ static void compute_choices(void *data, Progress *progress) {
 }
 
 static void adopt_choices(App *app, void *data) {
-    Surfaces *surfaces = app_state(app, &SURFACES_VIEW);
+    Surfaces *surfaces = surfaces_of(app);
     Choices old = surfaces->choices;
     surfaces->choices = *(Choices *)data;
     *(Choices *)data = old;
@@ -86,8 +90,7 @@ void surfaces_work(App *app, Surfaces *surfaces) {
     /* A slice under way is left to finish, so that a held key still shows movement. */
     if (!model || !model_suits(model, app_study(app)) || jobs_running(app->jobs, &SLICING))
         return;
-    if (!slice || slice->model != model ||
-        !cut_equal(&slice->cut, &surfaces->cut, surfaces->width)) {
+    if (!slice_is(slice, model, &surfaces->cut)) {
         Slice *next = slice_new(model, &surfaces->cut);
         jobs_start(app->jobs, &SLICING, duplicate(&next, 1, sizeof next));
     } else if (settled && !current_choices(app, surfaces) && !jobs_running(app->jobs, &CHOOSING)) {

@@ -1,8 +1,7 @@
-/* The surfaces themselves: a heat map over two parameters, or a line along one. */
+#include "ui/tui/views/surfaces/picture.h"
+
 #include "models/base/memory.h"
 #include "models/base/stats.h"
-#include "ui/tui/actions/actions.h"
-#include "ui/tui/views/surfaces/surfaces.h"
 #include "ui/tui/widgets/heatmap.h"
 #include "ui/tui/widgets/panel.h"
 #include "ui/tui/words.h"
@@ -10,11 +9,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const struct {
-    const char *title, *about;
-    Ramp ramp;
-    Ink ink;
-} LOOKS[] = {
+const Look LOOKS[] = {
     [LAYER_MEAN] = {"Predicted", NULL, RAMP_VALUE, INK_ACCENT},
     [LAYER_SPREAD] = {"Uncertainty", NULL, RAMP_GREY, INK_TEXT},
     [LAYER_PES] = {"PES", "where the best is", RAMP_BLUE, INK_BLUE},
@@ -22,21 +17,6 @@ static const struct {
     [LAYER_JES] = {"JES", "where and how good", RAMP_FIRE, INK_ORANGE},
     [LAYER_TRUTH] = {"Truth", NULL, RAMP_VALUE, INK_BRIGHT},
 };
-
-/* One panel being drawn. */
-typedef struct {
-    const Study *study;
-    const Cut *cut;
-    const Slice *slice; /* NULL if there is none for these axes yet */
-    Layer layer;
-    bool of_values; /* its numbers are the outcome's */
-    bool reversed;  /* less is better */
-    Plot plot;
-} Picture;
-
-static bool is_gain(Layer layer) {
-    return layer >= LAYER_PES && layer <= LAYER_JES;
-}
 
 static int sample_count(const Slice *slice) {
     return slice->rows * slice->columns;
@@ -47,8 +27,7 @@ static void include_layer(Axis *axis, const Slice *slice, Layer layer) {
         axis_include(axis, slice->layers[layer][i]);
 }
 
-/* Whether the point's other settings are close to those that the slice holds. */
-static bool on_slice(const Picture *picture, const double *point) {
+bool picture_holds(const Picture *picture, const double *point) {
     const Space *space = &picture->study->setup.space;
     /* The one held part of a mixture follows from the others, so the slice is the whole space. */
     if (space->count == 2 + (picture->cut->up >= 0) && has_equality(&picture->study->setup))
@@ -77,7 +56,7 @@ static Axis widen_for_line(const Picture *picture, Axis scale) {
         const Trial *trial = &picture->study->trials[i];
         double value = trial->values[picture->cut->outcome];
         if (value >= believed.low && value <= believed.high && !trial->excluded &&
-            on_slice(picture, trial->point))
+            picture_holds(picture, trial->point))
             axis_include(&scale, value);
     }
     Axis most = axis_padded(scale, 0.6);
@@ -86,8 +65,7 @@ static Axis widen_for_line(const Picture *picture, Axis scale) {
     return axis_padded(scale, 0.04);
 }
 
-/* The range of the layer's values. */
-static Axis scale_of(const Picture *picture) {
+Axis picture_scale(const Picture *picture) {
     const Slice *slice = picture->slice;
     Axis scale = axis_empty(false);
     if (slice && (slice->modelled || picture->layer != LAYER_MEAN))
@@ -116,12 +94,11 @@ static void locate(const Picture *picture, const double *point, double *x, doubl
         *y = slice->layers[picture->layer]
                           [min_int((int)(share * slice->columns), slice->columns - 1)];
     if (!picture->of_values) /* Clear of the filled area. */
-        *y = fmin(*y + picture->plot.y.high / max_int(picture->plot.area.height, 1),
+        *y = fmin((*y < 0 ? 0 : *y) + picture->plot.y.high / max_int(picture->plot.area.height, 1),
                   picture->plot.y.high);
 }
 
-/* Over a heat map the colour is chosen to show; on a line it is `ink`. */
-static void mark(const Picture *picture, const double *point, uint32_t glyph, Ink ink) {
+void picture_mark(const Picture *picture, const double *point, uint32_t glyph, Ink ink) {
     double x, y;
     locate(picture, point, &x, &y);
     bool mapped = picture->cut->up >= 0 && picture->slice && theme_colours() == 256 &&
@@ -130,15 +107,16 @@ static void mark(const Picture *picture, const double *point, uint32_t glyph, In
 }
 
 static void mark_trial(const Picture *picture, const Trial *trial) {
-    bool near = on_slice(picture, trial->point), line = picture->cut->up < 0;
+    bool near = picture_holds(picture, trial->point), line = picture->cut->up < 0;
     double x = axis_place(&picture->plot.x, trial->point[picture->cut->across]);
     uint32_t result = !near ? L'·' : picture->layer == LAYER_MEAN ? L'●' : L'•';
     if (trial->status == TRIAL_PENDING)
-        mark(picture, trial->point, L'○', INK_WARN);
+        picture_mark(picture, trial->point, L'○', INK_WARN);
     else if (trial->excluded || trial->status == TRIAL_DROPPED)
         return;
     else if (!line)
-        mark(picture, trial->point, trial->status == TRIAL_DONE ? result : L'×', INK_BRIGHT);
+        picture_mark(picture, trial->point, trial->status == TRIAL_DONE ? result : L'×',
+                     INK_BRIGHT);
     else if (trial->status != TRIAL_DONE)
         plot_mark(&picture->plot, x, picture->plot.y.low, L'×', STYLE(INK_BAD));
     else if (picture->of_values)
@@ -146,8 +124,7 @@ static void mark_trial(const Picture *picture, const Trial *trial) {
                   STYLE(near ? INK_BRIGHT : INK_FAINT));
 }
 
-/* Only the latest, where all of them would hide the surface. */
-static void mark_trials(const Picture *picture) {
+void picture_mark_trials(const Picture *picture) {
     const Study *study = picture->study;
     int room = picture->plot.area.width * picture->plot.area.height /
                (picture->layer == LAYER_MEAN ? 4 : 7);
@@ -155,8 +132,7 @@ static void mark_trials(const Picture *picture) {
         mark_trial(picture, &study->trials[i]);
 }
 
-/* The greatest value on this slice, unless the choice's own mark is there already. */
-static void mark_peak(const Picture *picture, const double *choice) {
+void picture_mark_peak(const Picture *picture, const double *choice) {
     const Slice *slice = picture->slice;
     const double *values = slice->layers[picture->layer];
     int peak = 0, column, row, choice_column, choice_row;
@@ -177,7 +153,7 @@ static void mark_peak(const Picture *picture, const double *choice) {
                   STYLE(picture->cut->up < 0 ? LOOKS[picture->layer].ink : INK_NONE));
 }
 
-static void draw_cursor(const Picture *picture) {
+void picture_mark_cursor(const Picture *picture) {
     const Plot *plot = &picture->plot;
     double x, y;
     int column, row;
@@ -259,34 +235,13 @@ static void draw_surface(const Picture *picture, Canvas panel, Axis scale) {
         heatmap_legend(panel, &map);
 }
 
-static Canvas draw_border(const App *app, const Picture *picture, Canvas canvas, bool leads) {
-    Layer layer = picture->layer;
-    const Setup *setup = &picture->study->setup;
-    bool modelled = picture->slice && picture->slice->modelled, narrow = canvas.width < 20;
-    Phrase title = {0};
-    phrase_add(&title, "%s",
-               layer == LAYER_SPREAD && !modelled ? "Unexplored"
-               : layer == LAYER_SPREAD && narrow  ? "Spread"
-                                                  : LOOKS[layer].title);
-    if (layer == LAYER_MEAN)
-        phrase_add(&title, " %s", setup->outcomes[app->outcome].name);
-    Canvas inside = panel_draw(canvas, LOOKS[layer].ink, "%s%s", title.text, leads ? " ●" : "");
-    if (leads)
-        panel_light(canvas, LOOKS[layer].ink);
-    if (is_gain(layer))
-        panel_badge(canvas, STYLE(INK_FAINT), LOOKS[layer].about);
-    else if (layer == LAYER_MEAN && setup->outcome_count > 1)
-        panel_badge(canvas, STYLE(INK_DIM), "o next outcome");
-    return inside;
-}
-
-static void draw_caption(const Picture *picture, Canvas canvas, int labels) {
+void picture_caption(const Picture *picture, Canvas canvas, int labels) {
     const Param *params = picture->study->setup.space.params;
     Phrase caption = {0};
     Axis range = axis_empty(false);
     include_layer(&range, picture->slice, picture->layer);
     if (picture->cut->up < 0 && !picture->of_values && !(labels & LABEL_Y) && isfinite(range.high))
-        phrase_add(&caption, "max %s", number_rounded(range.high, 2).text);
+        phrase_add(&caption, "max %s", number_rounded(fmax(range.high, 0), 2).text);
     else if (is_gain(picture->layer))
         phrase_add(&caption, "nats");
     else if (picture->cut->up >= 0)
@@ -297,74 +252,32 @@ static void draw_caption(const Picture *picture, Canvas canvas, int labels) {
     panel_caption(canvas, STYLE(INK_DIM), caption.text);
 }
 
-static const double *choice_of(const App *app, const Surfaces *surfaces, Layer layer) {
-    const Choices *choices = current_choices(app, surfaces);
-    if (choices && layer == LAYER_MEAN && choices->has_best)
-        return choices->best;
-    if (choices && is_gain(layer) && choices->gains[layer - LAYER_PES].count)
-        return choices->gains[layer - LAYER_PES].items[0].point;
-    return NULL;
+Picture picture_of(const App *app, const Slice *slice, Layer layer) {
+    const Study *study = app_study(app);
+    const Cut *cut = &surfaces_of(app)->cut;
+    bool of_values = layer == LAYER_MEAN || layer == LAYER_TRUTH;
+    bool usable = slice && model_suits(slice->model, study) && slice->cut.across == cut->across &&
+                  slice->cut.up == cut->up && slice->cut.outcome == app->outcome &&
+                  (layer != LAYER_TRUTH || slice->cut.truth);
+    return (Picture){
+        study, cut,       usable ? slice : NULL,
+        layer, of_values, of_values && study->setup.outcomes[cut->outcome].goal == GOAL_MINIMIZE};
 }
 
-/* Whether this layer's rule would pick the next trial. */
-static bool leads(const App *app, const Surfaces *surfaces, Layer layer) {
-    const Proposals *next = &surfaces->choices.next;
-    Acquisition rule = app->acquisition ? app->acquisition : app_study(app)->setup.acquisition;
-    if (!rule && next->count && !awaited_trial(app))
-        rule = next->items[0].by;
-    return is_gain(layer) && rule == ACQUISITION_PES + (layer - LAYER_PES);
+void picture_frame(const App *app, Picture *picture, Canvas inside, Axis scale, int labels) {
+    const Param *params = picture->study->setup.space.params;
+    const Cut *cut = picture->cut;
+    Surfaces *surfaces = surfaces_of(app);
+    picture->scale = scale;
+    picture->plot = plot_axes(inside, axis_of_param(&params[cut->across]),
+                              cut->up < 0 ? scale : axis_of_param(&params[cut->up]), labels);
+    if (surfaces->plot_count < MAX_PLOTS)
+        surfaces->plots[surfaces->plot_count++] = picture->plot;
 }
 
-static const Slice *usable_slice(const App *app, const Surfaces *surfaces) {
-    const Slice *slice = surfaces->slice;
-    return slice && model_suits(slice->model, app_study(app)) &&
-                   slice->cut.across == surfaces->cut.across && slice->cut.up == surfaces->cut.up &&
-                   slice->cut.outcome == app->outcome
-               ? slice
-               : NULL;
-}
-
-void draw_layer(const App *app, Surfaces *surfaces, Canvas canvas, Layer layer, int labels) {
-    const Setup *setup = &app_study(app)->setup;
-    const Cut *cut = &surfaces->cut;
-    Picture picture = {app_study(app), cut, usable_slice(app, surfaces), layer,
-                       layer == LAYER_MEAN || layer == LAYER_TRUTH};
-    picture.reversed = picture.of_values && setup->outcomes[cut->outcome].goal == GOAL_MINIMIZE;
-    if (layer == LAYER_TRUTH && picture.slice && !picture.slice->cut.truth)
-        picture.slice = NULL;
-    bool modelled = picture.slice && picture.slice->modelled;
-    Canvas inside = draw_border(app, &picture, canvas, leads(app, surfaces, layer));
-    if (is_gain(layer) && !modelled) {
-        Phrase notice = {0};
-        phrase_add(&notice, "what a trial would tell about %s",
-                   layer == LAYER_PES   ? "where the best is"
-                   : layer == LAYER_MES ? "how good the best is"
-                                        : "both");
-        draw_notice(inside, picture.slice ? notice.text : "");
-        return;
-    }
-    Axis scale = scale_of(&picture);
-    picture.plot =
-        plot_axes(inside, axis_of_param(&setup->space.params[cut->across]),
-                  cut->up < 0 ? scale : axis_of_param(&setup->space.params[cut->up]), labels);
-    surfaces->plots[layer] = picture.plot;
-    if (picture.slice && cut->up < 0)
-        draw_curve(&picture);
-    else if (picture.slice)
-        draw_surface(&picture, canvas, scale);
-    if (layer == LAYER_MEAN && picture.slice && !modelled)
-        draw_notice(canvas_part(picture.plot.area, 0, 0, picture.plot.area.width, 4),
-                    snapshot_unready(picture.slice->model->snapshot, cut->outcome));
-    draw_caption(&picture, canvas, labels);
-    mark_trials(&picture);
-    const double *choice = choice_of(app, surfaces, layer);
-    if (modelled && layer != LAYER_MEAN)
-        mark_peak(&picture, choice);
-    if (choice)
-        mark(&picture, choice,
-             layer == LAYER_MEAN          ? L'★'
-             : on_slice(&picture, choice) ? L'◆'
-                                          : L'◇',
-             layer == LAYER_MEAN ? INK_WARN : INK_BRIGHT);
-    draw_cursor(&picture);
+void picture_paint(const Picture *picture, Canvas panel) {
+    if (picture->slice && picture->cut->up < 0)
+        draw_curve(picture);
+    else if (picture->slice)
+        draw_surface(picture, panel, picture->scale);
 }

@@ -1,0 +1,79 @@
+/* The state of the Entropy view, which its files share. Its cursor is the Surfaces view's. */
+#pragma once
+
+#include "core/entropy.h"
+#include "ui/tui/views/surfaces/surfaces.h"
+#include "ui/tui/words.h"
+
+enum { SEARCH_SAMPLES = 64, MOST_OPTIMA = 256, SHOWN_FUNCTIONS = 4 };
+
+/* Each of the three parts below is what a job fills in. Until then the last one is still drawn. */
+
+typedef struct {
+    Model *model; /* held; NULL if there are none */
+    Optima optima;
+    double seconds; /* that the first SEARCH_SAMPLES took */
+    bool finished;
+} Drawn;
+
+/* What the user supposes of the optimum. */
+typedef struct {
+    int kind;   /* GAIN_PES for its place, GAIN_MES for its value, GAIN_JES for both */
+    int sample; /* the drawn function that has it, or -1 for the user's own */
+    double point[MAX_PARAMS], value;
+} Idea;
+
+typedef struct {
+    Slice *slice; /* NULL, or the model given the idea */
+    Idea idea;
+    Supposition *plain, *told;
+    /* On a line, [SHOWN_FUNCTIONS + 1][columns]: the first that were drawn, then the idea's. */
+    double *functions;
+    bool narrowed; /* the main thread has read the narrowing, at `cursor` */
+    double cursor[MAX_PARAMS];
+    Narrowing narrowing;
+} Supposed;
+
+typedef struct {
+    Slice *slice; /* NULL, or one whose gains are the means over `samples` */
+    int samples;
+    double seconds;
+} Averaged;
+
+typedef struct {
+    bool opened;
+    Idea idea;
+    bool picked; /* the user chose the idea, so a new model does not replace it */
+    Drawn drawn;
+    Supposed supposed;
+    Averaged averaged;
+    SampledSearch search; /* behind `averaged`; a job has it while it works */
+} Entropy;
+
+/* work.c */
+/* NULL if there is something to show; otherwise why not. */
+const char *entropy_unready(const App *app);
+void entropy_work(App *app, Entropy *entropy);
+void entropy_release(void *state);
+/* Whether the optima are those of the latest model. */
+bool has_optima(const App *app, const Entropy *entropy);
+
+/* pictures.c. `labels` are as plot_axes() takes them. */
+/* Unless f*'s own panel is beside it, its caption gives f*'s range. */
+void draw_optima(const App *app, const Entropy *entropy, Canvas canvas, int labels,
+                 bool beside_heights);
+void draw_supposed(const App *app, const Entropy *entropy, Canvas canvas, int labels);
+/* One kind of gain, sampled and in one pass. */
+void draw_pair(const App *app, const Entropy *entropy, int kind, Canvas sampled, Canvas passed,
+               int labels);
+
+/* readouts.c */
+void draw_heights(const Entropy *entropy, Canvas canvas);
+void draw_narrowing(const App *app, const Entropy *entropy, Canvas canvas);
+void draw_comparison(const App *app, const Entropy *entropy, Canvas canvas);
+/* f*, with as many digits as tell the sampled ones apart. */
+Numeral height_numeral(const Entropy *entropy, double value);
+/* The central 90% of the sampled f*. */
+Phrase height_range(const Entropy *entropy);
+/* A quantile of the sampled f*, of which there must be some. */
+double height_quantile(const Entropy *entropy, double share);

@@ -1,0 +1,233 @@
+/* The Entropy view's maps and lines. */
+#include "models/base/memory.h"
+#include "models/base/stats.h"
+#include "ui/tui/views/entropy/entropy.h"
+#include "ui/tui/views/surfaces/picture.h"
+#include "ui/tui/widgets/heatmap.h"
+#include "ui/tui/widgets/panel.h"
+#include "ui/tui/words.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* How much an optimum at `setting` counts at the index-th of an axis's samples. */
+static double nearness(const Axis *axis, int index, int count, double setting, double blur) {
+    double place = axis_place(axis, setting), sample = heatmap_sample(axis, index, count);
+    if (isnan(place))
+        return 1.0 / count;
+    if (axis->choices)
+        return fabs(place - sample) < 0.5 * (axis->high - axis->low) / count + 1e-9;
+    return exp(-0.5 * square((axis_share(axis, place) - axis_share(axis, sample)) / blur));
+}
+
+/* The optima's density over the slice's axes, whatever their other settings. It peaks at 1. */
+static double *density_of(const Slice *slice, const Optima *optima) {
+    int width = slice->model->study->setup.space.count, cells = slice->rows * slice->columns;
+    bool line = slice->cut.up < 0;
+    double *density = allocate(cells, sizeof *density), peak = 0;
+    double *across = allocate(slice->columns, sizeof *across);
+    for (int i = 0; i < optima->count; i++) {
+        const double *point = optima->points + i * width;
+        for (int x = 0; x < slice->columns; x++)
+            across[x] = nearness(&slice->x, x, slice->columns, point[slice->cut.across],
+                                 line ? 0.008 : 0.035);
+        for (int y = 0; y < slice->rows; y++) {
+            double up = line ? 1 : nearness(&slice->y, y, slice->rows, point[slice->cut.up], 0.035);
+            for (int x = 0; x < slice->columns; x++)
+                density[y * slice->columns + x] += up * across[x];
+        }
+    }
+    for (int i = 0; i < cells; i++)
+        peak = density[i] > peak ? density[i] : peak;
+    for (int i = 0; i < cells; i++) /* The root lets a faint chance show beside a strong one. */
+        density[i] = sqrt(density[i] / peak);
+    free(across);
+    return density;
+}
+
+/* On a line the two panels share a scale, which holds most of the sampled f*. */
+static Axis line_scale(const App *app, const Entropy *entropy) {
+    Picture plain = picture_of(app, surfaces_of(app)->slice, LAYER_MEAN);
+    Axis scale = picture_scale(&plain);
+    axis_include(&scale, height_quantile(entropy, 0.08));
+    axis_include(&scale, height_quantile(entropy, 0.92));
+    if (entropy->supposed.slice)
+        axis_include(&scale, entropy->supposed.idea.value);
+    return axis_padded(scale, 0.03);
+}
+
+static void mark_idea(const Picture *picture, const Idea *idea, int kind) {
+    const Plot *plot = &picture->plot;
+    double x = axis_place(&plot->x, idea->point[picture->cut->across]);
+    if (picture->cut->up >= 0 && kind != GAIN_MES)
+        picture_mark(picture, idea->point, L'★', INK_WARN);
+    else if (picture->cut->up < 0 && kind == GAIN_PES)
+        plot_segment(plot, x, plot->y.low, x, plot->y.high, INK_WARN);
+    else if (picture->cut->up < 0 && kind == GAIN_MES)
+        plot_segment(plot, plot->x.low, idea->value, plot->x.high, idea->value, INK_WARN);
+    else if (picture->cut->up < 0)
+        plot_mark(plot, x, idea->value, L'★', STYLE(INK_WARN, 0, BOLD));
+}
+
+static void draw_function(const Plot *plot, const Slice *slice, const double *values, Ink ink) {
+    double *x = allocate(slice->columns, sizeof *x);
+    for (int i = 0; i < slice->columns; i++)
+        x[i] = heatmap_sample(&slice->x, i, slice->columns);
+    plot_curve(plot, x, values, slice->columns, ink);
+    free(x);
+}
+
+/* A cell has one colour, so the dots of other lines give way where this one passes. */
+static void draw_alone(const Plot *plot, const Slice *slice, const double *values) {
+    draw_function(plot, slice, values, INK_WARN);
+    for (int y = 0; y < plot->area.height; y++)
+        for (int x = 0; x < plot->area.width; x++)
+            if (canvas_cell(plot->area, x, y)->style.ink == INK_WARN)
+                canvas_cell(plot->area, x, y)->codes[0] = ' ';
+    draw_function(plot, slice, values, INK_WARN);
+}
+
+/* Some of the functions, every optimum as a dot, and beneath them where the optima lie. */
+static void draw_functions(const App *app, const Entropy *entropy, Picture *picture, Canvas inside,
+                           int labels) {
+    static const Ink INKS[] = {61, 31, 96, 66};
+    const Slice *slice = picture->slice;
+    const Optima *optima = &entropy->drawn.optima;
+    picture_frame(app, picture, inside, line_scale(app, entropy), labels);
+    Plot foot = {.x = picture->plot.x, .y = {0, 1}};
+    Canvas area = picture->plot.area;
+    foot.area = cut_bottom(&area, max_int(area.height / 5, 1));
+    int shown = area.width < 40 || theme_colours() < 256 ? 1 : SHOWN_FUNCTIONS;
+    for (int i = 0; i < shown; i++)
+        draw_function(&picture->plot, slice, entropy->supposed.functions + i * slice->columns,
+                      INKS[i % COUNT_OF(INKS)]);
+    double *density = density_of(slice, optima);
+    plot_area(&foot, density, slice->columns, RAMP_VALUE);
+    free(density);
+    for (int i = 0, width = picture->study->setup.space.count; i < optima->count; i++)
+        plot_point(&picture->plot,
+                   axis_place(&slice->x, optima->points[i * width + slice->cut.across]),
+                   optima->values[i], INK_GOOD);
+    draw_alone(&picture->plot, slice,
+               entropy->supposed.functions + SHOWN_FUNCTIONS * slice->columns);
+}
+
+static void draw_density(const App *app, const Entropy *entropy, Picture *picture, Canvas inside,
+                         int labels) {
+    const Slice *slice = picture->slice;
+    double *density = density_of(slice, &entropy->drawn.optima);
+    for (int i = 0; i < slice->rows * slice->columns; i++)
+        if (isnan(slice->layers[LAYER_MEAN][i]) && density[i] < 0.2)
+            density[i] = NAN; /* Ruled out, unless other settings put optima there. */
+    picture_frame(app, picture, inside, (Axis){0, 1}, labels);
+    heatmap_draw(&picture->plot,
+                 &(Heatmap){density, slice->columns, slice->rows, picture->scale, RAMP_VALUE});
+    free(density);
+}
+
+static bool can_draw(const Entropy *entropy, const Picture *picture) {
+    return picture->slice && entropy->drawn.optima.count &&
+           model_suits(entropy->drawn.model, picture->study);
+}
+
+void draw_optima(const App *app, const Entropy *entropy, Canvas canvas, int labels,
+                 bool beside_heights) {
+    Picture picture = picture_of(app, entropy->supposed.slice, LAYER_MEAN);
+    Canvas inside =
+        panel_draw(canvas, INK_GOOD,
+                   canvas.width < 40 ? "1. Where x* may be" : "1. Where the optimum x* may be");
+    if (!can_draw(entropy, &picture)) {
+        draw_notice(inside, "drawing functions that fit the results…");
+        return;
+    }
+    Phrase count = {0};
+    phrase_add(&count, "%d draws", entropy->drawn.optima.count);
+    panel_badge(canvas, STYLE(INK_FAINT), count.text);
+    (picture.cut->up < 0 ? draw_functions : draw_density)(app, entropy, &picture, inside, labels);
+    if (beside_heights)
+        picture_caption(&picture, canvas, labels);
+    else
+        panel_caption(canvas, STYLE(INK_GOOD), height_range(entropy).text);
+    picture_mark_trials(&picture);
+    if (entropy->supposed.idea.sample >= 0)
+        mark_idea(&picture, &entropy->supposed.idea, GAIN_JES);
+    picture_mark_cursor(&picture);
+}
+
+/* With at most `shown` of its settings. */
+static Phrase idea_phrase(const Entropy *entropy, const Space *space, int shown) {
+    const Idea *idea = &entropy->supposed.idea;
+    Phrase phrase = {0};
+    for (int i = 0; idea->kind != GAIN_MES && i < shown; i++) {
+        phrase_add(&phrase, "%s%.12s", i ? ", " : "x* ",
+                   setting_text(&space->params[i], idea->point[i], 3, &(Numeral){0}));
+        phrase_add(&phrase, "%s", i + 1 == shown && shown < space->count ? "…" : "");
+    }
+    if (idea->kind != GAIN_PES)
+        phrase_add(&phrase, "%sf* %s", *phrase.text ? " · " : "",
+                   height_numeral(entropy, idea->value).text);
+    return phrase;
+}
+
+void draw_supposed(const App *app, const Entropy *entropy, Canvas canvas, int labels) {
+    static const char *const PARTS[] = {"x*", "f*", "x* and f*"};
+    Picture picture = picture_of(app, entropy->supposed.slice, LAYER_MEAN);
+    Picture plain = picture_of(app, surfaces_of(app)->slice, LAYER_MEAN);
+    const Idea *idea = picture.slice ? &entropy->supposed.idea : &entropy->idea;
+    Canvas inside = panel_draw(canvas, INK_WARN, "2. Suppose %s", PARTS[idea->kind]);
+    if (!can_draw(entropy, &picture))
+        return;
+    Phrase whose = {0};
+    if (idea->sample >= 0)
+        phrase_add(&whose, "of draw %d", idea->sample + 1);
+    panel_badge(canvas, STYLE(INK_FAINT), idea->sample >= 0 ? whose.text : "of your own");
+    bool line = picture.cut->up < 0;
+    picture_frame(app, &picture, inside, line ? line_scale(app, entropy) : picture_scale(&picture),
+                  labels);
+    picture_paint(&picture, canvas.width < 40 ? (Canvas){canvas.grid} : canvas);
+    for (Layer edge = LAYER_LOW;
+         line && plain.slice && !plain.slice->x.choices && edge <= LAYER_HIGH; edge++)
+        draw_function(&picture.plot, plain.slice, plain.slice->layers[edge], INK_FAINT);
+    const Space *space = &picture.study->setup.space;
+    int shown = min_int(space->count, 6),
+        room = canvas.width - (line || canvas.width < 40 ? 4 : 32);
+    while (shown && text_width(idea_phrase(entropy, space, shown).text) > room)
+        shown--;
+    panel_caption(canvas, STYLE(INK_WARN), idea_phrase(entropy, space, shown).text);
+    picture_mark_trials(&picture);
+    mark_idea(&picture, idea, idea->kind);
+    picture_mark_cursor(&picture);
+}
+
+static void draw_gain(const App *app, Picture *picture, Canvas canvas, Canvas inside, Axis scale,
+                      int labels) {
+    picture_frame(app, picture, inside, scale, labels);
+    picture_paint(picture, canvas);
+    picture_caption(picture, canvas, labels);
+    picture_mark_trials(picture);
+    picture_mark_peak(picture, NULL);
+    picture_mark_cursor(picture);
+}
+
+void draw_pair(const App *app, const Entropy *entropy, int kind, Canvas sampled, Canvas passed,
+               int labels) {
+    Layer layer = LAYER_PES + kind;
+    const Look *look = &LOOKS[layer];
+    Picture slow = picture_of(app, entropy->averaged.slice, layer);
+    Picture quick = picture_of(app, surfaces_of(app)->slice, layer);
+    Canvas slow_inside = panel_draw(sampled, look->ink, "4. %s, sampled", look->title);
+    Canvas quick_inside = panel_draw(passed, look->ink, "5. %s, one pass", look->title);
+    if (kind == entropy->idea.kind)
+        panel_light(sampled, look->ink);
+    if (quick.slice && quick.slice->modelled)
+        draw_gain(app, &quick, passed, quick_inside, picture_scale(&quick), labels);
+    panel_badge(passed, STYLE(INK_FAINT), "α-PFN");
+    if (!slow.slice) {
+        draw_notice(slow_inside, "the gain, averaged over the draws");
+        return;
+    }
+    Phrase count = {0};
+    phrase_add(&count, "mean of %d", entropy->averaged.samples);
+    panel_badge(sampled, STYLE(INK_FAINT), count.text);
+    draw_gain(app, &slow, sampled, slow_inside, picture_scale(&slow), labels);
+}

@@ -1,0 +1,180 @@
+/* The Entropy view's distributions and figures. */
+#include "models/base/memory.h"
+#include "models/base/stats.h"
+#include "ui/tui/views/entropy/entropy.h"
+#include "ui/tui/views/surfaces/picture.h"
+#include "ui/tui/widgets/panel.h"
+#include "ui/tui/words.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+double height_quantile(const Entropy *entropy, double share) {
+    const Optima *optima = &entropy->drawn.optima;
+    double sorted[MOST_OPTIMA];
+    memcpy(sorted, optima->values, optima->count * sizeof *sorted);
+    sort_ascending(sorted, optima->count);
+    return quantile_of(sorted, optima->count, share);
+}
+
+Numeral height_numeral(const Entropy *entropy, double value) {
+    return number_within(value,
+                         (height_quantile(entropy, 0.75) - height_quantile(entropy, 0.25)) / 10);
+}
+
+Phrase height_range(const Entropy *entropy) {
+    Phrase range = {0};
+    phrase_add(&range, "f* %s to %s", height_numeral(entropy, height_quantile(entropy, 0.05)).text,
+               height_numeral(entropy, height_quantile(entropy, 0.95)).text);
+    return range;
+}
+
+void draw_heights(const Entropy *entropy, Canvas canvas) {
+    enum { BINS = 16 };
+    const Optima *optima = &entropy->drawn.optima;
+    Canvas inside = panel_draw(canvas, INK_GOOD, "How good f* may be");
+    if (!optima->count)
+        return;
+    double best = study_best(entropy->drawn.model->study, 0)->values[0];
+    Axis axis = {height_quantile(entropy, 0.05), height_quantile(entropy, 0.95)};
+    axis_include(&axis, best);
+    axis = axis_padded(axis, 0.1);
+    double borders[BINS + 1], mass[BINS] = {0};
+    for (int i = 0; i <= BINS; i++)
+        borders[i] = axis_value(&axis, (double)i / BINS);
+    for (int i = 0; i < optima->count; i++) {
+        double bin = BINS * axis_share(&axis, optima->values[i]);
+        if (bin >= 0 && bin < BINS)
+            mass[(int)bin]++;
+    }
+    Canvas marks = cut_top(&inside, 1);
+    Plot plot = plot_axes(inside, axis, (Axis){0, 1}, LABEL_X);
+    plot_histogram(&plot, borders, mass, BINS, 0, 71, 71);
+    plot_vertical(&plot, best, INK_DIM);
+    Plot top = {marks, axis, plot.y};
+    int column, row;
+    if (plot_cell(&top, best, 0, &column, &row))
+        draw_text(marks, clamp_int(column - 2, 0, marks.width - 4), 0, STYLE(INK_DIM), "best");
+    if (entropy->supposed.slice && entropy->supposed.idea.kind != GAIN_PES) {
+        plot_vertical(&plot, entropy->supposed.idea.value, INK_WARN);
+        plot_mark(&plot, entropy->supposed.idea.value, 1, L'★', STYLE(INK_WARN, 0, BOLD));
+    }
+    panel_caption(canvas, STYLE(INK_GOOD), height_range(entropy).text);
+}
+
+static void draw_bars(Plot plot, const Detail *detail, Ink ink, const char *label, double entropy) {
+    Canvas whole = plot.area;
+    cut_top(&plot.area, plot.area.height > 3);
+    plot_histogram(&plot, detail->borders, detail->mass, VALUE_BARS, 0, ink, ink);
+    draw_format(whole, 0, 0, STYLE(INK_TEXT), "H %s %.2f", label, entropy);
+}
+
+static Phrase gain_phrase(double gain, int kind) {
+    static const char *const KNOWN[] = {"where the optimum is", "how good the optimum is",
+                                        "the optimum"};
+    Phrase phrase = {0};
+    if (fabs(gain) < 0.02)
+        phrase_add(&phrase, "Knowing %s would hardly change its width.", KNOWN[kind]);
+    else
+        phrase_add(&phrase, "Knowing %s would make this %s times %s.", KNOWN[kind],
+                   number_rounded(exp(fabs(gain)), 2).text,
+                   gain > 0 ? "narrower" : "wider; on average it narrows");
+    return phrase;
+}
+
+void draw_narrowing(const App *app, const Entropy *entropy, Canvas canvas) {
+    const Supposed *supposed = &entropy->supposed;
+    Canvas inside = canvas_inset(
+        panel_draw(canvas, INK_ACCENT,
+                   canvas.width < 36 ? "3. At the cursor" : "3. A measurement at the cursor"),
+        1, 0);
+    if (!supposed->narrowed || !model_suits(supposed->slice->model, app_study(app)))
+        return;
+    const Narrowing *narrowing = &supposed->narrowing;
+    Axis axis = {narrowing->before.measured_low, narrowing->before.measured_high};
+    axis_include(&axis, narrowing->after.measured_low);
+    axis_include(&axis, narrowing->after.measured_high);
+    Ink ink = LOOKS[LAYER_PES + supposed->idea.kind].ink;
+    if (inside.height > 16)
+        draw_wrapped(cut_bottom(&inside, 4), 1, STYLE(INK_DIM),
+                     gain_phrase(narrowing->gain, supposed->idea.kind).text);
+    Plot plot = plot_axes(inside, axis_padded(axis, 0.3), (Axis){0, 1}, LABEL_X), upper = plot;
+    upper.area = cut_top(&plot.area, plot.area.height / 2);
+    draw_bars(upper, &narrowing->before, 31, "before", narrowing->entropy_before);
+    draw_bars(plot, &narrowing->after, ink, "after", narrowing->entropy_after);
+    Phrase gain = {0};
+    phrase_add(&gain, "gain %.2f nat", narrowing->gain);
+    panel_caption(canvas, STYLE(ink, 0, BOLD), gain.text);
+}
+
+static double agreement(const Slice *a, const Slice *b, Layer layer) {
+    double *first = allocate(2 * a->count, sizeof *first), *second = first + a->count;
+    for (int i = 0; i < a->count; i++) {
+        first[i] = a->layers[layer][a->places[i]];
+        second[i] = b->layers[layer][a->places[i]];
+    }
+    double correlation = correlation_of(first, second, a->count);
+    free(first);
+    return correlation;
+}
+
+static void draw_measure(Canvas *canvas, const char *label, const char *figure, double share,
+                         Ink ink) {
+    Canvas row = cut_top(canvas, 1);
+    draw_text(cut_left(&row, 9), 0, 0, STYLE(ink), label);
+    draw_right(cut_right(&row, 8), 0, STYLE(INK_BRIGHT, 0, BOLD), figure);
+    draw_meter(row, share, ink);
+}
+
+static void draw_time(Canvas *canvas, const char *label, double seconds, double longest, Ink ink) {
+    Phrase figure = {0};
+    phrase_add(&figure, seconds < 1 ? "%s ms" : "%s s",
+               number_rounded(seconds < 1 ? 1e3 * seconds : seconds, seconds < 0.1 ? 2 : 3).text);
+    draw_measure(canvas, label, figure.text, seconds / longest, ink);
+}
+
+static void draw_heading(Canvas *canvas, bool roomy, const char *text) {
+    if (roomy)
+        draw_text(cut_top(canvas, 2), 0, 1, STYLE(INK_FAINT), text);
+}
+
+void draw_comparison(const App *app, const Entropy *entropy, Canvas canvas) {
+    const Averaged *averaged = &entropy->averaged;
+    const Slice *passed = surfaces_of(app)->slice;
+    Canvas inside = canvas_inset(
+        panel_draw(canvas, INK_BRIGHT, canvas.width < 34 ? "Compared" : "Sampled against one pass"),
+        1, 0);
+    if (!passed || !slice_is(averaged->slice, passed->model, &passed->cut)) {
+        draw_notice(inside, "sampling…");
+        return;
+    }
+    bool roomy = inside.height >= 11;
+    Phrase count = {0}, lead = {0};
+    phrase_add(&count, "%d/%d", averaged->samples, SEARCH_SAMPLES);
+    draw_measure(&inside, "draws", count.text, (double)averaged->samples / SEARCH_SAMPLES,
+                 INK_GOOD);
+    draw_heading(&inside, roomy, "Time for all three surfaces");
+    draw_time(&inside, "sampled", averaged->seconds, averaged->seconds, INK_WARN);
+    draw_time(&inside, "one pass", passed->seconds, averaged->seconds, INK_ACCENT);
+    draw_heading(&inside, roomy, "Agreement, as a correlation");
+    double worst = 1;
+    for (Layer layer = LAYER_PES; layer <= LAYER_JES; layer++) {
+        double correlation = agreement(passed, averaged->slice, layer);
+        worst = fmin(worst, correlation);
+        Phrase label = {0}, figure = {0};
+        phrase_add(&label, "%s%s", LOOKS[layer].title, roomy ? "" : " corr");
+        phrase_add(&figure, isnan(correlation) ? "–" : "%.2f", correlation);
+        draw_measure(&inside, label.text, figure.text, fmax(correlation, 0), LOOKS[layer].ink);
+    }
+    phrase_add(&lead, "%.0f× faster", averaged->seconds / passed->seconds);
+    panel_caption(canvas, STYLE(INK_ACCENT, 0, BOLD), lead.text);
+    const char *moral = worst < 0.4 && averaged->samples == SEARCH_SAMPLES
+                            ? "They differ, most likely because the kernels' optima are not spread "
+                              "as the networks believe."
+                            : "Step 4 averages the gain of step 3 over the optima of step 1. The "
+                              "α-PFN has learnt to predict that.";
+    if (draw_wrapped(canvas_part(inside, 0, 0, inside.width, 0), 1, STYLE(0), moral) <=
+        inside.height)
+        draw_wrapped(inside, 1, STYLE(INK_DIM), moral);
+}

@@ -1,0 +1,152 @@
+/* The Entropy view: where each panel goes, and what the user supposes. */
+#include "models/base/stats.h"
+#include "ui/tui/views/entropy/entropy.h"
+#include "ui/tui/views/views.h"
+#include "ui/tui/widgets/panel.h"
+#include "ui/tui/words.h"
+
+#include <math.h>
+#include <string.h>
+
+static void draw_roomy(const App *app, const Entropy *entropy, Canvas canvas) {
+    Canvas side = cut_right(&canvas, SIDE_WIDTH);
+    int row = canvas.height * 29 / 100;
+    Canvas passed = cut_bottom(&canvas, row), sampled = cut_bottom(&canvas, row);
+    draw_optima(app, entropy, cut_share(&canvas, 2), LABEL_BOTH, true);
+    draw_supposed(app, entropy, canvas, LABEL_BOTH);
+    for (int kind = 0; kind < GAIN_KINDS; kind++)
+        draw_pair(app, entropy, kind, cut_share(&sampled, GAIN_KINDS - kind),
+                  cut_share(&passed, GAIN_KINDS - kind), LABEL_BOTH);
+    draw_narrowing(app, entropy, cut_top(&side, canvas.height));
+    draw_comparison(app, entropy, cut_bottom(&side, 16));
+    draw_heights(entropy, side);
+}
+
+static void draw_compact(const App *app, const Entropy *entropy, Canvas canvas) {
+    int labels = canvas.width >= 110 ? LABEL_BOTH : LABEL_X;
+    Canvas bottom = cut_bottom(&canvas, max_int(canvas.height * 45 / 100, 8));
+    draw_optima(app, entropy, cut_share(&canvas, 3), labels, false);
+    draw_supposed(app, entropy, cut_share(&canvas, 2), labels);
+    draw_narrowing(app, entropy, canvas);
+    Canvas sampled = cut_share(&bottom, 3), passed = cut_share(&bottom, 2);
+    draw_pair(app, entropy, entropy->idea.kind, sampled, passed, labels);
+    draw_comparison(app, entropy, bottom);
+}
+
+static void draw_unready(const App *app, const char *reason, Canvas canvas) {
+    Phrase text = {0};
+    phrase_add(&text, "Nothing to show%s: %s.",
+               optima_unsuited(&app_study(app)->setup) ? "" : " yet", reason);
+    if (app_study(app)->setup.problem)
+        phrase_add(&text, " Space takes a step; take five or so.");
+    draw_notice(
+        canvas_centre(panel_draw(canvas, INK_ACCENT, "Entropy search, step by step"), 64, 5),
+        text.text);
+}
+
+static void draw(App *app, void *state, Canvas canvas) {
+    Surfaces *surfaces = surfaces_of(app);
+    const char *unready = entropy_unready(app);
+    surfaces->plot_count = 0;
+    if (unready) {
+        draw_unready(app, unready, canvas);
+        return;
+    }
+    bool roomy = is_roomy(canvas) && canvas.height >= 40;
+    draw_cursor_line(app, surfaces, probe_cursor(app, surfaces), cut_bottom(&canvas, 1));
+    (roomy ? draw_roomy : draw_compact)(app, state, canvas);
+}
+
+static void update(App *app, void *state) {
+    Entropy *entropy = state;
+    if (!entropy->opened)
+        entropy->idea.kind = GAIN_JES;
+    entropy->opened = true;
+    SURFACES_VIEW.update(app, surfaces_of(app));
+    entropy_work(app, entropy);
+}
+
+static const char *unless_drawn(const App *app, const void *state) {
+    const char *unready = entropy_unready(app);
+    return unready || has_optima(app, state) ? unready : "the optima are still being sampled";
+}
+
+static void pick_sample(App *app, void *state) {
+    Entropy *entropy = state;
+    int count = entropy->drawn.optima.count, *sample = &entropy->idea.sample;
+    *sample = *sample < 0 ? 0 : (*sample + (key_is(&app->key, "<") ? count - 1 : 1)) % count;
+    entropy->picked = true;
+}
+
+static void change_kind(App *app, void *state) {
+    static const char *const MEANINGS[] = {"only where the optimum is, as PES does",
+                                           "only how good the optimum is, as MES does",
+                                           "where the optimum is and how good, as JES does"};
+    Idea *idea = &((Entropy *)state)->idea;
+    idea->kind = (idea->kind + 1) % GAIN_KINDS;
+    app_say(app, acquisition_ink(ACQUISITION_PES + idea->kind), "supposing %s",
+            MEANINGS[idea->kind]);
+}
+
+static void suppose_cursor(App *app, void *state) {
+    Entropy *entropy = state;
+    Idea *idea = &entropy->idea;
+    const Probe *probe = probe_cursor(app, surfaces_of(app));
+    if (!probe->permitted) {
+        app_say(app, INK_WARN, "the constraints rule out the cursor's settings");
+        return;
+    }
+    if (idea->sample >= 0)
+        idea->value = height_quantile(entropy, 0.5);
+    idea->sample = -1;
+    entropy->picked = true;
+    idea->kind = idea->kind == GAIN_MES ? GAIN_JES : idea->kind;
+    memcpy(idea->point, probe->point, sizeof idea->point);
+    app_say(app, INK_WARN,
+            "supposing that the optimum is here; move the cursor to see what that "
+            "tells elsewhere");
+}
+
+/* Within the sampled range, as the network has never been told of an optimum that
+ * the results already beat. */
+static void change_value(App *app, void *state) {
+    Entropy *entropy = state;
+    Idea *idea = &entropy->idea;
+    double low = height_quantile(entropy, 0), high = height_quantile(entropy, 1);
+    double step = (height_quantile(entropy, 0.9) - height_quantile(entropy, 0.1)) / 10;
+    idea->value = clamp(idea->value + (key_is(&app->key, "(") ? -step : step), low, high);
+    idea->sample = -1;
+    entropy->picked = true;
+    idea->kind = idea->kind == GAIN_PES ? GAIN_JES : idea->kind;
+}
+
+static const KeyAction ACTIONS[] = {
+    {"next draw", "> <", "suppose the next drawn optimum, or the one before", pick_sample,
+     unless_drawn, 0, "next draw"},
+    {"suppose what", "v", "suppose its place (PES), its value (MES), or both (JES)", change_kind,
+     unless_drawn, 0, "x* or f*"},
+    {"suppose here", "m", "suppose that the optimum is at the cursor", suppose_cursor, unless_drawn,
+     0, "suppose here"},
+    {"suppose value", ") (", "suppose a higher f*, or a lower", change_value, unless_drawn, 0,
+     "raise f*"},
+    CURSOR_ACTIONS,
+    SLICE_ACTIONS,
+    {0},
+};
+
+const View ENTROPY_VIEW = {
+    "Entropy",
+    "Entropy search, the slow way and the quick. 1: draw functions that fit the results, and note "
+    "each one's optimum, at x* with the value f*. 2: suppose that one of them, ★, is the true one. "
+    "3: a measurement at the cursor is then easier to foresee, and the fall in its entropy H is "
+    "the "
+    "gain. 4: average the gain over the draws, everywhere. 5: the α-PFN predicts that average in "
+    "one pass. ▲ is a surface's peak.",
+    suits_plain_study,
+    sizeof(Entropy),
+    update,
+    draw,
+    cursor_mouse,
+    entropy_release,
+    ACTIONS,
+};

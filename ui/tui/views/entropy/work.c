@@ -1,0 +1,259 @@
+/* What the Entropy view computes. Optima and averages come in short jobs, one after another, so
+ * the pictures fill in as they are watched and the work stops when the view is left. */
+#include "models/base/memory.h"
+#include "models/base/stats.h"
+#include "ui/tui/views/entropy/entropy.h"
+#include "ui/tui/views/views.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const double INSTALMENT_SECONDS = 0.04;
+
+static void add_optima(Optima *to, const Drawn *from) {
+    const Space *space = &from->model->study->setup.space;
+    for (int i = 0; i < from->optima.count; i++)
+        optima_add(to, space, from->optima.points + i * space->count, from->optima.values[i]);
+}
+
+static void clear_drawn(Drawn *drawn) {
+    optima_free(&drawn->optima);
+    model_release(drawn->model);
+}
+
+/* A job's Drawn starts as a copy of the view's. */
+static void draw_more(void *data, Progress *progress) {
+    Drawn *drawn = data;
+    int first = drawn->optima.count;
+    double start = seconds_now();
+    progress->permille = 1000 * first / MOST_OPTIMA;
+    optima_sample(drawn->model->snapshot, first, SEARCH_SAMPLES, &progress->cancel, &drawn->optima);
+    if (!first)
+        drawn->seconds = seconds_now() - start;
+    drawn->finished = drawn->optima.count == first || drawn->optima.count >= MOST_OPTIMA;
+}
+
+/* The one to begin with, as it has most to say about a measurement at the cursor. */
+static int nearest_optimum(const Drawn *drawn, const double *cursor) {
+    const Space *space = &drawn->model->study->setup.space;
+    int nearest = 0;
+    double least = INFINITY;
+    for (int i = 0; i < drawn->optima.count; i++) {
+        double distance = squared_gap(space, drawn->optima.points + i * space->count, cursor);
+        nearest = distance < least ? i : nearest;
+        least = fmin(least, distance);
+    }
+    return nearest;
+}
+
+static void adopt_drawn(App *app, void *data) {
+    Entropy *entropy = app_state(app, &ENTROPY_VIEW);
+    Drawn old = entropy->drawn;
+    entropy->drawn = *(Drawn *)data;
+    *(Drawn *)data = old;
+    if (!entropy->picked && old.model != entropy->drawn.model)
+        entropy->idea.sample = nearest_optimum(&entropy->drawn, surfaces_of(app)->cut.through);
+}
+
+static void release_drawn(void *data) {
+    clear_drawn(data);
+    free(data);
+}
+
+static const JobKind DRAWING = {"sampling optima", draw_more, adopt_drawn, release_drawn};
+
+static void trace_functions(Supposed *supposed) {
+    const Slice *slice = supposed->slice;
+    double *values = allocate(slice->count, sizeof *values);
+    supposed->functions = allocate(SHOWN_FUNCTIONS + 1, slice->columns * sizeof *values);
+    for (int i = 0; i <= SHOWN_FUNCTIONS; i++) {
+        double *function = supposed->functions + i * slice->columns;
+        int index = i < SHOWN_FUNCTIONS ? i : supposed->idea.sample;
+        for (int column = 0; column < slice->columns; column++)
+            function[column] = NAN;
+        if (index < 0)
+            continue;
+        optima_trace(slice->model->snapshot, index, slice->points, slice->count, values);
+        for (int k = 0; k < slice->count; k++)
+            function[slice->places[k]] = values[k];
+    }
+    free(values);
+}
+
+static void suppose(void *data, Progress *progress) {
+    Supposed *supposed = data;
+    Slice *slice = supposed->slice;
+    const Snapshot *snapshot = slice->model->snapshot;
+    const Idea *idea = &supposed->idea;
+    supposed->plain = supposition_new(snapshot, NULL, NAN);
+    supposed->told = supposition_for(snapshot, idea->kind, idea->point, idea->value);
+    slice_locate(slice);
+    if (progress->cancel)
+        return;
+    Reading *readings = allocate(slice->count, sizeof *readings);
+    supposition_read(supposed->told, slice->points, slice->count, readings);
+    for (int i = 0; i < slice->count; i++)
+        slice_put_reading(slice, i, &readings[i]);
+    free(readings);
+    if (slice->cut.up < 0)
+        trace_functions(supposed);
+}
+
+static void adopt_supposed(App *app, void *data) {
+    Entropy *entropy = app_state(app, &ENTROPY_VIEW);
+    Supposed old = entropy->supposed;
+    entropy->supposed = *(Supposed *)data;
+    *(Supposed *)data = old;
+}
+
+static void clear_supposed(Supposed *supposed) {
+    supposition_free(supposed->plain);
+    supposition_free(supposed->told);
+    free(supposed->functions);
+    slice_free(supposed->slice);
+}
+
+static void release_supposed(void *data) {
+    clear_supposed(data);
+    free(data);
+}
+
+static const JobKind SUPPOSING = {"supposing", suppose, adopt_supposed, release_supposed};
+
+typedef struct {
+    Averaged averaged;
+    SampledSearch search;
+    Optima optima;
+} Averaging;
+
+static void average_more(void *data, Progress *progress) {
+    Averaging *job = data;
+    Slice *slice = job->averaged.slice;
+    SampledSearch *search = &job->search;
+    slice_locate(slice);
+    progress->permille = 1000 * search->samples / SEARCH_SAMPLES;
+    double start = seconds_now();
+    do
+        sampled_search_step(search, slice->model->snapshot, &job->optima, slice->points,
+                            slice->count);
+    while (search->samples < SEARCH_SAMPLES && seconds_now() < start + INSTALMENT_SECONDS);
+    job->averaged.seconds += seconds_now() - start;
+    job->averaged.samples = search->samples;
+    slice_put(slice, LAYER_MEAN, search->before); /* Only to tell where a trial can be run. */
+    for (int kind = 0; kind < GAIN_KINDS; kind++)
+        slice_put(slice, LAYER_PES + kind, search->gains[kind]);
+}
+
+static void adopt_averaged(App *app, void *data) {
+    Entropy *entropy = app_state(app, &ENTROPY_VIEW);
+    Averaging *job = data, done = *job;
+    job->averaged = entropy->averaged;
+    job->search = entropy->search;
+    entropy->averaged = done.averaged;
+    entropy->search = done.search;
+}
+
+static void release_averaging(void *data) {
+    Averaging *job = data;
+    sampled_search_free(&job->search);
+    optima_free(&job->optima);
+    slice_free(job->averaged.slice);
+    free(job);
+}
+
+static const JobKind AVERAGING = {"averaging over optima", average_more, adopt_averaged,
+                                  release_averaging};
+
+const char *entropy_unready(const App *app) {
+    const char *unsuited = optima_unsuited(&app_study(app)->setup);
+    if (unsuited)
+        return unsuited;
+    if (!app->model || !model_suits(app->model, app_study(app)))
+        return "the model is being fitted";
+    return snapshot_unready(app->model->snapshot, 0);
+}
+
+bool has_optima(const App *app, const Entropy *entropy) {
+    return entropy->drawn.model == app->model && entropy->drawn.optima.count;
+}
+
+static void start_drawing(App *app, const Entropy *entropy) {
+    Drawn drawn = {model_hold(app->model), .seconds = entropy->drawn.seconds};
+    if (has_optima(app, entropy))
+        add_optima(&drawn.optima, &entropy->drawn);
+    jobs_start(app->jobs, &DRAWING, duplicate(&drawn, 1, sizeof drawn));
+}
+
+static void start_averaging(App *app, Entropy *entropy, const Cut *cut) {
+    Averaging job = {{slice_new(app->model, cut), .seconds = entropy->averaged.seconds}};
+    if (!slice_is(entropy->averaged.slice, app->model, cut))
+        sampled_search_free(&entropy->search);
+    if (!entropy->search.samples)
+        job.averaged.seconds = entropy->drawn.seconds;
+    job.search = entropy->search;
+    entropy->search = (SampledSearch){0};
+    add_optima(&job.optima, &entropy->drawn);
+    jobs_start(app->jobs, &AVERAGING, duplicate(&job, 1, sizeof job));
+}
+
+static void keep_supposing(App *app, Entropy *entropy, const Cut *cut) {
+    const Space *space = &app->model->study->setup.space;
+    const Optima *optima = &entropy->drawn.optima;
+    Idea *idea = &entropy->idea;
+    const Idea *shown = &entropy->supposed.idea;
+    if (entropy->supposed.slice && !model_suits(entropy->supposed.slice->model, app->model->study))
+        idea->sample = max_int(idea->sample, 0); /* The user's own was of another space. */
+    if (idea->sample >= 0) {
+        idea->sample %= optima->count;
+        idea->value = optima->values[idea->sample];
+        memcpy(idea->point, optima->points + idea->sample * space->count,
+               space->count * sizeof *idea->point);
+    }
+    if (jobs_running(app->jobs, &SUPPOSING) ||
+        (slice_is(entropy->supposed.slice, app->model, cut) && shown->kind == idea->kind &&
+         shown->sample == idea->sample && shown->value == idea->value &&
+         point_equal(space, shown->point, idea->point)))
+        return;
+    Supposed supposed = {slice_new(app->model, cut), *idea};
+    jobs_start(app->jobs, &SUPPOSING, duplicate(&supposed, 1, sizeof supposed));
+}
+
+static void follow_cursor(const App *app, Supposed *supposed) {
+    const Probe *probe = probe_cursor(app, surfaces_of(app));
+    if (!supposed->slice || !model_suits(supposed->slice->model, app_study(app)) ||
+        (supposed->narrowed &&
+         point_equal(&app_study(app)->setup.space, supposed->cursor, probe->point)))
+        return;
+    supposition_narrow(supposed->plain, supposed->told, probe->point, &supposed->narrowing);
+    memcpy(supposed->cursor, probe->point, sizeof supposed->cursor);
+    supposed->narrowed = true;
+}
+
+void entropy_work(App *app, Entropy *entropy) {
+    const Surfaces *surfaces = surfaces_of(app);
+    const Cut *cut = &surfaces->cut;
+    if (entropy_unready(app))
+        return;
+    follow_cursor(app, &entropy->supposed);
+    if (has_optima(app, entropy))
+        keep_supposing(app, entropy, cut);
+    /* These are timed, so they wait for the view's other work. */
+    if (jobs_running(app->jobs, &SUPPOSING) || jobs_running(app->jobs, &DRAWING) ||
+        jobs_running(app->jobs, &AVERAGING) || !current_choices(app, surfaces) ||
+        !slice_is(surfaces->slice, app->model, cut))
+        return;
+    if (entropy->drawn.model != app->model || !entropy->drawn.finished)
+        start_drawing(app, entropy);
+    else if (has_optima(app, entropy) && (!slice_is(entropy->averaged.slice, app->model, cut) ||
+                                          entropy->averaged.samples < SEARCH_SAMPLES))
+        start_averaging(app, entropy, cut);
+}
+
+void entropy_release(void *state) {
+    Entropy *entropy = state;
+    clear_drawn(&entropy->drawn);
+    clear_supposed(&entropy->supposed);
+    slice_free(entropy->averaged.slice);
+    sampled_search_free(&entropy->search);
+}

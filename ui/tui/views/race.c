@@ -1,0 +1,393 @@
+/* The Race view: every acquisition on the study's problem, from the same starts, as it happens. */
+#include "core/race.h"
+#include "models/base/memory.h"
+#include "models/base/stats.h"
+#include "ui/tui/views/views.h"
+#include "ui/tui/widgets/form.h"
+#include "ui/tui/widgets/panel.h"
+#include "ui/tui/widgets/plot.h"
+#include "ui/tui/words.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { ROOMY_WIDTH = 120, ROOMY_HEIGHT = 30, MOST_SEEDS = 100, MOST_BUDGET = 2000, KNOTS = 200 };
+
+/* A band that lines of any colour show against. */
+enum { INK_GROUND = 236 };
+
+static const struct {
+    Ink ink, shade;
+    const char *about;
+} RULES[ACQUISITION_COUNT] = {
+    [ACQUISITION_AUTO] = {INK_BRIGHT, INK_CHOSEN,
+                          "cairn's default, which mixes the others' moves."},
+    [ACQUISITION_PES] = {INK_BLUE, 17, "Tries what tells most about where the optimum is."},
+    [ACQUISITION_MES] = {INK_VIOLET, 53, "Tries what tells most about how good the optimum is."},
+    [ACQUISITION_JES] = {INK_ORANGE, 58, "Tries what tells most about its place and its value."},
+    [ACQUISITION_EI] = {INK_GOOD, 22, "Tries what is expected to improve most on the best."},
+    [ACQUISITION_RANDOM] = {INK_BAD, 52, "Learns nothing from results: the one to beat."},
+    [ACQUISITION_DC_MFPI] = {INK_ORANGE, 58,
+                             "Trains the run likeliest to improve, looking as far ahead as the "
+                             "difficulty allows."},
+    [ACQUISITION_MFPI_RANDOM] = {INK_BLUE, 17,
+                                 "The same forecasts, but with a horizon and a threshold drawn at "
+                                 "random."},
+    [ACQUISITION_HALVING] = {INK_GOOD, 22, "Trains many runs a little, and the best of them more."},
+};
+
+/* The view and its job each hold the race, since either may end first. */
+typedef struct {
+    Race *race;
+    int holders;
+} Shared;
+
+typedef struct {
+    Shared *shared; /* NULL before the first start */
+    int selected;   /* a rule's index in the plan */
+    bool linear;
+    Canvas lanes[ACQUISITION_COUNT]; /* as last drawn, for the mouse */
+} Track;
+
+static void let_go(void *data) {
+    Shared *shared = data;
+    if (!shared || --shared->holders)
+        return;
+    race_free(shared->race);
+    free(shared);
+}
+
+static void run(void *data, Progress *progress) {
+    Race *race = ((Shared *)data)->race;
+    do
+        progress->permille = 1000 * race_spent(race) / race_plan(race)->budget;
+    while (race_advance(race, &progress->cancel));
+}
+
+static void announce(App *app, void *data) {
+    const Race *race = ((Shared *)data)->race;
+    int order[ACQUISITION_COUNT];
+    race_rank(race, race_spent(race), order);
+    app_say(app, INK_GOOD, "the race is over, with %s in front",
+            acquisition_title(race_plan(race)->rules[order[0]]).text);
+}
+
+static const JobKind RACING = {"racing", run, announce, let_go, .on_request = true};
+
+static void resume(App *app, Track *track) {
+    track->shared->holders++;
+    jobs_start(app->jobs, &RACING, track->shared);
+}
+
+static bool start(App *app, Track *track, RacePlan plan, Error *error) {
+    Race *race = race_new(&app_study(app)->setup, NULL, plan, error);
+    if (!race)
+        return false;
+    let_go(track->shared);
+    track->shared = duplicate(&(Shared){race, 1}, 1, sizeof(Shared));
+    resume(app, track);
+    return true;
+}
+
+static bool is_over(const Race *race) {
+    return race_spent(race) == race_plan(race)->budget;
+}
+
+static void start_or_pause(App *app, void *state) {
+    Track *track = state;
+    Error error;
+    if (jobs_running(app->jobs, &RACING))
+        jobs_cancel(app->jobs, &RACING);
+    else if (track->shared && is_over(track->shared->race))
+        app_say(app, INK_DIM, "the race is over; = sets up another");
+    else if (track->shared)
+        resume(app, track);
+    else if (!start(app, track, (RacePlan){0}, &error))
+        app_report(app, false, &error);
+}
+
+void show_race(App *app) {
+    app->view = &RACE_VIEW;
+    app->message[0] = 0;
+    start_or_pause(app, app_state(app, &RACE_VIEW));
+}
+
+static bool submit_plan(App *app, Form *form, Error *error) {
+    RacePlan plan = {0};
+    return form_int(form, 0, 1, MOST_SEEDS, &plan.seeds, error) &&
+           form_int(form, 1, 2, MOST_BUDGET, &plan.budget, error) &&
+           start(app, app_state(app, &RACE_VIEW), plan, error);
+}
+
+static void open_plan_form(App *app, void *state) {
+    const Track *track = state;
+    RacePlan plan =
+        track->shared ? *race_plan(track->shared->race) : race_usual_plan(&app_study(app)->setup);
+    Form *form = form_open(app, "A new race", NULL, submit_plan, 0);
+    form_add(form, (Field){"seeds", number_exact(plan.seeds).text, .enter = ENTER_MOVES_ON,
+                           .help = "how many searches each acquisition makes"});
+    form_add(form, (Field){budget_unit(app_study(app)), number_exact(plan.budget).text,
+                           .help = "the length of each search"});
+}
+
+/* One frame's figures, at up to KNOTS places along the race. */
+typedef struct {
+    const Race *race;
+    const RacePlan *plan;
+    int spent, knots;
+    int order[ACQUISITION_COUNT];
+    Axis x, y;
+    double at[KNOTS];
+    double low[ACQUISITION_COUNT][KNOTS], median[ACQUISITION_COUNT][KNOTS],
+        high[ACQUISITION_COUNT][KNOTS];
+} Chart;
+
+/* No regret at all has no place on a logarithmic axis, so it lies along the floor. */
+static double floored(const Chart *chart, double regret) {
+    return regret < chart->y.low ? chart->y.low : regret;
+}
+
+static void chart_fill(Chart *chart, const Race *race, int spent, bool linear) {
+    *chart = (Chart){race, race_plan(race), spent, min_int(spent, KNOTS), .y = axis_empty(!linear)};
+    chart->x = (Axis){0, chart->plan->budget, .whole = true};
+    race_rank(race, spent, chart->order);
+    for (int i = 0; i < chart->knots; i++) {
+        chart->at[i] = 1 + (int)((spent - 1.0) * i / max_int(chart->knots - 1, 1));
+        for (int rule = 0; rule < chart->plan->rule_count; rule++) {
+            RaceScore score = race_score(race, rule, (int)chart->at[i]);
+            axis_include(&chart->y, chart->low[rule][i] = score.low);
+            axis_include(&chart->y, chart->median[rule][i] = score.median);
+            axis_include(&chart->y, chart->high[rule][i] = score.high);
+        }
+    }
+    chart->y = axis_padded(chart->y, 0.04);
+    chart->y.low = linear ? 0 : chart->y.low;
+    for (int rule = 0; rule < chart->plan->rule_count; rule++)
+        for (int i = 0; i < chart->knots; i++) {
+            chart->low[rule][i] = floored(chart, chart->low[rule][i]);
+            chart->median[rule][i] = floored(chart, chart->median[rule][i]);
+            chart->high[rule][i] = floored(chart, chart->high[rule][i]);
+        }
+}
+
+static Ink ink_of(const Chart *chart, int rule) {
+    return RULES[chart->plan->rules[rule]].ink;
+}
+
+static Phrase title_of(const Chart *chart, int rule) {
+    return acquisition_title(chart->plan->rules[rule]);
+}
+
+static void draw_band(const Chart *chart, const Plot *plot, int rule, Ink shade) {
+    plot_band(plot, chart->at, chart->low[rule], chart->high[rule], chart->knots, shade);
+}
+
+static void draw_median(const Chart *chart, const Plot *plot, int rule) {
+    plot_curve(plot, chart->at, chart->median[rule], chart->knots, ink_of(chart, rule));
+}
+
+/* Each name runs ahead of its line, as near its height as the others leave room for. */
+static void draw_names(const Chart *chart, const Plot *plot, Canvas canvas, int selected) {
+    int count = chart->plan->rule_count, free_row = plot->area.height - 1, column, row;
+    for (int rank = 0; rank < count; rank++) {
+        int rule = chart->order[rank];
+        if (!plot_cell(plot, chart->spent, chart->median[rule][chart->knots - 1], &column, &row))
+            continue;
+        row = min_int(max_int(row, count - 1 - rank), free_row);
+        free_row = row - 1;
+        draw_text(canvas, plot->area.x - canvas.x + column + 2, row,
+                  STYLE(ink_of(chart, rule), 0, rule == selected ? BOLD | UNDERLINED : 0),
+                  title_of(chart, rule).text);
+    }
+}
+
+static void draw_curves(const App *app, const Chart *chart, int selected, Canvas canvas) {
+    Canvas inside = panel_draw(canvas, INK_ACCENT, "Regret: how far the best is from the optimum");
+    Canvas lines = inside;
+    int names = 0;
+    for (int rule = 0; rule < chart->plan->rule_count; rule++)
+        names = max_int(names, text_width(title_of(chart, rule).text));
+    cut_right(&lines, names + 1);
+    Plot plot = plot_axes(lines, chart->x, chart->y, LABEL_BOTH);
+    draw_band(chart, &plot, selected, INK_GROUND);
+    for (int rank = chart->plan->rule_count - 1; rank >= 0; rank--)
+        draw_median(chart, &plot, chart->order[rank]);
+    draw_median(chart, &plot, selected);
+    draw_names(chart, &plot, inside, selected);
+    Phrase caption = {0}, badge = {0};
+    phrase_add(&caption, "%s →", budget_unit(app_study(app)));
+    phrase_add(&badge, "median of %d seeds, and the middle half for %s", chart->plan->seeds,
+               title_of(chart, selected).text);
+    panel_caption(canvas, STYLE(INK_DIM), caption.text);
+    panel_badge(canvas, STYLE(INK_FAINT), badge.text);
+}
+
+/* One rule's band and median, and where each of its seeds has got to. */
+static void draw_lane(const Chart *chart, int rule, bool selected, Canvas canvas) {
+    Canvas inside = panel_draw(canvas, ink_of(chart, rule), "%s", title_of(chart, rule).text);
+    if (selected)
+        panel_light(canvas, ink_of(chart, rule));
+    Plot plot = plot_axes(inside, chart->x, chart->y, LABEL_X);
+    draw_band(chart, &plot, rule, RULES[chart->plan->rules[rule]].shade);
+    draw_median(chart, &plot, rule);
+    for (int seed = 0; seed < chart->plan->seeds; seed++)
+        plot_mark(&plot, chart->spent,
+                  floored(chart, race_standing(chart->race, rule, seed, chart->spent).regret), L'•',
+                  STYLE(ink_of(chart, rule)));
+}
+
+static void draw_place(const Chart *chart, int rank, bool selected, Canvas row) {
+    int rule = chart->order[rank];
+    RaceScore score = race_score(chart->race, rule, chart->spent);
+    Phrase wins = {0}, time = {0};
+    phrase_add(&wins, "%.1f", score.wins);
+    phrase_add(&time, "%.1f", 1e3 * score.seconds);
+    uint8_t lit = selected ? LIT : 0;
+    draw_fill(row, ' ', STYLE(0, selected ? INK_CHOSEN : INK_NONE, lit));
+    if (row.width >= 38) {
+        draw_right(cut_right(&row, 6), 0, STYLE(INK_DIM, 0, lit), time.text);
+        draw_right(cut_right(&row, 6), 0, STYLE(INK_TEXT, 0, lit), wins.text);
+    }
+    draw_right(cut_right(&row, 9), 0, STYLE(INK_BRIGHT, 0, lit | BOLD),
+               number_rounded(score.median, 2).text);
+    draw_text(row, draw_format(row, 0, 0, STYLE(INK_FAINT, 0, lit), "%d ", rank + 1), 0,
+              STYLE(ink_of(chart, rule), 0, lit | BOLD), title_of(chart, rule).text);
+}
+
+static void draw_standings(const App *app, const Chart *chart, int selected, Canvas canvas) {
+    Canvas inside = canvas_inset(panel_draw(canvas, INK_BRIGHT, "Standings"), 1, 0);
+    bool roomy = inside.height > 20, running = jobs_running(app->jobs, &RACING);
+    Phrase count = {0};
+    phrase_add(&count, "%d of %d %s", chart->spent, chart->plan->budget,
+               budget_unit(app_study(app)));
+    panel_badge(canvas, STYLE(running ? INK_ACCENT : INK_WARN),
+                running                              ? "running"
+                : chart->spent < chart->plan->budget ? "paused"
+                                                     : "over");
+    draw_text(cut_top(&inside, 1), 0, 0, STYLE(INK_TEXT), count.text);
+    draw_meter(cut_top(&inside, 2), (double)chart->spent / chart->plan->budget, INK_ACCENT);
+    draw_right(cut_top(&inside, 1), 0, STYLE(INK_FAINT),
+               inside.width >= 38 ? "regret leads    ms" : "regret");
+    for (int rank = 0; rank < chart->plan->rule_count; rank++)
+        draw_place(chart, rank, chart->order[rank] == selected, cut_top(&inside, 1));
+    RaceScore score = race_score(chart->race, selected, chart->spent);
+    Phrase half = {0};
+    phrase_add(&half, "Half of its seeds are within %s to %s.", number_rounded(score.low, 2).text,
+               number_rounded(score.high, 2).text);
+    draw_text(inside, 0, 1, STYLE(ink_of(chart, selected), 0, BOLD),
+              title_of(chart, selected).text);
+    int y = draw_wrapped(inside, 2, STYLE(INK_TEXT), RULES[chart->plan->rules[selected]].about);
+    if (!roomy)
+        return;
+    y = draw_wrapped(inside, y, STYLE(INK_DIM), half.text);
+    draw_wrapped(inside, y + 1, STYLE(INK_FAINT),
+                 "Leads counts the seeds in which it is ahead, and ms is the time that it takes to "
+                 "choose. Where bands overlap, the order may be luck: = adds seeds.");
+}
+
+static void draw_waiting(const App *app, Canvas canvas) {
+    RacePlan plan = race_usual_plan(&app_study(app)->setup);
+    Canvas inside = canvas_centre(panel_draw(canvas, INK_ACCENT, "Race"), 64, 7);
+    Phrase text = {0};
+    for (int rule = 0; rule < plan.rule_count; rule++)
+        phrase_add(&text, "%s%s",
+                   !rule                        ? ""
+                   : rule + 1 < plan.rule_count ? ", "
+                                                : " and ",
+                   acquisition_title(plan.rules[rule]).text);
+    phrase_add(&text, " each search %s afresh, over several seeds. Your study stays as it is.",
+               app_study(app)->setup.problem);
+    draw_centred(cut_bottom(&inside, 2), 0, STYLE(INK_ACCENT, 0, BOLD),
+                 jobs_running(app->jobs, &RACING) ? "On their marks…" : "Space starts the race");
+    draw_notice(inside, text.text);
+}
+
+static void draw(App *app, void *state, Canvas canvas) {
+    Track *track = state;
+    int spent = track->shared ? race_spent(track->shared->race) : 0;
+    if (!spent) {
+        draw_waiting(app, canvas);
+        return;
+    }
+    Chart *chart = allocate(1, sizeof *chart);
+    chart_fill(chart, track->shared->race, spent, track->linear);
+    bool roomy = canvas.width >= ROOMY_WIDTH && canvas.height >= ROOMY_HEIGHT;
+    Canvas lanes = cut_bottom(&canvas, roomy ? canvas.height * 3 / 10 : 0);
+    for (int rule = 0, count = chart->plan->rule_count; rule < count; rule++) {
+        track->lanes[rule] = cut_share(&lanes, count - rule);
+        if (roomy)
+            draw_lane(chart, rule, rule == track->selected, track->lanes[rule]);
+    }
+    draw_standings(app, chart, track->selected,
+                   cut_right(&canvas, canvas.width >= ROOMY_WIDTH ? 42 : 27));
+    draw_curves(app, chart, track->selected, canvas);
+    free(chart);
+}
+
+static const char *unless_begun(const App *app, const void *state) {
+    (void)app;
+    const Track *track = state;
+    return track->shared && race_spent(track->shared->race) ? NULL : "the race has not begun";
+}
+
+/* Up and down follow the standings, and left and right the lanes. */
+static void select_rule(App *app, void *state) {
+    Track *track = state;
+    const Race *race = track->shared->race;
+    int count = race_plan(race)->rule_count, order[ACQUISITION_COUNT] = {0}, at = 0;
+    for (int i = 0; i < count; i++)
+        order[i] = i;
+    if (key_is(&app->key, "Up Down"))
+        race_rank(race, race_spent(race), order);
+    while (at < count - 1 && order[at] != track->selected)
+        at++;
+    track->selected = order[(at + (key_is(&app->key, "Up Left") ? count - 1 : 1)) % count];
+}
+
+static void click(App *app, void *state, const Key *key) {
+    (void)app;
+    Track *track = state;
+    for (int rule = 0; rule < ACQUISITION_COUNT; rule++)
+        if (canvas_holds(track->lanes[rule], key->x, key->y))
+            track->selected = rule;
+}
+
+static void toggle_scale(App *app, void *state) {
+    (void)app;
+    ((Track *)state)->linear ^= true;
+}
+
+static bool suits(const App *app) {
+    return !race_unsuited(&app_study(app)->setup);
+}
+
+static void release(void *state) {
+    let_go(((Track *)state)->shared);
+}
+
+static const KeyAction ACTIONS[] = {
+    {"race", "Space p", "start the race, pause it, or carry on", start_or_pause, NULL, 0,
+     "race or pause"},
+    {"single out", "Up Down Left Right", "show another acquisition's band", select_rule,
+     unless_begun, 0, "single out"},
+    {"new race", "=", "start again, with other seeds or another budget", open_plan_form, NULL, 0,
+     "new race"},
+    {"scale", "L", "show regret on a logarithmic scale, or a linear one", toggle_scale,
+     unless_begun, 0, "scale"},
+    {0},
+};
+
+const View RACE_VIEW = {
+    "Race",
+    "Each acquisition searches this problem afresh, once for each seed, and the study is left as "
+    "it "
+    "is. Regret is how far the best result so far truly falls short of the optimum, so lower is "
+    "better. A line is the median over the seeds, a band their middle half, and • one seed.",
+    suits,
+    sizeof(Track),
+    NULL,
+    draw,
+    click,
+    release,
+    ACTIONS,
+};

@@ -1,0 +1,76 @@
+/* The Surfaces view's pictures, with each rule's choice marked. */
+#include "ui/tui/actions/actions.h"
+#include "ui/tui/views/surfaces/picture.h"
+#include "ui/tui/widgets/panel.h"
+#include "ui/tui/words.h"
+
+static Canvas draw_border(const App *app, const Picture *picture, Canvas canvas, bool leads) {
+    Layer layer = picture->layer;
+    const Setup *setup = &picture->study->setup;
+    bool modelled = picture->slice && picture->slice->modelled, narrow = canvas.width < 20;
+    Phrase title = {0};
+    phrase_add(&title, "%s",
+               layer == LAYER_SPREAD && !modelled ? "Unexplored"
+               : layer == LAYER_SPREAD && narrow  ? "Spread"
+                                                  : LOOKS[layer].title);
+    if (layer == LAYER_MEAN)
+        phrase_add(&title, " %s", setup->outcomes[app->outcome].name);
+    Canvas inside = panel_draw(canvas, LOOKS[layer].ink, "%s%s", title.text, leads ? " ●" : "");
+    if (leads)
+        panel_light(canvas, LOOKS[layer].ink);
+    if (is_gain(layer))
+        panel_badge(canvas, STYLE(INK_FAINT), LOOKS[layer].about);
+    else if (layer == LAYER_MEAN && setup->outcome_count > 1)
+        panel_badge(canvas, STYLE(INK_DIM), "o next outcome");
+    return inside;
+}
+
+static const double *choice_of(const App *app, const Surfaces *surfaces, Layer layer) {
+    const Choices *choices = current_choices(app, surfaces);
+    if (choices && layer == LAYER_MEAN && choices->has_best)
+        return choices->best;
+    if (choices && is_gain(layer) && choices->gains[layer - LAYER_PES].count)
+        return choices->gains[layer - LAYER_PES].items[0].point;
+    return NULL;
+}
+
+/* Whether this layer's rule would pick the next trial. */
+static bool leads(const App *app, const Surfaces *surfaces, Layer layer) {
+    const Proposals *next = &surfaces->choices.next;
+    Acquisition rule = app->acquisition ? app->acquisition : app_study(app)->setup.acquisition;
+    if (!rule && next->count && !awaited_trial(app))
+        rule = next->items[0].by;
+    return is_gain(layer) && rule == ACQUISITION_PES + (layer - LAYER_PES);
+}
+
+void draw_layer(const App *app, Surfaces *surfaces, Canvas canvas, Layer layer, int labels) {
+    Picture picture = picture_of(app, surfaces->slice, layer);
+    bool modelled = picture.slice && picture.slice->modelled;
+    Canvas inside = draw_border(app, &picture, canvas, leads(app, surfaces, layer));
+    if (is_gain(layer) && !modelled) {
+        Phrase notice = {0};
+        phrase_add(&notice, "what a trial would tell about %s",
+                   layer == LAYER_PES   ? "where the best is"
+                   : layer == LAYER_MES ? "how good the best is"
+                                        : "both");
+        draw_notice(inside, picture.slice ? notice.text : "");
+        return;
+    }
+    picture_frame(app, &picture, inside, picture_scale(&picture), labels);
+    picture_paint(&picture, canvas);
+    if (layer == LAYER_MEAN && picture.slice && !modelled)
+        draw_notice(canvas_part(picture.plot.area, 0, 0, picture.plot.area.width, 4),
+                    snapshot_unready(picture.slice->model->snapshot, app->outcome));
+    picture_caption(&picture, canvas, labels);
+    picture_mark_trials(&picture);
+    const double *choice = choice_of(app, surfaces, layer);
+    if (modelled && layer != LAYER_MEAN)
+        picture_mark_peak(&picture, choice);
+    if (choice)
+        picture_mark(&picture, choice,
+                     layer == LAYER_MEAN               ? L'★'
+                     : picture_holds(&picture, choice) ? L'◆'
+                                                       : L'◇',
+                     layer == LAYER_MEAN ? INK_WARN : INK_BRIGHT);
+    picture_mark_cursor(&picture);
+}

@@ -1,0 +1,51 @@
+/* One layer of a slice in a panel: a heat map over two parameters, or a line along one. Frame it,
+ * paint it, and then mark it. */
+#pragma once
+
+#include "ui/tui/views/surfaces/surfaces.h"
+
+typedef struct {
+    const char *title, *about;
+    Ramp ramp;
+    Ink ink;
+} Look;
+
+/* By Layer, up to LAYER_TRUTH. */
+extern const Look LOOKS[];
+
+static inline bool is_gain(Layer layer) {
+    return layer >= LAYER_PES && layer <= LAYER_JES;
+}
+
+/* Lasts for one frame. */
+typedef struct {
+    const Study *study;
+    const Cut *cut;     /* the cursor's */
+    const Slice *slice; /* NULL if there is none for these axes yet */
+    Layer layer;
+    bool of_values; /* its numbers are the outcome's */
+    bool reversed;  /* less is better */
+    Axis scale;
+    Plot plot;
+} Picture;
+
+/* `slice` may be NULL, or out of date. */
+Picture picture_of(const App *app, const Slice *slice, Layer layer);
+/* The range of the layer's values. */
+Axis picture_scale(const Picture *picture);
+/* Whether the point's other settings are close to those that the slice holds. */
+bool picture_holds(const Picture *picture, const double *point);
+
+/* Draws the axes, and lets the mouse move the cursor there. `labels` are as for plot_axes(). */
+void picture_frame(const App *app, Picture *picture, Canvas inside, Axis scale, int labels);
+/* A map's legend goes on the panel's border, as the caption does. */
+void picture_paint(const Picture *picture, Canvas panel);
+void picture_caption(const Picture *picture, Canvas canvas, int labels);
+
+/* Over a heat map the colour is chosen to show; on a line it is `ink`. */
+void picture_mark(const Picture *picture, const double *point, uint32_t glyph, Ink ink);
+/* Only the latest, where all of them would hide the surface. */
+void picture_mark_trials(const Picture *picture);
+/* The greatest value on the slice, unless the mark of `choice`, which may be NULL, is there. */
+void picture_mark_peak(const Picture *picture, const double *choice);
+void picture_mark_cursor(const Picture *picture);
