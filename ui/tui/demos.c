@@ -32,9 +32,10 @@ int demo_count(void) {
 Demo demo_at(int index) {
     if (index < PROBLEM_COUNT)
         return (Demo){PROBLEMS[index].name, PROBLEMS[index].about};
-    if (index >= PROBLEM_COUNT + CURVE_PROBLEM_COUNT)
-        return RACES[index - PROBLEM_COUNT - CURVE_PROBLEM_COUNT].demo;
-    const CurveProblem *curves = &CURVE_PROBLEMS[index - PROBLEM_COUNT];
+    index -= PROBLEM_COUNT;
+    if (index < COUNT_OF(RACES))
+        return RACES[index].demo;
+    const CurveProblem *curves = &CURVE_PROBLEMS[index - COUNT_OF(RACES)];
     return (Demo){curves->name, curves->about};
 }
 
