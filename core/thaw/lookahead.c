@@ -22,8 +22,8 @@ static const double HIGHEST_MARK = 0.9999;
 
 static void take_aim(Aim *aim, Random *random) {
     double best = aim->model->best;
-    Option leader = find_leader(aim->model, aim->timeline.left);
-    int needed = leader.horizon - option_epoch(&leader);
+    Option leader = find_leader(aim->model, &aim->timeline);
+    int needed = leader.horizon - (aim->timeline.restarts ? 0 : option_epoch(&leader));
     bool due = aim->epochs_left ? FINISHING_SLACK * needed >= aim->epochs_left
                                 : random_uniform(random) < FINISHING_SHARE;
     aim->rival = !due && leader.score > best ? leader.trial : NULL;
@@ -31,7 +31,7 @@ static void take_aim(Aim *aim, Random *random) {
 }
 
 static void judge(const Aim *aim, Option *options, int count) {
-    find_gains(aim->model, aim->threshold, aim->timeline.left, options, count);
+    find_gains(aim->model, &aim->timeline, aim->threshold, options, count);
     for (Option *option = options; option < options + count; option++) {
         /* One more step says less about a longer curve. */
         option->steps = 1 + timeline_step(&aim->timeline, option_epoch(option)) / 3;

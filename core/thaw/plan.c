@@ -37,7 +37,8 @@ static const Rule *rule_for(const Setup *setup, const Request *request) {
 
 static bool can_thaw(const Draft *draft, const Trial *trial) {
     const Setup *setup = &draft->plan->aim.study->setup;
-    if (trial->status != TRIAL_FROZEN || trial->excluded || trial->epochs_run >= setup->epochs)
+    if (trial->status != TRIAL_FROZEN || trial->excluded || trial->epochs_run >= setup->epochs ||
+        !timeline_reach(&draft->plan->aim.timeline, trial->epochs_run))
         return false;
     for (int i = 0; draft->fixed && i < setup->space.count; i++)
         if (!isnan(draft->fixed[i]) && !isnan(trial->point[i]) &&

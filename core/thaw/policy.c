@@ -48,7 +48,7 @@ bool plan_propose(const Plan *plan, Proposals *proposals, Error *error) {
     proposals->items = allocate(count, sizeof *proposals->items);
     while (proposals->count < count && left > 0) {
         Proposal proposal = propose(plan, &plan->options[proposals->count], left);
-        left -= proposal.to_epoch - proposal.from_epoch;
+        left -= proposal.to_epoch - (plan->aim.timeline.restarts ? 0 : proposal.from_epoch);
         proposals->items[proposals->count++] = proposal;
     }
     return true;

@@ -14,7 +14,8 @@ bool trial_can_go_on(const Setup *setup, const Trial *trial) {
            trial->epochs_run < setup->epochs;
 }
 
-void find_gains(const ThawModel *model, double level, int ahead, Option *options, int count) {
+void find_gains(const ThawModel *model, const Timeline *timeline, double level, Option *options,
+                int count) {
     int looks = model->study->setup.last_epoch ? 1 : COUNT_OF(LOOKS), size = count * looks;
     ScratchMark mark = scratch_mark();
     int *epochs = scratch(size, sizeof *epochs);
@@ -22,6 +23,7 @@ void find_gains(const ThawModel *model, double level, int ahead, Option *options
     Forecast *forecasts = scratch(size, sizeof *forecasts);
     for (int i = 0; i < size; i++) {
         int from = min_int(option_epoch(&options[i / looks]), model->timeline.span);
+        int ahead = timeline ? timeline_reach(timeline, from) : model->timeline.span;
         double share = LOOKS[COUNT_OF(LOOKS) - looks + i % looks];
         epochs[i] = from + (int)ceil(share * min_int(ahead, model->timeline.span - from));
         queries[i] = thaw_model_query(model, options[i / looks].token, epochs[i]);
@@ -39,13 +41,13 @@ void find_gains(const ThawModel *model, double level, int ahead, Option *options
     scratch_release(mark);
 }
 
-Option find_leader(const ThawModel *model, int ahead) {
+Option find_leader(const ThawModel *model, const Timeline *timeline) {
     Option runs[MODEL_RUNS], leader = {0};
     int count = 0;
     for (int i = 0; i < model->count; i++)
         if (trial_can_go_on(&model->study->setup, model->trials[i]))
             runs[count++] = (Option){.trial = model->trials[i], .token = &model->tokens[i]};
-    find_gains(model, 0, ahead, runs, count);
+    find_gains(model, timeline, 0, runs, count);
     for (int i = 0; i < count; i++)
         if (runs[i].score > leader.score)
             leader = runs[i];

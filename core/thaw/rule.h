@@ -52,11 +52,12 @@ extern const Rule RULE_AUTO, RULE_DC_MFPI, RULE_MFPI_RANDOM, RULE_HALVING, RULE_
 /* Frozen or training, with epochs still to come. */
 bool trial_can_go_on(const Setup *setup, const Trial *trial);
 
-/* Finds where, within `ahead` more epochs, each option is expected to pass `level` by most: sets
- * its horizon and forecast, and makes that amount its score. */
-void find_gains(const ThawModel *model, double level, int ahead, Option *options, int count);
+/* Finds where, within the timeline's reach (any, if it is NULL), each option is expected to pass
+ * `level` by most: sets its horizon and forecast, and makes that amount its score. */
+void find_gains(const ThawModel *model, const Timeline *timeline, double level, Option *options,
+                int count);
 /* The run that is expected to get furthest, with that value as its score; zeroed if none can. */
-Option find_leader(const ThawModel *model, int ahead);
+Option find_leader(const ThawModel *model, const Timeline *timeline);
 
 /* Such as "12% chance of loss below 0.31 at epoch 50". The caller frees it. */
 char *option_chance_text(const Aim *aim, const Option *option);

@@ -148,7 +148,7 @@ const Trial *thaw_snapshot_best(const ThawSnapshot *snapshot, Outlook *outlook) 
     const Trial *best = study_best(model->study, 0);
     if (!best)
         return NULL;
-    Option leader = find_leader(model, model->timeline.span);
+    Option leader = find_leader(model, NULL);
     /* Where only the last value counts, a run's result so far is not its to keep. */
     bool provisional =
         model->study->setup.last_epoch && trial_can_go_on(&model->study->setup, best);
@@ -169,7 +169,7 @@ static void mark_hopeless(const ThawModel *model, const Trial *const *runs, int 
     thaw_model_read_trials(model, runs, count, tokens);
     for (int i = 0; i < count; i++)
         options[i] = (Option){.trial = runs[i], .token = &tokens[i]};
-    find_gains(model, model->best, model->timeline.span, options, count);
+    find_gains(model, NULL, model->best, options, count);
     for (int i = 0; i < count; i++)
         hopeless[runs[i] - model->study->trials] =
             forecast_above(&options[i].forecast, model->best) < 1e-3;

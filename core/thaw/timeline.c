@@ -42,8 +42,29 @@ static int find_span(const Study *study, int left) {
     return left && all < epochs ? min_int(epochs, max_int(all, GRID_POINTS)) : epochs;
 }
 
+bool thaws_restart(const Study *study) {
+    /* For each trial, the epochs that its checkpoints should have saved. Before its first value,
+     * a restart cannot be seen. */
+    long *saved = allocate(study->count, sizeof *saved);
+    for (const Stint *stint = study->stints; stint < study->stints + study->stint_count; stint++) {
+        const Trial *trial = stint->from_epoch ? study_find(study, stint->trial) : NULL;
+        if (trial && trial->curve_count && trial->curve[0].epoch <= stint->from_epoch &&
+            trial->epochs_run > stint->from_epoch)
+            saved[trial - study->trials] += stint->from_epoch;
+    }
+    int votes = 0;
+    for (int i = 0; i < study->count; i++) {
+        int repeated = study->trials[i].epochs_spent - study->trials[i].epochs_run;
+        if (saved[i])
+            votes += 4L * repeated >= 3 * saved[i] ? 1 : -1;
+    }
+    free(saved);
+    return votes > 0;
+}
+
 Timeline timeline_of(const Study *study, const Request *request) {
-    Timeline timeline = {.span = find_span(study, request->epochs_left)};
+    Timeline timeline = {.span = find_span(study, request->epochs_left),
+                         .restarts = thaws_restart(study)};
     timeline.least = clamp_int(request->least_epochs, 1, timeline.span);
     timeline.left = clamp_int(request->epochs_left ?: timeline.span, 1, timeline.span);
     find_reports(study, &timeline);
@@ -66,6 +87,14 @@ int timeline_point(const Timeline *timeline, int epoch) {
     return point;
 }
 
+int timeline_reach(const Timeline *timeline, int run) {
+    if (!timeline->restarts || !run)
+        return timeline->left;
+    /* Repeating a whole run is not worth it short of a new validation. */
+    int reach = timeline->left - run;
+    return reach < clamp_int(timeline->span - run, 1, timeline->stride) ? 0 : reach;
+}
+
 int timeline_stop(const Timeline *timeline, const Trial *trial, int steps) {
     int run = trial ? trial->epochs_run : 0, stride = timeline->stride;
     int seen = trial && trial->curve_count ? trial->curve[trial->curve_count - 1].epoch : 0;
@@ -73,9 +102,12 @@ int timeline_stop(const Timeline *timeline, const Trial *trial, int steps) {
     int wanted = timeline_epoch(timeline, timeline_step(timeline, run) + steps);
     /* A run that is overdue doubles its silence, so that any interval is soon found. */
     int soonest = max_int(run + timeline->least, run >= due ? 2 * run - seen : due);
+    /* Doubling keeps the repeated epochs fewer than the new ones. */
+    if (timeline->restarts)
+        soonest = max_int(soonest, 2 * run);
     int stop =
         due + max_int((soonest - due + stride - 1) / stride, (wanted - due) / stride) * stride;
     if (wanted == timeline->span || stop + timeline->least > timeline->span)
         stop = timeline->span;
-    return min_int(stop, run + timeline->left);
+    return min_int(stop, run + timeline_reach(timeline, run));
 }

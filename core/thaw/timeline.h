@@ -9,7 +9,11 @@ typedef struct {
     int steps; /* 1 to GRID_POINTS */
     int first, stride; /* where runs have been seen to report: first, first + stride, ... */
     int least, left;   /* the shortest and the longest thaw */
+    bool restarts;     /* see thaws_restart() */
 } Timeline;
+
+/* Whether thawed runs have mostly been trained again from their first epoch. */
+bool thaws_restart(const Study *study);
 
 Timeline timeline_of(const Study *study, const Request *request);
 
@@ -18,6 +22,9 @@ int timeline_epoch(const Timeline *timeline, int step);
 int timeline_step(const Timeline *timeline, int epoch);
 /* The last point of the network's grid that shows the epoch's step. */
 int timeline_point(const Timeline *timeline, int epoch);
+
+/* How many more epochs the budget can give a run that has had `run`; perhaps none. */
+int timeline_reach(const Timeline *timeline, int run);
 
 /* Where to stop a thaw of about `steps`: at a validation, late enough to pay for the restart, and
  * within the budget. `trial` is NULL for a new one. */

@@ -159,21 +159,22 @@ char *trial_log_find(const Session *session, int trial, Error *error) {
     return log;
 }
 
-static const char DOCKET_SHAPE[] = "{si si sb sb sb si si si si si sI}";
+static const char DOCKET_SHAPE[] = "{si si sb sb sb sb si si si si si sI}";
 
 bool docket_read(const char *runs, int trial, Docket *docket) {
     char *path = trial_file(runs, trial, "json");
     json_t *json = json_load_file(path, 0, NULL);
     Attempt *attempt = &docket->attempt;
-    int pruned, open, slurm;
+    int previews, pruned, open, slurm;
     json_int_t offset;
-    bool ok =
-        json && !json_unpack(json, DOCKET_SHAPE, "saved_epoch", &docket->saved_epoch, "first_epoch",
-                             &docket->first_epoch, "pruned", &pruned, "open", &open, "slurm",
-                             &slurm, "worker", &attempt->worker, "from_epoch", &attempt->from_epoch,
-                             "to_epoch", &attempt->to_epoch, "epochs_run", &attempt->epochs_run,
-                             "epochs_spent", &attempt->epochs_spent, "offset", &offset);
+    bool ok = json && !json_unpack(json, DOCKET_SHAPE, "saved_epoch", &docket->saved_epoch,
+                                   "first_epoch", &docket->first_epoch, "previews", &previews,
+                                   "pruned", &pruned, "open", &open, "slurm", &slurm, "worker",
+                                   &attempt->worker, "from_epoch", &attempt->from_epoch, "to_epoch",
+                                   &attempt->to_epoch, "epochs_run", &attempt->epochs_run,
+                                   "epochs_spent", &attempt->epochs_spent, "offset", &offset);
     if (ok) {
+        docket->previews = previews;
         docket->pruned = pruned;
         attempt->open = open;
         attempt->slurm = slurm;
@@ -188,12 +189,12 @@ bool docket_read(const char *runs, int trial, Docket *docket) {
 
 bool docket_write(const char *runs, int trial, const Docket *docket, Error *error) {
     const Attempt *attempt = &docket->attempt;
-    json_t *json =
-        json_pack(DOCKET_SHAPE, "saved_epoch", docket->saved_epoch, "first_epoch",
-                  docket->first_epoch, "pruned", docket->pruned, "open", attempt->open, "slurm",
-                  attempt->slurm, "worker", attempt->worker, "from_epoch", attempt->from_epoch,
-                  "to_epoch", attempt->to_epoch, "epochs_run", attempt->epochs_run, "epochs_spent",
-                  attempt->epochs_spent, "offset", (json_int_t)attempt->offset);
+    json_t *json = json_pack(
+        DOCKET_SHAPE, "saved_epoch", docket->saved_epoch, "first_epoch", docket->first_epoch,
+        "previews", docket->previews, "pruned", docket->pruned, "open", attempt->open, "slurm",
+        attempt->slurm, "worker", attempt->worker, "from_epoch", attempt->from_epoch, "to_epoch",
+        attempt->to_epoch, "epochs_run", attempt->epochs_run, "epochs_spent", attempt->epochs_spent,
+        "offset", (json_int_t)attempt->offset);
     char *path = trial_file(runs, trial, "json"), *text = json_dumps(json, 0);
     bool ok = file_replace(path, text, error);
     free(text);

@@ -34,6 +34,7 @@ typedef struct {
 typedef struct {
     int saved_epoch; /* after which the command last exited well, so its checkpoint is sure */
     int first_epoch; /* what the command calls its first epoch: 0, 1 or NO_EPOCH if unknown */
+    bool previews;   /* the command validates before it trains */
     bool pruned;
     Attempt attempt; /* the latest */
 } Docket;

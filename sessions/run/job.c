@@ -77,7 +77,7 @@ static void forget(const Job *job, const char *kind) {
 static void plan_attempt(Job *job, const Workshop *shop, const Trial *trial) {
     Docket *docket = &job->docket;
     int from = min_int(docket->saved_epoch, trial->epochs_run);
-    int to = min_int(trial->to_epoch, max_int(from + job->allowance, trial->epochs_run + 1));
+    int to = min_int(trial->to_epoch, (job->restarts ? 0 : from) + job->allowance);
     docket->attempt = (Attempt){true, shop->on_slurm,    job->worker,         from,
                                 to,   trial->epochs_run, trial->epochs_spent, end_log(job->log)};
     docket->pruned = false;
@@ -120,7 +120,7 @@ static bool recall(Job *job, const Trial *trial) {
 
 static bool begin(Job *job, Workshop *shop, const Study *study, Error *error) {
     const Trial *trial = study_find(study, job->task.trial);
-    if (!trial || job->task.stopping)
+    if (!trial || (job->task.stopping && !job->stray))
         return true;
     int lock = trial_lock(shop->runs, trial->id);
     if (lock < 0)
@@ -129,10 +129,11 @@ static bool begin(Job *job, Workshop *shop, const Study *study, Error *error) {
     bool ok =
         folder_prepare(shop->runs, trial->id, recall(job, trial), error) && open_log(job, error);
     job->inherited = job->docket.attempt.open;
-    ok = ok && (job->inherited || launch(job, shop, &study->setup, trial, lock, error));
+    ok = ok &&
+         (job->inherited || job->stray || launch(job, shop, &study->setup, trial, lock, error));
     close(lock);
-    if (!ok)
-        return false;
+    if (!ok || (job->stray && !job->inherited))
+        return ok;
     tally_start(&job->tally, trial, &job->docket);
     job->stop_epoch = job->inherited ? job->docket.attempt.to_epoch : trial->to_epoch;
     job->charged = job->tally.counted;
@@ -201,6 +202,7 @@ bool job_advance(Job *job, Workshop *shop, const Study *study, Error *error) {
 bool job_close(Job *job, Workshop *shop, Error *error) {
     job->docket.attempt.open = false;
     job->docket.first_epoch = job->tally.first_epoch;
+    job->docket.previews = job->tally.previews;
     if (ending_clean(job->ending))
         job->docket.saved_epoch = job->tally.reached;
     if (!job->inherited && job->tally.first_epoch != NO_EPOCH)

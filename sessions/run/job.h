@@ -27,6 +27,8 @@ typedef struct {
     JobPhase phase;
     int worker;
     bool fresh;     /* just suggested, so whatever is in its folder is not its own */
+    bool restarts;  /* it is expected to ignore its checkpoint */
+    bool stray;     /* only to be stopped and heard: a user ended its trial between runs */
     bool inherited; /* an earlier run started it */
     int allowance;  /* the epochs, or the one evaluation, that the budget has set aside for it */
     int charged;    /* those that have been taken from the budget */

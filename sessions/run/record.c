@@ -45,9 +45,12 @@ static void charge(Run *run, Job *job, int total) {
 static void write_results(FILE *stream, const Setup *setup, const Trial *trial) {
     if (setup->epochs) {
         fprintf(stream, " at epoch %d", trial->epochs_run);
-        if (trial->curve_count)
-            fprintf(stream, ", %s=%s", setup->outcomes[0].name,
-                    number_rounded(trial->curve[trial->curve_count - 1].value, 6).text);
+        CurvePoint last =
+            trial->curve_count ? trial->curve[trial->curve_count - 1] : (CurvePoint){0};
+        if (last.epoch)
+            fprintf(stream, ", %s=%s", setup->outcomes[0].name, number_rounded(last.value, 6).text);
+        if (last.epoch && last.epoch < trial->epochs_run)
+            fprintf(stream, " at epoch %d", last.epoch);
     }
     for (int i = 0; i < setup->outcome_count; i++)
         if (!isnan(trial->values[i]))
@@ -84,7 +87,8 @@ static bool overruns(const Tally *tally) {
     return tally->endless || tally->reached > tally->attempt.to_epoch;
 }
 
-static void warn_of_habits(Run *run, const Tally *tally) {
+static void note_habits(Run *run, const Tally *tally) {
+    run->overrun = max_int(run->overrun, tally->reached - tally->attempt.to_epoch);
     if (tally->restarted && first_time(run, WARNED_RESTART))
         run_notify(run, RUN_WARNING, tally->trial,
                    "trial %d started again instead of going on from epoch %d; the repeated epochs "
@@ -104,10 +108,11 @@ bool record_progress(Run *run, Job *job, Error *error) {
         !action_report(run->session, run->id, &report, error))
         return false;
     charge(run, job, tally->counted);
-    warn_of_habits(run, tally);
+    note_habits(run, tally);
     /* Past its stop, a command trains on at the budget's expense, and is given time to save. */
-    bool overdrawn = tally->reached > tally->attempt.to_epoch + 1 && run_budget_left(run) < 0;
-    job->task.stopping |= tally->diverged || tally->endless || overdrawn;
+    bool unpaid = tally->reached > tally->attempt.to_epoch + 1 && run_budget_left(run) <= 0 &&
+                  tally->reached < session_study(run->session)->setup.epochs;
+    job->task.stopping |= tally->diverged || tally->endless || unpaid;
     return true;
 }
 
@@ -194,7 +199,7 @@ bool record_ending(Run *run, Job *job, Error *error) {
     bool stopped = job->task.stopping && job->ending.kind == ENDING_STOPPED;
     bool abandoned = stopped && !tally_has_value(&job->tally) && !job->tally.endless;
     charge(run, job, max_int(job->tally.counted, over && !abandoned));
-    warn_of_habits(run, &job->tally);
+    note_habits(run, &job->tally);
     if (over)
         announce(run, id, report.why);
     bool lost = !over && !stopped && !ending_clean(job->ending); /* as when a node fails */

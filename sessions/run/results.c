@@ -79,9 +79,13 @@ static bool read_value(Results *results, const char *name, const char *text, dou
     return false;
 }
 
+/* "3/30" is the third of thirty. */
 static bool read_epoch(Results *results, const char *text, int *epoch) {
     double number;
-    if (!number_parse(text, &number) || !(number >= 0 && number < 1e9) || number != floor(number)) {
+    char *count = format_text("%.*s", (int)strcspn(text, "/"), text);
+    bool parsed = number_parse(count, &number);
+    free(count);
+    if (!parsed || !(number >= 0 && number < 1e9) || number != floor(number)) {
         refuse(results, "epoch", text, "is not a whole number of epochs");
         return false;
     }

@@ -1,4 +1,5 @@
 /* Hands out work: trials that earlier runs left come first, then new suggestions. */
+#include "core/thaw/timeline.h"
 #include "models/base/memory.h"
 #include "models/base/stats.h"
 #include "sessions/actions.h"
@@ -21,6 +22,8 @@ static bool check_command(const Run *run, Error *error) {
     if (!template_check(options->command, space, used, error))
         return false;
     const char *program = options->command[0];
+    if (strcspn(program, "=") < strcspn(program, "/ "))
+        return fail_usage(error, "no shell sets a variable here, so write: -- env %s ...", program);
     bool templated = strcspn(program, "{") < strcspn(program, " ");
     /* A node may have programs that this host lacks. */
     if (options->slurm ? !slurm_check(options->sbatch, error)
@@ -71,6 +74,30 @@ static void run_free(Run *run) {
     free(run);
 }
 
+/* An earlier run's command may still be going on Slurm, or have left values in its log, though a
+ * user has since dropped, frozen or told its trial. */
+static bool round_up_strays(Run *run, Error *error) {
+    int count;
+    Lease *leases = leases_list(run->session, &count, error);
+    if (!leases)
+        return false;
+    const Study *study = session_study(run->session);
+    for (int i = 0, next = 0; i < study->count && run->job_count < MAX_WORKERS; i++) {
+        int id = study->trials[i].id;
+        while (next < count && leases[next].trial < id)
+            next++;
+        Docket docket;
+        if (study->trials[i].status == TRIAL_PENDING ||
+            (next < count && leases[next].trial == id) ||
+            !docket_read(run->shop.runs, id, &docket) || !docket.attempt.open)
+            continue;
+        run->jobs[run->job_count] = job_new(&run->shop, id, docket.attempt.worker, 0, false);
+        run->jobs[run->job_count++]->stray = true;
+    }
+    free(leases);
+    return true;
+}
+
 Run *run_start(Session *session, const RunOptions *options, Error *error) {
     Run *run = allocate(1, sizeof *run);
     *run = (Run){
@@ -84,7 +111,7 @@ Run *run_start(Session *session, const RunOptions *options, Error *error) {
         .heartbeat = seconds_now(),
         .eager = true,
     };
-    if (prepare(run, error))
+    if (prepare(run, error) && (!run->shop.runs || round_up_strays(run, error)))
         return run;
     run_free(run);
     return NULL;
@@ -142,10 +169,19 @@ static bool worker_busy(const Run *run, int worker) {
     return false;
 }
 
-/* How many more trials may start now. */
+/* How many more trials may start now. A command that overruns is expected to do so again. */
 static int vacancies(const Run *run) {
-    int count = min_int(run->options.workers - run->job_count, run_budget_left(run));
+    int left = run_budget_left(run), epochs = session_study(run->session)->setup.epochs;
+    for (int i = 0; i < run->job_count; i++)
+        left -= min_int(run->overrun, epochs - run->jobs[i]->tally.reached);
+    int count = min_int(run->options.workers - run->job_count, left);
     return run->paused ? min_int(count, run->permits) : count;
+}
+
+/* The epoch from which a trial's command can be relied on to train. */
+static int sure_epoch(const Study *study, const Trial *trial, const Docket *docket) {
+    return thaws_restart(study) || docket->saved_epoch > trial->epochs_run ? 0
+                                                                           : docket->saved_epoch;
 }
 
 /* Takes on a trial that this run has the lease of. `left` is the attempt that an earlier run left
@@ -162,13 +198,21 @@ static bool take_on(Run *run, int id, bool suggested, const Attempt *left, Error
         worker++;
     Docket docket;
     docket_read(run->shop.runs, id, &docket);
-    int from = left ? trial->epochs_run : min_int(docket.saved_epoch, trial->epochs_run);
+    int from = left ? trial->epochs_run : sure_epoch(study, trial, &docket);
     int cost = study->setup.epochs ? max_int(trial->to_epoch - from, 0) : 1;
     run->jobs[run->job_count] =
         job_new(&run->shop, id, worker, left ? cost : min_int(cost, run_budget_left(run)),
                 suggested && !trial->epochs_run);
-    run->job_count++;
+    run->jobs[run->job_count++]->restarts = !from;
     return true;
+}
+
+/* Whether the budget pays for more than the epochs that the trial has to repeat. */
+static bool can_gain(const Run *run, int id, const Docket *docket) {
+    const Study *study = session_study(run->session);
+    const Trial *trial = study_find(study, id);
+    return !run->options.command ||
+           trial->epochs_run - sure_epoch(study, trial, docket) < run_budget_left(run);
 }
 
 /* An attempt that is still open is followed whatever the budget, as it may hold results. */
@@ -176,7 +220,8 @@ static bool take_up(Run *run, int trial, Error *error) {
     Docket docket = {0};
     bool open =
         run->shop.runs && docket_read(run->shop.runs, trial, &docket) && docket.attempt.open;
-    if (open ? run->job_count == MAX_WORKERS : vacancies(run) <= 0)
+    if (open ? run->job_count == MAX_WORKERS
+             : vacancies(run) <= 0 || !can_gain(run, trial, &docket))
         return true;
     bool taken;
     if (!lease_take(run->session, &(Lease){.trial = trial, .run = run->id}, &taken, error))

@@ -22,6 +22,7 @@ struct Run {
     int streak;  /* failures in a row */
     bool proven; /* the command has given a value */
     unsigned warned;
+    int overrun; /* the most epochs that the command has gone on past its stop */
     double began, heartbeat;
 
     int permits;      /* trials that may still start while paused */

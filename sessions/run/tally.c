@@ -14,6 +14,8 @@ void tally_start(Tally *tally, const Trial *trial, const Docket *docket) {
         .trial = trial->id,
         .attempt = docket->attempt,
         .first_epoch = docket->first_epoch,
+        .previews = docket->previews,
+        .first_value = trial->curve_count ? trial->curve[0].epoch : 0,
         .latest.epoch = NO_EPOCH,
         .counted = max_int(0, trial->epochs_spent - docket->attempt.epochs_spent),
         .reached = docket->attempt.from_epoch,
@@ -101,9 +103,12 @@ static int first_epoch(Tally *tally, const Setup *setup, const Ending *ending) {
 /* The epoch at which the command really began, given the first that it reported. */
 static int origin(Tally *tally, int first) {
     const Attempt *attempt = &tally->attempt;
-    tally->restarted = attempt->from_epoch && first < max_int(attempt->from_epoch, 2);
+    tally->previews |= first == 0;
+    bool anew = first <= tally->first_value;
+    tally->restarted =
+        attempt->from_epoch && (first < attempt->from_epoch || (anew && !tally->previews));
     if (tally->restarted)
-        return max_int(first - 1, 0);
+        return anew ? 0 : max_int(first - 1, 0);
     /* A script that saves after every epoch goes on from a later checkpoint than was sure. */
     return max_int(attempt->from_epoch, min_int(first - 1, attempt->epochs_run));
 }
@@ -202,17 +207,44 @@ static int widest_gap(const Trial *trial) {
     return gap;
 }
 
-/* A good exit short of to_epoch is early stopping only if a validation was due meanwhile. */
-static bool stopped_early(const Tally *tally, const Study *study, const Report *report) {
-    int missing = tally->attempt.to_epoch - max_int(tally->reached, tally->attempt.epochs_run);
-    if (missing <= 0)
+static bool has_value_within(const Trial *trial, int after, int last) {
+    for (int i = 0; i < trial->curve_count && trial->curve[i].epoch <= last; i++)
+        if (trial->curve[i].epoch > after)
+            return true;
+    return false;
+}
+
+/* Whether the latest value is no better than one before it. */
+static bool stalled(const Outcome *outcome, const Trial *trial) {
+    int last = trial->curve_count - 1;
+    for (int i = 0; i < last; i++)
+        if (outcome_merit(outcome, trial->curve[i].value) >=
+            outcome_merit(outcome, trial->curve[last].value))
+            return true;
+    return false;
+}
+
+/* A good exit short of to_epoch may be early stopping, or validations that grow further apart.
+ * Ending a run by mistake costs more than thawing one, so besides a silence as long as any gap so
+ * far, it takes a run that has stalled or another that was heard in those epochs. */
+static bool stopped_early(const Tally *tally, const Study *study, const Trial *trial,
+                          const Report *report) {
+    int after = max_int(tally->reached, tally->attempt.epochs_run), to = tally->attempt.to_epoch;
+    if (!trial || after >= to)
         return false;
-    int gap = 0;
-    for (int i = 0; i < study->count; i++)
+    Trial own = {0};
+    for (int i = 0; i < trial->curve_count; i++)
+        APPEND(own.curve, own.curve_count, trial->curve[i]);
+    for (int i = 0; i < report->epoch_count; i++)
+        trial_set_epoch(&own, report->epochs[i].epoch, report->epochs[i].value);
+    int gap = widest_gap(&own);
+    bool likely = stalled(&study->setup.outcomes[0], &own);
+    free(own.curve);
+    for (int i = 0; i < study->count; i++) {
         gap = max_int(gap, widest_gap(&study->trials[i]));
-    for (int i = 1; i < report->epoch_count; i++)
-        gap = max_int(gap, report->epochs[i].epoch - report->epochs[i - 1].epoch);
-    return gap && missing >= gap;
+        likely |= has_value_within(&study->trials[i], after, to);
+    }
+    return likely && gap && to - after >= gap;
 }
 
 /* Without epoch=, values stand for the stint's epochs in turn, or else the last is for its end. */
@@ -256,7 +288,7 @@ static Report finish_epochs(Tally *tally, const Study *study, Ending ending) {
         report.end = REPORT_FAILED;
     } else if (tally->diverged || tally->endless || (whole && !blank)) {
         report.end = REPORT_ENDED;
-    } else if (ending_clean(ending) && !blank && stopped_early(tally, study, &report)) {
+    } else if (ending_clean(ending) && !blank && stopped_early(tally, study, trial, &report)) {
         explain(tally, "it stopped by itself before epoch %d", tally->attempt.to_epoch);
         report.end = REPORT_FINISHED;
     } else if (ending_clean(ending)) {

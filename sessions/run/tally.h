@@ -10,6 +10,8 @@ typedef struct {
     int trial;
     Attempt attempt;
     int first_epoch; /* as in a Docket; learned here if it was unknown */
+    bool previews;   /* likewise */
+    int first_value; /* the epoch of the trial's first value before this attempt, or 0 */
     Results results;
 
     ResultLine latest; /* without epochs: each outcome's last value */

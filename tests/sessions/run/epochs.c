@@ -1,4 +1,5 @@
 /* `cairn run` on a freeze-thaw study. */
+#include "core/thaw/demo.h"
 #include "core/thaw/replay.h"
 #include "models/base/memory.h"
 #include "tests/sessions/run/rig.h"
@@ -50,6 +51,13 @@ Test(run_epochs, a_validation_before_training_is_not_counting_from_0) {
     train_twice(THREE, EPOCHS("from", "to", SAY));
     cr_assert_str_eq(curve_of(1), "frozen at 6: 1=1 2=2 3=3 4=4 5=5 6=6");
     cr_assert_eq(study_epochs_spent(study_now()), 6);
+}
+
+Test(run_epochs, a_validation_before_training_is_not_starting_again) {
+    new_study("20");
+    output_of(run_script("--budget 1", EPOCHS("from", "to", SAY)));
+    cr_assert_str_empty(run_script("--budget 2", EPOCHS("from", "to", SAY)).err);
+    cr_assert_str_eq(curve_of(1), "frozen at 3: 1=1 2=2 3=3");
 }
 
 Test(run_epochs, a_script_that_starts_again_makes_no_duplicate_and_pays_for_it) {
@@ -107,6 +115,60 @@ Test(run_epochs, a_crash_keeps_the_epochs_before_it) {
 Test(run_epochs, a_script_that_stops_early_is_done) {
     train_twice(THREE, EPOCHS("from+1", "to < 4 ? to : 4", SAY));
     cr_assert_str_eq(curve_of(1), "done at 4: 1=1 2=2 3=3 4=4");
+}
+
+Test(run_epochs, validations_that_grow_further_apart_are_not_early_stopping) {
+    train_twice(THREE,
+                EPOCHS("from+1", "to", "[ $((e&(e-1))) != 0 ] || echo cairn: epoch=$e loss=-$e"));
+    cr_assert_str_eq(curve_of(1), "frozen at 6: 1=-1 2=-2 4=-4");
+}
+
+Test(run_epochs, a_run_that_falls_silent_where_another_was_heard_is_done) {
+    CAIRN_OK("new", "s.cairn", "-p", "x=0..1", "--minimize", "loss", "--epochs", "20");
+    output_of(run_script("--budget 1", PROPER));
+    thaw(5);
+    output_of(run_script("--budget 4", PROPER));
+    CAIRN_OK("drop", "s.cairn", "1");
+    output_of(run_script(
+        "--budget 4 --min-epochs 4",
+        EPOCHS("1", "2",
+               "[ $CAIRN_TRIAL != 2 ] || echo cairn: epoch=$e loss=-$e") "[ $CAIRN_TRIAL = 2 ] || "
+                                                                         "echo cairn: loss=1"));
+    cr_assert_str_eq(curve_of(2), "done at 2: 1=-1 2=-2");
+}
+
+Test(run_epochs, a_script_that_starts_again_keeps_to_the_budget) {
+    CAIRN_OK("new", "s.cairn", "-p", "x=0..1", "--minimize", "loss", "--epochs", "20", "--seed",
+             "1");
+    const char *script = EPOCHS(
+        "1", "to", "echo >>cost; [ $((e%2)) = 1 ] || echo cairn: epoch=$e loss=$((100/e))$0");
+    output_of(run_script("--budget 47 --min-epochs 2", script));
+    cr_assert_eq(study_epochs_spent(study_now()), 47);
+    size_t cost;
+    file_content(temp_path("cost"), &cost);
+    cr_assert_eq(cost, 47);
+}
+
+Test(run_epochs, a_trial_that_would_only_repeat_epochs_waits_for_a_larger_budget) {
+    new_study("20");
+    pid_t run = start_script("--budget 9", EPOCHS("1", "4", SAY) "hang");
+    await_hanging(1);
+    finish_script(run, SIGINT);
+    output_of(run_script("--budget 4", PROPER));
+    cr_assert_str_eq(statuses(), "pending frozen");
+    cr_assert_eq(study_epochs_spent(study_now()), 8);
+}
+
+Test(run_epochs, values_reach_a_trial_that_was_dropped_after_a_kill) {
+    new_study("20");
+    pid_t run = start_script(THREE, EPOCHS("0", "1", SAY) "hang");
+    await_hanging(1);
+    finish_script(run, SIGKILL);
+    await_no_orphans();
+    CAIRN_OK("drop", "s.cairn", "1");
+    output_of(run_script("--budget 0", PROPER));
+    cr_assert_eq(study_find(study_now(), 1)->status, TRIAL_DROPPED);
+    cr_assert_gt(study_find(study_now(), 1)->curve_count, 0);
 }
 
 Test(run_epochs, a_script_that_overruns_is_heard_until_the_budget_ends) {
@@ -174,6 +236,19 @@ Test(run_epochs, frozen_runs_hold_no_process_and_few_checkpoints) {
     }
     cr_assert_gt(study->count, 3);
     cr_assert_eq(kept, 3);
+}
+
+Test(run_epochs, a_demo_needs_no_command) {
+    Setup setup = {0};
+    curve_problem_setup(curve_problem_find("curves-easy"), 1, &setup);
+    Error error;
+    Session *session = session_create(temp_path("s.cairn"), &setup, NULL, 0, &error);
+    cr_assert(session, "%s", error.message);
+    session_close(session);
+    setup_free(&setup);
+    CAIRN_OK("run", "s.cairn", "--budget", "13", "--workers", "2");
+    cr_assert_eq(study_epochs_spent(study_now()), 13);
+    cr_assert_eq(study_count(study_now(), TRIAL_PENDING), 0);
 }
 
 Test(run_epochs, tunes_a_real_network_whose_thawed_runs_match_unbroken_ones) {

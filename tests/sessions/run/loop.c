@@ -21,6 +21,11 @@ static void assert_losses_are_settings(void) {
         cr_assert_eq(study->trials[i].values[0], study->trials[i].point[0]);
 }
 
+Test(run_loop, a_variable_before_the_command_is_pointed_to_env) {
+    new_study(NULL);
+    assert_refused(CAIRN("run", "s.cairn", "--", "LR={x}", "true"), 2, "-- env LR={x}");
+}
+
 Test(run_loop, workers_run_at_once_each_with_its_own_number_and_folder) {
     new_study(NULL);
     output_of(run_script("--budget 5 --workers 3",

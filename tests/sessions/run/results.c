@@ -26,6 +26,7 @@ Test(run_results, reads_lines_as_programs_really_print_them) {
         "cairn: epoch=3 loss=0.41\n",
         "cairn: epoch=3 loss=0.41",
         "cairn: loss=4.1e-1 epoch=3.0\r\n",
+        "cairn: epoch=3/30 loss=0.41\n",
         "cairn:epoch=3,loss=0.41\n",
         "cairn: Epoch = 3, Loss =  0.41, lr=[0.1, 0.2]\n",
         " 50%|##   | 5/10\r100%|#####| 10/10 [9it/s]cairn: epoch=3 loss=0.41\n",
