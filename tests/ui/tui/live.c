@@ -41,6 +41,7 @@ Test(live, pauses_steps_and_resumes) {
 Test(live, space_runs_a_trial_that_the_user_made) {
     start(0, 6, 1, GATE "echo cairn: y=$0");
     screen_await(app, "", "1 running");
+    cr_expect_null(strstr(screen_expect(app, "1", "Trial 1 is running"), "runs it"));
     screen_keys(app, "p");
     temp_file("go", "");
     screen_await(app, "", "paused at 1/6");

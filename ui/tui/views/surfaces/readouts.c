@@ -2,6 +2,7 @@
 #include "models/base/memory.h"
 #include "models/base/stats.h"
 #include "ui/tui/actions/actions.h"
+#include "ui/tui/live.h"
 #include "ui/tui/views/surfaces/surfaces.h"
 #include "ui/tui/views/views.h"
 #include "ui/tui/widgets/panel.h"
@@ -201,9 +202,12 @@ void draw_next(const App *app, const Surfaces *surfaces, Canvas canvas) {
     const Choices *choices = current_choices(app, surfaces);
     const char *key = study->setup.problem || app->source.step ? "Space" : trial ? "Enter" : "n";
     const char *label = *key == 'S' ? "runs it" : trial ? "types its result" : "takes it";
-    Canvas inside = canvas_inset(trial ? panel_draw(canvas, INK_WARN, "Run trial %d", trial->id)
-                                       : panel_draw(canvas, INK_BRIGHT, "Next"),
-                                 1, 0);
+    bool running = trial && live_running(app->live, trial->id);
+    Canvas inside =
+        canvas_inset(trial ? panel_draw(canvas, INK_WARN,
+                                        running ? "Trial %d is running" : "Run trial %d", trial->id)
+                           : panel_draw(canvas, INK_BRIGHT, "Next"),
+                     1, 0);
     if (trial) {
         panel_light(canvas, INK_WARN);
         if (study_count(study, TRIAL_PENDING) > 1)
@@ -216,7 +220,7 @@ void draw_next(const App *app, const Surfaces *surfaces, Canvas canvas) {
         draw_notice(inside, choices ? choices->refusal.message : "…");
         return;
     }
-    if (unless_changeable(app, NULL))
+    if (running || unless_changeable(app, NULL))
         return;
     int width = hint_width(key, label) + 2;
     Canvas border = canvas_part(canvas, canvas.width - 1 - width, canvas.height - 1, width,
