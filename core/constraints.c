@@ -10,6 +10,7 @@
 
 /* Relative slack for round-off, so that 0.1 + 0.2 <= 0.3 holds. */
 static const double SLACK = 1e-12;
+static const double WEIGHING_ERROR = 0.015;
 enum { NEWTON_STEPS = 24 };
 
 typedef enum { AT_MOST, BELOW, EQUAL, TRUTH } Kind;
@@ -173,6 +174,21 @@ bool constraints_hold(Constraints *constraints, const double *point) {
     for (int i = 0; i < constraints->count; i++)
         if (!holds(constraints->space, &constraints->relations[i], point))
             return false;
+    return true;
+}
+
+bool constraints_nearly_hold(Constraints *constraints, const double *point) {
+    for (int i = 0; i < constraints->count; i++) {
+        Relation *relation = &constraints->relations[i];
+        if (holds(constraints->space, relation, point))
+            continue;
+        if (relation->kind == TRUTH)
+            return false;
+        double left = expression_value(relation->left, point);
+        double right = expression_value(relation->right, point);
+        if (!(fabs(left - right) <= WEIGHING_ERROR * fmax(fabs(left), fabs(right))))
+            return false;
+    }
     return true;
 }
 

@@ -14,6 +14,8 @@ Constraints *constraints_new(const Setup *setup, Error *error);
 void constraints_free(Constraints *constraints);
 
 bool constraints_hold(Constraints *constraints, const double *point);
+/* The same for what was really run, whose parts need sum only as closely as people weigh them. */
+bool constraints_nearly_hold(Constraints *constraints, const double *point);
 
 /* Takes a point on the steps and moves it until the constraints hold too, leaving alone the
  * parameters that are not NAN in `fixed`. */

@@ -1,5 +1,6 @@
 #include "core/insight.h"
 
+#include "core/constraints.h"
 #include "models/base/memory.h"
 #include "models/base/stats.h"
 
@@ -10,6 +11,9 @@
 
 /* The share of runs that the bound on the headroom is meant to cover. */
 static const double HEADROOM_SHARE = 0.9;
+/* A bound wider than this share of the results' range says nothing, and would name such as a yield
+ * of 200%. */
+static const double USEFUL_HEADROOM = 0.5;
 /* With fewer results than this, leave-one-out figures are mostly chance. */
 enum { TRUST_RESULTS = 8 };
 
@@ -22,6 +26,19 @@ Numeral insight_number(double value, double scale) {
     return number_rounded(value, (int)clamp(digits, 3, 15));
 }
 
+/* The distance between two quantiles of the results. */
+static double result_spread(const Study *study, int outcome, double low, double high) {
+    double *values = allocate(study->count, sizeof *values);
+    int count = 0;
+    for (const Trial *trial = study->trials; trial < study->trials + study->count; trial++)
+        if (trial->status == TRIAL_DONE && !trial->excluded)
+            values[count++] = trial->values[outcome];
+    sort_ascending(values, count);
+    double spread = count ? quantile_of(values, count, high) - quantile_of(values, count, low) : 0;
+    free(values);
+    return spread;
+}
+
 Headroom insight_headroom(const Snapshot *snapshot, int outcome) {
     const Study *study = snapshot_study(snapshot);
     const Trial *best = study_best(study, outcome);
@@ -31,31 +48,51 @@ Headroom insight_headroom(const Snapshot *snapshot, int outcome) {
         headroom.results += result;
         headroom.since_best += result && best && trial > best;
     }
-    if (headroom.results < HEADROOM_RESULTS)
+    headroom.since_best = best ? headroom.since_best : -1;
+    if (headroom.results < HEADROOM_RESULTS || !best)
         return headroom;
     const Outcome *goal = &study->setup.outcomes[outcome];
-    headroom.ceiling = snapshot_ceiling(snapshot, outcome, HEADROOM_SHARE, &headroom.leader);
-    headroom.gain =
-        fmax(0, outcome_merit(goal, headroom.ceiling) - outcome_merit(goal, headroom.leader));
+    bool target = goal->goal == GOAL_TARGET;
+    double ceiling = snapshot_ceiling(snapshot, outcome, HEADROOM_SHARE, &headroom.leader);
+    /* The model's leader is the highest value, which may overshoot a target or miss a bound. */
+    if (target || outcome_merit(goal, best->values[outcome]) < outcome_merit(goal, headroom.leader))
+        headroom.leader = best->values[outcome];
+    ceiling = target ? goal->target : ceiling;
+    double gain = fmax(0, outcome_merit(goal, ceiling) - outcome_merit(goal, headroom.leader));
+    bool useful = target || gain <= USEFUL_HEADROOM * result_spread(study, outcome, 0, 1);
+    headroom.gain = useful ? gain : INFINITY;
+    headroom.ceiling = useful ? ceiling : NAN;
     return headroom;
 }
 
+static char *bound_sentence(const Headroom *headroom, const Outcome *outcome) {
+    if (isnan(headroom->gain))
+        return format_text("Too early to say: a bound on what is left needs %d results, and there "
+                           "are %d.",
+                           HEADROOM_RESULTS, headroom->results);
+    if (isinf(headroom->gain))
+        return format_text("Nothing says so yet: the model cannot rule out a large gain in %s, "
+                           "nor does it promise one.",
+                           outcome->name);
+    if (outcome->goal == GOAL_TARGET)
+        return format_text("The best %s is %s from its target.", outcome->name,
+                           number_rounded(headroom->gain, 2).text);
+    return format_text("At most about %s may be left to gain in %s, as far as %s. The bound is no "
+                       "verdict: it holds in about nine runs in ten, can be far too high, and "
+                       "misses a narrow peak that no trial has come near.",
+                       number_rounded(headroom->gain, 2).text, outcome->name,
+                       insight_number(headroom->ceiling, headroom->gain).text);
+}
+
 char *headroom_sentence(const Headroom *headroom, const Outcome *outcome) {
-    char *lately = headroom->since_best
-                       ? format_text("The best result came %d result%s ago.", headroom->since_best,
-                                     headroom->since_best == 1 ? "" : "s")
-                       : duplicate_text("The latest result is the best.");
-    char *sentence =
-        isnan(headroom->gain)
-            ? format_text("Too early to say: a bound on what is left needs %d results, and there "
-                          "are %d. %s",
-                          HEADROOM_RESULTS, headroom->results, lately)
-            : format_text("At most about %s may be left to gain in %s, as far as %s. %s The "
-                          "bound is no verdict: it holds in about nine runs in ten, can be far too "
-                          "high, and misses a narrow peak that no trial has come near.",
-                          number_rounded(headroom->gain, 2).text, outcome->name,
-                          insight_number(headroom->ceiling, headroom->gain).text, lately);
-    free(lately);
+    int since = headroom->since_best;
+    if (since < 0)
+        return duplicate_text("Not yet: no result keeps the outcomes' bounds.");
+    char *bound = bound_sentence(headroom, outcome);
+    char *sentence = since ? format_text("%s The best result came %d result%s ago.", bound, since,
+                                         since == 1 ? "" : "s")
+                           : format_text("%s The latest result is the best.", bound);
+    free(bound);
     return sentence;
 }
 
@@ -119,29 +156,35 @@ char *prediction_sentence(const Detail *detail, const Outcome *outcome) {
         objective ? chance(reading->better).text : "", objective ? "." : "");
 }
 
+const char *trial_doubt(const Study *study, const Trial *trial) {
+    ValueFlag *flags = allocate(study->count, sizeof *flags);
+    study_flags(study, flags);
+    ValueFlag flag = flags[trial - study->trials];
+    free(flags);
+    if (flag == VALUE_SUSPECT)
+        return "It is far beyond every other result: if that is a slip, edit it.";
+    if (flag == VALUE_PENALTY)
+        return "It is so much worse than the other results that the model takes it for a failure.";
+    if (trial_outside(&study->setup, trial))
+        return "It lies outside the space: it is kept and used, and suggestions stay inside.";
+    Constraints *constraints = constraints_new(&study->setup, &(Error){0});
+    bool holds = constraints_nearly_hold(constraints, trial->point);
+    constraints_free(constraints);
+    return holds ? NULL
+                 : "It breaks a constraint: it is kept and used, and suggestions keep them all.";
+}
+
 /* A parameter is at a bound within this share of its axis, and the slope is taken over the next. */
 static const double AT_BOUND = 0.02, INWARDS = 0.1;
 /* What that stretch must gain, as a share of the results' spread. */
 static const double LEAST_GAIN = 0.02;
 
-/* Between the quartiles, so that a penalty does not count. */
-static double middle_spread(const Study *study, int outcome) {
-    double *values = allocate(study->count, sizeof *values);
-    int count = 0;
-    for (const Trial *trial = study->trials; trial < study->trials + study->count; trial++)
-        if (trial->status == TRIAL_DONE && !trial->excluded)
-            values[count++] = trial->values[outcome];
-    sort_ascending(values, count);
-    double spread = count ? quantile_of(values, count, 0.75) - quantile_of(values, count, 0.25) : 0;
-    free(values);
-    return spread;
-}
-
 int insight_pressed(const Snapshot *snapshot, int outcome, const double *best, Pressed *pressed) {
     const Setup *setup = &snapshot_study(snapshot)->setup;
     const Outcome *goal = &setup->outcomes[outcome];
     int width = setup->space.count, count = 0;
-    double least = LEAST_GAIN * middle_spread(snapshot_study(snapshot), outcome);
+    /* Between the quartiles, so that a penalty does not count. */
+    double least = LEAST_GAIN * result_spread(snapshot_study(snapshot), outcome, 0.25, 0.75);
     double *pair = allocate(2, width * sizeof *pair), means[2];
     for (int i = 0; i < width; i++) {
         const Param *param = &setup->space.params[i];

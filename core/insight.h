@@ -11,8 +11,9 @@ Numeral insight_number(double value, double scale);
 /* Should I stop? */
 typedef struct {
     int results;    /* that the model has */
-    int since_best; /* results since the best one */
-    /* NAN before HEADROOM_RESULTS results. `gain` is never negative. */
+    int since_best; /* results since the best one; -1 if none keeps the outcomes' bounds */
+    /* NAN before HEADROOM_RESULTS results. `gain` is never negative; it is infinite, and `ceiling`
+     * NAN, where the bound is too wide to say anything. */
     double leader, ceiling, gain;
 } Headroom;
 
@@ -53,6 +54,9 @@ char *trust_sentence(const Trust *trust, const Outcome *outcome);
 
 /* What would happen at these settings, and so why this point? */
 char *prediction_sentence(const Detail *detail, const Outcome *outcome);
+
+/* Why a trial's entry deserves a second look, as a typing error would; or NULL. Needs no model. */
+const char *trial_doubt(const Study *study, const Trial *trial);
 
 /* Is the best pressed against a bound? */
 typedef struct {

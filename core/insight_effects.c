@@ -48,6 +48,27 @@ typedef struct {
     int sample_count;
 } Sweep;
 
+/* Nothing is known of a level that has no result and no descriptors, so it is not called best. */
+static bool is_known(const Study *study, int index, double value) {
+    const Param *param = &study->setup.space.params[index];
+    bool known = param->kind != PARAM_CATEGORY || param->levels[(int)value].descriptors;
+    for (const Trial *trial = study->trials; !known && trial < study->trials + study->count;
+         trial++)
+        known = trial->status == TRIAL_DONE && !trial->excluded && trial->point[index] == value;
+    return known;
+}
+
+static void find_best(const Study *study, int outcome, Effect *effect) {
+    double most = -INFINITY;
+    for (int g = 0; g < effect->count; g++) {
+        double merit = outcome_merit(&study->setup.outcomes[outcome], effect->means[g]);
+        if (merit > most && is_known(study, effect->param, effect->values[g])) {
+            most = merit;
+            effect->best = g;
+        }
+    }
+}
+
 /* Leaves in `share` the deviation that the parameter causes. */
 static void sweep_one(const Sweep *sweep, Effect *effect) {
     const Setup *setup = &snapshot_study(sweep->snapshot)->setup;
@@ -73,11 +94,7 @@ static void sweep_one(const Sweep *sweep, Effect *effect) {
         for (int g = 0; g < effect->count; g++)
             effect->means[g] += means[s * effect->count + g] / used;
     }
-    const Outcome *goal = &setup->outcomes[sweep->outcome];
-    for (int g = 0; g < effect->count; g++)
-        if (outcome_merit(goal, effect->means[g]) >
-            outcome_merit(goal, effect->means[effect->best]))
-            effect->best = g;
+    find_best(snapshot_study(sweep->snapshot), sweep->outcome, effect);
     effect->count = used ? effect->count : 0;
     free(points);
     free(means);

@@ -76,7 +76,10 @@ static bool read_outcome(char *text, Outcome *outcome, Error *error) {
 }
 
 static bool put_outcome(Setup *setup, Outcome outcome, const char *name, Error *error) {
-    int known = setup_find_outcome(setup, name), objectives = setup_objectives(setup);
+    /* "yield" beside "yield (NMR)" is another objective, but a bound is on one that is there. */
+    int known = (outcome.goal == GOAL_BOUND ? quantity_find : name_find)(
+        &setup->outcomes[0].name, sizeof(Outcome), setup->outcome_count, name);
+    int objectives = setup_objectives(setup);
     if (known >= 0 && outcome.goal == GOAL_BOUND) {
         Outcome *old = &setup->outcomes[known];
         old->low = isfinite(outcome.low) ? outcome.low : old->low;
@@ -201,7 +204,7 @@ int setup_objectives(const Setup *setup) {
 }
 
 int setup_find_outcome(const Setup *setup, const char *name) {
-    return name_find(&setup->outcomes[0].name, sizeof(Outcome), setup->outcome_count, name);
+    return quantity_find(&setup->outcomes[0].name, sizeof(Outcome), setup->outcome_count, name);
 }
 
 double outcome_merit(const Outcome *outcome, double value) {

@@ -53,7 +53,7 @@ void space_free(Space *space) {
 
 int space_find(const Space *space, const char *name, Error *error) {
     char *const *names = space->count ? &space->params[0].name : NULL;
-    int index = name_find(names, sizeof(Param), space->count, name);
+    int index = quantity_find(names, sizeof(Param), space->count, name);
     if (index >= 0)
         return index;
     error_set(error, STATUS_USAGE, "no parameter is named '%s'; there are: %s", name,
@@ -66,6 +66,22 @@ static int find_label(const Param *param, const char *label) {
     while (index >= 0 && strcmp(param->levels[index].label, label) != 0)
         index--;
     return index;
+}
+
+/* A level that is typed again in another case would be retired, and part from its results. */
+static bool check_case(const Param *old, const Param *fresh, Error *error) {
+    for (int i = 0; i < old->count; i++) {
+        const char *label = old->levels[i].label;
+        if (old->levels[i].retired || find_label(fresh, label) >= 0)
+            continue;
+        int twin = name_find(&fresh->levels->label, sizeof(Level), fresh->count, label);
+        if (twin >= 0 && find_label(old, fresh->levels[twin].label) < 0)
+            return fail_usage(error,
+                              "is '%s' the level '%s' of %s? Spell it so, or list both if they "
+                              "differ",
+                              fresh->levels[twin].label, label, old->name);
+    }
+    return true;
 }
 
 static bool merge_levels(Param *old, const Param *fresh, Error *error) {
@@ -88,7 +104,7 @@ static bool replace(Param *old, Param *fresh, Error *error) {
     if ((old->kind == PARAM_CATEGORY) != (fresh->kind == PARAM_CATEGORY))
         return fail_usage(error, "%s cannot change between numbers and labels", old->name);
     if (old->kind == PARAM_CATEGORY)
-        return merge_levels(old, fresh, error);
+        return check_case(old, fresh, error) && merge_levels(old, fresh, error);
     double *numbers = old->numbers;
     old->kind = fresh->kind;
     old->low = fresh->low;

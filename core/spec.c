@@ -184,6 +184,40 @@ static bool is_digits(const char *text) {
     return *text && !text[strspn(text, "0123456789")];
 }
 
+static bool leaves_bracket_open(const char *label) {
+    int depth = 0;
+    for (; *label; label++)
+        depth += !!strchr("([{", *label) - !!strchr(")]}", *label);
+    return depth > 0;
+}
+
+/* Whether a comma seems to lie within a name: 1,4-dioxane, 2,2'-bipyridine, (R,R)-DIPAMP. */
+static bool splits_name(const char *before, const char *after) {
+    size_t stem =
+        is_digits(before) ? strspn(after, "0123456789") : !strcmp(before, "N") && *after == 'N';
+    const char *dash = after + stem + strspn(after + stem, "'\u2032");
+    return leaves_bracket_open(before) ||
+           (stem && *dash == '-' &&
+            (isalpha((unsigned char)dash[1]) || dash[1] == '(' || dash[1] == '['));
+}
+
+/* Whether commas seem to lie within numbers: 0,5;1,5 or 0,5, 1,5 or 500,1,000. */
+static bool splits_numbers(const char *text, char *const *labels, int count) {
+    if (text[strspn(text, "0123456789,; -")])
+        return false;
+    bool padded = false, falls = false, rises = false;
+    int spaced = 0;
+    for (const char *at = text; (at = strstr(at, ", ")); at++)
+        spaced++;
+    for (int i = 1; i < count; i++) {
+        padded |= labels[i][0] == '0' && labels[i][1] && labels[0][0] != '0';
+        falls |= strtod(labels[i], NULL) < strtod(labels[i - 1], NULL);
+        rises |= strtod(labels[i], NULL) > strtod(labels[i - 1], NULL);
+    }
+    return strchr(text, ';') || (padded && falls) ||
+           (spaced && spaced < count - 1 && falls && rises);
+}
+
 /* Catches what was surely meant otherwise, which would else pass as labels. */
 static bool check_list(const char *text, char *const *labels, int count, Error *error) {
     double number;
@@ -194,14 +228,18 @@ static bool check_list(const char *text, char *const *labels, int count, Error *
                           "'%s' is neither a range such as 20..80 nor a list such as a,b,c; "
                           "put a single level in double quotes",
                           text);
+    if (splits_numbers(text, labels, count))
+        return fail_usage(error, "the commas in '%s' are unclear; list numbers as in 0.5,1,1000",
+                          text);
+    if (strchr("([{", *text) && leaves_bracket_open(*labels) &&
+        strchr(")]}", text[strlen(text) - 1]))
+        return fail_usage(error, "write a range as 20..80 and a list as a,b,c, without brackets; "
+                                 "put a level with a comma in double quotes");
     for (int i = 0; i < count; i++) {
-        const char *colon = strrchr(labels[i], ':'),
-                   *after = labels[i] + strspn(labels[i], "0123456789");
+        const char *colon = strrchr(labels[i], ':');
         if (colon && (!strcmp(colon, ":log") || !strcmp(colon, ":int")))
             return fail_usage(error, "%s belongs to a range such as 1..100, not to a list", colon);
-        bool locant = after != labels[i] && *after == '-' && isalpha((unsigned char)after[1]);
-        if (i && ((locant && is_digits(labels[i - 1])) ||
-                  (!strcmp(labels[i - 1], "N") && !strncmp(labels[i], "N-", 2))))
+        if (i && splits_name(labels[i - 1], labels[i]))
             return fail_usage(error,
                               "is %s,%s one level? Put a level with a comma in double quotes",
                               labels[i - 1], labels[i]);
@@ -243,7 +281,8 @@ bool spec_parse(const char *spec, Param *param, Error *error) {
 static void write_label(FILE *out, const char *label, bool alone) {
     char *copy = duplicate_text(label);
     /* Quoted wherever check_list() or read_values() might take it for something else. */
-    bool plain = !alone && !strpbrk(label, ",\":") && !strstr(label, "..") && !is_digits(label) &&
+    bool plain = !alone && !strpbrk(label, ",\":") && !strstr(label, "..") &&
+                 label[strspn(label, "0123456789; -")] && !leaves_bracket_open(label) &&
                  strcmp(label, "N") != 0 && !strcmp(text_trim(copy), label);
     free(copy);
     if (plain) {

@@ -1,5 +1,7 @@
 #include "core/text.h"
 
+#include "models/base/memory.h"
+
 #include <errno.h>
 #include <math.h>
 #include <stdio.h>
@@ -96,6 +98,27 @@ int name_find(char *const *first, size_t stride, int count, const char *wanted) 
     for (int i = 0; i < count; i++)
         if (text_equal_folded(name_at(first, stride, i), wanted))
             found = found == NAME_UNKNOWN ? i : NAME_AMBIGUOUS;
+    return found;
+}
+
+const char *name_unit(const char *name, size_t *length) {
+    const char *end = name + strlen(name) - (*name != '\0');
+    const char *start = *end == ')' ? strrchr(name, '(') : *end == ']' ? strrchr(name, '[') : NULL;
+    *length = start ? end - start - 1 : 0;
+    return *length ? start + 1 : NULL;
+}
+
+int quantity_find(char *const *first, size_t stride, int count, const char *wanted) {
+    int found = name_find(first, stride, count, wanted);
+    if (found != NAME_UNKNOWN)
+        return found;
+    for (int i = 0; i < count; i++) {
+        const char *name = name_at(first, stride, i), *unit = name_unit(name, &(size_t){0});
+        char *bare = unit ? format_text("%.*s", (int)(unit - name) - 1, name) : NULL;
+        if (bare && *wanted && text_equal_folded(text_trim(bare), wanted))
+            found = found == NAME_UNKNOWN ? i : NAME_AMBIGUOUS;
+        free(bare);
+    }
     return found;
 }
 

@@ -32,6 +32,11 @@ bool text_is_utf8(const char *text);
 enum { NAME_UNKNOWN = -1, NAME_AMBIGUOUS = -2 };
 int name_find(char *const *first, size_t stride, int count, const char *wanted);
 
+/* The unit that ends a name such as "Yield (%)" or "Temp [°C]", and its length; or NULL. */
+const char *name_unit(const char *name, size_t *length);
+/* As name_find(), for parameters and outcomes, whose units may be left out: temp is "Temp (°C)". */
+int quantity_find(char *const *first, size_t stride, int count, const char *wanted);
+
 /* Such names for a message: "a, b, c", cut short if they are many. */
 typedef struct {
     char text[240];

@@ -2,6 +2,7 @@
 
 #include "core/spec.h"
 #include "models/base/memory.h"
+#include "sessions/table/words.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -40,8 +41,14 @@ char **entry_split(const char *line, int *count, Error *error) {
 }
 
 bool entry_value(const char *text, double *value, Error *error) {
-    if (number_parse(text, value))
+    *value = NAN;
+    if (number_parse(text, value) || word_failed(text))
         return true;
+    if (word_censored(text))
+        return fail_usage(error,
+                          "'%.100s' is not a number; give the one to take it as, such as 0, or "
+                          "'failed' if the experiment itself went wrong",
+                          text);
     if (strchr(text, ','))
         return fail_usage(error,
                           "'%.100s' has a comma; write a decimal point, as in 85.3, and put spaces "
@@ -59,7 +66,7 @@ static int find_named(const char *word, char *const *names, int count, const cha
         return -1;
     }
     char *name = format_text("%.*s", (int)(equals - word), word);
-    int index = name_find(names, sizeof *names, count, text_trim(name));
+    int index = quantity_find(names, sizeof *names, count, text_trim(name));
     if (index < 0)
         error_set(error, STATUS_USAGE, "nothing is named '%.100s'; there are: %s", name,
                   name_list(names, sizeof *names, count).text);
@@ -99,6 +106,9 @@ static bool add_epoch(Typed *typed, const char *text, Error *error) {
     bool validated = strcmp(text, "-") != 0;
     if (typed->curve_count && isinf(typed->curve[typed->curve_count - 1]))
         return true;
+    if (word_failed(text))
+        return fail_usage(error, "'%.100s' is not an epoch's value; nan says that it diverged",
+                          text);
     if (validated && !entry_value(text, &value, error))
         return false;
     APPEND(typed->curve, typed->curve_count, validated && !isfinite(value) ? INFINITY : value);

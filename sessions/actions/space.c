@@ -30,17 +30,47 @@ static bool change_goal(Setup *setup, const SetupEdit *edit, Error *error) {
     return ok;
 }
 
+/* The spec under the name of the parameter that it means, and with a lone level quoted. A value for
+ * earlier trials says that the parameter is new, and t is not T. The caller frees it. */
+static char *respell(const Space *space, const SetupEdit *edit) {
+    char *copy = duplicate_text(edit->text), *values = copy;
+    const char *name = text_trim(strsep(&values, "="));
+    int index = values && !edit->backfill ? space_find(space, name, &(Error){0}) : -1;
+    const Param *param = index < 0 ? NULL : &space->params[index];
+    char *spec;
+    double level;
+    if (!param || (strlen(name) == 1 && *name != *param->name))
+        spec = duplicate_text(edit->text);
+    else if (param->kind == PARAM_CATEGORY && !strchr(values, '"') &&
+             param_read(param, values, &level, &(Error){0}))
+        spec = format_text("%s=\"%s\"", param->name, param->levels[(int)level].label);
+    else
+        spec = format_text("%s=%s", param->name, values);
+    free(copy);
+    return spec;
+}
+
+static bool change_param(Setup *setup, const SetupEdit *edit, Error *error) {
+    int known = setup->space.count;
+    char *spec = respell(&setup->space, edit);
+    bool ok = setup_put_spec(setup, spec, edit->backfill, error);
+    free(spec);
+    if (ok && edit->backfill && setup->space.count == known)
+        return fail_usage(error, "only a new parameter takes a value for earlier trials");
+    return ok;
+}
+
 static bool apply(Setup *setup, const SetupEdit *edit, Error *error) {
     if (edit->part >= SETUP_MAXIMIZE && edit->part <= SETUP_TARGET)
         return change_goal(setup, edit, error);
-    int params = setup->space.count, outcomes = setup->outcome_count;
+    if (edit->part == SETUP_PARAM)
+        return change_param(setup, edit, error);
+    int outcomes = setup->outcome_count;
     if (!setup_apply(setup, edit, error))
         return false;
     if (setup->outcome_count > outcomes)
         return fail_usage(error, "this study does not measure %s, and no outcome can be added",
                           setup->outcomes[outcomes].name);
-    if (edit->backfill && setup->space.count == params)
-        return fail_usage(error, "only a new parameter takes a value for earlier trials");
     return true;
 }
 
@@ -65,10 +95,12 @@ static bool check_new_params(const Study *study, const Space *space, Error *erro
     for (int i = study->setup.space.count; i < space->count; i++) {
         const char *name = space->params[i].name;
         if (isnan(space->params[i].backfill) && needs_backfill(study, space, i))
-            return fail_usage(error,
-                              "%s is a new parameter: give the value that it had in earlier "
-                              "trials, as --backfill %s=VALUE",
-                              name, name);
+            return fail_usage(
+                error,
+                "%s is a new parameter: give the value that it had in earlier "
+                "trials, as --backfill %s=VALUE. So far there are: %s",
+                name, name,
+                name_list(&space->params->name, sizeof(Param), study->setup.space.count).text);
     }
     return true;
 }

@@ -85,3 +85,37 @@ Test(insight, headroom_points_the_way_of_the_goal_and_is_no_verdict) {
     cr_assert(headroom.gain > 0 && headroom.ceiling < headroom.leader);
     assert_contains(until_end(headroom_sentence(&headroom, study->setup.outcomes)), "no verdict");
 }
+
+static Headroom headroom_after_change(void) {
+    snapshot_free(snapshot);
+    snapshot = snapshot_fit(study);
+    return insight_headroom(snapshot, 0);
+}
+
+Test(insight, headroom_to_a_target_is_the_best_results_distance_from_it) {
+    fit(HEADROOM_RESULTS, 1, 0.05, GOAL_MAXIMIZE);
+    study->setup.outcomes[0].goal = GOAL_TARGET;
+    study->setup.outcomes[0].target = 3;
+    Headroom headroom = headroom_after_change();
+    cr_assert_eq(headroom.gain, fabs(study_best(study, 0)->values[0] - 3));
+    assert_contains(until_end(headroom_sentence(&headroom, study->setup.outcomes)), "its target");
+}
+
+Test(insight, headroom_counts_from_the_best_result_that_keeps_the_bounds) {
+    fit(2 * HEADROOM_RESULTS, 1, 0.05, GOAL_MAXIMIZE);
+    study->setup.outcomes[0].high = study_best(study, 0)->values[0] - 1;
+    cr_assert_eq(headroom_after_change().leader, study_best(study, 0)->values[0]);
+    study->setup.outcomes[0].high = -100;
+    Headroom headroom = headroom_after_change();
+    assert_contains(until_end(headroom_sentence(&headroom, study->setup.outcomes)),
+                    "no result keeps");
+}
+
+Test(insight, a_headroom_too_wide_to_mean_anything_names_no_figure) {
+    fit(HEADROOM_RESULTS, 0, 1, GOAL_MAXIMIZE);
+    for (int i = 0; i < study->count; i++)
+        study->trials[i].values[0] = exp(2 * study->trials[i].values[0]);
+    Headroom headroom = headroom_after_change();
+    cr_assert(isinf(headroom.gain) && isnan(headroom.ceiling));
+    assert_contains(until_end(headroom_sentence(&headroom, study->setup.outcomes)), "cannot rule");
+}

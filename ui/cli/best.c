@@ -14,10 +14,10 @@ typedef struct {
     double point[MAX_PARAMS];
     double mean, low, high;
     int trial, epoch; /* freeze-thaw only */
-    bool suspect;     /* of the best measured trial */
+    double risk;      /* the chance that it fails or breaks an outcome's bound */
 } Prediction;
 
-static void predict_point(const Study *study, const Trial *best, Prediction *prediction) {
+static void predict_point(const Study *study, Prediction *prediction) {
     Snapshot *snapshot = snapshot_fit(study);
     const char *absent = snapshot_unready(snapshot, 0);
     Reading reading = {0};
@@ -27,7 +27,11 @@ static void predict_point(const Study *study, const Trial *best, Prediction *pre
     prediction->mean = reading.mean;
     prediction->low = reading.low;
     prediction->high = reading.high;
-    prediction->suspect = best && !absent && snapshot_flag(snapshot, 0, best) == VALUE_SUSPECT;
+    if (!absent) {
+        Detail detail;
+        snapshot_detail(snapshot, 0, prediction->point, &detail);
+        prediction->risk = 1 - detail.success;
+    }
     snapshot_free(snapshot);
 }
 
@@ -135,10 +139,9 @@ static void print_measured(const Best *best) {
         printf("           %d replicates: mean %s, spread %s\n", replicates.count,
                insight_number(replicates.mean, replicates.spread).text,
                number_rounded(replicates.spread, 3).text);
-    if (trial_outside(setup, trial))
-        puts("           outside the present space");
-    if (best->predicted.suspect)
-        puts("           far beyond every other result: if it is a slip, 'cairn edit' mends it");
+    const char *doubt = trial_doubt(best->study, trial);
+    if (doubt)
+        printf("           %s\n", doubt);
 }
 
 static void print_prediction(const Setup *setup, const Prediction *predicted) {
@@ -155,6 +158,8 @@ static void print_prediction(const Setup *setup, const Prediction *predicted) {
         (width > 0 ? insight_number(predicted->mean, width) : number_exact(predicted->mean)).text,
         range, run);
     print_settings(&setup->space, predicted->point);
+    if (predicted->risk > 0.5)
+        puts("           It is more likely than not to fail or to miss a required bound.");
 }
 
 static void print_best(const Best *best) {
@@ -187,7 +192,7 @@ static bool run_best(Session *session, const Arguments *arguments, Error *error)
     if (study->setup.epochs)
         predict_run(study, &best.predicted);
     else
-        predict_point(study, best.measured, &best.predicted);
+        predict_point(study, &best.predicted);
     (argument_flag(arguments, "json") ? print_best_json : print_best)(&best);
     free(best.replicates);
     free(best.on_front);

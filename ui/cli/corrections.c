@@ -12,7 +12,7 @@ static bool edit(Session *session, const Arguments *arguments, Error *error) {
     Entry entry;
     bool ok = argument_entry(arguments, &trial, &entry, error) &&
               argument_int(arguments, "epoch", 1, MAX_EPOCHS, &epoch, error) &&
-              print_action(session, action_edit(session, trial, &entry, epoch, error));
+              print_entry(session, trial, action_edit(session, trial, &entry, epoch, error));
     free((void *)entry.settings.items);
     return ok;
 }

@@ -1,4 +1,5 @@
 /* `cairn list` and `cairn status`: the trials as a table for people. Scripts use `export`. */
+#include "core/constraints.h"
 #include "core/insight.h"
 #include "models/base/memory.h"
 #include "sessions/leases.h"
@@ -13,6 +14,7 @@ typedef struct {
     const Trial *best;
     ValueFlag *flags;
     Replicates *replicates;
+    Constraints *constraints;
 } Listing;
 
 static void add_remarks(Columns *columns, const Listing *listing, const Trial *trial) {
@@ -26,6 +28,7 @@ static void add_remarks(Columns *columns, const Listing *listing, const Trial *t
         {trial == listing->best, "best"},
         {trial->excluded, "excluded"},
         {trial_outside(setup, trial), "outside the space"},
+        {!constraints_nearly_hold(listing->constraints, trial->point), "breaks a constraint"},
         {has_result && !trial_counts(setup, trial), "misses a bound"},
         {flag == VALUE_PENALTY, "penalty"},
         {flag == VALUE_SUSPECT, "suspect"},
@@ -74,7 +77,8 @@ void print_trials(const Study *study, const bool *shown, const bool *running) {
     static const char *const LAST_TITLES[] = {"at epoch", "epochs", "remarks", "note"};
     const Setup *setup = &study->setup;
     Listing listing = {study, setup_objectives(setup) == 1 ? study_best(study, 0) : NULL,
-                       .replicates = allocate(study->count, sizeof(Replicates))};
+                       .replicates = allocate(study->count, sizeof(Replicates)),
+                       .constraints = constraints_new(setup, &(Error){0})};
     study_replicates(study, 0, listing.replicates);
     Columns columns = {2 + setup->space.count + setup->outcome_count + COUNT_OF(LAST_TITLES)};
     columns_add(&columns, "trial");
@@ -90,6 +94,7 @@ void print_trials(const Study *study, const bool *shown, const bool *running) {
         if (shown[i])
             add_trial(&columns, &listing, &study->trials[i], running && running[i]);
     columns_print(&columns, stdout);
+    constraints_free(listing.constraints);
     free(listing.flags);
     free(listing.replicates);
 }

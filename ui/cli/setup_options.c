@@ -10,6 +10,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The most parameters that the networks saw in training. */
+enum { LEARNT_PARAMS = 24, LEARNT_CURVE_PARAMS = 16 };
+
 /* Those of stage 1 refer to parameters, which a table may still have to bring. */
 static const struct {
     const char *option;
@@ -148,6 +151,11 @@ static void add_param(Columns *columns, const Space *space, const Param *param) 
     }
     if (param->descriptor_count)
         add_line(columns, "", format_text("  with %d descriptors", param->descriptor_count));
+    for (int i = 0; param->descriptor_count && i < param->count; i++)
+        if (!param->levels[i].descriptors && !param->levels[i].retired)
+            add_line(
+                columns, "",
+                format_text("  none for %s, which is taken as average", param->levels[i].label));
 }
 
 static void print_setup(const Setup *setup) {
@@ -170,6 +178,12 @@ static void print_setup(const Setup *setup) {
     add_line(&columns, "acquisition", duplicate_text(acquisition_name(setup->acquisition)));
     add_line(&columns, "seed", format_text("%llu", (unsigned long long)setup->seed));
     columns_print(&columns, stdout);
+    int learnt = setup->epochs ? LEARNT_CURVE_PARAMS : LEARNT_PARAMS;
+    if (setup->space.count > learnt)
+        printf(
+            "The network learnt on up to %d parameters. With %d it works, but trust its intervals "
+            "less.\n",
+            learnt, setup->space.count);
 }
 
 /* The study is made in memory, so that a bad row in the table leaves no file. */

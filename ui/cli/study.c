@@ -1,6 +1,8 @@
 /* The loop by hand: ask, tell and add. */
 #include "ui/cli/study.h"
 
+#include "core/insight.h"
+
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
@@ -9,6 +11,15 @@
 bool print_action(const Session *session, bool done) {
     if (done)
         print_line(stdout, "%s", session_action(session, session_position(session))->summary);
+    return done;
+}
+
+bool print_entry(Session *session, int trial, bool done) {
+    const Study *study = session_study(session);
+    const char *doubt =
+        print_action(session, done) ? trial_doubt(study, study_find(study, trial)) : NULL;
+    if (doubt)
+        puts(doubt);
     return done;
 }
 
@@ -64,9 +75,8 @@ static bool read_question(const Arguments *arguments, const Setup *setup, Questi
         !argument_int(arguments, "budget", 1, INT_MAX, &request->epochs_left, error) ||
         (acquisition && !acquisition_parse(acquisition, &request->acquisition, error)))
         return false;
-    if (!acquisition_suits(request->acquisition, setup->epochs))
-        return fail_usage(error, "the acquisition %s is for studies %s epochs", acquisition,
-                          setup->epochs ? "without" : "with");
+    if (!acquisition_check(request->acquisition, setup->epochs, error))
+        return false;
     if (request->epochs_left && !setup->epochs)
         return fail_usage(error, "--budget counts epochs, and this study has none");
     return read_holds(arguments, &setup->space, question, error);
@@ -138,21 +148,16 @@ static bool tell(Session *session, const Arguments *arguments, Error *error) {
     int trial;
     Entry entry;
     bool ok = argument_entry(arguments, &trial, &entry, error) &&
-              print_action(session, action_tell(session, trial, &entry, error));
+              print_entry(session, trial, action_tell(session, trial, &entry, error));
     free((void *)entry.settings.items);
     return ok;
 }
 
 static bool add(Session *session, const Arguments *arguments, Error *error) {
     Words words = {arguments->words + 1, arguments->word_count - 1};
-    int id;
-    if (!print_action(session,
-                      action_add(session, words, argument_flag(arguments, "failed"), &id, error)))
-        return false;
-    const Study *study = session_study(session);
-    if (trial_outside(&study->setup, study_find(study, id)))
-        puts("It lies outside the space: it is kept and used, and suggestions stay inside.");
-    return true;
+    int id = 0;
+    bool done = action_add(session, words, argument_flag(arguments, "failed"), &id, error);
+    return print_entry(session, id, done);
 }
 
 static const Command ASK = {

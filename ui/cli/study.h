@@ -9,6 +9,8 @@ extern const Command NEW_COMMAND, SPACE_COMMAND, BEST_COMMAND, LIST_COMMAND, STA
 
 /* If `done`, prints the history's line for the action just taken. Returns `done`. */
 bool print_action(const Session *session, bool done);
+/* The same for a trial's result, with anything about it that looks like a slip. */
+bool print_entry(Session *session, int trial, bool done);
 
 bool word_trial(const char *word, int *trial, Error *error);
 
