@@ -1,6 +1,5 @@
 #include "core/insight.h"
 
-#include "core/constraints.h"
 #include "models/base/memory.h"
 #include "models/base/stats.h"
 
@@ -167,11 +166,9 @@ const char *trial_doubt(const Study *study, const Trial *trial) {
         return "It is so much worse than the other results that the model takes it for a failure.";
     if (trial_outside(&study->setup, trial))
         return "It lies outside the space: it is kept and used, and suggestions stay inside.";
-    Constraints *constraints = constraints_new(&study->setup, &(Error){0});
-    bool holds = constraints_nearly_hold(constraints, trial->point);
-    constraints_free(constraints);
-    return holds ? NULL
-                 : "It breaks a constraint: it is kept and used, and suggestions keep them all.";
+    if (point_strays(&study->setup, trial->point))
+        return "It breaks a constraint: it is kept and used, and suggestions keep them all.";
+    return NULL;
 }
 
 /* A parameter is at a bound within this share of its axis, and the slope is taken over the next. */

@@ -1,5 +1,6 @@
 #include "core/study.h"
 
+#include "core/constraints.h"
 #include "core/point_set.h"
 #include "models/base/memory.h"
 #include "models/base/stats.h"
@@ -183,6 +184,21 @@ bool trial_outside(const Setup *setup, const Trial *trial) {
         if (!param_contains(&setup->space.params[i], trial->point[i]))
             return true;
     return false;
+}
+
+void study_strays(const Study *study, bool *strays) {
+    Constraints *constraints = constraints_new(&study->setup, &(Error){0});
+    for (int i = 0; i < study->count; i++)
+        strays[i] = constraints && !constraints_nearly_hold(constraints, study->trials[i].point);
+    constraints_free(constraints);
+}
+
+bool point_strays(const Setup *setup, const double *point) {
+    bool strays;
+    study_strays(
+        &(Study){.setup = *setup, .trials = &(Trial){.point = (double *)point}, .count = 1},
+        &strays);
+    return strays;
 }
 
 static double trial_merit(const Setup *setup, const Trial *trial, int outcome) {

@@ -86,6 +86,9 @@ double trial_result(const Setup *setup, const Trial *trial, int outcome, int *ep
 bool trial_counts(const Setup *setup, const Trial *trial);
 /* Some setting lies outside today's bounds or levels. */
 bool trial_outside(const Setup *setup, const Trial *trial);
+/* Marks the trials that break a constraint by more than a weighing error: strays[study->count]. */
+void study_strays(const Study *study, bool *strays);
+bool point_strays(const Setup *setup, const double *point);
 
 /* The best trial that counts by one objective, the earliest of equals; or NULL. */
 const Trial *study_best(const Study *study, int outcome);

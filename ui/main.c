@@ -3,6 +3,7 @@
 #include "models/networks.h"
 #include "ui/cli/help.h"
 #include "ui/cli/output.h"
+#include "ui/cli/waiting.h"
 
 #include <errno.h>
 #include <locale.h>
@@ -22,6 +23,8 @@ static bool names_a_file(const char *word) {
 }
 
 static bool run(const Command *command, const Arguments *arguments, Error *error) {
+    if (command_is_plain(command))
+        waiting_start();
     if (command->run)
         return command->run(arguments, error);
     Session *session = session_open(arguments->words[0], error);

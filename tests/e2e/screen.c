@@ -143,3 +143,14 @@ Test(terminal, is_required_and_says_so) {
     tmux_shell("env -u TERM cairn a.cairn");
     assert_contains(tmux_await("exit status 1"), "TERM is not set");
 }
+
+Test(terminal, a_slow_command_says_that_it_is_working_and_wipes_that) {
+    CAIRN_OK("new", "a.cairn", "-p", "x=0..1", "--maximize", "y");
+    tmux_start(80, 24);
+    tmux_shell("mkfifo slow.csv; cairn import a.cairn slow.csv");
+    tmux_await("working... Ctrl-C cancels");
+    temp_file("slow.csv", "x,y\n0.5,1\n");
+    const char *screen = tmux_await("exit status 0");
+    assert_contains(screen, "\nimported slow.csv: 1 new trial");
+    cr_assert_not(strstr(screen, "cancels"), "%s", screen);
+}

@@ -16,9 +16,9 @@
 
 const CommandGroup COMMAND_GROUPS[] = {
     {"On screen", SCREEN_COMMANDS},
-    {"Studies", STUDY_COMMANDS},
-    {"Corrections", CORRECTION_COMMANDS},
-    {"Tables and insight", TABLE_COMMANDS},
+    {"Studies", STUDY_COMMANDS, true},
+    {"Corrections", CORRECTION_COMMANDS, true},
+    {"Tables and insight", TABLE_COMMANDS, true},
     {"Running", RUN_COMMANDS},
     {"Help", HELP_COMMANDS},
     {0},
@@ -78,6 +78,14 @@ const Command *command_find(const char *name, Error *error) {
     else
         error_set(error, STATUS_USAGE, "'%.100s' is not a command; 'cairn help' lists them", name);
     return NULL;
+}
+
+bool command_is_plain(const Command *command) {
+    for (const CommandGroup *group = COMMAND_GROUPS; group->title; group++)
+        for (const Command *const *member = group->commands; *member; member++)
+            if (*member == command)
+                return group->plain;
+    return false;
 }
 
 static bool is_option(const char *word) {

@@ -50,10 +50,12 @@ extern const Command *const SCREEN_COMMANDS[];
 typedef struct {
     const char *title;
     const Command *const *commands;
+    bool plain; /* its commands only print lines, and show no progress of their own */
 } CommandGroup;
 
 /* Ends in a zeroed one. */
 extern const CommandGroup COMMAND_GROUPS[];
+bool command_is_plain(const Command *command);
 /* Those that every command takes. */
 extern const Option GLOBAL_OPTIONS[];
 

@@ -1,6 +1,5 @@
 #include "ui/cli/insight.h"
 
-#include "core/constraints.h"
 #include "core/insight.h"
 #include "core/thaw/snapshot.h"
 #include "models/base/memory.h"
@@ -151,14 +150,12 @@ static bool run_predict(Session *session, const Arguments *arguments, Error *err
     bool json = argument_flag(arguments, "json");
     if (!json)
         print_point("At", space, point);
-    Constraints *constraints = constraints_new(&study->setup, error);
     if (trial_outside(&study->setup, &(Trial){.point = point}))
         print_line(stderr,
                    "cairn: these settings are outside the bounds, where the model knows little");
-    else if (!constraints_nearly_hold(constraints, point))
+    else if (point_strays(&study->setup, point))
         print_line(stderr,
                    "cairn: these settings break a constraint, so the model knows little there");
-    constraints_free(constraints);
     return predict(study, 0, point, json, error);
 }
 

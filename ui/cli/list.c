@@ -1,5 +1,4 @@
 /* `cairn list` and `cairn status`: the trials as a table for people. Scripts use `export`. */
-#include "core/constraints.h"
 #include "core/insight.h"
 #include "models/base/memory.h"
 #include "sessions/leases.h"
@@ -14,7 +13,7 @@ typedef struct {
     const Trial *best;
     ValueFlag *flags;
     Replicates *replicates;
-    Constraints *constraints;
+    bool *strays;
 } Listing;
 
 static void add_remarks(Columns *columns, const Listing *listing, const Trial *trial) {
@@ -28,7 +27,7 @@ static void add_remarks(Columns *columns, const Listing *listing, const Trial *t
         {trial == listing->best, "best"},
         {trial->excluded, "excluded"},
         {trial_outside(setup, trial), "outside the space"},
-        {!constraints_nearly_hold(listing->constraints, trial->point), "breaks a constraint"},
+        {listing->strays[trial - listing->study->trials], "breaks a constraint"},
         {has_result && !trial_counts(setup, trial), "misses a bound"},
         {flag == VALUE_PENALTY, "penalty"},
         {flag == VALUE_SUSPECT, "suspect"},
@@ -78,7 +77,8 @@ void print_trials(const Study *study, const bool *shown, const bool *running) {
     const Setup *setup = &study->setup;
     Listing listing = {study, setup_objectives(setup) == 1 ? study_best(study, 0) : NULL,
                        .replicates = allocate(study->count, sizeof(Replicates)),
-                       .constraints = constraints_new(setup, &(Error){0})};
+                       .strays = allocate(study->count, sizeof(bool))};
+    study_strays(study, listing.strays);
     study_replicates(study, 0, listing.replicates);
     Columns columns = {2 + setup->space.count + setup->outcome_count + COUNT_OF(LAST_TITLES)};
     columns_add(&columns, "trial");
@@ -94,7 +94,7 @@ void print_trials(const Study *study, const bool *shown, const bool *running) {
         if (shown[i])
             add_trial(&columns, &listing, &study->trials[i], running && running[i]);
     columns_print(&columns, stdout);
-    constraints_free(listing.constraints);
+    free(listing.strays);
     free(listing.flags);
     free(listing.replicates);
 }

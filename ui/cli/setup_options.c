@@ -2,7 +2,7 @@
 #include "core/problems.h"
 #include "core/spec.h"
 #include "models/base/memory.h"
-#include "sessions/table/import.h"
+#include "sessions/founding.h"
 #include "sessions/table/infer.h"
 #include "ui/cli/study.h"
 
@@ -186,25 +186,18 @@ static void print_setup(const Setup *setup) {
             learnt, setup->space.count);
 }
 
-/* The study is made in memory, so that a bad row in the table leaves no file. */
 static bool run_new(const Arguments *arguments, Error *error) {
     const char *path = arguments->words[0];
     Setup setup = {0};
     Table *results = NULL;
     char *summary = NULL;
-    Session *session = read_setup(arguments, &setup, &results, error)
-                           ? session_create(NULL, &setup, NULL, 0, error)
-                           : NULL;
-    bool ok = session && (!results || import_table(session, results, NULL, &summary, error)) &&
-              session_fork(session, path, 0, error);
+    bool ok = read_setup(arguments, &setup, &results, error) &&
+              study_found(path, &setup, results, &summary, error);
     if (ok) {
         print_line(stdout, "created %s", path);
         print_setup(&setup);
         print_remarks(stdout, summary);
-    } else {
-        free(summary);
     }
-    session_close(session);
     table_free(results);
     setup_free(&setup);
     return ok;

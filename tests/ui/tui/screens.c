@@ -246,3 +246,28 @@ Test(screens, a_value_typed_with_nothing_pending_never_acts_as_keys) {
     screen_expect(app, "Enter '1e-5' Enter", "Add a trial of your own");
     cr_assert_eq(trial(1)->values[0], 50);
 }
+
+Test(screens, a_study_is_made_from_a_table_of_old_results) {
+    temp_file("old.csv", "Temp (°C);Solvent;Yield (%)\n60;DMF;41,5\n80;THF;<LOD\n100;DMF;72\n");
+    app = screen_open(NULL);
+    screen_expect(app, "t 'old.csv' Enter 'mine' Enter 'yield' Enter Enter", "gives no number");
+    cr_assert_neq(access("mine.cairn", F_OK), 0);
+    screen_expect(app, "Tab Tab '<LOD=0' Enter", "mine.cairn · maximize yield · 3 done");
+    cr_assert_eq(trial(1)->values[0], 41.5);
+    screen_expect(app, "S", "Solvent=DMF,THF");
+}
+
+Test(screens, an_objective_is_turned_round_or_given_a_target) {
+    open_lab();
+    screen_expect(app, "S 'minimize' Enter", "minimize y");
+    screen_keys(app, "S 'target' Enter 'y=7' Enter");
+    cr_assert_eq(app_study(app)->setup.outcomes[0].target, 7);
+}
+
+Test(screens, a_slip_is_pointed_out_as_it_is_typed) {
+    open_lab();
+    screen_keys(app, "S 'constraint' Enter 'temp<=50' Enter");
+    add_result("61", "70");
+    screen_expect(app, "", "Saved trial 1. It breaks a constraint");
+    screen_expect(app, "2 Down", "breaks a constraint");
+}

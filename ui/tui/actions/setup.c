@@ -14,6 +14,7 @@ static const Field FIELDS[] = {
                      "Such as temp=20..80, ph=8..9.8:0.1, lr=1e-5..0.1:log, layers=1..6:int or "
                      "solvent=DMF,THF. Old results outside new bounds are kept and used.",
                      true},
+    [SETUP_TARGET] = {"target", NULL, "ph=7.4", "A value for an objective to hit.", true},
     [SETUP_CONSTRAINT] = {"constraint", NULL, "a+b<=1",
                           "A rule that every suggestion keeps, such as a+b<=1 or a+b+c==100.",
                           true},
@@ -59,9 +60,10 @@ static void choose(App *app, const MenuItem *item) {
         char *spec = spec_write(&setup->space.params[index]);
         open_part(app, part, spec);
         free(spec);
-    } else if (index < (part == SETUP_UNREQUIRE ? setup->outcome_count : setup->constraint_count)) {
-        char *text = duplicate_text(part == SETUP_UNREQUIRE ? setup->outcomes[index].name
-                                                            : setup->constraints[index]);
+    } else if (index <
+               (part == SETUP_UNCONSTRAINT ? setup->constraint_count : setup->outcome_count)) {
+        char *text = duplicate_text(part == SETUP_UNCONSTRAINT ? setup->constraints[index]
+                                                               : setup->outcomes[index].name);
         app_report(app, action_setup(app->session, &(SetupEdit){part, text}, 1, &error), &error);
         free(text);
     }
@@ -82,10 +84,17 @@ static void open_setup_menu(App *app, void *state) {
     }
     for (int part = 0; part < COUNT_OF(FIELDS); part++) {
         Phrase name = {0};
-        phrase_add(&name, "%s %s", part == SETUP_ACQUISITION ? "set" : "add",
+        phrase_add(&name, "%s %s",
+                   part == SETUP_ACQUISITION || part == SETUP_TARGET ? "set" : "add",
                    FIELDS[part].label ? FIELDS[part].label : "");
         if (FIELDS[part].label)
             offer(menu, name.text, FIELDS[part].placeholder, part, -1);
+    }
+    for (int i = 0; i < setup_objectives(setup); i++) {
+        if (setup->outcomes[i].goal != GOAL_MAXIMIZE)
+            offer(menu, "maximize instead", setup->outcomes[i].name, SETUP_MAXIMIZE, i);
+        if (setup->outcomes[i].goal != GOAL_MINIMIZE)
+            offer(menu, "minimize instead", setup->outcomes[i].name, SETUP_MINIMIZE, i);
     }
     for (int i = 0; i < setup->constraint_count; i++)
         offer(menu, "remove constraint", setup->constraints[i], SETUP_UNCONSTRAINT, i);

@@ -1,7 +1,9 @@
 /* Results, and corrections to one trial. */
+#include "core/insight.h"
 #include "core/spec.h"
 #include "models/base/memory.h"
 #include "models/base/stats.h"
+#include "sessions/table/words.h"
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/widgets/form.h"
 #include "ui/tui/words.h"
@@ -83,8 +85,7 @@ static Filled read_form(const Form *form, const Setup *setup, int between) {
     Filled filled = {.missing = -1};
     int outcomes = min_int(setup->outcome_count, form_count(form));
     for (int i = 0; i < outcomes; i++)
-        if (text_equal_folded(form_text(form, i), "failed") ||
-            text_equal_folded(form_text(form, i), "fail"))
+        if (word_failed(form_text(form, i)))
             filled.entry.failed = true;
     for (int i = 0; i < outcomes && !filled.entry.failed; i++)
         if (*form_text(form, i) && form_changed(form, i))
@@ -105,7 +106,15 @@ static Filled read_form(const Form *form, const Setup *setup, int between) {
 static bool conclude(App *app, Filled *filled, bool done) {
     if (filled->words)
         list_free(filled->words, filled->count);
-    return done && app_report(app, true, NULL);
+    if (!done)
+        return false;
+    int id = app->trial;
+    app_report(app, true, NULL);
+    const Trial *trial = study_find(app_study(app), id);
+    const char *doubt = trial ? trial_doubt(app_study(app), trial) : NULL;
+    if (doubt)
+        app_say(app, INK_WARN, "Saved trial %d. %s", id, doubt);
+    return true;
 }
 
 static Form *open_trial_form(App *app, const Trial *trial, const char *verb, Submit *submit,

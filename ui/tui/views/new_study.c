@@ -1,6 +1,7 @@
-/* The start screen's forms: a new study, a typed formula, and a file to open. */
+/* The start screen's forms: a new study, one from a table, a typed formula, and a file to open. */
 #include "core/problems.h"
 #include "models/base/memory.h"
+#include "sessions/founding.h"
 #include "sessions/table/infer.h"
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/demos.h"
@@ -16,6 +17,12 @@
 static const char SPEC_HELP[] =
     "Such as temp=20..80, ph=8..9.8:0.1 (a step), lr=1e-5..0.1:log, "
     "layers=1..6:int or solvent=DMF,THF,water. ; puts several on a line.";
+static const Field FILE_FIELD = {"file",
+                                 NULL,
+                                 "such as suzuki",
+                                 "Where the study is kept; .cairn is added.",
+                                 true,
+                                 .enter = ENTER_MOVES_ON};
 static const char *const GOALS[] = {"maximize", "minimize", NULL};
 
 /* The length of the first of several parts, which are apart by semicolons outside quotes. */
@@ -37,6 +44,11 @@ static bool apply_field(Setup *setup, Form *form, int field, SetupPart part, Err
         free(copy);
     }
     return applied || form_blame(form, field);
+}
+
+static bool check_objective(const Setup *setup, Form *form, int field, Error *error) {
+    return setup->outcome_count || form_blame(form, field) ||
+           fail(error, "name a result to maximize or to minimize");
 }
 
 enum { NEW_FILE, NEW_MAXIMIZE, NEW_MINIMIZE, NEW_PARAMS, PARAM_LINES = 5 };
@@ -66,10 +78,8 @@ static bool read_setup(Setup *setup, Form *form, Error *error) {
     int seed = (int)fresh_seed();
     bool read = apply_field(setup, form, NEW_MAXIMIZE, SETUP_MAXIMIZE, error) &&
                 apply_field(setup, form, NEW_MINIMIZE, SETUP_MINIMIZE, error) &&
-                apply_field(setup, form, NEW_TARGET, SETUP_TARGET, error);
-    if (read && !setup->outcome_count)
-        return form_blame(form, NEW_MAXIMIZE) ||
-               fail(error, "name a result to maximize or to minimize");
+                apply_field(setup, form, NEW_TARGET, SETUP_TARGET, error) &&
+                check_objective(setup, form, NEW_MAXIMIZE, error);
     for (int i = 0; read && i < PARAM_LINES; i++)
         read = apply_field(setup, form, NEW_PARAMS + i, SETUP_PARAM, error);
     read = read && apply_field(setup, form, NEW_REQUIRE, SETUP_REQUIRE, error) &&
@@ -107,9 +117,7 @@ void open_new_study_form(App *app, void *state) {
     static const char *const EXAMPLES[PARAM_LINES] = {"such as temp=20..80",
                                                       "or solvent=DMF,THF,water"};
     Form *form = form_open(app, "New study", NULL, submit_study, 0);
-    form_add(form,
-             (Field){"file", NULL, "such as suzuki", "Where the study is kept; .cairn is added.",
-                     true, .enter = ENTER_MOVES_ON});
+    form_add(form, FILE_FIELD);
     form_add(form,
              (Field){"maximize", NULL, "such as yield", RESULT_HELP, .enter = ENTER_MOVES_ON});
     form_add(form, (Field){"minimize", NULL, NULL, RESULT_HELP, .enter = ENTER_MOVES_ON});
@@ -133,6 +141,74 @@ void open_new_study_form(App *app, void *state) {
                            "How trials are chosen: auto, pes, mes, jes, ei or random."});
     form_add(form, (Field){"seed", NULL, "random",
                            "The same seed and results give the same suggestions."});
+}
+
+enum {
+    FROM_TABLE,
+    FROM_FILE,
+    FROM_MAXIMIZE,
+    FROM_MINIMIZE,
+    FROM_PARAMS,
+    FROM_READINGS,
+    FROM_IGNORE
+};
+
+static Table *read_results(const Setup *setup, Form *form, Error *error) {
+    Words readings;
+    if (!form_words(form, FROM_READINGS, &readings, error))
+        return NULL;
+    const char *ignore = form_text(form, FROM_IGNORE);
+    char *path = typed_path(form_text(form, FROM_TABLE));
+    Table *table = table_read(path,
+                              &(TableOptions){.ignore = *ignore ? ignore : NULL,
+                                              .readings = (const char **)readings.items,
+                                              .reading_count = readings.count,
+                                              .setup = setup},
+                              error);
+    free(path);
+    return table;
+}
+
+static bool submit_from_table(App *app, Form *form, Error *error) {
+    Setup setup = {.seed = fresh_seed()};
+    char *path = typed_study_path(form_text(form, FROM_FILE)), *summary = NULL;
+    bool read = apply_field(&setup, form, FROM_MAXIMIZE, SETUP_MAXIMIZE, error) &&
+                apply_field(&setup, form, FROM_MINIMIZE, SETUP_MINIMIZE, error) &&
+                check_objective(&setup, form, FROM_MAXIMIZE, error) &&
+                apply_field(&setup, form, FROM_PARAMS, SETUP_PARAM, error);
+    Table *table = read ? read_results(&setup, form, error) : NULL;
+    Session *session = table && infer_space(&setup, table, NULL, error) &&
+                               study_found(path, &setup, table, &summary, error)
+                           ? session_open(path, error)
+                           : NULL;
+    if (session) {
+        app_open(app, session);
+        app_say(app, INK_ACCENT, "S shows the space that was inferred; %s", summary);
+    }
+    table_free(table);
+    setup_free(&setup);
+    free(summary);
+    free(path);
+    return session != NULL;
+}
+
+void open_table_study_form(App *app, void *state) {
+    (void)state;
+    static const char COLUMN_HELP[] =
+        "The column of results. Fill in this line or its neighbour, with ; between several.";
+    Form *form = form_open(app, "A study from a table", NULL, submit_from_table, 0);
+    form_add(form, (Field){"table", NULL, "such as results.csv",
+                           "A CSV or TSV file with a row for each experiment so far.", true,
+                           .enter = ENTER_MOVES_ON});
+    form_add(form, FILE_FIELD);
+    form_add(form,
+             (Field){"maximize", NULL, "such as yield", COLUMN_HELP, .enter = ENTER_MOVES_ON});
+    form_add(form, (Field){"minimize", NULL, NULL, COLUMN_HELP});
+    form_divide(form, "Only if you need them");
+    form_add(form, (Field){"parameters", NULL, "as the table shows", SPEC_HELP});
+    form_add(form,
+             (Field){"read as", NULL, "CELL=TEXT ...", "How to read odd cells, such as <LOD=0."});
+    form_add(form, (Field){"ignore", NULL, "A,B,...", "Columns that are not settings."});
 }
 
 enum { FORMULA_TEXT, FORMULA_PARAMS, FORMULA_GOAL, FORMULA_NOISE };

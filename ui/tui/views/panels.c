@@ -86,7 +86,8 @@ void plot_progress(const App *app, Canvas inside, double ceiling) {
             plot_mark(&plot, course.leaders[last]->id, course.best[last], L'●', STYLE(INK_GOOD));
         }
     } else {
-        draw_notice(inside, "no results yet");
+        draw_notice(inside,
+                    study_count(study, TRIAL_DONE) ? "no result counts yet" : "no results yet");
     }
     course_free(&course);
 }

@@ -29,6 +29,7 @@ static const struct {
     void (*open)(App *app, void *state);
 } DOORS[] = {
     {"New study…", "your own experiment, with results typed by hand", open_new_study_form},
+    {"From a table…", "your own experiment, starting from old results", open_table_study_form},
     {"Open a file…", "a study that is not listed here", open_file_form},
     {"Formula…", "a function that you type", open_formula_form},
 };
@@ -208,6 +209,8 @@ static const KeyAction ACTIONS[] = {
     {"open", "Enter", "open what is selected", open_selected, NULL, 0, "open"},
     {"new study", "n", "set up an experiment of your own", open_new_study_form, NULL, 0,
      "new study"},
+    {"from a table", "t", "set up an experiment from a table of old results", open_table_study_form,
+     NULL, 0, "from a table"},
     {"open file", "o", "open a study by its file name", open_file_form, NULL, 0, "open a file"},
     {"formula", "f", "optimise a function that you type", open_formula_form, NULL, 0, "formula"},
     {0},

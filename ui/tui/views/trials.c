@@ -19,6 +19,7 @@ typedef struct {
     int position, outcome;
     int *order;             /* [study->count]: the index of each row's trial */
     Replicates *replicates; /* by trial, as is `leading` */
+    bool *stray;            /* breaks a constraint */
     bool *leading;          /* the best, or on the Pareto front */
 } Trials;
 
@@ -26,6 +27,7 @@ static void release(void *state) {
     Trials *trials = state;
     free(trials->order);
     free(trials->replicates);
+    free(trials->stray);
     free(trials->leading);
 }
 
@@ -35,6 +37,8 @@ static void arrange(Trials *trials, const Study *study) {
     trials->order = allocate(study->count, sizeof *trials->order);
     trials->replicates = allocate(study->count, sizeof *trials->replicates);
     trials->leading = allocate(study->count, sizeof *trials->leading);
+    trials->stray = allocate(study->count, sizeof *trials->stray);
+    study_strays(study, trials->stray);
     study_replicates(study, trials->outcome, trials->replicates);
     const Trial *best = study_best(study, 0);
     if (setup_objectives(setup) > 1)
@@ -67,7 +71,8 @@ static void update(App *app, void *state) {
             trials->listing.selected = row;
 }
 
-static Phrase flags_of(const App *app, const Trial *trial) {
+static Phrase flags_of(const Trials *trials, const Trial *trial) {
+    const App *app = trials->app;
     const Setup *setup = &app_study(app)->setup;
     const Model *model = app_model(app);
     bool flagged[VALUE_SUSPECT + 1] = {0};
@@ -78,6 +83,7 @@ static Phrase flags_of(const App *app, const Trial *trial) {
     const char *flags[] = {
         trial->excluded ? "excluded" : NULL,
         trial_outside(setup, trial) ? "outside bounds" : NULL,
+        trials->stray[trial - app_study(app)->trials] ? "breaks a constraint" : NULL,
         flagged[VALUE_PENALTY] ? "penalty" : NULL,
         flagged[VALUE_SUSPECT] ? "suspect" : NULL,
         trial->status == TRIAL_DONE && !trial->excluded && !setup->epochs &&
@@ -157,7 +163,7 @@ static void fill_trial(const Trials *trials, int at, Column kind, int index, Ite
                  number_within(same->mean, same->spread / 10).text,
                  number_rounded(same->spread, 2).text);
     else if (kind == COLUMN_FLAGS)
-        item_set(item, INK_WARN, "%s", flags_of(trials->app, trial).text);
+        item_set(item, INK_WARN, "%s", flags_of(trials, trial).text);
     else if (kind == COLUMN_PARAM)
         fill_setting(&study->setup.space.params[index], trial, index, item);
     else if (kind == COLUMN_NOTE && trial->note)
@@ -178,13 +184,14 @@ static void fill(const void *context, int row, int index, Item *item) {
         fill_trial(trials, trials->order[row], kind, index, item);
 }
 
-static void draw_selected(const App *app, Canvas canvas, bool with_settings) {
+static void draw_selected(const Trials *trials, Canvas canvas, bool with_settings) {
+    const App *app = trials->app;
     const Trial *trial = app_trial(app);
     Canvas inside =
         canvas_inset(panel_draw(canvas, status_ink(trial->status), "Trial %d", trial->id), 1, 0);
     panel_badge(canvas, STYLE(INK_WARN),
-                *flags_of(app, trial).text ? flags_of(app, trial).text
-                                           : trial_status_name(trial->status));
+                *flags_of(trials, trial).text ? flags_of(trials, trial).text
+                                              : trial_status_name(trial->status));
     int y = with_settings ? draw_settings(inside, &app_study(app)->setup.space, trial->point,
                                           trial->planned, max_int(inside.height - 6, 1)) +
                                 1
@@ -200,9 +207,9 @@ static void draw(App *app, void *state, Canvas canvas) {
     if (app_trial(app) && canvas.width >= 130) {
         Canvas side = cut_right(&canvas, 48);
         draw_progress(app, cut_bottom(&side, side.height / 2));
-        draw_selected(app, side, true);
+        draw_selected(trials, side, true);
     } else if (app_trial(app) && canvas.height >= 14) {
-        draw_selected(app, cut_bottom(&canvas, 4), false);
+        draw_selected(trials, cut_bottom(&canvas, 4), false);
     }
     Canvas inside =
         panel_draw(canvas, INK_BRIGHT, trials->ranked ? "Trials, best first" : "Trials");

@@ -1,0 +1,20 @@
+#include "sessions/founding.h"
+
+#include "sessions/actions.h"
+#include "sessions/table/import.h"
+
+#include <stdlib.h>
+
+bool study_found(const char *path, const Setup *setup, const Table *results, char **summary,
+                 Error *error) {
+    *summary = NULL;
+    Session *session = session_create(NULL, setup, NULL, 0, error);
+    bool ok = session && (!results || import_table(session, results, NULL, summary, error)) &&
+              session_fork(session, path, 0, error);
+    session_close(session);
+    if (!ok) {
+        free(*summary);
+        *summary = NULL;
+    }
+    return ok;
+}

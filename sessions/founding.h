@@ -1,0 +1,9 @@
+/* Making a study's file, with the old results that it starts from. */
+#pragma once
+
+#include "sessions/table/table.h"
+
+/* `results` may be NULL. A bad row leaves no file. `*summary` gets the import's lines, or NULL; the
+ * caller frees them. */
+bool study_found(const char *path, const Setup *setup, const Table *results, char **summary,
+                 Error *error);
