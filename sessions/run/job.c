@@ -78,6 +78,10 @@ static void plan_attempt(Job *job, const Workshop *shop, const Trial *trial) {
     Docket *docket = &job->docket;
     int from = min_int(docket->saved_epoch, trial->epochs_run);
     int to = min_int(trial->to_epoch, (job->restarts ? 0 : from) + job->allowance);
+    job->stop_epoch = trial->to_epoch;
+    /* The rest is left for another start, which a script with no checkpoint cannot use. */
+    if (job->longest && from + job->longest < to && !(job->restarts && from))
+        job->stop_epoch = to = from + job->longest;
     docket->attempt = (Attempt){true, shop->on_slurm,    job->worker,         from,
                                 to,   trial->epochs_run, trial->epochs_spent, end_log(job->log)};
     docket->pruned = false;
@@ -135,7 +139,8 @@ static bool begin(Job *job, Workshop *shop, const Study *study, Error *error) {
     if (!ok || (job->stray && !job->inherited))
         return ok;
     tally_start(&job->tally, trial, &job->docket);
-    job->stop_epoch = job->inherited ? job->docket.attempt.to_epoch : trial->to_epoch;
+    if (job->inherited)
+        job->stop_epoch = job->docket.attempt.to_epoch;
     job->charged = job->tally.counted;
     job->offset = job->docket.attempt.offset;
     job->began = seconds_now();

@@ -31,8 +31,9 @@ typedef struct {
     bool stray;     /* only to be stopped and heard: a user ended its trial between runs */
     bool inherited; /* an earlier run started it */
     int allowance;  /* the epochs, or the one evaluation, that the budget has set aside for it */
+    int longest;    /* the most epochs that fit the time limit, or 0 */
     int charged;    /* those that have been taken from the budget */
-    int stop_epoch; /* the trial's to_epoch when it started */
+    int stop_epoch; /* the trial's to_epoch when it started, or where the time limit cut it */
     Task task;
     Docket docket;
     Tally tally;

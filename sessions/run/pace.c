@@ -1,11 +1,14 @@
 #include "sessions/run/pace.h"
 
+#include "core/setup.h"
 #include "models/base/stats.h"
 
 #include <math.h>
 
 /* A restart quicker than this is not worth coarser decisions. */
 static const double CHEAP_SECONDS = 0.5;
+/* Of a time limit. The next configuration may be slower than the last. */
+static const double SAFE_SHARE = 0.5;
 
 static double blend(double mean, double value) {
     return mean ? 0.7 * mean + 0.3 * value : value;
@@ -33,4 +36,15 @@ int pace_least_epochs(const Pace *pace, int epochs) {
                         : 1;
     int least = (int)ceil(fmin(fmax(paying, pace->repeated), epochs / 4.0));
     return clamp_int(pace->to_be_heard, max_int(least, 1), epochs);
+}
+
+void pace_time(Pace *pace, Lap lap) {
+    double seconds = lap.seconds / lap.epochs;
+    pace->overall_seconds = fmax(seconds, blend(pace->overall_seconds, seconds));
+}
+
+int pace_most_epochs(const Pace *pace, double limit) {
+    return pace->overall_seconds
+               ? (int)clamp(SAFE_SHARE * limit / pace->overall_seconds, 1, MAX_EPOCHS)
+               : 1;
 }

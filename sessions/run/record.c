@@ -149,8 +149,12 @@ static void judge_command(Run *run, const Job *job, const Report *report) {
         pace_observe(&run->pace, lap);
     }
     if (delivered && tally_has_value(&job->tally)) {
+        /* A nan shows that the command works, but nothing else for long is a fault. */
+        const Trial *trial = study_find(session_study(run->session), job->task.trial);
+        failed = trial && (trial->status == TRIAL_FAILED ||
+                           (trial->status == TRIAL_DIVERGED && !trial->curve_count));
         run->proven = true;
-        run->streak = 0;
+        run->streak = failed ? run->streak : 0;
     }
     if (!failed)
         return;
@@ -158,7 +162,9 @@ static void judge_command(Run *run, const Job *job, const Report *report) {
     run->failed_trial = job->task.trial;
     run->failed_offset = job->docket.attempt.offset;
     snprintf(run->failed_why, sizeof run->failed_why, "%s",
-             report->why ? report->why : "it was interrupted");
+             report->why ? report->why
+             : delivered ? "it printed nan or inf"
+                         : "it was interrupted");
 }
 
 bool run_hopeless(const Run *run, bool over, Error *error) {
@@ -176,7 +182,7 @@ static void overrule(const Job *job, const Trial *trial, Report *report) {
     bool pending = trial && trial->status == TRIAL_PENDING;
     if (report->end == REPORT_GOING && (!pending || overruns(tally)))
         report->end = REPORT_ENDED;
-    /* A user moved the stop while it ran. */
+    /* A user moved the stop while it ran, or the stint was cut to fit the time limit. */
     if (report->end == REPORT_ENDED && pending && ending_clean(job->ending) && !tally->diverged &&
         trial->to_epoch > max_int(tally->reached, job->stop_epoch))
         report->end = REPORT_GOING;
@@ -202,6 +208,8 @@ bool record_ending(Run *run, Job *job, Error *error) {
     note_habits(run, &job->tally);
     if (over)
         announce(run, id, report.why);
+    if (!job->inherited && ending_clean(job->ending))
+        pace_time(&run->pace, job_lap(job, &run->shop));
     bool lost = !over && !stopped && !ending_clean(job->ending); /* as when a node fails */
     if (!job->inherited && !abandoned && (over || lost))
         judge_command(run, job, &report);

@@ -178,6 +178,13 @@ static int vacancies(const Run *run) {
     return run->paused ? min_int(count, run->permits) : count;
 }
 
+static int least_epochs(const Run *run) {
+    int epochs = session_study(run->session)->setup.epochs;
+    if (!epochs || !run->options.least_epochs)
+        return epochs ? pace_least_epochs(&run->pace, epochs) : 0;
+    return min_int(max_int(run->options.least_epochs, run->pace.to_be_heard), epochs);
+}
+
 /* The epoch from which a trial's command can be relied on to train. */
 static int sure_epoch(const Study *study, const Trial *trial, const Docket *docket) {
     return thaws_restart(study) || docket->saved_epoch > trial->epochs_run ? 0
@@ -200,10 +207,13 @@ static bool take_on(Run *run, int id, bool suggested, const Attempt *left, Error
     docket_read(run->shop.runs, id, &docket);
     int from = left ? trial->epochs_run : sure_epoch(study, trial, &docket);
     int cost = study->setup.epochs ? max_int(trial->to_epoch - from, 0) : 1;
-    run->jobs[run->job_count] =
-        job_new(&run->shop, id, worker, left ? cost : min_int(cost, run_budget_left(run)),
-                suggested && !trial->epochs_run);
-    run->jobs[run->job_count++]->restarts = !from;
+    Job *job = job_new(&run->shop, id, worker, left ? cost : min_int(cost, run_budget_left(run)),
+                       suggested && !trial->epochs_run);
+    job->restarts = !from;
+    if (study->setup.epochs && run->options.timeout)
+        job->longest =
+            max_int(pace_most_epochs(&run->pace, run->options.timeout), least_epochs(run));
+    run->jobs[run->job_count++] = job;
     return true;
 }
 
@@ -238,13 +248,6 @@ static bool take_up_leases(Run *run, Error *error) {
             ok = take_up(run, leases[i].trial, error);
     free(leases);
     return ok;
-}
-
-static int least_epochs(const Run *run) {
-    int epochs = session_study(run->session)->setup.epochs;
-    if (!epochs || !run->options.least_epochs)
-        return epochs ? pace_least_epochs(&run->pace, epochs) : 0;
-    return min_int(max_int(run->options.least_epochs, run->pace.to_be_heard), epochs);
 }
 
 /* A trial that a user has just frozen must not be thawed while its command is still stopping. */

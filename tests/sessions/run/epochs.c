@@ -112,6 +112,14 @@ Test(run_epochs, a_crash_keeps_the_epochs_before_it) {
     cr_assert_str_eq(curve_of(1), "failed at 4: 1=1 2=2 3=3 4=4");
 }
 
+Test(run_epochs, a_long_thaw_is_split_to_fit_the_time_limit) {
+    new_study("20");
+    output_of(run_script("--budget 20 --timeout 100", "echo $from-$to >>stints\n" PROPER));
+    assert_contains(file_content(temp_path("stints"), NULL), "0-1\n1-");
+    cr_assert_str_eq(statuses(), "done");
+    cr_assert_eq(study_epochs_spent(study_now()), 20);
+}
+
 Test(run_epochs, a_script_that_stops_early_is_done) {
     train_twice(THREE, EPOCHS("from+1", "to < 4 ? to : 4", SAY));
     cr_assert_str_eq(curve_of(1), "done at 4: 1=1 2=2 3=3 4=4");

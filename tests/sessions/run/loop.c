@@ -21,6 +21,12 @@ static void assert_losses_are_settings(void) {
         cr_assert_eq(study->trials[i].values[0], study->trials[i].point[0]);
 }
 
+Test(run_loop, a_command_that_only_prints_nan_ends_the_run) {
+    new_study(NULL);
+    assert_refused(run_script("--budget 100", "echo cairn: loss=nan"), 1, "printed nan or inf");
+    cr_assert_eq(study_now()->count, 20);
+}
+
 Test(run_loop, a_variable_before_the_command_is_pointed_to_env) {
     new_study(NULL);
     assert_refused(CAIRN("run", "s.cairn", "--", "LR={x}", "true"), 2, "-- env LR={x}");

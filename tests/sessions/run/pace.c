@@ -23,3 +23,12 @@ Test(run_pace, stints_lengthen_until_they_can_be_timed_and_hold_a_validation) {
     cr_assert_eq(least_after((Lap){.epochs = 4, .silent = true}, 10), 8);
     cr_assert_eq(least_after((Lap){.epochs = 1, .repeated = 7}, 100), 7);
 }
+
+Test(run_pace, stints_take_at_most_half_of_a_time_limit) {
+    Pace pace = {0};
+    cr_assert_eq(pace_most_epochs(&pace, 600), 1);
+    pace_time(&pace, (Lap){.seconds = 20, .epochs = 2});
+    cr_assert_eq(pace_most_epochs(&pace, 600), 30);
+    pace_time(&pace, (Lap){.seconds = 60, .epochs = 1});
+    cr_assert_eq(pace_most_epochs(&pace, 600), 5);
+}
