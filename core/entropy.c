@@ -12,23 +12,13 @@ struct Supposition {
     Context *context;
 };
 
-/* An optimum lies beyond the results, where warp_apply() does not quite undo warp_invert(). */
-static double as_seen(const Warp *warp, double value) {
-    double low = -100, high = 100;
-    for (int i = 0; i < 50; i++) {
-        double middle = (low + high) / 2;
-        *(warp->sign * warp_invert(warp, middle) < warp->sign * value ? &low : &high) = middle;
-    }
-    return low;
-}
-
 /* The two networks share their kernel layers, so the snapshot's regression serves both. */
 Supposition *supposition_new(const Snapshot *snapshot, const double *point, double value) {
     const Surrogate *model = snapshot->models[0];
     double *x = allocate(snapshot->encoding->width, sizeof *x);
     if (point)
         encode(snapshot->encoding, point, 1, x);
-    Optimum optimum = {point ? x : NULL, isnan(value) ? NAN : as_seen(&model->warp, value)};
+    Optimum optimum = {point ? x : NULL, warp_apply(&model->warp, value)};
     Supposition supposition = {snapshot,
                                context_new(network_get(&BASE_PFN_SLOT), model->regression,
                                            min_int(model->series.count, MOST_KEYS), &optimum)};

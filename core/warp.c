@@ -40,43 +40,70 @@ Extremes find_extremes(const double *values, int count, double sign) {
     return extremes;
 }
 
-static double fence(const Warp *warp, double value) {
-    double half = warp->sign * value / 2;
-    double u = clamp((half - warp->origin) / warp->unit, -1e300, 1e300);
+static double scaled(const Warp *warp, double value) {
+    return clamp((warp->sign * value / 2 - warp->origin) / warp->unit, -1e300, 1e300);
+}
+
+static double fence(const Warp *warp, double u) {
     double inside = clamp(u, warp->floor, warp->ceiling);
     /* The logarithm of a logarithm: even 1e300 must stay within a few ranges of the others. */
     return inside + 0.25 * copysign(log1p(log1p(4 * fabs(u - inside))), u - inside);
 }
 
-/* Linear beyond the pivot, so that the bend is defined everywhere and its inverse stays tame. */
-static double bend_value(const Warp *warp, double u) {
-    double t = warp->softness ? (warp->pivot - u) / warp->softness : 0;
-    return t > 0 ? warp->pivot - warp->softness * log1p(t) : u;
+/* The fence and the bend, and their inverse, within the range of the values. */
+static double squeeze(const Warp *warp, double u) {
+    u = fence(warp, u);
+    return warp->softness ? warp->pivot - warp->softness * log1p((warp->pivot - u) / warp->softness)
+                          : u;
+}
+
+static double unsqueeze(const Warp *warp, double u) {
+    if (warp->softness)
+        u = warp->pivot - warp->softness * expm1((warp->pivot - u) / warp->softness);
+    double inside = clamp(u, warp->floor, warp->ceiling);
+    u = inside + 0.25 * copysign(expm1(expm1(4 * fabs(u - inside))), u - inside);
+    return clamp(u, warp->ends[0].scaled, warp->ends[1].scaled);
 }
 
 double warp_apply(const Warp *warp, double value) {
     if (isinf(value))
         return warp->sign * value;
-    return (bend_value(warp, fence(warp, value)) - warp->mean) / warp->deviation;
-}
-
-double warp_log_slope(const Warp *warp, double value) {
-    double t = warp->softness ? (warp->pivot - fence(warp, value)) / warp->softness : 0;
-    return -log1p(fmax(t, 0)) - log(warp->deviation);
+    double u = scaled(warp, value), inside = clamp(u, warp->ends[0].scaled, warp->ends[1].scaled);
+    return (squeeze(warp, inside) + (u - inside) / warp->ends[u > inside].slope - warp->mean) /
+           warp->deviation;
 }
 
 double warp_invert(const Warp *warp, double seen) {
     double u = seen * warp->deviation + warp->mean;
-    double t = warp->softness ? (warp->pivot - u) / warp->softness : 0;
-    if (t > 0) {
-        /* Past the data the curve goes straight on; an exponential would promise absurd values. */
-        double end = log1p(warp->reach / fabs(warp->softness)), bent = fmin(t, end);
-        u = warp->pivot - warp->softness * (expm1(bent) + exp(end) * (t - bent));
-    }
-    double inside = clamp(u, warp->floor, warp->ceiling), beyond = 4 * fabs(u - inside);
-    u = inside +
-        0.25 * copysign(expm1(expm1(fmin(beyond, 1))) + fmax(beyond - 1, 0) * exp(M_E), u - inside);
+    double inside = clamp(u, warp->ends[0].squeezed, warp->ends[1].squeezed);
+    u = unsqueeze(warp, inside) + (u - inside) * warp->ends[u > inside].slope;
     return clamp(2 * warp->sign * (warp->origin + warp->unit * u), -DBL_MAX, DBL_MAX);
+}
+
+double warp_log_slope(const Warp *warp, double value) {
+    double t =
+        warp->softness ? (warp->pivot - fence(warp, scaled(warp, value))) / warp->softness : 0;
+    return -log1p(t) - log(warp->deviation);
+}
+
+/* Past the values the map goes straight on, and at most twice as steeply as it rises on average.
+ * Following an exponential there would promise absurd values. */
+static void bend_between_ends(Warp *warp, double bend) {
+    WarpEnd *ends = warp->ends;
+    double bottom = fence(warp, ends[0].scaled), top = fence(warp, ends[1].scaled);
+    if (bend) {
+        warp->pivot = bend > 0 ? top : bottom;
+        warp->softness = copysign((top - bottom) / expm1(fabs(bend)), bend);
+    }
+    for (int i = 0; i < 2; i++)
+        ends[i].squeezed = squeeze(warp, ends[i].scaled);
+    double rise = ends[1].squeezed - ends[0].squeezed,
+           average = (ends[1].scaled - ends[0].scaled) / rise;
+    for (int i = 0; i < 2; i++) {
+        double step = (i ? -1e-4 : 1e-4) * rise;
+        ends[i].slope =
+            fmin((unsqueeze(warp, ends[i].squeezed + step) - ends[i].scaled) / step, 2 * average);
+    }
 }
 
 Warp warp_fit(const double *values, int count, double sign, double bend) {
@@ -94,12 +121,9 @@ Warp warp_fit(const double *values, int count, double sign, double bend) {
                  .floor = limit > low ? -1 : -INFINITY,
                  .ceiling = suspect ? 0 : INFINITY,
                  .deviation = 1};
-    double bottom = fence(&warp, 2 * sign * low), top = fence(&warp, 2 * sign * sorted[count - 1]);
-    warp.reach = top - bottom;
-    if (bend) {
-        warp.pivot = bend > 0 ? top : bottom;
-        warp.softness = copysign(warp.reach / expm1(fabs(bend)), bend);
-    }
+    warp.ends[0].scaled = scaled(&warp, 2 * sign * low);
+    warp.ends[1].scaled = scaled(&warp, 2 * sign * sorted[count - 1]);
+    bend_between_ends(&warp, bend);
     for (int i = 0; i < count; i++)
         sorted[i] = warp_apply(&warp, 2 * sign * sorted[i]);
     warp.mean = mean_of(sorted, count);

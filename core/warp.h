@@ -5,11 +5,16 @@
 #include <stdbool.h>
 
 typedef struct {
+    double scaled, squeezed; /* before and after the fence and the bend */
+    double slope;            /* of the first against the second, beyond this end */
+} WarpEnd;
+
+typedef struct {
     double sign;            /* -1 if less is better */
     double origin, unit;    /* first to about [-1, 1], so that no later step overflows */
     double floor, ceiling;  /* beyond these, distances count by their logarithm */
     double pivot, softness; /* the bend is a logarithm of the distance from `pivot` */
-    double reach;           /* from the worst value to the best, before the bend */
+    WarpEnd ends[2];        /* the worst value and the best */
     double mean, deviation;
 } Warp;
 

@@ -19,7 +19,7 @@ Test(warp, standardises_keeps_order_and_inverts) {
             cr_expect_float_eq(mean_of(seen, COUNT_OF(seen)), 0, 1e-9);
             cr_expect_float_eq(deviation_of(seen, COUNT_OF(seen)), 1, 1e-9);
             for (int far = -60; far <= 60; far += 5)
-                cr_expect(sign * (warp_invert(&warp, far + 1) - warp_invert(&warp, far)) > 0);
+                cr_expect_float_eq(warp_apply(&warp, warp_invert(&warp, far)), far, 1e-6);
         }
 }
 
@@ -27,6 +27,14 @@ Test(warp, one_terrible_value_does_not_flatten_the_rest) {
     const double values[] = {60, 65, 70, 72, 80, 85, -999};
     Warp warp = warp_fit(values, COUNT_OF(values), 1, 0);
     cr_expect_gt(warp_apply(&warp, 85) - warp_apply(&warp, 60), 0.5);
+}
+
+Test(warp, promises_nothing_absurd_beyond_a_slip) {
+    const double values[] = {3, 50, 61, 66, 85, 850};
+    for (int bend = -8; bend <= 8; bend += 2) {
+        Warp warp = warp_fit(values, COUNT_OF(values), 1, bend);
+        cr_expect_lt(warp_invert(&warp, warp_apply(&warp, 850) + 1), 2 * 850);
+    }
 }
 
 Test(warp, tells_a_penalty_from_an_honest_spread) {
