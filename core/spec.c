@@ -180,10 +180,6 @@ static bool read_range(char *text, Param *param, Error *error) {
     return true;
 }
 
-static bool is_digits(const char *text) {
-    return *text && !text[strspn(text, "0123456789")];
-}
-
 static bool leaves_bracket_open(const char *label) {
     int depth = 0;
     for (; *label; label++)
@@ -193,8 +189,8 @@ static bool leaves_bracket_open(const char *label) {
 
 /* Whether a comma seems to lie within a name: 1,4-dioxane, 2,2'-bipyridine, (R,R)-DIPAMP. */
 static bool splits_name(const char *before, const char *after) {
-    size_t stem =
-        is_digits(before) ? strspn(after, "0123456789") : !strcmp(before, "N") && *after == 'N';
+    size_t stem = text_is_digits(before) ? strspn(after, "0123456789")
+                                         : !strcmp(before, "N") && *after == 'N';
     const char *dash = after + stem + strspn(after + stem, "'\u2032");
     return leaves_bracket_open(before) ||
            (stem && *dash == '-' &&

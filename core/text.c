@@ -82,6 +82,10 @@ bool text_equal_folded(const char *a, const char *b) {
     return !order;
 }
 
+bool text_is_digits(const char *text) {
+    return *text && !text[strspn(text, "0123456789")];
+}
+
 bool text_is_utf8(const char *text) {
     return !u8_check((const uint8_t *)text, strlen(text));
 }

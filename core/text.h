@@ -25,6 +25,8 @@ bool number_parse(const char *text, double *value);
 char *text_trim(char *text);
 /* Compares with case folded, in any script and whatever the locale. */
 bool text_equal_folded(const char *a, const char *b);
+/* One or more, and nothing else. */
+bool text_is_digits(const char *text);
 bool text_is_utf8(const char *text);
 
 /* Finds `wanted` among `count` names that lie `stride` bytes apart: exactly, or else ignoring case

@@ -1,6 +1,6 @@
 #include "sessions/table/import.h"
 
-#include "core/domain.h"
+#include "core/constraints.h"
 #include "models/base/memory.h"
 #include "models/base/stats.h"
 #include "sessions/change.h"
@@ -117,11 +117,12 @@ static void take_results(Trial *trial, const Trial *read, int epochs) {
         trial->to_epoch = 0;
 }
 
-static void count_trial(Tally *tally, const Setup *setup, Domain *domain, const Trial *trial) {
+static void count_trial(Tally *tally, const Setup *setup, Constraints *constraints,
+                        const Trial *trial) {
     tally->failed += trial->status == TRIAL_FAILED;
     tally->diverged += trial->status == TRIAL_DIVERGED;
     tally->outside += trial_outside(setup, trial);
-    tally->unmet += domain && !domain_permits(domain, trial->point);
+    tally->unmet += constraints && !constraints_nearly_hold(constraints, trial->point);
 }
 
 /* Returns the trial if it changed. */
@@ -184,7 +185,7 @@ static int *order_rows(const Rows *rows) {
 
 static void apply(Change *change, const Rows *rows, const Pairing *pairings, Tally *tally) {
     const Setup *setup = &rows->study->setup;
-    Domain *domain = setup->constraint_count ? domain_new(setup, NULL, &(Error){0}) : NULL;
+    Constraints *constraints = constraints_new(setup, &(Error){0});
     int *order = order_rows(rows);
     for (int i = 0; i < rows->count; i++) {
         const Row *row = &rows->items[order[i]];
@@ -196,11 +197,10 @@ static void apply(Change *change, const Rows *rows, const Pairing *pairings, Tal
             tally->added++;
         }
         if (trial)
-            count_trial(tally, setup, domain, trial);
+            count_trial(tally, setup, constraints, trial);
     }
     free(order);
-    if (domain)
-        domain_free(domain);
+    constraints_free(constraints);
 }
 
 /* A part of a sentence, such as "3 added", if the count is not 0. */

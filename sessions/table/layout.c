@@ -152,15 +152,11 @@ static bool repeats(const Records *records, const Record *record, const Record *
     return same;
 }
 
-static bool is_digits(const char *text) {
-    return *text && !text[strspn(text, "0123456789")];
-}
-
 /* A number with a comma in it, unquoted among commas, pushes the cells after it one along. */
 static bool check_width(const Records *records, const Record *record, int width, int usual,
                         Error *error) {
     bool spills = record->width > max_int(width, usual) && records->delimiter == ',' &&
-                  is_digits(record_cell(records, record, width - 1));
+                  text_is_digits(record_cell(records, record, width - 1));
     for (int c = width; c < record->width; c++)
         spills = spills || *record_cell(records, record, c);
     return !spills ||

@@ -17,10 +17,10 @@ static const char *without_prefix(const char *header) {
     return "";
 }
 
-static bool alike_without_unit(const char *header, const char *name) {
-    const char *unit = header_unit(header, &(size_t){0});
-    char *bare = format_text("%.*s", unit ? (int)(unit - header) - 1 : 0, header);
-    bool alike = names_alike(bare, name);
+static bool alike_without_unit(const char *whole, const char *other) {
+    const char *unit = name_unit(whole, &(size_t){0});
+    char *bare = format_text("%.*s", unit ? (int)(unit - whole) - 1 : 0, whole);
+    bool alike = names_alike(bare, other);
     free(bare);
     return alike;
 }
@@ -29,7 +29,7 @@ static bool matches(const char *header, const char *name, Match match) {
     if (match == MATCH_EXACT)
         return !strcmp(header, name);
     if (match == MATCH_WITH_UNIT)
-        return alike_without_unit(header, name);
+        return alike_without_unit(header, name) || alike_without_unit(name, header);
     return names_alike(match == MATCH_PREFIXED ? without_prefix(header) : header, name);
 }
 

@@ -153,13 +153,30 @@ static void note_values(const Setup *setup, const double *values, Trial *trial) 
     }
 }
 
+/* In a sheet that is filled in with a text editor, 78,5 spills into the note. An export, which has
+ * a status, means what it says. */
+static bool check_spill(const Rows *rows, int row, Error *error) {
+    int note = rows->roles.note;
+    int last = rows->roles.outcomes[rows->study->setup.outcome_count - 1];
+    const char *whole = cell_of(rows, row, last), *decimals = cell_of(rows, row, note);
+    if (rows->table->delimiter != ',' || rows->roles.trial < 0 || rows->roles.status >= 0 ||
+        note != last + 1 || !text_is_digits(whole + (*whole == '-')) || !text_is_digits(decimals) ||
+        strlen(decimals) > 3)
+        return true;
+    error_set(error, STATUS_FAILED,
+              "is %s,%s one number? Write %s.%s; or if %s is a note, add a word to it", whole,
+              decimals, whole, decimals, decimals);
+    return table_blame(rows->table, row, last, error);
+}
+
 static bool read_row(Rows *rows, int row, Error *error) {
     const Setup *setup = &rows->study->setup;
     double values[MAX_OUTCOMES], point[MAX_PARAMS];
     TrialStatus status, said = TRIAL_PENDING;
     bool stated = false;
     int numbers;
-    if (!read_values(rows, row, values, &status, &numbers, error) ||
+    if (!check_spill(rows, row, error) ||
+        !read_values(rows, row, values, &status, &numbers, error) ||
         !read_status(rows, row, &said, &stated, error))
         return false;
     if (said != TRIAL_PENDING && said != TRIAL_DONE)

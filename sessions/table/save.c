@@ -81,6 +81,8 @@ static bool holds_results(const Study *study, const char *path) {
 static bool open_table(Draft *draft, const Study *study, const char *path, Error *error) {
     if (!check_not_study(path, error))
         return false;
+    if (named_as_workbook(path))
+        return fail(error, "cairn writes CSV, which spreadsheets open; end %s in .csv", path);
     if (has_content(path) && holds_results(study, path))
         return fail(error,
                     "%s holds what the study does not; import it first, or choose another name",

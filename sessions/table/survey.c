@@ -110,9 +110,18 @@ static bool changes_with_epochs(const Table *table, const Roles *roles, int colu
     return 3 * steps >= table->rows && 2 * changes > steps;
 }
 
+/* An export's record of what was planned for another column. */
+static bool is_plan(const Table *table, const char *name) {
+    name += strncmp(name, "cairn:", 6) ? 0 : 6;
+    size_t length = strlen(PLANNED_PREFIX);
+    return !strncasecmp(name, PLANNED_PREFIX, length) && table_find(table, name + length) >= 0;
+}
+
 static Use use_of(const Setup *setup, const Table *table, const Roles *roles, int column,
                   bool candidates) {
     const char *name = table->names[column];
+    if (is_plan(table, name))
+        return USE_NONE;
     if (roles->optuna)
         return !strncasecmp(name, OPTUNA_PREFIX, strlen(OPTUNA_PREFIX)) ? USE_SETTING
                : !strncasecmp(name, "value", 5)                         ? USE_OUTCOME

@@ -39,13 +39,9 @@ bool names_alike(const char *a, const char *b) {
     return *left && !strcmp(left, right);
 }
 
-const char *header_unit(const char *header, size_t *length) {
-    const char *end = header + strlen(header) - (*header != '\0');
-    const char *start = *end == ')'   ? strrchr(header, '(')
-                        : *end == ']' ? strrchr(header, '[')
-                                      : NULL;
-    *length = start ? end - start - 1 : 0;
-    return *length ? start + 1 : NULL;
+bool named_as_workbook(const char *path) {
+    const char *ending = strrchr(path, '.');
+    return ending && word_among(ending + 1, "xlsx|xlsm|xls|ods|numbers");
 }
 
 bool cell_needs_guard(const char *text) {
@@ -70,10 +66,13 @@ bool table_blame(const Table *table, int row, int column, Error *error) {
 }
 
 bool table_doubt(const Table *table, Error *error) {
-    if (table->encoding)
-        error_prefix(error, "read as %s (if that garbles it, give --encoding, such as %s)",
-                     table->encoding,
-                     strcmp(table->encoding, "WINDOWS-1252") ? "WINDOWS-1252" : "WINDOWS-1250");
+    if (!table->encoding)
+        return false;
+    Error cause = *error;
+    error_set(error, cause.status,
+              "%s (read as %s; if that garbles it, give --encoding, such as %s)", cause.message,
+              table->encoding,
+              strcmp(table->encoding, "WINDOWS-1252") ? "WINDOWS-1252" : "WINDOWS-1250");
     return false;
 }
 
@@ -162,7 +161,7 @@ static void find_marks(Table *table, char delimiter, const TableOptions *options
 /* Under "Temp (°C)", 20 °C is 20. */
 static void cut_units(Table *table, int column) {
     size_t length;
-    const char *unit = header_unit(table->names[column], &length);
+    const char *unit = name_unit(table->names[column], &length);
     for (int row = 0; unit && row < table->rows; row++) {
         char *cell = table->cells[(size_t)row * table->columns + column];
         size_t size = strlen(cell);
@@ -315,7 +314,10 @@ Table *table_parse(const char *source, const void *bytes, size_t size, const Tab
     Records records = {0};
     char *text = size ? decode_text(bytes, size, options->encoding, &table->encoding, error)
                       : duplicate_text("");
+    if (!text && named_as_workbook(source))
+        error_set(error, STATUS_FAILED, "it is a workbook; in the spreadsheet, save it as CSV");
     bool sound = text && records_split(text, delimiter, &records, error);
+    table->delimiter = records.delimiter;
     free(text);
     sound = sound && arrange(table, &records, options, error);
     APPEND(table->texts, table->text_count, records.text);

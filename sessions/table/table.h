@@ -30,6 +30,7 @@ typedef struct {
 typedef struct {
     char *source;   /* the file's name, for messages */
     char *encoding; /* if it was guessed and is not Unicode; otherwise NULL */
+    char delimiter;
     int columns, rows;
     char **names;   /* [columns]; "" for a column without one */
     char **cells;   /* [rows][columns] */
@@ -59,8 +60,8 @@ int table_find(const Table *table, const char *name);
 /* Whether two names are the same but for case, spacing, underscores and hyphens. */
 bool names_alike(const char *a, const char *b);
 
-/* The unit that ends a header such as "Yield (%)" or "Temp [°C]", and its length; or NULL. */
-const char *header_unit(const char *header, size_t *length);
+/* Whether the file's name is that of a spreadsheet's own format. */
+bool named_as_workbook(const char *path);
 
 /* Whether a text, put in a cell, needs an apostrophe before it to keep a spreadsheet from taking it
  * for a formula. Reading takes that apostrophe off again. */
@@ -72,6 +73,6 @@ bool table_number(const Table *table, int row, int column, double *value, Error 
 
 /* Puts the file, line and column before the error's message. Returns false. */
 bool table_blame(const Table *table, int row, int column, Error *error);
-/* Says before the message which encoding was guessed, if one was: it may be the cause. Returns
+/* Says after the message which encoding was guessed, if one was: it may be the cause. Returns
  * false. */
 bool table_doubt(const Table *table, Error *error);

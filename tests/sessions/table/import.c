@@ -57,8 +57,10 @@ Test(import, a_mixture_that_sums_to_nearly_one_is_tolerated) {
     SetupEdit edits[] = {
         {SETUP_PARAM, "a=0..1"}, {SETUP_PARAM, "b=0..1"}, {SETUP_CONSTRAINT, "a+b==1"}};
     cr_assert(action_setup(session, edits, 3, &error), "%s", error.message);
-    imported(session, "T,s,a,b,y\n30,DMF,0.33,0.66,1\n", NULL);
-    assert_export(session, "trial,status,T,s,a,b,y\n1,done,30,DMF,0.33,0.66,1\n");
+    assert_contains(imported(session, "T,s,a,b,y\n30,DMF,0.33,0.66,1\n30,DMF,0.9,0.6,2\n", NULL),
+                    "1 trial off the constraints");
+    assert_export(session,
+                  "trial,status,T,s,a,b,y\n1,done,30,DMF,0.33,0.66,1\n2,done,30,DMF,0.9,0.6,2\n");
 }
 
 Test(import, the_same_file_adds_nothing_and_a_grown_one_only_its_new_rows) {

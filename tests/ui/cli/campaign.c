@@ -85,3 +85,41 @@ Test(campaign, more_parameters_than_the_network_learnt_on_are_remarked_on) {
         argv[5 + i] = until_end(format_text("--param=f%d=a,b,c", i));
     assert_contains(output_of(run_program(argv)), "learnt on up to 24 parameters");
 }
+
+Test(campaign, a_header_may_lack_the_unit_but_not_have_another) {
+    new_from_spreadsheet();
+    temp_file("kelvin.csv", "Temp (K),solvent,yield\n338,THF,1\n");
+    assert_refused(CAIRN("import", "a", "kelvin.csv"), 1, "no column for the parameter Temp (°C)");
+    temp_file("bare.csv", "temp,solvent,yield\n65,THF,1\n");
+    assert_contains(CAIRN_OK("import", "a", "bare.csv"), "1 new trial");
+}
+
+Test(campaign, a_decimal_comma_typed_into_a_sheet_does_not_become_a_note) {
+    new_from_spreadsheet();
+    CAIRN_OK("add", "a", "temp=65", "solvent=THF");
+    temp_file("sheet.csv", "trial,temp,solvent,yield,note\n7,65,THF,78,5,\n");
+    assert_refused(CAIRN("import", "a", "sheet.csv"), 1, "is 78,5 one number?");
+    temp_file("sheet.csv", "trial,temp,solvent,yield,note\n7,65,THF,78,vial 5\n");
+    assert_contains(CAIRN_OK("import", "a", "sheet.csv"), "1 told");
+}
+
+Test(campaign, an_export_with_plans_and_exclusions_makes_the_same_study) {
+    new_from_spreadsheet();
+    CAIRN_OK("add", "a", "temp=65", "solvent=THF");
+    CAIRN_OK("tell", "a", "7", "61", "--set", "temp=66");
+    CAIRN_OK("exclude", "a", "2");
+    CAIRN_OK("note", "a", "7", "5");
+    CAIRN_OK("ask", "a");
+    const char *table = CAIRN_OK("export", "a");
+    temp_file("all.csv", table);
+    CAIRN_OK("new", "b", "--from", "all.csv", "--maximize", "Yield (%)");
+    cr_assert_str_eq(CAIRN_OK("export", "b"), table);
+}
+
+Test(campaign, a_workbook_is_neither_read_nor_pretended) {
+    new_from_spreadsheet();
+    CAIRN_OK("fork", "a", "book.xlsx");
+    assert_refused(CAIRN("import", "a", "book.xlsx"), 1, "is a workbook");
+    CAIRN_OK("ask", "a");
+    assert_refused(CAIRN("sheet", "a", "monday.xlsx"), 1, "in .csv");
+}
