@@ -16,18 +16,28 @@ static int count_numbers(const Records *records, const Record *record) {
     return numbers;
 }
 
-static int count_expected(const Records *records, const Record *record, const Setup *setup) {
+static bool holds_name(const Records *records, const Record *record, const char *name) {
+    for (int c = 0; c < min_int(record->width, 2 * MAX_PARAMS); c++)
+        if (names_alike(record_cell(records, record, c), name))
+            return true;
+    return false;
+}
+
+/* Among data, one lone letter is more likely a label, as in a column of y and n. */
+static int count_expected(const Records *records, const Record *record, const Setup *setup,
+                          bool among_data) {
     int found = 0;
-    for (int c = 0; setup && c < min_int(record->width, 2 * MAX_PARAMS); c++) {
-        const char *cell = record_cell(records, record, c);
-        bool expected = false;
-        for (int i = 0; *cell && i < setup->space.count; i++)
-            expected = expected || names_alike(cell, setup->space.params[i].name);
-        for (int i = 0; i < setup->outcome_count; i++)
-            expected = expected || names_alike(cell, setup->outcomes[i].name);
-        found += expected;
+    size_t letters = 0;
+    for (int i = 0; setup && i < setup->space.count + setup->outcome_count; i++) {
+        int outcome = i - setup->space.count;
+        const char *name =
+            outcome < 0 ? setup->space.params[i].name : setup->outcomes[outcome].name;
+        if (holds_name(records, record, name)) {
+            found++;
+            letters += strlen(name);
+        }
     }
-    return found;
+    return among_data && letters == 1 ? 0 : found;
 }
 
 static bool is_comment(const Records *records, const Record *record) {
@@ -43,7 +53,7 @@ int layout_header(const Records *records, const Setup *setup, Error *error) {
     for (int i = 0, past = 0; i < min_int(records->count, SAMPLE_RECORDS); i++) {
         const Record *record = &records->items[i];
         int numbers = count_numbers(records, record);
-        int expected = count_expected(records, record, setup);
+        int expected = count_expected(records, record, setup, past);
         /* pandas leaves its index without a name. */
         int words =
             record->filled - numbers + (record->filled > 1 && !*record_cell(records, record, 0));

@@ -123,3 +123,11 @@ Test(campaign, a_workbook_is_neither_read_nor_pretended) {
     CAIRN_OK("ask", "a");
     assert_refused(CAIRN("sheet", "a", "monday.xlsx"), 1, "in .csv");
 }
+
+Test(campaign, a_label_that_is_spelt_as_the_outcome_is_no_header) {
+    temp_file("plate.csv", "dry,stirred\nn,n\nn,y\ny,y\n");
+    assert_contains(CAIRN_OK("new", "a", "--candidates", "plate.csv", "--maximize", "y"),
+                    "candidates   3");
+    temp_file("old.csv", "dry,stirred,y\nn,n,1\ny,y,2\nn,y,3\n");
+    assert_contains(CAIRN_OK("new", "b", "--from", "old.csv", "--maximize", "y"), "3 new trials");
+}

@@ -94,6 +94,18 @@ Test(widgets, a_heat_map_shades_without_colour_and_hatches_gaps) {
                 "█╱\n");
 }
 
+Test(widgets, levels_that_share_a_cell_show_the_brightest) {
+    theme_set(0, true);
+    for (int bright = 0; bright < 5; bright++) {
+        double values[5] = {0};
+        values[bright] = 1;
+        Axis levels = {-0.5, 4.5, .choices = &(Param){0}};
+        Plot plot = plot_axes(grid_reset(&grid, 1, 2), (Axis){0, 1}, levels, 0);
+        heatmap_draw(&plot, &(Heatmap){values, 1, 5, {0, 1}});
+        assert_grid(bright < 2 ? " \n█\n" : "█\n \n");
+    }
+}
+
 Test(widgets, the_editor_works_on_whole_characters) {
     Editor editor = {0};
     editor_set(&editor, "old");

@@ -57,6 +57,33 @@ static double brightness(const Plot *plot, const Heatmap *map, double across, do
     return tone(map, clamp(axis_share(&map->scale, total / weights), 0, 1));
 }
 
+/* The shares of an axis that a cell stands for: its own, or those of all the choices that crowd it.
+ */
+typedef struct {
+    double first, step;
+    int count;
+} Crowd;
+
+static Crowd crowd_at(const Axis *axis, int samples, int cells, double share) {
+    if (!axis->choices || samples <= cells)
+        return (Crowd){share, 0, 1};
+    int cell = (int)(share * cells);
+    int first = (int)ceil((double)cell * samples / cells - 0.5);
+    int end = (int)ceil((cell + 1.0) * samples / cells - 0.5);
+    return (Crowd){(first + 0.5) / samples, 1.0 / samples, end - first};
+}
+
+/* Of choices that share a cell the brightest shows, so that no good one is hidden. */
+static double brightest(const Plot *plot, const Heatmap *map, double across, double up) {
+    Crowd x = crowd_at(&plot->x, map->columns, plot->area.width, across);
+    Crowd y = crowd_at(&plot->y, map->rows, plot->area.height, up);
+    double most = NAN;
+    for (int i = 0; i < x.count; i++)
+        for (int j = 0; j < y.count; j++)
+            most = fmax(most, brightness(plot, map, x.first + i * x.step, y.first + j * y.step));
+    return most;
+}
+
 static void draw_pixels(Canvas canvas, int x, int y, Ramp ramp, double upper, double lower) {
     if (isnan(upper) && isnan(lower)) {
         draw_glyph(canvas, x, y, L'╱', STYLE(INK_BORDER));
@@ -82,8 +109,8 @@ void heatmap_draw(const Plot *plot, const Heatmap *map) {
         for (int x = 0; x < area.width; x++) {
             double across = (x + 0.5) / area.width;
             draw_pixels(area, x, y, map->ramp,
-                        brightness(plot, map, across, 1 - (y + 0.5 - half) / area.height),
-                        brightness(plot, map, across, 1 - (y + 0.5 + half) / area.height));
+                        brightest(plot, map, across, 1 - (y + 0.5 - half) / area.height),
+                        brightest(plot, map, across, 1 - (y + 0.5 + half) / area.height));
         }
 }
 
