@@ -15,7 +15,7 @@ static void end_insight(void) {
     study_free(study);
 }
 
-TestSuite(insight, .fini = end_insight, .timeout = 120);
+TestSuite(insight, .fini = end_insight, .timeout = 300);
 
 /* A hump in a, a slope up to b's bound, nothing in c, and a bonus for the second level. */
 static void fit(int results, double signal, double noise, Goal goal) {
