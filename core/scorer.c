@@ -4,6 +4,7 @@
 #include "models/base/memory.h"
 #include "models/base/stats.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -184,6 +185,7 @@ static Guess guess_at(const Guesses *guesses, int row) {
     if (guesses->said)
         return (Guess){&guesses->said[row].f, bars_mean(&guesses->said[row].f),
                        guesses->said[row].f.scale};
+    assert(guesses->means);
     return (Guess){NULL, guesses->means[row], guesses->spreads[row]};
 }
 

@@ -143,10 +143,11 @@ static void climb(Pool *pool, int rounds, int children, bool sketch) {
     enum { PARENTS = 6 };
     for (int round = 0; round < rounds; round++) {
         int best[PARENTS], parents = find_best(pool, PARENTS, best), before = pool->points.count;
+        if (!parents || !pool->strides)
+            return;
         for (int count = 2; count <= parents; count += 2)
             try_blend(pool, best, count);
-        for (int i = 0; parents && i < 2 * children && pool->points.count < before + children;
-             i++) {
+        for (int i = 0; i < 2 * children && pool->points.count < before + children; i++) {
             int parent = best[(int)(square(random_uniform(pool->random)) * parents)];
             double stride = pool->strides[parent] * 0.6 * exp(0.7 * random_normal(pool->random));
             try_near(pool, point_set_at(&pool->points, parent), fmin(stride, 1));

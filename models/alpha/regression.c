@@ -311,15 +311,17 @@ VECTORISED static void squash_features(float *features, int rows) {
     static const char SQUASH[POINT_FEATURES + 1] = "allahaaaalll-a---ll---";
     for (int i = 0; i < POINT_FEATURES; i++, features += rows) {
         float factor = SQUASH[i] == 'a' ? 1 : 0.5f;
+        if (SQUASH[i] == '-')
+            continue;
         if (SQUASH[i] == 'l') {
 #pragma omp simd
             for (int r = 0; r < rows; r++)
                 features[r] = factor * logf(features[r]);
-        } else if (SQUASH[i] != '-') {
-#pragma omp simd
-            for (int r = 0; r < rows; r++)
-                features[r] = factor * asinhf(features[r]);
+            continue;
         }
+#pragma omp simd
+        for (int r = 0; r < rows; r++)
+            features[r] = factor * asinhf(features[r]);
     }
 }
 

@@ -14,19 +14,21 @@ VECTORISED void gelu(float *x, int count) {
 
 static inline void scale_tokens(const float *x, int width, int rows, const float *factor,
                                 float *out) {
-    for (int i = 0; i < width; i++)
+    for (int i = 0; i < width; i++) {
 #pragma omp simd
         for (int r = 0; r < rows; r++)
             out[i * rows + r] = x[i * rows + r] * factor[r];
+    }
 }
 
 VECTORISED void rms_norm(const float *x, int width, int rows, float *out) {
     ScratchMark mark = scratch_mark();
     float *sum = memset(scratch(rows, sizeof *sum), 0, rows * sizeof *sum);
-    for (int i = 0; i < width; i++)
+    for (int i = 0; i < width; i++) {
 #pragma omp simd
         for (int r = 0; r < rows; r++)
             sum[r] += x[i * rows + r] * x[i * rows + r];
+    }
 #pragma omp simd
     for (int r = 0; r < rows; r++)
         sum[r] = 1 / sqrtf(sum[r] / width + 1e-6f);
@@ -37,23 +39,26 @@ VECTORISED void rms_norm(const float *x, int width, int rows, float *out) {
 VECTORISED void softmax(float *x, int width, int rows) {
     ScratchMark mark = scratch_mark();
     float *top = memcpy(scratch(rows, sizeof *top), x, rows * sizeof *top);
-    for (int i = 1; i < width; i++)
+    for (int i = 1; i < width; i++) {
 #pragma omp simd
         for (int r = 0; r < rows; r++)
             top[r] = max_float(top[r], x[i * rows + r]);
-    for (int i = 0; i < width; i++)
+    }
+    for (int i = 0; i < width; i++) {
 #pragma omp simd
         for (int r = 0; r < rows; r++)
             x[i * rows + r] -= top[r];
-            /* One flat loop, so that few rows leave no scalar remainder in each. */
+    }
+    /* One flat loop, so that few rows leave no scalar remainder in each. */
 #pragma omp simd
     for (int i = 0; i < width * rows; i++)
         x[i] = bounded_exp(x[i]);
     float *sum = memset(top, 0, rows * sizeof *sum);
-    for (int i = 0; i < width; i++)
+    for (int i = 0; i < width; i++) {
 #pragma omp simd
         for (int r = 0; r < rows; r++)
             sum[r] += x[i * rows + r];
+    }
 #pragma omp simd
     for (int r = 0; r < rows; r++)
         sum[r] = 1 / sum[r];
