@@ -172,7 +172,8 @@ static void search_space(Pool *pool) {
         return;
     keep_best(pool, 16, 80);
     score_new(pool, false);
-    climb(pool, (int)(share * 4), 32, false);
+    /* More rounds here make no rule's regret lower. */
+    climb(pool, 2, 32, false);
 }
 
 /* Sketches a long table once and keeps its best rows for the rest of the batch. */
