@@ -27,6 +27,10 @@ void *duplicate(const void *items, size_t count, size_t size) {
     return count && size ? memcpy(copy, items, count * size) : copy;
 }
 
+void *allocate_aligned(size_t alignment, size_t size) {
+    return checked(aligned_alloc(alignment, size));
+}
+
 char *duplicate_text(const char *text) {
     return text ? checked(strdup(text)) : NULL;
 }
@@ -75,7 +79,7 @@ void *scratch(size_t count, size_t size) {
         static pthread_once_t once = PTHREAD_ONCE_INIT;
         pthread_once(&once, make_key);
         pthread_setspecific(thread_exit, blocks);
-        blocks[top.block] = checked(aligned_alloc(ALIGNMENT, (size_t)FIRST_BLOCK << top.block));
+        blocks[top.block] = allocate_aligned(ALIGNMENT, (size_t)FIRST_BLOCK << top.block);
     }
     top.used += bytes;
     return blocks[top.block] + top.used - bytes;

@@ -9,6 +9,8 @@
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 void *reallocate(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
 void *duplicate(const void *items, size_t count, size_t size) __attribute__((returns_nonnull));
+/* Not zeroed. `size` is a multiple of `alignment`. */
+void *allocate_aligned(size_t alignment, size_t size) __attribute__((returns_nonnull));
 /* NULL gives NULL. */
 char *duplicate_text(const char *text);
 char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));

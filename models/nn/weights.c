@@ -5,6 +5,7 @@
 #include "models/nn/shipped.h"
 #include "models/nn/simd.h"
 
+#include <assert.h>
 #include <endian.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -17,7 +18,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MAX_HEADER = 1 << 20 };
+enum { MAX_HEADER = 1 << 20, SLAB = 2 << 20 };
 
 struct Weights {
     json_t *header; /* the tensors not yet asked for */
@@ -25,8 +26,9 @@ struct Weights {
     size_t data_size;
     void *mapping; /* of a file, or NULL */
     size_t mapping_size;
-    float **tensors;
-    int tensor_count;
+    char **slabs; /* where the tensors lie */
+    int slab_count;
+    size_t slab_used;
     Error fault; /* the first */
 };
 
@@ -134,6 +136,21 @@ static bool read_tensor(const Weights *weights, json_t *entry, int rows, int col
            fail(error, "a value is not finite");
 }
 
+/* Zeroed room for a tensor. Slabs are huge pages where the kernel allows, as faulting small pages
+ * in one by one slows a cold `cairn ask`. */
+static float *make_room(Weights *weights, size_t count) {
+    size_t bytes = (count * sizeof(float) + 63) / 64 * 64;
+    assert(bytes <= SLAB);
+    if (!weights->slab_count || weights->slab_used + bytes > SLAB) {
+        char *slab = allocate_aligned(SLAB, SLAB);
+        madvise(slab, SLAB, MADV_HUGEPAGE);
+        APPEND(weights->slabs, weights->slab_count, slab);
+        weights->slab_used = 0;
+    }
+    weights->slab_used += bytes;
+    return memset(weights->slabs[weights->slab_count - 1] + weights->slab_used - bytes, 0, bytes);
+}
+
 const float *weights_tensor(Weights *weights, int rows, int columns, const char *format, ...) {
     char name[128];
     va_list arguments;
@@ -141,8 +158,7 @@ const float *weights_tensor(Weights *weights, int rows, int columns, const char 
     vsnprintf(name, sizeof name, format, arguments);
     va_end(arguments);
 
-    float *values = allocate(rows, (columns ? columns : 1) * sizeof *values);
-    APPEND(weights->tensors, weights->tensor_count, values);
+    float *values = make_room(weights, (size_t)rows * (columns ? columns : 1));
     json_t *entry = json_object_get(weights->header, name);
     if (!weights->fault.status &&
         !read_tensor(weights, entry, rows, columns, values, &weights->fault))
@@ -172,9 +188,9 @@ void weights_free(Weights *weights) {
     if (!weights)
         return;
     release_file(weights);
-    for (int i = 0; i < weights->tensor_count; i++)
-        free(weights->tensors[i]);
-    free(weights->tensors);
+    for (int i = 0; i < weights->slab_count; i++)
+        free(weights->slabs[i]);
+    free(weights->slabs);
     free(weights);
 }
 

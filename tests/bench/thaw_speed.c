@@ -9,7 +9,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 
 enum { CONFIGS = 4000, DIMS = 7, REPEATS = 15 };
 
@@ -72,15 +71,13 @@ static double milliseconds(void (*work)(const Study *), const Study *study) {
 BENCHMARK(thaw_speed, "one freeze-thaw decision with 256 new candidates, on one thread") {
     static const int OBSERVATIONS[] = {100, 1000, 10000};
     workers_set(1);
-    printf("| Observations | Curves | Decision | With a forecast fan | Peak memory of this process "
-           "|\n| --- | --- | --- | --- | --- |\n");
+    printf(
+        "| Observations | Curves | Decision | With a forecast fan |\n| --- | --- | --- | --- |\n");
     for (int i = 0; i < COUNT_OF(OBSERVATIONS); i++) {
         Study *study = filled_study(OBSERVATIONS[i]);
         double decision = milliseconds(decide, study), picture = milliseconds(draw, study);
-        struct rusage usage;
-        getrusage(RUSAGE_SELF, &usage);
-        printf("| %d | %d | %.1f ms | %.1f ms | %ld MB |\n", OBSERVATIONS[i], study->count,
-               decision, picture, usage.ru_maxrss / 1024);
+        printf("| %d | %d | %.1f ms | %.1f ms |\n", OBSERVATIONS[i], study->count, decision,
+               picture);
         study_free(study);
     }
     printf("\nifBO's network takes 898 ms at 1,000 observations (recorded).\n");
