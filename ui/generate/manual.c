@@ -64,8 +64,7 @@ static void print_shared_keys(void) {
     App *app = app_new();
     Setup setup = {0};
     Error error;
-    if (!demo_setup(demo_at(0).name, 1, &setup, &error) ||
-        !open_new_study(app, NULL, &setup, &error))
+    if (!demo_setup(demo_at(0).name, 1, &setup, &error) || !open_in_memory(app, &setup, &error))
         abort();
     ActionGroup groups[MAX_GROUPS];
     for (int i = 0, count = dispatch_groups(app, groups); i < count; i++)

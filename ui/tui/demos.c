@@ -57,21 +57,24 @@ bool demo_setup(const char *name, uint64_t seed, Setup *setup, Error *error) {
     return fail_usage(error, "there is no demo called %s; there are %s", name, names.text);
 }
 
-bool open_new_study(App *app, const char *path, Setup *setup, Error *error) {
-    Session *session = session_create(path, setup, NULL, 0, error);
-    setup_free(setup);
-    if (!session)
-        return false;
+void show_new_study(App *app, Session *session) {
     app_open(app, session);
     app_say(app, INK_ACCENT, "%s",
             app_study(app)->setup.problem
                 ? "Space takes a step, and p plays"
                 : "n suggests a trial; run it, and press Enter to type its result");
-    return true;
+}
+
+bool open_in_memory(App *app, Setup *setup, Error *error) {
+    Session *session = session_create(NULL, setup, NULL, 0, error);
+    setup_free(setup);
+    if (session)
+        show_new_study(app, session);
+    return session != NULL;
 }
 
 bool open_demo(App *app, const char *name, Setup *setup, Error *error) {
-    bool opened = open_new_study(app, NULL, setup, error);
+    bool opened = open_in_memory(app, setup, error);
     if (opened && raced_problem(name))
         show_race(app);
     return opened;

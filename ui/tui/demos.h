@@ -12,9 +12,11 @@ Demo demo_at(int index);
 
 /* Fills an empty setup with the demo of that name. The message lists the names. */
 bool demo_setup(const char *name, uint64_t seed, Setup *setup, Error *error);
-/* Opens a study of `setup`, and frees the setup. A NULL path keeps it in memory. */
-bool open_new_study(App *app, const char *path, Setup *setup, Error *error);
-/* The same in memory, for the setup of the demo of that name. A race starts at once. */
+/* As app_open(), and says how to begin. */
+void show_new_study(App *app, Session *session);
+/* Shows a new study of `setup` that has no file, and frees the setup. */
+bool open_in_memory(App *app, Setup *setup, Error *error);
+/* The same, for the setup of the demo of that name. A race starts at once. */
 bool open_demo(App *app, const char *name, Setup *setup, Error *error);
 /* For a study whose user has named none. */
 uint64_t fresh_seed(void);

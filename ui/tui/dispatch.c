@@ -77,7 +77,9 @@ static void act(App *app, const Key *key) {
 
 static bool must_wait(const App *app, const Key *key) {
     const KeyAction *action = app->dialog.data ? NULL : action_for(app, key);
-    return action && action->flags & (CHANGES | WAITS) && jobs_state(app->jobs).holds_keys;
+    /* On the start screen, every key is meant for the study that is being made. */
+    bool waits = !app->session || (action && action->flags & (CHANGES | WAITS));
+    return waits && jobs_state(app->jobs).holds_keys;
 }
 
 void app_key(App *app, const Key *key) {

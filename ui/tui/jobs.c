@@ -133,11 +133,16 @@ bool jobs_running(const Jobs *jobs, const JobKind *kind) {
     return is_wanted(find_lane(jobs, kind));
 }
 
+/* How much the user is waiting for it. */
+static int urgency(const JobKind *kind) {
+    return kind ? 1 + 2 * kind->on_request + kind->holds_keys : 0;
+}
+
 JobsState jobs_state(const Jobs *jobs) {
     JobsState state = {0};
     for (int i = 0; i < jobs->count; i++) {
         const Lane *lane = jobs->lanes[i];
-        if (is_wanted(lane) && (!state.kind || lane->kind->on_request))
+        if (is_wanted(lane) && urgency(lane->kind) > urgency(state.kind))
             state = (JobsState){lane->kind, seconds_now() - lane->since, lane->progress.permille,
                                 state.holds_keys};
         state.holds_keys |= is_wanted(lane) && lane->kind->holds_keys;

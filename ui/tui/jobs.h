@@ -44,7 +44,7 @@ void jobs_cancel_all(Jobs *jobs);
 bool jobs_running(const Jobs *jobs, const JobKind *kind);
 
 typedef struct {
-    const JobKind *kind; /* NULL if nothing is wanted; else a requested job before any other */
+    const JobKind *kind; /* NULL if nothing is wanted; else the one that the user most awaits */
     double seconds;
     int permille;
     bool holds_keys; /* true of any job */

@@ -6,7 +6,7 @@
 
 /* Returned by value, so that `.text` can be an argument. Long ones are cut. */
 typedef struct {
-    char text[512];
+    char text[1024];
 } Phrase;
 
 void phrase_add(Phrase *phrase, const char *format, ...) __attribute__((format(printf, 2, 3)));

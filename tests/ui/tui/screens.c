@@ -7,6 +7,7 @@
 #include <criterion/criterion.h>
 #include <math.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static App *app;
@@ -199,6 +200,56 @@ Test(screens, tables_and_reports_go_out_and_come_in) {
     assert_contains(file_content(temp_path("lab.html"), NULL), "<svg");
 }
 
+Test(screens, keys_are_read_while_a_table_is_and_changes_wait_for_it) {
+    open_lab();
+    cr_assert_eq(mkfifo("slow.csv", 0600), 0);
+    screen_keys(app, "i 'slow.csv' Enter 2 Escape n");
+    cr_assert(app->view == &TRIALS_VIEW && jobs_state(app->jobs).holds_keys);
+    temp_file("slow.csv", "temp,solvent,y\n30,DMF,1.5\n");
+    screen_expect(app, "", "1 done, 1 pending");
+    cr_assert_eq(trial(1)->values[0], 1.5);
+}
+
+Test(screens, a_refused_table_comes_back_at_the_line_that_mends_it) {
+    open_lab();
+    temp_file("old.csv", "temp,solvent,y\n30,DMF,not seen\n40,THF,2\n");
+    const char *screen = screen_expect(app, "i 'old.csv' Enter", "“read");
+    assert_contains(screen, "=NUMBER\"");
+    cr_assert_not(strstr(screen, "--read"), "%s", screen);
+    screen_expect(app, "'\"not seen=7\"' Enter", "2 done · best 7");
+    temp_file("bare.csv", "50,DMF,8\n60,THF,9\n");
+    screen_expect(app, "i 'bare.csv' Enter", "“columns”");
+    screen_expect(app, "'temp,solvent,y' Enter", "4 done · best 9");
+}
+
+Test(screens, a_new_parameter_s_old_value_is_asked_for_in_the_form_s_terms) {
+    open_lab();
+    add_result("5", "30");
+    screen_expect(app, "S 'add param' Enter 'time=1..9' Enter", "“so far it was”");
+    screen_keys(app, "'time=4' Enter");
+    cr_assert_eq(trial(1)->point[2], 4);
+}
+
+Test(screens, a_demo_imports_too_and_a_refused_export_keeps_its_name) {
+    app = screen_demo("hills");
+    temp_file("old.csv", "x,f\n3,1.25\n");
+    screen_expect(app, "i 'old.csv' Enter", "1 done · best 1.25");
+    screen_expect(app, "H 'no/such.html' Enter", "cannot write");
+    screen_expect(app, "C-a Delete Delete Delete Enter", "wrote such.html");
+}
+
+Test(screens, keys_typed_ahead_reach_the_study_that_is_being_made) {
+    app = screen_open(NULL);
+    temp_file("old.csv", "t,y\n30,1\n40,2\n55,3\n");
+    screen_expect(app, "t 'old.csv' Enter 'made' Enter 'y' Enter Enter n", "3 done, 1 pending");
+}
+
+Test(screens, a_form_says_when_it_has_more_lines_than_fit) {
+    app = screen_open(NULL);
+    cr_assert_not(strstr(screen_expect(app, "n", "seed"), "↓ more"));
+    assert_contains(screen_text(app, 80, 24), "↓ more");
+}
+
 Test(screens, a_newcomer_makes_a_study_with_enter_alone) {
     app = screen_open(NULL);
     screen_expect(app, "Enter 'mine' Enter 'yield' Enter 'cost' Enter 'temp=80..' Enter Enter",
@@ -252,7 +303,7 @@ Test(screens, a_study_is_made_from_a_table_of_old_results) {
     app = screen_open(NULL);
     screen_expect(app, "t 'old.csv' Enter 'mine' Enter 'yield' Enter Enter", "gives no number");
     cr_assert_neq(access("mine.cairn", F_OK), 0);
-    screen_expect(app, "Tab Tab '<LOD=0' Enter", "mine.cairn · maximize yield · 3 done");
+    screen_expect(app, "'<LOD=0' Enter", "mine.cairn · maximize yield · 3 done");
     cr_assert_eq(trial(1)->values[0], 41.5);
     screen_expect(app, "S", "Solvent=DMF,THF");
 }

@@ -32,7 +32,3 @@ void rewind_study(App *app, int position);
 void open_help(App *app, void *state);
 /* Copies the study, as it was at `position`, to a file that the user names, and opens that. */
 void open_fork_form(App *app, int position);
-/* With a leading ~/ expanded, as no shell has seen it. The caller frees it. */
-char *typed_path(const char *text);
-/* Likewise, and with .cairn added if it has no extension. */
-char *typed_study_path(const char *text);

@@ -1,113 +1,120 @@
 /* Tables, reports and copies, in and out. */
 #include "models/base/memory.h"
-
 #include "sessions/table/import.h"
 #include "sessions/table/save.h"
 #include "ui/tui/actions/actions.h"
-#include "ui/tui/widgets/form.h"
+#include "ui/tui/errand.h"
+#include "ui/tui/file_fields.h"
 #include "ui/tui/words.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-char *typed_path(const char *text) {
-    const char *home = getenv("HOME");
-    if (home && !strncmp(text, "~/", 2))
-        return format_text("%s%s", home, text + 1);
-    /* On the command line this is standard input or output, which here is the screen. */
-    return duplicate_text(strcmp(text, "-") != 0 ? text : "./-");
-}
-
-char *typed_study_path(const char *text) {
-    char *path = typed_path(text);
-    char *whole = format_text("%s%s", path, strchr(basename(path), '.') ? "" : ".cairn");
-    free(path);
-    return whole;
-}
-
-/* The study's path with another ending. */
-static Phrase sibling(const App *app, const char *ending) {
-    const char *path = session_path(app->session) ? session_path(app->session) : "demo";
+/* A study's path, which is NULL for a demo, with another ending. */
+static Phrase with_ending(const char *path, const char *ending) {
+    path = path ? path : "demo";
     const char *dot = strrchr(basename(path), '.');
     Phrase name = {0};
     phrase_add(&name, "%.*s%s", (int)(dot ? (size_t)(dot - path) : strlen(path)), path, ending);
     return name;
 }
 
-enum { IMPORT_FILE, IMPORT_KNOWN, IMPORT_MARK, IMPORT_SETTINGS, IMPORT_READINGS, IMPORT_IGNORE };
+static Phrase sibling(const App *app, const char *ending) {
+    return with_ending(session_path(app->session), ending);
+}
 
-static bool import_file(App *app, const Form *form, Words settings, Words readings, Error *error) {
-    static const char *const MARKS[] = {NULL, ".", ","};
-    char *path = typed_path(form_text(form, IMPORT_FILE)), *summary = NULL;
-    TableOptions options = {
-        .decimal = MARKS[form_choice(form, IMPORT_MARK)],
-        .ignore = *form_text(form, IMPORT_IGNORE) ? form_text(form, IMPORT_IGNORE) : NULL,
-        .readings = (const char **)readings.items,
-        .reading_count = readings.count,
-        .setup = &app_study(app)->setup};
+enum { IMPORT_FILE, IMPORT_KNOWN, IMPORT_OVERWRITE, IMPORT_SETTINGS, IMPORT_FIRST_EPOCH };
+
+static bool import_into(Session *session, Form *form, char **summary, Error *error) {
+    const Setup *setup = &session_study(session)->setup;
+    Words settings;
+    if (!form_words(form, IMPORT_SETTINGS, &settings, error))
+        return false;
     ImportOptions how = {(const char **)settings.items, settings.count,
-                         .again = form_choice(form, IMPORT_KNOWN) == 1,
-                         .overwrite = form_choice(form, IMPORT_KNOWN) == 2};
-    Table *table = table_read(path, &options, error);
-    bool done = table && import_table(app->session, table, &how, &summary, error);
-    if (done)
-        app_say(app, INK_ACCENT, "%s", summary);
+                         setup->epochs ? form_choice(form, IMPORT_FIRST_EPOCH) : EPOCHS_FROM_TABLE,
+                         .again = form_choice(form, IMPORT_KNOWN),
+                         .overwrite = form_choice(form, IMPORT_OVERWRITE)};
+    Table *table = typed_table(form, IMPORT_FILE, setup, error);
+    bool done = table && import_table(session, table, &how, summary, error);
     table_free(table);
-    free(summary);
-    free(path);
+    return done;
+}
+
+/* The screen's session belongs to the main thread, so this opens one of its own. */
+static bool import_into_file(Errand *errand, Error *error) {
+    Session *session = session_open(errand->path, error);
+    bool done = session && import_into(session, errand->form, &errand->message, error);
+    session_close(session);
     return done;
 }
 
 static bool submit_import(App *app, Form *form, Error *error) {
-    Words settings, readings;
-    return form_words(form, IMPORT_SETTINGS, &settings, error) &&
-           form_words(form, IMPORT_READINGS, &readings, error) &&
-           import_file(app, form, settings, readings, error);
+    if (session_path(app->session))
+        return errand_start(app, form, import_into_file, error);
+    char *summary;
+    if (!import_into(app->session, form, &summary, error))
+        return false;
+    form_say(app, form, summary);
+    free(summary);
+    return true;
 }
 
 static void open_import_form(App *app, void *state) {
     (void)state;
-    static const char *const KNOWN[] = {"are skipped", "are replicates", "are corrections", NULL};
-    static const char *const MARKS[] = {"as the file shows", "point", "comma", NULL};
+    static const char *const KNOWN[] = {"are skipped", "are replicates", NULL};
+    static const char *const NO_YES[] = {"no", "yes", NULL};
+    static const char *const BASES[] = {[EPOCHS_FROM_TABLE] = "as the file shows",
+                                        [EPOCHS_FROM_0] = "0",
+                                        [EPOCHS_FROM_1] = "1",
+                                        NULL};
     Form *form = form_open(app, "Import results", NULL, submit_import, 0);
     form_add(form, (Field){"table", NULL, "results.csv",
                            "A CSV or TSV file, or a run sheet that you have filled in.", true});
     form_divide(form, "Only if you need them");
     form_add(form, (Field){"known rows", .help = "What to do with rows that the study has already.",
-                           .choices = KNOWN});
-    form_add(form, (Field){"decimal mark", .choices = MARKS});
+                           .choices = KNOWN, .option = "--again"});
+    form_add(form, (Field){"overwrite",
+                           .help = "Whether rows correct the trials that have their numbers.",
+                           .choices = NO_YES, .option = "--overwrite"});
     form_add(form, (Field){"settings", NULL, "NAME=VALUE ...",
-                           "For parameters that the table has no column for."});
-    form_add(form,
-             (Field){"read as", NULL, "CELL=TEXT ...", "How to read odd cells, such as <LOD=0."});
-    form_add(form, (Field){"ignore", NULL, "A,B,...", "Columns to leave out."});
+                           "For parameters that the table has no column for.", .option = "--set"});
+    if (app_study(app)->setup.epochs)
+        form_add(form, (Field){"first epoch", .help = "What the table's epochs count from.",
+                               .choices = BASES, .option = "--first-epoch"});
+    add_table_fields(form);
 }
 
-static bool say_written(App *app, const char *path) {
-    app_say(app, INK_GOOD, "wrote %s", path);
-    return true;
-}
+/* The subject of a form that writes a file. */
+enum { WRITE_TABLE, WRITE_SHEET, WRITE_REPORT };
 
-/* The form's subject says whether it is a run sheet. */
-static bool submit_table(App *app, Form *form, Error *error) {
-    char *path = typed_path(form_text(form, 0));
-    bool saved = (form_subject(form) ? save_sheet(app_study(app), NULL, 0, path, error)
-                                     : save_table(app_study(app), path, error)) &&
-                 say_written(app, path);
+static bool write_file(Errand *errand, Error *error) {
+    const Study *study = errand->study;
+    char *path = typed_path(form_text(errand->form, 0));
+    int what = form_subject(errand->form);
+    bool saved =
+        what == WRITE_TABLE ? save_table(study, path, error)
+        : what == WRITE_SHEET
+            ? save_sheet(study, NULL, 0, path, error)
+            : save_report(study, basename(with_ending(errand->path, "").text), path, error);
+    errand->message = format_text("wrote %s", path);
     free(path);
     return saved;
 }
 
+static bool submit_writing(App *app, Form *form, Error *error) {
+    return errand_start(app, form, write_file, error);
+}
+
 static void open_export_form(App *app, void *state) {
     (void)state;
-    form_add(form_open(app, "Export the trials", NULL, submit_table, false),
+    form_add(form_open(app, "Export the trials", NULL, submit_writing, WRITE_TABLE),
              (Field){"file", sibling(app, ".csv").text, NULL,
                      "A CSV file, which imports again unchanged.", true});
 }
 
 static void open_sheet_form(App *app, void *state) {
     (void)state;
-    form_add(form_open(app, "Write a run sheet", NULL, submit_table, true),
+    form_add(form_open(app, "Write a run sheet", NULL, submit_writing, WRITE_SHEET),
              (Field){"file", sibling(app, "-sheet.csv").text, NULL,
                      "The pending trials, with empty cells to fill in; i takes it back.", true});
 }
@@ -117,48 +124,9 @@ static const char *unless_pending(const App *app, const void *state) {
     return awaited_trial(app) ? NULL : "a run sheet lists pending trials: b suggests a batch";
 }
 
-typedef struct {
-    Study *study;
-    char *path, *title;
-    bool saved;
-    Error error;
-} Writing;
-
-static void work(void *data, Progress *progress) {
-    (void)progress;
-    Writing *writing = data;
-    writing->saved = save_report(writing->study, writing->title, writing->path, &writing->error);
-}
-
-static void finish(App *app, void *data) {
-    const Writing *writing = data;
-    if (writing->saved)
-        say_written(app, writing->path);
-    else
-        app_report(app, false, &writing->error);
-}
-
-static void release(void *data) {
-    Writing *writing = data;
-    study_free(writing->study);
-    free(writing->path);
-    free(writing->title);
-    free(writing);
-}
-
-static const JobKind WRITING = {"writing the report", work, finish, release, .holds_keys = true};
-
-static bool submit_report(App *app, Form *form, Error *error) {
-    (void)error;
-    Writing writing = {study_copy(app_study(app)), typed_path(form_text(form, 0)),
-                       duplicate_text(basename(sibling(app, "").text))};
-    jobs_start(app->jobs, &WRITING, duplicate(&writing, 1, sizeof writing));
-    return true;
-}
-
 static void open_report_form(App *app, void *state) {
     (void)state;
-    form_add(form_open(app, "Write a report", NULL, submit_report, 0),
+    form_add(form_open(app, "Write a report", NULL, submit_writing, WRITE_REPORT),
              (Field){"file", sibling(app, ".html").text, NULL,
                      "One web page with plots, which needs no other file.", true});
 }

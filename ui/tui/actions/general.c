@@ -48,6 +48,8 @@ static void go_back(App *app, void *state) {
     } else if (job && job->on_request) {
         jobs_cancel(app->jobs, job);
         app_say(app, INK_WARN, "cancelled %s", job->label);
+    } else if (job && job->holds_keys) {
+        app_say(app, INK_WARN, "this cannot be stopped half way");
     } else if (app->past) {
         app_travel(app, 0);
     } else if (app_tabs(app, tabs) && app->view != tabs[0]) {

@@ -8,6 +8,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const Field FIELDS[] = {
     [SETUP_PARAM] = {"parameter", NULL, "time=5..60",
@@ -30,7 +31,11 @@ static const Field FIELDS[] = {
 };
 
 static bool submit_edit(App *app, Form *form, Error *error) {
-    const char *backfill = form_count(form) > 1 && *form_text(form, 1) ? form_text(form, 1) : NULL;
+    const char *backfill = form_count(form) > 1 ? form_given(form, 1) : NULL;
+    /* The message that asks for it says NAME=VALUE. */
+    size_t name = strcspn(form_text(form, 0), "=") + 1;
+    if (backfill && strlen(backfill) > name && !strncmp(backfill, form_text(form, 0), name))
+        backfill += name;
     SetupEdit edit = {form_subject(form), form_text(form, 0), backfill};
     return action_setup(app->session, &edit, 1, error) && app_report(app, true, NULL);
 }
@@ -43,7 +48,8 @@ static void open_part(App *app, SetupPart part, const char *text) {
     form_add(form, field);
     if (part == SETUP_PARAM && !text)
         form_add(form, (Field){"so far it was", NULL, NULL,
-                               "Its value in the trials that are already there."});
+                               "Its value in the trials that are already there.",
+                               .option = "--backfill"});
 }
 
 /* An item's number is a part and, for those that exist already, which one. */

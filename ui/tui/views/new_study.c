@@ -3,10 +3,10 @@
 #include "models/base/memory.h"
 #include "sessions/founding.h"
 #include "sessions/table/infer.h"
-#include "ui/tui/actions/actions.h"
 #include "ui/tui/demos.h"
+#include "ui/tui/errand.h"
+#include "ui/tui/file_fields.h"
 #include "ui/tui/views/views.h"
-#include "ui/tui/widgets/form.h"
 
 #include <limits.h>
 #include <math.h>
@@ -63,14 +63,11 @@ enum {
 };
 
 static bool read_candidates(Setup *setup, Form *form, Error *error) {
-    if (!*form_text(form, NEW_CANDIDATES))
+    if (!form_given(form, NEW_CANDIDATES))
         return true;
-    char *path = typed_path(form_text(form, NEW_CANDIDATES));
-    Table *table = table_read(path, &(TableOptions){.setup = setup}, error);
+    Table *table = typed_table(form, NEW_CANDIDATES, setup, error);
     bool read = table && infer_candidates(setup, table, NULL, error);
-    if (table)
-        table_free(table);
-    free(path);
+    table_free(table);
     return read || form_blame(form, NEW_CANDIDATES);
 }
 
@@ -95,18 +92,21 @@ static bool read_setup(Setup *setup, Form *form, Error *error) {
     return read;
 }
 
-static bool submit_study(App *app, Form *form, Error *error) {
+static bool make_study(Errand *errand, Error *error) {
     Setup setup = {0};
-    char *path = typed_study_path(form_text(form, NEW_FILE));
-    bool done = read_setup(&setup, form, error);
-    if (done && !access(path, F_OK))
-        form_blame(form, NEW_FILE);
-    if (done)
-        done = open_new_study(app, path, &setup, error);
-    else
-        setup_free(&setup);
+    char *path = typed_study_path(form_text(errand->form, NEW_FILE));
+    if (read_setup(&setup, errand->form, error)) {
+        errand->opened = session_create(path, &setup, NULL, 0, error);
+        if (!access(path, F_OK))
+            form_blame(errand->form, NEW_FILE);
+    }
+    setup_free(&setup);
     free(path);
-    return done;
+    return errand->opened != NULL;
+}
+
+static bool submit_study(App *app, Form *form, Error *error) {
+    return errand_start(app, form, make_study, error);
 }
 
 void open_new_study_form(App *app, void *state) {
@@ -141,55 +141,35 @@ void open_new_study_form(App *app, void *state) {
                            "How trials are chosen: auto, pes, mes, jes, ei or random."});
     form_add(form, (Field){"seed", NULL, "random",
                            "The same seed and results give the same suggestions."});
+    form_divide(form, "How to read the table of candidates");
+    add_table_fields(form);
 }
 
-enum {
-    FROM_TABLE,
-    FROM_FILE,
-    FROM_MAXIMIZE,
-    FROM_MINIMIZE,
-    FROM_PARAMS,
-    FROM_READINGS,
-    FROM_IGNORE
-};
+enum { FROM_TABLE, FROM_FILE, FROM_MAXIMIZE, FROM_MINIMIZE, FROM_PARAMS };
 
-static Table *read_results(const Setup *setup, Form *form, Error *error) {
-    Words readings;
-    if (!form_words(form, FROM_READINGS, &readings, error))
-        return NULL;
-    const char *ignore = form_text(form, FROM_IGNORE);
-    char *path = typed_path(form_text(form, FROM_TABLE));
-    Table *table = table_read(path,
-                              &(TableOptions){.ignore = *ignore ? ignore : NULL,
-                                              .readings = (const char **)readings.items,
-                                              .reading_count = readings.count,
-                                              .setup = setup},
-                              error);
-    free(path);
-    return table;
-}
-
-static bool submit_from_table(App *app, Form *form, Error *error) {
+static bool make_from_table(Errand *errand, Error *error) {
+    Form *form = errand->form;
     Setup setup = {.seed = fresh_seed()};
     char *path = typed_study_path(form_text(form, FROM_FILE)), *summary = NULL;
     bool read = apply_field(&setup, form, FROM_MAXIMIZE, SETUP_MAXIMIZE, error) &&
                 apply_field(&setup, form, FROM_MINIMIZE, SETUP_MINIMIZE, error) &&
                 check_objective(&setup, form, FROM_MAXIMIZE, error) &&
                 apply_field(&setup, form, FROM_PARAMS, SETUP_PARAM, error);
-    Table *table = read ? read_results(&setup, form, error) : NULL;
-    Session *session = table && infer_space(&setup, table, NULL, error) &&
-                               study_found(path, &setup, table, &summary, error)
-                           ? session_open(path, error)
-                           : NULL;
-    if (session) {
-        app_open(app, session);
-        app_say(app, INK_ACCENT, "S shows the space that was inferred; %s", summary);
+    Table *table = read ? typed_table(form, FROM_TABLE, &setup, error) : NULL;
+    if (table && infer_space(&setup, table, NULL, error) &&
+        study_found(path, &setup, table, &summary, error)) {
+        errand->opened = session_open(path, error);
+        errand->message = format_text("S shows the space that was inferred; %s", summary);
     }
     table_free(table);
     setup_free(&setup);
     free(summary);
     free(path);
-    return session != NULL;
+    return errand->opened != NULL;
+}
+
+static bool submit_from_table(App *app, Form *form, Error *error) {
+    return errand_start(app, form, make_from_table, error);
 }
 
 void open_table_study_form(App *app, void *state) {
@@ -206,9 +186,7 @@ void open_table_study_form(App *app, void *state) {
     form_add(form, (Field){"minimize", NULL, NULL, COLUMN_HELP});
     form_divide(form, "Only if you need them");
     form_add(form, (Field){"parameters", NULL, "as the table shows", SPEC_HELP});
-    form_add(form,
-             (Field){"read as", NULL, "CELL=TEXT ...", "How to read odd cells, such as <LOD=0."});
-    form_add(form, (Field){"ignore", NULL, "A,B,...", "Columns that are not settings."});
+    add_table_fields(form);
 }
 
 enum { FORMULA_TEXT, FORMULA_PARAMS, FORMULA_GOAL, FORMULA_NOISE };
@@ -225,7 +203,7 @@ static bool submit_formula(App *app, Form *form, Error *error) {
                   isfinite(setup.noise)))
         read = form_blame(form, FORMULA_NOISE) || fail(error, "noise must be a number, 0 or more");
     if (read)
-        return open_new_study(app, NULL, &setup, error);
+        return open_in_memory(app, &setup, error);
     setup_free(&setup);
     return false;
 }

@@ -4,8 +4,10 @@
 #include "models/base/memory.h"
 #include "models/base/stats.h"
 #include "ui/tui/widgets/panel.h"
+#include "ui/tui/words.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,6 +21,7 @@ typedef struct {
     int word_count;
     bool required;
     const char *const *choices;
+    const char *option;
     EnterRule enter;
     int choice;
     Editor editor;
@@ -78,7 +81,8 @@ static int rows_of(const Form *form, int count) {
     return rows;
 }
 
-static void draw_lines(Form *form, Canvas canvas) {
+/* Returns whether there are more below. */
+static bool draw_lines(Form *form, Canvas canvas) {
     int label_width = 0;
     for (int i = 0; i < form->count; i++)
         label_width = clamp_int(text_width(form->lines[i].label), label_width, WIDEST_LABEL);
@@ -91,6 +95,7 @@ static void draw_lines(Form *form, Canvas canvas) {
         draw_line(&form->lines[i], canvas_part(canvas, 0, y, canvas.width, 1), label_width,
                   i == form->focus);
     }
+    return y > canvas.height;
 }
 
 static bool moves_on(const Form *form) {
@@ -110,7 +115,7 @@ static void draw(void *data, Canvas screen) {
     Canvas inside = panel_float(screen, ruler.width,
                                 1 + intro + rows_of(form, form->count) + remarks + 2, form->title);
     Canvas hints = cut_bottom(&inside, 1);
-    int x = draw_hint(hints, 0, 0, "Enter", moves_on(form) ? "go on" : "save");
+    int x = draw_hint(hints, 0, 0, "Enter", moves_on(form) ? "go on" : "confirm");
     x = draw_hint(hints, x + 3, 0, "Escape", "cancel");
     if (form->count > 1)
         x = draw_hint(hints, x + 3, 0, "Tab", "next line");
@@ -118,12 +123,14 @@ static void draw(void *data, Canvas screen) {
         draw_hint(hints, x + 3, 0, "Left Right", "choose");
     draw_wrapped(cut_bottom(&inside, remarks), 0, STYLE(form->error.status ? INK_BAD : INK_DIM),
                  remark);
-    inside = canvas_inset(inside, 0, 1);
+    Canvas gap = cut_bottom(&inside, 1);
+    cut_top(&inside, 1);
     if (form->intro && inside.height > intro) {
         draw_wrapped(cut_top(&inside, intro - 1), 0, STYLE(INK_TEXT), form->intro);
         cut_top(&inside, 1);
     }
-    draw_lines(form, inside);
+    if (draw_lines(form, inside))
+        draw_right(gap, 0, STYLE(INK_ACCENT), "↓ more");
 }
 
 /* Puts the focus on the next required line that is empty, if there is one. */
@@ -134,6 +141,52 @@ static bool is_complete(Form *form) {
             return form_blame(form, i);
     }
     return true;
+}
+
+/* The line whose option begins `text`, or -1. */
+static int option_at(const Form *form, const char *text) {
+    size_t length = strspn(text, "-abcdefghijklmnopqrstuvwxyz");
+    for (int i = 0; i < form->count; i++) {
+        const char *option = form->lines[i].option;
+        if (option && strlen(option) == length && !strncmp(text, option, length))
+            return i;
+    }
+    return -1;
+}
+
+/* With labels for options, and with their values quoted as a form reads them, not as a shell does.
+ * Returns the first line that is named, or -1. */
+static int reword(const Form *form, const char *text, Phrase *worded) {
+    int first = -1;
+    while (*text) {
+        int line = option_at(form, text);
+        if (line < 0) {
+            phrase_add(worded, "%c", *text++);
+            continue;
+        }
+        first = first < 0 ? line : first;
+        phrase_add(worded, "“%s”", form->lines[line].label);
+        text += strlen(form->lines[line].option);
+        const char *end = strncmp(text, " '", 2) ? NULL : strchr(text + 2, '\'');
+        if (end) {
+            phrase_add(worded, " \"%.*s\"", (int)(end - text - 2), text + 2);
+            text = end + 1;
+        }
+    }
+    return first;
+}
+
+void form_explain(Form *form) {
+    Phrase worded = {0};
+    int line = reword(form, form->error.message, &worded);
+    form->focus = line < 0 ? form->focus : line;
+    snprintf(form->error.message, sizeof form->error.message, "%s", worded.text);
+}
+
+void form_say(App *app, const Form *form, const char *message) {
+    Phrase worded = {0};
+    reword(form, message, &worded);
+    app_say(app, INK_ACCENT, "%s", worded.text);
 }
 
 static void submit(App *app, Form *form) {
@@ -147,7 +200,9 @@ static void submit(App *app, Form *form) {
     int focus = form->focus;
     if (is_complete(form) && form->submit(app, form, &form->error))
         app_set_dialog(app, (Dialog){0});
-    else if (!form->error.status && form->focus == focus)
+    else if (form->error.status)
+        form_explain(form);
+    else if (form->focus == focus)
         error_set(&form->error, STATUS_USAGE, "%s is needed", form->lines[focus].label);
 }
 
@@ -193,6 +248,7 @@ void form_add(Form *form, Field field) {
                  form->next_heading,
                  .required = field.required,
                  .choices = field.choices,
+                 .option = field.option,
                  .enter = field.enter};
     for (int i = 0; field.choices && field.choices[i]; i++)
         if (!strcmp(field.choices[i], line.first))
@@ -222,6 +278,10 @@ const char *form_text(const Form *form, int field) {
     return form->lines[field].trimmed;
 }
 
+const char *form_given(const Form *form, int field) {
+    return *form_text(form, field) ? form_text(form, field) : NULL;
+}
+
 int form_choice(const Form *form, int field) {
     return form->lines[field].choice;
 }
@@ -232,7 +292,7 @@ bool form_changed(const Form *form, int field) {
 
 bool form_int(Form *form, int field, int least, int most, int *value, Error *error) {
     double number;
-    if (!*form_text(form, field))
+    if (!form_given(form, field))
         return true;
     if (!number_parse(form_text(form, field), &number) || number != floor(number) ||
         number < least || number > most) {

@@ -17,6 +17,9 @@ typedef struct {
     EnterRule enter;
     /* NULL, or a list ending in NULL that outlives the form: it is then picked, not typed. */
     const char *const *choices;
+    /* NULL, or the command line's name for it, such as "--read", which must outlive the form.
+     * Messages that give that name give the line's label instead. */
+    const char *option;
 } Field;
 
 typedef struct Form Form;
@@ -37,6 +40,8 @@ int form_count(const Form *form);
 const char *form_label(const Form *form, int field);
 /* Trimmed. Lasts until the next key. */
 const char *form_text(const Form *form, int field);
+/* The same, but NULL if it is empty. */
+const char *form_given(const Form *form, int field);
 int form_choice(const Form *form, int field);
 bool form_changed(const Form *form, int field);
 /* Leaves `value` as it is if the field is empty. */
@@ -45,3 +50,8 @@ bool form_int(Form *form, int field, int least, int most, int *value, Error *err
 bool form_words(Form *form, int field, Words *words, Error *error);
 /* Puts the focus on the field that is at fault. Returns false. */
 bool form_blame(Form *form, int field);
+/* For a refusal that comes later than the Submit's return: words the error in the form's terms,
+ * and puts the focus on the first line that it names. */
+void form_explain(Form *form);
+/* Says what came of the form, in its terms. */
+void form_say(App *app, const Form *form, const char *message);

@@ -1,0 +1,21 @@
+/* A form whose submission reads or writes files, which takes seconds in a large study. It leaves
+ * the screen while a job works from it, and comes back with the reason if that fails. Keys wait
+ * for the job, which cannot be cancelled: it may be half way through saving. */
+#pragma once
+
+#include "ui/tui/widgets/form.h"
+
+typedef struct {
+    Form *form;
+    Study *study; /* a copy of what was shown; NULL on the start screen */
+    char *path;   /* of that study's file, or NULL */
+    /* What a chore that succeeds may leave. The errand owns both. */
+    Session *opened; /* a new study, to show */
+    char *message;
+} Errand;
+
+/* On the job's thread. It reads the form, and may blame a field, as a Submit does. */
+typedef bool Chore(Errand *errand, Error *error);
+
+/* For `return errand_start(app, form, chore, error)` in a Submit, which must pass its own error. */
+bool errand_start(App *app, Form *form, Chore *chore, Error *error);

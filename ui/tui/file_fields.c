@@ -1,0 +1,61 @@
+#include "ui/tui/file_fields.h"
+
+#include "models/base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+char *typed_path(const char *text) {
+    const char *home = getenv("HOME");
+    if (home && !strncmp(text, "~/", 2))
+        return format_text("%s%s", home, text + 1);
+    /* On the command line this is standard input or output, which here is the screen. */
+    return duplicate_text(strcmp(text, "-") != 0 ? text : "./-");
+}
+
+char *typed_study_path(const char *text) {
+    char *path = typed_path(text);
+    char *whole = format_text("%s%s", path, strchr(basename(path), '.') ? "" : ".cairn");
+    free(path);
+    return whole;
+}
+
+enum { READINGS, IGNORE, DECIMAL, DELIMITER, ENCODING, COLUMNS, TABLE_FIELDS };
+
+static const char SHOWN[] = "as the file shows";
+static const Field FIELDS[TABLE_FIELDS] = {
+    [READINGS] = {"read as", NULL, "CELL=TEXT ...", "How to read odd cells, such as <LOD=0.",
+                  .option = "--read"},
+    [IGNORE] = {"ignore", NULL, "A,B,...", "Columns to leave out.", .option = "--ignore"},
+    [DECIMAL] = {"decimal mark", NULL, SHOWN, "A point or a comma.", .option = "--decimal"},
+    [DELIMITER] = {"delimiter", NULL, SHOWN, "The character between cells, or tab.",
+                   .option = "--delimiter"},
+    [ENCODING] = {"encoding", NULL, SHOWN, "Such as UTF-8 or WINDOWS-1252.",
+                  .option = "--encoding"},
+    [COLUMNS] = {"columns", NULL, SHOWN, "Their names, as A,B,..., if the table has no header.",
+                 .option = "--columns"},
+};
+
+void add_table_fields(Form *form) {
+    for (int i = 0; i < TABLE_FIELDS; i++)
+        form_add(form, FIELDS[i]);
+}
+
+Table *typed_table(Form *form, int field, const Setup *setup, Error *error) {
+    int first = form_count(form) - TABLE_FIELDS;
+    Words readings;
+    if (!form_words(form, first + READINGS, &readings, error))
+        return NULL;
+    TableOptions options = {.encoding = form_given(form, first + ENCODING),
+                            .delimiter = form_given(form, first + DELIMITER),
+                            .decimal = form_given(form, first + DECIMAL),
+                            .columns = form_given(form, first + COLUMNS),
+                            .ignore = form_given(form, first + IGNORE),
+                            .readings = (const char **)readings.items,
+                            .reading_count = readings.count,
+                            .setup = setup};
+    char *path = typed_path(form_text(form, field));
+    Table *table = table_read(path, &options, error);
+    free(path);
+    return table;
+}
