@@ -10,13 +10,17 @@ Test(terminal_curves, a_drawn_task_is_picked_played_and_scrubbed) {
     tmux_start(160, 48);
     tmux_shell("cairn");
     tmux_await("Where to begin");
-    KEYS("End");
+    TMUX("send-keys", "-N", "8", "Down");
     tmux_await("the diffusion model draws");
     KEYS("Enter", "p");
     tmux_await("forecast: median");
-    tmux_await("3 runs");
-    KEYS("p", "{");
-    tmux_await("0 runs, 0 epochs");
+    /* Play does not wait for this test, so it looks only for what stays true. */
+    tmux_await_gone("· 0 runs,");
+    tmux_await_gone("· 1 run,");
+    tmux_await_gone("· 2 runs,");
+    KEYS("p");
+    TMUX("send-keys", "-N", "100", "{");
+    tmux_await("· 0 runs, 0 epochs");
     KEYS("Escape");
     tmux_await("rate spread");
     KEYS("q");

@@ -114,7 +114,7 @@ Test(terminal, is_plain_ascii_without_colour_where_asked) {
     tmux_await("0 done");
     KEYS("Space", "Space", "Space", "Space");
     tmux_await("4 done");
-    tmux_await("% better");
+    tmux_await("beats best: ");
     const char *screen = TMUX("capture-pane", "-p", "-e");
     for (const char *byte = screen; *byte; byte++)
         cr_assert_lt((unsigned char)*byte, 0x80, "%s", screen);
@@ -126,7 +126,7 @@ Test(terminal, plays_a_demo_on_a_terminal_type_that_is_not_installed) {
     tmux_shell("TERM=no-such-terminal cairn demo hills");
     tmux_await("0 done");
     KEYS("p");
-    tmux_await("% better");
+    tmux_await("beats best: ");
     KEYS("p");
     tmux_await_gone("playing");
     KEYS("q");

@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { FIRST_PROBLEMS = 2 };
+
 static const struct {
     Demo demo;
     const char *problem;
@@ -29,14 +31,20 @@ int demo_count(void) {
     return PROBLEM_COUNT + CURVE_PROBLEM_COUNT + COUNT_OF(RACES);
 }
 
+/* Two test functions, the curves and the races come first, and the other functions after them. */
 Demo demo_at(int index) {
-    if (index < PROBLEM_COUNT)
-        return (Demo){PROBLEMS[index].name, PROBLEMS[index].about};
-    index -= PROBLEM_COUNT;
-    if (index < COUNT_OF(RACES))
-        return RACES[index].demo;
-    const CurveProblem *curves = &CURVE_PROBLEMS[index - COUNT_OF(RACES)];
-    return (Demo){curves->name, curves->about};
+    int curves = index - FIRST_PROBLEMS, race = curves - CURVE_PROBLEM_COUNT;
+    if (curves >= 0 && race < 0)
+        return (Demo){CURVE_PROBLEMS[curves].name, CURVE_PROBLEMS[curves].about};
+    if (race >= 0 && race < COUNT_OF(RACES))
+        return RACES[race].demo;
+    const Problem *problem =
+        &PROBLEMS[curves < 0 ? index : FIRST_PROBLEMS + race - COUNT_OF(RACES)];
+    return (Demo){problem->name, problem->about};
+}
+
+int demo_highlights(void) {
+    return FIRST_PROBLEMS + CURVE_PROBLEM_COUNT + COUNT_OF(RACES);
 }
 
 bool demo_setup(const char *name, uint64_t seed, Setup *setup, Error *error) {

@@ -9,6 +9,8 @@ typedef struct {
 
 int demo_count(void);
 Demo demo_at(int index);
+/* So many of the first show every kind of demo. */
+int demo_highlights(void);
 
 /* Fills an empty setup with the demo of that name. The message lists the names. */
 bool demo_setup(const char *name, uint64_t seed, Setup *setup, Error *error);

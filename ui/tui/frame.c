@@ -128,7 +128,8 @@ static void draw_status(const App *app, Canvas row, Canvas above) {
 /* The tables from which the footer takes its hints, the most important first. */
 static int hint_tables(const App *app, const KeyAction *tables[MAX_GROUPS]) {
     int count = 0;
-    if (app->session)
+    /* A view that has its own use for Space is not about stepping the study. */
+    if (app->session && (app->past || !dispatch_shadowed(app, &STEP_ACTIONS[0])))
         tables[count++] = app->past ? HISTORY_ACTIONS : STEP_ACTIONS;
     if (app->view->about_trials)
         tables[count++] = TRIAL_ACTIONS;

@@ -40,7 +40,7 @@ Test(screens, every_surface_and_read_out_is_there_at_both_sizes) {
     const char *narrow = screen_text(app, 80, 24);
     const char *both[] = {"Predicted f",     "PES",         "MES",   "JES",
                           "f at the cursor", "Best so far", "Next",  "◆",
-                          "% better",        "space step",  "q quit"};
+                          "beats best: ",    "space step",  "q quit"};
     for (int i = 0; i < COUNT_OF(both); i++) {
         assert_contains(wide, both[i]);
         assert_contains(narrow, both[i]);
@@ -242,6 +242,18 @@ Test(screens, keys_typed_ahead_reach_the_study_that_is_being_made) {
     app = screen_open(NULL);
     temp_file("old.csv", "t,y\n30,1\n40,2\n55,3\n");
     screen_expect(app, "t 'old.csv' Enter 'made' Enter 'y' Enter Enter n", "3 done, 1 pending");
+}
+
+Test(screens, every_kind_of_demo_is_in_sight_at_80x24) {
+    app = screen_open(NULL);
+    for (int recent = 0; recent <= 7; recent++) {
+        const char *screen = screen_text(app, 80, 24);
+        assert_contains(screen, "hills");
+        assert_contains(screen, "curves-hard");
+        assert_contains(screen, "race-curves");
+        app_open(app, session_of(until_end(format_text("%d.cairn", recent)), WORDS("x=0..1"), 0));
+        app_open(app, NULL);
+    }
 }
 
 Test(screens, a_form_says_when_it_has_more_lines_than_fit) {

@@ -53,7 +53,7 @@ Test(teaching, the_user_supposes_a_draw_or_the_cursor) {
 Test(teaching, a_race_runs_pauses_and_leaves_the_study_alone) {
     app = screen_demo("hills");
     app->view = &RACE_VIEW;
-    screen_expect(app, "", "Space starts the race");
+    cr_expect_null(strstr(screen_expect(app, "", "Space starts the race"), "n next"));
     screen_keys(app, "= '2' Tab '6' Enter Space");
     cr_expect_null(strstr(screen_text(app, 160, 48), "6 of 6"));
     screen_expect(app, "Space", "6 of 6 evaluations");

@@ -72,6 +72,30 @@ Test(widgets, ticks_are_round_and_distinct) {
     cr_assert_neq(strlen(labels_of((Axis){-DBL_MAX, DBL_MAX}, 4)), 0);
 }
 
+Test(widgets, labels_on_a_short_vertical_axis_are_evenly_spaced) {
+    for (int height = 3; height <= 10; height++)
+        for (int top = 3; top <= 100; top++) {
+            Canvas canvas = grid_reset(&grid, 20, height);
+            Plot plot = plot_axes(canvas, (Axis){0, 1}, (Axis){-1, top}, LABEL_Y);
+            int labels = 0, last = 0, least = height, most = 0;
+            for (int y = 0; y < height; y++) {
+                if (canvas_cell(canvas, plot.area.x - 2, y)->codes[0] == ' ')
+                    continue;
+                least = labels && y - last < least ? y - last : least;
+                most = labels && y - last > most ? y - last : most;
+                last = y;
+                labels++;
+            }
+            cr_assert(labels >= 1 + (height > 3) && (least >= most || least >= 3), "%s",
+                      until_end(grid_text(&grid)));
+        }
+}
+
+Test(widgets, a_legend_with_no_room_for_colours_still_gives_the_range) {
+    heatmap_legend(grid_reset(&grid, 13, 1), &(Heatmap){.scale = {-3.1, -0.02}});
+    assert_grid(" -3.1…-0.02  \n");
+}
+
 Test(widgets, lines_are_braille_and_skip_what_is_not_finite) {
     Plot plot = plot_axes(grid_reset(&grid, 4, 2), (Axis){0, 1}, (Axis){0, 1}, 0);
     plot_segment(&plot, -1e6, 1, 1e6, 1, INK_TEXT);

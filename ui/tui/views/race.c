@@ -125,9 +125,9 @@ static void open_plan_form(App *app, void *state) {
         track->shared ? *race_plan(track->shared->race) : race_usual_plan(&app_study(app)->setup);
     Form *form = form_open(app, "A new race", NULL, submit_plan, 0);
     form_add(form, (Field){"seeds", number_exact(plan.seeds).text, .enter = ENTER_MOVES_ON,
-                           .help = "how many searches each acquisition makes"});
+                           .help = "How many searches each acquisition makes."});
     form_add(form, (Field){budget_unit(app_study(app)), number_exact(plan.budget).text,
-                           .help = "the length of each search"});
+                           .help = "The length of each search."});
 }
 
 /* One frame's figures, at up to KNOTS places along the race. */
@@ -272,7 +272,7 @@ static void draw_standings(const App *app, const Chart *chart, int selected, Can
         draw_place(chart, rank, chart->order[rank] == selected, cut_top(&inside, 1));
     RaceScore score = race_score(chart->race, selected, chart->spent);
     Phrase half = {0};
-    phrase_add(&half, "Half of its seeds are within %s to %s.", number_rounded(score.low, 2).text,
+    phrase_add(&half, "Half of its seeds lie between %s and %s.", number_rounded(score.low, 2).text,
                number_rounded(score.high, 2).text);
     draw_text(inside, 0, 1, STYLE(ink_of(chart, selected), 0, BOLD),
               title_of(chart, selected).text);
@@ -379,9 +379,8 @@ static const KeyAction ACTIONS[] = {
 
 const View RACE_VIEW = {
     "Race",
-    "Each acquisition searches this problem afresh, once for each seed, and the study is left as "
-    "it "
-    "is. Regret is how far the best result so far truly falls short of the optimum, so lower is "
+    "Each acquisition searches this problem afresh, once for each seed; the study stays as it is. "
+    "Regret is how far the best result so far truly falls short of the optimum, so lower is "
     "better. A line is the median over the seeds, a band their middle half, and • one seed.",
     suits,
     sizeof(Track),

@@ -168,7 +168,9 @@ static void draw(App *app, void *state, Canvas canvas) {
     bool wide = canvas.width >= 120;
     canvas = canvas_centre(canvas, min_int(canvas.width, 144),
                            min_int(canvas.height, max_int(start->listing.rows + 2, 25) + 9));
-    draw_banner(cut_top(&canvas, canvas.height >= 30 ? 9 : canvas.height >= 20 ? 6 : 2));
+    /* The banner gives way before any kind of demo goes out of sight. */
+    int spare = canvas.height - 2 - first_demo(start) - demo_highlights();
+    draw_banner(cut_top(&canvas, canvas.height >= 30 && spare >= 9 ? 9 : spare >= 6 ? 6 : 2));
     Canvas side = cut_right(&canvas, wide ? canvas.width * 2 / 5 : 0);
     listing_draw(&start->listing, panel_draw(canvas, INK_BRIGHT, "Where to begin"),
                  &(ListingSource){start->listing.rows, 3, fill, start, .no_heading = true});

@@ -122,8 +122,11 @@ void heatmap_legend(Canvas panel, const Heatmap *map) {
     int labels = text_width(low.text) + text_width(high.text) + 4;
     int swatches = min_int(panel.width - 2 - labels, min_int(panel.width / 4, MOST_SWATCHES)),
         y = panel.height - 1;
-    if (swatches < LEAST_SWATCHES)
+    if (swatches < LEAST_SWATCHES) {
+        if (labels - 1 <= panel.width)
+            draw_format(panel, 1, y, STYLE(INK_DIM), "%s…%s", low.text, high.text);
         return;
+    }
     int x = draw_format(panel, 1, y, STYLE(INK_DIM), " %s ", low.text);
     for (int i = 0; i < swatches; i++) {
         double share = tone(map, i / (swatches - 1.0));

@@ -28,6 +28,22 @@ static int widest_label(const Ticks *ticks) {
     return width;
 }
 
+/* Whether every `stride`-th tick would look as evenly spaced as it is. Rounding to rows
+ * makes gaps differ by one, which shows only in short ones. */
+static bool looks_even(const Plot *plot, const Ticks *ticks, int stride) {
+    enum { ROOMY_GAP = 3 };
+    for (int i = 0; i + 2 * stride < ticks->count; i += stride) {
+        double a = ticks->values[i], b = ticks->values[i + stride],
+               c = ticks->values[i + 2 * stride];
+        int lower = row_of(plot, a) - row_of(plot, b), upper = row_of(plot, b) - row_of(plot, c);
+        double skew =
+            axis_share(&plot->y, a) + axis_share(&plot->y, c) - 2 * axis_share(&plot->y, b);
+        if (lower != upper && min_int(lower, upper) < ROOMY_GAP && fabs(skew) < 1e-6)
+            return false;
+    }
+    return true;
+}
+
 static void label_y(Plot *plot) {
     Ticks ticks;
     int height = plot->area.height;
@@ -36,7 +52,10 @@ static void label_y(Plot *plot) {
     Canvas margin =
         cut_left(&plot->area, min_int(widest_label(&ticks) + 1, plot->area.width / 3 + 1));
     cut_right(&margin, 1);
-    for (int i = 0, last = -1; i < ticks.count; i++) {
+    int stride = 1;
+    while (!plot->y.choices && !looks_even(plot, &ticks, stride))
+        stride++;
+    for (int i = 0, last = -1; i < ticks.count; i += stride) {
         int row = row_of(plot, ticks.values[i]);
         if (row != last)
             draw_right(margin, last = row, STYLE(INK_FAINT), ticks.labels[i]);

@@ -9,10 +9,12 @@ static Canvas draw_border(const App *app, const Picture *picture, Canvas canvas,
     const Setup *setup = &picture->study->setup;
     bool modelled = picture->slice && picture->slice->modelled, narrow = canvas.width < 20;
     Phrase title = {0};
+    const char *spread = narrow ? "Spread" : LOOKS[LAYER_SPREAD].title;
+    const char *distance = narrow ? "Gaps" : "Unexplored";
     phrase_add(&title, "%s",
-               layer == LAYER_SPREAD && !modelled ? "Unexplored"
-               : layer == LAYER_SPREAD && narrow  ? "Spread"
-                                                  : LOOKS[layer].title);
+               layer != LAYER_SPREAD ? LOOKS[layer].title
+               : modelled            ? spread
+                                     : distance);
     if (layer == LAYER_MEAN)
         phrase_add(&title, " %s", setup->outcomes[app->outcome].name);
     Canvas inside = panel_draw(canvas, LOOKS[layer].ink, "%s%s", title.text, leads ? " ●" : "");

@@ -44,7 +44,7 @@ void draw_distribution(const App *app, const Probe *probe, Canvas canvas) {
     if (!plot_measurement(study, app->outcome, detail, inside))
         return;
     Phrase chance = {0};
-    phrase_add(&chance, "%.0f%% better", 100 * detail->reading.better);
+    phrase_add(&chance, "beats best: %.0f%%", 100 * detail->reading.better);
     panel_caption(canvas, STYLE(INK_GOOD), chance.text);
 }
 
