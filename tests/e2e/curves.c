@@ -42,7 +42,7 @@ Test(terminal_curves, epochs_typed_by_hand_are_saved) {
 static void start_hanging_run(void) {
     new_study("10");
     temp_file("train",
-              "echo loading; echo cairn: epoch=1 loss=0.5; echo $$ >>pids; exec sleep 300");
+              "echo $$ >>pids; echo loading; echo cairn: epoch=1 loss=0.5; exec sleep 300");
     tmux_start(80, 24);
     tmux_shell("cairn run s.cairn --screen --workers 2 -- sh train {x}");
     tmux_await("2 runs, 2 epochs");

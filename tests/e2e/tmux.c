@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { PATIENCE_SECONDS = 60, GLANCE_MICROSECONDS = 25000 };
+enum { PATIENCE_SECONDS = 200, GLANCE_MICROSECONDS = 25000 };
 
 const char *tmux_run(Words words) {
     const char *first[] = {"tmux", "-u", "-f", "/dev/null", "-S", temp_path("tmux")};

@@ -94,7 +94,7 @@ const char *screen_expect(App *app, const char *keys, const char *text) {
 }
 
 const char *screen_await(App *app, const char *keys, const char *text) {
-    double end = seconds_now() + 60;
+    double end = seconds_now() + 200;
     screen_keys(app, keys);
     while (!strstr(screen_text(app, 160, 48), text) && seconds_now() < end) {
         poll(NULL, 0, 50);

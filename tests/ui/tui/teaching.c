@@ -54,9 +54,11 @@ Test(teaching, a_race_runs_pauses_and_leaves_the_study_alone) {
     app = screen_demo("hills");
     app->view = &RACE_VIEW;
     cr_expect_null(strstr(screen_expect(app, "", "Space starts the race"), "n next"));
-    screen_keys(app, "= '2' Tab '6' Enter Space");
-    cr_expect_null(strstr(screen_text(app, 160, 48), "6 of 6"));
-    screen_expect(app, "Space", "6 of 6 evaluations");
+    screen_keys(app, "= '100' Tab '2000' Enter Space");
+    cr_expect_null(jobs_state(app->jobs).kind);
+    screen_keys(app, "Space");
+    cr_expect_not_null(jobs_state(app->jobs).kind);
+    screen_expect(app, "= '2' Tab '6' Enter Space Space", "6 of 6 evaluations");
     screen_expect(app, "Right L", "the middle half for MES");
     assert_contains(screen_text(app, 80, 24), "random");
     cr_expect_eq(app_study(app)->count, 0);
