@@ -84,6 +84,11 @@ bool numeral_read(const char *text, char mark, double *value) {
     return make_plain(narrow, mark, plain) && number_parse(plain, value);
 }
 
+bool numeral_is_percent(const char *text) {
+    const char *sign = strpbrk(text, "%\xef");
+    return sign && (strchr(sign, '%') || strstr(sign, "\uff05"));
+}
+
 NumeralKind numeral_kind(const char *text) {
     double value, other;
     bool point = numeral_read(text, '.', &value);

@@ -10,6 +10,9 @@ void text_narrow(char *text);
 /* The text as a number whose decimal mark is `mark`, a point or a comma. */
 bool numeral_read(const char *text, char mark, double *value);
 
+/* Whether it has a percent sign, narrow or full-width. */
+bool numeral_is_percent(const char *text);
+
 typedef enum {
     NUMERAL_NONE,
     NUMERAL_PLAIN,  /* no mark: 12 */

@@ -10,6 +10,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -76,6 +77,27 @@ bool table_doubt(const Table *table, Error *error) {
     return false;
 }
 
+static bool is_reading(const Table *table, const char *cell) {
+    for (int i = 0; i < table->reading_count; i++)
+        if (cell == table->readings[i])
+            return true;
+    return false;
+}
+
+/* A spreadsheet saves 62% as 0.62 from a cell that has lost its format. */
+static bool check_share(const Table *table, int row, int column, double value, Error *error) {
+    const char *cell = table_cell(table, row, column);
+    if (!value || !(fabs(value) <= table->fractions[column]) || numeral_is_percent(cell) ||
+        is_reading(table, cell))
+        return true;
+    Numeral share = number_rounded(100 * value, 14), same = number_exact(value);
+    error_set(error, STATUS_FAILED,
+              "among percentages, '%.60s' could be %s%% or %s%%; write it with a %%, or give --read "
+              "'%.60s=%s%%'",
+              cell, share.text, same.text, cell, share.text);
+    return table_blame(table, row, column, error);
+}
+
 bool table_number(const Table *table, int row, int column, double *value, Error *error) {
     const char *cell = table_cell(table, row, column);
     char mark = table->marks[column];
@@ -86,7 +108,7 @@ bool table_number(const Table *table, int row, int column, double *value, Error 
                   cell);
     else if (numeral_read(cell, mark == ',' ? ',' : '.', value) ||
              numeral_read(cell, mark == ',' ? '.' : ',', value))
-        return true;
+        return check_share(table, row, column, *value, error);
     else if (word_censored(cell))
         error_set(error, STATUS_FAILED,
                   "'%.60s' gives no number; say what to take it as, with --read '%.60s=NUMBER' or "
@@ -158,11 +180,26 @@ static void find_marks(Table *table, char delimiter, const TableOptions *options
     free(columns);
 }
 
-/* Under "Temp (°C)", 20 °C is 20. */
+/* Fractions go up to 1, or a little further in a column that nears or passes 100%. */
+static void find_fractions(Table *table) {
+    table->fractions = allocate(table->columns, sizeof *table->fractions);
+    for (int row = 0; row < table->rows; row++)
+        for (int c = 0; c < table->columns; c++) {
+            const char *cell = table_cell(table, row, c);
+            double percent;
+            if (numeral_is_percent(cell) &&
+                (numeral_read(cell, '.', &percent) || numeral_read(cell, ',', &percent)))
+                table->fractions[c] = fmax(table->fractions[c], clamp(fabs(percent) / 80, 1, 2));
+        }
+}
+
+/* Under "Temp (°C)", 20 °C is 20. A lone % stays, as numbers may have it. */
 static void cut_units(Table *table, int column) {
     size_t length;
     const char *unit = name_unit(table->names[column], &length);
-    for (int row = 0; unit && row < table->rows; row++) {
+    if (!unit || (length == 1 && *unit == '%'))
+        return;
+    for (int row = 0; row < table->rows; row++) {
         char *cell = table->cells[(size_t)row * table->columns + column];
         size_t size = strlen(cell);
         if (size <= length || strncmp(cell + size - length, unit, length) != 0)
@@ -180,9 +217,9 @@ static bool apply_readings(Table *table, const TableOptions *options, Error *err
         if (!sign || !text_is_utf8(reading))
             return fail_usage(error, "--read takes CELL=TEXT, such as '<LOD=0'");
         size_t length = sign - reading;
-        char *text = duplicate_text(sign + 1);
-        APPEND(table->texts, table->text_count, text);
-        text = text_trim(text);
+        char *spaced = duplicate_text(sign + 1), *text = duplicate_text(text_trim(spaced));
+        free(spaced);
+        APPEND(table->readings, table->reading_count, text);
         for (size_t k = 0; k < (size_t)table->rows * table->columns; k++)
             if (!strncmp(table->cells[k], reading, length) && !table->cells[k][length])
                 table->cells[k] = text;
@@ -277,8 +314,10 @@ static bool arrange(Table *table, const Records *records, const TableOptions *op
                  (!options->ignore || mark_ignored(table, options->ignore, error));
     if (sound)
         drop_columns(table, records, data);
-    sound = sound && take_rows(table, records, header, data, error) &&
-            apply_readings(table, options, error);
+    sound = sound && take_rows(table, records, header, data, error);
+    if (sound)
+        find_fractions(table);
+    sound = sound && apply_readings(table, options, error);
     for (int c = 0; sound && c < table->columns; c++)
         if (!holds_labels(table->names[c], options->setup))
             cut_units(table, c);
@@ -320,7 +359,7 @@ Table *table_parse(const char *source, const void *bytes, size_t size, const Tab
     table->delimiter = records.delimiter;
     free(text);
     sound = sound && arrange(table, &records, options, error);
-    APPEND(table->texts, table->text_count, records.text);
+    table->text = records.text;
     records.text = NULL;
     records_free(&records);
     if (sound)
@@ -367,7 +406,9 @@ void table_free(Table *table) {
     if (!table)
         return;
     list_free(table->names, table->names ? table->columns : 0);
-    list_free(table->texts, table->text_count);
+    list_free(table->readings, table->reading_count);
+    free(table->text);
+    free(table->fractions);
     free(table->source);
     free(table->encoding);
     free(table->cells);

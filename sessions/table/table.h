@@ -39,8 +39,10 @@ typedef struct {
     char *marks;    /* [columns]: the decimal mark of its numbers, or 0 if nothing settles it */
     int *set_aside; /* [set_aside_count]: the lines of titles, units, totals and remarks */
     int set_aside_count;
-    char **texts; /* [text_count]: what the cells point into */
-    int text_count;
+    double *fractions; /* [columns]: among percentages, the largest bare number that may be a fraction; else 0 */
+    char *text; /* what the cells point into */
+    char **readings; /* [reading_count]: or what the user said to read them as */
+    int reading_count;
 } Table;
 
 /* `options` may be NULL. The path "-" is standard input. */
@@ -68,7 +70,7 @@ bool named_as_workbook(const char *path);
 bool cell_needs_guard(const char *text);
 
 /* A cell as a number, which may be nan or inf. Refuses one such as 1,234 where the table does not
- * show which mark is its decimal one. */
+ * show which mark is its decimal one, and one such as 0.62 among percentages. */
 bool table_number(const Table *table, int row, int column, double *value, Error *error);
 
 /* Puts the file, line and column before the error's message. Returns false. */

@@ -1,5 +1,7 @@
 #include "tests/sessions/table/fixture.h"
 
+#include <string.h>
+
 static Session *session;
 
 static void open_study(void) {
@@ -43,6 +45,30 @@ Test(import, one_bad_cell_refuses_the_whole_table) {
     assert_contains(import_refusal(session, "T,s,z\n30,DMF,1\n", NULL), "no column for y");
     assert_contains(import_refusal(session, "T,s,y\n30,\xe9ther,1\n", NULL), "--encoding");
     assert_contains(import_refusal(session, "T,s,y,y\n30,DMF,1,2\n", NULL), "columns 3 and 4");
+}
+
+Test(import, a_fraction_among_percentages_is_asked_about) {
+    assert_contains(import_refusal(session, "T,s,y\n30,DMF,85%\n40,THF,0.62\n", NULL),
+                    "line 3, column 3 (y): among percentages, '0.62' could be 62% or 0.62%");
+    assert_contains(import_refusal(session, "T;s;y (%)\n30;DMF;0,07\n40;THF;8,5 %\n", NULL),
+                    "'0,07' could be 7% or 0.07%");
+    assert_contains(import_refusal(session, "T,s,y\n30,DMF,98\uff05\n40,THF,1.02\n", NULL), "102%");
+    assert_contains(import_refusal(session, "T,s,y\n30%,DMF,1\n0.4,THF,2\n", NULL), "column 1");
+    imported(session, "T,s,y\n30,DMF,85%\n40,THF,62\n50,THF,0\n60,THF,0.5%\n", NULL);
+    imported(session, "T,s,y (%)\n70,DMF,85\n80,THF,0.62\n", NULL);
+    assert_export(session, HEADER "1,done,30,DMF,85\n2,done,40,THF,62\n3,done,50,THF,0\n"
+                                  "4,done,60,THF,0.5\n5,done,70,DMF,85\n6,done,80,THF,0.62\n");
+}
+
+Test(import, what_the_user_says_to_read_a_cell_as_is_no_fraction) {
+    const char *csv = "y\n85%\n0.62\n<LOD\n", *readings[] = {"0.62=62%", "<LOD= 0.05"};
+    Error error;
+    Table *table = table_parse("t.csv", csv, strlen(csv), &(TableOptions){.readings = readings, .reading_count = 2}, &error);
+    cr_assert(table, "%s", error.message);
+    double value;
+    cr_assert(table_number(table, 1, 0, &value, &error) && value == 62);
+    cr_assert(table_number(table, 2, 0, &value, &error) && value == 0.05);
+    table_free(table);
 }
 
 Test(import, old_data_outside_the_bounds_is_kept_and_flagged) {
