@@ -1,5 +1,6 @@
 /* A row is paired by the first of these that applies: its trial number and settings; its settings
- * and results; its number, where the table is a run sheet; its settings, with a waiting trial. */
+ * and results; its number, where the table is a run sheet; its settings, with a waiting trial.
+ * Numbers are passed over in a table whose rows the study holds under other numbers. */
 #include "sessions/table/match.h"
 
 #include "core/point_set.h"
@@ -7,6 +8,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { LEAST_DIGITS = 6, EXACT_BITS = 53, ROUGH_BITS = 10, MAX_TRIES = 64 };
 /* How far along its axis a setting strays from the plan in practice. */
@@ -110,6 +112,7 @@ static bool resembles(const Space *space, const Trial *read, const Trial *stored
 typedef struct {
     int numbered, found, alike, exact;
     int pending, pending_alike;
+    int issued; /* exact, and waiting or suggested: the study cannot have that number from the table */
 } Evidence;
 
 static Evidence weigh_numbers(const Matcher *matcher) {
@@ -124,6 +127,7 @@ static Evidence weigh_numbers(const Matcher *matcher) {
              alike = exact || resembles(space, read, trial);
         evidence.found++;
         evidence.exact += exact;
+        evidence.issued += exact && (trial->reason || is_waiting(trial));
         evidence.alike += alike;
         evidence.pending += trial->status == TRIAL_PENDING;
         evidence.pending_alike += trial->status == TRIAL_PENDING && alike;
@@ -157,10 +161,12 @@ static void pair_by_number(Matcher *matcher, const Evidence *evidence) {
 }
 
 /* A table of old results may number its next rows as our pending trials happen to be numbered, so
- * the rows for those must bear their numbers out among themselves. */
+ * the rows for those must bear their numbers out among themselves. If only its own old rows do, and
+ * it is no export, it may just have grown. */
 static void pair_changed_settings(Matcher *matcher, const Evidence *evidence) {
     const Setup *setup = &matcher->study->setup;
-    if (!numbers_are_ours(evidence) || 2 * evidence->pending_alike < evidence->pending)
+    bool grown = evidence->exact && !evidence->issued && matcher->rows->roles.status < 0;
+    if (grown || !numbers_are_ours(evidence) || 2 * evidence->pending_alike < evidence->pending)
         return;
     for (int i = 0; i < matcher->rows->count; i++) {
         const Trial *trial = namesake(matcher, i);
@@ -262,6 +268,27 @@ static void search_for(Matcher *matcher, Fate fate) {
     pair_by_content(matcher, (Search){fate, ROUGH_BITS});
 }
 
+/* Pairs the rows that the study has, and keeps those pairs if they show that an earlier import gave
+ * this table's rows new numbers. */
+static bool pair_renumbered(Matcher *matcher, const Evidence *evidence) {
+    const Rows *rows = matcher->rows;
+    if (rows->options->again || rows->options->overwrite || evidence->exact == evidence->numbered)
+        return false;
+    search_for(matcher, FATE_KNOWN);
+    int renumbered = 0;
+    for (int i = 0; i < rows->count; i++) {
+        const Trial *read = &rows->items[i].trial, *known = matcher->pairings[i].trial;
+        const Trial *trial = study_find(matcher->study, read->id);
+        renumbered += read->id && known && known != trial &&
+                      !(trial && same_settings(&matcher->study->setup.space, read, trial));
+    }
+    if (renumbered > evidence->issued && 2 * renumbered >= evidence->exact)
+        return true;
+    memset(matcher->pairings, 0, rows->count * sizeof *matcher->pairings);
+    memset(matcher->taken, 0, matcher->study->count * sizeof *matcher->taken);
+    return false;
+}
+
 /* A row that differs from its trial could be a correction, or out of date, or something else. */
 static bool check_leftovers(const Matcher *matcher, const Evidence *evidence, Error *error) {
     const Rows *rows = matcher->rows;
@@ -287,12 +314,15 @@ bool match_rows(const Rows *rows, const Trial *formers, int former_count, Pairin
     Matcher matcher = {rows,         rows->study, formers,
                        former_count, pairings,    allocate(rows->study->count, sizeof(bool))};
     Evidence evidence = weigh_numbers(&matcher);
-    pair_by_number(&matcher, &evidence);
-    if (!rows->options->again)
-        search_for(&matcher, FATE_KNOWN);
-    pair_changed_settings(&matcher, &evidence);
+    bool foreign = pair_renumbered(&matcher, &evidence);
+    if (!foreign) {
+        pair_by_number(&matcher, &evidence);
+        if (!rows->options->again)
+            search_for(&matcher, FATE_KNOWN);
+        pair_changed_settings(&matcher, &evidence);
+    }
     search_for(&matcher, FATE_CLOSES);
-    bool sound = rows->options->again || check_leftovers(&matcher, &evidence, error);
+    bool sound = foreign || rows->options->again || check_leftovers(&matcher, &evidence, error);
     free(matcher.taken);
     return sound;
 }

@@ -169,6 +169,25 @@ Test(import, a_grown_file_does_not_take_a_pending_trial_by_its_number) {
         "trial 3 has other settings");
 }
 
+Test(import, a_grown_file_is_asked_about_a_row_that_is_only_near_a_pending_trial) {
+    imported(session, "trial,T,s,y\n1,50,DMF,1\n2,72,THF,4\n", NULL);
+    propose(session, WORDS("T=30", "s=DMF"), 0);
+    const char *grown = "trial,T,s,y\n1,50,DMF,1\n2,72,THF,4\n3,32,DMF,7\n";
+    assert_contains(import_refusal(session, grown, NULL), "line 4: trial 3 has other settings");
+    assert_contains(imported(session, grown, &(ImportOptions){.overwrite = true}), "1 told");
+}
+
+Test(import, a_renumbered_file_can_be_saved_again_and_grow) {
+    imported(session, "trial,T,s,y\n1,20,CO,9\n", NULL);
+    imported(session, "trial,T,s,y\n7,50,DMF,1\n4,70,THF,2\n", NULL);
+    propose(session, WORDS("T=70", "s=THF"), 0);
+    propose(session, WORDS("T=30", "s=DMF"), 0);
+    imported(session, "trial,T,s,y\n8,40,CO,3\n9,45,CO,4\n", NULL);
+    assert_contains(imported(session, "trial;T;s;y;who\n7;50;DMF;1\n4;70;THF;2\n8;40;CO;3\n9;45;CO;4\n", NULL), "nothing new");
+    assert_contains(imported(session, "trial,T,s,y\n7,50,DMF,1\n4,70,THF,2\n8,40,CO,3\n9,45,CO,4\n5,32,DMF,5\n", NULL), "1 new trial, 4 already");
+    cr_assert_eq(study_count(session_study(session), TRIAL_PENDING), 2);
+}
+
 Test(import, another_result_for_a_finished_trial_needs_consent) {
     imported(session, "T,s,y\n30,DMF,850\n", NULL);
     const char *corrected = HEADER "1,done,30,DMF,85\n";
