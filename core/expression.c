@@ -9,10 +9,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Of a category that does not apply, and of a label that it lacks. */
+enum { NO_LEVEL = -1, FOREIGN_LEVEL = -2 };
+
 struct Expression {
     muParserHandle_t parser;
     int *used, used_count;
     double *values; /* [used_count], bound to the parser's variables */
+    double *absent; /* [used_count]: what each counts as where it does not apply */
 };
 
 static const struct {
@@ -42,10 +46,23 @@ static size_t match_quoted(const char *text, const char *word) {
 
 typedef struct {
     const Space *space;
-    const Param *category; /* the one named last */
+    const Param *category; /* the left side of a comparison that has yet to get its right */
     bool comparing;        /* the last thing read was == or != */
     FILE *out;
 } Translation;
+
+/* A category's value is the index of its level, so to compare two, the right one's indices are
+ * shifted onto the left one's. */
+static void write_as_levels_of(const Param *left, const Param *right, int index, FILE *out) {
+    fprintf(out, " (V%d", index);
+    for (int i = 0; i < right->count; i++) {
+        int level = param_find_label(left, right->levels[i].label);
+        level = level < 0 ? FOREIGN_LEVEL : level;
+        if (level != i)
+            fprintf(out, "+(V%d==%d)*(%d)", index, i, level - i);
+    }
+    fputs(") ", out);
+}
 
 /* Translates the longest parameter name, or label, at `text`. Returns its length, or 0. */
 static size_t translate_name(Translation *t, const char *text, size_t to_beat) {
@@ -64,14 +81,25 @@ static size_t translate_name(Translation *t, const char *text, size_t to_beat) {
             param = i;
         }
     }
+    const Param *named = param < 0 ? NULL : &t->space->params[param];
+    bool category = named && named->kind == PARAM_CATEGORY;
+    if (level < 0 && (!named || (t->category && !(category && t->comparing))))
+        return 0;
     if (level >= 0)
         fprintf(t->out, " %d ", level);
-    if (param >= 0) {
+    else if (t->category)
+        write_as_levels_of(t->category, named, param, t->out);
+    else
         fprintf(t->out, " V%d ", param);
-        t->category =
-            t->space->params[param].kind == PARAM_CATEGORY ? &t->space->params[param] : NULL;
-    }
-    return level >= 0 || param >= 0 ? to_beat : 0;
+    t->category = category && !t->category ? named : NULL;
+    return to_beat;
+}
+
+/* Anything else would compute with the order in which its levels were listed. */
+static bool refuse_category(const Param *category, Error *error) {
+    return fail_usage(
+        error, "%s is a category, so follow it with == or != and one of its levels: %s",
+        category->name, name_list(&category->levels->label, sizeof(Level), category->count).text);
 }
 
 /* Returns the length of what it translated, or 0 on failure. */
@@ -83,6 +111,8 @@ static size_t translate_token(Translation *t, const char *text, Error *error) {
     t->comparing = !strncmp(text, "==", 2) || !strncmp(text, "!=", 2);
     if (length)
         return length;
+    if (t->category && !t->comparing && *text != '=')
+        return refuse_category(t->category, error);
     for (int i = 0; i < COUNT_OF(SPELLINGS); i++)
         if ((length = match(text, SPELLINGS[i].typed))) {
             fputs(SPELLINGS[i].meant, t->out);
@@ -96,9 +126,8 @@ static size_t translate_token(Translation *t, const char *text, Error *error) {
     if (!length && *text == '=')
         error_set(error, STATUS_USAGE, "write == to compare, not =");
     else if (!length)
-        error_set(error, STATUS_USAGE, "'%.*s' is no parameter%s; the parameters are: %s",
+        error_set(error, STATUS_USAGE, "'%.*s' is no parameter; the parameters are: %s",
                   (int)(1 + strcspn(text + 1, " +-*/^()<>=!&|,")), text,
-                  t->category ? " or level" : "",
                   name_list(&t->space->params[0].name, sizeof(Param), t->space->count).text);
     return length;
 }
@@ -123,7 +152,7 @@ char *expression_translate(const Space *space, const char *text, Error *error) {
             length = translate_token(&t, text, error);
     }
     fclose(t.out);
-    if (length)
+    if (length && (!t.category || refuse_category(t.category, error)))
         return translated;
     free(translated);
     return NULL;
@@ -131,6 +160,7 @@ char *expression_translate(const Space *space, const char *text, Error *error) {
 
 static void bind_variables(Expression *expression, const Space *space, const char *text) {
     expression->values = allocate(space->count, sizeof *expression->values);
+    expression->absent = allocate(space->count, sizeof *expression->absent);
     for (const char *at = text; (at = strchr(at, 'V'));) {
         int param = (int)strtol(++at, NULL, 10);
         if (expression_uses(expression, param))
@@ -138,6 +168,8 @@ static void bind_variables(Expression *expression, const Space *space, const cha
         char name[16];
         snprintf(name, sizeof name, "V%d", param);
         mupDefineVar(expression->parser, name, &expression->values[expression->used_count]);
+        if (space->params[param].kind == PARAM_CATEGORY)
+            expression->absent[expression->used_count] = NO_LEVEL;
         APPEND(expression->used, expression->used_count, param);
     }
 }
@@ -177,13 +209,14 @@ void expression_free(Expression *expression) {
     mupRelease(expression->parser);
     free(expression->used);
     free(expression->values);
+    free(expression->absent);
     free(expression);
 }
 
 double expression_value(Expression *expression, const double *point) {
     for (int i = 0; i < expression->used_count; i++) {
         double value = point[expression->used[i]];
-        expression->values[i] = isnan(value) ? 0 : value;
+        expression->values[i] = isnan(value) ? expression->absent[i] : value;
     }
     return mupEval(expression->parser);
 }

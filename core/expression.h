@@ -1,7 +1,8 @@
 /* Arithmetic over a space's parameters, by muparser.
  *
- * Names may hold spaces and any script, as they do in the space. A label stands for its level of
- * the category named before it (solvent==THF). A parameter that does not apply counts as 0. */
+ * Names may hold spaces and any script, as they do in the space. A category can only be compared,
+ * with a label after it (solvent==THF) or with another category. A number that does not apply
+ * counts as 0, and such a category has none of its levels. */
 #pragma once
 
 #include "core/space.h"

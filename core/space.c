@@ -61,7 +61,7 @@ int space_find(const Space *space, const char *name, Error *error) {
     return -1;
 }
 
-static int find_label(const Param *param, const char *label) {
+int param_find_label(const Param *param, const char *label) {
     int index = param->count - 1;
     while (index >= 0 && strcmp(param->levels[index].label, label) != 0)
         index--;
@@ -72,10 +72,10 @@ static int find_label(const Param *param, const char *label) {
 static bool check_case(const Param *old, const Param *fresh, Error *error) {
     for (int i = 0; i < old->count; i++) {
         const char *label = old->levels[i].label;
-        if (old->levels[i].retired || find_label(fresh, label) >= 0)
+        if (old->levels[i].retired || param_find_label(fresh, label) >= 0)
             continue;
         int twin = name_find(&fresh->levels->label, sizeof(Level), fresh->count, label);
-        if (twin >= 0 && find_label(old, fresh->levels[twin].label) < 0)
+        if (twin >= 0 && param_find_label(old, fresh->levels[twin].label) < 0)
             return fail_usage(error,
                               "is '%s' the level '%s' of %s? Spell it so, or list both if they "
                               "differ",
@@ -87,14 +87,14 @@ static bool check_case(const Param *old, const Param *fresh, Error *error) {
 static bool merge_levels(Param *old, const Param *fresh, Error *error) {
     int added = 0;
     for (int i = 0; i < fresh->count; i++)
-        added += find_label(old, fresh->levels[i].label) < 0;
+        added += param_find_label(old, fresh->levels[i].label) < 0;
     if (old->count + added > MAX_LEVELS)
         return fail_usage(error, "%s would have more than %d levels", old->name, MAX_LEVELS);
     old->levels = reallocate(old->levels, old->count + added, sizeof(Level));
     for (int i = 0; i < old->count; i++)
-        old->levels[i].retired = find_label(fresh, old->levels[i].label) < 0;
+        old->levels[i].retired = param_find_label(fresh, old->levels[i].label) < 0;
     for (int i = 0; i < fresh->count; i++)
-        if (find_label(old, fresh->levels[i].label) < 0)
+        if (param_find_label(old, fresh->levels[i].label) < 0)
             old->levels[old->count++] = (Level){.label = duplicate_text(fresh->levels[i].label)};
     return true;
 }
@@ -194,6 +194,19 @@ bool param_applies(const Space *space, int index, const double *point) {
         if (point[param->parent] == param->when[i])
             return param_applies(space, param->parent, point);
     return !param->when_count;
+}
+
+void point_conform(const Space *space, double *point) {
+    for (int i = 0; i < space->count; i++)
+        if (space->params[i].when_count && !param_applies(space, i, point))
+            point[i] = NAN;
+}
+
+bool point_is_whole(const Space *space, const double *point) {
+    for (int i = 0; i < space->count; i++)
+        if (isnan(point[i]) == param_applies(space, i, point))
+            return false;
+    return true;
 }
 
 char *point_write(const Space *space, const double *point) {

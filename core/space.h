@@ -58,10 +58,16 @@ bool space_put(Space *space, Param *param, Error *error);
 /* Makes a parameter conditional, from such as "momentum if optimizer=sgd,rmsprop". */
 bool space_set_condition(Space *space, const char *text, Error *error);
 bool param_applies(const Space *space, int index, const double *point);
+/* Clears the values that do not apply. */
+void point_conform(const Space *space, double *point);
+/* Whether it has a value for each parameter that applies, and for no other. */
+bool point_is_whole(const Space *space, const double *point);
 
 /* Gives a category's levels numeric descriptors: values is [param->count][count]. */
 void param_describe(Param *param, const double *values, int count);
 
+/* The level of a category that is spelt exactly so, or -1. */
+int param_find_label(const Param *param, const char *label);
 /* A typed value: a label, or any finite number (outside the bounds too, as results may be). */
 bool param_read(const Param *param, const char *text, double *value, Error *error);
 /* The label, or the number written into `numeral`, or "" for NAN. */
