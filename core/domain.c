@@ -54,9 +54,7 @@ static void conform(const Domain *domain, double *point) {
     for (int i = 0; i < space->count; i++)
         if (!isnan(domain->fixed[i]))
             point[i] = domain->fixed[i];
-    for (int i = 0; i < space->count; i++)
-        if (space->params[i].when_count && !param_applies(space, i, point))
-            point[i] = NAN;
+    point_conform(space, point);
 }
 
 static bool offers_row(Domain *domain, const double *row) {
@@ -67,10 +65,36 @@ static bool offers_row(Domain *domain, const double *row) {
     return domain_permits(domain, row);
 }
 
+static void take_list(Domain *domain, PointSet *points) {
+    domain->list = domain->owned =
+        duplicate(points->points, points->count, points->width * sizeof(double));
+    domain->list_count = points->count;
+    point_set_free(points);
+}
+
+/* A condition may have come after the table, and made some of its rows the same or incomplete. */
+static void list_conditional_candidates(Domain *domain) {
+    const Setup *setup = domain->setup;
+    PointSet points = {.width = setup->space.count};
+    double point[MAX_PARAMS];
+    for (size_t i = 0; i < (size_t)setup->candidate_count; i++) {
+        memcpy(point, setup->candidates + i * points.width, points.width * sizeof *point);
+        point_conform(domain->space, point);
+        if (point_is_whole(domain->space, point) && offers_row(domain, point))
+            point_set_add(&points, point);
+    }
+    take_list(domain, &points);
+}
+
 /* The table is copied only once a row has been left out. */
 static void list_candidates(Domain *domain) {
     const Setup *setup = domain->setup;
     size_t width = setup->space.count;
+    for (size_t i = 0; i < width; i++)
+        if (setup->space.params[i].when_count) {
+            list_conditional_candidates(domain);
+            return;
+        }
     for (int i = 0; i < setup->candidate_count; i++) {
         const double *row = setup->candidates + i * width;
         bool offered = offers_row(domain, row);
@@ -102,10 +126,7 @@ static void list_grid(Domain *domain, int size) {
         if (domain_permits(domain, point))
             point_set_add(&points, point);
     }
-    domain->list = domain->owned =
-        duplicate(points.points, points.count, space->count * sizeof *point);
-    domain->list_count = points.count;
-    point_set_free(&points);
+    take_list(domain, &points);
 }
 
 const double *domain_list_within(Domain *domain, int limit, int *count) {
@@ -172,10 +193,7 @@ static bool finish(Domain *domain, double *point) {
     if (!constraints_repair(domain->constraints, domain->fixed, point))
         return false;
     /* A repair may have moved a number that another parameter depends on. */
-    for (int i = 0; domain->setup->constraint_count && i < domain->space->count; i++)
-        if (isnan(point[i]) == param_applies(domain->space, i, point))
-            return false;
-    return true;
+    return !domain->setup->constraint_count || point_is_whole(domain->space, point);
 }
 
 bool domain_settle(Domain *domain, double *point) {

@@ -130,6 +130,16 @@ void trial_free(Trial *trial) {
     *trial = (Trial){0};
 }
 
+void trial_move(const Space *space, Trial *trial, const double *point) {
+    if (!trial->planned && (trial->reason || trial->status == TRIAL_PENDING))
+        trial->planned = duplicate(trial->point, space->count, sizeof *point);
+    memcpy(trial->point, point, space->count * sizeof *point);
+    if (trial->planned && point_equal(space, trial->planned, point)) {
+        free(trial->planned);
+        trial->planned = NULL;
+    }
+}
+
 void trial_set_epoch(Trial *trial, int epoch, double value) {
     int place = first_not_below(trial->curve, trial->curve_count, sizeof(CurvePoint), epoch);
     bool known = place < trial->curve_count && trial->curve[place].epoch == epoch;

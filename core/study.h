@@ -75,6 +75,9 @@ int study_count(const Study *study, TrialStatus status);
 
 void trial_copy(Trial *to, const Trial *from, int params);
 void trial_free(Trial *trial);
+/* Gives it other settings. What was planned is kept, if it had a plan: cairn's, or a user's that is
+ * still pending. */
+void trial_move(const Space *space, Trial *trial, const double *point);
 /* Sets the value at an epoch, in order; NAN removes it. */
 void trial_set_epoch(Trial *trial, int epoch, double value);
 const char *trial_status_name(TrialStatus status);

@@ -159,11 +159,14 @@ static bool open_domain(Batch *batch, const double *fixed, Error *error) {
     return batch->search.domain;
 }
 
-/* The first point is free; the rest of the batch takes its shared factors. */
+void request_share(const Request *request, const Space *space, const double *first, double *fixed) {
+    for (int i = 0; i < space->count; i++)
+        fixed[i] = request->shared[i] ? first[i] : request->fixed ? request->fixed[i] : NAN;
+}
+
 static bool share_factors(Batch *batch, const Request *request, const double *first, Error *error) {
     double fixed[MAX_PARAMS];
-    for (int i = 0; i < batch->setup->space.count; i++)
-        fixed[i] = request->shared[i] ? first[i] : request->fixed ? request->fixed[i] : NAN;
+    request_share(request, &batch->setup->space, first, fixed);
     return open_domain(batch, fixed, error);
 }
 

@@ -37,5 +37,9 @@ typedef struct {
 bool suggest(const Study *study, const Request *request, Proposals *proposals, Error *error);
 void proposals_free(Proposals *proposals);
 
+/* Fills fixed[space->count] with what the rest of a batch holds, once its first point has settled
+ * the shared values. */
+void request_share(const Request *request, const Space *space, const double *first, double *fixed);
+
 /* Makes the proposal's trial PENDING in a study that has no file, as benchmarks and races do. */
 Trial *study_accept(Study *study, const Proposal *proposal);

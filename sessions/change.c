@@ -57,15 +57,20 @@ Trial *change_trial(Change *change, int id, Error *error) {
     return &(*draft)->trial;
 }
 
-Trial *change_add(Change *change, const double *point) {
+Trial *change_add_copy(Change *change, const Trial *trial) {
     Draft *draft = allocate(1, sizeof *draft);
     draft->width = working_setup(change)->space.count;
+    trial_copy(&draft->trial, trial, draft->width);
     draft->trial.id = ++change->last_trial;
-    draft->trial.point = duplicate(point, draft->width, sizeof *point);
-    for (int i = 0; i < MAX_OUTCOMES; i++)
-        draft->trial.values[i] = NAN;
     APPEND(change->added, change->added_count, draft);
     return &draft->trial;
+}
+
+Trial *change_add(Change *change, const double *point) {
+    Trial fresh = {.point = (double *)point}; /* borrowed, and only read */
+    for (int i = 0; i < MAX_OUTCOMES; i++)
+        fresh.values[i] = NAN;
+    return change_add_copy(change, &fresh);
 }
 
 bool change_skip_to(Change *change, int id) {

@@ -25,6 +25,8 @@ Trial *change_trial(Change *change, int id, Error *error);
 /* A new PENDING trial with the next number and a copy of `point`, in the working setup's space. A
  * pending freeze-thaw trial runs to the end unless given its to_epoch. */
 Trial *change_add(Change *change, const double *point);
+/* Likewise, but a copy of `trial` in all except its number. */
+Trial *change_add_copy(Change *change, const Trial *trial);
 /* Makes `id` the next trial's number, if no trial has ever had it or a higher one. */
 bool change_skip_to(Change *change, int id);
 

@@ -1,15 +1,14 @@
 #include "sessions/founding.h"
 
 #include "sessions/actions.h"
-#include "sessions/table/import.h"
 
 #include <stdlib.h>
 
-bool study_found(const char *path, const Setup *setup, const Table *results, char **summary,
-                 Error *error) {
+bool study_found_with(const char *path, const Setup *setup, const Table *results,
+                      const ImportOptions *options, char **summary, Error *error) {
     *summary = NULL;
     Session *session = session_create(NULL, setup, NULL, 0, error);
-    bool ok = session && (!results || import_table(session, results, NULL, summary, error)) &&
+    bool ok = session && (!results || import_table(session, results, options, summary, error)) &&
               session_fork(session, path, 0, error);
     session_close(session);
     if (!ok) {

@@ -1,9 +1,14 @@
 /* Making a study's file, with the old results that it starts from. */
 #pragma once
 
-#include "sessions/table/table.h"
+#include "sessions/table/import.h"
 
-/* `results` may be NULL. A bad row leaves no file. `*summary` gets the import's lines, or NULL; the
- * caller frees them. */
-bool study_found(const char *path, const Setup *setup, const Table *results, char **summary,
-                 Error *error);
+/* `results` and `options` may be NULL. A bad row leaves no file. `*summary` gets the import's
+ * lines, or NULL; the caller frees them. */
+bool study_found_with(const char *path, const Setup *setup, const Table *results,
+                      const ImportOptions *options, char **summary, Error *error);
+
+static inline bool study_found(const char *path, const Setup *setup, const Table *results,
+                               char **summary, Error *error) {
+    return study_found_with(path, setup, results, NULL, summary, error);
+}

@@ -58,11 +58,7 @@ static bool decide_start(Change *change, const Study *study, void *context, Erro
     setup_copy(setup, &first->setup);
     for (int i = 0; i < first->count; i++) {
         change_skip_to(change, first->trials[i].id);
-        Trial *trial = change_add(change, first->trials[i].point);
-        int id = trial->id;
-        trial_free(trial);
-        trial_copy(trial, &first->trials[i], setup->space.count);
-        trial->id = id;
+        change_add_copy(change, &first->trials[i]);
     }
     change_describe(change, "created the study");
     return true;

@@ -5,7 +5,6 @@
 #include "models/base/stats.h"
 
 #include <limits.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -71,10 +70,7 @@ bool thaw_suggest(const Study *study, const Request *request, Proposals *proposa
     if (!decide(study, &narrowed, proposals, error))
         return false;
     double fixed[MAX_PARAMS];
-    for (int i = 0; i < study->setup.space.count; i++)
-        fixed[i] = request->shared[i] ? proposals->items[0].point[i]
-                   : request->fixed   ? request->fixed[i]
-                                      : NAN;
+    request_share(request, &study->setup.space, proposals->items[0].point, fixed);
     proposals_free(proposals);
     narrowed.count = request->count;
     narrowed.fixed = fixed;

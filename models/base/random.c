@@ -14,7 +14,7 @@ Random random_seeded(uint64_t seed, uint64_t stream) {
     return (Random){mix_bits(mix_bits(seed + GOLDEN) + stream)};
 }
 
-uint64_t random_bits(Random *random) {
+static uint64_t random_bits(Random *random) {
     return mix_bits(random->state += GOLDEN);
 }
 

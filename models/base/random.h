@@ -9,7 +9,6 @@ typedef struct {
 
 /* Different streams of one seed are independent. */
 Random random_seeded(uint64_t seed, uint64_t stream);
-uint64_t random_bits(Random *random);
 /* In [0, 1). */
 double random_uniform(Random *random);
 double random_normal(Random *random);

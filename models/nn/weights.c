@@ -75,7 +75,8 @@ static Weights *map_file(const char *path, Error *error) {
     return weights;
 }
 
-Weights *weights_open(const char *folder, const char *network, Error *error) {
+/* Opens `folder`/`network`.safetensors, or the linked-in copy if `folder` is NULL. */
+static Weights *weights_open(const char *folder, const char *network, Error *error) {
     if (!folder) {
         size_t size = 0;
         const unsigned char *bytes = shipped_weights(network, &size);

@@ -10,9 +10,6 @@ typedef struct Weights Weights;
 /* Checks the header against the size. Borrows `bytes` until weights_close(). */
 Weights *weights_parse(const unsigned char *bytes, size_t size, Error *error);
 
-/* Opens `folder`/`network`.safetensors, or the linked-in copy if `folder` is NULL. */
-Weights *weights_open(const char *folder, const char *network, Error *error);
-
 /* The named tensor as float32, owned by `weights`. Its shape must be [rows] (columns = 0) or
  * [rows][columns] and its values finite. A fault is kept for weights_close() and gives zeros, so
  * that a loader reads as a plain list of layers. */

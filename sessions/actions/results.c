@@ -1,11 +1,13 @@
 #include "sessions/actions/results.h"
 
 #include "core/problems.h"
+#include "models/base/memory.h"
 #include "sessions/store/internal.h"
 
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 void trial_finish(const Setup *setup, Trial *trial, const double *values) {
@@ -15,6 +17,17 @@ void trial_finish(const Setup *setup, Trial *trial, const double *values) {
     for (int i = 0; i < setup->outcome_count; i++)
         trial->values[i] = done ? values[i] : NAN;
     trial->status = done ? TRIAL_DONE : TRIAL_FAILED;
+}
+
+void trial_note_values(const Setup *setup, Trial *trial, const double *values) {
+    for (int i = 0; i < setup->outcome_count; i++) {
+        if (!isfinite(values[i]))
+            continue;
+        char *before = trial->note;
+        trial->note = format_text("%s%s%s was %s", before ? before : "", before ? "; " : "",
+                                  setup->outcomes[i].name, number_exact(values[i]).text);
+        free(before);
+    }
 }
 
 void trial_pause(const Setup *setup, Trial *trial) {

@@ -5,6 +5,8 @@
 
 /* DONE with values[outcome_count], or FAILED if one is not finite or `values` is NULL. */
 void trial_finish(const Setup *setup, Trial *trial, const double *values);
+/* A trial that failed or was stopped has no result, so its finite values go into its note. */
+void trial_note_values(const Setup *setup, Trial *trial, const double *values);
 /* Ends a freeze-thaw trial's stint where it is: DONE at the last epoch, and FROZEN before. */
 void trial_pause(const Setup *setup, Trial *trial);
 /* Tells a pending trial the built-in objective's value, or trains its stint. */

@@ -22,18 +22,14 @@ static bool has_result(const Telling *telling) {
     return telling->entry->failed || telling->typed.value_count || telling->typed.curve_count;
 }
 
-/* What was planned is kept, if the trial had a plan: cairn's, or a user's that is still pending. */
 static bool land_settings(const Space *space, const Typed *typed, Trial *trial, Error *error) {
     if (!typed->setting_count)
         return true;
-    if (!trial->planned && (trial->reason || trial->status == TRIAL_PENDING))
-        trial->planned = duplicate(trial->point, space->count, sizeof *trial->point);
-    if (!entry_point(space, typed, trial->point, error))
+    double point[MAX_PARAMS];
+    memcpy(point, trial->point, space->count * sizeof *point);
+    if (!entry_point(space, typed, point, error))
         return false;
-    if (trial->planned && point_equal(space, trial->planned, trial->point)) {
-        free(trial->planned);
-        trial->planned = NULL;
-    }
+    trial_move(space, trial, point);
     return true;
 }
 
@@ -57,6 +53,8 @@ static bool land_values(const Setup *setup, const Telling *telling, Trial *trial
         return fail_usage(
             error, "%s has no value; the study measures, in order: %s", missing,
             name_list(&setup->outcomes[0].name, sizeof(Outcome), setup->outcome_count).text);
+    if (failed && !telling->entry->failed)
+        trial_note_values(setup, trial, values);
     trial_finish(setup, trial, failed ? NULL : values);
     return true;
 }

@@ -3,7 +3,7 @@
 #include "core/constraints.h"
 #include "models/base/memory.h"
 #include "models/base/stats.h"
-#include "sessions/change.h"
+#include "sessions/actions/results.h"
 #include "sessions/table/match.h"
 #include "sessions/table/remarks.h"
 
@@ -80,16 +80,11 @@ static void set_note(Trial *trial, const char *note) {
 }
 
 /* Keeps the stored digits of each setting that only a spreadsheet has changed. */
-static void move_trial(const Space *space, Trial *trial, const double *point) {
-    if (!trial->planned && (trial->reason || trial->status == TRIAL_PENDING))
-        trial->planned = duplicate(trial->point, space->count, sizeof *point);
+static void take_settings(const Space *space, Trial *trial, const double *read) {
+    double point[MAX_PARAMS];
     for (int i = 0; i < space->count; i++)
-        if (!same_number(point[i], trial->point[i]))
-            trial->point[i] = point[i];
-    if (trial->planned && point_equal(space, trial->planned, trial->point)) {
-        free(trial->planned);
-        trial->planned = NULL;
-    }
+        point[i] = same_number(read[i], trial->point[i]) ? trial->point[i] : read[i];
+    trial_move(space, trial, point);
 }
 
 static bool has_news(const Setup *setup, const Trial *read, const Pairing *pairing) {
@@ -103,7 +98,7 @@ static bool has_news(const Setup *setup, const Trial *read, const Pairing *pairi
            !same_results(setup, read, trial);
 }
 
-static void take_results(Trial *trial, const Trial *read, int epochs) {
+static void take_results(const Setup *setup, Trial *trial, const Trial *read) {
     memcpy(trial->values, read->values, sizeof trial->values);
     for (int i = 0; i < read->curve_count; i++)
         trial_set_epoch(trial, read->curve[i].epoch, read->curve[i].value);
@@ -112,7 +107,7 @@ static void take_results(Trial *trial, const Trial *read, int epochs) {
     if (read->status != TRIAL_FROZEN && read->status != TRIAL_PENDING)
         trial->status = read->status;
     else if (trial->status != TRIAL_PENDING || trial->epochs_run >= trial->to_epoch)
-        trial->status = trial->epochs_run < epochs ? TRIAL_FROZEN : TRIAL_DONE;
+        trial_pause(setup, trial);
     if (trial->status != TRIAL_PENDING)
         trial->to_epoch = 0;
 }
@@ -151,9 +146,9 @@ static Trial *update(Change *change, const Rows *rows, const Row *row, const Pai
     tally->moved += moves;
     Trial *trial = change_trial(change, stored->id, &(Error){0});
     if (moves)
-        move_trial(&setup->space, trial, read->point);
+        take_settings(&setup->space, trial, read->point);
     if (news)
-        take_results(trial, read, setup->epochs);
+        take_results(setup, trial, read);
     if (notes)
         set_note(trial, read->note);
     trial->excluded ^= marks;
@@ -164,12 +159,7 @@ static Trial *add(Change *change, const Rows *rows, const Trial *read) {
     /* A date or a serial number in a column named trial is not worth keeping. */
     if (read->id && read->id <= 10 * MAX_TRIALS && (!rows->study->count || rows->roles.status >= 0))
         change_skip_to(change, read->id);
-    Trial *trial = change_add(change, read->point);
-    int id = trial->id;
-    trial_free(trial);
-    trial_copy(trial, read, rows->study->setup.space.count);
-    trial->id = id;
-    return trial;
+    return change_add_copy(change, read);
 }
 
 /* Numbered rows are added in the order of their numbers, however the table was sorted. */

@@ -25,9 +25,14 @@ bool same_number(double read, double stored) {
     return false;
 }
 
+/* A trial from before a condition keeps a value that no longer applies, and that no row has. */
+static double setting_of(const Space *space, const double *point, int index) {
+    return param_applies(space, index, point) ? point[index] : NAN;
+}
+
 bool same_point(const Space *space, const double *read, const double *stored) {
     for (int i = 0; i < space->count; i++)
-        if (!same_number(read[i], stored[i]))
+        if (!same_number(setting_of(space, read, i), setting_of(space, stored, i)))
             return false;
     return true;
 }
@@ -112,7 +117,8 @@ static bool resembles(const Space *space, const Trial *read, const Trial *stored
 typedef struct {
     int numbered, found, alike, exact;
     int pending, pending_alike;
-    int issued; /* exact, and waiting or suggested: the study cannot have that number from the table */
+    int issued; /* exact, and waiting or suggested: the study cannot have that number from the table
+                 */
 } Evidence;
 
 static Evidence weigh_numbers(const Matcher *matcher) {
@@ -193,7 +199,8 @@ static double key_result(const Trial *trial, Search search) {
 static void make_key(const Setup *setup, const Trial *trial, Search search, double *key) {
     int width = setup->space.count;
     for (int i = 0; i <= width; i++) {
-        double value = i < width ? trial->point[i] : key_result(trial, search);
+        double value =
+            i < width ? setting_of(&setup->space, trial->point, i) : key_result(trial, search);
         int exponent = 0;
         double mantissa = frexp(value, &exponent);
         key[i] = ldexp(round(ldexp(mantissa, search.bits)), exponent - search.bits);

@@ -1,6 +1,7 @@
 #include "sessions/table/rows.h"
 
 #include "models/base/memory.h"
+#include "sessions/actions/results.h"
 #include "sessions/entry.h"
 #include "sessions/table/curves.h"
 #include "sessions/table/words.h"
@@ -141,18 +142,6 @@ static bool read_values(const Rows *rows, int row, double *values, TrialStatus *
     return true;
 }
 
-/* A trial that failed or was stopped has no result, but its numbers are not to be lost. */
-static void note_values(const Setup *setup, const double *values, Trial *trial) {
-    for (int i = 0; i < setup->outcome_count; i++) {
-        if (!isfinite(values[i]))
-            continue;
-        char *before = trial->note;
-        trial->note = format_text("%s%s%s was %s", before ? before : "", before ? "; " : "",
-                                  setup->outcomes[i].name, number_exact(values[i]).text);
-        free(before);
-    }
-}
-
 /* In a sheet that is filled in with a text editor, 78,5 spills into the note. An export, which has
  * a status, means what it says. */
 static bool check_spill(const Rows *rows, int row, Error *error) {
@@ -199,7 +188,7 @@ static bool read_row(Rows *rows, int row, Error *error) {
     if (status == TRIAL_DONE)
         memcpy(added->trial.values, values, setup->outcome_count * sizeof *values);
     else if (status != TRIAL_PENDING)
-        note_values(setup, values, &added->trial);
+        trial_note_values(setup, &added->trial, values);
     return true;
 }
 

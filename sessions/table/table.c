@@ -91,10 +91,11 @@ static bool check_share(const Table *table, int row, int column, double value, E
         is_reading(table, cell))
         return true;
     Numeral share = number_rounded(100 * value, 14), same = number_exact(value);
-    error_set(error, STATUS_FAILED,
-              "among percentages, '%.60s' could be %s%% or %s%%; write it with a %%, or give --read "
-              "'%.60s=%s%%'",
-              cell, share.text, same.text, cell, share.text);
+    error_set(
+        error, STATUS_FAILED,
+        "among percentages, '%.60s' could be %s%% or %s%%; write it with a %%, or give --read "
+        "'%.60s=%s%%'",
+        cell, share.text, same.text, cell, share.text);
     return table_blame(table, row, column, error);
 }
 

@@ -39,9 +39,10 @@ typedef struct {
     char *marks;    /* [columns]: the decimal mark of its numbers, or 0 if nothing settles it */
     int *set_aside; /* [set_aside_count]: the lines of titles, units, totals and remarks */
     int set_aside_count;
-    double *fractions; /* [columns]: among percentages, the largest bare number that may be a fraction; else 0 */
-    char *text; /* what the cells point into */
-    char **readings; /* [reading_count]: or what the user said to read them as */
+    double *fractions; /* [columns]: among percentages, the largest bare number that may be a
+                          fraction; else 0 */
+    char *text;        /* what the cells point into */
+    char **readings;   /* [reading_count]: or what the user said to read them as */
     int reading_count;
 } Table;
 

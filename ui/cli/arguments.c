@@ -182,6 +182,28 @@ const char *argument_text(const Arguments *arguments, const char *name) {
     return given ? given->value : NULL;
 }
 
+const char **argument_list(const Arguments *arguments, const char *name, int *count) {
+    const char **values = allocate(arguments->given_count + 1, sizeof *values);
+    *count = 0;
+    for (int i = 0; i < arguments->given_count; i++)
+        if (!strcmp(arguments->given[i].option->name, name))
+            values[(*count)++] = arguments->given[i].value;
+    return values;
+}
+
+char *argument_joined(const Arguments *arguments, const char *name) {
+    int count;
+    const char **values = argument_list(arguments, name, &count);
+    char *joined = NULL;
+    for (int i = 0; i < count; i++) {
+        char *before = joined;
+        joined = format_text("%s%s%s", i ? before : "", i ? "," : "", values[i]);
+        free(before);
+    }
+    free(values);
+    return joined;
+}
+
 bool word_int(const char *word, const char *what, int least, int most, int *value, Error *error) {
     char *end;
     long number = strtol(word, &end, 10);

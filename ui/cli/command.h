@@ -70,6 +70,10 @@ void arguments_free(Arguments *arguments);
 bool argument_flag(const Arguments *arguments, const char *name);
 /* The option's last value, or NULL. */
 const char *argument_text(const Arguments *arguments, const char *name);
+/* Every value of a repeated option, and then NULL. The caller frees the array. */
+const char **argument_list(const Arguments *arguments, const char *name, int *count);
+/* Those values joined by commas, or NULL. The caller frees it. */
+char *argument_joined(const Arguments *arguments, const char *name);
 /* These leave `value` as it is if the option was not given. */
 bool argument_int(const Arguments *arguments, const char *name, int least, int most, int *value,
                   Error *error);

@@ -26,11 +26,6 @@ static void print_answer(char *text) {
     free(text);
 }
 
-static void print_member(const char *name, double value) {
-    printf(",\"%s\":", name);
-    print_json_number(stdout, value);
-}
-
 static void open_json(const char *key, const char *name) {
     printf("{\"%s\":", key);
     print_json_text(stdout, name);
@@ -47,13 +42,13 @@ static void open_prediction(const Setup *setup, int outcome, const double *point
 static void print_detail_json(const Setup *setup, int outcome, const double *point,
                               const Detail *detail) {
     open_prediction(setup, outcome, point);
-    print_member("mean", detail->reading.mean);
-    print_member("low", detail->reading.low);
-    print_member("high", detail->reading.high);
-    print_member("measured_low", detail->measured_low);
-    print_member("measured_high", detail->measured_high);
-    print_member("better", detail->reading.better);
-    print_member("success", detail->success);
+    print_json_field(stdout, "mean", detail->reading.mean);
+    print_json_field(stdout, "low", detail->reading.low);
+    print_json_field(stdout, "high", detail->reading.high);
+    print_json_field(stdout, "measured_low", detail->measured_low);
+    print_json_field(stdout, "measured_high", detail->measured_high);
+    print_json_field(stdout, "better", detail->reading.better);
+    print_json_field(stdout, "success", detail->success);
     puts("}");
 }
 
@@ -82,11 +77,11 @@ static void print_outlook(const Setup *setup, const double *point, const Outlook
                           bool json) {
     if (json) {
         open_prediction(setup, 0, point);
-        print_member("epoch", outlook->epoch);
-        print_member("mean", outlook->mean);
-        print_member("median", outlook->median);
-        print_member("low", outlook->low);
-        print_member("high", outlook->high);
+        print_json_field(stdout, "epoch", outlook->epoch);
+        print_json_field(stdout, "mean", outlook->mean);
+        print_json_field(stdout, "median", outlook->median);
+        print_json_field(stdout, "low", outlook->low);
+        print_json_field(stdout, "high", outlook->high);
         puts("}");
         return;
     }
@@ -194,9 +189,9 @@ static void print_answers(const Answers *answers, const Space *space, const Outc
 
 static void print_answers_json(const Answers *answers, const Space *space, const Outcome *outcome) {
     open_json("outcome", outcome->name);
-    print_member("results", answers->headroom.results);
-    print_member("since_best", answers->headroom.since_best);
-    print_member("headroom", answers->headroom.gain);
+    print_json_field(stdout, "results", answers->headroom.results);
+    print_json_field(stdout, "since_best", answers->headroom.since_best);
+    print_json_field(stdout, "headroom", answers->headroom.gain);
     fputs(",\"importance\":{", stdout);
     for (int i = 0; i < answers->effects.count; i++) {
         fputs(i ? "," : "", stdout);
@@ -204,9 +199,9 @@ static void print_answers_json(const Answers *answers, const Space *space, const
         printf(":%.4f", answers->effects.items[i].share);
     }
     printf("},\"held_out\":{\"count\":%d", answers->trust.count);
-    print_member("covered", answers->trust.covered);
-    print_member("error", answers->trust.error);
-    print_member("explained", answers->trust.explained);
+    print_json_field(stdout, "covered", answers->trust.covered);
+    print_json_field(stdout, "error", answers->trust.error);
+    print_json_field(stdout, "explained", answers->trust.explained);
     fputs("},\"pressed\":{", stdout);
     for (int i = 0; i < answers->pressed_count; i++) {
         fputs(i ? "," : "", stdout);

@@ -1,6 +1,5 @@
 /* `cairn run` and `cairn log`. */
 #include "sessions/run/run.h"
-#include "models/base/memory.h"
 #include "sessions/run/folder.h"
 #include "sessions/run/log.h"
 #include "ui/cli/command.h"
@@ -44,15 +43,6 @@ static bool read_timeout(const char *text, double *seconds, Error *error) {
         return fail_usage(error, "--timeout takes a time such as 90, 30m or 2h, not '%s'", text);
     *seconds *= SECONDS[known - UNITS];
     return true;
-}
-
-/* The caller frees the array, which borrows its texts. */
-static char **sbatch_options(const Arguments *arguments) {
-    char **options = allocate(arguments->given_count + 1, sizeof *options);
-    for (int i = 0, count = 0; i < arguments->given_count; i++)
-        if (!strcmp(arguments->given[i].option->name, "sbatch"))
-            options[count++] = (char *)arguments->given[i].value;
-    return options;
 }
 
 static bool read_options(const Arguments *arguments, const Setup *setup, RunOptions *options,
@@ -165,7 +155,7 @@ static bool run_on_screen(Session *session, const RunOptions *options, Error *er
 }
 
 static bool command_run(Session *session, const Arguments *arguments, Error *error) {
-    char **sbatch = sbatch_options(arguments);
+    char **sbatch = (char **)argument_list(arguments, "sbatch", &(int){0});
     RunOptions options = {.sbatch = sbatch};
     bool ok = read_options(arguments, &session_study(session)->setup, &options, error) &&
               (argument_flag(arguments, "screen") ? run_on_screen(session, &options, error)

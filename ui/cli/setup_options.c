@@ -191,33 +191,52 @@ static bool run_new(const Arguments *arguments, Error *error) {
     Setup setup = {0};
     Table *results = NULL;
     char *summary = NULL;
-    bool ok = read_setup(arguments, &setup, &results, error) &&
-              study_found(path, &setup, results, &summary, error);
+    ImportOptions options = {0};
+    options.settings = argument_list(arguments, "set", &options.setting_count);
+    bool ok =
+        argument_epoch_base(arguments, &options.epoch_base, error) &&
+        read_setup(arguments, &setup, &results, error) &&
+        (results || !options.setting_count ||
+         fail_usage(error, "--set fills in the rows of --from; one value is -p NAME=VALUE")) &&
+        study_found_with(path, &setup, results, &options, &summary, error);
     if (ok) {
         print_line(stdout, "created %s", path);
         print_setup(&setup);
         print_remarks(stdout, summary);
     }
+    free(options.settings);
     table_free(results);
     setup_free(&setup);
     return ok;
 }
 
+/* What stands before the = of a spec or a setting. The caller frees it. */
+static char *name_in(const char *text) {
+    char *spaced = format_text("%.*s", (int)strcspn(text, "="), text);
+    char *name = duplicate_text(text_trim(spaced));
+    free(spaced);
+    return name;
+}
+
 /* Gives each --backfill NAME=VALUE to the spec of that name. */
 static bool pair_backfills(const Arguments *arguments, Edits *edits, Error *error) {
+    char **names = allocate(edits->count, sizeof *names);
+    for (int i = 0; i < edits->count; i++)
+        names[i] = name_in(edits->items[i].part == SETUP_PARAM ? edits->items[i].text : "");
     int count;
     const char **backfills = argument_list(arguments, "backfill", &count), *stray = NULL;
     for (int i = 0; i < count && !stray; i++) {
-        size_t length = strcspn(backfills[i], "=") + 1;
-        stray = backfills[i];
-        for (SetupEdit *edit = edits->items; edit && edit < edits->items + edits->count; edit++)
-            if (edit->part == SETUP_PARAM && backfills[i][length - 1] &&
-                !strncmp(edit->text, backfills[i], length)) {
-                edit->backfill = backfills[i] + length;
-                stray = NULL;
-            }
+        char *name = name_in(backfills[i]);
+        const char *equals = strchr(backfills[i], '=');
+        int index = quantity_find(names, sizeof *names, edits->count, name);
+        if (equals && *name && index >= 0 && edits->items)
+            edits->items[index].backfill = equals + 1;
+        else
+            stray = backfills[i];
+        free(name);
     }
     free(backfills);
+    list_free(names, edits->count);
     return !stray ||
            fail_usage(error, "--backfill %s is not NAME=VALUE for a parameter given with -p",
                       stray);
@@ -260,6 +279,8 @@ const Command NEW_COMMAND = {
             {"epochs", 0, "N", "make a freeze-thaw study, whose runs last up to N epochs"},
             {"candidates", 0, "TABLE", "choose only among the table's rows"},
             {"from", 0, "TABLE", "infer the space from a table of results, and import them"},
+            {"set", 0, "NAME=VALUE", "with --from: a setting for rows that lack it"},
+            {"first-epoch", 0, "0|1", "with --from: where the table's epochs count from"},
             {"formula", 0, "EXPR", "an objective that cairn evaluates itself"},
             {"noise", 0, "SD", "the standard deviation of noise added to the formula"},
             {"seed", 0, "N", "makes the suggestions repeatable; random by default"},

@@ -51,20 +51,20 @@ static bool read_holds(const Arguments *arguments, const Space *space, Question 
                        Error *error) {
     for (int i = 0; i < space->count; i++)
         question->fixed[i] = NAN;
-    for (const Given *given = arguments->given; given < arguments->given + arguments->given_count;
-         given++)
-        if (!strcmp(given->option->name, "fix")) {
-            question->request.fixed = question->fixed;
-            if (!entry_settings(space, (Words){&given->value, 1}, question->fixed, error))
-                return false;
-        } else if (!strcmp(given->option->name, "share")) {
-            question->request.shared = question->shared;
-            int index = space_find(space, given->value, error);
-            if (index < 0)
-                return false;
+    Words fixes, shares;
+    fixes.items = argument_list(arguments, "fix", &fixes.count);
+    shares.items = argument_list(arguments, "share", &shares.count);
+    question->request.fixed = fixes.count ? question->fixed : NULL;
+    question->request.shared = shares.count ? question->shared : NULL;
+    bool ok = entry_settings(space, fixes, question->fixed, error);
+    for (int i = 0; ok && i < shares.count; i++) {
+        int index = space_find(space, shares.items[i], error);
+        if ((ok = index >= 0))
             question->shared[index] = true;
-        }
-    return true;
+    }
+    free((void *)fixes.items);
+    free((void *)shares.items);
+    return ok;
 }
 
 static bool read_question(const Arguments *arguments, const Setup *setup, Question *question,

@@ -9,28 +9,6 @@
 #include <string.h>
 #include <unistd.h>
 
-const char **argument_list(const Arguments *arguments, const char *name, int *count) {
-    const char **values = allocate(arguments->given_count, sizeof *values);
-    *count = 0;
-    for (int i = 0; i < arguments->given_count; i++)
-        if (!strcmp(arguments->given[i].option->name, name))
-            values[(*count)++] = arguments->given[i].value;
-    return values;
-}
-
-char *argument_joined(const Arguments *arguments, const char *name) {
-    int count;
-    const char **values = argument_list(arguments, name, &count);
-    char *joined = NULL;
-    for (int i = 0; i < count; i++) {
-        char *before = joined;
-        joined = format_text("%s%s%s", i ? before : "", i ? "," : "", values[i]);
-        free(before);
-    }
-    free(values);
-    return joined;
-}
-
 bool argument_epoch_base(const Arguments *arguments, EpochBase *base, Error *error) {
     int first = -1;
     bool read = argument_int(arguments, "first-epoch", 0, 1, &first, error);

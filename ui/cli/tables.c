@@ -48,8 +48,7 @@ static void print_trial_json(const Setup *setup, const Trial *trial) {
     double values[MAX_OUTCOMES] = {NAN};
     for (int i = 0; i < setup->outcome_count; i++)
         values[i] = trial_result(setup, trial, i, NULL);
-    fputs(",\"value\":", stdout);
-    print_json_number(stdout, values[0]);
+    print_json_field(stdout, "value", values[0]);
     fputs(",\"values\":", stdout);
     print_json_values(stdout, setup, values);
     if (setup->epochs)

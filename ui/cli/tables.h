@@ -28,10 +28,6 @@ bool sheet_save(const Study *study, const int *ids, int count, const char *path,
 /* Prints a summary or remarks, which may be NULL, and frees them. */
 void print_remarks(FILE *stream, char *lines);
 
-/* Every value of a repeated option. The caller frees the array. */
-const char **argument_list(const Arguments *arguments, const char *name, int *count);
-/* Those values joined by commas, or NULL. The caller frees it. */
-char *argument_joined(const Arguments *arguments, const char *name);
 /* --first-epoch. */
 bool argument_epoch_base(const Arguments *arguments, EpochBase *base, Error *error);
 

@@ -63,7 +63,8 @@ Test(import, a_fraction_among_percentages_is_asked_about) {
 Test(import, what_the_user_says_to_read_a_cell_as_is_no_fraction) {
     const char *csv = "y\n85%\n0.62\n<LOD\n", *readings[] = {"0.62=62%", "<LOD= 0.05"};
     Error error;
-    Table *table = table_parse("t.csv", csv, strlen(csv), &(TableOptions){.readings = readings, .reading_count = 2}, &error);
+    Table *table = table_parse("t.csv", csv, strlen(csv),
+                               &(TableOptions){.readings = readings, .reading_count = 2}, &error);
     cr_assert(table, "%s", error.message);
     double value;
     cr_assert(table_number(table, 1, 0, &value, &error) && value == 62);
@@ -101,6 +102,15 @@ Test(import, the_same_file_adds_nothing_and_a_grown_one_only_its_new_rows) {
                     "1 new trial");
     cr_assert(action_undo(session, &(Error){0}));
     cr_assert_eq(session_study(session)->count, 5);
+}
+
+Test(import, a_later_condition_does_not_make_old_rows_new) {
+    imported(session, "T,s,y\n30,DMF,1\n40,THF,2\n", NULL);
+    SetupEdit edits[] = {{SETUP_PARAM, "T=20..80:1"}, {SETUP_WHEN, "T if s=THF"}};
+    cr_assert(action_setup(session, edits, 2, &(Error){0}));
+    assert_contains(imported(session, exported(session), NULL), "nothing new");
+    assert_contains(imported(session, "T,s,y\n30,DMF,1\n40,THF,2\n50,THF,3\n", NULL),
+                    "1 new trial, 2 already");
 }
 
 Test(import, an_empty_row_does_not_hide_a_result_from_the_next_import) {
@@ -183,8 +193,13 @@ Test(import, a_renumbered_file_can_be_saved_again_and_grow) {
     propose(session, WORDS("T=70", "s=THF"), 0);
     propose(session, WORDS("T=30", "s=DMF"), 0);
     imported(session, "trial,T,s,y\n8,40,CO,3\n9,45,CO,4\n", NULL);
-    assert_contains(imported(session, "trial;T;s;y;who\n7;50;DMF;1\n4;70;THF;2\n8;40;CO;3\n9;45;CO;4\n", NULL), "nothing new");
-    assert_contains(imported(session, "trial,T,s,y\n7,50,DMF,1\n4,70,THF,2\n8,40,CO,3\n9,45,CO,4\n5,32,DMF,5\n", NULL), "1 new trial, 4 already");
+    assert_contains(
+        imported(session, "trial;T;s;y;who\n7;50;DMF;1\n4;70;THF;2\n8;40;CO;3\n9;45;CO;4\n", NULL),
+        "nothing new");
+    assert_contains(
+        imported(session, "trial,T,s,y\n7,50,DMF,1\n4,70,THF,2\n8,40,CO,3\n9,45,CO,4\n5,32,DMF,5\n",
+                 NULL),
+        "1 new trial, 4 already");
     cr_assert_eq(study_count(session_study(session), TRIAL_PENDING), 2);
 }
 

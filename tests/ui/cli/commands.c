@@ -233,3 +233,66 @@ Test(commands, every_command_has_help_with_an_example) {
             assert_contains(CAIRN_OK((*command)->name, "--help"), "Examples:\n  cairn");
         }
 }
+
+static int count_lines(const char *text) {
+    int lines = 0;
+    for (; *text; text++)
+        lines += *text == '\n';
+    return lines;
+}
+
+Test(commands, a_condition_holds_among_candidates) {
+    temp_file("c.csv", "opt,m\nsgd,0.9\nsgd,0.5\nadam,0.9\nadam,0.5\n");
+    CAIRN_OK("new", "a", "--candidates", "c.csv", "--when", "m if opt=sgd", "--maximize", "y");
+    const char *asked = CAIRN_OK("ask", "a", "-n", "9", "--json");
+    cr_assert_eq(count_lines(asked), 3);
+    assert_contains(asked, "{\"opt\":\"adam\"}");
+    CAIRN_OK("new", "b", "--candidates", "c.csv", "--maximize", "y");
+    CAIRN_OK("space", "b", "-p", "b=0..1", "--backfill", "b=0.3", "--when", "b if opt=adam");
+    asked = CAIRN_OK("ask", "b", "-n", "9", "--json");
+    assert_contains(asked, "{\"opt\":\"sgd\",\"m\":0.9}");
+    assert_contains(asked, "{\"opt\":\"adam\",\"m\":0.9,\"b\":0.3}");
+}
+
+Test(commands, categories_are_compared_by_label_and_never_by_place) {
+    CAIRN_OK("new", "a", "-p", "a=DMF,THF", "-p", "b=THF,water", "--constraint", "a != b",
+             "--maximize", "y");
+    const char *asked = CAIRN_OK("ask", "a", "-n", "9", "--json");
+    cr_assert_eq(count_lines(asked), 3);
+    cr_assert_null(strstr(asked, "\"a\":\"THF\",\"b\":\"THF\""));
+    const char *const wrong[] = {"n<=20", "n==1", "2*n<x", "x==n", "n==x", "n==32 or n"};
+    for (int i = 0; i < COUNT_OF(wrong); i++)
+        assert_refused(CAIRN("new", "b", "-p", "n=16,32,auto", "-p", "x=0..9", "--constraint",
+                             wrong[i], "--maximize", "y"),
+                       2, "n is a category");
+}
+
+Test(commands, a_failed_outcome_leaves_the_others_in_the_note) {
+    CAIRN_OK("new", "a", "-p", "x=0..1", "--maximize", "y", "--minimize", "cost");
+    CAIRN_OK("add", "a", "x=0.5", "y=3", "cost=nan");
+    assert_contains(CAIRN_OK("export", "a"), "1,failed,0.5,,,y was 3\n");
+}
+
+Test(commands, options_name_parameters_as_everything_else_does) {
+    new_plain("a");
+    CAIRN_OK("add", "a", "x=0.5", "y=3");
+    CAIRN_OK("space", "a", "-p", "Time (h) = 1..4", "--backfill", "time=2");
+    assert_contains(CAIRN_OK("export", "a"), "1,done,0.5,2,3\n");
+    assert_refused(CAIRN("ask", "a", "--fix", "x=0.2", "--fix", "X=0.4"), 2, "given twice");
+}
+
+Test(commands, a_new_study_takes_the_options_that_its_table_asks_for) {
+    temp_file("t.csv", "lr,epoch,y\n0.1,4,1\n0.1,9,2\n,4,3\n0.5,4,3\n");
+    CAIRN_OK("new", "a", "--from", "t.csv", "--epochs", "10", "--minimize", "y", "--first-epoch",
+             "0", "--set", "lr=0.2");
+    assert_contains(CAIRN_OK("export", "a"), "2,frozen,0.2,5,3\n");
+}
+
+Test(commands, a_category_that_does_not_apply_has_none_of_its_levels) {
+    CAIRN_OK("new", "a", "-p", "metal=none,Pd", "-p", "ligand=PPh3,XPhos", "-p", "t=20,80",
+             "--when", "ligand if metal=Pd", "--constraint", "ligand!=PPh3 or t<50", "--maximize",
+             "y");
+    const char *asked = CAIRN_OK("ask", "a", "-n", "9", "--json");
+    cr_assert_eq(count_lines(asked), 5);
+    assert_contains(asked, "{\"metal\":\"none\",\"t\":80}");
+}
