@@ -7,8 +7,6 @@
 #include "ui/tui/model.h"
 #include "ui/tui/view.h"
 
-#include <poll.h>
-
 /* A box over the view that takes every key but Escape, which closes it. */
 typedef struct {
     void (*draw)(void *data, Canvas screen);
@@ -17,21 +15,6 @@ typedef struct {
     void *data;
 } Dialog;
 
-/* Something besides the user that moves the study on, such as a running command. Any function may
- * be NULL. Set App.source after app_open(); whoever does so owns `data`. */
-typedef struct {
-    /* Fills up to `room` descriptors to wait on and returns how many. May bring `*deadline`, by
-     * seconds_now(), forward. */
-    int (*watch)(void *data, struct pollfd *descriptors, int room, double *deadline);
-    /* After every wait. Returns whether there is something new to draw. */
-    bool (*serve)(App *app, void *data);
-    /* Space. Without it, built-in problems are stepped. */
-    void (*step)(App *app, void *data);
-    /* App.playing has changed. Without it, playing calls `step` again and again. */
-    void (*play)(App *app, void *data);
-    void *data;
-} Source;
-
 typedef struct Live Live;
 
 enum { MAX_VIEWS = 16 };
@@ -39,8 +22,7 @@ enum { MAX_VIEWS = 16 };
 struct App {
     Session *session; /* NULL on the start screen */
     Jobs *jobs;
-    Source source;
-    Live *live; /* the run that is the source, or NULL; see live.h */
+    Live *live; /* the run that gives the results, or NULL; see live.h */
     const View *view;
     void *states[MAX_VIEWS + 1]; /* by index in VIEWS; the start screen's is last */
     Dialog dialog;               /* zeroed if there is none */

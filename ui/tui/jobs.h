@@ -31,6 +31,15 @@ typedef struct {
     bool holds_keys;
 } JobKind;
 
+/* For a finish() whose data has the type of `shown`: the result goes on show, and what it replaces
+ * is left for release(). */
+#define JOB_EXCHANGE(shown, data)                               \
+    do {                                                        \
+        __typeof__(shown) replaced = (shown), *result = (data); \
+        (shown) = *result;                                      \
+        *result = replaced;                                     \
+    } while (0)
+
 Jobs *jobs_new(void);
 /* Cancels what is running, and waits for it. */
 void jobs_free(Jobs *jobs);

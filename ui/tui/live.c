@@ -6,6 +6,8 @@
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/views/views.h"
 
+#include <math.h>
+#include <poll.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/eventfd.h>
@@ -112,14 +114,11 @@ static void order(Live *live, OrderKind kind, int trial) {
     eventfd_write(live->to_run, 1);
 }
 
-static int watch(void *data, struct pollfd *descriptors, int room, double *deadline) {
-    (void)room;
-    const Live *live = data;
-    descriptors[0] = (struct pollfd){live->to_screen, POLLIN};
+int live_descriptor(const Live *live, double *deadline) {
     if (seconds_now() >= live->next_news)
-        return 1;
-    *deadline = live->next_news < *deadline ? live->next_news : *deadline;
-    return 0;
+        return live->to_screen;
+    *deadline = fmin(*deadline, live->next_news);
+    return -1;
 }
 
 /* The selection moves on to whatever is under way, unless the user has put it elsewhere. */
@@ -146,8 +145,8 @@ static void announce_end(App *app, const LiveState *state) {
     }
 }
 
-static bool serve(App *app, void *data) {
-    Live *live = data;
+bool live_serve(App *app) {
+    Live *live = app->live;
     if (seconds_now() < live->next_news || eventfd_read(live->to_screen, &(eventfd_t){0}))
         return false;
     live->next_news = seconds_now() + QUICKEST_NEWS;
@@ -165,16 +164,16 @@ static bool serve(App *app, void *data) {
     return true;
 }
 
-static void play(App *app, void *data) {
-    order(data, app->playing ? ORDER_PLAY : ORDER_PAUSE, 0);
+void live_play(Live *live, bool playing) {
+    order(live, playing ? ORDER_PLAY : ORDER_PAUSE, 0);
 }
 
-static void step(App *app, void *data) {
+void live_step(App *app) {
     const Trial *awaited = awaited_trial(app);
     set_playing(app, false);
     if (awaited)
-        live_adopt(data, awaited->id);
-    order(data, ORDER_ONCE, 0);
+        live_adopt(app->live, awaited->id);
+    order(app->live, ORDER_ONCE, 0);
 }
 
 static void live_free(Live *live) {
@@ -208,7 +207,6 @@ bool live_start(App *app, Session *session, RunOptions options, Error *error) {
         return fail(error, "cannot start a thread for the run");
     }
     app->live = live;
-    app->source = (Source){watch, serve, step, play, live};
     app->playing = true;
     return true;
 }

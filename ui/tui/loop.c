@@ -3,10 +3,12 @@
 #include "models/base/stats.h"
 #include "ui/tui/app.h"
 #include "ui/tui/keyboard.h"
+#include "ui/tui/live.h"
 #include "ui/tui/terminal.h"
 
 #include <errno.h>
 #include <math.h>
+#include <poll.h>
 #include <signal.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
@@ -67,22 +69,21 @@ static void serve_keys(App *app, Keyboard *keyboard) {
 static double next_frame(const App *app) {
     if (jobs_state(app->jobs).kind)
         return seconds_now() + SPINNER_SECONDS;
-    return app->playing && !app->source.play ? app->next_step : INFINITY;
+    return app->playing && !app->live ? app->next_step : INFINITY;
 }
 
 /* Waits once, and returns whether there is something new to draw. */
 static bool serve(App *app, Keyboard *keyboard, double *next_refresh) {
-    enum { KEYS, SIGNAL, JOBS, OWN, MOST = 1024 };
-    struct pollfd watched[MOST] = {
-        {STDIN_FILENO, POLLIN}, {signal_wake, POLLIN}, {jobs_descriptor(app->jobs), POLLIN}};
+    enum { KEYS, SIGNAL, JOBS };
     bool on_disk = app->session && session_path(app->session);
     double frame = next_frame(app);
     double deadline =
         fmin(fmin(frame, keyboard_deadline(keyboard)), on_disk ? *next_refresh : INFINITY);
-    int count = OWN;
-    if (app->source.watch)
-        count += app->source.watch(app->source.data, watched + OWN, MOST - OWN, &deadline);
-    poll(watched, count,
+    struct pollfd watched[] = {{STDIN_FILENO, POLLIN},
+                               {signal_wake, POLLIN},
+                               {jobs_descriptor(app->jobs), POLLIN},
+                               {app->live ? live_descriptor(app->live, &deadline) : -1, POLLIN}};
+    poll(watched, COUNT_OF(watched),
          isinf(deadline) ? -1 : (int)clamp(ceil(1e3 * (deadline - seconds_now())), 0, 1e6));
 
     double now = seconds_now();
@@ -100,8 +101,8 @@ static bool serve(App *app, Keyboard *keyboard, double *next_refresh) {
         keyboard_flush(keyboard);
         news = true;
     }
-    if (app->source.serve)
-        news |= app->source.serve(app, app->source.data);
+    if (app->live)
+        news |= live_serve(app);
     return news;
 }
 

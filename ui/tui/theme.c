@@ -39,11 +39,6 @@ Ink ramp_ink(Ramp ramp, double share) {
     return RAMPS[ramp][share > 0 ? (int)clamp(share * count, 0, count - 1) : 0];
 }
 
-Ink series_ink(int index) {
-    static const Ink SERIES[] = {INK_BLUE, INK_VIOLET, INK_ORANGE, INK_GOOD, INK_DIM, INK_BAD};
-    return SERIES[index % COUNT_OF(SERIES)];
-}
-
 enum { FIRST_CUBE = 16, FIRST_GREY = 232 };
 
 /* Red, green and blue, each from 0 to 5. */

@@ -49,8 +49,6 @@ bool theme_unicode(void);
 
 /* `share` is from 0 to 1. */
 Ink ramp_ink(Ramp ramp, double share);
-/* A distinct colour for the index-th of several lines. */
-Ink series_ink(int index);
 bool ink_is_light(Ink ink);
 /* The nearest of the eight basic colours, or -1 for a grey. */
 int ink_basic(Ink ink);

@@ -107,11 +107,14 @@ Ink status_ink(TrialStatus status) {
 }
 
 Ink acquisition_ink(Acquisition acquisition) {
-    static const Ink INKS[ACQUISITION_COUNT] = {[ACQUISITION_PES] = INK_BLUE,
-                                                [ACQUISITION_MES] = INK_VIOLET,
-                                                [ACQUISITION_JES] = INK_ORANGE,
-                                                [ACQUISITION_EI] = INK_GOOD};
-    return INKS[acquisition] ? INKS[acquisition] : INK_DIM;
+    static const Ink INKS[ACQUISITION_COUNT] = {
+        [ACQUISITION_AUTO] = INK_BRIGHT,    [ACQUISITION_PES] = INK_BLUE,
+        [ACQUISITION_MES] = INK_VIOLET,     [ACQUISITION_JES] = INK_ORANGE,
+        [ACQUISITION_EI] = INK_GOOD,        [ACQUISITION_RANDOM] = INK_BAD,
+        [ACQUISITION_DC_MFPI] = INK_ORANGE, [ACQUISITION_MFPI_RANDOM] = INK_BLUE,
+        [ACQUISITION_HALVING] = INK_GOOD,
+    };
+    return INKS[acquisition];
 }
 
 Phrase acquisition_title(Acquisition acquisition) {

@@ -5,6 +5,7 @@
 #include "ui/tui/live.h"
 
 #include <criterion/criterion.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -98,7 +99,7 @@ const char *screen_await(App *app, const char *keys, const char *text) {
     screen_keys(app, keys);
     while (!strstr(screen_text(app, 160, 48), text) && seconds_now() < end) {
         poll(NULL, 0, 50);
-        app->source.serve(app, app->source.data);
+        live_serve(app);
     }
     return screen_expect(app, "", text);
 }

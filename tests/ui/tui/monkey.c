@@ -3,6 +3,7 @@
 #include "models/base/random.h"
 #include "tests/ui/tui/driver.h"
 #include "ui/tui/dispatch.h"
+#include "ui/tui/live.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>
@@ -66,8 +67,8 @@ static void play(App *app) {
         Key key = any_key(app, &random);
         app->quit = app->playing = false;
         app_key(app, &key);
-        if (app->source.serve)
-            app->source.serve(app, app->source.data);
+        if (app->live)
+            live_serve(app);
         /* Jobs finish at chosen keys only, so that a failure can be repeated. */
         if (random_below(&random, 8) == 0 || app->held_count)
             screen_settle(app);

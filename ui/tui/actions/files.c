@@ -134,8 +134,8 @@ static void open_report_form(App *app, void *state) {
 static bool submit_fork(App *app, Form *form, Error *error) {
     char *path = typed_study_path(form_text(form, 0));
     bool done = session_fork(app->session, path, form_subject(form), error);
-    /* Whatever drives this study goes on with the original. */
-    Session *copy = done && !app->source.data ? session_open(path, error) : NULL;
+    /* A run goes on with the original. */
+    Session *copy = done && !app->live ? session_open(path, error) : NULL;
     if (copy)
         app_open(app, copy);
     if (done)

@@ -68,7 +68,6 @@ static void quit(App *app, void *state) {
 
 const KeyAction GENERAL_ACTIONS[] = {
     {"help", "?", "this view and its keys", open_help},
-
     {"commands", ":", "find any action by name", open_palette, NULL, WAITS},
     {"quit", "q", "leave; a study's file is always up to date", quit, NULL, WAITS},
     {"next view", "Tab S-Tab", "show the next tab", pick_tab, unless_open},

@@ -54,7 +54,6 @@ static void rewind_here(App *app, void *state) {
 }
 
 const KeyAction HISTORY_ACTIONS[] = {
-
     {"redo", "U C-r", "take back the last undo", redo, NULL, CHANGES},
     {"scrub", "[ ] { }", "see the study a step earlier or later; { } go ten", scrub, NULL, WAITS,
      "scrub"},

@@ -160,7 +160,7 @@ const char *unless_changeable(const App *app, const void *state) {
 static const char *unless_automatic(const App *app, const void *state) {
     if (app->live && live_state(app->live)->over)
         return "the run is over: q leaves, and the next 'cairn run' carries on";
-    if (!app->source.step && !app_study(app)->setup.problem)
+    if (!app->live && !app_study(app)->setup.problem)
         return "this study's results come from you: n suggests a trial, and Enter takes its result";
     return unless_changeable(app, state);
 }
@@ -169,8 +169,8 @@ static void step(App *app, void *state) {
     (void)state;
     Error error;
     const Trial *pending = awaited_trial(app);
-    if (app->source.step) {
-        app->source.step(app, app->source.data);
+    if (app->live) {
+        live_step(app);
     } else if (pending) {
         app->trial = pending->id;
         if (!app_report(app, action_measure(app->session, app->trial, &error), &error))
@@ -184,8 +184,8 @@ void set_playing(App *app, bool playing) {
     bool changed = app->playing != playing;
     app->playing = playing;
     app->next_step = 0;
-    if (changed && app->source.play)
-        app->source.play(app, app->source.data);
+    if (changed && app->live)
+        live_play(app->live, playing);
 }
 
 static void toggle_playing(App *app, void *state) {
@@ -194,7 +194,7 @@ static void toggle_playing(App *app, void *state) {
 }
 
 void play_on(App *app) {
-    if (!app->playing || app->source.play || seconds_now() < app->next_step)
+    if (!app->playing || app->live || seconds_now() < app->next_step)
         return;
     if (app->past || app->dialog.data) {
         set_playing(app, false);
@@ -224,6 +224,5 @@ const KeyAction STEP_ACTIONS[] = {
     {"undo", "u", "take back the last change", undo_last, unless_begun, CHANGES, "undo"},
     {"batch", "b", "suggest several trials to run together", open_batch_form, NULL, CHANGES},
     {"add", "A", "add a result, or a trial, of your own", open_add_form, NULL, CHANGES},
-
     {0},
 };

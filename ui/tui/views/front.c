@@ -232,9 +232,8 @@ static const KeyAction ACTIONS[] = {
 const View FRONT_VIEW = {
     "Front",
     "The Pareto front: the trials that no other beats in every objective, so that to gain in one "
-    "is "
-    "to lose in another. ● on the front, • beaten, × excluded or beyond a bound, ◆ selected. With "
-    "three objectives, a member may look beaten in one pair and earn its place in the third.",
+    "is to lose in another. ● on the front, • beaten, × excluded or beyond a bound, ◆ selected. "
+    "With three objectives, a member may look beaten in one pair and earn its place in the third.",
     suits,
     sizeof(Front),
     update,

@@ -17,23 +17,21 @@ enum { ROOMY_WIDTH = 120, ROOMY_HEIGHT = 30, MOST_SEEDS = 100, MOST_BUDGET = 200
 enum { INK_GROUND = 236 };
 
 static const struct {
-    Ink ink, shade;
+    Ink shade;
     const char *about;
 } RULES[ACQUISITION_COUNT] = {
-    [ACQUISITION_AUTO] = {INK_BRIGHT, INK_CHOSEN,
-                          "cairn's default, which mixes the others' moves."},
-    [ACQUISITION_PES] = {INK_BLUE, 17, "Tries what tells most about where the optimum is."},
-    [ACQUISITION_MES] = {INK_VIOLET, 53, "Tries what tells most about how good the optimum is."},
-    [ACQUISITION_JES] = {INK_ORANGE, 58, "Tries what tells most about its place and its value."},
-    [ACQUISITION_EI] = {INK_GOOD, 22, "Tries what is expected to improve most on the best."},
-    [ACQUISITION_RANDOM] = {INK_BAD, 52, "Learns nothing from results: the one to beat."},
-    [ACQUISITION_DC_MFPI] = {INK_ORANGE, 58,
-                             "Trains the run likeliest to improve, looking as far ahead as the "
-                             "difficulty allows."},
-    [ACQUISITION_MFPI_RANDOM] = {INK_BLUE, 17,
+    [ACQUISITION_AUTO] = {INK_CHOSEN, "cairn's default, which mixes the others' moves."},
+    [ACQUISITION_PES] = {17, "Tries what tells most about where the optimum is."},
+    [ACQUISITION_MES] = {53, "Tries what tells most about how good the optimum is."},
+    [ACQUISITION_JES] = {58, "Tries what tells most about its place and its value."},
+    [ACQUISITION_EI] = {22, "Tries what is expected to improve most on the best."},
+    [ACQUISITION_RANDOM] = {52, "Learns nothing from results: the one to beat."},
+    [ACQUISITION_DC_MFPI] = {58, "Trains the run likeliest to improve, looking as far ahead as the "
+                                 "difficulty allows."},
+    [ACQUISITION_MFPI_RANDOM] = {17,
                                  "The same forecasts, but with a horizon and a threshold drawn at "
                                  "random."},
-    [ACQUISITION_HALVING] = {INK_GOOD, 22, "Trains many runs a little, and the best of them more."},
+    [ACQUISITION_HALVING] = {22, "Trains many runs a little, and the best of them more."},
 };
 
 /* The view and its job each hold the race, since either may end first. */
@@ -171,7 +169,7 @@ static void chart_fill(Chart *chart, const Race *race, int spent, bool linear) {
 }
 
 static Ink ink_of(const Chart *chart, int rule) {
-    return RULES[chart->plan->rules[rule]].ink;
+    return acquisition_ink(chart->plan->rules[rule]);
 }
 
 static Phrase title_of(const Chart *chart, int rule) {

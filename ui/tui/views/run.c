@@ -47,10 +47,8 @@ static void read_output(void *data, Progress *progress) {
 
 static void adopt_output(App *app, void *data) {
     Watch *watch = app_state(app, &RUN_VIEW);
-    Output old = watch->output;
-    watch->output = *(Output *)data;
-    *(Output *)data = old;
-    watch->back = old.trial == watch->output.trial ? watch->back : 0;
+    JOB_EXCHANGE(watch->output, data);
+    watch->back = ((Output *)data)->trial == watch->output.trial ? watch->back : 0;
 }
 
 static void clear_output(Output *output) {

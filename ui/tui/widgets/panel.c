@@ -98,7 +98,6 @@ KeyLabel key_label(const char *keys) {
                                            {"Delete", "del"},
                                            {"[ ]", "[ ]"},
                                            {"1 2", "1-9"},
-
                                            {", .", ", ."},
                                            {"- +", "- +"},
                                            {"x y", "x y"}};

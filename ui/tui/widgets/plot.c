@@ -238,10 +238,6 @@ static void fill_column(const Plot *plot, int column, double share, Ink ink, Ram
                    STYLE(ink ? ink : ramp_ink(ramp, 0.2 + 0.65 * (up + 0.5) / height)));
 }
 
-void plot_column(const Plot *plot, int column, double share, Ink ink) {
-    fill_column(plot, column, share, ink, RAMP_GREY);
-}
-
 void plot_area(const Plot *plot, const double *y, int count, Ramp ramp) {
     int width = plot->area.width;
     for (int column = 0; column < width; column++) {
@@ -276,7 +272,7 @@ void plot_histogram(const Plot *plot, const double *borders, const double *mass,
         tallest = fmax(tallest, heights[i]);
     }
     for (int i = 0; i < width; i++)
-        plot_column(plot, i, heights[i] / tallest * (1 - 0.3 / plot->area.height),
-                    axis_value(&plot->x, (i + 0.5) / width) < split ? left : right);
+        fill_column(plot, i, heights[i] / tallest * (1 - 0.3 / plot->area.height),
+                    axis_value(&plot->x, (i + 0.5) / width) < split ? left : right, RAMP_GREY);
     free(heights);
 }

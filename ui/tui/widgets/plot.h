@@ -33,8 +33,6 @@ void plot_mark(const Plot *plot, double x, double y, uint32_t glyph, Style style
 void plot_vertical(const Plot *plot, double x, Ink ink);
 void plot_horizontal(const Plot *plot, double y, Ink ink);
 
-/* Fills one column of the plot from the bottom up to `share` of its height. */
-void plot_column(const Plot *plot, int column, double share, Ink ink);
 /* Fills beneath y[count], which lie evenly along the x axis, in colours that rise with height. */
 void plot_area(const Plot *plot, const double *y, int count, Ramp ramp);
 /* The density of a bar distribution, scaled to fill the height, whatever the y axis. borders is

@@ -24,9 +24,7 @@ static void compute(void *data, Progress *progress) {
 
 static void adopt(App *app, void *data) {
     CurvesState *curves = app_state(app, &CURVES_VIEW);
-    Verdict old = curves->verdict;
-    curves->verdict = *(Verdict *)data;
-    *(Verdict *)data = old;
+    JOB_EXCHANGE(curves->verdict, data);
     curves->candidate = curves->ranking.selected = 0;
     curves->focus.current = false;
 }

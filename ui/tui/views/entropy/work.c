@@ -49,10 +49,8 @@ static int nearest_optimum(const Drawn *drawn, const double *cursor) {
 
 static void adopt_drawn(App *app, void *data) {
     Entropy *entropy = app_state(app, &ENTROPY_VIEW);
-    Drawn old = entropy->drawn;
-    entropy->drawn = *(Drawn *)data;
-    *(Drawn *)data = old;
-    if (!entropy->picked && old.model != entropy->drawn.model)
+    JOB_EXCHANGE(entropy->drawn, data);
+    if (!entropy->picked && ((Drawn *)data)->model != entropy->drawn.model)
         entropy->idea.sample = nearest_optimum(&entropy->drawn, surfaces_of(app)->cut.through);
 }
 
@@ -102,9 +100,7 @@ static void suppose(void *data, Progress *progress) {
 
 static void adopt_supposed(App *app, void *data) {
     Entropy *entropy = app_state(app, &ENTROPY_VIEW);
-    Supposed old = entropy->supposed;
-    entropy->supposed = *(Supposed *)data;
-    *(Supposed *)data = old;
+    JOB_EXCHANGE(entropy->supposed, data);
 }
 
 static void clear_supposed(Supposed *supposed) {

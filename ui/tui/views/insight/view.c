@@ -48,9 +48,7 @@ static void find(void *data, Progress *progress) {
 
 static void adopt(App *app, void *data) {
     Insight *insight = app_state(app, &INSIGHT_VIEW);
-    Findings old = insight->findings;
-    insight->findings = *(Findings *)data;
-    *(Findings *)data = old;
+    JOB_EXCHANGE(insight->findings, data);
     insight->at_trial.current = insight->supposed.current = false;
 }
 
@@ -202,10 +200,9 @@ static const KeyAction ACTIONS[] = {
 const View INSIGHT_VIEW = {
     "Insight",
     "What the model has to say. A parameter's share is of the variation in the predictions, and "
-    "its "
-    "line is the prediction averaged over the other parameters. The model is checked by predicting "
-    "each result from the others: the nearer the diagonal, the better. In a distribution, green is "
-    "better than the best so far.",
+    "its line is the prediction averaged over the other parameters. The model is checked by "
+    "predicting each result from the others: the nearer the diagonal, the better. In a "
+    "distribution, green is better than the best so far.",
     suits_plain_study,
     sizeof(Insight),
     update,

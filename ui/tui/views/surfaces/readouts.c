@@ -200,7 +200,7 @@ void draw_next(const App *app, const Surfaces *surfaces, Canvas canvas) {
     const Study *study = app_study(app);
     const Trial *trial = awaited_trial(app);
     const Choices *choices = current_choices(app, surfaces);
-    const char *key = study->setup.problem || app->source.step ? "Space" : trial ? "Enter" : "n";
+    const char *key = study->setup.problem || app->live ? "Space" : trial ? "Enter" : "n";
     const char *label = *key == 'S' ? "runs it" : trial ? "types its result" : "takes it";
     bool running = trial && live_running(app->live, trial->id);
     Canvas inside =

@@ -18,9 +18,7 @@ static void compute_slice(void *data, Progress *progress) {
 
 static void adopt_slice(App *app, void *data) {
     Surfaces *surfaces = surfaces_of(app);
-    Slice *old = surfaces->slice;
-    surfaces->slice = *(Slice **)data;
-    *(Slice **)data = old;
+    JOB_EXCHANGE(surfaces->slice, data);
 }
 
 static void release_slice(void *data) {
@@ -52,9 +50,7 @@ static void compute_choices(void *data, Progress *progress) {
 
 static void adopt_choices(App *app, void *data) {
     Surfaces *surfaces = surfaces_of(app);
-    Choices old = surfaces->choices;
-    surfaces->choices = *(Choices *)data;
-    *(Choices *)data = old;
+    JOB_EXCHANGE(surfaces->choices, data);
 }
 
 static void clear_choices(Choices *choices) {
