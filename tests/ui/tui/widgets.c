@@ -72,8 +72,8 @@ Test(widgets, ticks_are_round_and_distinct) {
     cr_assert_neq(strlen(labels_of((Axis){-DBL_MAX, DBL_MAX}, 4)), 0);
 }
 
-Test(widgets, labels_on_a_short_vertical_axis_are_evenly_spaced) {
-    for (int height = 3; height <= 10; height++)
+Test(widgets, a_vertical_axis_has_enough_labels_and_spaces_them_evenly) {
+    for (int height = 3; height <= 30; height++)
         for (int top = 3; top <= 100; top++) {
             Canvas canvas = grid_reset(&grid, 20, height);
             Plot plot = plot_axes(canvas, (Axis){0, 1}, (Axis){-1, top}, LABEL_Y);
@@ -86,8 +86,8 @@ Test(widgets, labels_on_a_short_vertical_axis_are_evenly_spaced) {
                 last = y;
                 labels++;
             }
-            cr_assert(labels >= 1 + (height > 3) && (least >= most || least >= 3), "%s",
-                      until_end(grid_text(&grid)));
+            cr_assert(labels >= 1 + (height > 3) + (height >= 24) && (least >= most || least >= 3),
+                      "%s", until_end(grid_text(&grid)));
         }
 }
 

@@ -28,13 +28,12 @@ static int widest_label(const Ticks *ticks) {
     return width;
 }
 
-/* Whether every `stride`-th tick would look as evenly spaced as it is. Rounding to rows
- * makes gaps differ by one, which shows only in short ones. */
-static bool looks_even(const Plot *plot, const Ticks *ticks, int stride) {
+/* Whether the ticks would look as evenly spaced as they are. Rounding to rows makes gaps differ by
+ * one, which shows only in short ones. */
+static bool looks_even(const Plot *plot, const Ticks *ticks) {
     enum { ROOMY_GAP = 3 };
-    for (int i = 0; i + 2 * stride < ticks->count; i += stride) {
-        double a = ticks->values[i], b = ticks->values[i + stride],
-               c = ticks->values[i + 2 * stride];
+    for (int i = 0; i + 2 < ticks->count && !plot->y.choices; i++) {
+        double a = ticks->values[i], b = ticks->values[i + 1], c = ticks->values[i + 2];
         int lower = row_of(plot, a) - row_of(plot, b), upper = row_of(plot, b) - row_of(plot, c);
         double skew =
             axis_share(&plot->y, a) + axis_share(&plot->y, c) - 2 * axis_share(&plot->y, b);
@@ -47,14 +46,16 @@ static bool looks_even(const Plot *plot, const Ticks *ticks, int stride) {
 static void label_y(Plot *plot) {
     Ticks ticks;
     int height = plot->area.height;
-    axis_ticks(&plot->y, plot->y.choices ? height : (height + 2) / 3, &ticks);
+    int wanted = plot->y.choices ? height : (height + 2) / 3;
+    do
+        axis_ticks(&plot->y, wanted, &ticks);
+    while (!looks_even(plot, &ticks) && --wanted > 0);
+    /* Failing that, the two ends alone. */
+    int stride = looks_even(plot, &ticks) ? 1 : ticks.count - 1;
 
     Canvas margin =
         cut_left(&plot->area, min_int(widest_label(&ticks) + 1, plot->area.width / 3 + 1));
     cut_right(&margin, 1);
-    int stride = 1;
-    while (!plot->y.choices && !looks_even(plot, &ticks, stride))
-        stride++;
     for (int i = 0, last = -1; i < ticks.count; i += stride) {
         int row = row_of(plot, ticks.values[i]);
         if (row != last)
