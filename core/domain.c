@@ -72,8 +72,18 @@ static void take_list(Domain *domain, PointSet *points) {
     point_set_free(points);
 }
 
-/* A condition may have come after the table, and made some of its rows the same or incomplete. */
-static void list_conditional_candidates(Domain *domain) {
+/* A condition that came after the table may make some of its rows the same, or incomplete. */
+static bool candidates_conform(const Setup *setup) {
+    bool conditional = false;
+    for (int i = 0; i < setup->space.count; i++)
+        conditional = conditional || setup->space.params[i].when_count;
+    for (size_t i = 0; conditional && i < (size_t)setup->candidate_count; i++)
+        if (!point_is_whole(&setup->space, setup->candidates + i * setup->space.count))
+            return false;
+    return true;
+}
+
+static void list_conformed_candidates(Domain *domain) {
     const Setup *setup = domain->setup;
     PointSet points = {.width = setup->space.count};
     double point[MAX_PARAMS];
@@ -90,11 +100,6 @@ static void list_conditional_candidates(Domain *domain) {
 static void list_candidates(Domain *domain) {
     const Setup *setup = domain->setup;
     size_t width = setup->space.count;
-    for (size_t i = 0; i < width; i++)
-        if (setup->space.params[i].when_count) {
-            list_conditional_candidates(domain);
-            return;
-        }
     for (int i = 0; i < setup->candidate_count; i++) {
         const double *row = setup->candidates + i * width;
         bool offered = offers_row(domain, row);
@@ -134,7 +139,9 @@ const double *domain_list_within(Domain *domain, int limit, int *count) {
         double size = 1;
         for (int i = 0; i < domain->space->count; i++)
             size *= free_choices(domain, i);
-        if (domain->setup->candidate_count)
+        if (!candidates_conform(domain->setup))
+            list_conformed_candidates(domain);
+        else if (domain->setup->candidate_count)
             list_candidates(domain);
         else if (size >= 1 && size <= limit)
             list_grid(domain, (int)size);

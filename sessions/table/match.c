@@ -207,12 +207,18 @@ static void make_key(const Setup *setup, const Trial *trial, Search search, doub
     }
 }
 
+/* A log that was imported before its first validation held only nan, and passed for diverged. */
+static bool outlives(const Trial *read, const Trial *stored) {
+    return stored->status == TRIAL_DIVERGED && !stored->curve_count && read->curve_count &&
+           read->curve[0].epoch > stored->epochs_run;
+}
+
 static bool fits(const Setup *setup, const Trial *read, const Trial *stored, Fate fate) {
     if (!same_point(&setup->space, read->point, stored->point))
         return false;
     if (fate == FATE_KNOWN)
         return same_results(setup, read, stored) &&
-               (shared_epochs(read, stored) ||
+               (shared_epochs(read, stored) || outlives(read, stored) ||
                 (read->status == stored->status && !read->curve_count));
     return !read->curve_count ? stored->status == TRIAL_PENDING
                               : read->curve[0].epoch > stored->epochs_run;

@@ -40,6 +40,12 @@ Test(import_curves, nan_to_the_end_is_divergence) {
     cr_assert_eq(session_study(session)->trials[0].curve_count, 1);
 }
 
+Test(import_curves, a_value_after_nan_takes_the_divergence_back) {
+    assert_contains(imported(session, "epoch,y\n1,nan\n2,nan\n", &AT_HALF), "1 run diverged");
+    assert_contains(imported(session, "epoch,y\n1,nan\n2,nan\n3,0.4\n", &AT_HALF), "1 extended");
+    assert_export(session, HEADER "1,frozen,0.5,3,0.4\n");
+}
+
 Test(import_curves, a_log_that_has_grown_extends_its_run) {
     imported(session, "step,epoch,y\n9,0,0.3\n19,0,0.1\n", &AT_HALF);
     assert_contains(imported(session, "step,epoch,y\n9,0,0.3\n19,0,0.1\n29,1,0.2\n", &AT_HALF),
