@@ -17,11 +17,11 @@ typedef struct {
     Observations data;    /* borrowed */
     const Scales *scales; /* borrowed */
     Solved kernels[KERNELS];
-    double *basis;  /* [count][2 * width] */
+    double *basis;   /* [count][2 * width] */
     double evidence; /* the best kernel's log marginal likelihood, less a constant */
-    double noise;   /* standard deviation */
-    double *fitted; /* [count]: the mean at each observation */
-    int leader;     /* the observation with the highest mean */
+    double noise;    /* standard deviation */
+    double *fitted;  /* [count]: the mean at each observation */
+    int leader;      /* the observation with the highest mean */
     double leader_spread, leader_unit;
     double *leader_share; /* [count]: the leader's column of kernel 0's inverse */
 } Regression;
