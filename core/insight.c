@@ -77,7 +77,7 @@ static char *bound_sentence(const Headroom *headroom, const Outcome *outcome) {
         return format_text("The best %s is %s from its target.", outcome->name,
                            number_rounded(headroom->gain, 2).text);
     return format_text("At most about %s may be left to gain in %s, as far as %s. The bound is no "
-                       "verdict: it holds in about nine runs in ten, can be far too high, and "
+                       "verdict: it holds in eight or nine runs in ten, can be far too high, and "
                        "misses a narrow peak that no trial has come near.",
                        number_rounded(headroom->gain, 2).text, outcome->name,
                        insight_number(headroom->ceiling, headroom->gain).text);
