@@ -11,6 +11,7 @@
 #include "ui/tui/views/views.h"
 
 #include <math.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <unistd.h>
 
