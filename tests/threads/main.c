@@ -5,6 +5,7 @@
 #include "models/base/workers.h"
 #include "ui/tui/demos.h"
 
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 
