@@ -8,7 +8,8 @@ enum { SIDE = 6, POINTS = 12 };
 
 static bool dominated(double (*merits)[MAX_OBJECTIVES], const double *cell, int objectives) {
     for (int i = 0; i < POINTS; i++)
-        if (merits[i][0] >= cell[0] && (objectives < 2 || merits[i][1] >= cell[1]) && (objectives < 3 || merits[i][2] >= cell[2]))
+        if (merits[i][0] >= cell[0] && (objectives < 2 || merits[i][1] >= cell[1]) &&
+            (objectives < 3 || merits[i][2] >= cell[2]))
             return true;
     return false;
 }
@@ -18,7 +19,8 @@ Test(frontier, gain_is_the_added_hypervolume) {
     Random random = random_seeded(8, 0);
     for (int round = 0; round < 60; round++) {
         int objectives = 1 + round % 3;
-        double merits[POINTS][MAX_OBJECTIVES], excess[MAX_OBJECTIVES][MAX_FRONT + 2] = {0}, outcome[MAX_OBJECTIVES] = {1, 1, 1};
+        double merits[POINTS][MAX_OBJECTIVES],
+            excess[MAX_OBJECTIVES][MAX_FRONT + 2] = {0}, outcome[MAX_OBJECTIVES] = {1, 1, 1};
         for (int i = 0; i < POINTS * MAX_OBJECTIVES; i++)
             merits[i / MAX_OBJECTIVES][i % MAX_OBJECTIVES] = 1 + random_below(&random, SIDE - 1);
         Frontier frontier;

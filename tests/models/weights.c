@@ -18,11 +18,14 @@ static Error read_pair(const char *header, const char *data, size_t size, float 
     return error;
 }
 
-#define TENSOR(name, type, shape, end) "\"" name "\":{\"dtype\":\"" type "\",\"shape\":" shape ",\"data_offsets\":[0," end "]}"
+#define TENSOR(name, type, shape, end) \
+    "\"" name "\":{\"dtype\":\"" type "\",\"shape\":" shape ",\"data_offsets\":[0," end "]}"
 
 Test(weights, widens_halves_exactly) {
     float values[2] = {0};
-    cr_assert_not(read_pair("{\"__metadata__\":{}," TENSOR("t", "F16", "[2]", "4") "}", "\x00\xc1\x01\x00", 4, values).status);
+    cr_assert_not(read_pair("{\"__metadata__\":{}," TENSOR("t", "F16", "[2]", "4") "}",
+                            "\x00\xc1\x01\x00", 4, values)
+                      .status);
     cr_expect(values[0] == -2.5f && values[1] == 0x1p-24f);
 }
 
@@ -34,7 +37,8 @@ Test(weights, names_each_fault) {
         {"{" TENSOR("t", "I16", "[2]", "4") "}", "abcd", "type"},
         {"{" TENSOR("t", "F32", "[2]", "8") "}", "abcd", "cut short"},
         {"{" TENSOR("t", "F16", "[2]", "4") "}", "ab\x01\x7e", "not finite"},
-        {"{" TENSOR("t", "F16", "[2]", "4") "," TENSOR("u", "F16", "[2]", "4") "}", "abcd", "u: no part"},
+        {"{" TENSOR("t", "F16", "[2]", "4") "," TENSOR("u", "F16", "[2]", "4") "}", "abcd",
+         "u: no part"},
     };
     for (int i = 0; i < COUNT_OF(CASES); i++) {
         Error error = read_pair(CASES[i][0], CASES[i][1], 4, (float[2]){0});
