@@ -8,6 +8,7 @@
 #include "models/nn/kernels.h"
 #include "models/nn/simd.h"
 
+#include <cblas.h>
 #include <stdlib.h>
 
 enum {
@@ -104,10 +105,11 @@ void da_pfn_rate(Difficulty *difficulty) {
 static void describe(const DaPfn *net, int level, const float *z, const float *scores, int rows,
                      float *part) {
     mlp_apply(&net->levels[level], z + LEVEL_FEATURES[level] * rows, rows, part);
-    rms_norm(part, PART, rows, part);
-    for (int i = 0; i < PART; i++)
-        for (int r = 0; r < rows; r++)
-            part[i * rows + r] *= scores[level * rows + r] / sqrtf(PART);
+    /* Not rms_norm(): a direction can be so short that its epsilon would show. */
+    for (int r = 0; r < rows; r++) {
+        float length = max_float(cblas_snrm2(PART, part + r, rows), 1e-12f);
+        cblas_sscal(PART, scores[level * rows + r] / length, part + r, rows);
+    }
 }
 
 /* `self` is the configuration's number in the context, or -1. */
