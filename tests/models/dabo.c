@@ -38,10 +38,12 @@ static void check_forecasts(json_t *answers, const CurveToken *tokens, int total
             parts[2][i * FORECAST_COMPONENTS + k] = logf(said.scale[k]);
         }
     }
-    answer_expect_floats(answers, "forecast.log_weight", parts[0], 2e-3);
-    answer_expect_floats(answers, "forecast.centre", parts[1], 2e-3);
-    answer_expect_floats(answers, "forecast.log_scale", parts[2], 2e-3);
-    answer_expect_floats(answers, "forecast.above_best", above, 2e-3);
+    /* Freshly trained weights differ from run to run, and may be worse conditioned. */
+    double tolerance = getenv("CAIRN_TEST_WEIGHTS") ? 2e-3 : 2e-4;
+    answer_expect_floats(answers, "forecast.log_weight", parts[0], tolerance);
+    answer_expect_floats(answers, "forecast.centre", parts[1], tolerance);
+    answer_expect_floats(answers, "forecast.log_scale", parts[2], tolerance);
+    answer_expect_floats(answers, "forecast.above_best", above, tolerance);
 }
 
 static void check_case(json_t *answers) {
