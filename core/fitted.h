@@ -14,6 +14,8 @@ struct Snapshot {
     double leaders[MAX_OUTCOMES];    /* the best expected merit at a result; see model_merit() */
     Series attempts;                 /* every finished trial: 1 if it worked, 0 if it failed */
     Surrogate *success;              /* of those; NULL unless there are both kinds */
+    /* Failures cluster, or one has just happened. An old, lone one must not wall off its place. */
+    bool wary;
 };
 
 /* Calls `task` on the worker threads for each chunk of points, with x its encoded rows. */

@@ -12,8 +12,9 @@
 enum { MOST_ANCHORS = 4, MOST_CONTENDERS = 600 };
 /* The distance, on the unit axes, that a point keeps from pending ones while it can. */
 static const double ELBOW_ROOM = 0.05;
-/* Below this chance of working, a score falls steeply: the objective's model knows nothing of a
- * failing region, and expects gains there that would outweigh any gentler cut. */
+/* While the snapshot is wary, a score falls steeply below this chance of working: the objective's
+ * model knows nothing of a failing region, and expects gains there that would outweigh any gentler
+ * cut. */
 static const double SAFE_CHANCE = 0.75;
 
 struct Scorer {
@@ -260,7 +261,7 @@ static void score_chunk(void *context, int first, int rows, const double *x) {
     Guesses guesses[MAX_OUTCOMES] = {0};
     double *chances = scratch(rows, sizeof *chances);
     snapshot_success(scorer->snapshot, x, rows, chances);
-    for (int r = 0; scorer->snapshot->success && !scorer->scoring.recommend && r < rows; r++)
+    for (int r = 0; scorer->snapshot->wary && !scorer->scoring.recommend && r < rows; r++)
         chances[r] *= pow(fmin(1, chances[r] / SAFE_CHANCE), 30);
     for (int k = 0; k < scorer->setup->outcome_count; k++) {
         if (!scorer->models[k])

@@ -81,6 +81,25 @@ static void fit_outcome(Snapshot *snapshot, int k) {
             fmax(snapshot->leaders[k], model_merit(model, outcome, model->regression->fitted[i]));
 }
 
+static bool failed_lately(const Series *attempts) {
+    int count = min_int(attempts->count, 2);
+    return mean_of(attempts->values + attempts->count - count, count) < 1;
+}
+
+/* Whether the other trials foretell each one's failure or success. Among many trials the model
+ * tells chance from a region by itself, and the check would be slow. */
+static bool foretells(const Surrogate *success) {
+    enum { MOST_CHECKED = 400 };
+    int count = success->series.count;
+    double means[MOST_CHECKED], spreads[MOST_CHECKED], error = 0;
+    if (count > MOST_CHECKED)
+        return true;
+    regression_held_out(success->regression, means, spreads);
+    for (int i = 0; i < count; i++)
+        error += square(means[i] - success->series.values[i]) / count;
+    return error < 0.8; /* of the standardised values' variance */
+}
+
 Snapshot *snapshot_fit(const Study *study) {
     Snapshot *snapshot = allocate(1, sizeof *snapshot);
     snapshot->study = study;
@@ -98,6 +117,8 @@ Snapshot *snapshot_fit(const Study *study) {
     if (series_varies(&snapshot->attempts))
         snapshot->success = surrogate_new(&snapshot->attempts,
                                           (Fitting){1, .keep_shape = true, .kernels_only = true});
+    snapshot->wary =
+        snapshot->success && (failed_lately(&snapshot->attempts) || foretells(snapshot->success));
     return snapshot;
 }
 
