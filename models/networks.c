@@ -1,9 +1,9 @@
 #include "models/networks.h"
 
 #include "models/alpha/network.h"
-#include "models/base/memory.h"
 #include "models/dabo/da_pfn.h"
 #include "models/dabo/diffusion.h"
+#include "models/support/memory.h"
 
 #include <stdlib.h>
 #include <unistd.h>

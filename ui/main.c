@@ -1,6 +1,6 @@
 /* Finds the command, runs it, and turns its error into a message and an exit status. */
-#include "models/base/workers.h"
 #include "models/networks.h"
+#include "models/support/workers.h"
 #include "ui/cli/help.h"
 #include "ui/cli/output.h"
 #include "ui/cli/waiting.h"

@@ -2,8 +2,8 @@
  * and random search. A new configuration scores 1 in both. */
 #include "core/thaw/rule.h"
 
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 
 #include <math.h>
 
@@ -45,11 +45,11 @@ static int matched(const double *merits, int count, double merit) {
 }
 
 /* Those that have earned it go first, from the highest rung; the rest only when nothing is new. */
-static void judge_rung(const Aim *aim, int rung, Option *options, int count) {
+static void judge_rung(const Aim *aim, int rung, Choice *options, int count) {
     int epoch = timeline_epoch(&aim->timeline, rung), runs;
     ScratchMark mark = scratch_mark();
     const double *merits = merits_at(aim->study, epoch, &runs);
-    for (Option *option = options; option < options + count; option++) {
+    for (Choice *option = options; option < options + count; option++) {
         if (option_epoch(option) < epoch)
             continue;
         int beaten = matched(merits, runs, merit_by(aim->study, option->trial, epoch));
@@ -61,8 +61,8 @@ static void judge_rung(const Aim *aim, int rung, Option *options, int count) {
     scratch_release(mark);
 }
 
-static void judge_halving(const Aim *aim, Option *options, int count) {
-    for (Option *option = options; option < options + count; option++) {
+static void judge_halving(const Aim *aim, Choice *options, int count) {
+    for (Choice *option = options; option < options + count; option++) {
         option->score = 1;
         option->steps = !option->trial;
         option->horizon = timeline_epoch(&aim->timeline, 1);
@@ -71,7 +71,7 @@ static void judge_halving(const Aim *aim, Option *options, int count) {
         judge_rung(aim, rung, options, count);
 }
 
-static char *explain_halving(const Aim *aim, const Option *option) {
+static char *explain_halving(const Aim *aim, const Choice *option) {
     (void)aim;
     if (option->score == 1)
         return duplicate_text("no other run has earned the next rung");
@@ -80,15 +80,15 @@ static char *explain_halving(const Aim *aim, const Option *option) {
                        option->horizon);
 }
 
-static void judge_random(const Aim *aim, Option *options, int count) {
-    for (Option *option = options; option < options + count; option++) {
+static void judge_random(const Aim *aim, Choice *options, int count) {
+    for (Choice *option = options; option < options + count; option++) {
         option->score = option->trial ? 2 : 1;
         option->steps = aim->timeline.steps;
         option->horizon = aim->timeline.span;
     }
 }
 
-static char *explain_random(const Aim *aim, const Option *option) {
+static char *explain_random(const Aim *aim, const Choice *option) {
     (void)aim;
     (void)option;
     return duplicate_text("random search trains every configuration to the end");

@@ -1,8 +1,8 @@
 #include "core/thaw/fresh.h"
 
-#include "models/base/memory.h"
-#include "models/base/stats.h"
 #include "models/dabo/landscape.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* New configurations to consider: ones that can be run, that no trial has, and each only once. */
 #pragma once
 
-#include "core/domain.h"
-#include "core/point_set.h"
+#include "core/domain/domain.h"
+#include "core/space/point_set.h"
 #include "core/thaw/model.h"
 
 typedef struct {

@@ -5,8 +5,8 @@
  * value measured, which favours finishing it. */
 #include "core/thaw/rule.h"
 
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -22,7 +22,7 @@ static const double HIGHEST_MARK = 0.9999;
 
 static void take_aim(Aim *aim, Random *random) {
     double best = aim->model->best;
-    Option leader = find_leader(aim->model, &aim->timeline);
+    Choice leader = find_leader(aim->model, &aim->timeline);
     int needed = leader.horizon - (aim->timeline.restarts ? 0 : option_epoch(&leader));
     bool due = aim->epochs_left ? FINISHING_SLACK * needed >= aim->epochs_left
                                 : random_uniform(random) < FINISHING_SHARE;
@@ -30,9 +30,9 @@ static void take_aim(Aim *aim, Random *random) {
     aim->threshold = fmin(aim->rival ? leader.score : best, HIGHEST_MARK);
 }
 
-static void judge(const Aim *aim, Option *options, int count) {
+static void judge(const Aim *aim, Choice *options, int count) {
     find_gains(aim->model, &aim->timeline, aim->threshold, options, count);
-    for (Option *option = options; option < options + count; option++) {
+    for (Choice *option = options; option < options + count; option++) {
         /* One more step says less about a longer curve. */
         option->steps = 1 + timeline_step(&aim->timeline, option_epoch(option)) / 3;
         if (!option->trial)
@@ -40,7 +40,7 @@ static void judge(const Aim *aim, Option *options, int count) {
     }
 }
 
-static char *explain(const Aim *aim, const Option *option) {
+static char *explain(const Aim *aim, const Choice *option) {
     char *chance = option_chance_text(aim, option);
     char *text =
         !aim->rival ? format_text("%s, which would be a new best", chance)

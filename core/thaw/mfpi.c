@@ -2,8 +2,8 @@
  * threshold at a horizon. DC-MFPI (DABO) sets both by difficulty; MFPI-random (ifBO) draws them. */
 #include "core/thaw/rule.h"
 
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -22,12 +22,12 @@ static void aim_at_random(Aim *aim, Random *random) {
     set_threshold(aim, -4 + 3 * random_uniform(random));
 }
 
-static int steps_ahead(const Aim *aim, const Option *option) {
+static int steps_ahead(const Aim *aim, const Choice *option) {
     double difficulty = option->token->difficulty.scores[LEVEL_CONFIG];
     return aim->ahead ?: max_int(1, (int)(aim->timeline.steps * exp(-difficulty / 32)));
 }
 
-static void judge(const Aim *aim, Option *options, int count) {
+static void judge(const Aim *aim, Choice *options, int count) {
     ScratchMark mark = scratch_mark();
     CurveQuery *queries = scratch(count, sizeof *queries);
     Forecast *forecasts = scratch(count, sizeof *forecasts);
@@ -45,7 +45,7 @@ static void judge(const Aim *aim, Option *options, int count) {
     scratch_release(mark);
 }
 
-static char *explain(const Aim *aim, const Option *option) {
+static char *explain(const Aim *aim, const Choice *option) {
     const float *scores = option->token->difficulty.scores;
     char *chance = option_chance_text(aim, option);
     char *text = aim->ahead

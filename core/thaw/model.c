@@ -1,8 +1,9 @@
 #include "core/thaw/model.h"
 
-#include "models/base/memory.h"
-#include "models/base/random.h"
-#include "models/base/stats.h"
+#include "core/study/results.h"
+#include "models/support/memory.h"
+#include "models/support/random.h"
+#include "models/support/stats.h"
 
 #include <math.h>
 #include <stdlib.h>

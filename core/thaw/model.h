@@ -1,7 +1,7 @@
 /* The DA-PFN fitted to a study's curves. Values here are on the model's scale, in [0, 1]. */
 #pragma once
 
-#include "core/encoding.h"
+#include "core/surrogate/encoding.h"
 #include "core/thaw/scale.h"
 #include "core/thaw/timeline.h"
 #include "models/dabo/da_pfn.h"

@@ -1,9 +1,10 @@
 #include "core/thaw/plan.h"
 
+#include "core/simulation/replay.h"
+#include "core/study/results.h"
 #include "core/thaw/fresh.h"
-#include "core/thaw/replay.h"
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -48,7 +49,7 @@ static bool can_thaw(const Draft *draft, const Trial *trial) {
 }
 
 static void add_run(Plan *plan, OptionKind kind, const Trial *trial, const CurveToken *token) {
-    Option option = {kind, trial, trial->point, token, .score = 1, .steps = 1};
+    Choice option = {kind, trial, trial->point, token, .score = 1, .steps = 1};
     APPEND(plan->options, plan->count, option);
 }
 
@@ -85,7 +86,7 @@ static void add_points(Draft *draft, OptionKind kind, int count) {
         draft->tokens_used += count;
     }
     for (int i = 0; i < count; i++) {
-        Option option = {kind,
+        Choice option = {kind,
                          NULL,
                          points + (long)i * draft->fresh.taken.width,
                          read ? &tokens[i] : NULL,
@@ -103,7 +104,7 @@ static void judge_from(Plan *plan, int first) {
 
 static void sort_options(Plan *plan, int first) {
     int count = plan->count - first, *order = allocate(count, sizeof *order);
-    Option *options = duplicate(plan->options + first, count, sizeof *options);
+    Choice *options = duplicate(plan->options + first, count, sizeof *options);
     double *keys = allocate(count, sizeof *keys);
     for (int i = 0; i < count; i++)
         keys[i] = options[i].score;
@@ -121,7 +122,7 @@ static int find_centres(const Plan *plan, int first, const double **centres) {
     const Trial *best = study_best(plan->aim.study, 0);
     if (best)
         centres[count++] = best->point;
-    for (const Option *option = plan->options + first; option < plan->options + plan->count;
+    for (const Choice *option = plan->options + first; option < plan->options + plan->count;
          option++)
         if (option->trial ? ++runs < CENTRES : fresh++ < CENTRES)
             centres[count++] = option->point;
@@ -163,7 +164,7 @@ static void discount_near(Plan *plan, int first, const double *point) {
     float *centre = scratch(model->encoding->width, sizeof *centre);
     float *x = scratch(model->encoding->width, sizeof *x);
     thaw_model_encode(model, point, 1, centre);
-    for (Option *option = plan->options + first; option < plan->options + plan->count; option++)
+    for (Choice *option = plan->options + first; option < plan->options + plan->count; option++)
         if (!option->trial) {
             thaw_model_encode(model, option->point, 1, x);
             option->score *= 1 - 0.9 * exp(-thaw_model_distance(model, centre, x) / square(0.12));
@@ -268,6 +269,6 @@ void plan_free(Plan *plan) {
     free(plan);
 }
 
-int plan_stop(const Plan *plan, const Option *option) {
+int plan_stop(const Plan *plan, const Choice *option) {
     return timeline_stop(&plan->aim.timeline, option->trial, option->steps);
 }

@@ -7,7 +7,7 @@ typedef struct {
     const Rule *rule;
     Aim aim;
     ThawModel *model; /* NULL if no run has reported, or nothing needed it */
-    Option *options;  /* best first; the first `batch` also keep clear of one another */
+    Choice *options;  /* best first; the first `batch` also keep clear of one another */
     int count, batch;
     /* What the options point into. */
     double *points;
@@ -20,7 +20,7 @@ Plan *plan_new(const Study *study, const Request *request, bool modelled, Error 
 void plan_free(Plan *plan);
 
 /* The epoch at which the option's thaw would stop. */
-int plan_stop(const Plan *plan, const Option *option);
+int plan_stop(const Plan *plan, const Choice *option);
 
 /* The batch, with its reasons, cut to the budget. Fails with STATUS_EXHAUSTED if it is empty. */
 bool plan_propose(const Plan *plan, Proposals *proposals, Error *error);

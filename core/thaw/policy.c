@@ -1,14 +1,14 @@
 #include "core/thaw/policy.h"
 
 #include "core/thaw/plan.h"
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-static char *reason_for(const Plan *plan, const Option *option) {
+static char *reason_for(const Plan *plan, const Choice *option) {
     switch (option->kind) {
     case OPTION_SILENT:
         return duplicate_text("it has not reported a value yet");
@@ -20,7 +20,7 @@ static char *reason_for(const Plan *plan, const Option *option) {
     }
 }
 
-static Proposal propose(const Plan *plan, const Option *option, int left) {
+static Proposal propose(const Plan *plan, const Choice *option, int left) {
     int from = option_epoch(option);
     Proposal proposal = {
         .trial = option->trial ? option->trial->id : 0,

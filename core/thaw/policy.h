@@ -1,7 +1,7 @@
 /* The freeze-thaw step: which configurations to train next, new or frozen, and how far. */
 #pragma once
 
-#include "core/suggest.h"
+#include "core/study/proposal.h"
 
 /* As suggest(), for a study with epochs: a pure function of the study, its seed and the request.
  * The proposals' epochs sum to no more than Request.epochs_left, so a batch may be cut short. */

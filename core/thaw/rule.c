@@ -1,7 +1,7 @@
 #include "core/thaw/rule.h"
 
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 
 #include <math.h>
 #include <string.h>
@@ -14,7 +14,7 @@ bool trial_can_go_on(const Setup *setup, const Trial *trial) {
            trial->epochs_run < setup->epochs;
 }
 
-void find_gains(const ThawModel *model, const Timeline *timeline, double level, Option *options,
+void find_gains(const ThawModel *model, const Timeline *timeline, double level, Choice *options,
                 int count) {
     int looks = model->study->setup.last_epoch ? 1 : COUNT_OF(LOOKS), size = count * looks;
     ScratchMark mark = scratch_mark();
@@ -30,7 +30,7 @@ void find_gains(const ThawModel *model, const Timeline *timeline, double level, 
     }
     da_pfn_forecast(queries, size, forecasts);
     for (int i = 0; i < size; i++) {
-        Option *option = &options[i / looks];
+        Choice *option = &options[i / looks];
         double gain = forecast_excess(&forecasts[i], level);
         if (i % looks == 0 || gain >= option->score) {
             option->score = gain;
@@ -41,12 +41,12 @@ void find_gains(const ThawModel *model, const Timeline *timeline, double level, 
     scratch_release(mark);
 }
 
-Option find_leader(const ThawModel *model, const Timeline *timeline) {
-    Option runs[MODEL_RUNS], leader = {0};
+Choice find_leader(const ThawModel *model, const Timeline *timeline) {
+    Choice runs[MODEL_RUNS], leader = {0};
     int count = 0;
     for (int i = 0; i < model->count; i++)
         if (trial_can_go_on(&model->study->setup, model->trials[i]))
-            runs[count++] = (Option){.trial = model->trials[i], .token = &model->tokens[i]};
+            runs[count++] = (Choice){.trial = model->trials[i], .token = &model->tokens[i]};
     find_gains(model, timeline, 0, runs, count);
     for (int i = 0; i < count; i++)
         if (runs[i].score > leader.score)
@@ -62,7 +62,7 @@ static Numeral place_text(const Aim *aim, double place) {
     return number_rounded(value, (int)clamp(4 + coarseness, 4, 15));
 }
 
-char *option_chance_text(const Aim *aim, const Option *option) {
+char *option_chance_text(const Aim *aim, const Choice *option) {
     double percent = 100 * forecast_above(&option->forecast, aim->threshold);
     const char *name = aim->study->setup.outcomes[0].name;
     /* A long name would push the figures out of a Proposal's reason. */

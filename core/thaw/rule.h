@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/thaw/model.h"
-#include "models/base/random.h"
+#include "models/support/random.h"
 
 /* Earlier kinds come first whatever the rule says. */
 typedef enum {
@@ -22,9 +22,9 @@ typedef struct {
     int steps;    /* to thaw it for */
     int horizon;  /* the epoch at which it is judged */
     Forecast forecast;
-} Option;
+} Choice;
 
-static inline int option_epoch(const Option *option) {
+static inline int option_epoch(const Choice *option) {
     return option->trial ? option->trial->epochs_run : 0;
 }
 
@@ -42,9 +42,9 @@ typedef struct {
 typedef struct {
     bool forecasts;                        /* it needs the model, and tokens */
     void (*aim)(Aim *aim, Random *random); /* may be NULL */
-    void (*judge)(const Aim *aim, Option *options, int count);
+    void (*judge)(const Aim *aim, Choice *options, int count);
     /* Why, to follow "New: " or "Thawed: ". The caller frees it. */
-    char *(*explain)(const Aim *aim, const Option *option);
+    char *(*explain)(const Aim *aim, const Choice *option);
 } Rule;
 
 extern const Rule RULE_AUTO, RULE_DC_MFPI, RULE_MFPI_RANDOM, RULE_HALVING, RULE_RANDOM;
@@ -54,10 +54,10 @@ bool trial_can_go_on(const Setup *setup, const Trial *trial);
 
 /* Finds where, within the timeline's reach (any, if it is NULL), each option is expected to pass
  * `level` by most: sets its horizon and forecast, and makes that amount its score. */
-void find_gains(const ThawModel *model, const Timeline *timeline, double level, Option *options,
+void find_gains(const ThawModel *model, const Timeline *timeline, double level, Choice *options,
                 int count);
 /* The run that is expected to get furthest, with that value as its score; zeroed if none can. */
-Option find_leader(const ThawModel *model, const Timeline *timeline);
+Choice find_leader(const ThawModel *model, const Timeline *timeline);
 
 /* Such as "12% chance of loss below 0.31 at epoch 50". The caller frees it. */
-char *option_chance_text(const Aim *aim, const Option *option);
+char *option_chance_text(const Aim *aim, const Choice *option);

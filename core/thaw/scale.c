@@ -1,7 +1,7 @@
 #include "core/thaw/scale.h"
 
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 
 #include <math.h>
 #include <stdlib.h>

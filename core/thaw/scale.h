@@ -4,7 +4,7 @@
  * shape. Below that it flattens towards 0, so that a run that blows up cannot crush the rest. */
 #pragma once
 
-#include "core/study.h"
+#include "core/study/study.h"
 
 typedef struct {
     double sign;   /* -1 when minimising */

@@ -1,8 +1,9 @@
 #include "core/thaw/snapshot.h"
 
+#include "core/study/results.h"
 #include "core/thaw/plan.h"
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -20,7 +21,7 @@ ThawSnapshot *thaw_snapshot_fit(const Study *study, const Request *request, Erro
     *snapshot = (ThawSnapshot){plan, allocate(plan->count, sizeof(ThawCandidate))};
     double top = 0;
     for (int i = 0; i < plan->count; i++) {
-        const Option *option = &plan->options[i];
+        const Choice *option = &plan->options[i];
         if (option->kind == OPTION_RANKED)
             top = fmax(top, option->score);
         snapshot->candidates[i] = (ThawCandidate){
@@ -78,7 +79,7 @@ static Outlook outlook_of(const MetricScale *scale, const Forecast *forecast, in
     };
 }
 
-static void fill_fan(const ThawModel *model, const Option *option, ThawForecast *out) {
+static void fill_fan(const ThawModel *model, const Choice *option, ThawForecast *out) {
     const Timeline *timeline = &model->timeline;
     CurveQuery queries[GRID_POINTS];
     Forecast forecasts[GRID_POINTS];
@@ -122,7 +123,7 @@ void thaw_snapshot_forecast(const ThawSnapshot *snapshot, int trial, const doubl
     const Plan *plan = snapshot->plan;
     const ThawModel *model = plan->model;
     CurveToken token;
-    Option option = {.trial = study_find(model->study, trial), .token = &token};
+    Choice option = {.trial = study_find(model->study, trial), .token = &token};
     if (option.trial)
         thaw_model_read_trials(model, &option.trial, 1, &token);
     else
@@ -148,7 +149,7 @@ const Trial *thaw_snapshot_best(const ThawSnapshot *snapshot, Outlook *outlook) 
     const Trial *best = study_best(model->study, 0);
     if (!best)
         return NULL;
-    Option leader = find_leader(model, NULL);
+    Choice leader = find_leader(model, NULL);
     /* Where only the last value counts, a run's result so far is not its to keep. */
     bool provisional =
         model->study->setup.last_epoch && trial_can_go_on(&model->study->setup, best);
@@ -165,10 +166,10 @@ const Trial *thaw_snapshot_best(const ThawSnapshot *snapshot, Outlook *outlook) 
 static void mark_hopeless(const ThawModel *model, const Trial *const *runs, int count,
                           bool *hopeless) {
     CurveToken *tokens = allocate(count, sizeof *tokens);
-    Option *options = allocate(count, sizeof *options);
+    Choice *options = allocate(count, sizeof *options);
     thaw_model_read_trials(model, runs, count, tokens);
     for (int i = 0; i < count; i++)
-        options[i] = (Option){.trial = runs[i], .token = &tokens[i]};
+        options[i] = (Choice){.trial = runs[i], .token = &tokens[i]};
     find_gains(model, NULL, model->best, options, count);
     for (int i = 0; i < count; i++)
         hopeless[runs[i] - model->study->trials] =

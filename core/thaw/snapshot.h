@@ -2,7 +2,7 @@
  * read. Everything is in the user's units. A snapshot never changes, so threads may share one. */
 #pragma once
 
-#include "core/suggest.h"
+#include "core/study/proposal.h"
 #include "models/dabo/difficulty.h"
 
 typedef struct ThawSnapshot ThawSnapshot;

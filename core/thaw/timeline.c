@@ -1,8 +1,8 @@
 #include "core/thaw/timeline.h"
 
-#include "models/base/memory.h"
-#include "models/base/stats.h"
 #include "models/dabo/curves.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 
 #include <stdlib.h>
 

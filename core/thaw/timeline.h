@@ -2,7 +2,7 @@
  * A step is one epoch, or one validation, or a fiftieth of a run, whichever is longest. */
 #pragma once
 
-#include "core/suggest.h"
+#include "core/study/proposal.h"
 
 typedef struct {
     int span;  /* the epochs that the steps cover: a whole run, unless none can be paid for */

@@ -1,6 +1,6 @@
 #include "models/alpha/bars.h"
 
-#include "models/base/stats.h"
+#include "models/support/stats.h"
 
 #include <math.h>
 

@@ -1,9 +1,9 @@
 #include "models/alpha/context.h"
 
-#include "models/base/memory.h"
-#include "models/base/stats.h"
 #include "models/nn/kernels.h"
 #include "models/nn/simd.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "models/alpha/covariance.h"
 
-#include "models/base/memory.h"
 #include "models/nn/simd.h"
+#include "models/support/memory.h"
 
 #include <assert.h>
 #include <cblas.h>

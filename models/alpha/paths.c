@@ -1,9 +1,9 @@
 #include "models/alpha/paths.h"
 
 #include "models/alpha/covariance.h"
-#include "models/base/memory.h"
-#include "models/base/stats.h"
 #include "models/nn/simd.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 
 #include <cblas.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "models/alpha/regression.h"
-#include "models/base/random.h"
+#include "models/support/random.h"
 
 /* Read-only once made. */
 typedef struct Path Path;

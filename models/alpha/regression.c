@@ -1,10 +1,10 @@
 #include "models/alpha/regression.h"
 
 #include "models/alpha/covariance.h"
-#include "models/base/memory.h"
-#include "models/base/stats.h"
-#include "models/base/workers.h"
 #include "models/nn/simd.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
+#include "models/support/workers.h"
 
 #include <cblas.h>
 #include <stdlib.h>

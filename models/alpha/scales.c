@@ -1,9 +1,9 @@
 #include "models/alpha/scales.h"
 
 #include "models/alpha/covariance.h"
-#include "models/base/memory.h"
-#include "models/base/stats.h"
 #include "models/nn/kernels.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 
 #include <cblas.h>
 #include <math.h>

@@ -1,12 +1,12 @@
 #include "models/dabo/da_pfn.h"
 
-#include "models/base/memory.h"
-#include "models/base/stats.h"
-#include "models/base/workers.h"
 #include "models/dabo/effects.h"
 #include "models/dabo/inputs.h"
 #include "models/nn/kernels.h"
 #include "models/nn/simd.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
+#include "models/support/workers.h"
 
 #include <cblas.h>
 #include <stdlib.h>
@@ -62,7 +62,7 @@ struct CurveContext {
     float *latest; /* [count] */
     float *local;  /* [count][LOCAL]: the descriptors' configuration and curve parts */
     float *memory; /* [LAYERS][2 * WIDTH][count] */
-    Effects effects[LAYERS / 2];
+    MainEffects effects[LAYERS / 2];
 };
 
 /* Some configurations on their way through the network, in scratch. */

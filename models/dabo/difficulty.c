@@ -1,8 +1,8 @@
 #include "models/dabo/difficulty.h"
 
-#include "models/base/memory.h"
-#include "models/base/stats.h"
 #include "models/nn/simd.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 
 enum { NEIGHBOURS = 10, LANES = 32 };
 

@@ -2,10 +2,10 @@
  * differs between curves vectorises across them. */
 #include "models/dabo/diffusion.h"
 
-#include "models/base/memory.h"
 #include "models/nn/kernels.h"
 #include "models/nn/layers.h"
 #include "models/nn/simd.h"
+#include "models/support/memory.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "models/dabo/drawn_task.h"
 
-#include "models/base/memory.h"
-#include "models/base/stats.h"
 #include "models/dabo/da_pfn.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 #include "models/dabo/effects.h"
 
-#include "models/base/memory.h"
 #include "models/nn/kernels.h"
 #include "models/nn/simd.h"
+#include "models/support/memory.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -89,7 +89,7 @@ static float *judge(const EffectsLayer *layer, const float *effect, int dims, in
 }
 
 /* Sets the polynomials' scaling, and gives the effects [EFFECTS][dims] in scratch. */
-static float *regress(const EffectsLayer *layer, Effects *effects, const float *x,
+static float *regress(const EffectsLayer *layer, MainEffects *effects, const float *x,
                       const float *tokens, float *gains) {
     int dims = effects->dims, count = effects->count, width = layer->read.inputs;
     float *basis = polynomials(x, dims, count), unused;
@@ -109,9 +109,9 @@ static float *regress(const EffectsLayer *layer, Effects *effects, const float *
     return effect;
 }
 
-Effects effects_fit(const EffectsLayer *layer, const float *x, int dims, const float *tokens,
-                    int count) {
-    Effects effects = {
+MainEffects effects_fit(const EffectsLayer *layer, const float *x, int dims, const float *tokens,
+                        int count) {
+    MainEffects effects = {
         .dims = dims,
         .count = count,
         .centre = allocate(dims * ORDERS, sizeof(float)),
@@ -138,7 +138,7 @@ Effects effects_fit(const EffectsLayer *layer, const float *x, int dims, const f
     return effects;
 }
 
-void effects_free(Effects *effects) {
+void effects_free(MainEffects *effects) {
     free(effects->centre);
     free(effects->gain);
     free(effects->kept);
@@ -146,7 +146,7 @@ void effects_free(Effects *effects) {
     free(effects->places);
 }
 
-VECTORISED void effects_apply(const EffectsLayer *layer, const Effects *effects, const float *x,
+VECTORISED void effects_apply(const EffectsLayer *layer, const MainEffects *effects, const float *x,
                               int rows, float *tokens, float *distance) {
     int dims = effects->dims;
     ScratchMark mark = scratch_mark();

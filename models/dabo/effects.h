@@ -16,17 +16,17 @@ typedef struct {
     float *kept;          /* [channels][dims * 3] */
     float *relevance;     /* [dims] */
     float *places;        /* [count][dims]: the context's points, times the relevance */
-} Effects;
+} MainEffects;
 
 EffectsLayer effects_load(Weights *weights, int index, int width);
 
 /* x is [dims][count] and tokens [width][count]. */
-Effects effects_fit(const EffectsLayer *layer, const float *x, int dims, const float *tokens,
-                    int count);
-void effects_free(Effects *effects);
+MainEffects effects_fit(const EffectsLayer *layer, const float *x, int dims, const float *tokens,
+                        int count);
+void effects_free(MainEffects *effects);
 
 /* Updates tokens [width][rows] at x [dims][rows], and fills distance [count][rows]. */
-void effects_apply(const EffectsLayer *layer, const Effects *effects, const float *x, int rows,
+void effects_apply(const EffectsLayer *layer, const MainEffects *effects, const float *x, int rows,
                    float *tokens, float *distance);
 
 /* From each of points [count][dims] to each of x [dims][rows]: squares is [count][rows]. */

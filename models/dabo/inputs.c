@@ -1,7 +1,7 @@
 #include "models/dabo/inputs.h"
 
-#include "models/base/stats.h"
 #include "models/nn/simd.h"
+#include "models/support/stats.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Random configurations, and smooth random fields over them that made-up curves depend on. */
 #pragma once
 
-#include "models/base/random.h"
+#include "models/support/random.h"
 
 /* Quality has a ridge, as around a good learning rate; speed climbs across that ridge. */
 enum { FIELD_QUALITY, FIELD_SPEED, LANDSCAPE_FIELDS = 7 };

@@ -1,7 +1,7 @@
 #include "models/nn/kernels.h"
 
-#include "models/base/memory.h"
 #include "models/nn/simd.h"
+#include "models/support/memory.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "models/nn/layers.h"
 
-#include "models/base/memory.h"
 #include "models/nn/kernels.h"
+#include "models/support/memory.h"
 
 #include <cblas.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "models/nn/shipped.h"
 
-#include "models/base/memory.h"
+#include "models/support/memory.h"
 
 #include <string.h>
 

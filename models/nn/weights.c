@@ -1,9 +1,9 @@
 /* A safetensors file is an 8-byte length, a JSON header, and little-endian data. */
 #include "models/nn/weights.h"
 
-#include "models/base/memory.h"
 #include "models/nn/shipped.h"
 #include "models/nn/simd.h"
+#include "models/support/memory.h"
 
 #include <assert.h>
 #include <endian.h>

@@ -1,7 +1,7 @@
 /* Trained weights: safetensors files, linked into the program or read from a folder. */
 #pragma once
 
-#include "models/base/error.h"
+#include "models/support/error.h"
 
 #include <stddef.h>
 

@@ -1,9 +1,9 @@
 /* The actions that make trials pending. */
-#include "sessions/actions.h"
+#include "sessions/actions/actions.h"
 
-#include "core/point_set.h"
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "core/space/point_set.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 #include "sessions/actions/results.h"
 #include "sessions/store/internal.h"
 #include "sessions/store/invariants.h"

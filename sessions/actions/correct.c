@@ -1,10 +1,10 @@
 /* The actions that mark trials, or overrule what runs next. */
-#include "sessions/actions.h"
+#include "sessions/actions/actions.h"
 
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 #include "sessions/actions/results.h"
-#include "sessions/change.h"
+#include "sessions/store/change.h"
 
 #include <stdlib.h>
 
@@ -84,7 +84,7 @@ static bool decide_correction(Change *change, const Study *study, void *context,
     ActionKind kind = correction->kind;
     if ((kind == ACTION_THAW || kind == ACTION_FREEZE) && !study->setup.epochs)
         return fail(error, "this study has no epochs, so nothing in it is frozen or thawed");
-    Phrase which = trials_phrase(correction->trials, correction->count);
+    Summary which = trials_phrase(correction->trials, correction->count);
     change_describe(change, "%s %s", VERBS[kind], which.text);
     for (int i = 0; i < correction->count; i++) {
         Trial *trial = change_trial(change, correction->trials[i], error);

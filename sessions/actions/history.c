@@ -2,10 +2,10 @@
  *
  * A trial's version and a setup build on those before them, so an action may be turned off only if
  * no later live one touches the same trial, and a setup or a rewind only if it is the last. */
-#include "sessions/actions.h"
+#include "sessions/actions/actions.h"
 
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 #include "sessions/store/internal.h"
 
 #include <stdlib.h>
@@ -33,13 +33,13 @@ static bool built_on(Session *session, int position, int after) {
     Database *database = session->database;
     if (session_action(session, position)->kind == ACTION_REWIND ||
         database_run(database, "SELECT 1 FROM setups WHERE position = ?",
-                     ROW(cell_integer(position))))
+                     SQL_ROW(sql_integer(position))))
         return last_standing(session, session_position(session), false) > after;
     Query *query = database_query(database,
                                   "SELECT position FROM trials WHERE position > ?2 AND trial IN"
                                   " (SELECT trial FROM trials WHERE position = ?1)",
-                                  ROW(cell_integer(position), cell_integer(after)));
-    for (Row row; database_next(database, query, &row);)
+                                  SQL_ROW(sql_integer(position), sql_integer(after)));
+    for (SqlRow row; database_next(database, query, &row);)
         if (row.cells[0].integer <= session_position(session) &&
             stands(session, row.cells[0].integer))
             return true;
@@ -57,8 +57,8 @@ static Flip *flips_of(Session *session, int position, int *count) {
     *count = 0;
     Query *query =
         database_query(session->database, "SELECT target, live FROM flips WHERE position = ?",
-                       ROW(cell_integer(position)));
-    for (Row row; database_next(session->database, query, &row);)
+                       SQL_ROW(sql_integer(position)));
+    for (SqlRow row; database_next(session->database, query, &row);)
         APPEND(flips, *count, (Flip){row.cells[0].integer, row.cells[1].integer});
     return flips;
 }
@@ -81,7 +81,7 @@ static bool check_flips_idle(Change *change, Error *error) {
         if (database_run(change->session->database,
                          "SELECT 1 FROM flips JOIN trials ON trials.position = target"
                          " WHERE flips.position = ? AND trial = ?",
-                         ROW(cell_integer(change->writer.position), cell_integer(trials[i]))))
+                         SQL_ROW(sql_integer(change->writer.position), sql_integer(trials[i]))))
             ok = check_idle(change->session, trials[i], error);
     free(trials);
     return ok;
@@ -94,10 +94,10 @@ static int revert_earlier_reports(Change *change, int position) {
                                   "SELECT position FROM trials WHERE position < ?1 AND trial IN"
                                   " (SELECT trial FROM trials WHERE position = ?1)"
                                   " ORDER BY position DESC",
-                                  ROW(cell_integer(position)));
+                                  SQL_ROW(sql_integer(position)));
     int count = 0;
-    for (Row row; database_next(session->database, query, &row);) {
-        int earlier = cell_count(&row.cells[0]);
+    for (SqlRow row; database_next(session->database, query, &row);) {
+        int earlier = sql_count(&row.cells[0]);
         if (earlier < 1 || !stands(session, earlier))
             continue;
         if (session_action(session, earlier)->kind != ACTION_REPORT)

@@ -1,7 +1,7 @@
 /* What a running trial reports. Declared in leases.h. */
-#include "sessions/leases.h"
+#include "sessions/store/leases.h"
 
-#include "models/base/stats.h"
+#include "models/support/stats.h"
 #include "sessions/actions/results.h"
 #include "sessions/store/internal.h"
 

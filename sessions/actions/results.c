@@ -1,7 +1,7 @@
 #include "sessions/actions/results.h"
 
-#include "core/problems.h"
-#include "models/base/memory.h"
+#include "core/study/problems.h"
+#include "models/support/memory.h"
 #include "sessions/store/internal.h"
 
 #include <math.h>
@@ -50,7 +50,7 @@ bool trial_measure(Change *change, Trial *trial, Error *error) {
     return true;
 }
 
-__attribute__((format(printf, 2, 3))) static void say(Phrase *phrase, const char *format, ...) {
+__attribute__((format(printf, 2, 3))) static void say(Summary *phrase, const char *format, ...) {
     size_t used = strlen(phrase->text);
     va_list arguments;
     va_start(arguments, format);
@@ -63,8 +63,8 @@ static Numeral numeral_of(const Setup *setup, double value) {
     return setup->problem ? number_rounded(value, 6) : number_exact(value);
 }
 
-Phrase trial_phrase(const Setup *setup, const Trial *trial) {
-    Phrase phrase = {""};
+Summary trial_phrase(const Setup *setup, const Trial *trial) {
+    Summary phrase = {""};
     if (trial->curve_count) {
         CurvePoint last = trial->curve[trial->curve_count - 1];
         say(&phrase, "%s=%s at epoch %d, ", setup->outcomes[0].name,
@@ -81,8 +81,8 @@ Phrase trial_phrase(const Setup *setup, const Trial *trial) {
     return phrase;
 }
 
-Phrase trials_phrase(const int *ids, int count) {
-    Phrase phrase = {""};
+Summary trials_phrase(const int *ids, int count) {
+    Summary phrase = {""};
     bool unbroken = count > 2;
     for (int i = 1; i < count; i++)
         unbroken = unbroken && ids[i] == ids[i - 1] + 1;

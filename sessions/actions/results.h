@@ -1,7 +1,7 @@
 /* How a result lands on a trial: what the actions that record one share. */
 #pragma once
 
-#include "sessions/change.h"
+#include "sessions/store/change.h"
 
 /* DONE with values[outcome_count], or FAILED if one is not finite or `values` is NULL. */
 void trial_finish(const Setup *setup, Trial *trial, const double *values);
@@ -15,8 +15,8 @@ bool trial_measure(Change *change, Trial *trial, Error *error);
 /* For the history: "yield=81.2 cost=3", "failed", or "loss=0.41 at epoch 3, frozen". */
 typedef struct {
     char text[320];
-} Phrase;
+} Summary;
 
-Phrase trial_phrase(const Setup *setup, const Trial *trial);
+Summary trial_phrase(const Setup *setup, const Trial *trial);
 /* "trial 7", "trials 7 to 9" or "trials 2, 5". */
-Phrase trials_phrase(const int *ids, int count);
+Summary trials_phrase(const int *ids, int count);

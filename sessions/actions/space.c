@@ -1,8 +1,8 @@
 /* The action that changes the setup of a study under way. */
-#include "sessions/actions.h"
+#include "sessions/actions/actions.h"
 
-#include "models/base/memory.h"
-#include "sessions/change.h"
+#include "models/support/memory.h"
+#include "sessions/store/change.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* The actions that take typed results: tell, add and edit. */
-#include "sessions/actions.h"
+#include "sessions/actions/actions.h"
 
-#include "models/base/memory.h"
+#include "models/support/memory.h"
 #include "sessions/actions/results.h"
 #include "sessions/store/internal.h"
 
@@ -161,7 +161,7 @@ static bool land_edit(Change *change, const Setup *setup, Telling *telling, Erro
     if (!has_result(telling) && !telling->typed.setting_count)
         return fail_usage(error, "give the values or settings that trial %d should have",
                           trial->id);
-    Phrase before = trial_phrase(setup, trial);
+    Summary before = trial_phrase(setup, trial);
     if (!land_settings(&setup->space, &telling->typed, trial, error) ||
         (has_result(telling) &&
          !(setup->epochs ? edit_epochs : land_values)(setup, telling, trial, error)))

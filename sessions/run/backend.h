@@ -2,7 +2,7 @@
  * trial's log and leaves its Ending in a file, so that a later run can pick it up. */
 #pragma once
 
-#include "core/process.h"
+#include "sessions/run/process.h"
 
 /* One attempt, as a back end sees it. Zeroed but for `runs` and `trial`, it stands for one that an
  * earlier run started. */

@@ -1,6 +1,6 @@
 #include "sessions/run/folder.h"
 
-#include "models/base/memory.h"
+#include "models/support/memory.h"
 #include "sessions/run/results.h"
 
 #include <errno.h>

@@ -4,7 +4,7 @@
  * to free; `runs` is the absolute path of FILE.runs. */
 #pragma once
 
-#include "sessions/session.h"
+#include "sessions/store/session.h"
 
 /* Makes the folder if need be, and gives `runs`. One that belongs to another study of the same name
  * is renamed, and `*moved` is then its new path. */

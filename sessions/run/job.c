@@ -1,7 +1,7 @@
 #include "sessions/run/job.h"
 
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 #include "sessions/run/template.h"
 
 #include <errno.h>

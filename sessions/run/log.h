@@ -2,7 +2,7 @@
  * last state of a progress bar. Other control characters remain, so make each line printable. */
 #pragma once
 
-#include "models/base/error.h"
+#include "models/support/error.h"
 
 /* Calls `take` with each line from byte `offset` on or, unless `last` is 0, with only that many of
  * the last ones. Lines of over 64 kB come in pieces. A line lasts for the call. */

@@ -1,7 +1,7 @@
 #include "sessions/run/pace.h"
 
-#include "core/setup.h"
-#include "models/base/stats.h"
+#include "core/study/setup.h"
+#include "models/support/stats.h"
 
 #include <math.h>
 

@@ -1,9 +1,10 @@
 #include "sessions/run/prune.h"
 
+#include "core/study/results.h"
 #include "core/thaw/snapshot.h"
-#include "models/base/memory.h"
-#include "models/base/stats.h"
-#include "sessions/actions.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
+#include "sessions/actions/actions.h"
 #include "sessions/run/folder.h"
 
 #include <math.h>

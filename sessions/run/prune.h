@@ -2,7 +2,7 @@
  * trial (or the Pareto front) and of pending ones. A frozen run that loses its files is dropped. */
 #pragma once
 
-#include "sessions/session.h"
+#include "sessions/store/session.h"
 
 typedef struct {
     bool hopeless; /* prune every run that cannot become the best */

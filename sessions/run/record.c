@@ -1,7 +1,7 @@
 /* Puts what jobs report into the study, tells the user, and decides when a command is hopeless. */
-#include "models/base/memory.h"
-#include "models/base/stats.h"
-#include "sessions/actions.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
+#include "sessions/actions/actions.h"
 #include "sessions/run/state.h"
 
 #include <errno.h>

@@ -2,7 +2,7 @@
  * may be given, in pieces cut anywhere. */
 #pragma once
 
-#include "core/study.h"
+#include "core/study/study.h"
 
 /* A result line of up to half this many bytes is always read. */
 enum { MAX_RESULT_LINE = 16384, NO_EPOCH = -1 };

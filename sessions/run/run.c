@@ -1,8 +1,8 @@
 /* Hands out work: trials that earlier runs left come first, then new suggestions. */
 #include "core/thaw/timeline.h"
-#include "models/base/memory.h"
-#include "models/base/stats.h"
-#include "sessions/actions.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
+#include "sessions/actions/actions.h"
 #include "sessions/run/state.h"
 #include "sessions/run/template.h"
 

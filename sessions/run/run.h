@@ -9,7 +9,7 @@
  * A step takes as long as one suggestion at most. Call everything from the session's thread. */
 #pragma once
 
-#include "sessions/session.h"
+#include "sessions/store/session.h"
 
 enum { MAX_WORKERS = 256, NO_BUDGET = -1 };
 

@@ -1,8 +1,8 @@
 /* Trials as Slurm jobs. A job never opens the study: it writes to the trial's log and leaves its
  * Ending in a file. sbatch prints the job's number straight into another file and is not stopped
  * with cairn, so no job is ever unknown. One squeue, seldom, tells of jobs that left no Ending. */
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 #include "sessions/run/backend.h"
 #include "sessions/run/folder.h"
 #include "sessions/run/template.h"

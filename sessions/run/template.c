@@ -1,6 +1,6 @@
 #include "sessions/run/template.h"
 
-#include "models/base/memory.h"
+#include "models/support/memory.h"
 
 #include <ctype.h>
 #include <math.h>

@@ -9,7 +9,7 @@
  * in "--option {name}". */
 #pragma once
 
-#include "core/space.h"
+#include "core/space/space.h"
 
 /* Texts that end in NULL. A zeroed Texts is empty. */
 typedef struct {

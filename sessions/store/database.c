@@ -1,6 +1,6 @@
 #include "sessions/store/database.h"
 
-#include "models/base/memory.h"
+#include "models/support/memory.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -329,68 +329,69 @@ bool database_commit(Database *database, Error *error) {
 }
 
 void database_check(Database *database) {
-    Row row = {0};
+    SqlRow row = {0};
     database_next(database, database_query(database, "PRAGMA quick_check(1)", NULL), &row);
     if (!row.cells[0].text || strcmp(row.cells[0].text, "ok") != 0)
         database_damaged(database, "its pages are not sound");
 }
 
-Cell cell_integer(int64_t value) {
-    return (Cell){CELL_INTEGER, .integer = value};
+SqlValue sql_integer(int64_t value) {
+    return (SqlValue){SQL_INTEGER, .integer = value};
 }
 
-Cell cell_real(double value) {
+SqlValue sql_real(double value) {
     /* SQLite does not keep the sign of a zero. */
-    return isnan(value) ? (Cell){0} : (Cell){CELL_REAL, .real = value ? value : 0};
+    return isnan(value) ? (SqlValue){0} : (SqlValue){SQL_REAL, .real = value ? value : 0};
 }
 
-Cell cell_text(const char *text) {
-    return text ? (Cell){CELL_TEXT, .text = text, .size = strlen(text)} : (Cell){0};
+SqlValue sql_text(const char *text) {
+    return text ? (SqlValue){SQL_TEXT, .text = text, .size = strlen(text)} : (SqlValue){0};
 }
 
-Cell cell_doubles(const double *values, size_t count) {
-    return values ? (Cell){CELL_BLOB, .blob = values, .size = count * sizeof *values} : (Cell){0};
+SqlValue sql_doubles(const double *values, size_t count) {
+    return values ? (SqlValue){SQL_BLOB, .blob = values, .size = count * sizeof *values}
+                  : (SqlValue){0};
 }
 
-int cell_count(const Cell *cell) {
-    bool fits = cell->type == CELL_INTEGER && cell->integer >= 0 && cell->integer <= INT_MAX;
+int sql_count(const SqlValue *cell) {
+    bool fits = cell->type == SQL_INTEGER && cell->integer >= 0 && cell->integer <= INT_MAX;
     return fits ? (int)cell->integer : -1;
 }
 
-static int bind(Query *query, int index, const Cell *cell) {
+static int bind(Query *query, int index, const SqlValue *cell) {
     switch (cell->type) {
-    case CELL_INTEGER:
+    case SQL_INTEGER:
         return sqlite3_bind_int64(query, index, cell->integer);
-    case CELL_REAL:
+    case SQL_REAL:
         return sqlite3_bind_double(query, index, cell->real);
-    case CELL_TEXT:
+    case SQL_TEXT:
         return sqlite3_bind_text64(query, index, cell->text, cell->size, SQLITE_STATIC,
                                    SQLITE_UTF8);
-    case CELL_BLOB:
+    case SQL_BLOB:
         return sqlite3_bind_blob64(query, index, cell->blob, cell->size, SQLITE_STATIC);
     default:
         return sqlite3_bind_null(query, index);
     }
 }
 
-static Cell column(Query *query, int index) {
+static SqlValue column(Query *query, int index) {
     sqlite3_value *value = sqlite3_column_value(query, index);
     switch (sqlite3_value_type(value)) {
     case SQLITE_INTEGER:
-        return cell_integer(sqlite3_value_int64(value));
+        return sql_integer(sqlite3_value_int64(value));
     case SQLITE_FLOAT:
-        return cell_real(sqlite3_value_double(value));
+        return sql_real(sqlite3_value_double(value));
     case SQLITE_TEXT:
-        return cell_text((const char *)sqlite3_value_text(value));
+        return sql_text((const char *)sqlite3_value_text(value));
     case SQLITE_BLOB:
-        return (Cell){CELL_BLOB, .blob = sqlite3_value_blob(value),
-                      .size = sqlite3_value_bytes(value)};
+        return (SqlValue){SQL_BLOB, .blob = sqlite3_value_blob(value),
+                          .size = sqlite3_value_bytes(value)};
     default:
-        return (Cell){0};
+        return (SqlValue){0};
     }
 }
 
-Query *database_query(Database *database, const char *sql, const Row *parameters) {
+Query *database_query(Database *database, const char *sql, const SqlRow *parameters) {
     if (database->failure)
         return NULL;
     Query *query = NULL;
@@ -408,7 +409,7 @@ Query *database_query(Database *database, const char *sql, const Row *parameters
     return query;
 }
 
-bool database_next(Database *database, Query *query, Row *row) {
+bool database_next(Database *database, Query *query, SqlRow *row) {
     int code = database->failure ? SQLITE_DONE : sqlite3_step(query);
     if (!check(database, code) || code != SQLITE_ROW)
         return false;
@@ -418,8 +419,8 @@ bool database_next(Database *database, Query *query, Row *row) {
     return true;
 }
 
-int64_t database_run(Database *database, const char *sql, const Row *parameters) {
-    Row row = {0};
+int64_t database_run(Database *database, const char *sql, const SqlRow *parameters) {
+    SqlRow row = {0};
     Query *query = database_query(database, sql, parameters);
     int64_t first = database_next(database, query, &row) ? row.cells[0].integer : 0;
     check(database, sqlite3_reset(query));

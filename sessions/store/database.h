@@ -4,7 +4,7 @@
  * need not check each one: database_commit() reports it. */
 #pragma once
 
-#include "models/base/error.h"
+#include "models/support/error.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -42,39 +42,40 @@ void database_damaged(Database *database, const char *what);
 /* Fails the transaction unless SQLite finds the file's structure sound. */
 void database_check(Database *database);
 
-typedef enum { CELL_NULL, CELL_INTEGER, CELL_REAL, CELL_TEXT, CELL_BLOB } CellType;
+typedef enum { SQL_NULL, SQL_INTEGER, SQL_REAL, SQL_TEXT, SQL_BLOB } SqlType;
 
 /* The fields that its type does not use are zero. */
 typedef struct {
-    CellType type;
+    SqlType type;
     int64_t integer;
     double real;
     const char *text;
     const void *blob; /* not aligned */
     size_t size;      /* of the text or the blob */
-} Cell;
+} SqlValue;
 
 typedef struct {
-    Cell cells[MAX_CELLS];
+    SqlValue cells[MAX_CELLS];
     int count;
-} Row;
+} SqlRow;
 
-#define ROW(...) (&(const Row){{__VA_ARGS__}, sizeof((Cell[]){__VA_ARGS__}) / sizeof(Cell)})
+#define SQL_ROW(...) \
+    (&(const SqlRow){{__VA_ARGS__}, sizeof((SqlValue[]){__VA_ARGS__}) / sizeof(SqlValue)})
 
-Cell cell_integer(int64_t value);
+SqlValue sql_integer(int64_t value);
 /* NAN and NULL give a null cell. */
-Cell cell_real(double value);
-Cell cell_text(const char *text);
-Cell cell_doubles(const double *values, size_t count);
+SqlValue sql_real(double value);
+SqlValue sql_text(const char *text);
+SqlValue sql_doubles(const double *values, size_t count);
 /* An integer cell, or -1 if it is anything but one from 0 to INT_MAX. */
-int cell_count(const Cell *cell);
+int sql_count(const SqlValue *cell);
 
 /* `sql` is a string literal, whose statement is kept: only one query of it runs at a time. */
 typedef struct sqlite3_stmt Query;
 
 /* `parameters` may be NULL. The texts and blobs must outlast the query. */
-Query *database_query(Database *database, const char *sql, const Row *parameters);
+Query *database_query(Database *database, const char *sql, const SqlRow *parameters);
 /* False at the end or on failure. The row lasts until the next one. */
-bool database_next(Database *database, Query *query, Row *row);
+bool database_next(Database *database, Query *query, SqlRow *row);
 /* Runs a statement, and returns the first cell of its first row as an integer, or 0. */
-int64_t database_run(Database *database, const char *sql, const Row *parameters);
+int64_t database_run(Database *database, const char *sql, const SqlRow *parameters);

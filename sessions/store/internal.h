@@ -1,8 +1,8 @@
 /* What the parts of sessions/ share about a Session and a Change. Not for ui/. */
 #pragma once
 
-#include "core/thaw/demo.h"
-#include "sessions/change.h"
+#include "core/simulation/demo.h"
+#include "sessions/store/change.h"
 #include "sessions/store/ledger.h"
 
 struct Session {

@@ -1,6 +1,6 @@
 #include "sessions/store/invariants.h"
 
-#include "core/problems.h"
+#include "core/study/problems.h"
 
 #include <limits.h>
 #include <math.h>

@@ -3,7 +3,7 @@
  * or what is wrong. */
 #pragma once
 
-#include "core/study.h"
+#include "core/study/study.h"
 
 enum { MAX_NOTE = 100000 };
 

@@ -1,8 +1,8 @@
 /* The reading half of ledger.h. */
 #include "sessions/store/ledger.h"
 
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 #include "sessions/store/invariants.h"
 #include "sessions/store/setup_json.h"
 
@@ -81,15 +81,15 @@ static bool sound(const Reader *reader, const char *flaw) {
 static Query *query_news(const Reader *reader, const char *sql) {
     const News *news = reader->news;
     return database_query(reader->database, sql,
-                          ROW(cell_integer(news->from), cell_integer(news->ledger.position)));
+                          SQL_ROW(sql_integer(news->from), sql_integer(news->ledger.position)));
 }
 
 /* The next row of such a query, whose first cell is a position within the news. */
-static bool next_row(Reader *reader, Query *query, Row *row) {
+static bool next_row(Reader *reader, Query *query, SqlRow *row) {
     if (!database_next(reader->database, query, row))
         return false;
     reader->digest += row_hash(row);
-    int position = cell_count(&row->cells[0]);
+    int position = sql_count(&row->cells[0]);
     bool within = position > reader->news->from && position <= reader->news->ledger.position;
     return sound(reader, within ? NULL : "a row is out of place");
 }
@@ -103,22 +103,22 @@ static void read_history(Reader *reader, int until) {
     Query *query = database_query(reader->database,
                                   "SELECT position, time, kind, summary, run, digest FROM history"
                                   " WHERE position > ? AND position <= ? ORDER BY position",
-                                  ROW(cell_integer(ledger->position), cell_integer(until)));
+                                  SQL_ROW(sql_integer(ledger->position), sql_integer(until)));
     int count = 0;
-    for (Row row; database_next(reader->database, query, &row); ledger->position++) {
-        const Cell *cells = row.cells;
+    for (SqlRow row; database_next(reader->database, query, &row); ledger->position++) {
+        const SqlValue *cells = row.cells;
         ActionKind kind = 0;
         while (cells[2].text && kind < ACTION_KIND_COUNT &&
                strcmp(cells[2].text, action_kind_name(kind)) != 0)
             kind++;
         bool fits = cells[0].integer == ledger->position + 1 && kind < ACTION_KIND_COUNT &&
                     (kind == ACTION_NEW) == !ledger->position && cells[3].text &&
-                    text_is_utf8(cells[3].text) && cell_count(&cells[4]) >= 0;
+                    text_is_utf8(cells[3].text) && sql_count(&cells[4]) >= 0;
         if (!sound(reader, fits ? NULL : "a row of its history is missing or malformed"))
             return;
         APPEND(ledger->actions, count,
-               (Action){cells[1].integer, kind, duplicate_text(cells[3].text),
-                        cell_count(&cells[4]), true});
+               (Action){cells[1].integer, kind, duplicate_text(cells[3].text), sql_count(&cells[4]),
+                        true});
         ledger->digest = cells[--row.count].integer;
         reader->digest += row_hash(&row);
     }
@@ -127,8 +127,8 @@ static void read_history(Reader *reader, int until) {
 static void read_flips(Reader *reader) {
     Query *query = query_news(reader, "SELECT position, target, live FROM flips"
                                       " WHERE position > ? AND position <= ? ORDER BY position");
-    for (Row row; next_row(reader, query, &row);) {
-        int target = cell_count(&row.cells[1]);
+    for (SqlRow row; next_row(reader, query, &row);) {
+        int target = sql_count(&row.cells[1]);
         bool fits = target > max_int(1, reader->news->from) && target < row.cells[0].integer;
         if (!sound(reader, fits ? NULL : "an undo names no action"))
             return;
@@ -144,13 +144,13 @@ static const Setup *setup_after(const Reader *reader, int count) {
     return reader->study ? &reader->study->setup : NULL;
 }
 
-static const char *unpack_setup(const Row *row, const Setup *before, SetupVersion *version) {
+static const char *unpack_setup(const SqlRow *row, const Setup *before, SetupVersion *version) {
     Setup *setup = &version->setup;
-    const Cell *candidates = &row->cells[2];
+    const SqlValue *candidates = &row->cells[2];
     if (!row->cells[1].text || !setup_from_json(row->cells[1].text, setup))
         return "its setup is malformed";
     size_t row_size = max_int(setup->space.count, 1) * sizeof(double);
-    version->keeps_candidates = candidates->type != CELL_BLOB;
+    version->keeps_candidates = candidates->type != SQL_BLOB;
     if (version->keeps_candidates
             ? !before || (before->candidate_count && before->space.count != setup->space.count)
             : candidates->size % row_size != 0)
@@ -169,7 +169,7 @@ static void read_setups(Reader *reader) {
     News *news = reader->news;
     Query *query = query_news(reader, "SELECT position, setup, candidates FROM setups"
                                       " WHERE position > ? AND position <= ? ORDER BY position");
-    for (Row row; next_row(reader, query, &row);) {
+    for (SqlRow row; next_row(reader, query, &row);) {
         SetupVersion version = {.position = row.cells[0].integer};
         if (!action_at(reader, version.position)->live)
             continue;
@@ -182,17 +182,17 @@ static void read_setups(Reader *reader) {
 }
 
 /* False unless the cell holds exactly so many. */
-static bool holds_doubles(const Cell *cell, int count) {
+static bool holds_doubles(const SqlValue *cell, int count) {
     return cell->blob && cell->size == count * sizeof(double);
 }
 
-static bool unpack_trial(const Cell *cells, const Setup *setup, Trial *trial) {
+static bool unpack_trial(const SqlValue *cells, const Setup *setup, Trial *trial) {
     int width = setup->space.count;
-    *trial = (Trial){.id = cell_count(&cells[1]),
+    *trial = (Trial){.id = sql_count(&cells[1]),
                      .excluded = cells[3].integer,
-                     .epochs_run = cell_count(&cells[9]),
-                     .to_epoch = cell_count(&cells[10]),
-                     .epochs_spent = cell_count(&cells[11])};
+                     .epochs_run = sql_count(&cells[9]),
+                     .to_epoch = sql_count(&cells[10]),
+                     .epochs_spent = sql_count(&cells[11])};
     if (!cells[2].text || !holds_doubles(&cells[4], width) ||
         (cells[5].type && !holds_doubles(&cells[5], width)) ||
         !holds_doubles(&cells[6], setup->outcome_count))
@@ -219,7 +219,7 @@ static void read_trials(Reader *reader) {
     Query *curves =
         query_news(reader, "SELECT position, trial, epoch, value FROM curves"
                            " WHERE position > ? AND position <= ? ORDER BY position, trial, epoch");
-    Row row, at;
+    SqlRow row, at;
     bool more = next_row(reader, curves, &at);
     for (int setups = 0; next_row(reader, trials, &row);) {
         TrialVersion version = {.position = row.cells[0].integer};
@@ -234,9 +234,9 @@ static void read_trials(Reader *reader) {
              more = next_row(reader, curves, &at))
             if (live)
                 APPEND(trial->curve, trial->curve_count,
-                       (CurvePoint){cell_count(&at.cells[2]),
+                       (CurvePoint){sql_count(&at.cells[2]),
                                     at.cells[3].type ? at.cells[3].real : NAN});
-        news->ledger.last_trial = max_int(news->ledger.last_trial, cell_count(&row.cells[1]));
+        news->ledger.last_trial = max_int(news->ledger.last_trial, sql_count(&row.cells[1]));
         if (live) {
             sound(reader, whole ? trial_flaw(setup, trial) : "a trial is malformed");
             APPEND(news->trials, news->trial_count, version);
@@ -251,7 +251,7 @@ static bool goes_on(const Ledger *ledger, Database *database) {
                database,
                "SELECT digest = ?2 AND NOT EXISTS (SELECT 1 FROM flips WHERE position > ?1)"
                " FROM history WHERE position = ?1",
-               ROW(cell_integer(ledger->position), cell_integer((int64_t)ledger->digest)));
+               SQL_ROW(sql_integer(ledger->position), sql_integer((int64_t)ledger->digest)));
 }
 
 News *ledger_read(const Ledger *ledger, Database *database, int until) {

@@ -5,8 +5,8 @@
  * the hashes of all rows so far, which shows a changed or lost row that SQLite cannot notice. */
 #pragma once
 
-#include "sessions/session.h"
 #include "sessions/store/database.h"
+#include "sessions/store/session.h"
 
 /* What the rows up to a position add up to. A zeroed Ledger is before the first. */
 typedef struct {
@@ -46,4 +46,4 @@ void write_trial(Writer *writer, const Setup *setup, const Trial *trial, const T
 void write_flip(Writer *writer, int target, bool live);
 void write_action(Writer *writer, ActionKind kind, const char *summary, int run);
 
-uint64_t row_hash(const Row *row);
+uint64_t row_hash(const SqlRow *row);

@@ -1,7 +1,7 @@
 /* The writing half of ledger.h. */
 #include "sessions/store/ledger.h"
 
-#include "models/base/stats.h"
+#include "models/support/stats.h"
 #include "sessions/store/setup_json.h"
 
 #include <limits.h>
@@ -28,11 +28,11 @@ static uint64_t hash_bytes(uint64_t hash, const char *bytes, size_t size) {
     return hash_word(hash, word);
 }
 
-uint64_t row_hash(const Row *row) {
+uint64_t row_hash(const SqlRow *row) {
     uint64_t hash = row->count;
-    for (const Cell *cell = row->cells; cell < row->cells + row->count; cell++) {
+    for (const SqlValue *cell = row->cells; cell < row->cells + row->count; cell++) {
         uint64_t word = cell->integer + cell->size;
-        if (cell->type == CELL_REAL)
+        if (cell->type == SQL_REAL)
             memcpy(&word, &cell->real, sizeof word);
         hash = hash_word(hash_word(hash, cell->type), word);
         if (cell->size)
@@ -45,32 +45,33 @@ Writer ledger_writer(const Ledger *ledger, Database *database) {
     return (Writer){database, ledger->position + 1, ledger->digest};
 }
 
-static void write_row(Writer *writer, const char *sql, const Row *row) {
+static void write_row(Writer *writer, const char *sql, const SqlRow *row) {
     database_run(writer->database, sql, row);
     writer->digest += row_hash(row);
     writer->rows++;
 }
 
-static bool same_cell(const Cell *a, const Cell *b) {
+static bool same_cell(const SqlValue *a, const SqlValue *b) {
     return a->type == b->type && a->integer == b->integer && a->size == b->size &&
            (!a->size || !memcmp(a->text ? a->text : a->blob, b->text ? b->text : b->blob, a->size));
 }
 
 /* Empty, not null, if there are none. */
-static Cell candidates_cell(const Setup *setup) {
+static SqlValue candidates_cell(const Setup *setup) {
     static const double NONE[1];
-    return cell_doubles(setup->candidate_count ? setup->candidates : NONE,
-                        (size_t)setup->candidate_count * setup->space.count);
+    return sql_doubles(setup->candidate_count ? setup->candidates : NONE,
+                       (size_t)setup->candidate_count * setup->space.count);
 }
 
 void write_setup(Writer *writer, const Setup *setup, const Setup *before) {
     char *json = setup_to_json(setup), *old_json = before ? setup_to_json(before) : NULL;
-    Cell candidates = candidates_cell(setup), old = before ? candidates_cell(before) : (Cell){0};
+    SqlValue candidates = candidates_cell(setup),
+             old = before ? candidates_cell(before) : (SqlValue){0};
     bool kept = same_cell(&candidates, &old);
     if (!kept || !json || !old_json || strcmp(json, old_json) != 0)
         write_row(writer, "INSERT INTO setups VALUES (?, ?, ?)",
-                  ROW(cell_integer(writer->position), cell_text(json ? json : ""),
-                      kept ? (Cell){0} : candidates));
+                  SQL_ROW(sql_integer(writer->position), sql_text(json ? json : ""),
+                          kept ? (SqlValue){0} : candidates));
     free(json);
     free(old_json);
 }
@@ -85,28 +86,28 @@ static void write_curve(Writer *writer, const Trial *trial, const Trial *before)
         double value = has ? trial->curve[i++].value : NAN;
         if (value != (had ? before->curve[j++].value : NAN))
             write_row(writer, "INSERT INTO curves VALUES (?, ?, ?, ?)",
-                      ROW(cell_integer(writer->position), cell_integer(trial->id),
-                          cell_integer(epoch), cell_real(value)));
+                      SQL_ROW(sql_integer(writer->position), sql_integer(trial->id),
+                              sql_integer(epoch), sql_real(value)));
     }
 }
 
-static Row trial_row(int position, const Setup *setup, const Trial *trial) {
-    return *ROW(cell_integer(position), cell_integer(trial->id),
-                cell_text(trial_status_name(trial->status)), cell_integer(trial->excluded),
-                cell_doubles(trial->point, setup->space.count),
-                cell_doubles(trial->planned, setup->space.count),
-                cell_doubles(trial->values, setup->outcome_count), cell_text(trial->note),
-                cell_text(trial->reason), cell_integer(trial->epochs_run),
-                cell_integer(trial->to_epoch), cell_integer(trial->epochs_spent));
+static SqlRow trial_row(int position, const Setup *setup, const Trial *trial) {
+    return *SQL_ROW(sql_integer(position), sql_integer(trial->id),
+                    sql_text(trial_status_name(trial->status)), sql_integer(trial->excluded),
+                    sql_doubles(trial->point, setup->space.count),
+                    sql_doubles(trial->planned, setup->space.count),
+                    sql_doubles(trial->values, setup->outcome_count), sql_text(trial->note),
+                    sql_text(trial->reason), sql_integer(trial->epochs_run),
+                    sql_integer(trial->to_epoch), sql_integer(trial->epochs_spent));
 }
 
 void write_trial(Writer *writer, const Setup *setup, const Trial *trial, const Trial *before) {
     int rows = writer->rows;
     write_curve(writer, trial, before);
-    Row row = trial_row(writer->position, setup, trial);
+    SqlRow row = trial_row(writer->position, setup, trial);
     bool same = before && writer->rows == rows;
     if (same) {
-        Row old = trial_row(writer->position, setup, before);
+        SqlRow old = trial_row(writer->position, setup, before);
         for (int i = 0; i < row.count; i++)
             same = same && same_cell(&row.cells[i], &old.cells[i]);
     }
@@ -116,13 +117,13 @@ void write_trial(Writer *writer, const Setup *setup, const Trial *trial, const T
 
 void write_flip(Writer *writer, int target, bool live) {
     write_row(writer, "INSERT INTO flips VALUES (?, ?, ?)",
-              ROW(cell_integer(writer->position), cell_integer(target), cell_integer(live)));
+              SQL_ROW(sql_integer(writer->position), sql_integer(target), sql_integer(live)));
 }
 
 void write_action(Writer *writer, ActionKind kind, const char *summary, int run) {
-    Row row = *ROW(cell_integer(writer->position), cell_integer(time(NULL)),
-                   cell_text(action_kind_name(kind)), cell_text(summary), cell_integer(run));
+    SqlRow row = *SQL_ROW(sql_integer(writer->position), sql_integer(time(NULL)),
+                          sql_text(action_kind_name(kind)), sql_text(summary), sql_integer(run));
     writer->digest += row_hash(&row);
-    row.cells[row.count++] = cell_integer((int64_t)writer->digest);
+    row.cells[row.count++] = sql_integer((int64_t)writer->digest);
     database_run(writer->database, "INSERT INTO history VALUES (?, ?, ?, ?, ?, ?)", &row);
 }

@@ -1,6 +1,6 @@
 #include "sessions/store/setup_json.h"
 
-#include "models/base/memory.h"
+#include "models/support/memory.h"
 
 #include <inttypes.h>
 #include <jansson.h>

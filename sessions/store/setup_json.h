@@ -1,7 +1,7 @@
 /* A setup, all but its candidates, as the JSON that a study's file holds. */
 #pragma once
 
-#include "core/setup.h"
+#include "core/study/setup.h"
 
 /* The caller frees it. NULL if some text is not UTF-8 or some number is not finite. */
 char *setup_to_json(const Setup *setup);

@@ -1,8 +1,8 @@
 /* How often the model's 90% claims come true, along default searches of problems that the networks
  * never saw. */
-#include "core/domain.h"
-#include "core/snapshot.h"
-#include "models/base/memory.h"
+#include "core/domain/domain.h"
+#include "core/surrogate/snapshot.h"
+#include "models/support/memory.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/functions.h"
 #include "tests/bench/lab_tables.h"

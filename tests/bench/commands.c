@@ -1,7 +1,7 @@
 /* Every command as a whole cold process on one thread, each time on a fresh copy of a study. */
-#include "models/base/memory.h"
-#include "models/base/stats.h"
-#include "sessions/session.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
+#include "sessions/store/session.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/studies.h"
 

@@ -1,8 +1,8 @@
 #include "tests/bench/curve_tasks.h"
 
-#include "models/base/memory.h"
-#include "models/base/stats.h"
-#include "sessions/table/table.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
+#include "sessions/table/read/table.h"
 #include "tests/bench/bench.h"
 
 #include <glob.h>

@@ -1,7 +1,7 @@
 /* The public learning curves in $DATA/curves, and how a search of them is scored. */
 #pragma once
 
-#include "core/thaw/replay.h"
+#include "core/simulation/replay.h"
 #include "models/dabo/curves.h"
 
 enum { CURVE_FAMILIES = 2 };

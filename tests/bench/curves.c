@@ -1,7 +1,7 @@
 /* Freeze-thaw search on the public curves: against the peers, and DABO's rule against ifBO's. */
 #include "core/thaw/snapshot.h"
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/curve_tasks.h"
 

@@ -1,10 +1,10 @@
 /* The α-PFN's one pass against the sampled entropy search that it was trained to stand in for. */
-#include "core/entropy.h"
-#include "core/problems.h"
-#include "core/sobol.h"
-#include "models/base/memory.h"
-#include "models/base/stats.h"
-#include "models/base/workers.h"
+#include "core/insight/entropy.h"
+#include "core/domain/sobol.h"
+#include "core/study/problems.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
+#include "models/support/workers.h"
 #include "tests/bench/bench.h"
 
 #include <stdio.h>

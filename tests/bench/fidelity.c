@@ -1,7 +1,7 @@
 /* How like the public curves are those from the diffusion model, and from a parametric prior. */
-#include "models/base/memory.h"
-#include "models/base/stats.h"
 #include "models/dabo/drawn_task.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/curve_tasks.h"
 #include "tests/bench/parametric_curves.h"

@@ -1,8 +1,8 @@
 /* How well the DA-PFN forecasts curves that it never saw, part-way through successive halving. */
 #include "core/thaw/model.h"
-#include "models/base/memory.h"
-#include "models/base/random.h"
-#include "models/base/stats.h"
+#include "models/support/memory.h"
+#include "models/support/random.h"
+#include "models/support/stats.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/curve_tasks.h"
 

@@ -1,8 +1,8 @@
 /* All are minimised and have their optimum at 0. Boxes are off centre. */
 #include "tests/bench/functions.h"
 
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 
 #include <math.h>
 

@@ -1,7 +1,8 @@
 /* Replays public tables of real experiments, with repeats averaged. */
-#include "models/base/memory.h"
-#include "models/base/stats.h"
-#include "models/base/workers.h"
+#include "core/study/results.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
+#include "models/support/workers.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/lab_tables.h"
 

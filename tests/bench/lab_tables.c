@@ -1,7 +1,7 @@
 #include "tests/bench/lab_tables.h"
 
-#include "models/base/memory.h"
-#include "sessions/table/recording.h"
+#include "models/support/memory.h"
+#include "sessions/table/import/recording.h"
 #include "tests/bench/bench.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* The public tables of real experiments in $DATA/lab, with repeats averaged. */
 #pragma once
 
-#include "core/thaw/replay.h"
+#include "core/simulation/replay.h"
 
 typedef struct {
     const char *name, *outcome, *ignore;

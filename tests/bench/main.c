@@ -1,7 +1,7 @@
 /* cairn-bench [NAME...]: runs the named benchmarks, or all. */
-#include "models/base/memory.h"
-#include "models/base/stats.h"
-#include "models/base/workers.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
+#include "models/support/workers.h"
 #include "tests/bench/bench.h"
 
 #include <math.h>

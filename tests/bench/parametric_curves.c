@@ -1,6 +1,6 @@
 #include "tests/bench/parametric_curves.h"
 
-#include "models/base/stats.h"
+#include "models/support/stats.h"
 
 #include <math.h>
 #include <stdbool.h>

@@ -1,9 +1,10 @@
 /* Regret with default settings, beside the peers' on the same problems. */
-#include "core/snapshot.h"
-#include "models/base/memory.h"
-#include "models/base/random.h"
-#include "models/base/stats.h"
-#include "models/base/workers.h"
+#include "core/study/results.h"
+#include "core/surrogate/snapshot.h"
+#include "models/support/memory.h"
+#include "models/support/random.h"
+#include "models/support/stats.h"
+#include "models/support/workers.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/functions.h"
 

@@ -1,10 +1,10 @@
 /* The loop's speed at 50 results in 6 dimensions, beside the peers' in the same run. */
-#include "core/snapshot.h"
+#include "core/surrogate/snapshot.h"
 #include "models/alpha/context.h"
-#include "models/base/memory.h"
-#include "models/base/random.h"
-#include "models/base/stats.h"
-#include "models/base/workers.h"
+#include "models/support/memory.h"
+#include "models/support/random.h"
+#include "models/support/stats.h"
+#include "models/support/workers.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/studies.h"
 

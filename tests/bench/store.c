@@ -1,8 +1,8 @@
 /* What a study's file costs as it grows. */
-#include "models/base/memory.h"
-#include "models/base/random.h"
-#include "models/base/stats.h"
-#include "sessions/actions.h"
+#include "models/support/memory.h"
+#include "models/support/random.h"
+#include "models/support/stats.h"
+#include "sessions/actions/actions.h"
 #include "tests/bench/bench.h"
 
 #include <stdio.h>

@@ -1,9 +1,9 @@
 #include "tests/bench/studies.h"
 
-#include "core/problems.h"
-#include "core/sobol.h"
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "core/domain/sobol.h"
+#include "core/study/problems.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,9 @@
 /* The time of one freeze-thaw decision, on studies that successive halving has filled. */
+#include "core/simulation/replay.h"
 #include "core/thaw/policy.h"
-#include "core/thaw/replay.h"
 #include "core/thaw/snapshot.h"
-#include "models/base/memory.h"
-#include "models/base/workers.h"
+#include "models/support/memory.h"
+#include "models/support/workers.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/parametric_curves.h"
 

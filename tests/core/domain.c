@@ -1,7 +1,7 @@
-#include "core/domain.h"
-#include "core/sobol.h"
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "core/domain/domain.h"
+#include "core/domain/sobol.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 #include "tests/core/loop.h"
 
 #include <criterion/criterion.h>

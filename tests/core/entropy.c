@@ -1,6 +1,6 @@
-#include "core/entropy.h"
-#include "core/domain.h"
-#include "models/base/stats.h"
+#include "core/insight/entropy.h"
+#include "core/domain/domain.h"
+#include "models/support/stats.h"
 #include "tests/core/loop.h"
 
 #include <criterion/criterion.h>

@@ -1,5 +1,5 @@
-#include "core/frontier.h"
-#include "models/base/random.h"
+#include "core/search/frontier.h"
+#include "models/support/random.h"
 
 #include <criterion/criterion.h>
 #include <math.h>

@@ -1,6 +1,7 @@
-#include "core/insight.h"
-#include "models/base/random.h"
-#include "models/base/stats.h"
+#include "core/insight/insight.h"
+#include "core/study/results.h"
+#include "models/support/random.h"
+#include "models/support/stats.h"
 #include "tests/support/support.h"
 
 #include <criterion/criterion.h>

@@ -1,6 +1,7 @@
 #include "tests/core/loop.h"
 
-#include "models/base/memory.h"
+#include "core/domain/check.h"
+#include "models/support/memory.h"
 
 #include <criterion/criterion.h>
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "core/process.h"
+#include "sessions/run/process.h"
 #include "tests/support/support.h"
 
 #include <criterion/criterion.h>

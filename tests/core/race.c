@@ -1,5 +1,5 @@
-#include "core/race.h"
-#include "core/problems.h"
+#include "core/simulation/race.h"
+#include "core/study/problems.h"
 #include "tests/core/loop.h"
 
 #include <criterion/criterion.h>

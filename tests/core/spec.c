@@ -1,7 +1,7 @@
-#include "core/spec.h"
-#include "core/expression.h"
-#include "models/base/memory.h"
-#include "models/base/random.h"
+#include "core/space/spec.h"
+#include "core/space/expression.h"
+#include "models/support/memory.h"
+#include "models/support/random.h"
 
 #include <criterion/criterion.h>
 #include <math.h>

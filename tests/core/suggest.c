@@ -1,10 +1,12 @@
 /* How the loop behaves, above all in the situations that its peers' users reported. */
-#include "core/problems.h"
-#include "core/snapshot.h"
-#include "models/base/memory.h"
-#include "models/base/random.h"
-#include "models/base/stats.h"
-#include "models/base/workers.h"
+#include "core/domain/check.h"
+#include "core/study/problems.h"
+#include "core/study/results.h"
+#include "core/surrogate/snapshot.h"
+#include "models/support/memory.h"
+#include "models/support/random.h"
+#include "models/support/stats.h"
+#include "models/support/workers.h"
 #include "tests/core/loop.h"
 
 #include <criterion/criterion.h>

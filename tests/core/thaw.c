@@ -1,9 +1,11 @@
-#include "core/thaw/demo.h"
+#include "core/domain/check.h"
+#include "core/simulation/demo.h"
+#include "core/study/results.h"
 #include "core/thaw/policy.h"
 #include "core/thaw/scale.h"
 #include "core/thaw/snapshot.h"
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 
 #include <criterion/criterion.h>
 #include <math.h>

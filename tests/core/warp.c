@@ -1,6 +1,6 @@
-#include "core/warp.h"
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "core/surrogate/warp.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 
 #include <criterion/criterion.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "tests/e2e/tmux.h"
 
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Each file here is one libFuzzer program. Besides the sanitizers, assert() checks its promises. */
 #pragma once
 
-#include "models/base/memory.h"
+#include "models/support/memory.h"
 
 #include <assert.h>
 #include <stdint.h>

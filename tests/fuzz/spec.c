@@ -1,7 +1,7 @@
 /* Each line is a parameter's spec or, by its first character, another part of a setup. */
-#include "core/spec.h"
-#include "core/constraints.h"
-#include "core/expression.h"
+#include "core/space/spec.h"
+#include "core/domain/constraints.h"
+#include "core/space/expression.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <math.h>

@@ -1,9 +1,9 @@
 /* The first byte picks what is done with the table that follows: a study is inferred from it, or
  * it is imported into a ready one, of either kind. What was imported adds nothing a second time,
  * and nor does the study's export. */
-#include "sessions/table/export.h"
-#include "sessions/table/import.h"
-#include "sessions/table/infer.h"
+#include "sessions/table/export/export.h"
+#include "sessions/table/import/import.h"
+#include "sessions/table/infer/infer.h"
 #include "tests/fuzz/fuzz.h"
 
 enum { CURVES = 1, INFERRED = 2, CANDIDATES = 4 };

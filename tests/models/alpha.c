@@ -1,6 +1,6 @@
 /* The α-PFN and the base PFN against the trainer's answers. */
 #include "models/alpha/context.h"
-#include "models/base/memory.h"
+#include "models/support/memory.h"
 #include "tests/models/answers.h"
 
 #include <criterion/criterion.h>

@@ -1,7 +1,7 @@
 #include "tests/models/answers.h"
 
-#include "models/base/memory.h"
 #include "models/networks.h"
+#include "models/support/memory.h"
 
 #include <criterion/criterion.h>
 #include <math.h>

@@ -1,7 +1,7 @@
-#include "models/base/memory.h"
-#include "models/base/stats.h"
 #include "models/dabo/da_pfn.h"
 #include "models/dabo/drawn_task.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 #include "tests/models/answers.h"
 
 #include <criterion/criterion.h>

@@ -1,5 +1,5 @@
 #include "models/alpha/paths.h"
-#include "models/base/stats.h"
+#include "models/support/stats.h"
 
 #include <criterion/criterion.h>
 #include <math.h>

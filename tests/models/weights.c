@@ -1,5 +1,5 @@
 #include "models/alpha/network.h"
-#include "models/base/memory.h"
+#include "models/support/memory.h"
 
 #include <criterion/criterion.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "tests/support/support.h"
 
-#include "models/base/memory.h"
+#include "models/support/memory.h"
 
 #include <criterion/criterion.h>
 #include <ftw.h>

@@ -2,7 +2,7 @@
  * the test if it cannot do its job. Texts that are returned last until the test ends. */
 #pragma once
 
-#include "sessions/actions.h"
+#include "sessions/actions/actions.h"
 
 /* A path in this test's own temporary folder, which goes when the test ends. */
 const char *temp_path(const char *name);

@@ -1,8 +1,8 @@
 /* Does everything that cairn does on several threads, for ThreadSanitizer to watch. It is a plain
  * program because Criterion cannot start under that. */
 #include "core/thaw/snapshot.h"
-#include "models/base/memory.h"
-#include "models/base/workers.h"
+#include "models/support/memory.h"
+#include "models/support/workers.h"
 #include "ui/tui/demos.h"
 
 #include <poll.h>

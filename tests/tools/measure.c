@@ -1,7 +1,7 @@
 /* measure PROGRAM...: runs it without output, and prints its processor and elapsed time in ms and
  * its peak memory in MB. A child's peak starts at its parent's, so the parent must be this small.
  */
-#include "models/base/stats.h"
+#include "models/support/stats.h"
 
 #include <stdio.h>
 #include <sys/resource.h>

@@ -1,7 +1,7 @@
 /* thaw_view STUDY: prints the curves that the DA-PFN is given, so that the trainer's tests can hold
  * its copy of that mapping to ours. A line for each run: its trial number, then its values. */
 #include "core/thaw/model.h"
-#include "sessions/session.h"
+#include "sessions/store/session.h"
 
 #include <stdio.h>
 

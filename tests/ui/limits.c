@@ -1,7 +1,7 @@
 /* Past each stated limit the program refuses by name, with its memory and processor time capped. */
-#include "core/expression.h"
-#include "models/base/memory.h"
-#include "sessions/table/table.h"
+#include "core/space/expression.h"
+#include "models/support/memory.h"
+#include "sessions/table/read/table.h"
 #include "tests/support/support.h"
 
 #include <criterion/criterion.h>

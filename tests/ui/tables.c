@@ -1,4 +1,4 @@
-#include "models/base/memory.h"
+#include "models/support/memory.h"
 #include "tests/support/support.h"
 
 #include <criterion/criterion.h>

@@ -2,9 +2,9 @@
  * option. */
 #include "ui/cli/command.h"
 
-#include "core/text.h"
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "core/space/text.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 #include "ui/cli/help.h"
 
 #include <ctype.h>

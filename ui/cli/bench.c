@@ -1,11 +1,12 @@
 /* cairn bench: a race without a screen. */
 #include "ui/cli/bench.h"
 
-#include "core/race.h"
-#include "models/base/memory.h"
-#include "models/base/stats.h"
-#include "sessions/table/recording.h"
-#include "sessions/table/remarks.h"
+#include "core/domain/check.h"
+#include "core/simulation/race.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
+#include "sessions/table/import/recording.h"
+#include "sessions/table/read/remarks.h"
 #include "ui/cli/output.h"
 #include "ui/cli/progress.h"
 #include "ui/cli/tables.h"

@@ -1,7 +1,8 @@
 /* `cairn best`: the best measured trial, the best predicted settings, and the Pareto front. */
-#include "core/insight.h"
+#include "core/insight/insight.h"
+#include "core/study/results.h"
 #include "core/thaw/snapshot.h"
-#include "models/base/memory.h"
+#include "models/support/memory.h"
 #include "ui/cli/study.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 /* The table of commands. Parsing, --help, the man page and the completions all come from it. */
 #pragma once
 
-#include "sessions/session.h"
+#include "sessions/store/session.h"
 
 #include <stdint.h>
 

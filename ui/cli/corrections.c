@@ -1,7 +1,7 @@
 /* The commands that correct a study or move through its history. */
 #include "ui/cli/study.h"
 
-#include "models/base/memory.h"
+#include "models/support/memory.h"
 
 #include <limits.h>
 #include <stdlib.h>

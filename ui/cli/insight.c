@@ -1,9 +1,11 @@
 #include "ui/cli/insight.h"
 
-#include "core/insight.h"
+#include "core/domain/check.h"
+#include "core/insight/insight.h"
+#include "core/study/results.h"
 #include "core/thaw/snapshot.h"
-#include "models/base/memory.h"
-#include "sessions/entry.h"
+#include "models/support/memory.h"
+#include "sessions/actions/entry.h"
 #include "ui/cli/output.h"
 #include "ui/cli/tables.h"
 
@@ -148,7 +150,7 @@ static bool run_predict(Session *session, const Arguments *arguments, Error *err
     if (trial_outside(&study->setup, &(Trial){.point = point}))
         print_line(stderr,
                    "cairn: these settings are outside the bounds, where the model knows little");
-    else if (point_strays(&study->setup, point))
+    else if (point_violates(&study->setup, point))
         print_line(stderr,
                    "cairn: these settings break a constraint, so the model knows little there");
     return predict(study, 0, point, json, error);

@@ -1,7 +1,9 @@
 /* `cairn list` and `cairn status`: the trials as a table for people. Scripts use `export`. */
-#include "core/insight.h"
-#include "models/base/memory.h"
-#include "sessions/leases.h"
+#include "core/domain/check.h"
+#include "core/insight/insight.h"
+#include "core/study/results.h"
+#include "models/support/memory.h"
+#include "sessions/store/leases.h"
 #include "ui/cli/study.h"
 
 #include <limits.h>
@@ -78,7 +80,7 @@ void print_trials(const Study *study, const bool *shown, const bool *running) {
     Listing listing = {study, setup_objectives(setup) == 1 ? study_best(study, 0) : NULL,
                        .replicates = allocate(study->count, sizeof(Replicates)),
                        .strays = allocate(study->count, sizeof(bool))};
-    study_strays(study, listing.strays);
+    study_violations(study, listing.strays);
     study_replicates(study, 0, listing.replicates);
     Columns columns = {2 + setup->space.count + setup->outcome_count + COUNT_OF(LAST_TITLES)};
     columns_add(&columns, "trial");

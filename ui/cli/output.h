@@ -2,7 +2,7 @@
  * escape sequence in it reaches the terminal. */
 #pragma once
 
-#include "core/study.h"
+#include "core/study/study.h"
 
 #include <stdio.h>
 

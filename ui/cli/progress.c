@@ -1,6 +1,7 @@
 #include "ui/cli/progress.h"
 
-#include "models/base/stats.h"
+#include "core/study/results.h"
+#include "models/support/stats.h"
 #include "ui/cli/output.h"
 #include "ui/tui/words.h"
 

@@ -1,9 +1,9 @@
 /* The commands that take a setup from options: new and space. */
-#include "core/problems.h"
-#include "core/spec.h"
-#include "models/base/memory.h"
-#include "sessions/founding.h"
-#include "sessions/table/infer.h"
+#include "core/space/spec.h"
+#include "core/study/problems.h"
+#include "models/support/memory.h"
+#include "sessions/table/import/create.h"
+#include "sessions/table/infer/infer.h"
 #include "ui/cli/study.h"
 
 #include <math.h>
@@ -198,7 +198,7 @@ static bool run_new(const Arguments *arguments, Error *error) {
         read_setup(arguments, &setup, &results, error) &&
         (results || !options.setting_count ||
          fail_usage(error, "--set fills in the rows of --from; one value is -p NAME=VALUE")) &&
-        study_found_with(path, &setup, results, &options, &summary, error);
+        study_create_with(path, &setup, results, &options, &summary, error);
     if (ok) {
         print_line(stdout, "created %s", path);
         print_setup(&setup);

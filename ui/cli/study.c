@@ -1,7 +1,7 @@
 /* The loop by hand: ask, tell and add. */
 #include "ui/cli/study.h"
 
-#include "core/insight.h"
+#include "core/insight/insight.h"
 
 #include <limits.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* What the commands that make, show and correct a study share. */
 #pragma once
 
-#include "sessions/actions.h"
+#include "sessions/actions/actions.h"
 #include "ui/cli/output.h"
 #include "ui/cli/tables.h"
 

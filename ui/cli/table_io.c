@@ -1,8 +1,8 @@
 #include "ui/cli/tables.h"
 
-#include "models/base/memory.h"
-#include "sessions/table/export.h"
-#include "sessions/table/save.h"
+#include "models/support/memory.h"
+#include "sessions/table/export/export.h"
+#include "sessions/table/export/save.h"
 #include "ui/cli/output.h"
 
 #include <stdlib.h>

@@ -1,13 +1,14 @@
 /* The commands that take tables in and put them out. */
 #include "ui/cli/tables.h"
 
-#include "models/base/memory.h"
-#include "sessions/report/report.h"
-#include "sessions/table/import.h"
-#include "sessions/table/save.h"
+#include "core/study/results.h"
+#include "models/support/memory.h"
+#include "sessions/table/export/save.h"
+#include "sessions/table/import/import.h"
 #include "ui/cli/bench.h"
 #include "ui/cli/insight.h"
 #include "ui/cli/output.h"
+#include "ui/report/report.h"
 
 #include <math.h>
 #include <stdlib.h>

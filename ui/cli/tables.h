@@ -1,8 +1,8 @@
 /* What every command that reads or writes a table shares. */
 #pragma once
 
-#include "core/study.h"
-#include "sessions/table/import.h"
+#include "core/study/study.h"
+#include "sessions/table/import/import.h"
 #include "ui/cli/command.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* The completions' tables. Each word or value has a kind, and the templates say how to complete
  * each kind: study, file, folder, command, demo, acquisition or text. */
-#include "models/base/memory.h"
+#include "models/support/memory.h"
 #include "ui/cli/command.h"
 #include "ui/generate/generate.h"
 #include "ui/tui/demos.h"

@@ -1,5 +1,5 @@
 /* Used while building: copies a template, putting a generated part in place of each @part@ line. */
-#include "models/base/memory.h"
+#include "models/support/memory.h"
 #include "ui/generate/generate.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "ui/tui/app.h"
 
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/dispatch.h"
 #include "ui/tui/recent.h"

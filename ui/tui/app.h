@@ -2,7 +2,7 @@
  * out, so that it can be tested without one. Only the main thread touches an App. */
 #pragma once
 
-#include "sessions/actions.h"
+#include "sessions/actions/actions.h"
 #include "ui/tui/jobs.h"
 #include "ui/tui/model.h"
 #include "ui/tui/view.h"

@@ -1,8 +1,8 @@
 #include "ui/tui/demos.h"
 
-#include "core/problems.h"
-#include "core/thaw/demo.h"
-#include "models/base/memory.h"
+#include "core/simulation/demo.h"
+#include "core/study/problems.h"
+#include "models/support/memory.h"
 #include "ui/tui/views/views.h"
 #include "ui/tui/words.h"
 

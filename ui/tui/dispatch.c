@@ -1,6 +1,6 @@
 #include "ui/tui/dispatch.h"
 
-#include "models/base/memory.h"
+#include "models/support/memory.h"
 #include "ui/tui/actions/actions.h"
 
 #include <stdlib.h>

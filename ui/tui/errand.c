@@ -1,6 +1,6 @@
 #include "ui/tui/errand.h"
 
-#include "models/base/memory.h"
+#include "models/support/memory.h"
 #include "ui/tui/demos.h"
 
 #include <stdlib.h>

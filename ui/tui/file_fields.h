@@ -1,7 +1,7 @@
 /* The lines of forms that name files, and those that say how to read a table. */
 #pragma once
 
-#include "sessions/table/table.h"
+#include "sessions/table/read/table.h"
 #include "ui/tui/widgets/form.h"
 
 /* With a leading ~/ expanded, as no shell has seen it. The caller frees it. */

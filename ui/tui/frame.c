@@ -1,5 +1,6 @@
 /* What surrounds every view: the header, the tabs, the message line and the footer. */
-#include "models/base/stats.h"
+#include "core/study/results.h"
+#include "models/support/stats.h"
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/dispatch.h"
 #include "ui/tui/live.h"

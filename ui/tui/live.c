@@ -1,8 +1,8 @@
 #include "ui/tui/live.h"
 
-#include "models/base/memory.h"
-#include "models/base/stats.h"
-#include "models/base/workers.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
+#include "models/support/workers.h"
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/views/views.h"
 

@@ -1,6 +1,6 @@
 /* The one event loop. It sleeps until a key, a signal, a finished job or a deadline. */
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 #include "ui/tui/app.h"
 #include "ui/tui/keyboard.h"
 #include "ui/tui/live.h"

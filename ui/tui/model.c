@@ -1,7 +1,7 @@
 #include "ui/tui/model.h"
 
-#include "core/insight.h"
-#include "models/base/memory.h"
+#include "core/insight/insight.h"
+#include "models/support/memory.h"
 #include "ui/tui/app.h"
 
 #include <math.h>

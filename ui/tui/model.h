@@ -1,7 +1,7 @@
 /* A copy of the study that never changes, with the α-PFN fitted to it: what jobs work from. */
 #pragma once
 
-#include "core/snapshot.h"
+#include "core/surrogate/snapshot.h"
 
 typedef struct App App;
 

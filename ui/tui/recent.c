@@ -1,6 +1,6 @@
 #include "ui/tui/recent.h"
 
-#include "models/base/memory.h"
+#include "models/support/memory.h"
 #include "ui/tui/words.h"
 
 #include <jansson.h>

@@ -2,7 +2,7 @@
  * so failing to read or write it is never an error. */
 #pragma once
 
-#include "sessions/session.h"
+#include "sessions/store/session.h"
 
 enum { MAX_RECENT = 9 };
 

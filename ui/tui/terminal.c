@@ -1,7 +1,7 @@
 #include "ui/tui/terminal.h"
 
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 
 #define NCURSES_WIDECHAR 1
 #include <curses.h>

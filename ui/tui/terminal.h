@@ -1,7 +1,7 @@
 /* The terminal's modes and picture. The only file that knows ncurses. */
 #pragma once
 
-#include "models/base/error.h"
+#include "models/support/error.h"
 #include "ui/tui/grid.h"
 
 #include <stdio.h>

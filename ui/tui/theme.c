@@ -1,7 +1,7 @@
 #include "ui/tui/theme.h"
 
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 
 #include <locale.h>
 #include <string.h>

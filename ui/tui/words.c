@@ -1,6 +1,6 @@
 #include "ui/tui/words.h"
 
-#include "core/thaw/replay.h"
+#include "core/simulation/replay.h"
 
 #include <ctype.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* How the screen words a study, wherever it appears. */
 #pragma once
 
-#include "core/study.h"
+#include "core/study/study.h"
 #include "ui/tui/theme.h"
 
 /* Returned by value, so that `.text` can be an argument. Long ones are cut. */

@@ -29,7 +29,7 @@ def unevenness(ascending: np.ndarray) -> float:
 
 
 def encode(cells: list[str]) -> np.ndarray:
-    """One parameter's columns, as in core/encoding.c. An empty cell does not apply.
+    """One parameter's columns, as in core/surrogate/encoding.c. An empty cell does not apply.
 
     An export has no bounds or scales: the values' own range is taken, and their logarithms where
     those lie more evenly.

@@ -1,7 +1,8 @@
 /* `cairn run` on a freeze-thaw study. */
-#include "core/thaw/demo.h"
-#include "core/thaw/replay.h"
-#include "models/base/memory.h"
+#include "core/simulation/demo.h"
+#include "core/simulation/replay.h"
+#include "core/study/results.h"
+#include "models/support/memory.h"
 #include "tests/sessions/run/rig.h"
 
 #include <criterion/criterion.h>

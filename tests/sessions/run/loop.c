@@ -1,6 +1,6 @@
 /* `cairn run` on a study without epochs. */
-#include "core/problems.h"
-#include "models/base/memory.h"
+#include "core/study/problems.h"
+#include "models/support/memory.h"
 #include "sessions/run/run.h"
 #include "tests/sessions/run/rig.h"
 

@@ -1,7 +1,7 @@
 #include "sessions/run/results.h"
-#include "models/base/memory.h"
-#include "models/base/random.h"
-#include "models/base/stats.h"
+#include "models/support/memory.h"
+#include "models/support/random.h"
+#include "models/support/stats.h"
 #include "tests/support/support.h"
 
 #include <criterion/criterion.h>

@@ -1,6 +1,6 @@
 #include "tests/sessions/run/rig.h"
 
-#include "models/base/memory.h"
+#include "models/support/memory.h"
 
 #include <criterion/criterion.h>
 #include <fcntl.h>

@@ -1,5 +1,5 @@
 #include "sessions/run/template.h"
-#include "models/base/memory.h"
+#include "models/support/memory.h"
 #include "tests/support/support.h"
 
 #include <criterion/criterion.h>

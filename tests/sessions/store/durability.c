@@ -1,9 +1,9 @@
 /* Nothing that was acknowledged is lost, and no change shows in part: under kills, failing disks
  * and many processes at once. */
-#include "core/point_set.h"
-#include "models/base/memory.h"
-#include "models/base/random.h"
-#include "sessions/change.h"
+#include "core/space/point_set.h"
+#include "models/support/memory.h"
+#include "models/support/random.h"
+#include "sessions/store/change.h"
 #include "tests/sessions/store/helpers.h"
 
 #include <glob.h>

@@ -1,7 +1,7 @@
 /* Which files open, and that those that do not are left alone. */
-#include "models/base/memory.h"
-#include "models/base/random.h"
-#include "sessions/change.h"
+#include "models/support/memory.h"
+#include "models/support/random.h"
+#include "sessions/store/change.h"
 #include "sessions/store/ledger.h"
 #include "tests/sessions/store/helpers.h"
 

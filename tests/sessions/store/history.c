@@ -1,6 +1,6 @@
 /* Undo, redo, rewind and fork; by example, and against a model under random actions. */
-#include "models/base/memory.h"
-#include "models/base/random.h"
+#include "models/support/memory.h"
+#include "models/support/random.h"
 #include "tests/sessions/store/helpers.h"
 
 #include <string.h>

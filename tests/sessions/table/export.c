@@ -1,5 +1,5 @@
-#include "models/base/memory.h"
-#include "models/base/random.h"
+#include "models/support/memory.h"
+#include "models/support/random.h"
 #include "tests/sessions/table/fixture.h"
 
 #include <math.h>

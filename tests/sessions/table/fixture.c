@@ -1,7 +1,7 @@
 #include "tests/sessions/table/fixture.h"
 
-#include "models/base/memory.h"
-#include "sessions/table/export.h"
+#include "models/support/memory.h"
+#include "sessions/table/export/export.h"
 
 #include <string.h>
 

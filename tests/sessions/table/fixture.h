@@ -1,7 +1,7 @@
 /* Tables and studies from literal text. What is returned lasts until the test ends. */
 #pragma once
 
-#include "sessions/table/import.h"
+#include "sessions/table/import/import.h"
 #include "tests/support/support.h"
 
 #include <criterion/criterion.h>

@@ -1,3 +1,4 @@
+#include "core/study/results.h"
 #include "tests/sessions/table/fixture.h"
 
 #include <string.h>

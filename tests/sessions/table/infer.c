@@ -1,6 +1,6 @@
-#include "sessions/table/infer.h"
-#include "core/spec.h"
-#include "models/base/memory.h"
+#include "sessions/table/infer/infer.h"
+#include "core/space/spec.h"
+#include "models/support/memory.h"
 #include "tests/sessions/table/fixture.h"
 
 #include <stdlib.h>

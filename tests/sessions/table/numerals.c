@@ -1,5 +1,5 @@
-#include "sessions/table/numerals.h"
-#include "models/base/random.h"
+#include "sessions/table/read/numerals.h"
+#include "models/support/random.h"
 
 #include <criterion/criterion.h>
 #include <stdio.h>

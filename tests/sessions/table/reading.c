@@ -1,6 +1,6 @@
-#include "models/base/memory.h"
-#include "models/base/random.h"
-#include "sessions/table/numerals.h"
+#include "models/support/memory.h"
+#include "models/support/random.h"
+#include "sessions/table/read/numerals.h"
 #include "tests/sessions/table/fixture.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "sessions/table/recording.h"
+#include "sessions/table/import/recording.h"
 #include "tests/support/support.h"
 
 #include <criterion/criterion.h>

@@ -1,6 +1,6 @@
 /* Random tables, whose few numbers, settings and results collide with each other and the study's.
  */
-#include "models/base/random.h"
+#include "models/support/random.h"
 #include "tests/sessions/table/fixture.h"
 
 #include <stdio.h>

@@ -1,5 +1,5 @@
 /* What a person at the bench types during a campaign, slips included. */
-#include "models/base/memory.h"
+#include "models/support/memory.h"
 #include "tests/support/support.h"
 
 #include <criterion/criterion.h>

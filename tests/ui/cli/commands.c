@@ -1,5 +1,5 @@
 /* The study and correction commands, run as a user runs them. */
-#include "models/base/memory.h"
+#include "models/support/memory.h"
 #include "tests/support/support.h"
 #include "ui/cli/command.h"
 #include "ui/cli/output.h"

@@ -1,5 +1,5 @@
 #include "ui/tui/views/curves/curves.h"
-#include "models/base/memory.h"
+#include "models/support/memory.h"
 #include "tests/ui/tui/driver.h"
 #include "ui/tui/views/views.h"
 

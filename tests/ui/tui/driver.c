@@ -1,6 +1,6 @@
 #include "tests/ui/tui/driver.h"
 
-#include "models/base/stats.h"
+#include "models/support/stats.h"
 #include "ui/tui/demos.h"
 #include "ui/tui/live.h"
 

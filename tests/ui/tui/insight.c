@@ -1,6 +1,6 @@
 /* The Insight and Front views. */
 #include "ui/tui/views/insight/insight.h"
-#include "models/base/memory.h"
+#include "models/support/memory.h"
 #include "tests/ui/tui/driver.h"
 #include "ui/tui/views/views.h"
 

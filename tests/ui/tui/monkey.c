@@ -1,6 +1,6 @@
 /* Any keys, at any size, on any study. */
-#include "models/base/memory.h"
-#include "models/base/random.h"
+#include "models/support/memory.h"
+#include "models/support/random.h"
 #include "tests/ui/tui/driver.h"
 #include "ui/tui/dispatch.h"
 #include "ui/tui/live.h"

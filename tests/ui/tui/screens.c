@@ -1,4 +1,4 @@
-#include "models/base/memory.h"
+#include "models/support/memory.h"
 #include "tests/ui/tui/driver.h"
 #include "ui/tui/dispatch.h"
 #include "ui/tui/views/surfaces/surfaces.h"

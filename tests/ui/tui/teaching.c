@@ -1,5 +1,5 @@
 /* The Entropy and Race views. */
-#include "models/base/memory.h"
+#include "models/support/memory.h"
 #include "tests/ui/tui/driver.h"
 #include "ui/tui/views/entropy/entropy.h"
 #include "ui/tui/views/views.h"

@@ -1,7 +1,8 @@
 /* Tables, reports and copies, in and out. */
-#include "models/base/memory.h"
-#include "sessions/table/import.h"
-#include "sessions/table/save.h"
+#include "models/support/memory.h"
+#include "sessions/table/export/save.h"
+#include "sessions/table/import/import.h"
+#include "ui/report/report.h"
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/errand.h"
 #include "ui/tui/file_fields.h"

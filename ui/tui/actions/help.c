@@ -1,6 +1,6 @@
 /* The help dialog, made from the view's description and the tables of actions. */
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/dispatch.h"
 #include "ui/tui/widgets/panel.h"

@@ -1,6 +1,6 @@
 /* Changing the space, the constraints and the goals midway. */
-#include "core/spec.h"
-#include "models/base/memory.h"
+#include "core/space/spec.h"
+#include "models/support/memory.h"
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/widgets/form.h"
 #include "ui/tui/widgets/menu.h"

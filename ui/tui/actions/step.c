@@ -1,7 +1,7 @@
 /* Moving a study on: suggestions, batches, whole steps and auto-play. */
-#include "core/spec.h"
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "core/space/spec.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/dispatch.h"
 #include "ui/tui/live.h"

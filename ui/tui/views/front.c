@@ -1,6 +1,7 @@
 /* The Front view: the trade-off between two or three objectives. */
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "core/study/results.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 #include "ui/tui/views/views.h"
 #include "ui/tui/widgets/listing.h"
 #include "ui/tui/widgets/panel.h"

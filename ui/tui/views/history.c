@@ -1,5 +1,5 @@
 /* The History view: everything that was ever done to the study. */
-#include "models/base/stats.h"
+#include "models/support/stats.h"
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/views/views.h"
 #include "ui/tui/widgets/listing.h"

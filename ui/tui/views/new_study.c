@@ -1,8 +1,8 @@
 /* The start screen's forms: a new study, one from a table, a typed formula, and a file to open. */
-#include "core/problems.h"
-#include "models/base/memory.h"
-#include "sessions/founding.h"
-#include "sessions/table/infer.h"
+#include "core/study/problems.h"
+#include "models/support/memory.h"
+#include "sessions/table/import/create.h"
+#include "sessions/table/infer/infer.h"
 #include "ui/tui/demos.h"
 #include "ui/tui/errand.h"
 #include "ui/tui/file_fields.h"
@@ -157,7 +157,7 @@ static bool make_from_table(Errand *errand, Error *error) {
                 apply_field(&setup, form, FROM_PARAMS, SETUP_PARAM, error);
     Table *table = read ? typed_table(form, FROM_TABLE, &setup, error) : NULL;
     if (table && infer_space(&setup, table, NULL, error) &&
-        study_found(path, &setup, table, &summary, error)) {
+        study_create(path, &setup, table, &summary, error)) {
         errand->opened = session_open(path, error);
         errand->message = format_text("S shows the space that was inferred; %s", summary);
     }

@@ -1,7 +1,8 @@
 /* Panels that more than one view shows. */
-#include "core/problems.h"
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "core/study/problems.h"
+#include "core/study/results.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 #include "ui/tui/views/views.h"
 #include "ui/tui/widgets/panel.h"
 #include "ui/tui/widgets/plot.h"

@@ -1,7 +1,7 @@
 /* The Race view: every acquisition on the study's problem, from the same starts, as it happens. */
-#include "core/race.h"
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "core/simulation/race.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 #include "ui/tui/views/views.h"
 #include "ui/tui/widgets/form.h"
 #include "ui/tui/widgets/panel.h"

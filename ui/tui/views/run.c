@@ -1,6 +1,7 @@
 /* The Run view: a run's budget and workers, and what each trial's command printed. */
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "core/study/results.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 #include "sessions/run/folder.h"
 #include "sessions/run/log.h"
 #include "ui/tui/actions/actions.h"

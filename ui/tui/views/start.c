@@ -1,7 +1,7 @@
 /* The start screen: recent studies, a new one, and the demos, each with a picture. */
-#include "core/problems.h"
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "core/study/problems.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 #include "ui/tui/demos.h"
 #include "ui/tui/recent.h"
 #include "ui/tui/views/curves/sample.h"

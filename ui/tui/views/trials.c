@@ -1,7 +1,9 @@
 /* The Trials view: every trial in a table, and the selected one in full. */
-#include "core/axis.h"
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "core/domain/check.h"
+#include "core/study/results.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
+#include "ui/present/axis.h"
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/views/views.h"
 #include "ui/tui/widgets/listing.h"
@@ -38,7 +40,7 @@ static void arrange(Trials *trials, const Study *study) {
     trials->replicates = allocate(study->count, sizeof *trials->replicates);
     trials->leading = allocate(study->count, sizeof *trials->leading);
     trials->stray = allocate(study->count, sizeof *trials->stray);
-    study_strays(study, trials->stray);
+    study_violations(study, trials->stray);
     study_replicates(study, trials->outcome, trials->replicates);
     const Trial *best = study_best(study, 0);
     if (setup_objectives(setup) > 1)

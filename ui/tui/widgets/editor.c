@@ -1,6 +1,6 @@
 #include "ui/tui/widgets/editor.h"
 
-#include "models/base/memory.h"
+#include "models/support/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "ui/tui/widgets/form.h"
 
-#include "core/spec.h"
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "core/space/spec.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 #include "ui/tui/widgets/panel.h"
 #include "ui/tui/words.h"
 

@@ -1,6 +1,6 @@
 #include "ui/tui/widgets/listing.h"
 
-#include "models/base/stats.h"
+#include "models/support/stats.h"
 
 #include <stdarg.h>
 #include <stdio.h>

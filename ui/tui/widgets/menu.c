@@ -1,7 +1,7 @@
 #include "ui/tui/widgets/menu.h"
 
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 #include "ui/tui/widgets/editor.h"
 #include "ui/tui/widgets/listing.h"
 #include "ui/tui/widgets/panel.h"

@@ -2,7 +2,7 @@
  * off the axes, is left out. Draw bands and bars first, then lines, then marks. */
 #pragma once
 
-#include "core/axis.h"
+#include "ui/present/axis.h"
 #include "ui/tui/grid.h"
 
 typedef struct {

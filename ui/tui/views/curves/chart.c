@@ -1,6 +1,7 @@
 /* Every run's curve by its state, with the selected one's forecast and the threshold. */
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "core/study/results.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 #include "ui/tui/views/curves/curves.h"
 #include "ui/tui/widgets/panel.h"
 

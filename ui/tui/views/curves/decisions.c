@@ -1,6 +1,6 @@
 /* Which run was trained when, and why: two panels, and the Decisions view that has them in full. */
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 #include "ui/tui/views/curves/curves.h"
 #include "ui/tui/views/views.h"
 #include "ui/tui/widgets/panel.h"

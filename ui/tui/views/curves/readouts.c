@@ -1,5 +1,6 @@
 /* The panels beside the curves: the selected run, its horizon and difficulty, and the ranking. */
-#include "models/base/stats.h"
+#include "core/study/results.h"
+#include "models/support/stats.h"
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/views/curves/curves.h"
 #include "ui/tui/views/views.h"

@@ -1,7 +1,7 @@
 /* A few of a drawn task's curves, to show on the start screen what each difficulty is like. */
 #pragma once
 
-#include "core/thaw/demo.h"
+#include "core/simulation/demo.h"
 #include "models/dabo/curves.h"
 #include "ui/tui/app.h"
 

@@ -1,5 +1,5 @@
 /* The Curves view's keys and mouse: looking about, and overruling the decisions. */
-#include "models/base/stats.h"
+#include "models/support/stats.h"
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/live.h"
 #include "ui/tui/views/curves/curves.h"

@@ -1,5 +1,5 @@
 /* The Curves view: where each panel goes. */
-#include "models/base/stats.h"
+#include "models/support/stats.h"
 #include "ui/tui/views/curves/curves.h"
 #include "ui/tui/views/views.h"
 

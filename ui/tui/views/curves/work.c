@@ -1,6 +1,7 @@
 /* What the Curves view computes: the verdict, the standings, and the selected run's forecast. */
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "core/study/results.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 #include "ui/tui/live.h"
 #include "ui/tui/views/curves/curves.h"
 #include "ui/tui/views/views.h"

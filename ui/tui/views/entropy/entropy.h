@@ -1,7 +1,7 @@
 /* The state of the Entropy view, which its files share. Its cursor is the Surfaces view's. */
 #pragma once
 
-#include "core/entropy.h"
+#include "core/insight/entropy.h"
 #include "ui/tui/views/surfaces/surfaces.h"
 #include "ui/tui/words.h"
 

@@ -1,6 +1,6 @@
 /* The Entropy view's maps and lines. */
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 #include "ui/tui/views/entropy/entropy.h"
 #include "ui/tui/views/surfaces/picture.h"
 #include "ui/tui/widgets/heatmap.h"

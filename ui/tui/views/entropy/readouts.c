@@ -1,6 +1,7 @@
 /* The Entropy view's distributions and figures. */
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "core/study/results.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 #include "ui/tui/views/entropy/entropy.h"
 #include "ui/tui/views/surfaces/picture.h"
 #include "ui/tui/widgets/panel.h"

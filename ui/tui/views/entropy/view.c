@@ -1,5 +1,5 @@
 /* The Entropy view: where each panel goes, and what the user supposes. */
-#include "models/base/stats.h"
+#include "models/support/stats.h"
 #include "ui/tui/views/entropy/entropy.h"
 #include "ui/tui/views/views.h"
 #include "ui/tui/widgets/panel.h"

@@ -1,7 +1,7 @@
 /* What the Entropy view computes. Optima and averages come in short jobs, one after another, so
  * the pictures fill in as they are watched and the work stops when the view is left. */
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 #include "ui/tui/views/entropy/entropy.h"
 #include "ui/tui/views/views.h"
 

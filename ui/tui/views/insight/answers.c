@@ -1,6 +1,6 @@
 /* The Insight view's answers, each a sentence and a picture. */
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 #include "ui/tui/views/insight/insight.h"
 #include "ui/tui/views/views.h"
 #include "ui/tui/widgets/panel.h"

@@ -1,7 +1,7 @@
 /* The parts of the Insight view. */
 #pragma once
 
-#include "core/insight.h"
+#include "core/insight/insight.h"
 #include "ui/tui/app.h"
 #include "ui/tui/widgets/listing.h"
 

@@ -1,6 +1,7 @@
 /* The cursor, the slice's axes, and the Surfaces view's other actions. */
-#include "core/domain.h"
-#include "models/base/stats.h"
+#include "core/domain/domain.h"
+#include "core/study/results.h"
+#include "models/support/stats.h"
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/views/surfaces/surfaces.h"
 #include "ui/tui/widgets/form.h"

@@ -1,7 +1,7 @@
 #include "ui/tui/views/surfaces/picture.h"
 
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 #include "ui/tui/widgets/heatmap.h"
 #include "ui/tui/widgets/panel.h"
 #include "ui/tui/words.h"

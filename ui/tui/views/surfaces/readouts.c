@@ -1,6 +1,7 @@
 /* The panels beside the surfaces: the model at the cursor, the next trial, and the leaders. */
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "core/study/results.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/live.h"
 #include "ui/tui/views/surfaces/surfaces.h"

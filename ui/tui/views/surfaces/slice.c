@@ -1,8 +1,8 @@
 #include "ui/tui/views/surfaces/slice.h"
 
-#include "core/problems.h"
-#include "models/base/memory.h"
-#include "models/base/stats.h"
+#include "core/study/problems.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 #include "ui/tui/widgets/heatmap.h"
 
 #include <math.h>

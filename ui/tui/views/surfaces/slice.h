@@ -1,8 +1,8 @@
 /* A model's surfaces over one or two parameters, with the others held. Nothing here draws. */
 #pragma once
 
-#include "core/axis.h"
-#include "core/constraints.h"
+#include "core/domain/constraints.h"
+#include "ui/present/axis.h"
 #include "ui/tui/jobs.h"
 #include "ui/tui/model.h"
 

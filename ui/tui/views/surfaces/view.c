@@ -1,6 +1,6 @@
 /* The Surfaces view: where each panel goes. */
-#include "core/problems.h"
-#include "models/base/stats.h"
+#include "core/study/problems.h"
+#include "models/support/stats.h"
 #include "ui/tui/views/surfaces/surfaces.h"
 #include "ui/tui/views/views.h"
 

@@ -1,6 +1,6 @@
 /* What the Surfaces view computes: the slice first, then the choices, and the cursor's reading. */
-#include "core/problems.h"
-#include "models/base/memory.h"
+#include "core/study/problems.h"
+#include "models/support/memory.h"
 #include "ui/tui/views/surfaces/surfaces.h"
 #include "ui/tui/views/views.h"
 

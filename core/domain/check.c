@@ -1,0 +1,93 @@
+#include "core/domain/check.h"
+
+#include "core/domain/constraints.h"
+#include "core/domain/domain.h"
+#include "core/study/problems.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Names head the columns of an export and come before the = of NAME=VALUE. */
+static bool check_name(const Setup *setup, const char *name, Error *error) {
+    if (!strcmp(name, "trial") || !strcmp(name, "status") ||
+        (setup->epochs && !strcmp(name, "epoch")))
+        return fail_usage(error, "the name '%s' is taken by one of cairn's own columns", name);
+    return true;
+}
+
+static bool check_names(const Setup *setup, Error *error) {
+    for (int i = 0; i < setup->space.count; i++)
+        if (!check_name(setup, setup->space.params[i].name, error))
+            return false;
+    for (int i = 0; i < setup->outcome_count; i++) {
+        const Outcome *outcome = &setup->outcomes[i];
+        if (!check_name(setup, outcome->name, error))
+            return false;
+        for (int j = 0; j < setup->space.count; j++)
+            if (!strcmp(outcome->name, setup->space.params[j].name))
+                return fail_usage(error, "%s is both a parameter and an outcome", outcome->name);
+        if (outcome->low > outcome->high)
+            return fail_usage(error, "no value of %s can meet both of its bounds", outcome->name);
+    }
+    return true;
+}
+
+static bool check_kind(const Setup *setup, Error *error) {
+    if (setup->epochs && (setup->epochs < 2 || setup->epochs > MAX_EPOCHS))
+        return fail_usage(error, "a run must have 2 to %d epochs", MAX_EPOCHS);
+    const Outcome *first = &setup->outcomes[0];
+    if (setup->epochs && (setup->outcome_count > 1 || first->goal == GOAL_TARGET ||
+                          isfinite(first->low) || isfinite(first->high)))
+        return fail_usage(error, "a study with epochs has one metric, to maximise or minimise");
+    if (!acquisition_check(setup->acquisition, setup->epochs, error))
+        return false;
+    if (setup->candidate_count > MAX_CANDIDATES)
+        return fail_usage(error, "a study can have at most %d candidates", MAX_CANDIDATES);
+    return !setup->problem || setup->epochs || problem_check(setup, error);
+}
+
+static bool check_columns(const Space *space, Error *error) {
+    int columns = 0;
+    for (int i = 0; i < space->count; i++)
+        columns += space->params[i].kind == PARAM_CATEGORY ? space->params[i].count : 1;
+    return columns <= MAX_COLUMNS ||
+           fail_usage(error, "the numbers and levels come to %d in all, and the limit is %d",
+                      columns, MAX_COLUMNS);
+}
+
+static bool check_feasible(const Setup *setup, Error *error) {
+    Domain *domain = domain_new(setup, NULL, error);
+    if (!domain)
+        return false;
+    bool feasible = domain_any(domain);
+    domain_free(domain);
+    return feasible ||
+           fail_usage(error, "the space is infeasible: %s",
+                      setup->candidate_count ? "no candidate lies within the bounds and constraints"
+                                             : "no settings were found that meet all the "
+                                               "constraints, on the steps and within the bounds");
+}
+
+bool setup_check(const Setup *setup, Error *error) {
+    if (!setup->space.count)
+        return fail_usage(error, "a study needs a parameter, such as temp=20..80");
+    if (!setup_objectives(setup))
+        return fail_usage(error, "a study needs an objective: --maximize NAME or --minimize NAME");
+    return check_names(setup, error) && check_columns(&setup->space, error) &&
+           check_kind(setup, error) && check_feasible(setup, error);
+}
+
+void study_violations(const Study *study, bool *violates) {
+    Constraints *constraints = constraints_new(&study->setup, &(Error){0});
+    for (int i = 0; i < study->count; i++)
+        violates[i] = constraints && !constraints_nearly_hold(constraints, study->trials[i].point);
+    constraints_free(constraints);
+}
+
+bool point_violates(const Setup *setup, const double *point) {
+    bool violates;
+    study_violations(
+        &(Study){.setup = *setup, .trials = &(Trial){.point = (double *)point}, .count = 1},
+        &violates);
+    return violates;
+}

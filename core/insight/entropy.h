@@ -1,0 +1,45 @@
+/* Entropy search the slow way, which the α-PFN learnt to do in one pass: tell the base PFN an
+ * optimum, see how much less unsure of a measurement it becomes, and average over sampled optima.
+ * Everything is in the user's units, and entropies are in nats. */
+#pragma once
+
+#include "core/insight/optima.h"
+
+/* The base PFN, told something of the optimum. Read-only once made. */
+typedef struct Supposition Supposition;
+
+/* Borrows the snapshot. `point` is x* or NULL, and `value` is f* or NAN. */
+Supposition *supposition_new(const Snapshot *snapshot, const double *point, double value);
+/* Told only what one kind of gain is about: x* for GAIN_PES, f* for GAIN_MES, both for GAIN_JES. */
+Supposition *supposition_for(const Snapshot *snapshot, int kind, const double *point, double value);
+void supposition_free(Supposition *supposition);
+
+/* The noise-free value at points [count][space.count]. The scores are left at 0. */
+void supposition_read(const Supposition *supposition, const double *points, int count,
+                      Reading *readings);
+
+/* The next measurement at one point, without and with a supposition. */
+typedef struct {
+    Detail before, after; /* only the measurement is filled in */
+    double entropy_before, entropy_after;
+    double gain; /* their difference, which one supposition can make negative */
+} Narrowing;
+
+/* `plain` is told nothing. */
+void supposition_narrow(const Supposition *plain, const Supposition *told, const double *point,
+                        Narrowing *narrowing);
+
+/* Sampled PES, MES and JES at some points. Start from a zeroed one. The expected gain is the same
+ * on any scale of the outcome, so it is measured on the model's, as the α-PFN's was in training. */
+typedef struct {
+    int samples;
+    double *before;            /* [count] */
+    double *gains[GAIN_KINDS]; /* [count]: the means over the samples so far */
+} SampledSearch;
+
+void sampled_search_free(SampledSearch *search);
+
+/* Takes in the next of the optima, at the cost of three passes over the points
+ * [count][space.count], which must be the same each time. */
+void sampled_search_step(SampledSearch *search, const Snapshot *snapshot, const Optima *optima,
+                         const double *points, int count);

@@ -1,0 +1,30 @@
+/* Where the optimum may be: functions drawn from the model, and the best point of each that can be
+ * run. Function number i follows from the study's seed and i alone. Everything is in the user's
+ * units, and is about the first outcome. */
+#pragma once
+
+#include "core/surrogate/snapshot.h"
+
+/* NULL if the study has one optimum to speak of; otherwise why not. The functions here and in
+ * entropy.h need that, and the outcome's model. */
+const char *optima_unsuited(const Setup *setup);
+
+/* A zeroed one is empty. */
+typedef struct {
+    int count;
+    double *points; /* [count][space.count]: x* */
+    double *values; /* [count]: f* */
+} Optima;
+
+void optima_free(Optima *optima);
+/* Adds a copy of one. */
+void optima_add(Optima *optima, const Space *space, const double *point, double value);
+
+/* Adds those of functions `first` to `first + count - 1`. Stops early if `cancel`, which may be
+ * NULL, is set, or if no point can be run. */
+void optima_sample(const Snapshot *snapshot, int first, int count, const atomic_bool *cancel,
+                   Optima *optima);
+
+/* Function number `index` at points [count][space.count]. */
+void optima_trace(const Snapshot *snapshot, int index, const double *points, int count,
+                  double *values);

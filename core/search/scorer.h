@@ -1,0 +1,35 @@
+/* What a point is worth as the next trial, given the models and the trials still under way. */
+#pragma once
+
+#include "core/space/point_set.h"
+#include "core/surrogate/fitted.h"
+
+typedef struct Scorer Scorer;
+
+typedef struct {
+    Acquisition acquisition;   /* from PES to EI; with several objectives or a target, always EI */
+    const PointSet *pending;   /* NULL for none */
+    const Surrogate *stand_in; /* NULL, or a model to use in place of the first outcome's */
+    /* Instead of an acquisition: the expected merit of this one outcome, for the best prediction.
+     */
+    bool recommend;
+    int outcome;
+} Scoring;
+
+/* Borrows all that it is given. NULL if no objective has a model. */
+Scorer *scorer_new(const Snapshot *snapshot, Scoring scoring);
+void scorer_free(Scorer *scorer);
+
+/* Higher is better. A sketch uses the kernel layers alone, and ranks points roughly as the whole
+ * network does at a tenth of the cost. */
+void scorer_score(const Scorer *scorer, const double *points, int count, bool sketch,
+                  double *scores);
+
+/* The settings of the most promising results, best first, near which a search should look. */
+const PointSet *scorer_anchors(const Scorer *scorer);
+/* For each parameter, about how far along its unit axis the score stays alike. */
+void scorer_lengths(const Scorer *scorer, double *lengths);
+/* The observations that its models hold, which sets the cost of a score. */
+int scorer_size(const Scorer *scorer);
+/* Whether it looks only at a box around the leader. */
+bool scorer_is_local(const Scorer *scorer);

@@ -1,0 +1,242 @@
+#include "core/search/suggest.h"
+
+#include "core/search/search.h"
+#include "core/surrogate/close_up.h"
+#include "core/thaw/policy.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Both are in standard deviations of the values that a model was fitted to. */
+static const double MOST_NOISE = 0.3, LEAST_GAIN = 1e-6;
+
+/* A batch in the making. */
+typedef struct {
+    const Snapshot *snapshot;
+    const Setup *setup;
+    Acquisition acquisition;
+    PointSet taken, pending;
+    Search search;
+    int turn; /* trials so far, this batch's included */
+    Random random;
+} Batch;
+
+static void note_trials(Batch *batch, const Study *study) {
+    batch->taken.width = batch->pending.width = study->setup.space.count;
+    for (const Trial *trial = study->trials; trial != study->trials + study->count; trial++) {
+        if (trial->status == TRIAL_PENDING)
+            point_set_add(&batch->pending, trial->point);
+        else if (trial->excluded) /* Its result was thrown out, so it may be worth running again. */
+            continue;
+        point_set_add(&batch->taken, trial->point);
+        if (trial->planned)
+            point_set_add(&batch->taken, trial->planned);
+    }
+}
+
+static int start_size(const Setup *setup) {
+    return min_int(2 * setup->space.count + 2, 10);
+}
+
+static bool fill_space(Batch *batch, Proposal *proposal) {
+    const char *unready = snapshot_unready(batch->snapshot, 0);
+    if (batch->turn < start_size(batch->setup))
+        snprintf(
+            proposal->reason, sizeof proposal->reason,
+            "Starting point %d of %d, spread evenly so that the model has something to learn from.",
+            batch->turn + 1, start_size(batch->setup));
+    else
+        snprintf(proposal->reason, sizeof proposal->reason, "Still exploring evenly, as %s.",
+                 unready ? unready : "few results are in");
+    return (domain_start(batch->search.domain, batch->turn, proposal->point) &&
+            point_set_find(&batch->taken, proposal->point) < 0) ||
+           search_any(&batch->search, &batch->random, proposal->point);
+}
+
+/* Entropy search is about one optimum of one outcome. */
+static bool is_plain(const Setup *setup) {
+    return setup_objectives(setup) == 1 && setup->outcomes[0].goal != GOAL_TARGET;
+}
+
+/* Gives the point's score, or NAN if none was found. */
+static double follow(Batch *batch, Acquisition acquisition, const Surrogate *stand_in, bool quick,
+                     double *point) {
+    Scorer *scorer = scorer_new(batch->snapshot, (Scoring){acquisition, &batch->pending, stand_in});
+    batch->search.quick = quick;
+    double score = scorer ? search_best(&batch->search, scorer, &batch->random, point) : NAN;
+    scorer_free(scorer);
+    return score;
+}
+
+static void explain(const Batch *batch, Acquisition acquisition, bool close_up,
+                    Proposal *proposal) {
+    static const char *const AIMS[] = {
+        [ACQUISITION_PES] = "PES: tells most about where the optimum lies",
+        [ACQUISITION_MES] = "MES: tells most about how good the optimum is",
+        [ACQUISITION_JES] = "JES: tells most about the optimum's place and value",
+        [ACQUISITION_EI] = "EI: the largest expected improvement",
+    };
+    const Setup *setup = batch->setup;
+    char *text = proposal->reason, *end = text + sizeof proposal->reason;
+    proposal->by = close_up ? ACQUISITION_AUTO : acquisition;
+    if (setup_objectives(setup) > 1) {
+        snprintf(text, end - text, "EI: expected to push the Pareto front out the most.");
+        return;
+    }
+    Detail detail;
+    snapshot_detail(batch->snapshot, 0, proposal->point, &detail);
+    const Reading *reading = &detail.reading;
+    text += snprintf(text, end - text, "%s%s", AIMS[acquisition],
+                     close_up ? " in a close-up of the best point" : "");
+    if (acquisition != ACQUISITION_EI)
+        text += snprintf(text, end - text, " (%.2g nat)", fmax(reading->score[acquisition], 0));
+    /* Enough digits to tell the ends of the interval apart. */
+    int digits = (int)clamp(
+        3 + log10(fabs(reading->mean) / (reading->high - reading->low + 1e-300) + 1e-9), 3, 12);
+    text += snprintf(
+        text, end - text, ". Predicted %s (%s to %s), with a %.0f%% chance of a new best",
+        number_rounded(reading->mean, digits).text, number_rounded(reading->low, digits).text,
+        number_rounded(reading->high, digits).text, 100 * reading->better);
+    snprintf(text, end - text, detail.success < 0.9 ? " and %.0f%% of a usable result." : ".",
+             100 * detail.success);
+}
+
+/* The exploiting half of `auto`: expected improvement, in a close-up if there is one with something
+ * left to gain. It goes by the kernel layers alone, as the transformer's heavy tails would send it
+ * exploring, which is the other half's job. False where noise hides such small gains. */
+static bool exploit(Batch *batch, Proposal *proposal) {
+    int count;
+    Surrogate *close_up =
+        domain_list(batch->search.domain, &count) ? NULL : close_up_new(batch->snapshot);
+    bool noisy = (close_up ? close_up : batch->snapshot->models[0])->regression->noise > MOST_NOISE;
+    bool close = !noisy && close_up &&
+                 follow(batch, ACQUISITION_EI, close_up, true, proposal->point) > LEAST_GAIN;
+    surrogate_free(close_up);
+    if (!close && (noisy || isnan(follow(batch, ACQUISITION_EI, NULL, true, proposal->point))))
+        return false;
+    explain(batch, ACQUISITION_EI, close, proposal);
+    return true;
+}
+
+static bool follow_model(Batch *batch, Proposal *proposal) {
+    /* The optimum that entropy search looks for may break another outcome's bound. */
+    bool alone = is_plain(batch->setup) && batch->setup->outcome_count == 1;
+    bool automatic = batch->acquisition == ACQUISITION_AUTO;
+    if (automatic && alone && batch->turn % 2 && exploit(batch, proposal))
+        return true;
+    Acquisition acquisition = is_plain(batch->setup) ? batch->acquisition : ACQUISITION_EI;
+    if (automatic)
+        acquisition = alone ? ACQUISITION_JES : ACQUISITION_EI;
+    if (isnan(follow(batch, acquisition, NULL, automatic && !alone, proposal->point)))
+        return false;
+    explain(batch, acquisition, false, proposal);
+    return true;
+}
+
+static bool propose(Batch *batch, Proposal *proposal) {
+    batch->random = random_seeded(batch->setup->seed, batch->turn);
+    if (batch->acquisition == ACQUISITION_RANDOM) {
+        snprintf(proposal->reason, sizeof proposal->reason, "Drawn at random.");
+        return search_any(&batch->search, &batch->random, proposal->point);
+    }
+    bool modelled = false;
+    for (int k = 0; k < setup_objectives(batch->setup); k++)
+        modelled |= batch->snapshot->models[k] != NULL;
+    bool ready =
+        modelled && batch->turn >= start_size(batch->setup) && batch->snapshot->attempts.count >= 3;
+    return (ready && follow_model(batch, proposal)) || fill_space(batch, proposal);
+}
+
+static bool open_domain(Batch *batch, const double *fixed, Error *error) {
+    search_free(&batch->search);
+    domain_free(batch->search.domain);
+    batch->search =
+        (Search){domain_new(batch->setup, fixed, error), &batch->setup->space, &batch->taken};
+    return batch->search.domain;
+}
+
+static bool share_factors(Batch *batch, const Request *request, const double *first, Error *error) {
+    double fixed[MAX_PARAMS];
+    request_share(request, &batch->setup->space, first, fixed);
+    return open_domain(batch, fixed, error);
+}
+
+static bool fill_batch(Batch *batch, const Request *request, Proposals *proposals, Error *error) {
+    int width = batch->setup->space.count;
+    while (proposals->count < max_int(request->count, 1)) {
+        if (request->cancel && atomic_load(request->cancel))
+            return fail(error, "cancelled");
+        double point[MAX_PARAMS];
+        Proposal proposal = {.point = point};
+        if (!propose(batch, &proposal))
+            break;
+        proposal.point = duplicate(point, width, sizeof *point);
+        APPEND(proposals->items, proposals->count, proposal);
+        point_set_add(&batch->taken, point);
+        point_set_add(&batch->pending, point);
+        batch->turn++;
+        if (request->shared && proposals->count == 1 &&
+            !share_factors(batch, request, point, error))
+            return false;
+    }
+    if (proposals->count)
+        return true;
+    error_set(error, STATUS_EXHAUSTED,
+              "the space is exhausted: every point that can be run%s has been tried or is pending",
+              request->fixed ? " with those values fixed" : "");
+    return false;
+}
+
+static bool check_request(const Study *study, const Request *request, Error *error) {
+    if (request->count > MAX_BATCH)
+        return fail_usage(error, "a batch can have at most %d trials", MAX_BATCH);
+    return acquisition_check(request->acquisition, study->setup.epochs, error);
+}
+
+bool snapshot_suggest(const Snapshot *snapshot, const Request *request, Proposals *proposals,
+                      Error *error) {
+    const Study *study = snapshot->study;
+    Batch batch = {snapshot, &study->setup,
+                   request->acquisition ? request->acquisition : study->setup.acquisition,
+                   .turn = study->count};
+    *proposals = (Proposals){0};
+    note_trials(&batch, study);
+    bool ok = check_request(study, request, error) && open_domain(&batch, request->fixed, error) &&
+              fill_batch(&batch, request, proposals, error);
+    if (!ok)
+        proposals_free(proposals);
+    search_free(&batch.search);
+    domain_free(batch.search.domain);
+    point_set_free(&batch.taken);
+    point_set_free(&batch.pending);
+    return ok;
+}
+
+bool suggest(const Study *study, const Request *request, Proposals *proposals, Error *error) {
+    *proposals = (Proposals){0};
+    if (study->setup.epochs)
+        return check_request(study, request, error) &&
+               thaw_suggest(study, request, proposals, error);
+    Snapshot *snapshot = snapshot_fit(study);
+    bool ok = snapshot_suggest(snapshot, request, proposals, error);
+    snapshot_free(snapshot);
+    return ok;
+}
+
+bool snapshot_best(const Snapshot *snapshot, int outcome, double *point, Reading *reading) {
+    const Setup *setup = &snapshot->study->setup;
+    Scorer *scorer = scorer_new(snapshot, (Scoring){.recommend = true, .outcome = outcome});
+    Search search = {domain_new(setup, NULL, &(Error){0}), &setup->space};
+    Random random = random_seeded(setup->seed, snapshot->study->count);
+    bool found = scorer && search.domain && !isnan(search_best(&search, scorer, &random, point));
+    if (found)
+        snapshot_read(snapshot, outcome, point, 1, reading);
+    search_free(&search);
+    domain_free(search.domain);
+    scorer_free(scorer);
+    return found;
+}

@@ -1,0 +1,286 @@
+#include "core/simulation/race.h"
+
+#include "core/simulation/demo.h"
+#include "core/study/problems.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
+#include "models/support/workers.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const RacePlan USUAL_PLAIN = {{ACQUISITION_PES, ACQUISITION_MES, ACQUISITION_JES,
+                                      ACQUISITION_EI, ACQUISITION_AUTO, ACQUISITION_RANDOM},
+                                     6,
+                                     .seeds = 8,
+                                     .budget = 40};
+static const RacePlan USUAL_CURVES = {{ACQUISITION_DC_MFPI, ACQUISITION_MFPI_RANDOM,
+                                       ACQUISITION_HALVING, ACQUISITION_AUTO, ACQUISITION_RANDOM},
+                                      5,
+                                      .seeds = 8,
+                                      .budget = 200};
+
+/* One rule's search with one seed. */
+typedef struct {
+    Study *study;
+    bool started;   /* it is past the starting points */
+    double leading; /* the merit of the best result as it was measured */
+    Standing now;
+    Standing *standings; /* [budget] */
+    int spent;
+} Runner;
+
+struct Race {
+    Setup setup;
+    RacePlan plan;
+    double *recorded;
+    CurveTable *table; /* of `recorded` */
+    CurveDemo *demo;
+    CurveSource source; /* the table's or the demo's; zeroed for a test function */
+    double optimum;     /* NAN until the first step, as a demo takes a second to find it */
+    Runner *runners;    /* [rule_count][seeds] */
+    atomic_int spent;
+    const atomic_bool *cancel;
+};
+
+const char *race_unsuited(const Setup *setup) {
+    return (setup->epochs ? curve_problem_find(setup->problem) != NULL
+                          : problem_find(setup->problem) != NULL)
+               ? NULL
+               : "a race needs a built-in problem, whose optimum is known";
+}
+
+RacePlan race_usual_plan(const Setup *setup) {
+    return setup->epochs ? USUAL_CURVES : USUAL_PLAIN;
+}
+
+static bool complete_plan(RacePlan *plan, const Setup *setup, Error *error) {
+    RacePlan usual = race_usual_plan(setup);
+    if (!plan->rule_count) {
+        memcpy(plan->rules, usual.rules, sizeof plan->rules);
+        plan->rule_count = usual.rule_count;
+    }
+    plan->seeds = plan->seeds ? plan->seeds : usual.seeds;
+    plan->budget = plan->budget ? plan->budget : usual.budget;
+    if (setup->candidate_count)
+        plan->budget = (int)fmin(plan->budget, setup->candidate_count * fmax(setup->epochs, 1));
+    for (int rule = 0; rule < plan->rule_count; rule++)
+        if (!acquisition_check(plan->rules[rule], setup->epochs, error))
+            return false;
+    return true;
+}
+
+static int runner_count(const Race *race) {
+    return race->plan.rule_count * race->plan.seeds;
+}
+
+static void line_up(Race *race) {
+    race->runners = allocate(runner_count(race), sizeof *race->runners);
+    for (int i = 0; i < runner_count(race); i++) {
+        Setup setup;
+        setup_copy(&setup, &race->setup);
+        setup.acquisition = race->plan.rules[i / race->plan.seeds];
+        setup.seed += i % race->plan.seeds;
+        race->runners[i] = (Runner){study_new(&setup), .leading = -INFINITY, .now = {NAN, NAN},
+                                    .standings = allocate(race->plan.budget, sizeof(Standing))};
+    }
+}
+
+static size_t recorded_count(const Setup *setup) {
+    return (size_t)setup->candidate_count * max_int(setup->epochs, 1);
+}
+
+Race *race_new(const Setup *setup, const double *recorded, RacePlan plan, Error *error) {
+    if (!recorded && race_unsuited(setup)) {
+        error_set(error, STATUS_USAGE, "%s", race_unsuited(setup));
+        return NULL;
+    }
+    if (!complete_plan(&plan, setup, error))
+        return NULL;
+    Race *race = allocate(1, sizeof *race);
+    setup_copy(&race->setup, setup);
+    race->plan = plan;
+    race->optimum = NAN;
+    if (recorded) {
+        race->recorded = duplicate(recorded, recorded_count(setup), sizeof *recorded);
+        race->table = curve_table_new(setup, race->recorded);
+        race->source = curve_table_source(race->table);
+    } else if (setup->epochs) {
+        race->demo = curve_demo_open(setup);
+        race->source = curve_demo_source(race->demo);
+    }
+    line_up(race);
+    return race;
+}
+
+void race_free(Race *race) {
+    if (!race)
+        return;
+    for (int i = 0; i < runner_count(race); i++) {
+        study_free(race->runners[i].study);
+        free(race->runners[i].standings);
+    }
+    free(race->runners);
+    curve_demo_free(race->demo);
+    curve_table_free(race->table);
+    free(race->recorded);
+    setup_free(&race->setup);
+    free(race);
+}
+
+const RacePlan *race_plan(const Race *race) {
+    return &race->plan;
+}
+
+/* This also draws all of a demo's curves, after which threads may share it. */
+static double find_optimum(const Race *race) {
+    if (race->demo)
+        return curve_demo_optimum(race->demo);
+    if (!race->recorded)
+        return problem_find(race->setup.problem)->optimum;
+    double optimum = NAN;
+    for (size_t i = 0; i < recorded_count(&race->setup); i++)
+        optimum = (race->setup.outcomes[0].goal == GOAL_MINIMIZE ? fmin : fmax)(optimum,
+                                                                                race->recorded[i]);
+    return optimum;
+}
+
+/* Spends one evaluation or epoch. NAN is no result. */
+static void note(const Race *race, Runner *runner, double measured, double truth) {
+    double merit = outcome_merit(&race->setup.outcomes[0], measured);
+    if (merit > runner->leading) {
+        runner->leading = merit;
+        runner->now.best = truth;
+        runner->now.regret = fabs(truth - race->optimum);
+    }
+    if (runner->spent < race->plan.budget)
+        runner->standings[runner->spent++] = runner->now;
+}
+
+static void evaluate(const Race *race, Runner *runner, Trial *trial) {
+    const Setup *setup = &runner->study->setup;
+    double truth;
+    if (race->recorded)
+        truth = race->source.value(race->source.context, trial->point, 1);
+    else
+        problem_values(setup, trial->point, 1, &truth);
+    trial->values[0] = race->recorded ? truth : problem_measure(setup, trial);
+    trial->status = isnan(truth) ? TRIAL_FAILED : TRIAL_DONE;
+    note(race, runner, trial->values[0], truth);
+}
+
+static void train(const Race *race, Runner *runner, Trial *trial) {
+    int from = trial->epochs_run;
+    replay_train(&race->setup, trial, race->source);
+    for (int epoch = from + 1; epoch <= trial->epochs_run; epoch++) {
+        double value = race->source.value(race->source.context, trial->point, epoch);
+        note(race, runner, value, value);
+    }
+}
+
+/* All have one start: on curves DC-MFPI's first stint, and otherwise EI's starting points, which
+ * random search takes until the model would choose. */
+static bool ask(const Race *race, Runner *runner, Proposals *proposals) {
+    const Study *study = runner->study;
+    Request request = {.epochs_left = study->setup.epochs ? race->plan.budget - runner->spent : 0,
+                       .cancel = race->cancel};
+    if (study->setup.epochs && !study->count)
+        request.acquisition = ACQUISITION_DC_MFPI;
+    if (!runner->started && !study->setup.epochs &&
+        study->setup.acquisition == ACQUISITION_RANDOM) {
+        if (!suggest(study, &(Request){.acquisition = ACQUISITION_EI}, proposals, &(Error){0}))
+            return false;
+        if (!(runner->started = proposals->items[0].by == ACQUISITION_EI))
+            return true;
+        proposals_free(proposals);
+    }
+    double start = seconds_now();
+    bool found = suggest(study, &request, proposals, &(Error){0});
+    runner->now.seconds += seconds_now() - start;
+    return found;
+}
+
+static bool is_cancelled(const Race *race) {
+    return race->cancel && *race->cancel;
+}
+
+static void catch_up(void *context, int index) {
+    const Race *race = context;
+    Runner *runner = &race->runners[index];
+    while (runner->spent <= race->spent && !is_cancelled(race)) {
+        Proposals proposals;
+        if (ask(race, runner, &proposals)) {
+            Trial *trial = study_accept(runner->study, &proposals.items[0]);
+            (race->setup.epochs ? train : evaluate)(race, runner, trial);
+            proposals_free(&proposals);
+        } else if (!is_cancelled(race)) { /* Nothing is left to try. */
+            note(race, runner, NAN, NAN);
+        }
+    }
+}
+
+bool race_advance(Race *race, const atomic_bool *cancel) {
+    if (race->spent == race->plan.budget)
+        return false;
+    if (isnan(race->optimum))
+        race->optimum = find_optimum(race);
+    race->cancel = cancel;
+    parallel_for(runner_count(race), catch_up, race);
+    if (is_cancelled(race))
+        return false;
+    race->spent++;
+    return true;
+}
+
+int race_spent(const Race *race) {
+    return race->spent;
+}
+
+Standing race_standing(const Race *race, int rule, int seed, int spent) {
+    return race->runners[rule * race->plan.seeds + seed].standings[spent - 1];
+}
+
+static double regret_of(const Race *race, int rule, int seed, int spent) {
+    return fmin(race_standing(race, rule, seed, spent).regret, INFINITY);
+}
+
+static double share_of_win(const Race *race, int rule, int seed, int spent) {
+    double own = regret_of(race, rule, seed, spent);
+    int level = 0;
+    for (int other = 0; other < race->plan.rule_count; other++) {
+        if (regret_of(race, other, seed, spent) < own)
+            return 0;
+        level += regret_of(race, other, seed, spent) == own;
+    }
+    return 1.0 / level;
+}
+
+RaceScore race_score(const Race *race, int rule, int spent) {
+    int seeds = race->plan.seeds;
+    double regrets[MAX_RACE_SEEDS];
+    RaceScore score = {0};
+    for (int seed = 0; seed < seeds; seed++) {
+        regrets[seed] = regret_of(race, rule, seed, spent);
+        score.wins += share_of_win(race, rule, seed, spent);
+        score.seconds += race_standing(race, rule, seed, spent).seconds / seeds / spent;
+    }
+    sort_ascending(regrets, seeds);
+    score.low = fmin(quantile_of(regrets, seeds, 0.25), INFINITY);
+    score.median = fmin(quantile_of(regrets, seeds, 0.5), INFINITY);
+    score.high = fmin(quantile_of(regrets, seeds, 0.75), INFINITY);
+    return score;
+}
+
+void race_rank(const Race *race, int spent, int *order) {
+    int count = race->plan.rule_count, by_wins[ACQUISITION_COUNT];
+    double wins[ACQUISITION_COUNT] = {0}, leads[ACQUISITION_COUNT] = {0};
+    for (int rule = 0; rule < count; rule++)
+        wins[rule] = race_score(race, rule, spent).wins;
+    order_descending(wins, count, by_wins);
+    for (int i = 0; i < count; i++)
+        leads[i] = -race_score(race, by_wins[i], spent).median;
+    order_descending(leads, count, order);
+    for (int i = 0; i < count; i++)
+        order[i] = by_wins[order[i]];
+}

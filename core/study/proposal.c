@@ -1,0 +1,32 @@
+#include "core/study/proposal.h"
+
+#include "models/support/memory.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+void request_share(const Request *request, const Space *space, const double *first, double *fixed) {
+    for (int i = 0; i < space->count; i++)
+        fixed[i] = request->shared[i] ? first[i] : request->fixed ? request->fixed[i] : NAN;
+}
+
+void proposals_free(Proposals *proposals) {
+    for (int i = 0; i < proposals->count; i++)
+        free(proposals->items[i].point);
+    free(proposals->items);
+    *proposals = (Proposals){0};
+}
+
+Trial *study_accept(Study *study, const Proposal *proposal) {
+    int next = study->count ? study->trials[study->count - 1].id + 1 : 1;
+    Trial *trial = proposal->trial ? study_find(study, proposal->trial)
+                                   : study_add(study, next, proposal->point);
+    trial->status = TRIAL_PENDING;
+    trial->to_epoch = proposal->to_epoch;
+    free(trial->reason);
+    trial->reason = duplicate_text(proposal->reason);
+    if (study->setup.epochs)
+        study_add_stint(study, trial->id, proposal->from_epoch, proposal->to_epoch,
+                        proposal->reason);
+    return trial;
+}

@@ -1,0 +1,169 @@
+#include "core/study/setup.h"
+
+#include "core/space/spec.h"
+#include "models/support/memory.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+void setup_copy(Setup *to, const Setup *from) {
+    *to = *from;
+    space_copy(&to->space, &from->space);
+    for (int i = 0; i < from->outcome_count; i++)
+        to->outcomes[i].name = duplicate_text(from->outcomes[i].name);
+    to->constraints = allocate(from->constraint_count, sizeof *to->constraints);
+    for (int i = 0; i < from->constraint_count; i++)
+        to->constraints[i] = duplicate_text(from->constraints[i]);
+    if (from->candidates)
+        to->candidates =
+            duplicate(from->candidates, from->candidate_count, from->space.count * sizeof(double));
+    to->problem = duplicate_text(from->problem);
+}
+
+void setup_free(Setup *setup) {
+    space_free(&setup->space);
+    for (int i = 0; i < setup->outcome_count; i++)
+        free(setup->outcomes[i].name);
+    list_free(setup->constraints, setup->constraint_count);
+    free(setup->candidates);
+    free(setup->problem);
+    *setup = (Setup){0};
+}
+
+static void widen_candidates(Setup *setup) {
+    int width = setup->space.count;
+    double *wider = allocate(setup->candidate_count, width * sizeof *wider);
+    for (int i = 0; i < setup->candidate_count; i++) {
+        memcpy(wider + i * width, setup->candidates + i * (width - 1), (width - 1) * sizeof *wider);
+        wider[i * width + width - 1] = setup->space.params[width - 1].backfill;
+    }
+    free(setup->candidates);
+    setup->candidates = wider;
+}
+
+bool setup_put_spec(Setup *setup, const char *spec, const char *backfill, Error *error) {
+    Param param;
+    if (!spec_parse(spec, &param, error))
+        return false;
+    if (backfill && !param_read(&param, backfill, &param.backfill, error)) {
+        param_free(&param);
+        return false;
+    }
+    int before = setup->space.count;
+    if (!space_put(&setup->space, &param, error))
+        return false;
+    if (setup->candidate_count && setup->space.count > before)
+        widen_candidates(setup);
+    return true;
+}
+
+/* Splits NAME=VALUE, NAME<=VALUE or NAME>=VALUE, leaving the name in `text`. */
+static bool read_outcome(char *text, Outcome *outcome, Error *error) {
+    if (outcome->goal != GOAL_TARGET && outcome->goal != GOAL_BOUND)
+        return true;
+    bool target = outcome->goal == GOAL_TARGET;
+    char *sign = strpbrk(text, target ? "=" : "<>");
+    double value;
+    if (!sign || !number_parse(sign + 1 + (sign[1] == '='), &value) || !isfinite(value))
+        return fail_usage(error, "'%s' is not %s", text,
+                          target ? "a target such as ph=7.4" : "a bound such as cost<=5");
+    *(target ? &outcome->target : *sign == '<' ? &outcome->high : &outcome->low) = value;
+    *sign = '\0';
+    return true;
+}
+
+static bool put_outcome(Setup *setup, Outcome outcome, const char *name, Error *error) {
+    /* "yield" beside "yield (NMR)" is another objective, but a bound is on one that is there. */
+    int known = (outcome.goal == GOAL_BOUND ? quantity_find : name_find)(
+        &setup->outcomes[0].name, sizeof(Outcome), setup->outcome_count, name);
+    int objectives = setup_objectives(setup);
+    if (known >= 0 && outcome.goal == GOAL_BOUND) {
+        Outcome *old = &setup->outcomes[known];
+        old->low = isfinite(outcome.low) ? outcome.low : old->low;
+        old->high = isfinite(outcome.high) ? outcome.high : old->high;
+        return true;
+    }
+    if (known >= 0 && setup->outcomes[known].goal != GOAL_BOUND)
+        return fail_usage(error, "%s is named as an objective twice", name);
+    if (outcome.goal != GOAL_BOUND && objectives == MAX_OBJECTIVES)
+        return fail_usage(error, "a study can have at most %d objectives", MAX_OBJECTIVES);
+    if (known < 0 && setup->outcome_count == MAX_OUTCOMES)
+        return fail_usage(error, "a study can have at most %d outcomes", MAX_OUTCOMES);
+    if (known >= 0) { /* Its bound came first. */
+        outcome.low = setup->outcomes[known].low;
+        outcome.high = setup->outcomes[known].high;
+        free(setup->outcomes[known].name);
+    }
+    int end = known >= 0 ? known : setup->outcome_count++;
+    int place = outcome.goal == GOAL_BOUND ? end : objectives;
+    memmove(&setup->outcomes[place + 1], &setup->outcomes[place], (end - place) * sizeof outcome);
+    outcome.name = duplicate_text(name);
+    setup->outcomes[place] = outcome;
+    return true;
+}
+
+bool setup_add_outcome(Setup *setup, Goal goal, const char *text, Error *error) {
+    Outcome outcome = {.goal = goal, .low = -INFINITY, .high = INFINITY};
+    char *copy = duplicate_text(text);
+    bool ok = read_outcome(copy, &outcome, error) &&
+              name_check(text_trim(copy), "an outcome's name", error) &&
+              put_outcome(setup, outcome, text_trim(copy), error);
+    free(copy);
+    return ok;
+}
+
+bool setup_add_constraint(Setup *setup, const char *expression, Error *error) {
+    if (setup->constraint_count == MAX_CONSTRAINTS)
+        return fail_usage(error, "a study can have at most %d constraints", MAX_CONSTRAINTS);
+    if (!text_is_utf8(expression))
+        return fail_usage(error, "a constraint is not UTF-8 text");
+    setup->constraints =
+        reallocate(setup->constraints, setup->constraint_count + 1, sizeof(char *));
+    setup->constraints[setup->constraint_count++] = duplicate_text(expression);
+    return true;
+}
+
+int setup_objectives(const Setup *setup) {
+    int count = 0;
+    while (count < setup->outcome_count && setup->outcomes[count].goal != GOAL_BOUND)
+        count++;
+    return count;
+}
+
+int setup_find_outcome(const Setup *setup, const char *name) {
+    return quantity_find(&setup->outcomes[0].name, sizeof(Outcome), setup->outcome_count, name);
+}
+
+double outcome_merit(const Outcome *outcome, double value) {
+    if (outcome->goal == GOAL_TARGET)
+        return -fabs(value - outcome->target);
+    return outcome->goal == GOAL_MINIMIZE ? -value : value;
+}
+
+static char *const ACQUISITION_NAMES[ACQUISITION_COUNT] = {
+    "auto", "pes", "mes", "jes", "ei", "random", "dc-mfpi", "mfpi-random", "halving"};
+
+const char *acquisition_name(Acquisition acquisition) {
+    return ACQUISITION_NAMES[acquisition];
+}
+
+bool acquisition_parse(const char *name, Acquisition *acquisition, Error *error) {
+    int index = name_find(ACQUISITION_NAMES, sizeof(char *), ACQUISITION_COUNT, name);
+    if (index < 0)
+        return fail_usage(error, "no acquisition is named '%s'; there are: %s", name,
+                          name_list(ACQUISITION_NAMES, sizeof(char *), ACQUISITION_COUNT).text);
+    *acquisition = index;
+    return true;
+}
+
+bool acquisition_suits(Acquisition acquisition, bool freeze_thaw) {
+    return acquisition == ACQUISITION_AUTO || acquisition == ACQUISITION_RANDOM ||
+           (acquisition > ACQUISITION_RANDOM) == freeze_thaw;
+}
+
+bool acquisition_check(Acquisition acquisition, bool freeze_thaw, Error *error) {
+    return acquisition_suits(acquisition, freeze_thaw) ||
+           fail_usage(error, "the acquisition %s is for studies %s epochs",
+                      acquisition_name(acquisition), freeze_thaw ? "without" : "with");
+}

@@ -1,0 +1,77 @@
+/* What a study optimises, and how: everything about it but its trials. */
+#pragma once
+
+#include "core/space/space.h"
+
+#include <stdint.h>
+
+enum {
+    MAX_OBJECTIVES = 3,
+    MAX_OUTCOMES = 6,
+    MAX_COLUMNS = 4096, /* of the model: one for a number, and one for each level of a category */
+    MAX_CONSTRAINTS = 64,
+    MAX_CANDIDATES = 100000,
+    MAX_EPOCHS = 100000,
+};
+
+/* GOAL_BOUND is measured only to be kept within bounds; the others are objectives. */
+typedef enum { GOAL_MAXIMIZE, GOAL_MINIMIZE, GOAL_TARGET, GOAL_BOUND } Goal;
+
+typedef struct {
+    char *name;
+    Goal goal;
+    double target;    /* GOAL_TARGET */
+    double low, high; /* acceptable values; infinite where there is no bound */
+} Outcome;
+
+typedef enum {
+    ACQUISITION_AUTO,
+    ACQUISITION_PES,
+    ACQUISITION_MES,
+    ACQUISITION_JES,
+    ACQUISITION_EI,
+    ACQUISITION_RANDOM, /* for both kinds of study, as is auto */
+    ACQUISITION_DC_MFPI,
+    ACQUISITION_MFPI_RANDOM,
+    ACQUISITION_HALVING,
+    ACQUISITION_COUNT,
+} Acquisition;
+
+typedef struct {
+    Space space;
+    Outcome outcomes[MAX_OUTCOMES]; /* objectives first, in the order of a trial's values */
+    int outcome_count;
+    char **constraints; /* expressions over the parameters */
+    int constraint_count;
+    double *candidates; /* [candidate_count][space.count]: the only choices, if there are any */
+    int candidate_count;
+    int epochs;      /* of a whole run in a freeze-thaw study; otherwise 0 */
+    bool last_epoch; /* judge a run by its last value instead of its best */
+    Acquisition acquisition;
+    uint64_t seed;
+    /* The objective if it is built in (see problems.h), or NULL; and the noise added to it. */
+    char *problem;
+    double noise;
+} Setup;
+
+/* A zeroed Setup is empty. */
+void setup_copy(Setup *to, const Setup *from);
+void setup_free(Setup *setup);
+
+/* Adds or changes a parameter from its spec. A new one gives candidates its `backfill`. */
+bool setup_put_spec(Setup *setup, const char *spec, const char *backfill, Error *error);
+/* `text` is a name; or NAME=VALUE for GOAL_TARGET; or NAME<=VALUE or NAME>=VALUE for GOAL_BOUND,
+ * which may also bound an outcome that is already there. */
+bool setup_add_outcome(Setup *setup, Goal goal, const char *text, Error *error);
+bool setup_add_constraint(Setup *setup, const char *expression, Error *error);
+
+int setup_objectives(const Setup *setup);
+/* Its index, or a negative number, as name_find(). */
+int setup_find_outcome(const Setup *setup, const char *name);
+/* The value turned so that more is better. */
+double outcome_merit(const Outcome *outcome, double value);
+
+const char *acquisition_name(Acquisition acquisition);
+bool acquisition_parse(const char *name, Acquisition *acquisition, Error *error);
+bool acquisition_suits(Acquisition acquisition, bool freeze_thaw);
+bool acquisition_check(Acquisition acquisition, bool freeze_thaw, Error *error);

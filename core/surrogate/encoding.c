@@ -1,0 +1,133 @@
+#include "core/surrogate/encoding.h"
+
+#include "models/alpha/covariance.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* More descriptors than this are reduced to their principal components. */
+enum { MAX_COMPONENTS = 6 };
+/* The networks answer well for results this far outside the bounds, and with NaN at 10,000. */
+static const double FARTHEST = 20;
+
+/* Descriptors [count][descriptor_count] in standard deviations; 0 where a level has none. */
+static double *standardised(const Param *param) {
+    int width = param->descriptor_count;
+    double *z = allocate(param->count, width * sizeof *z),
+           *column = allocate(param->count, sizeof *z);
+    for (int d = 0; d < width; d++) {
+        int known = 0;
+        for (int i = 0; i < param->count; i++)
+            if (param->levels[i].descriptors)
+                column[known++] = param->levels[i].descriptors[d];
+        double mean = mean_of(column, known), spread = deviation_of(column, known);
+        for (int i = 0; spread > 1e-12 * fabs(mean) && isfinite(spread) && i < param->count; i++)
+            if (param->levels[i].descriptors)
+                z[i * width + d] = (param->levels[i].descriptors[d] - mean) / spread;
+    }
+    free(column);
+    return z;
+}
+
+/* Replaces the first MAX_COMPONENTS columns of z [count][width] by its principal components. */
+static void rotate_to_components(double *z, int count, int width) {
+    double *axes = allocate(width * width, sizeof *axes);
+    for (int i = 0; i < count; i++)
+        for (int a = 0; a < width; a++)
+            for (int b = 0; b <= a; b++)
+                axes[a * width + b] += z[i * width + a] * z[i * width + b];
+    principal_axes(axes, width);
+    for (int i = 0; i < count; i++) {
+        double scores[MAX_COMPONENTS] = {0};
+        for (int c = 0; c < MAX_COMPONENTS; c++)
+            for (int a = 0; a < width; a++)
+                scores[c] += z[i * width + a] * axes[(width - 1 - c) * width + a];
+        memcpy(z + i * width, scores, sizeof scores);
+    }
+    free(axes);
+}
+
+/* Each level's descriptors, scaled to [0, 1]: [count][*width]. NULL if they tell no levels apart.
+ */
+static double *describe_levels(const Param *param, int *width) {
+    int stride = param->descriptor_count, count = param->count;
+    double *z = standardised(param), *codes = NULL;
+    if (stride > MAX_COMPONENTS)
+        rotate_to_components(z, count, stride);
+    *width = min_int(stride, MAX_COMPONENTS);
+    for (int d = 0; d < *width; d++) {
+        double low = INFINITY, high = -INFINITY;
+        for (int i = 0; i < count; i++) {
+            low = fmin(low, z[i * stride + d]);
+            high = fmax(high, z[i * stride + d]);
+        }
+        if (high - low < 1e-6)
+            continue;
+        codes = codes ? codes : allocate(count, *width * sizeof *codes);
+        for (int i = 0; i < count; i++)
+            codes[i * *width + d] = (z[i * stride + d] - low) / (high - low);
+    }
+    free(z);
+    return codes;
+}
+
+Encoding *encoding_new(const Space *space) {
+    Encoding *encoding = allocate(1, sizeof *encoding);
+    encoding->space = space;
+    encoding->first = allocate(space->count + 1, sizeof *encoding->first);
+    encoding->codes = allocate(space->count, sizeof *encoding->codes);
+    for (int p = 0; p < space->count; p++) {
+        const Param *param = &space->params[p];
+        int columns = param->low < param->high;
+        if (param->descriptor_count)
+            encoding->codes[p] = describe_levels(param, &columns);
+        bool one_hot = param->kind == PARAM_CATEGORY && !encoding->codes[p];
+        if (one_hot)
+            columns = param->count > 1 ? param->count : 0;
+        for (int i = 0; i < columns; i++)
+            APPEND(encoding->cols, encoding->width, one_hot ? 1.0 / columns : 1);
+        encoding->first[p + 1] = encoding->width;
+    }
+    if (!encoding->width)
+        APPEND(encoding->cols, encoding->width, 1);
+    return encoding;
+}
+
+void encoding_free(Encoding *encoding) {
+    if (!encoding)
+        return;
+    for (int p = 0; p < encoding->space->count; p++)
+        free(encoding->codes[p]);
+    free(encoding->codes);
+    free(encoding->first);
+    free(encoding->cols);
+    free(encoding);
+}
+
+/* A parameter that does not apply sits in the middle, equally far from all its values. */
+static void encode_value(const Encoding *encoding, int p, double value, double *x) {
+    const Param *param = &encoding->space->params[p];
+    int columns = encoding->first[p + 1] - encoding->first[p];
+    for (int i = 0; isnan(value) && i < columns; i++)
+        x[i] = fmin(0.5, encoding->cols[encoding->first[p]]);
+    if (!columns || isnan(value))
+        return;
+    if (encoding->codes[p])
+        memcpy(x, encoding->codes[p] + (int)value * columns, columns * sizeof *x);
+    else if (param->kind == PARAM_CATEGORY)
+        x[(int)value] = 1;
+    else
+        *x = clamp(param_to_unit(param, value), -FARTHEST, 1 + FARTHEST);
+}
+
+void encode(const Encoding *encoding, const double *points, int count, double *x) {
+    int params = encoding->space->count;
+    memset(x, 0, sizeof *x * count * encoding->width);
+    for (size_t i = 0; i < (size_t)count; i++)
+        for (int p = 0; p < params; p++)
+            encode_value(encoding, p, points[i * params + p],
+                         x + i * encoding->width + encoding->first[p]);
+}

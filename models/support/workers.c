@@ -1,0 +1,162 @@
+#include "models/support/workers.h"
+
+#include "models/support/stats.h"
+
+#include <cblas.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MAX_THREADS = 64, DEFAULT_THREADS = 8 };
+
+/* OpenBLAS starts a spinning thread per core before main(). Shown one core, it starts none. */
+static cpu_set_t cores;
+static bool narrowed;
+
+static void hide_cores(void) {
+    int current = sched_getcpu();
+    if (current < 0 || sched_getaffinity(0, sizeof cores, &cores) != 0)
+        return;
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET(current, &one);
+    narrowed = sched_setaffinity(0, sizeof one, &one) == 0;
+}
+
+__attribute__((section(".preinit_array"), used)) static void (*before_blas)(void) = hide_cores;
+
+/* The executable's constructors run after those of its libraries. */
+__attribute__((constructor)) static void show_cores(void) {
+    if (narrowed)
+        sched_setaffinity(0, sizeof cores, &cores);
+    openblas_set_num_threads(1);
+}
+
+/* OpenBLAS 0.3.21 takes processors newer than itself for very old ones, at a quarter the speed. */
+static void choose_kernels(char **argv) {
+#ifdef __x86_64__
+    if (getenv("CAIRN_CHOSE_KERNELS")) { /* Trial commands must not inherit the choice. */
+        unsetenv("CAIRN_CHOSE_KERNELS");
+        unsetenv("OPENBLAS_CORETYPE");
+        return;
+    }
+    const char *core = openblas_get_corename();
+    bool misjudged = !strcmp(core, "Prescott") || !strcmp(core, "Barcelona");
+    if (misjudged && !getenv("OPENBLAS_CORETYPE") && __builtin_cpu_supports("avx2") &&
+        __builtin_cpu_supports("fma")) {
+        setenv("OPENBLAS_CORETYPE", "Haswell", 1);
+        setenv("CAIRN_CHOSE_KERNELS", "1", 1);
+        char path[4096] = "";
+        if (readlink("/proc/self/exe", path, sizeof path - 1) > 0)
+            execv(path, argv);
+        unsetenv("CAIRN_CHOSE_KERNELS");
+        unsetenv("OPENBLAS_CORETYPE");
+    }
+#else
+    (void)argv;
+#endif
+}
+
+typedef struct {
+    void (*task)(void *, int);
+    void *context;
+    int count;
+    atomic_int next;
+} Job;
+
+static struct {
+    pthread_mutex_t lock;
+    pthread_cond_t posted, left;
+    Job *job;     /* NULL unless workers may still join */
+    int places;   /* workers that may still join */
+    int inside;   /* workers that have joined and not left */
+    int started;  /* threads made so far */
+    bool claimed; /* a parallel_for() owns the workers */
+} pool = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, PTHREAD_COND_INITIALIZER};
+
+static int thread_count = 1;
+
+void workers_start(char **argv) {
+    choose_kernels(argv);
+    const char *asked = getenv("CAIRN_THREADS");
+    int available = narrowed ? CPU_COUNT(&cores) : 1;
+    workers_set(asked ? (int)strtol(asked, NULL, 10) : min_int(available, DEFAULT_THREADS));
+}
+
+void workers_set(int threads) {
+    /* OpenBLAS's serial build gives wrong results when called from several threads. */
+    thread_count = openblas_get_parallel() ? clamp_int(threads, 1, MAX_THREADS) : 1;
+}
+
+int workers_count(void) {
+    return thread_count;
+}
+
+static void drain(Job *job) {
+    for (int i; (i = atomic_fetch_add(&job->next, 1)) < job->count;)
+        job->task(job->context, i);
+}
+
+static void *work(void *unused) {
+    pthread_mutex_lock(&pool.lock);
+    for (;;) {
+        while (!pool.job || !pool.places)
+            pthread_cond_wait(&pool.posted, &pool.lock);
+        Job *job = pool.job;
+        pool.places--;
+        pool.inside++;
+        pthread_mutex_unlock(&pool.lock);
+        drain(job);
+        pthread_mutex_lock(&pool.lock);
+        pool.job = NULL;
+        if (--pool.inside == 0)
+            pthread_cond_signal(&pool.left);
+    }
+    return unused;
+}
+
+bool thread_start(pthread_t *thread, void *(*run)(void *), void *argument) {
+    sigset_t blocked, before;
+    sigfillset(&blocked);
+    /* A fault is delivered to the thread at fault, and would skip its handler if blocked. */
+    for (const int *fault = (const int[]){SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, 0}; *fault;
+         fault++)
+        sigdelset(&blocked, *fault);
+    pthread_sigmask(SIG_SETMASK, &blocked, &before);
+    bool started = !pthread_create(thread, NULL, run, argument);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return started;
+}
+
+static bool post(Job *job, int helpers) {
+    pthread_mutex_lock(&pool.lock);
+    bool available = !pool.claimed;
+    if (available) {
+        for (pthread_t id; pool.started < helpers && thread_start(&id, work, NULL); pool.started++)
+            pthread_detach(id);
+        pool.claimed = true;
+        pool.job = job;
+        pool.places = helpers;
+        pthread_cond_broadcast(&pool.posted);
+    }
+    pthread_mutex_unlock(&pool.lock);
+    return available;
+}
+
+void parallel_for(int count, void (*task)(void *context, int index), void *context) {
+    Job job = {.task = task, .context = context, .count = count};
+    int helpers = min_int(thread_count, count) - 1;
+    bool posted = helpers > 0 && post(&job, helpers);
+    drain(&job);
+    if (!posted)
+        return;
+    pthread_mutex_lock(&pool.lock);
+    pool.job = NULL;
+    while (pool.inside)
+        pthread_cond_wait(&pool.left, &pool.lock);
+    pool.claimed = false;
+    pthread_mutex_unlock(&pool.lock);
+}

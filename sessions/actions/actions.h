@@ -1,0 +1,84 @@
+/* The actions that change a study, for the screen and the command line alike. Each is checked
+ * under the write lock and saved in one durable transaction; one that fails changes nothing.
+ * An `int *id` may be NULL. change.h makes other actions, and leases.h has a run's. */
+#pragma once
+
+#include "core/search/suggest.h"
+#include "sessions/actions/entry.h"
+#include "sessions/actions/setup_edit.h"
+#include "sessions/store/session.h"
+
+/* Asking */
+
+/* The trials that were made pending. One that is freeze-thaw runs from epochs_run to to_epoch. */
+typedef struct {
+    int ids[MAX_BATCH];
+    int count;
+} Asked;
+
+/* Suggests without a lock, and once more holding it if the history moved meanwhile. `run` is 0 for
+ * a user; a run gets a lease on each trial in the same transaction. Fails as suggest() does. */
+bool action_ask(Session *session, int run, const Request *request, Asked *asked, Error *error);
+/* The same for proposals computed elsewhere, from the study at `position`. Fails if the history
+ * has since moved so that one no longer holds: it is pending already, or the setup has changed. */
+bool action_accept(Session *session, int run, const Proposals *proposals, int position,
+                   Asked *asked, Error *error);
+/* A user's own point becomes pending, as it is: see domain_settle(). It may repeat another. In a
+ * freeze-thaw study it is to run until `to_epoch`, or to the end if that is 0. */
+bool action_propose(Session *session, const double *point, int to_epoch, int *id, Error *error);
+/* A replicate: a new pending trial at another's settings. */
+bool action_repeat(Session *session, int trial, int *id, Error *error);
+/* Several at once, up to MAX_BATCH. */
+bool action_replicate(Session *session, int trial, int count, Asked *asked, Error *error);
+
+/* Results */
+
+typedef struct {
+    /* A VALUE for each outcome in order, or NAME=VALUE; nan or inf is a failure. Freeze-thaw: the
+     * next epochs' values, where nan is divergence and - is an epoch without validation. */
+    Words values;
+    bool failed;
+    Words settings; /* NAME=VALUE: what was really run. The planned settings are kept too. */
+} Entry;
+
+/* The result of a pending trial, or more epochs of a frozen one. A freeze-thaw trial stays pending
+ * until it reaches to_epoch. */
+bool action_tell(Session *session, int trial, const Entry *entry, Error *error);
+/* A result that cairn did not suggest: NAME=VALUE for every parameter that applies, and for every
+ * outcome unless it `failed`. A curve is loss=0.9,0.7,-,0.5. With no outcome it is pending. */
+bool action_add(Session *session, Words words, bool failed, int *id, Error *error);
+/* Where the objective is built in: tells a pending trial its problem_measure(), or trains a drawn
+ * task's stint. */
+bool action_measure(Session *session, int trial, Error *error);
+/* Likewise, action_accept() and action_measure() as one action, which one undo takes back. */
+bool action_step(Session *session, const Proposals *proposals, int position, Asked *asked,
+                 Error *error);
+
+/* Corrections */
+
+/* Replaces what the entry gives: all values or those named, failure, settings. In a freeze-thaw
+ * study the values replace those from `epoch` on, and - removes one; otherwise `epoch` is 0. */
+bool action_edit(Session *session, int trial, const Entry *entry, int epoch, Error *error);
+bool action_exclude(Session *session, const int *trials, int count, bool excluded, Error *error);
+/* An empty text removes the note. */
+bool action_note(Session *session, int trial, const char *text, Error *error);
+/* Pending or frozen trials are never run further. */
+bool action_drop(Session *session, const int *trials, int count, Error *error);
+/* Makes a frozen, dropped or failed run pending until `to_epoch`, or moves a pending one's stop.
+ * 0 means a tenth of a whole run further. */
+bool action_thaw(Session *session, int trial, int to_epoch, Error *error);
+/* Stops a pending run at the epochs told so far. */
+bool action_freeze(Session *session, int trial, Error *error);
+/* Applies the edits in order. A new parameter needs its backfill if there are trials. */
+bool action_setup(Session *session, const SetupEdit *edits, int count, Error *error);
+
+/* The history */
+
+/* Takes back the last live action, or a run's reports of one stint together; refused while its
+ * trial is running. During a run, a user's action made since the run began goes first, if nothing
+ * later touched its trials. */
+bool action_undo(Session *session, Error *error);
+/* Takes back the last undo, if no later action stands in the way. */
+bool action_redo(Session *session, Error *error);
+/* Makes the study what it was at `position`. Can be undone; refused while a trial is running. */
+bool action_rewind(Session *session, int position, Error *error);

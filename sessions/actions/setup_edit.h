@@ -1,0 +1,28 @@
+/* A setup made or changed one typed line at a time. */
+#pragma once
+
+#include "core/study/setup.h"
+
+typedef enum {
+    SETUP_PARAM,        /* a spec: a new parameter, or new bounds or levels for a known one */
+    SETUP_MAXIMIZE,     /* NAME */
+    SETUP_MINIMIZE,     /* NAME */
+    SETUP_TARGET,       /* NAME=VALUE */
+    SETUP_REQUIRE,      /* cost<=5 */
+    SETUP_UNREQUIRE,    /* NAME: lifts an outcome's bounds */
+    SETUP_CONSTRAINT,   /* a+b<=1 */
+    SETUP_UNCONSTRAINT, /* a constraint's text, or its number from 1 */
+    SETUP_WHEN,         /* momentum if optimizer=sgd */
+    SETUP_DESCRIPTORS,  /* PARAM=TABLE */
+    SETUP_ACQUISITION,  /* NAME */
+    SETUP_JUDGE,        /* best or last: the epoch by which a run is judged */
+} SetupPart;
+
+typedef struct {
+    SetupPart part;
+    const char *text;
+    const char *backfill; /* of a new parameter, its value in old trials and candidates; or NULL */
+} SetupEdit;
+
+/* Leaves setup_check() to the caller. On failure the setup may be half changed. */
+bool setup_apply(Setup *setup, const SetupEdit *edit, Error *error);

@@ -1,9 +1,0 @@
-/* A study as one HTML page with SVG plots, which needs no other file and runs no script. */
-#pragma once
-
-#include "core/study.h"
-
-#include <stdio.h>
-
-/* The caller checks the stream for errors. */
-void report_write(const Study *study, const char *title, FILE *out);

@@ -1,0 +1,345 @@
+#include "sessions/table/import/import.h"
+
+#include "core/domain/constraints.h"
+#include "core/study/results.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
+#include "sessions/actions/results.h"
+#include "sessions/table/import/match.h"
+#include "sessions/table/read/remarks.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Each look back replays the history. */
+enum { MAX_LOOKS_BACK = 16 };
+
+typedef struct {
+    int added, closed, extended, corrected, known;
+    int moved; /* closed at other settings than were planned */
+    int failed, diverged, outside, unmet;
+    int disputed; /* known, but with another note or exclusion */
+} Tally;
+
+typedef struct {
+    const Session *session;
+    const Table *table;
+    const ImportOptions *options;
+    Trial *formers;
+    int former_count, former_width;
+    char *summary;
+} Import;
+
+static void keep_formers(Import *import, Study *then, const Study *now) {
+    Setup setup;
+    setup_copy(&setup, &now->setup);
+    study_replace_setup(then, &setup);
+    for (int i = 0; i < then->count; i++) {
+        const Trial *old = &then->trials[i], *trial = study_find(now, old->id);
+        if (!trial || old->status == TRIAL_PENDING ||
+            (same_results(&now->setup, old, trial) &&
+             same_point(&now->setup.space, old->point, trial->point)))
+            continue;
+        APPEND(import->formers, import->former_count, (Trial){0});
+        trial_copy(&import->formers[import->former_count - 1], old, now->setup.space.count);
+    }
+}
+
+/* A typing error that was imported and then corrected must not come back with the same file. So
+ * this gathers corrected trials as they were before the first edit after each import. */
+static bool find_formers(Session *session, Import *import, Error *error) {
+    int edit = 0, looks = 0;
+    for (int position = session_position(session); position && looks < MAX_LOOKS_BACK; position--) {
+        const Action *action = session_action(session, position);
+        if (action->live && action->kind == ACTION_EDIT)
+            edit = position;
+        if (!edit || !action->live || (action->kind != ACTION_IMPORT && action->kind != ACTION_NEW))
+            continue;
+        Study *then = session_study_at(session, edit - 1, error);
+        if (!then)
+            return false;
+        if (then->setup.space.count <= session_study(session)->setup.space.count)
+            keep_formers(import, then, session_study(session));
+        study_free(then);
+        edit = 0;
+        looks++;
+    }
+    return true;
+}
+
+static bool same_note(const char *read, const char *stored) {
+    char *copy = duplicate_text(stored ? stored : "");
+    bool same = !strcmp(read ? read : "", text_trim(copy));
+    free(copy);
+    return same;
+}
+
+static void set_note(Trial *trial, const char *note) {
+    free(trial->note);
+    trial->note = duplicate_text(note);
+}
+
+/* Keeps the stored digits of each setting that only a spreadsheet has changed. */
+static void take_settings(const Space *space, Trial *trial, const double *read) {
+    double point[MAX_PARAMS];
+    for (int i = 0; i < space->count; i++)
+        point[i] = same_number(read[i], trial->point[i]) ? trial->point[i] : read[i];
+    trial_move(space, trial, point);
+}
+
+static bool has_news(const Setup *setup, const Trial *read, const Pairing *pairing) {
+    const Trial *trial = pairing->trial;
+    bool ends = pairing->fate != FATE_KNOWN && read->status != TRIAL_PENDING &&
+                read->status != TRIAL_FROZEN && read->status != trial->status;
+    if (setup->epochs)
+        return ends || (read->epochs_run > trial->epochs_run && !pairing->former) ||
+               (pairing->fate == FATE_CORRECTS && !same_results(setup, read, trial));
+    return pairing->fate != FATE_KNOWN && read->status != TRIAL_PENDING &&
+           !same_results(setup, read, trial);
+}
+
+static void take_results(const Setup *setup, Trial *trial, const Trial *read) {
+    memcpy(trial->values, read->values, sizeof trial->values);
+    for (int i = 0; i < read->curve_count; i++)
+        trial_set_epoch(trial, read->curve[i].epoch, read->curve[i].value);
+    trial->epochs_spent += max_int(0, read->epochs_run - trial->epochs_run);
+    trial->epochs_run = max_int(trial->epochs_run, read->epochs_run);
+    if (read->status != TRIAL_FROZEN && read->status != TRIAL_PENDING)
+        trial->status = read->status;
+    else if (trial->status != TRIAL_PENDING || trial->epochs_run >= trial->to_epoch)
+        trial_pause(setup, trial);
+    if (trial->status != TRIAL_PENDING)
+        trial->to_epoch = 0;
+}
+
+static void count_trial(Tally *tally, const Setup *setup, Constraints *constraints,
+                        const Trial *trial) {
+    tally->failed += trial->status == TRIAL_FAILED;
+    tally->diverged += trial->status == TRIAL_DIVERGED;
+    tally->outside += trial_outside(setup, trial);
+    tally->unmet += constraints && !constraints_nearly_hold(constraints, trial->point);
+}
+
+/* Returns the trial if it changed. */
+static Trial *update(Change *change, const Rows *rows, const Row *row, const Pairing *pairing,
+                     Tally *tally) {
+    const Setup *setup = &rows->study->setup;
+    const Trial *read = &row->trial, *stored = pairing->trial;
+    bool corrects = pairing->fate == FATE_CORRECTS, news = has_news(setup, read, pairing);
+    bool moves = corrects
+                     ? !same_point(&setup->space, read->point, stored->point)
+                     : pairing->fate == FATE_CLOSES && !same_settings(&setup->space, read, stored);
+    bool other_note =
+        (read->note || (corrects && rows->roles.note >= 0)) && !same_note(read->note, stored->note);
+    bool other_mark = rows->roles.excluded >= 0 && read->excluded != stored->excluded;
+    bool notes = other_note && (corrects || news || !stored->note);
+    bool marks = other_mark && (corrects || news);
+    tally->disputed += (other_note && !notes) || (other_mark && !marks);
+    if (!news && !moves && !notes && !marks) {
+        tally->known += !row_is_blank(row);
+        return NULL;
+    }
+    ++*(!news                             ? &tally->corrected
+        : stored->status == TRIAL_PENDING ? &tally->closed
+        : setup->epochs && !corrects      ? &tally->extended
+                                          : &tally->corrected);
+    tally->moved += moves;
+    Trial *trial = change_trial(change, stored->id, &(Error){0});
+    if (moves)
+        take_settings(&setup->space, trial, read->point);
+    if (news)
+        take_results(setup, trial, read);
+    if (notes)
+        set_note(trial, read->note);
+    trial->excluded ^= marks;
+    return trial;
+}
+
+static Trial *add(Change *change, const Rows *rows, const Trial *read) {
+    /* A date or a serial number in a column named trial is not worth keeping. */
+    if (read->id && read->id <= 10 * MAX_TRIALS && (!rows->study->count || rows->roles.status >= 0))
+        change_skip_to(change, read->id);
+    return change_add_copy(change, read);
+}
+
+/* Numbered rows are added in the order of their numbers, however the table was sorted. */
+static int *order_rows(const Rows *rows) {
+    double *keys = allocate(rows->count, sizeof *keys);
+    int *order = allocate(rows->count, sizeof *order);
+    for (int i = 0; i < rows->count; i++)
+        keys[i] = rows->items[i].trial.id ? -rows->items[i].trial.id : -1e10;
+    order_descending(keys, rows->count, order);
+    free(keys);
+    return order;
+}
+
+static void apply(Change *change, const Rows *rows, const Pairing *pairings, Tally *tally) {
+    const Setup *setup = &rows->study->setup;
+    Constraints *constraints = constraints_new(setup, &(Error){0});
+    int *order = order_rows(rows);
+    for (int i = 0; i < rows->count; i++) {
+        const Row *row = &rows->items[order[i]];
+        const Trial *trial = NULL;
+        if (pairings[order[i]].trial) {
+            trial = update(change, rows, row, &pairings[order[i]], tally);
+        } else if (!row_is_blank(row)) {
+            trial = add(change, rows, &row->trial);
+            tally->added++;
+        }
+        if (trial)
+            count_trial(tally, setup, constraints, trial);
+    }
+    free(order);
+    constraints_free(constraints);
+}
+
+/* A part of a sentence, such as "3 added", if the count is not 0. */
+static void add_part(char **text, int count, const char *what) {
+    if (!count)
+        return;
+    char *before = *text;
+    *text = format_text("%s%s%d %s", before ? before : "", before ? ", " : "", count, what);
+    free(before);
+}
+
+static char *headline(const Table *table, const Tally *tally) {
+    char *parts = NULL;
+    add_part(&parts, tally->added, tally->added == 1 ? "new trial" : "new trials");
+    add_part(&parts, tally->closed, "told");
+    add_part(&parts, tally->extended, "extended");
+    add_part(&parts, tally->corrected, "updated");
+    bool changed = parts;
+    add_part(&parts, tally->known, "already in the study");
+    char *line = format_text("%s %s%s%s", changed ? "imported" : "nothing new in", table->source,
+                             parts ? ": " : "", parts ? parts : "");
+    free(parts);
+    return line;
+}
+
+static void remark_count(char **text, int count, const char *noun, const char *what) {
+    if (count)
+        remark(text, "%d %s%s %s", count, noun, plural(count), what);
+}
+
+static void remark_renamed(char **text, const Table *table, int column, const char *name) {
+    if (column >= 0 && !names_alike(table->names[column], name) &&
+        strncasecmp(table->names[column], OPTUNA_PREFIX, strlen(OPTUNA_PREFIX)) != 0)
+        remark(text, "took the column %s for %s", table->names[column], name);
+}
+
+static void summarise(char **text, const Rows *rows, const Tally *tally) {
+    const Setup *setup = &rows->study->setup;
+    remark_count(text, tally->moved, "trial", "had settings changed");
+    remark_count(text, tally->failed, "trial", "failed");
+    remark_count(text, tally->diverged, "run", "diverged");
+    remark_count(text, tally->outside, "trial", "outside the bounds, kept unclipped");
+    remark_count(text, tally->unmet, "trial", "off the constraints, kept unchanged");
+    remark_count(text, tally->disputed, "trial",
+                 "kept the study's note or exclusion; --overwrite takes the table's");
+    remark_count(text, rows->unrun, setup->epochs ? "run" : "row",
+                 "passed over, with no result yet");
+    remark_count(text, rows->partial, "row", "passed over, with only some of the results");
+    if (setup->epochs && !rows->first_epoch)
+        remark(text, "the table's epoch 0 is epoch 1 here");
+    for (int i = 0; i < setup->space.count; i++)
+        remark_renamed(text, rows->table, rows->roles.params[i], setup->space.params[i].name);
+    for (int i = 0; i < setup->outcome_count; i++)
+        remark_renamed(text, rows->table, rows->roles.outcomes[i], setup->outcomes[i].name);
+    remark_columns(text, "passed over the columns", rows->table, rows->roles.spare);
+    remark_reading(text, rows->table);
+}
+
+/* Names the table's content, and how it is read, in the history. The caller frees it. */
+static char *write_checksum(const Table *table, const ImportOptions *options) {
+    uint64_t hash = options->epoch_base;
+    for (int i = 0; i < options->setting_count; i++)
+        hash = text_hash(hash, options->settings[i]);
+    for (int c = 0; c < table->columns; c++)
+        hash = text_hash(hash + table->marks[c], table->names[c]);
+    for (size_t i = 0; i < (size_t)table->rows * table->columns; i++)
+        hash = text_hash(hash, table->cells[i]);
+    return format_text("(checksum %012" PRIx64 ")", hash >> 16);
+}
+
+/* Matching alone cannot tell: once another tool's rows are trials here, its numbers and replicates
+ * can look like a run sheet for them. */
+static bool was_imported(const Import *import, const char *checksum) {
+    if (import->options->again || import->options->overwrite)
+        return false;
+    for (int position = session_position(import->session); position; position--) {
+        const Action *action = session_action(import->session, position);
+        if (action->live && action->kind == ACTION_IMPORT && strstr(action->summary, checksum))
+            return true;
+    }
+    return false;
+}
+
+static bool take_rows(Change *change, const Import *import, const Rows *rows, Tally *tally,
+                      Error *error) {
+    Pairing *pairings = allocate(rows->count, sizeof *pairings);
+    /* Another process may have changed the space since the former trials were gathered. */
+    int formers = import->former_width == rows->study->setup.space.count ? import->former_count : 0;
+    bool sound = match_rows(rows, import->formers, formers, pairings, error);
+    if (sound)
+        apply(change, rows, pairings, tally);
+    free(pairings);
+    return sound;
+}
+
+static bool decide(Change *change, const Study *study, void *context, Error *error) {
+    Import *import = context;
+    Rows *rows = rows_read(study, import->table, import->options, error);
+    if (!rows)
+        return table_doubt(import->table, error);
+    char *checksum = write_checksum(import->table, import->options);
+    bool repeated = was_imported(import, checksum);
+    Tally tally = {0};
+    for (int i = 0; repeated && i < rows->count; i++)
+        tally.known += !row_is_blank(&rows->items[i]);
+    bool sound = repeated || take_rows(change, import, rows, &tally, error);
+    if (sound) {
+        import->summary = headline(import->table, &tally);
+        change_describe(change, "%.200s %s", import->summary, checksum);
+        summarise(&import->summary, rows, &tally);
+    }
+    free(checksum);
+    rows_free(rows);
+    return sound;
+}
+
+bool import_table(Session *session, const Table *table, const ImportOptions *options,
+                  char **summary, Error *error) {
+    Import import = {session, table, options ? options : &(ImportOptions){0}};
+    bool sound = session_refresh(session, NULL, error) && find_formers(session, &import, error);
+    import.former_width = session_study(session)->setup.space.count;
+    sound = sound && session_change(session, ACTION_IMPORT, decide, &import, error);
+    for (int i = 0; i < import.former_count; i++)
+        trial_free(&import.formers[i]);
+    free(import.formers);
+    if (!sound)
+        free(import.summary);
+    *summary = sound ? import.summary : NULL;
+    return sound;
+}
+
+bool import_would_add(const Study *study, const Table *table) {
+    Error error;
+    Rows *rows = rows_read(study, table, &(ImportOptions){0}, &error);
+    if (!rows)
+        return true;
+    Pairing *pairings = allocate(rows->count, sizeof *pairings);
+    bool adds = !match_rows(rows, NULL, 0, pairings, &error) || rows->partial;
+    for (int c = 0; c < table->columns; c++)
+        adds = adds || rows->roles.spare[c];
+    for (int i = 0; i < rows->count; i++) {
+        const Trial *read = &rows->items[i].trial, *trial = pairings[i].trial;
+        adds = adds || (trial ? has_news(&study->setup, read, &pairings[i]) ||
+                                    !same_settings(&study->setup.space, read, trial) ||
+                                    (read->note && !same_note(read->note, trial->note))
+                              : !row_is_blank(&rows->items[i]));
+    }
+    free(pairings);
+    rows_free(rows);
+    return adds;
+}

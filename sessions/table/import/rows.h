@@ -1,0 +1,53 @@
+/* A table's rows as trials, before they are compared with the study's. */
+#pragma once
+
+#include "core/study/study.h"
+#include "sessions/table/import/import.h"
+#include "sessions/table/read/roles.h"
+#include "sessions/table/read/settings.h"
+
+/* One trial, which in a long table of curves spans many lines. */
+typedef struct {
+    Trial trial; /* its id is the table's, or 0 */
+    int line;
+    bool stated; /* the table gives its status */
+} Row;
+
+typedef struct {
+    const Study *study;
+    const Table *table;
+    const ImportOptions *options;
+    Roles roles;
+    SettingColumn settings[MAX_PARAMS], planned[MAX_PARAMS];
+    double defaults[MAX_PARAMS];
+    Row *items;
+    int count;
+    int unrun;   /* rows left out because they have no result */
+    int partial; /* or only some of their results */
+    int first_epoch;
+} Rows;
+
+/* Borrows its arguments. */
+Rows *rows_read(const Study *study, const Table *table, const ImportOptions *options, Error *error);
+void rows_free(Rows *rows);
+
+/* A row that has no result, and does not say that it is under way. It can only be a line of a run
+ * sheet that is not filled in yet. */
+static inline bool row_is_blank(const Row *row) {
+    return row->trial.status == TRIAL_PENDING && !row->stated;
+}
+
+/* For the readers of the two kinds of study. */
+
+typedef enum { RESULT_MISSING, RESULT_FAILED, RESULT_NUMBER } ResultKind;
+
+/* `value` may be nan or inf. */
+bool rows_result(const Rows *rows, int row, int column, ResultKind *kind, double *value,
+                 Error *error);
+/* A whole number from 0; -1 if the cell is empty or there is no such column. */
+bool rows_count(const Rows *rows, int row, int column, int *count, Error *error);
+bool rows_point(Rows *rows, int row, double *point, Error *error);
+/* Adds a Row at `point`. */
+Row *rows_add(Rows *rows, int row, const double *point);
+/* Takes in whichever of its status, note, exclusion and planned settings the table's row gives. */
+bool rows_describe(Rows *rows, int row, Row *into, Error *error);

@@ -1,0 +1,102 @@
+#include "sessions/table/read/numerals.h"
+
+#include "core/space/text.h"
+#include "models/support/memory.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+enum { MAX_NUMERAL = 400 };
+static const char DIGITS[] = "0123456789";
+
+/* The length of the thousands separator that starts `text`, or 0. */
+static size_t separator_length(const char *text, char mark) {
+    if (*text == (mark == '.' ? ',' : '.') || *text == ' ' || *text == '\'')
+        return 1;
+    static const char *const WIDE[] = {"\u202f", "\u2009", "\u2019"};
+    for (int i = 0; i < COUNT_OF(WIDE) && *text & 0x80; i++)
+        if (!strncmp(text, WIDE[i], strlen(WIDE[i])))
+            return strlen(WIDE[i]);
+    return 0;
+}
+
+/* Copies the text without its thousands separators and with a decimal point. False if its marks do
+ * not stand where those of such a number would. */
+static bool make_plain(const char *text, char mark, char *plain) {
+    size_t sign = strncmp(text, "\u2212", 3) ? *text == '-' || *text == '+' : 3;
+    size_t digits = strspn(text + sign, DIGITS);
+    bool grouped = digits >= 1 && digits <= 3 && text[sign] != '0';
+    plain = mempcpy(plain, text, sign + digits);
+    text += sign + digits;
+    for (size_t gap;
+         grouped && (gap = separator_length(text, mark)) && strspn(text + gap, DIGITS) == 3;
+         text += gap + 3)
+        plain = mempcpy(plain, text + gap, 3);
+    if (*text == mark) {
+        *plain++ = '.';
+        text++;
+    }
+    memcpy(plain, text, strlen(text) + 1);
+    return !strpbrk(text, ".,");
+}
+
+void text_narrow(char *text) {
+    char *to = text;
+    for (const unsigned char *from = (unsigned char *)text; *from; from++) {
+        int wide =
+            from[0] == 0xef && (from[1] & 0xfe) == 0xbc ? (from[1] & 1) << 6 | (from[2] & 0x3f) : 0;
+        bool ascii = wide >= 1 && wide <= '~' - ' ', space = from[0] == 0xc2 && from[1] == 0xa0;
+        *to++ = ascii ? ' ' + wide : space ? ' ' : *from;
+        from += ascii ? 2 : space;
+    }
+    *to = '\0';
+}
+
+/* Most cells are a few digits and perhaps the mark. Up to 15 digits, both terms of the division
+ * are exact, so it rounds as strtod() does, in a tenth of the time. */
+static bool read_short(const char *text, char mark, double *value) {
+    double whole = 0, divisor = 1;
+    int digits = 0;
+    for (bool fraction = false; *text; text++)
+        if (*text == mark && !fraction) {
+            fraction = true;
+        } else if (*text >= '0' && *text <= '9' && digits++ < DBL_DIG) {
+            whole = 10 * whole + (*text - '0');
+            divisor *= fraction ? 10 : 1;
+        } else {
+            return false;
+        }
+    if (digits)
+        *value = whole / divisor;
+    return digits;
+}
+
+bool numeral_read(const char *text, char mark, double *value) {
+    if (*text >= 'A' && *text <= 'z' && !strchr("iInN", *text)) /* a word, and not inf or nan */
+        return false;
+    if (read_short(text, mark, value))
+        return true;
+    char narrow[MAX_NUMERAL], plain[MAX_NUMERAL];
+    if (!memccpy(narrow, text, '\0', sizeof narrow))
+        return false;
+    text_narrow(narrow);
+    return make_plain(narrow, mark, plain) && number_parse(plain, value);
+}
+
+bool numeral_is_percent(const char *text) {
+    const char *sign = strpbrk(text, "%\xef");
+    return sign && (strchr(sign, '%') || strstr(sign, "\uff05"));
+}
+
+NumeralKind numeral_kind(const char *text) {
+    double value, other;
+    bool point = numeral_read(text, '.', &value);
+    if (!strpbrk(text, ".,\xef")) /* the last starts a full-width mark */
+        return point ? NUMERAL_PLAIN : NUMERAL_NONE;
+    if (numeral_read(text, ',', &other))
+        return !point                           ? NUMERAL_COMMA
+               : other == value || isnan(value) ? NUMERAL_PLAIN
+                                                : NUMERAL_EITHER;
+    return point ? NUMERAL_POINT : NUMERAL_NONE;
+}

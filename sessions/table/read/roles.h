@@ -1,0 +1,26 @@
+/* What each of a table's columns is to a study. */
+#pragma once
+
+#include "sessions/table/read/table.h"
+#include "sessions/table/read/words.h"
+
+/* Each is a column, or -1. */
+typedef struct {
+    int params[MAX_PARAMS], planned[MAX_PARAMS], outcomes[MAX_OUTCOMES];
+    int trial, status, note, excluded;
+    bool optuna;
+    bool *spare; /* [columns]: it has no role */
+    /* Freeze-thaw only. */
+    int epoch, to_epoch;
+    bool stepped;   /* an epoch may have many rows, the last of which counts */
+    bool *run_name; /* [columns]: it tells runs apart */
+    int *wide;      /* NULL, or [columns]: the epoch whose values it holds, or -1 */
+} Roles;
+
+/* Fails only where two columns could be the same thing. Free `roles` even then. */
+bool roles_find(const Setup *setup, const Table *table, Roles *roles, Error *error);
+void roles_free(Roles *roles);
+
+/* The header for one of cairn's own columns, such as "note", which gives way to a parameter or an
+ * outcome of that name. The caller frees it. */
+char *roles_header(const Setup *setup, const char *prefix, const char *name);

@@ -1,0 +1,81 @@
+/* A CSV or TSV file, as people really save one, read into named columns of text.
+ *
+ * Titles, units, totals, repeated headers, empty rows and columns with neither name nor content
+ * are gone by the time a Table exists. Every name and cell is valid UTF-8, trimmed, and never NULL.
+ */
+#pragma once
+
+#include "core/study/setup.h"
+
+enum {
+    MAX_TABLE_BYTES = 256 << 20,
+    MAX_TABLE_ROWS = 2000000,
+    MAX_TABLE_COLUMNS = 16384,
+    MAX_TABLE_CELLS = 20000000,
+    MAX_CELL_BYTES = 100000,
+};
+
+/* What a file may leave open. Each is NULL to go by the file itself. */
+typedef struct {
+    const char *encoding;  /* as iconv names it */
+    const char *delimiter; /* one character, or "tab" */
+    const char *decimal;   /* "." or "," */
+    const char *columns;   /* "a,b,c": the names of a file that has no header */
+    const char *ignore;    /* "a,b": columns to leave out */
+    const char **readings; /* [reading_count]: "CELL=TEXT", to read such a cell as that text */
+    int reading_count;
+    const Setup *setup; /* the names to expect, which tell a header from a title */
+} TableOptions;
+
+typedef struct {
+    char *source;   /* the file's name, for messages */
+    char *encoding; /* if it was guessed and is not Unicode; otherwise NULL */
+    char delimiter;
+    int columns, rows;
+    char **names;   /* [columns]; "" for a column without one */
+    char **cells;   /* [rows][columns] */
+    int *lines;     /* [rows]: where each row starts in the file, from 1 */
+    int *places;    /* [columns]: where each column is in the file, from 1 */
+    char *marks;    /* [columns]: the decimal mark of its numbers, or 0 if nothing settles it */
+    int *set_aside; /* [set_aside_count]: the lines of titles, units, totals and remarks */
+    int set_aside_count;
+    double *fractions; /* [columns]: among percentages, the largest bare number that may be a
+                          fraction; else 0 */
+    char *text;        /* what the cells point into */
+    char **readings;   /* [reading_count]: or what the user said to read them as */
+    int reading_count;
+} Table;
+
+/* `options` may be NULL. The path "-" is standard input. */
+Table *table_read(const char *path, const TableOptions *options, Error *error);
+Table *table_parse(const char *source, const void *bytes, size_t size, const TableOptions *options,
+                   Error *error);
+void table_free(Table *table);
+
+static inline const char *table_cell(const Table *table, int row, int column) {
+    return table->cells[(size_t)row * table->columns + column];
+}
+
+/* The column with this name: exactly, or else ignoring case and spacing where only one then
+ * matches. Otherwise NAME_UNKNOWN or NAME_AMBIGUOUS. */
+int table_find(const Table *table, const char *name);
+
+/* Whether two names are the same but for case, spacing, underscores and hyphens. */
+bool names_alike(const char *a, const char *b);
+
+/* Whether the file's name is that of a spreadsheet's own format. */
+bool named_as_workbook(const char *path);
+
+/* Whether a text, put in a cell, needs an apostrophe before it to keep a spreadsheet from taking it
+ * for a formula. Reading takes that apostrophe off again. */
+bool cell_needs_guard(const char *text);
+
+/* A cell as a number, which may be nan or inf. Refuses one such as 1,234 where the table does not
+ * show which mark is its decimal one, and one such as 0.62 among percentages. */
+bool table_number(const Table *table, int row, int column, double *value, Error *error);
+
+/* Puts the file, line and column before the error's message. Returns false. */
+bool table_blame(const Table *table, int row, int column, Error *error);
+/* Says after the message which encoding was guessed, if one was: it may be the cause. Returns
+ * false. */
+bool table_doubt(const Table *table, Error *error);

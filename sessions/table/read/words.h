@@ -1,0 +1,20 @@
+/* What people and tools write in a cell in place of a number, or as a trial's state or a header. */
+#pragma once
+
+#include "core/study/study.h"
+
+#define PLANNED_PREFIX "planned "
+#define OPTUNA_PREFIX "params_"
+#define NOTE_NAMES "cairn:note|note|notes|comment|comments|remark|remarks"
+
+/* `words` is a list such as "yes|no". Ignores case, and a final stop. */
+bool word_among(const char *text, const char *words);
+
+/* Empty, PENDING, n/a and the like: there is no value, or none yet. */
+bool word_missing(const char *text);
+bool word_failed(const char *text);
+/* Such as <LOD or n.d.: a measurement that only the user can put a number to. */
+bool word_censored(const char *text);
+
+/* Our own states, and those of Optuna, Ax and others. */
+bool word_status(const char *text, TrialStatus *status);

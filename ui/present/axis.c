@@ -1,0 +1,135 @@
+#include "ui/present/axis.h"
+
+#include "models/support/stats.h"
+
+#include <math.h>
+#include <stdio.h>
+
+enum { MOST_CELLS = 12 };
+
+Axis axis_empty(bool log) {
+    return (Axis){INFINITY, -INFINITY, log};
+}
+
+void axis_include(Axis *axis, double value) {
+    if (!isfinite(value) || (axis->log && value <= 0))
+        return;
+    axis->low = fmin(axis->low, value);
+    axis->high = fmax(axis->high, value);
+}
+
+Axis axis_padded(Axis axis, double share) {
+    if (axis.low > axis.high)
+        axis.low = axis.high = axis.log;
+    if (axis.low == axis.high) {
+        double reach = axis.low == 0 ? 1 : fabs(axis.low) / 2;
+        axis.low -= reach;
+        axis.high += reach;
+    }
+    double low = axis_value(&axis, -share), high = axis_value(&axis, 1 + share);
+    if (isfinite(low) && isfinite(high)) {
+        axis.low = low;
+        axis.high = high;
+    }
+    return axis;
+}
+
+bool spans_decades(double least, double usual) {
+    return least > 0 && usual >= 30 * least;
+}
+
+Axis axis_of_param(const Param *param) {
+    double choices = param_choices(param);
+    if (param->kind != PARAM_RANGE || (choices > 0 && choices <= MOST_CELLS))
+        return (Axis){-0.5, choices - 0.5, .choices = param};
+    return axis_padded((Axis){param->low, param->high, param->log, param->step == 1}, 0);
+}
+
+double axis_place(const Axis *axis, double value) {
+    if (!axis->choices)
+        return value;
+    if (axis->choices->kind != PARAM_CATEGORY && param_contains(axis->choices, value))
+        value = param_snap(axis->choices, value);
+    for (int i = 0; i < axis->high; i++)
+        if (param_choice(axis->choices, i) == value)
+            return i;
+    return NAN;
+}
+
+double axis_setting(const Axis *axis, double place) {
+    if (!axis->choices)
+        return place;
+    return param_choice(axis->choices, clamp(round(place), 0, axis->high - 0.5));
+}
+
+/* Halves keep the difference of huge values finite. */
+double axis_share(const Axis *axis, double value) {
+    if (axis->log)
+        return (log(value) - log(axis->low)) / (log(axis->high) - log(axis->low));
+    return (value / 2 - axis->low / 2) / (axis->high / 2 - axis->low / 2);
+}
+
+double axis_value(const Axis *axis, double share) {
+    if (axis->log)
+        return exp((1 - share) * log(axis->low) + share * log(axis->high));
+    return (1 - share) * axis->low + share * axis->high;
+}
+
+Numeral number_within(double value, double detail) {
+    double digits = floor(log10(fabs(value))) - floor(log10(detail)) + 1;
+    return number_rounded(value, isfinite(digits) ? (int)clamp(digits, 1, 15) : 4);
+}
+
+static void add_tick(Ticks *ticks, double value, const char *label) {
+    if (ticks->count == MAX_TICKS)
+        return;
+    ticks->values[ticks->count] = value;
+    snprintf(ticks->labels[ticks->count++], sizeof *ticks->labels, "%s", label);
+}
+
+/* The least of 1, 2 and 5 times a power of ten that is not below `least`. */
+static double round_step(double least) {
+    double power = pow(10, floor(log10(least))), ratio = least / power;
+    return power * (ratio <= 1 ? 1 : ratio <= 2 ? 2 : ratio <= 5 ? 5 : 10);
+}
+
+static void linear_ticks(const Axis *axis, int wanted, Ticks *ticks) {
+    double step = round_step(axis->high / wanted - axis->low / wanted);
+    step = axis->whole ? fmax(step, 1) : step;
+    double first = ceil(axis->low / step - 1e-9);
+    for (int i = 0; i < MAX_TICKS && (first + i) * step <= axis->high + 1e-9 * step; i++) {
+        double value = (first + i) * step + 0.0;
+        add_tick(ticks, value, number_within(value, step).text);
+    }
+}
+
+static void log_ticks(const Axis *axis, int wanted, Ticks *ticks) {
+    static const double WITHIN_DECADE[] = {1, 2, 5};
+    double decades = log10(axis->high) - log10(axis->low);
+    int stride = (int)ceil(decades / wanted), each = 3 * decades <= wanted ? 3 : 1;
+    for (int power = (int)floor(log10(axis->low)); power <= log10(axis->high) + 1e-9; power++)
+        for (int i = 0; i < each && power % stride == 0; i++) {
+            double value = WITHIN_DECADE[i] * pow(10, power);
+            if (fabs(axis_share(axis, value) - 0.5) <= 0.5 + 1e-9)
+                add_tick(ticks, value, number_rounded(value, 2).text);
+        }
+}
+
+void axis_ticks(const Axis *axis, int wanted, Ticks *ticks) {
+    ticks->count = 0;
+    wanted = clamp_int(wanted, 1, MAX_TICKS - 1);
+    if (!(axis->low < axis->high) || !isfinite(axis->low) || !isfinite(axis->high))
+        return;
+    if (axis->choices) {
+        int count = (int)(axis->high + 0.5), stride = (count + wanted - 1) / wanted;
+        Numeral numeral;
+        for (int i = 0; i < count; i += stride)
+            add_tick(ticks, i, param_write(axis->choices, axis_setting(axis, i), &numeral));
+        return;
+    }
+    /* One label alone gives no scale. */
+    for (int more = wanted; ticks->count < 2 && more <= wanted + 4; more++) {
+        ticks->count = 0;
+        (axis->log && axis->high >= 10 * axis->low ? log_ticks : linear_ticks)(axis, more, ticks);
+    }
+}

@@ -1,0 +1,45 @@
+/* Scales, and the round numbers that label them. */
+#pragma once
+
+#include "core/space/space.h"
+
+typedef struct {
+    double low, high;
+    bool log;
+    bool whole; /* label whole numbers only */
+    /* NULL, or the parameter whose choices lie at 0, 1, 2... in cells of equal size. Borrowed. */
+    const Param *choices;
+    const char *name; /* for a picture that shows it; borrowed, or NULL */
+} Axis;
+
+/* Holds nothing until axis_include() widens it. It ignores what it cannot show, such as NAN. */
+Axis axis_empty(bool log);
+void axis_include(Axis *axis, double value);
+/* With a margin of this share at each end, and never of no length. */
+Axis axis_padded(Axis axis, double share);
+
+/* Whether values that fall from `usual` towards `least` need a log axis to be told apart. */
+bool spans_decades(double least, double usual);
+
+/* A parameter's own axis: cells if it is a category or has few values. */
+Axis axis_of_param(const Param *param);
+/* Between a parameter's value and its place on that axis. NAN for a level that is not on it. */
+double axis_place(const Axis *axis, double value);
+double axis_setting(const Axis *axis, double place);
+
+/* From 0 at `low` to 1 at `high`, unclipped. */
+double axis_share(const Axis *axis, double value);
+double axis_value(const Axis *axis, double share);
+
+enum { MAX_TICKS = 48 };
+
+typedef struct {
+    int count;
+    double values[MAX_TICKS];
+    char labels[MAX_TICKS][64];
+} Ticks;
+
+/* At most about `wanted` of them, ascending. */
+void axis_ticks(const Axis *axis, int wanted, Ticks *ticks);
+/* A value with just enough digits to tell apart values that differ by `detail`. */
+Numeral number_within(double value, double detail);

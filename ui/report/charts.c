@@ -1,0 +1,274 @@
+#include "ui/report/charts.h"
+
+#include "core/study/results.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
+#include "ui/report/figure.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { WIDE = 994, HALF = 470, THIRD = 296, MAX_TIP = 400 };
+/* Beyond these a picture gains nothing but size, so marks are thinned evenly. */
+enum { MAX_DOTS = 2000, MAX_RANGES = 150, MAX_CURVES = 300, MAX_VERTICES = 200, MAX_BARS = 16 };
+
+static int stride_for(int count, int most) {
+    return max_int(1, (count + most - 1) / most);
+}
+
+/* The side on which a value is bad, and so may be cut off. */
+static int bad_side(const Outcome *outcome) {
+    return outcome->goal == GOAL_MINIMIZE ? 1 : outcome->goal == GOAL_MAXIMIZE ? -1 : 0;
+}
+
+/* [study->count]; NAN where a trial has no result or is excluded. The caller frees it. */
+static double *results_of(const Study *study, int outcome) {
+    double *values = allocate(study->count, sizeof *values);
+    for (int i = 0; i < study->count; i++)
+        values[i] = study->trials[i].excluded
+                        ? NAN
+                        : trial_result(&study->setup, &study->trials[i], outcome, NULL);
+    return values;
+}
+
+static Axis results_axis(const Study *study, int outcome, const double *values) {
+    const Outcome *goal = &study->setup.outcomes[outcome];
+    return axis_spanning(goal->name, values, study->count, bad_side(goal));
+}
+
+static char *tip_of(const Study *study, const Trial *trial, double value) {
+    char *point = point_write(&study->setup.space, trial->point);
+    char *tip =
+        format_text("trial %d: %s\n%s", trial->id,
+                    isnan(value) ? trial_status_name(trial->status) : number_rounded(value, 6).text,
+                    strlen(point) <= MAX_TIP ? point : "");
+    free(point);
+    return tip;
+}
+
+static void draw_best_so_far(const Figure *figure, const Study *study, int outcome,
+                             const double *values) {
+    const Outcome *goal = &study->setup.outcomes[outcome];
+    double *x = allocate(2 * study->count + 1, sizeof *x),
+           *y = allocate(2 * study->count + 1, sizeof *y);
+    int count = 0;
+    for (int i = 0; i < study->count; i++) {
+        const Trial *trial = &study->trials[i];
+        if (!trial_counts(&study->setup, trial) ||
+            (count && outcome_merit(goal, values[i]) <= outcome_merit(goal, y[count - 1])))
+            continue;
+        if (count)
+            x[count - 1] = trial->id;
+        x[count] = trial->id;
+        x[count + 1] = study->trials[study->count - 1].id;
+        y[count] = y[count + 1] = values[i];
+        count += 2;
+    }
+    figure_line(figure, x, y, count, "best");
+    free(x);
+    free(y);
+}
+
+void chart_progress(FILE *out, const Study *study, int outcome) {
+    double *values = results_of(study, outcome);
+    double first = study->trials[0].id, last = study->trials[study->count - 1].id;
+    double margin = 0.5 + 0.01 * (last - first);
+    Figure figure = {out,
+                     WIDE,
+                     300,
+                     {first - margin, last + margin, .whole = true, .name = "trial"},
+                     results_axis(study, outcome, values)};
+    figure_begin(&figure, "Results by trial, and the best so far");
+    draw_best_so_far(&figure, study, outcome, values);
+    const Trial *best = study_best(study, outcome);
+    double worst = bad_side(&study->setup.outcomes[outcome]) > 0 ? figure.y.high : figure.y.low;
+    for (int i = 0; i < study->count; i += stride_for(study->count, MAX_DOTS)) {
+        const Trial *trial = &study->trials[i];
+        if (!isnan(values[i]) && trial != best)
+            figure_dot(&figure, trial->id, values[i], "", tip_of(study, trial, values[i]));
+        else if (trial->status == TRIAL_FAILED && trial != best && !trial->excluded)
+            figure_dot(&figure, trial->id, worst, "bad", tip_of(study, trial, NAN));
+    }
+    if (best) {
+        double value = values[best - study->trials];
+        figure_dot(&figure, best->id, value, "best", tip_of(study, best, value));
+    }
+    figure_end(&figure);
+    free(values);
+}
+
+static void draw_front(const Figure *figure, const Study *study, const bool *on_front,
+                       const double *x, const double *y) {
+    double *across = allocate(study->count, sizeof *across),
+           *up = allocate(study->count, sizeof *up);
+    int *order = allocate(study->count, sizeof *order), count = 0;
+    for (int i = 0; i < study->count; i++)
+        across[i] = on_front[i] ? x[i] : -INFINITY;
+    order_descending(across, study->count, order);
+    for (; count < study->count && on_front[order[count]]; count++) {
+        across[count] = x[order[count]];
+        up[count] = y[order[count]];
+    }
+    if (setup_objectives(&study->setup) == 2)
+        figure_line(figure, across, up, count, "best");
+    for (int i = 0; i < count; i += stride_for(count, MAX_DOTS))
+        figure_dot(figure, across[i], up[i], "best",
+                   tip_of(study, &study->trials[order[i]], up[i]));
+    free(across);
+    free(up);
+    free(order);
+}
+
+void chart_front(FILE *out, const Study *study, const bool *on_front, int first, int second) {
+    double *x = results_of(study, first), *y = results_of(study, second);
+    Figure figure = {out, setup_objectives(&study->setup) == 2 ? WIDE : HALF, 340,
+                     results_axis(study, first, x), results_axis(study, second, y)};
+    figure_begin(&figure, "The Pareto front");
+    for (int i = 0; i < study->count; i += stride_for(study->count, MAX_DOTS))
+        if (!isnan(x[i]) && !on_front[i])
+            figure_dot(&figure, x[i], y[i], "", tip_of(study, &study->trials[i], y[i]));
+    draw_front(&figure, study, on_front, x, y);
+    figure_end(&figure);
+    free(x);
+    free(y);
+}
+
+/* Fills at most MAX_VERTICES + 1 of each, the curve's ends among them. */
+static int thin_curve(const Trial *trial, double *x, double *y) {
+    int count = 0, stride = stride_for(trial->curve_count, MAX_VERTICES);
+    for (int i = 0; trial->curve_count && i < trial->curve_count + stride - 1; i += stride) {
+        CurvePoint point = trial->curve[min_int(i, trial->curve_count - 1)];
+        x[count] = point.epoch;
+        y[count++] = point.value;
+    }
+    return count;
+}
+
+static void draw_curve(const Figure *figure, const Trial *trial, const char *style) {
+    double x[MAX_VERTICES + 1], y[MAX_VERTICES + 1];
+    figure_line(figure, x, y, thin_curve(trial, x, y), style);
+}
+
+/* Spans where each curve starts and the best that it reaches. */
+static Axis curves_axis(const Study *study) {
+    const Outcome *goal = &study->setup.outcomes[0];
+    double *values = reallocate(results_of(study, 0), 3 * study->count, sizeof *values);
+    for (int i = 0; i < study->count; i++) {
+        const Trial *trial = &study->trials[i];
+        bool drawn = trial->curve_count && !trial->excluded;
+        values[study->count + i] = drawn ? trial->curve[0].value : NAN;
+        values[2 * study->count + i] = drawn ? trial->curve[trial->curve_count - 1].value : NAN;
+    }
+    Axis axis = axis_spanning(goal->name, values, 3 * study->count, bad_side(goal));
+    free(values);
+    return axis;
+}
+
+void chart_curves(FILE *out, const Study *study) {
+    int reached = 2;
+    for (int i = 0; i < study->count; i++)
+        reached = max_int(reached, study->trials[i].epochs_run);
+    Figure figure = {
+        out, WIDE, 380, {1, reached, .whole = true, .name = "epoch"}, curves_axis(study)};
+    figure_begin(&figure, "Learning curves");
+    const Trial *best = study_best(study, 0);
+    /* Runs that were trained on are few, and are the ones to see. */
+    for (int i = 0, stride = stride_for(study->count, MAX_CURVES), extra = 0; i < study->count;
+         i++) {
+        const Trial *trial = &study->trials[i];
+        if (trial != best && !trial->excluded &&
+            (i % stride == 0 || (4 * trial->epochs_run > reached && extra++ < MAX_CURVES)))
+            draw_curve(&figure, trial, trial->status == TRIAL_DIVERGED ? "faint bad" : "faint");
+    }
+    if (best) {
+        int epoch;
+        double value = trial_result(&study->setup, best, 0, &epoch);
+        draw_curve(&figure, best, "best");
+        figure_dot(&figure, epoch, value, "best", tip_of(study, best, value));
+    }
+    figure_end(&figure);
+}
+
+void chart_importance(FILE *out, const Space *space, const Effects *effects) {
+    Bar bars[MAX_BARS];
+    int count = min_int(effects->count, MAX_BARS);
+    for (int i = 0; i < count; i++) {
+        const Effect *effect = &effects->items[i];
+        bars[i] = (Bar){space->params[effect->param].name, effect->share / effects->items[0].share};
+        snprintf(bars[i].figure, sizeof bars[i].figure, "%.0f%%", 100 * effect->share);
+    }
+    figure_bars(out, HALF, bars, count, "The importance of each parameter");
+}
+
+static Axis effects_axis(const Effects *effects) {
+    double ends[] = {INFINITY, -INFINITY};
+    for (const Effect *effect = effects->items; effect < effects->items + effects->count; effect++)
+        for (int i = 0; i < effect->count; i++) {
+            ends[0] = fmin(ends[0], effect->means[i]);
+            ends[1] = fmax(ends[1], effect->means[i]);
+        }
+    return axis_spanning(NULL, ends, 2, -1);
+}
+
+/* The best levels first. */
+static void chart_levels(FILE *out, const Param *param, const Effect *effect, const Axis *axis) {
+    double distances[MAX_LEVELS] = {0};
+    int order[MAX_LEVELS], count = min_int(effect->count, MAX_BARS);
+    for (int i = 0; i < effect->count; i++)
+        distances[i] = -fabs(effect->means[i] - effect->means[effect->best]);
+    order_descending(distances, effect->count, order);
+    Bar bars[MAX_BARS];
+    double span = axis->high - axis->low;
+    for (int i = 0; i < count; i++) {
+        double mean = effect->means[order[i]];
+        bars[i] = (Bar){param->levels[(int)effect->values[order[i]]].label,
+                        (mean - axis->low) / span, .best = order[i] == effect->best};
+        snprintf(bars[i].figure, sizeof bars[i].figure, "%s", insight_number(mean, span).text);
+    }
+    figure_bars(out, THIRD, bars, count, "The average prediction at each level");
+}
+
+void chart_effect(FILE *out, const Space *space, const Effects *effects, int index) {
+    const Effect *effect = &effects->items[index];
+    const Param *param = &space->params[effect->param];
+    Axis axis = effects_axis(effects);
+    if (param->kind == PARAM_CATEGORY) {
+        chart_levels(out, param, effect, &axis);
+        return;
+    }
+    Figure figure = {out,
+                     THIRD,
+                     200,
+                     {param->low, param->high, param->log, param->step == 1, .name = param->name},
+                     axis};
+    figure_begin(&figure, "The average prediction along the parameter");
+    figure_line(&figure, effect->values, effect->means, effect->count, "");
+    figure_dot(&figure, effect->values[effect->best], effect->means[effect->best], "best", NULL);
+    figure_end(&figure);
+}
+
+void chart_held_out(FILE *out, const Trust *trust, const Outcome *outcome) {
+    double *values = allocate(2 * trust->count, sizeof *values);
+    for (int i = 0; i < trust->count; i++) {
+        values[2 * i] = trust->points[i].measured;
+        values[2 * i + 1] = trust->points[i].predicted;
+    }
+    Axis axis = axis_spanning("measured", values, 2 * trust->count, bad_side(outcome));
+    Figure figure = {out, HALF, 320, axis, axis};
+    figure.y.name = "predicted from the others";
+    figure_begin(&figure, "Each result against its prediction from the others");
+    double ends[] = {axis.low, axis.high};
+    figure_line(&figure, ends, ends, 2, "guide");
+    for (int i = 0; i < trust->count; i += stride_for(trust->count, MAX_DOTS)) {
+        const HeldOut *point = &trust->points[i];
+        bool covered = point->low <= point->measured && point->measured <= point->high;
+        if (trust->count <= MAX_RANGES)
+            figure_line(&figure, (double[]){point->measured, point->measured},
+                        (double[]){point->low, point->high}, 2, covered ? "faint" : "faint bad");
+        figure_dot(&figure, point->measured, point->predicted, covered ? "" : "bad",
+                   format_text("trial %d", point->trial));
+    }
+    figure_end(&figure);
+    free(values);
+}
