@@ -1,5 +1,6 @@
 #include "core/study/results.h"
 
+#include "core/domain/constraints.h"
 #include "core/space/point_set.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
@@ -33,11 +34,37 @@ bool trial_counts(const Setup *setup, const Trial *trial) {
     return !trial->excluded;
 }
 
+/* A listed number is met as closely as people hit it: 41 passes for 40, but not for 20 or 60. */
+static bool is_offered(const Param *param, double value) {
+    if (isnan(value) || !param_contains(param, value))
+        return false;
+    if (param->kind != PARAM_ORDERED)
+        return true;
+    double listed = param_snap(param, value);
+    return fabs(value - listed) <= fmin(0.05 * fabs(listed), 0.1 * (param->high - param->low));
+}
+
 bool trial_outside(const Setup *setup, const Trial *trial) {
-    for (int i = 0; i < setup->space.count; i++)
-        if (!param_contains(&setup->space.params[i], trial->point[i]))
+    const Space *space = &setup->space;
+    for (int i = 0; i < space->count; i++)
+        if (!is_offered(&space->params[i], trial->point[i]) &&
+            param_applies(space, i, trial->point))
             return true;
     return false;
+}
+
+static bool in_space(const Setup *setup, Constraints *constraints, const Trial *trial) {
+    return !trial_outside(setup, trial) &&
+           (!constraints || constraints_nearly_hold(constraints, trial->point));
+}
+
+void study_eligible(const Study *study, bool *eligible) {
+    const Setup *setup = &study->setup;
+    Constraints *constraints = constraints_new(setup, &(Error){0});
+    for (int i = 0; i < study->count; i++)
+        eligible[i] = trial_counts(setup, &study->trials[i]) &&
+                      in_space(setup, constraints, &study->trials[i]);
+    constraints_free(constraints);
 }
 
 static double trial_merit(const Setup *setup, const Trial *trial, int outcome) {
@@ -46,17 +73,29 @@ static double trial_merit(const Setup *setup, const Trial *trial, int outcome) {
     return outcome_merit(&setup->outcomes[outcome], trial_result(setup, trial, outcome, NULL));
 }
 
-const Trial *study_best(const Study *study, int outcome) {
+/* The best trial that counts and beats `rival`, among those inside today's space or outside. */
+static const Trial *best_beyond(const Study *study, int outcome, const Trial *rival, bool inside) {
+    const Setup *setup = &study->setup;
+    Constraints *constraints = constraints_new(setup, &(Error){0});
     const Trial *best = NULL;
-    double top = -INFINITY;
+    double top = rival ? trial_merit(setup, rival, outcome) : -INFINITY;
     for (int i = 0; i < study->count; i++) {
-        double merit = trial_merit(&study->setup, &study->trials[i], outcome);
-        if (merit > top) {
+        double merit = trial_merit(setup, &study->trials[i], outcome);
+        if (merit > top && in_space(setup, constraints, &study->trials[i]) == inside) {
             top = merit;
             best = &study->trials[i];
         }
     }
+    constraints_free(constraints);
     return best;
+}
+
+const Trial *study_best(const Study *study, int outcome) {
+    return best_beyond(study, outcome, NULL, true);
+}
+
+const Trial *study_best_outside(const Study *study, int outcome) {
+    return best_beyond(study, outcome, study_best(study, outcome), false);
 }
 
 typedef struct {
@@ -80,12 +119,13 @@ static bool beats(const Standing *a, const Standing *b) {
 int study_front(const Study *study, bool *on_front) {
     Standing *standings = allocate(study->count, sizeof *standings);
     int count = 0, front = 0, objectives = setup_objectives(&study->setup);
+    study_eligible(study, on_front);
     for (int i = 0; i < study->count; i++) {
-        on_front[i] = false;
         standings[count].index = i;
         for (int k = 0; k < objectives; k++)
             standings[count].merits[k] = trial_merit(&study->setup, &study->trials[i], k);
-        count += standings[count].merits[0] > -INFINITY;
+        count += on_front[i];
+        on_front[i] = false;
     }
     /* In this order only an earlier member of the front can beat a trial. */
     qsort(standings, count, sizeof *standings, compare_standings);

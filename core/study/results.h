@@ -8,12 +8,19 @@
 double trial_result(const Setup *setup, const Trial *trial, int outcome, int *epoch);
 /* It has a result, is not excluded, and keeps every outcome within its bounds. */
 bool trial_counts(const Setup *setup, const Trial *trial);
-/* Some setting lies outside today's bounds or levels. */
+/* A setting that applies is missing, or lies outside today's bounds, levels or listed numbers. */
 bool trial_outside(const Setup *setup, const Trial *trial);
 
-/* The best trial that counts by one objective, the earliest of equals; or NULL. */
+/* A trial is eligible to be the best if it counts and lies in today's space: not trial_outside(),
+ * and within the constraints up to a weighing error. It need not lie on the steps or in the
+ * candidate table, which only say what is offered next. Fills eligible[study->count]. */
+void study_eligible(const Study *study, bool *eligible);
+/* The best eligible trial by one objective, the earliest of equals. NULL if none is eligible, as
+ * when the space has moved away from every result. */
 const Trial *study_best(const Study *study, int outcome);
-/* Marks on_front[i] for the trials that count and that no other beats in every objective. */
+/* The best trial that counts, if it lies outside today's space and beats study_best(); or NULL. */
+const Trial *study_best_outside(const Study *study, int outcome);
+/* Marks on_front[i] for the eligible trials that no other of them beats in every objective. */
 int study_front(const Study *study, bool *on_front);
 
 /* The results, not excluded, at one trial's settings. */

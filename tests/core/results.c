@@ -1,0 +1,86 @@
+#include "core/study/results.h"
+
+#include "tests/support/support.h"
+
+#include <criterion/criterion.h>
+#include <math.h>
+
+static Study *study;
+
+static void end_results(void) {
+    study_free(study);
+}
+
+TestSuite(results, .fini = end_results, .timeout = 300);
+
+static void begin(Words specs, int epochs) {
+    Setup setup = setup_of(specs, epochs);
+    study = study_new(&setup);
+}
+
+static void add(double first, double second, double value) {
+    Trial *trial = study_add(study, study->count + 1, (double[]){first, second});
+    trial->status = TRIAL_DONE;
+    if (study->setup.epochs)
+        trial_set_epoch(trial, 1, value);
+    else
+        trial->values[0] = value;
+}
+
+static void change(const char *spec) {
+    cr_assert(setup_put_spec(&study->setup, spec, NULL, &(Error){0}));
+}
+
+static void expect_best(int inside, int outside) {
+    const Trial *best = study_best(study, 0), *better = study_best_outside(study, 0);
+    cr_assert_eq(best ? best->id : 0, inside);
+    cr_assert_eq(better ? better->id : 0, outside);
+    bool on_front[8];
+    cr_assert_eq(study_front(study, on_front), inside > 0);
+    cr_assert(!inside || on_front[inside - 1]);
+}
+
+Test(results, the_best_is_one_that_can_be_run_today) {
+    for (int epochs = 0; epochs <= 10; epochs += 10) {
+        study_free(study);
+        begin(WORDS("substrate=ArI,ArCl", "t=20..80"), epochs);
+        add(0, 50, 98);
+        add(1, 50, 23);
+        add(1, 70, 15);
+        expect_best(1, 0);
+        change("substrate=ArCl");
+        expect_best(2, 1);
+        change("t=60..80");
+        expect_best(3, 1);
+        change("t=75..80");
+        expect_best(0, 1);
+        study->trials[0].excluded = true;
+        expect_best(0, 2);
+    }
+}
+
+Test(results, constraints_hold_up_to_a_weighing_error) {
+    begin(WORDS("a=0..100", "b=0..100"), 0);
+    add(60, 50, 9);
+    add(60, 40.5, 8);
+    add(50, 50, 7);
+    cr_assert(setup_add_constraint(&study->setup, "a+b==100", &(Error){0}));
+    expect_best(2, 1);
+}
+
+Test(results, a_number_that_left_the_list_is_outside) {
+    begin(WORDS("t=20,40,60", "x=0..1"), 0);
+    add(41, 0, 9);
+    add(20, 0, 8);
+    expect_best(1, 0);
+    change("t=20,60");
+    expect_best(2, 1);
+}
+
+Test(results, only_the_settings_that_apply_are_judged) {
+    begin(WORDS("optimizer=sgd,adam", "momentum=0..0.9"), 0);
+    add(0, NAN, 9);
+    add(1, 0.99, 8);
+    cr_assert(space_set_condition(&study->setup.space, "momentum if optimizer=sgd", &(Error){0}));
+    expect_best(2, 1);
+}
