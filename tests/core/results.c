@@ -48,7 +48,7 @@ Test(results, the_best_is_one_that_can_be_run_today) {
         add(1, 50, 23);
         add(1, 70, 15);
         expect_best(1, 0);
-        change("substrate=ArCl");
+        change("substrate=\"ArCl\"");
         expect_best(2, 1);
         change("t=60..80");
         expect_best(3, 1);
