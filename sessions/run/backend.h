@@ -11,7 +11,7 @@ typedef struct {
     int trial;
     Process process;   /* the command; or sbatch, and later scancel */
     bool stopping;     /* the owner sets this to have it stopped */
-    char trouble[256]; /* for ENDING_UNSTARTED: what stood in the way, if errno does not say */
+    char problem[256]; /* for ENDING_UNSTARTED: what stood in the way, if errno does not say */
     /* Slurm only. */
     long job;
     double submitted, vanished; /* when it was known to be queued, and first seen to be gone */

@@ -159,39 +159,39 @@ char *trial_log_find(const Session *session, int trial, Error *error) {
     return log;
 }
 
-static const char DOCKET_SHAPE[] = "{si si sb sb sb sb si si si si si sI}";
+static const char STATE_SHAPE[] = "{si si sb sb sb sb si si si si si sI}";
 
-bool docket_read(const char *runs, int trial, Docket *docket) {
+bool trial_state_read(const char *runs, int trial, TrialState *state) {
     char *path = trial_file(runs, trial, "json");
     json_t *json = json_load_file(path, 0, NULL);
-    Attempt *attempt = &docket->attempt;
-    int previews, pruned, open, slurm;
+    Attempt *attempt = &state->attempt;
+    int validates_first, pruned, open, slurm;
     json_int_t offset;
-    bool ok = json && !json_unpack(json, DOCKET_SHAPE, "saved_epoch", &docket->saved_epoch,
-                                   "first_epoch", &docket->first_epoch, "previews", &previews,
+    bool ok = json && !json_unpack(json, STATE_SHAPE, "saved_epoch", &state->saved_epoch,
+                                   "first_epoch", &state->first_epoch, "previews", &validates_first,
                                    "pruned", &pruned, "open", &open, "slurm", &slurm, "worker",
                                    &attempt->worker, "from_epoch", &attempt->from_epoch, "to_epoch",
                                    &attempt->to_epoch, "epochs_run", &attempt->epochs_run,
                                    "epochs_spent", &attempt->epochs_spent, "offset", &offset);
     if (ok) {
-        docket->previews = previews;
-        docket->pruned = pruned;
+        state->validates_first = validates_first;
+        state->pruned = pruned;
         attempt->open = open;
         attempt->slurm = slurm;
         attempt->offset = offset;
     } else {
-        *docket = (Docket){.first_epoch = NO_EPOCH};
+        *state = (TrialState){.first_epoch = NO_EPOCH};
     }
     json_decref(json);
     free(path);
     return ok;
 }
 
-bool docket_write(const char *runs, int trial, const Docket *docket, Error *error) {
-    const Attempt *attempt = &docket->attempt;
+bool trial_state_write(const char *runs, int trial, const TrialState *state, Error *error) {
+    const Attempt *attempt = &state->attempt;
     json_t *json = json_pack(
-        DOCKET_SHAPE, "saved_epoch", docket->saved_epoch, "first_epoch", docket->first_epoch,
-        "previews", docket->previews, "pruned", docket->pruned, "open", attempt->open, "slurm",
+        STATE_SHAPE, "saved_epoch", state->saved_epoch, "first_epoch", state->first_epoch,
+        "previews", state->validates_first, "pruned", state->pruned, "open", attempt->open, "slurm",
         attempt->slurm, "worker", attempt->worker, "from_epoch", attempt->from_epoch, "to_epoch",
         attempt->to_epoch, "epochs_run", attempt->epochs_run, "epochs_spent", attempt->epochs_spent,
         "offset", (json_int_t)attempt->offset);

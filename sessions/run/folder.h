@@ -32,16 +32,16 @@ typedef struct {
 
 /* What runs remember about a trial. */
 typedef struct {
-    int saved_epoch; /* after which the command last exited well, so its checkpoint is sure */
-    int first_epoch; /* what the command calls its first epoch: 0, 1 or NO_EPOCH if unknown */
-    bool previews;   /* the command validates before it trains */
+    int saved_epoch;      /* after which the command last exited well, so its checkpoint is sure */
+    int first_epoch;      /* what the command calls its first epoch: 0, 1 or NO_EPOCH if unknown */
+    bool validates_first; /* the command validates before it trains */
     bool pruned;
     Attempt attempt; /* the latest */
-} Docket;
+} TrialState;
 
 /* False, leaving that of a trial that has never run, if there is none. */
-bool docket_read(const char *runs, int trial, Docket *docket);
-bool docket_write(const char *runs, int trial, const Docket *docket, Error *error);
+bool trial_state_read(const char *runs, int trial, TrialState *state);
+bool trial_state_write(const char *runs, int trial, const TrialState *state, Error *error);
 
 /* Makes the trial's folder. If `fresh`, one that is already there is renamed out of the way. */
 bool folder_prepare(const char *runs, int trial, bool fresh, Error *error);

@@ -13,27 +13,27 @@
 /* A step reads a few milliseconds' worth of a log, so that a flood cannot hold up the rest. */
 enum { CHUNK = 16 * MAX_RESULT_LINE, CHUNKS_PER_STEP = 32 };
 
-Job *job_new(const Workshop *shop, int trial, int worker, int allowance, bool fresh) {
+Job *job_new(const Launcher *launcher, int trial, int worker, int allowance, bool fresh) {
     Job *job = allocate(1, sizeof *job);
     *job = (Job){.worker = worker,
                  .fresh = fresh,
                  .allowance = allowance,
                  .log = -1,
-                 .task = {shop->runs, trial},
+                 .task = {.runs = launcher->runs, .trial = trial},
                  .began = seconds_now()};
     return job;
 }
 
 void job_free(Job *job) {
     process_close(&job->task.process);
-    tally_free(&job->tally);
+    collector_free(&job->collector);
     if (job->log >= 0)
         close(job->log);
     free(job);
 }
 
-static Backend *backend_of(const Job *job, Workshop *shop) {
-    return job->docket.attempt.slurm ? &shop->slurm : &shop->local;
+static Backend *backend_of(const Job *job, Launcher *launcher) {
+    return job->state.attempt.slurm ? &launcher->slurm : &launcher->local;
 }
 
 static Texts variables_of(const Job *job, const Setup *setup) {
@@ -43,8 +43,8 @@ static Texts variables_of(const Job *job, const Setup *setup) {
     texts_add(&variables, format_text("CAIRN_WORKER=%d", job->worker));
     texts_add(&variables, format_text("CAIRN_DIR=%s", folder));
     if (setup->epochs) {
-        texts_add(&variables, format_text("CAIRN_FROM_EPOCH=%d", job->docket.attempt.from_epoch));
-        texts_add(&variables, format_text("CAIRN_TO_EPOCH=%d", job->docket.attempt.to_epoch));
+        texts_add(&variables, format_text("CAIRN_FROM_EPOCH=%d", job->state.attempt.from_epoch));
+        texts_add(&variables, format_text("CAIRN_TO_EPOCH=%d", job->state.attempt.to_epoch));
     }
     /* Python otherwise holds back what it prints to a file, and loses it when killed. */
     texts_add(&variables, duplicate_text("PYTHONUNBUFFERED=1"));
@@ -74,34 +74,44 @@ static void forget(const Job *job, const char *kind) {
     free(path);
 }
 
-static void plan_attempt(Job *job, const Workshop *shop, const Trial *trial) {
-    Docket *docket = &job->docket;
-    int from = min_int(docket->saved_epoch, trial->epochs_run);
+static void plan_attempt(Job *job, const Launcher *launcher, const Trial *trial) {
+    TrialState *state = &job->state;
+    int from = min_int(state->saved_epoch, trial->epochs_run);
     int to = min_int(trial->to_epoch, (job->restarts ? 0 : from) + job->allowance);
     job->stop_epoch = trial->to_epoch;
     /* The rest is left for another start, which a script with no checkpoint cannot use. */
     if (job->longest && from + job->longest < to && !(job->restarts && from))
         job->stop_epoch = to = from + job->longest;
-    docket->attempt = (Attempt){true, shop->on_slurm,    job->worker,         from,
-                                to,   trial->epochs_run, trial->epochs_spent, end_log(job->log)};
-    docket->pruned = false;
-    if (shop->first_epoch != NO_EPOCH)
-        docket->first_epoch = shop->first_epoch;
+    state->attempt = (Attempt){.open = true,
+                               .slurm = launcher->on_slurm,
+                               .worker = job->worker,
+                               .from_epoch = from,
+                               .to_epoch = to,
+                               .epochs_run = trial->epochs_run,
+                               .epochs_spent = trial->epochs_spent,
+                               .offset = end_log(job->log)};
+    state->pruned = false;
+    if (launcher->first_epoch != NO_EPOCH)
+        state->first_epoch = launcher->first_epoch;
 }
 
-static bool launch(Job *job, Workshop *shop, const Setup *setup, const Trial *trial, int lock,
+static bool launch(Job *job, Launcher *launcher, const Setup *setup, const Trial *trial, int lock,
                    Error *error) {
-    plan_attempt(job, shop, trial);
+    plan_attempt(job, launcher, trial);
     forget(job, "ending");
     forget(job, "job");
-    Texts argv = template_fill(shop->command, &setup->space, trial->point);
+    Texts argv = template_fill(launcher->command, &setup->space, trial->point);
     Texts variables = variables_of(job, setup);
-    char *record = trial_file(shop->runs, trial->id, "ending");
-    ProcessPlan plan = {argv.items,    variables.items,  job->log,
-                        shop->timeout, .record = record, .held = lock};
-    Backend *backend = backend_of(job, shop);
+    char *record = trial_file(launcher->runs, trial->id, "ending");
+    ProcessPlan plan = {.argv = argv.items,
+                        .variables = variables.items,
+                        .output = job->log,
+                        .limit = launcher->timeout,
+                        .record = record,
+                        .held = lock};
+    Backend *backend = backend_of(job, launcher);
     bool ok = (argv.count || fail(error, "the command comes to nothing in trial %d", trial->id)) &&
-              docket_write(shop->runs, trial->id, &job->docket, error) &&
+              trial_state_write(launcher->runs, trial->id, &job->state, error) &&
               backend->start(backend, &job->task, &plan, error);
     free(record);
     texts_free(&variables);
@@ -114,35 +124,35 @@ static bool launch(Job *job, Workshop *shop, const Setup *setup, const Trial *tr
 static bool recall(Job *job, const Trial *trial) {
     char *folder = trial_folder(job->task.runs, job->task.trial);
     bool fresh = job->fresh || access(folder, F_OK) != 0 ||
-                 !docket_read(job->task.runs, job->task.trial, &job->docket) ||
-                 job->docket.saved_epoch > trial->epochs_run;
+                 !trial_state_read(job->task.runs, job->task.trial, &job->state) ||
+                 job->state.saved_epoch > trial->epochs_run;
     if (fresh)
-        job->docket = (Docket){.first_epoch = NO_EPOCH};
+        job->state = (TrialState){.first_epoch = NO_EPOCH};
     free(folder);
     return fresh;
 }
 
-static bool begin(Job *job, Workshop *shop, const Study *study, Error *error) {
+static bool begin(Job *job, Launcher *launcher, const Study *study, Error *error) {
     const Trial *trial = study_find(study, job->task.trial);
-    if (!trial || (job->task.stopping && !job->stray))
+    if (!trial || (job->task.stopping && !job->orphan))
         return true;
-    int lock = trial_lock(shop->runs, trial->id);
+    int lock = trial_lock(launcher->runs, trial->id);
     if (lock < 0)
         return errno == EWOULDBLOCK ||
-               fail(error, "cannot write in %s: %s", shop->runs, strerror(errno));
-    bool ok =
-        folder_prepare(shop->runs, trial->id, recall(job, trial), error) && open_log(job, error);
-    job->inherited = job->docket.attempt.open;
-    ok = ok &&
-         (job->inherited || job->stray || launch(job, shop, &study->setup, trial, lock, error));
+               fail(error, "cannot write in %s: %s", launcher->runs, strerror(errno));
+    bool ok = folder_prepare(launcher->runs, trial->id, recall(job, trial), error) &&
+              open_log(job, error);
+    job->inherited = job->state.attempt.open;
+    ok = ok && (job->inherited || job->orphan ||
+                launch(job, launcher, &study->setup, trial, lock, error));
     close(lock);
-    if (!ok || (job->stray && !job->inherited))
+    if (!ok || (job->orphan && !job->inherited))
         return ok;
-    tally_start(&job->tally, trial, &job->docket);
+    collector_start(&job->collector, trial, &job->state);
     if (job->inherited)
-        job->stop_epoch = job->docket.attempt.to_epoch;
-    job->charged = job->tally.counted;
-    job->offset = job->docket.attempt.offset;
+        job->stop_epoch = job->state.attempt.to_epoch;
+    job->charged = job->collector.counted;
+    job->offset = job->state.attempt.offset;
     job->began = seconds_now();
     job->phase = JOB_RUNNING;
     return true;
@@ -170,15 +180,16 @@ static void read_log(Job *job, const Setup *setup) {
     for (int i = 0; i < CHUNKS_PER_STEP && job->behind; i++) {
         int size = max_int((int)pread(job->log, chunk, CHUNK, job->offset), 0);
         job->behind = size == CHUNK;
-        job->offset += (long)tally_read(&job->tally, setup, chunk, size, exited && !job->behind);
+        job->offset +=
+            (long)collector_read(&job->collector, setup, chunk, size, exited && !job->behind);
     }
     scratch_release(mark);
 }
 
 static void time_reports(Job *job) {
-    const Tally *tally = &job->tally;
-    int epoch = tally->count ? tally->points[tally->count - 1].epoch : 0;
-    if (!tally->count || (job->last.time && epoch == job->last.epoch))
+    const Collector *collector = &job->collector;
+    int epoch = collector->count ? collector->points[collector->count - 1].epoch : 0;
+    if (!collector->count || (job->last.time && epoch == job->last.epoch))
         return;
     job->last.time = seconds_now();
     job->last.epoch = epoch;
@@ -186,15 +197,15 @@ static void time_reports(Job *job) {
         job->first = job->last;
 }
 
-bool job_advance(Job *job, Workshop *shop, const Study *study, Error *error) {
-    if (job->phase == JOB_WAITING && !begin(job, shop, study, error))
+bool job_advance(Job *job, Launcher *launcher, const Study *study, Error *error) {
+    if (job->phase == JOB_WAITING && !begin(job, launcher, study, error))
         return false;
     if (job->phase == JOB_WAITING)
         return true;
-    Backend *backend = backend_of(job, shop);
+    Backend *backend = backend_of(job, launcher);
     if (job->phase == JOB_RUNNING && backend->ended(backend, &job->task, &job->ending)) {
         job->phase = JOB_DRAINING;
-        if (job->docket.attempt.slurm)
+        if (job->state.attempt.slurm)
             reopen_log(job);
     }
     read_log(job, &study->setup);
@@ -204,29 +215,30 @@ bool job_advance(Job *job, Workshop *shop, const Study *study, Error *error) {
     return true;
 }
 
-bool job_close(Job *job, Workshop *shop, Error *error) {
-    job->docket.attempt.open = false;
-    job->docket.first_epoch = job->tally.first_epoch;
-    job->docket.previews = job->tally.previews;
+bool job_close(Job *job, Launcher *launcher, Error *error) {
+    job->state.attempt.open = false;
+    job->state.first_epoch = job->collector.first_epoch;
+    job->state.validates_first = job->collector.validates_first;
     if (ending_clean(job->ending))
-        job->docket.saved_epoch = job->tally.reached;
-    if (!job->inherited && job->tally.first_epoch != NO_EPOCH)
-        shop->first_epoch = job->tally.first_epoch;
-    return docket_write(shop->runs, job->task.trial, &job->docket, error);
+        job->state.saved_epoch = job->collector.reached;
+    if (!job->inherited && job->collector.first_epoch != NO_EPOCH)
+        launcher->first_epoch = job->collector.first_epoch;
+    return trial_state_write(launcher->runs, job->task.trial, &job->state, error);
 }
 
-Lap job_lap(const Job *job, const Workshop *shop) {
-    const Tally *tally = &job->tally;
-    Lap lap = {
+StintTiming job_timing(const Job *job, const Launcher *launcher) {
+    const Collector *collector = &job->collector;
+    StintTiming timing = {
         .seconds = seconds_now() - job->began,
-        .epochs = max_int(tally->reached - tally->attempt.from_epoch, 1),
-        .repeated = tally->restarted ? tally->attempt.from_epoch : 0,
-        .silent = !tally_has_value(tally) && tally->reached > tally->attempt.epochs_run,
+        .epochs = max_int(collector->reached - collector->attempt.from_epoch, 1),
+        .repeated = collector->restarted ? collector->attempt.from_epoch : 0,
+        .silent =
+            !collector_has_value(collector) && collector->reached > collector->attempt.epochs_run,
     };
     if (job->last.epoch > job->first.epoch)
-        lap.epoch_seconds =
+        timing.epoch_seconds =
             (job->last.time - job->first.time) / (job->last.epoch - job->first.epoch);
-    else if (tally->count > 1) /* They all came between two looks. */
-        lap.epoch_seconds = shop->local.tick / lap.epochs;
-    return lap;
+    else if (collector->count > 1) /* They all came between two looks. */
+        timing.epoch_seconds = launcher->local.tick / timing.epochs;
+    return timing;
 }

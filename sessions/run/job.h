@@ -1,10 +1,10 @@
-/* One trial in a worker's hands: starts its command, or picks up an earlier run's, and follows its
- * log. It touches the trial's files but never the study. */
+/* One trial that a worker is running: starts its command, or picks up an earlier run's, and follows
+ * its log. It touches the trial's files but never the study. */
 #pragma once
 
 #include "sessions/run/backend.h"
+#include "sessions/run/collector.h"
 #include "sessions/run/pace.h"
-#include "sessions/run/tally.h"
 
 /* What the jobs of one run share. */
 typedef struct {
@@ -13,8 +13,8 @@ typedef struct {
     double timeout;
     bool on_slurm; /* where new attempts go */
     Backend local, slurm;
-    int first_epoch; /* as the command last showed it to be; see Docket */
-} Workshop;
+    int first_epoch; /* as the command last showed it to be; see TrialState */
+} Launcher;
 
 typedef enum {
     JOB_WAITING, /* for the last process of an earlier attempt to go */
@@ -28,15 +28,15 @@ typedef struct {
     int worker;
     bool fresh;     /* just suggested, so whatever is in its folder is not its own */
     bool restarts;  /* it is expected to ignore its checkpoint */
-    bool stray;     /* only to be stopped and heard: a user ended its trial between runs */
+    bool orphan;    /* a user ended its trial between runs: only stop it and read its log */
     bool inherited; /* an earlier run started it */
     int allowance;  /* the epochs, or the one evaluation, that the budget has set aside for it */
     int longest;    /* the most epochs that fit the time limit, or 0 */
     int charged;    /* those that have been taken from the budget */
     int stop_epoch; /* the trial's to_epoch when it started, or where the time limit cut it */
     Task task;
-    Docket docket;
-    Tally tally;
+    TrialState state;
+    Collector collector;
     Ending ending;
     int log; /* open for reading, or -1 */
     long offset;
@@ -48,13 +48,13 @@ typedef struct {
     } first, last; /* of the reports as they were seen, to time an epoch */
 } Job;
 
-Job *job_new(const Workshop *shop, int trial, int worker, int allowance, bool fresh);
+Job *job_new(const Launcher *launcher, int trial, int worker, int allowance, bool fresh);
 /* Waits for a local command to stop. A Slurm job stays in the queue. */
 void job_free(Job *job);
 
-/* Moves on as far as it can without waiting, and feeds the tally. A job that is stopped or fails
- * while JOB_WAITING stays so, and has nothing to report. */
-bool job_advance(Job *job, Workshop *shop, const Study *study, Error *error);
+/* Moves on as far as it can without waiting, and feeds the collector. A job that is stopped or
+ * fails while JOB_WAITING stays so, and has nothing to report. */
+bool job_advance(Job *job, Launcher *launcher, const Study *study, Error *error);
 /* Call once the last report is in the study. */
-bool job_close(Job *job, Workshop *shop, Error *error);
-Lap job_lap(const Job *job, const Workshop *shop);
+bool job_close(Job *job, Launcher *launcher, Error *error);
+StintTiming job_timing(const Job *job, const Launcher *launcher);

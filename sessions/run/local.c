@@ -23,5 +23,5 @@ static bool ended(Backend *backend, Task *task, Ending *ending) {
 }
 
 Backend local_backend(void) {
-    return (Backend){start, ended, .tick = 0.1};
+    return (Backend){.start = start, .ended = ended, .tick = 0.1};
 }

@@ -14,32 +14,32 @@ static double blend(double mean, double value) {
     return mean ? 0.7 * mean + 0.3 * value : value;
 }
 
-void pace_observe(Pace *pace, Lap lap) {
-    if (lap.silent)
-        pace->to_be_heard = max_int(pace->to_be_heard, 2 * lap.epochs);
-    if (lap.repeated)
-        pace->repeated = lap.repeated;
-    if (lap.epoch_seconds > 0) {
-        double restart = fmax(lap.seconds - lap.epochs * lap.epoch_seconds, 1e-3);
-        pace->epoch_seconds = blend(pace->epoch_seconds, lap.epoch_seconds);
+void pace_observe(Pace *pace, StintTiming timing) {
+    if (timing.silent)
+        pace->epochs_to_report = max_int(pace->epochs_to_report, 2 * timing.epochs);
+    if (timing.repeated)
+        pace->repeated = timing.repeated;
+    if (timing.epoch_seconds > 0) {
+        double restart = fmax(timing.seconds - timing.epochs * timing.epoch_seconds, 1e-3);
+        pace->epoch_seconds = blend(pace->epoch_seconds, timing.epoch_seconds);
         pace->restart_seconds = blend(pace->restart_seconds, restart);
-    } else if (lap.seconds > CHEAP_SECONDS) {
-        pace->to_be_timed = max_int(pace->to_be_timed, 2 * lap.epochs);
+    } else if (timing.seconds > CHEAP_SECONDS) {
+        pace->epochs_to_time = max_int(pace->epochs_to_time, 2 * timing.epochs);
     }
 }
 
 int pace_least_epochs(const Pace *pace, int epochs) {
     /* Train for at least as long as the restart took, but keep a few decisions in each run. */
-    double paying = !pace->epoch_seconds ? pace->to_be_timed
+    double paying = !pace->epoch_seconds ? pace->epochs_to_time
                     : pace->restart_seconds > CHEAP_SECONDS
                         ? pace->restart_seconds / pace->epoch_seconds
                         : 1;
     int least = (int)ceil(fmin(fmax(paying, pace->repeated), epochs / 4.0));
-    return clamp_int(pace->to_be_heard, max_int(least, 1), epochs);
+    return clamp_int(pace->epochs_to_report, max_int(least, 1), epochs);
 }
 
-void pace_time(Pace *pace, Lap lap) {
-    double seconds = lap.seconds / lap.epochs;
+void pace_time(Pace *pace, StintTiming timing) {
+    double seconds = timing.seconds / timing.epochs;
     pace->overall_seconds = fmax(seconds, blend(pace->overall_seconds, seconds));
 }
 

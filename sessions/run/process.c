@@ -1,7 +1,6 @@
 #include "sessions/run/process.h"
 
 #include "models/support/memory.h"
-#include "sessions/run/process_guard.h"
 
 #include <errno.h>
 #include <poll.h>

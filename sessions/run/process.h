@@ -6,22 +6,9 @@
 #pragma once
 
 #include "models/support/error.h"
+#include "sessions/run/process_guard.h"
 
 #include <sys/types.h>
-
-typedef enum {
-    ENDING_EXITED,    /* `code` is the exit status */
-    ENDING_SIGNALLED, /* `code` is the signal */
-    ENDING_TIMED_OUT,
-    ENDING_UNSTARTED, /* `code` is errno */
-    ENDING_STOPPED,   /* interrupted, so it may be run again */
-    ENDING_CANCELLED, /* by someone else, through a scheduler */
-} EndingKind;
-
-typedef struct {
-    EndingKind kind;
-    int code;
-} Ending;
 
 static inline bool ending_clean(Ending ending) {
     return ending.kind == ENDING_EXITED && ending.code == 0;
@@ -29,16 +16,6 @@ static inline bool ending_clean(Ending ending) {
 
 /* Reads the two numbers of an Ending, as a guard writes them. False if they are not there yet. */
 bool ending_read(const char *path, Ending *ending);
-
-typedef struct {
-    char *const *argv;      /* found on PATH; no shell reads it */
-    char *const *variables; /* NAME=VALUE, ending in NULL, set over this program's; or NULL */
-    int output;             /* takes standard output and error. There is no input. */
-    double limit;           /* seconds, or 0 */
-    bool patient;           /* only the limit stops it: for commands that must not be cut short */
-    const char *record;     /* NULL, or the file that gets the Ending */
-    int held;               /* 0, or a descriptor that the guard keeps open, such as a lock's */
-} ProcessPlan;
 
 /* A zeroed Process is not running. */
 typedef struct {

@@ -11,8 +11,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* From the first to go to the last. A trial's worth is its rank's, and a fraction to break ties. */
-enum { WORTH_HOPELESS, WORTH_FROZEN, WORTH_CANDIDATE, WORTH_BEST };
+/* The least worth goes first. A trial's is one of these, plus a fraction for its rank. */
+static const double WORTH_HOPELESS = 0, WORTH_FROZEN = 1, WORTH_CANDIDATE = 2, WORTH_BEST = 3;
 
 static bool judge_frozen(const Study *study, double *worth, Error *error) {
     ThawSnapshot *snapshot = thaw_snapshot_fit(study, NULL, error);
@@ -36,7 +36,7 @@ static bool judge_frozen(const Study *study, double *worth, Error *error) {
     return true;
 }
 
-static bool appraise(const Study *study, double *worth, Error *error) {
+static bool rank_trials(const Study *study, double *worth, Error *error) {
     const Setup *setup = &study->setup;
     int *order = allocate(study->count, sizeof *order);
     for (int i = 0; i < study->count; i++) {
@@ -58,16 +58,17 @@ static bool appraise(const Study *study, double *worth, Error *error) {
     return true;
 }
 
-/* Remembers a no, so that a long study's dockets are not all read after every stint. */
+/* Remembers the trials that have none, so that a long study's states are not all read after every
+ * stint. */
 static bool has_checkpoint(Pruner *pruner, const char *runs, const Trial *trial) {
-    while (pruner->bare_count <= trial->id)
-        APPEND(pruner->bare, pruner->bare_count, false);
-    bool *bare = &pruner->bare[trial->id];
-    Docket docket;
+    while (pruner->known_count <= trial->id)
+        APPEND(pruner->no_checkpoint, pruner->known_count, false);
+    bool *no_checkpoint = &pruner->no_checkpoint[trial->id];
+    TrialState state;
     if (trial->status == TRIAL_PENDING)
-        return *bare = false;
-    *bare = *bare || !docket_read(runs, trial->id, &docket) || docket.pruned;
-    return !*bare;
+        return *no_checkpoint = false;
+    *no_checkpoint = *no_checkpoint || !trial_state_read(runs, trial->id, &state) || state.pruned;
+    return !*no_checkpoint;
 }
 
 /* Appends the trials that are to lose their files. */
@@ -75,7 +76,7 @@ static bool choose(Pruner *pruner, const Study *study, const char *runs, int **c
                    Error *error) {
     double *worth = allocate(study->count, sizeof *worth);
     int *order = allocate(study->count, sizeof *order);
-    bool ok = appraise(study, worth, error);
+    bool ok = rank_trials(study, worth, error);
     order_descending(worth, study->count, order);
     for (int rank = 0, kept = 0; ok && rank < study->count; rank++) {
         int i = order[rank];
@@ -96,14 +97,14 @@ static bool prune_trial(Session *session, const char *runs, int id, Error *error
     int lock = trial_lock(runs, id);
     if (lock < 0)
         return true;
-    Docket docket;
+    TrialState state;
     bool ok = session_refresh(session, NULL, error);
     const Trial *trial = study_find(session_study(session), id);
-    if (ok && trial && trial->status != TRIAL_PENDING && docket_read(runs, id, &docket)) {
-        docket.pruned = true;
-        docket.saved_epoch = 0;
+    if (ok && trial && trial->status != TRIAL_PENDING && trial_state_read(runs, id, &state)) {
+        state.pruned = true;
+        state.saved_epoch = 0;
         ok = (trial->status != TRIAL_FROZEN || action_drop(session, &id, 1, error)) &&
-             docket_write(runs, id, &docket, error);
+             trial_state_write(runs, id, &state, error);
         if (ok)
             folder_prune(runs, id);
     }

@@ -5,10 +5,10 @@
 #include "sessions/store/session.h"
 
 typedef struct {
-    bool hopeless; /* prune every run that cannot become the best */
-    int keep;      /* prune the least promising beyond this many; 0 for no limit */
-    bool *bare;    /* owned, by trial number: known to have no checkpoint */
-    int bare_count;
+    bool hopeless;       /* prune every run that cannot become the best */
+    int keep;            /* prune the least promising beyond this many; 0 for no limit */
+    bool *no_checkpoint; /* owned, by trial number: known to have no checkpoint */
+    int known_count;
 } Pruner;
 
 bool prune(Pruner *pruner, Session *session, const char *runs, Error *error);

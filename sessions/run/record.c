@@ -22,7 +22,8 @@ void run_notify(const Run *run, RunEventKind kind, int trial, const char *format
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     if (run->options.notify)
-        run->options.notify(run->options.context, &(RunEvent){kind, trial, text});
+        run->options.notify(run->options.context,
+                            &(RunEvent){.kind = kind, .trial = trial, .text = text});
 }
 
 int run_budget_left(const Run *run) {
@@ -83,44 +84,45 @@ static bool first_time(Run *run, Warned warning) {
     return first;
 }
 
-static bool overruns(const Tally *tally) {
-    return tally->endless || tally->reached > tally->attempt.to_epoch;
+static bool overruns(const Collector *collector) {
+    return collector->past_end || collector->reached > collector->attempt.to_epoch;
 }
 
-static void note_habits(Run *run, const Tally *tally) {
-    run->overrun = max_int(run->overrun, tally->reached - tally->attempt.to_epoch);
-    if (tally->restarted && first_time(run, WARNED_RESTART))
-        run_notify(run, RUN_WARNING, tally->trial,
+static void warn_of_misuse(Run *run, const Collector *collector) {
+    run->overrun = max_int(run->overrun, collector->reached - collector->attempt.to_epoch);
+    if (collector->restarted && first_time(run, WARNED_RESTART))
+        run_notify(run, RUN_WARNING, collector->trial,
                    "trial %d started again instead of going on from epoch %d; the repeated epochs "
                    "count against the budget, so load the checkpoint in CAIRN_DIR",
-                   tally->trial, tally->attempt.from_epoch);
-    if (overruns(tally) && first_time(run, WARNED_OVERRUN))
-        run_notify(run, RUN_WARNING, tally->trial,
+                   collector->trial, collector->attempt.from_epoch);
+    if (overruns(collector) && first_time(run, WARNED_OVERRUN))
+        run_notify(run, RUN_WARNING, collector->trial,
                    "trial %d went on after epoch %d; no run can be frozen until the command saves "
                    "and exits after CAIRN_TO_EPOCH",
-                   tally->trial, tally->attempt.to_epoch);
+                   collector->trial, collector->attempt.to_epoch);
 }
 
 bool record_progress(Run *run, Job *job, Error *error) {
-    Tally *tally = &job->tally;
+    Collector *collector = &job->collector;
     Report report;
-    if (tally_progress(tally, &session_study(run->session)->setup, &report) &&
+    if (collector_progress(collector, &session_study(run->session)->setup, &report) &&
         !action_report(run->session, run->id, &report, error))
         return false;
-    charge(run, job, tally->counted);
-    note_habits(run, tally);
+    charge(run, job, collector->counted);
+    warn_of_misuse(run, collector);
     /* Past its stop, a command trains on at the budget's expense, and is given time to save. */
-    bool unpaid = tally->reached > tally->attempt.to_epoch + 1 && run_budget_left(run) <= 0 &&
-                  tally->reached < session_study(run->session)->setup.epochs;
-    job->task.stopping |= tally->diverged || tally->endless || unpaid;
+    bool unpaid = collector->reached > collector->attempt.to_epoch + 1 &&
+                  run_budget_left(run) <= 0 &&
+                  collector->reached < session_study(run->session)->setup.epochs;
+    job->task.stopping |= collector->diverged || collector->past_end || unpaid;
     return true;
 }
 
 static bool refuse_command(const Run *run, const Job *job, Error *error) {
-    if (*job->task.trouble)
-        return fail(error, "cannot run trial %d on Slurm: %s", job->task.trial, job->task.trouble);
+    if (*job->task.problem)
+        return fail(error, "cannot run trial %d on Slurm: %s", job->task.trial, job->task.problem);
     return fail(error, "cannot start %s: %s%s", run->options.command[0], strerror(job->ending.code),
-                job->ending.code == ENOENT && !job->docket.attempt.slurm
+                job->ending.code == ENOENT && !job->state.attempt.slurm
                     ? "; if it is a script, check its #! line and that it has Unix line ends"
                     : "");
 }
@@ -134,21 +136,21 @@ static bool has_values(const Study *study) {
 
 /* A stint with no value may only have been too short for a validation. It counts as a failure if
  * the study has never had a value, and it was longer than the silent stints before it. */
-static bool mute(const Run *run, Lap lap) {
-    return lap.silent && !has_values(session_study(run->session)) &&
-           lap.epochs >= run->pace.to_be_heard;
+static bool never_reports(const Run *run, StintTiming timing) {
+    return timing.silent && !has_values(session_study(run->session)) &&
+           timing.epochs >= run->pace.epochs_to_report;
 }
 
 /* Keeps the streak of failures, and the latest one to show if the run ends with it. */
 static void judge_command(Run *run, const Job *job, const Report *report) {
     bool delivered = report->end == REPORT_ENDED || report->end == REPORT_FINISHED;
     bool failed = !delivered;
-    if (report->end == REPORT_ENDED && job->tally.reached && ending_clean(job->ending)) {
-        Lap lap = job_lap(job, &run->shop);
-        failed = mute(run, lap);
-        pace_observe(&run->pace, lap);
+    if (report->end == REPORT_ENDED && job->collector.reached && ending_clean(job->ending)) {
+        StintTiming timing = job_timing(job, &run->launcher);
+        failed = never_reports(run, timing);
+        pace_observe(&run->pace, timing);
     }
-    if (delivered && tally_has_value(&job->tally)) {
+    if (delivered && collector_has_value(&job->collector)) {
         /* A nan shows that the command works, but nothing else for long is a fault. */
         const Trial *trial = study_find(session_study(run->session), job->task.trial);
         failed = trial && (trial->status == TRIAL_FAILED ||
@@ -160,7 +162,7 @@ static void judge_command(Run *run, const Job *job, const Report *report) {
         return;
     run->streak++;
     run->failed_trial = job->task.trial;
-    run->failed_offset = job->docket.attempt.offset;
+    run->failed_offset = job->state.attempt.offset;
     snprintf(run->failed_why, sizeof run->failed_why, "%s",
              report->why ? report->why
              : delivered ? "it printed nan or inf"
@@ -176,26 +178,27 @@ bool run_hopeless(const Run *run, bool over, Error *error) {
     return true;
 }
 
-/* What the run knows and the tally does not. */
+/* The collector sees only the output. This allows for what users and the time limit did meanwhile.
+ */
 static void overrule(const Job *job, const Trial *trial, Report *report) {
-    const Tally *tally = &job->tally;
+    const Collector *collector = &job->collector;
     bool pending = trial && trial->status == TRIAL_PENDING;
-    if (report->end == REPORT_GOING && (!pending || overruns(tally)))
+    if (report->end == REPORT_GOING && (!pending || overruns(collector)))
         report->end = REPORT_ENDED;
     /* A user moved the stop while it ran, or the stint was cut to fit the time limit. */
-    if (report->end == REPORT_ENDED && pending && ending_clean(job->ending) && !tally->diverged &&
-        trial->to_epoch > max_int(tally->reached, job->stop_epoch))
+    if (report->end == REPORT_ENDED && pending && ending_clean(job->ending) &&
+        !collector->diverged && trial->to_epoch > max_int(collector->reached, job->stop_epoch))
         report->end = REPORT_GOING;
 }
 
 bool record_ending(Run *run, Job *job, Error *error) {
     const Study *study = session_study(run->session);
     int id = job->task.trial;
-    Report report = tally_finish(&job->tally, study, job->ending);
+    Report report = collector_finish(&job->collector, study, job->ending);
     overrule(job, study_find(study, id), &report);
     bool over = report.end != REPORT_GOING;
     if (((over || report.epoch_count) && !action_report(run->session, run->id, &report, error)) ||
-        !job_close(job, &run->shop, error) ||
+        !job_close(job, &run->launcher, error) ||
         (!over && !lease_release(run->session, run->id, id, error)))
         return false;
     if (job->ending.kind == ENDING_UNSTARTED)
@@ -203,17 +206,17 @@ bool record_ending(Run *run, Job *job, Error *error) {
 
     /* A failure costs something, so that a budget always runs out. */
     bool stopped = job->task.stopping && job->ending.kind == ENDING_STOPPED;
-    bool abandoned = stopped && !tally_has_value(&job->tally) && !job->tally.endless;
-    charge(run, job, max_int(job->tally.counted, over && !abandoned));
-    note_habits(run, &job->tally);
+    bool abandoned = stopped && !collector_has_value(&job->collector) && !job->collector.past_end;
+    charge(run, job, max_int(job->collector.counted, over && !abandoned));
+    warn_of_misuse(run, &job->collector);
     if (over)
         announce(run, id, report.why);
     if (!job->inherited && ending_clean(job->ending))
-        pace_time(&run->pace, job_lap(job, &run->shop));
+        pace_time(&run->pace, job_timing(job, &run->launcher));
     bool lost = !over && !stopped && !ending_clean(job->ending); /* as when a node fails */
     if (!job->inherited && !abandoned && (over || lost))
         judge_command(run, job, &report);
-    return !over || prune(&run->pruner, run->session, run->shop.runs, error);
+    return !over || prune(&run->pruner, run->session, run->launcher.runs, error);
 }
 
 bool record_measurement(Run *run, int id, Error *error) {

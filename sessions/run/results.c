@@ -61,13 +61,13 @@ static bool next_pair(char **rest, char **name, const char **value) {
     return true;
 }
 
-static void refuse(Results *results, const char *name, const char *value, const char *problem) {
+static void refuse(ResultLines *results, const char *name, const char *value, const char *problem) {
     snprintf(results->complaint, sizeof results->complaint, "it printed %.60s=%.60s, which %s",
              name, value, problem);
     results->malformed = true;
 }
 
-static bool read_value(Results *results, const char *name, const char *text, double *value) {
+static bool read_value(ResultLines *results, const char *name, const char *text, double *value) {
     if (!*text || !strcmp(text, "-") || !strcmp(text, "None"))
         return false;
     if (number_parse(text, value))
@@ -80,7 +80,7 @@ static bool read_value(Results *results, const char *name, const char *text, dou
 }
 
 /* "3/30" is the third of thirty. */
-static bool read_epoch(Results *results, const char *text, int *epoch) {
+static bool read_epoch(ResultLines *results, const char *text, int *epoch) {
     double number;
     char *count = format_text("%.*s", (int)strcspn(text, "/"), text);
     bool parsed = number_parse(count, &number);
@@ -93,7 +93,7 @@ static bool read_epoch(Results *results, const char *text, int *epoch) {
     return true;
 }
 
-static void read_pairs(Results *results, const Setup *setup, char *text) {
+static void read_pairs(ResultLines *results, const Setup *setup, char *text) {
     char shown[80];
     snprintf(shown, sizeof shown, "%s", text);
     ResultLine line = {.epoch = NO_EPOCH};
@@ -119,7 +119,7 @@ static void read_pairs(Results *results, const Setup *setup, char *text) {
         APPEND(results->lines, results->count, line);
 }
 
-static void read_line(Results *results, const Setup *setup, const char *text, size_t size) {
+static void read_line(ResultLines *results, const Setup *setup, const char *text, size_t size) {
     char line[MAX_RESULT_LINE + 1];
     memcpy(line, text, size);
     line[strip_escapes(line, size)] = '\0';
@@ -132,7 +132,7 @@ static void read_line(Results *results, const Setup *setup, const char *text, si
     }
 }
 
-size_t results_scan(Results *results, const Setup *setup, const char *text, size_t size,
+size_t results_scan(ResultLines *results, const Setup *setup, const char *text, size_t size,
                     bool whole) {
     size_t done = 0;
     for (const char *word; (word = memmem(text + done, size - done, MARKER, WORD_LENGTH));) {

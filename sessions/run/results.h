@@ -13,18 +13,18 @@ typedef struct {
     double values[MAX_OUTCOMES]; /* perhaps not finite */
 } ResultLine;
 
-/* A zeroed Results is empty. The owner frees `lines`, and may empty it by zeroing `count`. */
+/* A zeroed ResultLines is empty. The owner frees `lines`, and may empty it by zeroing `count`. */
 typedef struct {
     ResultLine *lines;
     int count;
     char complaint[256]; /* about the latest line that was of no use, or "" */
     bool malformed;      /* that line had a known name and a bad value */
-} Results;
+} ResultLines;
 
 /* Appends the lines in `text` and gives how many bytes are dealt with. The rest, fewer than
  * MAX_RESULT_LINE, may be the start of a line: give them again with what follows. If `whole`,
  * nothing follows and the last line needs no newline. */
-size_t results_scan(Results *results, const Setup *setup, const char *text, size_t size,
+size_t results_scan(ResultLines *results, const Setup *setup, const char *text, size_t size,
                     bool whole);
 
 /* Removes colour codes and other escape sequences from `size` bytes, and gives how many remain. */

@@ -1,4 +1,6 @@
 /* Hands out work: trials that earlier runs left come first, then new suggestions. */
+#include "sessions/run/run.h"
+
 #include "core/thaw/timeline.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
@@ -39,12 +41,12 @@ static bool check_command(const Run *run, Error *error) {
 
 static bool open_folder(Run *run, Error *error) {
     char *moved;
-    run->shop.runs = runs_open(run->session, &moved, error);
+    run->launcher.runs = runs_open(run->session, &moved, error);
     if (moved)
         run_notify(run, RUN_WARNING, 0, "the runs of an earlier study of this name are now in %s",
                    moved);
     free(moved);
-    return run->shop.runs;
+    return run->launcher.runs;
 }
 
 static bool prepare(Run *run, Error *error) {
@@ -67,16 +69,16 @@ static void run_free(Run *run) {
     /* Should this fail, the leases lapse with the process. */
     if (run->id)
         run_end(run->session, run->id, &(Error){0});
-    slurm_backend_free(&run->shop.slurm);
+    slurm_backend_free(&run->launcher.slurm);
     close(run->events);
-    free(run->pruner.bare);
-    free(run->shop.runs);
+    free(run->pruner.no_checkpoint);
+    free(run->launcher.runs);
     free(run);
 }
 
 /* An earlier run's command may still be going on Slurm, or have left values in its log, though a
  * user has since dropped, frozen or told its trial. */
-static bool round_up_strays(Run *run, Error *error) {
+static bool adopt_orphans(Run *run, Error *error) {
     int count;
     Lease *leases = leases_list(run->session, &count, error);
     if (!leases)
@@ -86,13 +88,13 @@ static bool round_up_strays(Run *run, Error *error) {
         int id = study->trials[i].id;
         while (next < count && leases[next].trial < id)
             next++;
-        Docket docket;
+        TrialState state;
         if (study->trials[i].status == TRIAL_PENDING ||
             (next < count && leases[next].trial == id) ||
-            !docket_read(run->shop.runs, id, &docket) || !docket.attempt.open)
+            !trial_state_read(run->launcher.runs, id, &state) || !state.attempt.open)
             continue;
-        run->jobs[run->job_count] = job_new(&run->shop, id, docket.attempt.worker, 0, false);
-        run->jobs[run->job_count++]->stray = true;
+        run->jobs[run->job_count] = job_new(&run->launcher, id, state.attempt.worker, 0, false);
+        run->jobs[run->job_count++]->orphan = true;
     }
     free(leases);
     return true;
@@ -103,15 +105,19 @@ Run *run_start(Session *session, const RunOptions *options, Error *error) {
     *run = (Run){
         .session = session,
         .options = *options,
-        .shop = {NULL, options->command, options->timeout, options->slurm, local_backend(),
-                 slurm_backend(options->sbatch), NO_EPOCH},
-        .pruner = {options->prune, options->keep},
+        .launcher = {.command = options->command,
+                     .timeout = options->timeout,
+                     .on_slurm = options->slurm,
+                     .local = local_backend(),
+                     .slurm = slurm_backend(options->sbatch),
+                     .first_epoch = NO_EPOCH},
+        .pruner = {.hopeless = options->prune, .keep = options->keep},
         .events = epoll_create1(EPOLL_CLOEXEC),
         .began = seconds_now(),
         .heartbeat = seconds_now(),
         .eager = true,
     };
-    if (prepare(run, error) && (!run->shop.runs || round_up_strays(run, error)))
+    if (prepare(run, error) && (!run->launcher.runs || adopt_orphans(run, error)))
         return run;
     run_free(run);
     return NULL;
@@ -131,7 +137,7 @@ static bool tend(Run *run, Job *job, Error *error) {
     const Study *study = session_study(run->session);
     const Trial *trial = study_find(study, job->task.trial);
     job->task.stopping |= run->stopping || !trial || trial->status != TRIAL_PENDING;
-    if (!job_advance(job, &run->shop, study, error) ||
+    if (!job_advance(job, &run->launcher, study, error) ||
         (job->phase == JOB_WAITING && job->task.stopping)) {
         lease_release(run->session, run->id, job->task.trial, &(Error){0});
         return true;
@@ -173,7 +179,7 @@ static bool worker_busy(const Run *run, int worker) {
 static int vacancies(const Run *run) {
     int left = run_budget_left(run), epochs = session_study(run->session)->setup.epochs;
     for (int i = 0; i < run->job_count; i++)
-        left -= min_int(run->overrun, epochs - run->jobs[i]->tally.reached);
+        left -= min_int(run->overrun, epochs - run->jobs[i]->collector.reached);
     int count = min_int(run->options.workers - run->job_count, left);
     return run->paused ? min_int(count, run->permits) : count;
 }
@@ -182,13 +188,12 @@ static int least_epochs(const Run *run) {
     int epochs = session_study(run->session)->setup.epochs;
     if (!epochs || !run->options.least_epochs)
         return epochs ? pace_least_epochs(&run->pace, epochs) : 0;
-    return min_int(max_int(run->options.least_epochs, run->pace.to_be_heard), epochs);
+    return min_int(max_int(run->options.least_epochs, run->pace.epochs_to_report), epochs);
 }
 
 /* The epoch from which a trial's command can be relied on to train. */
-static int sure_epoch(const Study *study, const Trial *trial, const Docket *docket) {
-    return thaws_restart(study) || docket->saved_epoch > trial->epochs_run ? 0
-                                                                           : docket->saved_epoch;
+static int sure_epoch(const Study *study, const Trial *trial, const TrialState *state) {
+    return thaws_restart(study) || state->saved_epoch > trial->epochs_run ? 0 : state->saved_epoch;
 }
 
 /* Takes on a trial that this run has the lease of. `left` is the attempt that an earlier run left
@@ -203,12 +208,13 @@ static bool take_on(Run *run, int id, bool suggested, const Attempt *left, Error
     int worker = left ? left->worker : 0;
     while (worker_busy(run, worker))
         worker++;
-    Docket docket;
-    docket_read(run->shop.runs, id, &docket);
-    int from = left ? trial->epochs_run : sure_epoch(study, trial, &docket);
+    TrialState state;
+    trial_state_read(run->launcher.runs, id, &state);
+    int from = left ? trial->epochs_run : sure_epoch(study, trial, &state);
     int cost = study->setup.epochs ? max_int(trial->to_epoch - from, 0) : 1;
-    Job *job = job_new(&run->shop, id, worker, left ? cost : min_int(cost, run_budget_left(run)),
-                       suggested && !trial->epochs_run);
+    Job *job =
+        job_new(&run->launcher, id, worker, left ? cost : min_int(cost, run_budget_left(run)),
+                suggested && !trial->epochs_run);
     job->restarts = !from;
     if (study->setup.epochs && run->options.timeout)
         job->longest =
@@ -218,25 +224,24 @@ static bool take_on(Run *run, int id, bool suggested, const Attempt *left, Error
 }
 
 /* Whether the budget pays for more than the epochs that the trial has to repeat. */
-static bool can_gain(const Run *run, int id, const Docket *docket) {
+static bool can_gain(const Run *run, int id, const TrialState *state) {
     const Study *study = session_study(run->session);
     const Trial *trial = study_find(study, id);
     return !run->options.command ||
-           trial->epochs_run - sure_epoch(study, trial, docket) < run_budget_left(run);
+           trial->epochs_run - sure_epoch(study, trial, state) < run_budget_left(run);
 }
 
 /* An attempt that is still open is followed whatever the budget, as it may hold results. */
 static bool take_up(Run *run, int trial, Error *error) {
-    Docket docket = {0};
-    bool open =
-        run->shop.runs && docket_read(run->shop.runs, trial, &docket) && docket.attempt.open;
-    if (open ? run->job_count == MAX_WORKERS
-             : vacancies(run) <= 0 || !can_gain(run, trial, &docket))
+    TrialState state = {0};
+    bool open = run->launcher.runs && trial_state_read(run->launcher.runs, trial, &state) &&
+                state.attempt.open;
+    if (open ? run->job_count == MAX_WORKERS : vacancies(run) <= 0 || !can_gain(run, trial, &state))
         return true;
     bool taken;
     if (!lease_take(run->session, &(Lease){.trial = trial, .run = run->id}, &taken, error))
         return false;
-    return !taken || take_on(run, trial, false, open ? &docket.attempt : NULL, error);
+    return !taken || take_on(run, trial, false, open ? &state.attempt : NULL, error);
 }
 
 static bool take_up_leases(Run *run, Error *error) {
@@ -285,7 +290,7 @@ static bool hand_out(Run *run, Error *error) {
     return take_up_leases(run, error) && ask(run, error);
 }
 
-static bool keep_in_touch(Run *run, Error *error) {
+static bool refresh(Run *run, Error *error) {
     if (seconds_now() - run->heartbeat < HEARTBEAT_SECONDS)
         return session_refresh(run->session, NULL, error);
     run->heartbeat = seconds_now();
@@ -295,7 +300,7 @@ static bool keep_in_touch(Run *run, Error *error) {
 bool run_step(Run *run) {
     Error error;
     run->eager = false;
-    if (!keep_in_touch(run, &error))
+    if (!refresh(run, &error))
         give_up(run, &error);
     tend_jobs(run);
     if (!hand_out(run, &error))
@@ -309,7 +314,7 @@ int run_descriptor(const Run *run) {
 }
 
 int run_timeout(const Run *run) {
-    const Backend *backend = run->options.slurm ? &run->shop.slurm : &run->shop.local;
+    const Backend *backend = run->options.slurm ? &run->launcher.slurm : &run->launcher.local;
     return run->eager ? 0 : (int)(1000 * (run->job_count ? backend->tick : HEARTBEAT_SECONDS));
 }
 
@@ -368,8 +373,11 @@ void run_progress(const Run *run, RunProgress *progress) {
     };
     for (int i = 0; i < run->job_count; i++) {
         const Job *job = run->jobs[i];
-        progress->running[i] = (RunningTrial){job->task.trial,    job->worker,
-                                              job->tally.reached, job->docket.attempt.to_epoch,
-                                              job->task.job,      seconds_now() - job->began};
+        progress->running[i] = (RunningTrial){.trial = job->task.trial,
+                                              .worker = job->worker,
+                                              .epoch = job->collector.reached,
+                                              .to_epoch = job->state.attempt.to_epoch,
+                                              .job = job->task.job,
+                                              .seconds = seconds_now() - job->began};
     }
 }

@@ -123,7 +123,10 @@ static bool start(Backend *backend, Task *task, const ProcessPlan *plan, Error *
     char *script = format_text("%s/.cairn/job.sh", task->runs);
     char *receipt = trial_file(task->runs, task->trial, "job");
     Texts argv = submission(backend->state, task, plan, script);
-    ProcessPlan sbatch = {argv.items, .limit = COMMAND_LIMIT, .patient = true, .held = plan->held,
+    ProcessPlan sbatch = {.argv = argv.items,
+                          .limit = COMMAND_LIMIT,
+                          .patient = true,
+                          .held = plan->held,
                           .output = open(receipt, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666)};
     bool ok =
         (sbatch.output >= 0 || fail(error, "cannot write %s: %s", receipt, strerror(errno))) &&
@@ -136,25 +139,25 @@ static bool start(Backend *backend, Task *task, const ProcessPlan *plan, Error *
 }
 
 /* The job's number is on a line of its own, perhaps among warnings. Without it, what sbatch said
- * becomes the task's trouble. */
+ * becomes the task's problem. */
 static void read_receipt(Task *task) {
     char *path = trial_file(task->runs, task->trial, "job"), *text = file_text(path);
     for (char *rest = text, *line, *end; !task->job && (line = strsep(&rest, "\n"));) {
         long number = strtol(line, &end, 10);
-        size_t used = strlen(task->trouble);
+        size_t used = strlen(task->problem);
         if (number > 0 && (!*end || *end == ';'))
             task->job = number;
         else if (*line)
-            snprintf(task->trouble + used, sizeof task->trouble - used, "%s%s", used ? "; " : "",
+            snprintf(task->problem + used, sizeof task->problem - used, "%s%s", used ? "; " : "",
                      line);
     }
     if (task->job)
-        *task->trouble = '\0';
+        *task->problem = '\0';
     free(text);
     free(path);
 }
 
-/* Asks soon after a change, then ever less often: the controller serves a whole cluster. */
+/* Runs squeue soon after a submission, then ever less often, to spare the shared controller. */
 static void follow_queue(Cluster *cluster, bool urgent) {
     Ending ending;
     if (process_ended(&cluster->squeue, &ending)) {
@@ -185,7 +188,7 @@ static void follow_queue(Cluster *cluster, bool urgent) {
                     "--noheader",
                     "--format=<%A> %T",
                     NULL};
-    ProcessPlan plan = {argv, .output = cluster->answer, .limit = COMMAND_LIMIT};
+    ProcessPlan plan = {.argv = argv, .output = cluster->answer, .limit = COMMAND_LIMIT};
     if (!process_start(&cluster->squeue, &plan, &(Error){0}))
         close(cluster->answer);
 }
@@ -222,8 +225,10 @@ static bool left_queue(const Cluster *cluster, const Task *task, Ending *ending)
 static void cancel(Task *task) {
     char number[24];
     snprintf(number, sizeof number, "%ld", task->job);
-    ProcessPlan plan = {(char *[]){"scancel", number, NULL}, .limit = COMMAND_LIMIT,
-                        .output = open("/dev/null", O_WRONLY | O_CLOEXEC), .patient = true};
+    ProcessPlan plan = {.argv = (char *[]){"scancel", number, NULL},
+                        .limit = COMMAND_LIMIT,
+                        .output = open("/dev/null", O_WRONLY | O_CLOEXEC),
+                        .patient = true};
     task->cancelled = process_start(&task->process, &plan, &(Error){0});
     close(plan.output);
 }
@@ -256,7 +261,7 @@ static bool job_ended(Cluster *cluster, Task *task, Ending *ending) {
     *ending = (Ending){ENDING_UNSTARTED};
     if (seconds_now() - task->vanished < FILE_LAG)
         return false;
-    snprintf(task->trouble, sizeof task->trouble,
+    snprintf(task->problem, sizeof task->problem,
              "job %ld left no files; keep the study in a folder that the nodes share", task->job);
     return true;
 }
@@ -279,7 +284,7 @@ static bool ended(Backend *backend, Task *task, Ending *ending) {
 Backend slurm_backend(char *const *options) {
     Cluster *cluster = allocate(1, sizeof *cluster);
     cluster->options = options;
-    return (Backend){start, ended, .tick = 0.25, .state = cluster};
+    return (Backend){.start = start, .ended = ended, .tick = 0.25, .state = cluster};
 }
 
 void slurm_backend_free(Backend *backend) {

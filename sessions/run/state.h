@@ -2,16 +2,16 @@
 #pragma once
 
 #include "sessions/run/job.h"
+#include "sessions/run/options.h"
 #include "sessions/run/prune.h"
-#include "sessions/run/run.h"
 
 typedef enum { WARNED_RESTART = 1, WARNED_OVERRUN = 2 } Warned;
 
-struct Run {
+typedef struct Run {
     Session *session;
     RunOptions options;
     int id;
-    Workshop shop;
+    Launcher launcher;
     Pace pace;
     Pruner pruner;
     Job *jobs[MAX_WORKERS];
@@ -36,7 +36,7 @@ struct Run {
     int failed_trial;
     long failed_offset;
     char failed_why[400];
-};
+} Run;
 
 void run_notify(const Run *run, RunEventKind kind, int trial, const char *format, ...)
     __attribute__((format(printf, 4, 5)));

@@ -12,7 +12,7 @@ static void assert_same(const ResultLine *a, const ResultLine *b) {
 }
 
 static void scan(const Setup *setup, const char *text, size_t size) {
-    Results whole = {0}, pieces = {0};
+    ResultLines whole = {0}, pieces = {0};
     results_scan(&whole, setup, text, size, true);
     size_t done = 0;
     for (size_t end = 1; end < size; end += 1 + size / 7) {

@@ -14,8 +14,8 @@ TestSuite(run_results, .timeout = 300);
 
 static const Setup SETUP = {.outcomes = {{"loss"}, {"val 精度"}}, .outcome_count = 2, .epochs = 9};
 
-static Results scan(const char *text) {
-    Results results = {0};
+static ResultLines scan(const char *text) {
+    ResultLines results = {0};
     cr_assert_eq(results_scan(&results, &SETUP, text, strlen(text), true), strlen(text));
     until_end(results.lines);
     return results;
@@ -36,7 +36,7 @@ Test(run_results, reads_lines_as_programs_really_print_them) {
         "cairn: val 精度= epoch=3 loss=0.41\n",
     };
     for (int i = 0; i < COUNT_OF(LINES); i++) {
-        Results results = scan(LINES[i]);
+        ResultLines results = scan(LINES[i]);
         cr_assert_eq(results.count, 1, "%s", LINES[i]);
         ResultLine line = results.lines[0];
         cr_assert(line.epoch == 3 && line.has[0] && line.values[0] == 0.41 && !line.has[1], "%s",
@@ -58,7 +58,7 @@ Test(run_results, names_what_is_wrong_with_a_line) {
         {"cairn: val_loss=0.41", "'cairn: val_loss=0.41', which has no loss=VALUE"},
     };
     for (int i = 0; i < COUNT_OF(CASES); i++) {
-        Results results = scan(CASES[i][0]);
+        ResultLines results = scan(CASES[i][0]);
         cr_assert_eq(results.count, 0);
         assert_contains(results.complaint, CASES[i][1]);
     }
@@ -74,7 +74,7 @@ Test(run_results, finds_every_line_amid_noise_however_the_output_is_cut) {
             *end++ = (char)(' ' + random_below(&random, 200));
         end += sprintf(end, "cairn: epoch=%d loss=0.125\n", i);
     }
-    Results results = {0};
+    ResultLines results = {0};
     for (int done = 0, seen = 0, size = (int)(end - text); seen < size;) {
         seen = min_int(size, seen + 1 + random_below(&random, seen % 2 ? 7 : 3000));
         done += (int)results_scan(&results, &SETUP, text + done, seen - done, false);

@@ -1,0 +1,317 @@
+#include "sessions/run/collector.h"
+
+#include "models/support/memory.h"
+#include "models/support/stats.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void collector_start(Collector *collector, const Trial *trial, const TrialState *state) {
+    *collector = (Collector){
+        .trial = trial->id,
+        .attempt = state->attempt,
+        .first_epoch = state->first_epoch,
+        .validates_first = state->validates_first,
+        .first_value = trial->curve_count ? trial->curve[0].epoch : 0,
+        .latest.epoch = NO_EPOCH,
+        .counted = max_int(0, trial->epochs_spent - state->attempt.epochs_spent),
+        .reached = state->attempt.from_epoch,
+    };
+}
+
+void collector_free(Collector *collector) {
+    free(collector->results.lines);
+    free(collector->points);
+    free(collector->unnumbered);
+    free(collector->batch);
+    *collector = (Collector){0};
+}
+
+static void take_values(Collector *collector, const Setup *setup, const ResultLine *line) {
+    for (int i = 0; i < setup->outcome_count; i++)
+        if (line->has[i]) {
+            collector->latest.has[i] = true;
+            collector->latest.values[i] = line->values[i];
+            collector->latest.epoch = line->epoch;
+        }
+}
+
+/* Lines for one epoch merge, and one that goes back, such as a summary of the best, is ignored. */
+static void take_epoch(Collector *collector, int epoch, bool has, double value) {
+    int last = collector->count - 1;
+    if (collector->diverged || (last >= 0 && epoch < collector->points[last].epoch))
+        return;
+    if (last < 0 || epoch > collector->points[last].epoch)
+        last = APPEND(collector->points, collector->count, (CurvePoint){epoch, NAN});
+    if (!has || !isnan(collector->points[last].value))
+        return;
+    collector->diverged = !isfinite(value);
+    collector->points[last].value = collector->diverged ? NAN : value;
+    collector->sent = min_int(collector->sent, last);
+}
+
+static void take_line(Collector *collector, const Setup *setup, const ResultLine *line) {
+    if (!setup->epochs) {
+        take_values(collector, setup, line);
+    } else if (line->epoch == NO_EPOCH) {
+        collector->unnumbered_count = min_int(collector->unnumbered_count, setup->epochs);
+        APPEND(collector->unnumbered, collector->unnumbered_count,
+               (CurvePoint){0, line->values[0]});
+    } else if (line->epoch > setup->epochs + 1) {
+        collector->past_end = true;
+    } else if (line->epoch > 0 || !line->has[0] || isfinite(line->values[0])) {
+        take_epoch(collector, line->epoch, line->has[0], line->values[0]);
+    } else { /* Perhaps only a placeholder before training. If not, the next epoch will tell. */
+        take_epoch(collector, 0, false, NAN);
+    }
+}
+
+size_t collector_read(Collector *collector, const Setup *setup, const char *text, size_t size,
+                      bool whole) {
+    size_t done = results_scan(&collector->results, setup, text, size, whole);
+    for (int i = 0; i < collector->results.count; i++)
+        take_line(collector, setup, &collector->results.lines[i]);
+    collector->results.count = 0;
+    return done;
+}
+
+bool collector_has_value(const Collector *collector) {
+    for (int i = 0; i < collector->count; i++)
+        if (!isnan(collector->points[i].value))
+            return true;
+    return collector->diverged || collector->latest.has[0];
+}
+
+/* What the command calls its first epoch, or NO_EPOCH if it is too soon to say. Starting at
+ * from_epoch is not proof of counting from 0, since some scripts validate before they train; but
+ * one that counts from 0 never prints to_epoch. `ending` is NULL while it runs. */
+static int first_epoch(Collector *collector, const Setup *setup, const Ending *ending) {
+    if (collector->first_epoch != NO_EPOCH)
+        return collector->first_epoch;
+    int first = collector->points[0].epoch, last = collector->points[collector->count - 1].epoch;
+    int from = collector->attempt.from_epoch, to = collector->attempt.to_epoch;
+    bool clean = ending && ending_clean(*ending);
+    if (first != 0 && first != from)
+        return clean && last == to ? (collector->first_epoch = 1) : 1;
+    if (!ending)
+        return NO_EPOCH;
+    int guess = last == to || last == setup->epochs || (first == 1 && last != to - 1);
+    return clean ? (collector->first_epoch = guess) : guess;
+}
+
+/* The epoch at which the command really began, given the first that it reported. */
+static int origin(Collector *collector, int first) {
+    const Attempt *attempt = &collector->attempt;
+    collector->validates_first |= first == 0;
+    bool anew = first <= collector->first_value;
+    collector->restarted = attempt->from_epoch &&
+                           (first < attempt->from_epoch || (anew && !collector->validates_first));
+    if (collector->restarted)
+        return anew ? 0 : max_int(first - 1, 0);
+    /* A script that saves after every epoch goes on from a later checkpoint than was sure. */
+    return max_int(attempt->from_epoch, min_int(first - 1, attempt->epochs_run));
+}
+
+/* The points that are not yet in the study, counting from 1. */
+static Report unsent(Collector *collector, const Setup *setup, int shift) {
+    int began = origin(collector, collector->points[0].epoch + shift);
+    Report report = {.trial = collector->trial, .after = began + collector->counted};
+    collector->batch =
+        reallocate(collector->batch, collector->count - collector->sent, sizeof *collector->batch);
+    for (; collector->sent < collector->count; collector->sent++) {
+        CurvePoint point = collector->points[collector->sent];
+        point.epoch += shift;
+        if (point.epoch >= max_int(report.after, 1) && point.epoch <= setup->epochs) {
+            collector->batch[report.epoch_count++] = point;
+            collector->counted = point.epoch - began;
+            report.diverged = collector->diverged && collector->sent == collector->count - 1;
+        }
+    }
+    report.epochs = collector->batch;
+    collector->reached = began + collector->counted;
+    return report;
+}
+
+bool collector_progress(Collector *collector, const Setup *setup, Report *report) {
+    if (collector->sent == collector->count)
+        return false;
+    int first = first_epoch(collector, setup, NULL);
+    if (first == NO_EPOCH)
+        return false;
+    *report = unsent(collector, setup, 1 - first);
+    return report->epoch_count > 0;
+}
+
+__attribute__((format(printf, 2, 3))) static void explain(Collector *collector, const char *format,
+                                                          ...) {
+    size_t used = strlen(collector->why);
+    if (used && used + 3 < sizeof collector->why)
+        used = stpcpy(collector->why + used, "; ") - collector->why;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(collector->why + used, sizeof collector->why - used, format, arguments);
+    va_end(arguments);
+}
+
+/* What the ending alone means for a trial that has not delivered. */
+static ReportEnd judge_ending(Collector *collector, Ending ending) {
+    switch (ending.kind) {
+    case ENDING_EXITED:
+        if (ending.code)
+            explain(collector, "it exited with status %d", ending.code);
+        return REPORT_FAILED;
+    case ENDING_SIGNALLED:
+        explain(collector, "it was killed by signal %d (%s)", ending.code, strsignal(ending.code));
+        return REPORT_FAILED;
+    case ENDING_TIMED_OUT:
+        explain(collector, "it ran out of time");
+        return REPORT_FAILED;
+    case ENDING_CANCELLED:
+        explain(collector, "its job was cancelled");
+        return REPORT_CANCELLED;
+    default:
+        return REPORT_GOING;
+    }
+}
+
+static void explain_silence(Collector *collector, const Setup *setup, int outcome) {
+    const char *name = setup->outcomes[outcome].name;
+    if (collector->past_end)
+        explain(collector, "it printed an epoch past the study's %d", setup->epochs);
+    else if (*collector->results.complaint && (collector->results.malformed || outcome == 0))
+        explain(collector, "%s", collector->results.complaint);
+    else
+        explain(collector, "it printed no line such as 'cairn: %s%s=0.41'",
+                setup->epochs ? "epoch=3 " : "", name);
+}
+
+static Report finish_values(Collector *collector, const Setup *setup, Ending ending) {
+    Report report = {.trial = collector->trial, .end = judge_ending(collector, ending)};
+    for (int i = 0; i < setup->outcome_count; i++)
+        if (!collector->latest.has[i]) {
+            if (ending_clean(ending))
+                explain_silence(collector, setup, i);
+            return report;
+        }
+    /* Cut off from outside, a value for some epoch along the way is not the trial's result. */
+    if (report.end != REPORT_FAILED && collector->latest.epoch != NO_EPOCH)
+        return report;
+    report.values = collector->latest.values;
+    report.end = REPORT_ENDED;
+    return report;
+}
+
+static int widest_gap(const Trial *trial) {
+    int gap = 0;
+    for (int i = 1; i < trial->curve_count; i++)
+        gap = max_int(gap, trial->curve[i].epoch - trial->curve[i - 1].epoch);
+    return gap;
+}
+
+static bool has_value_within(const Trial *trial, int after, int last) {
+    for (int i = 0; i < trial->curve_count && trial->curve[i].epoch <= last; i++)
+        if (trial->curve[i].epoch > after)
+            return true;
+    return false;
+}
+
+/* Whether the latest value is no better than one before it. */
+static bool stalled(const Outcome *outcome, const Trial *trial) {
+    int last = trial->curve_count - 1;
+    for (int i = 0; i < last; i++)
+        if (outcome_merit(outcome, trial->curve[i].value) >=
+            outcome_merit(outcome, trial->curve[last].value))
+            return true;
+    return false;
+}
+
+/* A good exit short of to_epoch may be early stopping, or validations that grow further apart.
+ * Ending a run by mistake costs more than thawing one, so besides a silence as long as any gap so
+ * far, it takes a run that has stalled or another that reported in those epochs. */
+static bool stopped_early(const Collector *collector, const Study *study, const Trial *trial,
+                          const Report *report) {
+    int after = max_int(collector->reached, collector->attempt.epochs_run),
+        to = collector->attempt.to_epoch;
+    if (!trial || after >= to)
+        return false;
+    Trial own = {0};
+    for (int i = 0; i < trial->curve_count; i++)
+        APPEND(own.curve, own.curve_count, trial->curve[i]);
+    for (int i = 0; i < report->epoch_count; i++)
+        trial_set_epoch(&own, report->epochs[i].epoch, report->epochs[i].value);
+    int gap = widest_gap(&own);
+    bool likely = stalled(&study->setup.outcomes[0], &own);
+    free(own.curve);
+    for (int i = 0; i < study->count; i++) {
+        gap = max_int(gap, widest_gap(&study->trials[i]));
+        likely |= has_value_within(&study->trials[i], after, to);
+    }
+    return likely && gap && to - after >= gap;
+}
+
+/* Without epoch=, values stand for the stint's epochs in turn, or else the last is for its end. */
+static void number_values(Collector *collector, Ending ending) {
+    int from = collector->attempt.from_epoch, to = collector->attempt.to_epoch,
+        count = collector->unnumbered_count;
+    if (collector->count || !count || !ending_clean(ending))
+        return;
+    collector->first_epoch = 1;
+    bool each = count == to - from || count == to;
+    for (int i = each ? 0 : count - 1; i < count; i++)
+        take_epoch(collector, to - count + 1 + i, true, collector->unnumbered[i].value);
+}
+
+/* The epochs after the last validation were run all the same. */
+static void complete_stint(Collector *collector, Report *report) {
+    int to = collector->attempt.to_epoch;
+    if (collector->reached >= to)
+        return;
+    collector->batch =
+        reallocate(collector->batch, report->epoch_count + 1, sizeof *collector->batch);
+    collector->batch[report->epoch_count++] = (CurvePoint){to, NAN};
+    report->epochs = collector->batch;
+    if (!collector->count)
+        report->after = collector->reached =
+            max_int(collector->reached, collector->attempt.epochs_run);
+    collector->counted += to - collector->reached;
+    collector->reached = to;
+}
+
+static Report finish_epochs(Collector *collector, const Study *study, Ending ending) {
+    const Setup *setup = &study->setup;
+    number_values(collector, ending);
+    Report report = {.trial = collector->trial, .after = collector->reached};
+    if (collector->count)
+        report = unsent(collector, setup, 1 - first_epoch(collector, setup, &ending));
+    const Trial *trial = study_find(study, collector->trial);
+    bool valued = collector_has_value(collector), whole = collector->reached == setup->epochs;
+    bool blank = !valued && !(trial && trial->curve_count);
+    report.end = judge_ending(collector, ending);
+
+    if (!valued &&
+        (collector->past_end || (collector->results.malformed && ending_clean(ending)))) {
+        explain_silence(collector, setup, 0);
+        report.end = REPORT_FAILED;
+    } else if (collector->diverged || collector->past_end || (whole && !blank)) {
+        report.end = REPORT_ENDED;
+    } else if (ending_clean(ending) && !blank && stopped_early(collector, study, trial, &report)) {
+        explain(collector, "it stopped by itself before epoch %d", collector->attempt.to_epoch);
+        report.end = REPORT_FINISHED;
+    } else if (ending_clean(ending)) {
+        complete_stint(collector, &report);
+        if (blank)
+            explain_silence(collector, setup, 0);
+        report.end = blank && collector->reached == setup->epochs ? REPORT_FAILED : REPORT_ENDED;
+    }
+    return report;
+}
+
+Report collector_finish(Collector *collector, const Study *study, Ending ending) {
+    Report report = study->setup.epochs ? finish_epochs(collector, study, ending)
+                                        : finish_values(collector, &study->setup, ending);
+    report.why = *collector->why ? collector->why : NULL;
+    return report;
+}
