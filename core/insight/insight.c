@@ -1,7 +1,7 @@
 #include "core/insight/insight.h"
 #include "core/domain/check.h"
 
-#include "core/study/results.h"
+#include "core/domain/results.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 

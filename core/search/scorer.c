@@ -1,7 +1,7 @@
 #include "core/search/scorer.h"
 
+#include "core/domain/results.h"
 #include "core/search/frontier.h"
-#include "core/study/results.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 

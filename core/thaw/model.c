@@ -1,6 +1,6 @@
 #include "core/thaw/model.h"
 
-#include "core/study/results.h"
+#include "core/domain/results.h"
 #include "models/support/memory.h"
 #include "models/support/random.h"
 #include "models/support/stats.h"

@@ -1,7 +1,7 @@
 #include "core/thaw/plan.h"
 
+#include "core/domain/results.h"
 #include "core/simulation/replay.h"
-#include "core/study/results.h"
 #include "core/thaw/fresh.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"

@@ -1,6 +1,6 @@
 #include "core/thaw/snapshot.h"
 
-#include "core/study/results.h"
+#include "core/domain/results.h"
 #include "core/thaw/plan.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"

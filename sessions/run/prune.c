@@ -1,6 +1,6 @@
 #include "sessions/run/prune.h"
 
-#include "core/study/results.h"
+#include "core/domain/results.h"
 #include "core/thaw/snapshot.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"

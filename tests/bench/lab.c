@@ -1,5 +1,5 @@
 /* Replays public tables of real experiments, with repeats averaged. */
-#include "core/study/results.h"
+#include "core/domain/results.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "models/support/workers.h"

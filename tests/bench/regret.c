@@ -1,5 +1,5 @@
 /* Regret with default settings, beside the peers' on the same problems. */
-#include "core/study/results.h"
+#include "core/domain/results.h"
 #include "core/surrogate/snapshot.h"
 #include "models/support/memory.h"
 #include "models/support/random.h"

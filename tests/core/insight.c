@@ -1,5 +1,5 @@
 #include "core/insight/insight.h"
-#include "core/study/results.h"
+#include "core/domain/results.h"
 #include "models/support/random.h"
 #include "models/support/stats.h"
 #include "tests/support/support.h"

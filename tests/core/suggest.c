@@ -1,7 +1,7 @@
 /* How the loop behaves, above all in the situations that its peers' users reported. */
 #include "core/domain/check.h"
+#include "core/domain/results.h"
 #include "core/study/problems.h"
-#include "core/study/results.h"
 #include "core/surrogate/snapshot.h"
 #include "models/support/memory.h"
 #include "models/support/random.h"

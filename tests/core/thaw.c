@@ -1,6 +1,6 @@
 #include "core/domain/check.h"
+#include "core/domain/results.h"
 #include "core/simulation/demo.h"
-#include "core/study/results.h"
 #include "core/thaw/policy.h"
 #include "core/thaw/scale.h"
 #include "core/thaw/snapshot.h"

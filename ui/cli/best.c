@@ -1,6 +1,6 @@
 /* `cairn best`: the best measured trial, the best predicted settings, and the Pareto front. */
+#include "core/domain/results.h"
 #include "core/insight/insight.h"
-#include "core/study/results.h"
 #include "core/thaw/snapshot.h"
 #include "models/support/memory.h"
 #include "ui/cli/study.h"

@@ -1,8 +1,8 @@
 #include "ui/cli/insight.h"
 
 #include "core/domain/check.h"
+#include "core/domain/results.h"
 #include "core/insight/insight.h"
-#include "core/study/results.h"
 #include "core/thaw/snapshot.h"
 #include "models/support/memory.h"
 #include "sessions/actions/entry.h"

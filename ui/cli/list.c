@@ -1,7 +1,7 @@
 /* `cairn list` and `cairn status`: the trials as a table for people. Scripts use `export`. */
 #include "core/domain/check.h"
+#include "core/domain/results.h"
 #include "core/insight/insight.h"
-#include "core/study/results.h"
 #include "models/support/memory.h"
 #include "sessions/store/leases.h"
 #include "ui/cli/study.h"

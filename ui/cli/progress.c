@@ -1,6 +1,6 @@
 #include "ui/cli/progress.h"
 
-#include "core/study/results.h"
+#include "core/domain/results.h"
 #include "models/support/stats.h"
 #include "ui/cli/output.h"
 #include "ui/tui/words.h"

@@ -1,7 +1,7 @@
 /* The commands that take tables in and put them out. */
 #include "ui/cli/tables.h"
 
-#include "core/study/results.h"
+#include "core/domain/results.h"
 #include "models/support/memory.h"
 #include "sessions/table/export/save.h"
 #include "sessions/table/import/import.h"

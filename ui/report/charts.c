@@ -1,6 +1,6 @@
 #include "ui/report/charts.h"
 
-#include "core/study/results.h"
+#include "core/domain/results.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "ui/report/figure.h"

@@ -1,7 +1,7 @@
 #include "ui/report/listing.h"
 
+#include "core/domain/results.h"
 #include "core/space/spec.h"
-#include "core/study/results.h"
 #include "models/support/memory.h"
 #include "ui/report/html.h"
 

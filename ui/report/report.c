@@ -1,6 +1,6 @@
 #include "ui/report/report.h"
 
-#include "core/study/results.h"
+#include "core/domain/results.h"
 #include "models/support/memory.h"
 #include "sessions/table/export/output.h"
 #include "ui/report/charts.h"

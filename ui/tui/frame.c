@@ -1,5 +1,5 @@
 /* What surrounds every view: the header, the tabs, the message line and the footer. */
-#include "core/study/results.h"
+#include "core/domain/results.h"
 #include "models/support/stats.h"
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/dispatch.h"

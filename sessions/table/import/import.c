@@ -1,7 +1,7 @@
 #include "sessions/table/import/import.h"
 
 #include "core/domain/constraints.h"
-#include "core/study/results.h"
+#include "core/domain/results.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "sessions/actions/results.h"

@@ -1,7 +1,7 @@
 /* `cairn run` on a freeze-thaw study. */
+#include "core/domain/results.h"
 #include "core/simulation/demo.h"
 #include "core/simulation/replay.h"
-#include "core/study/results.h"
 #include "models/support/memory.h"
 #include "tests/sessions/run/rig.h"
 

@@ -1,7 +1,7 @@
 /* What each action does to a study, and what it refuses. */
+#include "core/domain/results.h"
 #include "core/simulation/demo.h"
 #include "core/space/spec.h"
-#include "core/study/results.h"
 #include "tests/sessions/store/helpers.h"
 
 #include <math.h>

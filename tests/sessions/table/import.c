@@ -1,4 +1,4 @@
-#include "core/study/results.h"
+#include "core/domain/results.h"
 #include "tests/sessions/table/fixture.h"
 
 #include <string.h>

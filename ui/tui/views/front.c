@@ -1,5 +1,5 @@
 /* The Front view: the trade-off between two or three objectives. */
-#include "core/study/results.h"
+#include "core/domain/results.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "ui/tui/views/views.h"

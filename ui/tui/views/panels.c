@@ -1,6 +1,6 @@
 /* Panels that more than one view shows. */
+#include "core/domain/results.h"
 #include "core/study/problems.h"
-#include "core/study/results.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "ui/tui/views/views.h"

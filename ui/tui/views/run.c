@@ -1,5 +1,5 @@
 /* The Run view: a run's budget and workers, and what each trial's command printed. */
-#include "core/study/results.h"
+#include "core/domain/results.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "sessions/run/folder.h"

@@ -1,6 +1,6 @@
 /* The Trials view: every trial in a table, and the selected one in full. */
 #include "core/domain/check.h"
-#include "core/study/results.h"
+#include "core/domain/results.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "ui/present/axis.h"

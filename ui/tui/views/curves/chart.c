@@ -1,5 +1,5 @@
 /* Every run's curve by its state, with the selected one's forecast and the threshold. */
-#include "core/study/results.h"
+#include "core/domain/results.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "ui/tui/views/curves/curves.h"

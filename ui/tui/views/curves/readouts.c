@@ -1,5 +1,5 @@
 /* The panels beside the curves: the selected run, its horizon and difficulty, and the ranking. */
-#include "core/study/results.h"
+#include "core/domain/results.h"
 #include "models/support/stats.h"
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/views/curves/curves.h"

@@ -1,5 +1,5 @@
 /* What the Curves view computes: the verdict, the standings, and the selected run's forecast. */
-#include "core/study/results.h"
+#include "core/domain/results.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "ui/tui/live.h"

@@ -1,5 +1,5 @@
 /* The Entropy view's distributions and figures. */
-#include "core/study/results.h"
+#include "core/domain/results.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "ui/tui/views/entropy/entropy.h"

@@ -1,6 +1,6 @@
 /* The cursor, the slice's axes, and the Surfaces view's other actions. */
 #include "core/domain/domain.h"
-#include "core/study/results.h"
+#include "core/domain/results.h"
 #include "models/support/stats.h"
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/views/surfaces/surfaces.h"

@@ -1,5 +1,5 @@
 /* The panels beside the surfaces: the model at the cursor, the next trial, and the leaders. */
-#include "core/study/results.h"
+#include "core/domain/results.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "ui/tui/actions/actions.h"
