@@ -1,61 +1,26 @@
 /* `cairn list` and `cairn status`: the trials as a table for people. Scripts use `export`. */
-#include "core/domain/check.h"
-#include "core/domain/results.h"
-#include "core/insight/insight.h"
 #include "models/support/memory.h"
 #include "sessions/store/leases.h"
 #include "ui/cli/study.h"
+#include "ui/present/flags.h"
 
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 
-typedef struct {
-    const Study *study;
-    const Trial *best;
-    ValueFlag *flags;
-    Replicates *replicates;
-    bool *strays;
-} Listing;
-
-static void add_remarks(Columns *columns, const Listing *listing, const Trial *trial) {
-    const Setup *setup = &listing->study->setup;
-    bool has_result = !isnan(trial_result(setup, trial, 0, NULL)) && !trial->excluded;
-    ValueFlag flag = listing->flags[trial - listing->study->trials];
-    const struct {
-        bool holds;
-        const char *text;
-    } flags[] = {
-        {trial == listing->best, "best"},
-        {trial->excluded, "excluded"},
-        {trial_outside(setup, trial), "outside the space"},
-        {listing->strays[trial - listing->study->trials], "breaks a constraint"},
-        {has_result && !trial_counts(setup, trial), "misses a bound"},
-        {flag == VALUE_PENALTY, "penalty"},
-        {flag == VALUE_SUSPECT, "suspect"},
-    };
-    char *text = NULL;
-    size_t size;
-    FILE *out = open_memstream(&text, &size);
-    for (int i = 0; i < COUNT_OF(flags); i++)
-        if (flags[i].holds)
-            fprintf(out, "; %s", flags[i].text);
-    Replicates replicates = listing->replicates[trial - listing->study->trials];
-    if (has_result && replicates.count > 1)
-        fprintf(out, "; %d replicates: mean %s, spread %s", replicates.count,
-                insight_number(replicates.mean, replicates.spread).text,
-                number_rounded(replicates.spread, 3).text);
+static void add_remarks(Columns *columns, const Setup *setup, const Trial *trial,
+                        const TrialFlags *flags) {
+    Phrase remarks = remarks_phrase(setup, flags);
     for (int i = 0; trial->planned && i < setup->space.count; i++)
         if (trial->planned[i] != trial->point[i] && !isnan(trial->planned[i]))
-            fprintf(out, "; planned %s=%s", setup->space.params[i].name,
-                    param_write(&setup->space.params[i], trial->planned[i], &(Numeral){0}));
-    fclose(out);
-    columns_add(columns, "%s", size ? text + 2 : "");
-    free(text);
+            phrase_add(&remarks, "%splanned %s=%s", *remarks.text ? "; " : "",
+                       setup->space.params[i].name,
+                       param_write(&setup->space.params[i], trial->planned[i], &(Numeral){0}));
+    columns_add(columns, "%s", remarks.text);
 }
 
-static void add_trial(Columns *columns, const Listing *listing, const Trial *trial, bool running) {
-    const Setup *setup = &listing->study->setup;
+static void add_trial(Columns *columns, const Setup *setup, const Trial *trial,
+                      const TrialFlags *flags, bool running) {
     int epoch = 0;
     columns_add(columns, "%d", trial->id);
     columns_add(columns, "%s", running ? "running" : trial_status_name(trial->status));
@@ -70,19 +35,15 @@ static void add_trial(Columns *columns, const Listing *listing, const Trial *tri
                 : trial->status == TRIAL_PENDING ? "%d of %d"
                                                  : "%d",
                 trial->epochs_run, trial->to_epoch);
-    add_remarks(columns, listing, trial);
+    add_remarks(columns, setup, trial, flags);
     columns_add(columns, "%s", trial->note ? trial->note : "");
 }
 
 void print_trials(const Study *study, const bool *shown, const bool *running) {
     static const char *const LAST_TITLES[] = {"at epoch", "epochs", "remarks", "note"};
     const Setup *setup = &study->setup;
-    Listing listing = {study, setup_objectives(setup) == 1 ? study_best(study, 0) : NULL,
-                       .replicates = allocate(study->count, sizeof(Replicates)),
-                       .strays = allocate(study->count, sizeof(bool))};
-    study_violations(study, listing.strays);
-    study_replicates(study, 0, listing.replicates);
-    Columns columns = {2 + setup->space.count + setup->outcome_count + COUNT_OF(LAST_TITLES)};
+    Columns columns = {.count =
+                           2 + setup->space.count + setup->outcome_count + COUNT_OF(LAST_TITLES)};
     columns_add(&columns, "trial");
     columns_add(&columns, "status");
     columns_add_point(&columns, &setup->space, NULL);
@@ -90,15 +51,12 @@ void print_trials(const Study *study, const bool *shown, const bool *running) {
         columns_add(&columns, "%s", setup->outcomes[i].name);
     for (int i = 0; i < COUNT_OF(LAST_TITLES); i++)
         columns_add(&columns, "%s", LAST_TITLES[i]);
-    listing.flags = allocate(study->count, sizeof *listing.flags);
-    study_flags(study, listing.flags);
+    TrialFlags *flags = flags_find(study, 0);
     for (int i = 0; i < study->count; i++)
         if (shown[i])
-            add_trial(&columns, &listing, &study->trials[i], running && running[i]);
+            add_trial(&columns, setup, &study->trials[i], &flags[i], running && running[i]);
     columns_print(&columns, stdout);
-    free(listing.strays);
-    free(listing.flags);
-    free(listing.replicates);
+    free(flags);
 }
 
 /* The last `count` trials, of all or of those pending. */
@@ -137,21 +95,15 @@ static bool status(Session *session, const Arguments *arguments, Error *error) {
     print_line(stdout, "%s%s", arguments->words[0],
                session_read_only(session) ? " (read-only)" : "");
     for (int i = 0; i < study->setup.outcome_count; i++) {
-        char *goal = outcome_write(&study->setup.outcomes[i]);
+        Phrase goal = outcome_phrase(&study->setup.outcomes[i]);
         const Trial *best = i < setup_objectives(&study->setup) ? study_best(study, i) : NULL;
         if (best)
-            print_line(stdout, "  %s: best %s, in trial %d", goal,
+            print_line(stdout, "  %s: best %s, in trial %d", goal.text,
                        number_exact(trial_result(&study->setup, best, i, NULL)).text, best->id);
         else
-            print_line(stdout, "  %s", goal);
-        free(goal);
+            print_line(stdout, "  %s", goal.text);
     }
-    printf("  %d trial%s", study->count, study->count == 1 ? "" : "s");
-    for (int kind = 0, printed = 0; kind < TRIAL_STATUS_COUNT; kind++)
-        if (study_count(study, kind))
-            printf("%s %d %s", printed++ ? "," : ":", study_count(study, kind),
-                   trial_status_name(kind));
-    fputs("\n  last action: ", stdout);
+    printf("  %s\n  last action: ", statuses_phrase(study).text);
     print_action(session, true);
     putchar('\n');
     return print_last(session, INT_MAX, true, error);

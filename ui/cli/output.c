@@ -3,52 +3,10 @@
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 
-#include <locale.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <wchar.h>
-
-/* Studies hold UTF-8 whatever the user's locale is. Returns the locale to go back to. */
-static locale_t use_utf8(void) {
-    static locale_t utf8;
-    if (!utf8)
-        utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
-    return uselocale(utf8);
-}
-
-/* The length of the character at `text`, or 0 if it is not UTF-8. Needs use_utf8(). */
-static int decode(const char *text, wchar_t *code) {
-    mbstate_t state = {0};
-    size_t length = mbrtowc(code, text, strnlen(text, 4), &state);
-    return length > 4 ? 0 : (int)length;
-}
-
-static bool is_control(wchar_t code) {
-    return code < 0x20 || (code >= 0x7f && code <= 0x9f) || (code >= 0x2028 && code <= 0x202e) ||
-           (code >= 0x2066 && code <= 0x2069);
-}
-
-char *printable(const char *text) {
-    char *copy = allocate(4 * strlen(text) + 1, 1), *end = copy;
-    locale_t before = use_utf8();
-    while (*text) {
-        wchar_t code = (unsigned char)*text;
-        int length = code < 0x80 ? 1 : decode(text, &code);
-        if (length && !is_control(code))
-            end = mempcpy(end, text, length);
-        else if (length > 1)
-            end += sprintf(end, "\\u%04x", (unsigned)code);
-        else if (*text == '\n' || *text == '\t')
-            end = stpcpy(end, *text == '\n' ? "\\n" : "\\t");
-        else
-            end += sprintf(end, "\\x%02x", (unsigned char)*text);
-        text += max_int(length, 1);
-    }
-    uselocale(before);
-    return reallocate(copy, end - copy + 1, 1);
-}
 
 __attribute__((format(printf, 1, 0))) static char *format_printable(const char *format,
                                                                     va_list arguments) {
@@ -76,24 +34,13 @@ void columns_add(Columns *columns, const char *format, ...) {
     va_end(arguments);
 }
 
-static int width_of(const char *text) {
-    int width = 0;
-    while (*text) {
-        wchar_t code = (unsigned char)*text;
-        text += code < 0x80 ? 1 : max_int(decode(text, &code), 1);
-        width += abs(wcwidth(code));
-    }
-    return width;
-}
-
 void columns_print(Columns *columns, FILE *stream) {
     enum { GAP = 2, WIDEST = 60 }; /* one longer cell must not push every row apart */
     int count = columns->count, *widths = allocate(count, sizeof *widths);
-    locale_t before = use_utf8();
     for (int i = columns->cell_count - 1; i >= 0; i--)
         if (*columns->cells[i] && (i >= count || widths[i] || columns->cell_count == count))
             widths[i % count] =
-                clamp_int(width_of(columns->cells[i]), max_int(widths[i % count], 1), WIDEST);
+                clamp_int(text_width(columns->cells[i]), max_int(widths[i % count], 1), WIDEST);
     int owed = columns->indent; /* spaces, printed only if text follows them */
     for (int i = 0; i < columns->cell_count; i++) {
         char *cell = columns->cells[i];
@@ -102,7 +49,7 @@ void columns_print(Columns *columns, FILE *stream) {
                 fprintf(stream, "%*s%s", owed, "", cell);
                 owed = 0;
             }
-            owed += max_int(widths[i % count] - width_of(cell), 0) + GAP;
+            owed += max_int(widths[i % count] - text_width(cell), 0) + GAP;
         }
         if (i % count == count - 1) {
             fputc('\n', stream);
@@ -110,7 +57,6 @@ void columns_print(Columns *columns, FILE *stream) {
         }
         free(cell);
     }
-    uselocale(before);
     free(widths);
     free(columns->cells);
     *columns = (Columns){.count = count, .indent = columns->indent};
@@ -121,21 +67,17 @@ void print_json_text(FILE *stream, const char *text) {
         fputs("null", stream);
         return;
     }
-    locale_t before = use_utf8();
     fputc('"', stream);
-    while (*text) {
-        wchar_t code = (unsigned char)*text;
-        int length = code < 0x80 ? 1 : decode(text, &code);
-        if (code == '"' || code == '\\')
-            fprintf(stream, "\\%c", *text);
-        else if (!length || is_control(code))
-            fprintf(stream, "\\u%04x", length ? (unsigned)code : 0xfffd);
+    for (Character next; *text; text += next.length) {
+        next = character_at(text);
+        if (next.code == '"' || next.code == '\\')
+            fputc('\\', stream);
+        if (next.safe)
+            fwrite(text, 1, next.length, stream);
         else
-            fwrite(text, 1, length, stream);
-        text += max_int(length, 1);
+            fprintf(stream, "\\u%04x", next.code);
     }
     fputc('"', stream);
-    uselocale(before);
 }
 
 void print_json_number(FILE *stream, double value) {

@@ -3,12 +3,9 @@
 #pragma once
 
 #include "core/study/study.h"
+#include "ui/present/printable.h"
 
 #include <stdio.h>
-
-/* A copy in which each control character (C1 and direction overrides too) and each byte that is not
- * UTF-8 is written out, as \n or \x1b. The caller frees it. */
-char *printable(const char *text);
 
 /* printf, made printable, and a newline. */
 void print_line(FILE *stream, const char *format, ...) __attribute__((format(printf, 2, 3)));

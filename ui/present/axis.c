@@ -1,11 +1,15 @@
 #include "ui/present/axis.h"
 
+#include "models/support/memory.h"
 #include "models/support/stats.h"
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { MOST_CELLS = 12 };
+/* Keeps the span of any two values finite. */
+static const double LARGEST = 1e300;
 
 Axis axis_empty(bool log) {
     return (Axis){INFINITY, -INFINITY, log};
@@ -32,6 +36,33 @@ Axis axis_padded(Axis axis, double share) {
         axis.high = high;
     }
     return axis;
+}
+
+Axis axis_spanning(const char *name, const double *values, int count, int clip) {
+    double *sorted = allocate(count, sizeof *sorted);
+    int kept = 0;
+    for (int i = 0; i < count; i++)
+        if (isfinite(values[i]))
+            sorted[kept++] = clamp(values[i], -LARGEST, LARGEST);
+    sort_ascending(sorted, kept);
+    int first = 0, last = max_int(0, kept - 1);
+    double lower = quantile_of(sorted, last + 1, 0.25), upper = quantile_of(sorted, last + 1, 0.75);
+    bool by_ratio = sorted[0] > 0 && upper > 100 * sorted[0];
+    double reach =
+        by_ratio ? 1e4 * upper
+                 : 8 * fmax(upper - lower, clip > 0 ? lower - sorted[0] : sorted[last] - upper);
+    while (clip > 0 && reach > 0 && sorted[last] > upper + reach)
+        last--;
+    while (clip < 0 && reach > 0 && sorted[first] < lower - reach)
+        first++;
+    Axis axis = {sorted[first], sorted[last], by_ratio && clip >= 0, .name = name};
+    free(sorted);
+    return axis_padded(axis, 0.05);
+}
+
+Axis axis_of_outcome(const Outcome *outcome, const double *values, int count) {
+    int clip = outcome->goal == GOAL_MINIMIZE ? 1 : outcome->goal == GOAL_MAXIMIZE ? -1 : 0;
+    return axis_spanning(outcome->name, values, count, clip);
 }
 
 bool spans_decades(double least, double usual) {

@@ -1,7 +1,7 @@
 /* Scales, and the round numbers that label them. */
 #pragma once
 
-#include "core/space/space.h"
+#include "core/study/setup.h"
 
 typedef struct {
     double low, high;
@@ -18,6 +18,11 @@ void axis_include(Axis *axis, double value);
 /* With a margin of this share at each end, and never of no length. */
 Axis axis_padded(Axis axis, double share);
 
+/* Spans the finite values with a margin; logarithmic if they cover several decades. `clip` is -1 or
+ * 1 to leave out values far below or far above the rest, or 0. */
+Axis axis_spanning(const char *name, const double *values, int count, int clip);
+/* The same for an outcome's values, without those so bad that they would flatten the rest. */
+Axis axis_of_outcome(const Outcome *outcome, const double *values, int count);
 /* Whether values that fall from `usual` towards `least` need a log axis to be told apart. */
 bool spans_decades(double least, double usual);
 

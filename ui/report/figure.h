@@ -6,10 +6,6 @@
 
 #include <stdio.h>
 
-/* Spans the finite values with a margin; logarithmic if they cover several decades. `clip` is -1 or
- * 1 to leave out values far below or far above the rest, or 0. */
-Axis axis_spanning(const char *name, const double *values, int count, int clip);
-
 typedef struct {
     FILE *out;
     int width, height;

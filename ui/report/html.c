@@ -1,5 +1,7 @@
 #include "ui/report/html.h"
 
+#include "ui/present/printable.h"
+
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,7 +36,8 @@ static const char STYLE[] =
     "th{position:sticky;top:0;background:var(--card);font-weight:600;padding-top:12px}\n"
     "td{white-space:nowrap}td.note{white-space:pre-wrap;min-width:14em}\n"
     "tr:last-child td{border:0}.number{text-align:right}tr.best{background:var(--tint)}\n"
-    "tr.excluded{color:var(--soft);text-decoration:line-through}\n"
+    "tr.excluded{color:var(--soft)}tr.excluded td:not(.remarks){text-decoration:line-through}\n"
+    "td.remarks{color:var(--best)}\n"
     "svg{display:block;width:100%;height:auto;font-size:12px}svg text{fill:var(--soft)}\n"
     "svg .name{fill:var(--ink)}.grid{stroke:var(--rule)}\n"
     ".line{fill:none;stroke:var(--main);stroke-width:2;stroke-linejoin:round;"
@@ -47,13 +50,15 @@ static const char STYLE[] =
     ".bar{fill:var(--main)}.bar.best{fill:var(--best)}\n";
 
 void html_text(FILE *out, const char *text) {
-    for (; *text; text++)
+    for (Character next; *text; text += next.length) {
+        next = character_at(text);
         if (strchr("<>&\"'", *text))
             fprintf(out, "&#%d;", *text);
-        else if (((unsigned char)*text < ' ' && *text != '\n' && *text != '\t') || *text == 0x7f)
-            fputs("\ufffd", out);
+        else if (next.safe || *text == '\n' || *text == '\t')
+            fwrite(text, 1, next.length, out);
         else
-            fputc(*text, out);
+            fputs("\ufffd", out);
+    }
 }
 
 void html_take(FILE *out, const char *tag, char *text) {

@@ -3,6 +3,7 @@
 #include "core/domain/results.h"
 #include "core/space/spec.h"
 #include "models/support/memory.h"
+#include "ui/present/flags.h"
 #include "ui/report/html.h"
 
 #include <math.h>
@@ -29,12 +30,13 @@ void listing_point(FILE *out, const Space *space, const double *point) {
     fputs("</dl>\n", out);
 }
 
-static void put_header(FILE *out, const Setup *setup, bool notes) {
+static void put_header(FILE *out, const Setup *setup, bool remarks, bool notes) {
     fputs("<tr><th class='number'>trial</th><th>status</th>", out);
     for (int i = 0; i < setup->outcome_count; i++)
         html_element(out, "th class='number'", "%s", setup->outcomes[i].name);
     if (setup->epochs)
         fputs("<th class='number'>at epoch</th><th class='number'>epochs run</th>", out);
+    fputs(remarks ? "<th>remarks</th>" : "", out);
     for (const Param *param = setup->space.params; param < setup->space.params + setup->space.count;
          param++)
         html_element(out, param->kind == PARAM_CATEGORY ? "th" : "th class='number'", "%s",
@@ -50,13 +52,13 @@ static void put_setting(FILE *out, const Param *param, double value, double plan
     fputs("</td>", out);
 }
 
-static void put_trial(FILE *out, const Setup *setup, const Trial *trial, bool best, bool notes) {
-    fprintf(out, "<tr%s><td class='number'>%d</td><td>%s%s</td>",
-            best              ? " class='best'"
-            : trial->excluded ? " class='excluded'"
-                              : "",
-            trial->id, trial->excluded ? "excluded" : trial_status_name(trial->status),
-            trial_outside(setup, trial) ? ", outside the bounds" : "");
+static void put_trial(FILE *out, const Setup *setup, const Trial *trial, const TrialFlags *flags,
+                      bool remarks, bool notes) {
+    fprintf(out, "<tr%s><td class='number'>%d</td><td>%s</td>",
+            flags->leading && setup_objectives(setup) == 1 ? " class='best'"
+            : trial->excluded                              ? " class='excluded'"
+                                                           : "",
+            trial->id, trial_status_name(trial->status));
     int epoch = 0;
     for (int i = 0; i < setup->outcome_count; i++) {
         double value = trial_result(setup, trial, i, &epoch);
@@ -66,6 +68,8 @@ static void put_trial(FILE *out, const Setup *setup, const Trial *trial, bool be
     if (setup->epochs)
         fprintf(out, "<td class='number'>%.0d</td><td class='number'>%d</td>",
                 trial->curve_count ? epoch : 0, trial->epochs_run);
+    if (remarks)
+        html_element(out, "td class='remarks'", "%s", remarks_phrase(setup, flags).text);
     for (int i = 0; i < setup->space.count; i++)
         put_setting(out, &setup->space.params[i], trial->point[i],
                     trial->planned ? trial->planned[i] : NAN);
@@ -76,21 +80,23 @@ static void put_trial(FILE *out, const Setup *setup, const Trial *trial, bool be
 
 void listing_trials(FILE *out, const Study *study, const bool *chosen) {
     int first = study->count, listed = 0;
-    bool notes = false;
+    TrialFlags *flags = flags_find(study, 0);
+    bool remarks = false, notes = false;
     while (first && listed < MAX_LISTED)
         if (first--, !chosen || chosen[first]) {
             listed++;
+            remarks = remarks || *remarks_phrase(&study->setup, &flags[first]).text;
             notes = notes || study->trials[first].note;
         }
     if (first)
         html_element(out, "p class='soft'", "The latest %d; cairn export gives them all.", listed);
-    const Trial *best = setup_objectives(&study->setup) == 1 ? study_best(study, 0) : NULL;
     fputs("<div class='card scroll'><table>\n", out);
-    put_header(out, &study->setup, notes);
+    put_header(out, &study->setup, remarks, notes);
     for (int i = first; i < study->count; i++)
         if (!chosen || chosen[i])
-            put_trial(out, &study->setup, &study->trials[i], &study->trials[i] == best, notes);
+            put_trial(out, &study->setup, &study->trials[i], &flags[i], remarks, notes);
     fputs("</table></div>\n", out);
+    free(flags);
 }
 
 static void put_entry(FILE *out, const char *name, char *text) {

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <wchar.h>
+#include <unistr.h>
 
 Canvas grid_reset(Grid *grid, int width, int height) {
     grid->width = width;
@@ -33,7 +33,7 @@ char *grid_text(const Grid *grid) {
         if (!theme_unicode())
             *end++ = codes[0] ? ascii_for(codes[0]) : ' ';
         for (int k = 0; theme_unicode() && k < CELL_CODES && codes[k]; k++)
-            end += wcrtomb(end, (wchar_t)codes[k], &(mbstate_t){0});
+            end += u8_uctomb((uint8_t *)end, codes[k], 4);
         if ((i + 1) % grid->width == 0)
             *end++ = '\n';
     }
@@ -131,34 +131,6 @@ void draw_fill(Canvas canvas, uint32_t code, Style style) {
     for (int y = 0; y < canvas.height; y++)
         for (int x = 0; x < canvas.width; x++)
             draw_glyph(canvas, x, y, code, style);
-}
-
-/* Characters that reorder the text around them. */
-static bool is_directional(wchar_t code) {
-    return (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
-}
-
-size_t text_decode(const char *text, uint32_t *code, int *width) {
-    wchar_t wide = (unsigned char)*text;
-    size_t length = 1;
-    if (wide >= 0x80 && (length = mbrtowc(&wide, text, strnlen(text, 4), &(mbstate_t){0})) > 4) {
-        length = 1;
-        wide = L'\uFFFD';
-    }
-    if (wide == '\t' || wide == '\n' || wide == '\r')
-        wide = ' ';
-    if (wcwidth(wide) < 0 || is_directional(wide))
-        wide = L'\uFFFD';
-    *code = (uint32_t)wide;
-    *width = max_int(wcwidth(wide), 0);
-    return length;
-}
-
-int text_width(const char *text) {
-    int total = 0, width = 0;
-    for (uint32_t code; *text; total += width)
-        text += text_decode(text, &code, &width);
-    return total;
 }
 
 static void add_mark(Cell *cell, uint32_t mark) {

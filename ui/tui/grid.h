@@ -2,6 +2,7 @@
  * printable on the way in, so no control character ever reaches a cell. */
 #pragma once
 
+#include "ui/present/printable.h"
 #include "ui/tui/theme.h"
 
 #include <stddef.h>
@@ -74,8 +75,3 @@ int draw_right(Canvas canvas, int y, Style style, const char *text);
 void draw_centred(Canvas canvas, int y, Style style, const char *text);
 /* Breaks lines between words. Returns the row after the text, even past the canvas's end. */
 int draw_wrapped(Canvas canvas, int y, Style style, const char *text);
-
-/* In columns. */
-int text_width(const char *text);
-/* Reads one character, made printable, and returns its length in bytes. */
-size_t text_decode(const char *text, uint32_t *code, int *width);

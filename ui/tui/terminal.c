@@ -89,6 +89,7 @@ static bool is_installed(const char *type) {
 bool terminal_open(FILE *output, Error *error) {
     bool unicode = speaks_utf8();
     theme_set(0, unicode);
+    setlocale(LC_CTYPE, "C.UTF-8"); /* for ncurses, as the user's locale may not be installed */
     tcgetattr(STDIN_FILENO, &terminal.modes);
     terminal.output = output;
     terminal.descriptor = fileno(output);

@@ -3,7 +3,6 @@
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 
-#include <locale.h>
 #include <string.h>
 #include <wchar.h>
 
@@ -13,7 +12,6 @@ static bool has_unicode = true;
 void theme_set(int colours, bool unicode) {
     colour_count = colours;
     has_unicode = unicode;
-    setlocale(LC_CTYPE, "C.UTF-8");
 }
 
 int theme_colours(void) {
@@ -22,6 +20,24 @@ int theme_colours(void) {
 
 bool theme_unicode(void) {
     return has_unicode;
+}
+
+Ink status_ink(TrialStatus status) {
+    static const Ink INKS[TRIAL_STATUS_COUNT] = {
+        [TRIAL_PENDING] = INK_WARN,  [TRIAL_DONE] = INK_GOOD,   [TRIAL_FAILED] = INK_BAD,
+        [TRIAL_DROPPED] = INK_FAINT, [TRIAL_FROZEN] = INK_BLUE, [TRIAL_DIVERGED] = INK_BAD};
+    return INKS[status];
+}
+
+Ink acquisition_ink(Acquisition acquisition) {
+    static const Ink INKS[ACQUISITION_COUNT] = {
+        [ACQUISITION_AUTO] = INK_BRIGHT,    [ACQUISITION_PES] = INK_BLUE,
+        [ACQUISITION_MES] = INK_VIOLET,     [ACQUISITION_JES] = INK_ORANGE,
+        [ACQUISITION_EI] = INK_GOOD,        [ACQUISITION_RANDOM] = INK_BAD,
+        [ACQUISITION_DC_MFPI] = INK_ORANGE, [ACQUISITION_MFPI_RANDOM] = INK_BLUE,
+        [ACQUISITION_HALVING] = INK_GOOD,
+    };
+    return INKS[acquisition];
 }
 
 /* Each rises steadily in lightness, so it reads without colour vision too. */

@@ -1,7 +1,8 @@
 /* Colours, as indices into the fixed 256-colour palette, and what the terminal can show of them. */
 #pragma once
 
-#include <stdbool.h>
+#include "core/study/study.h"
+
 #include <stdint.h>
 
 /* No ink is the usual text colour or, as a background, whatever lies beneath. */
@@ -42,11 +43,13 @@ typedef struct {
 
 typedef enum { RAMP_VALUE, RAMP_GREY, RAMP_BLUE, RAMP_VIOLET, RAMP_FIRE } Ramp;
 
-/* `colours` is 256, 8 or 0. Call before drawing: it also makes text UTF-8 whatever the locale. */
+/* `colours` is 256, 8 or 0. */
 void theme_set(int colours, bool unicode);
 int theme_colours(void);
 bool theme_unicode(void);
 
+Ink status_ink(TrialStatus status);
+Ink acquisition_ink(Acquisition acquisition);
 /* `share` is from 0 to 1. */
 Ink ramp_ink(Ramp ramp, double share);
 bool ink_is_light(Ink ink);

@@ -73,7 +73,7 @@ Test(commands, nan_and_inf_are_failures_and_never_best) {
 Test(commands, old_data_outside_the_bounds_is_kept_and_flagged) {
     CAIRN_OK("new", "a", "-p", "T=20..80:60", "--maximize", "y");
     assert_contains(CAIRN_OK("add", "a", "T=95", "y=9"), "outside the space");
-    assert_contains(CAIRN_OK("list", "a"), "95  9  best; outside the space");
+    assert_contains(CAIRN_OK("list", "a"), "95  9  outside the space");
     const char *asked = CAIRN_OK("ask", "a", "-n", "3", "--json");
     cr_assert(strstr(asked, "\"T\":20}") && strstr(asked, "\"T\":80}") && !strstr(asked, "95"));
 }

@@ -8,7 +8,7 @@
 #include <criterion/criterion.h>
 #include <stdlib.h>
 #include <string.h>
-#include <wchar.h>
+#include <uniwidth.h>
 
 TestSuite(monkey, .timeout = 300);
 
@@ -49,7 +49,7 @@ static bool is_sound(const Grid *grid) {
     for (int y = 0; y < grid->height; y++) {
         const Cell *row = grid->cells + y * grid->width;
         for (int x = 0; x < grid->width; x++) {
-            int width = wcwidth((wchar_t)row[x].codes[0]);
+            int width = uc_width(row[x].codes[0], "UTF-8");
             if (width < 1 || (width == 2 && (++x == grid->width || row[x].codes[0])))
                 return false;
         }

@@ -107,7 +107,7 @@ Test(screens, the_table_shows_plans_replicates_and_flags) {
     add_result("61", "50");
     screen_expect(app, "2 r Enter '66' Enter", "2× 63.5 ± 3.5");
     screen_expect(app, "r Enter '64' Tab '95' Enter", "50 → 95");
-    screen_expect(app, "", "outside bounds");
+    screen_expect(app, "", "outside the space");
     add_result("-1e50", "30");
     screen_expect(app, "", "penalty");
     screen_expect(app, "N 'spilt' Enter X", "excluded");

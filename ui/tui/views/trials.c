@@ -1,14 +1,12 @@
 /* The Trials view: every trial in a table, and the selected one in full. */
-#include "core/domain/check.h"
-#include "core/domain/results.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "ui/present/axis.h"
+#include "ui/present/flags.h"
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/views/views.h"
 #include "ui/tui/widgets/listing.h"
 #include "ui/tui/widgets/panel.h"
-#include "ui/tui/words.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -19,34 +17,21 @@ typedef struct {
     bool ranked; /* best first, instead of by number */
     /* These are for the study at `position` and for `outcome`. */
     int position, outcome;
-    int *order;             /* [study->count]: the index of each row's trial */
-    Replicates *replicates; /* by trial, as is `leading` */
-    bool *stray;            /* breaks a constraint */
-    bool *leading;          /* the best, or on the Pareto front */
+    int *order;        /* [study->count]: the index of each row's trial */
+    TrialFlags *flags; /* by trial */
 } Trials;
 
 static void release(void *state) {
     Trials *trials = state;
     free(trials->order);
-    free(trials->replicates);
-    free(trials->stray);
-    free(trials->leading);
+    free(trials->flags);
 }
 
 static void arrange(Trials *trials, const Study *study) {
     const Setup *setup = &study->setup;
     release(trials);
     trials->order = allocate(study->count, sizeof *trials->order);
-    trials->replicates = allocate(study->count, sizeof *trials->replicates);
-    trials->leading = allocate(study->count, sizeof *trials->leading);
-    trials->stray = allocate(study->count, sizeof *trials->stray);
-    study_violations(study, trials->stray);
-    study_replicates(study, trials->outcome, trials->replicates);
-    const Trial *best = study_best(study, 0);
-    if (setup_objectives(setup) > 1)
-        study_front(study, trials->leading);
-    else if (best)
-        trials->leading[best - study->trials] = true;
+    trials->flags = flags_find(study, trials->outcome);
     double *merits = allocate(study->count, sizeof *merits);
     for (int i = 0; trials->ranked && i < study->count; i++) {
         double value = trial_result(setup, &study->trials[i], trials->outcome, NULL);
@@ -71,33 +56,6 @@ static void update(App *app, void *state) {
     for (int row = 0; row < study->count; row++)
         if (study->trials[trials->order[row]].id == app->trial)
             trials->listing.selected = row;
-}
-
-static Phrase flags_of(const Trials *trials, const Trial *trial) {
-    const App *app = trials->app;
-    const Setup *setup = &app_study(app)->setup;
-    const Model *model = app_model(app);
-    bool flagged[VALUE_SUSPECT + 1] = {0};
-    for (int i = 0; trial->status == TRIAL_DONE && !trial->excluded && i < setup->outcome_count;
-         i++)
-        if (model_ready(model, i))
-            flagged[snapshot_flag(model->snapshot, i, study_find(model->study, trial->id))] = true;
-    const char *flags[] = {
-        trial->excluded ? "excluded" : NULL,
-        trial_outside(setup, trial) ? "outside bounds" : NULL,
-        trials->stray[trial - app_study(app)->trials] ? "breaks a constraint" : NULL,
-        flagged[VALUE_PENALTY] ? "penalty" : NULL,
-        flagged[VALUE_SUSPECT] ? "suspect" : NULL,
-        trial->status == TRIAL_DONE && !trial->excluded && !setup->epochs &&
-                !trial_counts(setup, trial)
-            ? "misses a bound"
-            : NULL,
-    };
-    Phrase phrase = {0};
-    for (int i = 0; i < COUNT_OF(flags); i++)
-        if (flags[i])
-            phrase_add(&phrase, "%s%s", phrase.text[0] ? ", " : "", flags[i]);
-    return phrase;
 }
 
 /* The outcomes come after COLUMN_STATUS, and the parameters after COLUMN_FLAGS. */
@@ -148,8 +106,8 @@ static void fill_setting(const Param *param, const Trial *trial, int index, Item
 static void fill_trial(const Trials *trials, int at, Column kind, int index, Item *item) {
     const Study *study = app_study(trials->app);
     const Trial *trial = &study->trials[at];
-    const Replicates *same = &trials->replicates[at];
-    bool leading = trials->leading[at];
+    const Replicates *same = &trials->flags[at].replicates;
+    bool leading = trials->flags[at].leading;
     if (kind == COLUMN_TRIAL)
         item_set(item, leading ? INK_GOOD : INK_DIM, "%s%d", leading ? "★ " : "", trial->id);
     else if (kind == COLUMN_STATUS)
@@ -165,7 +123,7 @@ static void fill_trial(const Trials *trials, int at, Column kind, int index, Ite
                  number_within(same->mean, same->spread / 10).text,
                  number_rounded(same->spread, 2).text);
     else if (kind == COLUMN_FLAGS)
-        item_set(item, INK_WARN, "%s", flags_of(trials, trial).text);
+        item_set(item, INK_WARN, "%s", flags_phrase(&trials->flags[at]).text);
     else if (kind == COLUMN_PARAM)
         fill_setting(&study->setup.space.params[index], trial, index, item);
     else if (kind == COLUMN_NOTE && trial->note)
@@ -191,9 +149,9 @@ static void draw_selected(const Trials *trials, Canvas canvas, bool with_setting
     const Trial *trial = app_trial(app);
     Canvas inside =
         canvas_inset(panel_draw(canvas, status_ink(trial->status), "Trial %d", trial->id), 1, 0);
+    Phrase flags = flags_phrase(&trials->flags[trial - app_study(app)->trials]);
     panel_badge(canvas, STYLE(INK_WARN),
-                *flags_of(trials, trial).text ? flags_of(trials, trial).text
-                                              : trial_status_name(trial->status));
+                *flags.text ? flags.text : trial_status_name(trial->status));
     int y = with_settings ? draw_settings(inside, &app_study(app)->setup.space, trial->point,
                                           trial->planned, max_int(inside.height - 6, 1)) +
                                 1

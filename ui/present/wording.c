@@ -1,4 +1,4 @@
-#include "ui/tui/words.h"
+#include "ui/present/wording.h"
 
 #include "core/simulation/replay.h"
 
@@ -9,6 +9,15 @@
 #include <string.h>
 #include <time.h>
 
+Phrase phrase_of(const char *format, ...) {
+    Phrase phrase;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(phrase.text, sizeof phrase.text, format, arguments);
+    va_end(arguments);
+    return phrase;
+}
+
 void phrase_add(Phrase *phrase, const char *format, ...) {
     size_t used = strlen(phrase->text);
     va_list arguments;
@@ -17,29 +26,50 @@ void phrase_add(Phrase *phrase, const char *format, ...) {
     va_end(arguments);
 }
 
+const char *plural(int count) {
+    return count == 1 ? "" : "s";
+}
+
+static Phrase aim_phrase(const Outcome *outcome) {
+    if (outcome->goal == GOAL_TARGET)
+        return phrase_of("target %s=%s", outcome->name, number_exact(outcome->target).text);
+    static const char *const VERBS[] = {
+        [GOAL_MAXIMIZE] = "maximize", [GOAL_MINIMIZE] = "minimize", [GOAL_BOUND] = "measure"};
+    return phrase_of("%s %s", VERBS[outcome->goal], outcome->name);
+}
+
+Phrase outcome_phrase(const Outcome *outcome) {
+    Phrase phrase = aim_phrase(outcome);
+    if (isfinite(outcome->low))
+        phrase_add(&phrase, ", at least %s", number_exact(outcome->low).text);
+    if (isfinite(outcome->high))
+        phrase_add(&phrase, ", at most %s", number_exact(outcome->high).text);
+    return phrase;
+}
+
 Phrase goal_phrase(const Setup *setup) {
     Phrase phrase = {0};
-    for (int i = 0; i < setup_objectives(setup); i++) {
-        const Outcome *outcome = &setup->outcomes[i];
-        phrase_add(&phrase, "%s", i ? ", " : "");
-        if (outcome->goal == GOAL_TARGET)
-            phrase_add(&phrase, "%s → %s", outcome->name, number_exact(outcome->target).text);
-        else
-            phrase_add(&phrase, "%s %s", outcome->goal == GOAL_MAXIMIZE ? "maximize" : "minimize",
-                       outcome->name);
-    }
+    for (int i = 0; i < setup_objectives(setup); i++)
+        phrase_add(&phrase, "%s%s", i ? ", " : "", aim_phrase(&setup->outcomes[i]).text);
+    return phrase;
+}
+
+Phrase statuses_phrase(const Study *study) {
+    Phrase phrase = phrase_of("%d trial%s", study->count, plural(study->count));
+    for (int status = 0, listed = 0; status < TRIAL_STATUS_COUNT; status++)
+        if (study_count(study, status))
+            phrase_add(&phrase, "%s %d %s", listed++ ? "," : ":", study_count(study, status),
+                       trial_status_name(status));
     return phrase;
 }
 
 Phrase count_phrase(const Study *study) {
-    Phrase phrase = {0};
     if (study->setup.epochs) {
         int spent = study_epochs_spent(study);
-        phrase_add(&phrase, "%d run%s, %d epoch%s", study->count, study->count == 1 ? "" : "s",
-                   spent, spent == 1 ? "" : "s");
-        return phrase;
+        return phrase_of("%d run%s, %d epoch%s", study->count, plural(study->count), spent,
+                         plural(spent));
     }
-    phrase_add(&phrase, "%d done", study_count(study, TRIAL_DONE));
+    Phrase phrase = phrase_of("%d done", study_count(study, TRIAL_DONE));
     for (TrialStatus status = 0; status < TRIAL_STATUS_COUNT; status++) {
         int count = study_count(study, status);
         if (count && status != TRIAL_DONE && status != TRIAL_DROPPED)
@@ -49,12 +79,9 @@ Phrase count_phrase(const Study *study) {
 }
 
 Phrase stint_phrase(int from_epoch, int to_epoch, bool named) {
-    Phrase phrase = {0};
-    bool several = to_epoch > from_epoch + 1;
-    phrase_add(&phrase, "%s%d", !named ? "" : several ? "epochs " : "epoch ", from_epoch + 1);
-    if (several)
-        phrase_add(&phrase, "–%d", to_epoch);
-    return phrase;
+    if (to_epoch > from_epoch + 1)
+        return phrase_of("%s%d–%d", named ? "epochs " : "", from_epoch + 1, to_epoch);
+    return phrase_of("%s%d", named ? "epoch " : "", from_epoch + 1);
 }
 
 const char *reason_text(const char *reason) {
@@ -64,16 +91,10 @@ const char *reason_text(const char *reason) {
 Phrase age_phrase(int64_t then) {
     enum { MINUTE = 60, HOUR = 60 * MINUTE, DAY = 24 * HOUR };
     double seconds = (double)time(NULL) - (double)then;
-    Phrase phrase = {0};
-    if (seconds < MINUTE)
-        phrase_add(&phrase, "just now");
-    else if (seconds < HOUR)
-        phrase_add(&phrase, "%.0f min ago", floor(seconds / MINUTE));
-    else if (seconds < 2 * DAY)
-        phrase_add(&phrase, "%.0f h ago", floor(seconds / HOUR));
-    else
-        phrase_add(&phrase, "%.0f days ago", floor(seconds / DAY));
-    return phrase;
+    return seconds < MINUTE    ? phrase_of("just now")
+           : seconds < HOUR    ? phrase_of("%.0f min ago", floor(seconds / MINUTE))
+           : seconds < 2 * DAY ? phrase_of("%.0f h ago", floor(seconds / HOUR))
+                               : phrase_of("%.0f days ago", floor(seconds / DAY));
 }
 
 Numeral value_numeral(double value) {
@@ -97,24 +118,6 @@ Numeral duration_numeral(double seconds) {
         snprintf(text.text, sizeof text.text, "%d:%02d:%02d", whole / 3600, whole / 60 % 60,
                  whole % 60);
     return text;
-}
-
-Ink status_ink(TrialStatus status) {
-    static const Ink INKS[TRIAL_STATUS_COUNT] = {
-        [TRIAL_PENDING] = INK_WARN,  [TRIAL_DONE] = INK_GOOD,   [TRIAL_FAILED] = INK_BAD,
-        [TRIAL_DROPPED] = INK_FAINT, [TRIAL_FROZEN] = INK_BLUE, [TRIAL_DIVERGED] = INK_BAD};
-    return INKS[status];
-}
-
-Ink acquisition_ink(Acquisition acquisition) {
-    static const Ink INKS[ACQUISITION_COUNT] = {
-        [ACQUISITION_AUTO] = INK_BRIGHT,    [ACQUISITION_PES] = INK_BLUE,
-        [ACQUISITION_MES] = INK_VIOLET,     [ACQUISITION_JES] = INK_ORANGE,
-        [ACQUISITION_EI] = INK_GOOD,        [ACQUISITION_RANDOM] = INK_BAD,
-        [ACQUISITION_DC_MFPI] = INK_ORANGE, [ACQUISITION_MFPI_RANDOM] = INK_BLUE,
-        [ACQUISITION_HALVING] = INK_GOOD,
-    };
-    return INKS[acquisition];
 }
 
 Phrase acquisition_title(Acquisition acquisition) {

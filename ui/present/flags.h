@@ -1,0 +1,21 @@
+/* What is said of each trial wherever trials are listed. */
+#pragma once
+
+#include "core/domain/results.h"
+#include "ui/present/wording.h"
+
+typedef struct {
+    bool leading;    /* the best, or on the Pareto front if there are several objectives */
+    bool beats_best; /* the best outside the space, where that is better still */
+    bool excluded, outside, breaks_constraint, misses_bound, penalty, suspect;
+    Replicates replicates; /* at its settings, of the chosen outcome; none unless it is one */
+} TrialFlags;
+
+/* [study->count]. The caller frees it. */
+TrialFlags *flags_find(const Study *study, int outcome);
+/* The flags but `leading`: "outside the space; suspect", or "". */
+Phrase flags_phrase(const TrialFlags *flags);
+/* For a table's column of remarks: best, those flags, and the replicates. */
+Phrase remarks_phrase(const Setup *setup, const TrialFlags *flags);
+/* "3 replicates: mean 61.2, spread 1.4" */
+Phrase replicates_phrase(Replicates replicates);

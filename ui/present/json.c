@@ -1,0 +1,101 @@
+#include "ui/present/json.h"
+
+#include "ui/present/printable.h"
+
+#include <assert.h>
+#include <math.h>
+
+static void write_text(FILE *out, const char *text) {
+    fputc('"', out);
+    for (Character next; *text; text += next.length) {
+        next = character_at(text);
+        if (next.code == '"' || next.code == '\\')
+            fputc('\\', out);
+        if (next.safe)
+            fwrite(text, 1, next.length, out);
+        else
+            fprintf(out, "\\u%04x", next.code);
+    }
+    fputc('"', out);
+}
+
+/* Writes what goes before a value, and returns the stream to write the value to. */
+static FILE *begin_item(JsonWriter *json, const char *key) {
+    assert(json->depth > 0);
+    if (json->has_items)
+        fputc(',', json->out);
+    json->has_items = true;
+    if (json->closers[json->depth - 1] == '}') {
+        write_text(json->out, key ? key : "");
+        fputc(':', json->out);
+    }
+    return json->out;
+}
+
+static void open_brackets(JsonWriter *json, const char *key, const char pair[2]) {
+    assert(json->depth < (int)sizeof json->closers);
+    fputc(pair[0], begin_item(json, key));
+    json->closers[json->depth++] = pair[1];
+    json->has_items = false;
+}
+
+JsonWriter json_begin(FILE *out) {
+    fputc('{', out);
+    return (JsonWriter){.out = out, .depth = 1, .closers = "}"};
+}
+
+void json_end(JsonWriter *json) {
+    while (json->depth)
+        fputc(json->closers[--json->depth], json->out);
+    fputc('\n', json->out);
+}
+
+void json_open_object(JsonWriter *json, const char *key) {
+    open_brackets(json, key, "{}");
+}
+
+void json_open_array(JsonWriter *json, const char *key) {
+    open_brackets(json, key, "[]");
+}
+
+void json_close(JsonWriter *json) {
+    assert(json->depth > 1);
+    fputc(json->closers[--json->depth], json->out);
+    json->has_items = true;
+}
+
+void json_put_text(JsonWriter *json, const char *key, const char *text) {
+    if (text)
+        write_text(begin_item(json, key), text);
+    else
+        fputs("null", begin_item(json, key));
+}
+
+void json_put_number(JsonWriter *json, const char *key, double value) {
+    fputs(isfinite(value) ? number_exact(value).text : "null", begin_item(json, key));
+}
+
+void json_put_bool(JsonWriter *json, const char *key, bool value) {
+    fputs(value ? "true" : "false", begin_item(json, key));
+}
+
+void json_put_point(JsonWriter *json, const char *key, const Space *space, const double *point) {
+    json_open_object(json, key);
+    for (int i = 0; i < space->count; i++) {
+        const Param *param = &space->params[i];
+        if (isnan(point[i]))
+            continue;
+        if (param->kind == PARAM_CATEGORY)
+            json_put_text(json, param->name, param->levels[(int)point[i]].label);
+        else
+            json_put_number(json, param->name, point[i]);
+    }
+    json_close(json);
+}
+
+void json_put_values(JsonWriter *json, const char *key, const Setup *setup, const double *values) {
+    json_open_object(json, key);
+    for (int i = 0; i < setup->outcome_count; i++)
+        json_put_number(json, setup->outcomes[i].name, values[i]);
+    json_close(json);
+}

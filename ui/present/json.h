@@ -1,0 +1,40 @@
+/* Writes JSON, a document to a line. It places the commas and brackets itself, and any text or
+ * number gives a valid value. It is not jansson because that prints 8.3 as 8.3000000000000007.
+ *
+ *     JsonWriter json = json_begin(stdout);
+ *     json_put_number(&json, "trial", 7);
+ *     json_open_array(&json, "curve");
+ *     json_put_number(&json, NULL, 0.5);
+ *     json_end(&json);                         {"trial":7,"curve":[0.5]}
+ */
+#pragma once
+
+#include "core/study/setup.h"
+
+#include <stdio.h>
+
+typedef struct {
+    FILE *out;
+    int depth;
+    char closers[16]; /* of each open object or array */
+    bool has_items;   /* the innermost of them does */
+} JsonWriter;
+
+/* A document is an object. Ending it closes all that is still open, and the line. */
+JsonWriter json_begin(FILE *out);
+void json_end(JsonWriter *json);
+
+/* Inside an array, `key` is NULL. */
+void json_open_object(JsonWriter *json, const char *key);
+void json_open_array(JsonWriter *json, const char *key);
+void json_close(JsonWriter *json);
+
+/* NULL gives null, and a byte that is not UTF-8 gives U+FFFD. */
+void json_put_text(JsonWriter *json, const char *key, const char *text);
+/* The shortest exact form; null unless it is finite. */
+void json_put_number(JsonWriter *json, const char *key, double value);
+void json_put_bool(JsonWriter *json, const char *key, bool value);
+/* {"temp":61.5,"solvent":"THF"}, without the parameters that do not apply. */
+void json_put_point(JsonWriter *json, const char *key, const Space *space, const double *point);
+/* {"yield":81.2,"cost":3}, from values[outcome_count]. */
+void json_put_values(JsonWriter *json, const char *key, const Setup *setup, const double *values);

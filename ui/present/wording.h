@@ -1,0 +1,39 @@
+/* How a study is put into words, on the command line, on screen and in the report. */
+#pragma once
+
+#include "core/study/study.h"
+
+/* Returned by value, so that `.text` can be an argument. Long ones are cut. */
+typedef struct {
+    char text[MAX_NAME + 152];
+} Phrase;
+
+Phrase phrase_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void phrase_add(Phrase *phrase, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* The ending of a plural: "s", or "" for a count of 1. */
+const char *plural(int count);
+
+/* "minimize cost, at most 5", "target ph=7.4" */
+Phrase outcome_phrase(const Outcome *outcome);
+/* The objectives without their bounds: "maximize yield, minimize cost" */
+Phrase goal_phrase(const Setup *setup);
+/* "24 trials: 1 pending, 23 done" */
+Phrase statuses_phrase(const Study *study);
+/* Shorter: "23 done, 1 pending", or "12 runs, 93 epochs" */
+Phrase count_phrase(const Study *study);
+/* "epochs 4–6", or "4–6" unless `named`. */
+Phrase stint_phrase(int from_epoch, int to_epoch, bool named);
+/* Why a trial was run, also where cairn gave no reason. */
+const char *reason_text(const char *reason);
+/* "5 min ago" */
+Phrase age_phrase(int64_t then);
+
+/* A measured or predicted value, to five digits or as many as it was typed with; "" for NAN. */
+Numeral value_numeral(double value);
+/* "2:05" or "1:02:05" */
+Numeral duration_numeral(double seconds);
+/* "epochs" or "evaluations". */
+const char *budget_unit(const Study *study);
+/* "PES", as against the name that is typed. */
+Phrase acquisition_title(Acquisition acquisition);
