@@ -3,11 +3,13 @@
 #include "models/support/workers.h"
 #include "ui/cli/help.h"
 #include "ui/cli/output.h"
+#include "ui/cli/tables.h"
 #include "ui/cli/waiting.h"
 
 #include <errno.h>
 #include <locale.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -47,7 +49,8 @@ static bool run_or_explain(const Command *command, bool named, const Arguments *
     return true;
 }
 
-static bool dispatch(char **argv, Error *error) {
+/* `audience` is set once the command is known. */
+static bool dispatch(char **argv, Audience *audience, Error *error) {
     char **word = first_word(argv);
     const Command *command = *word ? command_find(*word, error) : NULL;
     bool named = command;
@@ -62,6 +65,7 @@ static bool dispatch(char **argv, Error *error) {
     Arguments arguments;
     bool ok = arguments_parse(command, argv, &arguments, error) &&
               run_or_explain(command, named, &arguments, error);
+    *audience = command_audience(command, &arguments);
     arguments_free(&arguments);
     return ok;
 }
@@ -79,13 +83,16 @@ int main(int argc, char **argv) {
     signal(SIGXFSZ, carry_on);
 
     Error error = {0};
-    bool ok = dispatch(argv + (argc > 0), &error);
+    Audience audience = {.command_line = true};
+    bool ok = dispatch(argv + (argc > 0), &audience, &error);
     if (ok && (fflush(stdout) || ferror(stdout)))
         ok = fail(&error, "cannot write the output: %s; any change to a study was saved",
                   strerror(errno));
     if (ok)
         return STATUS_OK;
     fflush(stdout);
-    print_line(stderr, "cairn: %s", error.message);
+    char *text = advice_text(&error, &audience);
+    print_line(stderr, "cairn: %s", text);
+    free(text);
     return error.status == STATUS_OK ? STATUS_FAILED : (int)error.status;
 }

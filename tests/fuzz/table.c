@@ -12,9 +12,7 @@ static bool import_bytes(Session *session, const void *bytes, size_t size) {
     Error error;
     TableOptions options = {.setup = &session_study(session)->setup};
     Table *table = table_parse("t.csv", bytes, size, &options, &error);
-    char *summary = NULL;
-    bool imported = table && import_table(session, table, NULL, &summary, &error);
-    free(summary);
+    bool imported = table && import_table(session, table, NULL, NULL, &error);
     table_free(table);
     return imported;
 }

@@ -32,6 +32,29 @@ Table *argument_table(const Arguments *arguments, const char *path, const Setup 
     return table;
 }
 
+Audience command_audience(const Command *command, const Arguments *arguments) {
+    Audience audience = {.command_line = true};
+    if (arguments->word_count && strstr(command->usage, "FILE") &&
+        !access(arguments->words[0], F_OK))
+        audience.study = arguments->words[0];
+    for (Remedy remedy = 0; remedy < REMEDY_COUNT; remedy++)
+        for (const Option *option = command->options; option && option->name; option++)
+            if (remedy_option(remedy) && !strcmp(option->name, remedy_option(remedy)))
+                audience.inputs[remedy] = option->name;
+    return audience;
+}
+
+void remarks_print(Remarks *remarks, const Command *command, const Arguments *arguments,
+                   FILE *stream) {
+    Audience audience = command_audience(command, arguments);
+    for (int i = 0; i < remarks->count; i++) {
+        char *text = advice_text(&remarks->items[i], &audience);
+        print_line(stream, "%s", text);
+        free(text);
+    }
+    remarks_free(remarks);
+}
+
 void print_remarks(FILE *stream, char *lines) {
     for (char *rest = lines; rest;)
         print_line(stream, "%s", strsep(&rest, "\n"));

@@ -14,6 +14,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const Command IMPORT;
+
 static bool run_import(Session *session, const Arguments *arguments, Error *error) {
     ImportOptions options = {.again = argument_flag(arguments, "again"),
                              .overwrite = argument_flag(arguments, "overwrite")};
@@ -24,9 +26,9 @@ static bool run_import(Session *session, const Arguments *arguments, Error *erro
     if (!table)
         return false;
     options.settings = argument_list(arguments, "set", &options.setting_count);
-    char *summary;
-    bool done = import_table(session, table, &options, &summary, error);
-    print_remarks(stdout, summary);
+    Remarks remarks = {0};
+    bool done = import_table(session, table, &options, &remarks, error);
+    remarks_print(&remarks, &IMPORT, arguments, stdout);
     free(options.settings);
     table_free(table);
     return done;

@@ -4,6 +4,7 @@
 #include "core/study/study.h"
 #include "sessions/table/import/import.h"
 #include "ui/cli/command.h"
+#include "ui/present/advice.h"
 
 #include <stdio.h>
 
@@ -25,6 +26,11 @@ Table *argument_table(const Arguments *arguments, const char *path, const Setup 
 /* Saves a run sheet, as export_sheet() writes it, to `path`; "-" is standard output. */
 bool sheet_save(const Study *study, const int *ids, int count, const char *path, Error *error);
 
+/* How advice can be followed by someone who typed this command. It borrows from both. */
+Audience command_audience(const Command *command, const Arguments *arguments);
+/* A line for each, with its advice. Empties the list. */
+void remarks_print(Remarks *remarks, const Command *command, const Arguments *arguments,
+                   FILE *stream);
 /* Prints a summary or remarks, which may be NULL, and frees them. */
 void print_remarks(FILE *stream, char *lines);
 

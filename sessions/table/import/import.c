@@ -28,7 +28,7 @@ typedef struct {
     const ImportOptions *options;
     Trial *formers;
     int former_count, former_width;
-    char *summary;
+    Remarks remarks;
 } Import;
 
 static void keep_formers(Import *import, Study *then, const Study *now) {
@@ -217,37 +217,39 @@ static char *headline(const Table *table, const Tally *tally) {
     return line;
 }
 
-static void remark_count(char **text, int count, const char *noun, const char *what) {
+static void remark_count(Remarks *text, int count, const char *noun, const char *what) {
     if (count)
-        remark(text, "%d %s%s %s", count, noun, plural(count), what);
+        remarks_add(text, "%d %s%s %s", count, noun, plural(count), what);
 }
 
-static void remark_renamed(char **text, const Table *table, int column, const char *name) {
+static void remark_renamed(Remarks *text, const Table *table, int column, const char *name) {
     if (column >= 0 && !names_alike(table->names[column], name) &&
         strncasecmp(table->names[column], OPTUNA_PREFIX, strlen(OPTUNA_PREFIX)) != 0)
-        remark(text, "took the column %s for %s", table->names[column], name);
+        remarks_add(text, "took the column %s for %s", table->names[column], name);
 }
 
-static void summarise(char **text, const Rows *rows, const Tally *tally) {
+static void summarise(Remarks *text, const Rows *rows, const Tally *tally) {
     const Setup *setup = &rows->study->setup;
     remark_count(text, tally->moved, "trial", "had settings changed");
     remark_count(text, tally->failed, "trial", "failed");
     remark_count(text, tally->diverged, "run", "diverged");
     remark_count(text, tally->outside, "trial", "outside the bounds, kept unclipped");
     remark_count(text, tally->unmet, "trial", "off the constraints, kept unchanged");
-    remark_count(text, tally->disputed, "trial",
-                 "kept the study's note or exclusion; --overwrite takes the table's");
+    if (tally->disputed)
+        error_advise(remarks_add(text, "%d trial%s kept the study's note or exclusion",
+                                 tally->disputed, plural(tally->disputed)),
+                     REMEDY_OVERWRITE, "to take the table's", NULL);
     remark_count(text, rows->unrun, setup->epochs ? "run" : "row",
                  "passed over, with no result yet");
     remark_count(text, rows->partial, "row", "passed over, with only some of the results");
     if (setup->epochs && !rows->first_epoch)
-        remark(text, "the table's epoch 0 is epoch 1 here");
+        remarks_add(text, "the table's epoch 0 is epoch 1 here");
     for (int i = 0; i < setup->space.count; i++)
         remark_renamed(text, rows->table, rows->roles.params[i], setup->space.params[i].name);
     for (int i = 0; i < setup->outcome_count; i++)
         remark_renamed(text, rows->table, rows->roles.outcomes[i], setup->outcomes[i].name);
-    remark_columns(text, "passed over the columns", rows->table, rows->roles.spare);
-    remark_reading(text, rows->table);
+    remarks_add_columns(text, "passed over the columns", rows->table, rows->roles.spare);
+    remarks_add_reading(text, rows->table);
 }
 
 /* Names the table's content, and how it is read, in the history. The caller frees it. */
@@ -299,9 +301,11 @@ static bool decide(Change *change, const Study *study, void *context, Error *err
         tally.known += !row_is_blank(&rows->items[i]);
     bool sound = repeated || take_rows(change, import, rows, &tally, error);
     if (sound) {
-        import->summary = headline(import->table, &tally);
-        change_describe(change, "%.200s %s", import->summary, checksum);
-        summarise(&import->summary, rows, &tally);
+        char *line = headline(import->table, &tally);
+        change_describe(change, "%.200s %s", line, checksum);
+        remarks_add(&import->remarks, "%s", line);
+        free(line);
+        summarise(&import->remarks, rows, &tally);
     }
     free(checksum);
     rows_free(rows);
@@ -309,7 +313,7 @@ static bool decide(Change *change, const Study *study, void *context, Error *err
 }
 
 bool import_table(Session *session, const Table *table, const ImportOptions *options,
-                  char **summary, Error *error) {
+                  Remarks *remarks, Error *error) {
     Import import = {session, table, options ? options : &(ImportOptions){0}};
     bool sound = session_refresh(session, NULL, error) && find_formers(session, &import, error);
     import.former_width = session_study(session)->setup.space.count;
@@ -317,9 +321,9 @@ bool import_table(Session *session, const Table *table, const ImportOptions *opt
     for (int i = 0; i < import.former_count; i++)
         trial_free(&import.formers[i]);
     free(import.formers);
-    if (!sound)
-        free(import.summary);
-    *summary = sound ? import.summary : NULL;
+    for (int i = 0; sound && remarks && i < import.remarks.count; i++)
+        APPEND(remarks->items, remarks->count, import.remarks.items[i]);
+    remarks_free(&import.remarks);
     return sound;
 }
 

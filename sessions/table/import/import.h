@@ -15,10 +15,10 @@ typedef struct {
     bool overwrite; /* the table's trial numbers are the study's, and its rows correct them */
 } ImportOptions;
 
-/* One action, which undo reverts; none if nothing is new. `options` may be NULL. `*summary` gets
- * lines for the user on what was done and what was passed over; the caller frees them. */
+/* One action, which undo reverts; none if nothing is new. `options` may be NULL. On success
+ * it adds to `remarks`, which may be NULL, what was done and what was passed over. */
 bool import_table(Session *session, const Table *table, const ImportOptions *options,
-                  char **summary, Error *error);
+                  Remarks *remarks, Error *error);
 
 /* Whether the table may hold anything that the study lacks: a result, a setting, a note, a column.
  */

@@ -17,13 +17,14 @@ void remark(char **text, const char *format, ...) {
     free(before);
 }
 
-static void remark_list(char **text, const char *lead, char **items, int count) {
+static void add_list(Remarks *remarks, const char *lead, char **items, int count) {
     if (count)
-        remark(text, "%s: %s", lead, name_list(items, sizeof *items, count).text);
+        remarks_add(remarks, "%s: %s", lead, name_list(items, sizeof *items, count).text);
     list_free(items, count);
 }
 
-void remark_columns(char **text, const char *lead, const Table *table, const bool *chosen) {
+void remarks_add_columns(Remarks *remarks, const char *lead, const Table *table,
+                         const bool *chosen) {
     char **names = NULL;
     int count = 0;
     for (int c = 0; c < table->columns; c++)
@@ -31,15 +32,33 @@ void remark_columns(char **text, const char *lead, const Table *table, const boo
             APPEND(names, count,
                    *table->names[c] ? duplicate_text(table->names[c])
                                     : format_text("unnamed column %d", table->places[c]));
-    remark_list(text, lead, names, count);
+    add_list(remarks, lead, names, count);
 }
 
-void remark_reading(char **text, const Table *table) {
+void remarks_add_reading(Remarks *remarks, const Table *table) {
     if (table->encoding)
-        remark(text, "read as %s; --encoding names another", table->encoding);
+        remarks_add(remarks, "read as %s", table->encoding);
     char **lines = NULL;
     int count = 0;
     for (int i = 0; i < table->set_aside_count; i++)
         APPEND(lines, count, format_text("%d", table->set_aside[i]));
-    remark_list(text, "passed over the lines with titles, units, totals or remarks", lines, count);
+    add_list(remarks, "passed over the lines with titles, units, totals or remarks", lines, count);
+}
+
+static void join(char **text, Remarks *remarks) {
+    for (int i = 0; i < remarks->count; i++)
+        remark(text, "%s", remarks->items[i].message);
+    remarks_free(remarks);
+}
+
+void remark_columns(char **text, const char *lead, const Table *table, const bool *chosen) {
+    Remarks remarks = {0};
+    remarks_add_columns(&remarks, lead, table, chosen);
+    join(text, &remarks);
+}
+
+void remark_reading(char **text, const Table *table) {
+    Remarks remarks = {0};
+    remarks_add_reading(&remarks, table);
+    join(text, &remarks);
 }

@@ -9,6 +9,11 @@ void remark_columns(char **text, const char *lead, const Table *table, const boo
 /* The encoding that was guessed and the lines that were set aside. */
 void remark_reading(char **text, const Table *table);
 
+/* The same two, for a list. */
+void remarks_add_columns(Remarks *remarks, const char *lead, const Table *table,
+                         const bool *chosen);
+void remarks_add_reading(Remarks *remarks, const Table *table);
+
 static inline const char *plural(int count) {
     return count == 1 ? "" : "s";
 }

@@ -2,16 +2,31 @@
 
 #include "models/support/memory.h"
 #include "sessions/table/export/export.h"
+#include "ui/present/advice.h"
 
 #include <string.h>
+
+static Audience every_option(void) {
+    Audience audience = {.command_line = true, .study = "FILE"};
+    for (Remedy remedy = 0; remedy < REMEDY_COUNT; remedy++)
+        audience.inputs[remedy] = remedy == REMEDY_PARAM ? NULL : remedy_option(remedy);
+    return audience;
+}
+
+const char *worded(const Error *error) {
+    Audience audience = every_option();
+    return until_end(advice_text(error, &audience));
+}
 
 static const char *try_import(Session *session, const char *csv, const ImportOptions *options,
                               Error *error) {
     TableOptions reading = {.setup = &session_study(session)->setup};
     Table *table = table_parse("t.csv", csv, strlen(csv), &reading, error);
-    char *summary = NULL;
-    if (table)
-        import_table(session, table, options, &summary, error);
+    Remarks remarks = {0};
+    Audience audience = every_option();
+    bool done = table && import_table(session, table, options, &remarks, error);
+    char *summary = done ? remarks_text(&remarks, &audience, "\n") : NULL;
+    remarks_free(&remarks);
     table_free(table);
     return until_end(summary);
 }
@@ -29,7 +44,7 @@ const char *import_refusal(Session *session, const char *csv, const ImportOption
     const char *summary = try_import(session, csv, options, &error);
     cr_assert_null(summary, "%s\n%s", summary, csv);
     cr_assert_str_eq(study_text(session_study(session)), before);
-    return until_end(duplicate_text(error.message));
+    return worded(&error);
 }
 
 const char *exported(const Session *session) {

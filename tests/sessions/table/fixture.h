@@ -6,6 +6,9 @@
 
 #include <criterion/criterion.h>
 
+/* The message with its advice, as the command that imports would print it. */
+const char *worded(const Error *error);
+
 /* `options` may be NULL in both. */
 const char *imported(Session *session, const char *csv, const ImportOptions *options);
 /* The message of an import that must fail and change nothing. */

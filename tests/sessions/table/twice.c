@@ -32,9 +32,7 @@ static bool takes(Session *session, const char *csv) {
     Error error;
     TableOptions options = {.encoding = "UTF-8", .setup = &session_study(session)->setup};
     Table *table = table_parse("t.csv", csv, strlen(csv), &options, &error);
-    char *summary = NULL;
-    bool taken = table && import_table(session, table, NULL, &summary, &error);
-    free(summary);
+    bool taken = table && import_table(session, table, NULL, NULL, &error);
     table_free(table);
     return taken;
 }

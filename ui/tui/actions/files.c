@@ -36,7 +36,10 @@ static bool import_into(Session *session, Form *form, char **summary, Error *err
                          .again = form_choice(form, IMPORT_KNOWN),
                          .overwrite = form_choice(form, IMPORT_OVERWRITE)};
     Table *table = typed_table(form, IMPORT_FILE, setup, error);
-    bool done = table && import_table(session, table, &how, summary, error);
+    Remarks remarks = {0};
+    bool done = table && import_table(session, table, &how, &remarks, error);
+    *summary = done ? form_remarks(form, &remarks) : NULL;
+    remarks_free(&remarks);
     table_free(table);
     return done;
 }
@@ -55,7 +58,7 @@ static bool submit_import(App *app, Form *form, Error *error) {
     char *summary;
     if (!import_into(app->session, form, &summary, error))
         return false;
-    form_say(app, form, summary);
+    app_say(app, INK_ACCENT, "%s", summary);
     free(summary);
     return true;
 }
@@ -73,15 +76,16 @@ static void open_import_form(App *app, void *state) {
                            "A CSV or TSV file, or a run sheet that you have filled in.", true});
     form_divide(form, "Only if you need them");
     form_add(form, (Field){"known rows", .help = "What to do with rows that the study has already.",
-                           .choices = KNOWN, .option = "--again"});
+                           .choices = KNOWN});
     form_add(form, (Field){"overwrite",
                            .help = "Whether rows correct the trials that have their numbers.",
-                           .choices = NO_YES, .option = "--overwrite"});
-    form_add(form, (Field){"settings", NULL, "NAME=VALUE ...",
-                           "For parameters that the table has no column for.", .option = "--set"});
+                           .choices = NO_YES, .remedy = REMEDY_OVERWRITE});
+    form_add(form,
+             (Field){"settings", NULL, "NAME=VALUE ...",
+                     "For parameters that the table has no column for.", .remedy = REMEDY_SET});
     if (app_study(app)->setup.epochs)
         form_add(form, (Field){"first epoch", .help = "What the table's epochs count from.",
-                               .choices = BASES, .option = "--first-epoch"});
+                               .choices = BASES, .remedy = REMEDY_FIRST_EPOCH});
     add_table_fields(form);
 }
 

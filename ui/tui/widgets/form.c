@@ -3,6 +3,7 @@
 #include "core/space/spec.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
+#include "ui/present/advice.h"
 #include "ui/tui/widgets/panel.h"
 #include "ui/tui/words.h"
 
@@ -22,6 +23,7 @@ typedef struct {
     bool required;
     const char *const *choices;
     const char *option;
+    Remedy remedy;
     EnterRule enter;
     int choice;
     Editor editor;
@@ -34,7 +36,8 @@ struct Form {
     int subject;
     Line *lines;
     int count, focus;
-    Error error; /* has a status from a refusal until the next key */
+    Error error;   /* has a status from a refusal until the next key */
+    char *refusal; /* that error in the form's terms */
 };
 
 static void release(void *data) {
@@ -50,6 +53,7 @@ static void release(void *data) {
     free(form->lines);
     free(form->title);
     free(form->intro);
+    free(form->refusal);
     free(form->next_heading);
     free(form);
 }
@@ -109,7 +113,7 @@ static void draw(void *data, Canvas screen) {
     Form *form = data;
     Canvas ruler = canvas_part(screen, 0, 0, min_int(FORM_WIDTH, screen.width - 4), 0);
     const char *help = form->lines[form->focus].help;
-    const char *remark = form->error.status ? form->error.message : help ? help : "";
+    const char *remark = form->error.status ? form->refusal : help ? help : "";
     int intro = form->intro ? min_int(draw_wrapped(ruler, 0, STYLE(0), form->intro), 4) + 1 : 0;
     int remarks = max_int(draw_wrapped(ruler, 0, STYLE(0), remark), HELP_ROWS);
     Canvas inside = panel_float(screen, ruler.width,
@@ -176,11 +180,32 @@ static int reword(const Form *form, const char *text, Phrase *worded) {
     return first;
 }
 
+static Audience audience_of(const Form *form) {
+    Audience audience = {0};
+    for (int i = 0; i < form->count; i++)
+        audience.inputs[form->lines[i].remedy] = form->lines[i].label;
+    return audience;
+}
+
 void form_explain(Form *form) {
     Phrase worded = {0};
     int line = reword(form, form->error.message, &worded);
     form->focus = line < 0 ? form->focus : line;
     snprintf(form->error.message, sizeof form->error.message, "%s", worded.text);
+    /* Backwards, so that the first line of the first advice is left with the focus. */
+    for (int a = MAX_ADVICE - 1; a >= 0; a--)
+        for (int i = form->count - 1; i >= 0; i--)
+            if (form->lines[i].remedy != REMEDY_NONE &&
+                form->lines[i].remedy == form->error.advice[a].remedy)
+                form->focus = i;
+    Audience audience = audience_of(form);
+    free(form->refusal);
+    form->refusal = advice_text(&form->error, &audience);
+}
+
+char *form_remarks(const Form *form, const Remarks *remarks) {
+    Audience audience = audience_of(form);
+    return remarks_text(remarks, &audience, "; ");
 }
 
 void form_say(App *app, const Form *form, const char *message) {
@@ -202,8 +227,10 @@ static void submit(App *app, Form *form) {
         app_set_dialog(app, (Dialog){0});
     else if (form->error.status)
         form_explain(form);
-    else if (form->focus == focus)
+    else if (form->focus == focus) {
         error_set(&form->error, STATUS_USAGE, "%s is needed", form->lines[focus].label);
+        form_explain(form);
+    }
 }
 
 static void turn_choice(Line *line, const Key *key) {
@@ -249,6 +276,7 @@ void form_add(Form *form, Field field) {
                  .required = field.required,
                  .choices = field.choices,
                  .option = field.option,
+                 .remedy = field.remedy,
                  .enter = field.enter};
     for (int i = 0; field.choices && field.choices[i]; i++)
         if (!strcmp(field.choices[i], line.first))

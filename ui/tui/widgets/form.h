@@ -17,6 +17,8 @@ typedef struct {
     EnterRule enter;
     /* NULL, or a list ending in NULL that outlives the form: it is then picked, not typed. */
     const char *const *choices;
+    /* Advice of this kind names this line, and gives it the focus. */
+    Remedy remedy;
     /* NULL, or the command line's name for it, such as "--read", which must outlive the form.
      * Messages that give that name give the line's label instead. */
     const char *option;
@@ -53,5 +55,7 @@ bool form_blame(Form *form, int field);
 /* For a refusal that comes later than the Submit's return: words the error in the form's terms,
  * and puts the focus on the first line that it names. */
 void form_explain(Form *form);
+/* The remarks in the form's terms, as one text. The caller frees it. */
+char *form_remarks(const Form *form, const Remarks *remarks);
 /* Says what came of the form, in its terms. */
 void form_say(App *app, const Form *form, const char *message);
