@@ -10,8 +10,8 @@
 #include "ui/cli/output.h"
 #include "ui/cli/progress.h"
 #include "ui/cli/tables.h"
+#include "ui/present/wording.h"
 #include "ui/tui/demos.h"
-#include "ui/tui/words.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #include "core/domain/results.h"
 #include "models/support/stats.h"
 #include "ui/cli/output.h"
-#include "ui/tui/words.h"
+#include "ui/present/wording.h"
 
 #include <stdlib.h>
 #include <string.h>

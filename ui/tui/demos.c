@@ -3,8 +3,8 @@
 #include "core/simulation/demo.h"
 #include "core/study/problems.h"
 #include "models/support/memory.h"
+#include "ui/present/wording.h"
 #include "ui/tui/views/views.h"
-#include "ui/tui/words.h"
 
 #include <stdlib.h>
 #include <string.h>

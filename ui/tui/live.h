@@ -3,8 +3,8 @@
 #pragma once
 
 #include "sessions/run/run.h"
+#include "ui/present/wording.h"
 #include "ui/tui/app.h"
-#include "ui/tui/words.h"
 
 enum { MAX_WARNINGS = 8 };
 

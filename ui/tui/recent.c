@@ -1,7 +1,7 @@
 #include "ui/tui/recent.h"
 
 #include "models/support/memory.h"
-#include "ui/tui/words.h"
+#include "ui/present/wording.h"
 
 #include <jansson.h>
 #include <stdlib.h>

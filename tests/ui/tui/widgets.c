@@ -1,10 +1,10 @@
 #include "models/support/memory.h"
 #include "tests/support/support.h"
+#include "ui/present/wording.h"
 #include "ui/tui/keyboard.h"
 #include "ui/tui/widgets/editor.h"
 #include "ui/tui/widgets/heatmap.h"
 #include "ui/tui/widgets/panel.h"
-#include "ui/tui/words.h"
 
 #include <criterion/criterion.h>
 #include <float.h>

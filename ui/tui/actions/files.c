@@ -2,11 +2,11 @@
 #include "models/support/memory.h"
 #include "sessions/table/export/save.h"
 #include "sessions/table/import/import.h"
+#include "ui/present/wording.h"
 #include "ui/report/report.h"
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/errand.h"
 #include "ui/tui/file_fields.h"
-#include "ui/tui/words.h"
 
 #include <stdlib.h>
 #include <string.h>

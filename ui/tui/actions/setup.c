@@ -1,10 +1,10 @@
 /* Changing the space, the constraints and the goals midway. */
 #include "core/space/spec.h"
 #include "models/support/memory.h"
+#include "ui/present/wording.h"
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/widgets/form.h"
 #include "ui/tui/widgets/menu.h"
-#include "ui/tui/words.h"
 
 #include <math.h>
 #include <stdlib.h>

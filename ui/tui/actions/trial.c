@@ -4,9 +4,9 @@
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "sessions/table/read/words.h"
+#include "ui/present/wording.h"
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/widgets/form.h"
-#include "ui/tui/words.h"
 
 #include <math.h>
 #include <stdlib.h>

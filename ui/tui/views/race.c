@@ -2,11 +2,11 @@
 #include "core/simulation/race.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
+#include "ui/present/wording.h"
 #include "ui/tui/views/views.h"
 #include "ui/tui/widgets/form.h"
 #include "ui/tui/widgets/panel.h"
 #include "ui/tui/widgets/plot.h"
-#include "ui/tui/words.h"
 
 #include <math.h>
 #include <stdlib.h>

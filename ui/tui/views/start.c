@@ -2,6 +2,7 @@
 #include "core/study/problems.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
+#include "ui/present/wording.h"
 #include "ui/tui/demos.h"
 #include "ui/tui/recent.h"
 #include "ui/tui/views/curves/sample.h"
@@ -9,7 +10,6 @@
 #include "ui/tui/widgets/heatmap.h"
 #include "ui/tui/widgets/listing.h"
 #include "ui/tui/widgets/panel.h"
-#include "ui/tui/words.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -4,8 +4,8 @@
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "ui/present/advice.h"
+#include "ui/present/wording.h"
 #include "ui/tui/widgets/panel.h"
-#include "ui/tui/words.h"
 
 #include <math.h>
 #include <stdio.h>

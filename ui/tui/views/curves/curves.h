@@ -2,10 +2,10 @@
 #pragma once
 
 #include "core/thaw/snapshot.h"
+#include "ui/present/wording.h"
 #include "ui/tui/app.h"
 #include "ui/tui/widgets/listing.h"
 #include "ui/tui/widgets/plot.h"
-#include "ui/tui/words.h"
 
 /* The DA-PFN fitted to a model's study, and the decision that it leads to. */
 typedef struct {

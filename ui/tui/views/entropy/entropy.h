@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/insight/entropy.h"
+#include "ui/present/wording.h"
 #include "ui/tui/views/surfaces/surfaces.h"
-#include "ui/tui/words.h"
 
 enum { SEARCH_SAMPLES = 64, MOST_OPTIMA = 256, SHOWN_FUNCTIONS = 4 };
 

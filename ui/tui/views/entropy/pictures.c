@@ -1,11 +1,11 @@
 /* The Entropy view's maps and lines. */
 #include "models/support/memory.h"
 #include "models/support/stats.h"
+#include "ui/present/wording.h"
 #include "ui/tui/views/entropy/entropy.h"
 #include "ui/tui/views/surfaces/picture.h"
 #include "ui/tui/widgets/heatmap.h"
 #include "ui/tui/widgets/panel.h"
-#include "ui/tui/words.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,10 +2,10 @@
 #include "core/domain/results.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
+#include "ui/present/wording.h"
 #include "ui/tui/views/entropy/entropy.h"
 #include "ui/tui/views/surfaces/picture.h"
 #include "ui/tui/widgets/panel.h"
-#include "ui/tui/words.h"
 
 #include <math.h>
 #include <stdlib.h>

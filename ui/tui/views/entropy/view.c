@@ -1,9 +1,9 @@
 /* The Entropy view: where each panel goes, and what the user supposes. */
 #include "models/support/stats.h"
+#include "ui/present/wording.h"
 #include "ui/tui/views/entropy/entropy.h"
 #include "ui/tui/views/views.h"
 #include "ui/tui/widgets/panel.h"
-#include "ui/tui/words.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,11 +1,11 @@
 /* The Insight view's answers, each a sentence and a picture. */
 #include "models/support/memory.h"
 #include "models/support/stats.h"
+#include "ui/present/wording.h"
 #include "ui/tui/views/insight/insight.h"
 #include "ui/tui/views/views.h"
 #include "ui/tui/widgets/panel.h"
 #include "ui/tui/widgets/plot.h"
-#include "ui/tui/words.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,11 +1,11 @@
 /* The Insight view: finding the answers, where each goes, and the settings to suppose. */
 #include "models/support/memory.h"
 #include "models/support/stats.h"
+#include "ui/present/wording.h"
 #include "ui/tui/views/insight/insight.h"
 #include "ui/tui/views/views.h"
 #include "ui/tui/widgets/form.h"
 #include "ui/tui/widgets/panel.h"
-#include "ui/tui/words.h"
 
 #include <math.h>
 #include <stdlib.h>

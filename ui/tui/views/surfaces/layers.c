@@ -1,8 +1,8 @@
 /* The Surfaces view's pictures, with each rule's choice marked. */
+#include "ui/present/wording.h"
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/views/surfaces/picture.h"
 #include "ui/tui/widgets/panel.h"
-#include "ui/tui/words.h"
 
 static Canvas draw_border(const App *app, const Picture *picture, Canvas canvas, bool leads) {
     Layer layer = picture->layer;

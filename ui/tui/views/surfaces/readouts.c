@@ -2,12 +2,12 @@
 #include "core/domain/results.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
+#include "ui/present/wording.h"
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/live.h"
 #include "ui/tui/views/surfaces/surfaces.h"
 #include "ui/tui/views/views.h"
 #include "ui/tui/widgets/panel.h"
-#include "ui/tui/words.h"
 
 #include <math.h>
 #include <stdlib.h>

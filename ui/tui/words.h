@@ -1,4 +1,0 @@
-#pragma once
-
-#include "ui/present/wording.h"
-#include "ui/tui/theme.h"
