@@ -11,7 +11,7 @@ endif
 
 BUILD_PACKAGES := gcc libc6-dev pkgconf libncurses-dev libtermkey-dev libopenblas-pthread-dev \
 	libsqlite3-dev libjansson-dev libcsv-dev libmuparser-dev libuchardet-dev libunistring-dev \
-	lowdown
+	liblapacke-dev lowdown
 TEST_PACKAGES := libcriterion-dev tmux sqlite3 procps
 # OpenBLAS comes first because most symbols looked up at start-up are its own.
 LIBRARIES := openblas muparser sqlite3 ncursesw termkey jansson uchardet

@@ -87,7 +87,7 @@ static void sweep_one(const Sweep *sweep, Effect *effect) {
     }
     double *means = allocate(used, effect->count * sizeof *means);
     if (used)
-        snapshot_sketch(sweep->snapshot, sweep->outcome, points, used * effect->count, means);
+        snapshot_means(sweep->snapshot, sweep->outcome, points, used * effect->count, means);
     for (int s = 0; s < used; s++) {
         effect->share =
             hypot(effect->share, deviation_of(means + s * effect->count, effect->count));

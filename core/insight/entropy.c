@@ -7,32 +7,32 @@
 #include <math.h>
 #include <stdlib.h>
 
-struct Supposition {
+struct Conditional {
     const Snapshot *snapshot;
     Context *context;
 };
 
 /* The two networks share their kernel layers, so the snapshot's regression serves both. */
-Supposition *supposition_new(const Snapshot *snapshot, const double *point, double value) {
+Conditional *conditional_new(const Snapshot *snapshot, const double *point, double value) {
     const Surrogate *model = snapshot->models[0];
     double *x = allocate(snapshot->encoding->width, sizeof *x);
     if (point)
         encode(snapshot->encoding, point, 1, x);
     Optimum optimum = {point ? x : NULL, warp_apply(&model->warp, value)};
-    Supposition supposition = {snapshot,
+    Conditional supposition = {snapshot,
                                context_new(network_get(&BASE_PFN_SLOT), model->regression,
                                            min_int(model->series.count, MOST_KEYS), &optimum)};
     free(x);
     return duplicate(&supposition, 1, sizeof supposition);
 }
 
-Supposition *supposition_for(const Snapshot *snapshot, int kind, const double *point,
+Conditional *conditional_for(const Snapshot *snapshot, int kind, const double *point,
                              double value) {
-    return supposition_new(snapshot, kind == GAIN_MES ? NULL : point,
+    return conditional_new(snapshot, kind == GAIN_MES ? NULL : point,
                            kind == GAIN_PES ? NAN : value);
 }
 
-void supposition_free(Supposition *supposition) {
+void conditional_free(Conditional *supposition) {
     if (supposition)
         context_free(supposition->context);
     free(supposition);
@@ -40,19 +40,19 @@ void supposition_free(Supposition *supposition) {
 
 /* Fills whichever array is not NULL. */
 typedef struct {
-    const Supposition *supposition;
-    Reading *readings;
+    const Conditional *supposition;
+    Posterior *posteriors;
     double *entropies; /* on the model's scale */
     Bars *measurements;
 } Query;
 
 static void answer_chunk(void *context, int first, int rows, const double *x) {
     const Query *query = context;
-    Prediction *said = scratch(rows, sizeof *said);
+    PfnOutput *said = scratch(rows, sizeof *said);
     context_predict(query->supposition->context, x, rows, said);
     for (int r = 0; r < rows; r++) {
-        if (query->readings)
-            query->readings[first + r] = read_value(query->supposition->snapshot, 0, &said[r].f);
+        if (query->posteriors)
+            query->posteriors[first + r] = read_value(query->supposition->snapshot, 0, &said[r].f);
         if (query->entropies)
             query->entropies[first + r] = bars_entropy(&said[r].y);
         if (query->measurements)
@@ -64,9 +64,9 @@ static void answer(Query query, const double *points, int count) {
     for_each_chunk(query.supposition->snapshot->encoding, points, count, answer_chunk, &query);
 }
 
-void supposition_read(const Supposition *supposition, const double *points, int count,
-                      Reading *readings) {
-    answer((Query){supposition, readings}, points, count);
+void conditional_predict(const Conditional *supposition, const double *points, int count,
+                         Posterior *posteriors) {
+    answer((Query){supposition, posteriors}, points, count);
 }
 
 static double entropy_of(const Detail *detail) {
@@ -79,16 +79,16 @@ static double entropy_of(const Detail *detail) {
     return sum;
 }
 
-static double look(const Supposition *supposition, const double *point, Detail *detail) {
+static double look(const Conditional *supposition, const double *point, Detail *detail) {
     Bars bars = {0};
     answer((Query){supposition, .measurements = &bars}, point, 1);
     describe_measurement(&supposition->snapshot->models[0]->warp, &bars, detail);
     return entropy_of(detail);
 }
 
-void supposition_narrow(const Supposition *plain, const Supposition *told, const double *point,
-                        Narrowing *narrowing) {
-    *narrowing = (Narrowing){0};
+void conditional_compare(const Conditional *plain, const Conditional *told, const double *point,
+                         EntropyChange *narrowing) {
+    *narrowing = (EntropyChange){0};
     narrowing->entropy_before = look(plain, point, &narrowing->before);
     narrowing->entropy_after = look(told, point, &narrowing->after);
     narrowing->gain = narrowing->entropy_before - narrowing->entropy_after;
@@ -102,10 +102,10 @@ void sampled_search_free(SampledSearch *search) {
 }
 
 /* Takes over the supposition. The caller frees the array. */
-static double *entropies_of(Supposition *supposition, const double *points, int count) {
+static double *entropies_of(Conditional *supposition, const double *points, int count) {
     double *entropies = allocate(count, sizeof *entropies);
     answer((Query){supposition, .entropies = entropies}, points, count);
-    supposition_free(supposition);
+    conditional_free(supposition);
     return entropies;
 }
 
@@ -114,9 +114,9 @@ void sampled_search_step(SampledSearch *search, const Snapshot *snapshot, const 
     int sample = search->samples++;
     const double *place = optima->points + sample * snapshot->study->setup.space.count;
     if (!sample)
-        search->before = entropies_of(supposition_new(snapshot, NULL, NAN), points, count);
+        search->before = entropies_of(conditional_new(snapshot, NULL, NAN), points, count);
     for (int kind = 0; kind < GAIN_KINDS; kind++) {
-        double *after = entropies_of(supposition_for(snapshot, kind, place, optima->values[sample]),
+        double *after = entropies_of(conditional_for(snapshot, kind, place, optima->values[sample]),
                                      points, count);
         if (!sample)
             search->gains[kind] = allocate(count, sizeof(double));

@@ -2,6 +2,7 @@
 #include "core/domain/check.h"
 
 #include "core/domain/results.h"
+#include "core/insight/optima.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 
@@ -54,7 +55,7 @@ Headroom insight_headroom(const Snapshot *snapshot, int outcome) {
         return headroom;
     const Outcome *goal = &study->setup.outcomes[outcome];
     bool target = goal->goal == GOAL_TARGET;
-    double ceiling = snapshot_ceiling(snapshot, outcome, HEADROOM_SHARE, &headroom.leader);
+    double ceiling = optima_ceiling(snapshot, outcome, HEADROOM_SHARE, &headroom.leader);
     /* The model's leader is the highest value, which may overshoot a target or miss a bound. */
     if (target || outcome_merit(goal, best->values[outcome]) < outcome_merit(goal, headroom.leader))
         headroom.leader = best->values[outcome];
@@ -145,16 +146,17 @@ static Numeral chance(double share) {
 }
 
 char *prediction_sentence(const Detail *detail, const Outcome *outcome) {
-    const Reading *reading = &detail->reading;
-    double scale = reading->high - reading->low;
+    const Posterior *posterior = &detail->posterior;
+    double scale = posterior->high - posterior->low;
     bool objective = outcome->goal != GOAL_BOUND;
-    return format_text(
-        "Predicted %s %s (90%%: %s to %s; a single measurement %s to %s).%s%s%s", outcome->name,
-        insight_number(reading->mean, scale).text, insight_number(reading->low, scale).text,
-        insight_number(reading->high, scale).text, insight_number(detail->measured_low, scale).text,
-        insight_number(detail->measured_high, scale).text,
-        objective ? " The chance that it beats the leader is " : "",
-        objective ? chance(reading->better).text : "", objective ? "." : "");
+    return format_text("Predicted %s %s (90%%: %s to %s; a single measurement %s to %s).%s%s%s",
+                       outcome->name, insight_number(posterior->mean, scale).text,
+                       insight_number(posterior->low, scale).text,
+                       insight_number(posterior->high, scale).text,
+                       insight_number(detail->measured_low, scale).text,
+                       insight_number(detail->measured_high, scale).text,
+                       objective ? " The chance that it beats the leader is " : "",
+                       objective ? chance(posterior->better).text : "", objective ? "." : "");
 }
 
 const char *trial_doubt(const Study *study, const Trial *trial) {
@@ -197,7 +199,7 @@ int insight_pressed(const Snapshot *snapshot, int outcome, const double *best, P
         memcpy(pair, best, width * sizeof *pair);
         memcpy(pair + width, best, width * sizeof *pair);
         pair[width + i] = param_from_unit(param, high ? unit - INWARDS : unit + INWARDS);
-        snapshot_sketch(snapshot, outcome, pair, 2, means);
+        snapshot_means(snapshot, outcome, pair, 2, means);
         /* A parameter that does not matter may sit anywhere, bounds included. */
         if (outcome_merit(goal, means[0]) - outcome_merit(goal, means[1]) > least)
             pressed[count++] = (Pressed){i, high};

@@ -206,3 +206,12 @@ void optima_trace(const Snapshot *snapshot, int index, const double *points, int
                    &(Sweep){snapshot->models[0], path, values});
     path_free(path);
 }
+
+double optima_ceiling(const Snapshot *snapshot, int outcome, double share, double *leader) {
+    const Surrogate *model = snapshot->models[outcome];
+    if (leader)
+        *leader = warp_invert(&model->warp, model->regression->fitted[model->regression->leader]);
+    return warp_invert(&model->warp,
+                       model->regression->fitted[model->regression->leader] +
+                           headroom_quantile(context_headroom(model->context), share));
+}

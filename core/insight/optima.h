@@ -28,3 +28,7 @@ void optima_sample(const Snapshot *snapshot, int first, int count, const atomic_
 /* Function number `index` at points [count][space.count]. */
 void optima_trace(const Snapshot *snapshot, int index, const double *points, int count,
                   double *values);
+
+/* The value that the optimum stays short of with probability `share`, by the network's headroom,
+ * and the leader's predicted value. A cautious bound; it needs HEADROOM_RESULTS results. */
+double optima_ceiling(const Snapshot *snapshot, int outcome, double share, double *leader);

@@ -43,7 +43,7 @@ static void suppose_outcomes(Scorer *scorer) {
     Series open = {.width = width};
     for (int i = 0; i < scorer->pending_count; i++)
         series_add(&open, scorer->pending + i * width, INFINITY, 0);
-    for (int i = 0; !scorer->scoring.stand_in && i < attempts->count; i++)
+    for (int i = 0; !scorer->scoring.local && i < attempts->count; i++)
         if (!attempts->values[i])
             series_add(&open, attempts->x + (size_t)i * width, 0, 0);
     for (int j = 0; open.count && j < scorer->objective_count; j++) {
@@ -133,7 +133,7 @@ Scorer *scorer_new(const Snapshot *snapshot, Scoring scoring) {
     const Setup *setup = &snapshot->study->setup;
     *scorer = (Scorer){snapshot, setup, scoring};
     for (int k = 0; k < setup->outcome_count; k++) {
-        scorer->models[k] = !k && scoring.stand_in ? scoring.stand_in : snapshot->models[k];
+        scorer->models[k] = !k && scoring.local ? scoring.local : snapshot->models[k];
         if (scorer->models[k] &&
             (scoring.recommend ? k == scoring.outcome : k < setup_objectives(setup)))
             scorer->objectives[scorer->objective_count++] = k;
@@ -166,7 +166,7 @@ void scorer_free(Scorer *scorer) {
 
 /* One outcome's guesses at a chunk's points. The arrays are scratch. */
 typedef struct {
-    Prediction *said; /* NULL in a sketch */
+    PfnOutput *said; /* NULL in a sketch */
     double *means, *spreads;
 } Guesses;
 
@@ -177,7 +177,7 @@ static Guesses make_guesses(const Surrogate *model, const double *x, int rows, b
         guesses.spreads = scratch(rows, sizeof(double));
         surrogate_sketch(model, x, rows, guesses.means, guesses.spreads);
     } else {
-        guesses.said = scratch(rows, sizeof(Prediction));
+        guesses.said = scratch(rows, sizeof(PfnOutput));
         surrogate_predict(model, x, rows, guesses.said);
     }
     return guesses;

@@ -7,9 +7,9 @@
 typedef struct Scorer Scorer;
 
 typedef struct {
-    Acquisition acquisition;   /* from PES to EI; with several objectives or a target, always EI */
-    const PointSet *pending;   /* NULL for none */
-    const Surrogate *stand_in; /* NULL, or a model to use in place of the first outcome's */
+    Acquisition acquisition; /* from PES to EI; with several objectives or a target, always EI */
+    const PointSet *pending; /* NULL for none */
+    const Surrogate *local;  /* NULL, or a model to use in place of the first outcome's */
     /* Instead of an acquisition: the expected merit of this one outcome, for the best prediction.
      */
     bool recommend;

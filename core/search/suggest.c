@@ -1,7 +1,6 @@
 #include "core/search/suggest.h"
 
 #include "core/search/search.h"
-#include "core/surrogate/close_up.h"
 #include "core/thaw/policy.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
@@ -63,9 +62,9 @@ static bool is_plain(const Setup *setup) {
 }
 
 /* Gives the point's score, or NAN if none was found. */
-static double follow(Batch *batch, Acquisition acquisition, const Surrogate *stand_in, bool quick,
+static double follow(Batch *batch, Acquisition acquisition, const Surrogate *local, bool quick,
                      double *point) {
-    Scorer *scorer = scorer_new(batch->snapshot, (Scoring){acquisition, &batch->pending, stand_in});
+    Scorer *scorer = scorer_new(batch->snapshot, (Scoring){acquisition, &batch->pending, local});
     batch->search.quick = quick;
     double score = scorer ? search_best(&batch->search, scorer, &batch->random, point) : NAN;
     scorer_free(scorer);
@@ -89,18 +88,19 @@ static void explain(const Batch *batch, Acquisition acquisition, bool close_up,
     }
     Detail detail;
     snapshot_detail(batch->snapshot, 0, proposal->point, &detail);
-    const Reading *reading = &detail.reading;
+    const Posterior *posterior = &detail.posterior;
     text += snprintf(text, end - text, "%s%s", AIMS[acquisition],
                      close_up ? " in a close-up of the best point" : "");
     if (acquisition != ACQUISITION_EI)
-        text += snprintf(text, end - text, " (%.2g nat)", fmax(reading->score[acquisition], 0));
+        text += snprintf(text, end - text, " (%.2g nat)", fmax(posterior->score[acquisition], 0));
     /* Enough digits to tell the ends of the interval apart. */
     int digits = (int)clamp(
-        3 + log10(fabs(reading->mean) / (reading->high - reading->low + 1e-300) + 1e-9), 3, 12);
+        3 + log10(fabs(posterior->mean) / (posterior->high - posterior->low + 1e-300) + 1e-9), 3,
+        12);
     text += snprintf(
         text, end - text, ". Predicted %s (%s to %s), with a %.0f%% chance of a new best",
-        number_rounded(reading->mean, digits).text, number_rounded(reading->low, digits).text,
-        number_rounded(reading->high, digits).text, 100 * reading->better);
+        number_rounded(posterior->mean, digits).text, number_rounded(posterior->low, digits).text,
+        number_rounded(posterior->high, digits).text, 100 * posterior->better);
     snprintf(text, end - text, detail.success < 0.9 ? " and %.0f%% of a usable result." : ".",
              100 * detail.success);
 }
@@ -111,8 +111,9 @@ static void explain(const Batch *batch, Acquisition acquisition, bool close_up,
 static bool exploit(Batch *batch, Proposal *proposal) {
     int count;
     Surrogate *close_up =
-        domain_list(batch->search.domain, &count) ? NULL : close_up_new(batch->snapshot);
-    bool noisy = (close_up ? close_up : batch->snapshot->models[0])->regression->noise > MOST_NOISE;
+        domain_list(batch->search.domain, &count) ? NULL : snapshot_fit_local(batch->snapshot);
+    bool noisy =
+        surrogate_noise(close_up ? close_up : snapshot_surrogate(batch->snapshot, 0)) > MOST_NOISE;
     bool close = !noisy && close_up &&
                  follow(batch, ACQUISITION_EI, close_up, true, proposal->point) > LEAST_GAIN;
     surrogate_free(close_up);
@@ -145,9 +146,9 @@ static bool propose(Batch *batch, Proposal *proposal) {
     }
     bool modelled = false;
     for (int k = 0; k < setup_objectives(batch->setup); k++)
-        modelled |= batch->snapshot->models[k] != NULL;
-    bool ready =
-        modelled && batch->turn >= start_size(batch->setup) && batch->snapshot->attempts.count >= 3;
+        modelled |= snapshot_surrogate(batch->snapshot, k) != NULL;
+    bool ready = modelled && batch->turn >= start_size(batch->setup) &&
+                 snapshot_finished(batch->snapshot) >= 3;
     return (ready && follow_model(batch, proposal)) || fill_space(batch, proposal);
 }
 
@@ -199,7 +200,7 @@ static bool check_request(const Study *study, const Request *request, Error *err
 
 bool snapshot_suggest(const Snapshot *snapshot, const Request *request, Proposals *proposals,
                       Error *error) {
-    const Study *study = snapshot->study;
+    const Study *study = snapshot_study(snapshot);
     Batch batch = {snapshot, &study->setup,
                    request->acquisition ? request->acquisition : study->setup.acquisition,
                    .turn = study->count};
@@ -227,14 +228,14 @@ bool suggest(const Study *study, const Request *request, Proposals *proposals, E
     return ok;
 }
 
-bool snapshot_best(const Snapshot *snapshot, int outcome, double *point, Reading *reading) {
-    const Setup *setup = &snapshot->study->setup;
+bool snapshot_best(const Snapshot *snapshot, int outcome, double *point, Posterior *posterior) {
+    const Setup *setup = &snapshot_study(snapshot)->setup;
     Scorer *scorer = scorer_new(snapshot, (Scoring){.recommend = true, .outcome = outcome});
     Search search = {domain_new(setup, NULL, &(Error){0}), &setup->space};
-    Random random = random_seeded(setup->seed, snapshot->study->count);
+    Random random = random_seeded(setup->seed, snapshot_study(snapshot)->count);
     bool found = scorer && search.domain && !isnan(search_best(&search, scorer, &random, point));
     if (found)
-        snapshot_read(snapshot, outcome, point, 1, reading);
+        snapshot_predict(snapshot, outcome, point, 1, posterior);
     search_free(&search);
     domain_free(search.domain);
     scorer_free(scorer);

@@ -1,4 +1,4 @@
-#include "core/surrogate/close_up.h"
+#include "core/surrogate/fitted.h"
 
 #include "models/alpha/covariance.h"
 #include "models/support/memory.h"
@@ -102,7 +102,7 @@ static void turn(double *lens, const Surrogate *straight) {
     scratch_release(mark);
 }
 
-Surrogate *close_up_new(const Snapshot *snapshot) {
+Surrogate *snapshot_fit_local(const Snapshot *snapshot) {
     const Series *all = &snapshot->results[0];
     const Surrogate *whole = snapshot->models[0];
     /* A few more results than a quadratic has terms, or what there is if that gives the slopes. */

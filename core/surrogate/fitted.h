@@ -41,5 +41,5 @@ double merit_excess(const Surrogate *model, const Outcome *outcome, Guess guess,
 double chance_within(const Surrogate *model, const Outcome *outcome, Guess guess);
 
 /* Bars in the user's units: a Reading without its scores, and a Detail's measurement. */
-Reading read_value(const Snapshot *snapshot, int outcome, const Bars *f);
+Posterior read_value(const Snapshot *snapshot, int outcome, const Bars *f);
 void describe_measurement(const Warp *warp, const Bars *bars, Detail *detail);

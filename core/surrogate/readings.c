@@ -25,48 +25,49 @@ static double chance_better(const Snapshot *snapshot, int outcome, const Bars *b
     return bars_above(bars, target + leader) - bars_above(bars, target - leader);
 }
 
-Reading read_value(const Snapshot *snapshot, int outcome, const Bars *f) {
+Posterior read_value(const Snapshot *snapshot, int outcome, const Bars *f) {
     const Warp *warp = &snapshot->models[outcome]->warp;
-    Reading reading = {.mean = warp_invert(warp, bars_mean(f)),
-                       .better = chance_better(snapshot, outcome, f)};
-    set_interval(warp, bars_quantile(f, 0.05), bars_quantile(f, 0.95), &reading.low, &reading.high);
-    reading.spread = (reading.high - reading.low) / (2 * Z_95);
-    return reading;
+    Posterior posterior = {.mean = warp_invert(warp, bars_mean(f)),
+                           .better = chance_better(snapshot, outcome, f)};
+    set_interval(warp, bars_quantile(f, 0.05), bars_quantile(f, 0.95), &posterior.low,
+                 &posterior.high);
+    posterior.spread = (posterior.high - posterior.low) / (2 * Z_95);
+    return posterior;
 }
 
-static Reading read_prediction(const Snapshot *snapshot, int outcome, const Prediction *said) {
+static Posterior read_prediction(const Snapshot *snapshot, int outcome, const PfnOutput *said) {
     const Surrogate *model = snapshot->models[outcome];
     const Outcome *about = &snapshot->study->setup.outcomes[outcome];
     const Warp *warp = &model->warp;
-    Reading reading = read_value(snapshot, outcome, &said->f);
+    Posterior posterior = read_value(snapshot, outcome, &said->f);
     for (int kind = 0; kind < GAIN_KINDS; kind++)
-        reading.score[ACQUISITION_PES + kind] = gain_mean(said->gains[kind]);
+        posterior.score[ACQUISITION_PES + kind] = gain_mean(said->gains[kind]);
     double leader = snapshot->leaders[outcome];
     double excess = merit_excess(model, about, (Guess){&said->f}, leader);
-    reading.score[ACQUISITION_EI] =
+    posterior.score[ACQUISITION_EI] =
         fabs(warp_invert(warp, leader + excess) - warp_invert(warp, leader));
-    return reading;
+    return posterior;
 }
 
 typedef struct {
     const Snapshot *snapshot;
     int outcome;
-    Reading *readings;
+    Posterior *posteriors;
     double *means;
 } Query;
 
 static void read_chunk(void *context, int first, int rows, const double *x) {
     const Query *query = context;
-    Prediction *said = scratch(rows, sizeof *said);
+    PfnOutput *said = scratch(rows, sizeof *said);
     surrogate_predict(query->snapshot->models[query->outcome], x, rows, said);
     for (int r = 0; r < rows; r++)
-        query->readings[first + r] = read_prediction(query->snapshot, query->outcome, &said[r]);
+        query->posteriors[first + r] = read_prediction(query->snapshot, query->outcome, &said[r]);
 }
 
-void snapshot_read(const Snapshot *snapshot, int outcome, const double *points, int count,
-                   Reading *readings) {
+void snapshot_predict(const Snapshot *snapshot, int outcome, const double *points, int count,
+                      Posterior *posteriors) {
     for_each_chunk(snapshot->encoding, points, count, read_chunk,
-                   &(Query){snapshot, outcome, readings});
+                   &(Query){snapshot, outcome, posteriors});
 }
 
 static void sketch_chunk(void *context, int first, int rows, const double *x) {
@@ -77,8 +78,8 @@ static void sketch_chunk(void *context, int first, int rows, const double *x) {
         query->means[r] = warp_invert(&model->warp, query->means[r]);
 }
 
-void snapshot_sketch(const Snapshot *snapshot, int outcome, const double *points, int count,
-                     double *means) {
+void snapshot_means(const Snapshot *snapshot, int outcome, const double *points, int count,
+                    double *means) {
     for_each_chunk(snapshot->encoding, points, count, sketch_chunk,
                    &(Query){snapshot, outcome, .means = means});
 }
@@ -103,12 +104,12 @@ void snapshot_detail(const Snapshot *snapshot, int outcome, const double *point,
         const Surrogate *model = snapshot->models[k];
         if (!model)
             continue;
-        Prediction said;
+        PfnOutput said;
         surrogate_predict(model, x, 1, &said);
         detail->success *= chance_within(model, &setup->outcomes[k], (Guess){&said.y});
         if (k != outcome)
             continue;
-        detail->reading = read_prediction(snapshot, k, &said);
+        detail->posterior = read_prediction(snapshot, k, &said);
         describe_measurement(&model->warp, &said.y, detail);
         for (int kind = 0; kind < GAIN_KINDS; kind++)
             for (int bar = 0; bar < GAIN_BARS; bar++)
@@ -119,15 +120,6 @@ void snapshot_detail(const Snapshot *snapshot, int outcome, const double *point,
 
 static double leading_value(const Surrogate *model) {
     return model->regression->fitted[model->regression->leader];
-}
-
-double snapshot_ceiling(const Snapshot *snapshot, int outcome, double share, double *leader) {
-    const Surrogate *model = snapshot->models[outcome];
-    if (leader)
-        *leader = warp_invert(&model->warp, leading_value(model));
-    return warp_invert(&model->warp,
-                       leading_value(model) +
-                           headroom_quantile(context_headroom(model->context), share));
 }
 
 double snapshot_noise(const Snapshot *snapshot, int outcome) {

@@ -220,3 +220,11 @@ double chance_within(const Surrogate *model, const Outcome *outcome, Guess guess
     return fmax(0, guess_above(guess, fmin(a, b)) -
                        (isinf(fmax(a, b)) ? 0 : guess_above(guess, fmax(a, b))));
 }
+
+const Surrogate *snapshot_surrogate(const Snapshot *snapshot, int outcome) {
+    return snapshot->models[outcome];
+}
+
+int snapshot_finished(const Snapshot *snapshot) {
+    return snapshot->attempts.count;
+}

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/study/proposal.h"
-#include "models/alpha/bars.h"
+#include "core/surrogate/surrogate.h"
 
 typedef struct Snapshot Snapshot;
 
@@ -11,6 +11,14 @@ typedef struct Snapshot Snapshot;
 Snapshot *snapshot_fit(const Study *study);
 void snapshot_free(Snapshot *snapshot);
 const Study *snapshot_study(const Snapshot *snapshot);
+
+/* NULL where the outcome's values do not vary. */
+const Surrogate *snapshot_surrogate(const Snapshot *snapshot, int outcome);
+/* The first outcome's model around its best result alone, which the caller frees. NULL while the
+ * results there are too few, or all equal. */
+Surrogate *snapshot_fit_local(const Snapshot *snapshot);
+/* The trials that it has learnt from, failures included. */
+int snapshot_finished(const Snapshot *snapshot);
 
 /* NULL if the outcome has a model; otherwise why not, such as "every result so far is the same".
  * The functions below that take an outcome need its model. */
@@ -24,18 +32,18 @@ typedef struct {
     /* By Acquisition, from PES to EI. Gains are in nats and may be slightly negative; EI is in the
      * outcome's units. */
     double score[ACQUISITION_EI + 1];
-} Reading;
+} Posterior;
 
 /* One network pass over points [count][space.count], on the worker threads. */
-void snapshot_read(const Snapshot *snapshot, int outcome, const double *points, int count,
-                   Reading *readings);
+void snapshot_predict(const Snapshot *snapshot, int outcome, const double *points, int count,
+                      Posterior *posteriors);
 
 /* The kernel layers' mean alone: about ten times cheaper, for sweeps over many points. */
-void snapshot_sketch(const Snapshot *snapshot, int outcome, const double *points, int count,
-                     double *means);
+void snapshot_means(const Snapshot *snapshot, int outcome, const double *points, int count,
+                    double *means);
 
 typedef struct {
-    Reading reading;
+    Posterior posterior;
     /* The next measurement, noise included: ascending borders, and each bar's probability. */
     double borders[VALUE_BARS + 1], mass[VALUE_BARS];
     double measured_low, measured_high; /* its central 90% */
@@ -46,18 +54,8 @@ typedef struct {
 
 void snapshot_detail(const Snapshot *snapshot, int outcome, const double *point, Detail *detail);
 
-/* The point that can be run with the best prediction. False if there is no model or no point. */
-bool snapshot_best(const Snapshot *snapshot, int outcome, double *point, Reading *reading);
-
-/* What suggest() gives for the snapshot's study, without fitting again. A marker for an
- * acquisition's choice must come from here, so that it is the very point that `ask` gives. */
-bool snapshot_suggest(const Snapshot *snapshot, const Request *request, Proposals *proposals,
-                      Error *error);
-
-/* The value that the optimum stays short of with probability `share`, by the network's headroom,
- * and the leader's predicted value. A cautious bound; it needs HEADROOM_RESULTS results. */
+/* With fewer results than this, the network's headroom says little. */
 enum { HEADROOM_RESULTS = 30 };
-double snapshot_ceiling(const Snapshot *snapshot, int outcome, double share, double *leader);
 
 /* The estimated standard deviation of a measurement, near the leader. */
 double snapshot_noise(const Snapshot *snapshot, int outcome);

@@ -193,7 +193,7 @@ void surrogate_sketch(const Surrogate *surrogate, const double *x, int rows, dou
 }
 
 void surrogate_predict(const Surrogate *surrogate, const double *x, int rows,
-                       Prediction *predictions) {
+                       PfnOutput *predictions) {
     ScratchMark mark = scratch_mark();
     context_predict(surrogate->context, zoom(surrogate, x, rows), rows, predictions);
     scratch_release(mark);
@@ -216,4 +216,8 @@ double surrogate_length(const Surrogate *surrogate, int column) {
     for (int d = 0; surrogate->lens && d < width; d++)
         sum += fmax(weight[d], 1) * square(surrogate->lens[column * width + d]);
     return 1 / sqrt(sum);
+}
+
+double surrogate_noise(const Surrogate *surrogate) {
+    return surrogate->regression->noise;
 }

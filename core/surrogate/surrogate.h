@@ -55,10 +55,13 @@ void surrogate_free(Surrogate *surrogate);
 void surrogate_sketch(const Surrogate *surrogate, const double *x, int rows, double *mean,
                       double *spread);
 void surrogate_predict(const Surrogate *surrogate, const double *x, int rows,
-                       Prediction *predictions);
+                       PfnOutput *predictions);
 
 /* Whether the encoded point lies in a close-up's view, as every point does in the whole's. */
 bool surrogate_sees(const Surrogate *surrogate, const double *x);
 
 /* A column's length scale, on the encoded axis. */
 double surrogate_length(const Surrogate *surrogate, int column);
+
+/* The noise, in standard deviations of the values. */
+double surrogate_noise(const Surrogate *surrogate);

@@ -147,7 +147,7 @@ const float *context_headroom(const Context *context) {
 static void deal_masses(float *logits, int bars, int rows, float *first) {
     softmax(logits, bars, rows);
     for (int r = 0; r < rows; r++) {
-        float *mass = (float *)((char *)first + r * sizeof(Prediction));
+        float *mass = (float *)((char *)first + r * sizeof(PfnOutput));
         for (int bar = 0; bar < bars; bar++)
             mass[bar] = logits[bar * rows + r];
     }
@@ -164,7 +164,7 @@ VECTORISED static void bound_moments(float *moments, int rows) {
 }
 
 static void decode_values(const Context *c, const Belief *belief, const float *normed,
-                          Prediction *predictions) {
+                          PfnOutput *predictions) {
     int rows = belief->rows;
     float *hidden = scratch(WIDTH * rows, sizeof(float)),
           *moments = scratch(4 * rows, sizeof(float));
@@ -186,7 +186,7 @@ static void decode_values(const Context *c, const Belief *belief, const float *n
     }
 }
 
-void context_predict(const Context *context, const double *x, int rows, Prediction *predictions) {
+void context_predict(const Context *context, const double *x, int rows, PfnOutput *predictions) {
     const Pfn *network = context->network;
     ScratchMark mark = scratch_mark();
     Belief belief = regression_believe(context->regression, x, NULL, rows, context->optimum_x);

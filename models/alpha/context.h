@@ -26,11 +26,11 @@ typedef struct {
     Bars y;                             /* the next observation */
     Bars f;                             /* the function, without noise */
     float gains[GAIN_KINDS][GAIN_BARS]; /* the α-PFN's alone */
-} Prediction;
+} PfnOutput;
 
 /* The rows that one call should take: enough to pay for sgemm's packing, and few enough for the
  * cache. Low bits depend on it, so it never follows the number of threads. */
 enum { CHUNK_ROWS = 128 };
 
 /* x is [rows][width]. Works on the calling thread. */
-void context_predict(const Context *context, const double *x, int rows, Prediction *predictions);
+void context_predict(const Context *context, const double *x, int rows, PfnOutput *predictions);

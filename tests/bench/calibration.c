@@ -1,6 +1,7 @@
 /* How often the model's 90% claims come true, along default searches of problems that the networks
  * never saw. */
 #include "core/domain/domain.h"
+#include "core/insight/optima.h"
 #include "core/surrogate/snapshot.h"
 #include "models/support/memory.h"
 #include "tests/bench/bench.h"
@@ -59,15 +60,16 @@ static void check_anywhere(const Subject *subject, const Snapshot *snapshot, Ran
         Detail detail;
         snapshot_detail(snapshot, 0, point, &detail);
         double truth = truth_at(subject, point);
-        count(tally, subject->lab ? truth >= detail.measured_low && truth <= detail.measured_high
-                                  : truth >= detail.reading.low && truth <= detail.reading.high);
+        count(tally, subject->lab
+                         ? truth >= detail.measured_low && truth <= detail.measured_high
+                         : truth >= detail.posterior.low && truth <= detail.posterior.high);
     }
     domain_free(domain);
 }
 
 static void check_ceiling(const Subject *subject, const Snapshot *snapshot, Coverage *coverage) {
     const Outcome *outcome = &snapshot_study(snapshot)->setup.outcomes[0];
-    double leader, ceiling = snapshot_ceiling(snapshot, 0, 0.9, &leader);
+    double leader, ceiling = optima_ceiling(snapshot, 0, 0.9, &leader);
     double optimum = subject->lab ? subject->lab->best : subject->problem->optimum;
     double claimed = outcome_merit(outcome, ceiling) - outcome_merit(outcome, leader);
     double left = outcome_merit(outcome, optimum) - outcome_merit(outcome, leader);

@@ -83,10 +83,10 @@ static double *candidates_for(const Snapshot *snapshot) {
 static void compare(const Study *study, double weight, Figures *figures) {
     Snapshot *snapshot = snapshot_fit(study);
     double *points = candidates_for(snapshot), times[PASSES];
-    Reading readings[CANDIDATES];
+    Posterior posteriors[CANDIDATES];
     for (int i = 0; i < PASSES; i++) {
         double start = bench_cpu_seconds();
-        snapshot_read(snapshot, 0, points, CANDIDATES, readings);
+        snapshot_predict(snapshot, 0, points, CANDIDATES, posteriors);
         times[i] = bench_cpu_seconds() - start;
     }
     figures->pass += weight * bench_median(times, PASSES);
@@ -96,7 +96,7 @@ static void compare(const Study *study, double weight, Figures *figures) {
         const double *slow = search.gains[kind];
         double quick[CANDIDATES];
         for (int i = 0; i < CANDIDATES; i++)
-            quick[i] = readings[i].score[ACQUISITION_PES + kind];
+            quick[i] = posteriors[i].score[ACQUISITION_PES + kind];
         const double measures[MEASURES] = {
             correlation_of(quick, slow, CANDIDATES), correlation_of(quick, slow, EVEN),
             correlation_of(again.gains[kind], slow, CANDIDATES), rank_of_choice(quick, slow)};

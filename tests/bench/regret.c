@@ -57,7 +57,7 @@ static void run_seed(void *context, int seed) {
     }
     double recommended[MAX_PARAMS];
     Snapshot *snapshot = runs->noise ? snapshot_fit(study) : NULL;
-    const double *answer = snapshot && snapshot_best(snapshot, 0, recommended, &(Reading){0})
+    const double *answer = snapshot && snapshot_best(snapshot, 0, recommended, &(Posterior){0})
                                ? recommended
                                : study_best(study, 0)->point;
     runs->regrets[seed] =

@@ -63,12 +63,12 @@ static double *random_points(int count, int params) {
 typedef struct {
     Snapshot *snapshot;
     double *points;
-    Reading readings[CANDIDATES];
+    Posterior posteriors[CANDIDATES];
 } Scoring;
 
 static void score(void *context) {
     Scoring *scoring = context;
-    snapshot_read(scoring->snapshot, 0, scoring->points, CANDIDATES, scoring->readings);
+    snapshot_predict(scoring->snapshot, 0, scoring->points, CANDIDATES, scoring->posteriors);
 }
 
 /* The α-PFN's matrix products for those candidates, and nothing else. */
@@ -146,11 +146,11 @@ static double prediction_error(int results) {
     Study *study = bench_study(PARAMS, results);
     Snapshot *snapshot = snapshot_fit(study);
     double *points = random_points(TESTS, PARAMS), sum = 0;
-    Reading *readings = allocate(TESTS, sizeof *readings);
-    snapshot_read(snapshot, 0, points, TESTS, readings);
+    Posterior *posteriors = allocate(TESTS, sizeof *posteriors);
+    snapshot_predict(snapshot, 0, points, TESTS, posteriors);
     for (int i = 0; i < TESTS; i++)
-        sum += square(readings[i].mean - bench_objective(points + i * PARAMS, PARAMS));
-    free(readings);
+        sum += square(posteriors[i].mean - bench_objective(points + i * PARAMS, PARAMS));
+    free(posteriors);
     free(points);
     snapshot_free(snapshot);
     study_free(study);

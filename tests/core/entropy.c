@@ -42,13 +42,13 @@ static void fill_grid(double *grid) {
         grid[i] = i / 10.0;
 }
 
-static Narrowing narrow(int kind, double optimum, double value, double at) {
-    Supposition *plain = supposition_new(snapshot, NULL, NAN);
-    Supposition *told = supposition_for(snapshot, kind, &optimum, value);
-    Narrowing narrowing;
-    supposition_narrow(plain, told, &at, &narrowing);
-    supposition_free(plain);
-    supposition_free(told);
+static EntropyChange narrow(int kind, double optimum, double value, double at) {
+    Conditional *plain = conditional_new(snapshot, NULL, NAN);
+    Conditional *told = conditional_for(snapshot, kind, &optimum, value);
+    EntropyChange narrowing;
+    conditional_compare(plain, told, &at, &narrowing);
+    conditional_free(plain);
+    conditional_free(told);
     return narrowing;
 }
 
@@ -99,7 +99,7 @@ Test(entropy, optima_can_be_run) {
 
 Test(entropy, knowing_the_optimum_pins_a_measurement_there) {
     open_hill(-1000);
-    Narrowing both = narrow(GAIN_JES, 6.3, -6000, 6.3);
+    EntropyChange both = narrow(GAIN_JES, 6.3, -6000, 6.3);
     cr_expect_gt(both.gain, 0.3);
     cr_expect(both.after.measured_low < -6000 && both.after.measured_high > -6000);
     cr_expect_lt(both.after.measured_high - both.after.measured_low,
@@ -110,10 +110,10 @@ Test(entropy, knowing_the_optimum_pins_a_measurement_there) {
 
 Test(entropy, units_shift_the_entropies_and_leave_the_gain) {
     open_hill(1);
-    Narrowing small = narrow(GAIN_JES, 6.3, 6, 6);
+    EntropyChange small = narrow(GAIN_JES, 6.3, 6, 6);
     end();
     open_hill(-1000);
-    Narrowing large = narrow(GAIN_JES, 6.3, -6000, 6);
+    EntropyChange large = narrow(GAIN_JES, 6.3, -6000, 6);
     cr_expect_float_eq(large.entropy_before - small.entropy_before, log(1000), 0.01);
     cr_expect_float_eq(large.gain, small.gain, 0.01);
 }
@@ -121,15 +121,15 @@ Test(entropy, units_shift_the_entropies_and_leave_the_gain) {
 Test(entropy, sampling_agrees_with_one_pass) {
     open_hill(1);
     double grid[GRID], quick[GRID];
-    Reading readings[GRID];
+    Posterior posteriors[GRID];
     SampledSearch search = {0};
     fill_grid(grid);
     while (search.samples < SAMPLES)
         sampled_search_step(&search, snapshot, &optima, grid, GRID);
-    snapshot_read(snapshot, 0, grid, GRID, readings);
+    snapshot_predict(snapshot, 0, grid, GRID, posteriors);
     for (int kind = 0; kind < GAIN_KINDS; kind++) {
         for (int i = 0; i < GRID; i++)
-            quick[i] = readings[i].score[ACQUISITION_PES + kind];
+            quick[i] = posteriors[i].score[ACQUISITION_PES + kind];
         cr_expect_gt(correlation_of(quick, search.gains[kind], GRID), 0.7, "kind %d", kind);
     }
     sampled_search_free(&search);

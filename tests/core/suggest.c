@@ -275,10 +275,10 @@ Test(suggest, results_outside_the_bounds_are_used_but_never_offered) {
     loop_run(study, first_value, 8);
     Snapshot *snapshot = snapshot_fit(study);
     double best;
-    Reading reading;
-    cr_assert(snapshot_best(snapshot, 0, &best, &reading));
+    Posterior posterior;
+    cr_assert(snapshot_best(snapshot, 0, &best, &posterior));
     cr_expect(best == 80 && study->trials[0].point[0] == 95);
-    cr_expect_float_eq(reading.mean, 80, 1);
+    cr_expect_float_eq(posterior.mean, 80, 1);
     snapshot_free(snapshot);
     study_free(study);
 }
@@ -345,7 +345,7 @@ Test(suggest, described_levels_share_what_is_learned) {
         loop_add(study, (double[]){level}, sizes[level][0]);
     Snapshot *snapshot = snapshot_fit(study);
     double means[2];
-    snapshot_sketch(snapshot, 0, (double[]){6, 7}, 2, means);
+    snapshot_means(snapshot, 0, (double[]){6, 7}, 2, means);
     cr_expect(fabs(means[0] - sizes[6][0]) < 0.5 && fabs(means[1] - sizes[7][0]) < 0.5);
     snapshot_free(snapshot);
     study_free(study);

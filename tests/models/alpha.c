@@ -62,7 +62,7 @@ static void check_kernel_layers(const Pfn *network, const Case *c) {
     answer_expect_floats(expected, "features", features, TOLERANCE);
 }
 
-static void check_posterior(json_t *expected, const Prediction *said) {
+static void check_posterior(json_t *expected, const PfnOutput *said) {
     for (int noisy = 0; noisy < 2; noisy++) {
         double centre[QUERIES], scale[QUERIES], mean[QUERIES], entropy[QUERIES],
             log_mass[VALUE_BARS];
@@ -86,7 +86,7 @@ static void check_posterior(json_t *expected, const Prediction *said) {
 
 static void check_alpha(const Pfn *network, const Case *c) {
     Context *context = context_new(network, c->regression, c->regression->data.count, NULL);
-    Prediction said[QUERIES];
+    PfnOutput said[QUERIES];
     context_predict(context, c->queries, QUERIES, said);
     json_t *expected = answer_at(c->answers, "alpha_pfn");
     check_posterior(expected, said);
@@ -108,7 +108,7 @@ static void check_base(const Pfn *network, const Case *c) {
     for (int told = 0; told < COUNT_OF(TOLD); told++) {
         Optimum optimum = {told & 1 ? x : NULL, told & 2 ? f : NAN};
         Context *context = context_new(network, c->regression, c->regression->data.count, &optimum);
-        Prediction said[QUERIES];
+        PfnOutput said[QUERIES];
         context_predict(context, c->queries, QUERIES, said);
         check_posterior(answer_at(c->answers, TOLD[told]), said);
         context_free(context);

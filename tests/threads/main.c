@@ -1,5 +1,6 @@
 /* Does everything that cairn does on several threads, for ThreadSanitizer to watch. It is a plain
  * program because Criterion cannot start under that. */
+#include "core/search/suggest.h"
 #include "core/thaw/snapshot.h"
 #include "models/support/memory.h"
 #include "models/support/workers.h"
@@ -67,13 +68,13 @@ static void *suggest_two(void *study) {
 
 static void *read_snapshot(void *snapshot) {
     double points[POINTS * 2] = {0}, best[2];
-    Reading readings[POINTS];
+    Posterior posteriors[POINTS];
     Detail detail;
     Proposals proposals;
     Error error;
-    snapshot_read(snapshot, 0, points, POINTS, readings);
+    snapshot_predict(snapshot, 0, points, POINTS, posteriors);
     snapshot_detail(snapshot, 0, points, &detail);
-    must(snapshot_best(snapshot, 0, best, readings), "a best point");
+    must(snapshot_best(snapshot, 0, best, posteriors), "a best point");
     must(snapshot_suggest(snapshot, &(Request){0}, &proposals, &error), error.message);
     proposals_free(&proposals);
     return NULL;

@@ -1,6 +1,7 @@
 /* `cairn best`: the best measured trial, the best predicted settings, and the Pareto front. */
 #include "core/domain/results.h"
 #include "core/insight/insight.h"
+#include "core/search/suggest.h"
 #include "core/thaw/snapshot.h"
 #include "models/support/memory.h"
 #include "ui/cli/study.h"
@@ -21,13 +22,13 @@ typedef struct {
 static void predict_point(const Study *study, Prediction *prediction) {
     Snapshot *snapshot = snapshot_fit(study);
     const char *absent = snapshot_unready(snapshot, 0);
-    Reading reading = {0};
-    if (!absent && !snapshot_best(snapshot, 0, prediction->point, &reading))
+    Posterior posterior = {0};
+    if (!absent && !snapshot_best(snapshot, 0, prediction->point, &posterior))
         absent = "no settings were found that can be run";
     snprintf(prediction->absent, sizeof prediction->absent, "%s", absent ? absent : "");
-    prediction->mean = reading.mean;
-    prediction->low = reading.low;
-    prediction->high = reading.high;
+    prediction->mean = posterior.mean;
+    prediction->low = posterior.low;
+    prediction->high = posterior.high;
     if (!absent) {
         Detail detail;
         snapshot_detail(snapshot, 0, prediction->point, &detail);

@@ -3,6 +3,7 @@
 #include "core/domain/check.h"
 #include "core/domain/results.h"
 #include "core/insight/insight.h"
+#include "core/search/suggest.h"
 #include "core/thaw/snapshot.h"
 #include "models/support/memory.h"
 #include "sessions/actions/entry.h"
@@ -44,12 +45,12 @@ static void open_prediction(const Setup *setup, int outcome, const double *point
 static void print_detail_json(const Setup *setup, int outcome, const double *point,
                               const Detail *detail) {
     open_prediction(setup, outcome, point);
-    print_json_field(stdout, "mean", detail->reading.mean);
-    print_json_field(stdout, "low", detail->reading.low);
-    print_json_field(stdout, "high", detail->reading.high);
+    print_json_field(stdout, "mean", detail->posterior.mean);
+    print_json_field(stdout, "low", detail->posterior.low);
+    print_json_field(stdout, "high", detail->posterior.high);
     print_json_field(stdout, "measured_low", detail->measured_low);
     print_json_field(stdout, "measured_high", detail->measured_high);
-    print_json_field(stdout, "better", detail->reading.better);
+    print_json_field(stdout, "better", detail->posterior.better);
     print_json_field(stdout, "success", detail->success);
     puts("}");
 }
@@ -218,7 +219,7 @@ static void answer_for(const Snapshot *snapshot, int outcome, bool json) {
     Answers answers = {insight_headroom(snapshot, outcome), insight_effects(snapshot, outcome),
                        insight_trust(snapshot, outcome)};
     double best[MAX_PARAMS];
-    if (snapshot_best(snapshot, outcome, best, &(Reading){0}))
+    if (snapshot_best(snapshot, outcome, best, &(Posterior){0}))
         answers.pressed_count = insight_pressed(snapshot, outcome, best, answers.pressed);
     (json ? print_answers_json : print_answers)(&answers, &setup->space, &setup->outcomes[outcome]);
     insight_effects_free(&answers.effects);

@@ -1,6 +1,7 @@
 #include "ui/report/report.h"
 
 #include "core/domain/results.h"
+#include "core/search/suggest.h"
 #include "models/support/memory.h"
 #include "sessions/table/export/output.h"
 #include "ui/report/charts.h"
@@ -58,13 +59,13 @@ static void put_measured(FILE *out, const Study *study, int outcome) {
 }
 
 static void put_predicted(FILE *out, const Space *space, const double *point,
-                          const Reading *reading) {
-    double scale = reading->high - reading->low;
+                          const Posterior *posterior) {
+    double scale = posterior->high - posterior->low;
     open_card(out, "Best predicted");
-    html_element(out, "p class='big'", "%s", insight_number(reading->mean, scale).text);
+    html_element(out, "p class='big'", "%s", insight_number(posterior->mean, scale).text);
     html_element(out, "p class='soft'", "90%% range %s to %s",
-                 insight_number(reading->low, scale).text,
-                 insight_number(reading->high, scale).text);
+                 insight_number(posterior->low, scale).text,
+                 insight_number(posterior->high, scale).text);
     listing_point(out, space, point);
     fputs("</div>\n", out);
 }
@@ -126,13 +127,13 @@ static void put_progress(FILE *out, const Study *study, int outcome) {
 static void put_objective(FILE *out, const Study *study, const Snapshot *snapshot, int outcome) {
     const char *unready = snapshot ? snapshot_unready(snapshot, outcome) : NULL;
     double best[MAX_PARAMS];
-    Reading reading;
-    bool predicted = snapshot && !unready && snapshot_best(snapshot, outcome, best, &reading);
+    Posterior posterior;
+    bool predicted = snapshot && !unready && snapshot_best(snapshot, outcome, best, &posterior);
     html_element(out, "h2", "%s", study->setup.outcomes[outcome].name);
     fputs("<div class='row'>", out);
     put_measured(out, study, outcome);
     if (predicted)
-        put_predicted(out, &study->setup.space, best, &reading);
+        put_predicted(out, &study->setup.space, best, &posterior);
     fputs("</div>\n", out);
     if (!study_best(study, outcome))
         return;

@@ -1,4 +1,5 @@
 /* Moving a study on: suggestions, batches, whole steps and auto-play. */
+#include "core/search/suggest.h"
 #include "core/space/spec.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"

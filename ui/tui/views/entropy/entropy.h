@@ -26,12 +26,12 @@ typedef struct {
 typedef struct {
     Slice *slice; /* NULL, or the model given the idea */
     Idea idea;
-    Supposition *plain, *told;
+    Conditional *plain, *told;
     /* On a line, [SHOWN_FUNCTIONS + 1][columns]: the first that were drawn, then the idea's. */
     double *functions;
     bool narrowed; /* the main thread has read the narrowing, at `cursor` */
     double cursor[MAX_PARAMS];
-    Narrowing narrowing;
+    EntropyChange narrowing;
 } Supposed;
 
 typedef struct {

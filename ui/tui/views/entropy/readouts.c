@@ -92,7 +92,7 @@ void draw_narrowing(const App *app, const Entropy *entropy, Canvas canvas) {
         1, 0);
     if (!supposed->narrowed || !model_suits(supposed->slice->model, app_study(app)))
         return;
-    const Narrowing *narrowing = &supposed->narrowing;
+    const EntropyChange *narrowing = &supposed->narrowing;
     Axis axis = {narrowing->before.measured_low, narrowing->before.measured_high};
     axis_include(&axis, narrowing->after.measured_low);
     axis_include(&axis, narrowing->after.measured_high);

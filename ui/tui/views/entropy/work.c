@@ -84,16 +84,16 @@ static void suppose(void *data, Progress *progress) {
     Slice *slice = supposed->slice;
     const Snapshot *snapshot = slice->model->snapshot;
     const Idea *idea = &supposed->idea;
-    supposed->plain = supposition_new(snapshot, NULL, NAN);
-    supposed->told = supposition_for(snapshot, idea->kind, idea->point, idea->value);
+    supposed->plain = conditional_new(snapshot, NULL, NAN);
+    supposed->told = conditional_for(snapshot, idea->kind, idea->point, idea->value);
     slice_locate(slice);
     if (progress->cancel)
         return;
-    Reading *readings = allocate(slice->count, sizeof *readings);
-    supposition_read(supposed->told, slice->points, slice->count, readings);
+    Posterior *posteriors = allocate(slice->count, sizeof *posteriors);
+    conditional_predict(supposed->told, slice->points, slice->count, posteriors);
     for (int i = 0; i < slice->count; i++)
-        slice_put_reading(slice, i, &readings[i]);
-    free(readings);
+        slice_put_posterior(slice, i, &posteriors[i]);
+    free(posteriors);
     if (slice->cut.up < 0)
         trace_functions(supposed);
 }
@@ -104,8 +104,8 @@ static void adopt_supposed(App *app, void *data) {
 }
 
 static void clear_supposed(Supposed *supposed) {
-    supposition_free(supposed->plain);
-    supposition_free(supposed->told);
+    conditional_free(supposed->plain);
+    conditional_free(supposed->told);
     free(supposed->functions);
     slice_free(supposed->slice);
 }
@@ -221,7 +221,7 @@ static void follow_cursor(const App *app, Supposed *supposed) {
         (supposed->narrowed &&
          point_equal(&app_study(app)->setup.space, supposed->cursor, probe->point)))
         return;
-    supposition_narrow(supposed->plain, supposed->told, probe->point, &supposed->narrowing);
+    conditional_compare(supposed->plain, supposed->told, probe->point, &supposed->narrowing);
     memcpy(supposed->cursor, probe->point, sizeof supposed->cursor);
     supposed->narrowed = true;
 }

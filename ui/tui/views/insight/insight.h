@@ -15,7 +15,7 @@ typedef struct {
     Trust trust;
     bool has_best;
     double best[MAX_PARAMS];
-    Reading at_best;
+    Posterior at_best;
     Pressed pressed[MAX_PARAMS];
     int pressed_count;
 } Findings;

@@ -1,4 +1,5 @@
 /* The Insight view: finding the answers, where each goes, and the settings to suppose. */
+#include "core/search/suggest.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "ui/present/wording.h"

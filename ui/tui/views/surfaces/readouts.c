@@ -15,14 +15,14 @@
 static const char NO_MODEL[] = "comes with the model";
 
 /* A predicted value, to the digits that its interval warrants. */
-static Numeral predicted(const Reading *reading, double value) {
-    return number_within(value, (reading->high - reading->low) / 20);
+static Numeral predicted(const Posterior *posterior, double value) {
+    return number_within(value, (posterior->high - posterior->low) / 20);
 }
 
-static Phrase interval_phrase(const Reading *reading) {
+static Phrase interval_phrase(const Posterior *posterior) {
     Phrase phrase = {0};
-    phrase_add(&phrase, "%s to %s", predicted(reading, reading->low).text,
-               predicted(reading, reading->high).text);
+    phrase_add(&phrase, "%s to %s", predicted(posterior, posterior->low).text,
+               predicted(posterior, posterior->high).text);
     return phrase;
 }
 
@@ -45,7 +45,7 @@ void draw_distribution(const App *app, const Probe *probe, Canvas canvas) {
     if (!plot_measurement(study, app->outcome, detail, inside))
         return;
     Phrase chance = {0};
-    phrase_add(&chance, "beats best: %.0f%%", 100 * detail->reading.better);
+    phrase_add(&chance, "beats best: %.0f%%", 100 * detail->posterior.better);
     panel_caption(canvas, STYLE(INK_GOOD), chance.text);
 }
 
@@ -73,7 +73,7 @@ void draw_gains(const Probe *probe, Canvas canvas) {
         plot.area = cut_top(&inside, inside.height / (GAIN_KINDS - gain));
         cut_left(&plot.area, inside.width > 30);
         Canvas margin = cut_left(&plot.area, inside.width > 30 ? 6 : 5);
-        double mean = fmax(probe->detail.reading.score[ACQUISITION_PES + gain], 0);
+        double mean = fmax(probe->detail.posterior.score[ACQUISITION_PES + gain], 0);
         draw_text(margin, 0, max_int(margin.height - 2, 0), STYLE(ink, 0, BOLD),
                   acquisition_title(ACQUISITION_PES + gain).text);
         draw_format(margin, 0, max_int(margin.height - 1, 1), STYLE(INK_DIM), "%.*f",
@@ -120,19 +120,19 @@ static void draw_fact(Canvas *canvas, const char *label, Ink ink, const char *te
 }
 
 static void draw_reading(const Probe *probe, Canvas *canvas) {
-    const Reading *reading = &probe->detail.reading;
+    const Posterior *posterior = &probe->detail.posterior;
     Phrase mean = {0}, chance = {0};
-    phrase_add(&mean, "%s ± %s", predicted(reading, reading->mean).text,
-               number_rounded(reading->spread, 2).text);
-    phrase_add(&chance, "%.1f%%", 100 * reading->better);
+    phrase_add(&mean, "%s ± %s", predicted(posterior, posterior->mean).text,
+               number_rounded(posterior->spread, 2).text);
+    phrase_add(&chance, "%.1f%%", 100 * posterior->better);
     if (probe->detail.success < 0.995)
         phrase_add(&chance, ", works %.0f%%", 100 * probe->detail.success);
     draw_fact(canvas, "predicted", INK_ACCENT, mean.text);
-    draw_fact(canvas, "90% within", INK_TEXT, interval_phrase(reading).text);
+    draw_fact(canvas, "90% within", INK_TEXT, interval_phrase(posterior).text);
     draw_fact(canvas, "beats best", INK_GOOD, chance.text);
     for (Acquisition kind = ACQUISITION_PES; kind <= ACQUISITION_EI; kind++) {
         Phrase score = {0};
-        double value = fmax(reading->score[kind], 0);
+        double value = fmax(posterior->score[kind], 0);
         if (kind == ACQUISITION_EI)
             phrase_add(&score, "%s", number_rounded(value, 3).text);
         else
@@ -164,16 +164,16 @@ void draw_cursor_panel(const App *app, const Surfaces *surfaces, const Probe *pr
 
 void draw_cursor_line(const App *app, const Surfaces *surfaces, const Probe *probe, Canvas row) {
     const Space *space = &app_study(app)->setup.space;
-    Phrase reading = {0};
+    Phrase posterior = {0};
     if (probe && !probe->permitted)
-        phrase_add(&reading, "ruled out by a constraint ");
+        phrase_add(&posterior, "ruled out by a constraint ");
     else if (probe && probe->modelled)
-        phrase_add(&reading, " %s%s (%s) ",
+        phrase_add(&posterior, " %s%s (%s) ",
                    surfaces->held < 0 || row.width > 100 ? "predicted " : "",
-                   predicted(&probe->detail.reading, probe->detail.reading.mean).text,
-                   interval_phrase(&probe->detail.reading).text);
-    draw_text(cut_right(&row, min_int(text_width(reading.text), row.width / 2)), 0, 0,
-              STYLE(INK_ACCENT), reading.text);
+                   predicted(&probe->detail.posterior, probe->detail.posterior.mean).text,
+                   interval_phrase(&probe->detail.posterior).text);
+    draw_text(cut_right(&row, min_int(text_width(posterior.text), row.width / 2)), 0, 0,
+              STYLE(INK_ACCENT), posterior.text);
     const int shown[] = {surfaces->cut.across, surfaces->cut.up, surfaces->held};
     static const char *const ROLES[] = {"→", "↑", "▸"};
     for (int i = 0, x = 0; i < COUNT_OF(shown); i++) {
@@ -252,11 +252,11 @@ void draw_leaders(const App *app, const Surfaces *surfaces, Canvas canvas) {
     draw_point(upper, &study->setup.space, leader->point);
     if (!choices || !choices->has_best)
         return;
-    const Reading *reading = &choices->at_best;
+    const Posterior *posterior = &choices->at_best;
     x = draw_format(inside, 0, 0, STYLE(INK_WARN, 0, BOLD), "★ %s",
-                    predicted(reading, reading->mean).text);
+                    predicted(posterior, posterior->mean).text);
     draw_format(inside, x, 0, STYLE(INK_TEXT), " ± %s predicted",
-                number_rounded(reading->spread, 2).text);
+                number_rounded(posterior->spread, 2).text);
     draw_point(inside, &study->setup.space, choices->best);
 }
 

@@ -142,34 +142,34 @@ void slice_put(Slice *slice, Layer layer, const double *values) {
         slice->layers[layer][slice->places[i]] = values[i];
 }
 
-void slice_put_reading(Slice *slice, int index, const Reading *reading) {
+void slice_put_posterior(Slice *slice, int index, const Posterior *posterior) {
     double **layers = slice->layers;
     int at = slice->places[index];
-    layers[LAYER_MEAN][at] = reading->mean;
-    layers[LAYER_SPREAD][at] = reading->spread;
-    layers[LAYER_LOW][at] = reading->low;
-    layers[LAYER_HIGH][at] = reading->high;
+    layers[LAYER_MEAN][at] = posterior->mean;
+    layers[LAYER_SPREAD][at] = posterior->spread;
+    layers[LAYER_LOW][at] = posterior->low;
+    layers[LAYER_HIGH][at] = posterior->high;
     for (int gain = 0; gain < GAIN_KINDS; gain++)
-        layers[LAYER_PES + gain][at] = reading->score[ACQUISITION_PES + gain];
+        layers[LAYER_PES + gain][at] = posterior->score[ACQUISITION_PES + gain];
 }
 
 static void fill_layers(Slice *slice, int first, int count) {
     const Study *study = slice->model->study;
     int width = study->setup.space.count;
     const double *points = slice->points + first * width;
-    Reading readings[CHUNK];
+    Posterior posteriors[CHUNK];
     double truth[CHUNK];
     if (slice->modelled)
-        snapshot_read(slice->model->snapshot, slice->cut.outcome, points, count, readings);
+        snapshot_predict(slice->model->snapshot, slice->cut.outcome, points, count, posteriors);
     if (slice->cut.truth)
         problem_values(&study->setup, points, count, truth);
     for (int i = 0; i < count; i++) {
         if (slice->cut.truth)
             slice->layers[LAYER_TRUTH][slice->places[first + i]] = truth[i];
         if (!slice->modelled)
-            readings[i] = (Reading){
+            posteriors[i] = (Posterior){
                 .low = NAN, .high = NAN, .spread = distance_to_trials(study, points + i * width)};
-        slice_put_reading(slice, first + i, &readings[i]);
+        slice_put_posterior(slice, first + i, &posteriors[i]);
     }
 }
 

@@ -60,7 +60,7 @@ void slice_locate(Slice *slice);
 /* Sets a layer from values[count]. */
 void slice_put(Slice *slice, Layer layer, const double *values);
 /* Sets the model's layers at the index-th point. */
-void slice_put_reading(Slice *slice, int index, const Reading *reading);
+void slice_put_posterior(Slice *slice, int index, const Posterior *posterior);
 /* Whether it is this slice of this model. NULL is allowed. */
 bool slice_is(const Slice *slice, const Model *model, const Cut *cut);
 /* NULL is allowed. */

@@ -14,7 +14,7 @@ typedef struct {
     Error refusal;                     /* why there is no `next` */
     bool has_best;
     double best[MAX_PARAMS]; /* the best predicted point */
-    Reading at_best;
+    Posterior at_best;
 } Choices;
 
 /* The model at the cursor. */

@@ -1,4 +1,5 @@
 /* What the Surfaces view computes: the slice first, then the choices, and the cursor's reading. */
+#include "core/search/suggest.h"
 #include "core/study/problems.h"
 #include "models/support/memory.h"
 #include "ui/tui/views/surfaces/surfaces.h"
