@@ -140,30 +140,3 @@ double outcome_merit(const Outcome *outcome, double value) {
         return -fabs(value - outcome->target);
     return outcome->goal == GOAL_MINIMIZE ? -value : value;
 }
-
-static char *const ACQUISITION_NAMES[ACQUISITION_COUNT] = {
-    "auto", "pes", "mes", "jes", "ei", "random", "dc-mfpi", "mfpi-random", "halving"};
-
-const char *acquisition_name(Acquisition acquisition) {
-    return ACQUISITION_NAMES[acquisition];
-}
-
-bool acquisition_parse(const char *name, Acquisition *acquisition, Error *error) {
-    int index = name_find(ACQUISITION_NAMES, sizeof(char *), ACQUISITION_COUNT, name);
-    if (index < 0)
-        return fail_usage(error, "no acquisition is named '%s'; there are: %s", name,
-                          name_list(ACQUISITION_NAMES, sizeof(char *), ACQUISITION_COUNT).text);
-    *acquisition = index;
-    return true;
-}
-
-bool acquisition_suits(Acquisition acquisition, bool freeze_thaw) {
-    return acquisition == ACQUISITION_AUTO || acquisition == ACQUISITION_RANDOM ||
-           (acquisition > ACQUISITION_RANDOM) == freeze_thaw;
-}
-
-bool acquisition_check(Acquisition acquisition, bool freeze_thaw, Error *error) {
-    return acquisition_suits(acquisition, freeze_thaw) ||
-           fail_usage(error, "the acquisition %s is for studies %s epochs",
-                      acquisition_name(acquisition), freeze_thaw ? "without" : "with");
-}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/space/space.h"
+#include "core/study/acquisition.h"
 
 #include <stdint.h>
 
@@ -23,19 +24,6 @@ typedef struct {
     double target;    /* GOAL_TARGET */
     double low, high; /* acceptable values; infinite where there is no bound */
 } Outcome;
-
-typedef enum {
-    ACQUISITION_AUTO,
-    ACQUISITION_PES,
-    ACQUISITION_MES,
-    ACQUISITION_JES,
-    ACQUISITION_EI,
-    ACQUISITION_RANDOM, /* for both kinds of study, as is auto */
-    ACQUISITION_DC_MFPI,
-    ACQUISITION_MFPI_RANDOM,
-    ACQUISITION_HALVING,
-    ACQUISITION_COUNT,
-} Acquisition;
 
 typedef struct {
     Space space;
@@ -70,8 +58,3 @@ int setup_objectives(const Setup *setup);
 int setup_find_outcome(const Setup *setup, const char *name);
 /* The value turned so that more is better. */
 double outcome_merit(const Outcome *outcome, double value);
-
-const char *acquisition_name(Acquisition acquisition);
-bool acquisition_parse(const char *name, Acquisition *acquisition, Error *error);
-bool acquisition_suits(Acquisition acquisition, bool freeze_thaw);
-bool acquisition_check(Acquisition acquisition, bool freeze_thaw, Error *error);
