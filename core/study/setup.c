@@ -7,14 +7,23 @@
 #include <stdlib.h>
 #include <string.h>
 
+static char **copy_texts(char *const *texts, int count) {
+    char **copy = allocate(count, sizeof *copy);
+    for (int i = 0; i < count; i++)
+        copy[i] = duplicate_text(texts[i]);
+    return copy;
+}
+
 void setup_copy(Setup *to, const Setup *from) {
     *to = *from;
     space_copy(&to->space, &from->space);
-    for (int i = 0; i < from->outcome_count; i++)
+    for (int i = 0; i < from->outcome_count; i++) {
         to->outcomes[i].name = duplicate_text(from->outcomes[i].name);
-    to->constraints = allocate(from->constraint_count, sizeof *to->constraints);
-    for (int i = 0; i < from->constraint_count; i++)
-        to->constraints[i] = duplicate_text(from->constraints[i]);
+        to->outcomes[i].formula = duplicate_text(from->outcomes[i].formula);
+    }
+    to->labels = copy_texts(from->labels, from->label_count);
+    to->hunches = duplicate(from->hunches, from->hunch_count, sizeof(Hunch));
+    to->constraints = copy_texts(from->constraints, from->constraint_count);
     if (from->candidates)
         to->candidates =
             duplicate(from->candidates, from->candidate_count, from->space.count * sizeof(double));
@@ -23,8 +32,12 @@ void setup_copy(Setup *to, const Setup *from) {
 
 void setup_free(Setup *setup) {
     space_free(&setup->space);
-    for (int i = 0; i < setup->outcome_count; i++)
+    for (int i = 0; i < setup->outcome_count; i++) {
         free(setup->outcomes[i].name);
+        free(setup->outcomes[i].formula);
+    }
+    list_free(setup->labels, setup->label_count);
+    free(setup->hunches);
     list_free(setup->constraints, setup->constraint_count);
     free(setup->candidates);
     free(setup->problem);
@@ -91,9 +104,11 @@ static bool put_outcome(Setup *setup, Outcome outcome, const char *name, Error *
     if (known < 0 && setup->outcome_count == MAX_OUTCOMES)
         return fail_usage(error, "a study can have at most %d outcomes", MAX_OUTCOMES);
     if (known >= 0) { /* Its bound came first. */
-        outcome.low = setup->outcomes[known].low;
-        outcome.high = setup->outcomes[known].high;
-        free(setup->outcomes[known].name);
+        Outcome wanted = outcome;
+        outcome = setup->outcomes[known];
+        outcome.goal = wanted.goal;
+        outcome.target = wanted.target;
+        free(outcome.name);
     }
     int end = known >= 0 ? known : setup->outcome_count++;
     int place = outcome.goal == GOAL_BOUND ? end : objectives;
@@ -122,6 +137,13 @@ bool setup_add_constraint(Setup *setup, const char *expression, Error *error) {
         reallocate(setup->constraints, setup->constraint_count + 1, sizeof(char *));
     setup->constraints[setup->constraint_count++] = duplicate_text(expression);
     return true;
+}
+
+int setup_outcome_index(const Setup *setup, int number) {
+    for (int i = 0; i < setup->outcome_count; i++)
+        if (setup->outcomes[i].number == number)
+            return i;
+    return -1;
 }
 
 int setup_objectives(const Setup *setup) {

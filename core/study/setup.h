@@ -15,20 +15,40 @@ enum {
     MAX_EPOCHS = 100000,
 };
 
-/* GOAL_BOUND is measured only to be kept within bounds; the others are objectives. */
+/* GOAL_BOUND is measured to be kept within its bounds, or only tracked if it has none. The others
+ * are objectives. */
 typedef enum { GOAL_MAXIMIZE, GOAL_MINIMIZE, GOAL_TARGET, GOAL_BOUND } Goal;
 
 typedef struct {
     char *name;
+    int number; /* from 1, in the order in which the study gained them; 0 until it is saved */
     Goal goal;
     double target;    /* GOAL_TARGET */
     double low, high; /* acceptable values; infinite where there is no bound */
+    char *formula;    /* NULL if it is measured; else it is computed from the settings */
+    /* Each flag says whether the numbers after it are given. */
+    bool has_range;
+    double target_end; /* the target is met anywhere from `target` to here */
+    bool has_limits;
+    double least, most; /* what it can physically be; one may be infinite */
+    bool has_noise;
+    double noise; /* the standard deviation of a measurement */
 } Outcome;
+
+/* A belief that the best lies in a range of one parameter, or at one level: low = high = index. */
+typedef struct {
+    int param;
+    double low, high;
+} Hunch;
 
 typedef struct {
     Space space;
     Outcome outcomes[MAX_OUTCOMES]; /* objectives first, in the order of a trial's values */
     int outcome_count;
+    char **labels; /* the names of the label columns that were declared */
+    int label_count;
+    Hunch *hunches;
+    int hunch_count;
     char **constraints; /* expressions over the parameters */
     int constraint_count;
     double *candidates; /* [candidate_count][space.count]: the only choices, if there are any */
@@ -53,6 +73,8 @@ bool setup_put_spec(Setup *setup, const char *spec, const char *backfill, Error 
 bool setup_add_outcome(Setup *setup, Goal goal, const char *text, Error *error);
 bool setup_add_constraint(Setup *setup, const char *expression, Error *error);
 
+/* The index of the outcome with that number, or -1. */
+int setup_outcome_index(const Setup *setup, int number);
 int setup_objectives(const Setup *setup);
 /* Its index, or a negative number, as name_find(). */
 int setup_find_outcome(const Setup *setup, const char *name);

@@ -13,7 +13,7 @@ Study *study_new(Setup *setup) {
     return study;
 }
 
-Study *study_copy(const Study *study) {
+static Study *copy_own(const Study *study) {
     Study *copy = allocate(1, sizeof *copy);
     setup_copy(&copy->setup, &study->setup);
     for (; copy->count < study->count; copy->count++) {
@@ -21,14 +21,26 @@ Study *study_copy(const Study *study) {
         trial_copy(&copy->trials[copy->count], &study->trials[copy->count],
                    study->setup.space.count);
     }
-    for (const Stint *stint = study->stints; copy->stint_count < study->stint_count; stint++)
-        study_add_stint(copy, stint->trial, stint->from_epoch, stint->to_epoch, stint->reason);
+    for (int i = 0; i < study->stint_count; i++) {
+        APPEND(copy->stints, copy->stint_count, study->stints[i]);
+        copy->stints[i].reason = duplicate_text(study->stints[i].reason);
+    }
     return copy;
 }
 
-void study_free(Study *study) {
-    if (!study)
-        return;
+Study *study_copy(const Study *study) {
+    Study *copy = copy_own(study);
+    for (int i = 0; i < study->source_count; i++) {
+        const StudySource *source = &study->sources[i];
+        APPEND(copy->sources, copy->source_count,
+               (StudySource){.number = source->number,
+                             .name = duplicate_text(source->name),
+                             .study = copy_own(source->study)});
+    }
+    return copy;
+}
+
+static void free_own(Study *study) {
     for (int i = 0; i < study->count; i++)
         trial_free(&study->trials[i]);
     for (int i = 0; i < study->stint_count; i++)
@@ -36,7 +48,18 @@ void study_free(Study *study) {
     setup_free(&study->setup);
     free(study->trials);
     free(study->stints);
+    free(study->sources);
     free(study);
+}
+
+void study_free(Study *study) {
+    if (!study)
+        return;
+    for (int i = 0; i < study->source_count; i++) {
+        free(study->sources[i].name);
+        free_own(study->sources[i].study);
+    }
+    free_own(study);
 }
 
 static double *widen(double *point, int known, const Space *space) {
@@ -49,7 +72,34 @@ static double *widen(double *point, int known, const Space *space) {
     return point;
 }
 
+/* from[i] is the index that outcome i had, or -1 if it is new. The first keeps its curve. */
+static void reorder_outcomes(Trial *trial, const int *from, int count) {
+    Trial old = *trial;
+    OutcomeCurve curves[MAX_OUTCOMES] = {0};
+    for (int i = 0; i < count; i++) {
+        trial->values[i] = from[i] < 0 ? NAN : old.values[from[i]];
+        trial->states[i] = from[i] < 0 ? VALUE_PLAIN : old.states[from[i]];
+        if (from[i] > 0)
+            curves[i] = trial_curve(&old, from[i]);
+    }
+    if (trial->other_curves)
+        memcpy(trial->other_curves, curves, sizeof curves);
+}
+
+static void follow_outcomes(Study *study, const Setup *setup) {
+    int from[MAX_OUTCOMES];
+    bool moved = false;
+    for (int i = 0; i < setup->outcome_count; i++) {
+        int number = setup->outcomes[i].number;
+        from[i] = number ? setup_outcome_index(&study->setup, number) : i;
+        moved |= from[i] != i;
+    }
+    for (int i = 0; moved && i < study->count; i++)
+        reorder_outcomes(&study->trials[i], from, setup->outcome_count);
+}
+
 void study_replace_setup(Study *study, Setup *setup) {
+    follow_outcomes(study, setup);
     int known = study->setup.space.count;
     for (int i = 0; known < setup->space.count && i < study->count; i++) {
         Trial *trial = &study->trials[i];
@@ -93,7 +143,10 @@ Trial *study_add(Study *study, int id, const double *point) {
 
 void study_add_stint(Study *study, int trial, int from_epoch, int to_epoch, const char *reason) {
     APPEND(study->stints, study->stint_count,
-           (Stint){trial, from_epoch, to_epoch, duplicate_text(reason)});
+           (Stint){.trial = trial,
+                   .from_epoch = from_epoch,
+                   .to_epoch = to_epoch,
+                   .reason = duplicate_text(reason)});
 }
 
 Trial *study_find(const Study *study, int id) {
@@ -114,9 +167,19 @@ void trial_copy(Trial *to, const Trial *from, int params) {
     to->planned = from->planned ? duplicate(from->planned, params, sizeof(double)) : NULL;
     to->note = duplicate_text(from->note);
     to->reason = duplicate_text(from->reason);
-    to->curve = NULL;
-    for (to->curve_count = 0; to->curve_count < from->curve_count;)
-        APPEND(to->curve, to->curve_count, from->curve[to->curve_count]);
+    to->origin = duplicate_text(from->origin);
+    to->curve =
+        to->curve_count ? duplicate(from->curve, from->curve_count, sizeof(CurvePoint)) : NULL;
+    to->other_curves = from->other_curves ? allocate(MAX_OUTCOMES, sizeof(OutcomeCurve)) : NULL;
+    for (int i = 1; to->other_curves && i < MAX_OUTCOMES; i++) {
+        OutcomeCurve curve = from->other_curves[i];
+        to->other_curves[i] =
+            (OutcomeCurve){duplicate(curve.points, curve.count, sizeof(CurvePoint)), curve.count};
+    }
+    to->labels = to->label_count ? allocate(to->label_count, sizeof(TrialLabel)) : NULL;
+    for (int i = 0; i < to->label_count; i++)
+        to->labels[i] = (TrialLabel){duplicate_text(from->labels[i].name),
+                                     duplicate_text(from->labels[i].text)};
 }
 
 void trial_free(Trial *trial) {
@@ -124,7 +187,16 @@ void trial_free(Trial *trial) {
     free(trial->planned);
     free(trial->note);
     free(trial->reason);
+    free(trial->origin);
     free(trial->curve);
+    for (int i = 1; trial->other_curves && i < MAX_OUTCOMES; i++)
+        free(trial->other_curves[i].points);
+    free(trial->other_curves);
+    for (int i = 0; i < trial->label_count; i++) {
+        free(trial->labels[i].name);
+        free(trial->labels[i].text);
+    }
+    free(trial->labels);
     *trial = (Trial){0};
 }
 
@@ -138,21 +210,65 @@ void trial_move(const Space *space, Trial *trial, const double *point) {
     }
 }
 
-void trial_set_epoch(Trial *trial, int epoch, double value) {
-    int place = first_not_below(trial->curve, trial->curve_count, sizeof(CurvePoint), epoch);
-    bool known = place < trial->curve_count && trial->curve[place].epoch == epoch;
+static void set_point(CurvePoint **points, int *count, int epoch, double value) {
+    int place = first_not_below(*points, *count, sizeof(CurvePoint), epoch);
+    bool known = place < *count && (*points)[place].epoch == epoch;
     if (isnan(value)) {
         if (known)
-            memmove(&trial->curve[place], &trial->curve[place + 1],
-                    (--trial->curve_count - place) * sizeof(CurvePoint));
+            memmove(*points + place, *points + place + 1, (--*count - place) * sizeof(CurvePoint));
         return;
     }
     if (!known) {
-        trial->curve = grow(trial->curve, trial->curve_count, sizeof(CurvePoint));
-        memmove(&trial->curve[place + 1], &trial->curve[place],
-                (trial->curve_count++ - place) * sizeof(CurvePoint));
+        *points = grow(*points, *count, sizeof(CurvePoint));
+        memmove(*points + place + 1, *points + place, ((*count)++ - place) * sizeof(CurvePoint));
     }
-    trial->curve[place] = (CurvePoint){epoch, value};
+    (*points)[place] = (CurvePoint){epoch, value};
+}
+
+void trial_set_epoch(Trial *trial, int epoch, double value) {
+    set_point(&trial->curve, &trial->curve_count, epoch, value);
+}
+
+void trial_set_curve_value(Trial *trial, int outcome, int epoch, double value) {
+    if (!outcome) {
+        trial_set_epoch(trial, epoch, value);
+        return;
+    }
+    if (!trial->other_curves)
+        trial->other_curves = allocate(MAX_OUTCOMES, sizeof(OutcomeCurve));
+    OutcomeCurve *curve = &trial->other_curves[outcome];
+    set_point(&curve->points, &curve->count, epoch, value);
+}
+
+OutcomeCurve trial_curve(const Trial *trial, int outcome) {
+    if (!outcome)
+        return (OutcomeCurve){trial->curve, trial->curve_count};
+    return trial->other_curves ? trial->other_curves[outcome] : (OutcomeCurve){0};
+}
+
+static TrialLabel *find_label(const Trial *trial, const char *name) {
+    for (int i = 0; i < trial->label_count; i++)
+        if (!strcmp(trial->labels[i].name, name))
+            return &trial->labels[i];
+    return NULL;
+}
+
+const char *trial_label(const Trial *trial, const char *name) {
+    const TrialLabel *label = find_label(trial, name);
+    return label ? label->text : NULL;
+}
+
+void trial_set_label(Trial *trial, const char *name, const char *text) {
+    TrialLabel *label = find_label(trial, name), old = label ? *label : (TrialLabel){0};
+    if (text && *text && label)
+        *label = (TrialLabel){duplicate_text(name), duplicate_text(text)};
+    else if (text && *text)
+        APPEND(trial->labels, trial->label_count,
+               (TrialLabel){duplicate_text(name), duplicate_text(text)});
+    else if (label)
+        memmove(label, label + 1, (trial->labels + --trial->label_count - label) * sizeof *label);
+    free(old.name);
+    free(old.text);
 }
 
 const char *trial_status_name(TrialStatus status) {

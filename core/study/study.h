@@ -29,6 +29,26 @@ typedef struct {
 } CurvePoint;
 
 typedef struct {
+    CurvePoint *points; /* ascending; epochs without validation are absent */
+    int count;
+} OutcomeCurve;
+
+/* What is known of one outcome of one trial, beyond its number. */
+typedef enum {
+    VALUE_PLAIN,    /* measured; or still awaited, if the number is NAN */
+    VALUE_FAILED,   /* the measurement failed, and there is no number */
+    VALUE_EXCLUDED, /* measured, but set aside */
+    VALUE_BELOW,    /* under the number, as when that is a detection limit */
+    VALUE_ABOVE,
+    VALUE_STATE_COUNT,
+} ValueState;
+
+/* Carried along with a trial and never modelled: a date, a notebook number. */
+typedef struct {
+    char *name, *text;
+} TrialLabel;
+
+typedef struct {
     int id; /* from 1; never reused, so there may be gaps */
     TrialStatus status;
     bool excluded;   /* kept and shown, but no part of the model or the best */
@@ -38,33 +58,56 @@ typedef struct {
     char *note;                  /* the user's, or NULL */
     char *reason;                /* why it was last suggested; NULL if the user brought it */
     /* Freeze-thaw only. */
-    CurvePoint *curve; /* ascending; epochs without validation are absent */
+    CurvePoint *curve; /* of the first outcome, ascending; epochs without validation are absent */
     int curve_count;
     int epochs_run;
-    int to_epoch;     /* while PENDING, the epoch to stop after */
-    int epochs_spent; /* epochs_run, plus those that a restarted script repeated */
+    int to_epoch;       /* while PENDING, the epoch to stop after */
+    int epochs_spent;   /* epochs_run, plus those that a restarted script repeated */
+    bool no_checkpoint; /* training cannot go on from the curve: it was imported, or is of other
+                           settings */
+    OutcomeCurve *other_curves; /* NULL, or [MAX_OUTCOMES]; see trial_curve() */
+    /* Both kinds. */
+    uint8_t states[MAX_OUTCOMES]; /* the ValueState of each value */
+    bool queued;                  /* PENDING, for the next run to take first */
+    int label_count;
+    TrialLabel *labels;
+    char *origin;   /* by which an import knows its row again; opaque, or NULL */
+    double seconds; /* that its command has run in all; 0 if unknown */
 } Trial;
 
 /* One decision to train a configuration further. */
 typedef struct {
     int trial, from_epoch, to_epoch;
     char *reason;
+    double seconds; /* that it took; 0 if unknown */
 } Stint;
 
+typedef struct Study Study;
+
+/* An earlier campaign, with a setup of its own. Its results are never this study's trials. */
 typedef struct {
+    int number; /* from 1; never reused */
+    char *name;
+    Study *study;
+} StudySource;
+
+struct Study {
     Setup setup;
     Trial *trials; /* by ascending id */
     int count;
     Stint *stints; /* freeze-thaw only, oldest first */
     int stint_count;
-} Study;
+    StudySource *sources;
+    int source_count;
+};
 
 /* Takes over what `setup` holds and leaves it empty. */
 Study *study_new(Setup *setup);
 Study *study_copy(const Study *study);
 void study_free(Study *study);
 
-/* Takes over `setup` likewise, and gives old trials the backfill of any new parameter. */
+/* Takes over `setup` likewise. Old trials get the backfill of any new parameter, and their values
+ * follow their outcomes' numbers. */
 void study_replace_setup(Study *study, Setup *setup);
 /* A new PENDING trial with a copy of `point`. Adding invalidates pointers to other trials. */
 Trial *study_add(Study *study, int id, const double *point);
@@ -80,4 +123,11 @@ void trial_free(Trial *trial);
 void trial_move(const Space *space, Trial *trial, const double *point);
 /* Sets the value at an epoch, in order; NAN removes it. */
 void trial_set_epoch(Trial *trial, int epoch, double value);
+/* Likewise for any outcome. */
+void trial_set_curve_value(Trial *trial, int outcome, int epoch, double value);
+OutcomeCurve trial_curve(const Trial *trial, int outcome);
+/* The label's text, or NULL. */
+const char *trial_label(const Trial *trial, const char *name);
+/* Copies both. A NULL or empty text removes the label. */
+void trial_set_label(Trial *trial, const char *name, const char *text);
 const char *trial_status_name(TrialStatus status);

@@ -1,6 +1,6 @@
-/* What a running trial reports. Declared in leases.h. */
-#include "sessions/store/leases.h"
+#include "sessions/actions/report.h"
 
+#include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "sessions/actions/results.h"
 #include "sessions/store/internal.h"
@@ -51,6 +51,17 @@ static void land_stint(const Study *study, const Report *report, Trial *trial) {
         trial_pause(&study->setup, trial);
 }
 
+static void land_ending(const Setup *setup, const Report *report, Trial *trial) {
+    if (trial->status != TRIAL_PENDING || report->end == REPORT_GOING)
+        return;
+    bool well = report->end == REPORT_ENDED || report->end == REPORT_FINISHED;
+    trial_finish(setup, trial, well ? report->values : NULL);
+    if (trial->status != TRIAL_DONE && report->values)
+        trial_note_values(setup, trial, report->values);
+    if (report->end == REPORT_CANCELLED)
+        trial->status = TRIAL_DROPPED;
+}
+
 typedef struct {
     int run;
     const Report *report;
@@ -67,10 +78,9 @@ static bool decide_report(Change *change, const Study *study, void *context, Err
         return true;
     if (study->setup.epochs)
         land_stint(study, report, trial);
-    else if (trial->status == TRIAL_PENDING && report->end == REPORT_CANCELLED && !report->values)
-        trial->status = TRIAL_DROPPED;
-    else if (trial->status == TRIAL_PENDING && (report->values || report->end != REPORT_GOING))
-        trial_finish(&study->setup, trial, report->end == REPORT_FAILED ? NULL : report->values);
+    else
+        land_ending(&study->setup, report, trial);
+    trial->seconds += report->seconds;
     change_describe(change, "ran trial %d: %s%s%s", trial->id,
                     trial_phrase(&study->setup, trial).text, report->why ? ": " : "",
                     report->why ? report->why : "");
@@ -79,4 +89,38 @@ static bool decide_report(Change *change, const Study *study, void *context, Err
 
 bool action_report(Session *session, int run, const Report *report, Error *error) {
     return session_change(session, ACTION_REPORT, decide_report, &(Reporting){run, report}, error);
+}
+
+typedef struct {
+    int run, trial, id;
+} Restart;
+
+static bool decide_restart(Change *change, const Study *study, void *context, Error *error) {
+    (void)study;
+    Restart *restart = context;
+    Trial *old = change_trial(change, restart->trial, error);
+    if (!old)
+        return false;
+    if (old->status != TRIAL_PENDING)
+        return fail(error, "trial %d is not pending", old->id);
+    Trial *trial = change_add(change, old->point);
+    trial->to_epoch = old->to_epoch;
+    trial->reason =
+        format_text("Trial %d has no checkpoint, so its settings start again.", old->id);
+    old->status = TRIAL_FROZEN;
+    old->no_checkpoint = true;
+    change->run = restart->run;
+    let_go(change->session, change->run, old->id);
+    change_lease(change, trial->id);
+    change_describe(change, "trial %d has no checkpoint, so its settings start again as trial %d",
+                    old->id, trial->id);
+    restart->id = trial->id;
+    return true;
+}
+
+bool action_restart(Session *session, int run, int trial, int *id, Error *error) {
+    Restart restart = {.run = run, .trial = trial};
+    bool ok = session_change(session, ACTION_ASK, decide_restart, &restart, error);
+    *id = restart.id;
+    return ok;
 }

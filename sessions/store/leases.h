@@ -39,8 +39,8 @@ typedef enum {
 
 typedef struct {
     int trial;
-    /* Not freeze-thaw: [outcome_count], which make it DONE (FAILED if one is not finite); or NULL.
-     */
+    /* Not freeze-thaw: [outcome_count], or NULL. They make it DONE if all are finite and it ended
+     * well. Otherwise the finite ones go into its note. */
     const double *values;
     /* Freeze-thaw: ascending. NAN is an epoch without validation. An epoch that has a value keeps
      * it, and running it again counts in epochs_spent. Epochs past a whole run's are ignored. */
@@ -50,6 +50,7 @@ typedef struct {
     bool diverged;   /* at the last of `epochs`, whose value is ignored, as are later reports */
     ReportEnd end;   /* anything but REPORT_GOING also releases the lease */
     const char *why; /* for the history; or NULL */
+    double seconds;  /* that this start of the command took; 0 if unknown or still going */
 } Report;
 
 /* One action. A trial that a user froze or dropped meanwhile keeps that status and gains the
