@@ -6,6 +6,7 @@
 #include "models/support/workers.h"
 #include "tests/bench/bench.h"
 #include "ui/tui/app.h"
+#include "ui/tui/dispatch.h"
 #include "ui/tui/terminal.h"
 #include "ui/tui/views/surfaces/surfaces.h"
 #include "ui/tui/views/views.h"

@@ -5,6 +5,7 @@
 #include "models/support/memory.h"
 #include "models/support/workers.h"
 #include "ui/tui/demos.h"
+#include "ui/tui/dispatch.h"
 
 #include <poll.h>
 #include <stdio.h>

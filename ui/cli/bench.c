@@ -1,6 +1,4 @@
 /* cairn bench: a race without a screen. */
-#include "ui/cli/bench.h"
-
 #include "core/domain/check.h"
 #include "core/simulation/race.h"
 #include "models/support/memory.h"

@@ -40,6 +40,8 @@ typedef struct {
     bool (*run_on)(Session *session, const Arguments *arguments, Error *error);
 } Command;
 
+extern const Command BENCH_COMMAND, INSIGHT_COMMAND, PREDICT_COMMAND;
+
 /* The groups of --help. Each ends in NULL. */
 extern const Command *const STUDY_COMMANDS[];
 extern const Command *const CORRECTION_COMMANDS[];

@@ -1,8 +1,6 @@
-#include "ui/cli/insight.h"
-
+#include "core/insight/insight.h"
 #include "core/domain/check.h"
 #include "core/domain/results.h"
-#include "core/insight/insight.h"
 #include "core/search/suggest.h"
 #include "core/thaw/snapshot.h"
 #include "models/support/memory.h"

@@ -5,8 +5,6 @@
 #include "models/support/memory.h"
 #include "sessions/table/export/save.h"
 #include "sessions/table/import/import.h"
-#include "ui/cli/bench.h"
-#include "ui/cli/insight.h"
 #include "ui/cli/output.h"
 #include "ui/report/report.h"
 

@@ -121,8 +121,7 @@ Numeral duration_numeral(double seconds) {
 }
 
 Phrase acquisition_title(Acquisition acquisition) {
-    Phrase phrase = {0};
-    phrase_add(&phrase, "%s", acquisition_name(acquisition));
+    Phrase phrase = phrase_of("%s", acquisition_name(acquisition));
     if (acquisition >= ACQUISITION_PES && acquisition <= ACQUISITION_EI)
         for (char *letter = phrase.text; *letter; letter++)
             *letter = (char)toupper(*letter);

@@ -2,8 +2,6 @@
 
 #include "models/support/memory.h"
 #include "models/support/stats.h"
-#include "ui/tui/actions/actions.h"
-#include "ui/tui/dispatch.h"
 #include "ui/tui/recent.h"
 
 #include <stdarg.h>
@@ -37,11 +35,19 @@ static void close_study(App *app) {
     session_close(app->session);
 }
 
+void app_discard_keys(App *app) {
+    for (int i = 0; i < app->held_count; i++)
+        free((char *)app->held[i].text);
+    free(app->held);
+    app->held = NULL;
+    app->held_count = 0;
+}
+
 void app_free(App *app) {
     app_set_dialog(app, (Dialog){0});
     close_study(app);
     jobs_free(app->jobs);
-    dispatch_discard(app);
+    app_discard_keys(app);
     grid_free(&app->grid);
     free(app);
 }
@@ -91,6 +97,17 @@ Model *app_model(const App *app) {
 
 const Trial *app_trial(const App *app) {
     return study_find(app_study(app), app->trial);
+}
+
+const Trial *awaited_trial(const App *app) {
+    const Study *study = app_study(app);
+    const Trial *selected = app_trial(app);
+    if (selected && selected->status == TRIAL_PENDING)
+        return selected;
+    for (int i = 0; i < study->count; i++)
+        if (study->trials[i].status == TRIAL_PENDING)
+            return &study->trials[i];
+    return NULL;
 }
 
 void app_follow(App *app) {
@@ -143,6 +160,10 @@ void *app_state(App *app, const View *view) {
     return *state;
 }
 
+void *view_state(const App *app) {
+    return app_state((App *)app, app->view);
+}
+
 void app_say(App *app, Ink ink, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -184,15 +205,4 @@ bool app_refresh(App *app) {
         app_say(app, INK_GOOD, "%s", last->summary);
     app_follow(app);
     return changed;
-}
-
-void app_update(App *app) {
-    jobs_collect(app->jobs, app);
-    dispatch_held(app);
-    app_follow(app);
-    if (app->session)
-        model_update(app);
-    if (app->view->update)
-        app->view->update(app, app_state(app, app->view));
-    play_on(app);
 }

@@ -62,6 +62,9 @@ const Study *app_study(const App *app);
 Model *app_model(const App *app);
 /* The selected trial, or NULL. */
 const Trial *app_trial(const App *app);
+/* The trial whose result Enter would take: the selected one if it is pending, or else the first
+ * that is; or NULL. */
+const Trial *awaited_trial(const App *app);
 /* Shows the study as it was at a position; 0, or the last position, returns to the present. */
 void app_travel(App *app, int position);
 
@@ -72,6 +75,8 @@ void app_follow(App *app);
 int app_tabs(const App *app, const View *tabs[MAX_VIEWS]);
 /* A view's state, also while another is shown: how a job's finish() hands over its result. */
 void *app_state(App *app, const View *view);
+/* That of the view that is shown. */
+void *view_state(const App *app);
 
 /* A message that stays until the next key. */
 void app_say(App *app, Ink ink, const char *format, ...) __attribute__((format(printf, 3, 4)));
@@ -80,14 +85,11 @@ void app_say(App *app, Ink ink, const char *format, ...) __attribute__((format(p
 bool app_report(App *app, bool done, const Error *error);
 /* Replaces any that is open; a zeroed one only closes it. */
 void app_set_dialog(App *app, Dialog dialog);
-
-/* What the loop calls. */
+/* Forgets keys that were typed ahead, because what they were meant for will not come. */
+void app_discard_keys(App *app);
 
 /* Takes in what other processes have saved. Returns whether there was anything. */
 bool app_refresh(App *app);
-/* Finishes jobs, acts on keys that waited for them, and starts the work that is now due. */
-void app_update(App *app);
-void app_key(App *app, const Key *key);
 /* Into app->grid. */
 void app_draw(App *app, int width, int height);
 

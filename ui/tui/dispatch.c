@@ -40,9 +40,9 @@ bool dispatch_shadowed(const App *app, const KeyAction *action) {
 }
 
 const char *dispatch_refusal(App *app, const KeyAction *action) {
-    const char *refusal = action->flags & CHANGES ? unless_changeable(app, NULL) : NULL;
+    const char *refusal = action->flags & CHANGES ? unless_changeable(app) : NULL;
     if (!refusal && action->unavailable)
-        refusal = action->unavailable(app, app_state(app, app->view));
+        refusal = action->unavailable(app);
     return refusal;
 }
 
@@ -51,7 +51,7 @@ void dispatch_action(App *app, const KeyAction *action) {
     if (refusal)
         app_say(app, INK_WARN, "%s", refusal);
     else
-        action->run(app, app_state(app, app->view));
+        action->run(app);
 }
 
 static void act(App *app, const Key *key) {
@@ -71,7 +71,7 @@ static void act(App *app, const Key *key) {
     else if (key->kind == KEY_PASTED)
         app_say(app, INK_WARN, "pasted text needs somewhere to go: open a form first");
     else if (key->kind != KEY_PRESSED && app->view->mouse)
-        app->view->mouse(app, app_state(app, app->view), key);
+        app->view->mouse(app);
     app_follow(app);
 }
 
@@ -89,7 +89,7 @@ void app_key(App *app, const Key *key) {
     if (app->quit)
         return;
     if (key_is(&meant, "Escape") && jobs_state(app->jobs).seconds > NOTICED_SECONDS)
-        dispatch_discard(app);
+        app_discard_keys(app);
     if (app->held_count || must_wait(app, &meant)) {
         meant.text = duplicate_text(meant.text);
         APPEND(app->held, app->held_count, meant);
@@ -98,7 +98,7 @@ void app_key(App *app, const Key *key) {
     }
 }
 
-void dispatch_held(App *app) {
+static void act_on_held_keys(App *app) {
     while (app->held_count && !app->quit && !must_wait(app, &app->held[0])) {
         Key key = app->held[0];
         memmove(app->held, app->held + 1, --app->held_count * sizeof key);
@@ -107,10 +107,13 @@ void dispatch_held(App *app) {
     }
 }
 
-void dispatch_discard(App *app) {
-    for (int i = 0; i < app->held_count; i++)
-        free((char *)app->held[i].text);
-    free(app->held);
-    app->held = NULL;
-    app->held_count = 0;
+void app_update(App *app) {
+    jobs_collect(app->jobs, app);
+    act_on_held_keys(app);
+    app_follow(app);
+    if (app->session)
+        model_update(app);
+    if (app->view->update)
+        app->view->update(app, app_state(app, app->view));
+    play_on(app);
 }

@@ -19,7 +19,8 @@ const char *dispatch_refusal(App *app, const KeyAction *action);
 /* Does it, or says why not. */
 void dispatch_action(App *app, const KeyAction *action);
 
-/* Acts on keys that were typed ahead, as far as jobs allow. */
-void dispatch_held(App *app);
-/* Forgets them, because what they were meant for will not come. */
-void dispatch_discard(App *app);
+/* What the loop calls. */
+
+/* Finishes jobs, acts on keys that waited for them, and starts the work that is now due. */
+void app_update(App *app);
+void app_key(App *app, const Key *key);

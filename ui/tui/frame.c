@@ -99,8 +99,7 @@ static Phrase activity(const App *app) {
 
 static void draw_past(const App *app, Canvas *row) {
     int last = session_position(app->session);
-    Phrase place = {0};
-    phrase_add(&place, " past: %d of %d ", app->position, last);
+    Phrase place = phrase_of(" past: %d of %d ", app->position, last);
     draw_text(cut_left(row, text_width(place.text)), 0, 0, STYLE(INK_BLACK, INK_WARN, BOLD | LIT),
               place.text);
     draw_meter(canvas_inset(cut_left(row, row->width / 4), 1, 0), (double)app->position / last,

@@ -249,12 +249,12 @@ void live_adopt(Live *live, int trial) {
 
 Phrase live_phrase(const App *app) {
     const LiveState *state = &app->live->shown;
-    Phrase phrase = {0};
-    phrase_add(&phrase, "%s %d/%d %s",
-               state->over    ? "ended at"
-               : app->playing ? "▶"
-                              : "paused at",
-               state->progress.spent, state->progress.budget, budget_unit(app_study(app)));
+    Phrase phrase =
+        phrase_of("%s %d/%d %s",
+                  state->over    ? "ended at"
+                  : app->playing ? "▶"
+                                 : "paused at",
+                  state->progress.spent, state->progress.budget, budget_unit(app_study(app)));
     if (state->progress.running_count)
         phrase_add(&phrase, " · %d running", state->progress.running_count);
     return phrase;

@@ -1,7 +1,7 @@
 /* The one event loop. It sleeps until a key, a signal, a finished job or a deadline. */
 #include "models/support/memory.h"
 #include "models/support/stats.h"
-#include "ui/tui/app.h"
+#include "ui/tui/dispatch.h"
 #include "ui/tui/keyboard.h"
 #include "ui/tui/live.h"
 #include "ui/tui/terminal.h"

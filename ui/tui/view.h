@@ -2,9 +2,8 @@
 #pragma once
 
 #include "ui/tui/grid.h"
+#include "ui/tui/jobs.h"
 #include "ui/tui/key.h"
-
-typedef struct App App;
 
 enum {
     /* It changes the study: so it is unavailable in the past and in a read-only file, and waits. */
@@ -18,9 +17,9 @@ typedef struct {
     const char *name; /* in the palette */
     const char *keys; /* as key_is() takes them; "" for none. app->key is the one pressed */
     const char *help;
-    void (*run)(App *app, void *state); /* `state` is the shown view's */
+    void (*run)(App *app);
     /* NULL, or a function that says why it cannot be done now, and NULL if it can. */
-    const char *(*unavailable)(const App *app, const void *state);
+    const char *(*unavailable)(const App *app);
     int flags;
     const char *hint; /* its label in the footer, or NULL to leave it out */
 } KeyAction;
@@ -33,10 +32,10 @@ typedef struct {
     /* Before every frame in which it is shown: the place to start jobs. May be NULL. */
     void (*update)(App *app, void *state);
     void (*draw)(App *app, void *state, Canvas canvas);
-    void (*mouse)(App *app, void *state, const Key *key); /* clicks and drags; may be NULL */
-    void (*release)(void *state);                         /* what the state holds; may be NULL */
-    const KeyAction *actions; /* these come before any others with the same keys; may be NULL */
-    bool about_trials;        /* the footer offers the actions on the selected trial */
+    void (*mouse)(App *app);      /* app->key is a click or a drag; may be NULL */
+    void (*release)(void *state); /* what the state holds; may be NULL */
+    const KeyAction *actions;     /* these come before any others with the same keys; may be NULL */
+    bool about_trials;            /* the footer offers the actions on the selected trial */
 } View;
 
 /* The tabs, in order. Ends in NULL. */

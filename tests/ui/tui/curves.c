@@ -1,6 +1,7 @@
 #include "ui/tui/views/curves/curves.h"
 #include "models/support/memory.h"
 #include "tests/ui/tui/driver.h"
+#include "ui/tui/dispatch.h"
 #include "ui/tui/views/views.h"
 
 #include <criterion/criterion.h>

@@ -2,6 +2,7 @@
 
 #include "models/support/stats.h"
 #include "ui/tui/demos.h"
+#include "ui/tui/dispatch.h"
 #include "ui/tui/live.h"
 
 #include <criterion/criterion.h>

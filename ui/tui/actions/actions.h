@@ -7,12 +7,8 @@ extern const KeyAction STEP_ACTIONS[], TRIAL_ACTIONS[], HISTORY_ACTIONS[], SETUP
     FILE_ACTIONS[], GENERAL_ACTIONS[];
 
 /* For KeyAction.unavailable. */
-const char *unless_changeable(const App *app, const void *state);
-const char *unless_selected(const App *app, const void *state);
-
-/* The trial whose result Enter would take: the selected one if it is pending, or else the first
- * that is; or NULL. */
-const Trial *awaited_trial(const App *app);
+const char *unless_changeable(const App *app);
+const char *unless_selected(const App *app);
 
 /* Suggests in the background, and makes the proposals pending. Copies the request. */
 void start_asking(App *app, const Request *request);
@@ -21,14 +17,14 @@ void set_playing(App *app, bool playing);
 void play_on(App *app);
 
 /* For the awaited trial, which there must be. */
-void open_result_form(App *app, void *state);
-void open_add_form(App *app, void *state);
-void drop_trial(App *app, void *state);
+void open_result_form(App *app);
+void open_add_form(App *app);
+void drop_trial(App *app);
 
-void undo_last(App *app, void *state);
+void undo_last(App *app);
 /* Makes the study what it was at `position`. */
 void rewind_study(App *app, int position);
 
-void open_help(App *app, void *state);
+void open_help(App *app);
 /* Copies the study, as it was at `position`, to a file that the user names, and opens that. */
 void open_fork_form(App *app, int position);

@@ -5,8 +5,8 @@
 #include "ui/present/wording.h"
 #include "ui/report/report.h"
 #include "ui/tui/actions/actions.h"
-#include "ui/tui/errand.h"
 #include "ui/tui/file_fields.h"
+#include "ui/tui/file_job.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,9 +15,7 @@
 static Phrase with_ending(const char *path, const char *ending) {
     path = path ? path : "demo";
     const char *dot = strrchr(basename(path), '.');
-    Phrase name = {0};
-    phrase_add(&name, "%.*s%s", (int)(dot ? (size_t)(dot - path) : strlen(path)), path, ending);
-    return name;
+    return phrase_of("%.*s%s", (int)(dot ? (size_t)(dot - path) : strlen(path)), path, ending);
 }
 
 static Phrase sibling(const App *app, const char *ending) {
@@ -45,16 +43,16 @@ static bool import_into(Session *session, Form *form, char **summary, Error *err
 }
 
 /* The screen's session belongs to the main thread, so this opens one of its own. */
-static bool import_into_file(Errand *errand, Error *error) {
-    Session *session = session_open(errand->path, error);
-    bool done = session && import_into(session, errand->form, &errand->message, error);
+static bool import_into_file(FileJob *job, Error *error) {
+    Session *session = session_open(job->path, error);
+    bool done = session && import_into(session, job->form, &job->message, error);
     session_close(session);
     return done;
 }
 
 static bool submit_import(App *app, Form *form, Error *error) {
     if (session_path(app->session))
-        return errand_start(app, form, import_into_file, error);
+        return file_job_start(app, form, import_into_file, error);
     char *summary;
     if (!import_into(app->session, form, &summary, error))
         return false;
@@ -63,8 +61,7 @@ static bool submit_import(App *app, Form *form, Error *error) {
     return true;
 }
 
-static void open_import_form(App *app, void *state) {
-    (void)state;
+static void open_import_form(App *app) {
     static const char *const KNOWN[] = {"are skipped", "are replicates", NULL};
     static const char *const NO_YES[] = {"no", "yes", NULL};
     static const char *const BASES[] = {[EPOCHS_FROM_TABLE] = "as the file shows",
@@ -92,45 +89,40 @@ static void open_import_form(App *app, void *state) {
 /* The subject of a form that writes a file. */
 enum { WRITE_TABLE, WRITE_SHEET, WRITE_REPORT };
 
-static bool write_file(Errand *errand, Error *error) {
-    const Study *study = errand->study;
-    char *path = typed_path(form_text(errand->form, 0));
-    int what = form_subject(errand->form);
-    bool saved =
-        what == WRITE_TABLE ? save_table(study, path, error)
-        : what == WRITE_SHEET
-            ? save_sheet(study, NULL, 0, path, error)
-            : save_report(study, basename(with_ending(errand->path, "").text), path, error);
-    errand->message = format_text("wrote %s", path);
+static bool write_file(FileJob *job, Error *error) {
+    const Study *study = job->study;
+    char *path = typed_path(form_text(job->form, 0));
+    int what = form_subject(job->form);
+    bool saved = what == WRITE_TABLE ? save_table(study, path, error)
+                 : what == WRITE_SHEET
+                     ? save_sheet(study, NULL, 0, path, error)
+                     : save_report(study, basename(with_ending(job->path, "").text), path, error);
+    job->message = format_text("wrote %s", path);
     free(path);
     return saved;
 }
 
 static bool submit_writing(App *app, Form *form, Error *error) {
-    return errand_start(app, form, write_file, error);
+    return file_job_start(app, form, write_file, error);
 }
 
-static void open_export_form(App *app, void *state) {
-    (void)state;
+static void open_export_form(App *app) {
     form_add(form_open(app, "Export the trials", NULL, submit_writing, WRITE_TABLE),
              (Field){"file", sibling(app, ".csv").text, NULL,
                      "A CSV file, which imports again unchanged.", true});
 }
 
-static void open_sheet_form(App *app, void *state) {
-    (void)state;
+static void open_sheet_form(App *app) {
     form_add(form_open(app, "Write a run sheet", NULL, submit_writing, WRITE_SHEET),
              (Field){"file", sibling(app, "-sheet.csv").text, NULL,
                      "The pending trials, with empty cells to fill in; i takes it back.", true});
 }
 
-static const char *unless_pending(const App *app, const void *state) {
-    (void)state;
+static const char *unless_pending(const App *app) {
     return awaited_trial(app) ? NULL : "a run sheet lists pending trials: b suggests a batch";
 }
 
-static void open_report_form(App *app, void *state) {
-    (void)state;
+static void open_report_form(App *app) {
     form_add(form_open(app, "Write a report", NULL, submit_writing, WRITE_REPORT),
              (Field){"file", sibling(app, ".html").text, NULL,
                      "One web page with plots, which needs no other file.", true});
@@ -157,8 +149,7 @@ void open_fork_form(App *app, int position) {
                      "A new study with the same history. This one stays as it is.", true});
 }
 
-static void save_copy(App *app, void *state) {
-    (void)state;
+static void save_copy(App *app) {
     open_fork_form(app, app->past ? app->position : 0);
 }
 

@@ -4,13 +4,11 @@
 #include "ui/tui/widgets/menu.h"
 #include "ui/tui/widgets/panel.h"
 
-static const char *unless_open(const App *app, const void *state) {
-    (void)state;
+static const char *unless_open(const App *app) {
     return app->session ? NULL : "no study is open";
 }
 
-static void pick_tab(App *app, void *state) {
-    (void)state;
+static void pick_tab(App *app) {
     const View *tabs[MAX_VIEWS];
     int count = app_tabs(app, tabs), index = app->key.name[0] - '1';
     for (int i = 0; i < count && key_is(&app->key, "Tab S-Tab"); i++)
@@ -26,8 +24,7 @@ static void run_chosen(App *app, const MenuItem *item) {
     dispatch_action(app, action);
 }
 
-static void open_palette(App *app, void *state) {
-    (void)state;
+static void open_palette(App *app) {
     Menu *menu = menu_open(app, "Commands", run_chosen);
     ActionGroup groups[MAX_GROUPS];
     int count = dispatch_groups(app, groups);
@@ -39,8 +36,7 @@ static void open_palette(App *app, void *state) {
         }
 }
 
-static void go_back(App *app, void *state) {
-    (void)state;
+static void go_back(App *app) {
     const View *tabs[MAX_VIEWS];
     const JobKind *job = jobs_state(app->jobs).kind;
     if (app->playing && !app->live) {
@@ -61,8 +57,7 @@ static void go_back(App *app, void *state) {
     }
 }
 
-static void quit(App *app, void *state) {
-    (void)state;
+static void quit(App *app) {
     app->quit = true;
 }
 

@@ -74,7 +74,6 @@ static void press(App *app, void *data, const Key *key) {
         app_set_dialog(app, (Dialog){0});
 }
 
-void open_help(App *app, void *state) {
-    (void)state;
+void open_help(App *app) {
     app_set_dialog(app, (Dialog){draw, press, free, duplicate(&(Help){app}, 1, sizeof(Help))});
 }

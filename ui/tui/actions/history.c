@@ -1,15 +1,13 @@
 /* Undo, and looking or going back through the history. */
 #include "ui/tui/actions/actions.h"
 
-void undo_last(App *app, void *state) {
-    (void)state;
+void undo_last(App *app) {
     Error error;
     set_playing(app, false);
     app_report(app, action_undo(app->session, &error), &error);
 }
 
-static void redo(App *app, void *state) {
-    (void)state;
+static void redo(App *app) {
     Error error;
     app_report(app, action_redo(app->session, &error), &error);
 }
@@ -27,8 +25,7 @@ static int landmark_from(const App *app, int position, int direction) {
     return position;
 }
 
-static void scrub(App *app, void *state) {
-    (void)state;
+static void scrub(App *app) {
     int last = session_position(app->session), latest = landmark_from(app, last + 1, -1);
     int direction = key_is(&app->key, "[ {") ? -1 : 1,
         position = app->past ? app->position : latest;
@@ -37,8 +34,7 @@ static void scrub(App *app, void *state) {
     app_travel(app, position >= latest ? 0 : position < 1 ? 1 : position);
 }
 
-static const char *unless_past(const App *app, const void *state) {
-    (void)state;
+static const char *unless_past(const App *app) {
     return app->past ? NULL : "first go back with [ to the moment that you want";
 }
 
@@ -48,8 +44,7 @@ void rewind_study(App *app, int position) {
     app_report(app, action_rewind(app->session, position, &error), &error);
 }
 
-static void rewind_here(App *app, void *state) {
-    (void)state;
+static void rewind_here(App *app) {
     rewind_study(app, app->position);
 }
 

@@ -79,8 +79,7 @@ static void offer(Menu *menu, const char *name, const char *detail, SetupPart pa
     menu_add(menu, (MenuItem){name, detail, .number = (index + 1) * PARTS + part});
 }
 
-static void open_setup_menu(App *app, void *state) {
-    (void)state;
+static void open_setup_menu(App *app) {
     const Setup *setup = &app_study(app)->setup;
     Menu *menu = menu_open(app, "Change the study", choose);
     for (int i = 0; i < setup->space.count; i++) {
@@ -89,10 +88,9 @@ static void open_setup_menu(App *app, void *state) {
         free(spec);
     }
     for (int part = 0; part < COUNT_OF(FIELDS); part++) {
-        Phrase name = {0};
-        phrase_add(&name, "%s %s",
-                   part == SETUP_ACQUISITION || part == SETUP_TARGET ? "set" : "add",
-                   FIELDS[part].label ? FIELDS[part].label : "");
+        Phrase name =
+            phrase_of("%s %s", part == SETUP_ACQUISITION || part == SETUP_TARGET ? "set" : "add",
+                      FIELDS[part].label ? FIELDS[part].label : "");
         if (FIELDS[part].label)
             offer(menu, name.text, FIELDS[part].placeholder, part, -1);
     }
@@ -109,18 +107,15 @@ static void open_setup_menu(App *app, void *state) {
             offer(menu, "remove bounds", setup->outcomes[i].name, SETUP_UNREQUIRE, i);
 }
 
-static const char *unless_several(const App *app, const void *state) {
-    (void)state;
+static const char *unless_several(const App *app) {
     return app_study(app)->setup.outcome_count > 1 ? NULL : "this study has one outcome";
 }
 
-static void next_outcome(App *app, void *state) {
-    (void)state;
+static void next_outcome(App *app) {
     app->outcome = (app->outcome + 1) % app_study(app)->setup.outcome_count;
 }
 
-static void cycle_acquisition(App *app, void *state) {
-    (void)state;
+static void cycle_acquisition(App *app) {
     const Setup *setup = &app_study(app)->setup;
     do
         app->acquisition = (app->acquisition + 1) % ACQUISITION_COUNT;
@@ -133,8 +128,7 @@ static void cycle_acquisition(App *app, void *state) {
                 acquisition_title(setup->acquisition).text);
 }
 
-static const char *unless_free(const App *app, const void *state) {
-    (void)state;
+static const char *unless_free(const App *app) {
     return app->live ? "a run follows the study's own rule, which S changes" : NULL;
 }
 

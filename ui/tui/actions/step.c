@@ -4,7 +4,6 @@
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "ui/tui/actions/actions.h"
-#include "ui/tui/dispatch.h"
 #include "ui/tui/live.h"
 #include "ui/tui/widgets/form.h"
 
@@ -54,7 +53,7 @@ static void finish(App *app, void *data) {
     } else {
         /* A value typed ahead must not land on some other trial. */
         app->quit = app->held_count && key_is(&app->held[app->held_count - 1], "q");
-        dispatch_discard(app);
+        app_discard_keys(app);
         set_playing(app, false);
     }
 }
@@ -94,8 +93,7 @@ void start_asking(App *app, const Request *request) {
     begin(app, request, false);
 }
 
-static void ask_next(App *app, void *state) {
-    (void)state;
+static void ask_next(App *app) {
     start_asking(app, &(Request){.acquisition = app->acquisition});
 }
 
@@ -139,8 +137,7 @@ static bool submit_batch(App *app, Form *form, Error *error) {
     return true;
 }
 
-static void open_batch_form(App *app, void *state) {
-    (void)state;
+static void open_batch_form(App *app) {
     Form *form = form_open(app, "Suggest a batch", NULL, submit_batch, 0);
     form_add(form, (Field){"trials", "4", NULL, "How many to run side by side.", true});
     form_add(form,
@@ -150,24 +147,22 @@ static void open_batch_form(App *app, void *state) {
                            "temperature for a plate."});
 }
 
-const char *unless_changeable(const App *app, const void *state) {
-    (void)state;
+const char *unless_changeable(const App *app) {
     if (app->past)
         return "this is the past: Escape returns to the present, and R rewinds the study to here";
     return session_read_only(app->session) ? "this file is read-only: s saves a copy to work on"
                                            : NULL;
 }
 
-static const char *unless_automatic(const App *app, const void *state) {
+static const char *unless_automatic(const App *app) {
     if (app->live && live_state(app->live)->over)
         return "the run is over: q leaves, and the next 'cairn run' carries on";
     if (!app->live && !app_study(app)->setup.problem)
         return "this study's results come from you: n suggests a trial, and Enter takes its result";
-    return unless_changeable(app, state);
+    return unless_changeable(app);
 }
 
-static void step(App *app, void *state) {
-    (void)state;
+static void step(App *app) {
     Error error;
     const Trial *pending = awaited_trial(app);
     if (app->live) {
@@ -189,8 +184,7 @@ void set_playing(App *app, bool playing) {
         live_play(app->live, playing);
 }
 
-static void toggle_playing(App *app, void *state) {
-    (void)state;
+static void toggle_playing(App *app) {
     set_playing(app, !app->playing);
 }
 
@@ -201,18 +195,17 @@ void play_on(App *app) {
         set_playing(app, false);
     } else if (!jobs_state(app->jobs).kind) { /* Every step is seen before the next is taken. */
         app->next_step = seconds_now() + PLAY_SECONDS;
-        step(app, NULL);
+        step(app);
     }
 }
 
 /* Some form always opens, so that a value that is typed next never acts as keys. */
-static void take_result(App *app, void *state) {
+static void take_result(App *app) {
     const Trial *trial = awaited_trial(app);
-    (trial && !live_running(app->live, trial->id) ? open_result_form : open_add_form)(app, state);
+    (trial && !live_running(app->live, trial->id) ? open_result_form : open_add_form)(app);
 }
 
-static const char *unless_begun(const App *app, const void *state) {
-    (void)state;
+static const char *unless_begun(const App *app) {
     return app->position > 1 ? NULL : "there is nothing to undo";
 }
 

@@ -12,20 +12,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *unless_selected(const App *app, const void *state) {
-    (void)state;
+const char *unless_selected(const App *app) {
     return app_trial(app) ? NULL : "there are no trials yet: n suggests one";
-}
-
-const Trial *awaited_trial(const App *app) {
-    const Study *study = app_study(app);
-    const Trial *selected = app_trial(app);
-    if (selected && selected->status == TRIAL_PENDING)
-        return selected;
-    for (int i = 0; i < study->count; i++)
-        if (study->trials[i].status == TRIAL_PENDING)
-            return &study->trials[i];
-    return NULL;
 }
 
 /* A trial's form has a field for each outcome, and then one for each parameter. */
@@ -120,8 +108,7 @@ static bool conclude(App *app, Filled *filled, bool done) {
 static Form *open_trial_form(App *app, const Trial *trial, const char *verb, Submit *submit,
                              bool required) {
     const Setup *setup = &app_study(app)->setup;
-    Phrase title = {0};
-    phrase_add(&title, "%s trial %d", verb, trial->id);
+    Phrase title = phrase_of("%s trial %d", verb, trial->id);
     if (setup->epochs && trial->status == TRIAL_PENDING)
         phrase_add(&title, ", %s", stint_phrase(trial->epochs_run, trial->to_epoch, true).text);
     app->trial = trial->id;
@@ -144,8 +131,7 @@ static bool submit_result(App *app, Form *form, Error *error) {
     return true;
 }
 
-void open_result_form(App *app, void *state) {
-    (void)state;
+void open_result_form(App *app) {
     const Trial *trial = awaited_trial(app);
     add_settings(open_trial_form(app, trial, "Result of", submit_result, true),
                  &app_study(app)->setup.space, trial->point,
@@ -163,8 +149,7 @@ static bool submit_edit(App *app, Form *form, Error *error) {
                         action_edit(app->session, form_subject(form), &filled.entry, epoch, error));
 }
 
-static void open_edit_form(App *app, void *state) {
-    (void)state;
+static void open_edit_form(App *app) {
     const Setup *setup = &app_study(app)->setup;
     Form *form = open_trial_form(app, app_trial(app), "Edit", submit_edit, false);
     if (setup->epochs)
@@ -181,8 +166,7 @@ static bool submit_add(App *app, Form *form, Error *error) {
                     action_add(app->session, words, filled.entry.failed, &app->trial, error));
 }
 
-void open_add_form(App *app, void *state) {
-    (void)state;
+void open_add_form(App *app) {
     const Setup *setup = &app_study(app)->setup;
     Form *form = form_open(app, "Add a trial of your own",
                            "For one that cairn suggests, press Escape and then n.", submit_add, 0);
@@ -195,16 +179,13 @@ static bool submit_note(App *app, Form *form, Error *error) {
            app_report(app, true, NULL);
 }
 
-static void open_note_form(App *app, void *state) {
-    (void)state;
-    Phrase title = {0};
-    phrase_add(&title, "Note on trial %d", app->trial);
+static void open_note_form(App *app) {
+    Phrase title = phrase_of("Note on trial %d", app->trial);
     form_add(form_open(app, title.text, NULL, submit_note, app->trial),
              (Field){"note", app_trial(app)->note, NULL, "An empty note removes it."});
 }
 
-static void mark_failed(App *app, void *state) {
-    (void)state;
+static void mark_failed(App *app) {
     Error error;
     Entry entry = {.failed = true};
     bool done = app_trial(app)->status == TRIAL_PENDING
@@ -213,27 +194,23 @@ static void mark_failed(App *app, void *state) {
     app_report(app, done, &error);
 }
 
-static void toggle_excluded(App *app, void *state) {
-    (void)state;
+static void toggle_excluded(App *app) {
     Error error;
     app_report(app, action_exclude(app->session, &app->trial, 1, !app_trial(app)->excluded, &error),
                &error);
 }
 
-static void replicate_trial(App *app, void *state) {
-    (void)state;
+static void replicate_trial(App *app) {
     Error error;
     app_report(app, action_repeat(app->session, app->trial, &app->trial, &error), &error);
 }
 
-void drop_trial(App *app, void *state) {
-    (void)state;
+void drop_trial(App *app) {
     Error error;
     app_report(app, action_drop(app->session, &app->trial, 1, &error), &error);
 }
 
-static void select_neighbour(App *app, void *state) {
-    (void)state;
+static void select_neighbour(App *app) {
     const Study *study = app_study(app);
     int index = (int)(app_trial(app) - study->trials) + (key_is(&app->key, "-") ? -1 : 1);
     const Trial *trial = &study->trials[clamp_int(index, 0, study->count - 1)];

@@ -140,10 +140,10 @@ static Plot draw_pair(const Front *front, int across, Canvas canvas) {
     const Trial *selected = app_trial(front->app);
     plot_mark(&plot, selected->values[across], selected->values[up], L'◆',
               STYLE(INK_BRIGHT, 0, BOLD));
-    Phrase ways = {0};
-    phrase_add(&ways, "better: %s %s · %s %s", outcomes[across].name,
-               better_way(&outcomes[across], "→", "←"), outcomes[up].name,
-               outcomes[up].goal == GOAL_TARGET ? "···" : better_way(&outcomes[up], "↑", "↓"));
+    Phrase ways =
+        phrase_of("better: %s %s · %s %s", outcomes[across].name,
+                  better_way(&outcomes[across], "→", "←"), outcomes[up].name,
+                  outcomes[up].goal == GOAL_TARGET ? "···" : better_way(&outcomes[up], "↑", "↓"));
     panel_caption(canvas, STYLE(INK_DIM), ways.text);
     return plot;
 }
@@ -187,35 +187,35 @@ static void draw(App *app, void *state, Canvas canvas) {
                                   front, .no_selection = !on_selection(front)});
 }
 
-static void select_row(App *app, void *state) {
-    Front *front = state;
+static void select_row(App *app) {
+    Front *front = view_state(app);
     bool first_press = !on_selection(front) && key_is(&app->key, "Up Down");
     if ((first_press || listing_key(&front->listing, &app->key)) && front->count)
         app->trial = member(front, min_int(front->listing.selected, front->count - 1))->id;
 }
 
 /* In the plot, a click selects the nearest result. */
-static void click(App *app, void *state, const Key *key) {
-    Front *front = state;
+static void click(App *app) {
+    Front *front = view_state(app);
     const Study *study = app_study(app);
     int up = (front->pair + 1) % setup_objectives(&study->setup), column, row;
     double least = INFINITY;
-    if (!canvas_holds(front->plot.area, key->x, key->y)) {
-        select_row(app, state);
+    if (!canvas_holds(front->plot.area, app->key.x, app->key.y)) {
+        select_row(app);
         return;
     }
     for (const Trial *trial = study->trials; trial < study->trials + study->count; trial++) {
         if (!plot_cell(&front->plot, trial->values[front->pair], trial->values[up], &column, &row))
             continue;
-        double distance =
-            hypot(front->plot.area.x + column - key->x, 2 * (front->plot.area.y + row - key->y));
+        double distance = hypot(front->plot.area.x + column - app->key.x,
+                                2 * (front->plot.area.y + row - app->key.y));
         app->trial = distance < least ? trial->id : app->trial;
         least = fmin(least, distance);
     }
 }
 
-static void next_pair(App *app, void *state) {
-    Front *front = state;
+static void next_pair(App *app) {
+    Front *front = view_state(app);
     front->pair = (front->pair + 1) % setup_objectives(&app_study(app)->setup);
 }
 

@@ -60,32 +60,27 @@ static void draw(App *app, void *state, Canvas canvas) {
                  &(ListingSource){session_position(app->session), COLUMNS, fill, app});
 }
 
-static void steer(App *app, void *state, const Key *key) {
-    (void)app;
-    listing_key(&((History *)state)->listing, key);
-}
-
-static void select_row(App *app, void *state) {
-    steer(app, state, &app->key);
+static void select_row(App *app) {
+    listing_key(&((History *)view_state(app))->listing, &app->key);
 }
 
 static int selected_position(const void *state) {
     return ((const History *)state)->listing.selected + 1;
 }
 
-static void visit(App *app, void *state) {
+static void visit(App *app) {
     const View *tabs[MAX_VIEWS];
-    app_travel(app, selected_position(state));
+    app_travel(app, selected_position(view_state(app)));
     app_tabs(app, tabs);
     app->view = tabs[0];
 }
 
-static void rewind_to_selected(App *app, void *state) {
-    rewind_study(app, selected_position(state));
+static void rewind_to_selected(App *app) {
+    rewind_study(app, selected_position(view_state(app)));
 }
 
-static void fork_from_selected(App *app, void *state) {
-    open_fork_form(app, selected_position(state));
+static void fork_from_selected(App *app) {
+    open_fork_form(app, selected_position(view_state(app)));
 }
 
 static const KeyAction ACTIONS[] = {
@@ -104,7 +99,7 @@ const View HISTORY_VIEW = {
     sizeof(History),
     update,
     draw,
-    steer,
+    select_row,
     NULL,
     ACTIONS,
 };

@@ -4,8 +4,8 @@
 #include "sessions/table/import/create.h"
 #include "sessions/table/infer/infer.h"
 #include "ui/tui/demos.h"
-#include "ui/tui/errand.h"
 #include "ui/tui/file_fields.h"
+#include "ui/tui/file_job.h"
 #include "ui/tui/views/views.h"
 
 #include <limits.h>
@@ -92,25 +92,24 @@ static bool read_setup(Setup *setup, Form *form, Error *error) {
     return read;
 }
 
-static bool make_study(Errand *errand, Error *error) {
+static bool make_study(FileJob *job, Error *error) {
     Setup setup = {0};
-    char *path = typed_study_path(form_text(errand->form, NEW_FILE));
-    if (read_setup(&setup, errand->form, error)) {
-        errand->opened = session_create(path, &setup, NULL, 0, error);
+    char *path = typed_study_path(form_text(job->form, NEW_FILE));
+    if (read_setup(&setup, job->form, error)) {
+        job->opened = session_create(path, &setup, NULL, 0, error);
         if (!access(path, F_OK))
-            form_blame(errand->form, NEW_FILE);
+            form_blame(job->form, NEW_FILE);
     }
     setup_free(&setup);
     free(path);
-    return errand->opened != NULL;
+    return job->opened != NULL;
 }
 
 static bool submit_study(App *app, Form *form, Error *error) {
-    return errand_start(app, form, make_study, error);
+    return file_job_start(app, form, make_study, error);
 }
 
-void open_new_study_form(App *app, void *state) {
-    (void)state;
+void open_new_study_form(App *app) {
     static const char RESULT_HELP[] =
         "The name of what you will measure. Fill in this line or its neighbour; two or three "
         "names, with ; between, are traded off.";
@@ -147,8 +146,8 @@ void open_new_study_form(App *app, void *state) {
 
 enum { FROM_TABLE, FROM_FILE, FROM_MAXIMIZE, FROM_MINIMIZE, FROM_PARAMS };
 
-static bool make_from_table(Errand *errand, Error *error) {
-    Form *form = errand->form;
+static bool make_from_table(FileJob *job, Error *error) {
+    Form *form = job->form;
     Setup setup = {.seed = fresh_seed()};
     char *path = typed_study_path(form_text(form, FROM_FILE)), *summary = NULL;
     bool read = apply_field(&setup, form, FROM_MAXIMIZE, SETUP_MAXIMIZE, error) &&
@@ -158,22 +157,21 @@ static bool make_from_table(Errand *errand, Error *error) {
     Table *table = read ? typed_table(form, FROM_TABLE, &setup, error) : NULL;
     if (table && infer_space(&setup, table, NULL, error) &&
         study_create(path, &setup, table, &summary, error)) {
-        errand->opened = session_open(path, error);
-        errand->message = format_text("S shows the space that was inferred; %s", summary);
+        job->opened = session_open(path, error);
+        job->message = format_text("S shows the space that was inferred; %s", summary);
     }
     table_free(table);
     setup_free(&setup);
     free(summary);
     free(path);
-    return errand->opened != NULL;
+    return job->opened != NULL;
 }
 
 static bool submit_from_table(App *app, Form *form, Error *error) {
-    return errand_start(app, form, make_from_table, error);
+    return file_job_start(app, form, make_from_table, error);
 }
 
-void open_table_study_form(App *app, void *state) {
-    (void)state;
+void open_table_study_form(App *app) {
     static const char COLUMN_HELP[] =
         "The column of results. Fill in this line or its neighbour, with ; between several.";
     Form *form = form_open(app, "A study from a table", NULL, submit_from_table, 0);
@@ -208,8 +206,7 @@ static bool submit_formula(App *app, Form *form, Error *error) {
     return false;
 }
 
-void open_formula_form(App *app, void *state) {
-    (void)state;
+void open_formula_form(App *app) {
     Form *form = form_open(app, "Optimise a formula", NULL, submit_formula, 0);
     form_add(form, (Field){"formula", "sin(3*x)*cos(2*y) - (x^2+y^2)/6", NULL,
                            "With + - * / ^, sin, cos, exp, ln, sqrt, abs, min and max.", true});
@@ -229,8 +226,7 @@ static bool submit_file(App *app, Form *form, Error *error) {
     return session != NULL;
 }
 
-void open_file_form(App *app, void *state) {
-    (void)state;
+void open_file_form(App *app) {
     form_add(form_open(app, "Open a study", NULL, submit_file, 0),
              (Field){"file", NULL, "suzuki.cairn", NULL, true});
 }

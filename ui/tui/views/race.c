@@ -91,8 +91,8 @@ static bool is_over(const Race *race) {
     return race_spent(race) == race_plan(race)->budget;
 }
 
-static void start_or_pause(App *app, void *state) {
-    Track *track = state;
+static void start_or_pause(App *app) {
+    Track *track = view_state(app);
     Error error;
     if (jobs_running(app->jobs, &RACING))
         jobs_cancel(app->jobs, &RACING);
@@ -107,7 +107,7 @@ static void start_or_pause(App *app, void *state) {
 void show_race(App *app) {
     app->view = &RACE_VIEW;
     app->message[0] = 0;
-    start_or_pause(app, app_state(app, &RACE_VIEW));
+    start_or_pause(app);
 }
 
 static bool submit_plan(App *app, Form *form, Error *error) {
@@ -117,8 +117,8 @@ static bool submit_plan(App *app, Form *form, Error *error) {
            start(app, app_state(app, &RACE_VIEW), plan, error);
 }
 
-static void open_plan_form(App *app, void *state) {
-    const Track *track = state;
+static void open_plan_form(App *app) {
+    const Track *track = view_state(app);
     RacePlan plan =
         track->shared ? *race_plan(track->shared->race) : race_usual_plan(&app_study(app)->setup);
     Form *form = form_open(app, "A new race", NULL, submit_plan, 0);
@@ -255,9 +255,8 @@ static void draw_place(const Chart *chart, int rank, bool selected, Canvas row) 
 static void draw_standings(const App *app, const Chart *chart, int selected, Canvas canvas) {
     Canvas inside = canvas_inset(panel_draw(canvas, INK_BRIGHT, "Standings"), 1, 0);
     bool roomy = inside.height > 20, running = jobs_running(app->jobs, &RACING);
-    Phrase count = {0};
-    phrase_add(&count, "%d of %d %s", chart->spent, chart->plan->budget,
-               budget_unit(app_study(app)));
+    Phrase count =
+        phrase_of("%d of %d %s", chart->spent, chart->plan->budget, budget_unit(app_study(app)));
     panel_badge(canvas, STYLE(running ? INK_ACCENT : INK_WARN),
                 running                              ? "running"
                 : chart->spent < chart->plan->budget ? "paused"
@@ -269,9 +268,8 @@ static void draw_standings(const App *app, const Chart *chart, int selected, Can
     for (int rank = 0; rank < chart->plan->rule_count; rank++)
         draw_place(chart, rank, chart->order[rank] == selected, cut_top(&inside, 1));
     RaceScore score = race_score(chart->race, selected, chart->spent);
-    Phrase half = {0};
-    phrase_add(&half, "Half of its seeds lie between %s and %s.", number_rounded(score.low, 2).text,
-               number_rounded(score.high, 2).text);
+    Phrase half = phrase_of("Half of its seeds lie between %s and %s.",
+                            number_rounded(score.low, 2).text, number_rounded(score.high, 2).text);
     draw_text(inside, 0, 1, STYLE(ink_of(chart, selected), 0, BOLD),
               title_of(chart, selected).text);
     int y = draw_wrapped(inside, 2, STYLE(INK_TEXT), RULES[chart->plan->rules[selected]].about);
@@ -322,15 +320,14 @@ static void draw(App *app, void *state, Canvas canvas) {
     free(chart);
 }
 
-static const char *unless_begun(const App *app, const void *state) {
-    (void)app;
-    const Track *track = state;
+static const char *unless_begun(const App *app) {
+    const Track *track = view_state(app);
     return track->shared && race_spent(track->shared->race) ? NULL : "the race has not begun";
 }
 
 /* Up and down follow the standings, and left and right the lanes. */
-static void select_rule(App *app, void *state) {
-    Track *track = state;
+static void select_rule(App *app) {
+    Track *track = view_state(app);
     const Race *race = track->shared->race;
     int count = race_plan(race)->rule_count, order[ACQUISITION_COUNT] = {0}, at = 0;
     for (int i = 0; i < count; i++)
@@ -342,17 +339,15 @@ static void select_rule(App *app, void *state) {
     track->selected = order[(at + (key_is(&app->key, "Up Left") ? count - 1 : 1)) % count];
 }
 
-static void click(App *app, void *state, const Key *key) {
-    (void)app;
-    Track *track = state;
+static void click(App *app) {
+    Track *track = view_state(app);
     for (int rule = 0; rule < ACQUISITION_COUNT; rule++)
-        if (canvas_holds(track->lanes[rule], key->x, key->y))
+        if (canvas_holds(track->lanes[rule], app->key.x, app->key.y))
             track->selected = rule;
 }
 
-static void toggle_scale(App *app, void *state) {
-    (void)app;
-    ((Track *)state)->linear ^= true;
+static void toggle_scale(App *app) {
+    ((Track *)view_state(app))->linear ^= true;
 }
 
 static bool suits(const App *app) {

@@ -137,9 +137,8 @@ static void draw_live(const App *app, Canvas *canvas) {
     int rows = min_int(state->workers + notes, canvas->height / 3);
     Canvas panel = cut_top(canvas, rows + 3);
     Canvas inside = canvas_inset(panel_draw(panel, INK_ACCENT, "Run"), 1, 0);
-    Phrase tally = {0};
-    phrase_add(&tally, "  %d of %d %s in %s", progress->spent, progress->budget,
-               budget_unit(app_study(app)), duration_numeral(progress->seconds).text);
+    Phrase tally = phrase_of("  %d of %d %s in %s", progress->spent, progress->budget,
+                             budget_unit(app_study(app)), duration_numeral(progress->seconds).text);
     if (progress->failed)
         phrase_add(&tally, ", %d failed", progress->failed);
     Canvas row = cut_top(&inside, 1);
@@ -208,18 +207,14 @@ static void draw(App *app, void *state, Canvas canvas) {
     draw_output(app, watch, canvas);
 }
 
-static void steer(App *app, void *state, const Key *key) {
-    Listing *trials = &((Watch *)state)->trials;
-    if (listing_key(trials, key) && trials->rows)
+static void select_row(App *app) {
+    Listing *trials = &((Watch *)view_state(app))->trials;
+    if (listing_key(trials, &app->key) && trials->rows)
         app->trial = app_study(app)->trials[trials->selected].id;
 }
 
-static void select_row(App *app, void *state) {
-    steer(app, state, &app->key);
-}
-
-static void scroll(App *app, void *state) {
-    Watch *watch = state;
+static void scroll(App *app) {
+    Watch *watch = view_state(app);
     int stride = key_stride(&app->key, max_int(watch->page.height - 1, 1));
     watch->back = clamp_int(watch->back - stride, 0, watch->output.count);
     if (!stride)
@@ -247,7 +242,7 @@ const View RUN_VIEW = {
     sizeof(Watch),
     update,
     draw,
-    steer,
+    select_row,
     release,
     ACTIONS,
 };

@@ -26,7 +26,7 @@ typedef struct {
 
 static const struct {
     const char *name, *about;
-    void (*open)(App *app, void *state);
+    void (*open)(App *app);
 } DOORS[] = {
     {"New study…", "your own experiment, with results typed by hand", open_new_study_form},
     {"From a table…", "your own experiment, starting from old results", open_table_study_form},
@@ -139,8 +139,7 @@ static void draw_problem(const Problem *problem, Canvas canvas) {
     } else {
         plot_curve(&plot, across, values, SIDE, INK_ACCENT);
     }
-    Phrase size = {0};
-    phrase_add(&size, "%d-D", problem->dimensions);
+    Phrase size = phrase_of("%d-D", problem->dimensions);
     panel_badge(canvas, STYLE(INK_DIM), size.text);
 }
 
@@ -178,14 +177,14 @@ static void draw(App *app, void *state, Canvas canvas) {
         draw_preview(start, side);
 }
 
-static void open_selected(App *app, void *state) {
-    const Start *start = state;
+static void open_selected(App *app) {
+    const Start *start = view_state(app);
     int row = start->listing.selected, demo = row - first_demo(start);
     Error error;
     Setup setup = {0};
     Session *session = NULL;
     if (row >= start->recent_count && demo < 0)
-        DOORS[row - start->recent_count].open(app, state);
+        DOORS[row - start->recent_count].open(app);
     else if (demo < 0 && (session = session_open(start->recent[row].path, &error)))
         app_open(app, session);
     else if (demo < 0 || !demo_setup(demo_at(demo).name, fresh_seed(), &setup, &error) ||
@@ -193,16 +192,17 @@ static void open_selected(App *app, void *state) {
         app_report(app, false, &error);
 }
 
-static void select_row(App *app, void *state) {
-    listing_key(&((Start *)state)->listing, &app->key);
+static void select_row(App *app) {
+    listing_key(&((Start *)view_state(app))->listing, &app->key);
 }
 
 /* A click on the selected row opens it. */
-static void click(App *app, void *state, const Key *key) {
-    Listing *listing = &((Start *)state)->listing;
+static void click(App *app) {
+    Listing *listing = &((Start *)view_state(app))->listing;
     int before = listing->selected;
-    if (listing_key(listing, key) && key->kind == KEY_CLICKED && listing->selected == before)
-        open_selected(app, state);
+    if (listing_key(listing, &app->key) && app->key.kind == KEY_CLICKED &&
+        listing->selected == before)
+        open_selected(app);
 }
 
 static const KeyAction ACTIONS[] = {

@@ -180,18 +180,14 @@ static void draw(App *app, void *state, Canvas canvas) {
                     "No trials yet. n suggests one, A adds your own, and i imports a table.");
 }
 
-static void steer(App *app, void *state, const Key *key) {
-    Trials *trials = state;
-    if (listing_key(&trials->listing, key) && trials->listing.rows)
+static void select_row(App *app) {
+    Trials *trials = view_state(app);
+    if (listing_key(&trials->listing, &app->key) && trials->listing.rows)
         app->trial = app_study(app)->trials[trials->order[trials->listing.selected]].id;
 }
 
-static void select_row(App *app, void *state) {
-    steer(app, state, &app->key);
-}
-
-static void toggle_order(App *app, void *state) {
-    Trials *trials = state;
+static void toggle_order(App *app) {
+    Trials *trials = view_state(app);
     const Study *study = app_study(app);
     trials->ranked = !trials->ranked;
     arrange(trials, study);
@@ -214,7 +210,7 @@ const View TRIALS_VIEW = {
     sizeof(Trials),
     update,
     draw,
-    steer,
+    select_row,
     release,
     ACTIONS,
     .about_trials = true,

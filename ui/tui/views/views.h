@@ -35,7 +35,7 @@ int draw_settings(Canvas inside, const Space *space, const double *point, const 
                   int most_rows);
 
 /* The start screen's forms. */
-void open_new_study_form(App *app, void *state);
-void open_table_study_form(App *app, void *state);
-void open_formula_form(App *app, void *state);
-void open_file_form(App *app, void *state);
+void open_new_study_form(App *app);
+void open_table_study_form(App *app);
+void open_formula_form(App *app);
+void open_file_form(App *app);

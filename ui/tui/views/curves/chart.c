@@ -196,8 +196,7 @@ void draw_chart(const App *app, CurvesState *curves, Canvas canvas) {
     draw_contents(app, curves);
     if (!curves->focus.modelled)
         return;
-    Phrase threshold = {0};
-    phrase_add(&threshold, "··· to beat %s", number_rounded(curves->focus.threshold, 4).text);
+    Phrase threshold = phrase_of("··· to beat %s", number_rounded(curves->focus.threshold, 4).text);
     panel_badge(canvas, STYLE(INK_ORANGE), threshold.text);
     if (curves->focus.forecast.fan_count)
         panel_caption(canvas, STYLE(INK_ACCENT), "forecast: median, 50% and 90%");

@@ -56,7 +56,7 @@ extern const KeyAction CURVES_ACTIONS[];
 
 void curves_update(App *app, void *state);
 void curves_release(void *state);
-void curves_mouse(App *app, void *state, const Key *key);
+void curves_mouse(App *app);
 /* The new configuration that is looked at, or NULL. */
 const ThawCandidate *curves_newcomer(const CurvesState *curves);
 /* The selected trial, unless a new configuration is looked at; or NULL. */

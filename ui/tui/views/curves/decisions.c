@@ -102,8 +102,7 @@ void draw_timeline(const App *app, Canvas canvas) {
     int count = choose_lanes(app, room - (study->count > room), lanes);
     cut_right(&labels, 1);
     for (int i = 0; i < count; i++) {
-        Phrase label = {0};
-        phrase_add(&label, "#%d", lanes[i]);
+        Phrase label = phrase_of("#%d", lanes[i]);
         draw_right(labels, i,
                    lanes[i] == app->trial ? STYLE(INK_BRIGHT, 0, BOLD) : STYLE(INK_FAINT),
                    label.text);
@@ -190,14 +189,10 @@ static void draw(App *app, void *state, Canvas canvas) {
         0, STYLE(INK_TEXT), reason_text(stint->reason));
 }
 
-static void steer(App *app, void *state, const Key *key) {
-    Listing *listing = &((Decisions *)state)->listing;
-    if (listing_key(listing, key) && listing->rows)
+static void select_row(App *app) {
+    Listing *listing = &((Decisions *)view_state(app))->listing;
+    if (listing_key(listing, &app->key) && listing->rows)
         app->trial = stint_at(app_study(app), listing->selected)->trial;
-}
-
-static void select_row(App *app, void *state) {
-    steer(app, state, &app->key);
 }
 
 static const KeyAction ACTIONS[] = {
@@ -214,7 +209,7 @@ const View DECISIONS_VIEW = {
     sizeof(Decisions),
     update,
     draw,
-    steer,
+    select_row,
     NULL,
     ACTIONS,
 };

@@ -105,8 +105,7 @@ void draw_horizon(const App *app, const CurvesState *curves, Canvas canvas) {
 static void draw_level(const Difficulty *difficulty, DifficultyLevel level, Canvas column) {
     double score = difficulty->scores[level], share = score / 8;
     Ink ink = score < 3.5 ? INK_GOOD : score < 5.5 ? INK_WARN : INK_BAD;
-    Phrase number = {0};
-    phrase_add(&number, "%.1f", score);
+    Phrase number = phrase_of("%.1f", score);
     Canvas row = cut_top(&column, 1);
     int end = draw_text(row, 0, 0, STYLE(INK_TEXT, 0, BOLD), LEVEL_NAMES[level]);
     int start = draw_right(row, 0, STYLE(ink, 0, BOLD), number.text);

@@ -11,8 +11,8 @@ static void select_trial(App *app, CurvesState *curves, int id) {
 }
 
 /* Up goes to the curve above, whichever way is better. */
-static void select_curve(App *app, void *state) {
-    CurvesState *curves = state;
+static void select_curve(App *app) {
+    CurvesState *curves = view_state(app);
     const Study *study = app_study(app);
     const int *order = curves->standings.order;
     int rank = 0, stride = key_stride(&app->key, 10);
@@ -22,13 +22,13 @@ static void select_curve(App *app, void *state) {
     select_trial(app, curves, study->trials[order[clamp_int(rank, 0, study->count - 1)]].id);
 }
 
-static void select_best(App *app, void *state) {
-    CurvesState *curves = state;
+static void select_best(App *app) {
+    CurvesState *curves = view_state(app);
     select_trial(app, curves, app_study(app)->trials[curves->standings.order[0]].id);
 }
 
-static const char *unless_ranked(const App *app, const void *state) {
-    const Verdict *verdict = &((const CurvesState *)state)->verdict;
+static const char *unless_ranked(const App *app) {
+    const Verdict *verdict = &((const CurvesState *)view_state(app))->verdict;
     return !verdict->model || !model_suits(verdict->model, app_study(app))
                ? "the candidates are still being ranked"
            : verdict->candidate_count ? NULL
@@ -45,8 +45,8 @@ static void look_at(App *app, CurvesState *curves, int row) {
 }
 
 /* The first press looks at the row where the list stands. */
-static void select_candidate(App *app, void *state) {
-    CurvesState *curves = state;
+static void select_candidate(App *app) {
+    CurvesState *curves = view_state(app);
     const Verdict *verdict = &curves->verdict;
     int row = curves->ranking.selected, trial = verdict->candidates[row].trial;
     if (curves->candidate || (trial && trial == app->trial))
@@ -54,27 +54,27 @@ static void select_candidate(App *app, void *state) {
     look_at(app, curves, clamp_int(row, 0, verdict->candidate_count - 1));
 }
 
-void curves_mouse(App *app, void *state, const Key *key) {
-    CurvesState *curves = state;
-    const Trial *nearest = chart_nearest(app, curves, key->x, key->y);
+void curves_mouse(App *app) {
+    CurvesState *curves = view_state(app);
+    const Trial *nearest = chart_nearest(app, curves, app->key.x, app->key.y);
     if (nearest)
         select_trial(app, curves, nearest->id);
-    else if (!unless_ranked(app, curves) && listing_key(&curves->ranking, key))
+    else if (!unless_ranked(app) && listing_key(&curves->ranking, &app->key))
         look_at(app, curves,
                 min_int(curves->ranking.selected, curves->verdict.candidate_count - 1));
 }
 
-static const char *unless_chosen(const App *app, const void *state) {
-    return curves_newcomer(state) ? NULL : unless_selected(app, state);
+static const char *unless_chosen(const App *app) {
+    return curves_newcomer(view_state(app)) ? NULL : unless_selected(app);
 }
 
-static const char *unless_trial(const App *app, const void *state) {
-    return curves_newcomer(state) ? "this configuration has not been started: t starts it"
-                                  : unless_selected(app, state);
+static const char *unless_trial(const App *app) {
+    return curves_newcomer(view_state(app)) ? "this configuration has not been started: t starts it"
+                                            : unless_selected(app);
 }
 
-static const char *unless_training(const App *app, const void *state) {
-    const char *refusal = unless_trial(app, state);
+static const char *unless_training(const App *app) {
+    const char *refusal = unless_trial(app);
     return refusal || app_trial(app)->status == TRIAL_PENDING
                ? refusal
                : "only a run that is training can be frozen";
@@ -85,8 +85,8 @@ static void hand_over(App *app) {
         live_adopt(app->live, app->trial);
 }
 
-static void thaw(App *app, void *state) {
-    const ThawCandidate *newcomer = curves_newcomer(state);
+static void thaw(App *app) {
+    const ThawCandidate *newcomer = curves_newcomer(view_state(app));
     Error error;
     bool done = newcomer ? action_propose(app->session, newcomer->point, newcomer->to_epoch,
                                           &app->trial, &error)
@@ -105,30 +105,26 @@ static bool submit_thaw(App *app, Form *form, Error *error) {
     return app_report(app, true, NULL);
 }
 
-static void open_thaw_form(App *app, void *state) {
-    (void)state;
-    Phrase title = {0};
-    phrase_add(&title, "Thaw trial %d, which has run %d epochs", app->trial,
-               app_trial(app)->epochs_run);
+static void open_thaw_form(App *app) {
+    Phrase title =
+        phrase_of("Thaw trial %d, which has run %d epochs", app->trial, app_trial(app)->epochs_run);
     form_add(form_open(app, title.text, NULL, submit_thaw, app->trial),
              (Field){"until epoch", number_exact(app_study(app)->setup.epochs).text, NULL,
                      "The last epoch to train.", true});
 }
 
-static void freeze(App *app, void *state) {
-    (void)state;
+static void freeze(App *app) {
     Error error;
     app_report(app, action_freeze(app->session, app->trial, &error), &error);
 }
 
-static void next_zoom(App *app, void *state) {
-    (void)app;
-    CurvesState *curves = state;
+static void next_zoom(App *app) {
+    CurvesState *curves = view_state(app);
     curves->zoom = (curves->zoom + 1) % ZOOM_COUNT;
 }
 
-static void toggle_scale(App *app, void *state) {
-    CurvesState *curves = state;
+static void toggle_scale(App *app) {
+    CurvesState *curves = view_state(app);
     if (key_is(&app->key, "x"))
         curves->log_epochs ^= true;
     else if (curves->standings.best > 0 && curves->standings.worst[curves->zoom] > 0)

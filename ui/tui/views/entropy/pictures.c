@@ -140,8 +140,7 @@ void draw_optima(const App *app, const Entropy *entropy, Canvas canvas, int labe
         draw_notice(inside, "drawing functions that fit the results…");
         return;
     }
-    Phrase count = {0};
-    phrase_add(&count, "%d draws", entropy->drawn.optima.count);
+    Phrase count = phrase_of("%d draws", entropy->drawn.optima.count);
     panel_badge(canvas, STYLE(INK_FAINT), count.text);
     (picture.cut->up < 0 ? draw_functions : draw_density)(app, entropy, &picture, inside, labels);
     if (beside_heights)
@@ -226,8 +225,7 @@ void draw_pair(const App *app, const Entropy *entropy, int kind, Canvas sampled,
         draw_notice(slow_inside, "the gain, averaged over the draws");
         return;
     }
-    Phrase count = {0};
-    phrase_add(&count, "mean of %d", entropy->averaged.samples);
+    Phrase count = phrase_of("mean of %d", entropy->averaged.samples);
     panel_badge(sampled, STYLE(INK_FAINT), count.text);
     draw_gain(app, &slow, sampled, slow_inside, picture_scale(&slow), labels);
 }

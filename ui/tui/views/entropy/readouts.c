@@ -25,10 +25,8 @@ Numeral height_numeral(const Entropy *entropy, double value) {
 }
 
 Phrase height_range(const Entropy *entropy) {
-    Phrase range = {0};
-    phrase_add(&range, "f* %s to %s", height_numeral(entropy, height_quantile(entropy, 0.05)).text,
-               height_numeral(entropy, height_quantile(entropy, 0.95)).text);
-    return range;
+    return phrase_of("f* %s to %s", height_numeral(entropy, height_quantile(entropy, 0.05)).text,
+                     height_numeral(entropy, height_quantile(entropy, 0.95)).text);
 }
 
 void draw_heights(const Entropy *entropy, Canvas canvas) {
@@ -104,8 +102,7 @@ void draw_narrowing(const App *app, const Entropy *entropy, Canvas canvas) {
     upper.area = cut_top(&plot.area, plot.area.height / 2);
     draw_bars(upper, &narrowing->before, 31, "before", narrowing->entropy_before);
     draw_bars(plot, &narrowing->after, ink, "after", narrowing->entropy_after);
-    Phrase gain = {0};
-    phrase_add(&gain, "gain %.2f nat", narrowing->gain);
+    Phrase gain = phrase_of("gain %.2f nat", narrowing->gain);
     panel_caption(canvas, STYLE(ink, 0, BOLD), gain.text);
 }
 
@@ -129,9 +126,9 @@ static void draw_measure(Canvas *canvas, const char *label, const char *figure, 
 }
 
 static void draw_time(Canvas *canvas, const char *label, double seconds, double longest, Ink ink) {
-    Phrase figure = {0};
-    phrase_add(&figure, seconds < 1 ? "%s ms" : "%s s",
-               number_rounded(seconds < 1 ? 1e3 * seconds : seconds, seconds < 0.1 ? 2 : 3).text);
+    Phrase figure = phrase_of(
+        seconds < 1 ? "%s ms" : "%s s",
+        number_rounded(seconds < 1 ? 1e3 * seconds : seconds, seconds < 0.1 ? 2 : 3).text);
     draw_measure(canvas, label, figure.text, seconds / longest, ink);
 }
 

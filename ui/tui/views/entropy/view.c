@@ -34,9 +34,8 @@ static void draw_compact(const App *app, const Entropy *entropy, Canvas canvas) 
 }
 
 static void draw_unready(const App *app, const char *reason, Canvas canvas) {
-    Phrase text = {0};
-    phrase_add(&text, "Nothing to show%s: %s.",
-               optima_unsuited(&app_study(app)->setup) ? "" : " yet", reason);
+    Phrase text = phrase_of("Nothing to show%s: %s.",
+                            optima_unsuited(&app_study(app)->setup) ? "" : " yet", reason);
     if (app_study(app)->setup.problem)
         phrase_add(&text, " Space takes a step; take five or so.");
     draw_notice(
@@ -66,30 +65,31 @@ static void update(App *app, void *state) {
     entropy_work(app, entropy);
 }
 
-static const char *unless_drawn(const App *app, const void *state) {
+static const char *unless_drawn(const App *app) {
     const char *unready = entropy_unready(app);
-    return unready || has_optima(app, state) ? unready : "the optima are still being sampled";
+    return unready || has_optima(app, view_state(app)) ? unready
+                                                       : "the optima are still being sampled";
 }
 
-static void pick_sample(App *app, void *state) {
-    Entropy *entropy = state;
+static void pick_sample(App *app) {
+    Entropy *entropy = view_state(app);
     int count = entropy->drawn.optima.count, *sample = &entropy->idea.sample;
     *sample = *sample < 0 ? 0 : (*sample + (key_is(&app->key, "<") ? count - 1 : 1)) % count;
     entropy->picked = true;
 }
 
-static void change_kind(App *app, void *state) {
+static void change_kind(App *app) {
     static const char *const MEANINGS[] = {"only where the optimum is, as PES does",
                                            "only how good the optimum is, as MES does",
                                            "where the optimum is and how good, as JES does"};
-    Idea *idea = &((Entropy *)state)->idea;
+    Idea *idea = &((Entropy *)view_state(app))->idea;
     idea->kind = (idea->kind + 1) % GAIN_KINDS;
     app_say(app, acquisition_ink(ACQUISITION_PES + idea->kind), "supposing %s",
             MEANINGS[idea->kind]);
 }
 
-static void suppose_cursor(App *app, void *state) {
-    Entropy *entropy = state;
+static void suppose_cursor(App *app) {
+    Entropy *entropy = view_state(app);
     Idea *idea = &entropy->idea;
     const Probe *probe = probe_cursor(app, surfaces_of(app));
     if (!probe->permitted) {
@@ -109,8 +109,8 @@ static void suppose_cursor(App *app, void *state) {
 
 /* Within the sampled range, as the network has never been told of an optimum that
  * the results already beat. */
-static void change_value(App *app, void *state) {
-    Entropy *entropy = state;
+static void change_value(App *app) {
+    Entropy *entropy = view_state(app);
     Idea *idea = &entropy->idea;
     double low = height_quantile(entropy, 0), high = height_quantile(entropy, 1);
     double step = (height_quantile(entropy, 0.9) - height_quantile(entropy, 0.1)) / 10;

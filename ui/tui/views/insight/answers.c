@@ -74,8 +74,7 @@ static void draw_card(const Space *space, const Effect *effect, int rank, Axis s
     static const Ramp RAMPS[] = {RAMP_BLUE, RAMP_VIOLET, RAMP_FIRE, RAMP_GREY};
     Ramp ramp = RAMPS[clamp_int(rank, 0, COUNT_OF(RAMPS) - 1)];
     Ink ink = ramp_ink(ramp, 0.65);
-    Phrase share = {0};
-    phrase_add(&share, "%.0f%%", 100 * effect->share);
+    Phrase share = phrase_of("%.0f%%", 100 * effect->share);
     Canvas row = cut_top(&card, 1);
     draw_right(cut_right(&row, 5), 0, STYLE(ink, 0, BOLD), share.text);
     draw_meter(cut_right(&row, min_int(row.width / 2, 20)), effect->share, ink);

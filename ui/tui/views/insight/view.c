@@ -81,8 +81,8 @@ static void release(void *state) {
 }
 
 /* Older findings stand in while new ones are sought. */
-static const char *unless_answered(const App *app, const void *state) {
-    const Findings *findings = &((const Insight *)state)->findings;
+static const char *unless_answered(const App *app) {
+    const Findings *findings = &((const Insight *)view_state(app))->findings;
     const Model *model = app->model;
     if (model && app->outcome < model->study->setup.outcome_count &&
         !model_ready(model, app->outcome))
@@ -97,7 +97,7 @@ static void draw_question(const App *app, Insight *insight, int question, Canvas
     const Setup *setup = &app_study(app)->setup;
     Canvas inside = canvas_inset(
         panel_draw(canvas, QUESTIONS[question].ink, "%s", QUESTIONS[question].title), 1, 0);
-    const char *refusal = unless_answered(app, insight);
+    const char *refusal = unless_answered(app);
     Phrase badge = {0};
     if (question == ASK_WHY && app->trial)
         phrase_add(&badge, "trial %d · - + others", app->trial);
@@ -136,22 +136,16 @@ static void draw(App *app, void *state, Canvas canvas) {
     draw_question(app, insight, ASK_WHAT_IF, bottom);
 }
 
-static void steer(App *app, void *state, const Key *key) {
-    (void)app;
-    listing_key(&((Insight *)state)->questions, key);
+static void select_question(App *app) {
+    listing_key(&((Insight *)view_state(app))->questions, &app->key);
 }
 
-static void select_question(App *app, void *state) {
-    steer(app, state, &app->key);
+static const char *unless_listed(const App *app) {
+    return ((const Insight *)view_state(app))->roomy ? "every answer is in sight" : NULL;
 }
 
-static const char *unless_listed(const App *app, const void *state) {
-    (void)app;
-    return ((const Insight *)state)->roomy ? "every answer is in sight" : NULL;
-}
-
-static void scroll_effects(App *app, void *state) {
-    Insight *insight = state;
+static void scroll_effects(App *app) {
+    Insight *insight = view_state(app);
     insight->first_effect += key_is(&app->key, "Left") ? -1 : 1;
     insight->questions.selected = ASK_MATTERS;
 }
@@ -177,9 +171,9 @@ static bool submit_supposition(App *app, Form *form, Error *error) {
     return true;
 }
 
-static void open_supposition_form(App *app, void *state) {
+static void open_supposition_form(App *app) {
     const Space *space = &app_study(app)->setup.space;
-    const double *point = supposed_point(state);
+    const double *point = supposed_point(view_state(app));
     Form *form =
         form_open(app, "What would happen at these settings?", NULL, submit_supposition, 0);
     for (int i = 0; i < space->count; i++) {
@@ -208,7 +202,7 @@ const View INSIGHT_VIEW = {
     sizeof(Insight),
     update,
     draw,
-    steer,
+    select_question,
     release,
     ACTIONS,
 };

@@ -108,8 +108,7 @@ static void nudge(const App *app, Surfaces *surfaces, int index, int steps, int 
     }
 }
 
-void move_cursor(App *app, void *state) {
-    (void)state;
+void move_cursor(App *app) {
     Surfaces *surfaces = surfaces_of(app);
     const Key *key = &app->key;
     Canvas area = {0};
@@ -124,14 +123,13 @@ void move_cursor(App *app, void *state) {
         nudge(app, surfaces, surfaces->cut.up, steps, max_int(area.height, 10));
 }
 
-void cursor_mouse(App *app, void *state, const Key *key) {
-    (void)state;
+void cursor_mouse(App *app) {
     Surfaces *surfaces = surfaces_of(app);
     Cut *cut = &surfaces->cut;
     const Param *params = app_study(app)->setup.space.params;
     for (int i = 0; i < surfaces->plot_count; i++) {
         double x, y;
-        if (!plot_locate(&surfaces->plots[i], key->x, key->y, &x, &y))
+        if (!plot_locate(&surfaces->plots[i], app->key.x, app->key.y, &x, &y))
             continue;
         surfaces->placed = true;
         cut->through[cut->across] = setting_at(&params[cut->across], x);
@@ -140,19 +138,16 @@ void cursor_mouse(App *app, void *state, const Key *key) {
     }
 }
 
-const char *unless_plane(const App *app, const void *state) {
-    (void)state;
+const char *unless_plane(const App *app) {
     return app_study(app)->setup.space.count > 1 ? NULL : "this study has one parameter";
 }
 
-const char *unless_held(const App *app, const void *state) {
-    (void)state;
+const char *unless_held(const App *app) {
     return surfaces_of(app)->held >= 0 ? NULL : "every parameter is on an axis";
 }
 
 /* With nothing held, x swaps the axes. y also passes through having no second axis. */
-void change_axis(App *app, void *state) {
-    (void)state;
+void change_axis(App *app) {
     Surfaces *surfaces = surfaces_of(app);
     Cut *cut = &surfaces->cut;
     int *axis = key_is(&app->key, "x") ? &cut->across : &cut->up, next = next_held(surfaces, *axis);
@@ -169,16 +164,14 @@ void change_axis(App *app, void *state) {
         surfaces->held = next_held(surfaces, -1);
 }
 
-void change_held(App *app, void *state) {
-    (void)state;
+void change_held(App *app) {
     Surfaces *surfaces = surfaces_of(app);
     surfaces->held = next_held(surfaces, surfaces->held);
     app_say(app, INK_ACCENT, ", and . now move %s",
             app_study(app)->setup.space.params[surfaces->held].name);
 }
 
-void move_held(App *app, void *state) {
-    (void)state;
+void move_held(App *app) {
     Surfaces *surfaces = surfaces_of(app);
     nudge(app, surfaces, surfaces->held, key_is(&app->key, ", WheelDown") ? -1 : 1, 20);
 }
@@ -200,8 +193,7 @@ static bool submit_place(App *app, Form *form, Error *error) {
     return true;
 }
 
-void open_place_form(App *app, void *state) {
-    (void)state;
+void open_place_form(App *app) {
     const Surfaces *surfaces = surfaces_of(app);
     const Param *params = app_study(app)->setup.space.params;
     Form *form = form_open(app, "What would happen at these settings?", NULL, submit_place, 0);
@@ -212,20 +204,19 @@ void open_place_form(App *app, void *state) {
                                .required = true});
 }
 
-static const char *unless_best(const App *app, const void *state) {
-    const Choices *choices = current_choices(app, state);
+static const char *unless_best(const App *app) {
+    const Choices *choices = current_choices(app, view_state(app));
     return choices && choices->has_best ? NULL : "there is no best prediction yet";
 }
 
-static void go_to_best(App *app, void *state) {
-    (void)app;
-    Surfaces *surfaces = state;
+static void go_to_best(App *app) {
+    Surfaces *surfaces = view_state(app);
     go_to(surfaces, surfaces->choices.best);
     surfaces->placed = true;
 }
 
-static void take_cursor(App *app, void *state) {
-    const Surfaces *surfaces = state;
+static void take_cursor(App *app) {
+    const Surfaces *surfaces = view_state(app);
     const Setup *setup = &app_study(app)->setup;
     double point[MAX_PARAMS];
     Error error;
@@ -241,8 +232,7 @@ static void take_cursor(App *app, void *state) {
         app_say(app, INK_WARN, "the constraints rule out the cursor's settings");
 }
 
-static void take_choice(App *app, void *state) {
-    (void)state;
+static void take_choice(App *app) {
     const Key *key = &app->key;
     start_asking(app, &(Request){.acquisition = key_is(key, "P")   ? ACQUISITION_PES
                                                 : key_is(key, "M") ? ACQUISITION_MES
@@ -250,13 +240,11 @@ static void take_choice(App *app, void *state) {
                                                                    : ACQUISITION_EI});
 }
 
-static const char *unless_built_in(const App *app, const void *state) {
-    (void)state;
+static const char *unless_built_in(const App *app) {
     return app_study(app)->setup.problem ? NULL : "only a built-in problem has a known truth";
 }
 
-static void toggle_truth(App *app, void *state) {
-    (void)state;
+static void toggle_truth(App *app) {
     app->show_truth = !app->show_truth;
 }
 

@@ -50,11 +50,10 @@ void draw_layer(const App *app, Surfaces *surfaces, Canvas canvas, Layer layer, 
     bool modelled = picture.slice && picture.slice->modelled;
     Canvas inside = draw_border(app, &picture, canvas, leads(app, surfaces, layer));
     if (is_gain(layer) && !modelled) {
-        Phrase notice = {0};
-        phrase_add(&notice, "what a trial would tell about %s",
-                   layer == LAYER_PES   ? "where the best is"
-                   : layer == LAYER_MES ? "how good the best is"
-                                        : "both");
+        Phrase notice = phrase_of("what a trial would tell about %s",
+                                  layer == LAYER_PES   ? "where the best is"
+                                  : layer == LAYER_MES ? "how good the best is"
+                                                       : "both");
         draw_notice(inside, picture.slice ? notice.text : "");
         return;
     }

@@ -20,10 +20,8 @@ static Numeral predicted(const Posterior *posterior, double value) {
 }
 
 static Phrase interval_phrase(const Posterior *posterior) {
-    Phrase phrase = {0};
-    phrase_add(&phrase, "%s to %s", predicted(posterior, posterior->low).text,
-               predicted(posterior, posterior->high).text);
-    return phrase;
+    return phrase_of("%s to %s", predicted(posterior, posterior->low).text,
+                     predicted(posterior, posterior->high).text);
 }
 
 const char *setting_text(const Param *param, double value, int digits, Numeral *numeral) {
@@ -44,8 +42,7 @@ void draw_distribution(const App *app, const Probe *probe, Canvas canvas) {
     const Detail *detail = &probe->detail;
     if (!plot_measurement(study, app->outcome, detail, inside))
         return;
-    Phrase chance = {0};
-    phrase_add(&chance, "beats best: %.0f%%", 100 * detail->posterior.better);
+    Phrase chance = phrase_of("beats best: %.0f%%", 100 * detail->posterior.better);
     panel_caption(canvas, STYLE(INK_GOOD), chance.text);
 }
 
@@ -221,7 +218,7 @@ void draw_next(const App *app, const Surfaces *surfaces, Canvas canvas) {
         draw_notice(inside, choices ? choices->refusal.message : "…");
         return;
     }
-    if (running || unless_changeable(app, NULL))
+    if (running || unless_changeable(app))
         return;
     int width = hint_width(key, label) + 2;
     Canvas border = canvas_part(canvas, canvas.width - 1 - width, canvas.height - 1, width,

@@ -60,14 +60,14 @@ Surfaces *surfaces_of(const App *app);
 /* Keeps the cut valid for the study, and the cursor on what matters until the user moves it. */
 void cursor_update(const App *app, Surfaces *surfaces);
 /* These are for any view's table, and take no notice of `state`. */
-void cursor_mouse(App *app, void *state, const Key *key);
-void move_cursor(App *app, void *state);
-void open_place_form(App *app, void *state);
-void change_axis(App *app, void *state);
-void change_held(App *app, void *state);
-void move_held(App *app, void *state);
-const char *unless_plane(const App *app, const void *state);
-const char *unless_held(const App *app, const void *state);
+void cursor_mouse(App *app);
+void move_cursor(App *app);
+void open_place_form(App *app);
+void change_axis(App *app);
+void change_held(App *app);
+void move_held(App *app);
+const char *unless_plane(const App *app);
+const char *unless_held(const App *app);
 
 // clang-format off
 #define CURSOR_ACTIONS                                                                             \

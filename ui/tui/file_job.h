@@ -9,13 +9,14 @@ typedef struct {
     Form *form;
     Study *study; /* a copy of what was shown; NULL on the start screen */
     char *path;   /* of that study's file, or NULL */
-    /* What a chore that succeeds may leave. The errand owns both. */
+    /* What a work that succeeds may leave. The job owns both. */
     Session *opened; /* a new study, to show */
     char *message;
-} Errand;
+} FileJob;
 
 /* On the job's thread. It reads the form, and may blame a field, as a Submit does. */
-typedef bool Chore(Errand *errand, Error *error);
+typedef bool FileWork(FileJob *job, Error *error);
 
-/* For `return errand_start(app, form, chore, error)` in a Submit, which must pass its own error. */
-bool errand_start(App *app, Form *form, Chore *chore, Error *error);
+/* For `return file_job_start(app, form, work, error)` in a Submit, which must pass its own error.
+ */
+bool file_job_start(App *app, Form *form, FileWork *work, Error *error);

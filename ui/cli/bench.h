@@ -1,5 +1,0 @@
-#pragma once
-
-#include "ui/cli/command.h"
-
-extern const Command BENCH_COMMAND;
