@@ -91,7 +91,7 @@ const Study *app_study(const App *app) {
     return app->past ? app->past : session_study(app->session);
 }
 
-Model *app_model(const App *app) {
+SharedModel *app_model(const App *app) {
     return app->model && app->model->position == app->position ? app->model : NULL;
 }
 

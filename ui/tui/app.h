@@ -28,9 +28,9 @@ struct App {
     Dialog dialog;               /* zeroed if there is none */
     Grid grid;                   /* the last frame */
 
-    Study *past;  /* NULL, or the study as it was, which is then shown instead */
-    int position; /* in the history, of the study that is shown */
-    Model *model; /* the last that was fitted, perhaps to another position; or NULL */
+    Study *past;        /* NULL, or the study as it was, which is then shown instead */
+    int position;       /* in the history, of the study that is shown */
+    SharedModel *model; /* the last that was fitted, perhaps to another position; or NULL */
 
     int trial;               /* the selected one's number, or 0 */
     int outcome;             /* the one that is pictured */
@@ -59,7 +59,7 @@ void app_open(App *app, Session *session);
 /* What is shown, which may be the past. Lasts until the next key or app_update(). */
 const Study *app_study(const App *app);
 /* The model of exactly that study, or NULL while it is being fitted. */
-Model *app_model(const App *app);
+SharedModel *app_model(const App *app);
 /* The selected trial, or NULL. */
 const Trial *app_trial(const App *app);
 /* The trial whose result Enter would take: the selected one if it is pending, or else the first

@@ -7,13 +7,13 @@
 #include <math.h>
 #include <stdlib.h>
 
-Model *model_hold(Model *model) {
+SharedModel *model_hold(SharedModel *model) {
     if (model)
         model->holders++;
     return model;
 }
 
-void model_release(Model *model) {
+void model_release(SharedModel *model) {
     if (!model || --model->holders)
         return;
     if (model->snapshot)
@@ -22,12 +22,12 @@ void model_release(Model *model) {
     free(model);
 }
 
-bool model_ready(const Model *model, int outcome) {
+bool model_ready(const SharedModel *model, int outcome) {
     return model && model->snapshot && outcome < model->study->setup.outcome_count &&
            !snapshot_unready(model->snapshot, outcome);
 }
 
-bool model_suits(const Model *model, const Study *study) {
+bool model_suits(const SharedModel *model, const Study *study) {
     const Space *was = &model->study->setup.space, *is = &study->setup.space;
     bool same =
         was->count == is->count && model->study->setup.outcome_count == study->setup.outcome_count;
@@ -41,7 +41,7 @@ bool model_suits(const Model *model, const Study *study) {
 }
 
 static void fit(void *data, Progress *progress) {
-    Model *model = data;
+    SharedModel *model = data;
     if (!model->study->setup.epochs)
         model->snapshot = snapshot_fit(model->study);
     for (int i = 0; i < MAX_OUTCOMES; i++)
@@ -65,7 +65,7 @@ void model_update(App *app) {
     /* A fit under way is left to finish, or a stream of changes would never show a picture. */
     if (app_model(app) || jobs_running(app->jobs, &FITTING))
         return;
-    Model *model = allocate(1, sizeof *model);
+    SharedModel *model = allocate(1, sizeof *model);
     model->study = study_copy(app_study(app));
     model->position = app->position;
     jobs_start(app->jobs, &FITTING, model_hold(model));

@@ -12,16 +12,16 @@ typedef struct {
     /* How much better than the leader each outcome may yet get, cautiously; NAN if unknown. */
     double headroom[MAX_OUTCOMES];
     int holders;
-} Model;
+} SharedModel;
 
 /* Any thread may read a model that is held, but only the main thread holds and releases. NULL is
  * allowed in both. */
-Model *model_hold(Model *model);
-void model_release(Model *model);
+SharedModel *model_hold(SharedModel *model);
+void model_release(SharedModel *model);
 
 /* Whether there is a model, and one for this outcome. */
-bool model_ready(const Model *model, int outcome);
+bool model_ready(const SharedModel *model, int outcome);
 /* Whether the study has the model's space, so that an old picture can stand in for a new one. */
-bool model_suits(const Model *model, const Study *study);
+bool model_suits(const SharedModel *model, const Study *study);
 /* Starts fitting the study that is shown, unless that has been done. */
 void model_update(App *app);

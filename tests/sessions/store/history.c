@@ -92,9 +92,9 @@ typedef struct {
     const char *states[STEPS + 1];
     int now, last;
     const char *at[STEPS + 2]; /* by position */
-} Model;
+} Expected;
 
-static void step(Session *session, Random *random, Model *model) {
+static void step(Session *session, Random *random, Expected *model) {
     int choice = random_below(random, 20), position = session_position(session);
     if (choice < 4) {
         cr_assert_eq(action_undo(session, &error), model->now > 0, "%s", error.message);
@@ -124,7 +124,7 @@ Test(history, undo_redo_and_rewind_restore_exactly) {
         Session *session = session_of(name, WORDS("x=0..10", "s=a,b"), seed % 2 * 4);
         Session *watcher = reopened(name);
         Random random = random_seeded(seed, 0);
-        Model model = {{text_of(session)}, .at[1] = text_of(session)};
+        Expected model = {{text_of(session)}, .at[1] = text_of(session)};
         for (int i = 0; i < STEPS; i++) {
             step(session, &random, &model);
             if (random_below(&random, 3))

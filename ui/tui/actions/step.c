@@ -13,7 +13,7 @@
 static const double PLAY_SECONDS = 0.35;
 
 typedef struct {
-    Model *model; /* of the study, if it was ready; otherwise there is `study` */
+    SharedModel *model; /* of the study, if it was ready; otherwise there is `study` */
     Study *study;
     int position;
     Request request; /* owns `fixed` and `shared` */
@@ -74,7 +74,7 @@ static const JobKind ASKING = {"choosing the next trial", work, finish, release,
 
 static void begin(App *app, const Request *request, bool measure) {
     Asking *asking = allocate(1, sizeof *asking);
-    Model *model = app_model(app);
+    SharedModel *model = app_model(app);
     int width = app_study(app)->setup.space.count;
     *asking = (Asking){
         .position = app->position, .request = *request, .width = width, .measure = measure};

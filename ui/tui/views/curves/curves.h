@@ -9,7 +9,7 @@
 
 /* The DA-PFN fitted to a model's study, and the decision that it leads to. */
 typedef struct {
-    Model *model;
+    SharedModel *model;
     Request request;
     ThawSnapshot *snapshot; /* NULL if the fit failed */
     const ThawCandidate *candidates;

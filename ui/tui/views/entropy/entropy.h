@@ -10,7 +10,7 @@ enum { SEARCH_SAMPLES = 64, MOST_OPTIMA = 256, SHOWN_FUNCTIONS = 4 };
 /* Each of the three parts below is what a job fills in. Until then the last one is still drawn. */
 
 typedef struct {
-    Model *model; /* held; NULL if there are none */
+    SharedModel *model; /* held; NULL if there are none */
     Optima optima;
     double seconds; /* that the first SEARCH_SAMPLES took */
     bool finished;

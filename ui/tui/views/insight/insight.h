@@ -7,7 +7,7 @@
 
 /* What takes a while to find out about one outcome of a model. */
 typedef struct {
-    Model *model;
+    SharedModel *model;
     int outcome;
     bool objective; /* otherwise there is no headroom or best */
     Headroom headroom;

@@ -83,7 +83,7 @@ static void release(void *state) {
 /* Older findings stand in while new ones are sought. */
 static const char *unless_answered(const App *app) {
     const Findings *findings = &((const Insight *)view_state(app))->findings;
-    const Model *model = app->model;
+    const SharedModel *model = app->model;
     if (model && app->outcome < model->study->setup.outcome_count &&
         !model_ready(model, app->outcome))
         return snapshot_unready(model->snapshot, app->outcome);

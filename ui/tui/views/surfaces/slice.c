@@ -60,7 +60,7 @@ static int samples_along(const Axis *axis, int usual) {
     return axis->choices ? min_int((int)(axis->high + 0.5), MOST_CELLS) : usual;
 }
 
-Slice *slice_new(Model *model, const Cut *cut) {
+Slice *slice_new(SharedModel *model, const Cut *cut) {
     const Param *params = model->study->setup.space.params;
     Slice *slice = allocate(1, sizeof *slice);
     *slice = (Slice){model_hold(model), *cut, axis_of_param(&params[cut->across]), .rows = 1};
@@ -120,7 +120,7 @@ static double distance_to_trials(const Study *study, const double *point) {
     return sqrt(nearest);
 }
 
-bool slice_is(const Slice *slice, const Model *model, const Cut *cut) {
+bool slice_is(const Slice *slice, const SharedModel *model, const Cut *cut) {
     return slice && slice->model == model &&
            cut_equal(&slice->cut, cut, model->study->setup.space.count);
 }

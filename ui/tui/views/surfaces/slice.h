@@ -27,7 +27,7 @@ typedef struct {
 } Cut;
 
 typedef struct {
-    Model *model; /* held */
+    SharedModel *model; /* held */
     Cut cut;
     Axis x, y;
     int columns, rows;
@@ -52,7 +52,7 @@ bool cut_equal(const Cut *a, const Cut *b, int width);
 bool cut_point(const Cut *cut, const Setup *setup, Constraints *constraints, double *point);
 
 /* Empty until the functions below fill it, which they may do on any thread. */
-Slice *slice_new(Model *model, const Cut *cut);
+Slice *slice_new(SharedModel *model, const Cut *cut);
 /* Finds the points, and fills the layers from the α-PFN. */
 void slice_compute(Slice *slice, Progress *progress);
 /* Only finds the points. */
@@ -62,6 +62,6 @@ void slice_put(Slice *slice, Layer layer, const double *values);
 /* Sets the model's layers at the index-th point. */
 void slice_put_posterior(Slice *slice, int index, const Posterior *posterior);
 /* Whether it is this slice of this model. NULL is allowed. */
-bool slice_is(const Slice *slice, const Model *model, const Cut *cut);
+bool slice_is(const Slice *slice, const SharedModel *model, const Cut *cut);
 /* NULL is allowed. */
 void slice_free(Slice *slice);

@@ -7,7 +7,7 @@
 
 /* What would be run next, from the very computation that asking does. */
 typedef struct {
-    Model *model; /* held; NULL if there are none */
+    SharedModel *model; /* held; NULL if there are none */
     int outcome;
     Acquisition acquisition;
     Proposals next, gains[GAIN_KINDS]; /* each has one proposal, or none */
@@ -19,7 +19,7 @@ typedef struct {
 
 /* The model at the cursor. */
 typedef struct {
-    Model *model;             /* held; NULL if it has not been read */
+    SharedModel *model;       /* held; NULL if it has not been read */
     Constraints *constraints; /* of that model's setup */
     Cut cut;
     double point[MAX_PARAMS];

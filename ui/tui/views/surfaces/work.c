@@ -78,7 +78,7 @@ const Choices *current_choices(const App *app, const Surfaces *surfaces) {
 }
 
 void surfaces_work(App *app, Surfaces *surfaces) {
-    Model *model = app->model;
+    SharedModel *model = app->model;
     const Slice *slice = surfaces->slice;
     /* The choices give way to a suggestion that the user is waiting for. */
     bool settled = app_model(app) && !jobs_state(app->jobs).holds_keys;
