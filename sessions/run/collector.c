@@ -16,7 +16,6 @@ void collector_start(Collector *collector, const Trial *trial, const TrialState 
         .first_epoch = state->first_epoch,
         .validates_first = state->validates_first,
         .first_value = trial->curve_count ? trial->curve[0].epoch : 0,
-        .latest.epoch = NO_EPOCH,
         .counted = max_int(0, trial->epochs_spent - state->attempt.epochs_spent),
         .reached = state->attempt.from_epoch,
     };
@@ -30,12 +29,12 @@ void collector_free(Collector *collector) {
     *collector = (Collector){0};
 }
 
+/* A value that cannot be read still supersedes the one before, which must not pass for the last. */
 static void take_values(Collector *collector, const Setup *setup, const ResultLine *line) {
     for (int i = 0; i < setup->outcome_count; i++)
-        if (line->has[i]) {
-            collector->latest.has[i] = true;
+        if (line->has[i] || line->unreadable[i]) {
+            collector->latest.has[i] = line->has[i];
             collector->latest.values[i] = line->values[i];
-            collector->latest.epoch = line->epoch;
         }
 }
 
@@ -188,19 +187,22 @@ static void explain_silence(Collector *collector, const Setup *setup, int outcom
                 setup->epochs ? "epoch=3 " : "", name);
 }
 
+/* Only a good exit makes the last values a result. After any other they may be from halfway. */
 static Report finish_values(Collector *collector, const Setup *setup, Ending ending) {
+    ResultLine *latest = &collector->latest;
     Report report = {.trial = collector->trial, .end = judge_ending(collector, ending)};
-    for (int i = 0; i < setup->outcome_count; i++)
-        if (!collector->latest.has[i]) {
-            if (ending_clean(ending))
-                explain_silence(collector, setup, i);
-            return report;
+    int missing = -1;
+    for (int i = setup->outcome_count; i-- > 0;)
+        if (!latest->has[i]) {
+            latest->values[i] = NAN;
+            missing = i;
         }
-    /* Cut off from outside, a value for some epoch along the way is not the trial's result. */
-    if (report.end != REPORT_FAILED && collector->latest.epoch != NO_EPOCH)
-        return report;
-    report.values = collector->latest.values;
-    report.end = REPORT_ENDED;
+    if (report.end != REPORT_GOING)
+        report.values = latest->values;
+    if (ending_clean(ending) && missing < 0)
+        report.end = REPORT_ENDED;
+    else if (ending_clean(ending))
+        explain_silence(collector, setup, missing);
     return report;
 }
 

@@ -1,10 +1,10 @@
 /* Turns one attempt's result lines, and the way it ended, into reports for the study. Pure. */
 #pragma once
 
+#include "sessions/actions/report.h"
 #include "sessions/run/folder.h"
 #include "sessions/run/process.h"
 #include "sessions/run/results.h"
-#include "sessions/store/leases.h"
 
 typedef struct {
     int trial;

@@ -1,6 +1,7 @@
 #include "sessions/run/folder.h"
 
 #include "models/support/memory.h"
+#include "models/support/stats.h"
 #include "sessions/run/results.h"
 
 #include <errno.h>
@@ -8,6 +9,7 @@
 #include <fts.h>
 #include <jansson.h>
 #include <libgen.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -201,6 +203,33 @@ bool trial_state_write(const char *runs, int trial, const TrialState *state, Err
     free(path);
     json_decref(json);
     return ok;
+}
+
+/* Parameters are only appended, so adding one leaves the start of this as it was. */
+static char *settings_text(const Space *space, const Trial *trial) {
+    char *text = allocate(space->count + 1, sizeof(Numeral)), *end = text;
+    for (int i = 0; i < space->count; i++)
+        end +=
+            sprintf(end, "%s\n", isnan(trial->point[i]) ? "" : number_exact(trial->point[i]).text);
+    return text;
+}
+
+bool settings_write(const char *runs, const Space *space, const Trial *trial, Error *error) {
+    char *path = trial_file(runs, trial->id, "settings"), *text = settings_text(space, trial);
+    bool ok = file_replace(path, text, error);
+    free(text);
+    free(path);
+    return ok;
+}
+
+bool settings_changed(const char *runs, const Space *space, const Trial *trial) {
+    char *path = trial_file(runs, trial->id, "settings"), *then = file_text(path);
+    char *now = settings_text(space, trial);
+    bool changed = strncmp(then, now, min_int((int)strlen(then), (int)strlen(now))) != 0;
+    free(now);
+    free(then);
+    free(path);
+    return changed;
 }
 
 bool folder_prepare(const char *runs, int trial, bool fresh, Error *error) {

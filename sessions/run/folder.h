@@ -43,6 +43,11 @@ typedef struct {
 bool trial_state_read(const char *runs, int trial, TrialState *state);
 bool trial_state_write(const char *runs, int trial, const TrialState *state, Error *error);
 
+/* Notes the settings that the command is started with. */
+bool settings_write(const char *runs, const Space *space, const Trial *trial, Error *error);
+/* Whether the trial has been edited since, so that its output and checkpoint are not its own. */
+bool settings_changed(const char *runs, const Space *space, const Trial *trial);
+
 /* Makes the trial's folder. If `fresh`, one that is already there is renamed out of the way. */
 bool folder_prepare(const char *runs, int trial, bool fresh, Error *error);
 /* Deletes all but the files named *.log. Follows no link. */

@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -112,6 +113,7 @@ static bool launch(Job *job, Launcher *launcher, const Setup *setup, const Trial
     Backend *backend = backend_of(job, launcher);
     bool ok = (argv.count || fail(error, "the command comes to nothing in trial %d", trial->id)) &&
               trial_state_write(launcher->runs, trial->id, &job->state, error) &&
+              settings_write(launcher->runs, &setup->space, trial, error) &&
               backend->start(backend, &job->task, &plan, error);
     free(record);
     texts_free(&variables);
@@ -119,17 +121,29 @@ static bool launch(Job *job, Launcher *launcher, const Setup *setup, const Trial
     return ok;
 }
 
-/* Gives whether the trial must start afresh: it has no history here, or its checkpoint holds epochs
- * that have since been undone. */
-static bool recall(Job *job, const Trial *trial) {
-    char *folder = trial_folder(job->task.runs, job->task.trial);
-    bool fresh = job->fresh || access(folder, F_OK) != 0 ||
-                 !trial_state_read(job->task.runs, job->task.trial, &job->state) ||
-                 job->state.saved_epoch > trial->epochs_run;
+bool job_can_resume(const Launcher *launcher, const Space *space, const Trial *trial) {
+    char *folder = trial_folder(launcher->runs, trial->id);
+    TrialState state;
+    bool can = !trial->no_checkpoint && access(folder, F_OK) == 0 &&
+               trial_state_read(launcher->runs, trial->id, &state) && !state.pruned &&
+               state.saved_epoch <= trial->epochs_run &&
+               !settings_changed(launcher->runs, space, trial);
+    free(folder);
+    return can;
+}
+
+/* An attempt that is still open is seen to its end, even if the folder is then of no use. */
+static bool prepare_folder(Job *job, const Launcher *launcher, const Space *space,
+                           const Trial *trial, Error *error) {
+    trial_state_read(launcher->runs, trial->id, &job->state);
+    bool usable = !job->fresh && job_can_resume(launcher, space, trial);
+    job->inherited = !job->fresh && job->state.attempt.open;
+    job->outdated = job->inherited && !usable;
+    job->task.stopping |= job->outdated;
+    bool fresh = !usable && !job->inherited;
     if (fresh)
         job->state = (TrialState){.first_epoch = NO_EPOCH};
-    free(folder);
-    return fresh;
+    return folder_prepare(launcher->runs, trial->id, fresh, error) && open_log(job, error);
 }
 
 static bool begin(Job *job, Launcher *launcher, const Study *study, Error *error) {
@@ -140,11 +154,9 @@ static bool begin(Job *job, Launcher *launcher, const Study *study, Error *error
     if (lock < 0)
         return errno == EWOULDBLOCK ||
                fail(error, "cannot write in %s: %s", launcher->runs, strerror(errno));
-    bool ok = folder_prepare(launcher->runs, trial->id, recall(job, trial), error) &&
-              open_log(job, error);
-    job->inherited = job->state.attempt.open;
-    ok = ok && (job->inherited || job->orphan ||
-                launch(job, launcher, &study->setup, trial, lock, error));
+    bool ok =
+        prepare_folder(job, launcher, &study->setup.space, trial, error) &&
+        (job->inherited || job->orphan || launch(job, launcher, &study->setup, trial, lock, error));
     close(lock);
     if (!ok || (job->orphan && !job->inherited))
         return ok;
@@ -197,6 +209,14 @@ static void time_reports(Job *job) {
         job->first = job->last;
 }
 
+/* Shells, and the job script, report a signal as 128 more than its number. */
+static bool died_of_interruption(Ending ending) {
+    int signal = ending.kind == ENDING_SIGNALLED ? ending.code
+                 : ending.kind == ENDING_EXITED  ? ending.code - 128
+                                                 : 0;
+    return signal == SIGINT || signal == SIGTERM || signal == SIGHUP;
+}
+
 bool job_advance(Job *job, Launcher *launcher, const Study *study, Error *error) {
     if (job->phase == JOB_WAITING && !begin(job, launcher, study, error))
         return false;
@@ -205,10 +225,14 @@ bool job_advance(Job *job, Launcher *launcher, const Study *study, Error *error)
     Backend *backend = backend_of(job, launcher);
     if (job->phase == JOB_RUNNING && backend->ended(backend, &job->task, &job->ending)) {
         job->phase = JOB_DRAINING;
+        /* A shutdown or a `pkill` can reach the command before cairn's own signal does. */
+        if (job->outdated || (job->task.stopping && died_of_interruption(job->ending)))
+            job->ending = (Ending){.kind = ENDING_STOPPED};
         if (job->state.attempt.slurm)
             reopen_log(job);
     }
-    read_log(job, &study->setup);
+    if (!job->outdated)
+        read_log(job, &study->setup);
     time_reports(job);
     if (job->phase == JOB_DRAINING && !job->behind)
         job->phase = JOB_ENDED;

@@ -30,6 +30,7 @@ typedef struct {
     bool restarts;  /* it is expected to ignore its checkpoint */
     bool orphan;    /* a user ended its trial between runs: only stop it and read its log */
     bool inherited; /* an earlier run started it */
+    bool outdated;  /* inherited, but the trial has changed since, so its output is ignored */
     int allowance;  /* the epochs, or the one evaluation, that the budget has set aside for it */
     int longest;    /* the most epochs that fit the time limit, or 0 */
     int charged;    /* those that have been taken from the budget */
@@ -47,6 +48,10 @@ typedef struct {
         int epoch;
     } first, last; /* of the reports as they were seen, to time an epoch */
 } Job;
+
+/* Whether the trial's folder holds a training of its very settings and epochs. A curve that was
+ * imported, told, forked, edited, pruned or partly undone has none to go on from. */
+bool job_can_resume(const Launcher *launcher, const Space *space, const Trial *trial);
 
 Job *job_new(const Launcher *launcher, int trial, int worker, int allowance, bool fresh);
 /* Waits for a local command to stop. A Slurm job stays in the queue. */

@@ -55,6 +55,10 @@ static bool rank_trials(const Study *study, double *worth, Error *error) {
         if (on_front[i])
             worth[i] = WORTH_BEST;
     free(on_front);
+    /* It would be the best again if the space were widened, and deleting cannot be undone. */
+    const Trial *outside = study_best_outside(study, 0);
+    if (outside)
+        worth[outside - study->trials] = WORTH_BEST;
     return true;
 }
 

@@ -196,6 +196,7 @@ bool record_ending(Run *run, Job *job, Error *error) {
     int id = job->task.trial;
     Report report = collector_finish(&job->collector, study, job->ending);
     overrule(job, study_find(study, id), &report);
+    report.seconds = job->inherited ? 0 : seconds_now() - job->began;
     bool over = report.end != REPORT_GOING;
     if (((over || report.epoch_count) && !action_report(run->session, run->id, &report, error)) ||
         !job_close(job, &run->launcher, error) ||

@@ -67,16 +67,16 @@ static void refuse(ResultLines *results, const char *name, const char *value, co
     results->malformed = true;
 }
 
-static bool read_value(ResultLines *results, const char *name, const char *text, double *value) {
-    if (!*text || !strcmp(text, "-") || !strcmp(text, "None"))
-        return false;
-    if (number_parse(text, value))
-        return true;
-    refuse(results, name, text,
-           strpbrk(text, "([") ? "is not a plain number; print float(value)"
-           : strchr(text, ',') ? "has a comma; print a decimal point and no separators"
-                               : "is not a number");
-    return false;
+static void read_value(ResultLines *results, const char *name, const char *text, int outcome,
+                       ResultLine *line) {
+    bool blank = !*text || !strcmp(text, "-") || !strcmp(text, "None");
+    line->has[outcome] = !blank && number_parse(text, &line->values[outcome]);
+    line->unreadable[outcome] = !blank && !line->has[outcome];
+    if (line->unreadable[outcome])
+        refuse(results, name, text,
+               strpbrk(text, "([") ? "is not a plain number; print float(value)"
+               : strchr(text, ',') ? "has a comma; print a decimal point and no separators"
+                                   : "is not a number");
 }
 
 /* "3/30" is the third of thirty. */
@@ -103,12 +103,11 @@ static void read_pairs(ResultLines *results, const Setup *setup, char *text) {
         int outcome = setup_find_outcome(setup, name);
         if (outcome >= 0) {
             named = true;
-            line.has[outcome] = read_value(results, name, value, &line.values[outcome]);
-            valued |= line.has[outcome];
-        } else if (!strcasecmp(name, "epoch") && !read_epoch(results, value, &line.epoch)) {
-            if (setup->epochs)
-                return;
-            line.epoch = 0;
+            read_value(results, name, value, outcome, &line);
+            valued |= line.has[outcome] || (line.unreadable[outcome] && !setup->epochs);
+        } else if (setup->epochs && !strcasecmp(name, "epoch") &&
+                   !read_epoch(results, value, &line.epoch)) {
+            return;
         }
     }
     if (!named && !results->malformed)

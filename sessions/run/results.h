@@ -8,9 +8,10 @@
 enum { MAX_RESULT_LINE = 16384, NO_EPOCH = -1 };
 
 typedef struct {
-    int epoch;                   /* as printed, or NO_EPOCH */
-    bool has[MAX_OUTCOMES];      /* false if it is absent, blank, - or None */
-    double values[MAX_OUTCOMES]; /* perhaps not finite */
+    int epoch;                     /* as printed, or NO_EPOCH */
+    bool has[MAX_OUTCOMES];        /* false if it is absent, blank, - or None */
+    bool unreadable[MAX_OUTCOMES]; /* it is there, but is no number */
+    double values[MAX_OUTCOMES];   /* perhaps not finite */
 } ResultLine;
 
 /* A zeroed ResultLines is empty. The owner frees `lines`, and may empty it by zeroing `count`. */

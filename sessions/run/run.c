@@ -192,13 +192,26 @@ static int least_epochs(const Run *run) {
 }
 
 /* The epoch from which a trial's command can be relied on to train. */
-static int sure_epoch(const Study *study, const Trial *trial, const TrialState *state) {
-    return thaws_restart(study) || state->saved_epoch > trial->epochs_run ? 0 : state->saved_epoch;
+static int sure_epoch(const Study *study, const TrialState *state) {
+    return thaws_restart(study) ? 0 : state->saved_epoch;
+}
+
+static bool must_restart(const Run *run, const Trial *trial) {
+    return run->options.command && trial->epochs_run &&
+           !job_can_resume(&run->launcher, &session_study(run->session)->setup.space, trial);
 }
 
 /* Takes on a trial that this run has the lease of. `left` is the attempt that an earlier run left
  * open, or NULL. */
 static bool take_on(Run *run, int id, bool suggested, const Attempt *left, Error *error) {
+    /* Training on from nothing would splice a new curve onto the old one. */
+    if (!left && must_restart(run, study_find(session_study(run->session), id))) {
+        if (!action_restart(run->session, run->id, id, &id, error))
+            return false;
+        run_notify(run, RUN_RESULT, id, "%s",
+                   session_action(run->session, session_position(run->session))->summary);
+        suggested = true;
+    }
     const Study *study = session_study(run->session);
     const Trial *trial = study_find(study, id);
     run->eager = true;
@@ -210,7 +223,7 @@ static bool take_on(Run *run, int id, bool suggested, const Attempt *left, Error
         worker++;
     TrialState state;
     trial_state_read(run->launcher.runs, id, &state);
-    int from = left ? trial->epochs_run : sure_epoch(study, trial, &state);
+    int from = left || !trial->epochs_run ? trial->epochs_run : sure_epoch(study, &state);
     int cost = study->setup.epochs ? max_int(trial->to_epoch - from, 0) : 1;
     Job *job =
         job_new(&run->launcher, id, worker, left ? cost : min_int(cost, run_budget_left(run)),
@@ -227,8 +240,8 @@ static bool take_on(Run *run, int id, bool suggested, const Attempt *left, Error
 static bool can_gain(const Run *run, int id, const TrialState *state) {
     const Study *study = session_study(run->session);
     const Trial *trial = study_find(study, id);
-    return !run->options.command ||
-           trial->epochs_run - sure_epoch(study, trial, state) < run_budget_left(run);
+    int from = must_restart(run, trial) ? 0 : sure_epoch(study, state);
+    return !run->options.command || trial->epochs_run - from < run_budget_left(run);
 }
 
 /* An attempt that is still open is followed whatever the budget, as it may hold results. */

@@ -193,6 +193,14 @@ static void follow_queue(Cluster *cluster, bool urgent) {
         close(cluster->answer);
 }
 
+/* The job's state, at the start of the rest of the listing; or NULL. */
+static const char *find_job(const Cluster *cluster, const Task *task) {
+    char key[32];
+    int length = snprintf(key, sizeof key, "<%ld> ", task->job);
+    const char *line = strstr(cluster->listing, key);
+    return line ? line + length : NULL;
+}
+
 /* Whether the queue says that the job is over, and how. ENDING_EXITED leaves that to its record. */
 static bool left_queue(const Cluster *cluster, const Task *task, Ending *ending) {
     static const struct {
@@ -207,15 +215,13 @@ static bool left_queue(const Cluster *cluster, const Task *task, Ending *ending)
     };
     if (!cluster->listing || cluster->listed < task->submitted)
         return false;
-    char key[32];
-    int length = snprintf(key, sizeof key, "<%ld> ", task->job);
-    const char *line = strstr(cluster->listing, key);
-    if (!line) { /* Slurm forgets a job a few minutes after its end. */
+    const char *state = find_job(cluster, task);
+    if (!state) { /* Slurm forgets a job a few minutes after its end. */
         *ending = (Ending){ENDING_STOPPED};
         return true;
     }
     for (int i = 0; i < COUNT_OF(FINAL); i++)
-        if (!strncmp(line + length, FINAL[i].state, strlen(FINAL[i].state))) {
+        if (!strncmp(state, FINAL[i].state, strlen(FINAL[i].state))) {
             *ending = FINAL[i].ending;
             return true;
         }
@@ -250,7 +256,8 @@ static bool job_ended(Cluster *cluster, Task *task, Ending *ending) {
     follow_queue(cluster, has_record || task->stopping || cluster->listed == 0);
     if (!left_queue(cluster, task, ending))
         return false;
-    if (has_record && (ending->kind == ENDING_EXITED || ending->kind == ENDING_STOPPED))
+    /* A job that Slurm lists as pre-empted or lost was interrupted, whatever its script said. */
+    if (has_record && (ending->kind == ENDING_EXITED || !find_job(cluster, task)))
         *ending = recorded;
     else if (task->stopping)
         *ending = (Ending){ENDING_STOPPED};

@@ -210,7 +210,57 @@ Test(run_epochs, an_undone_stint_does_not_meet_its_own_checkpoint) {
     train_twice(THREE, script);
     CAIRN_OK("undo", "s.cairn");
     output_of(run_script("--budget 6", script));
+    cr_assert_str_eq(curve_of(1), "frozen at 3: 1=1 2=2 3=3");
+    cr_assert_str_eq(curve_of(2), "frozen at 6: 1=1 2=2 3=3 4=4 5=5 6=6");
+}
+
+/* Trial 1 has three epochs. Asked to go on to six, a run must train its settings as trial 2. */
+static void assert_trained_anew(const char *kept) {
+    thaw(6);
+    const char *script = "[ -e \"$CAIRN_DIR/old\" ] && exit 1\n" EPOCHS(
+        "from+1", "to", "echo cairn: epoch=$e loss=-$e");
+    assert_contains(output_of(run_script("--budget 6", script)), "no checkpoint");
+    cr_assert_str_eq(curve_of(1), kept);
+    cr_assert_str_eq(curve_of(2), "frozen at 6: 1=-1 2=-2 3=-3 4=-4 5=-5 6=-6");
+    const Study *study = study_now();
+    cr_assert_eq(study->trials[0].point[0], study->trials[1].point[0]);
+}
+
+Test(run_epochs, an_edited_trial_does_not_resume_its_checkpoint) {
+    new_study("20");
+    output_of(run_script(THREE, "touch \"$CAIRN_DIR/old\"\n" PROPER));
+    CAIRN_OK("edit", "s.cairn", "1", "x=0.25");
+    assert_trained_anew("frozen at 3: 1=1 2=2 3=3");
+}
+
+Test(run_epochs, a_curve_whose_folder_is_gone_is_not_continued) {
+    new_study("20");
+    output_of(run_script(THREE, PROPER));
+    output_of(run_program((const char *[]){"/bin/rm", "-r", temp_path("s.cairn.runs"), NULL}));
+    assert_trained_anew("frozen at 3: 1=1 2=2 3=3");
+}
+
+Test(run_epochs, a_new_parameter_leaves_checkpoints_usable) {
+    new_study("20");
+    output_of(run_script(THREE, PROPER));
+    CAIRN_OK("space", "s.cairn", "-p", "z=0..1", "--backfill", "z=0.5");
+    thaw(6);
+    output_of(run_script(THREE, PROPER));
     cr_assert_str_eq(curve_of(1), "frozen at 6: 1=1 2=2 3=3 4=4 5=5 6=6");
+}
+
+Test(run_epochs, imported_and_typed_curves_are_never_spliced_onto_new_ones) {
+    CAIRN_OK("new", "s.cairn", "-p", "x=0..1", "--minimize", "loss", "--epochs", "8", "--seed",
+             "1");
+    CAIRN_OK("import", "s.cairn",
+             temp_file("old.csv", "x,epoch,loss\n0.2,1,0.5\n0.2,2,0.3\n0.8,1,0.6\n0.8,2,0.4\n"));
+    CAIRN_OK("add", "s.cairn", "x=0.5", "loss=0.4,0.2");
+    output_of(
+        run_script("--budget 60", EPOCHS("from+1", "to", "echo cairn: epoch=$e loss=$((99/e))")));
+    cr_assert_str_eq(curve_of(1), "frozen at 2: 1=0.5 2=0.3");
+    cr_assert_str_eq(curve_of(2), "frozen at 2: 1=0.6 2=0.4");
+    cr_assert_str_eq(curve_of(3), "frozen at 2: 1=0.4 2=0.2");
+    cr_assert_eq(study_epochs_spent(study_now()), 66);
 }
 
 Test(run_epochs, a_stop_that_is_moved_while_it_runs_is_reached) {

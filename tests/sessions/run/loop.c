@@ -89,15 +89,23 @@ Test(run_loop, a_command_that_cannot_start_fails_no_trial) {
 
 Test(run_loop, crashes_timeouts_and_nan_spoil_only_their_own_trials) {
     new_study(NULL);
-    const char *out = output_of(run_script("--budget 3", "case $CAIRN_TRIAL in\n"
-                                                         "1) echo cairn: loss=7; kill -9 $$;;\n"
-                                                         "2) echo cairn: loss=nan;;\n"
-                                                         "3) printf 'cairn: loss=0.'; kill -9 $$\n"
-                                                         "esac"));
+    const char *out = run_script("--budget 3", "case $CAIRN_TRIAL in\n"
+                                               "1) echo cairn: loss=7; kill -9 $$;;\n"
+                                               "2) echo cairn: loss=nan;;\n"
+                                               "3) printf 'cairn: loss=0.'; kill -9 $$\n"
+                                               "esac")
+                          .out;
     assert_contains(out, "signal 9");
-    assert_refused(run_script("--budget 1 --timeout 0.1", "sleep 100"), 1, "ran out of time");
-    cr_assert_str_eq(statuses(), "done failed failed failed");
-    cr_assert_eq(study_now()->trials[0].values[0], 7);
+    assert_refused(run_script("--budget 1 --timeout 1", "echo cairn: loss=8; sleep 100"), 1,
+                   "ran out of time");
+    assert_refused(run_script("--budget 1", "echo cairn: loss=1; echo cairn: loss=2; exit 3"), 1,
+                   "status 3");
+    cr_assert_str_eq(statuses(), "failed failed failed failed failed");
+    const Trial *trials = study_now()->trials;
+    cr_assert_str_eq(trials[0].note, "loss was 7");
+    cr_assert_null(trials[2].note);
+    cr_assert_str_eq(trials[3].note, "loss was 8");
+    cr_assert_str_eq(trials[4].note, "loss was 2");
 }
 
 Test(run_loop, a_flood_of_output_hides_no_result_and_the_log_shows_its_end) {
@@ -111,24 +119,58 @@ Test(run_loop, a_flood_of_output_hides_no_result_and_the_log_shows_its_end) {
 static void interrupt_and_resume(int signal) {
     new_study(NULL);
     pid_t run = start_script("--workers 3 --budget 9",
-                             "[ $CAIRN_TRIAL = 1 ] && echo cairn: loss=$0\n"
+                             "[ $CAIRN_TRIAL = 1 ] && echo cairn: loss=9\n"
                              "[ $CAIRN_TRIAL = 2 ] && echo cairn: epoch=1 loss=9\n"
-                             "hang");
+                             "trap 'exit 0' TERM; hang");
     await_hanging(3);
     cr_assert_eq(finish_script(run, signal), 128 + signal);
     await_no_orphans();
-    output_of(run_script(signal == SIGKILL ? "--budget 3" : "--budget 2",
-                         "[ $CAIRN_TRIAL != 1 ] && echo cairn: loss=$0"));
+    cr_assert_str_eq(statuses(), "pending pending pending");
+    output_of(run_script("--budget 3", ECHO));
     cr_assert_str_eq(statuses(), "done done done");
     assert_losses_are_settings();
 }
 
-Test(run_loop, ctrl_c_loses_no_value_and_leaves_no_orphan) {
+Test(run_loop, after_ctrl_c_trials_run_again_and_no_orphan_is_left) {
     interrupt_and_resume(SIGINT);
 }
 
-Test(run_loop, kill_9_loses_no_value_and_leaves_no_orphan) {
+Test(run_loop, after_kill_9_trials_run_again_and_no_orphan_is_left) {
     interrupt_and_resume(SIGKILL);
+}
+
+Test(run_loop, a_command_that_always_crashes_after_a_value_ends_the_run) {
+    new_study(NULL);
+    assert_refused(run_script("--budget 9", "echo cairn: loss=9; kill -SEGV $$"), 1, "signal 11");
+    cr_assert_str_eq(statuses(), "failed failed failed failed failed");
+}
+
+Test(run_loop, an_unreadable_last_value_does_not_leave_an_earlier_one_standing) {
+    new_study(NULL);
+    assert_refused(run_script("--budget 1", "echo cairn: loss=9; echo cairn: loss=0,5"), 1,
+                   "comma");
+    cr_assert_str_eq(statuses(), "failed");
+}
+
+Test(run_loop, a_missing_outcome_fails_the_trial_and_the_other_is_noted) {
+    CAIRN_OK("new", "s.cairn", "-p", "x=0..1", "--minimize", "loss", "--require", "cost<=1");
+    assert_refused(run_script("--budget 1", "echo cairn: loss=2"), 1, "cost=0.41");
+    cr_assert_str_eq(study_now()->trials[0].note, "loss was 2");
+}
+
+Test(run_loop, a_value_for_settings_since_edited_is_not_recorded) {
+    new_study(NULL);
+    pid_t run = start_script("--budget 1", "touch \"$CAIRN_DIR/old\"; echo cairn: loss=$0; hang");
+    await_hanging(1);
+    finish_script(run, SIGKILL);
+    await_no_orphans();
+    while (!exists("s.cairn.runs/.cairn/1.ending"))
+        usleep(10000);
+    temp_file("s.cairn.runs/.cairn/1.ending", "0 0\n"); /* as if it had ended well just then */
+    CAIRN_OK("edit", "s.cairn", "1", "x=0.25");
+    output_of(run_script("--budget 1", "[ ! -e \"$CAIRN_DIR/old\" ] && echo cairn: loss=$0"));
+    cr_assert_str_eq(statuses(), "done");
+    cr_assert_eq(study_now()->trials[0].values[0], 0.25);
 }
 
 Test(run_loop, a_trial_asked_for_by_hand_is_left_alone) {
