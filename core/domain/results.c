@@ -101,10 +101,10 @@ const Trial *study_best_outside(const Study *study, int outcome) {
 typedef struct {
     double merits[MAX_OBJECTIVES];
     int index;
-} Standing;
+} MeritRow;
 
-static int compare_standings(const void *left, const void *right) {
-    const Standing *a = left, *b = right;
+static int compare_rows(const void *left, const void *right) {
+    const MeritRow *a = left, *b = right;
     for (int i = 0; i < MAX_OBJECTIVES; i++)
         if (a->merits[i] != b->merits[i])
             return a->merits[i] < b->merits[i] ? 1 : -1;
@@ -112,33 +112,33 @@ static int compare_standings(const void *left, const void *right) {
 }
 
 /* For a that sorts before b or with it. */
-static bool beats(const Standing *a, const Standing *b) {
-    return a->merits[1] >= b->merits[1] && a->merits[2] >= b->merits[2] && compare_standings(a, b);
+static bool beats(const MeritRow *a, const MeritRow *b) {
+    return a->merits[1] >= b->merits[1] && a->merits[2] >= b->merits[2] && compare_rows(a, b);
 }
 
 int study_front(const Study *study, bool *on_front) {
-    Standing *standings = allocate(study->count, sizeof *standings);
+    MeritRow *rows = allocate(study->count, sizeof *rows);
     int count = 0, front = 0, objectives = setup_objectives(&study->setup);
     study_eligible(study, on_front);
     for (int i = 0; i < study->count; i++) {
-        standings[count].index = i;
+        rows[count].index = i;
         for (int k = 0; k < objectives; k++)
-            standings[count].merits[k] = trial_merit(&study->setup, &study->trials[i], k);
+            rows[count].merits[k] = trial_merit(&study->setup, &study->trials[i], k);
         count += on_front[i];
         on_front[i] = false;
     }
     /* In this order only an earlier member of the front can beat a trial. */
-    qsort(standings, count, sizeof *standings, compare_standings);
+    qsort(rows, count, sizeof *rows, compare_rows);
     for (int i = 0; i < count; i++) {
         int rival = front - 1;
-        while (rival >= 0 && !beats(&standings[rival], &standings[i]))
+        while (rival >= 0 && !beats(&rows[rival], &rows[i]))
             rival--;
         if (rival < 0) {
-            on_front[standings[i].index] = true;
-            standings[front++] = standings[i];
+            on_front[rows[i].index] = true;
+            rows[front++] = rows[i];
         }
     }
-    free(standings);
+    free(rows);
     return front;
 }
 
@@ -160,4 +160,11 @@ void study_replicates(const Study *study, int outcome, Replicates *replicates) {
     }
     free(groups);
     point_set_free(&points);
+}
+
+int study_epochs_spent(const Study *study) {
+    int spent = 0;
+    for (int i = 0; i < study->count; i++)
+        spent += study->trials[i].epochs_spent;
+    return spent;
 }

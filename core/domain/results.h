@@ -31,3 +31,6 @@ typedef struct {
 
 /* Fills replicates[study->count]. */
 void study_replicates(const Study *study, int outcome, Replicates *replicates);
+
+/* The epochs that all trials have cost. */
+int study_epochs_spent(const Study *study);

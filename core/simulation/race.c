@@ -10,14 +10,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const RacePlan USUAL_PLAIN = {{ACQUISITION_PES, ACQUISITION_MES, ACQUISITION_JES,
-                                      ACQUISITION_EI, ACQUISITION_AUTO, ACQUISITION_RANDOM},
-                                     6,
+static const RacePlan USUAL_PLAIN = {.rules = {ACQUISITION_PES, ACQUISITION_MES, ACQUISITION_JES,
+                                               ACQUISITION_EI, ACQUISITION_AUTO,
+                                               ACQUISITION_RANDOM},
+                                     .rule_count = 6,
                                      .seeds = 8,
                                      .budget = 40};
-static const RacePlan USUAL_CURVES = {{ACQUISITION_DC_MFPI, ACQUISITION_MFPI_RANDOM,
-                                       ACQUISITION_HALVING, ACQUISITION_AUTO, ACQUISITION_RANDOM},
-                                      5,
+static const RacePlan USUAL_CURVES = {.rules = {ACQUISITION_DC_MFPI, ACQUISITION_MFPI_RANDOM,
+                                                ACQUISITION_HALVING, ACQUISITION_AUTO,
+                                                ACQUISITION_RANDOM},
+                                      .rule_count = 5,
                                       .seeds = 8,
                                       .budget = 200};
 
@@ -29,7 +31,7 @@ typedef struct {
     Standing now;
     Standing *standings; /* [budget] */
     int spent;
-} Runner;
+} RaceSearch;
 
 struct Race {
     Setup setup;
@@ -37,9 +39,9 @@ struct Race {
     double *recorded;
     CurveTable *table; /* of `recorded` */
     CurveDemo *demo;
-    CurveSource source; /* the table's or the demo's; zeroed for a test function */
-    double optimum;     /* NAN until the first step, as a demo takes a second to find it */
-    Runner *runners;    /* [rule_count][seeds] */
+    CurveSource source;   /* the table's or the demo's; zeroed for a test function */
+    double optimum;       /* NAN until the first step, as a demo takes a second to find it */
+    RaceSearch *searches; /* [rule_count][seeds] */
     atomic_int spent;
     const atomic_bool *cancel;
 };
@@ -71,19 +73,22 @@ static bool complete_plan(RacePlan *plan, const Setup *setup, Error *error) {
     return true;
 }
 
-static int runner_count(const Race *race) {
+static int search_count(const Race *race) {
     return race->plan.rule_count * race->plan.seeds;
 }
 
-static void line_up(Race *race) {
-    race->runners = allocate(runner_count(race), sizeof *race->runners);
-    for (int i = 0; i < runner_count(race); i++) {
+static void start_searches(Race *race) {
+    race->searches = allocate(search_count(race), sizeof *race->searches);
+    for (int i = 0; i < search_count(race); i++) {
         Setup setup;
         setup_copy(&setup, &race->setup);
         setup.acquisition = race->plan.rules[i / race->plan.seeds];
         setup.seed += i % race->plan.seeds;
-        race->runners[i] = (Runner){study_new(&setup), .leading = -INFINITY, .now = {NAN, NAN},
-                                    .standings = allocate(race->plan.budget, sizeof(Standing))};
+        race->searches[i] =
+            (RaceSearch){.study = study_new(&setup),
+                         .leading = -INFINITY,
+                         .now = {.best = NAN, .regret = NAN},
+                         .standings = allocate(race->plan.budget, sizeof(Standing))};
     }
 }
 
@@ -110,18 +115,18 @@ Race *race_new(const Setup *setup, const double *recorded, RacePlan plan, Error 
         race->demo = curve_demo_open(setup);
         race->source = curve_demo_source(race->demo);
     }
-    line_up(race);
+    start_searches(race);
     return race;
 }
 
 void race_free(Race *race) {
     if (!race)
         return;
-    for (int i = 0; i < runner_count(race); i++) {
-        study_free(race->runners[i].study);
-        free(race->runners[i].standings);
+    for (int i = 0; i < search_count(race); i++) {
+        study_free(race->searches[i].study);
+        free(race->searches[i].standings);
     }
-    free(race->runners);
+    free(race->searches);
     curve_demo_free(race->demo);
     curve_table_free(race->table);
     free(race->recorded);
@@ -147,19 +152,19 @@ static double find_optimum(const Race *race) {
 }
 
 /* Spends one evaluation or epoch. NAN is no result. */
-static void note(const Race *race, Runner *runner, double measured, double truth) {
+static void record(const Race *race, RaceSearch *search, double measured, double truth) {
     double merit = outcome_merit(&race->setup.outcomes[0], measured);
-    if (merit > runner->leading) {
-        runner->leading = merit;
-        runner->now.best = truth;
-        runner->now.regret = fabs(truth - race->optimum);
+    if (merit > search->leading) {
+        search->leading = merit;
+        search->now.best = truth;
+        search->now.regret = fabs(truth - race->optimum);
     }
-    if (runner->spent < race->plan.budget)
-        runner->standings[runner->spent++] = runner->now;
+    if (search->spent < race->plan.budget)
+        search->standings[search->spent++] = search->now;
 }
 
-static void evaluate(const Race *race, Runner *runner, Trial *trial) {
-    const Setup *setup = &runner->study->setup;
+static void evaluate(const Race *race, RaceSearch *search, Trial *trial) {
+    const Setup *setup = &search->study->setup;
     double truth;
     if (race->recorded)
         truth = race->source.value(race->source.context, trial->point, 1);
@@ -167,37 +172,37 @@ static void evaluate(const Race *race, Runner *runner, Trial *trial) {
         problem_values(setup, trial->point, 1, &truth);
     trial->values[0] = race->recorded ? truth : problem_measure(setup, trial);
     trial->status = isnan(truth) ? TRIAL_FAILED : TRIAL_DONE;
-    note(race, runner, trial->values[0], truth);
+    record(race, search, trial->values[0], truth);
 }
 
-static void train(const Race *race, Runner *runner, Trial *trial) {
+static void train(const Race *race, RaceSearch *search, Trial *trial) {
     int from = trial->epochs_run;
     replay_train(&race->setup, trial, race->source);
     for (int epoch = from + 1; epoch <= trial->epochs_run; epoch++) {
         double value = race->source.value(race->source.context, trial->point, epoch);
-        note(race, runner, value, value);
+        record(race, search, value, value);
     }
 }
 
-/* All have one start: on curves DC-MFPI's first stint, and otherwise EI's starting points, which
- * random search takes until the model would choose. */
-static bool ask(const Race *race, Runner *runner, Proposals *proposals) {
-    const Study *study = runner->study;
-    Request request = {.epochs_left = study->setup.epochs ? race->plan.budget - runner->spent : 0,
+/* Every rule starts alike, so that the race is fair. With epochs the first stint is DC-MFPI's.
+ * Without, random search takes the same starting points as the others. */
+static bool ask(const Race *race, RaceSearch *search, Proposals *proposals) {
+    const Study *study = search->study;
+    Request request = {.epochs_left = study->setup.epochs ? race->plan.budget - search->spent : 0,
                        .cancel = race->cancel};
     if (study->setup.epochs && !study->count)
         request.acquisition = ACQUISITION_DC_MFPI;
-    if (!runner->started && !study->setup.epochs &&
+    if (!search->started && !study->setup.epochs &&
         study->setup.acquisition == ACQUISITION_RANDOM) {
         if (!suggest(study, &(Request){.acquisition = ACQUISITION_EI}, proposals, &(Error){0}))
             return false;
-        if (!(runner->started = proposals->items[0].by == ACQUISITION_EI))
+        if (!(search->started = proposals->items[0].by == ACQUISITION_EI))
             return true;
         proposals_free(proposals);
     }
     double start = seconds_now();
     bool found = suggest(study, &request, proposals, &(Error){0});
-    runner->now.seconds += seconds_now() - start;
+    search->now.seconds += seconds_now() - start;
     return found;
 }
 
@@ -205,17 +210,17 @@ static bool is_cancelled(const Race *race) {
     return race->cancel && *race->cancel;
 }
 
-static void catch_up(void *context, int index) {
+static void advance_search(void *context, int index) {
     const Race *race = context;
-    Runner *runner = &race->runners[index];
-    while (runner->spent <= race->spent && !is_cancelled(race)) {
+    RaceSearch *search = &race->searches[index];
+    while (search->spent <= race->spent && !is_cancelled(race)) {
         Proposals proposals;
-        if (ask(race, runner, &proposals)) {
-            Trial *trial = study_accept(runner->study, &proposals.items[0]);
-            (race->setup.epochs ? train : evaluate)(race, runner, trial);
+        if (ask(race, search, &proposals)) {
+            Trial *trial = study_accept(search->study, &proposals.items[0]);
+            (race->setup.epochs ? train : evaluate)(race, search, trial);
             proposals_free(&proposals);
         } else if (!is_cancelled(race)) { /* Nothing is left to try. */
-            note(race, runner, NAN, NAN);
+            record(race, search, NAN, NAN);
         }
     }
 }
@@ -226,7 +231,7 @@ bool race_advance(Race *race, const atomic_bool *cancel) {
     if (isnan(race->optimum))
         race->optimum = find_optimum(race);
     race->cancel = cancel;
-    parallel_for(runner_count(race), catch_up, race);
+    parallel_for(search_count(race), advance_search, race);
     if (is_cancelled(race))
         return false;
     race->spent++;
@@ -238,7 +243,7 @@ int race_spent(const Race *race) {
 }
 
 Standing race_standing(const Race *race, int rule, int seed, int spent) {
-    return race->runners[rule * race->plan.seeds + seed].standings[spent - 1];
+    return race->searches[rule * race->plan.seeds + seed].standings[spent - 1];
 }
 
 static double regret_of(const Race *race, int rule, int seed, int spent) {

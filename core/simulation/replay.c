@@ -29,19 +29,12 @@ bool replay_step(Study *study, const Request *request, CurveSource source, Error
     return true;
 }
 
-int study_epochs_spent(const Study *study) {
-    int spent = 0;
-    for (int i = 0; i < study->count; i++)
-        spent += study->trials[i].epochs_spent;
-    return spent;
-}
-
 CurveTable *curve_table_new(const Setup *setup, const double *values) {
     CurveTable *table = allocate(1, sizeof *table);
-    *table = (CurveTable){{.width = setup->space.count},
-                          setup->epochs ? setup->epochs : 1,
-                          values,
-                          allocate(setup->candidate_count, sizeof(int))};
+    *table = (CurveTable){.points = {.width = setup->space.count},
+                          .epochs = setup->epochs ?: 1,
+                          .values = values,
+                          .rows = allocate(setup->candidate_count, sizeof(int))};
     for (int row = setup->candidate_count - 1; row >= 0; row--) {
         const double *point = setup->candidates + (long)row * setup->space.count;
         table->rows[point_set_add(&table->points, point)] = row;

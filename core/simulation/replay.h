@@ -1,6 +1,7 @@
 /* Freeze-thaw on curves that need no training: what demos, races and benchmarks step through. */
 #pragma once
 
+#include "core/domain/results.h"
 #include "core/space/point_set.h"
 #include "core/study/proposal.h"
 
@@ -15,9 +16,6 @@ bool replay_step(Study *study, const Request *request, CurveSource source, Error
 
 /* Trains a pending trial up to its to_epoch. */
 void replay_train(const Setup *setup, Trial *trial, CurveSource source);
-
-/* The epochs that all trials have cost. */
-int study_epochs_spent(const Study *study);
 
 /* Recorded curves, one for each of a setup's candidates. Without epochs, each is a single value. */
 typedef struct {

@@ -10,7 +10,7 @@
 /* Rungs lie at 1, 3, 9 and 27 steps, and a third of the runs go on from each. */
 enum { THINNING = 3 };
 
-/* Its latest by that epoch, or its first; the lowest there is if it has none. */
+/* The merit of the run's latest value up to that epoch, or of its first if that comes later. */
 static double merit_by(const Study *study, const Trial *trial, int epoch) {
     if (!trial->curve_count || (trial->status == TRIAL_DIVERGED && trial->epochs_run <= epoch))
         return -INFINITY;
@@ -44,35 +44,36 @@ static int matched(const double *merits, int count, double merit) {
     return low;
 }
 
-/* Those that have earned it go first, from the highest rung; the rest only when nothing is new. */
-static void judge_rung(const Aim *aim, int rung, Choice *options, int count) {
-    int epoch = timeline_epoch(&aim->timeline, rung), runs;
+/* A run in the best third of its rung scores above 1, and more on a higher rung. The others score
+ * below 1, so they are thawed only when no new configuration is left. */
+static void score_rung(const RuleState *state, int rung, ThawOption *options, int count) {
+    int epoch = timeline_epoch(&state->timeline, rung), runs;
     ScratchMark mark = scratch_mark();
-    const double *merits = merits_at(aim->study, epoch, &runs);
-    for (Choice *option = options; option < options + count; option++) {
+    const double *merits = merits_at(state->study, epoch, &runs);
+    for (ThawOption *option = options; option < options + count; option++) {
         if (option_epoch(option) < epoch)
             continue;
-        int beaten = matched(merits, runs, merit_by(aim->study, option->trial, epoch));
+        int beaten = matched(merits, runs, merit_by(state->study, option->trial, epoch));
         bool earned = runs - beaten < runs / THINNING;
         option->score = (earned ? 1 + rung : 0) + beaten / (runs + 1.0);
-        option->steps = THINNING * rung - timeline_step(&aim->timeline, option_epoch(option));
+        option->steps = THINNING * rung - timeline_step(&state->timeline, option_epoch(option));
         option->horizon = epoch;
     }
     scratch_release(mark);
 }
 
-static void judge_halving(const Aim *aim, Choice *options, int count) {
-    for (Choice *option = options; option < options + count; option++) {
+static void score_halving(const RuleState *state, ThawOption *options, int count) {
+    for (ThawOption *option = options; option < options + count; option++) {
         option->score = 1;
         option->steps = !option->trial;
-        option->horizon = timeline_epoch(&aim->timeline, 1);
+        option->horizon = timeline_epoch(&state->timeline, 1);
     }
-    for (int rung = 1; rung < aim->timeline.steps; rung *= THINNING)
-        judge_rung(aim, rung, options, count);
+    for (int rung = 1; rung < state->timeline.steps; rung *= THINNING)
+        score_rung(state, rung, options, count);
 }
 
-static char *explain_halving(const Aim *aim, const Choice *option) {
-    (void)aim;
+static char *explain_halving(const RuleState *state, const ThawOption *option) {
+    (void)state;
     if (option->score == 1)
         return duplicate_text("no other run has earned the next rung");
     return format_text(option->score > 1 ? "it is in the best third at epoch %d"
@@ -80,19 +81,19 @@ static char *explain_halving(const Aim *aim, const Choice *option) {
                        option->horizon);
 }
 
-static void judge_random(const Aim *aim, Choice *options, int count) {
-    for (Choice *option = options; option < options + count; option++) {
+static void score_random(const RuleState *state, ThawOption *options, int count) {
+    for (ThawOption *option = options; option < options + count; option++) {
         option->score = option->trial ? 2 : 1;
-        option->steps = aim->timeline.steps;
-        option->horizon = aim->timeline.span;
+        option->steps = state->timeline.steps;
+        option->horizon = state->timeline.span;
     }
 }
 
-static char *explain_random(const Aim *aim, const Choice *option) {
-    (void)aim;
+static char *explain_random(const RuleState *state, const ThawOption *option) {
+    (void)state;
     (void)option;
     return duplicate_text("random search trains every configuration to the end");
 }
 
-const Rule RULE_HALVING = {false, NULL, judge_halving, explain_halving};
-const Rule RULE_RANDOM = {false, NULL, judge_random, explain_random};
+const ThawRule RULE_HALVING = {.score = score_halving, .explain = explain_halving};
+const ThawRule RULE_RANDOM = {.score = score_random, .explain = explain_random};

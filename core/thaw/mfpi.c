@@ -8,47 +8,48 @@
 #include <math.h>
 #include <stdlib.h>
 
-static void set_threshold(Aim *aim, double exponent) {
-    aim->threshold = aim->model->best + pow(10, exponent) * (1 - aim->model->best);
+static void set_threshold(RuleState *state, double exponent) {
+    state->threshold = state->model->best + pow(10, exponent) * (1 - state->model->best);
 }
 
-static void aim_by_difficulty(Aim *aim, Random *random) {
+static void prepare_by_difficulty(RuleState *state, Random *random) {
     (void)random;
-    set_threshold(aim, -1 - aim->model->tokens[0].difficulty.scores[LEVEL_TASK] / 4);
+    set_threshold(state, -1 - state->model->tokens[0].difficulty.scores[LEVEL_TASK] / 4);
 }
 
-static void aim_at_random(Aim *aim, Random *random) {
-    aim->ahead = 1 + random_below(random, aim->timeline.steps);
-    set_threshold(aim, -4 + 3 * random_uniform(random));
+static void prepare_at_random(RuleState *state, Random *random) {
+    state->ahead = 1 + random_below(random, state->timeline.steps);
+    set_threshold(state, -4 + 3 * random_uniform(random));
 }
 
-static int steps_ahead(const Aim *aim, const Choice *option) {
+static int steps_ahead(const RuleState *state, const ThawOption *option) {
     double difficulty = option->token->difficulty.scores[LEVEL_CONFIG];
-    return aim->ahead ?: max_int(1, (int)(aim->timeline.steps * exp(-difficulty / 32)));
+    return state->ahead ?: max_int(1, (int)(state->timeline.steps * exp(-difficulty / 32)));
 }
 
-static void judge(const Aim *aim, Choice *options, int count) {
+static void score(const RuleState *state, ThawOption *options, int count) {
     ScratchMark mark = scratch_mark();
     CurveQuery *queries = scratch(count, sizeof *queries);
     Forecast *forecasts = scratch(count, sizeof *forecasts);
     for (int i = 0; i < count; i++) {
-        int step = timeline_step(&aim->timeline, option_epoch(&options[i]));
-        options[i].horizon = timeline_epoch(&aim->timeline, step + steps_ahead(aim, &options[i]));
-        queries[i] = thaw_model_query(aim->model, options[i].token, options[i].horizon);
+        int step = timeline_step(&state->timeline, option_epoch(&options[i]));
+        options[i].horizon =
+            timeline_epoch(&state->timeline, step + steps_ahead(state, &options[i]));
+        queries[i] = thaw_model_query(state->model, options[i].token, options[i].horizon);
     }
     da_pfn_forecast(queries, count, forecasts);
     for (int i = 0; i < count; i++) {
         options[i].forecast = forecasts[i];
-        options[i].score = forecast_above(&forecasts[i], aim->threshold);
+        options[i].score = forecast_above(&forecasts[i], state->threshold);
         options[i].steps = 1;
     }
     scratch_release(mark);
 }
 
-static char *explain(const Aim *aim, const Choice *option) {
+static char *explain(const RuleState *state, const ThawOption *option) {
     const float *scores = option->token->difficulty.scores;
-    char *chance = option_chance_text(aim, option);
-    char *text = aim->ahead
+    char *chance = option_chance_text(state, option);
+    char *text = state->ahead
                      ? format_text("%s, with horizon and threshold drawn at random", chance)
                      : format_text("%s, at task difficulty %.1f and configuration difficulty %.1f",
                                    chance, scores[LEVEL_TASK], scores[LEVEL_CONFIG]);
@@ -56,5 +57,7 @@ static char *explain(const Aim *aim, const Choice *option) {
     return text;
 }
 
-const Rule RULE_DC_MFPI = {true, aim_by_difficulty, judge, explain};
-const Rule RULE_MFPI_RANDOM = {true, aim_at_random, judge, explain};
+const ThawRule RULE_DC_MFPI = {
+    .forecasts = true, .prepare = prepare_by_difficulty, .score = score, .explain = explain};
+const ThawRule RULE_MFPI_RANDOM = {
+    .forecasts = true, .prepare = prepare_at_random, .score = score, .explain = explain};

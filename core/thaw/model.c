@@ -10,14 +10,14 @@
 
 enum { LEADING_RUNS = 112, NEWEST_RUNS = 48 };
 
-/* It went wrong with nothing to show for its last epoch, which the network sees as a fall to 0. */
+/* The run diverged, or failed before its first value. The network sees that as a fall to 0. */
 static bool collapsed(const Trial *trial) {
     return trial->status == TRIAL_DIVERGED ||
            (trial->status == TRIAL_FAILED && !trial->curve_count);
 }
 
 /* Fills y[GRID_POINTS] and gives its length. Between reports the curve runs straight. */
-static int draw_curve(const ThawModel *model, const Trial *trial, float *y) {
+static int resample_curve(const ThawModel *model, const Trial *trial, float *y) {
     const Timeline *timeline = &model->timeline;
     int last = trial->curve_count - 1, next = 0, length = 0;
     int seen = last < 0 ? 0 : timeline_step(timeline, trial->curve[last].epoch);
@@ -54,9 +54,9 @@ static Curves curves_of(const ThawModel *model, const Trial *const *trials, int 
     float *x = allocate(count * dims, sizeof *x), *y = allocate(count * GRID_POINTS, sizeof *y);
     for (int i = 0; i < count; i++) {
         thaw_model_encode(model, trials[i]->point, 1, x + i * dims);
-        length[i] = draw_curve(model, trials[i], y + i * GRID_POINTS);
+        length[i] = resample_curve(model, trials[i], y + i * GRID_POINTS);
     }
-    return (Curves){count, dims, x, y, length};
+    return (Curves){.count = count, .dims = dims, .x = x, .y = y, .length = length};
 }
 
 static void curves_free(Curves *curves) {
@@ -65,7 +65,7 @@ static void curves_free(Curves *curves) {
     free((void *)curves->length);
 }
 
-static double result_place(const ThawModel *model, const Trial *trial) {
+static double scaled_result(const ThawModel *model, const Trial *trial) {
     double result = trial_result(&model->study->setup, trial, 0, NULL);
     return isnan(result) ? 0 : scale_to_unit(&model->scale, result);
 }
@@ -74,26 +74,26 @@ static double result_place(const ThawModel *model, const Trial *trial) {
 static void choose_runs(ThawModel *model) {
     const Study *study = model->study;
     const Trial **runs = allocate(study->count, sizeof *runs);
-    double *claim = allocate(study->count, sizeof *claim);
+    double *priority = allocate(study->count, sizeof *priority);
     int *order = allocate(study->count, sizeof *order), count = 0;
     for (const Trial *trial = study->trials; trial < study->trials + study->count; trial++)
         if (!trial->excluded && (trial->curve_count || collapsed(trial))) {
-            claim[count] = result_place(model, trial);
+            priority[count] = scaled_result(model, trial);
             runs[count++] = trial;
         }
-    order_descending(claim, count, order);
-    model->best = claim[order[0]];
+    order_descending(priority, count, order);
+    model->best = priority[order[0]];
     Random random = random_seeded(mix_bits(study->setup.seed), study->stint_count);
     for (int rank = 0; rank < count; rank++) {
-        bool sure = rank < LEADING_RUNS || order[rank] >= count - NEWEST_RUNS;
-        claim[order[rank]] = sure || count <= MODEL_RUNS ? 1 : random_uniform(&random);
+        bool kept = rank < LEADING_RUNS || order[rank] >= count - NEWEST_RUNS;
+        priority[order[rank]] = kept || count <= MODEL_RUNS ? 1 : random_uniform(&random);
     }
-    order_descending(claim, count, order);
+    order_descending(priority, count, order);
     model->count = min_int(count, MODEL_RUNS);
     for (int i = 0; i < model->count; i++)
         model->trials[i] = runs[order[i]];
     free(runs);
-    free(claim);
+    free(priority);
     free(order);
 }
 
@@ -134,10 +134,13 @@ void thaw_model_read_points(const ThawModel *model, const double *points, int co
     int dims = model->encoding->width;
     float *x = allocate(count * dims, sizeof *x);
     thaw_model_encode(model, points, count, x);
-    Curves fresh = {count, dims, x, allocate(count * GRID_POINTS, sizeof(float)),
-                    allocate(count, sizeof(int))};
-    da_pfn_read(model->context, &fresh, tokens);
-    curves_free(&fresh);
+    Curves unstarted = {.count = count,
+                        .dims = dims,
+                        .x = x,
+                        .y = allocate(count * GRID_POINTS, sizeof(float)),
+                        .length = allocate(count, sizeof(int))};
+    da_pfn_read(model->context, &unstarted, tokens);
+    curves_free(&unstarted);
 }
 
 static const CurveToken *fitted_token(const ThawModel *model, const Trial *trial) {

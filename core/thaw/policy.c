@@ -1,6 +1,6 @@
 #include "core/thaw/policy.h"
 
-#include "core/thaw/plan.h"
+#include "core/thaw/ranking.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 
@@ -8,55 +8,56 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static char *reason_for(const Plan *plan, const Choice *option) {
+static char *reason_for(const Ranking *ranking, const ThawOption *option) {
     switch (option->kind) {
-    case OPTION_SILENT:
+    case OPTION_UNREPORTED:
         return duplicate_text("it has not reported a value yet");
-    case OPTION_OPENING:
-        return duplicate_text(plan->model ? "the first few runs are spread over the space"
-                                          : "no run has reported yet, so starts are spread out");
+    case OPTION_INITIAL:
+        return duplicate_text(ranking->model ? "the first few runs are spread over the space"
+                                             : "no run has reported yet, so starts are spread out");
     default:
-        return plan->rule->explain(&plan->aim, option);
+        return ranking->rule->explain(&ranking->state, option);
     }
 }
 
-static Proposal propose(const Plan *plan, const Choice *option, int left) {
+static Proposal propose(const Ranking *ranking, const ThawOption *option, int left) {
     int from = option_epoch(option);
     Proposal proposal = {
         .trial = option->trial ? option->trial->id : 0,
-        .point = duplicate(option->point, plan->aim.study->setup.space.count, sizeof(double)),
+        .point = duplicate(option->point, ranking->state.study->setup.space.count, sizeof(double)),
         .from_epoch = from,
-        .to_epoch = from + min_int(plan_stop(plan, option) - from, left),
+        .to_epoch = from + min_int(ranking_stop(ranking, option) - from, left),
     };
-    char *reason = reason_for(plan, option);
+    char *reason = reason_for(ranking, option);
     snprintf(proposal.reason, sizeof proposal.reason, "%s: %s.", option->trial ? "Thawed" : "New",
              reason);
     free(reason);
     return proposal;
 }
 
-bool plan_propose(const Plan *plan, Proposals *proposals, Error *error) {
+bool ranking_propose(const Ranking *ranking, Proposals *proposals, Error *error) {
     *proposals = (Proposals){0};
-    if (!plan->count) {
-        bool busy = study_count(plan->aim.study, TRIAL_PENDING) > 0;
+    if (!ranking->count) {
+        bool busy = study_count(ranking->state.study, TRIAL_PENDING) > 0;
         error_set(error, STATUS_EXHAUSTED, "nothing is left to train: every configuration %s",
                   busy ? "has ended or is pending" : "has ended");
         return false;
     }
-    int count = min_int(plan->batch, plan->count), left = plan->aim.epochs_left ?: INT_MAX;
+    int count = min_int(ranking->batch, ranking->count),
+        left = ranking->state.epochs_left ?: INT_MAX;
     proposals->items = allocate(count, sizeof *proposals->items);
     while (proposals->count < count && left > 0) {
-        Proposal proposal = propose(plan, &plan->options[proposals->count], left);
-        left -= proposal.to_epoch - (plan->aim.timeline.restarts ? 0 : proposal.from_epoch);
+        Proposal proposal = propose(ranking, &ranking->options[proposals->count], left);
+        left -= proposal.to_epoch - (ranking->state.timeline.restarts ? 0 : proposal.from_epoch);
         proposals->items[proposals->count++] = proposal;
     }
     return true;
 }
 
 static bool decide(const Study *study, const Request *request, Proposals *proposals, Error *error) {
-    Plan *plan = plan_new(study, request, false, error);
-    bool made = plan && plan_propose(plan, proposals, error);
-    plan_free(plan);
+    Ranking *ranking = ranking_new(study, request, false, error);
+    bool made = ranking && ranking_propose(ranking, proposals, error);
+    ranking_free(ranking);
     return made;
 }
 

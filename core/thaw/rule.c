@@ -7,32 +7,33 @@
 #include <string.h>
 
 /* A curve may peak early, so it is looked at after these shares of the epochs within reach. */
-static const double LOOKS[] = {0.12, 0.4, 1};
+static const double HORIZON_SHARES[] = {0.12, 0.4, 1};
 
 bool trial_can_go_on(const Setup *setup, const Trial *trial) {
     return (trial->status == TRIAL_FROZEN || trial->status == TRIAL_PENDING) &&
            trial->epochs_run < setup->epochs;
 }
 
-void find_gains(const ThawModel *model, const Timeline *timeline, double level, Choice *options,
-                int count) {
-    int looks = model->study->setup.last_epoch ? 1 : COUNT_OF(LOOKS), size = count * looks;
+void score_by_improvement(const ThawModel *model, const Timeline *timeline, double level,
+                          ThawOption *options, int count) {
+    int horizons = model->study->setup.last_epoch ? 1 : COUNT_OF(HORIZON_SHARES),
+        size = count * horizons;
     ScratchMark mark = scratch_mark();
     int *epochs = scratch(size, sizeof *epochs);
     CurveQuery *queries = scratch(size, sizeof *queries);
     Forecast *forecasts = scratch(size, sizeof *forecasts);
     for (int i = 0; i < size; i++) {
-        int from = min_int(option_epoch(&options[i / looks]), model->timeline.span);
+        int from = min_int(option_epoch(&options[i / horizons]), model->timeline.span);
         int ahead = timeline ? timeline_reach(timeline, from) : model->timeline.span;
-        double share = LOOKS[COUNT_OF(LOOKS) - looks + i % looks];
+        double share = HORIZON_SHARES[COUNT_OF(HORIZON_SHARES) - horizons + i % horizons];
         epochs[i] = from + (int)ceil(share * min_int(ahead, model->timeline.span - from));
-        queries[i] = thaw_model_query(model, options[i / looks].token, epochs[i]);
+        queries[i] = thaw_model_query(model, options[i / horizons].token, epochs[i]);
     }
     da_pfn_forecast(queries, size, forecasts);
     for (int i = 0; i < size; i++) {
-        Choice *option = &options[i / looks];
+        ThawOption *option = &options[i / horizons];
         double gain = forecast_excess(&forecasts[i], level);
-        if (i % looks == 0 || gain >= option->score) {
+        if (i % horizons == 0 || gain >= option->score) {
             option->score = gain;
             option->horizon = epochs[i];
             option->forecast = forecasts[i];
@@ -41,13 +42,13 @@ void find_gains(const ThawModel *model, const Timeline *timeline, double level, 
     scratch_release(mark);
 }
 
-Choice find_leader(const ThawModel *model, const Timeline *timeline) {
-    Choice runs[MODEL_RUNS], leader = {0};
+ThawOption find_leader(const ThawModel *model, const Timeline *timeline) {
+    ThawOption runs[MODEL_RUNS], leader = {0};
     int count = 0;
     for (int i = 0; i < model->count; i++)
         if (trial_can_go_on(&model->study->setup, model->trials[i]))
-            runs[count++] = (Choice){.trial = model->trials[i], .token = &model->tokens[i]};
-    find_gains(model, timeline, 0, runs, count);
+            runs[count++] = (ThawOption){.trial = model->trials[i], .token = &model->tokens[i]};
+    score_by_improvement(model, timeline, 0, runs, count);
     for (int i = 0; i < count; i++)
         if (runs[i].score > leader.score)
             leader = runs[i];
@@ -55,16 +56,16 @@ Choice find_leader(const ThawModel *model, const Timeline *timeline) {
 }
 
 /* In the user's units, with more digits where the values lie close together far from zero. */
-static Numeral place_text(const Aim *aim, double place) {
-    const MetricScale *scale = &aim->model->scale;
+static Numeral value_text(const RuleState *state, double place) {
+    const MetricScale *scale = &state->model->scale;
     double value = scale_from_unit(scale, place);
     double coarseness = log10(fmax(fabs(value) / scale->unit, 1));
     return number_rounded(value, (int)clamp(4 + coarseness, 4, 15));
 }
 
-char *option_chance_text(const Aim *aim, const Choice *option) {
-    double percent = 100 * forecast_above(&option->forecast, aim->threshold);
-    const char *name = aim->study->setup.outcomes[0].name;
+char *option_chance_text(const RuleState *state, const ThawOption *option) {
+    double percent = 100 * forecast_above(&option->forecast, state->threshold);
+    const char *name = state->study->setup.outcomes[0].name;
     /* A long name would push the figures out of a Proposal's reason. */
     return format_text("%s%s%% chance of %s %s %s at epoch %d",
                        percent < 0.1  ? "under "
@@ -72,6 +73,6 @@ char *option_chance_text(const Aim *aim, const Choice *option) {
                                       : "",
                        number_rounded(clamp(percent, 0.1, 99), percent < 1 ? 1 : 2).text,
                        strlen(name) <= 80 ? name : "a value",
-                       aim->model->scale.sign > 0 ? "above" : "below",
-                       place_text(aim, aim->threshold).text, option->horizon);
+                       state->model->scale.sign > 0 ? "above" : "below",
+                       value_text(state, state->threshold).text, option->horizon);
 }

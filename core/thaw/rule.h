@@ -1,13 +1,13 @@
-/* A rule ranks the ways to spend the next epochs. Each lives in a file of its own. */
+/* A rule ranks the ways to spend the next epochs. */
 #pragma once
 
 #include "core/thaw/model.h"
 #include "models/support/random.h"
 
-/* Earlier kinds come first whatever the rule says. */
+/* The rule orders only the ranked options, and the other kinds go before those. */
 typedef enum {
-    OPTION_SILENT,  /* frozen before its first value */
-    OPTION_OPENING, /* one of the first few, spread over the space */
+    OPTION_UNREPORTED, /* frozen before its first value */
+    OPTION_INITIAL,    /* one of the first few, spread over the space */
     OPTION_RANKED,
 } OptionKind;
 
@@ -22,42 +22,42 @@ typedef struct {
     int steps;    /* to thaw it for */
     int horizon;  /* the epoch at which it is judged */
     Forecast forecast;
-} Choice;
+} ThawOption;
 
-static inline int option_epoch(const Choice *option) {
+static inline int option_epoch(const ThawOption *option) {
     return option->trial ? option->trial->epochs_run : 0;
 }
 
-/* What a rule knows, and what it settles once for each decision. */
+/* What a rule is given for one decision. Its prepare() may set the last three fields. */
 typedef struct {
     const Study *study;
     const ThawModel *model; /* NULL if no run has reported */
     Timeline timeline;
-    int epochs_left;    /* 0 if unknown */
-    double threshold;   /* on the model's scale */
-    int ahead;          /* MFPI-random: the steps to look ahead */
-    const Trial *rival; /* auto: the run whose forecast is the threshold, or NULL */
-} Aim;
+    int epochs_left;     /* 0 if unknown */
+    double threshold;    /* on the model's scale */
+    int ahead;           /* MFPI-random: the steps to look ahead */
+    const Trial *leader; /* auto: the run whose forecast is the threshold, or NULL */
+} RuleState;
 
 typedef struct {
-    bool forecasts;                        /* it needs the model, and tokens */
-    void (*aim)(Aim *aim, Random *random); /* may be NULL */
-    void (*judge)(const Aim *aim, Choice *options, int count);
+    bool forecasts;                                    /* it needs the model, and tokens */
+    void (*prepare)(RuleState *state, Random *random); /* may be NULL */
+    void (*score)(const RuleState *state, ThawOption *options, int count);
     /* Why, to follow "New: " or "Thawed: ". The caller frees it. */
-    char *(*explain)(const Aim *aim, const Choice *option);
-} Rule;
+    char *(*explain)(const RuleState *state, const ThawOption *option);
+} ThawRule;
 
-extern const Rule RULE_AUTO, RULE_DC_MFPI, RULE_MFPI_RANDOM, RULE_HALVING, RULE_RANDOM;
+extern const ThawRule RULE_AUTO, RULE_DC_MFPI, RULE_MFPI_RANDOM, RULE_HALVING, RULE_RANDOM;
 
 /* Frozen or training, with epochs still to come. */
 bool trial_can_go_on(const Setup *setup, const Trial *trial);
 
 /* Finds where, within the timeline's reach (any, if it is NULL), each option is expected to pass
  * `level` by most: sets its horizon and forecast, and makes that amount its score. */
-void find_gains(const ThawModel *model, const Timeline *timeline, double level, Choice *options,
-                int count);
+void score_by_improvement(const ThawModel *model, const Timeline *timeline, double level,
+                          ThawOption *options, int count);
 /* The run that is expected to get furthest, with that value as its score; zeroed if none can. */
-Choice find_leader(const ThawModel *model, const Timeline *timeline);
+ThawOption find_leader(const ThawModel *model, const Timeline *timeline);
 
 /* Such as "12% chance of loss below 0.31 at epoch 50". The caller frees it. */
-char *option_chance_text(const Aim *aim, const Choice *option);
+char *option_chance_text(const RuleState *state, const ThawOption *option);

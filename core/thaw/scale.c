@@ -20,13 +20,13 @@ static double merit_of(const MetricScale *scale, double value) {
 }
 
 /* Losses stop at 0, and accuracies at 1 or 100. Should a value pass one, the next takes over.
- * Nothing but zeros is a reward that has yet to start. */
+ * Values that are all 0 are taken for a reward that has yet to rise, and not a perfect loss. */
 static double natural_limit(double best, double worst) {
     return best <= 0 && worst < 0 ? 0 : best <= 1 ? 1 : best <= 100 ? 100 : INFINITY;
 }
 
-/* The median of the runs' sorted first values, unless most runs blew up at once. Short of any
- * spread among them, the worst value or a guess. */
+/* The median of the runs' sorted first values, raised if most runs blew up at once. The knee must
+ * lie below the best, so failing that it is the worst value, or else half of the best. */
 static double find_knee(const double *firsts, int count, double best, double worst) {
     double knee = quantile_of(firsts, count, 0.5), top = firsts[count - 1];
     double size = fmax(fabs(top), best - top);

@@ -1,7 +1,7 @@
 #include "core/thaw/snapshot.h"
 
 #include "core/domain/results.h"
-#include "core/thaw/plan.h"
+#include "core/thaw/ranking.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 
@@ -9,28 +9,30 @@
 #include <stdlib.h>
 
 struct ThawSnapshot {
-    Plan *plan;
+    Ranking *ranking;
     ThawCandidate *candidates; /* [plan->count] */
 };
 
 ThawSnapshot *thaw_snapshot_fit(const Study *study, const Request *request, Error *error) {
-    Plan *plan = plan_new(study, request ?: &(Request){0}, true, error);
-    if (!plan)
+    Ranking *ranking = ranking_new(study, request ?: &(Request){0}, true, error);
+    if (!ranking)
         return NULL;
     ThawSnapshot *snapshot = allocate(1, sizeof *snapshot);
-    *snapshot = (ThawSnapshot){plan, allocate(plan->count, sizeof(ThawCandidate))};
+    *snapshot = (ThawSnapshot){.ranking = ranking,
+                               .candidates = allocate(ranking->count, sizeof(ThawCandidate))};
     double top = 0;
-    for (int i = 0; i < plan->count; i++) {
-        const Choice *option = &plan->options[i];
+    for (int i = 0; i < ranking->count; i++) {
+        const ThawOption *option = &ranking->options[i];
         if (option->kind == OPTION_RANKED)
             top = fmax(top, option->score);
         snapshot->candidates[i] = (ThawCandidate){
             .trial = option->trial ? option->trial->id : 0,
             .point = option->point,
             .from_epoch = option_epoch(option),
-            .to_epoch = plan_stop(plan, option),
-            .horizon = option->horizon ?: plan->aim.timeline.span,
-            .chance = option->token ? forecast_above(&option->forecast, plan->aim.threshold) : NAN,
+            .to_epoch = ranking_stop(ranking, option),
+            .horizon = option->horizon ?: ranking->state.timeline.span,
+            .chance =
+                option->token ? forecast_above(&option->forecast, ranking->state.threshold) : NAN,
             .score = top > 0 ? option->score / top : 1,
         };
     }
@@ -40,26 +42,26 @@ ThawSnapshot *thaw_snapshot_fit(const Study *study, const Request *request, Erro
 void thaw_snapshot_free(ThawSnapshot *snapshot) {
     if (!snapshot)
         return;
-    plan_free(snapshot->plan);
+    ranking_free(snapshot->ranking);
     free(snapshot->candidates);
     free(snapshot);
 }
 
 bool thaw_snapshot_suggest(const ThawSnapshot *snapshot, Proposals *proposals, Error *error) {
-    return plan_propose(snapshot->plan, proposals, error);
+    return ranking_propose(snapshot->ranking, proposals, error);
 }
 
 const ThawCandidate *thaw_snapshot_candidates(const ThawSnapshot *snapshot, int *count) {
-    *count = snapshot->plan->count;
+    *count = snapshot->ranking->count;
     return snapshot->candidates;
 }
 
 bool thaw_snapshot_ready(const ThawSnapshot *snapshot) {
-    return snapshot->plan->model;
+    return snapshot->ranking->model;
 }
 
 double thaw_snapshot_threshold(const ThawSnapshot *snapshot) {
-    return scale_from_unit(&snapshot->plan->model->scale, snapshot->plan->aim.threshold);
+    return scale_from_unit(&snapshot->ranking->model->scale, snapshot->ranking->state.threshold);
 }
 
 /* The user's value that the forecast stays below with probability `share`. */
@@ -67,8 +69,8 @@ static double value_at(const MetricScale *scale, const Forecast *forecast, doubl
     return scale_from_unit(scale, forecast_quantile(forecast, scale->sign > 0 ? share : 1 - share));
 }
 
-static Outlook outlook_of(const MetricScale *scale, const Forecast *forecast, int epoch) {
-    return (Outlook){
+static EpochForecast summarise(const MetricScale *scale, const Forecast *forecast, int epoch) {
+    return (EpochForecast){
         .epoch = epoch,
         .mean = scale_from_unit(scale, forecast_mean(forecast)),
         .low = value_at(scale, forecast, 0.05),
@@ -79,7 +81,14 @@ static Outlook outlook_of(const MetricScale *scale, const Forecast *forecast, in
     };
 }
 
-static void fill_fan(const ThawModel *model, const Choice *option, ThawForecast *out) {
+EpochForecast forecast_certain(int epoch, double value) {
+    EpochForecast certain = {.epoch = epoch};
+    certain.mean = certain.low = certain.lower = certain.median = certain.upper = certain.high =
+        value;
+    return certain;
+}
+
+static void forecast_epochs(const ThawModel *model, const ThawOption *option, ThawForecast *out) {
     const Timeline *timeline = &model->timeline;
     CurveQuery queries[GRID_POINTS];
     Forecast forecasts[GRID_POINTS];
@@ -92,7 +101,7 @@ static void fill_fan(const ThawModel *model, const Choice *option, ThawForecast 
     }
     da_pfn_forecast(queries, out->fan_count, forecasts);
     for (int i = 0; i < out->fan_count; i++)
-        out->fan[i] = outlook_of(&model->scale, &forecasts[i], out->fan[i].epoch);
+        out->fan[i] = summarise(&model->scale, &forecasts[i], out->fan[i].epoch);
 }
 
 /* The central 96%, in bars that are equal on the model's scale, since a loss may span decades.
@@ -120,57 +129,57 @@ static Difficulty in_users_units(const MetricScale *scale, Difficulty difficulty
 
 void thaw_snapshot_forecast(const ThawSnapshot *snapshot, int trial, const double *point,
                             ThawForecast *forecast) {
-    const Plan *plan = snapshot->plan;
-    const ThawModel *model = plan->model;
+    const Ranking *ranking = snapshot->ranking;
+    const ThawModel *model = ranking->model;
     CurveToken token;
-    Choice option = {.trial = study_find(model->study, trial), .token = &token};
+    ThawOption option = {.trial = study_find(model->study, trial), .token = &token};
     if (option.trial)
         thaw_model_read_trials(model, &option.trial, 1, &token);
     else
         thaw_model_read_points(model, point, 1, &token);
-    if (plan->rule->forecasts) {
-        plan->rule->judge(&plan->aim, &option, 1);
+    if (ranking->rule->forecasts) {
+        ranking->rule->score(&ranking->state, &option, 1);
     } else {
         option.horizon = model->timeline.span;
         option.forecast = thaw_model_forecast(model, &token, option.horizon);
     }
     *forecast = (ThawForecast){
         .difficulty = in_users_units(&model->scale, token.difficulty),
-        .horizon = outlook_of(&model->scale, &option.forecast, option.horizon),
-        .chance = forecast_above(&option.forecast, plan->aim.threshold),
+        .horizon = summarise(&model->scale, &option.forecast, option.horizon),
+        .chance = forecast_above(&option.forecast, ranking->state.threshold),
     };
     if (!option.trial || option.trial->status != TRIAL_DIVERGED)
-        fill_fan(model, &option, forecast);
+        forecast_epochs(model, &option, forecast);
     fill_bars(&model->scale, &option.forecast, forecast);
 }
 
-const Trial *thaw_snapshot_best(const ThawSnapshot *snapshot, Outlook *outlook) {
-    const ThawModel *model = snapshot->plan->model;
+const Trial *thaw_snapshot_best(const ThawSnapshot *snapshot, EpochForecast *expected) {
+    const ThawModel *model = snapshot->ranking->model;
     const Trial *best = study_best(model->study, 0);
     if (!best)
         return NULL;
-    Choice leader = find_leader(model, NULL);
+    ThawOption leader = find_leader(model, NULL);
     /* Where only the last value counts, a run's result so far is not its to keep. */
     bool provisional =
         model->study->setup.last_epoch && trial_can_go_on(&model->study->setup, best);
     if (leader.trial && (leader.score > model->best || provisional)) {
-        *outlook = outlook_of(&model->scale, &leader.forecast, leader.horizon);
+        *expected = summarise(&model->scale, &leader.forecast, leader.horizon);
         return leader.trial;
     }
     int epoch;
     double value = trial_result(&model->study->setup, best, 0, &epoch);
-    *outlook = (Outlook){epoch, value, value, value, value, value, value};
+    *expected = forecast_certain(epoch, value);
     return best;
 }
 
 static void mark_hopeless(const ThawModel *model, const Trial *const *runs, int count,
                           bool *hopeless) {
     CurveToken *tokens = allocate(count, sizeof *tokens);
-    Choice *options = allocate(count, sizeof *options);
+    ThawOption *options = allocate(count, sizeof *options);
     thaw_model_read_trials(model, runs, count, tokens);
     for (int i = 0; i < count; i++)
-        options[i] = (Choice){.trial = runs[i], .token = &tokens[i]};
-    find_gains(model, NULL, model->best, options, count);
+        options[i] = (ThawOption){.trial = runs[i], .token = &tokens[i]};
+    score_by_improvement(model, NULL, model->best, options, count);
     for (int i = 0; i < count; i++)
         hopeless[runs[i] - model->study->trials] =
             forecast_above(&options[i].forecast, model->best) < 1e-3;
@@ -179,7 +188,7 @@ static void mark_hopeless(const ThawModel *model, const Trial *const *runs, int 
 }
 
 void thaw_snapshot_hopeless(const ThawSnapshot *snapshot, bool *hopeless) {
-    const ThawModel *model = snapshot->plan->model;
+    const ThawModel *model = snapshot->ranking->model;
     const Study *study = model->study;
     const Trial *best = study_best(study, 0), *runs[MODEL_RUNS];
     for (int i = 0, count = 0; i < study->count; i++) {

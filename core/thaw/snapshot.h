@@ -39,16 +39,19 @@ typedef struct {
     int epoch;
     double mean;
     double low, lower, median, upper, high; /* the 5, 25, 50, 75 and 95% points, ascending */
-} Outlook;
+} EpochForecast;
+
+/* A value that has been measured. */
+EpochForecast forecast_certain(int epoch, double value);
 
 enum { THAW_BARS = 64 };
 
 typedef struct {
-    Difficulty difficulty;    /* volatility and saturation are ratios; the rest have units */
-    Outlook fan[GRID_POINTS]; /* epochs still to come, ascending */
-    int fan_count;            /* 0 for a run that has reached the end or diverged */
-    Outlook horizon;          /* at the epoch by which the rule judges it */
-    double chance;            /* of passing the threshold there */
+    Difficulty difficulty;          /* volatility and saturation are ratios; the rest have units */
+    EpochForecast fan[GRID_POINTS]; /* epochs still to come, ascending */
+    int fan_count;                  /* 0 for a run that has reached the end or diverged */
+    EpochForecast horizon;          /* at the epoch by which the rule judges it */
+    double chance;                  /* of passing the threshold there */
     double borders[THAW_BARS + 1], mass[THAW_BARS]; /* there; ascending, of uneven width */
 } ThawForecast;
 
@@ -58,7 +61,7 @@ void thaw_snapshot_forecast(const ThawSnapshot *snapshot, int trial, const doubl
 
 /* The trial that is expected to give the best result if trained on, and that result. Where it is
  * one that has been measured already, the outlook has no width. NULL if no trial counts. */
-const Trial *thaw_snapshot_best(const ThawSnapshot *snapshot, Outlook *outlook);
+const Trial *thaw_snapshot_best(const ThawSnapshot *snapshot, EpochForecast *expected);
 
 /* Fills hopeless[study->count]: frozen, not the best, and with under one chance in a thousand of
  * beating the best where its own curve is most likely to. */

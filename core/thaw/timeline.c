@@ -8,7 +8,8 @@
 
 enum { GAPS_PER_RUN = 3 };
 
-/* Low, since a script that also reports whenever it stops shows gaps as long as its thaws. */
+/* The lower quartile and not the median: a script that reports only when it stops shows gaps as
+ * long as its thaws, which would then never shorten. */
 static int usual_gap(double *gaps, int count, int otherwise) {
     sort_ascending(gaps, count);
     return count ? (int)gaps[count / 4] : otherwise;
@@ -100,7 +101,8 @@ int timeline_stop(const Timeline *timeline, const Trial *trial, int steps) {
     int seen = trial && trial->curve_count ? trial->curve[trial->curve_count - 1].epoch : 0;
     int due = seen ? seen + stride : timeline->first;
     int wanted = timeline_epoch(timeline, timeline_step(timeline, run) + steps);
-    /* A run that is overdue doubles its silence, so that any interval is soon found. */
+    /* A run whose report is overdue trains as long again as it has gone without one, so that any
+     * validation interval is soon found. */
     int soonest = max_int(run + timeline->least, run >= due ? 2 * run - seen : due);
     /* Doubling keeps the repeated epochs fewer than the new ones. */
     if (timeline->restarts)

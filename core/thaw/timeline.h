@@ -1,5 +1,5 @@
-/* Between a study's epochs, of any number, and the few steps that the DA-PFN sees a run in.
- * A step is one epoch, or one validation, or a fiftieth of a run, whichever is longest. */
+/* The DA-PFN sees a run in at most 50 steps, and a timeline maps epochs to them. A run of 30 epochs
+ * has 30 steps, or 6 if it is validated every fifth epoch. One of 1,000 has 50 steps of 20. */
 #pragma once
 
 #include "core/study/proposal.h"

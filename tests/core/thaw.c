@@ -351,7 +351,7 @@ Test(thaw, the_first_candidate_is_the_decision_and_the_fan_follows_the_truth) {
     ThawForecast forecast;
     thaw_snapshot_forecast(snapshot, 6, NULL, &forecast);
     cr_assert_eq(forecast.fan_count, 16);
-    for (const Outlook *at = forecast.fan; at < forecast.fan + forecast.fan_count; at++) {
+    for (const EpochForecast *at = forecast.fan; at < forecast.fan + forecast.fan_count; at++) {
         double truth = bowl_value(&(Bowl){20, 1}, study->trials[5].point, at->epoch);
         cr_expect(0 <= at->low && at->low < at->lower && at->upper < at->high);
         cr_expect_float_eq(at->median, truth, at->high - at->low, "epoch %d", at->epoch);
@@ -375,10 +375,10 @@ Test(thaw, the_best_epoch_need_not_be_the_last) {
     for (int last = 0; last < 2; last++) {
         study->setup.last_epoch = last;
         ThawSnapshot *snapshot = thaw_snapshot_fit(study, NULL, &error);
-        Outlook outlook;
-        cr_expect_eq(thaw_snapshot_best(snapshot, &outlook)->id, 1 + last);
-        cr_expect_eq(outlook.epoch, 2 + last);
-        cr_expect_eq(outlook.mean, last ? 0.5 : 0.4);
+        EpochForecast expected;
+        cr_expect_eq(thaw_snapshot_best(snapshot, &expected)->id, 1 + last);
+        cr_expect_eq(expected.epoch, 2 + last);
+        cr_expect_eq(expected.mean, last ? 0.5 : 0.4);
         thaw_snapshot_free(snapshot);
     }
     study_free(study);
@@ -399,8 +399,8 @@ Test(thaw, among_many_runs_only_the_clearly_beaten_are_hopeless) {
     for (int i = 0; i < RUNS; i++)
         if (i < 30 || abs(i - 210) < 10)
             cr_expect_eq(hopeless[i], i < 30, "run %d", i);
-    Outlook outlook;
-    cr_expect_float_eq(thaw_snapshot_best(snapshot, &outlook)->point[0], 0.7, 0.06);
+    EpochForecast expected;
+    cr_expect_float_eq(thaw_snapshot_best(snapshot, &expected)->point[0], 0.7, 0.06);
     thaw_snapshot_free(snapshot);
     study_free(study);
 }

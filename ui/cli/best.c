@@ -40,15 +40,15 @@ static void predict_point(const Study *study, Prediction *prediction) {
 static void predict_run(const Study *study, Prediction *prediction) {
     Error error = {.message = "no run has a result yet"};
     ThawSnapshot *snapshot = thaw_snapshot_fit(study, NULL, &error);
-    Outlook outlook;
+    EpochForecast expected;
     const Trial *trial =
-        snapshot && thaw_snapshot_ready(snapshot) ? thaw_snapshot_best(snapshot, &outlook) : NULL;
+        snapshot && thaw_snapshot_ready(snapshot) ? thaw_snapshot_best(snapshot, &expected) : NULL;
     if (trial) {
-        *prediction = (Prediction){.mean = outlook.mean,
-                                   .low = outlook.low,
-                                   .high = outlook.high,
+        *prediction = (Prediction){.mean = expected.mean,
+                                   .low = expected.low,
+                                   .high = expected.high,
                                    .trial = trial->id,
-                                   .epoch = outlook.epoch};
+                                   .epoch = expected.epoch};
         memcpy(prediction->point, trial->point, study->setup.space.count * sizeof(double));
     } else {
         snprintf(prediction->absent, sizeof prediction->absent, "%s", error.message);

@@ -74,23 +74,23 @@ static bool predict_values(const Snapshot *snapshot, const double *point, bool j
            fail(error, "there is no model yet: %s", snapshot_unready(snapshot, 0));
 }
 
-static void print_outlook(const Setup *setup, const double *point, const Outlook *outlook,
+static void print_outlook(const Setup *setup, const double *point, const EpochForecast *expected,
                           bool json) {
     if (json) {
         open_prediction(setup, 0, point);
-        print_json_field(stdout, "epoch", outlook->epoch);
-        print_json_field(stdout, "mean", outlook->mean);
-        print_json_field(stdout, "median", outlook->median);
-        print_json_field(stdout, "low", outlook->low);
-        print_json_field(stdout, "high", outlook->high);
+        print_json_field(stdout, "epoch", expected->epoch);
+        print_json_field(stdout, "mean", expected->mean);
+        print_json_field(stdout, "median", expected->median);
+        print_json_field(stdout, "low", expected->low);
+        print_json_field(stdout, "high", expected->high);
         puts("}");
         return;
     }
-    double scale = outlook->upper - outlook->lower;
-    print_answer(format_text("At epoch %d, %s about %s (90%%: %s to %s).", outlook->epoch,
-                             setup->outcomes[0].name, insight_number(outlook->median, scale).text,
-                             insight_number(outlook->low, scale).text,
-                             insight_number(outlook->high, scale).text));
+    double scale = expected->upper - expected->lower;
+    print_answer(format_text("At epoch %d, %s about %s (90%%: %s to %s).", expected->epoch,
+                             setup->outcomes[0].name, insight_number(expected->median, scale).text,
+                             insight_number(expected->low, scale).text,
+                             insight_number(expected->high, scale).text));
 }
 
 static ThawSnapshot *fit_curves(const Study *study, Error *error) {
@@ -246,14 +246,14 @@ static bool answer_curves(const Study *study, bool json, Error *error) {
     ThawSnapshot *snapshot = fit_curves(study, error);
     if (!snapshot)
         return false;
-    Outlook outlook;
-    const Trial *best = thaw_snapshot_best(snapshot, &outlook);
+    EpochForecast expected;
+    const Trial *best = thaw_snapshot_best(snapshot, &expected);
     if (best && !json) {
         printf("Which run is expected to end best?\n  Trial %d,", best->id);
         print_point("", &study->setup.space, best->point);
     }
     if (best)
-        print_outlook(&study->setup, best->point, &outlook, json);
+        print_outlook(&study->setup, best->point, &expected, json);
     thaw_snapshot_free(snapshot);
     return best || fail(error, "no run counts yet");
 }

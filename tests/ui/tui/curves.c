@@ -73,7 +73,7 @@ Test(curves_view, a_step_says_what_it_measured) {
 Test(curves_view, the_first_candidate_is_what_the_next_step_trains) {
     open_demo();
     for (int i = 0; i < 4; i++) {
-        ThawCandidate first = state()->verdict.candidates[0];
+        ThawCandidate first = state()->decision.candidates[0];
         double x1 = first.point[0];
         screen_keys(app, "Space");
         screen_settle(app);
@@ -84,13 +84,13 @@ Test(curves_view, the_first_candidate_is_what_the_next_step_trains) {
 
 Test(curves_view, scrubbing_shows_the_earlier_forecast) {
     open_demo();
-    ThawForecast then = state()->focus.forecast;
+    ThawForecast then = state()->selection.forecast;
     int selected = app->trial;
     screen_keys(app, "Space Space");
-    cr_assert_neq(state()->focus.forecast.horizon.median, then.horizon.median);
+    cr_assert_neq(state()->selection.forecast.horizon.median, then.horizon.median);
     screen_expect(app, "[ [", "past: 13 of 15");
     cr_assert_eq(app->trial, selected);
-    cr_assert_eq(state()->focus.forecast.horizon.median, then.horizon.median);
+    cr_assert_eq(state()->selection.forecast.horizon.median, then.horizon.median);
 }
 
 Test(curves_view, epochs_are_typed_by_hand) {
@@ -111,16 +111,16 @@ Test(curves_view, a_run_is_thawed_frozen_and_dropped_by_hand) {
     screen_expect(app, "z", "only a run that is training");
     screen_expect(app, "Up d", "1 dropped");
     cr_assert_eq(trial(1)->status, TRIAL_DROPPED);
-    for (int i = 0; i < state()->verdict.candidate_count; i++)
-        cr_assert_neq(state()->verdict.candidates[i].trial, 1);
+    for (int i = 0; i < state()->decision.candidate_count; i++)
+        cr_assert_neq(state()->decision.candidates[i].trial, 1);
 }
 
 Test(curves_view, a_new_configuration_is_forecast_and_then_started) {
     open_losses(WORDS("3 2"));
     screen_settle(app);
     screen_expect(app, "Right", "New configuration");
-    double x = curves_newcomer(state())->point[0];
-    cr_assert_eq(state()->focus.forecast.fan[0].epoch, 1);
+    double x = curves_new_candidate(state())->point[0];
+    cr_assert_eq(state()->selection.forecast.fan[0].epoch, 1);
     screen_expect(app, "d", "has not been started");
     screen_keys(app, "t");
     cr_assert_eq(trial(2)->point[0], x);

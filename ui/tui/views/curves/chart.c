@@ -15,37 +15,37 @@ const char *run_state_name(TrialStatus status) {
 }
 
 static Axis epoch_axis(const Setup *setup, const CurvesState *curves) {
-    const ThawForecast *forecast = &curves->focus.forecast;
+    const ThawForecast *forecast = &curves->selection.forecast;
     int last =
-        curves->focus.modelled && forecast->fan_count
-            ? max_int(forecast->fan[forecast->fan_count - 1].epoch, curves->standings.furthest)
+        curves->selection.modelled && forecast->fan_count
+            ? max_int(forecast->fan[forecast->fan_count - 1].epoch, curves->overview.furthest)
             : setup->epochs;
     return axis_padded((Axis){1, max_int(last, 2), curves->log_epochs, true}, 0.012);
 }
 
 /* It stretches for the selected run and its forecast, but only so far. */
 static Axis value_axis(const App *app, const CurvesState *curves) {
-    const Standings *standings = &curves->standings;
+    const RunOverview *overview = &curves->overview;
     const Trial *selected = curves_trial(app, curves);
-    const Focus *focus = &curves->focus;
-    double worst = standings->worst[curves->zoom];
-    Axis axis = axis_empty(standings->spans_decades != curves->other_scale &&
-                           fmin(standings->best, worst) > 0);
-    axis_include(&axis, standings->best);
+    const SelectedRun *selection = &curves->selection;
+    double worst = overview->worst[curves->zoom];
+    Axis axis = axis_empty(overview->spans_decades != curves->other_scale &&
+                           fmin(overview->best, worst) > 0);
+    axis_include(&axis, overview->best);
     axis_include(&axis, worst);
     Axis reach = axis_padded(axis, 2);
     if (selected && selected->curve_count)
         axis_include(
             &axis, clamp(selected->curve[selected->curve_count - 1].value, reach.low, reach.high));
-    if (focus->modelled)
-        axis_include(&axis, focus->threshold);
+    if (selection->modelled)
+        axis_include(&axis, selection->threshold);
     reach = axis_padded(axis, axis.log ? 0.25 : 1);
-    for (int i = 0; focus->modelled && i < focus->forecast.fan_count; i++) {
-        const Outlook *at = &focus->forecast.fan[i];
+    for (int i = 0; selection->modelled && i < selection->forecast.fan_count; i++) {
+        const EpochForecast *at = &selection->forecast.fan[i];
         axis_include(&axis,
-                     clamp(worst < standings->best ? at->high : at->low, reach.low, reach.high));
+                     clamp(worst < overview->best ? at->high : at->low, reach.low, reach.high));
         axis_include(&axis,
-                     clamp(worst < standings->best ? at->lower : at->upper, reach.low, reach.high));
+                     clamp(worst < overview->best ? at->lower : at->upper, reach.low, reach.high));
     }
     return axis_padded(axis, 0.05);
 }
@@ -104,7 +104,7 @@ typedef struct {
     int count;
 } Fan;
 
-static void fan_add(Fan *fan, const Axis *axis, Outlook at) {
+static void fan_add(Fan *fan, const Axis *axis, EpochForecast at) {
     const double values[] = {at.epoch, at.low, at.lower, at.median, at.upper, at.high};
     for (int i = 0; i < FAN_LINES; i++) /* A log axis has no place for 0. */
         fan->lines[i][fan->count] = i && axis->log ? fmax(values[i], axis->low / 2) : values[i];
@@ -116,9 +116,8 @@ static Fan fan_of(const Plot *plot, const Trial *trial, const ThawForecast *fore
     Fan fan = {0};
     CurvePoint last =
         trial && trial->curve_count ? trial->curve[trial->curve_count - 1] : (CurvePoint){0};
-    double at = last.value;
     if (last.epoch)
-        fan_add(&fan, &plot->y, (Outlook){last.epoch, at, at, at, at, at, at});
+        fan_add(&fan, &plot->y, forecast_certain(last.epoch, last.value));
     for (int i = 0; i < forecast->fan_count; i++)
         if (forecast->fan[i].epoch > last.epoch)
             fan_add(&fan, &plot->y, forecast->fan[i]);
@@ -134,10 +133,11 @@ static void draw_bands(const Plot *plot, const Fan *fan) {
         plot_band(plot, epochs, fan->lines[FAN_LOWER], fan->lines[FAN_UPPER], fan->count, INK_BAND);
 }
 
-static void draw_threshold(const Plot *plot, const Focus *focus) {
-    plot_segment(plot, plot->x.low, focus->threshold, plot->x.high, focus->threshold, INK_ORANGE);
-    if (focus->forecast.fan_count)
-        plot_vertical(plot, focus->forecast.horizon.epoch, INK_FAINT);
+static void draw_threshold(const Plot *plot, const SelectedRun *selection) {
+    plot_segment(plot, plot->x.low, selection->threshold, plot->x.high, selection->threshold,
+                 INK_ORANGE);
+    if (selection->forecast.fan_count)
+        plot_vertical(plot, selection->forecast.horizon.epoch, INK_FAINT);
 }
 
 static void draw_legend(const Study *study, Canvas panel) {
@@ -157,12 +157,12 @@ static void draw_contents(const App *app, const CurvesState *curves) {
     const Study *study = app_study(app);
     const Trial *selected = curves_trial(app, curves), *best = study_best(study, 0);
     const Plot *plot = &curves->plot;
-    const Focus *focus = &curves->focus;
-    Fan fan = focus->modelled ? fan_of(plot, selected, &focus->forecast) : (Fan){0};
+    const SelectedRun *selection = &curves->selection;
+    Fan fan = selection->modelled ? fan_of(plot, selected, &selection->forecast) : (Fan){0};
     draw_bands(plot, &fan);
-    if (focus->modelled)
-        draw_threshold(plot, focus);
-    draw_runs(plot, study, curves->standings.order);
+    if (selection->modelled)
+        draw_threshold(plot, selection);
+    draw_runs(plot, study, curves->overview.order);
     plot_curve(plot, fan.lines[FAN_EPOCH], fan.lines[FAN_MEDIAN], fan.count, INK_MEDIAN);
     if (selected) {
         draw_curve(plot, selected, INK_BRIGHT);
@@ -178,7 +178,7 @@ static void draw_contents(const App *app, const CurvesState *curves) {
 void draw_chart(const App *app, CurvesState *curves, Canvas canvas) {
     const Study *study = app_study(app);
     static const char *const ZOOMS[ZOOM_COUNT] = {"", ", the leaders", ", every value"};
-    bool shown = curves->standings.any_value;
+    bool shown = curves->overview.any_value;
     Axis values = shown ? value_axis(app, curves) : (Axis){0};
     Canvas inside = panel_draw(canvas, INK_ACCENT, "%s by epoch%s%s", study->setup.outcomes[0].name,
                                values.log ? ", log scale" : "", ZOOMS[curves->zoom]);
@@ -194,11 +194,12 @@ void draw_chart(const App *app, CurvesState *curves, Canvas canvas) {
     }
     curves->plot = plot_axes(inside, epoch_axis(&study->setup, curves), values, LABEL_BOTH);
     draw_contents(app, curves);
-    if (!curves->focus.modelled)
+    if (!curves->selection.modelled)
         return;
-    Phrase threshold = phrase_of("··· to beat %s", number_rounded(curves->focus.threshold, 4).text);
+    Phrase threshold =
+        phrase_of("··· to beat %s", number_rounded(curves->selection.threshold, 4).text);
     panel_badge(canvas, STYLE(INK_ORANGE), threshold.text);
-    if (curves->focus.forecast.fan_count)
+    if (curves->selection.forecast.fan_count)
         panel_caption(canvas, STYLE(INK_ACCENT), "forecast: median, 50% and 90%");
 }
 
@@ -210,7 +211,7 @@ const Trial *chart_nearest(const App *app, const CurvesState *curves, int column
     if (!plot_locate(plot, column, row, &epoch, &value))
         return NULL;
     for (int rank = 0; rank < min_int(study->count, MOST_CURVES); rank++) {
-        const Trial *trial = &study->trials[curves->standings.order[rank]];
+        const Trial *trial = &study->trials[curves->overview.order[rank]];
         for (const CurvePoint *at = trial->curve; at && at < trial->curve + trial->curve_count;
              at++) {
             double across = axis_share(&plot->x, at->epoch) - axis_share(&plot->x, epoch);

@@ -16,7 +16,7 @@ typedef struct {
     int candidate_count;
     Proposals next;
     Error refusal; /* why `next` is empty */
-} Verdict;
+} NextDecision;
 
 /* How much of the values' range the chart shows. */
 typedef enum { ZOOM_USUAL, ZOOM_LEADERS, ZOOM_ALL, ZOOM_COUNT } Zoom;
@@ -29,21 +29,21 @@ typedef struct {
     int furthest;
     double best, worst[ZOOM_COUNT]; /* the values at the ends of the axis */
     bool spans_decades;
-} Standings;
+} RunOverview;
 
-/* The run or new configuration that is looked at, as the verdict sees it. */
+/* The run or new configuration that is looked at, as the decision sees it. */
 typedef struct {
-    bool current; /* it follows from the verdict and the selection */
+    bool current; /* it follows from the decision and the selection */
     bool modelled;
     int trial, candidate;
     ThawForecast forecast;
     double threshold;
-} Focus;
+} SelectedRun;
 
 typedef struct {
-    Verdict verdict;
-    Standings standings;
-    Focus focus;
+    NextDecision decision;
+    RunOverview overview;
+    SelectedRun selection;
     int candidate; /* from 1: a new configuration that is looked at instead of a trial; or 0 */
     int seen_trial;
     Zoom zoom;
@@ -58,7 +58,7 @@ void curves_update(App *app, void *state);
 void curves_release(void *state);
 void curves_mouse(App *app);
 /* The new configuration that is looked at, or NULL. */
-const ThawCandidate *curves_newcomer(const CurvesState *curves);
+const ThawCandidate *curves_new_candidate(const CurvesState *curves);
 /* The selected trial, unless a new configuration is looked at; or NULL. */
 const Trial *curves_trial(const App *app, const CurvesState *curves);
 /* The run whose curve passes nearest to a place on the grid, or NULL. */

@@ -19,11 +19,11 @@ static Phrase chance_phrase(double chance) {
     return phrase;
 }
 
-static Numeral forecast_numeral(const Outlook *outlook, double value) {
-    return number_within(value, (outlook->high - outlook->low) / 20);
+static Numeral forecast_numeral(const EpochForecast *expected, double value) {
+    return number_within(value, (expected->high - expected->low) / 20);
 }
 
-static void draw_standing(const App *app, const Trial *trial, Canvas *inside) {
+static void draw_result(const App *app, const Trial *trial, Canvas *inside) {
     const Setup *setup = &app_study(app)->setup;
     int epoch;
     double result = trial_result(setup, trial, 0, &epoch);
@@ -39,8 +39,8 @@ static void draw_standing(const App *app, const Trial *trial, Canvas *inside) {
     draw_format(row, x, 0, STYLE(INK_DIM), " at epoch %d", epoch);
 }
 
-static void draw_prospect(const Focus *focus, Canvas row) {
-    const Outlook *end = &focus->forecast.fan[focus->forecast.fan_count - 1];
+static void draw_final_forecast(const SelectedRun *selection, Canvas row) {
+    const EpochForecast *end = &selection->forecast.fan[selection->forecast.fan_count - 1];
     int x = draw_text(row, draw_text(row, 0, 0, STYLE(INK_DIM), "forecast "), 0,
                       STYLE(INK_ACCENT, 0, BOLD), forecast_numeral(end, end->median).text);
     draw_format(row, x, 0, STYLE(INK_DIM), " at %d (%s to %s)", end->epoch,
@@ -50,12 +50,12 @@ static void draw_prospect(const Focus *focus, Canvas row) {
 void draw_run(const App *app, const CurvesState *curves, Canvas canvas) {
     const Space *space = &app_study(app)->setup.space;
     const Trial *trial = curves_trial(app, curves);
-    const ThawCandidate *newcomer = curves_newcomer(curves);
+    const ThawCandidate *unstarted = curves_new_candidate(curves);
     Canvas inside = canvas_inset(
         trial ? panel_draw(canvas, INK_BRIGHT, "Trial %d", trial->id)
-              : panel_draw(canvas, INK_BRIGHT, newcomer ? "New configuration" : "Trial"),
+              : panel_draw(canvas, INK_BRIGHT, unstarted ? "New configuration" : "Trial"),
         1, 0);
-    if (!trial && !newcomer) {
+    if (!trial && !unstarted) {
         draw_notice(inside, "no trials yet");
         return;
     }
@@ -64,24 +64,24 @@ void draw_run(const App *app, const CurvesState *curves, Canvas canvas) {
             panel_light(canvas, INK_WARN);
         panel_badge(canvas, STYLE(status_ink(trial->status)),
                     trial->excluded ? "excluded" : run_state_name(trial->status));
-        draw_standing(app, trial, &inside);
+        draw_result(app, trial, &inside);
     }
-    if (inside.height > space->count && inside.width > 36 && curves->focus.modelled &&
-        curves->focus.forecast.fan_count)
-        draw_prospect(&curves->focus, cut_top(&inside, 1));
+    if (inside.height > space->count && inside.width > 36 && curves->selection.modelled &&
+        curves->selection.forecast.fan_count)
+        draw_final_forecast(&curves->selection, cut_top(&inside, 1));
     cut_top(&inside, inside.height > space->count);
-    int y = draw_settings(inside, space, trial ? trial->point : newcomer->point,
+    int y = draw_settings(inside, space, trial ? trial->point : unstarted->point,
                           trial ? trial->planned : NULL, inside.height);
     if (trial && trial->note)
         draw_wrapped(inside, y + 1, STYLE(INK_TEXT), trial->note);
 }
 
 void draw_horizon(const App *app, const CurvesState *curves, Canvas canvas) {
-    const Focus *focus = &curves->focus;
-    const ThawForecast *forecast = &focus->forecast;
-    if (!focus->modelled || !forecast->fan_count) {
+    const SelectedRun *selection = &curves->selection;
+    const ThawForecast *forecast = &selection->forecast;
+    if (!selection->modelled || !forecast->fan_count) {
         draw_notice(panel_draw(canvas, INK_ACCENT, "At the horizon"),
-                    focus->modelled ? "this run has ended" : NO_FORECAST);
+                    selection->modelled ? "this run has ended" : NO_FORECAST);
         return;
     }
     Canvas inside = panel_draw(canvas, INK_ACCENT, "At epoch %d", forecast->horizon.epoch);
@@ -90,14 +90,14 @@ void draw_horizon(const App *app, const CurvesState *curves, Canvas canvas) {
     if (curves->plot.y.log && axis.high > curves->plot.y.low)
         axis = (Axis){fmax(axis.low, curves->plot.y.low), axis.high, true};
     Axis near = axis_padded(axis, 1);
-    axis_include(&axis, clamp(focus->threshold, near.low, near.high));
+    axis_include(&axis, clamp(selection->threshold, near.low, near.high));
     Plot plot = plot_axes(inside, axis_padded(axis, 0.04), (Axis){0, 1}, LABEL_X);
     bool less = app_study(app)->setup.outcomes[0].goal == GOAL_MINIMIZE;
-    plot_histogram(&plot, forecast->borders, forecast->mass, THAW_BARS, focus->threshold,
+    plot_histogram(&plot, forecast->borders, forecast->mass, THAW_BARS, selection->threshold,
                    less ? INK_GOOD : INK_BARS, less ? INK_BARS : INK_GOOD);
-    plot_vertical(&plot, focus->threshold, INK_ORANGE);
+    plot_vertical(&plot, selection->threshold, INK_ORANGE);
     Phrase chance = chance_phrase(forecast->chance);
-    phrase_add(&chance, " %s %s", less ? "<" : ">", number_rounded(focus->threshold, 4).text);
+    phrase_add(&chance, " %s %s", less ? "<" : ">", number_rounded(selection->threshold, 4).text);
     panel_badge(canvas, STYLE(INK_FAINT), "its horizon");
     panel_caption(canvas, STYLE(INK_GOOD), chance.text);
 }
@@ -122,14 +122,14 @@ static void draw_level(const Difficulty *difficulty, DifficultyLevel level, Canv
 
 void draw_difficulty(const CurvesState *curves, Canvas canvas) {
     Canvas inside = panel_draw(canvas, INK_VIOLET, "Difficulty");
-    if (!curves->focus.modelled) {
+    if (!curves->selection.modelled) {
         draw_notice(inside, NO_FORECAST);
         return;
     }
     panel_badge(canvas, STYLE(INK_FAINT), "1 easy, 8 hard");
     inside = canvas_centre(inside, inside.width, min_int(inside.height, 5));
     for (int level = 0; level < DIFFICULTY_LEVELS; level++)
-        draw_level(&curves->focus.forecast.difficulty, level,
+        draw_level(&curves->selection.forecast.difficulty, level,
                    canvas_inset(cut_share(&inside, DIFFICULTY_LEVELS - level), 1, 0));
 }
 
@@ -138,13 +138,13 @@ enum { COLUMN_WHO, COLUMN_EPOCHS, COLUMN_CHANCE, COLUMN_HORIZON, COLUMN_SCORE, C
 static void fill_candidate(const void *context, int row, int column, Item *item) {
     enum { SCORE_WIDTH = 10 };
     static const char *const NAMES[COLUMNS] = {"run", "epoch", "chance", "at", "score"};
-    const Verdict *verdict = context;
+    const NextDecision *decision = context;
     item->right = column != COLUMN_WHO && column != COLUMN_SCORE;
     if (row == LISTING_HEADING) {
         item_set(item, INK_FAINT, "%s", NAMES[column]);
         return;
     }
-    const ThawCandidate *candidate = &verdict->candidates[row];
+    const ThawCandidate *candidate = &decision->candidates[row];
     Ink ink = candidate->trial ? INK_BLUE : INK_VIOLET;
     Phrase text = {0};
     if (column == COLUMN_WHO)
@@ -162,21 +162,21 @@ static void fill_candidate(const void *context, int row, int column, Item *item)
 }
 
 void draw_ranking(CurvesState *curves, Canvas canvas) {
-    const Verdict *verdict = &curves->verdict;
+    const NextDecision *decision = &curves->decision;
     Canvas inside = panel_draw(canvas, INK_BRIGHT, "Up next");
-    if (verdict->next.count && inside.height >= 12) {
+    if (decision->next.count && inside.height >= 12) {
         Canvas why = canvas_inset(cut_top(&inside, 4), 1, 0);
-        draw_wrapped(cut_top(&why, 3), 0, STYLE(INK_DIM), verdict->next.items[0].reason);
+        draw_wrapped(cut_top(&why, 3), 0, STYLE(INK_DIM), decision->next.items[0].reason);
     }
     int row = curves->ranking.selected;
-    bool lit = curves->candidate || (row < verdict->candidate_count &&
-                                     verdict->candidates[row].trial == curves->seen_trial);
+    bool lit = curves->candidate || (row < decision->candidate_count &&
+                                     decision->candidates[row].trial == curves->seen_trial);
     listing_draw(&curves->ranking, inside,
-                 &(ListingSource){verdict->candidate_count,
+                 &(ListingSource){decision->candidate_count,
                                   inside.width < 36 ? COLUMN_HORIZON : COLUMNS, fill_candidate,
-                                  verdict, .no_selection = !lit});
-    if (!verdict->candidate_count)
-        draw_notice(inside, verdict->model ? verdict->refusal.message : "…");
+                                  decision, .no_selection = !lit});
+    if (!decision->candidate_count)
+        draw_notice(inside, decision->model ? decision->refusal.message : "…");
     else
         panel_caption(canvas, STYLE(INK_FAINT), "←→ look");
 }

@@ -14,7 +14,7 @@ static void select_trial(App *app, CurvesState *curves, int id) {
 static void select_curve(App *app) {
     CurvesState *curves = view_state(app);
     const Study *study = app_study(app);
-    const int *order = curves->standings.order;
+    const int *order = curves->overview.order;
     int rank = 0, stride = key_stride(&app->key, 10);
     while (study->trials[order[rank]].id != app->trial)
         rank++;
@@ -24,19 +24,19 @@ static void select_curve(App *app) {
 
 static void select_best(App *app) {
     CurvesState *curves = view_state(app);
-    select_trial(app, curves, app_study(app)->trials[curves->standings.order[0]].id);
+    select_trial(app, curves, app_study(app)->trials[curves->overview.order[0]].id);
 }
 
 static const char *unless_ranked(const App *app) {
-    const Verdict *verdict = &((const CurvesState *)view_state(app))->verdict;
-    return !verdict->model || !model_suits(verdict->model, app_study(app))
+    const NextDecision *decision = &((const CurvesState *)view_state(app))->decision;
+    return !decision->model || !model_suits(decision->model, app_study(app))
                ? "the candidates are still being ranked"
-           : verdict->candidate_count ? NULL
-                                      : "nothing is left to train";
+           : decision->candidate_count ? NULL
+                                       : "nothing is left to train";
 }
 
 static void look_at(App *app, CurvesState *curves, int row) {
-    int trial = curves->verdict.candidates[row].trial;
+    int trial = curves->decision.candidates[row].trial;
     curves->ranking.selected = row;
     if (trial)
         select_trial(app, curves, trial);
@@ -47,11 +47,11 @@ static void look_at(App *app, CurvesState *curves, int row) {
 /* The first press looks at the row where the list stands. */
 static void select_candidate(App *app) {
     CurvesState *curves = view_state(app);
-    const Verdict *verdict = &curves->verdict;
-    int row = curves->ranking.selected, trial = verdict->candidates[row].trial;
+    const NextDecision *decision = &curves->decision;
+    int row = curves->ranking.selected, trial = decision->candidates[row].trial;
     if (curves->candidate || (trial && trial == app->trial))
         row += key_is(&app->key, "Left") ? -1 : 1;
-    look_at(app, curves, clamp_int(row, 0, verdict->candidate_count - 1));
+    look_at(app, curves, clamp_int(row, 0, decision->candidate_count - 1));
 }
 
 void curves_mouse(App *app) {
@@ -61,16 +61,17 @@ void curves_mouse(App *app) {
         select_trial(app, curves, nearest->id);
     else if (!unless_ranked(app) && listing_key(&curves->ranking, &app->key))
         look_at(app, curves,
-                min_int(curves->ranking.selected, curves->verdict.candidate_count - 1));
+                min_int(curves->ranking.selected, curves->decision.candidate_count - 1));
 }
 
 static const char *unless_chosen(const App *app) {
-    return curves_newcomer(view_state(app)) ? NULL : unless_selected(app);
+    return curves_new_candidate(view_state(app)) ? NULL : unless_selected(app);
 }
 
 static const char *unless_trial(const App *app) {
-    return curves_newcomer(view_state(app)) ? "this configuration has not been started: t starts it"
-                                            : unless_selected(app);
+    return curves_new_candidate(view_state(app))
+               ? "this configuration has not been started: t starts it"
+               : unless_selected(app);
 }
 
 static const char *unless_training(const App *app) {
@@ -80,19 +81,19 @@ static const char *unless_training(const App *app) {
                : "only a run that is training can be frozen";
 }
 
-static void hand_over(App *app) {
+static void pass_to_run(App *app) {
     if (app->live)
         live_adopt(app->live, app->trial);
 }
 
 static void thaw(App *app) {
-    const ThawCandidate *newcomer = curves_newcomer(view_state(app));
+    const ThawCandidate *unstarted = curves_new_candidate(view_state(app));
     Error error;
-    bool done = newcomer ? action_propose(app->session, newcomer->point, newcomer->to_epoch,
-                                          &app->trial, &error)
-                         : action_thaw(app->session, app->trial, 0, &error);
+    bool done = unstarted ? action_propose(app->session, unstarted->point, unstarted->to_epoch,
+                                           &app->trial, &error)
+                          : action_thaw(app->session, app->trial, 0, &error);
     if (app_report(app, done, &error))
-        hand_over(app);
+        pass_to_run(app);
 }
 
 static bool submit_thaw(App *app, Form *form, Error *error) {
@@ -101,7 +102,7 @@ static bool submit_thaw(App *app, Form *form, Error *error) {
         !action_thaw(app->session, form_subject(form), epoch, error))
         return false;
     app->trial = form_subject(form);
-    hand_over(app);
+    pass_to_run(app);
     return app_report(app, true, NULL);
 }
 
@@ -127,7 +128,7 @@ static void toggle_scale(App *app) {
     CurvesState *curves = view_state(app);
     if (key_is(&app->key, "x"))
         curves->log_epochs ^= true;
-    else if (curves->standings.best > 0 && curves->standings.worst[curves->zoom] > 0)
+    else if (curves->overview.best > 0 && curves->overview.worst[curves->zoom] > 0)
         curves->other_scale ^= true;
     else
         app_say(app, INK_WARN, "a log scale needs values above 0");

@@ -1,4 +1,5 @@
-/* What the Curves view computes: the verdict, the standings, and the selected run's forecast. */
+/* What the Curves view computes: the decision, the order of the runs, and the selected run's
+ * forecast. */
 #include "core/domain/results.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
@@ -12,28 +13,28 @@
 enum { MOST_SAMPLES = 4096 };
 
 static void compute(void *data, Progress *progress) {
-    Verdict *verdict = data;
-    Request request = verdict->request;
+    NextDecision *decision = data;
+    Request request = decision->request;
     request.cancel = &progress->cancel;
-    verdict->snapshot = thaw_snapshot_fit(verdict->model->study, &request, &verdict->refusal);
-    if (!verdict->snapshot)
+    decision->snapshot = thaw_snapshot_fit(decision->model->study, &request, &decision->refusal);
+    if (!decision->snapshot)
         return;
-    verdict->candidates = thaw_snapshot_candidates(verdict->snapshot, &verdict->candidate_count);
-    if (!thaw_snapshot_suggest(verdict->snapshot, &verdict->next, &verdict->refusal))
-        verdict->next = (Proposals){0};
+    decision->candidates = thaw_snapshot_candidates(decision->snapshot, &decision->candidate_count);
+    if (!thaw_snapshot_suggest(decision->snapshot, &decision->next, &decision->refusal))
+        decision->next = (Proposals){0};
 }
 
 static void adopt(App *app, void *data) {
     CurvesState *curves = app_state(app, &CURVES_VIEW);
-    JOB_EXCHANGE(curves->verdict, data);
+    JOB_EXCHANGE(curves->decision, data);
     curves->candidate = curves->ranking.selected = 0;
-    curves->focus.current = false;
+    curves->selection.current = false;
 }
 
-static void clear(Verdict *verdict) {
-    proposals_free(&verdict->next);
-    thaw_snapshot_free(verdict->snapshot);
-    model_release(verdict->model);
+static void clear(NextDecision *decision) {
+    proposals_free(&decision->next);
+    thaw_snapshot_free(decision->snapshot);
+    model_release(decision->model);
 }
 
 static void release(void *data) {
@@ -44,33 +45,33 @@ static void release(void *data) {
 static const JobKind FORECASTING = {"forecasting the curves", compute, adopt, release};
 
 /* One that is under way is left to finish, or a stream of epochs would never show a forecast. */
-static void seek_verdict(App *app, const Verdict *known) {
+static void update_decision(App *app, const NextDecision *known) {
     Request request = app->live ? live_request(app) : (Request){.acquisition = app->acquisition};
     if (!app->model || jobs_running(app->jobs, &FORECASTING) ||
         (known->model == app->model && known->request.acquisition == request.acquisition))
         return;
-    Verdict verdict = {model_hold(app->model), request};
-    jobs_start(app->jobs, &FORECASTING, duplicate(&verdict, 1, sizeof verdict));
+    NextDecision decision = {.model = model_hold(app->model), .request = request};
+    jobs_start(app->jobs, &FORECASTING, duplicate(&decision, 1, sizeof decision));
 }
 
-static void rank_runs(Standings *standings, const Study *study) {
+static void rank_runs(RunOverview *overview, const Study *study) {
     double *merits = allocate(study->count, sizeof *merits);
-    standings->order = reallocate(standings->order, study->count, sizeof *standings->order);
-    standings->furthest = 0;
+    overview->order = reallocate(overview->order, study->count, sizeof *overview->order);
+    overview->furthest = 0;
     for (int i = 0; i < study->count; i++) {
         const Trial *trial = &study->trials[i];
         double result = trial_result(&study->setup, trial, 0, NULL);
         merits[i] = isnan(result) || trial->excluded
                         ? -INFINITY
                         : outcome_merit(&study->setup.outcomes[0], result);
-        standings->furthest = max_int(standings->furthest, trial->epochs_run);
+        overview->furthest = max_int(overview->furthest, trial->epochs_run);
     }
-    order_descending(merits, study->count, standings->order);
+    order_descending(merits, study->count, overview->order);
     free(merits);
 }
 
 /* The worst values are left off the axis, or a few poor runs would flatten those that matter. */
-static void measure_range(Standings *standings, const Study *study) {
+static void measure_range(RunOverview *overview, const Study *study) {
     static const double LEFT_OFF[ZOOM_COUNT] = {0.08, 0.4, 0};
     double sign = study->setup.outcomes[0].goal == GOAL_MINIMIZE ? -1 : 1, merits[MOST_SAMPLES];
     long total = 0, seen = 0;
@@ -84,18 +85,18 @@ static void measure_range(Standings *standings, const Study *study) {
             if (seen++ % (total / MOST_SAMPLES + 1) == 0)
                 merits[count++] = sign * trial->curve[i].value;
         }
-    if (!(standings->any_value = count))
+    if (!(overview->any_value = count))
         return;
     sort_ascending(merits, count);
     merits[0] = range.low;
-    standings->best = sign * range.high;
+    overview->best = sign * range.high;
     for (int zoom = 0; zoom < ZOOM_COUNT; zoom++)
-        standings->worst[zoom] = sign * merits[(int)(LEFT_OFF[zoom] * count)];
-    standings->spans_decades = spans_decades(standings->best, standings->worst[ZOOM_USUAL]);
+        overview->worst[zoom] = sign * merits[(int)(LEFT_OFF[zoom] * count)];
+    overview->spans_decades = spans_decades(overview->best, overview->worst[ZOOM_USUAL]);
 }
 
-const ThawCandidate *curves_newcomer(const CurvesState *curves) {
-    return curves->candidate ? &curves->verdict.candidates[curves->candidate - 1] : NULL;
+const ThawCandidate *curves_new_candidate(const CurvesState *curves) {
+    return curves->candidate ? &curves->decision.candidates[curves->candidate - 1] : NULL;
 }
 
 const Trial *curves_trial(const App *app, const CurvesState *curves) {
@@ -103,39 +104,42 @@ const Trial *curves_trial(const App *app, const CurvesState *curves) {
 }
 
 /* One pass of one token, which is quick enough to follow a held key. */
-static void refocus(const App *app, CurvesState *curves) {
-    const Verdict *verdict = &curves->verdict;
-    const ThawCandidate *newcomer = curves_newcomer(curves);
-    Focus *focus = &curves->focus;
-    if (focus->current && focus->trial == app->trial && focus->candidate == curves->candidate)
+static void update_selection(const App *app, CurvesState *curves) {
+    const NextDecision *decision = &curves->decision;
+    const ThawCandidate *unstarted = curves_new_candidate(curves);
+    SelectedRun *selection = &curves->selection;
+    if (selection->current && selection->trial == app->trial &&
+        selection->candidate == curves->candidate)
         return;
-    *focus = (Focus){.current = true, .trial = app->trial, .candidate = curves->candidate};
-    if (!verdict->snapshot || !thaw_snapshot_ready(verdict->snapshot) ||
-        !model_suits(verdict->model, app_study(app)) || !(newcomer || app_trial(app)))
+    *selection =
+        (SelectedRun){.current = true, .trial = app->trial, .candidate = curves->candidate};
+    if (!decision->snapshot || !thaw_snapshot_ready(decision->snapshot) ||
+        !model_suits(decision->model, app_study(app)) || !(unstarted || app_trial(app)))
         return;
-    /* A trial that is younger than the verdict is a new configuration to it. */
-    thaw_snapshot_forecast(verdict->snapshot, newcomer ? 0 : app->trial,
-                           newcomer ? newcomer->point : app_trial(app)->point, &focus->forecast);
-    focus->threshold = thaw_snapshot_threshold(verdict->snapshot);
-    focus->modelled = true;
+    /* A trial that is younger than the decision is a new configuration to it. */
+    thaw_snapshot_forecast(decision->snapshot, unstarted ? 0 : app->trial,
+                           unstarted ? unstarted->point : app_trial(app)->point,
+                           &selection->forecast);
+    selection->threshold = thaw_snapshot_threshold(decision->snapshot);
+    selection->modelled = true;
 }
 
 void curves_update(App *app, void *state) {
     CurvesState *curves = state;
-    if (curves->standings.position != app->position || curves->seen_trial != app->trial)
+    if (curves->overview.position != app->position || curves->seen_trial != app->trial)
         curves->candidate = 0;
-    if (curves->standings.position != app->position) {
-        rank_runs(&curves->standings, app_study(app));
-        measure_range(&curves->standings, app_study(app));
+    if (curves->overview.position != app->position) {
+        rank_runs(&curves->overview, app_study(app));
+        measure_range(&curves->overview, app_study(app));
     }
-    curves->standings.position = app->position;
+    curves->overview.position = app->position;
     curves->seen_trial = app->trial;
-    seek_verdict(app, &curves->verdict);
-    refocus(app, curves);
+    update_decision(app, &curves->decision);
+    update_selection(app, curves);
 }
 
 void curves_release(void *state) {
     CurvesState *curves = state;
-    clear(&curves->verdict);
-    free(curves->standings.order);
+    clear(&curves->decision);
+    free(curves->overview.order);
 }

@@ -1,0 +1,288 @@
+#include "core/thaw/ranking.h"
+
+#include "core/domain/results.h"
+#include "core/thaw/fresh.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { INITIAL_RUNS = 8, SCATTERED = 128, NEARBY = 128, CENTRES = 4 };
+
+typedef struct {
+    Ranking *ranking;
+    const double *fixed;
+    Domain *domain;
+    FreshPoints fresh;
+    int points_used, tokens_used;
+} RankingBuilder;
+
+static const ThawRule *rule_for(const Setup *setup, const Request *request) {
+    switch (request->acquisition ?: setup->acquisition) {
+    case ACQUISITION_DC_MFPI:
+        return &RULE_DC_MFPI;
+    case ACQUISITION_MFPI_RANDOM:
+        return &RULE_MFPI_RANDOM;
+    case ACQUISITION_HALVING:
+        return &RULE_HALVING;
+    case ACQUISITION_RANDOM:
+        return &RULE_RANDOM;
+    default:
+        return &RULE_AUTO;
+    }
+}
+
+static bool can_thaw(const RankingBuilder *builder, const Trial *trial) {
+    const Setup *setup = &builder->ranking->state.study->setup;
+    if (trial->status != TRIAL_FROZEN || trial->excluded || trial->epochs_run >= setup->epochs ||
+        !timeline_reach(&builder->ranking->state.timeline, trial->epochs_run))
+        return false;
+    for (int i = 0; builder->fixed && i < setup->space.count; i++)
+        if (!isnan(builder->fixed[i]) && !isnan(trial->point[i]) &&
+            trial->point[i] != builder->fixed[i])
+            return false;
+    return !trial_outside(setup, trial) && domain_permits(builder->domain, trial->point);
+}
+
+static void add_run(Ranking *ranking, OptionKind kind, const Trial *trial,
+                    const CurveToken *token) {
+    ThawOption option = {.kind = kind,
+                         .trial = trial,
+                         .point = trial->point,
+                         .token = token,
+                         .score = 1,
+                         .steps = 1};
+    APPEND(ranking->options, ranking->count, option);
+}
+
+/* Adds the frozen runs that the network sees. In a study so large that it sees none that can be
+ * thawed, adds the newest that can. */
+static void add_modelled_runs(RankingBuilder *builder) {
+    Ranking *ranking = builder->ranking;
+    const Study *study = ranking->state.study;
+    const Trial *runs[MODEL_RUNS];
+    int count = 0;
+    for (int i = 0; i < ranking->model->count; i++)
+        if (ranking->model->trials[i]->curve_count && can_thaw(builder, ranking->model->trials[i]))
+            runs[count++] = ranking->model->trials[i];
+    for (int i = count ? 0 : study->count; i-- > 0 && count < MODEL_RUNS;)
+        if (study->trials[i].curve_count && can_thaw(builder, &study->trials[i]))
+            runs[count++] = &study->trials[i];
+    thaw_model_read_trials(ranking->model, runs, count, ranking->tokens);
+    for (int i = 0; i < count; i++)
+        add_run(ranking, OPTION_RANKED, runs[i], &ranking->tokens[i]);
+    builder->tokens_used = count;
+}
+
+static double *next_points(const RankingBuilder *builder) {
+    return builder->ranking->points + (long)builder->points_used * builder->fresh.taken.width;
+}
+
+/* Makes options of the points that were just written at next_points(). */
+static void add_points(RankingBuilder *builder, OptionKind kind, int count) {
+    Ranking *ranking = builder->ranking;
+    const double *points = next_points(builder);
+    CurveToken *tokens = ranking->tokens + builder->tokens_used;
+    bool read = kind == OPTION_RANKED && ranking->rule->forecasts;
+    if (read) {
+        thaw_model_read_points(ranking->model, points, count, tokens);
+        builder->tokens_used += count;
+    }
+    for (int i = 0; i < count; i++) {
+        ThawOption option = {.kind = kind,
+                             .point = points + (long)i * builder->fresh.taken.width,
+                             .token = read ? &tokens[i] : NULL,
+                             .score = 1,
+                             .steps = 1};
+        APPEND(ranking->options, ranking->count, option);
+    }
+    builder->points_used += count;
+}
+
+static void score_from(Ranking *ranking, int first) {
+    if (ranking->count > first)
+        ranking->rule->score(&ranking->state, ranking->options + first, ranking->count - first);
+}
+
+static void sort_options(Ranking *ranking, int first) {
+    int count = ranking->count - first, *order = allocate(count, sizeof *order);
+    ThawOption *options = duplicate(ranking->options + first, count, sizeof *options);
+    double *keys = allocate(count, sizeof *keys);
+    for (int i = 0; i < count; i++)
+        keys[i] = options[i].score;
+    order_descending(keys, count, order);
+    for (int i = 0; i < count; i++)
+        ranking->options[first + i] = options[order[i]];
+    free(order);
+    free(options);
+    free(keys);
+}
+
+/* Where to look for more new configurations: at the best result, and at the leading frozen and new
+ * options. Those from `first` on are sorted. */
+static int find_centres(const Ranking *ranking, int first, const double **centres) {
+    int count = 0, runs = 0, fresh = 0;
+    const Trial *best = study_best(ranking->state.study, 0);
+    if (best)
+        centres[count++] = best->point;
+    for (const ThawOption *option = ranking->options + first;
+         option < ranking->options + ranking->count; option++)
+        if (option->trial ? ++runs < CENTRES : fresh++ < CENTRES)
+            centres[count++] = option->point;
+    return count;
+}
+
+/* Scattered new points first, then more near whatever looks good. */
+static void rank_by_forecast(RankingBuilder *builder) {
+    Ranking *ranking = builder->ranking;
+    int first = ranking->count;
+    add_modelled_runs(builder);
+    add_points(
+        builder, OPTION_RANKED,
+        fresh_anywhere(&builder->fresh, max_int(SCATTERED, ranking->batch), next_points(builder)));
+    score_from(ranking, first);
+    sort_options(ranking, first);
+    const double *centres[2 * CENTRES];
+    int count = find_centres(ranking, first, centres), scored = ranking->count;
+    add_points(
+        builder, OPTION_RANKED,
+        fresh_near(&builder->fresh, ranking->model, centres, count, NEARBY, next_points(builder)));
+    score_from(ranking, scored);
+}
+
+static void rank_without_model(RankingBuilder *builder) {
+    Ranking *ranking = builder->ranking;
+    const Study *study = ranking->state.study;
+    int first = ranking->count;
+    for (int i = 0; i < study->count; i++)
+        if (study->trials[i].curve_count && can_thaw(builder, &study->trials[i]))
+            add_run(ranking, OPTION_RANKED, &study->trials[i], NULL);
+    add_points(builder, OPTION_RANKED,
+               fresh_anywhere(&builder->fresh, ranking->batch, next_points(builder)));
+    score_from(ranking, first);
+}
+
+/* A new point would tell little that one about to be tried nearby will not. */
+static void discount_near(Ranking *ranking, int first, const double *point) {
+    const ThawModel *model = ranking->model;
+    ScratchMark mark = scratch_mark();
+    float *centre = scratch(model->encoding->width, sizeof *centre);
+    float *x = scratch(model->encoding->width, sizeof *x);
+    thaw_model_encode(model, point, 1, centre);
+    for (ThawOption *option = ranking->options + first; option < ranking->options + ranking->count;
+         option++)
+        if (!option->trial) {
+            thaw_model_encode(model, option->point, 1, x);
+            option->score *= 1 - 0.9 * exp(-thaw_model_distance(model, centre, x) / square(0.12));
+        }
+    scratch_release(mark);
+}
+
+/* Sorts the options from `first` on, with those of the batch chosen one after another. */
+static void spread_batch(Ranking *ranking, int first) {
+    const Study *study = ranking->state.study;
+    for (int i = 0; i < study->count; i++)
+        if (study->trials[i].status == TRIAL_PENDING && !study->trials[i].curve_count)
+            discount_near(ranking, first, study->trials[i].point);
+    sort_options(ranking, first);
+    for (int i = first; i + 1 < min_int(ranking->batch, ranking->count); i++)
+        if (!ranking->options[i].trial) {
+            discount_near(ranking, i + 1, ranking->options[i].point);
+            sort_options(ranking, i + 1);
+        }
+}
+
+/* The first few runs are spread evenly, but take no more than a quarter of a small budget. */
+static int initial_runs_due(const Ranking *ranking) {
+    const RuleState *state = &ranking->state;
+    if (!ranking->model)
+        return ranking->batch;
+    int runs = INITIAL_RUNS;
+    if (state->epochs_left) {
+        long budget = (long)state->epochs_left + study_epochs_spent(state->study);
+        runs = (int)fmin(runs, budget / 4.0 / timeline_stop(&state->timeline, NULL, 1));
+    }
+    return clamp_int(runs - state->study->count, 0, ranking->batch);
+}
+
+static void gather_options(RankingBuilder *builder) {
+    Ranking *ranking = builder->ranking;
+    const Study *study = ranking->state.study;
+    for (int i = 0; i < study->count; i++)
+        if (!study->trials[i].curve_count && can_thaw(builder, &study->trials[i]))
+            add_run(ranking, OPTION_UNREPORTED, &study->trials[i], NULL);
+    if (!ranking->rule->forecasts) {
+        int first = ranking->count;
+        rank_without_model(builder);
+        sort_options(ranking, first);
+        return;
+    }
+    add_points(builder, OPTION_INITIAL,
+               fresh_sobol(&builder->fresh, study->count, initial_runs_due(ranking),
+                           next_points(builder)));
+    if (ranking->model) {
+        int first = ranking->count;
+        rank_by_forecast(builder);
+        spread_batch(ranking, first);
+    }
+}
+
+static void prepare_rule(Ranking *ranking, bool modelled, Random *random) {
+    if (modelled || ranking->rule->forecasts)
+        ranking->model = thaw_model_fit(ranking->state.study, &ranking->state.timeline);
+    ranking->state.model = ranking->model;
+    if (!ranking->model)
+        return;
+    ranking->state.threshold = ranking->model->best;
+    if (ranking->rule->prepare)
+        ranking->rule->prepare(&ranking->state, random);
+}
+
+Ranking *ranking_new(const Study *study, const Request *request, bool modelled, Error *error) {
+    Domain *domain = domain_new(&study->setup, request->fixed, error);
+    if (!domain)
+        return NULL;
+    Ranking *ranking = allocate(1, sizeof *ranking);
+    ranking->rule = rule_for(&study->setup, request);
+    ranking->state = (RuleState){.study = study,
+                                 .timeline = timeline_of(study, request),
+                                 .epochs_left = max_int(request->epochs_left, 0)};
+    ranking->batch = clamp_int(request->count, 1, MAX_BATCH);
+    int room = 2 * ranking->batch + SCATTERED + NEARBY;
+    ranking->points = allocate((size_t)room * study->setup.space.count, sizeof *ranking->points);
+    ranking->tokens = allocate(room + MODEL_RUNS, sizeof *ranking->tokens);
+
+    Random random =
+        random_seeded(study->setup.seed, (uint64_t)study->stint_count << 32 | study->count);
+    prepare_rule(ranking, modelled, &random);
+    RankingBuilder builder = {.ranking = ranking,
+                              .fixed = request->fixed,
+                              .domain = domain,
+                              .fresh = fresh_open(study, domain, &random)};
+    bool cancelled = request->cancel && *request->cancel;
+    if (!cancelled)
+        gather_options(&builder);
+    fresh_close(&builder.fresh);
+    domain_free(domain);
+    if (!cancelled)
+        return ranking;
+    ranking_free(ranking);
+    error_set(error, STATUS_FAILED, "cancelled");
+    return NULL;
+}
+
+void ranking_free(Ranking *ranking) {
+    if (!ranking)
+        return;
+    thaw_model_free(ranking->model);
+    free(ranking->options);
+    free(ranking->points);
+    free(ranking->tokens);
+    free(ranking);
+}
+
+int ranking_stop(const Ranking *ranking, const ThawOption *option) {
+    return timeline_stop(&ranking->state.timeline, option->trial, option->steps);
+}

@@ -1,0 +1,26 @@
+/* The options for one decision, frozen runs and new configurations, in the order of the rule. */
+#pragma once
+
+#include "core/thaw/rule.h"
+
+typedef struct {
+    const ThawRule *rule;
+    RuleState state;
+    ThawModel *model;    /* NULL if no run has reported, or nothing needed it */
+    ThawOption *options; /* best first; the first `batch` also keep clear of one another */
+    int count, batch;
+    /* What the options point into. */
+    double *points;
+    CurveToken *tokens;
+} Ranking;
+
+/* Borrows the study. With `modelled`, fits the model even if the rule has no use for it. NULL on a
+ * malformed constraint, or if cancelled. */
+Ranking *ranking_new(const Study *study, const Request *request, bool modelled, Error *error);
+void ranking_free(Ranking *ranking);
+
+/* The epoch at which the option's thaw would stop. */
+int ranking_stop(const Ranking *ranking, const ThawOption *option);
+
+/* The batch, with its reasons, cut to the budget. Fails with STATUS_EXHAUSTED if it is empty. */
+bool ranking_propose(const Ranking *ranking, Proposals *proposals, Error *error);
