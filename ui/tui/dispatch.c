@@ -111,8 +111,8 @@ void app_update(App *app) {
     jobs_collect(app->jobs, app);
     act_on_held_keys(app);
     app_follow(app);
-    if (app->session)
-        model_update(app);
+    if (app->session && !app_model(app))
+        model_start_fitting(app->jobs, app_study(app), app->position, &app->model);
     if (app->view->update)
         app->view->update(app, app_state(app, app->view));
     play_on(app);

@@ -33,7 +33,7 @@ static void finish(App *app, void *data) {
     job->opened = NULL;
     app_refresh(app);
     if (job->message)
-        form_say(app, job->form, job->message);
+        app_say(app, INK_ACCENT, "%s", job->message);
 }
 
 static void release(void *data) {
@@ -45,10 +45,14 @@ static void release(void *data) {
     session_close(outing->job.opened);
     free(outing->job.path);
     free(outing->job.message);
-    free(outing);
 }
 
-static const JobKind OUTING = {"working on the file", run, finish, release, .holds_keys = true};
+static const JobKind OUTING = {.label = "working on the file",
+                               .size = sizeof(Outing),
+                               .work = run,
+                               .finish = finish,
+                               .release = release,
+                               .holds_keys = true};
 
 bool file_job_start(App *app, Form *form, FileWork *work, Error *error) {
     Outing outing = {{form}, work, app->dialog, error};
@@ -57,6 +61,6 @@ bool file_job_start(App *app, Form *form, FileWork *work, Error *error) {
         outing.job.study = study_copy(app_study(app));
         outing.job.path = duplicate_text(session_path(app->session));
     }
-    jobs_start(app->jobs, &OUTING, duplicate(&outing, 1, sizeof outing));
+    jobs_start(app->jobs, &OUTING, &outing, NULL);
     return true;
 }

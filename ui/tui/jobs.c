@@ -6,6 +6,7 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
@@ -13,6 +14,7 @@
 typedef struct {
     const JobKind *kind;
     void *running, *waiting; /* their data, or NULL */
+    void *shown;
     pthread_t thread;
     bool threaded;
     Progress progress;
@@ -64,6 +66,12 @@ static void launch(Lane *lane) {
         run(lane);
 }
 
+static void discard(const Lane *lane, void *data) {
+    if (data && lane->kind->release)
+        lane->kind->release(data);
+    free(data);
+}
+
 /* Waits for the running job and returns its data. */
 static void *join(Lane *lane) {
     if (lane->threaded)
@@ -78,12 +86,11 @@ void jobs_cancel(Jobs *jobs, const JobKind *kind) {
     if (!lane)
         return;
     lane->progress.cancel = true;
-    if (lane->waiting)
-        kind->release(lane->waiting);
+    discard(lane, lane->waiting);
     lane->waiting = NULL;
 }
 
-void jobs_start(Jobs *jobs, const JobKind *kind, void *data) {
+void jobs_start(Jobs *jobs, const JobKind *kind, const void *data, void *shown) {
     Lane *lane = find_lane(jobs, kind);
     if (!lane) {
         lane = allocate(1, sizeof *lane);
@@ -94,7 +101,8 @@ void jobs_start(Jobs *jobs, const JobKind *kind, void *data) {
     if (!is_wanted(lane))
         lane->since = seconds_now();
     jobs_cancel(jobs, kind);
-    lane->waiting = data;
+    lane->waiting = duplicate(data, 1, kind->size);
+    lane->shown = shown;
     launch(lane);
 }
 
@@ -109,7 +117,7 @@ bool jobs_abandon(Jobs *jobs) {
     for (int i = 0; i < jobs->count; i++) {
         Lane *lane = jobs->lanes[i];
         if (lane->running && (lane->done || lane->kind->holds_keys))
-            lane->kind->release(join(lane));
+            discard(lane, join(lane));
         if (lane->running)
             pthread_detach(lane->thread);
         left |= lane->running != NULL;
@@ -121,7 +129,7 @@ void jobs_free(Jobs *jobs) {
     jobs_cancel_all(jobs);
     for (int i = 0; i < jobs->count; i++) {
         if (jobs->lanes[i]->running)
-            jobs->lanes[i]->kind->release(join(jobs->lanes[i]));
+            discard(jobs->lanes[i], join(jobs->lanes[i]));
         free(jobs->lanes[i]);
     }
     free(jobs->lanes);
@@ -143,8 +151,10 @@ JobsState jobs_state(const Jobs *jobs) {
     for (int i = 0; i < jobs->count; i++) {
         const Lane *lane = jobs->lanes[i];
         if (is_wanted(lane) && urgency(lane->kind) > urgency(state.kind))
-            state = (JobsState){lane->kind, seconds_now() - lane->since, lane->progress.permille,
-                                state.holds_keys};
+            state = (JobsState){.kind = lane->kind,
+                                .seconds = seconds_now() - lane->since,
+                                .permille = lane->progress.permille,
+                                .holds_keys = state.holds_keys};
         state.holds_keys |= is_wanted(lane) && lane->kind->holds_keys;
     }
     return state;
@@ -162,9 +172,15 @@ void jobs_collect(Jobs *jobs, App *app) {
         if (!lane->running || !lane->done)
             continue;
         void *data = join(lane);
-        if (!lane->progress.cancel)
+        if (!lane->progress.cancel && lane->shown) {
+            void *replaced = duplicate(lane->shown, 1, lane->kind->size);
+            memcpy(lane->shown, data, lane->kind->size);
+            free(data);
+            data = replaced;
+        }
+        if (!lane->progress.cancel && lane->kind->finish)
             lane->kind->finish(app, data);
-        lane->kind->release(data);
+        discard(lane, data);
         launch(lane);
     }
 }

@@ -6,6 +6,7 @@
 
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stddef.h>
 
 typedef struct App App;
 typedef struct Jobs Jobs;
@@ -20,25 +21,17 @@ typedef struct {
 
 typedef struct {
     const char *label; /* "fitting the model": shown, with a spinner, once it has taken a while */
+    size_t size;       /* of the job's data */
     /* On the job's thread. It may touch only `data`, and what that holds on to. */
     void (*work)(void *data, Progress *progress);
-    /* On the main thread, unless the job was cancelled. May start other jobs. */
+    /* On the main thread, unless the job was cancelled. May start other jobs, and may be NULL. */
     void (*finish)(App *app, void *data);
-    /* On the main thread, always, and last. */
+    /* Frees what the data holds: on the main thread, always, and last. May be NULL. */
     void (*release)(void *data);
     bool on_request; /* the user asked for it, so Escape cancels it */
     /* It will change the study, so keys that do so too wait their turn, and none is lost. */
     bool holds_keys;
 } JobKind;
-
-/* For a finish() whose data has the type of `shown`: the result goes on show, and what it replaces
- * is left for release(). */
-#define JOB_EXCHANGE(shown, data)                               \
-    do {                                                        \
-        __typeof__(shown) replaced = (shown), *result = (data); \
-        (shown) = *result;                                      \
-        *result = replaced;                                     \
-    } while (0)
 
 Jobs *jobs_new(void);
 /* Cancels what is running, and waits for it. */
@@ -46,8 +39,9 @@ void jobs_free(Jobs *jobs);
 /* Cancels everything, and waits only for jobs that hold keys, as those may be writing a file.
  * Returns whether others are still running: `jobs` is then theirs, and must not be freed. */
 bool jobs_abandon(Jobs *jobs);
-/* Takes over `data`. */
-void jobs_start(Jobs *jobs, const JobKind *kind, void *data);
+/* Copies `data`, and takes over what it holds. Unless `shown` is NULL, the finished data is swapped
+ * with what is there, so that finish() and release() get the result that it replaces. */
+void jobs_start(Jobs *jobs, const JobKind *kind, const void *data, void *shown);
 void jobs_cancel(Jobs *jobs, const JobKind *kind);
 void jobs_cancel_all(Jobs *jobs);
 bool jobs_running(const Jobs *jobs, const JobKind *kind);

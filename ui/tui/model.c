@@ -2,7 +2,6 @@
 
 #include "core/insight/insight.h"
 #include "models/support/memory.h"
-#include "ui/tui/app.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -41,7 +40,7 @@ bool model_suits(const SharedModel *model, const Study *study) {
 }
 
 static void fit(void *data, Progress *progress) {
-    SharedModel *model = data;
+    SharedModel *model = *(SharedModel **)data;
     if (!model->study->setup.epochs)
         model->snapshot = snapshot_fit(model->study);
     for (int i = 0; i < MAX_OUTCOMES; i++)
@@ -50,23 +49,18 @@ static void fit(void *data, Progress *progress) {
                                  : NAN;
 }
 
-static void adopt(App *app, void *data) {
-    model_release(app->model);
-    app->model = model_hold(data);
-}
-
 static void release(void *data) {
-    model_release(data);
+    model_release(*(SharedModel **)data);
 }
 
-static const JobKind FITTING = {"fitting the model", fit, adopt, release};
+static const JobKind FITTING = {
+    .label = "fitting the model", .size = sizeof(SharedModel *), .work = fit, .release = release};
 
-void model_update(App *app) {
+void model_start_fitting(Jobs *jobs, const Study *study, int position, SharedModel **shown) {
     /* A fit under way is left to finish, or a stream of changes would never show a picture. */
-    if (app_model(app) || jobs_running(app->jobs, &FITTING))
+    if (jobs_running(jobs, &FITTING))
         return;
     SharedModel *model = allocate(1, sizeof *model);
-    model->study = study_copy(app_study(app));
-    model->position = app->position;
-    jobs_start(app->jobs, &FITTING, model_hold(model));
+    *model = (SharedModel){.study = study_copy(study), .position = position, .holders = 1};
+    jobs_start(jobs, &FITTING, &model, shown);
 }

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "core/surrogate/snapshot.h"
-
-typedef struct App App;
+#include "ui/tui/jobs.h"
 
 typedef struct {
     Study *study;
@@ -23,5 +22,5 @@ void model_release(SharedModel *model);
 bool model_ready(const SharedModel *model, int outcome);
 /* Whether the study has the model's space, so that an old picture can stand in for a new one. */
 bool model_suits(const SharedModel *model, const Study *study);
-/* Starts fitting the study that is shown, unless that has been done. */
-void model_update(App *app);
+/* Fits a copy of the study in the background, and then puts it in place of `*shown`. */
+void model_start_fitting(Jobs *jobs, const Study *study, int position, SharedModel **shown);

@@ -7,16 +7,16 @@ TestSuite(jobs, .timeout = 300);
 
 static void wait_for_gate(void *gate, Progress *progress) {
     (void)progress;
-    sem_wait(gate);
+    sem_wait(*(sem_t **)gate);
 }
 
 Test(jobs, leaving_does_not_wait_for_work_that_cannot_be_cancelled) {
-    static const JobKind STUCK = {"stuck", wait_for_gate};
+    static const JobKind STUCK = {.label = "stuck", .size = sizeof(sem_t *), .work = wait_for_gate};
     static sem_t gate;
     sem_init(&gate, 0, 0);
     static Jobs *volatile jobs; /* It is never freed, but stays in reach. */
     jobs = jobs_new();
     cr_assert_not(jobs_abandon(jobs));
-    jobs_start(jobs, &STUCK, &gate);
+    jobs_start(jobs, &STUCK, &(sem_t *){&gate}, NULL);
     cr_assert(jobs_abandon(jobs));
 }

@@ -67,26 +67,30 @@ static void release(void *data) {
         proposals_free(&asking->proposals);
     free((double *)asking->request.fixed);
     free((bool *)asking->request.shared);
-    free(asking);
 }
 
-static const JobKind ASKING = {"choosing the next trial", work, finish, release, true, true};
+static const JobKind ASKING = {.label = "choosing the next trial",
+                               .size = sizeof(Asking),
+                               .work = work,
+                               .finish = finish,
+                               .release = release,
+                               .on_request = true,
+                               .holds_keys = true};
 
 static void begin(App *app, const Request *request, bool measure) {
-    Asking *asking = allocate(1, sizeof *asking);
     SharedModel *model = app_model(app);
     int width = app_study(app)->setup.space.count;
-    *asking = (Asking){
+    Asking asking = {
         .position = app->position, .request = *request, .width = width, .measure = measure};
     if (model && model->snapshot)
-        asking->model = model_hold(model);
+        asking.model = model_hold(model);
     else
-        asking->study = study_copy(app_study(app));
+        asking.study = study_copy(app_study(app));
     if (request->fixed)
-        asking->request.fixed = duplicate(request->fixed, width, sizeof(double));
+        asking.request.fixed = duplicate(request->fixed, width, sizeof(double));
     if (request->shared)
-        asking->request.shared = duplicate(request->shared, width, sizeof(bool));
-    jobs_start(app->jobs, &ASKING, asking);
+        asking.request.shared = duplicate(request->shared, width, sizeof(bool));
+    jobs_start(app->jobs, &ASKING, &asking, NULL);
 }
 
 void start_asking(App *app, const Request *request) {

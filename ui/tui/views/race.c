@@ -48,7 +48,7 @@ typedef struct {
 } Track;
 
 static void let_go(void *data) {
-    Shared *shared = data;
+    Shared *shared = *(Shared **)data;
     if (!shared || --shared->holders)
         return;
     race_free(shared->race);
@@ -56,32 +56,37 @@ static void let_go(void *data) {
 }
 
 static void run(void *data, Progress *progress) {
-    Race *race = ((Shared *)data)->race;
+    Race *race = (*(Shared **)data)->race;
     do
         progress->permille = 1000 * race_spent(race) / race_plan(race)->budget;
     while (race_advance(race, &progress->cancel));
 }
 
 static void announce(App *app, void *data) {
-    const Race *race = ((Shared *)data)->race;
+    const Race *race = (*(Shared **)data)->race;
     int order[ACQUISITION_COUNT];
     race_rank(race, race_spent(race), order);
     app_say(app, INK_GOOD, "the race is over, with %s in front",
             acquisition_title(race_plan(race)->rules[order[0]]).text);
 }
 
-static const JobKind RACING = {"racing", run, announce, let_go, .on_request = true};
+static const JobKind RACING = {.label = "racing",
+                               .size = sizeof(Shared *),
+                               .work = run,
+                               .finish = announce,
+                               .release = let_go,
+                               .on_request = true};
 
 static void resume(App *app, Track *track) {
     track->shared->holders++;
-    jobs_start(app->jobs, &RACING, track->shared);
+    jobs_start(app->jobs, &RACING, &track->shared, NULL);
 }
 
 static bool start(App *app, Track *track, RacePlan plan, Error *error) {
     Race *race = race_new(&app_study(app)->setup, NULL, plan, error);
     if (!race)
         return false;
-    let_go(track->shared);
+    let_go(&track->shared);
     track->shared = duplicate(&(Shared){race, 1}, 1, sizeof(Shared));
     resume(app, track);
     return true;
@@ -355,7 +360,7 @@ static bool suits(const App *app) {
 }
 
 static void release(void *state) {
-    let_go(((Track *)state)->shared);
+    let_go(&((Track *)state)->shared);
 }
 
 static const KeyAction ACTIONS[] = {

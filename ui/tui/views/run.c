@@ -48,23 +48,22 @@ static void read_output(void *data, Progress *progress) {
 
 static void adopt_output(App *app, void *data) {
     Watch *watch = app_state(app, &RUN_VIEW);
-    JOB_EXCHANGE(watch->output, data);
     watch->back = ((Output *)data)->trial == watch->output.trial ? watch->back : 0;
 }
 
-static void clear_output(Output *output) {
+static void release_output(void *data) {
+    Output *output = data;
     for (int i = 0; i < output->count; i++)
         free(output->lines[i]);
     free(output->lines);
     free(output->path);
 }
 
-static void release_output(void *data) {
-    clear_output(data);
-    free(data);
-}
-
-static const JobKind READING = {"reading the output", read_output, adopt_output, release_output};
+static const JobKind READING = {.label = "reading the output",
+                                .size = sizeof(Output),
+                                .work = read_output,
+                                .finish = adopt_output,
+                                .release = release_output};
 
 /* A log that keeps growing is read a few times a second, and not while it is scrolled back. */
 static void update(App *app, void *state) {
@@ -88,11 +87,11 @@ static void update(App *app, void *state) {
         return;
     }
     watch->read_at = seconds_now();
-    jobs_start(app->jobs, &READING, duplicate(&output, 1, sizeof output));
+    jobs_start(app->jobs, &READING, &output, &watch->output);
 }
 
 static void release(void *state) {
-    clear_output(&((Watch *)state)->output);
+    release_output(&((Watch *)state)->output);
 }
 
 static void draw_worker(const App *app, const RunningTrial *running, Canvas row) {

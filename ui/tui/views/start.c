@@ -44,11 +44,8 @@ static const CurveProblem *selected_curves(const Start *start) {
     return demo >= 0 ? curve_problem_find(demo_at(demo).name) : NULL;
 }
 
-static void adopt_sample(App *app, void *data) {
-    ((Start *)app_state(app, &START_VIEW))->sample = *(CurveSample *)data;
-}
-
-static const JobKind SAMPLING = {"drawing curves", sample_compute, adopt_sample, free};
+static const JobKind SAMPLING = {
+    .label = "drawing curves", .size = sizeof(CurveSample), .work = sample_compute};
 
 static void update(App *app, void *state) {
     Start *start = state;
@@ -59,7 +56,7 @@ static void update(App *app, void *state) {
     start->listing.rows = first_demo(start) + demo_count();
     const CurveProblem *curves = selected_curves(start);
     if (curves && curves != start->sample.problem && !jobs_running(app->jobs, &SAMPLING))
-        jobs_start(app->jobs, &SAMPLING, duplicate(&(CurveSample){curves}, 1, sizeof(CurveSample)));
+        jobs_start(app->jobs, &SAMPLING, &(CurveSample){.problem = curves}, &start->sample);
 }
 
 static void release(void *state) {

@@ -25,33 +25,33 @@ static void compute(void *data, Progress *progress) {
 }
 
 static void adopt(App *app, void *data) {
+    (void)data;
     CurvesState *curves = app_state(app, &CURVES_VIEW);
-    JOB_EXCHANGE(curves->decision, data);
     curves->candidate = curves->ranking.selected = 0;
     curves->selection.current = false;
 }
 
-static void clear(NextDecision *decision) {
+static void release(void *data) {
+    NextDecision *decision = data;
     proposals_free(&decision->next);
     thaw_snapshot_free(decision->snapshot);
     model_release(decision->model);
 }
 
-static void release(void *data) {
-    clear(data);
-    free(data);
-}
-
-static const JobKind FORECASTING = {"forecasting the curves", compute, adopt, release};
+static const JobKind FORECASTING = {.label = "forecasting the curves",
+                                    .size = sizeof(NextDecision),
+                                    .work = compute,
+                                    .finish = adopt,
+                                    .release = release};
 
 /* One that is under way is left to finish, or a stream of epochs would never show a forecast. */
-static void update_decision(App *app, const NextDecision *known) {
+static void update_decision(App *app, NextDecision *known) {
     Request request = app->live ? live_request(app) : (Request){.acquisition = app->acquisition};
     if (!app->model || jobs_running(app->jobs, &FORECASTING) ||
         (known->model == app->model && known->request.acquisition == request.acquisition))
         return;
     NextDecision decision = {.model = model_hold(app->model), .request = request};
-    jobs_start(app->jobs, &FORECASTING, duplicate(&decision, 1, sizeof decision));
+    jobs_start(app->jobs, &FORECASTING, &decision, known);
 }
 
 static void rank_runs(RunOverview *overview, const Study *study) {
@@ -140,6 +140,6 @@ void curves_update(App *app, void *state) {
 
 void curves_release(void *state) {
     CurvesState *curves = state;
-    clear(&curves->decision);
+    release(&curves->decision);
     free(curves->overview.order);
 }

@@ -38,6 +38,8 @@ typedef struct {
     Slice *slice; /* NULL, or one whose gains are the means over `samples` */
     int samples;
     double seconds;
+    SampledSearch search; /* handed on from each job to the next */
+    Optima optima;
 } Averaged;
 
 typedef struct {
@@ -47,7 +49,6 @@ typedef struct {
     Drawn drawn;
     Supposed supposed;
     Averaged averaged;
-    SampledSearch search; /* behind `averaged`; a job has it while it works */
 } Entropy;
 
 /* work.c */

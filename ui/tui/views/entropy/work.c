@@ -17,7 +17,8 @@ static void add_optima(Optima *to, const Drawn *from) {
         optima_add(to, space, from->optima.points + i * space->count, from->optima.values[i]);
 }
 
-static void clear_drawn(Drawn *drawn) {
+static void release_drawn(void *data) {
+    Drawn *drawn = data;
     optima_free(&drawn->optima);
     model_release(drawn->model);
 }
@@ -49,17 +50,15 @@ static int nearest_optimum(const Drawn *drawn, const double *cursor) {
 
 static void adopt_drawn(App *app, void *data) {
     Entropy *entropy = app_state(app, &ENTROPY_VIEW);
-    JOB_EXCHANGE(entropy->drawn, data);
     if (!entropy->picked && ((Drawn *)data)->model != entropy->drawn.model)
         entropy->idea.sample = nearest_optimum(&entropy->drawn, surfaces_of(app)->cut.through);
 }
 
-static void release_drawn(void *data) {
-    clear_drawn(data);
-    free(data);
-}
-
-static const JobKind DRAWING = {"sampling optima", draw_more, adopt_drawn, release_drawn};
+static const JobKind DRAWING = {.label = "sampling optima",
+                                .size = sizeof(Drawn),
+                                .work = draw_more,
+                                .finish = adopt_drawn,
+                                .release = release_drawn};
 
 static void trace_functions(Supposed *supposed) {
     const Slice *slice = supposed->slice;
@@ -98,34 +97,20 @@ static void suppose(void *data, Progress *progress) {
         trace_functions(supposed);
 }
 
-static void adopt_supposed(App *app, void *data) {
-    Entropy *entropy = app_state(app, &ENTROPY_VIEW);
-    JOB_EXCHANGE(entropy->supposed, data);
-}
-
-static void clear_supposed(Supposed *supposed) {
+static void release_supposed(void *data) {
+    Supposed *supposed = data;
     conditional_free(supposed->plain);
     conditional_free(supposed->told);
     free(supposed->functions);
     slice_free(supposed->slice);
 }
 
-static void release_supposed(void *data) {
-    clear_supposed(data);
-    free(data);
-}
-
-static const JobKind SUPPOSING = {"supposing", suppose, adopt_supposed, release_supposed};
-
-typedef struct {
-    Averaged averaged;
-    SampledSearch search;
-    Optima optima;
-} Averaging;
+static const JobKind SUPPOSING = {
+    .label = "supposing", .size = sizeof(Supposed), .work = suppose, .release = release_supposed};
 
 static void average_more(void *data, Progress *progress) {
-    Averaging *job = data;
-    Slice *slice = job->averaged.slice;
+    Averaged *job = data;
+    Slice *slice = job->slice;
     SampledSearch *search = &job->search;
     slice_locate(slice);
     progress->permille = 1000 * search->samples / SEARCH_SAMPLES;
@@ -134,32 +119,24 @@ static void average_more(void *data, Progress *progress) {
         sampled_search_step(search, slice->model->snapshot, &job->optima, slice->points,
                             slice->count);
     while (search->samples < SEARCH_SAMPLES && seconds_now() < start + INSTALMENT_SECONDS);
-    job->averaged.seconds += seconds_now() - start;
-    job->averaged.samples = search->samples;
+    job->seconds += seconds_now() - start;
+    job->samples = search->samples;
     slice_put(slice, LAYER_MEAN, search->before); /* Only to tell where a trial can be run. */
     for (int kind = 0; kind < GAIN_KINDS; kind++)
         slice_put(slice, LAYER_PES + kind, search->gains[kind]);
 }
 
-static void adopt_averaged(App *app, void *data) {
-    Entropy *entropy = app_state(app, &ENTROPY_VIEW);
-    Averaging *job = data, done = *job;
-    job->averaged = entropy->averaged;
-    job->search = entropy->search;
-    entropy->averaged = done.averaged;
-    entropy->search = done.search;
-}
-
 static void release_averaging(void *data) {
-    Averaging *job = data;
+    Averaged *job = data;
     sampled_search_free(&job->search);
     optima_free(&job->optima);
-    slice_free(job->averaged.slice);
-    free(job);
+    slice_free(job->slice);
 }
 
-static const JobKind AVERAGING = {"averaging over optima", average_more, adopt_averaged,
-                                  release_averaging};
+static const JobKind AVERAGING = {.label = "averaging over optima",
+                                  .size = sizeof(Averaged),
+                                  .work = average_more,
+                                  .release = release_averaging};
 
 const char *entropy_unready(const App *app) {
     const char *unsuited = optima_unsuited(&app_study(app)->setup);
@@ -174,23 +151,23 @@ bool has_optima(const App *app, const Entropy *entropy) {
     return entropy->drawn.model == app->model && entropy->drawn.optima.count;
 }
 
-static void start_drawing(App *app, const Entropy *entropy) {
+static void start_drawing(App *app, Entropy *entropy) {
     Drawn drawn = {model_hold(app->model), .seconds = entropy->drawn.seconds};
     if (has_optima(app, entropy))
         add_optima(&drawn.optima, &entropy->drawn);
-    jobs_start(app->jobs, &DRAWING, duplicate(&drawn, 1, sizeof drawn));
+    jobs_start(app->jobs, &DRAWING, &drawn, &entropy->drawn);
 }
 
 static void start_averaging(App *app, Entropy *entropy, const Cut *cut) {
-    Averaging job = {{slice_new(app->model, cut), .seconds = entropy->averaged.seconds}};
-    if (!slice_is(entropy->averaged.slice, app->model, cut))
-        sampled_search_free(&entropy->search);
-    if (!entropy->search.samples)
-        job.averaged.seconds = entropy->drawn.seconds;
-    job.search = entropy->search;
-    entropy->search = (SampledSearch){0};
-    add_optima(&job.optima, &entropy->drawn);
-    jobs_start(app->jobs, &AVERAGING, duplicate(&job, 1, sizeof job));
+    Averaged *last = &entropy->averaged;
+    if (!slice_is(last->slice, app->model, cut))
+        sampled_search_free(&last->search);
+    Averaged next = {.slice = slice_new(app->model, cut),
+                     .seconds = last->search.samples ? last->seconds : entropy->drawn.seconds,
+                     .search = last->search};
+    last->search = (SampledSearch){0};
+    add_optima(&next.optima, &entropy->drawn);
+    jobs_start(app->jobs, &AVERAGING, &next, last);
 }
 
 static void keep_supposing(App *app, Entropy *entropy, const Cut *cut) {
@@ -212,7 +189,7 @@ static void keep_supposing(App *app, Entropy *entropy, const Cut *cut) {
          point_equal(space, shown->point, idea->point)))
         return;
     Supposed supposed = {slice_new(app->model, cut), *idea};
-    jobs_start(app->jobs, &SUPPOSING, duplicate(&supposed, 1, sizeof supposed));
+    jobs_start(app->jobs, &SUPPOSING, &supposed, &entropy->supposed);
 }
 
 static void follow_cursor(const App *app, Supposed *supposed) {
@@ -248,8 +225,7 @@ void entropy_work(App *app, Entropy *entropy) {
 
 void entropy_release(void *state) {
     Entropy *entropy = state;
-    clear_drawn(&entropy->drawn);
-    clear_supposed(&entropy->supposed);
-    slice_free(entropy->averaged.slice);
-    sampled_search_free(&entropy->search);
+    release_drawn(&entropy->drawn);
+    release_supposed(&entropy->supposed);
+    release_averaging(&entropy->averaged);
 }

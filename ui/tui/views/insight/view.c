@@ -48,23 +48,23 @@ static void find(void *data, Progress *progress) {
 }
 
 static void adopt(App *app, void *data) {
+    (void)data;
     Insight *insight = app_state(app, &INSIGHT_VIEW);
-    JOB_EXCHANGE(insight->findings, data);
     insight->at_trial.current = insight->supposed.current = false;
 }
 
-static void clear(Findings *findings) {
+static void release_findings(void *data) {
+    Findings *findings = data;
     insight_effects_free(&findings->effects);
     free(findings->trust.points);
     model_release(findings->model);
 }
 
-static void release_findings(void *data) {
-    clear(data);
-    free(data);
-}
-
-static const JobKind FINDING = {"questioning the model", find, adopt, release_findings};
+static const JobKind FINDING = {.label = "questioning the model",
+                                .size = sizeof(Findings),
+                                .work = find,
+                                .finish = adopt,
+                                .release = release_findings};
 
 static void update(App *app, void *state) {
     Insight *insight = state;
@@ -73,11 +73,11 @@ static void update(App *app, void *state) {
         (insight->findings.model == app->model && insight->findings.outcome == app->outcome))
         return;
     Findings findings = {model_hold(app->model), app->outcome};
-    jobs_start(app->jobs, &FINDING, duplicate(&findings, 1, sizeof findings));
+    jobs_start(app->jobs, &FINDING, &findings, &insight->findings);
 }
 
 static void release(void *state) {
-    clear(&((Insight *)state)->findings);
+    release_findings(&((Insight *)state)->findings);
 }
 
 /* Older findings stand in while new ones are sought. */

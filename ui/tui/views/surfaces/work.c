@@ -1,7 +1,6 @@
 /* What the Surfaces view computes: the slice first, then the choices, and the cursor's reading. */
 #include "core/search/suggest.h"
 #include "core/study/problems.h"
-#include "models/support/memory.h"
 #include "ui/tui/views/surfaces/surfaces.h"
 #include "ui/tui/views/views.h"
 
@@ -12,22 +11,18 @@ Surfaces *surfaces_of(const App *app) {
     return app_state((App *)app, &SURFACES_VIEW);
 }
 
-/* The jobs' data is boxed so that finishing can swap it with the view's. */
 static void compute_slice(void *data, Progress *progress) {
     slice_compute(*(Slice **)data, progress);
 }
 
-static void adopt_slice(App *app, void *data) {
-    Surfaces *surfaces = surfaces_of(app);
-    JOB_EXCHANGE(surfaces->slice, data);
-}
-
 static void release_slice(void *data) {
     slice_free(*(Slice **)data);
-    free(data);
 }
 
-static const JobKind SLICING = {"drawing the surfaces", compute_slice, adopt_slice, release_slice};
+static const JobKind SLICING = {.label = "drawing the surfaces",
+                                .size = sizeof(Slice *),
+                                .work = compute_slice,
+                                .release = release_slice};
 
 static void choose(const Choices *choices, Acquisition acquisition, Progress *progress,
                    Proposals *proposals, Error *error) {
@@ -49,25 +44,18 @@ static void compute_choices(void *data, Progress *progress) {
         snapshot_best(choices->model->snapshot, choices->outcome, choices->best, &choices->at_best);
 }
 
-static void adopt_choices(App *app, void *data) {
-    Surfaces *surfaces = surfaces_of(app);
-    JOB_EXCHANGE(surfaces->choices, data);
-}
-
-static void clear_choices(Choices *choices) {
+static void release_choices(void *data) {
+    Choices *choices = data;
     proposals_free(&choices->next);
     for (int gain = 0; gain < GAIN_KINDS; gain++)
         proposals_free(&choices->gains[gain]);
     model_release(choices->model);
 }
 
-static void release_choices(void *data) {
-    clear_choices(data);
-    free(data);
-}
-
-static const JobKind CHOOSING = {"finding each maximum", compute_choices, adopt_choices,
-                                 release_choices};
+static const JobKind CHOOSING = {.label = "finding each maximum",
+                                 .size = sizeof(Choices),
+                                 .work = compute_choices,
+                                 .release = release_choices};
 
 const Choices *current_choices(const App *app, const Surfaces *surfaces) {
     const Choices *choices = &surfaces->choices;
@@ -89,10 +77,11 @@ void surfaces_work(App *app, Surfaces *surfaces) {
         return;
     if (!slice_is(slice, model, &surfaces->cut)) {
         Slice *next = slice_new(model, &surfaces->cut);
-        jobs_start(app->jobs, &SLICING, duplicate(&next, 1, sizeof next));
+        jobs_start(app->jobs, &SLICING, &next, &surfaces->slice);
     } else if (settled && !current_choices(app, surfaces) && !jobs_running(app->jobs, &CHOOSING)) {
-        Choices choices = {model_hold(model), app->outcome, app->acquisition};
-        jobs_start(app->jobs, &CHOOSING, duplicate(&choices, 1, sizeof choices));
+        Choices choices = {
+            .model = model_hold(model), .outcome = app->outcome, .acquisition = app->acquisition};
+        jobs_start(app->jobs, &CHOOSING, &choices, &surfaces->choices);
     }
 }
 
@@ -129,6 +118,6 @@ const Probe *probe_cursor(const App *app, Surfaces *surfaces) {
 void surfaces_release(void *state) {
     Surfaces *surfaces = state;
     slice_free(surfaces->slice);
-    clear_choices(&surfaces->choices);
+    release_choices(&surfaces->choices);
     clear_probe(&surfaces->probe);
 }
