@@ -1,29 +1,13 @@
 #include "core/insight/entropy.h"
 
-#include "core/surrogate/fitted.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-struct Conditional {
-    const Snapshot *snapshot;
-    Context *context;
-};
-
-/* The two networks share their kernel layers, so the snapshot's regression serves both. */
 Conditional *conditional_new(const Snapshot *snapshot, const double *point, double value) {
-    const Surrogate *model = snapshot->models[0];
-    double *x = allocate(snapshot->encoding->width, sizeof *x);
-    if (point)
-        encode(snapshot->encoding, point, 1, x);
-    Optimum optimum = {point ? x : NULL, warp_apply(&model->warp, value)};
-    Conditional supposition = {snapshot,
-                               context_new(network_get(&BASE_PFN_SLOT), model->regression,
-                                           min_int(model->series.count, MOST_KEYS), &optimum)};
-    free(x);
-    return duplicate(&supposition, 1, sizeof supposition);
+    return surrogate_condition_on_optimum(snapshot_surrogate(snapshot, 0), point, value);
 }
 
 Conditional *conditional_for(const Snapshot *snapshot, int kind, const double *point,
@@ -32,41 +16,35 @@ Conditional *conditional_for(const Snapshot *snapshot, int kind, const double *p
                            kind == GAIN_PES ? NAN : value);
 }
 
-void conditional_free(Conditional *supposition) {
-    if (supposition)
-        context_free(supposition->context);
-    free(supposition);
+void conditional_free(Conditional *conditional) {
+    surrogate_free(conditional);
 }
 
 /* Fills whichever array is not NULL. */
 typedef struct {
-    const Conditional *supposition;
+    const Conditional *conditional;
+    const double *points;
     Posterior *posteriors;
-    double *entropies; /* on the model's scale */
-    Bars *measurements;
-} Query;
+    double *entropies; /* on the standard scale */
+} ConditionalPass;
 
-static void answer_chunk(void *context, int first, int rows, const double *x) {
-    const Query *query = context;
-    PfnOutput *said = scratch(rows, sizeof *said);
-    context_predict(query->supposition->context, x, rows, said);
+static void predict_chunk(void *context, int first, int rows) {
+    const ConditionalPass *pass = context;
+    size_t width = surrogate_observations(pass->conditional)->width;
+    PfnOutput *outputs = scratch(rows, sizeof *outputs);
+    surrogate_predict(pass->conditional, pass->points + first * width, rows, outputs);
     for (int r = 0; r < rows; r++) {
-        if (query->posteriors)
-            query->posteriors[first + r] = read_value(query->supposition->snapshot, 0, &said[r].f);
-        if (query->entropies)
-            query->entropies[first + r] = bars_entropy(&said[r].y);
-        if (query->measurements)
-            query->measurements[first + r] = said[r].y;
+        if (pass->posteriors)
+            pass->posteriors[first + r] = posterior_of(pass->conditional, &outputs[r].f);
+        if (pass->entropies)
+            pass->entropies[first + r] = bars_entropy(&outputs[r].y);
     }
 }
 
-static void answer(Query query, const double *points, int count) {
-    for_each_chunk(query.supposition->snapshot->encoding, points, count, answer_chunk, &query);
-}
-
-void conditional_predict(const Conditional *supposition, const double *points, int count,
+void conditional_predict(const Conditional *conditional, const double *points, int count,
                          Posterior *posteriors) {
-    answer((Query){supposition, posteriors}, points, count);
+    ConditionalPass pass = {.conditional = conditional, .points = points, .posteriors = posteriors};
+    for_each_chunk(count, predict_chunk, &pass);
 }
 
 static double entropy_of(const Detail *detail) {
@@ -79,19 +57,19 @@ static double entropy_of(const Detail *detail) {
     return sum;
 }
 
-static double look(const Conditional *supposition, const double *point, Detail *detail) {
-    Bars bars = {0};
-    answer((Query){supposition, .measurements = &bars}, point, 1);
-    describe_measurement(&supposition->snapshot->models[0]->warp, &bars, detail);
+static double measure(const Conditional *conditional, const double *point, Detail *detail) {
+    PfnOutput output;
+    surrogate_predict(conditional, point, 1, &output);
+    describe_measurement(conditional, &output.y, detail);
     return entropy_of(detail);
 }
 
 void conditional_compare(const Conditional *plain, const Conditional *told, const double *point,
-                         EntropyChange *narrowing) {
-    *narrowing = (EntropyChange){0};
-    narrowing->entropy_before = look(plain, point, &narrowing->before);
-    narrowing->entropy_after = look(told, point, &narrowing->after);
-    narrowing->gain = narrowing->entropy_before - narrowing->entropy_after;
+                         EntropyChange *change) {
+    *change = (EntropyChange){0};
+    change->entropy_before = measure(plain, point, &change->before);
+    change->entropy_after = measure(told, point, &change->after);
+    change->gain = change->entropy_before - change->entropy_after;
 }
 
 void sampled_search_free(SampledSearch *search) {
@@ -101,18 +79,19 @@ void sampled_search_free(SampledSearch *search) {
     *search = (SampledSearch){0};
 }
 
-/* Takes over the supposition. The caller frees the array. */
-static double *entropies_of(Conditional *supposition, const double *points, int count) {
+/* Takes over the conditional. The caller frees the array. */
+static double *entropies_of(Conditional *conditional, const double *points, int count) {
     double *entropies = allocate(count, sizeof *entropies);
-    answer((Query){supposition, .entropies = entropies}, points, count);
-    conditional_free(supposition);
+    ConditionalPass pass = {.conditional = conditional, .points = points, .entropies = entropies};
+    for_each_chunk(count, predict_chunk, &pass);
+    conditional_free(conditional);
     return entropies;
 }
 
 void sampled_search_step(SampledSearch *search, const Snapshot *snapshot, const Optima *optima,
                          const double *points, int count) {
     int sample = search->samples++;
-    const double *place = optima->points + sample * snapshot->study->setup.space.count;
+    const double *place = optima->points + sample * snapshot_study(snapshot)->setup.space.count;
     if (!sample)
         search->before = entropies_of(conditional_new(snapshot, NULL, NAN), points, count);
     for (int kind = 0; kind < GAIN_KINDS; kind++) {

@@ -6,28 +6,28 @@
 #include "core/insight/optima.h"
 
 /* The base PFN, told something of the optimum. Read-only once made. */
-typedef struct Conditional Conditional;
+typedef Surrogate Conditional;
 
 /* Borrows the snapshot. `point` is x* or NULL, and `value` is f* or NAN. */
 Conditional *conditional_new(const Snapshot *snapshot, const double *point, double value);
 /* Told only what one kind of gain is about: x* for GAIN_PES, f* for GAIN_MES, both for GAIN_JES. */
 Conditional *conditional_for(const Snapshot *snapshot, int kind, const double *point, double value);
-void conditional_free(Conditional *supposition);
+void conditional_free(Conditional *conditional);
 
-/* The noise-free value at points [count][space.count]. The scores are left at 0. */
-void conditional_predict(const Conditional *supposition, const double *points, int count,
+/* The noise-free value at points [count][space.count]. Chances and scores are left at 0. */
+void conditional_predict(const Conditional *conditional, const double *points, int count,
                          Posterior *posteriors);
 
-/* The next measurement at one point, without and with a supposition. */
+/* The next measurement at one point, without and with the condition. */
 typedef struct {
     Detail before, after; /* only the measurement is filled in */
     double entropy_before, entropy_after;
-    double gain; /* their difference, which one supposition can make negative */
+    double gain; /* their difference, which one optimum can make negative */
 } EntropyChange;
 
 /* `plain` is told nothing. */
 void conditional_compare(const Conditional *plain, const Conditional *told, const double *point,
-                         EntropyChange *narrowing);
+                         EntropyChange *change);
 
 /* Sampled PES, MES and JES at some points. Start from a zeroed one. The expected gain is the same
  * on any scale of the outcome, so it is measured on the model's, as the α-PFN's was in training. */

@@ -2,8 +2,6 @@
 
 #include "core/domain/domain.h"
 #include "core/space/point_set.h"
-#include "core/surrogate/fitted.h"
-#include "models/alpha/paths.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 
@@ -18,13 +16,12 @@ static const uint64_t POOL_STREAM = 1ULL << 40;
 
 /* The points at which every function is tried first. */
 typedef struct {
-    const Snapshot *snapshot;
+    const Surrogate *model;
     int width;
     Domain *domain;
     bool listed; /* there is nothing between them */
     PointSet points;
-    double *x; /* encoded */
-} Pool;
+} StartingPoints;
 
 const char *optima_unsuited(const Setup *setup) {
     if (setup->epochs)
@@ -33,8 +30,7 @@ const char *optima_unsuited(const Setup *setup) {
         return "entropy search is about one optimum, and several objectives have a front instead";
     if (setup->outcomes[0].goal == GOAL_TARGET)
         return "entropy search is about a highest or lowest value, and this study has a target";
-    if (setup->outcome_count > 1 || isfinite(setup->outcomes[0].low) ||
-        isfinite(setup->outcomes[0].high))
+    if (setup->outcome_count > 1 || outcome_is_bounded(&setup->outcomes[0]))
         return "entropy search is about one outcome's optimum, and takes no account of bounds on "
                "outcomes";
     return NULL;
@@ -53,113 +49,93 @@ void optima_add(Optima *optima, const Space *space, const double *point, double 
     APPEND(optima->values, optima->count, value);
 }
 
-static Path *draw_function(const Snapshot *snapshot, int index, Random *random) {
-    *random = random_seeded(snapshot->study->setup.seed, POOL_STREAM + 1 + index);
-    return path_new(snapshot->models[0]->regression, random);
+static SampledFunction *draw_function(const Snapshot *snapshot, int index, Random *random) {
+    *random = random_seeded(snapshot_study(snapshot)->setup.seed, POOL_STREAM + 1 + index);
+    return surrogate_sample(snapshot_surrogate(snapshot, 0), random);
 }
 
-typedef struct {
-    const Surrogate *model;
-    const Path *path;
-    double *values;
-} Sweep;
-
-static void hope_chunk(void *context, int first, int rows, const double *x) {
-    const Sweep *sweep = context;
-    double *hopes = sweep->values + first, *spreads = scratch(rows, sizeof *spreads);
-    surrogate_sketch(sweep->model, x, rows, hopes, spreads);
-    for (int r = 0; r < rows; r++)
-        hopes[r] += 3 * spreads[r];
-}
-
-/* Keeps the points that have most hope of being the best. */
-static void keep_hopeful(Pool *pool, const double *points, int count, int most) {
-    double *hopes = allocate(count, sizeof *hopes);
+/* Keeps the points with the highest upper confidence bounds. */
+static void keep_promising(StartingPoints *pool, const double *points, int count, int most) {
+    double *bounds = allocate(2 * count, sizeof *bounds), *spreads = bounds + count;
     int *order = allocate(count, sizeof *order);
-    for_each_chunk(pool->snapshot->encoding, points, count, hope_chunk,
-                   &(Sweep){pool->snapshot->models[0], .values = hopes});
-    order_descending(hopes, count, order);
+    surrogate_moments(pool->model, points, count, bounds, spreads);
+    for (int i = 0; i < count; i++)
+        bounds[i] += 3 * spreads[i];
+    order_descending(bounds, count, order);
     for (int i = 0; i < min_int(count, most); i++)
         point_set_add(&pool->points, points + (size_t)order[i] * pool->width);
-    free(hopes);
+    free(bounds);
     free(order);
 }
 
 /* The first of the model's results include its best, whose peaks may be too narrow to draw. */
-static void keep_results(Pool *pool) {
-    const Series *series = &pool->snapshot->models[0]->series;
+static void keep_results(StartingPoints *pool) {
+    const Observations *results = surrogate_observations(pool->model);
     double point[MAX_PARAMS];
-    for (int i = 0; i < min_int(series->count, RESULTS); i++) {
-        memcpy(point, study_find(pool->snapshot->study, series->trials[i])->point,
-               pool->width * sizeof *point);
+    for (int i = 0; i < min_int(results->count, RESULTS); i++) {
+        memcpy(point, observed_point(results, i), pool->width * sizeof *point);
         if (domain_settle(pool->domain, point))
             point_set_add(&pool->points, point);
     }
 }
 
-static void keep_draws(Pool *pool) {
-    Random random = random_seeded(pool->snapshot->study->setup.seed, POOL_STREAM);
+static void keep_draws(StartingPoints *pool, Random random) {
     double *draws = allocate(DRAWS, pool->width * sizeof *draws);
     int count = 0;
     for (int i = 0; i < DRAWS; i++)
         count += domain_draw(pool->domain, &random, draws + count * pool->width);
-    keep_hopeful(pool, draws, count, POOL / 2);
+    keep_promising(pool, draws, count, POOL / 2);
     for (int i = 0; i < min_int(count, POOL / 2); i++)
         point_set_add(&pool->points, draws + i * pool->width);
     free(draws);
 }
 
-static Pool pool_open(const Snapshot *snapshot) {
-    const Setup *setup = &snapshot->study->setup;
-    Pool pool = {snapshot, setup->space.count, domain_new(setup, NULL, &(Error){0}),
-                 .points.width = setup->space.count};
+static StartingPoints find_starting_points(const Snapshot *snapshot) {
+    const Setup *setup = &snapshot_study(snapshot)->setup;
+    StartingPoints pool = {.model = snapshot_surrogate(snapshot, 0),
+                           .width = setup->space.count,
+                           .domain = domain_new(setup, NULL, &(Error){0}),
+                           .points.width = setup->space.count};
     if (!pool.domain)
         return pool;
     int count;
     const double *list = domain_list(pool.domain, &count);
     pool.listed = list;
     if (list)
-        keep_hopeful(&pool, list, count, DRAWS);
+        keep_promising(&pool, list, count, DRAWS);
     else
-        keep_draws(&pool);
+        keep_draws(&pool, random_seeded(setup->seed, POOL_STREAM));
     keep_results(&pool);
-    pool.x = allocate(pool.points.count, snapshot->encoding->width * sizeof *pool.x);
-    encode(snapshot->encoding, pool.points.points, pool.points.count, pool.x);
     return pool;
 }
 
 /* Tries points near `point`, and moves it to the best if that is higher. */
-static bool stride(const Pool *pool, const Path *path, Random *random, double reach, double *point,
-                   double *height) {
-    const Encoding *encoding = pool->snapshot->encoding;
-    ScratchMark mark = scratch_mark();
-    double *near = scratch(STRIDES, pool->width * sizeof *near);
-    double *x = scratch(STRIDES, encoding->width * sizeof *x), from = *height;
-    double reaches[MAX_PARAMS], heights[STRIDES];
+static bool stride(const StartingPoints *pool, const SampledFunction *function, Random *random,
+                   double reach, double *point, double *height) {
+    double near[STRIDES * MAX_PARAMS], reaches[MAX_PARAMS], heights[STRIDES], from = *height;
     int count = 0;
     for (int i = 0; i < pool->width; i++)
         reaches[i] = reach;
     for (int i = 0; i < STRIDES; i++)
         count += domain_near(pool->domain, random, point, reaches, near + count * pool->width);
-    encode(encoding, near, count, x);
-    path_values(path, x, count, heights);
+    sampled_function_values(function, near, count, heights);
     for (int i = 0; i < count; i++)
         if (heights[i] > *height) {
             *height = heights[i];
             memcpy(point, near + i * pool->width, pool->width * sizeof *point);
         }
-    scratch_release(mark);
     return *height > from;
 }
 
 /* Climbs from several of the pool's highest points, and gives the greatest height reached. */
-static double maximise(const Pool *pool, const Path *path, Random *random, double *best) {
+static double maximise(const StartingPoints *pool, const SampledFunction *function, Random *random,
+                       double *best) {
     int count = pool->points.count;
     int rounds = pool->listed ? 0 : min_int(4 + 4 * pool->width, MOST_ROUNDS);
     ScratchMark mark = scratch_mark();
     double *heights = scratch(count, sizeof *heights), point[MAX_PARAMS], highest = -INFINITY;
     int *order = scratch(count, sizeof *order);
-    path_values(path, pool->x, count, heights);
+    sampled_function_values(function, pool->points.points, count, heights);
     order_descending(heights, count, order);
     /* The very highest tend to lie on one hill. */
     for (int climber = 0, rank = 0; climber < CLIMBERS && rank < count;
@@ -167,7 +143,7 @@ static double maximise(const Pool *pool, const Path *path, Random *random, doubl
         double height = heights[order[rank]], reach = fmin(pow(count, -1.0 / pool->width), 0.2);
         memcpy(point, point_set_at(&pool->points, order[rank]), pool->width * sizeof *point);
         for (int round = 0; round < rounds; round++)
-            reach *= stride(pool, path, random, reach, point, &height) ? 1 : 0.5;
+            reach *= stride(pool, function, random, reach, point, &height) ? 1 : 0.5;
         if (height > highest)
             memcpy(best, point, pool->width * sizeof *point);
         highest = fmax(highest, height);
@@ -178,40 +154,31 @@ static double maximise(const Pool *pool, const Path *path, Random *random, doubl
 
 void optima_sample(const Snapshot *snapshot, int first, int count, const atomic_bool *cancel,
                    Optima *optima) {
-    Pool pool = pool_open(snapshot);
+    StartingPoints pool = find_starting_points(snapshot);
     for (int i = first; i < first + count && pool.points.count && !(cancel && *cancel); i++) {
         Random random;
-        Path *path = draw_function(snapshot, i, &random);
-        double point[MAX_PARAMS], height = maximise(&pool, path, &random, point);
-        optima_add(optima, &snapshot->study->setup.space, point,
-                   warp_invert(&snapshot->models[0]->warp, height));
-        path_free(path);
+        SampledFunction *function = draw_function(snapshot, i, &random);
+        double point[MAX_PARAMS], height = maximise(&pool, function, &random, point);
+        optima_add(optima, &snapshot_study(snapshot)->setup.space, point,
+                   surrogate_to_user(pool.model, height));
+        sampled_function_free(function);
     }
     domain_free(pool.domain);
     point_set_free(&pool.points);
-    free(pool.x);
-}
-
-static void trace_chunk(void *context, int first, int rows, const double *x) {
-    const Sweep *sweep = context;
-    path_values(sweep->path, x, rows, sweep->values + first);
-    for (int r = first; r < first + rows; r++)
-        sweep->values[r] = warp_invert(&sweep->model->warp, sweep->values[r]);
 }
 
 void optima_trace(const Snapshot *snapshot, int index, const double *points, int count,
                   double *values) {
-    Path *path = draw_function(snapshot, index, &(Random){0});
-    for_each_chunk(snapshot->encoding, points, count, trace_chunk,
-                   &(Sweep){snapshot->models[0], path, values});
-    path_free(path);
+    SampledFunction *function = draw_function(snapshot, index, &(Random){0});
+    sampled_function_values(function, points, count, values);
+    for (int i = 0; i < count; i++)
+        values[i] = surrogate_to_user(snapshot_surrogate(snapshot, 0), values[i]);
+    sampled_function_free(function);
 }
 
 double optima_ceiling(const Snapshot *snapshot, int outcome, double share, double *leader) {
-    const Surrogate *model = snapshot->models[outcome];
-    if (leader)
-        *leader = warp_invert(&model->warp, model->regression->fitted[model->regression->leader]);
-    return warp_invert(&model->warp,
-                       model->regression->fitted[model->regression->leader] +
-                           headroom_quantile(context_headroom(model->context), share));
+    const Surrogate *model = snapshot_surrogate(snapshot, outcome);
+    *leader = surrogate_to_user(model, surrogate_best_fitted(model));
+    return surrogate_to_user(model,
+                             surrogate_best_fitted(model) + surrogate_headroom(model, share));
 }

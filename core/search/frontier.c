@@ -61,11 +61,12 @@ static void add_slab(Frontier *frontier, int (*ranks)[MAX_FRONT], const int *by_
         if (ranks[2][member] <= floor || ranks[1][member] <= height)
             continue;
         frontier->boxes[frontier->box_count++] =
-            (Box){{ranks[0][member], height, floor}, {right, size + 1, roof}};
+            (Box){.low = {ranks[0][member], height, floor}, .high = {right, size + 1, roof}};
         right = ranks[0][member];
         height = ranks[1][member];
     }
-    frontier->boxes[frontier->box_count++] = (Box){{0, height, floor}, {right, size + 1, roof}};
+    frontier->boxes[frontier->box_count++] =
+        (Box){.low = {0, height, floor}, .high = {right, size + 1, roof}};
 }
 
 void frontier_build(Frontier *frontier, const double *merits, int count, int objectives) {
@@ -90,7 +91,7 @@ void frontier_build(Frontier *frontier, const double *merits, int count, int obj
     }
     free(front);
     if (objectives == 1)
-        frontier->boxes[frontier->box_count++] = (Box){{1}, {2}};
+        frontier->boxes[frontier->box_count++] = (Box){.low = {1}, .high = {2}};
     for (int floor = 0; objectives > 1 && floor <= (objectives == 3 ? size : 0); floor++)
         add_slab(frontier, ranks, orders[0], size, floor, floor + 1);
 }

@@ -12,8 +12,8 @@
 
 enum { MOST_ANCHORS = 4, MOST_CONTENDERS = 600 };
 /* The distance, on the unit axes, that a point keeps from pending ones while it can. */
-static const double ELBOW_ROOM = 0.05;
-/* While the snapshot is wary, a score falls steeply below this chance of working: the objective's
+static const double PENDING_GAP = 0.05;
+/* While failures are expected, a score falls steeply below this chance of working: the objective's
  * model knows nothing of a failing region, and expects gains there that would outweigh any gentler
  * cut. */
 static const double SAFE_CHANCE = 0.75;
@@ -23,7 +23,7 @@ struct Scorer {
     const Setup *setup;
     Scoring scoring;
     const Surrogate *models[MAX_OUTCOMES];
-    Surrogate *supposed[MAX_OUTCOMES];               /* those of the models that it owns */
+    Surrogate *conditioned[MAX_OUTCOMES];            /* those of the models that it owns */
     int objectives[MAX_OBJECTIVES], objective_count; /* the outcomes that are pursued */
     double *pending;                                 /* [pending_count][width], encoded */
     int pending_count;
@@ -35,35 +35,34 @@ static const Surrogate *lead_model(const Scorer *scorer) {
     return scorer->models[scorer->objectives[0]];
 }
 
-/* A pending trial is supposed to give what is expected of it, and a failed one no better than the
- * leader. Either way nothing is left to learn there. */
-static void suppose_outcomes(Scorer *scorer) {
-    const Series *attempts = &scorer->snapshot->attempts;
-    int width = attempts->width;
-    Series open = {.width = width};
+/* A pending trial is taken to give what is expected of it, and a failed one no more than the best
+ * result. Either way nothing is left to learn there. */
+static void condition_on_open_trials(Scorer *scorer) {
+    const Observations *attempts = snapshot_attempts(scorer->snapshot);
+    Observations open = {.width = attempts->width};
     for (int i = 0; i < scorer->pending_count; i++)
-        series_add(&open, scorer->pending + i * width, INFINITY, 0);
+        observations_add(&open, point_set_at(scorer->scoring.pending, i), INFINITY, 0);
     for (int i = 0; !scorer->scoring.local && i < attempts->count; i++)
         if (!attempts->values[i])
-            series_add(&open, attempts->x + (size_t)i * width, 0, 0);
+            observations_add(&open, observed_point(attempts, i), 0, 0);
     for (int j = 0; open.count && j < scorer->objective_count; j++) {
         int k = scorer->objectives[j];
-        const Regression *known = scorer->models[k]->regression;
         for (int i = scorer->pending_count; i < open.count; i++)
-            open.values[i] = known->fitted[known->leader];
-        scorer->supposed[k] =
-            surrogate_supposing(scorer->models[k], open.x, open.values, open.count);
-        if (scorer->supposed[k])
-            scorer->models[k] = scorer->supposed[k];
+            open.values[i] = surrogate_best_fitted(scorer->models[k]);
+        scorer->conditioned[k] =
+            surrogate_condition(scorer->models[k], open.points, open.values, open.count);
+        if (scorer->conditioned[k])
+            scorer->models[k] = scorer->conditioned[k];
     }
-    series_free(&open);
+    observations_free(&open);
 }
 
 /* The results to improve on: those that could be run today, or all if there is none. */
-static void gather_contenders(const Scorer *scorer, const Series *known, PointSet *points) {
+static void gather_contenders(const Scorer *scorer, PointSet *points) {
+    const Observations *known = surrogate_observations(lead_model(scorer));
     for (int strict = 1; strict >= 0 && !points->count; strict--)
         for (int i = 0; i < known->count && points->count < MOST_CONTENDERS; i++) {
-            const Trial *trial = study_find(scorer->snapshot->study, known->trials[i]);
+            const Trial *trial = study_find(snapshot_study(scorer->snapshot), known->ids[i]);
             if (trial && !(strict && trial_outside(scorer->setup, trial)))
                 point_set_add(points, trial->point);
         }
@@ -71,41 +70,36 @@ static void gather_contenders(const Scorer *scorer, const Series *known, PointSe
         point_set_add(points, point_set_at(scorer->scoring.pending, i));
 }
 
-typedef struct {
-    const Scorer *scorer;
-    double *merits; /* [count][MAX_OBJECTIVES]; the first is -INFINITY if a bound is broken */
-} Standings;
-
-static void rate_chunk(void *context, int first, int rows, const double *x) {
-    const Standings *standings = context;
-    const Scorer *scorer = standings->scorer;
-    double *means = scratch(rows, sizeof *means),
-           *merits = standings->merits + first * MAX_OBJECTIVES;
+/* The expected merits [count][MAX_OBJECTIVES], whose first is -INFINITY where a bound is broken.
+ * The caller frees them. */
+static double *expected_merits(const Scorer *scorer, const PointSet *points) {
+    double *means = allocate(points->count, sizeof *means);
+    double *merits = allocate(points->count, sizeof(double[MAX_OBJECTIVES]));
     for (int k = 0; k < scorer->setup->outcome_count; k++) {
         const Outcome *outcome = &scorer->setup->outcomes[k];
         const Surrogate *model = scorer->models[k];
         if (!model)
             continue;
-        surrogate_sketch(model, x, rows, means, NULL);
-        for (int r = 0; r < rows; r++) {
+        surrogate_moments(model, points->points, points->count, means, NULL);
+        for (int i = 0; i < points->count; i++) {
             for (int j = 0; j < scorer->objective_count; j++)
                 if (scorer->objectives[j] == k)
-                    merits[r * MAX_OBJECTIVES + j] += model_merit(model, outcome, means[r]);
-            if (chance_within(model, outcome, (Guess){NULL, means[r], 1e-9}) < 0.5)
-                merits[r * MAX_OBJECTIVES] = -INFINITY;
+                    merits[i * MAX_OBJECTIVES + j] += standard_merit(model, outcome, means[i]);
+            Marginal sure = {.mean = means[i], .spread = 1e-9};
+            if (chance_between(model, sure, outcome->low, outcome->high) < 0.5)
+                merits[i * MAX_OBJECTIVES] = -INFINITY;
         }
     }
+    free(means);
+    return merits;
 }
 
-static void find_leaders(Scorer *scorer) {
+static void find_incumbents(Scorer *scorer) {
     PointSet points = {.width = scorer->setup->space.count};
-    gather_contenders(scorer, &lead_model(scorer)->series, &points);
-    double *merits = allocate(points.count, sizeof(double[MAX_OBJECTIVES]));
-    double *sums = allocate(points.count, sizeof *sums),
-           *sorted = duplicate(merits, points.count, sizeof(double[MAX_OBJECTIVES]));
+    gather_contenders(scorer, &points);
+    double *merits = expected_merits(scorer, &points), *sums = allocate(points.count, sizeof *sums);
+    double *sorted = allocate(points.count, sizeof(double[MAX_OBJECTIVES]));
     int *order = allocate(points.count, sizeof *order), feasible = 0;
-    for_each_chunk(scorer->snapshot->encoding, points.points, points.count, rate_chunk,
-                   &(Standings){scorer, merits});
     for (int i = 0; i < points.count; i++) {
         sums[i] = mean_of(merits + i * MAX_OBJECTIVES, MAX_OBJECTIVES);
         feasible += isfinite(sums[i]);
@@ -130,10 +124,10 @@ static void find_leaders(Scorer *scorer) {
 
 Scorer *scorer_new(const Snapshot *snapshot, Scoring scoring) {
     Scorer *scorer = allocate(1, sizeof *scorer);
-    const Setup *setup = &snapshot->study->setup;
-    *scorer = (Scorer){snapshot, setup, scoring};
+    const Setup *setup = &snapshot_study(snapshot)->setup;
+    *scorer = (Scorer){.snapshot = snapshot, .setup = setup, .scoring = scoring};
     for (int k = 0; k < setup->outcome_count; k++) {
-        scorer->models[k] = !k && scoring.local ? scoring.local : snapshot->models[k];
+        scorer->models[k] = !k && scoring.local ? scoring.local : snapshot_surrogate(snapshot, k);
         if (scorer->models[k] &&
             (scoring.recommend ? k == scoring.outcome : k < setup_objectives(setup)))
             scorer->objectives[scorer->objective_count++] = k;
@@ -144,13 +138,13 @@ Scorer *scorer_new(const Snapshot *snapshot, Scoring scoring) {
     }
     if (scoring.pending) {
         scorer->pending_count = scoring.pending->count;
-        scorer->pending =
-            allocate(scorer->pending_count, snapshot->encoding->width * sizeof(double));
-        encode(snapshot->encoding, scoring.pending->points, scorer->pending_count, scorer->pending);
+        const Encoding *encoding = snapshot_encoding(snapshot);
+        scorer->pending = allocate(scorer->pending_count, encoding->width * sizeof(double));
+        encode(encoding, scoring.pending->points, scorer->pending_count, scorer->pending);
     }
     if (!scoring.recommend)
-        suppose_outcomes(scorer);
-    find_leaders(scorer);
+        condition_on_open_trials(scorer);
+    find_incumbents(scorer);
     return scorer;
 }
 
@@ -158,133 +152,145 @@ void scorer_free(Scorer *scorer) {
     if (!scorer)
         return;
     for (int k = 0; k < MAX_OUTCOMES; k++)
-        surrogate_free(scorer->supposed[k]);
+        surrogate_free(scorer->conditioned[k]);
     point_set_free(&scorer->anchors);
     free(scorer->pending);
     free(scorer);
 }
 
-/* One outcome's guesses at a chunk's points. The arrays are scratch. */
+/* One outcome's predictions at a chunk's points. The arrays are scratch. */
 typedef struct {
-    PfnOutput *said; /* NULL in a sketch */
+    PfnOutput *outputs; /* NULL if they are the kernels' alone */
     double *means, *spreads;
-} Guesses;
+} Marginals;
 
-static Guesses make_guesses(const Surrogate *model, const double *x, int rows, bool sketch) {
-    Guesses guesses = {0};
-    if (sketch || !model->context) {
-        guesses.means = scratch(rows, sizeof(double));
-        guesses.spreads = scratch(rows, sizeof(double));
-        surrogate_sketch(model, x, rows, guesses.means, guesses.spreads);
+static Marginals predict(const Surrogate *model, const double *points, int rows,
+                         bool kernels_only) {
+    Marginals marginals = {0};
+    if (kernels_only || !surrogate_has_transformer(model)) {
+        marginals.means = scratch(rows, sizeof(double));
+        marginals.spreads = scratch(rows, sizeof(double));
+        surrogate_moments(model, points, rows, marginals.means, marginals.spreads);
     } else {
-        guesses.said = scratch(rows, sizeof(PfnOutput));
-        surrogate_predict(model, x, rows, guesses.said);
+        marginals.outputs = scratch(rows, sizeof(PfnOutput));
+        surrogate_predict(model, points, rows, marginals.outputs);
     }
-    return guesses;
+    return marginals;
 }
 
-static Guess guess_at(const Guesses *guesses, int row) {
-    if (guesses->said)
-        return (Guess){&guesses->said[row].f, bars_mean(&guesses->said[row].f),
-                       guesses->said[row].f.scale};
-    assert(guesses->means);
-    return (Guess){NULL, guesses->means[row], guesses->spreads[row]};
+static Marginal marginal_at(const Marginals *marginals, int row) {
+    if (marginals->outputs) {
+        const Bars *f = &marginals->outputs[row].f;
+        return (Marginal){.bars = f, .mean = bars_mean(f), .spread = f->scale};
+    }
+    assert(marginals->means);
+    return (Marginal){.mean = marginals->means[row], .spread = marginals->spreads[row]};
 }
 
-static double expected_gain(const Scorer *scorer, const Guesses *guesses, int row) {
+static double expected_gain(const Scorer *scorer, const Marginals *marginals, int row) {
     const Frontier *frontier = &scorer->frontier;
     double excess[MAX_OBJECTIVES][MAX_FRONT + 2];
     for (int j = 0; j < scorer->objective_count; j++) {
         int k = scorer->objectives[j];
-        Guess guess = guess_at(&guesses[k], row);
-        /* Entropy search looks further afield than improvement does, and so must its sketch. */
+        Marginal marginal = marginal_at(&marginals[k], row);
+        /* Entropy search looks further afield than improvement does, and so must the kernels
+         * that stand in for it. */
         if (scorer->scoring.acquisition != ACQUISITION_EI)
-            guess.spread *= 1.5;
+            marginal.spread *= 1.5;
         for (int i = scorer->objective_count == 1; i < frontier->level_count; i++)
-            excess[j][i] = merit_excess(scorer->models[k], &scorer->setup->outcomes[k], guess,
+            excess[j][i] = merit_excess(scorer->models[k], &scorer->setup->outcomes[k], marginal,
                                         frontier->levels[j][i]);
         excess[j][frontier->level_count] = 0;
     }
     return frontier_gain(frontier, excess);
 }
 
-static double worth(const Scorer *scorer, const Guesses *guesses, int row) {
-    const Guesses *lead = &guesses[scorer->objectives[0]];
+static double worth(const Scorer *scorer, const Marginals *marginals, int row) {
+    const Marginals *lead = &marginals[scorer->objectives[0]];
     if (!scorer->frontier.box_count)
         return 1;
-    if (scorer->scoring.acquisition == ACQUISITION_EI || !lead->said)
-        return expected_gain(scorer, guesses, row);
-    return gain_mean(lead->said[row].gains[scorer->scoring.acquisition - ACQUISITION_PES]);
+    if (scorer->scoring.acquisition == ACQUISITION_EI || !lead->outputs)
+        return expected_gain(scorer, marginals, row);
+    return gain_mean(lead->outputs[row].gains[acquisition_gain(scorer->scoring.acquisition)]);
 }
 
 /* A point that would probably fail or break a bound is recommended only if all would. */
-static double recommendation(const Scorer *scorer, const Guesses *guesses, int row, double chance) {
+static double recommendation(const Scorer *scorer, const Marginals *marginals, int row,
+                             double chance) {
     int k = scorer->scoring.outcome;
     const Outcome *outcome = &scorer->setup->outcomes[k];
-    Guess guess = guess_at(&guesses[k], row);
-    double merit = model_merit(scorer->models[k], outcome, guess.mean);
+    Marginal marginal = marginal_at(&marginals[k], row);
+    double merit = standard_merit(scorer->models[k], outcome, marginal.mean);
     if (outcome->goal == GOAL_TARGET) /* A near miss that is sure beats a lucky guess. */
-        merit = -hypot(merit, guess.spread);
+        merit = -hypot(merit, marginal.spread);
     return chance >= SAFE_CHANCE ? merit : -1e6 * (2 - chance);
 }
 
-/* In units of ELBOW_ROOM, and at most 1. */
-static double distance_to_pending(const Scorer *scorer, const double *x) {
-    int width = scorer->snapshot->encoding->width;
-    double nearest = 1;
+/* In units of PENDING_GAP, and at most 1. */
+static double distance_to_pending(const Scorer *scorer, const double *point) {
+    if (!scorer->pending_count)
+        return 1;
+    const Encoding *encoding = snapshot_encoding(scorer->snapshot);
+    double nearest = 1, *x = scratch(encoding->width, sizeof *x);
+    encode(encoding, point, 1, x);
     for (int i = 0; i < scorer->pending_count; i++) {
         double distance = 0;
-        for (int d = 0; d < width; d++)
-            distance += square((x[d] - scorer->pending[i * width + d]) / ELBOW_ROOM);
+        for (int d = 0; d < encoding->width; d++)
+            distance += square((x[d] - scorer->pending[i * encoding->width + d]) / PENDING_GAP);
         nearest = fmin(nearest, distance);
     }
     return sqrt(nearest);
 }
 
 /* Negative for a point that should be taken only if there is no other. */
-static double acquisition(const Scorer *scorer, const Guesses *guesses, int row, double chance,
-                          const double *x) {
-    if (!surrogate_sees(lead_model(scorer), x))
+static double acquisition(const Scorer *scorer, const Marginals *marginals, int row, double chance,
+                          const double *point) {
+    if (!surrogate_covers(lead_model(scorer), point))
         return -2;
-    double room = distance_to_pending(scorer, x);
-    return room < 1 ? room - 1 : (fmax(worth(scorer, guesses, row), 0) + 1e-200) * chance;
+    double room = distance_to_pending(scorer, point);
+    return room < 1 ? room - 1 : (fmax(worth(scorer, marginals, row), 0) + 1e-200) * chance;
 }
 
 typedef struct {
     const Scorer *scorer;
-    bool sketch;
+    const double *points;
+    bool kernels_only;
     double *scores;
-} Job;
+} ScoringPass;
 
-static void score_chunk(void *context, int first, int rows, const double *x) {
-    const Job *job = context;
-    const Scorer *scorer = job->scorer;
-    Guesses guesses[MAX_OUTCOMES] = {0};
+static void score_chunk(void *context, int first, int rows) {
+    const ScoringPass *pass = context;
+    const Scorer *scorer = pass->scorer;
+    size_t width = scorer->setup->space.count;
+    const double *points = pass->points + first * width;
+    Marginals marginals[MAX_OUTCOMES] = {0};
     double *chances = scratch(rows, sizeof *chances);
-    snapshot_success(scorer->snapshot, x, rows, chances);
-    for (int r = 0; scorer->snapshot->wary && !scorer->scoring.recommend && r < rows; r++)
-        chances[r] *= pow(fmin(1, chances[r] / SAFE_CHANCE), 30);
+    snapshot_success(scorer->snapshot, points, rows, chances);
+    if (snapshot_expects_failures(scorer->snapshot) && !scorer->scoring.recommend)
+        for (int r = 0; r < rows; r++)
+            chances[r] *= pow(fmin(1, chances[r] / SAFE_CHANCE), 30);
     for (int k = 0; k < scorer->setup->outcome_count; k++) {
+        const Outcome *outcome = &scorer->setup->outcomes[k];
         if (!scorer->models[k])
             continue;
-        guesses[k] = make_guesses(scorer->models[k], x, rows, job->sketch);
-        for (int r = 0; r < rows; r++)
-            chances[r] *= chance_within(scorer->models[k], &scorer->setup->outcomes[k],
-                                        guess_at(&guesses[k], r));
+        marginals[k] = predict(scorer->models[k], points, rows, pass->kernels_only);
+        for (int r = 0; outcome_is_bounded(outcome) && r < rows; r++)
+            chances[r] *= chance_between(scorer->models[k], marginal_at(&marginals[k], r),
+                                         outcome->low, outcome->high);
     }
     for (int r = 0; r < rows; r++) {
         double score = scorer->scoring.recommend
-                           ? recommendation(scorer, guesses, r, chances[r])
-                           : acquisition(scorer, guesses, r, chances[r],
-                                         x + r * scorer->snapshot->encoding->width);
-        job->scores[first + r] = isnan(score) ? -INFINITY : score;
+                           ? recommendation(scorer, marginals, r, chances[r])
+                           : acquisition(scorer, marginals, r, chances[r], points + r * width);
+        pass->scores[first + r] = isnan(score) ? -INFINITY : score;
     }
 }
 
-void scorer_score(const Scorer *scorer, const double *points, int count, bool sketch,
+void scorer_score(const Scorer *scorer, const double *points, int count, bool kernels_only,
                   double *scores) {
-    for_each_chunk(scorer->snapshot->encoding, points, count, score_chunk,
-                   &(Job){scorer, sketch, scores});
+    ScoringPass pass = {
+        .scorer = scorer, .points = points, .kernels_only = kernels_only, .scores = scores};
+    for_each_chunk(count, score_chunk, &pass);
 }
 
 const PointSet *scorer_anchors(const Scorer *scorer) {
@@ -292,17 +298,14 @@ const PointSet *scorer_anchors(const Scorer *scorer) {
 }
 
 void scorer_lengths(const Scorer *scorer, double *lengths) {
-    const Encoding *encoding = scorer->snapshot->encoding;
     for (int p = 0; p < scorer->setup->space.count; p++)
-        lengths[p] = encoding->first[p] < encoding->first[p + 1]
-                         ? surrogate_length(lead_model(scorer), encoding->first[p])
-                         : 0;
+        lengths[p] = surrogate_length(lead_model(scorer), p);
 }
 
 int scorer_size(const Scorer *scorer) {
-    return lead_model(scorer)->series.count;
+    return surrogate_size(lead_model(scorer));
 }
 
 bool scorer_is_local(const Scorer *scorer) {
-    return lead_model(scorer)->lens;
+    return surrogate_is_local(lead_model(scorer));
 }

@@ -2,16 +2,15 @@
 #pragma once
 
 #include "core/space/point_set.h"
-#include "core/surrogate/fitted.h"
+#include "core/surrogate/snapshot.h"
 
 typedef struct Scorer Scorer;
 
 typedef struct {
-    Acquisition acquisition; /* from PES to EI; with several objectives or a target, always EI */
+    Acquisition acquisition; /* one that scores; with several objectives or a target, always EI */
     const PointSet *pending; /* NULL for none */
     const Surrogate *local;  /* NULL, or a model to use in place of the first outcome's */
-    /* Instead of an acquisition: the expected merit of this one outcome, for the best prediction.
-     */
+    /* For the best prediction: score by the expected merit of this one outcome instead. */
     bool recommend;
     int outcome;
 } Scoring;
@@ -20,9 +19,9 @@ typedef struct {
 Scorer *scorer_new(const Snapshot *snapshot, Scoring scoring);
 void scorer_free(Scorer *scorer);
 
-/* Higher is better. A sketch uses the kernel layers alone, and ranks points roughly as the whole
- * network does at a tenth of the cost. */
-void scorer_score(const Scorer *scorer, const double *points, int count, bool sketch,
+/* Higher is better. The kernels alone rank points roughly as the whole network does, at a tenth of
+ * the cost. */
+void scorer_score(const Scorer *scorer, const double *points, int count, bool kernels_only,
                   double *scores);
 
 /* The settings of the most promising results, best first, near which a search should look. */
@@ -31,5 +30,5 @@ const PointSet *scorer_anchors(const Scorer *scorer);
 void scorer_lengths(const Scorer *scorer, double *lengths);
 /* The observations that its models hold, which sets the cost of a score. */
 int scorer_size(const Scorer *scorer);
-/* Whether it looks only at a box around the leader. */
+/* Whether it looks only at a box around the best result. */
 bool scorer_is_local(const Scorer *scorer);

@@ -1,11 +1,23 @@
-#include "core/surrogate/fitted.h"
+#include "core/surrogate/snapshot.h"
 
+#include "core/surrogate/warp.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
-#include "models/support/workers.h"
 
 #include <math.h>
 #include <stdlib.h>
+
+struct Snapshot {
+    const Study *study;
+    Encoding *encoding;
+    Extremes extremes[MAX_OUTCOMES];
+    Observations results[MAX_OUTCOMES]; /* without failures and penalties */
+    Surrogate *models[MAX_OUTCOMES];
+    double incumbents[MAX_OUTCOMES]; /* the best standard_merit() that is expected of a result */
+    Observations attempts;
+    Surrogate *success; /* of the attempts; NULL unless some worked and some failed */
+    bool expects_failures;
+};
 
 static double sign_of(const Outcome *outcome) {
     bool capped = outcome->goal == GOAL_BOUND && isfinite(outcome->high);
@@ -55,70 +67,69 @@ void study_flags(const Study *study, ValueFlag *flags) {
     }
 }
 
-static void gather(Snapshot *snapshot, const Trial *trial, double *x) {
+static void gather(Snapshot *snapshot, const Trial *trial) {
     int outcomes = snapshot->study->setup.outcome_count;
     bool worked = trial->status == TRIAL_DONE;
     if (trial->excluded || trial->status == TRIAL_PENDING || trial->status == TRIAL_DROPPED)
         return;
-    encode(snapshot->encoding, trial->point, 1, x);
     for (int k = 0; k < outcomes; k++)
         worked &= snapshot_flag(snapshot, k, trial) != VALUE_PENALTY;
     for (int k = 0; worked && k < outcomes; k++)
-        series_add(&snapshot->results[k], x, trial->values[k], trial->id);
-    series_add(&snapshot->attempts, x, worked, trial->id);
+        if (!isnan(trial->values[k]))
+            observations_add(&snapshot->results[k], trial->point, trial->values[k], trial->id);
+    observations_add(&snapshot->attempts, trial->point, worked, trial->id);
 }
 
 static void fit_outcome(Snapshot *snapshot, int k) {
     const Outcome *outcome = &snapshot->study->setup.outcomes[k];
-    if (!series_varies(&snapshot->results[k]))
+    if (!observations_vary(&snapshot->results[k]))
         return;
-    Surrogate *model = snapshot->models[k] =
-        surrogate_new(&snapshot->results[k],
-                      (Fitting){sign_of(outcome), .keep_shape = outcome->goal == GOAL_TARGET});
-    snapshot->leaders[k] = -INFINITY;
-    for (int i = 0; i < model->series.count; i++)
-        snapshot->leaders[k] =
-            fmax(snapshot->leaders[k], model_merit(model, outcome, model->regression->fitted[i]));
+    FitOptions options = {.sign = sign_of(outcome), .keep_shape = outcome->goal == GOAL_TARGET};
+    const Surrogate *model = snapshot->models[k] =
+        surrogate_fit(snapshot->encoding, &snapshot->results[k], options);
+    snapshot->incumbents[k] = -INFINITY;
+    for (int i = 0; i < surrogate_size(model); i++)
+        snapshot->incumbents[k] = fmax(snapshot->incumbents[k],
+                                       standard_merit(model, outcome, surrogate_fitted(model)[i]));
 }
 
-static bool failed_lately(const Series *attempts) {
+static bool failed_lately(const Observations *attempts) {
     int count = min_int(attempts->count, 2);
     return mean_of(attempts->values + attempts->count - count, count) < 1;
 }
 
 /* Whether the other trials foretell each one's failure or success. Among many trials the model
  * tells chance from a region by itself, and the check would be slow. */
-static bool foretells(const Surrogate *success) {
-    enum { MOST_CHECKED = 400 };
-    int count = success->series.count;
-    double means[MOST_CHECKED], spreads[MOST_CHECKED], error = 0;
-    if (count > MOST_CHECKED)
+static bool failures_cluster(const Surrogate *success) {
+    const Observations *attempts = surrogate_observations(success);
+    if (attempts->count > 400)
         return true;
-    regression_held_out(success->regression, means, spreads);
-    for (int i = 0; i < count; i++)
-        error += square(means[i] - success->series.values[i]) / count;
-    return error < 0.8; /* of the standardised values' variance */
+    HeldOut *held_out = surrogate_hold_out(success);
+    double error = 0;
+    for (int i = 0; i < attempts->count; i++)
+        error += square(held_out[i].predicted - held_out[i].measured) / attempts->count;
+    free(held_out);
+    return error < 0.8 * square(deviation_of(attempts->values, attempts->count));
 }
 
 Snapshot *snapshot_fit(const Study *study) {
     Snapshot *snapshot = allocate(1, sizeof *snapshot);
     snapshot->study = study;
-    Encoding *encoding = snapshot->encoding = encoding_new(&study->setup.space);
-    snapshot->attempts = (Series){.width = encoding->width, .cols = encoding->cols};
+    snapshot->encoding = encoding_new(&study->setup.space);
+    snapshot->attempts.width = study->setup.space.count;
     for (int k = 0; k < study->setup.outcome_count; k++)
-        snapshot->results[k] = snapshot->attempts;
+        snapshot->results[k].width = study->setup.space.count;
     find_all_extremes(snapshot);
-    double *x = allocate(encoding->width, sizeof *x);
     for (int i = 0; i < study->count; i++)
-        gather(snapshot, &study->trials[i], x);
-    free(x);
+        gather(snapshot, &study->trials[i]);
     for (int k = 0; k < study->setup.outcome_count; k++)
         fit_outcome(snapshot, k);
-    if (series_varies(&snapshot->attempts))
-        snapshot->success = surrogate_new(&snapshot->attempts,
-                                          (Fitting){1, .keep_shape = true, .kernels_only = true});
-    snapshot->wary =
-        snapshot->success && (failed_lately(&snapshot->attempts) || foretells(snapshot->success));
+    if (observations_vary(&snapshot->attempts)) {
+        FitOptions options = {.sign = 1, .keep_shape = true, .kernels_only = true};
+        snapshot->success = surrogate_fit(snapshot->encoding, &snapshot->attempts, options);
+        snapshot->expects_failures =
+            failed_lately(&snapshot->attempts) || failures_cluster(snapshot->success);
+    }
     return snapshot;
 }
 
@@ -127,16 +138,56 @@ void snapshot_free(Snapshot *snapshot) {
         return;
     for (int k = 0; k < MAX_OUTCOMES; k++) {
         surrogate_free(snapshot->models[k]);
-        series_free(&snapshot->results[k]);
+        observations_free(&snapshot->results[k]);
     }
     surrogate_free(snapshot->success);
-    series_free(&snapshot->attempts);
+    observations_free(&snapshot->attempts);
     encoding_free(snapshot->encoding);
     free(snapshot);
 }
 
 const Study *snapshot_study(const Snapshot *snapshot) {
     return snapshot->study;
+}
+
+const Encoding *snapshot_encoding(const Snapshot *snapshot) {
+    return snapshot->encoding;
+}
+
+int snapshot_finished(const Snapshot *snapshot) {
+    return snapshot->attempts.count;
+}
+
+const Observations *snapshot_attempts(const Snapshot *snapshot) {
+    return &snapshot->attempts;
+}
+
+void snapshot_success(const Snapshot *snapshot, const double *points, int count, double *chances) {
+    const Surrogate *model = snapshot->success;
+    for (int i = 0; !model && i < count; i++)
+        chances[i] = 1;
+    if (!model)
+        return;
+    ScratchMark mark = scratch_mark();
+    double *spreads = scratch(count, sizeof *spreads), border = surrogate_to_standard(model, 0.5);
+    surrogate_moments(model, points, count, chances, spreads);
+    for (int i = 0; i < count; i++)
+        chances[i] =
+            normal_below((chances[i] - border) / hypot(spreads[i], surrogate_noise(model)));
+    scratch_release(mark);
+}
+
+bool snapshot_expects_failures(const Snapshot *snapshot) {
+    return snapshot->expects_failures;
+}
+
+const Surrogate *snapshot_surrogate(const Snapshot *snapshot, int outcome) {
+    return snapshot->models[outcome];
+}
+
+Surrogate *snapshot_fit_local(const Snapshot *snapshot) {
+    const Surrogate *whole = snapshot->models[0];
+    return surrogate_fit_local(whole, &snapshot->results[0], surrogate_observations(whole)->points);
 }
 
 const char *snapshot_unready(const Snapshot *snapshot, int outcome) {
@@ -149,82 +200,83 @@ const char *snapshot_unready(const Snapshot *snapshot, int outcome) {
     return count == 1 ? "there is only one result so far" : "every result so far is the same";
 }
 
+static Posterior interpret(const Snapshot *snapshot, int k, const PfnOutput *output) {
+    const Surrogate *model = snapshot->models[k];
+    const Outcome *outcome = &snapshot->study->setup.outcomes[k];
+    Posterior posterior = posterior_of(model, &output->f);
+    double incumbent = snapshot->incumbents[k];
+    double target = surrogate_to_standard(model, outcome->target);
+    posterior.better = outcome->goal == GOAL_TARGET ? bars_above(&output->f, target + incumbent) -
+                                                          bars_above(&output->f, target - incumbent)
+                                                    : bars_above(&output->f, incumbent);
+    for (int kind = 0; kind < GAIN_KINDS; kind++)
+        posterior.score[acquisition_of_gain(kind)] = gain_mean(output->gains[kind]);
+    double excess = merit_excess(model, outcome, (Marginal){.bars = &output->f}, incumbent);
+    posterior.score[ACQUISITION_EI] =
+        fabs(surrogate_to_user(model, incumbent + excess) - surrogate_to_user(model, incumbent));
+    return posterior;
+}
+
 typedef struct {
-    const Encoding *encoding;
+    const Snapshot *snapshot;
+    int outcome;
     const double *points;
-    int count, rows;
-    ChunkTask *task;
-    void *context;
-} Chunks;
+    Posterior *posteriors;
+} PosteriorPass;
 
-static void run_chunk(void *context, int index) {
-    const Chunks *chunks = context;
-    const Encoding *encoding = chunks->encoding;
-    int first = index * chunks->rows, rows = min_int(chunks->rows, chunks->count - first);
-    ScratchMark mark = scratch_mark();
-    double *x = scratch((size_t)rows * encoding->width, sizeof *x);
-    encode(encoding, chunks->points + (size_t)first * encoding->space->count, rows, x);
-    chunks->task(chunks->context, first, rows, x);
-    scratch_release(mark);
-}
-
-void for_each_chunk(const Encoding *encoding, const double *points, int count, ChunkTask *task,
-                    void *context) {
-    Chunks chunks = {encoding, points, count, CHUNK_ROWS, task, context};
-    parallel_for((count + chunks.rows - 1) / chunks.rows, run_chunk, &chunks);
-}
-
-void snapshot_success(const Snapshot *snapshot, const double *x, int rows, double *chances) {
-    const Surrogate *model = snapshot->success;
-    for (int r = 0; !model && r < rows; r++)
-        chances[r] = 1;
-    if (!model)
-        return;
-    ScratchMark mark = scratch_mark();
-    double *spreads = scratch(rows, sizeof *spreads), border = warp_apply(&model->warp, 0.5);
-    surrogate_sketch(model, x, rows, chances, spreads);
+static void predict_chunk(void *context, int first, int rows) {
+    const PosteriorPass *pass = context;
+    const Snapshot *snapshot = pass->snapshot;
+    const double *points = pass->points + (size_t)first * snapshot->attempts.width;
+    PfnOutput *outputs = scratch(rows, sizeof *outputs);
+    surrogate_predict(snapshot->models[pass->outcome], points, rows, outputs);
     for (int r = 0; r < rows; r++)
-        chances[r] =
-            normal_below((chances[r] - border) / hypot(spreads[r], model->regression->noise));
-    scratch_release(mark);
+        pass->posteriors[first + r] = interpret(snapshot, pass->outcome, &outputs[r]);
 }
 
-static double guess_excess(Guess guess, double threshold) {
-    return guess.bars ? bars_excess(guess.bars, threshold)
-                      : guess.spread * normal_excess((guess.mean - threshold) / guess.spread);
+void snapshot_predict(const Snapshot *snapshot, int outcome, const double *points, int count,
+                      Posterior *posteriors) {
+    PosteriorPass pass = {
+        .snapshot = snapshot, .outcome = outcome, .points = points, .posteriors = posteriors};
+    for_each_chunk(count, predict_chunk, &pass);
 }
 
-static double guess_above(Guess guess, double threshold) {
-    return guess.bars ? bars_above(guess.bars, threshold)
-                      : normal_below((guess.mean - threshold) / guess.spread);
+void snapshot_detail(const Snapshot *snapshot, int outcome, const double *point, Detail *detail) {
+    const Setup *setup = &snapshot->study->setup;
+    snapshot_success(snapshot, point, 1, &detail->success);
+    for (int k = 0; k < setup->outcome_count; k++) {
+        const Surrogate *model = snapshot->models[k];
+        if (!model)
+            continue;
+        PfnOutput output;
+        surrogate_predict(model, point, 1, &output);
+        detail->success *= chance_between(model, (Marginal){.bars = &output.y},
+                                          setup->outcomes[k].low, setup->outcomes[k].high);
+        if (k != outcome)
+            continue;
+        detail->posterior = interpret(snapshot, k, &output);
+        describe_measurement(model, &output.y, detail);
+        for (int kind = 0; kind < GAIN_KINDS; kind++)
+            for (int bar = 0; bar < GAIN_BARS; bar++)
+                detail->gains[kind][bar] = output.gains[kind][bar];
+    }
 }
 
-double model_merit(const Surrogate *model, const Outcome *outcome, double seen) {
-    return outcome->goal == GOAL_TARGET ? -fabs(seen - warp_apply(&model->warp, outcome->target))
-                                        : seen;
+void snapshot_means(const Snapshot *snapshot, int outcome, const double *points, int count,
+                    double *means) {
+    surrogate_moments(snapshot->models[outcome], points, count, means, NULL);
+    for (int i = 0; i < count; i++)
+        means[i] = surrogate_to_user(snapshot->models[outcome], means[i]);
 }
 
-double merit_excess(const Surrogate *model, const Outcome *outcome, Guess guess, double threshold) {
-    if (outcome->goal != GOAL_TARGET)
-        return guess_excess(guess, threshold);
-    /* A triangle around the target, as the sum of three ramps. */
-    double target = warp_apply(&model->warp, outcome->target), radius = fmax(-threshold, 0);
-    return fmax(0, guess_excess(guess, target - radius) - 2 * guess_excess(guess, target) +
-                       guess_excess(guess, target + radius));
+double snapshot_noise(const Snapshot *snapshot, int outcome) {
+    const Surrogate *model = snapshot->models[outcome];
+    double best = surrogate_best_fitted(model), noise = surrogate_noise(model);
+    return fabs(surrogate_to_user(model, best + noise) - surrogate_to_user(model, best - noise)) /
+           2;
 }
 
-double chance_within(const Surrogate *model, const Outcome *outcome, Guess guess) {
-    if (isinf(outcome->low) && isinf(outcome->high))
-        return 1;
-    double a = warp_apply(&model->warp, outcome->low), b = warp_apply(&model->warp, outcome->high);
-    return fmax(0, guess_above(guess, fmin(a, b)) -
-                       (isinf(fmax(a, b)) ? 0 : guess_above(guess, fmax(a, b))));
-}
-
-const Surrogate *snapshot_surrogate(const Snapshot *snapshot, int outcome) {
-    return snapshot->models[outcome];
-}
-
-int snapshot_finished(const Snapshot *snapshot) {
-    return snapshot->attempts.count;
+HeldOut *snapshot_held_out(const Snapshot *snapshot, int outcome, int *count) {
+    *count = surrogate_size(snapshot->models[outcome]);
+    return surrogate_hold_out(snapshot->models[outcome]);
 }

@@ -1,59 +1,62 @@
 #include "core/surrogate/surrogate.h"
 
 #include "core/space/point_set.h"
+#include "core/surrogate/trust_region.h"
+#include "core/surrogate/warp.h"
+#include "models/alpha/context.h"
+#include "models/alpha/paths.h"
 #include "models/support/memory.h"
-#include "models/support/random.h"
 #include "models/support/stats.h"
+#include "models/support/workers.h"
 
-#include <cblas.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* Costs are cubic, so each stage takes as many of the most telling observations as time allows. */
-enum { MOST_FOR_BEND = 100, MOST_FOR_SCALES = 400, MOST_SOLVED = 2500, MOST_SUPPOSED = 600 };
+/* Costs are cubic, so each stage takes as many observations as time allows. */
+enum {
+    MOST_FOR_BEND = 100,
+    MOST_LOCAL = 150,
+    MOST_ATTENDED = 256,
+    MOST_FOR_SCALES = 400,
+    MOST_CONDITIONED = 600,
+    MOST_SOLVED = 2500,
+};
+enum { MOST_LOCAL_COLUMNS = 40 };
 
-void series_add(Series *series, const double *x, double value, int trial) {
-    size_t size = series->width * sizeof *x;
-    series->x = grow(series->x, series->count, size);
-    series->trials = grow(series->trials, series->count, sizeof trial);
-    memcpy(series->x + (size_t)series->count * series->width, x, size);
-    series->trials[series->count] = trial;
-    APPEND(series->values, series->count, value);
+struct Surrogate {
+    const Surrogate *base; /* NULL, or the one that it was conditioned from and borrows from */
+    const Encoding *encoding;
+    Observations kept;
+    Warp warp;
+    double *region;  /* a local model's trust region, or NULL */
+    double evidence; /* the log likelihood of the values */
+    Scales *scales;
+    double *x, *y; /* the regression's data: those that it is conditioned on, then `kept` */
+    Regression *regression;
+    Context *context; /* NULL without the transformer */
+};
+
+/* The points as the networks see them, in scratch. */
+static double *network_inputs(const Surrogate *surrogate, const double *points, int count) {
+    size_t size = (size_t)count * surrogate->encoding->width;
+    double *x = scratch(size, sizeof *x), *mapped = x;
+    encode(surrogate->encoding, points, count, x);
+    if (surrogate->region)
+        trust_region_map(surrogate->region, surrogate->encoding->width, x, count,
+                         mapped = scratch(size, sizeof *x));
+    return mapped;
 }
 
-void series_free(Series *series) {
-    free(series->x);
-    free(series->values);
-    free(series->trials);
-    *series = (Series){.width = series->width, .cols = series->cols};
+static Dataset dataset_of(const Encoding *encoding, const double *x, const double *y, int count) {
+    return (Dataset){
+        .count = count, .width = encoding->width, .cols = encoding->cols, .x = x, .y = y};
 }
 
-bool series_varies(const Series *series) {
-    for (int i = 1; i < series->count; i++)
-        if (series->values[i] / 2 != series->values[0] / 2) /* as warp.c sees them */
-            return true;
-    return false;
-}
-
-/* In scratch, or x itself if there is no zoom. */
-static const double *zoom(const Surrogate *surrogate, const double *x, int rows) {
-    if (!surrogate->lens)
-        return x;
-    int width = surrogate->series.width;
-    double *zoomed = scratch((size_t)rows * width, sizeof *zoomed);
-    for (long at = 0; at < (long)rows * width; at += width)
-        memcpy(zoomed + at, surrogate->lens + width * width, width * sizeof *zoomed);
-    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, rows, width, width, 1, x, width,
-                surrogate->lens, width, 1, zoomed, width);
-    return zoomed;
-}
-
-/* Takes the best not yet taken, then three at random, in turn, so that any first part of the
- * result shows both the peak and the whole. A repeat with an equal value is left out, as it would
- * pass for proof that there is no noise. */
-static void take_most_telling(Surrogate *surrogate, const Series *all, double sign) {
-    int count = all->count, width = all->width;
+/* Takes the best not yet taken, then three at random, in turn. A repeat with an equal value is left
+ * out, as it would pass for proof that there is no noise. */
+static void thin(Surrogate *surrogate, const Observations *all, double sign) {
+    int count = all->count, width = surrogate->encoding->width;
     ScratchMark mark = scratch_mark();
     double *keys = scratch(count, sizeof *keys), *row = scratch(width + 1, sizeof *row);
     int *orders[2] = {scratch(count, sizeof(int)), scratch(count, sizeof(int))}, next[2] = {0};
@@ -61,163 +64,388 @@ static void take_most_telling(Surrogate *surrogate, const Series *all, double si
         keys[i] = sign * all->values[i];
     order_descending(keys, count, orders[0]);
     for (int i = 0; i < count; i++)
-        keys[i] = i == orders[0][count - 1] ? INFINITY : (double)mix_bits(all->trials[i]);
+        keys[i] = i == orders[0][count - 1] ? INFINITY : (double)mix_bits(all->ids[i]);
     order_descending(keys, count, orders[1]);
     PointSet seen = {.width = width + 1};
+    surrogate->x = reallocate(NULL, min_int(count, MOST_SOLVED), width * sizeof *row);
     while (next[0] < count && next[1] < count && seen.count < MOST_SOLVED) {
         bool at_random = seen.count % 4;
         int i = orders[at_random][next[at_random]++];
-        memcpy(row, all->x + (size_t)i * width, width * sizeof *row);
+        const double *point = observed_point(all, i);
+        encode(surrogate->encoding, point, 1, row);
         row[width] = all->values[i];
-        if (point_set_add(&seen, row) == surrogate->series.count)
-            series_add(&surrogate->series, zoom(surrogate, row, 1), all->values[i], all->trials[i]);
+        if (point_set_add(&seen, row) < surrogate->kept.count)
+            continue;
+        memcpy(surrogate->x + (size_t)surrogate->kept.count * width,
+               surrogate->region ? network_inputs(surrogate, point, 1) : row, width * sizeof *row);
+        observations_add(&surrogate->kept, point, all->values[i], all->ids[i]);
     }
     point_set_free(&seen);
     scratch_release(mark);
 }
 
-static Observations first_of(const Series *series, const double *y, int most) {
-    return (Observations){min_int(series->count, most), series->width, series->cols, series->x, y};
+static Scales *infer_scales(const Dataset *data) {
+    const Pfn *network = network_get(&ALPHA_PFN_SLOT);
+    return scales_infer(&network->kernels, data);
 }
 
-/* How likely the values are under one bend, and the scales that go with it. */
-typedef struct {
-    double bend, evidence;
-    Warp warp;
-    Scales *scales;
-} Shape;
-
-static Shape judge_bend(const Pfn *network, const Series *series, double sign, double bend) {
-    Shape shape = {bend, .warp = warp_fit(series->values, series->count, sign, bend)};
-    double y[MOST_FOR_BEND];
-    Observations data = first_of(series, y, MOST_FOR_BEND);
+/* Takes this bend, with its scales, if the values are likelier under it than under the last. */
+static bool try_bend(Surrogate *surrogate, double sign, double bend) {
+    const Observations *kept = &surrogate->kept;
+    Warp warp = warp_fit(kept->values, kept->count, sign, bend);
+    double y[MOST_FOR_BEND], evidence = 0;
+    Dataset data =
+        dataset_of(surrogate->encoding, surrogate->x, y, min_int(kept->count, MOST_FOR_BEND));
     for (int i = 0; i < data.count; i++) {
-        y[i] = warp_apply(&shape.warp, series->values[i]);
-        shape.evidence += warp_log_slope(&shape.warp, series->values[i]);
+        y[i] = warp_apply(&warp, kept->values[i]);
+        evidence += warp_log_slope(&warp, kept->values[i]);
     }
-    shape.scales = scales_infer(&network->kernels, &data);
-    Regression *regression = regression_new(shape.scales, &data);
+    Scales *scales = infer_scales(&data);
+    Regression *regression = regression_new(scales, &data);
     /* A bend must earn its place, the more so among few values. */
-    shape.evidence += regression->evidence - (1 + 10.0 / data.count) * fabs(bend);
+    evidence += regression->evidence - (1 + 10.0 / data.count) * fabs(bend);
     regression_free(regression);
-    return shape;
+    bool better = !surrogate->scales || evidence > surrogate->evidence;
+    scales_free(better ? surrogate->scales : scales);
+    if (better) {
+        surrogate->warp = warp;
+        surrogate->evidence = evidence;
+        surrogate->scales = scales;
+    }
+    return better;
 }
 
 /* Bends the values the way that their skew suggests, for as long as that makes them likelier. */
-static Shape choose_shape(const Pfn *network, const Series *series, Fitting fitting) {
-    Shape best = judge_bend(network, series, fitting.sign, 0);
+static void choose_warp(Surrogate *surrogate, FitOptions options) {
+    try_bend(surrogate, options.sign, 0);
     double skew = 0;
-    for (int i = 0; i < series->count; i++)
-        skew += pow(warp_apply(&best.warp, series->values[i]), 3);
-    for (double bend = -copysign(2, skew); !fitting.keep_shape && fabs(bend) <= 8; bend *= 2) {
-        Shape shape = judge_bend(network, series, fitting.sign, bend);
-        bool better = shape.evidence > best.evidence;
-        scales_free(better ? best.scales : shape.scales);
-        if (!better)
-            break;
-        best = shape;
-    }
-    return best;
+    for (int i = 0; i < surrogate->kept.count; i++)
+        skew += pow(warp_apply(&surrogate->warp, surrogate->kept.values[i]), 3);
+    double bend = -copysign(2, skew);
+    while (!options.keep_shape && fabs(bend) <= 8 && try_bend(surrogate, options.sign, bend))
+        bend *= 2;
 }
 
-static void solve(Surrogate *surrogate, const Scales *scales, bool kernels_only) {
-    Observations data = first_of(&surrogate->series, surrogate->series.values, MOST_SOLVED);
-    surrogate->regression = regression_new(scales, &data);
-    if (!kernels_only)
-        surrogate->context = context_new(network_get(&ALPHA_PFN_SLOT), surrogate->regression,
-                                         min_int(data.count, MOST_KEYS), NULL);
+static Context *attend(const Surrogate *surrogate, NetworkSlot *slot, const Optimum *optimum) {
+    return context_new(network_get(slot), surrogate->regression,
+                       min_int(surrogate_size(surrogate), MOST_ATTENDED), optimum);
 }
 
-Surrogate *surrogate_new(const Series *series, Fitting fitting) {
-    const Pfn *network = network_get(&ALPHA_PFN_SLOT);
+static void solve(Surrogate *surrogate, int count, bool kernels_only) {
+    Dataset data = dataset_of(surrogate->encoding, surrogate->x, surrogate->y, count);
+    surrogate->regression = regression_new(surrogate->scales, &data);
+    surrogate->context = kernels_only ? NULL : attend(surrogate, &ALPHA_PFN_SLOT, NULL);
+}
+
+/* Takes over the region. */
+static Surrogate *fit_in(const Encoding *encoding, double *region, const Observations *all,
+                         FitOptions options) {
     Surrogate *surrogate = allocate(1, sizeof *surrogate);
-    Series *own = &surrogate->series;
-    *own = (Series){.width = series->width, .cols = series->cols};
-    if (fitting.lens)
-        surrogate->lens = duplicate(fitting.lens, own->width + 1, own->width * sizeof(double));
-    take_most_telling(surrogate, series, fitting.sign);
-    Shape shape = choose_shape(network, own, fitting);
-    surrogate->warp = shape.warp;
-    surrogate->evidence = shape.evidence;
-    surrogate->scales = shape.scales;
-    for (int i = 0; i < own->count; i++)
-        own->values[i] = warp_apply(&shape.warp, own->values[i]);
-    if (own->count > MOST_FOR_BEND) {
-        Observations data = first_of(own, own->values, MOST_FOR_SCALES);
-        scales_free(surrogate->scales);
-        surrogate->scales = scales_infer(&network->kernels, &data);
-    }
-    solve(surrogate, surrogate->scales, fitting.kernels_only);
-    return surrogate;
-}
-
-Surrogate *surrogate_supposing(const Surrogate *base, const double *x, const double *most,
-                               int count) {
-    const Series *known = &base->series;
-    int width = known->width;
-    if (known->count + count > MOST_SUPPOSED)
-        return NULL;
-    Surrogate *surrogate = allocate(1, sizeof *surrogate);
-    *surrogate = (Surrogate){.series = {.width = width, .cols = known->cols}, .warp = base->warp};
-    if (base->lens)
-        surrogate->lens = duplicate(base->lens, width + 1, width * sizeof(double));
-    ScratchMark mark = scratch_mark();
-    double *expected = scratch(count, sizeof *expected);
-    x = zoom(base, x, count);
-    regression_predict(base->regression, x, count, expected, NULL);
+    *surrogate = (Surrogate){.encoding = encoding, .kept.width = all->width, .region = region};
+    thin(surrogate, all, options.sign);
+    choose_warp(surrogate, options);
+    int count = surrogate->kept.count;
+    surrogate->y = allocate(count, sizeof *surrogate->y);
     for (int i = 0; i < count; i++)
-        series_add(&surrogate->series, x + i * width, fmin(expected[i], most[i]), 0);
-    scratch_release(mark);
-    for (int i = 0; i < known->count; i++)
-        series_add(&surrogate->series, known->x + i * width, known->values[i], known->trials[i]);
-    solve(surrogate, base->regression->scales, !base->context);
+        surrogate->y[i] = warp_apply(&surrogate->warp, surrogate->kept.values[i]);
+    if (count > MOST_FOR_BEND) {
+        Dataset data =
+            dataset_of(encoding, surrogate->x, surrogate->y, min_int(count, MOST_FOR_SCALES));
+        scales_free(surrogate->scales);
+        surrogate->scales = infer_scales(&data);
+    }
+    solve(surrogate, count, options.kernels_only);
     return surrogate;
+}
+
+Surrogate *surrogate_fit(const Encoding *encoding, const Observations *observations,
+                         FitOptions options) {
+    return fit_in(encoding, NULL, observations, options);
+}
+
+static double column_length(const Surrogate *surrogate, int column) {
+    const double *weight = surrogate->regression->kernels[0].weight;
+    int width = surrogate->encoding->width;
+    double sum = surrogate->region ? 0 : fmax(weight[column], 1);
+    for (int d = 0; surrogate->region && d < width; d++)
+        sum += fmax(weight[d], 1) * square(surrogate->region[column * width + d]);
+    return 1 / sqrt(sum);
+}
+
+/* By the model's length scales. `centre` is encoded. */
+static Observations nearest(const Surrogate *whole, const Observations *all, const double *centre,
+                            int count) {
+    int width = whole->encoding->width, *order = allocate(all->count, sizeof *order);
+    double *nearness = allocate(all->count, sizeof *nearness);
+    double x[MOST_LOCAL_COLUMNS], lengths[MOST_LOCAL_COLUMNS];
+    for (int d = 0; d < width; d++)
+        lengths[d] = column_length(whole, d);
+    for (int i = 0; i < all->count; i++) {
+        encode(whole->encoding, observed_point(all, i), 1, x);
+        for (int d = 0; d < width; d++)
+            nearness[i] -= square((x[d] - centre[d]) / lengths[d]);
+    }
+    order_descending(nearness, all->count, order);
+    Observations near = {.width = all->width};
+    for (const int *i = order; i != order + count; i++)
+        observations_add(&near, observed_point(all, *i), all->values[*i], all->ids[*i]);
+    free(order);
+    free(nearness);
+    return near;
+}
+
+/* The model's data with the bend undone, as a smooth peak is quadratic in the user's units. */
+static Dataset unbent_data(const Surrogate *surrogate) {
+    const Warp *warp = &surrogate->warp;
+    int count = surrogate->kept.count;
+    double *y = scratch(count, sizeof *y), middle = warp_invert(warp, 0) / 2;
+    for (int i = 0; i < count; i++)
+        y[i] = (warp_invert(warp, surrogate->y[i]) / 2 - middle) / warp->unit * warp->sign;
+    return dataset_of(surrogate->encoding, surrogate->x, y, count);
+}
+
+Surrogate *surrogate_fit_local(const Surrogate *whole, const Observations *all,
+                               const double *centre) {
+    const Encoding *encoding = whole->encoding;
+    /* A few more results than a quadratic has terms, or what there is if that gives the slopes. */
+    int width = encoding->width, ample = min_int((width + 1) * (width + 2) / 2 + 3, MOST_LOCAL);
+    int count = min_int(ample, all->count * 85 / 100);
+    if (width > MOST_LOCAL_COLUMNS || count < min_int(ample, 2 * width + 5))
+        return NULL;
+    ScratchMark mark = scratch_mark();
+    centre = network_inputs(whole, centre, 1);
+    Observations near = nearest(whole, all, centre, count);
+    Dataset data = dataset_of(encoding, network_inputs(whole, near.points, count), NULL, count);
+    FitOptions options = {.sign = whole->warp.sign, .kernels_only = true};
+    Surrogate *local = NULL;
+    if (observations_vary(&near))
+        local = fit_in(encoding, trust_region_new(&data, centre), &near, options);
+    if (local && width > 1 && mean_of(encoding->cols, width) == 1) {
+        Dataset mapped = unbent_data(local);
+        Surrogate *turned = fit_in(
+            encoding, trust_region_turned(local->region, &mapped, &data, centre), &near, options);
+        /* The turn was fitted to these same values, so it pays a nat for each column. */
+        bool better = turned->evidence > local->evidence + width;
+        surrogate_free(better ? local : turned);
+        local = better ? turned : local;
+    }
+    observations_free(&near);
+    scratch_release(mark);
+    return local;
 }
 
 void surrogate_free(Surrogate *surrogate) {
     if (!surrogate)
         return;
+    const Surrogate *base = surrogate->base;
     context_free(surrogate->context);
-    regression_free(surrogate->regression);
-    scales_free(surrogate->scales);
-    series_free(&surrogate->series);
-    free(surrogate->lens);
+    if (!base || base->regression != surrogate->regression) {
+        regression_free(surrogate->regression);
+        free(surrogate->x);
+        free(surrogate->y);
+    }
+    if (!base) {
+        scales_free(surrogate->scales);
+        observations_free(&surrogate->kept);
+        free(surrogate->region);
+    }
     free(surrogate);
 }
 
-void surrogate_sketch(const Surrogate *surrogate, const double *x, int rows, double *mean,
-                      double *spread) {
-    ScratchMark mark = scratch_mark();
-    regression_predict(surrogate->regression, zoom(surrogate, x, rows), rows, mean, spread);
-    scratch_release(mark);
+const Observations *surrogate_observations(const Surrogate *surrogate) {
+    return &surrogate->kept;
 }
 
-void surrogate_predict(const Surrogate *surrogate, const double *x, int rows,
-                       PfnOutput *predictions) {
-    ScratchMark mark = scratch_mark();
-    context_predict(surrogate->context, zoom(surrogate, x, rows), rows, predictions);
-    scratch_release(mark);
+int surrogate_size(const Surrogate *surrogate) {
+    return surrogate->regression->data.count;
 }
 
-bool surrogate_sees(const Surrogate *surrogate, const double *x) {
+bool surrogate_has_transformer(const Surrogate *surrogate) {
+    return surrogate->context;
+}
+
+bool surrogate_is_local(const Surrogate *surrogate) {
+    return surrogate->region;
+}
+
+bool surrogate_covers(const Surrogate *surrogate, const double *point) {
+    if (!surrogate->region)
+        return true;
     ScratchMark mark = scratch_mark();
+    const double *x = network_inputs(surrogate, point, 1);
     bool inside = true;
-    x = zoom(surrogate, x, 1);
-    for (int d = 0; surrogate->lens && d < surrogate->series.width; d++)
+    for (int d = 0; d < surrogate->encoding->width; d++)
         inside &= fabs(x[d] - 0.5) <= 0.5 + 1e-6;
     scratch_release(mark);
     return inside;
 }
 
-double surrogate_length(const Surrogate *surrogate, int column) {
-    const double *weight = surrogate->regression->kernels[0].weight;
-    int width = surrogate->series.width;
-    double sum = surrogate->lens ? 0 : fmax(weight[column], 1);
-    for (int d = 0; surrogate->lens && d < width; d++)
-        sum += fmax(weight[d], 1) * square(surrogate->lens[column * width + d]);
-    return 1 / sqrt(sum);
+double surrogate_length(const Surrogate *surrogate, int param) {
+    const int *first = surrogate->encoding->first + param;
+    return first[0] < first[1] ? column_length(surrogate, first[0]) : 0;
+}
+
+double surrogate_to_standard(const Surrogate *surrogate, double value) {
+    return warp_apply(&surrogate->warp, value);
+}
+
+double surrogate_to_user(const Surrogate *surrogate, double standard) {
+    return warp_invert(&surrogate->warp, standard);
 }
 
 double surrogate_noise(const Surrogate *surrogate) {
     return surrogate->regression->noise;
+}
+
+const double *surrogate_fitted(const Surrogate *surrogate) {
+    return surrogate->regression->fitted + surrogate_size(surrogate) - surrogate->kept.count;
+}
+
+double surrogate_best_fitted(const Surrogate *surrogate) {
+    return surrogate->regression->fitted[surrogate->regression->incumbent];
+}
+
+double surrogate_headroom(const Surrogate *surrogate, double share) {
+    return headroom_quantile(context_headroom(surrogate->context), share);
+}
+
+typedef struct {
+    int count;
+    ChunkTask *task;
+    void *context;
+} Chunks;
+
+static void run_chunk(void *context, int index) {
+    const Chunks *chunks = context;
+    int first = index * CHUNK_ROWS;
+    ScratchMark mark = scratch_mark();
+    chunks->task(chunks->context, first, min_int(CHUNK_ROWS, chunks->count - first));
+    scratch_release(mark);
+}
+
+void for_each_chunk(int count, ChunkTask *task, void *context) {
+    parallel_for((count + CHUNK_ROWS - 1) / CHUNK_ROWS, run_chunk,
+                 &(Chunks){.count = count, .task = task, .context = context});
+}
+
+/* The values of `path` if there is one, and otherwise the posterior's moments. */
+typedef struct {
+    const Surrogate *surrogate;
+    const Path *path;
+    const double *points;
+    double *values, *spreads;
+} KernelPass;
+
+static void run_kernels(void *context, int first, int rows) {
+    const KernelPass *pass = context;
+    const Surrogate *surrogate = pass->surrogate;
+    const double *x =
+        network_inputs(surrogate, pass->points + (size_t)first * surrogate->kept.width, rows);
+    if (pass->path)
+        path_values(pass->path, x, rows, pass->values + first);
+    else
+        regression_predict(surrogate->regression, x, rows, pass->values + first,
+                           pass->spreads ? pass->spreads + first : NULL);
+}
+
+void surrogate_moments(const Surrogate *surrogate, const double *points, int count, double *means,
+                       double *spreads) {
+    KernelPass pass = {
+        .surrogate = surrogate, .points = points, .values = means, .spreads = spreads};
+    for_each_chunk(count, run_kernels, &pass);
+}
+
+void surrogate_predict(const Surrogate *surrogate, const double *points, int count,
+                       PfnOutput *outputs) {
+    ScratchMark mark = scratch_mark();
+    context_predict(surrogate->context, network_inputs(surrogate, points, count), count, outputs);
+    scratch_release(mark);
+}
+
+static Surrogate *derive(const Surrogate *base) {
+    Surrogate *surrogate = duplicate(base, 1, sizeof *base);
+    surrogate->base = base;
+    return surrogate;
+}
+
+Surrogate *surrogate_condition(const Surrogate *base, const double *points, const double *most,
+                               int count) {
+    int known = surrogate_size(base), width = base->encoding->width;
+    if (known + count > MOST_CONDITIONED)
+        return NULL;
+    Surrogate *surrogate = derive(base);
+    double *x = surrogate->x = allocate(count + known, width * sizeof *x);
+    double *y = surrogate->y = allocate(count + known, sizeof *y);
+    ScratchMark mark = scratch_mark();
+    memcpy(x, network_inputs(base, points, count), sizeof *x * count * width);
+    scratch_release(mark);
+    regression_predict(base->regression, x, count, y, NULL);
+    for (int i = 0; i < count; i++)
+        y[i] = fmin(y[i], most[i]);
+    memcpy(x + count * width, base->x, sizeof *x * known * width);
+    memcpy(y + count, base->y, sizeof *y * known);
+    solve(surrogate, count + known, !base->context);
+    return surrogate;
+}
+
+/* The two networks share their kernel layers, so one regression serves both. */
+Surrogate *surrogate_condition_on_optimum(const Surrogate *base, const double *point,
+                                          double value) {
+    Surrogate *surrogate = derive(base);
+    ScratchMark mark = scratch_mark();
+    Optimum optimum = {.x = point ? network_inputs(base, point, 1) : NULL,
+                       .f = warp_apply(&base->warp, value)};
+    surrogate->context = attend(base, &BASE_PFN_SLOT, &optimum);
+    scratch_release(mark);
+    return surrogate;
+}
+
+static int compare_ids(const void *a, const void *b) {
+    return ((const HeldOut *)a)->trial - ((const HeldOut *)b)->trial;
+}
+
+HeldOut *surrogate_hold_out(const Surrogate *surrogate) {
+    const Observations *kept = &surrogate->kept;
+    const Warp *warp = &surrogate->warp;
+    int size = surrogate_size(surrogate);
+    HeldOut *all = allocate(kept->count, sizeof *all);
+    double *means = allocate(2 * size, sizeof *means), *spreads = means + size;
+    regression_held_out(surrogate->regression, means, spreads);
+    for (int i = 0, at = size - kept->count; at < size; i++, at++) {
+        double reach = warp->sign * Z_95 * spreads[at];
+        all[i] = (HeldOut){.trial = kept->ids[i],
+                           .measured = kept->values[i],
+                           .predicted = warp_invert(warp, means[at]),
+                           .low = warp_invert(warp, means[at] - reach),
+                           .high = warp_invert(warp, means[at] + reach)};
+    }
+    free(means);
+    qsort(all, kept->count, sizeof *all, compare_ids);
+    return all;
+}
+
+struct SampledFunction {
+    const Surrogate *surrogate;
+    Path *path;
+};
+
+SampledFunction *surrogate_sample(const Surrogate *surrogate, Random *random) {
+    SampledFunction function = {.surrogate = surrogate,
+                                .path = path_new(surrogate->regression, random)};
+    return duplicate(&function, 1, sizeof function);
+}
+
+void sampled_function_values(const SampledFunction *function, const double *points, int count,
+                             double *values) {
+    KernelPass pass = {.surrogate = function->surrogate,
+                       .path = function->path,
+                       .points = points,
+                       .values = values};
+    for_each_chunk(count, run_kernels, &pass);
+}
+
+void sampled_function_free(SampledFunction *function) {
+    if (function)
+        path_free(function->path);
+    free(function);
 }

@@ -1,67 +1,101 @@
-/* The α-PFN fitted to one series of values, behind the guards that its training calls for:
- * equal repeats are merged, extremes are tamed, and a long series is thinned. */
+/* The α-PFN fitted to a set of observations, behind the guards that its training calls for: equal
+ * repeats are merged, extreme values are compressed, and a large set is thinned.
+ *
+ * Points are [count][space.count], in the user's units. Predictions are on the surrogate's
+ * standard scale, a monotone map of the values on which more is better and the observations have
+ * mean 0 and standard deviation 1. A surrogate never changes, so any threads may share one. */
 #pragma once
 
-#include "core/surrogate/warp.h"
-#include "models/alpha/context.h"
+#include "core/surrogate/encoding.h"
+#include "core/surrogate/observations.h"
+#include "models/alpha/bars.h"
+#include "models/support/random.h"
 
-/* Encoded points and their values, in the user's units. */
-typedef struct {
-    int count, width;
-    const double *cols;
-    double *x;      /* [count][width] */
-    double *values; /* [count] */
-    int *trials;    /* [count]: the id of each one's trial */
-} Series;
+typedef struct Surrogate Surrogate;
 
-void series_add(Series *series, const double *x, double value, int trial);
-void series_free(Series *series);
-/* Whether it holds two different values, without which there is nothing to model. */
-bool series_varies(const Series *series);
+/* Fit */
 
 typedef struct {
-    double sign;       /* -1 if less is better */
+    double sign;       /* -1 if less is better, else 1 */
     bool keep_shape;   /* never bend the values */
     bool kernels_only; /* leave out the transformer */
-    /* NULL, or [width + 1][width]: a close-up's view of a point x is [x, 1] times this. */
-    const double *lens;
-} Fitting;
+} FitOptions;
 
-/* The transformer attends to this many of the most telling observations. */
-enum { MOST_KEYS = 256 };
-
-/* Read-only once made. */
-typedef struct Surrogate {
-    Series series; /* as the network sees it: zoomed, warped, the most telling first */
-    Warp warp;
-    double *lens;
-    double evidence; /* how likely the values are under this model, as a logarithm */
-    Scales *scales;  /* NULL if they are borrowed */
-    Regression *regression;
-    Context *context; /* NULL if kernels_only */
-} Surrogate;
-
-/* The series must vary. */
-Surrogate *surrogate_new(const Series *series, Fitting fitting);
-
-/* The same, as if the points x [count][width] had given the values that it expects of them, or
- * `most` [count] (as the network sees values) where that is less. Borrows `base`. NULL if it has
- * so many observations that refitting is not worth the time. */
-Surrogate *surrogate_supposing(const Surrogate *base, const double *x, const double *most,
-                               int count);
+/* Borrows the encoding. The observations must vary. */
+Surrogate *surrogate_fit(const Encoding *encoding, const Observations *observations,
+                         FitOptions options);
+/* A model of a trust region around `centre`, by the kernels only. `whole` was fitted to `all`. NULL
+ * while the observations near the centre are too few, or all equal. */
+Surrogate *surrogate_fit_local(const Surrogate *whole, const Observations *all,
+                               const double *centre);
 void surrogate_free(Surrogate *surrogate);
 
-/* These take encoded points [rows][width], up to CHUNK_ROWS for speed, on the calling thread. */
-void surrogate_sketch(const Surrogate *surrogate, const double *x, int rows, double *mean,
-                      double *spread);
-void surrogate_predict(const Surrogate *surrogate, const double *x, int rows,
-                       PfnOutput *predictions);
+/* Those that it kept, in an order whose every first part holds both the best and a sample. */
+const Observations *surrogate_observations(const Surrogate *surrogate);
+/* How many values it holds, which sets the cost of a prediction. */
+int surrogate_size(const Surrogate *surrogate);
+bool surrogate_has_transformer(const Surrogate *surrogate);
+bool surrogate_is_local(const Surrogate *surrogate);
+/* False for a point outside a local model's trust region. */
+bool surrogate_covers(const Surrogate *surrogate, const double *point);
+/* A parameter's length scale, on its unit axis; 0 if it has a single value. */
+double surrogate_length(const Surrogate *surrogate, int param);
 
-/* Whether the encoded point lies in a close-up's view, as every point does in the whole's. */
-bool surrogate_sees(const Surrogate *surrogate, const double *x);
+/* Predict */
 
-/* A column's length scale, on the encoded axis. */
-double surrogate_length(const Surrogate *surrogate, int column);
+double surrogate_to_standard(const Surrogate *surrogate, double value);
+double surrogate_to_user(const Surrogate *surrogate, double standard);
 
-/* The noise, in standard deviations of the values. */
+/* The noise's standard deviation. */
 double surrogate_noise(const Surrogate *surrogate);
+/* The posterior mean at each of surrogate_observations(), and the highest of those. */
+const double *surrogate_fitted(const Surrogate *surrogate);
+double surrogate_best_fitted(const Surrogate *surrogate);
+/* A quantile of how far the optimum lies above surrogate_best_fitted(). Needs the transformer. */
+double surrogate_headroom(const Surrogate *surrogate, double share);
+
+/* The kernels' posterior of the noise-free value, at a tenth of the transformer's cost. `spreads`
+ * may be NULL, which is cheaper still. */
+void surrogate_moments(const Surrogate *surrogate, const double *points, int count, double *means,
+                       double *spreads);
+/* The transformer's. An output is large, so ask for many points through for_each_chunk(). */
+void surrogate_predict(const Surrogate *surrogate, const double *points, int count,
+                       PfnOutput *outputs);
+
+/* Deals `count` points to the worker threads in chunks, and releases each task's scratch. A chunk
+ * is long enough to pay for sgemm's packing, and short enough for the cache. Low bits depend on its
+ * length, so that never follows the number of threads. */
+enum { CHUNK_ROWS = 128 };
+typedef void ChunkTask(void *context, int first, int rows);
+void for_each_chunk(int count, ChunkTask *task, void *context);
+
+/* Condition. Both borrow `base`, and keep its scale and its surrogate_observations(). */
+
+/* As if each point had given the value that is expected of it, or most[i] where that is less. NULL
+ * if there are so many observations that this is not worth the time. */
+Surrogate *surrogate_condition(const Surrogate *base, const double *points, const double *most,
+                               int count);
+/* The base PFN, told the optimum's place (unless NULL) and its value in the user's units (unless
+ * NAN). Only surrogate_predict() heeds that, and it gives no information gains. */
+Surrogate *surrogate_condition_on_optimum(const Surrogate *base, const double *point, double value);
+
+/* Hold out */
+
+/* An observation as the kernels predict it from all the others, in the user's units. */
+typedef struct {
+    int trial;                             /* its id */
+    double measured, predicted, low, high; /* the central 90%, noise included */
+} HeldOut;
+
+/* One for each of surrogate_observations(), by id. The caller frees the array. */
+HeldOut *surrogate_hold_out(const Surrogate *surrogate);
+
+/* Sample */
+
+/* A function drawn from the kernels' posterior. Borrows the surrogate. */
+typedef struct SampledFunction SampledFunction;
+
+SampledFunction *surrogate_sample(const Surrogate *surrogate, Random *random);
+void sampled_function_values(const SampledFunction *function, const double *points, int count,
+                             double *values);
+void sampled_function_free(SampledFunction *function);

@@ -10,6 +10,12 @@ typedef struct {
     float mass[VALUE_BARS];
 } Bars;
 
+typedef struct {
+    Bars y;                             /* the next observation */
+    Bars f;                             /* the function, without noise */
+    float gains[GAIN_KINDS][GAIN_BARS]; /* the α-PFN's alone */
+} PfnOutput;
+
 /* `border` is from 0 to VALUE_BARS. */
 double bars_border(const Bars *bars, int border);
 double bars_mean(const Bars *bars);
@@ -25,5 +31,5 @@ double bars_excess(const Bars *bars, double threshold);
 double gain_level(int bar);
 double gain_mean(const float mass[GAIN_BARS]);
 
-/* A quantile of f* - f(leader), in standard deviations of the observations. */
+/* A quantile of f* - f(incumbent), in standard deviations of the observations. */
 double headroom_quantile(const float mass[HEADROOM_BARS], double share);

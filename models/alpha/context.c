@@ -17,7 +17,7 @@ struct Context {
     float state[WIDTH];
     float *memory; /* [TRUNK_LAYERS][2 * WIDTH][tokens] */
     float headroom[HEADROOM_BARS];
-    /* The base PFN's alone: what it is told, and the kernels' belief at x*. */
+    /* The base PFN's alone: what it is told, and the kernels' posterior at x*. */
     bool told;
     double *optimum_x, optimum_f;
     double optimum_mean, optimum_spread, optimum_edge;
@@ -25,29 +25,30 @@ struct Context {
 
 /* Adds what the optimum says to each token, and conditions the moments on f(x*) = f* if both are
  * told. The first `own` rows are the optimum's own token. */
-static void tell_optimum(const Context *c, Belief *belief, int own, float *tokens) {
-    int rows = belief->rows;
+static void tell_optimum(const Context *c, PointFeatures *inputs, int own, float *tokens) {
+    int rows = inputs->rows;
     float *features = scratch(OPTIMUM_FEATURES * rows, sizeof *features);
     bool has_x = c->optimum_x, has_f = !isnan(c->optimum_f), both = has_x && has_f;
-    double leading = c->regression->fitted[c->regression->leader], best = has_f ? c->optimum_f : 0;
+    double incumbent = c->regression->fitted[c->regression->incumbent],
+           best = has_f ? c->optimum_f : 0;
     double surprise = (best - c->optimum_mean) / c->optimum_spread;
     for (int r = 0; r < rows; r++) {
-        double mean = belief->mean[r], spread = belief->spread[r],
-               link = has_x ? belief->link[r] : 0;
-        belief->mean[r] += both * link * spread * surprise;
-        belief->spread[r] *= sqrt(1 - both * 0.9999 * square(link));
+        double mean = inputs->mean[r], spread = inputs->spread[r],
+               link = has_x ? inputs->link[r] : 0;
+        inputs->mean[r] += both * link * spread * surprise;
+        inputs->spread[r] *= sqrt(1 - both * 0.9999 * square(link));
         double told[OPTIMUM_FEATURES] = {
             has_x,
             has_f,
-            has_f * (r >= own) * asinh((best - belief->mean[r]) / belief->spread[r]),
-            has_f * asinh((best - leading) / c->regression->leader_spread) / 2,
-            has_f * asinh((best - leading) / 0.3),
-            has_x * log(belief->distance[r] + 0.01) / 2,
+            has_f * (r >= own) * asinh((best - inputs->mean[r]) / inputs->spread[r]),
+            has_f * asinh((best - incumbent) / c->regression->incumbent_spread) / 2,
+            has_f * asinh((best - incumbent) / 0.3),
+            has_x * log(inputs->distance[r] + 0.01) / 2,
             has_x * link * 2,
             has_x * log(1.0001 - square(link)) / 2,
             has_x * asinh((c->optimum_mean - mean) / spread),
             has_x * log(c->optimum_spread / spread) / 2,
-            has_x * asinh((leading - c->optimum_mean) / c->optimum_spread),
+            has_x * asinh((incumbent - c->optimum_mean) / c->optimum_spread),
             has_x * c->optimum_edge,
             both * asinh(surprise),
             both * asinh(link * surprise),
@@ -65,16 +66,16 @@ VECTORISED static void compress_distances(float *distance, int count) {
 }
 
 /* The tokens [WIDTH][rows], in scratch. Leaves the distances as attention reads them. */
-static float *embed(const Context *c, Belief *belief, int own) {
-    int rows = belief->rows;
+static float *embed(const Context *c, PointFeatures *inputs, int own) {
+    int rows = inputs->rows;
     float *tokens = scratch(WIDTH * rows, sizeof *tokens);
-    mlp_apply(&c->network->encode, belief->features, rows, tokens);
+    mlp_apply(&c->network->encode, inputs->features, rows, tokens);
     for (int f = 0; own && f < WIDTH; f++)
         tokens[f * rows] = c->network->optimum[f];
     broadcast_add(c->state, WIDTH, rows, tokens);
     if (c->told)
-        tell_optimum(c, belief, own, tokens);
-    compress_distances(belief->distance, c->tokens * rows);
+        tell_optimum(c, inputs, own, tokens);
+    compress_distances(inputs->distance, c->tokens * rows);
     return tokens;
 }
 
@@ -82,9 +83,10 @@ static float *memory_of(const Context *c, int layer) {
     return c->memory + (size_t)layer * 2 * WIDTH * c->tokens;
 }
 
-/* The belief at x* (any point will do if it is not told) and at the observations that are keys. */
-static Belief believe_context(Context *c) {
-    const Observations *data = &c->regression->data;
+/* The features at x* (any point will do if it is not told) and at the observations that are keys.
+ */
+static PointFeatures context_features(Context *c) {
+    const Dataset *data = &c->regression->data;
     int rows = c->tokens, width = data->width;
     double *x = scratch((size_t)rows * width, sizeof *x),
            *observed = scratch(rows, sizeof *observed);
@@ -92,13 +94,13 @@ static Belief believe_context(Context *c) {
     memcpy(x + width, data->x, sizeof *x * (rows - 1) * width);
     observed[0] = NAN;
     memcpy(observed + 1, data->y, (rows - 1) * sizeof *observed);
-    Belief belief = regression_believe(c->regression, x, observed, rows, c->optimum_x);
+    PointFeatures inputs = regression_features(c->regression, x, observed, rows, c->optimum_x);
     for (int key = 0; !c->optimum_x && key < rows; key++)
-        belief.distance[key * rows] = 1;
-    c->optimum_mean = belief.mean[0];
-    c->optimum_spread = belief.spread[0];
-    c->optimum_edge = belief.features[16 * rows];
-    return belief;
+        inputs.distance[key * rows] = 1;
+    c->optimum_mean = inputs.mean[0];
+    c->optimum_spread = inputs.spread[0];
+    c->optimum_edge = inputs.features[16 * rows];
+    return inputs;
 }
 
 Context *context_new(const Pfn *network, const Regression *regression, int keys,
@@ -115,11 +117,11 @@ Context *context_new(const Pfn *network, const Regression *regression, int keys,
     linear_apply(&network->encode_state, regression->scales->state, 1, c->state);
 
     ScratchMark mark = scratch_mark();
-    Belief belief = believe_context(c);
-    float *tokens = embed(c, &belief, 1), summary[WIDTH];
+    PointFeatures inputs = context_features(c);
+    float *tokens = embed(c, &inputs, 1), summary[WIDTH];
     for (int i = 0; i < TRUNK_LAYERS; i++) {
         block_remember(&network->blocks[i], tokens, c->tokens, memory_of(c, i));
-        block_apply(&network->blocks[i], memory_of(c, i), c->tokens, belief.distance, NULL, tokens,
+        block_apply(&network->blocks[i], memory_of(c, i), c->tokens, inputs.distance, NULL, tokens,
                     c->tokens);
     }
     for (int f = 0; f < WIDTH; f++)
@@ -163,9 +165,9 @@ VECTORISED static void bound_moments(float *moments, int rows) {
         }
 }
 
-static void decode_values(const Context *c, const Belief *belief, const float *normed,
+static void decode_values(const Context *c, const PointFeatures *inputs, const float *normed,
                           PfnOutput *predictions) {
-    int rows = belief->rows;
+    int rows = inputs->rows;
     float *hidden = scratch(WIDTH * rows, sizeof(float)),
           *moments = scratch(4 * rows, sizeof(float));
     float *logits = scratch(2 * VALUE_BARS * rows, sizeof(float));
@@ -177,11 +179,11 @@ static void decode_values(const Context *c, const Belief *belief, const float *n
     deal_masses(logits, VALUE_BARS, rows, predictions->y.mass);
     deal_masses(logits + VALUE_BARS * rows, VALUE_BARS, rows, predictions->f.mass);
     for (int r = 0; r < rows; r++) {
-        double spread = belief->spread[r],
+        double spread = inputs->spread[r],
                noisy = sqrt(square(spread) + square(c->regression->noise));
-        predictions[r].y.centre = belief->mean[r] + noisy * moments[r];
+        predictions[r].y.centre = inputs->mean[r] + noisy * moments[r];
         predictions[r].y.scale = noisy * moments[rows + r];
-        predictions[r].f.centre = belief->mean[r] + spread * moments[2 * rows + r];
+        predictions[r].f.centre = inputs->mean[r] + spread * moments[2 * rows + r];
         predictions[r].f.scale = spread * moments[3 * rows + r];
     }
 }
@@ -189,13 +191,14 @@ static void decode_values(const Context *c, const Belief *belief, const float *n
 void context_predict(const Context *context, const double *x, int rows, PfnOutput *predictions) {
     const Pfn *network = context->network;
     ScratchMark mark = scratch_mark();
-    Belief belief = regression_believe(context->regression, x, NULL, rows, context->optimum_x);
-    float *tokens = embed(context, &belief, 0);
+    PointFeatures inputs =
+        regression_features(context->regression, x, NULL, rows, context->optimum_x);
+    float *tokens = embed(context, &inputs, 0);
     for (int i = 0; i < TRUNK_LAYERS; i++)
-        block_apply(&network->blocks[i], memory_of(context, i), context->tokens, belief.distance,
+        block_apply(&network->blocks[i], memory_of(context, i), context->tokens, inputs.distance,
                     NULL, tokens, rows);
     rms_norm(tokens, WIDTH, rows, tokens);
-    decode_values(context, &belief, tokens, predictions);
+    decode_values(context, &inputs, tokens, predictions);
     if (!context->told) {
         float *logits = scratch(GAIN_KINDS * GAIN_BARS * rows, sizeof *logits);
         mlp_apply(&network->gains, tokens, rows, logits);

@@ -19,18 +19,8 @@ Context *context_new(const Pfn *network, const Regression *regression, int keys,
                      const Optimum *optimum);
 void context_free(Context *context);
 
-/* [HEADROOM_BARS]: the distribution of f* - f(leader). */
+/* [HEADROOM_BARS]: the distribution of f* - f(incumbent). */
 const float *context_headroom(const Context *context);
-
-typedef struct {
-    Bars y;                             /* the next observation */
-    Bars f;                             /* the function, without noise */
-    float gains[GAIN_KINDS][GAIN_BARS]; /* the α-PFN's alone */
-} PfnOutput;
-
-/* The rows that one call should take: enough to pay for sgemm's packing, and few enough for the
- * cache. Low bits depend on it, so it never follows the number of threads. */
-enum { CHUNK_ROWS = 128 };
 
 /* x is [rows][width]. Works on the calling thread. */
 void context_predict(const Context *context, const double *x, int rows, PfnOutput *predictions);

@@ -5,16 +5,8 @@
 
 #include <assert.h>
 #include <cblas.h>
+#include <lapack.h> /* Column-major, so its upper triangle is our lower one. */
 #include <string.h>
-
-/* LAPACK is column-major, so its upper triangle is our lower one. */
-extern void dpotrf_(const char *half, const int *size, double *matrix, const int *stride, int *info,
-                    size_t half_length);
-extern void dpotri_(const char *half, const int *size, double *matrix, const int *stride, int *info,
-                    size_t half_length);
-extern void dsyev_(const char *job, const char *half, const int *size, double *matrix,
-                   const int *stride, double *values, double *work, const int *work_size, int *info,
-                   size_t job_length, size_t half_length);
 
 void stretch_points(const double *x, int count, int width, const double *weight,
                     double *stretched) {
@@ -113,7 +105,7 @@ double factorise(double *gram, int count, double *noise) {
         assert(isfinite(*noise));
         for (long i = 0; i < count; i++)
             gram[i * count + i] = diagonal[i] + *noise;
-        dpotrf_("U", &count, gram, &count, &info, 1);
+        LAPACK_dpotrf("U", &count, gram, &count, &info);
         if (!info)
             break;
         mirror(gram, count, false);
@@ -126,7 +118,7 @@ double factorise(double *gram, int count, double *noise) {
 
 void invert_factor(double *factor, int count) {
     int info; /* A factor's diagonal is positive, so this cannot fail. */
-    dpotri_("U", &count, factor, &count, &info, 1);
+    LAPACK_dpotri("U", &count, factor, &count, &info);
     mirror(factor, count, true);
 }
 
@@ -139,6 +131,6 @@ void principal_axes(double *matrix, int size) {
     ScratchMark mark = scratch_mark();
     int work_size = 8 * size, info;
     double *values = scratch(size + work_size, sizeof *values);
-    dsyev_("V", "U", &size, matrix, &size, values, values + size, &work_size, &info, 1, 1);
+    LAPACK_dsyev("V", "U", &size, matrix, &size, values, values + size, &work_size, &info);
     scratch_release(mark);
 }

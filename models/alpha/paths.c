@@ -23,7 +23,7 @@ struct Path {
 static KernelKind draw_kernel(const Regression *regression, Random *random) {
     double left = random_uniform(random);
     int kind = 0;
-    while (kind < KERNELS - 1 && (left -= regression->kernels[kind].vote) >= 0)
+    while (kind < KERNELS - 1 && (left -= regression->kernels[kind].probability) >= 0)
         kind++;
     return kind;
 }
@@ -38,7 +38,7 @@ static double wave_stretch(KernelKind kind, double place, double *weight) {
 }
 
 static void draw_prior(Path *path, Random *random) {
-    const Solved *kernel = &path->regression->kernels[path->kind];
+    const KernelSolution *kernel = &path->regression->kernels[path->kind];
     int width = path->regression->data.width;
     for (int i = 0; i < WAVES; i++) {
         double *wave = path->waves + i * (width + 2);
@@ -66,7 +66,7 @@ VECTORISED static double sum_waves(const double *heights, const double *angles) 
 
 static void band_values(const Path *path, const double *x, int rows, double *values) {
     const Regression *regression = path->regression;
-    const Solved *kernel = &regression->kernels[path->kind];
+    const KernelSolution *kernel = &regression->kernels[path->kind];
     int count = regression->data.count, width = regression->data.width;
     ScratchMark mark = scratch_mark();
     double *stretched = scratch(rows * (width + 2L), sizeof(double));
@@ -96,13 +96,14 @@ void path_values(const Path *path, const double *x, int rows, double *values) {
 }
 
 Path *path_new(const Regression *regression, Random *random) {
-    const Observations *data = &regression->data;
+    const Dataset *data = &regression->data;
     Path *path = allocate(1, sizeof *path);
-    *path = (Path){regression, draw_kernel(regression, random),
-                   allocate(data->width + 2, sizeof(double[WAVES])),
+    *path = (Path){.regression = regression,
+                   .kind = draw_kernel(regression, random),
+                   .waves = allocate(data->width + 2, sizeof(double[WAVES])),
                    .trend = allocate(data->width, sizeof(double[2]))};
     draw_prior(path, random);
-    const Solved *kernel = &regression->kernels[path->kind];
+    const KernelSolution *kernel = &regression->kernels[path->kind];
     double *missed = allocate(data->count, sizeof *missed);
     double noise = sqrt(kernel->signal * kernel->variances.noise);
     path_values(path, data->x, data->count, missed);

@@ -8,7 +8,7 @@
 /* Read-only once made. */
 typedef struct Path Path;
 
-/* Borrows the regression. The kernel is drawn by its vote. */
+/* Borrows the regression. The kernel is drawn by its probability. */
 Path *path_new(const Regression *regression, Random *random);
 void path_free(Path *path);
 

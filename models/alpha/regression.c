@@ -13,7 +13,7 @@
 /* Below this many observations, waking a thread costs more than a solve. */
 enum { PARALLEL_SOLVES = 128 };
 
-/* The kernels' separate opinions at some points. The arrays are scratch, [rows] unless said. */
+/* The kernels' separate posteriors at some points. The arrays are scratch, [rows] unless said. */
 typedef struct {
     int rows;
     double *basis;     /* [rows][2 * width] */
@@ -21,9 +21,9 @@ typedef struct {
     double *means[KERNELS];
     double *units[KERNELS]; /* variances for unit signal */
     double *whitened;       /* [count][rows]: kernel 0's covariances, solved by its factor */
-    double *leader_shares;
+    double *incumbent_shares;
     double *mean, *spread; /* pooled */
-} Opinions;
+} KernelMoments;
 
 typedef enum { MEANS, SPREADS, EVERYTHING } Depth;
 
@@ -47,15 +47,15 @@ VECTORISED static void take_roots(const double *r2, long count, float *distance)
         distance[i] = sqrtf(max_float((float)r2[i], 0));
 }
 
-static void pool(const Regression *regression, Opinions *o, Depth depth) {
+static void pool(const Regression *regression, KernelMoments *o, Depth depth) {
     for (int r = 0; r < o->rows; r++) {
         double mean = 0, variance = 0;
         for (int k = 0; k < KERNELS; k++)
-            mean += regression->kernels[k].vote * o->means[k][r];
+            mean += regression->kernels[k].probability * o->means[k][r];
         for (int k = 0; depth != MEANS && k < KERNELS; k++) {
-            const Solved *kernel = &regression->kernels[k];
-            variance +=
-                kernel->vote * (o->units[k][r] * kernel->signal + square(o->means[k][r] - mean));
+            const KernelSolution *kernel = &regression->kernels[k];
+            variance += kernel->probability *
+                        (o->units[k][r] * kernel->signal + square(o->means[k][r] - mean));
         }
         o->mean[r] = mean;
         o->spread[r] = sqrt(variance);
@@ -63,17 +63,17 @@ static void pool(const Regression *regression, Opinions *o, Depth depth) {
 }
 
 /* `distance` [count][rows] is filled for EVERYTHING, if it is not NULL. */
-static Opinions consult(const Regression *regression, const double *x, int rows, Depth depth,
-                        float *distance) {
+static KernelMoments predict_kernels(const Regression *regression, const double *x, int rows,
+                                     Depth depth, float *distance) {
     int n = regression->data.count, width = regression->data.width;
     long pairs = (long)n * rows;
-    Opinions o = {.rows = rows,
-                  .basis = numbers(2L * rows * width),
-                  .stretched = numbers(rows * (width + 2L)),
-                  .whitened = numbers(pairs),
-                  .leader_shares = numbers(rows),
-                  .mean = numbers(rows),
-                  .spread = numbers(rows)};
+    KernelMoments o = {.rows = rows,
+                       .basis = numbers(2L * rows * width),
+                       .stretched = numbers(rows * (width + 2L)),
+                       .whitened = numbers(pairs),
+                       .incumbent_shares = numbers(rows),
+                       .mean = numbers(rows),
+                       .spread = numbers(rows)};
     double *products = numbers(pairs), *lengths = numbers(rows), *cross = o.whitened;
     trend_basis(x, rows, width, regression->data.cols, o.basis);
     inner_products(regression->basis, n, o.basis, rows, 2 * width, products);
@@ -81,10 +81,10 @@ static Opinions consult(const Regression *regression, const double *x, int rows,
         lengths[r] = cblas_ddot(2 * width, o.basis + 2 * r * width, 1, o.basis + 2 * r * width, 1);
     /* Kernel 0 comes last, so that its arrays are the ones left. */
     for (int k = KERNELS - 1; k >= 0; k--) {
-        const Solved *kernel = &regression->kernels[k];
+        const KernelSolution *kernel = &regression->kernels[k];
         o.means[k] = memset(numbers(rows), 0, rows * sizeof(double));
         o.units[k] = memset(numbers(rows), 0, rows * sizeof(double));
-        if (depth != EVERYTHING && kernel->vote < 1e-12)
+        if (depth != EVERYTHING && kernel->probability < 1e-12)
             continue;
         stretch_points(x, rows, width, kernel->weight, o.stretched);
         stretched_distances(kernel->stretched, n, o.stretched, rows, width, cross);
@@ -94,9 +94,9 @@ static Opinions consult(const Regression *regression, const double *x, int rows,
         cblas_dgemv(CblasRowMajor, CblasTrans, n, rows, 1, cross, rows, kernel->alpha, 1, 1,
                     o.means[k], 1);
         if (!k && distance) {
-            memset(o.leader_shares, 0, rows * sizeof(double));
+            memset(o.incumbent_shares, 0, rows * sizeof(double));
             cblas_dgemv(CblasRowMajor, CblasTrans, n, rows, 1, cross, rows,
-                        regression->leader_share, 1, 1, o.leader_shares, 1);
+                        regression->incumbent_share, 1, 1, o.incumbent_shares, 1);
         }
         if (depth == MEANS)
             continue;
@@ -113,14 +113,14 @@ static Opinions consult(const Regression *regression, const double *x, int rows,
 typedef struct {
     Regression *regression;
     double evidence[KERNELS];
-} Solving;
+} SolvePass;
 
 static void solve_kernel(void *context, int k) {
     enum { BAND = 64 };
-    Solving *solving = context;
-    Regression *regression = solving->regression;
-    const Observations *data = &regression->data;
-    Solved *kernel = &regression->kernels[k];
+    SolvePass *pass = context;
+    Regression *regression = pass->regression;
+    const Dataset *data = &regression->data;
+    KernelSolution *kernel = &regression->kernels[k];
     long n = data->count, width = data->width;
     kernel->weight = allocate(width, sizeof(double));
     kernel->stretched = allocate(n * (width + 2), sizeof(double));
@@ -143,61 +143,61 @@ static void solve_kernel(void *context, int k) {
     double log_determinant = factorise(kernel->factor, n, &kernel->variances.noise);
     solve_factor(kernel->factor, n, kernel->alpha);
     kernel->signal = (1 + cblas_ddot(n, kernel->alpha, 1, data->y, 1)) / (1 + n);
-    solving->evidence[k] = -0.5 * (n * log(kernel->signal) + log_determinant);
+    pass->evidence[k] = -0.5 * (n * log(kernel->signal) + log_determinant);
 }
 
-static void count_votes(Regression *regression, const double *evidence) {
-    double log_votes[KERNELS];
+static void weigh_kernels(Regression *regression, const double *evidence) {
+    double log_odds[KERNELS];
     regression->evidence = -INFINITY;
     for (int k = 0; k < KERNELS; k++) {
-        log_votes[k] = regression->scales->odds[k] + evidence[k] / 2;
+        log_odds[k] = regression->scales->odds[k] + evidence[k] / 2;
         regression->evidence = fmax(regression->evidence, evidence[k]);
     }
     for (int k = 0; k < KERNELS; k++) {
-        Solved *kernel = &regression->kernels[k];
+        KernelSolution *kernel = &regression->kernels[k];
         double rivals = 0;
         for (int other = 0; other < KERNELS; other++)
-            rivals += exp(log_votes[other] - log_votes[k]);
-        kernel->vote = 1 / rivals;
-        regression->noise += kernel->vote * kernel->variances.noise * kernel->signal;
+            rivals += exp(log_odds[other] - log_odds[k]);
+        kernel->probability = 1 / rivals;
+        regression->noise += kernel->probability * kernel->variances.noise * kernel->signal;
         /* At an observation the mean is y less its share of the noise. */
-        cblas_daxpy(regression->data.count, -kernel->vote * kernel->variances.noise, kernel->alpha,
-                    1, regression->fitted, 1);
+        cblas_daxpy(regression->data.count, -kernel->probability * kernel->variances.noise,
+                    kernel->alpha, 1, regression->fitted, 1);
     }
     regression->noise = sqrt(regression->noise);
 }
 
-static void find_leader(Regression *regression) {
-    const Observations *data = &regression->data;
+static void find_incumbent(Regression *regression) {
+    const Dataset *data = &regression->data;
     for (int i = 1; i < data->count; i++)
-        if (regression->fitted[i] > regression->fitted[regression->leader])
-            regression->leader = i;
-    regression->leader_share = allocate(data->count, sizeof(double));
-    regression->leader_share[regression->leader] = 1;
-    solve_factor(regression->kernels[0].factor, data->count, regression->leader_share);
+        if (regression->fitted[i] > regression->fitted[regression->incumbent])
+            regression->incumbent = i;
+    regression->incumbent_share = allocate(data->count, sizeof(double));
+    regression->incumbent_share[regression->incumbent] = 1;
+    solve_factor(regression->kernels[0].factor, data->count, regression->incumbent_share);
     ScratchMark mark = scratch_mark();
-    Opinions there =
-        consult(regression, data->x + (long)regression->leader * data->width, 1, EVERYTHING, NULL);
-    regression->leader_spread = there.spread[0];
-    regression->leader_unit = there.units[0][0];
+    KernelMoments there = predict_kernels(
+        regression, data->x + (long)regression->incumbent * data->width, 1, EVERYTHING, NULL);
+    regression->incumbent_spread = there.spread[0];
+    regression->incumbent_unit = there.units[0][0];
     scratch_release(mark);
 }
 
-Regression *regression_new(const Scales *scales, const Observations *observations) {
-    int n = observations->count, width = observations->width;
+Regression *regression_new(const Scales *scales, const Dataset *data) {
+    int n = data->count, width = data->width;
     Regression *regression = allocate(1, sizeof *regression);
-    *regression = (Regression){.data = *observations,
+    *regression = (Regression){.data = *data,
                                .scales = scales,
                                .basis = allocate(n, 2 * width * sizeof(double)),
-                               .fitted = duplicate(observations->y, n, sizeof(double))};
-    trend_basis(observations->x, n, width, observations->cols, regression->basis);
-    Solving solving = {regression};
+                               .fitted = duplicate(data->y, n, sizeof(double))};
+    trend_basis(data->x, n, width, data->cols, regression->basis);
+    SolvePass pass = {.regression = regression};
     if (n >= PARALLEL_SOLVES)
-        parallel_for(KERNELS, solve_kernel, &solving);
+        parallel_for(KERNELS, solve_kernel, &pass);
     for (int k = 0; n < PARALLEL_SOLVES && k < KERNELS; k++)
-        solve_kernel(&solving, k);
-    count_votes(regression, solving.evidence);
-    find_leader(regression);
+        solve_kernel(&pass, k);
+    weigh_kernels(regression, pass.evidence);
+    find_incumbent(regression);
     return regression;
 }
 
@@ -212,14 +212,14 @@ void regression_free(Regression *regression) {
     }
     free(regression->basis);
     free(regression->fitted);
-    free(regression->leader_share);
+    free(regression->incumbent_share);
     free(regression);
 }
 
 void regression_predict(const Regression *regression, const double *x, int rows, double *mean,
                         double *spread) {
     ScratchMark mark = scratch_mark();
-    Opinions o = consult(regression, x, rows, spread ? SPREADS : MEANS, NULL);
+    KernelMoments o = predict_kernels(regression, x, rows, spread ? SPREADS : MEANS, NULL);
     memcpy(mean, o.mean, rows * sizeof *mean);
     if (spread)
         memcpy(spread, o.spread, rows * sizeof *spread);
@@ -229,10 +229,10 @@ void regression_predict(const Regression *regression, const double *x, int rows,
 void regression_held_out(const Regression *regression, double *mean, double *spread) {
     long n = regression->data.count;
     ScratchMark mark = scratch_mark();
-    Opinions o = {.rows = n, .mean = mean, .spread = spread};
+    KernelMoments o = {.rows = n, .mean = mean, .spread = spread};
     double *inverse = reallocate(NULL, n * n, sizeof *inverse);
     for (int k = 0; k < KERNELS; k++) {
-        const Solved *kernel = &regression->kernels[k];
+        const KernelSolution *kernel = &regression->kernels[k];
         invert_factor(memcpy(inverse, kernel->factor, n * n * sizeof *inverse), n);
         o.means[k] = numbers(n);
         o.units[k] = numbers(n);
@@ -249,7 +249,7 @@ void regression_held_out(const Regression *regression, double *mean, double *spr
 /* Features 14 to 16: how near the faces of the cube a point is, plainly and by importance. */
 static void describe_edges(const Regression *regression, const double *x, int rows,
                            float *features) {
-    const Observations *data = &regression->data;
+    const Dataset *data = &regression->data;
     const double *weight = regression->kernels[0].weight;
     double factors = data->width * mean_of(data->cols, data->width);
     double total = data->width * mean_of(weight, data->width);
@@ -269,23 +269,23 @@ static void describe_edges(const Regression *regression, const double *x, int ro
 }
 
 /* The features, each before its squashing. */
-VECTORISED static void gather_features(const Regression *regression, const Opinions *o,
+VECTORISED static void gather_features(const Regression *regression, const KernelMoments *o,
                                        const double *observed, const float *distance,
                                        float *features) {
     int rows = o->rows;
-    const Solved *kernels = regression->kernels;
+    const KernelSolution *kernels = regression->kernels;
     float *f[POINT_FEATURES];
     for (int i = 0; i < POINT_FEATURES; i++)
         f[i] = features + i * rows;
     for (int r = 0; r < rows; r++) {
         double mean = o->mean[r], spread = o->spread[r],
-               gap = mean - regression->fitted[regression->leader];
+               gap = mean - regression->fitted[regression->incumbent];
         bool seen = observed && !isnan(observed[r]);
         f[0][r] = mean;
         f[1][r] = spread;
         f[2][r] = spread / regression->noise;
         f[3][r] = gap / spread;
-        f[4][r] = gap / regression->leader_spread;
+        f[4][r] = gap / regression->incumbent_spread;
         f[5][r] = gap / 0.3;
         for (int k = 0; k < KERNELS; k++) {
             f[6 + k][r] = (o->means[k][r] - mean) / spread;
@@ -293,12 +293,12 @@ VECTORISED static void gather_features(const Regression *regression, const Opini
         }
         f[12][r] = seen;
         f[13][r] = seen ? (observed[r] - mean) / regression->noise : 0;
-        f[17][r] = f[18][r] = distance[(long)regression->leader * rows + r] + 0.01f;
-        f[19][r] = clamp(kernels[0].variances.noise * o->leader_shares[r] /
-                             sqrt(o->units[0][r] * regression->leader_unit),
+        f[17][r] = f[18][r] = distance[(long)regression->incumbent * rows + r] + 0.01f;
+        f[19][r] = clamp(kernels[0].variances.noise * o->incumbent_shares[r] /
+                             sqrt(o->units[0][r] * regression->incumbent_unit),
                          -1, 1);
-        f[20][r] = 2 * kernels[1].vote;
-        f[21][r] = 2 * kernels[2].vote;
+        f[20][r] = 2 * kernels[1].probability;
+        f[21][r] = 2 * kernels[2].probability;
     }
     for (long i = 0; i < regression->data.count; i++)
 #pragma omp simd
@@ -326,13 +326,13 @@ VECTORISED static void squash_features(float *features, int rows) {
 }
 
 /* Kernel 0's posterior correlation with x*, and the distance to it. */
-static void link_to_optimum(const Regression *regression, const Opinions *o, const double *optimum,
-                            Belief *belief) {
+static void link_to_optimum(const Regression *regression, const KernelMoments *o,
+                            const double *optimum, PointFeatures *inputs) {
     int n = regression->data.count, width = regression->data.width, rows = o->rows;
-    Opinions there = consult(regression, optimum, 1, EVERYTHING, NULL);
-    double *link = belief->link = numbers(rows), *products = numbers(rows);
+    KernelMoments there = predict_kernels(regression, optimum, 1, EVERYTHING, NULL);
+    double *link = inputs->link = numbers(rows), *products = numbers(rows);
     stretched_distances(there.stretched, 1, o->stretched, rows, width, link);
-    take_roots(link, rows, belief->distance);
+    take_roots(link, rows, inputs->distance);
     inner_products(there.basis, 1, o->basis, rows, 2 * width, products);
     covariances(MATERN_52, link, products, regression->kernels[0].variances.trend, rows);
     cblas_dgemv(CblasRowMajor, CblasTrans, n, rows, -1, o->whitened, rows, there.whitened, 1, 1,
@@ -341,20 +341,21 @@ static void link_to_optimum(const Regression *regression, const Opinions *o, con
         link[r] = clamp(link[r] / sqrt(o->units[0][r] * there.units[0][0]), -1, 1);
 }
 
-Belief regression_believe(const Regression *regression, const double *x, const double *observed,
-                          int rows, const double *optimum) {
-    Belief belief = {.rows = rows,
-                     .features = scratch(POINT_FEATURES * rows, sizeof(float)),
-                     .distance = scratch((regression->data.count + 1L) * rows, sizeof(float))};
-    Opinions o = consult(regression, x, rows, EVERYTHING, belief.distance + rows);
-    belief.mean = o.mean;
-    belief.spread = o.spread;
-    gather_features(regression, &o, observed, belief.distance + rows, belief.features);
-    describe_edges(regression, x, rows, belief.features + 14 * rows);
-    squash_features(belief.features, rows);
+PointFeatures regression_features(const Regression *regression, const double *x,
+                                  const double *observed, int rows, const double *optimum) {
+    PointFeatures inputs = {.rows = rows,
+                            .features = scratch(POINT_FEATURES * rows, sizeof(float)),
+                            .distance =
+                                scratch((regression->data.count + 1L) * rows, sizeof(float))};
+    KernelMoments o = predict_kernels(regression, x, rows, EVERYTHING, inputs.distance + rows);
+    inputs.mean = o.mean;
+    inputs.spread = o.spread;
+    gather_features(regression, &o, observed, inputs.distance + rows, inputs.features);
+    describe_edges(regression, x, rows, inputs.features + 14 * rows);
+    squash_features(inputs.features, rows);
     for (int r = 0; r < rows; r++)
-        belief.distance[r] = 1;
+        inputs.distance[r] = 1;
     if (optimum)
-        link_to_optimum(regression, &o, optimum, &belief);
-    return belief;
+        link_to_optimum(regression, &o, optimum, &inputs);
+    return inputs;
 }

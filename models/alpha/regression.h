@@ -9,25 +9,25 @@ typedef struct {
     double *stretched;   /* the observations, as stretch_points() gives them */
     double *factor;      /* [count][count] */
     double *alpha;       /* [count]: the Gram matrix's inverse times y */
-    double signal, vote;
-} Solved;
+    double signal, probability;
+} KernelSolution;
 
 /* Read-only once made. */
 typedef struct {
-    Observations data;    /* borrowed */
+    Dataset data;         /* borrowed */
     const Scales *scales; /* borrowed */
-    Solved kernels[KERNELS];
+    KernelSolution kernels[KERNELS];
     double *basis;   /* [count][2 * width] */
     double evidence; /* the best kernel's log marginal likelihood, less a constant */
     double noise;    /* standard deviation */
     double *fitted;  /* [count]: the mean at each observation */
-    int leader;      /* the observation with the highest mean */
-    double leader_spread, leader_unit;
-    double *leader_share; /* [count]: the leader's column of kernel 0's inverse */
+    int incumbent;   /* the observation with the highest mean */
+    double incumbent_spread, incumbent_unit;
+    double *incumbent_share; /* [count]: the incumbent's column of kernel 0's inverse */
 } Regression;
 
 /* The scales may come from a subset of the observations. Costs about count^3 operations. */
-Regression *regression_new(const Scales *scales, const Observations *observations);
+Regression *regression_new(const Scales *scales, const Dataset *data);
 void regression_free(Regression *regression);
 
 /* The noise-free value at x [rows][width]. Leaving out `spread` saves the count^2 part. */
@@ -44,9 +44,9 @@ typedef struct {
     float *features;       /* [POINT_FEATURES][rows] */
     float *distance;       /* [1 + count][rows] in length scales: to x*, then to each observation */
     double *link;          /* [rows]: the posterior correlation with x*, if it is given */
-} Belief;
+} PointFeatures;
 
 /* `observed` [rows] has y where the point is an observation and otherwise NAN; or it is NULL.
  * `optimum` is x*, or NULL for one length scale from everything. */
-Belief regression_believe(const Regression *regression, const double *x, const double *observed,
-                          int rows, const double *optimum);
+PointFeatures regression_features(const Regression *regression, const double *x,
+                                  const double *observed, int rows, const double *optimum);

@@ -22,7 +22,7 @@ Variances scales_values(const Scales *scales, int kernel, double *weight) {
 
 /* Kernel 0 solved at the present scales. Arrays are scratch. */
 typedef struct {
-    const Observations *data;
+    const Dataset *data;
     const double *basis;    /* [count][2 * width] */
     const double *products; /* [count][count], of the basis */
     double *weight;         /* [width] */
@@ -31,9 +31,9 @@ typedef struct {
     double *alpha;           /* [count]: inverse · y, for unit signal */
     double signal, log_determinant;
     double *pull, *precision; /* [2 * width]: the data's say on each trend feature */
-} Probe;
+} Likelihood;
 
-static void solve_probe(Probe *p, const Scales *scales) {
+static void solve_likelihood(Likelihood *p, const Scales *scales) {
     int n = p->data->count, width = p->data->width, features = 2 * width;
     double *stretched = scratch((size_t)n * (width + 2), sizeof(double));
     p->weight = scratch(width, sizeof(double));
@@ -64,7 +64,7 @@ static void solve_probe(Probe *p, const Scales *scales) {
 }
 
 /* For each column, -weight/2 times the sum over pairs of pairs[i][j] (x[i] - x[j])^2. */
-static double *along_columns(const Probe *p, const double *pairs) {
+static double *along_columns(const Likelihood *p, const double *pairs) {
     int n = p->data->count, width = p->data->width;
     const double *x = p->data->x;
     double *mixed = scratch((size_t)n * width, sizeof(double));
@@ -80,8 +80,8 @@ static double *along_columns(const Probe *p, const double *pairs) {
 }
 
 /* What the marginal likelihood says of each column: [COLUMN_EVIDENCE][width]. Each gradient comes
- * as its two terms, the gain in fit and the cost in complexity. Uses up the probe's slopes. */
-static void column_evidence(Probe *p, const Scales *scales, float *evidence) {
+ * as its two terms, the gain in fit and the cost in complexity. Uses up the likelihood's slopes. */
+static void column_evidence(Likelihood *p, const Scales *scales, float *evidence) {
     int n = p->data->count, width = p->data->width;
     double *pairs = scratch((size_t)n * n, sizeof(double)), *column = scratch(n, sizeof(double));
     for (long i = 0; i < n; i++)
@@ -111,11 +111,11 @@ static void column_evidence(Probe *p, const Scales *scales, float *evidence) {
     }
 }
 
-static double count_factors(const Observations *data) {
+static double count_factors(const Dataset *data) {
     return data->width * mean_of(data->cols, data->width);
 }
 
-static void whole_evidence(const Probe *p, float *evidence) {
+static void whole_evidence(const Likelihood *p, float *evidence) {
     int n = p->data->count, width = p->data->width;
     double noise = p->variances.noise, trend = p->variances.trend;
     double fit = 0, cost = 0, skew = 0, tails = 0, surprise_tails = 0, surprise_trend = 0;
@@ -161,7 +161,7 @@ typedef struct {
     float summary[2 * STATE + WHOLE_EVIDENCE];
 } Tokens;
 
-static void summarise(Tokens *t, const Observations *data) {
+static void summarise(Tokens *t, const Dataset *data) {
     double factors = count_factors(data);
     rms_norm(t->columns, STATE, data->width, t->normed);
     for (int f = 0; f < STATE; f++) {
@@ -173,18 +173,18 @@ static void summarise(Tokens *t, const Observations *data) {
     rms_norm(t->whole, STATE, 1, t->summary + STATE);
 }
 
-static void run_round(const Round *round, Probe probe, Tokens *t, Scales *scales) {
-    int width = probe.data->width;
+static void run_round(const Round *round, Likelihood likelihood, Tokens *t, Scales *scales) {
+    int width = likelihood.data->width;
     ScratchMark mark = scratch_mark();
-    solve_probe(&probe, scales);
-    whole_evidence(&probe, t->summary + 2 * STATE);
-    column_evidence(&probe, scales, t->normed + STATE * width);
+    solve_likelihood(&likelihood, scales);
+    whole_evidence(&likelihood, t->summary + 2 * STATE);
+    column_evidence(&likelihood, scales, t->normed + STATE * width);
     scratch_release(mark);
 
     broadcast(t->summary, COUNT_OF(t->summary), width,
               t->normed + (STATE + COLUMN_EVIDENCE) * width);
     mlp_add(&round->column, t->normed, width, t->columns);
-    summarise(t, probe.data);
+    summarise(t, likelihood.data);
     mlp_add(&round->whole, t->summary, 1, t->whole);
     rms_norm(t->whole, STATE, 1, t->summary + STATE);
     float rest[2];
@@ -209,26 +209,28 @@ static void spread_to_kernels(const KernelLayers *layers, const Tokens *t, Scale
     memcpy(scales->state, t->summary, sizeof scales->state);
 }
 
-Scales *scales_infer(const KernelLayers *layers, const Observations *observations) {
-    int n = observations->count, width = observations->width;
+Scales *scales_infer(const KernelLayers *layers, const Dataset *data) {
+    int n = data->count, width = data->width;
     Scales *scales = allocate(1, sizeof *scales);
     *scales = (Scales){width, allocate(KERNELS * width, sizeof(float)), {-4}, {-2.5f}};
-    double usual = 2 - log(count_factors(observations));
+    double usual = 2 - log(count_factors(data));
     for (int d = 0; d < width; d++)
-        scales->log_weight[d] = (float)(usual - 2 * (observations->cols[d] < 1));
+        scales->log_weight[d] = (float)(usual - 2 * (data->cols[d] < 1));
 
     ScratchMark mark = scratch_mark();
     double *basis = scratch((size_t)n * 2 * width, sizeof *basis);
     double *products = scratch((size_t)n * n, sizeof *products);
-    trend_basis(observations->x, n, width, observations->cols, basis);
+    trend_basis(data->x, n, width, data->cols, basis);
     inner_products(basis, n, basis, n, 2 * width, products);
     Tokens tokens = {.columns = scratch(STATE * width, sizeof(float)),
                      .normed = scratch(layers->rounds[0].column.up.inputs * width, sizeof(float))};
     broadcast(layers->start, STATE, width, tokens.columns);
     memcpy(tokens.whole, layers->start + STATE, sizeof tokens.whole);
-    summarise(&tokens, observations);
+    summarise(&tokens, data);
     for (int i = 0; i < KERNEL_ROUNDS; i++)
-        run_round(&layers->rounds[i], (Probe){observations, basis, products}, &tokens, scales);
+        run_round(&layers->rounds[i],
+                  (Likelihood){.data = data, .basis = basis, .products = products}, &tokens,
+                  scales);
     spread_to_kernels(layers, &tokens, scales);
     scratch_release(mark);
     return scales;

@@ -10,7 +10,7 @@ typedef struct {
     const double *cols; /* [width]: 1 for a number, 1/levels for a level of a category */
     const double *x;    /* [count][width], about the unit cube */
     const double *y;    /* [count], standardised */
-} Observations;
+} Dataset;
 
 /* Logarithms, relative to unit signal variance. */
 typedef struct {
@@ -22,7 +22,7 @@ typedef struct {
 } Scales;
 
 /* Costs about 4 count^3 operations. */
-Scales *scales_infer(const KernelLayers *layers, const Observations *observations);
+Scales *scales_infer(const KernelLayers *layers, const Dataset *data);
 void scales_free(Scales *scales);
 
 /* One kernel's values, within the ranges that training kept to. */

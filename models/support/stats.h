@@ -31,6 +31,8 @@ void sort_ascending(double *values, int count);
 double quantile_of(const double *sorted, int count, double share);
 /* order[0] is the index of the largest value. Ties keep their order. No NaN. */
 void order_descending(const double *values, int count, int *order);
+/* The 95th percentile of a standard normal. */
+static const double Z_95 = 1.6448536;
 /* P(Z <= z) for a standard normal Z. */
 double normal_below(double z);
 /* E[max(Z + z, 0)]. */

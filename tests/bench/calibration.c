@@ -16,10 +16,10 @@ enum { FIRST_RESULTS = 10, LAST_RESULTS = 50, EVERY = 10, PROBES = 64 };
 
 typedef struct {
     int held, all;
-} Tally;
+} HitRate;
 
 typedef struct {
-    Tally chosen, anywhere, ceiling;
+    HitRate chosen, anywhere, ceiling;
     double *slack; /* [slack_count]: the headroom that was claimed, over what there was */
     int slack_count;
 } Coverage;
@@ -36,9 +36,9 @@ static double truth_at(const Subject *subject, const double *point) {
                         : subject->problem->value(point, subject->problem->dimensions);
 }
 
-static void count(Tally *tally, bool held) {
-    tally->held += held;
-    tally->all++;
+static void count(HitRate *rate, bool held) {
+    rate->held += held;
+    rate->all++;
 }
 
 static bool was_tried(const Study *study, const double *point) {
@@ -50,7 +50,7 @@ static bool was_tried(const Study *study, const double *point) {
 
 /* A table has only measurements, where a function has its noise-free value. */
 static void check_anywhere(const Subject *subject, const Snapshot *snapshot, Random *random,
-                           Tally *tally) {
+                           HitRate *rate) {
     const Study *study = snapshot_study(snapshot);
     Domain *domain = domain_new(&study->setup, NULL, &(Error){0});
     double point[MAX_PARAMS];
@@ -60,9 +60,8 @@ static void check_anywhere(const Subject *subject, const Snapshot *snapshot, Ran
         Detail detail;
         snapshot_detail(snapshot, 0, point, &detail);
         double truth = truth_at(subject, point);
-        count(tally, subject->lab
-                         ? truth >= detail.measured_low && truth <= detail.measured_high
-                         : truth >= detail.posterior.low && truth <= detail.posterior.high);
+        count(rate, subject->lab ? truth >= detail.measured_low && truth <= detail.measured_high
+                                 : truth >= detail.posterior.low && truth <= detail.posterior.high);
     }
     domain_free(domain);
 }
@@ -108,10 +107,10 @@ static void follow(const Subject *subject, Study *study, Coverage *coverage) {
 }
 
 static void print_coverage(const char *name, Coverage *coverage) {
-    const Tally *tallies[] = {&coverage->anywhere, &coverage->chosen, &coverage->ceiling};
+    const HitRate *rates[] = {&coverage->anywhere, &coverage->chosen, &coverage->ceiling};
     printf("| %s |", name);
-    for (int i = 0; i < COUNT_OF(tallies); i++)
-        printf(" %.0f%% of %d |", 100.0 * tallies[i]->held / tallies[i]->all, tallies[i]->all);
+    for (int i = 0; i < COUNT_OF(rates); i++)
+        printf(" %.0f%% of %d |", 100.0 * rates[i]->held / rates[i]->all, rates[i]->all);
     double slack = bench_median(coverage->slack, coverage->slack_count);
     printf(slack < 1e100 ? " %.1f |\n" : " none was left |\n", slack);
     free(coverage->slack);

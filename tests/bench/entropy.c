@@ -96,7 +96,7 @@ static void compare(const Study *study, double weight, Figures *figures) {
         const double *slow = search.gains[kind];
         double quick[CANDIDATES];
         for (int i = 0; i < CANDIDATES; i++)
-            quick[i] = posteriors[i].score[ACQUISITION_PES + kind];
+            quick[i] = posteriors[i].score[acquisition_of_gain(kind)];
         const double measures[MEASURES] = {
             correlation_of(quick, slow, CANDIDATES), correlation_of(quick, slow, EVEN),
             correlation_of(again.gains[kind], slow, CANDIDATES), rank_of_choice(quick, slow)};

@@ -129,7 +129,7 @@ Test(entropy, sampling_agrees_with_one_pass) {
     snapshot_predict(snapshot, 0, grid, GRID, posteriors);
     for (int kind = 0; kind < GAIN_KINDS; kind++) {
         for (int i = 0; i < GRID; i++)
-            quick[i] = posteriors[i].score[ACQUISITION_PES + kind];
+            quick[i] = posteriors[i].score[acquisition_of_gain(kind)];
         cr_expect_gt(correlation_of(quick, search.gains[kind], GRID), 0.7, "kind %d", kind);
     }
     sampled_search_free(&search);

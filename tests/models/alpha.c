@@ -21,12 +21,12 @@ static void for_each_case(NetworkSlot *slot, void (*check)(const Pfn *, const Ca
     cr_assert(json_array_size(cases) > 0);
     for (size_t i = 0; i < json_array_size(cases); i++) {
         json_t *answers = json_array_get(cases, i);
-        Observations data;
+        Dataset data;
         double *cols = answer_numbers(answers, "input.cols", &data.width);
         double *y = answer_numbers(answers, "input.y", &data.count);
         double *x = answer_numbers(answers, "input.x", NULL);
         double *queries = answer_numbers(answers, "input.queries", NULL);
-        data = (Observations){data.count, data.width, cols, x, y};
+        data = (Dataset){data.count, data.width, cols, x, y};
         Scales *scales = scales_infer(&network->kernels, &data);
         Regression *regression = regression_new(scales, &data);
         check(network, &(Case){answers, regression, queries});
@@ -49,13 +49,13 @@ static void check_kernel_layers(const Pfn *network, const Case *c) {
     answer_expect_floats(expected, "log_trend", scales->log_trend, TOLERANCE);
     answer_expect_floats(expected, "odds", scales->odds, TOLERANCE);
     answer_expect(expected, "noise", &c->regression->noise, TOLERANCE);
-    answer_expect(expected, "leader", &(double){c->regression->leader}, 0);
+    answer_expect(expected, "leader", &(double){c->regression->incumbent}, 0);
 
     double mean[QUERIES], spread[QUERIES];
     regression_predict(c->regression, c->queries, QUERIES, mean, spread);
     answer_expect(expected, "mean", mean, TOLERANCE);
     answer_expect(expected, "spread", spread, TOLERANCE);
-    Belief belief = regression_believe(c->regression, c->queries, NULL, QUERIES, NULL);
+    PointFeatures belief = regression_features(c->regression, c->queries, NULL, QUERIES, NULL);
     float features[QUERIES * POINT_FEATURES];
     for (int i = 0; i < COUNT_OF(features); i++)
         features[i] = belief.features[i % POINT_FEATURES * QUERIES + i / POINT_FEATURES];

@@ -22,12 +22,12 @@ static void expect_moments(int kernel, double noise) {
     for (int q = 0; q < QUERIES; q++)
         for (int d = 0; d < WIDTH; d++)
             queries[q][d] = x[q][d] + 0.004 * q * q * q;
-    Observations data = {COUNT, WIDTH, COLS, *x, y};
+    Dataset data = {COUNT, WIDTH, COLS, *x, y};
     const Pfn *network = network_get(&BASE_PFN_SLOT);
     Scales *scales = scales_infer(&network->kernels, &data);
     Regression *regression = regression_new(scales, &data);
     for (int k = 0; kernel >= 0 && k < KERNELS; k++)
-        regression->kernels[k].vote = k == kernel;
+        regression->kernels[k].probability = k == kernel;
     static double drawn[QUERIES][DRAWS];
     double mean[QUERIES], spread[QUERIES], values[QUERIES];
     for (int i = 0; i < DRAWS; i++) {

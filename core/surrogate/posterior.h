@@ -1,0 +1,52 @@
+/* What a surrogate's predictions mean for an outcome: its goal, its bounds and its units. */
+#pragma once
+
+#include "core/study/setup.h"
+#include "core/surrogate/surrogate.h"
+
+#include <math.h>
+
+static inline bool outcome_is_bounded(const Outcome *outcome) {
+    return isfinite(outcome->low) || isfinite(outcome->high);
+}
+
+/* The distribution of one value, on a surrogate's standard scale: bars, or else a normal one. */
+typedef struct {
+    const Bars *bars;
+    double mean, spread;
+} Marginal;
+
+/* Merit is the value on the standard scale, or for a target minus its distance from that. */
+double standard_merit(const Surrogate *model, const Outcome *outcome, double standard);
+/* E[max(merit - threshold, 0)]. */
+double merit_excess(const Surrogate *model, const Outcome *outcome, Marginal marginal,
+                    double threshold);
+/* The chance of a value between `low` and `high`, which are in the user's units. */
+double chance_between(const Surrogate *model, Marginal marginal, double low, double high);
+
+/* The rest is in the user's units. */
+typedef struct {
+    double mean;      /* of the noise-free value */
+    double low, high; /* its central 90% */
+    double spread;    /* the standard deviation of a normal distribution as wide */
+    double better;    /* the chance that it beats the leader */
+    /* By Acquisition, where acquisition_scores(). Gains are in nats and may be slightly negative;
+     * EI is in the outcome's units. */
+    double score[ACQUISITION_COUNT];
+} Posterior;
+
+/* Its mean, range and spread alone. */
+Posterior posterior_of(const Surrogate *model, const Bars *f);
+
+typedef struct {
+    Posterior posterior;
+    /* The next measurement, noise included: ascending borders, and each bar's probability. */
+    double borders[VALUE_BARS + 1], mass[VALUE_BARS];
+    double measured_low, measured_high; /* its central 90% */
+    /* PES, MES and JES: the probability of each gain_level(). */
+    double gains[GAIN_KINDS][GAIN_BARS];
+    double success; /* the chance that the trial does not fail and keeps the outcomes' bounds */
+} Detail;
+
+/* Fills in the next measurement alone. */
+void describe_measurement(const Surrogate *model, const Bars *y, Detail *detail);
