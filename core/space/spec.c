@@ -317,3 +317,57 @@ char *spec_write(const Param *param) {
     fclose(out);
     return text;
 }
+
+static bool read_when(const Param *parent, const char *list, Param *child, Error *error) {
+    int count;
+    char **labels = list_split(list, &count, error);
+    if (!labels)
+        return false;
+    double *when = allocate(count, sizeof *when);
+    bool ok = true;
+    for (int i = 0; ok && i < count; i++) {
+        ok = param_read(parent, labels[i], &when[i], error);
+        if (ok && parent->kind != PARAM_CATEGORY && param_snap(parent, when[i]) != when[i])
+            ok = fail_usage(error, "%s never takes the value %s", parent->name, labels[i]);
+    }
+    list_free(labels, count);
+    free(ok ? child->when : when);
+    if (ok) {
+        child->when = when;
+        child->when_count = count;
+    }
+    return ok;
+}
+
+static bool set_condition(Space *space, char *text, Error *error) {
+    char *joint = strstr(text, " if "), *equals = joint ? strchr(joint, '=') : NULL;
+    if (!equals)
+        return fail_usage(error, "'%s' is not a condition such as 'momentum if optimizer=sgd'",
+                          text);
+    *joint = *equals = '\0';
+    int child = space_find(space, text_trim(text), error);
+    int parent = child < 0 ? -1 : space_find(space, text_trim(joint + 4), error);
+    if (parent < 0)
+        return false;
+    if (!param_choices(&space->params[parent]))
+        return fail_usage(error, "%s is continuous, and a condition needs levels or steps",
+                          space->params[parent].name);
+    for (int above = parent;; above = space->params[above].parent) {
+        if (above == child)
+            return fail_usage(error, "%s would depend on itself", space->params[child].name);
+        if (!space->params[above].when_count)
+            break;
+    }
+    if (!read_when(&space->params[parent], equals + 1 + (equals[1] == '='), &space->params[child],
+                   error))
+        return false;
+    space->params[child].parent = parent;
+    return true;
+}
+
+bool space_set_condition(Space *space, const char *text, Error *error) {
+    char *copy = duplicate_text(text);
+    bool ok = set_condition(space, copy, error);
+    free(copy);
+    return ok;
+}
