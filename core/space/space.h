@@ -36,6 +36,7 @@ typedef struct {
     double *when;
     int when_count;
     double backfill; /* its value in trials older than itself */
+    bool context;    /* observed, never chosen; its bounds may be infinite */
 } Param;
 
 typedef struct {
