@@ -56,8 +56,6 @@ int space_find(const Space *space, const char *name, Error *error);
  * levels: a label keeps its index, and one left out is retired. */
 bool space_put(Space *space, Param *param, Error *error);
 
-/* Makes a parameter conditional, from such as "momentum if optimizer=sgd,rmsprop". */
-bool space_set_condition(Space *space, const char *text, Error *error);
 bool param_applies(const Space *space, int index, const double *point);
 /* Clears the values that do not apply. */
 void point_conform(const Space *space, double *point);

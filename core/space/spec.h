@@ -14,6 +14,9 @@ bool param_from_labels(const char *name, char *const *labels, int count, Param *
 /* Text that spec_parse() reads back, retired levels left out. The caller frees it. */
 char *spec_write(const Param *param);
 
+/* Makes a parameter conditional, from such as "momentum if optimizer=sgd,rmsprop". */
+bool space_set_condition(Space *space, const char *text, Error *error);
+
 /* Splits at commas outside double quotes. The caller frees the list with list_free(). */
 char **list_split(const char *text, int *count, Error *error);
 void list_free(char **items, int count);

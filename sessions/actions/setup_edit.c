@@ -1,4 +1,5 @@
 #include "sessions/actions/setup_edit.h"
+#include "core/space/spec.h"
 
 #include "models/support/memory.h"
 #include "sessions/table/infer/infer.h"

@@ -1,5 +1,6 @@
 #include "core/domain/domain.h"
 #include "core/domain/sobol.h"
+#include "core/space/spec.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "tests/core/loop.h"

@@ -1,4 +1,5 @@
 #include "core/domain/results.h"
+#include "core/space/spec.h"
 
 #include "tests/support/support.h"
 

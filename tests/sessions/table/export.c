@@ -1,3 +1,4 @@
+#include "core/space/spec.h"
 #include "models/support/memory.h"
 #include "models/support/random.h"
 #include "tests/sessions/table/fixture.h"
