@@ -39,6 +39,8 @@ double round_digits(double value, int digits) {
 static int space_length(const char *text) {
     if (*text == ' ' || (*text >= '\t' && *text <= '\r'))
         return 1;
+    if (!(*text & 0x80))
+        return 0;
     return !strncmp(text, "\u00a0", 2) ? 2 : !strncmp(text, "\u202f", 3) ? 3 : 0;
 }
 
@@ -68,9 +70,12 @@ bool number_parse(const char *text, double *value) {
 
 char *text_trim(char *text) {
     text += skip_spaces(text) - text;
-    char *end = text;
-    while (*skip_spaces(end))
-        end += skip_spaces(end) - end + 1;
+    char *end = text + strlen(text);
+    for (int length = 1; length <= 3 && end - length >= text; length++)
+        if (space_length(end - length) == length) {
+            end -= length;
+            length = 0;
+        }
     *end = '\0';
     return text;
 }

@@ -6,6 +6,7 @@
 #include "sessions/table/export/save.h"
 #include "sessions/table/import/import.h"
 #include "ui/cli/output.h"
+#include "ui/present/json.h"
 #include "ui/report/report.h"
 
 #include <math.h>
@@ -32,37 +33,33 @@ static bool run_import(Session *session, const Arguments *arguments, Error *erro
     return done;
 }
 
-static void print_curve_json(const Trial *trial) {
-    printf(",\"epochs_run\":%d,\"curve\":[", trial->epochs_run);
-    for (int i = 0; i < trial->curve_count; i++) {
-        printf("%s{\"epoch\":%d,\"value\":", i ? "," : "", trial->curve[i].epoch);
-        print_json_number(stdout, trial->curve[i].value);
-        putchar('}');
-    }
-    putchar(']');
-}
-
 static void print_trial_json(const Setup *setup, const Trial *trial) {
-    printf("{\"trial\":%d,\"status\":\"%s\",\"params\":", trial->id,
-           trial_status_name(trial->status));
-    print_json_point(stdout, &setup->space, trial->point);
+    JsonWriter json = json_begin(stdout);
+    json_put_number(&json, "trial", trial->id);
+    json_put_text(&json, "status", trial_status_name(trial->status));
+    json_put_point(&json, "params", &setup->space, trial->point);
     double values[MAX_OUTCOMES] = {NAN};
     for (int i = 0; i < setup->outcome_count; i++)
         values[i] = trial_result(setup, trial, i, NULL);
-    print_json_field(stdout, "value", values[0]);
-    fputs(",\"values\":", stdout);
-    print_json_values(stdout, setup, values);
-    if (setup->epochs)
-        print_curve_json(trial);
-    if (trial->planned) {
-        fputs(",\"planned\":", stdout);
-        print_json_point(stdout, &setup->space, trial->planned);
+    json_put_number(&json, "value", values[0]);
+    json_put_values(&json, "values", setup, values);
+    if (setup->epochs) {
+        json_put_number(&json, "epochs_run", trial->epochs_run);
+        json_open_array(&json, "curve");
+        for (int i = 0; i < trial->curve_count; i++) {
+            json_open_object(&json, NULL);
+            json_put_number(&json, "epoch", trial->curve[i].epoch);
+            json_put_number(&json, "value", trial->curve[i].value);
+            json_close(&json);
+        }
+        json_close(&json);
     }
-    printf(",\"excluded\":%s,\"note\":", trial->excluded ? "true" : "false");
-    print_json_text(stdout, trial->note);
-    fputs(",\"reason\":", stdout);
-    print_json_text(stdout, trial->reason);
-    puts("}");
+    if (trial->planned)
+        json_put_point(&json, "planned", &setup->space, trial->planned);
+    json_put_bool(&json, "excluded", trial->excluded);
+    json_put_text(&json, "note", trial->note);
+    json_put_text(&json, "reason", trial->reason);
+    json_end(&json);
 }
 
 static bool run_export(Session *session, const Arguments *arguments, Error *error) {

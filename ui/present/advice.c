@@ -7,24 +7,24 @@
 
 /* How the text that is typed for a remedy is divided. */
 typedef enum {
-    TYPED_WHOLE,
-    TYPED_WORDS, /* on screen at spaces, by entry_split() */
-    TYPED_LIST,  /* everywhere at commas, by list_split() */
-} Typed;
+    INPUT_WHOLE,
+    INPUT_WORDS, /* on screen at spaces, by entry_split() */
+    INPUT_LIST,  /* everywhere at commas, by list_split() */
+} InputSyntax;
 
 static const struct {
     const char *option;
-    Typed typed;
+    InputSyntax syntax;
     const char *choice;        /* what to pick on screen, where the option is a flag */
     const char *command, *key; /* which take it when the present command or form does not */
 } REMEDIES[REMEDY_COUNT] = {
-    [REMEDY_READ] = {.option = "read", .typed = TYPED_WORDS},
-    [REMEDY_IGNORE] = {.option = "ignore", .typed = TYPED_LIST},
+    [REMEDY_READ] = {.option = "read", .syntax = INPUT_WORDS},
+    [REMEDY_IGNORE] = {.option = "ignore", .syntax = INPUT_LIST},
     [REMEDY_DECIMAL] = {.option = "decimal"},
     [REMEDY_DELIMITER] = {.option = "delimiter"},
     [REMEDY_ENCODING] = {.option = "encoding"},
     [REMEDY_COLUMNS] = {.option = "columns"},
-    [REMEDY_SET] = {.option = "set", .typed = TYPED_WORDS},
+    [REMEDY_SET] = {.option = "set", .syntax = INPUT_WORDS},
     [REMEDY_FIRST_EPOCH] = {.option = "first-epoch"},
     [REMEDY_OVERWRITE] = {.option = "overwrite", .choice = "yes"},
     [REMEDY_AS_NEW] = {.option = "as-new", .choice = "yes"},
@@ -76,13 +76,13 @@ static void put_shell_word(FILE *out, const char *text) {
 
 /* What must be typed for the example to arrive whole. The caller frees it. */
 static char *typed_example(const Advice *advice, const Audience *audience) {
-    Typed typed = REMEDIES[advice->remedy].typed;
+    InputSyntax syntax = REMEDIES[advice->remedy].syntax;
     char *text;
     size_t size;
     FILE *out = open_memstream(&text, &size);
-    if (typed == TYPED_LIST && strpbrk(advice->example, ",\""))
+    if (syntax == INPUT_LIST && strpbrk(advice->example, ",\""))
         put_quoted(out, advice->example, '"', "\"\"");
-    else if (typed == TYPED_WORDS && !audience->command_line && strpbrk(advice->example, " \t\"'"))
+    else if (syntax == INPUT_WORDS && !audience->command_line && strpbrk(advice->example, " \t\"'"))
         put_quoted(out, advice->example, '"', "\"'\"'\"");
     else
         fputs(advice->example, out);

@@ -14,7 +14,7 @@ typedef struct {
     FILE *out;
     bool status, to_epoch, excluded, note;
     bool planned[MAX_PARAMS];
-} Writer;
+} TableWriter;
 
 /* Quotes semicolons and tabs too: a spreadsheet may split at them, and find a formula after. */
 static void put_text(FILE *out, const char *text) {
@@ -40,7 +40,7 @@ static void put_setting(FILE *out, const Param *param, double value) {
         put_number(out, value);
 }
 
-static void put_own_header(const Writer *writer, bool wanted, const char *prefix,
+static void put_own_header(const TableWriter *writer, bool wanted, const char *prefix,
                            const char *name) {
     if (!wanted)
         return;
@@ -49,7 +49,7 @@ static void put_own_header(const Writer *writer, bool wanted, const char *prefix
     free(header);
 }
 
-static void put_header(const Writer *writer) {
+static void put_header(const TableWriter *writer) {
     const Setup *setup = writer->setup;
     fputs(writer->status ? "trial,status" : "trial", writer->out);
     for (int i = 0; i < setup->space.count; i++)
@@ -67,7 +67,8 @@ static void put_header(const Writer *writer) {
 }
 
 /* `epoch` is 0 for none. */
-static void put_row(const Writer *writer, const Trial *trial, int epoch, const double *values) {
+static void put_row(const TableWriter *writer, const Trial *trial, int epoch,
+                    const double *values) {
     const Setup *setup = writer->setup;
     FILE *out = writer->out;
     fprintf(out, "%d", trial->id);
@@ -92,7 +93,7 @@ static void put_row(const Writer *writer, const Trial *trial, int epoch, const d
 }
 
 /* A last row without a value keeps epochs that were run but not validated. */
-static void put_curve(const Writer *writer, const Trial *trial) {
+static void put_curve(const TableWriter *writer, const Trial *trial) {
     for (int i = 0; i < trial->curve_count; i++)
         put_row(writer, trial, trial->curve[i].epoch, &trial->curve[i].value);
     if (!trial->curve_count || trial->curve[trial->curve_count - 1].epoch < trial->epochs_run)
@@ -100,7 +101,7 @@ static void put_curve(const Writer *writer, const Trial *trial) {
 }
 
 void export_csv(const Study *study, FILE *out) {
-    Writer writer = {&study->setup, out, .status = true};
+    TableWriter writer = {.setup = &study->setup, .out = out, .status = true};
     for (const Trial *trial = study->trials; trial < study->trials + study->count; trial++) {
         writer.to_epoch |= study->setup.epochs && trial->status == TRIAL_PENDING;
         writer.excluded |= trial->excluded;
@@ -117,7 +118,7 @@ void export_csv(const Study *study, FILE *out) {
 }
 
 void export_sheet(const Study *study, const int *ids, int count, FILE *out) {
-    Writer writer = {&study->setup, out, .note = true};
+    TableWriter writer = {.setup = &study->setup, .out = out, .note = true};
     put_header(&writer);
     for (int i = 0; i < (ids ? count : study->count); i++) {
         const Trial *trial = ids ? study_find(study, ids[i]) : &study->trials[i];

@@ -6,6 +6,7 @@
 #include "models/support/stats.h"
 #include "sessions/actions/results.h"
 #include "sessions/table/import/match.h"
+#include "sessions/table/import/parse.h"
 #include "sessions/table/read/remarks.h"
 
 #include <inttypes.h>
@@ -20,7 +21,7 @@ typedef struct {
     int moved; /* closed at other settings than were planned */
     int failed, diverged, outside, unmet;
     int disputed; /* known, but with another note or exclusion */
-} Tally;
+} ImportCounts;
 
 typedef struct {
     const Session *session;
@@ -88,7 +89,7 @@ static void take_settings(const Space *space, Trial *trial, const double *read) 
     trial_move(space, trial, point);
 }
 
-static bool has_news(const Setup *setup, const Trial *read, const Pairing *pairing) {
+static bool brings_results(const Setup *setup, const Trial *read, const Pairing *pairing) {
     const Trial *trial = pairing->trial;
     bool ends = pairing->fate != FATE_KNOWN && read->status != TRIAL_PENDING &&
                 read->status != TRIAL_FROZEN && read->status != trial->status;
@@ -113,42 +114,42 @@ static void take_results(const Setup *setup, Trial *trial, const Trial *read) {
         trial->to_epoch = 0;
 }
 
-static void count_trial(Tally *tally, const Setup *setup, Constraints *constraints,
+static void count_trial(ImportCounts *counts, const Setup *setup, Constraints *constraints,
                         const Trial *trial) {
-    tally->failed += trial->status == TRIAL_FAILED;
-    tally->diverged += trial->status == TRIAL_DIVERGED;
-    tally->outside += trial_outside(setup, trial);
-    tally->unmet += constraints && !constraints_nearly_hold(constraints, trial->point);
+    counts->failed += trial->status == TRIAL_FAILED;
+    counts->diverged += trial->status == TRIAL_DIVERGED;
+    counts->outside += trial_outside(setup, trial);
+    counts->unmet += constraints && !constraints_nearly_hold(constraints, trial->point);
 }
 
 /* Returns the trial if it changed. */
 static Trial *update(Change *change, const Rows *rows, const Row *row, const Pairing *pairing,
-                     Tally *tally) {
+                     ImportCounts *counts) {
     const Setup *setup = &rows->study->setup;
     const Trial *read = &row->trial, *stored = pairing->trial;
-    bool corrects = pairing->fate == FATE_CORRECTS, news = has_news(setup, read, pairing);
+    bool corrects = pairing->fate == FATE_CORRECTS, results = brings_results(setup, read, pairing);
     bool moves = corrects
                      ? !same_point(&setup->space, read->point, stored->point)
                      : pairing->fate == FATE_CLOSES && !same_settings(&setup->space, read, stored);
     bool other_note =
         (read->note || (corrects && rows->roles.note >= 0)) && !same_note(read->note, stored->note);
     bool other_mark = rows->roles.excluded >= 0 && read->excluded != stored->excluded;
-    bool notes = other_note && (corrects || news || !stored->note);
-    bool marks = other_mark && (corrects || news);
-    tally->disputed += (other_note && !notes) || (other_mark && !marks);
-    if (!news && !moves && !notes && !marks) {
-        tally->known += !row_is_blank(row);
+    bool notes = other_note && (corrects || results || !stored->note);
+    bool marks = other_mark && (corrects || results);
+    counts->disputed += (other_note && !notes) || (other_mark && !marks);
+    if (!results && !moves && !notes && !marks) {
+        counts->known += !row_is_blank(row);
         return NULL;
     }
-    ++*(!news                             ? &tally->corrected
-        : stored->status == TRIAL_PENDING ? &tally->closed
-        : setup->epochs && !corrects      ? &tally->extended
-                                          : &tally->corrected);
-    tally->moved += moves;
+    ++*(!results                          ? &counts->corrected
+        : stored->status == TRIAL_PENDING ? &counts->closed
+        : setup->epochs && !corrects      ? &counts->extended
+                                          : &counts->corrected);
+    counts->moved += moves;
     Trial *trial = change_trial(change, stored->id, &(Error){0});
     if (moves)
         take_settings(&setup->space, trial, read->point);
-    if (news)
+    if (results)
         take_results(setup, trial, read);
     if (notes)
         set_note(trial, read->note);
@@ -174,7 +175,7 @@ static int *order_rows(const Rows *rows) {
     return order;
 }
 
-static void apply(Change *change, const Rows *rows, const Pairing *pairings, Tally *tally) {
+static void apply(Change *change, const Rows *rows, const Pairing *pairings, ImportCounts *counts) {
     const Setup *setup = &rows->study->setup;
     Constraints *constraints = constraints_new(setup, &(Error){0});
     int *order = order_rows(rows);
@@ -182,13 +183,13 @@ static void apply(Change *change, const Rows *rows, const Pairing *pairings, Tal
         const Row *row = &rows->items[order[i]];
         const Trial *trial = NULL;
         if (pairings[order[i]].trial) {
-            trial = update(change, rows, row, &pairings[order[i]], tally);
+            trial = update(change, rows, row, &pairings[order[i]], counts);
         } else if (!row_is_blank(row)) {
             trial = add(change, rows, &row->trial);
-            tally->added++;
+            counts->added++;
         }
         if (trial)
-            count_trial(tally, setup, constraints, trial);
+            count_trial(counts, setup, constraints, trial);
     }
     free(order);
     constraints_free(constraints);
@@ -203,14 +204,14 @@ static void add_part(char **text, int count, const char *what) {
     free(before);
 }
 
-static char *headline(const Table *table, const Tally *tally) {
+static char *headline(const Table *table, const ImportCounts *counts) {
     char *parts = NULL;
-    add_part(&parts, tally->added, tally->added == 1 ? "new trial" : "new trials");
-    add_part(&parts, tally->closed, "told");
-    add_part(&parts, tally->extended, "extended");
-    add_part(&parts, tally->corrected, "updated");
+    add_part(&parts, counts->added, counts->added == 1 ? "new trial" : "new trials");
+    add_part(&parts, counts->closed, "told");
+    add_part(&parts, counts->extended, "extended");
+    add_part(&parts, counts->corrected, "updated");
     bool changed = parts;
-    add_part(&parts, tally->known, "already in the study");
+    add_part(&parts, counts->known, "already in the study");
     char *line = format_text("%s %s%s%s", changed ? "imported" : "nothing new in", table->source,
                              parts ? ": " : "", parts ? parts : "");
     free(parts);
@@ -228,16 +229,16 @@ static void remark_renamed(Remarks *text, const Table *table, int column, const 
         remarks_add(text, "took the column %s for %s", table->names[column], name);
 }
 
-static void summarise(Remarks *text, const Rows *rows, const Tally *tally) {
+static void summarise(Remarks *text, const Rows *rows, const ImportCounts *counts) {
     const Setup *setup = &rows->study->setup;
-    remark_count(text, tally->moved, "trial", "had settings changed");
-    remark_count(text, tally->failed, "trial", "failed");
-    remark_count(text, tally->diverged, "run", "diverged");
-    remark_count(text, tally->outside, "trial", "outside the bounds, kept unclipped");
-    remark_count(text, tally->unmet, "trial", "off the constraints, kept unchanged");
-    if (tally->disputed)
+    remark_count(text, counts->moved, "trial", "had settings changed");
+    remark_count(text, counts->failed, "trial", "failed");
+    remark_count(text, counts->diverged, "run", "diverged");
+    remark_count(text, counts->outside, "trial", "outside the bounds, kept unclipped");
+    remark_count(text, counts->unmet, "trial", "off the constraints, kept unchanged");
+    if (counts->disputed)
         error_advise(remarks_add(text, "%d trial%s kept the study's note or exclusion",
-                                 tally->disputed, plural(tally->disputed)),
+                                 counts->disputed, plural(counts->disputed)),
                      REMEDY_OVERWRITE, "to take the table's", NULL);
     remark_count(text, rows->unrun, setup->epochs ? "run" : "row",
                  "passed over, with no result yet");
@@ -277,14 +278,14 @@ static bool was_imported(const Import *import, const char *checksum) {
     return false;
 }
 
-static bool take_rows(Change *change, const Import *import, const Rows *rows, Tally *tally,
+static bool take_rows(Change *change, const Import *import, const Rows *rows, ImportCounts *counts,
                       Error *error) {
     Pairing *pairings = allocate(rows->count, sizeof *pairings);
     /* Another process may have changed the space since the former trials were gathered. */
     int formers = import->former_width == rows->study->setup.space.count ? import->former_count : 0;
     bool sound = match_rows(rows, import->formers, formers, pairings, error);
     if (sound)
-        apply(change, rows, pairings, tally);
+        apply(change, rows, pairings, counts);
     free(pairings);
     return sound;
 }
@@ -296,16 +297,16 @@ static bool decide(Change *change, const Study *study, void *context, Error *err
         return table_doubt(import->table, error);
     char *checksum = write_checksum(import->table, import->options);
     bool repeated = was_imported(import, checksum);
-    Tally tally = {0};
+    ImportCounts counts = {0};
     for (int i = 0; repeated && i < rows->count; i++)
-        tally.known += !row_is_blank(&rows->items[i]);
-    bool sound = repeated || take_rows(change, import, rows, &tally, error);
+        counts.known += !row_is_blank(&rows->items[i]);
+    bool sound = repeated || take_rows(change, import, rows, &counts, error);
     if (sound) {
-        char *line = headline(import->table, &tally);
+        char *line = headline(import->table, &counts);
         change_describe(change, "%.200s %s", line, checksum);
         remarks_add(&import->remarks, "%s", line);
         free(line);
-        summarise(&import->remarks, rows, &tally);
+        summarise(&import->remarks, rows, &counts);
     }
     free(checksum);
     rows_free(rows);
@@ -314,7 +315,8 @@ static bool decide(Change *change, const Study *study, void *context, Error *err
 
 bool import_table(Session *session, const Table *table, const ImportOptions *options,
                   Remarks *remarks, Error *error) {
-    Import import = {session, table, options ? options : &(ImportOptions){0}};
+    Import import = {
+        .session = session, .table = table, .options = options ? options : &(ImportOptions){0}};
     bool sound = session_refresh(session, NULL, error) && find_formers(session, &import, error);
     import.former_width = session_study(session)->setup.space.count;
     sound = sound && session_change(session, ACTION_IMPORT, decide, &import, error);
@@ -338,7 +340,7 @@ bool import_would_add(const Study *study, const Table *table) {
         adds = adds || rows->roles.spare[c];
     for (int i = 0; i < rows->count; i++) {
         const Trial *read = &rows->items[i].trial, *trial = pairings[i].trial;
-        adds = adds || (trial ? has_news(&study->setup, read, &pairings[i]) ||
+        adds = adds || (trial ? brings_results(&study->setup, read, &pairings[i]) ||
                                     !same_settings(&study->setup.space, read, trial) ||
                                     (read->note && !same_note(read->note, trial->note))
                               : !row_is_blank(&rows->items[i]));

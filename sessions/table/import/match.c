@@ -119,11 +119,11 @@ typedef struct {
     int pending, pending_alike;
     int issued; /* exact, and waiting or suggested: the study cannot have that number from the table
                  */
-} Evidence;
+} NumberEvidence;
 
-static Evidence weigh_numbers(const Matcher *matcher) {
+static NumberEvidence weigh_numbers(const Matcher *matcher) {
     const Space *space = &matcher->study->setup.space;
-    Evidence evidence = {0};
+    NumberEvidence evidence = {0};
     for (int i = 0; i < matcher->rows->count; i++) {
         const Trial *read = &matcher->rows->items[i].trial, *trial = namesake(matcher, i);
         evidence.numbered += read->id > 0;
@@ -141,12 +141,12 @@ static Evidence weigh_numbers(const Matcher *matcher) {
     return evidence;
 }
 
-static bool numbers_are_ours(const Evidence *evidence) {
+static bool numbers_are_ours(const NumberEvidence *evidence) {
     return evidence->exact ? 2 * evidence->alike >= evidence->found
                            : 2 * evidence->alike > evidence->numbered;
 }
 
-static void pair_by_number(Matcher *matcher, const Evidence *evidence) {
+static void pair_by_number(Matcher *matcher, const NumberEvidence *evidence) {
     const Setup *setup = &matcher->study->setup;
     const ImportOptions *options = matcher->rows->options;
     for (int i = 0; i < matcher->rows->count; i++) {
@@ -169,7 +169,7 @@ static void pair_by_number(Matcher *matcher, const Evidence *evidence) {
 /* A table of old results may number its next rows as our pending trials happen to be numbered, so
  * the rows for those must bear their numbers out among themselves. If only its own old rows do, and
  * it is no export, it may just have grown. */
-static void pair_changed_settings(Matcher *matcher, const Evidence *evidence) {
+static void pair_changed_settings(Matcher *matcher, const NumberEvidence *evidence) {
     const Setup *setup = &matcher->study->setup;
     bool grown = evidence->exact && !evidence->issued && matcher->rows->roles.status < 0;
     if (grown || !numbers_are_ours(evidence) || 2 * evidence->pending_alike < evidence->pending)
@@ -186,17 +186,17 @@ static void pair_changed_settings(Matcher *matcher, const Evidence *evidence) {
 typedef struct {
     Fate fate;
     int bits; /* of each number that go into the hash */
-} Search;
+} ContentSearch;
 
 /* A resumed run's log starts in the middle of its curve, so a rough key leaves curves out. */
-static double key_result(const Trial *trial, Search search) {
+static double key_result(const Trial *trial, ContentSearch search) {
     if (search.fate != FATE_KNOWN)
         return 0;
     return trial->curve_count && search.bits == EXACT_BITS ? trial->curve[0].value
                                                            : trial->values[0];
 }
 
-static void make_key(const Setup *setup, const Trial *trial, Search search, double *key) {
+static void make_key(const Setup *setup, const Trial *trial, ContentSearch search, double *key) {
     int width = setup->space.count;
     for (int i = 0; i <= width; i++) {
         double value =
@@ -230,7 +230,7 @@ static const Trial *entry_at(const Matcher *matcher, int entry) {
 }
 
 /* Walks a chain of entries with one key, unlinking those that are taken. */
-static void pair_from_chain(Matcher *matcher, int row, Search search, int *link, int *next) {
+static void pair_from_chain(Matcher *matcher, int row, ContentSearch search, int *link, int *next) {
     const Study *study = matcher->study;
     for (int tries = 0; *link >= 0 && tries < MAX_TRIES;) {
         const Trial *entry = entry_at(matcher, *link), *trial = study_find(study, entry->id);
@@ -247,7 +247,7 @@ static void pair_from_chain(Matcher *matcher, int row, Search search, int *link,
     }
 }
 
-static void pair_by_content(Matcher *matcher, Search search) {
+static void pair_by_content(Matcher *matcher, ContentSearch search) {
     const Setup *setup = &matcher->study->setup;
     int entries = matcher->study->count + (search.fate == FATE_KNOWN ? matcher->former_count : 0);
     int *heads = allocate(entries, sizeof *heads), *next = allocate(entries, sizeof *next);
@@ -277,13 +277,13 @@ static void pair_by_content(Matcher *matcher, Search search) {
 }
 
 static void search_for(Matcher *matcher, Fate fate) {
-    pair_by_content(matcher, (Search){fate, EXACT_BITS});
-    pair_by_content(matcher, (Search){fate, ROUGH_BITS});
+    pair_by_content(matcher, (ContentSearch){fate, EXACT_BITS});
+    pair_by_content(matcher, (ContentSearch){fate, ROUGH_BITS});
 }
 
 /* Pairs the rows that the study has, and keeps those pairs if they show that an earlier import gave
  * this table's rows new numbers. */
-static bool pair_renumbered(Matcher *matcher, const Evidence *evidence) {
+static bool pair_renumbered(Matcher *matcher, const NumberEvidence *evidence) {
     const Rows *rows = matcher->rows;
     if (rows->options->again || rows->options->overwrite || evidence->exact == evidence->numbered)
         return false;
@@ -303,7 +303,7 @@ static bool pair_renumbered(Matcher *matcher, const Evidence *evidence) {
 }
 
 /* A row that differs from its trial could be a correction, or out of date, or something else. */
-static bool check_leftovers(const Matcher *matcher, const Evidence *evidence, Error *error) {
+static bool check_leftovers(const Matcher *matcher, const NumberEvidence *evidence, Error *error) {
     const Rows *rows = matcher->rows;
     if (!numbers_are_ours(evidence) && evidence->pending < evidence->numbered)
         return true;
@@ -326,7 +326,7 @@ bool match_rows(const Rows *rows, const Trial *formers, int former_count, Pairin
                 Error *error) {
     Matcher matcher = {rows,         rows->study, formers,
                        former_count, pairings,    allocate(rows->study->count, sizeof(bool))};
-    Evidence evidence = weigh_numbers(&matcher);
+    NumberEvidence evidence = weigh_numbers(&matcher);
     bool foreign = pair_renumbered(&matcher, &evidence);
     if (!foreign) {
         pair_by_number(&matcher, &evidence);

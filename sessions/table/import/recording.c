@@ -3,7 +3,7 @@
 #include "core/space/point_set.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
-#include "sessions/table/import/rows.h"
+#include "sessions/table/import/parse.h"
 #include "sessions/table/infer/infer.h"
 
 #include <math.h>
@@ -84,7 +84,7 @@ double *recording_read(Setup *setup, const Table *table, const ImportOptions *op
                        Error *error) {
     if (!infer_candidates(setup, table, NULL, error))
         return NULL;
-    const Study study = {*setup};
+    const Study study = {.setup = *setup};
     const ImportOptions usual = {0};
     Rows *rows = rows_read(&study, table, options ? options : &usual, error);
     if (!rows)

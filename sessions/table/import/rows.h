@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/study/study.h"
-#include "sessions/table/import/import.h"
+#include "sessions/table/import/options.h"
 #include "sessions/table/read/roles.h"
 #include "sessions/table/read/settings.h"
 
@@ -27,8 +27,6 @@ typedef struct {
     int first_epoch;
 } Rows;
 
-/* Borrows its arguments. */
-Rows *rows_read(const Study *study, const Table *table, const ImportOptions *options, Error *error);
 void rows_free(Rows *rows);
 
 /* A row that has no result, and does not say that it is under way. It can only be a line of a run
@@ -41,6 +39,12 @@ static inline bool row_is_blank(const Row *row) {
 
 typedef enum { RESULT_MISSING, RESULT_FAILED, RESULT_NUMBER } ResultKind;
 
+/* "" if `column` is -1. */
+const char *rows_cell(const Rows *rows, int row, int column);
+/* The row's trial number; 0 if it has none, or a name such as A7. */
+int rows_id(const Rows *rows, int row);
+/* Leaves both as they are if the row has no status. */
+bool rows_status(const Rows *rows, int row, TrialStatus *status, bool *stated, Error *error);
 /* `value` may be nan or inf. */
 bool rows_result(const Rows *rows, int row, int column, ResultKind *kind, double *value,
                  Error *error);

@@ -2,7 +2,6 @@
 
 #include "models/support/stats.h"
 #include "sessions/table/read/numerals.h"
-#include "sessions/table/read/table.h"
 #include "sessions/table/read/words.h"
 
 #include <string.h>
@@ -178,7 +177,7 @@ static bool check_width(const Records *records, const Record *record, int width,
 
 bool layout_data(const Records *records, int header, int width, const Setup *setup, bool *data,
                  Error *error) {
-    Body body = {records, setup, header + 1, records->count};
+    Body body = {.records = records, .setup = setup, .first = header + 1, .end = records->count};
     for (int i = 0; i < MAX_UNIT_ROWS && body.first < body.end; i++)
         body.first += is_units(&body, body.first, header < 0);
     for (int i = 0; i < MAX_SUMMARY_ROWS && body.first < body.end; i++)

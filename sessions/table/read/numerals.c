@@ -3,7 +3,6 @@
 #include "core/space/text.h"
 #include "models/support/memory.h"
 
-#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -53,30 +52,11 @@ void text_narrow(char *text) {
     *to = '\0';
 }
 
-/* Most cells are a few digits and perhaps the mark. Up to 15 digits, both terms of the division
- * are exact, so it rounds as strtod() does, in a tenth of the time. */
-static bool read_short(const char *text, char mark, double *value) {
-    double whole = 0, divisor = 1;
-    int digits = 0;
-    for (bool fraction = false; *text; text++)
-        if (*text == mark && !fraction) {
-            fraction = true;
-        } else if (*text >= '0' && *text <= '9' && digits++ < DBL_DIG) {
-            whole = 10 * whole + (*text - '0');
-            divisor *= fraction ? 10 : 1;
-        } else {
-            return false;
-        }
-    if (digits)
-        *value = whole / divisor;
-    return digits;
-}
-
 bool numeral_read(const char *text, char mark, double *value) {
     if (*text >= 'A' && *text <= 'z' && !strchr("iInN", *text)) /* a word, and not inf or nan */
         return false;
-    if (read_short(text, mark, value))
-        return true;
+    if (mark == '.' && !text[strspn(text, "0123456789.-")])
+        return number_parse(text, value);
     char narrow[MAX_NUMERAL], plain[MAX_NUMERAL];
     if (!memccpy(narrow, text, '\0', sizeof narrow))
         return false;
@@ -90,6 +70,11 @@ bool numeral_is_percent(const char *text) {
 }
 
 NumeralKind numeral_kind(const char *text) {
+    /* Most cells are digits and perhaps a point, and need not be converted to tell. */
+    size_t whole = strspn(text, DIGITS),
+           decimals = text[whole] == '.' ? strspn(text + whole + 1, DIGITS) : 0;
+    if (whole && whole < 100 && decimals != 3 && !text[whole + (decimals > 0) + decimals])
+        return decimals ? NUMERAL_POINT : NUMERAL_PLAIN;
     double value, other;
     bool point = numeral_read(text, '.', &value);
     if (!strpbrk(text, ".,\xef")) /* the last starts a full-width mark */

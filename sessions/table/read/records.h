@@ -1,7 +1,15 @@
-/* Text split into records of cells, before anything is known of what they mean. */
+/* A file as records of cells, whatever its format, before anything is known of what they mean. */
 #pragma once
 
-#include "models/support/error.h"
+#include <stdbool.h>
+
+enum {
+    MAX_TABLE_BYTES = 256 << 20,
+    MAX_TABLE_ROWS = 2000000,
+    MAX_TABLE_COLUMNS = 16384,
+    MAX_TABLE_CELLS = 20000000,
+    MAX_CELL_BYTES = 100000,
+};
 
 typedef struct {
     int line;
@@ -11,7 +19,8 @@ typedef struct {
 } Record;
 
 typedef struct {
-    char delimiter;
+    char delimiter; /* or 0, in a format that has none */
+    char *encoding; /* if the file does not name it and it is not UTF-8; otherwise NULL */
     Record *items;
     int count;
     char **cells; /* trimmed; they point into `text` */
@@ -19,8 +28,6 @@ typedef struct {
     char *text;
 } Records;
 
-/* `delimiter` is 0 to go by a sep= line or else by the text. Free `records` even on failure. */
-bool records_split(const char *text, char delimiter, Records *records, Error *error);
 void records_free(Records *records);
 
 /* "" beyond the record's end. */

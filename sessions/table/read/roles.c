@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Ways for a header to give a name, the surest first. */
-typedef enum { MATCH_EXACT, MATCH_ALIKE, MATCH_PREFIXED, MATCH_WITH_UNIT, MATCH_COUNT } Match;
+typedef enum { MATCH_EXACT, MATCH_ALIKE, MATCH_PREFIXED, MATCH_WITH_UNIT, MATCH_COUNT } HeaderMatch;
 
 static const char *without_prefix(const char *header) {
     static const char *const PREFIXES[] = {OPTUNA_PREFIX, "values_", "config/"};
@@ -25,7 +25,7 @@ static bool alike_without_unit(const char *whole, const char *other) {
     return alike;
 }
 
-static bool matches(const char *header, const char *name, Match match) {
+static bool matches(const char *header, const char *name, HeaderMatch match) {
     if (match == MATCH_EXACT)
         return !strcmp(header, name);
     if (match == MATCH_WITH_UNIT)
@@ -33,8 +33,8 @@ static bool matches(const char *header, const char *name, Match match) {
     return names_alike(match == MATCH_PREFIXED ? without_prefix(header) : header, name);
 }
 
-static bool claim(const Table *table, Roles *roles, const char *name, Match match, int *column,
-                  Error *error) {
+static bool claim(const Table *table, Roles *roles, const char *name, HeaderMatch match,
+                  int *column, Error *error) {
     if (*column >= 0)
         return true;
     for (int c = 0; c < table->columns; c++) {
@@ -93,7 +93,7 @@ static int claim_status(const Table *table, Roles *roles) {
 
 static bool claim_names(const Setup *setup, const Table *table, Roles *roles, Error *error) {
     bool sound = true;
-    for (Match match = 0; match < MATCH_COUNT; match++) {
+    for (HeaderMatch match = 0; match < MATCH_COUNT; match++) {
         for (int i = 0; sound && i < setup->space.count; i++)
             sound =
                 claim(table, roles, setup->space.params[i].name, match, &roles->params[i], error);

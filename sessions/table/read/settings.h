@@ -4,8 +4,8 @@
 #include "sessions/table/read/table.h"
 #include "sessions/table/read/text_set.h"
 
-/* One column and its parameter, both borrowed. Each distinct label is looked up once. Start from
- * (SettingColumn){table, column, param}. */
+/* One column and its parameter, both borrowed. Each distinct label is looked up once. Start with
+ * the other fields zeroed. */
 typedef struct {
     const Table *table;
     int column; /* or -1, which reads as empty */

@@ -3,52 +3,16 @@
 #include "core/space/spec.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
-#include "sessions/table/read/decode.h"
+#include "sessions/table/read/delimited.h"
 #include "sessions/table/read/layout.h"
 #include "sessions/table/read/numerals.h"
-#include "sessions/table/read/words.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unicase.h>
-
-/* Folds case and forms (no-break spaces, full-width letters, separate accents); drops spacing. */
-static void squeeze(const char *name, char *squeezed, size_t size) {
-    size_t length = size - 1, kept = 0;
-    char *folded = (char *)u8_casefold((const uint8_t *)name, strlen(name), NULL, UNINORM_NFKC,
-                                       (uint8_t *)squeezed, &length);
-    for (size_t i = 0; folded && i < length && kept < size - 1; i++)
-        if (!strchr(" \t\r\n_-", folded[i]))
-            squeezed[kept++] = folded[i];
-    squeezed[kept] = '\0';
-    if (folded != squeezed)
-        free(folded);
-}
-
-bool names_alike(const char *a, const char *b) {
-    /* Most pairs differ in their first letter, which is quick to see. */
-    if (isalnum((unsigned char)*a) && isalnum((unsigned char)*b) && tolower(*a) != tolower(*b))
-        return false;
-    char left[2 * MAX_NAME], right[2 * MAX_NAME];
-    squeeze(a, left, sizeof left);
-    squeeze(b, right, sizeof right);
-    return *left && !strcmp(left, right);
-}
-
-bool named_as_workbook(const char *path) {
-    const char *ending = strrchr(path, '.');
-    return ending && word_among(ending + 1, "xlsx|xlsm|xls|ods|numbers");
-}
-
-bool cell_needs_guard(const char *text) {
-    text += strspn(text, "' \t\r\n");
-    return *text && strchr("=+-@", *text);
-}
 
 int table_find(const Table *table, const char *name) {
     int found = NAME_UNKNOWN;
@@ -125,7 +89,7 @@ bool table_number(const Table *table, int row, int column, double *value, Error 
 typedef struct {
     bool point, comma;
     bool open_comma; /* there is a cell such as 1,234 */
-} Evidence;
+} MarksSeen;
 
 /* A label such as 64,32 says nothing of the decimal mark. */
 static bool holds_labels(const char *header, const Setup *setup) {
@@ -140,8 +104,8 @@ static bool holds_labels(const char *header, const Setup *setup) {
     return word_among(header, NOTE_NAMES);
 }
 
-static Evidence weigh_column(const Table *table, int column) {
-    Evidence evidence = {0};
+static MarksSeen weigh_column(const Table *table, int column) {
+    MarksSeen evidence = {0};
     int balance = 0;
     for (int row = 0; row < table->rows; row++) {
         const char *cell = table_cell(table, row, column);
@@ -153,7 +117,7 @@ static Evidence weigh_column(const Table *table, int column) {
         evidence.comma |= kind == NUMERAL_COMMA;
         evidence.open_comma |= kind == NUMERAL_EITHER && strchr(cell, ',');
     }
-    return balance > 0 ? evidence : (Evidence){0};
+    return balance > 0 ? evidence : (MarksSeen){0};
 }
 
 /* A column goes by its own numbers, or else by the table's. Where nothing shows the mark, 1.234
@@ -164,7 +128,7 @@ static void find_marks(Table *table, char delimiter, const TableOptions *options
         memset(table->marks, *options->decimal, table->columns);
         return;
     }
-    Evidence *columns = allocate(table->columns, sizeof *columns), all = {0};
+    MarksSeen *columns = allocate(table->columns, sizeof *columns), all = {0};
     for (int c = 0; c < table->columns; c++) {
         if (!holds_labels(table->names[c], options->setup))
             columns[c] = weigh_column(table, c);
@@ -172,7 +136,7 @@ static void find_marks(Table *table, char delimiter, const TableOptions *options
         all.comma |= columns[c].comma;
     }
     for (int c = 0; c < table->columns; c++) {
-        Evidence seen = columns[c].point || columns[c].comma ? columns[c] : all;
+        MarksSeen seen = columns[c].point || columns[c].comma ? columns[c] : all;
         if (seen.point != seen.comma && (seen.point || columns[c].comma || delimiter != ','))
             table->marks[c] = seen.point ? '.' : ',';
         else if (!seen.comma && delimiter == ',' && !columns[c].open_comma)
@@ -343,30 +307,36 @@ static bool check_size(const char *source, size_t size, Error *error) {
            fail(error, "%s is larger than the limit of %d MiB", source, MAX_TABLE_BYTES >> 20);
 }
 
+Table *table_from_records(const char *source, Records *records, const TableOptions *options,
+                          Error *error) {
+    Table *table = allocate(1, sizeof *table);
+    *table = (Table){.source = duplicate_text(source),
+                     .encoding = duplicate_text(records->encoding),
+                     .delimiter = records->delimiter,
+                     .text = records->text};
+    bool sound = arrange(table, records, options, error);
+    records->text = NULL;
+    records_free(records);
+    if (sound)
+        return table;
+    error_prefix(error, "%s", source);
+    table_free(table);
+    return NULL;
+}
+
 Table *table_parse(const char *source, const void *bytes, size_t size, const TableOptions *options,
                    Error *error) {
     options = options ? options : &(TableOptions){0};
     char delimiter;
     if (!read_options(options, &delimiter, error) || !check_size(source, size, error))
         return NULL;
-    Table *table = allocate(1, sizeof *table);
-    table->source = duplicate_text(source);
     Records records = {0};
-    char *text = size ? decode_text(bytes, size, options->encoding, &table->encoding, error)
-                      : duplicate_text("");
-    if (!text && named_as_workbook(source))
+    if (delimited_read(bytes, size, options->encoding, delimiter, &records, error))
+        return table_from_records(source, &records, options, error);
+    if (!records.text && named_as_workbook(source))
         error_set(error, STATUS_FAILED, "it is a workbook; in the spreadsheet, save it as CSV");
-    bool sound = text && records_split(text, delimiter, &records, error);
-    table->delimiter = records.delimiter;
-    free(text);
-    sound = sound && arrange(table, &records, options, error);
-    table->text = records.text;
-    records.text = NULL;
-    records_free(&records);
-    if (sound)
-        return table;
     error_prefix(error, "%s", source);
-    table_free(table);
+    records_free(&records);
     return NULL;
 }
 

@@ -6,14 +6,8 @@
 #pragma once
 
 #include "core/study/setup.h"
-
-enum {
-    MAX_TABLE_BYTES = 256 << 20,
-    MAX_TABLE_ROWS = 2000000,
-    MAX_TABLE_COLUMNS = 16384,
-    MAX_TABLE_CELLS = 20000000,
-    MAX_CELL_BYTES = 100000,
-};
+#include "sessions/table/read/records.h"
+#include "sessions/table/read/words.h"
 
 /* What a file may leave open. Each is NULL to go by the file itself. */
 typedef struct {
@@ -50,6 +44,9 @@ typedef struct {
 Table *table_read(const char *path, const TableOptions *options, Error *error);
 Table *table_parse(const char *source, const void *bytes, size_t size, const TableOptions *options,
                    Error *error);
+/* From cells that are apart already. Takes over what `records` holds, even on failure. */
+Table *table_from_records(const char *source, Records *records, const TableOptions *options,
+                          Error *error);
 void table_free(Table *table);
 
 static inline const char *table_cell(const Table *table, int row, int column) {
@@ -59,16 +56,6 @@ static inline const char *table_cell(const Table *table, int row, int column) {
 /* The column with this name: exactly, or else ignoring case and spacing where only one then
  * matches. Otherwise NAME_UNKNOWN or NAME_AMBIGUOUS. */
 int table_find(const Table *table, const char *name);
-
-/* Whether two names are the same but for case, spacing, underscores and hyphens. */
-bool names_alike(const char *a, const char *b);
-
-/* Whether the file's name is that of a spreadsheet's own format. */
-bool named_as_workbook(const char *path);
-
-/* Whether a text, put in a cell, needs an apostrophe before it to keep a spreadsheet from taking it
- * for a formula. Reading takes that apostrophe off again. */
-bool cell_needs_guard(const char *text);
 
 /* A cell as a number, which may be nan or inf. Refuses one such as 1,234 where the table does not
  * show which mark is its decimal one, and one such as 0.62 among percentages. */

@@ -8,7 +8,7 @@
 
 void text_set_free(TextSet *set) {
     free(set->texts);
-    free(set->slots);
+    point_set_free(&set->hashes);
     *set = (TextSet){0};
 }
 
@@ -18,26 +18,14 @@ uint64_t text_hash(uint64_t before, const char *text) {
     return mix_bits(before + 1);
 }
 
-static int *slot_of(const TextSet *set, const char *text) {
-    for (uint64_t hash = text_hash(0, text);; hash++) {
-        int *slot = &set->slots[hash & (set->capacity - 1)];
-        if (!*slot || !strcmp(set->texts[*slot - 1], text))
-            return slot;
-    }
-}
-
+/* A text whose hash another has taken moves on to the next. 52 bits fit a double. */
 int text_set_add(TextSet *set, const char *text) {
-    if (2 * set->count >= set->capacity) {
-        free(set->slots);
-        set->capacity = set->capacity ? 2 * set->capacity : 16;
-        set->slots = allocate(set->capacity, sizeof *set->slots);
-        for (int i = 0; i < set->count; i++)
-            *slot_of(set, set->texts[i]) = i + 1;
+    set->hashes.width = 1;
+    for (uint64_t hash = text_hash(0, text) >> 12;; hash++) {
+        int index = point_set_add(&set->hashes, &(double){(double)hash});
+        if (index == set->count)
+            APPEND(set->texts, set->count, text);
+        if (!strcmp(set->texts[index], text))
+            return index;
     }
-    int *slot = slot_of(set, text);
-    if (!*slot) {
-        APPEND(set->texts, set->count, text);
-        *slot = set->count;
-    }
-    return *slot - 1;
 }

@@ -1,13 +1,14 @@
 /* A hash set of borrowed texts, numbered in the order in which they were added. */
 #pragma once
 
+#include "core/space/point_set.h"
+
 #include <stdint.h>
 
 typedef struct {
     const char **texts; /* [count] */
     int count;
-    int *slots; /* index + 1, or 0 */
-    int capacity;
+    PointSet hashes;
 } TextSet;
 
 /* A zeroed TextSet is empty. */

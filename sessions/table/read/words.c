@@ -1,6 +1,9 @@
 #include "sessions/table/read/words.h"
 
+#include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unicase.h>
 
 bool word_among(const char *text, const char *words) {
     size_t length = strlen(text);
@@ -44,4 +47,37 @@ bool word_status(const char *text, TrialStatus *status) {
         if (word_among(text, WORDS[*status]))
             return true;
     return false;
+}
+
+/* Folds case and forms (no-break spaces, full-width letters, separate accents); drops spacing. */
+static void squeeze(const char *name, char *squeezed, size_t size) {
+    size_t length = size - 1, kept = 0;
+    char *folded = (char *)u8_casefold((const uint8_t *)name, strlen(name), NULL, UNINORM_NFKC,
+                                       (uint8_t *)squeezed, &length);
+    for (size_t i = 0; folded && i < length && kept < size - 1; i++)
+        if (!strchr(" \t\r\n_-", folded[i]))
+            squeezed[kept++] = folded[i];
+    squeezed[kept] = '\0';
+    if (folded != squeezed)
+        free(folded);
+}
+
+bool names_alike(const char *a, const char *b) {
+    /* Most pairs differ in their first letter, which is quick to see. */
+    if (isalnum((unsigned char)*a) && isalnum((unsigned char)*b) && tolower(*a) != tolower(*b))
+        return false;
+    char left[2 * MAX_NAME], right[2 * MAX_NAME];
+    squeeze(a, left, sizeof left);
+    squeeze(b, right, sizeof right);
+    return *left && !strcmp(left, right);
+}
+
+bool named_as_workbook(const char *path) {
+    const char *ending = strrchr(path, '.');
+    return ending && word_among(ending + 1, "xlsx|xlsm|xls|ods|numbers");
+}
+
+bool cell_needs_guard(const char *text) {
+    text += strspn(text, "' \t\r\n");
+    return *text && strchr("=+-@", *text);
 }

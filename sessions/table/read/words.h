@@ -18,3 +18,13 @@ bool word_censored(const char *text);
 
 /* Our own states, and those of Optuna, Ax and others. */
 bool word_status(const char *text, TrialStatus *status);
+
+/* Whether two names are the same but for case, spacing, underscores and hyphens. */
+bool names_alike(const char *a, const char *b);
+
+/* Whether the file's name is that of a spreadsheet's own format. */
+bool named_as_workbook(const char *path);
+
+/* Whether a text, put in a cell, needs an apostrophe before it to keep a spreadsheet from taking it
+ * for a formula. Reading takes that apostrophe off again. */
+bool cell_needs_guard(const char *text);

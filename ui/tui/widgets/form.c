@@ -28,13 +28,13 @@ typedef struct {
     int choice;
     Editor editor;
     Canvas row; /* where it was last drawn */
-} Line;
+} FormLine;
 
 struct Form {
     char *title, *intro, *next_heading;
     Submit *submit;
     int subject;
-    Line *lines;
+    FormLine *lines;
     int count, focus;
     Error error;   /* has a status from a refusal until the next key */
     char *refusal; /* that error in the form's terms */
@@ -42,7 +42,7 @@ struct Form {
 
 static void release(void *data) {
     Form *form = data;
-    for (Line *line = form->lines; line != form->lines + form->count; line++) {
+    for (FormLine *line = form->lines; line != form->lines + form->count; line++) {
         char *texts[] = {line->label, line->first,   line->placeholder,
                          line->help,  line->heading, line->trimmed};
         for (int i = 0; i < COUNT_OF(texts); i++)
@@ -58,7 +58,7 @@ static void release(void *data) {
     free(form);
 }
 
-static void draw_line(Line *line, Canvas row, int label_width, bool focused) {
+static void draw_line(FormLine *line, Canvas row, int label_width, bool focused) {
     line->row = row;
     draw_text(cut_left(&row, label_width), 0, 0,
               focused ? STYLE(INK_ACCENT, 0, BOLD) : STYLE(INK_DIM), line->label);
@@ -103,7 +103,7 @@ static bool draw_lines(Form *form, Canvas canvas) {
 }
 
 static bool moves_on(const Form *form) {
-    const Line *line = &form->lines[form->focus];
+    const FormLine *line = &form->lines[form->focus];
     return form->focus + 1 < form->count &&
            (line->enter == ENTER_MOVES_ON ||
             (line->enter == ENTER_MOVES_IF_FILLED && *line->editor.text));
@@ -215,7 +215,7 @@ void form_say(App *app, const Form *form, const char *message) {
 }
 
 static void submit(App *app, Form *form) {
-    for (Line *line = form->lines; line != form->lines + form->count; line++) {
+    for (FormLine *line = form->lines; line != form->lines + form->count; line++) {
         char *copy =
             duplicate_text(line->choices ? line->choices[line->choice] : line->editor.text);
         free(line->trimmed);
@@ -233,7 +233,7 @@ static void submit(App *app, Form *form) {
     }
 }
 
-static void turn_choice(Line *line, const Key *key) {
+static void turn_choice(FormLine *line, const Key *key) {
     int count = 1;
     while (line->choices[count])
         count++;
@@ -243,7 +243,7 @@ static void turn_choice(Line *line, const Key *key) {
 
 static void press(App *app, void *data, const Key *key) {
     Form *form = data;
-    Line *line = &form->lines[form->focus];
+    FormLine *line = &form->lines[form->focus];
     form->error.status = STATUS_OK;
     if (key_is(key, "Enter") && !moves_on(form)) {
         submit(app, form);
@@ -268,16 +268,16 @@ Form *form_open(App *app, const char *title, const char *intro, Submit *on_submi
 }
 
 void form_add(Form *form, Field field) {
-    Line line = {duplicate_text(field.label),
-                 duplicate_text(field.text ? field.text : ""),
-                 duplicate_text(field.placeholder),
-                 duplicate_text(field.help),
-                 form->next_heading,
-                 .required = field.required,
-                 .choices = field.choices,
-                 .option = field.option,
-                 .remedy = field.remedy,
-                 .enter = field.enter};
+    FormLine line = {duplicate_text(field.label),
+                     duplicate_text(field.text ? field.text : ""),
+                     duplicate_text(field.placeholder),
+                     duplicate_text(field.help),
+                     form->next_heading,
+                     .required = field.required,
+                     .choices = field.choices,
+                     .option = field.option,
+                     .remedy = field.remedy,
+                     .enter = field.enter};
     for (int i = 0; field.choices && field.choices[i]; i++)
         if (!strcmp(field.choices[i], line.first))
             line.choice = i;
@@ -338,7 +338,7 @@ bool form_blame(Form *form, int field) {
 }
 
 bool form_words(Form *form, int field, Words *words, Error *error) {
-    Line *line = &form->lines[field];
+    FormLine *line = &form->lines[field];
     list_free(line->words, line->word_count);
     line->word_count = 0;
     line->words = entry_split(line->trimmed, &line->word_count, error);
