@@ -23,6 +23,7 @@ typedef enum {
     REMEDY_FIRST_EPOCH, /* 0 or 1 */
     REMEDY_OVERWRITE,   /* no example */
     REMEDY_AS_NEW,      /* no example */
+    REMEDY_AGAIN,       /* no example */
     /* The setup. */
     REMEDY_PARAM,      /* temp=20..80 */
     REMEDY_BACKFILL,   /* time=5 */
@@ -32,9 +33,13 @@ typedef enum {
     REMEDY_EPOCHS,     /* 50 */
     REMEDY_CANDIDATES, /* a table's path */
     /* Other things to do with the study. */
-    REMEDY_IMPORT, /* a table's path */
-    REMEDY_ASK,    /* no example */
-    REMEDY_UNDO,   /* no example */
+    REMEDY_IMPORT,  /* a table's path */
+    REMEDY_ASK,     /* no example */
+    REMEDY_UNDO,    /* no example */
+    REMEDY_FORK,    /* a new study's path */
+    REMEDY_TELL,    /* a trial's number, and perhaps more words: 7 VALUE */
+    REMEDY_EDIT,    /* likewise */
+    REMEDY_EXCLUDE, /* a trial's number */
     REMEDY_COUNT,
 } Remedy;
 

@@ -10,6 +10,7 @@ typedef enum {
     INPUT_WHOLE,
     INPUT_WORDS, /* on screen at spaces, by entry_split() */
     INPUT_LIST,  /* everywhere at commas, by list_split() */
+    INPUT_TRIAL, /* plain words, of which the screen needs only the first */
 } InputSyntax;
 
 static const struct {
@@ -28,6 +29,7 @@ static const struct {
     [REMEDY_FIRST_EPOCH] = {.option = "first-epoch"},
     [REMEDY_OVERWRITE] = {.option = "overwrite", .choice = "yes"},
     [REMEDY_AS_NEW] = {.option = "as-new", .choice = "yes"},
+    [REMEDY_AGAIN] = {.option = "again", .choice = "are replicates"},
     [REMEDY_PARAM] = {.option = "param", .command = "space", .key = "S"},
     [REMEDY_BACKFILL] = {.option = "backfill"},
     [REMEDY_MAXIMIZE] = {.option = "maximize"},
@@ -38,6 +40,10 @@ static const struct {
     [REMEDY_IMPORT] = {.command = "import", .key = "i"},
     [REMEDY_ASK] = {.command = "ask", .key = "n"},
     [REMEDY_UNDO] = {.command = "undo", .key = "u"},
+    [REMEDY_FORK] = {.command = "fork", .key = "s"},
+    [REMEDY_TELL] = {.syntax = INPUT_TRIAL, .command = "tell", .key = "Enter"},
+    [REMEDY_EDIT] = {.syntax = INPUT_TRIAL, .command = "edit", .key = "e"},
+    [REMEDY_EXCLUDE] = {.syntax = INPUT_TRIAL, .command = "exclude", .key = "X"},
 };
 
 const char *remedy_option(Remedy remedy) {
@@ -101,7 +107,9 @@ static void put_for_command_line(FILE *out, Remedy remedy, const char *example,
     }
     if (option)
         fprintf(out, remedy == REMEDY_PARAM ? " -%.1s" : " --%s", option);
-    if (*example) {
+    if (REMEDIES[remedy].syntax == INPUT_TRIAL) {
+        fprintf(out, " %s", example);
+    } else if (*example) {
         fputc(option && !strncmp(example, "--", 2) ? '=' : ' ', out);
         put_shell_word(out, example);
     }
@@ -112,6 +120,9 @@ static void put_for_screen(FILE *out, Remedy remedy, const char *example,
     const char *label = audience->inputs[remedy];
     if (label)
         fprintf(out, "set “%s” to %s", label, *example ? example : REMEDIES[remedy].choice);
+    else if (REMEDIES[remedy].syntax == INPUT_TRIAL)
+        fprintf(out, "select trial %.*s and press %s", (int)strcspn(example, " "), example,
+                REMEDIES[remedy].key);
     else
         fprintf(out, "press %s%s%s", REMEDIES[remedy].key, *example ? " and enter " : "", example);
 }

@@ -10,7 +10,9 @@
 typedef enum { MATCH_EXACT, MATCH_ALIKE, MATCH_PREFIXED, MATCH_WITH_UNIT, MATCH_COUNT } HeaderMatch;
 
 static const char *without_prefix(const char *header) {
-    static const char *const PREFIXES[] = {OPTUNA_PREFIX, "values_", "config/"};
+    static const char *const PREFIXES[] = {"params_",  "params.",  "param_",   "config/",
+                                           "config.",  "hparams/", "values_",  "value_",
+                                           "metrics.", "metrics/", "summary.", "user_attrs_"};
     for (int i = 0; i < COUNT_OF(PREFIXES); i++)
         if (!strncasecmp(header, PREFIXES[i], strlen(PREFIXES[i])))
             return header + strlen(PREFIXES[i]);

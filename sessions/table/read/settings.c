@@ -50,6 +50,11 @@ static bool find_level(const Param *param, const char *label, double *value, Err
         level = name_find(labels, sizeof(Level), param->count, tidy);
         free(tidy);
     }
+    /* pandas writes 5.0 for the level 5 of None,5,10. */
+    double number, other;
+    for (int i = 0; level == NAME_UNKNOWN && i < param->count && number_parse(label, &number); i++)
+        if (number_parse(param->levels[i].label, &other) && other == number)
+            level = i;
     *value = level < 0 ? NAN : level;
     if (level == NAME_AMBIGUOUS)
         return fail(error,
@@ -67,7 +72,7 @@ static bool read_label(SettingColumn *column, const char *cell, double *value, E
                  find_level(column->param, cell, &column->levels[index], error);
     *value = column->levels[index];
     /* "None" and "-" are labels where there is such a level, and otherwise stand for nothing. */
-    return found || word_among(cell, "-|n/a|na|nan");
+    return found || word_among(cell, "-|n/a|na|nan|none|null");
 }
 
 bool setting_read(SettingColumn *column, int row, double *value, Error *error) {

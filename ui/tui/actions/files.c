@@ -73,7 +73,7 @@ static void open_import_form(App *app) {
                            "A CSV or TSV file, or a run sheet that you have filled in.", true});
     form_divide(form, "Only if you need them");
     form_add(form, (Field){"known rows", .help = "What to do with rows that the study has already.",
-                           .choices = KNOWN});
+                           .choices = KNOWN, .remedy = REMEDY_AGAIN});
     form_add(form, (Field){"overwrite",
                            .help = "Whether rows correct the trials that have their numbers.",
                            .choices = NO_YES, .remedy = REMEDY_OVERWRITE});

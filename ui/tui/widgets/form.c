@@ -241,8 +241,26 @@ static void turn_choice(FormLine *line, const Key *key) {
         line->choice = (line->choice + (key_is(key, "Left") ? count - 1 : 1)) % count;
 }
 
+/* When the last of a list of lines is filled, there is room for one more. */
+static void extend_list(Form *form) {
+    int at = form->focus + 1;
+    FormLine last = form->lines[form->focus];
+    if (last.enter != ENTER_MOVES_IF_FILLED || !*last.editor.text ||
+        (at < form->count && !strcmp(form->lines[at].label, last.label)))
+        return;
+    form_add(form, (Field){.label = last.label,
+                           .help = last.help,
+                           .enter = last.enter,
+                           .remedy = last.remedy});
+    FormLine added = form->lines[form->count - 1];
+    memmove(form->lines + at + 1, form->lines + at, (form->count - 1 - at) * sizeof added);
+    form->lines[at] = added;
+}
+
 static void press(App *app, void *data, const Key *key) {
     Form *form = data;
+    if (key_is(key, "Enter"))
+        extend_list(form);
     FormLine *line = &form->lines[form->focus];
     form->error.status = STATUS_OK;
     if (key_is(key, "Enter") && !moves_on(form)) {

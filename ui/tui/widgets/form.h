@@ -5,7 +5,8 @@
 #include "ui/tui/app.h"
 #include "ui/tui/widgets/editor.h"
 
-/* What Enter does on a line. */
+/* What Enter does on a line. Lines of the last kind that share a label are a list, which grows as
+ * it is filled and so renumbers the fields after it. */
 typedef enum { ENTER_SUBMITS, ENTER_MOVES_ON, ENTER_MOVES_IF_FILLED } EnterRule;
 
 typedef struct {
