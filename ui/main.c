@@ -3,7 +3,7 @@
 #include "models/support/workers.h"
 #include "ui/cli/help.h"
 #include "ui/cli/output.h"
-#include "ui/cli/tables.h"
+#include "ui/cli/table_io.h"
 #include "ui/cli/waiting.h"
 
 #include <errno.h>

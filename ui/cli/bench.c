@@ -7,7 +7,7 @@
 #include "sessions/table/read/remarks.h"
 #include "ui/cli/output.h"
 #include "ui/cli/progress.h"
-#include "ui/cli/tables.h"
+#include "ui/cli/table_io.h"
 #include "ui/present/wording.h"
 #include "ui/tui/demos.h"
 

@@ -6,7 +6,7 @@
 #include "models/support/memory.h"
 #include "sessions/actions/entry.h"
 #include "ui/cli/output.h"
-#include "ui/cli/tables.h"
+#include "ui/cli/table_io.h"
 
 #include <limits.h>
 #include <math.h>

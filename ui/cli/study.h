@@ -3,7 +3,7 @@
 
 #include "sessions/actions/actions.h"
 #include "ui/cli/output.h"
-#include "ui/cli/tables.h"
+#include "ui/cli/table_io.h"
 
 extern const Command NEW_COMMAND, SPACE_COMMAND, BEST_COMMAND, LIST_COMMAND, STATUS_COMMAND;
 

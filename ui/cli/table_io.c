@@ -1,4 +1,4 @@
-#include "ui/cli/tables.h"
+#include "ui/cli/table_io.h"
 
 #include "models/support/memory.h"
 #include "sessions/table/export/export.h"

@@ -1,5 +1,5 @@
 /* The commands that take tables in and put them out. */
-#include "ui/cli/tables.h"
+#include "ui/cli/table_io.h"
 
 #include "core/domain/results.h"
 #include "models/support/memory.h"

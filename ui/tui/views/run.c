@@ -23,24 +23,24 @@ typedef struct {
     char *path;
     char **lines;
     int count;
-} Output;
+} LogTail;
 
 typedef struct {
     Listing trials;
-    Output output;
+    LogTail output;
     int back, shift; /* lines scrolled up from the end, and columns to the right */
     Canvas page;     /* as last drawn */
     double read_at;
 } Watch;
 
 static void keep_line(void *context, const char *line) {
-    Output *output = context;
+    LogTail *output = context;
     APPEND(output->lines, output->count, format_text("%.*s", LONGEST_LINE, line));
 }
 
 static void read_output(void *data, Progress *progress) {
     (void)progress;
-    Output *output = data;
+    LogTail *output = data;
     Error error;
     if (output->path && !log_read(output->path, 0, MOST_LINES, keep_line, output, &error))
         keep_line(output, error.message);
@@ -48,11 +48,11 @@ static void read_output(void *data, Progress *progress) {
 
 static void adopt_output(App *app, void *data) {
     Watch *watch = app_state(app, &RUN_VIEW);
-    watch->back = ((Output *)data)->trial == watch->output.trial ? watch->back : 0;
+    watch->back = ((LogTail *)data)->trial == watch->output.trial ? watch->back : 0;
 }
 
 static void release_output(void *data) {
-    Output *output = data;
+    LogTail *output = data;
     for (int i = 0; i < output->count; i++)
         free(output->lines[i]);
     free(output->lines);
@@ -60,7 +60,7 @@ static void release_output(void *data) {
 }
 
 static const JobKind READING = {.label = "reading the output",
-                                .size = sizeof(Output),
+                                .size = sizeof(LogTail),
                                 .work = read_output,
                                 .finish = adopt_output,
                                 .release = release_output};
@@ -79,7 +79,7 @@ static void update(App *app, void *state) {
          seconds_now() < watch->read_at + REREAD_SECONDS))
         return;
     struct stat status;
-    Output output = {app->trial, -1, trial_log_find(app->session, app->trial, &(Error){0})};
+    LogTail output = {app->trial, -1, trial_log_find(app->session, app->trial, &(Error){0})};
     if (output.path && !stat(output.path, &status))
         output.size = status.st_size;
     if (same && output.size == watch->output.size) {
@@ -175,7 +175,7 @@ static void fill(const void *context, int row, int column, Item *item) {
 }
 
 static void draw_output(const App *app, Watch *watch, Canvas canvas) {
-    const Output *output = &watch->output;
+    const LogTail *output = &watch->output;
     Canvas page = watch->page = canvas_inset(
         output->trial ? panel_draw(canvas, INK_BRIGHT, "Output of trial %d", output->trial)
                       : panel_draw(canvas, INK_BRIGHT, "Output"),
