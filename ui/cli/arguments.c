@@ -6,13 +6,13 @@
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "ui/cli/help.h"
+#include "ui/tui/demos.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/random.h>
 
 const CommandGroup COMMAND_GROUPS[] = {
     {"On screen", SCREEN_COMMANDS},
@@ -54,27 +54,27 @@ static int edit_distance(const char *a, const char *b) {
 typedef struct {
     const char *typed, *nearest;
     int edits;
-} Guess;
+} Spelling;
 
-static void consider(Guess *guess, const char *name) {
-    int length = strlen(guess->typed);
-    bool begun = length >= 3 && !strncmp(name, guess->typed, length);
-    int edits = begun ? 1 : edit_distance(guess->typed, name);
-    if (edits <= (length > 4 ? 2 : 1) && (!guess->nearest || edits < guess->edits))
-        *guess = (Guess){guess->typed, name, edits};
+static void consider(Spelling *spelling, const char *name) {
+    int length = strlen(spelling->typed);
+    bool begun = length >= 3 && !strncmp(name, spelling->typed, length);
+    int edits = begun ? 1 : edit_distance(spelling->typed, name);
+    if (edits <= (length > 4 ? 2 : 1) && (!spelling->nearest || edits < spelling->edits))
+        *spelling = (Spelling){.typed = spelling->typed, .nearest = name, .edits = edits};
 }
 
 const Command *command_find(const char *name, Error *error) {
-    Guess guess = {name};
+    Spelling spelling = {.typed = name};
     for (const CommandGroup *group = COMMAND_GROUPS; group->title; group++)
         for (const Command *const *command = group->commands; *command; command++) {
             if (!strcmp((*command)->name, name))
                 return *command;
-            consider(&guess, (*command)->name);
+            consider(&spelling, (*command)->name);
         }
-    if (guess.nearest)
+    if (spelling.nearest)
         error_set(error, STATUS_USAGE, "'%.100s' is not a command; did you mean '%s'?", name,
-                  guess.nearest);
+                  spelling.nearest);
     else
         error_set(error, STATUS_USAGE, "'%.100s' is not a command; 'cairn help' lists them", name);
     return NULL;
@@ -101,17 +101,17 @@ static const Option *find_option(const Command *command, const char *word, const
     int length = is_long ? (int)strcspn(word, "=") : 2;
     *attached = word[length] ? word + length + (word[length] == '=') : NULL;
     char *name = format_text("%.*s", (int)strcspn(word + 1 + is_long, "="), word + 1 + is_long);
-    Guess guess = {name};
+    Spelling spelling = {.typed = name};
     const Option *lists[] = {command->options, GLOBAL_OPTIONS}, *found = NULL;
     for (int i = 0; i < COUNT_OF(lists); i++)
         for (const Option *option = lists[i]; option && option->name && !found; option++) {
             if (is_long ? !strcmp(option->name, name) : option->letter == word[1])
                 found = option;
-            consider(&guess, option->name);
+            consider(&spelling, option->name);
         }
-    if (!found && guess.nearest)
+    if (!found && spelling.nearest)
         error_set(error, STATUS_USAGE, "%s has no option %.100s; did you mean --%s?", command->name,
-                  word, guess.nearest);
+                  word, spelling.nearest);
     else if (!found)
         error_set(error, STATUS_USAGE, "%s has no option %.100s; see 'cairn %s --help'",
                   command->name, word, command->name);
@@ -237,10 +237,7 @@ bool argument_number(const Arguments *arguments, const char *name, double least,
 bool argument_seed(const Arguments *arguments, uint64_t *seed, Error *error) {
     const char *text = argument_text(arguments, "seed");
     if (!text) {
-        uint32_t bits; /* few enough digits to type again */
-        if (getentropy(&bits, sizeof bits))
-            return fail(error, "cannot draw a seed (%s); give --seed", strerror(errno));
-        *seed = bits;
+        *seed = fresh_seed();
         return true;
     }
     char *end;

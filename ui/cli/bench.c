@@ -138,30 +138,30 @@ static void print_standings(const Race *race, const char *unit) {
 }
 
 /* Rows are written as they come, so that an interrupted race leaves all that it has done. */
-static bool run_race(Race *race, const Study *course) {
+static bool run_race(Race *race, const Study *study) {
     ProgressLine line = {0};
     RunProgress progress = {.budget = race_plan(race)->budget};
     double start = seconds_now();
-    printf("acquisition,seed,%s,best,regret,seconds\n", budget_unit(course));
+    printf("acquisition,seed,%s,best,regret,seconds\n", budget_unit(study));
     for (bool going = true; going && fflush(stdout) == 0;) {
         progress.seconds = seconds_now() - start;
-        progress_draw(&line, course, &progress);
+        progress_draw(&line, study, &progress);
         going = race_advance(race, NULL);
         progress_clear(&line);
         if (going)
-            print_rows(race, course->setup.seed, ++progress.spent);
+            print_rows(race, study->setup.seed, ++progress.spent);
     }
     return !ferror(stdout);
 }
 
 static bool run_bench(const Arguments *arguments, Error *error) {
-    Study course = {0};
-    Race *race = open_race(arguments, &course.setup, error);
-    bool ok = race && (run_race(race, &course) || fail(error, "cannot write the results: %m"));
+    Study study = {0};
+    Race *race = open_race(arguments, &study.setup, error);
+    bool ok = race && (run_race(race, &study) || fail(error, "cannot write the results: %m"));
     if (ok)
-        print_standings(race, budget_unit(&course));
+        print_standings(race, budget_unit(&study));
     race_free(race);
-    setup_free(&course.setup);
+    setup_free(&study.setup);
     return ok;
 }
 

@@ -2,61 +2,29 @@
 #include "models/support/memory.h"
 #include "sessions/store/leases.h"
 #include "ui/cli/study.h"
-#include "ui/present/flags.h"
+#include "ui/present/trial_table.h"
 
 #include <limits.h>
-#include <math.h>
 #include <stdlib.h>
 
-static void add_remarks(Columns *columns, const Setup *setup, const Trial *trial,
-                        const TrialFlags *flags) {
-    Phrase remarks = remarks_phrase(setup, flags);
-    for (int i = 0; trial->planned && i < setup->space.count; i++)
-        if (trial->planned[i] != trial->point[i] && !isnan(trial->planned[i]))
-            phrase_add(&remarks, "%splanned %s=%s", *remarks.text ? "; " : "",
-                       setup->space.params[i].name,
-                       param_write(&setup->space.params[i], trial->planned[i], &(Numeral){0}));
-    columns_add(columns, "%s", remarks.text);
-}
-
-static void add_trial(Columns *columns, const Setup *setup, const Trial *trial,
-                      const TrialFlags *flags, bool running) {
-    int epoch = 0;
-    columns_add(columns, "%d", trial->id);
-    columns_add(columns, "%s", running ? "running" : trial_status_name(trial->status));
-    columns_add_point(columns, &setup->space, trial->point);
-    for (int i = 0; i < setup->outcome_count; i++) {
-        double value = trial_result(setup, trial, i, &epoch);
-        columns_add(columns, "%s", isnan(value) ? "" : number_exact(value).text);
-    }
-    columns_add(columns, epoch ? "%d" : "", epoch);
-    columns_add(columns,
-                !setup->epochs                   ? ""
-                : trial->status == TRIAL_PENDING ? "%d of %d"
-                                                 : "%d",
-                trial->epochs_run, trial->to_epoch);
-    add_remarks(columns, setup, trial, flags);
-    columns_add(columns, "%s", trial->note ? trial->note : "");
-}
-
 void print_trials(const Study *study, const bool *shown, const bool *running) {
-    static const char *const LAST_TITLES[] = {"at epoch", "epochs", "remarks", "note"};
-    const Setup *setup = &study->setup;
-    Columns columns = {.count =
-                           2 + setup->space.count + setup->outcome_count + COUNT_OF(LAST_TITLES)};
-    columns_add(&columns, "trial");
-    columns_add(&columns, "status");
-    columns_add_point(&columns, &setup->space, NULL);
-    for (int i = 0; i < setup->outcome_count; i++)
-        columns_add(&columns, "%s", setup->outcomes[i].name);
-    for (int i = 0; i < COUNT_OF(LAST_TITLES); i++)
-        columns_add(&columns, "%s", LAST_TITLES[i]);
-    TrialFlags *flags = flags_find(study, 0);
+    static const TrialColumnKind KINDS[] = {SHOW_NUMBER,   SHOW_STATUS,     SHOW_PARAMS,
+                                            SHOW_OUTCOMES, SHOW_BEST_EPOCH, SHOW_EPOCHS_RUN,
+                                            SHOW_REMARKS,  SHOW_NOTE,       SHOW_END};
+    TrialTable table = trial_table_new(study, KINDS, 0);
+    table.exact = true;
+    Columns columns = {.count = table.column_count};
+    Phrase buffer;
+    for (int k = 0; k < table.column_count; k++)
+        columns_add(&columns, "%s", trial_table_title(&table, table.columns[k]));
     for (int i = 0; i < study->count; i++)
-        if (shown[i])
-            add_trial(&columns, setup, &study->trials[i], &flags[i], running && running[i]);
+        for (int k = 0; shown[i] && k < table.column_count; k++)
+            columns_add(&columns, "%s",
+                        table.columns[k].kind == SHOW_STATUS && running && running[i]
+                            ? "running"
+                            : trial_table_cell(&table, i, table.columns[k], &buffer));
     columns_print(&columns, stdout);
-    free(flags);
+    trial_table_free(&table);
 }
 
 /* The last `count` trials, of all or of those pending. */

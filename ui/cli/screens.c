@@ -51,21 +51,19 @@ static bool run_demo(const Arguments *arguments, Error *error) {
 }
 
 static const Command OPEN = {
-    "open",
-    "[FILE]",
-    "show a study, or the start screen; the word open may be left out",
-    0,
-    1,
+    .name = "open",
+    .usage = "[FILE]",
+    .help = "show a study, or the start screen; the word open may be left out",
+    .most_words = 1,
     .examples = "cairn\ncairn suzuki.cairn\n",
     .run = run_open,
 };
 
 static const Command DEMO = {
-    "demo",
-    "[NAME]",
-    "step through a built-in problem on screen",
-    0,
-    1,
+    .name = "demo",
+    .usage = "[NAME]",
+    .help = "step through a built-in problem on screen",
+    .most_words = 1,
     .options =
         (const Option[]){
             {"noise", 0, "SD", "add noise with this standard deviation to every result"},

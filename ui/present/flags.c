@@ -10,6 +10,7 @@ TrialFlags *flags_find(const Study *study, int outcome) {
     const Setup *setup = &study->setup;
     ScratchMark mark = scratch_mark();
     bool *violates = scratch(study->count, sizeof *violates);
+    bool *eligible = scratch(study->count, sizeof *eligible);
     bool *on_front = scratch(study->count, sizeof *on_front);
     ValueFlag *extremes = scratch(study->count, sizeof *extremes);
     Replicates *replicates = scratch(study->count, sizeof *replicates);
@@ -17,6 +18,7 @@ TrialFlags *flags_find(const Study *study, int outcome) {
     const Trial *best = study_best(study, 0), *better = study_best_outside(study, 0);
     if (several)
         study_front(study, on_front);
+    study_eligible(study, eligible);
     study_violations(study, violates);
     study_flags(study, extremes);
     study_replicates(study, outcome, replicates);
@@ -24,7 +26,8 @@ TrialFlags *flags_find(const Study *study, int outcome) {
     for (int i = 0; i < study->count; i++) {
         const Trial *trial = &study->trials[i];
         bool has_result = !isnan(trial_result(setup, trial, 0, NULL)) && !trial->excluded;
-        flags[i] = (TrialFlags){.leading = several ? on_front[i] : trial == best,
+        flags[i] = (TrialFlags){.eligible = eligible[i],
+                                .leading = several ? on_front[i] : trial == best,
                                 .beats_best = !several && best && trial == better,
                                 .excluded = trial->excluded,
                                 .outside = trial_outside(setup, trial),
@@ -38,29 +41,15 @@ TrialFlags *flags_find(const Study *study, int outcome) {
     return flags;
 }
 
-static void add_if(Phrase *phrase, bool holds, const char *text) {
-    if (holds && *text)
-        phrase_add(phrase, "%s%s", *phrase->text ? "; " : "", text);
-}
-
 Phrase flags_phrase(const TrialFlags *flags) {
     Phrase phrase = {0};
-    add_if(&phrase, flags->excluded, "excluded");
-    add_if(&phrase, flags->outside, "outside the space");
-    add_if(&phrase, flags->breaks_constraint, "breaks a constraint");
-    add_if(&phrase, flags->beats_best, "better than the best");
-    add_if(&phrase, flags->misses_bound, "misses a bound");
-    add_if(&phrase, flags->penalty, "penalty");
-    add_if(&phrase, flags->suspect, "suspect");
-    return phrase;
-}
-
-Phrase remarks_phrase(const Setup *setup, const TrialFlags *flags) {
-    Phrase phrase = {0};
-    add_if(&phrase, flags->leading && setup_objectives(setup) == 1, "best");
-    add_if(&phrase, true, flags_phrase(flags).text);
-    if (flags->replicates.count > 1)
-        add_if(&phrase, true, replicates_phrase(flags->replicates).text);
+    phrase_join(&phrase, flags->excluded ? "excluded" : "");
+    phrase_join(&phrase, flags->outside ? "outside the space" : "");
+    phrase_join(&phrase, flags->breaks_constraint ? "breaks a constraint" : "");
+    phrase_join(&phrase, flags->beats_best ? "better than the best" : "");
+    phrase_join(&phrase, flags->misses_bound ? "misses a bound" : "");
+    phrase_join(&phrase, flags->penalty ? "penalty" : "");
+    phrase_join(&phrase, flags->suspect ? "suspect" : "");
     return phrase;
 }
 
@@ -68,4 +57,8 @@ Phrase replicates_phrase(Replicates replicates) {
     return phrase_of("%d replicates: mean %s, spread %s", replicates.count,
                      insight_number(replicates.mean, replicates.spread).text,
                      number_rounded(replicates.spread, 3).text);
+}
+
+bool was_moved(const double *point, const double *planned, int index) {
+    return planned && !isnan(planned[index]) && planned[index] != point[index];
 }

@@ -5,6 +5,7 @@
 #include "ui/present/wording.h"
 
 typedef struct {
+    bool eligible;   /* to be the best; see study_eligible() */
     bool leading;    /* the best, or on the Pareto front if there are several objectives */
     bool beats_best; /* the best outside the space, where that is better still */
     bool excluded, outside, breaks_constraint, misses_bound, penalty, suspect;
@@ -15,7 +16,7 @@ typedef struct {
 TrialFlags *flags_find(const Study *study, int outcome);
 /* The flags but `leading`: "outside the space; suspect", or "". */
 Phrase flags_phrase(const TrialFlags *flags);
-/* For a table's column of remarks: best, those flags, and the replicates. */
-Phrase remarks_phrase(const Setup *setup, const TrialFlags *flags);
 /* "3 replicates: mean 61.2, spread 1.4" */
 Phrase replicates_phrase(Replicates replicates);
+/* Whether the index-th setting was run otherwise than planned. `planned` may be NULL. */
+bool was_moved(const double *point, const double *planned, int index);

@@ -26,6 +26,11 @@ void phrase_add(Phrase *phrase, const char *format, ...) {
     va_end(arguments);
 }
 
+void phrase_join(Phrase *phrase, const char *text) {
+    if (*text)
+        phrase_add(phrase, "%s%s", *phrase->text ? "; " : "", text);
+}
+
 const char *plural(int count) {
     return count == 1 ? "" : "s";
 }
@@ -105,6 +110,11 @@ Numeral value_numeral(double value) {
                                                       : number_rounded(value, SHOWN_DIGITS);
 }
 
+const char *setting_text(const Param *param, double value, int digits, Numeral *numeral) {
+    bool continuous = param->kind == PARAM_RANGE && !param->step;
+    return param_write(param, continuous ? round_digits(value, digits) : value, numeral);
+}
+
 const char *budget_unit(const Study *study) {
     return study->setup.epochs ? "epochs" : "evaluations";
 }
@@ -122,7 +132,7 @@ Numeral duration_numeral(double seconds) {
 
 Phrase acquisition_title(Acquisition acquisition) {
     Phrase phrase = phrase_of("%s", acquisition_name(acquisition));
-    if (acquisition >= ACQUISITION_PES && acquisition <= ACQUISITION_EI)
+    if (acquisition_scores(acquisition))
         for (char *letter = phrase.text; *letter; letter++)
             *letter = (char)toupper(*letter);
     return phrase;

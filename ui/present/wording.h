@@ -10,6 +10,8 @@ typedef struct {
 
 Phrase phrase_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void phrase_add(Phrase *phrase, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* Adds a text, unless it is empty, to a list that is apart by semicolons. */
+void phrase_join(Phrase *phrase, const char *text);
 
 /* The ending of a plural: "s", or "" for a count of 1. */
 const char *plural(int count);
@@ -31,6 +33,8 @@ Phrase age_phrase(int64_t then);
 
 /* A measured or predicted value, to five digits or as many as it was typed with; "" for NAN. */
 Numeral value_numeral(double value);
+/* A setting, with no more than `digits` digits if it is continuous. */
+const char *setting_text(const Param *param, double value, int digits, Numeral *numeral);
 /* "2:05" or "1:02:05" */
 Numeral duration_numeral(double seconds);
 /* "epochs" or "evaluations". */

@@ -6,8 +6,9 @@
 #include "ui/present/wording.h"
 #include "ui/tui/views/views.h"
 
-#include <stdlib.h>
 #include <string.h>
+#include <time.h>
+#include <unistd.h>
 
 enum { FIRST_PROBLEMS = 2 };
 
@@ -89,5 +90,6 @@ bool open_demo(App *app, const char *name, Setup *setup, Error *error) {
 }
 
 uint64_t fresh_seed(void) {
-    return arc4random() >> 1;
+    uint32_t bits; /* few enough digits to type again */
+    return getentropy(&bits, sizeof bits) ? (uint32_t)time(NULL) : bits;
 }

@@ -5,27 +5,18 @@
 
 #include <stdlib.h>
 
-typedef struct {
-    FileJob job;
-    FileWork *work;
-    Dialog dialog; /* the form's, while it is off the screen */
-    Error *error;  /* the form's own */
-    bool done;
-} Outing;
-
 static void run(void *data, Progress *progress) {
     (void)progress;
-    Outing *outing = data;
-    outing->done = outing->work(&outing->job, outing->error);
+    FileJob *job = data;
+    job->done = job->work(job, job->error);
 }
 
 static void finish(App *app, void *data) {
-    Outing *outing = data;
-    FileJob *job = &outing->job;
-    if (!outing->done) {
+    FileJob *job = data;
+    if (!job->done) {
         form_explain(job->form);
-        app_set_dialog(app, outing->dialog);
-        outing->dialog = (Dialog){0};
+        app_set_dialog(app, job->dialog);
+        job->dialog = (Dialog){0};
         return;
     }
     if (job->opened)
@@ -37,30 +28,30 @@ static void finish(App *app, void *data) {
 }
 
 static void release(void *data) {
-    Outing *outing = data;
-    if (outing->dialog.data)
-        outing->dialog.release(outing->dialog.data);
-    if (outing->job.study)
-        study_free(outing->job.study);
-    session_close(outing->job.opened);
-    free(outing->job.path);
-    free(outing->job.message);
+    FileJob *job = data;
+    if (job->dialog.data)
+        job->dialog.release(job->dialog.data);
+    if (job->study)
+        study_free(job->study);
+    session_close(job->opened);
+    free(job->path);
+    free(job->message);
 }
 
-static const JobKind OUTING = {.label = "working on the file",
-                               .size = sizeof(Outing),
-                               .work = run,
-                               .finish = finish,
-                               .release = release,
-                               .holds_keys = true};
+static const JobKind FILE_JOB = {.label = "working on the file",
+                                 .size = sizeof(FileJob),
+                                 .work = run,
+                                 .finish = finish,
+                                 .release = release,
+                                 .holds_keys = true};
 
 bool file_job_start(App *app, Form *form, FileWork *work, Error *error) {
-    Outing outing = {{form}, work, app->dialog, error};
+    FileJob job = {.form = form, .work = work, .dialog = app->dialog, .error = error};
     app->dialog = (Dialog){0};
     if (app->session) {
-        outing.job.study = study_copy(app_study(app));
-        outing.job.path = duplicate_text(session_path(app->session));
+        job.study = study_copy(app_study(app));
+        job.path = duplicate_text(session_path(app->session));
     }
-    jobs_start(app->jobs, &OUTING, &outing, NULL);
+    jobs_start(app->jobs, &FILE_JOB, &job, NULL);
     return true;
 }

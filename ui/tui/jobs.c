@@ -21,10 +21,10 @@ typedef struct {
     atomic_bool done;
     double since;
     int wake;
-} Lane;
+} JobSlot;
 
 struct Jobs {
-    Lane **lanes;
+    JobSlot **slots;
     int count;
     int wake;
 };
@@ -35,92 +35,92 @@ Jobs *jobs_new(void) {
     return jobs;
 }
 
-static Lane *find_lane(const Jobs *jobs, const JobKind *kind) {
+static JobSlot *find_slot(const Jobs *jobs, const JobKind *kind) {
     for (int i = 0; i < jobs->count; i++)
-        if (jobs->lanes[i]->kind == kind)
-            return jobs->lanes[i];
+        if (jobs->slots[i]->kind == kind)
+            return jobs->slots[i];
     return NULL;
 }
 
-static bool is_wanted(const Lane *lane) {
-    return lane && (lane->waiting || (lane->running && !lane->progress.cancel));
+static bool is_wanted(const JobSlot *slot) {
+    return slot && (slot->waiting || (slot->running && !slot->progress.cancel));
 }
 
 static void *run(void *argument) {
-    Lane *lane = argument;
-    lane->kind->work(lane->running, &lane->progress);
-    lane->done = true;
-    eventfd_write(lane->wake, 1);
+    JobSlot *slot = argument;
+    slot->kind->work(slot->running, &slot->progress);
+    slot->done = true;
+    eventfd_write(slot->wake, 1);
     return NULL;
 }
 
-static void launch(Lane *lane) {
-    if (lane->running || !lane->waiting)
+static void launch(JobSlot *slot) {
+    if (slot->running || !slot->waiting)
         return;
-    lane->running = lane->waiting;
-    lane->waiting = NULL;
-    lane->done = lane->progress.cancel = false;
-    lane->progress.permille = 0;
-    lane->threaded = thread_start(&lane->thread, run, lane);
-    if (!lane->threaded)
-        run(lane);
+    slot->running = slot->waiting;
+    slot->waiting = NULL;
+    slot->done = slot->progress.cancel = false;
+    slot->progress.permille = 0;
+    slot->threaded = thread_start(&slot->thread, run, slot);
+    if (!slot->threaded)
+        run(slot);
 }
 
-static void discard(const Lane *lane, void *data) {
-    if (data && lane->kind->release)
-        lane->kind->release(data);
+static void discard(const JobSlot *slot, void *data) {
+    if (data && slot->kind->release)
+        slot->kind->release(data);
     free(data);
 }
 
 /* Waits for the running job and returns its data. */
-static void *join(Lane *lane) {
-    if (lane->threaded)
-        pthread_join(lane->thread, NULL);
-    void *data = lane->running;
-    lane->running = NULL;
+static void *join(JobSlot *slot) {
+    if (slot->threaded)
+        pthread_join(slot->thread, NULL);
+    void *data = slot->running;
+    slot->running = NULL;
     return data;
 }
 
 void jobs_cancel(Jobs *jobs, const JobKind *kind) {
-    Lane *lane = find_lane(jobs, kind);
-    if (!lane)
+    JobSlot *slot = find_slot(jobs, kind);
+    if (!slot)
         return;
-    lane->progress.cancel = true;
-    discard(lane, lane->waiting);
-    lane->waiting = NULL;
+    slot->progress.cancel = true;
+    discard(slot, slot->waiting);
+    slot->waiting = NULL;
 }
 
 void jobs_start(Jobs *jobs, const JobKind *kind, const void *data, void *shown) {
-    Lane *lane = find_lane(jobs, kind);
-    if (!lane) {
-        lane = allocate(1, sizeof *lane);
-        lane->kind = kind;
-        lane->wake = jobs->wake;
-        APPEND(jobs->lanes, jobs->count, lane);
+    JobSlot *slot = find_slot(jobs, kind);
+    if (!slot) {
+        slot = allocate(1, sizeof *slot);
+        slot->kind = kind;
+        slot->wake = jobs->wake;
+        APPEND(jobs->slots, jobs->count, slot);
     }
-    if (!is_wanted(lane))
-        lane->since = seconds_now();
+    if (!is_wanted(slot))
+        slot->since = seconds_now();
     jobs_cancel(jobs, kind);
-    lane->waiting = duplicate(data, 1, kind->size);
-    lane->shown = shown;
-    launch(lane);
+    slot->waiting = duplicate(data, 1, kind->size);
+    slot->shown = shown;
+    launch(slot);
 }
 
 void jobs_cancel_all(Jobs *jobs) {
     for (int i = 0; i < jobs->count; i++)
-        jobs_cancel(jobs, jobs->lanes[i]->kind);
+        jobs_cancel(jobs, jobs->slots[i]->kind);
 }
 
 bool jobs_abandon(Jobs *jobs) {
     bool left = false;
     jobs_cancel_all(jobs);
     for (int i = 0; i < jobs->count; i++) {
-        Lane *lane = jobs->lanes[i];
-        if (lane->running && (lane->done || lane->kind->holds_keys))
-            discard(lane, join(lane));
-        if (lane->running)
-            pthread_detach(lane->thread);
-        left |= lane->running != NULL;
+        JobSlot *slot = jobs->slots[i];
+        if (slot->running && (slot->done || slot->kind->holds_keys))
+            discard(slot, join(slot));
+        if (slot->running)
+            pthread_detach(slot->thread);
+        left |= slot->running != NULL;
     }
     return left;
 }
@@ -128,17 +128,17 @@ bool jobs_abandon(Jobs *jobs) {
 void jobs_free(Jobs *jobs) {
     jobs_cancel_all(jobs);
     for (int i = 0; i < jobs->count; i++) {
-        if (jobs->lanes[i]->running)
-            discard(jobs->lanes[i], join(jobs->lanes[i]));
-        free(jobs->lanes[i]);
+        if (jobs->slots[i]->running)
+            discard(jobs->slots[i], join(jobs->slots[i]));
+        free(jobs->slots[i]);
     }
-    free(jobs->lanes);
+    free(jobs->slots);
     close(jobs->wake);
     free(jobs);
 }
 
 bool jobs_running(const Jobs *jobs, const JobKind *kind) {
-    return is_wanted(find_lane(jobs, kind));
+    return is_wanted(find_slot(jobs, kind));
 }
 
 /* How much the user is waiting for it. */
@@ -149,13 +149,13 @@ static int urgency(const JobKind *kind) {
 JobsState jobs_state(const Jobs *jobs) {
     JobsState state = {0};
     for (int i = 0; i < jobs->count; i++) {
-        const Lane *lane = jobs->lanes[i];
-        if (is_wanted(lane) && urgency(lane->kind) > urgency(state.kind))
-            state = (JobsState){.kind = lane->kind,
-                                .seconds = seconds_now() - lane->since,
-                                .permille = lane->progress.permille,
+        const JobSlot *slot = jobs->slots[i];
+        if (is_wanted(slot) && urgency(slot->kind) > urgency(state.kind))
+            state = (JobsState){.kind = slot->kind,
+                                .seconds = seconds_now() - slot->since,
+                                .permille = slot->progress.permille,
                                 .holds_keys = state.holds_keys};
-        state.holds_keys |= is_wanted(lane) && lane->kind->holds_keys;
+        state.holds_keys |= is_wanted(slot) && slot->kind->holds_keys;
     }
     return state;
 }
@@ -168,19 +168,19 @@ void jobs_collect(Jobs *jobs, App *app) {
     eventfd_t count;
     eventfd_read(jobs->wake, &count);
     for (int i = 0; i < jobs->count; i++) {
-        Lane *lane = jobs->lanes[i];
-        if (!lane->running || !lane->done)
+        JobSlot *slot = jobs->slots[i];
+        if (!slot->running || !slot->done)
             continue;
-        void *data = join(lane);
-        if (!lane->progress.cancel && lane->shown) {
-            void *replaced = duplicate(lane->shown, 1, lane->kind->size);
-            memcpy(lane->shown, data, lane->kind->size);
+        void *data = join(slot);
+        if (!slot->progress.cancel && slot->shown) {
+            void *replaced = duplicate(slot->shown, 1, slot->kind->size);
+            memcpy(slot->shown, data, slot->kind->size);
             free(data);
             data = replaced;
         }
-        if (!lane->progress.cancel && lane->kind->finish)
-            lane->kind->finish(app, data);
-        discard(lane, data);
-        launch(lane);
+        if (!slot->progress.cancel && slot->kind->finish)
+            slot->kind->finish(app, data);
+        discard(slot, data);
+        launch(slot);
     }
 }

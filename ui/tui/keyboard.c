@@ -46,33 +46,19 @@ void keyboard_free(Keyboard *keyboard) {
     free(keyboard);
 }
 
-static const char *symbol_name(TermKeySym symbol) {
-    static const char *const NAMES[TERMKEY_N_SYMS] = {
-        [TERMKEY_SYM_BACKSPACE] = "Backspace",
-        [TERMKEY_SYM_DEL] = "Backspace",
-        [TERMKEY_SYM_TAB] = "Tab",
-        [TERMKEY_SYM_ENTER] = "Enter",
-        [TERMKEY_SYM_KPENTER] = "Enter",
-        [TERMKEY_SYM_ESCAPE] = "Escape",
-        [TERMKEY_SYM_UP] = "Up",
-        [TERMKEY_SYM_DOWN] = "Down",
-        [TERMKEY_SYM_LEFT] = "Left",
-        [TERMKEY_SYM_RIGHT] = "Right",
-        [TERMKEY_SYM_HOME] = "Home",
-        [TERMKEY_SYM_FIND] = "Home",
-        [TERMKEY_SYM_END] = "End",
-        [TERMKEY_SYM_SELECT] = "End",
-        [TERMKEY_SYM_PAGEUP] = "PageUp",
-        [TERMKEY_SYM_PAGEDOWN] = "PageDown",
-        [TERMKEY_SYM_DELETE] = "Delete",
-    };
-    return symbol >= 0 && symbol < TERMKEY_N_SYMS ? NAMES[symbol] : NULL;
+/* Our names are libtermkey's, but for keys that terminals send in two ways. */
+static const char *symbol_name(TermKey *termkey, TermKeySym symbol) {
+    return symbol == TERMKEY_SYM_DEL       ? "Backspace"
+           : symbol == TERMKEY_SYM_KPENTER ? "Enter"
+           : symbol == TERMKEY_SYM_FIND    ? "Home"
+           : symbol == TERMKEY_SYM_SELECT  ? "End"
+                                           : termkey_get_keyname(termkey, symbol);
 }
 
 /* NULL for a key that we do not know. */
-static const char *plain_name(const TermKeyKey *key) {
+static const char *plain_name(TermKey *termkey, const TermKeyKey *key) {
     if (key->type == TERMKEY_TYPE_KEYSYM)
-        return symbol_name(key->code.sym);
+        return symbol_name(termkey, key->code.sym);
     if (key->type != TERMKEY_TYPE_UNICODE)
         return NULL;
     if (key->modifiers & TERMKEY_KEYMOD_CTRL && strchr("jh", (int)key->code.codepoint))
@@ -81,7 +67,7 @@ static const char *plain_name(const TermKeyKey *key) {
 }
 
 static void deliver_press(Keyboard *keyboard, const TermKeyKey *raw) {
-    const char *name = plain_name(raw);
+    const char *name = plain_name(keyboard->termkey, raw);
     if (!name)
         return;
     Key key = key_named("Escape");

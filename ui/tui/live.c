@@ -6,6 +6,7 @@
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/views/views.h"
 
+#include <fcntl.h>
 #include <math.h>
 #include <poll.h>
 #include <pthread.h>
@@ -15,7 +16,7 @@
 
 /* The least time between frames, and the most: clocks and output move even if the study does not.
  */
-static const double QUICKEST_NEWS = 0.05, SLOWEST_NEWS = 0.5;
+static const double LEAST_FRAME_SECONDS = 0.05, MOST_FRAME_SECONDS = 0.5;
 
 typedef enum { ORDER_PLAY, ORDER_PAUSE, ORDER_ONCE, ORDER_ADOPT, ORDER_STOP } OrderKind;
 
@@ -26,18 +27,17 @@ typedef struct {
 
 struct Live {
     pthread_t thread;
-    int to_run, to_screen; /* event descriptors */
+    int orders[2]; /* a pipe to the thread */
+    int to_screen; /* an event descriptor */
     /* The thread's. */
     Run *run;
     Session *session;
     /* Under the lock. */
     pthread_mutex_t lock;
-    Order *orders;
-    int order_count;
     LiveState latest;
     /* The main thread's. */
     LiveState shown;
-    double next_news;
+    double next_frame;
     int followed; /* the trial that was selected for being under way */
 };
 
@@ -51,24 +51,16 @@ static void note_warning(void *context, const RunEvent *event) {
     pthread_mutex_unlock(&live->lock);
 }
 
-static void obey(Live *live) {
-    eventfd_read(live->to_run, &(eventfd_t){0});
-    pthread_mutex_lock(&live->lock);
-    Order *orders = live->orders;
-    int count = live->order_count;
-    live->orders = NULL;
-    live->order_count = 0;
-    pthread_mutex_unlock(&live->lock);
-    for (int i = 0; i < count; i++)
-        if (orders[i].kind == ORDER_STOP)
+static void take_orders(Live *live) {
+    for (Order order; read(live->orders[0], &order, sizeof order) == sizeof order;)
+        if (order.kind == ORDER_STOP)
             run_stop(live->run);
-        else if (orders[i].kind == ORDER_ADOPT)
-            run_adopt(live->run, orders[i].trial);
-        else if (orders[i].kind == ORDER_ONCE)
+        else if (order.kind == ORDER_ADOPT)
+            run_adopt(live->run, order.trial);
+        else if (order.kind == ORDER_ONCE)
             run_once(live->run);
         else
-            run_pause(live->run, orders[i].kind == ORDER_PAUSE);
-    free(orders);
+            run_pause(live->run, order.kind == ORDER_PAUSE);
 }
 
 /* `failure` is NULL until the run is over. */
@@ -85,16 +77,17 @@ static void publish(Live *live, const RunProgress *progress, const Error *failur
 
 static void *drive(void *context) {
     Live *live = context;
-    struct pollfd watched[] = {{live->to_run, POLLIN}, {run_descriptor(live->run), POLLIN}};
+    struct pollfd watched[] = {{live->orders[0], POLLIN}, {run_descriptor(live->run), POLLIN}};
     RunProgress progress = {0};
     double published = 0;
-    for (int position = 0; run_step(live->run); obey(live)) {
+    for (int position = 0; run_step(live->run); take_orders(live)) {
         int running = progress.running_count;
         run_progress(live->run, &progress);
-        bool news = position != session_position(live->session) || watched[0].revents ||
-                    running != progress.running_count || seconds_now() > published + SLOWEST_NEWS;
-        publish(live, &progress, NULL, news);
-        published = news ? seconds_now() : published;
+        bool changed = position != session_position(live->session) || watched[0].revents ||
+                       running != progress.running_count ||
+                       seconds_now() > published + MOST_FRAME_SECONDS;
+        publish(live, &progress, NULL, changed);
+        published = changed ? seconds_now() : published;
         position = session_position(live->session);
         poll(watched, COUNT_OF(watched), run_timeout(live->run));
     }
@@ -107,17 +100,15 @@ static void *drive(void *context) {
 
 /* The main thread */
 
+/* The pipe holds thousands, so it fills only once the run is over and no order matters. */
 static void order(Live *live, OrderKind kind, int trial) {
-    pthread_mutex_lock(&live->lock);
-    APPEND(live->orders, live->order_count, (Order){kind, trial});
-    pthread_mutex_unlock(&live->lock);
-    eventfd_write(live->to_run, 1);
+    (void)!write(live->orders[1], &(Order){kind, trial}, sizeof(Order));
 }
 
 int live_descriptor(const Live *live, double *deadline) {
-    if (seconds_now() >= live->next_news)
+    if (seconds_now() >= live->next_frame)
         return live->to_screen;
-    *deadline = fmin(*deadline, live->next_news);
+    *deadline = fmin(*deadline, live->next_frame);
     return -1;
 }
 
@@ -147,9 +138,9 @@ static void announce_end(App *app, const LiveState *state) {
 
 bool live_serve(App *app) {
     Live *live = app->live;
-    if (seconds_now() < live->next_news || eventfd_read(live->to_screen, &(eventfd_t){0}))
+    if (seconds_now() < live->next_frame || eventfd_read(live->to_screen, &(eventfd_t){0}))
         return false;
-    live->next_news = seconds_now() + QUICKEST_NEWS;
+    live->next_frame = seconds_now() + LEAST_FRAME_SECONDS;
     int warned = live->shown.warning_count;
     bool was_over = live->shown.over;
     pthread_mutex_lock(&live->lock);
@@ -179,17 +170,20 @@ void live_step(App *app) {
 static void live_free(Live *live) {
     for (int i = 0; i < live->latest.warning_count; i++)
         free(live->latest.warnings[i]);
-    close(live->to_run);
+    close(live->orders[0]);
+    close(live->orders[1]);
     close(live->to_screen);
     pthread_mutex_destroy(&live->lock);
-    free(live->orders);
     free(live);
 }
 
 bool live_start(App *app, Session *session, RunOptions options, Error *error) {
     Live *live = allocate(1, sizeof *live);
+    if (pipe2(live->orders, O_CLOEXEC | O_NONBLOCK)) {
+        free(live);
+        return fail(error, "cannot make a pipe for the run: %m");
+    }
     pthread_mutex_init(&live->lock, NULL);
-    live->to_run = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     live->to_screen = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     live->session = session;
     live->latest.workers = options.workers;

@@ -24,8 +24,8 @@ bool live_start(App *app, Session *session, RunOptions options, Error *error);
  * each warning, and frees the run. Fails as run_finish() does. The app may be gone by now. */
 bool live_finish(Live *live, RunProgress *progress, void (*warn)(const char *text), Error *error);
 
-/* What the loop waits on for news. If it is too soon for more, this is -1 and `*deadline`, by
- * seconds_now(), is brought forward. */
+/* What the loop waits on for a change. If it is too soon for another frame, this is -1 and
+ * `*deadline`, by seconds_now(), is brought forward. */
 int live_descriptor(const Live *live, double *deadline);
 /* After every wait. Returns whether there is something new to draw. */
 bool live_serve(App *app);
@@ -35,7 +35,7 @@ void live_step(App *app);
 
 /* As of the last frame. */
 const LiveState *live_state(const Live *live);
-/* The trial's place in a worker's hands, or NULL. `live` may be NULL. */
+/* NULL unless a worker is running the trial. `live` may be NULL. */
 const RunningTrial *live_running(const Live *live, int trial);
 /* What the run's next decision will be asked, if the present is shown. */
 Request live_request(const App *app);

@@ -135,7 +135,7 @@ Test(screens, the_cursor_is_moved_by_keys_and_mouse_and_can_be_run) {
     screen_expect(app, "g '50' Tab 'DMF' Enter", "DMF");
     screen_expect(app, "Right Right Up c", "1 pending");
     cr_assert(trial(1)->point[0] == 52 && trial(1)->point[1] == 1);
-    Canvas area = ((Surfaces *)app_state(app, &SURFACES_VIEW))->plots[LAYER_MEAN].area;
+    Canvas area = ((Surfaces *)app_state(app, &SURFACES_VIEW))->plots[0].area;
     app_key(app, &(Key){KEY_CLICKED, .x = area.x + area.width / 4, .y = area.y + area.height - 1});
     screen_keys(app, "c");
     cr_assert(fabs(trial(2)->point[0] - 35) <= 1 && trial(2)->point[1] == 0);

@@ -31,8 +31,11 @@ static void open_palette(App *app) {
     for (int i = 0; i < count; i++)
         for (const KeyAction *action = groups[i].actions; action->name; action++) {
             KeyLabel key = key_label(dispatch_shadowed(app, action) ? "" : action->keys);
-            menu_add(menu, (MenuItem){action->name, action->help, key.text,
-                                      dispatch_refusal(app, action) != NULL, action});
+            menu_add(menu, (MenuItem){.name = action->name,
+                                      .detail = action->help,
+                                      .key = key.text,
+                                      .faint = dispatch_refusal(app, action) != NULL,
+                                      .value = action});
         }
 }
 

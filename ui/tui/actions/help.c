@@ -75,5 +75,8 @@ static void press(App *app, void *data, const Key *key) {
 }
 
 void open_help(App *app) {
-    app_set_dialog(app, (Dialog){draw, press, free, duplicate(&(Help){app}, 1, sizeof(Help))});
+    app_set_dialog(app, (Dialog){.draw = draw,
+                                 .key = press,
+                                 .release = free,
+                                 .data = duplicate(&(Help){.app = app}, 1, sizeof(Help))});
 }

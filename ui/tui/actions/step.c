@@ -22,33 +22,32 @@ typedef struct {
     bool found;
     Proposals proposals;
     Error error;
-} Asking;
+} AskJob;
 
 static void begin(App *app, const Request *request, bool measure);
 
 static void work(void *data, Progress *progress) {
-    Asking *asking = data;
-    asking->request.cancel = &progress->cancel;
-    asking->found = asking->model ? snapshot_suggest(asking->model->snapshot, &asking->request,
-                                                     &asking->proposals, &asking->error)
-                                  : suggest(asking->study, &asking->request, &asking->proposals,
-                                            &asking->error);
+    AskJob *job = data;
+    job->request.cancel = &progress->cancel;
+    job->found = job->model ? snapshot_suggest(job->model->snapshot, &job->request, &job->proposals,
+                                               &job->error)
+                            : suggest(job->study, &job->request, &job->proposals, &job->error);
 }
 
 static void finish(App *app, void *data) {
-    Asking *asking = data;
+    AskJob *job = data;
     Asked asked = {0};
     app_travel(app, 0);
-    bool done = asking->found &&
-                (asking->measure ? action_step(app->session, &asking->proposals, asking->position,
-                                               &asked, &asking->error)
-                                 : action_accept(app->session, 0, &asking->proposals,
-                                                 asking->position, &asked, &asking->error));
-    if (!done && asking->found && session_position(app->session) != asking->position &&
-        app_study(app)->setup.space.count == asking->width) {
+    bool done =
+        job->found &&
+        (job->measure
+             ? action_step(app->session, &job->proposals, job->position, &asked, &job->error)
+             : action_accept(app->session, 0, &job->proposals, job->position, &asked, &job->error));
+    if (!done && job->found && session_position(app->session) != job->position &&
+        app_study(app)->setup.space.count == job->width) {
         app_follow(app);
-        begin(app, &asking->request, asking->measure);
-    } else if (app_report(app, done, &asking->error)) {
+        begin(app, &job->request, job->measure);
+    } else if (app_report(app, done, &job->error)) {
         app->trial = asked.ids[0];
     } else {
         /* A value typed ahead must not land on some other trial. */
@@ -59,18 +58,18 @@ static void finish(App *app, void *data) {
 }
 
 static void release(void *data) {
-    Asking *asking = data;
-    model_release(asking->model);
-    if (asking->study)
-        study_free(asking->study);
-    if (asking->found)
-        proposals_free(&asking->proposals);
-    free((double *)asking->request.fixed);
-    free((bool *)asking->request.shared);
+    AskJob *job = data;
+    model_release(job->model);
+    if (job->study)
+        study_free(job->study);
+    if (job->found)
+        proposals_free(&job->proposals);
+    free((double *)job->request.fixed);
+    free((bool *)job->request.shared);
 }
 
 static const JobKind ASKING = {.label = "choosing the next trial",
-                               .size = sizeof(Asking),
+                               .size = sizeof(AskJob),
                                .work = work,
                                .finish = finish,
                                .release = release,
@@ -80,17 +79,17 @@ static const JobKind ASKING = {.label = "choosing the next trial",
 static void begin(App *app, const Request *request, bool measure) {
     SharedModel *model = app_model(app);
     int width = app_study(app)->setup.space.count;
-    Asking asking = {
+    AskJob job = {
         .position = app->position, .request = *request, .width = width, .measure = measure};
     if (model && model->snapshot)
-        asking.model = model_hold(model);
+        job.model = model_hold(model);
     else
-        asking.study = study_copy(app_study(app));
+        job.study = study_copy(app_study(app));
     if (request->fixed)
-        asking.request.fixed = duplicate(request->fixed, width, sizeof(double));
+        job.request.fixed = duplicate(request->fixed, width, sizeof(double));
     if (request->shared)
-        asking.request.shared = duplicate(request->shared, width, sizeof(bool));
-    jobs_start(app->jobs, &ASKING, &asking, NULL);
+        job.request.shared = duplicate(request->shared, width, sizeof(bool));
+    jobs_start(app->jobs, &ASKING, &job, NULL);
 }
 
 void start_asking(App *app, const Request *request) {
@@ -143,12 +142,18 @@ static bool submit_batch(App *app, Form *form, Error *error) {
 
 static void open_batch_form(App *app) {
     Form *form = form_open(app, "Suggest a batch", NULL, submit_batch, 0);
-    form_add(form, (Field){"trials", "4", NULL, "How many to run side by side.", true});
+    form_add(form, (Field){.label = "trials",
+                           .text = "4",
+                           .help = "How many to run side by side.",
+                           .required = true});
+    form_add(form, (Field){.label = "hold fixed",
+                           .placeholder = "NAME=VALUE ...",
+                           .help = "Settings that every trial must have."});
     form_add(form,
-             (Field){"hold fixed", NULL, "NAME=VALUE ...", "Settings that every trial must have."});
-    form_add(form, (Field){"share", NULL, "NAME, NAME ...",
-                           "Parameters that cairn chooses once for the whole batch, such as one "
-                           "temperature for a plate."});
+             (Field){.label = "share",
+                     .placeholder = "NAME, NAME ...",
+                     .help = "Parameters that cairn chooses once for the whole batch, such as one "
+                             "temperature for a plate."});
 }
 
 const char *unless_changeable(const App *app) {

@@ -27,8 +27,10 @@ static void add_outcomes(Form *form, const Setup *setup, const Trial *trial, boo
                             "it diverged, and - an epoch without validation."
             : trial       ? "Type the number and press Enter, or \"failed\" if there is no result."
                           : "A number, or \"failed\". Leave it empty to run the trial later.";
-        form_add(form,
-                 (Field){setup->outcomes[i].name, known.text, NULL, help, required && i == 0});
+        form_add(form, (Field){.label = setup->outcomes[i].name,
+                               .text = known.text,
+                               .help = help,
+                               .required = required && i == 0});
     }
 }
 
@@ -38,8 +40,11 @@ static void add_settings(Form *form, const Space *space, const double *point, co
         const Param *param = &space->params[i];
         Numeral numeral;
         char *spec = spec_write(param);
-        form_add(form, (Field){param->name, point ? param_write(param, point[i], &numeral) : "",
-                               strchr(spec, '=') + 1, spec, !point && !param->when_count});
+        form_add(form, (Field){.label = param->name,
+                               .text = point ? param_write(param, point[i], &numeral) : "",
+                               .placeholder = strchr(spec, '=') + 1,
+                               .help = spec,
+                               .required = !point && !param->when_count});
         free(spec);
     }
 }
@@ -50,10 +55,10 @@ typedef struct {
     int count;
     Entry entry;
     int missing; /* the first outcome that was left empty, or -1 */
-} Filled;
+} FormWords;
 
 /* A curve is a word for each epoch, and a comma may follow each. */
-static void read_values(Filled *filled, const Form *form, int field, const Setup *setup) {
+static void read_values(FormWords *filled, const Form *form, int field, const Setup *setup) {
     if (!setup->epochs) {
         APPEND(filled->words, filled->count,
                format_text("%s=%s", form_label(form, field), form_text(form, field)));
@@ -69,8 +74,8 @@ static void read_values(Filled *filled, const Form *form, int field, const Setup
 }
 
 /* `between` counts other fields that come before the settings. */
-static Filled read_form(const Form *form, const Setup *setup, int between) {
-    Filled filled = {.missing = -1};
+static FormWords read_form(const Form *form, const Setup *setup, int between) {
+    FormWords filled = {.missing = -1};
     int outcomes = min_int(setup->outcome_count, form_count(form));
     for (int i = 0; i < outcomes; i++)
         if (word_failed(form_text(form, i)))
@@ -91,7 +96,7 @@ static Filled read_form(const Form *form, const Setup *setup, int between) {
     return filled;
 }
 
-static bool conclude(App *app, Filled *filled, bool done) {
+static bool report_entry(App *app, FormWords *filled, bool done) {
     if (filled->words)
         list_free(filled->words, filled->count);
     if (!done)
@@ -118,13 +123,13 @@ static Form *open_trial_form(App *app, const Trial *trial, const char *verb, Sub
 }
 
 static bool submit_result(App *app, Form *form, Error *error) {
-    Filled filled = read_form(form, &app_study(app)->setup, 0);
+    FormWords filled = read_form(form, &app_study(app)->setup, 0);
     if (filled.missing >= 0) { /* Enter goes on to the next outcome. */
-        conclude(app, &filled, false);
+        report_entry(app, &filled, false);
         return form_blame(form, filled.missing);
     }
-    if (!conclude(app, &filled,
-                  action_tell(app->session, form_subject(form), &filled.entry, error)))
+    if (!report_entry(app, &filled,
+                      action_tell(app->session, form_subject(form), &filled.entry, error)))
         return false;
     const Trial *next = awaited_trial(app);
     app->trial = next ? next->id : app->trial;
@@ -143,27 +148,30 @@ static bool submit_edit(App *app, Form *form, Error *error) {
     int epoch = 0;
     if (setup->epochs && *form_text(form, 0) && !form_int(form, 1, 1, setup->epochs, &epoch, error))
         return false;
-    Filled filled = read_form(form, setup, setup->epochs > 0);
-    return conclude(app, &filled,
-                    (!filled.count && !filled.entry.failed) ||
-                        action_edit(app->session, form_subject(form), &filled.entry, epoch, error));
+    FormWords filled = read_form(form, setup, setup->epochs > 0);
+    return report_entry(
+        app, &filled,
+        (!filled.count && !filled.entry.failed) ||
+            action_edit(app->session, form_subject(form), &filled.entry, epoch, error));
 }
 
 static void open_edit_form(App *app) {
     const Setup *setup = &app_study(app)->setup;
     Form *form = open_trial_form(app, app_trial(app), "Edit", submit_edit, false);
     if (setup->epochs)
-        form_add(form, (Field){"from epoch", "1", NULL, "The first epoch that the values replace.",
-                               true});
+        form_add(form, (Field){.label = "from epoch",
+                               .text = "1",
+                               .help = "The first epoch that the values replace.",
+                               .required = true});
     add_settings(form, &setup->space, app_trial(app)->point,
                  "Settings as run; the planned ones are kept too");
 }
 
 static bool submit_add(App *app, Form *form, Error *error) {
-    Filled filled = read_form(form, &app_study(app)->setup, 0);
+    FormWords filled = read_form(form, &app_study(app)->setup, 0);
     Words words = {(const char *const *)filled.words, filled.count};
-    return conclude(app, &filled,
-                    action_add(app->session, words, filled.entry.failed, &app->trial, error));
+    return report_entry(app, &filled,
+                        action_add(app->session, words, filled.entry.failed, &app->trial, error));
 }
 
 void open_add_form(App *app) {
@@ -182,7 +190,9 @@ static bool submit_note(App *app, Form *form, Error *error) {
 static void open_note_form(App *app) {
     Phrase title = phrase_of("Note on trial %d", app->trial);
     form_add(form_open(app, title.text, NULL, submit_note, app->trial),
-             (Field){"note", app_trial(app)->note, NULL, "An empty note removes it."});
+             (Field){.label = "note",
+                     .text = app_trial(app)->note,
+                     .help = "An empty note removes it."});
 }
 
 static void mark_failed(App *app) {

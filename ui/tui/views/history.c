@@ -16,11 +16,10 @@ typedef struct {
 
 enum { COLUMN_POSITION, COLUMN_TIME, COLUMN_WHO, COLUMN_STATE, COLUMN_SUMMARY, COLUMNS };
 
-static Ink kind_ink(ActionKind kind) {
-    if (kind >= ACTION_TELL && kind <= ACTION_IMPORT)
-        return INK_GOOD;
-    return kind >= ACTION_REWIND ? INK_VIOLET : kind >= ACTION_EDIT ? INK_WARN : INK_TEXT;
-}
+static const Ink INKS[ACTION_KIND_COUNT] = {
+    [ACTION_TELL] = INK_GOOD,     [ACTION_REPORT] = INK_GOOD, [ACTION_ADD] = INK_GOOD,
+    [ACTION_IMPORT] = INK_GOOD,   [ACTION_NEW] = INK_TEXT,    [ACTION_ASK] = INK_TEXT,
+    [ACTION_REWIND] = INK_VIOLET, [ACTION_UNDO] = INK_VIOLET, [ACTION_REDO] = INK_VIOLET};
 
 static void fill(const void *context, int row, int column, Item *item) {
     static const char *const NAMES[COLUMNS] = {"step", "when", "by", "", "what"};
@@ -31,7 +30,7 @@ static void fill(const void *context, int row, int column, Item *item) {
         return;
     }
     const Action *action = session_action(app->session, row + 1);
-    bool undone = !action->live && action->kind < ACTION_UNDO;
+    bool undone = !action->live && action->kind != ACTION_UNDO && action->kind != ACTION_REDO;
     struct tm when;
     item->style.ink = INK_FAINT;
     if (column == COLUMN_POSITION)
@@ -43,7 +42,7 @@ static void fill(const void *context, int row, int column, Item *item) {
     else if (column == COLUMN_STATE && undone)
         item_set(item, INK_VIOLET, "undone");
     else if (column == COLUMN_SUMMARY)
-        item_set(item, undone ? INK_FAINT : kind_ink(action->kind), "%s", action->summary);
+        item_set(item, undone ? INK_FAINT : INKS[action->kind] ?: INK_WARN, "%s", action->summary);
 }
 
 static void update(App *app, void *state) {
@@ -57,7 +56,10 @@ static void update(App *app, void *state) {
 static void draw(App *app, void *state, Canvas canvas) {
     History *history = state;
     listing_draw(&history->listing, panel_draw(canvas, INK_BRIGHT, "History"),
-                 &(ListingSource){session_position(app->session), COLUMNS, fill, app});
+                 &(ListingSource){.rows = session_position(app->session),
+                                  .columns = COLUMNS,
+                                  .fill = fill,
+                                  .context = app});
 }
 
 static void select_row(App *app) {
@@ -93,13 +95,12 @@ static const KeyAction ACTIONS[] = {
 };
 
 const View HISTORY_VIEW = {
-    "History",
-    "Every change, oldest first. Nothing is ever erased: undoing and rewinding are changes too.",
-    NULL,
-    sizeof(History),
-    update,
-    draw,
-    select_row,
-    NULL,
-    ACTIONS,
+    .name = "History",
+    .about = "Every change, oldest first. Nothing is ever erased: undoing and rewinding are "
+             "changes too.",
+    .state_size = sizeof(History),
+    .update = update,
+    .draw = draw,
+    .mouse = select_row,
+    .actions = ACTIONS,
 };

@@ -3,7 +3,7 @@
 #include "core/study/problems.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
-#include "ui/present/wording.h"
+#include "ui/present/flags.h"
 #include "ui/tui/views/views.h"
 #include "ui/tui/widgets/panel.h"
 #include "ui/tui/widgets/plot.h"
@@ -166,7 +166,7 @@ int draw_settings(Canvas inside, const Space *space, const double *point, const 
         draw_text(canvas_part(inside, 0, y, width, 1), 0, 0, STYLE(INK_DIM), param->name);
         int x = draw_text(inside, width + 2, y, STYLE(INK_BRIGHT, 0, BOLD),
                           param_write(param, point[i], &numeral));
-        if (planned && !isnan(planned[i]) && planned[i] != point[i])
+        if (was_moved(point, planned, i))
             draw_format(inside, x, y, STYLE(INK_WARN), " (planned %s)",
                         param_write(param, planned[i], &numeral));
         y++;

@@ -11,10 +11,13 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { ROOMY_WIDTH = 120, ROOMY_HEIGHT = 30, MOST_SEEDS = 100, MOST_BUDGET = 2000, KNOTS = 200 };
-
-/* A band that lines of any colour show against. */
-enum { INK_GROUND = 236 };
+enum {
+    ROOMY_WIDTH = 120,
+    ROOMY_HEIGHT = 30,
+    MOST_SEEDS = 100,
+    MOST_BUDGET = 2000,
+    CHART_POINTS = 200
+};
 
 static const struct {
     Ink shade;
@@ -38,17 +41,17 @@ static const struct {
 typedef struct {
     Race *race;
     int holders;
-} Shared;
+} SharedRace;
 
 typedef struct {
-    Shared *shared; /* NULL before the first start */
-    int selected;   /* a rule's index in the plan */
+    SharedRace *shared; /* NULL before the first start */
+    int selected;       /* a rule's index in the plan */
     bool linear;
-    Canvas lanes[ACQUISITION_COUNT]; /* as last drawn, for the mouse */
-} Track;
+    Canvas panels[ACQUISITION_COUNT]; /* as last drawn, for the mouse */
+} RaceView;
 
-static void let_go(void *data) {
-    Shared *shared = *(Shared **)data;
+static void release_race(void *data) {
+    SharedRace *shared = *(SharedRace **)data;
     if (!shared || --shared->holders)
         return;
     race_free(shared->race);
@@ -56,14 +59,14 @@ static void let_go(void *data) {
 }
 
 static void run(void *data, Progress *progress) {
-    Race *race = (*(Shared **)data)->race;
+    Race *race = (*(SharedRace **)data)->race;
     do
         progress->permille = 1000 * race_spent(race) / race_plan(race)->budget;
     while (race_advance(race, &progress->cancel));
 }
 
 static void announce(App *app, void *data) {
-    const Race *race = (*(Shared **)data)->race;
+    const Race *race = (*(SharedRace **)data)->race;
     int order[ACQUISITION_COUNT];
     race_rank(race, race_spent(race), order);
     app_say(app, INK_GOOD, "the race is over, with %s in front",
@@ -71,24 +74,24 @@ static void announce(App *app, void *data) {
 }
 
 static const JobKind RACING = {.label = "racing",
-                               .size = sizeof(Shared *),
+                               .size = sizeof(SharedRace *),
                                .work = run,
                                .finish = announce,
-                               .release = let_go,
+                               .release = release_race,
                                .on_request = true};
 
-static void resume(App *app, Track *track) {
-    track->shared->holders++;
-    jobs_start(app->jobs, &RACING, &track->shared, NULL);
+static void resume(App *app, RaceView *view) {
+    view->shared->holders++;
+    jobs_start(app->jobs, &RACING, &view->shared, NULL);
 }
 
-static bool start(App *app, Track *track, RacePlan plan, Error *error) {
+static bool start(App *app, RaceView *view, RacePlan plan, Error *error) {
     Race *race = race_new(&app_study(app)->setup, NULL, plan, error);
     if (!race)
         return false;
-    let_go(&track->shared);
-    track->shared = duplicate(&(Shared){race, 1}, 1, sizeof(Shared));
-    resume(app, track);
+    release_race(&view->shared);
+    view->shared = duplicate(&(SharedRace){race, 1}, 1, sizeof(SharedRace));
+    resume(app, view);
     return true;
 }
 
@@ -97,15 +100,15 @@ static bool is_over(const Race *race) {
 }
 
 static void start_or_pause(App *app) {
-    Track *track = view_state(app);
+    RaceView *view = view_state(app);
     Error error;
     if (jobs_running(app->jobs, &RACING))
         jobs_cancel(app->jobs, &RACING);
-    else if (track->shared && is_over(track->shared->race))
+    else if (view->shared && is_over(view->shared->race))
         app_say(app, INK_DIM, "the race is over; = sets up another");
-    else if (track->shared)
-        resume(app, track);
-    else if (!start(app, track, (RacePlan){0}, &error))
+    else if (view->shared)
+        resume(app, view);
+    else if (!start(app, view, (RacePlan){0}, &error))
         app_report(app, false, &error);
 }
 
@@ -123,39 +126,46 @@ static bool submit_plan(App *app, Form *form, Error *error) {
 }
 
 static void open_plan_form(App *app) {
-    const Track *track = view_state(app);
+    const RaceView *view = view_state(app);
     RacePlan plan =
-        track->shared ? *race_plan(track->shared->race) : race_usual_plan(&app_study(app)->setup);
+        view->shared ? *race_plan(view->shared->race) : race_usual_plan(&app_study(app)->setup);
     Form *form = form_open(app, "A new race", NULL, submit_plan, 0);
-    form_add(form, (Field){"seeds", number_exact(plan.seeds).text, .enter = ENTER_MOVES_ON,
+    form_add(form, (Field){.label = "seeds",
+                           .text = number_exact(plan.seeds).text,
+                           .enter = ENTER_MOVES_ON,
                            .help = "How many searches each acquisition makes."});
-    form_add(form, (Field){budget_unit(app_study(app)), number_exact(plan.budget).text,
+    form_add(form, (Field){.label = budget_unit(app_study(app)),
+                           .text = number_exact(plan.budget).text,
                            .help = "The length of each search."});
 }
 
-/* One frame's figures, at up to KNOTS places along the race. */
+/* One frame's figures, at up to CHART_POINTS places along the race. */
 typedef struct {
     const Race *race;
     const RacePlan *plan;
-    int spent, knots;
+    int spent, points;
     int order[ACQUISITION_COUNT];
     Axis x, y;
-    double at[KNOTS];
-    double low[ACQUISITION_COUNT][KNOTS], median[ACQUISITION_COUNT][KNOTS],
-        high[ACQUISITION_COUNT][KNOTS];
-} Chart;
+    double at[CHART_POINTS];
+    double low[ACQUISITION_COUNT][CHART_POINTS], median[ACQUISITION_COUNT][CHART_POINTS],
+        high[ACQUISITION_COUNT][CHART_POINTS];
+} RaceChart;
 
 /* No regret at all has no place on a logarithmic axis, so it lies along the floor. */
-static double floored(const Chart *chart, double regret) {
+static double floored(const RaceChart *chart, double regret) {
     return regret < chart->y.low ? chart->y.low : regret;
 }
 
-static void chart_fill(Chart *chart, const Race *race, int spent, bool linear) {
-    *chart = (Chart){race, race_plan(race), spent, min_int(spent, KNOTS), .y = axis_empty(!linear)};
+static void chart_fill(RaceChart *chart, const Race *race, int spent, bool linear) {
+    *chart = (RaceChart){.race = race,
+                         .plan = race_plan(race),
+                         .spent = spent,
+                         .points = min_int(spent, CHART_POINTS),
+                         .y = axis_empty(!linear)};
     chart->x = (Axis){0, chart->plan->budget, .whole = true};
     race_rank(race, spent, chart->order);
-    for (int i = 0; i < chart->knots; i++) {
-        chart->at[i] = 1 + (int)((spent - 1.0) * i / max_int(chart->knots - 1, 1));
+    for (int i = 0; i < chart->points; i++) {
+        chart->at[i] = 1 + (int)((spent - 1.0) * i / max_int(chart->points - 1, 1));
         for (int rule = 0; rule < chart->plan->rule_count; rule++) {
             RaceScore score = race_score(race, rule, (int)chart->at[i]);
             axis_include(&chart->y, chart->low[rule][i] = score.low);
@@ -166,35 +176,35 @@ static void chart_fill(Chart *chart, const Race *race, int spent, bool linear) {
     chart->y = axis_padded(chart->y, 0.04);
     chart->y.low = linear ? 0 : chart->y.low;
     for (int rule = 0; rule < chart->plan->rule_count; rule++)
-        for (int i = 0; i < chart->knots; i++) {
+        for (int i = 0; i < chart->points; i++) {
             chart->low[rule][i] = floored(chart, chart->low[rule][i]);
             chart->median[rule][i] = floored(chart, chart->median[rule][i]);
             chart->high[rule][i] = floored(chart, chart->high[rule][i]);
         }
 }
 
-static Ink ink_of(const Chart *chart, int rule) {
+static Ink ink_of(const RaceChart *chart, int rule) {
     return acquisition_ink(chart->plan->rules[rule]);
 }
 
-static Phrase title_of(const Chart *chart, int rule) {
+static Phrase title_of(const RaceChart *chart, int rule) {
     return acquisition_title(chart->plan->rules[rule]);
 }
 
-static void draw_band(const Chart *chart, const Plot *plot, int rule, Ink shade) {
-    plot_band(plot, chart->at, chart->low[rule], chart->high[rule], chart->knots, shade);
+static void draw_band(const RaceChart *chart, const Plot *plot, int rule, Ink shade) {
+    plot_band(plot, chart->at, chart->low[rule], chart->high[rule], chart->points, shade);
 }
 
-static void draw_median(const Chart *chart, const Plot *plot, int rule) {
-    plot_curve(plot, chart->at, chart->median[rule], chart->knots, ink_of(chart, rule));
+static void draw_median(const RaceChart *chart, const Plot *plot, int rule) {
+    plot_curve(plot, chart->at, chart->median[rule], chart->points, ink_of(chart, rule));
 }
 
 /* Each name runs ahead of its line, as near its height as the others leave room for. */
-static void draw_names(const Chart *chart, const Plot *plot, Canvas canvas, int selected) {
+static void draw_names(const RaceChart *chart, const Plot *plot, Canvas canvas, int selected) {
     int count = chart->plan->rule_count, free_row = plot->area.height - 1, column, row;
     for (int rank = 0; rank < count; rank++) {
         int rule = chart->order[rank];
-        if (!plot_cell(plot, chart->spent, chart->median[rule][chart->knots - 1], &column, &row))
+        if (!plot_cell(plot, chart->spent, chart->median[rule][chart->points - 1], &column, &row))
             continue;
         row = min_int(max_int(row, count - 1 - rank), free_row);
         free_row = row - 1;
@@ -204,7 +214,7 @@ static void draw_names(const Chart *chart, const Plot *plot, Canvas canvas, int 
     }
 }
 
-static void draw_curves(const App *app, const Chart *chart, int selected, Canvas canvas) {
+static void draw_curves(const App *app, const RaceChart *chart, int selected, Canvas canvas) {
     Canvas inside = panel_draw(canvas, INK_ACCENT, "Regret: how far the best is from the optimum");
     Canvas lines = inside;
     int names = 0;
@@ -212,21 +222,20 @@ static void draw_curves(const App *app, const Chart *chart, int selected, Canvas
         names = max_int(names, text_width(title_of(chart, rule).text));
     cut_right(&lines, names + 1);
     Plot plot = plot_axes(lines, chart->x, chart->y, LABEL_BOTH);
-    draw_band(chart, &plot, selected, INK_GROUND);
+    draw_band(chart, &plot, selected, INK_SHADE);
     for (int rank = chart->plan->rule_count - 1; rank >= 0; rank--)
         draw_median(chart, &plot, chart->order[rank]);
     draw_median(chart, &plot, selected);
     draw_names(chart, &plot, inside, selected);
-    Phrase caption = {0}, badge = {0};
-    phrase_add(&caption, "%s →", budget_unit(app_study(app)));
-    phrase_add(&badge, "median of %d seeds, and the middle half for %s", chart->plan->seeds,
-               title_of(chart, selected).text);
+    Phrase caption = phrase_of("%s →", budget_unit(app_study(app)));
+    Phrase badge = phrase_of("median of %d seeds, and the middle half for %s", chart->plan->seeds,
+                             title_of(chart, selected).text);
     panel_caption(canvas, STYLE(INK_DIM), caption.text);
     panel_badge(canvas, STYLE(INK_FAINT), badge.text);
 }
 
 /* One rule's band and median, and where each of its seeds has got to. */
-static void draw_lane(const Chart *chart, int rule, bool selected, Canvas canvas) {
+static void draw_rule_panel(const RaceChart *chart, int rule, bool selected, Canvas canvas) {
     Canvas inside = panel_draw(canvas, ink_of(chart, rule), "%s", title_of(chart, rule).text);
     if (selected)
         panel_light(canvas, ink_of(chart, rule));
@@ -239,17 +248,16 @@ static void draw_lane(const Chart *chart, int rule, bool selected, Canvas canvas
                   STYLE(ink_of(chart, rule)));
 }
 
-static void draw_place(const Chart *chart, int rank, bool selected, Canvas row) {
+static void draw_place(const RaceChart *chart, int rank, bool selected, Canvas row) {
     int rule = chart->order[rank];
     RaceScore score = race_score(chart->race, rule, chart->spent);
-    Phrase wins = {0}, time = {0};
-    phrase_add(&wins, "%.1f", score.wins);
-    phrase_add(&time, "%.1f", 1e3 * score.seconds);
     uint8_t lit = selected ? LIT : 0;
     draw_fill(row, ' ', STYLE(0, selected ? INK_CHOSEN : INK_NONE, lit));
     if (row.width >= 38) {
-        draw_right(cut_right(&row, 6), 0, STYLE(INK_DIM, 0, lit), time.text);
-        draw_right(cut_right(&row, 6), 0, STYLE(INK_TEXT, 0, lit), wins.text);
+        draw_right(cut_right(&row, 6), 0, STYLE(INK_DIM, 0, lit),
+                   phrase_of("%.1f", 1e3 * score.seconds).text);
+        draw_right(cut_right(&row, 6), 0, STYLE(INK_TEXT, 0, lit),
+                   phrase_of("%.1f", score.wins).text);
     }
     draw_right(cut_right(&row, 9), 0, STYLE(INK_BRIGHT, 0, lit | BOLD),
                number_rounded(score.median, 2).text);
@@ -257,7 +265,7 @@ static void draw_place(const Chart *chart, int rank, bool selected, Canvas row) 
               STYLE(ink_of(chart, rule), 0, lit | BOLD), title_of(chart, rule).text);
 }
 
-static void draw_standings(const App *app, const Chart *chart, int selected, Canvas canvas) {
+static void draw_standings(const App *app, const RaceChart *chart, int selected, Canvas canvas) {
     Canvas inside = canvas_inset(panel_draw(canvas, INK_BRIGHT, "Standings"), 1, 0);
     bool roomy = inside.height > 20, running = jobs_running(app->jobs, &RACING);
     Phrase count =
@@ -304,55 +312,55 @@ static void draw_waiting(const App *app, Canvas canvas) {
 }
 
 static void draw(App *app, void *state, Canvas canvas) {
-    Track *track = state;
-    int spent = track->shared ? race_spent(track->shared->race) : 0;
+    RaceView *view = state;
+    int spent = view->shared ? race_spent(view->shared->race) : 0;
     if (!spent) {
         draw_waiting(app, canvas);
         return;
     }
-    Chart *chart = allocate(1, sizeof *chart);
-    chart_fill(chart, track->shared->race, spent, track->linear);
+    RaceChart *chart = allocate(1, sizeof *chart);
+    chart_fill(chart, view->shared->race, spent, view->linear);
     bool roomy = canvas.width >= ROOMY_WIDTH && canvas.height >= ROOMY_HEIGHT;
-    Canvas lanes = cut_bottom(&canvas, roomy ? canvas.height * 3 / 10 : 0);
+    Canvas panels = cut_bottom(&canvas, roomy ? canvas.height * 3 / 10 : 0);
     for (int rule = 0, count = chart->plan->rule_count; rule < count; rule++) {
-        track->lanes[rule] = cut_share(&lanes, count - rule);
+        view->panels[rule] = cut_share(&panels, count - rule);
         if (roomy)
-            draw_lane(chart, rule, rule == track->selected, track->lanes[rule]);
+            draw_rule_panel(chart, rule, rule == view->selected, view->panels[rule]);
     }
-    draw_standings(app, chart, track->selected,
+    draw_standings(app, chart, view->selected,
                    cut_right(&canvas, canvas.width >= ROOMY_WIDTH ? 42 : 27));
-    draw_curves(app, chart, track->selected, canvas);
+    draw_curves(app, chart, view->selected, canvas);
     free(chart);
 }
 
 static const char *unless_begun(const App *app) {
-    const Track *track = view_state(app);
-    return track->shared && race_spent(track->shared->race) ? NULL : "the race has not begun";
+    const RaceView *view = view_state(app);
+    return view->shared && race_spent(view->shared->race) ? NULL : "the race has not begun";
 }
 
-/* Up and down follow the standings, and left and right the lanes. */
+/* Up and down follow the standings, and left and right the panels. */
 static void select_rule(App *app) {
-    Track *track = view_state(app);
-    const Race *race = track->shared->race;
+    RaceView *view = view_state(app);
+    const Race *race = view->shared->race;
     int count = race_plan(race)->rule_count, order[ACQUISITION_COUNT] = {0}, at = 0;
     for (int i = 0; i < count; i++)
         order[i] = i;
     if (key_is(&app->key, "Up Down"))
         race_rank(race, race_spent(race), order);
-    while (at < count - 1 && order[at] != track->selected)
+    while (at < count - 1 && order[at] != view->selected)
         at++;
-    track->selected = order[(at + (key_is(&app->key, "Up Left") ? count - 1 : 1)) % count];
+    view->selected = order[(at + (key_is(&app->key, "Up Left") ? count - 1 : 1)) % count];
 }
 
 static void click(App *app) {
-    Track *track = view_state(app);
+    RaceView *view = view_state(app);
     for (int rule = 0; rule < ACQUISITION_COUNT; rule++)
-        if (canvas_holds(track->lanes[rule], app->key.x, app->key.y))
-            track->selected = rule;
+        if (canvas_holds(view->panels[rule], app->key.x, app->key.y))
+            view->selected = rule;
 }
 
 static void toggle_scale(App *app) {
-    ((Track *)view_state(app))->linear ^= true;
+    ((RaceView *)view_state(app))->linear ^= true;
 }
 
 static bool suits(const App *app) {
@@ -360,7 +368,7 @@ static bool suits(const App *app) {
 }
 
 static void release(void *state) {
-    let_go(&((Track *)state)->shared);
+    release_race(&((RaceView *)state)->shared);
 }
 
 static const KeyAction ACTIONS[] = {
@@ -376,15 +384,16 @@ static const KeyAction ACTIONS[] = {
 };
 
 const View RACE_VIEW = {
-    "Race",
-    "Each acquisition searches this problem afresh, once for each seed; the study stays as it is. "
-    "Regret is how far the best result so far truly falls short of the optimum, so lower is "
-    "better. A line is the median over the seeds, a band their middle half, and • one seed.",
-    suits,
-    sizeof(Track),
-    NULL,
-    draw,
-    click,
-    release,
-    ACTIONS,
+    .name = "Race",
+    .about =
+        "Each acquisition searches this problem afresh, once for each seed; the study stays as it "
+        "is. "
+        "Regret is how far the best result so far truly falls short of the optimum, so lower is "
+        "better. A line is the median over the seeds, a band their middle half, and • one seed.",
+    .suits = suits,
+    .state_size = sizeof(RaceView),
+    .draw = draw,
+    .mouse = click,
+    .release = release,
+    .actions = ACTIONS,
 };

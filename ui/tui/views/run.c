@@ -1,13 +1,12 @@
 /* The Run view: a run's budget and workers, and what each trial's command printed. */
-#include "core/domain/results.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "sessions/run/folder.h"
 #include "sessions/run/log.h"
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/live.h"
+#include "ui/tui/views/trial_list.h"
 #include "ui/tui/views/views.h"
-#include "ui/tui/widgets/listing.h"
 #include "ui/tui/widgets/panel.h"
 
 #include <stdlib.h>
@@ -26,12 +25,12 @@ typedef struct {
 } LogTail;
 
 typedef struct {
-    Listing trials;
+    TrialList trials;
     LogTail output;
     int back, shift; /* lines scrolled up from the end, and columns to the right */
     Canvas page;     /* as last drawn */
     double read_at;
-} Watch;
+} RunView;
 
 static void keep_line(void *context, const char *line) {
     LogTail *output = context;
@@ -47,8 +46,8 @@ static void read_output(void *data, Progress *progress) {
 }
 
 static void adopt_output(App *app, void *data) {
-    Watch *watch = app_state(app, &RUN_VIEW);
-    watch->back = ((LogTail *)data)->trial == watch->output.trial ? watch->back : 0;
+    RunView *view = app_state(app, &RUN_VIEW);
+    view->back = ((LogTail *)data)->trial == view->output.trial ? view->back : 0;
 }
 
 static void release_output(void *data) {
@@ -68,30 +67,31 @@ static const JobKind READING = {.label = "reading the output",
 /* A log that keeps growing is read a few times a second, and not while it is scrolled back. */
 static void update(App *app, void *state) {
     static const double REREAD_SECONDS = 0.2;
-    Watch *watch = state;
-    const Study *study = app_study(app);
-    watch->trials.rows = study->count;
-    if (app_trial(app))
-        watch->trials.selected = (int)(app_trial(app) - study->trials);
-    bool same = watch->output.trial == app->trial;
-    if (jobs_running(app->jobs, &READING) || (same && watch->back) ||
+    static const TrialColumnKind KINDS[] = {SHOW_NUMBER, SHOW_STATUS, SHOW_RESULT, SHOW_END};
+    RunView *view = state;
+    trial_list_update(app, &view->trials, KINDS, LIST_BY_NUMBER);
+    bool same = view->output.trial == app->trial;
+    if (jobs_running(app->jobs, &READING) || (same && view->back) ||
         (same && live_running(app->live, app->trial) &&
-         seconds_now() < watch->read_at + REREAD_SECONDS))
+         seconds_now() < view->read_at + REREAD_SECONDS))
         return;
     struct stat status;
-    LogTail output = {app->trial, -1, trial_log_find(app->session, app->trial, &(Error){0})};
+    LogTail output = {.trial = app->trial,
+                      .size = -1,
+                      .path = trial_log_find(app->session, app->trial, &(Error){0})};
     if (output.path && !stat(output.path, &status))
         output.size = status.st_size;
-    if (same && output.size == watch->output.size) {
+    if (same && output.size == view->output.size) {
         free(output.path);
         return;
     }
-    watch->read_at = seconds_now();
-    jobs_start(app->jobs, &READING, &output, &watch->output);
+    view->read_at = seconds_now();
+    jobs_start(app->jobs, &READING, &output, &view->output);
 }
 
 static void release(void *state) {
-    release_output(&((Watch *)state)->output);
+    trial_list_free(&((RunView *)state)->trials);
+    release_output(&((RunView *)state)->output);
 }
 
 static void draw_worker(const App *app, const RunningTrial *running, Canvas row) {
@@ -136,12 +136,12 @@ static void draw_live(const App *app, Canvas *canvas) {
     int rows = min_int(state->workers + notes, canvas->height / 3);
     Canvas panel = cut_top(canvas, rows + 3);
     Canvas inside = canvas_inset(panel_draw(panel, INK_ACCENT, "Run"), 1, 0);
-    Phrase tally = phrase_of("  %d of %d %s in %s", progress->spent, progress->budget,
+    Phrase spent = phrase_of("  %d of %d %s in %s", progress->spent, progress->budget,
                              budget_unit(app_study(app)), duration_numeral(progress->seconds).text);
     if (progress->failed)
-        phrase_add(&tally, ", %d failed", progress->failed);
+        phrase_add(&spent, ", %d failed", progress->failed);
     Canvas row = cut_top(&inside, 1);
-    draw_text(cut_right(&row, text_width(tally.text)), 0, 0, STYLE(INK_TEXT), tally.text);
+    draw_text(cut_right(&row, text_width(spent.text)), 0, 0, STYLE(INK_TEXT), spent.text);
     draw_meter(row, (double)progress->spent / max_int(progress->budget, 1), INK_ACCENT);
     panel_badge(panel, STYLE(state->failure.status ? INK_BAD : INK_DIM),
                 state->failure.status ? "gave up"
@@ -155,70 +155,48 @@ static void draw_live(const App *app, Canvas *canvas) {
     draw_workers(app, state, inside);
 }
 
-enum { COLUMN_TRIAL, COLUMN_STATE, COLUMN_RESULT, COLUMNS };
-
-static void fill(const void *context, int row, int column, Item *item) {
-    const App *app = context;
-    const Study *study = app_study(app);
-    const Trial *trial = &study->trials[row];
-    item->right = column != COLUMN_STATE;
-    if (column == COLUMN_TRIAL)
-        item_set(item, INK_DIM, "%d", trial->id);
-    else if (column == COLUMN_STATE)
-        item_set(item, status_ink(trial->status), "%s",
-                 !app->past && live_running(app->live, trial->id)
-                     ? "running"
-                     : trial_status_name(trial->status));
-    else
-        item_set(item, INK_TEXT, "%s",
-                 value_numeral(trial_result(&study->setup, trial, app->outcome, NULL)).text);
-}
-
-static void draw_output(const App *app, Watch *watch, Canvas canvas) {
-    const LogTail *output = &watch->output;
-    Canvas page = watch->page = canvas_inset(
+static void draw_output(const App *app, RunView *view, Canvas canvas) {
+    const LogTail *output = &view->output;
+    Canvas page = view->page = canvas_inset(
         output->trial ? panel_draw(canvas, INK_BRIGHT, "Output of trial %d", output->trial)
                       : panel_draw(canvas, INK_BRIGHT, "Output"),
         1, 0);
-    watch->back = clamp_int(watch->back, 0, output->count - page.height);
-    int first = max_int(output->count - page.height - watch->back, 0);
+    view->back = clamp_int(view->back, 0, output->count - page.height);
+    int first = max_int(output->count - page.height - view->back, 0);
     for (int y = 0; y < min_int(page.height, output->count); y++)
-        draw_text(page, -watch->shift, y, STYLE(INK_TEXT), output->lines[first + y]);
+        draw_text(page, -view->shift, y, STYLE(INK_TEXT), output->lines[first + y]);
     if (!output->count)
         draw_notice(page, output->path || live_running(app->live, app->trial)
                               ? "The command has printed nothing."
                               : "Only a trial that a command ran has output.");
-    if (watch->back)
+    if (view->back)
         panel_caption(canvas, STYLE(INK_WARN), "more below · End follows");
     if (!first && output->count >= MOST_LINES)
         panel_badge(canvas, STYLE(INK_WARN), "'cairn log' has the earlier lines");
 }
 
 static void draw(App *app, void *state, Canvas canvas) {
-    Watch *watch = state;
+    RunView *view = state;
     if (app->live)
         draw_live(app, &canvas);
     Canvas side = cut_left(&canvas, min_int(canvas.width / 3 + 2, 40));
     if (side.height >= 28)
         draw_progress(app, cut_bottom(&side, 12));
-    listing_draw(&watch->trials, panel_draw(side, INK_BRIGHT, "Trials"),
-                 &(ListingSource){app_study(app)->count, COLUMNS, fill, app, .no_heading = true});
-    draw_output(app, watch, canvas);
+    trial_list_draw(&view->trials, panel_draw(side, INK_BRIGHT, "Trials"), false);
+    draw_output(app, view, canvas);
 }
 
 static void select_row(App *app) {
-    Listing *trials = &((Watch *)view_state(app))->trials;
-    if (listing_key(trials, &app->key) && trials->rows)
-        app->trial = app_study(app)->trials[trials->selected].id;
+    trial_list_key(app, &((RunView *)view_state(app))->trials);
 }
 
 static void scroll(App *app) {
-    Watch *watch = view_state(app);
-    int stride = key_stride(&app->key, max_int(watch->page.height - 1, 1));
-    watch->back = clamp_int(watch->back - stride, 0, watch->output.count);
+    RunView *view = view_state(app);
+    int stride = key_stride(&app->key, max_int(view->page.height - 1, 1));
+    view->back = clamp_int(view->back - stride, 0, view->output.count);
     if (!stride)
-        watch->shift = clamp_int(
-            watch->shift + (key_is(&app->key, "Left") ? -1 : 1) * SHIFT_COLUMNS, 0, LONGEST_LINE);
+        view->shift = clamp_int(view->shift + (key_is(&app->key, "Left") ? -1 : 1) * SHIFT_COLUMNS,
+                                0, LONGEST_LINE);
 }
 
 static bool suits(const App *app) {
@@ -233,15 +211,17 @@ static const KeyAction ACTIONS[] = {
 };
 
 const View RUN_VIEW = {
-    "Run",
-    "What each worker is doing, and what the selected trial's command printed. p pauses and "
-    "resumes: trials that are under way go on. Space starts one more. Quitting stops the trials "
-    "and keeps what they have reported, and the next run carries on.",
-    suits,
-    sizeof(Watch),
-    update,
-    draw,
-    select_row,
-    release,
-    ACTIONS,
+    .name = "Run",
+    .about =
+        "What each worker is doing, and what the selected trial's command printed. p pauses and "
+        "resumes: trials that are under way go on. Space starts one more. Quitting stops the "
+        "trials "
+        "and keeps what they have reported, and the next run carries on.",
+    .suits = suits,
+    .state_size = sizeof(RunView),
+    .update = update,
+    .draw = draw,
+    .mouse = select_row,
+    .release = release,
+    .actions = ACTIONS,
 };

@@ -15,7 +15,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The rows are the recent studies, then DOORS, then the demos. */
+/* The rows are the recent studies, then FORMS, then the demos. */
 typedef struct {
     bool loaded;
     Recent recent[MAX_RECENT];
@@ -27,7 +27,7 @@ typedef struct {
 static const struct {
     const char *name, *about;
     void (*open)(App *app);
-} DOORS[] = {
+} FORMS[] = {
     {"New study…", "your own experiment, with results typed by hand", open_new_study_form},
     {"From a table…", "your own experiment, starting from old results", open_table_study_form},
     {"Open a file…", "a study that is not listed here", open_file_form},
@@ -35,7 +35,7 @@ static const struct {
 };
 
 static int first_demo(const Start *start) {
-    return start->recent_count + COUNT_OF(DOORS);
+    return start->recent_count + COUNT_OF(FORMS);
 }
 
 /* The drawn task that is selected, or NULL. */
@@ -66,19 +66,19 @@ static void release(void *state) {
 
 static void fill(const void *context, int row, int column, Item *item) {
     const Start *start = context;
-    int door = row - start->recent_count, demo = row - first_demo(start);
+    int form = row - start->recent_count, demo = row - first_demo(start);
     if (column == 0)
         item_set(item, INK_FAINT, "%s",
                  demo == 0   ? "demos"
-                 : door == 0 ? "start"
+                 : form == 0 ? "start"
                  : row == 0  ? "recent"
                              : "");
     else if (demo >= 0)
         item_set(item, column == 1 ? INK_TEXT : INK_DIM, "%s",
                  column == 1 ? demo_at(demo).name : demo_at(demo).about);
-    else if (door >= 0)
+    else if (form >= 0)
         item_set(item, column == 1 ? INK_ACCENT : INK_DIM, "%s",
-                 column == 1 ? DOORS[door].name : DOORS[door].about);
+                 column == 1 ? FORMS[form].name : FORMS[form].about);
     else if (column == 1)
         item_set(item, INK_GOOD, "%s", basename(start->recent[row].path));
     else
@@ -127,8 +127,12 @@ static void draw_problem(const Problem *problem, Canvas canvas) {
     Canvas inside = panel_draw(canvas, INK_ACCENT, "%s", problem->name);
     Plot plot =
         plot_axes(inside, axes[0], rows > 1 ? axes[1] : axis_padded(scale, 0.05), LABEL_BOTH);
-    Heatmap map = {
-        values, SIDE, rows, axis_padded(scale, 0), RAMP_VALUE, problem->goal == GOAL_MINIMIZE};
+    Heatmap map = {.values = values,
+                   .columns = SIDE,
+                   .rows = rows,
+                   .scale = axis_padded(scale, 0),
+                   .ramp = RAMP_VALUE,
+                   .reversed = problem->goal == GOAL_MINIMIZE};
     if (rows > 1) {
         heatmap_balance(&map);
         heatmap_draw(&plot, &map);
@@ -136,8 +140,7 @@ static void draw_problem(const Problem *problem, Canvas canvas) {
     } else {
         plot_curve(&plot, across, values, SIDE, INK_ACCENT);
     }
-    Phrase size = phrase_of("%d-D", problem->dimensions);
-    panel_badge(canvas, STYLE(INK_DIM), size.text);
+    panel_badge(canvas, STYLE(INK_DIM), phrase_of("%d-D", problem->dimensions).text);
 }
 
 static void draw_preview(const Start *start, Canvas canvas) {
@@ -169,7 +172,11 @@ static void draw(App *app, void *state, Canvas canvas) {
     draw_banner(cut_top(&canvas, canvas.height >= 30 && spare >= 9 ? 9 : spare >= 6 ? 6 : 2));
     Canvas side = cut_right(&canvas, wide ? canvas.width * 2 / 5 : 0);
     listing_draw(&start->listing, panel_draw(canvas, INK_BRIGHT, "Where to begin"),
-                 &(ListingSource){start->listing.rows, 3, fill, start, .no_heading = true});
+                 &(ListingSource){.rows = start->listing.rows,
+                                  .columns = 3,
+                                  .fill = fill,
+                                  .context = start,
+                                  .no_heading = true});
     if (wide)
         draw_preview(start, side);
 }
@@ -181,7 +188,7 @@ static void open_selected(App *app) {
     Setup setup = {0};
     Session *session = NULL;
     if (row >= start->recent_count && demo < 0)
-        DOORS[row - start->recent_count].open(app);
+        FORMS[row - start->recent_count].open(app);
     else if (demo < 0 && (session = session_open(start->recent[row].path, &error)))
         app_open(app, session);
     else if (demo < 0 || !demo_setup(demo_at(demo).name, fresh_seed(), &setup, &error) ||
@@ -216,19 +223,19 @@ static const KeyAction ACTIONS[] = {
 };
 
 const View START_VIEW = {
-    "Start",
-    "cairn finds the best settings of an experiment in few trials.\n\n"
-    "1. Say what you can vary, and what you measure.\n"
-    "2. Press n, and cairn suggests settings.\n"
-    "3. Run them, press Enter, and type the result.\n\n"
-    "With each result the picture sharpens, and so does the next suggestion. Every change is saved "
-    "at once and can be undone.\n\n"
-    "To watch it work first, pick a demo and press Space.",
-    NULL,
-    sizeof(Start),
-    update,
-    draw,
-    click,
-    release,
-    ACTIONS,
+    .name = "Start",
+    .about = "cairn finds the best settings of an experiment in few trials.\n\n"
+             "1. Say what you can vary, and what you measure.\n"
+             "2. Press n, and cairn suggests settings.\n"
+             "3. Run them, press Enter, and type the result.\n\n"
+             "With each result the picture sharpens, and so does the next suggestion. Every change "
+             "is saved "
+             "at once and can be undone.\n\n"
+             "To watch it work first, pick a demo and press Space.",
+    .state_size = sizeof(Start),
+    .update = update,
+    .draw = draw,
+    .mouse = click,
+    .release = release,
+    .actions = ACTIONS,
 };

@@ -57,26 +57,25 @@ static double brightness(const Plot *plot, const Heatmap *map, double across, do
     return tone(map, clamp(axis_share(&map->scale, total / weights), 0, 1));
 }
 
-/* The shares of an axis that a cell stands for: its own, or those of all the choices that crowd it.
- */
+/* The shares of an axis that a cell stands for: its own, or those of all the choices in it. */
 typedef struct {
     double first, step;
     int count;
-} Crowd;
+} CellShares;
 
-static Crowd crowd_at(const Axis *axis, int samples, int cells, double share) {
+static CellShares shares_at(const Axis *axis, int samples, int cells, double share) {
     if (!axis->choices || samples <= cells)
-        return (Crowd){share, 0, 1};
+        return (CellShares){share, 0, 1};
     int cell = (int)(share * cells);
     int first = (int)ceil((double)cell * samples / cells - 0.5);
     int end = (int)ceil((cell + 1.0) * samples / cells - 0.5);
-    return (Crowd){(first + 0.5) / samples, 1.0 / samples, end - first};
+    return (CellShares){(first + 0.5) / samples, 1.0 / samples, end - first};
 }
 
 /* Of choices that share a cell the brightest shows, so that no good one is hidden. */
 static double brightest(const Plot *plot, const Heatmap *map, double across, double up) {
-    Crowd x = crowd_at(&plot->x, map->columns, plot->area.width, across);
-    Crowd y = crowd_at(&plot->y, map->rows, plot->area.height, up);
+    CellShares x = shares_at(&plot->x, map->columns, plot->area.width, across);
+    CellShares y = shares_at(&plot->y, map->rows, plot->area.height, up);
     double most = NAN;
     for (int i = 0; i < x.count; i++)
         for (int j = 0; j < y.count; j++)

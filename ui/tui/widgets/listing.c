@@ -91,8 +91,8 @@ bool listing_key(Listing *listing, const Key *key) {
         listing->selected = clamp_int(listing->selected + stride, 0, listing->rows - 1);
     else if (key_is(key, "Left Right"))
         listing->shift = max_int(0, listing->shift + (key_is(key, "Left") ? -1 : 1));
-    else if (key->kind >= KEY_CLICKED && canvas_holds(listing->body, key->x, key->y) &&
-             row < listing->rows)
+    else if ((key->kind == KEY_CLICKED || key->kind == KEY_DRAGGED) &&
+             canvas_holds(listing->body, key->x, key->y) && row < listing->rows)
         listing->selected = row;
     else
         return false;

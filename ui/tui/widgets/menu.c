@@ -36,9 +36,9 @@ static void release(void *data) {
     free(menu);
 }
 
-typedef enum { MATCH_START, MATCH_NAME, MATCH_DETAIL, MATCH_NONE } Match;
+typedef enum { MATCH_START, MATCH_NAME, MATCH_DETAIL, MATCH_NONE } MenuMatch;
 
-static Match match(const MenuItem *item, const char *typed) {
+static MenuMatch match(const MenuItem *item, const char *typed) {
     const char *found = strcasestr(item->name, typed);
     if (found)
         return found == item->name ? MATCH_START : MATCH_NAME;
@@ -47,7 +47,7 @@ static Match match(const MenuItem *item, const char *typed) {
 
 static void narrow(Menu *menu) {
     menu->match_count = menu->listing.selected = 0;
-    for (Match wanted = 0; wanted < MATCH_NONE; wanted++)
+    for (MenuMatch wanted = 0; wanted < MATCH_NONE; wanted++)
         for (int i = 0; i < menu->count; i++)
             if (match(&menu->items[i], menu->filter.text) == wanted)
                 APPEND(menu->matches, menu->match_count, i);
@@ -69,7 +69,12 @@ static void draw(void *data, Canvas screen) {
                     min_int(min_int(menu->count, MENU_ROWS) + 2, screen.height - 4), menu->title);
     editor_draw(&menu->filter, cut_top(&inside, 1), true, " type to narrow, enter to choose");
     cut_top(&inside, 1);
-    listing_draw(&menu->listing, inside, &(ListingSource){menu->match_count, 3, fill, menu, true});
+    listing_draw(&menu->listing, inside,
+                 &(ListingSource){.rows = menu->match_count,
+                                  .columns = 3,
+                                  .fill = fill,
+                                  .context = menu,
+                                  .no_heading = true});
     if (!menu->match_count)
         draw_notice(inside, "nothing matches");
 }
@@ -95,7 +100,7 @@ Menu *menu_open(App *app, const char *title, void (*choose)(App *, const MenuIte
     menu->title = duplicate_text(title);
     menu->choose = choose;
     editor_set(&menu->filter, "");
-    app_set_dialog(app, (Dialog){draw, press, release, menu});
+    app_set_dialog(app, (Dialog){.draw = draw, .key = press, .release = release, .data = menu});
     return menu;
 }
 

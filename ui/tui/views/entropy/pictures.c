@@ -69,22 +69,14 @@ static void mark_idea(const Picture *picture, const Idea *idea, int kind) {
         plot_mark(plot, x, idea->value, L'★', STYLE(INK_WARN, 0, BOLD));
 }
 
-static void draw_function(const Plot *plot, const Slice *slice, const double *values, Ink ink) {
-    double *x = allocate(slice->columns, sizeof *x);
-    for (int i = 0; i < slice->columns; i++)
-        x[i] = heatmap_sample(&slice->x, i, slice->columns);
-    plot_curve(plot, x, values, slice->columns, ink);
-    free(x);
-}
-
 /* A cell has one colour, so the dots of other lines give way where this one passes. */
 static void draw_alone(const Plot *plot, const Slice *slice, const double *values) {
-    draw_function(plot, slice, values, INK_WARN);
+    plot_curve(plot, slice->across, values, slice->columns, INK_WARN);
     for (int y = 0; y < plot->area.height; y++)
         for (int x = 0; x < plot->area.width; x++)
             if (canvas_cell(plot->area, x, y)->style.ink == INK_WARN)
                 canvas_cell(plot->area, x, y)->codes[0] = ' ';
-    draw_function(plot, slice, values, INK_WARN);
+    plot_curve(plot, slice->across, values, slice->columns, INK_WARN);
 }
 
 /* Some of the functions, every optimum as a dot, and beneath them where the optima lie. */
@@ -99,8 +91,8 @@ static void draw_functions(const App *app, const Entropy *entropy, Picture *pict
     foot.area = cut_bottom(&area, max_int(area.height / 5, 1));
     int shown = area.width < 40 || theme_colours() < 256 ? 1 : SHOWN_FUNCTIONS;
     for (int i = 0; i < shown; i++)
-        draw_function(&picture->plot, slice, entropy->supposed.functions + i * slice->columns,
-                      INKS[i % COUNT_OF(INKS)]);
+        plot_curve(&picture->plot, slice->across, entropy->supposed.functions + i * slice->columns,
+                   slice->columns, INKS[i % COUNT_OF(INKS)]);
     double *density = density_of(slice, optima);
     plot_area(&foot, density, slice->columns, RAMP_VALUE);
     free(density);
@@ -120,8 +112,11 @@ static void draw_density(const App *app, const Entropy *entropy, Picture *pictur
         if (isnan(slice->layers[LAYER_MEAN][i]) && density[i] < 0.2)
             density[i] = NAN; /* Ruled out, unless other settings put optima there. */
     picture_frame(app, picture, inside, (Axis){0, 1}, labels);
-    heatmap_draw(&picture->plot,
-                 &(Heatmap){density, slice->columns, slice->rows, picture->scale, RAMP_VALUE});
+    heatmap_draw(&picture->plot, &(Heatmap){.values = density,
+                                            .columns = slice->columns,
+                                            .rows = slice->rows,
+                                            .scale = picture->scale,
+                                            .ramp = RAMP_VALUE});
     free(density);
 }
 
@@ -140,8 +135,7 @@ void draw_optima(const App *app, const Entropy *entropy, Canvas canvas, int labe
         draw_notice(inside, "drawing functions that fit the results…");
         return;
     }
-    Phrase count = phrase_of("%d draws", entropy->drawn.optima.count);
-    panel_badge(canvas, STYLE(INK_FAINT), count.text);
+    panel_badge(canvas, STYLE(INK_FAINT), phrase_of("%d draws", entropy->drawn.optima.count).text);
     (picture.cut->up < 0 ? draw_functions : draw_density)(app, entropy, &picture, inside, labels);
     if (beside_heights)
         picture_caption(&picture, canvas, labels);
@@ -169,24 +163,24 @@ static Phrase idea_phrase(const Entropy *entropy, const Space *space, int shown)
 }
 
 void draw_supposed(const App *app, const Entropy *entropy, Canvas canvas, int labels) {
-    static const char *const PARTS[] = {"x*", "f*", "x* and f*"};
+    static const char *const PARTS[] = {
+        [GAIN_PES] = "x*", [GAIN_MES] = "f*", [GAIN_JES] = "x* and f*"};
     Picture picture = picture_of(app, entropy->supposed.slice, LAYER_MEAN);
     Picture plain = picture_of(app, surfaces_of(app)->slice, LAYER_MEAN);
     const Idea *idea = picture.slice ? &entropy->supposed.idea : &entropy->idea;
     Canvas inside = panel_draw(canvas, INK_WARN, "2. Suppose %s", PARTS[idea->kind]);
     if (!can_draw(entropy, &picture))
         return;
-    Phrase whose = {0};
-    if (idea->sample >= 0)
-        phrase_add(&whose, "of draw %d", idea->sample + 1);
-    panel_badge(canvas, STYLE(INK_FAINT), idea->sample >= 0 ? whose.text : "of your own");
+    panel_badge(canvas, STYLE(INK_FAINT),
+                idea->sample >= 0 ? phrase_of("of draw %d", idea->sample + 1).text : "of your own");
     bool line = picture.cut->up < 0;
     picture_frame(app, &picture, inside, line ? line_scale(app, entropy) : picture_scale(&picture),
                   labels);
     picture_paint(&picture, canvas.width < 40 ? (Canvas){canvas.grid} : canvas);
-    for (Layer edge = LAYER_LOW;
-         line && plain.slice && !plain.slice->x.choices && edge <= LAYER_HIGH; edge++)
-        draw_function(&picture.plot, plain.slice, plain.slice->layers[edge], INK_FAINT);
+    for (int i = 0; line && plain.slice && !plain.slice->x.choices && i < 2; i++)
+        plot_curve(&picture.plot, plain.slice->across,
+                   plain.slice->layers[i ? LAYER_HIGH : LAYER_LOW], plain.slice->columns,
+                   INK_FAINT);
     const Space *space = &picture.study->setup.space;
     int shown = min_int(space->count, 6),
         room = canvas.width - (line || canvas.width < 40 ? 4 : 32);
@@ -198,9 +192,8 @@ void draw_supposed(const App *app, const Entropy *entropy, Canvas canvas, int la
     picture_mark_cursor(&picture);
 }
 
-static void draw_gain(const App *app, Picture *picture, Canvas canvas, Canvas inside, Axis scale,
-                      int labels) {
-    picture_frame(app, picture, inside, scale, labels);
+static void draw_gain(const App *app, Picture *picture, Canvas canvas, Canvas inside, int labels) {
+    picture_frame(app, picture, inside, picture_scale(picture), labels);
     picture_paint(picture, canvas);
     picture_caption(picture, canvas, labels);
     picture_mark_trials(picture);
@@ -210,16 +203,15 @@ static void draw_gain(const App *app, Picture *picture, Canvas canvas, Canvas in
 
 void draw_pair(const App *app, const Entropy *entropy, int kind, Canvas sampled, Canvas passed,
                int labels) {
-    Layer layer = LAYER_PES + kind;
-    const Look *look = &LOOKS[layer];
-    Picture slow = picture_of(app, entropy->averaged.slice, layer);
-    Picture quick = picture_of(app, surfaces_of(app)->slice, layer);
+    const LayerStyle *look = &LOOKS[kind];
+    Picture slow = picture_of(app, entropy->averaged.slice, kind);
+    Picture quick = picture_of(app, surfaces_of(app)->slice, kind);
     Canvas slow_inside = panel_draw(sampled, look->ink, "4. %s, sampled", look->title);
     Canvas quick_inside = panel_draw(passed, look->ink, "5. %s, one pass", look->title);
     if (kind == entropy->idea.kind)
         panel_light(sampled, look->ink);
     if (quick.slice && quick.slice->modelled)
-        draw_gain(app, &quick, passed, quick_inside, picture_scale(&quick), labels);
+        draw_gain(app, &quick, passed, quick_inside, labels);
     panel_badge(passed, STYLE(INK_FAINT), "α-PFN");
     if (!slow.slice) {
         draw_notice(slow_inside, "the gain, averaged over the draws");
@@ -227,5 +219,5 @@ void draw_pair(const App *app, const Entropy *entropy, int kind, Canvas sampled,
     }
     Phrase count = phrase_of("mean of %d", entropy->averaged.samples);
     panel_badge(sampled, STYLE(INK_FAINT), count.text);
-    draw_gain(app, &slow, sampled, slow_inside, picture_scale(&slow), labels);
+    draw_gain(app, &slow, sampled, slow_inside, labels);
 }

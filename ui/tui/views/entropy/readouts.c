@@ -70,16 +70,12 @@ static void draw_bars(Plot plot, const Detail *detail, Ink ink, const char *labe
 }
 
 static Phrase gain_phrase(double gain, int kind) {
-    static const char *const KNOWN[] = {"where the optimum is", "how good the optimum is",
-                                        "the optimum"};
-    Phrase phrase = {0};
+    const char *known = LOOKS[kind].about;
     if (fabs(gain) < 0.02)
-        phrase_add(&phrase, "Knowing %s would hardly change its width.", KNOWN[kind]);
-    else
-        phrase_add(&phrase, "Knowing %s would make this %s times %s.", KNOWN[kind],
-                   number_rounded(exp(fabs(gain)), 2).text,
-                   gain > 0 ? "narrower" : "wider; on average it narrows");
-    return phrase;
+        return phrase_of("Knowing %s would hardly change its width.", known);
+    return phrase_of("Knowing %s would make this %s times %s.", known,
+                     number_rounded(exp(fabs(gain)), 2).text,
+                     gain > 0 ? "narrower" : "wider; on average it narrows");
 }
 
 void draw_narrowing(const App *app, const Entropy *entropy, Canvas canvas) {
@@ -94,7 +90,7 @@ void draw_narrowing(const App *app, const Entropy *entropy, Canvas canvas) {
     Axis axis = {narrowing->before.measured_low, narrowing->before.measured_high};
     axis_include(&axis, narrowing->after.measured_low);
     axis_include(&axis, narrowing->after.measured_high);
-    Ink ink = LOOKS[LAYER_PES + supposed->idea.kind].ink;
+    Ink ink = LOOKS[supposed->idea.kind].ink;
     if (inside.height > 16)
         draw_wrapped(cut_bottom(&inside, 4), 1, STYLE(INK_DIM),
                      gain_phrase(narrowing->gain, supposed->idea.kind).text);
@@ -102,8 +98,7 @@ void draw_narrowing(const App *app, const Entropy *entropy, Canvas canvas) {
     upper.area = cut_top(&plot.area, plot.area.height / 2);
     draw_bars(upper, &narrowing->before, 31, "before", narrowing->entropy_before);
     draw_bars(plot, &narrowing->after, ink, "after", narrowing->entropy_after);
-    Phrase gain = phrase_of("gain %.2f nat", narrowing->gain);
-    panel_caption(canvas, STYLE(ink, 0, BOLD), gain.text);
+    panel_caption(canvas, STYLE(ink, 0, BOLD), phrase_of("gain %.2f nat", narrowing->gain).text);
 }
 
 static double agreement(const Slice *a, const Slice *b, Layer layer) {
@@ -148,8 +143,7 @@ void draw_comparison(const App *app, const Entropy *entropy, Canvas canvas) {
         return;
     }
     bool roomy = inside.height >= 11;
-    Phrase count = {0}, lead = {0};
-    phrase_add(&count, "%d/%d", averaged->samples, SEARCH_SAMPLES);
+    Phrase count = phrase_of("%d/%d", averaged->samples, SEARCH_SAMPLES);
     draw_measure(&inside, "draws", count.text, (double)averaged->samples / SEARCH_SAMPLES,
                  INK_GOOD);
     draw_heading(&inside, roomy, "Time for all three surfaces");
@@ -157,22 +151,22 @@ void draw_comparison(const App *app, const Entropy *entropy, Canvas canvas) {
     draw_time(&inside, "one pass", passed->seconds, averaged->seconds, INK_ACCENT);
     draw_heading(&inside, roomy, "Agreement, as a correlation");
     double worst = 1;
-    for (Layer layer = LAYER_PES; layer <= LAYER_JES; layer++) {
+    for (int layer = 0; layer < GAIN_KINDS; layer++) {
         double correlation = agreement(passed, averaged->slice, layer);
         worst = fmin(worst, correlation);
-        Phrase label = {0}, figure = {0};
-        phrase_add(&label, "%s%s", LOOKS[layer].title, roomy ? "" : " corr");
-        phrase_add(&figure, isnan(correlation) ? "–" : "%.2f", correlation);
+        Phrase label = phrase_of("%s%s", LOOKS[layer].title, roomy ? "" : " corr");
+        Phrase figure = phrase_of(isnan(correlation) ? "–" : "%.2f", correlation);
         draw_measure(&inside, label.text, figure.text, fmax(correlation, 0), LOOKS[layer].ink);
     }
-    phrase_add(&lead, "%.0f× faster", averaged->seconds / passed->seconds);
+    Phrase lead = phrase_of("%.0f× faster", averaged->seconds / passed->seconds);
     panel_caption(canvas, STYLE(INK_ACCENT, 0, BOLD), lead.text);
-    const char *moral = worst < 0.4 && averaged->samples == SEARCH_SAMPLES
-                            ? "They differ, most likely because the kernels' optima are not spread "
-                              "as the networks believe."
-                            : "Step 4 averages the gain of step 3 over the optima of step 1. The "
-                              "α-PFN has learnt to predict that.";
-    if (draw_wrapped(canvas_part(inside, 0, 0, inside.width, 0), 1, STYLE(0), moral) <=
+    const char *summary =
+        worst < 0.4 && averaged->samples == SEARCH_SAMPLES
+            ? "They differ, most likely because the kernels' optima are not spread "
+              "as the networks believe."
+            : "Step 4 averages the gain of step 3 over the optima of step 1. The "
+              "α-PFN has learnt to predict that.";
+    if (draw_wrapped(canvas_part(inside, 0, 0, inside.width, 0), 1, STYLE(0), summary) <=
         inside.height)
-        draw_wrapped(inside, 1, STYLE(INK_DIM), moral);
+        draw_wrapped(inside, 1, STYLE(INK_DIM), summary);
 }

@@ -2,6 +2,7 @@
 #include "models/support/stats.h"
 #include "ui/present/wording.h"
 #include "ui/tui/views/entropy/entropy.h"
+#include "ui/tui/views/surfaces/picture.h"
 #include "ui/tui/views/views.h"
 #include "ui/tui/widgets/panel.h"
 
@@ -52,7 +53,7 @@ static void draw(App *app, void *state, Canvas canvas) {
         return;
     }
     bool roomy = is_roomy(canvas) && canvas.height >= 40;
-    draw_cursor_line(app, surfaces, probe_cursor(app, surfaces), cut_bottom(&canvas, 1));
+    draw_cursor_line(app, surfaces, read_cursor(app, surfaces), cut_bottom(&canvas, 1));
     (roomy ? draw_roomy : draw_compact)(app, state, canvas);
 }
 
@@ -79,20 +80,17 @@ static void pick_sample(App *app) {
 }
 
 static void change_kind(App *app) {
-    static const char *const MEANINGS[] = {"only where the optimum is, as PES does",
-                                           "only how good the optimum is, as MES does",
-                                           "where the optimum is and how good, as JES does"};
     Idea *idea = &((Entropy *)view_state(app))->idea;
     idea->kind = (idea->kind + 1) % GAIN_KINDS;
-    app_say(app, acquisition_ink(ACQUISITION_PES + idea->kind), "supposing %s",
-            MEANINGS[idea->kind]);
+    app_say(app, LOOKS[idea->kind].ink, "supposing %s, as %s does", LOOKS[idea->kind].about,
+            LOOKS[idea->kind].title);
 }
 
 static void suppose_cursor(App *app) {
     Entropy *entropy = view_state(app);
     Idea *idea = &entropy->idea;
-    const Probe *probe = probe_cursor(app, surfaces_of(app));
-    if (!probe->permitted) {
+    const CursorReadout *readout = read_cursor(app, surfaces_of(app));
+    if (!readout->permitted) {
         app_say(app, INK_WARN, "the constraints rule out the cursor's settings");
         return;
     }
@@ -101,7 +99,7 @@ static void suppose_cursor(App *app) {
     idea->sample = -1;
     entropy->picked = true;
     idea->kind = idea->kind == GAIN_MES ? GAIN_JES : idea->kind;
-    memcpy(idea->point, probe->point, sizeof idea->point);
+    memcpy(idea->point, readout->point, sizeof idea->point);
     app_say(app, INK_WARN,
             "supposing that the optimum is here; move the cursor to see what that "
             "tells elsewhere");
@@ -135,17 +133,21 @@ static const KeyAction ACTIONS[] = {
 };
 
 const View ENTROPY_VIEW = {
-    "Entropy",
-    "Entropy search, the slow way and the quick. 1: draw functions that fit the results, and note "
-    "each one's optimum, at x* with the value f*. 2: suppose that one of them, ★, is the true one. "
-    "3: a measurement at the cursor is then easier to foresee, and the fall in its entropy H is "
-    "the gain. 4: average the gain over the draws, everywhere. 5: the α-PFN predicts that average "
-    "in one pass. ▲ is a surface's peak.",
-    suits_plain_study,
-    sizeof(Entropy),
-    update,
-    draw,
-    cursor_mouse,
-    entropy_release,
-    ACTIONS,
+    .name = "Entropy",
+    .about = "Entropy search, the slow way and the quick. 1: draw functions that fit the results, "
+             "and note "
+             "each one's optimum, at x* with the value f*. 2: suppose that one of them, ★, is the "
+             "true one. "
+             "3: a measurement at the cursor is then easier to foresee, and the fall in its "
+             "entropy H is "
+             "the gain. 4: average the gain over the draws, everywhere. 5: the α-PFN predicts that "
+             "average "
+             "in one pass. ▲ is a surface's peak.",
+    .suits = suits_plain_study,
+    .state_size = sizeof(Entropy),
+    .update = update,
+    .draw = draw,
+    .mouse = cursor_mouse,
+    .release = entropy_release,
+    .actions = ACTIONS,
 };

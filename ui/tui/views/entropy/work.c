@@ -123,7 +123,7 @@ static void average_more(void *data, Progress *progress) {
     job->samples = search->samples;
     slice_put(slice, LAYER_MEAN, search->before); /* Only to tell where a trial can be run. */
     for (int kind = 0; kind < GAIN_KINDS; kind++)
-        slice_put(slice, LAYER_PES + kind, search->gains[kind]);
+        slice_put(slice, kind, search->gains[kind]);
 }
 
 static void release_averaging(void *data) {
@@ -152,7 +152,7 @@ bool has_optima(const App *app, const Entropy *entropy) {
 }
 
 static void start_drawing(App *app, Entropy *entropy) {
-    Drawn drawn = {model_hold(app->model), .seconds = entropy->drawn.seconds};
+    Drawn drawn = {.model = model_hold(app->model), .seconds = entropy->drawn.seconds};
     if (has_optima(app, entropy))
         add_optima(&drawn.optima, &entropy->drawn);
     jobs_start(app->jobs, &DRAWING, &drawn, &entropy->drawn);
@@ -188,18 +188,18 @@ static void keep_supposing(App *app, Entropy *entropy, const Cut *cut) {
          shown->sample == idea->sample && shown->value == idea->value &&
          point_equal(space, shown->point, idea->point)))
         return;
-    Supposed supposed = {slice_new(app->model, cut), *idea};
+    Supposed supposed = {.slice = slice_new(app->model, cut), .idea = *idea};
     jobs_start(app->jobs, &SUPPOSING, &supposed, &entropy->supposed);
 }
 
 static void follow_cursor(const App *app, Supposed *supposed) {
-    const Probe *probe = probe_cursor(app, surfaces_of(app));
+    const CursorReadout *readout = read_cursor(app, surfaces_of(app));
     if (!supposed->slice || !model_suits(supposed->slice->model, app_study(app)) ||
         (supposed->narrowed &&
-         point_equal(&app_study(app)->setup.space, supposed->cursor, probe->point)))
+         point_equal(&app_study(app)->setup.space, supposed->cursor, readout->point)))
         return;
-    conditional_compare(supposed->plain, supposed->told, probe->point, &supposed->narrowing);
-    memcpy(supposed->cursor, probe->point, sizeof supposed->cursor);
+    conditional_compare(supposed->plain, supposed->told, readout->point, &supposed->narrowing);
+    memcpy(supposed->cursor, readout->point, sizeof supposed->cursor);
     supposed->narrowed = true;
 }
 

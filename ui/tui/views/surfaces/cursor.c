@@ -199,8 +199,8 @@ void open_place_form(App *app) {
     Form *form = form_open(app, "What would happen at these settings?", NULL, submit_place, 0);
     Numeral numeral;
     for (int i = 0; i < surfaces->width; i++)
-        form_add(form, (Field){params[i].name,
-                               param_write(&params[i], surfaces->cut.through[i], &numeral),
+        form_add(form, (Field){.label = params[i].name,
+                               .text = param_write(&params[i], surfaces->cut.through[i], &numeral),
                                .required = true});
 }
 

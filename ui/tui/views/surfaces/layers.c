@@ -8,20 +8,16 @@ static Canvas draw_border(const App *app, const Picture *picture, Canvas canvas,
     Layer layer = picture->layer;
     const Setup *setup = &picture->study->setup;
     bool modelled = picture->slice && picture->slice->modelled, narrow = canvas.width < 20;
-    Phrase title = {0};
-    const char *spread = narrow ? "Spread" : LOOKS[LAYER_SPREAD].title;
-    const char *distance = narrow ? "Gaps" : "Unexplored";
-    phrase_add(&title, "%s",
-               layer != LAYER_SPREAD ? LOOKS[layer].title
-               : modelled            ? spread
-                                     : distance);
+    Phrase title = phrase_of("%s", layer != LAYER_SPREAD ? LOOKS[layer].title
+                                   : modelled            ? (narrow ? "Spread" : "Uncertainty")
+                                                         : (narrow ? "Gaps" : "Unexplored"));
     if (layer == LAYER_MEAN)
         phrase_add(&title, " %s", setup->outcomes[app->outcome].name);
     Canvas inside = panel_draw(canvas, LOOKS[layer].ink, "%s%s", title.text, leads ? " ●" : "");
     if (leads)
         panel_light(canvas, LOOKS[layer].ink);
     if (is_gain(layer))
-        panel_badge(canvas, STYLE(INK_FAINT), LOOKS[layer].about);
+        panel_badge(canvas, STYLE(INK_FAINT), LOOKS[layer].brief);
     else if (layer == LAYER_MEAN && setup->outcome_count > 1)
         panel_badge(canvas, STYLE(INK_DIM), "o next outcome");
     return inside;
@@ -31,8 +27,8 @@ static const double *choice_of(const App *app, const Surfaces *surfaces, Layer l
     const Choices *choices = current_choices(app, surfaces);
     if (choices && layer == LAYER_MEAN && choices->has_best)
         return choices->best;
-    if (choices && is_gain(layer) && choices->gains[layer - LAYER_PES].count)
-        return choices->gains[layer - LAYER_PES].items[0].point;
+    if (choices && is_gain(layer) && choices->gains[layer].count)
+        return choices->gains[layer].items[0].point;
     return NULL;
 }
 
@@ -42,7 +38,7 @@ static bool leads(const App *app, const Surfaces *surfaces, Layer layer) {
     Acquisition rule = app->acquisition ? app->acquisition : app_study(app)->setup.acquisition;
     if (!rule && next->count && !awaited_trial(app))
         rule = next->items[0].by;
-    return is_gain(layer) && rule == ACQUISITION_PES + (layer - LAYER_PES);
+    return is_gain(layer) && rule == acquisition_of_gain(layer);
 }
 
 void draw_layer(const App *app, Surfaces *surfaces, Canvas canvas, Layer layer, int labels) {
@@ -50,11 +46,9 @@ void draw_layer(const App *app, Surfaces *surfaces, Canvas canvas, Layer layer, 
     bool modelled = picture.slice && picture.slice->modelled;
     Canvas inside = draw_border(app, &picture, canvas, leads(app, surfaces, layer));
     if (is_gain(layer) && !modelled) {
-        Phrase notice = phrase_of("what a trial would tell about %s",
-                                  layer == LAYER_PES   ? "where the best is"
-                                  : layer == LAYER_MES ? "how good the best is"
-                                                       : "both");
-        draw_notice(inside, picture.slice ? notice.text : "");
+        if (picture.slice)
+            draw_notice(inside,
+                        phrase_of("what a trial would tell about %s", LOOKS[layer].about).text);
         return;
     }
     picture_frame(app, &picture, inside, picture_scale(&picture), labels);

@@ -1,6 +1,5 @@
 #include "ui/tui/views/surfaces/picture.h"
 
-#include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "ui/present/wording.h"
 #include "ui/tui/widgets/heatmap.h"
@@ -9,13 +8,14 @@
 #include <math.h>
 #include <stdlib.h>
 
-const Look LOOKS[] = {
-    [LAYER_MEAN] = {"Predicted", NULL, RAMP_VALUE, INK_ACCENT},
-    [LAYER_SPREAD] = {"Uncertainty", NULL, RAMP_GREY, INK_TEXT},
-    [LAYER_PES] = {"PES", "where the best is", RAMP_BLUE, INK_BLUE},
-    [LAYER_MES] = {"MES", "how good it is", RAMP_VIOLET, INK_VIOLET},
-    [LAYER_JES] = {"JES", "where and how good", RAMP_FIRE, INK_ORANGE},
-    [LAYER_TRUTH] = {"Truth", NULL, RAMP_VALUE, INK_BRIGHT},
+const LayerStyle LOOKS[] = {
+    [LAYER_MEAN] = {"Predicted", NULL, NULL, RAMP_VALUE, INK_ACCENT},
+    [LAYER_SPREAD] = {NULL, NULL, NULL, RAMP_GREY, INK_TEXT},
+    [GAIN_PES] = {"PES", "where the best is", "where the best is", RAMP_BLUE, INK_BLUE},
+    [GAIN_MES] = {"MES", "how good it is", "how good the best is", RAMP_VIOLET, INK_VIOLET},
+    [GAIN_JES] = {"JES", "where and how good", "where the best is and how good", RAMP_FIRE,
+                  INK_ORANGE},
+    [LAYER_TRUTH] = {"Truth", NULL, NULL, RAMP_VALUE, INK_BRIGHT},
 };
 
 static int sample_count(const Slice *slice) {
@@ -73,10 +73,6 @@ Axis picture_scale(const Picture *picture) {
     if (!picture->of_values) /* On a line, the marks need a row above the peak. */
         return (Axis){0, scale.high > 0 ? scale.high * (picture->cut->up < 0 ? 1.1 : 1) : 1};
     return picture->cut->up < 0 ? widen_for_line(picture, scale) : axis_padded(scale, 0);
-}
-
-static double sample_x(const Slice *slice, int index) {
-    return heatmap_sample(&slice->x, index % slice->columns, slice->columns);
 }
 
 /* Where a point lies on a map. On a line it has a place across only. */
@@ -140,7 +136,8 @@ void picture_mark_peak(const Picture *picture, const double *choice) {
         if (isnan(values[peak]) ||
             (picture->reversed ? values[i] < values[peak] : values[i] > values[peak]))
             peak = i;
-    double x = sample_x(slice, peak), y = values[peak], choice_x = NAN, choice_y = NAN;
+    double x = slice->across[peak % slice->columns], y = values[peak], choice_x = NAN,
+           choice_y = NAN;
     if (!isnan(y))
         y = picture->cut->up < 0 ? picture->plot.y.high
                                  : heatmap_sample(&slice->y, peak / slice->columns, slice->rows);
@@ -177,7 +174,7 @@ void picture_mark_cursor(const Picture *picture) {
 static void draw_cells(const Picture *picture, Ink ink) {
     double *const *layers = picture->slice->layers;
     for (int i = 0; i < picture->slice->columns; i++) {
-        double x = sample_x(picture->slice, i), ends[] = {x - 0.38, x + 0.38};
+        double x = picture->slice->across[i], ends[] = {x - 0.38, x + 0.38};
         double low = layers[LAYER_LOW][i], high = layers[LAYER_HIGH][i],
                mean = layers[LAYER_MEAN][i];
         plot_band(&picture->plot, ends, (double[]){low, low}, (double[]){high, high}, 2, INK_BAND);
@@ -188,19 +185,15 @@ static void draw_cells(const Picture *picture, Ink ink) {
 static void draw_prediction(const Picture *picture) {
     enum { INK_MEAN = 123 };
     const Slice *slice = picture->slice;
-    int count = slice->columns;
-    double *x = allocate(count, sizeof *x);
-    for (int i = 0; i < count; i++)
-        x[i] = sample_x(slice, i);
     if (slice->modelled && slice->x.choices)
         draw_cells(picture, INK_MEAN);
     else if (slice->modelled)
-        plot_band(&picture->plot, x, slice->layers[LAYER_LOW], slice->layers[LAYER_HIGH], count,
-                  INK_BAND);
-    plot_curve(&picture->plot, x, slice->layers[LAYER_TRUTH], count, INK_WARN);
+        plot_band(&picture->plot, slice->across, slice->layers[LAYER_LOW],
+                  slice->layers[LAYER_HIGH], slice->columns, INK_BAND);
+    plot_curve(&picture->plot, slice->across, slice->layers[LAYER_TRUTH], slice->columns, INK_WARN);
     if (slice->modelled && !slice->x.choices)
-        plot_curve(&picture->plot, x, slice->layers[LAYER_MEAN], count, INK_MEAN);
-    free(x);
+        plot_curve(&picture->plot, slice->across, slice->layers[LAYER_MEAN], slice->columns,
+                   INK_MEAN);
 }
 
 static void draw_curve(const Picture *picture) {
@@ -212,19 +205,24 @@ static void draw_curve(const Picture *picture) {
                   LOOKS[picture->layer].ramp);
     for (int i = 0; i < slice->columns; i++)
         if (isnan(slice->layers[LAYER_MEAN][i]))
-            plot_mark(&picture->plot, sample_x(slice, i), picture->plot.y.low, L'╱',
+            plot_mark(&picture->plot, slice->across[i], picture->plot.y.low, L'╱',
                       STYLE(INK_FAINT));
 }
 
-static void draw_surface(const Picture *picture, Canvas panel, Axis scale) {
+static void draw_surface(const Picture *picture, Canvas panel) {
     const Slice *slice = picture->slice;
-    Heatmap map = {slice->layers[picture->layer], slice->columns,   slice->rows, scale,
-                   LOOKS[picture->layer].ramp,    picture->reversed};
+    Heatmap map = {.values = slice->layers[picture->layer],
+                   .columns = slice->columns,
+                   .rows = slice->rows,
+                   .scale = picture->scale,
+                   .ramp = LOOKS[picture->layer].ramp,
+                   .reversed = picture->reversed};
     bool measured = slice->modelled || picture->layer == LAYER_TRUTH;
     if (!measured) { /* Only the shape of what can be run, and how far it has been explored. */
         map.ramp = RAMP_GREY;
         map.reversed = false;
-        map.scale = (Axis){picture->layer == LAYER_MEAN ? -0.1 : 0, 3 * fmax(scale.high, 0.5)};
+        map.scale =
+            (Axis){picture->layer == LAYER_MEAN ? -0.1 : 0, 3 * fmax(picture->scale.high, 0.5)};
     } else {
         heatmap_balance(&map);
         if (!picture->of_values) /* Dark must still mean little. */
@@ -259,9 +257,13 @@ Picture picture_of(const App *app, const Slice *slice, Layer layer) {
     bool usable = slice && model_suits(slice->model, study) && slice->cut.across == cut->across &&
                   slice->cut.up == cut->up && slice->cut.outcome == app->outcome &&
                   (layer != LAYER_TRUTH || slice->cut.truth);
-    return (Picture){
-        study, cut,       usable ? slice : NULL,
-        layer, of_values, of_values && study->setup.outcomes[cut->outcome].goal == GOAL_MINIMIZE};
+    return (Picture){.study = study,
+                     .cut = cut,
+                     .slice = usable ? slice : NULL,
+                     .layer = layer,
+                     .of_values = of_values,
+                     .reversed =
+                         of_values && study->setup.outcomes[cut->outcome].goal == GOAL_MINIMIZE};
 }
 
 void picture_frame(const App *app, Picture *picture, Canvas inside, Axis scale, int labels) {
@@ -279,5 +281,5 @@ void picture_paint(const Picture *picture, Canvas panel) {
     if (picture->slice && picture->cut->up < 0)
         draw_curve(picture);
     else if (picture->slice)
-        draw_surface(picture, panel, picture->scale);
+        draw_surface(picture, panel);
 }

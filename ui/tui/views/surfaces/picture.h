@@ -5,16 +5,17 @@
 #include "ui/tui/views/surfaces/surfaces.h"
 
 typedef struct {
-    const char *title, *about;
+    const char *title;
+    const char *brief, *about; /* what a gain is information about */
     Ramp ramp;
     Ink ink;
-} Look;
+} LayerStyle;
 
-/* By Layer, up to LAYER_TRUTH. */
-extern const Look LOOKS[];
+/* By Layer, for those that have a panel. */
+extern const LayerStyle LOOKS[];
 
 static inline bool is_gain(Layer layer) {
-    return layer >= LAYER_PES && layer <= LAYER_JES;
+    return (int)layer < GAIN_KINDS;
 }
 
 /* Lasts for one frame. */

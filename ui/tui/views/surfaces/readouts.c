@@ -5,7 +5,7 @@
 #include "ui/present/wording.h"
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/live.h"
-#include "ui/tui/views/surfaces/surfaces.h"
+#include "ui/tui/views/surfaces/picture.h"
 #include "ui/tui/views/views.h"
 #include "ui/tui/widgets/panel.h"
 
@@ -24,22 +24,17 @@ static Phrase interval_phrase(const Posterior *posterior) {
                      predicted(posterior, posterior->high).text);
 }
 
-const char *setting_text(const Param *param, double value, int digits, Numeral *numeral) {
-    bool continuous = param->kind == PARAM_RANGE && !param->step;
-    return param_write(param, continuous ? round_digits(value, digits) : value, numeral);
-}
-
-void draw_distribution(const App *app, const Probe *probe, Canvas canvas) {
+void draw_distribution(const App *app, const CursorReadout *readout, Canvas canvas) {
     const Study *study = app_study(app);
     const Outcome *outcome = &study->setup.outcomes[app->outcome];
     bool named = text_width(outcome->name) + text_width(" at the cursor") + 5 <= canvas.width;
     Canvas inside = panel_draw(canvas, INK_ACCENT, "%s%s the cursor", named ? outcome->name : "At",
                                named ? " at" : "");
-    if (!probe || !probe->modelled) {
+    if (!readout || !readout->modelled) {
         draw_notice(inside, NO_MODEL);
         return;
     }
-    const Detail *detail = &probe->detail;
+    const Detail *detail = &readout->detail;
     if (!plot_measurement(study, app->outcome, detail, inside))
         return;
     Phrase chance = phrase_of("beats best: %.0f%%", 100 * detail->posterior.better);
@@ -51,10 +46,10 @@ static double gain_place(double nats) {
     return asinh(nats / 0.2);
 }
 
-void draw_gains(const Probe *probe, Canvas canvas) {
+void draw_gains(const CursorReadout *readout, Canvas canvas) {
     static const double MARKED[] = {-1, 0, 1, 3};
     Canvas inside = panel_draw(canvas, INK_TEXT, canvas.width < 22 ? "Gain" : "Information gain");
-    if (!probe || !probe->modelled) {
+    if (!readout || !readout->modelled) {
         draw_notice(inside, NO_MODEL);
         return;
     }
@@ -66,16 +61,15 @@ void draw_gains(const Probe *probe, Canvas canvas) {
     Canvas labels = cut_bottom(&inside, 1);
     Plot plot = {.x = {gain_place(-1.5), gain_place(5)}, .y = {0, 1}};
     for (int gain = 0; gain < GAIN_KINDS; gain++) {
-        Ink ink = acquisition_ink(ACQUISITION_PES + gain);
+        Ink ink = LOOKS[gain].ink;
         plot.area = cut_top(&inside, inside.height / (GAIN_KINDS - gain));
         cut_left(&plot.area, inside.width > 30);
         Canvas margin = cut_left(&plot.area, inside.width > 30 ? 6 : 5);
-        double mean = fmax(probe->detail.posterior.score[ACQUISITION_PES + gain], 0);
-        draw_text(margin, 0, max_int(margin.height - 2, 0), STYLE(ink, 0, BOLD),
-                  acquisition_title(ACQUISITION_PES + gain).text);
+        double mean = fmax(readout->detail.posterior.score[acquisition_of_gain(gain)], 0);
+        draw_text(margin, 0, max_int(margin.height - 2, 0), STYLE(ink, 0, BOLD), LOOKS[gain].title);
         draw_format(margin, 0, max_int(margin.height - 1, 1), STYLE(INK_DIM), "%.*f",
                     margin.width > 5 ? 3 : 2, mean);
-        plot_histogram(&plot, borders, probe->detail.gains[gain], GAIN_BARS, 0, ink, ink);
+        plot_histogram(&plot, borders, readout->detail.gains[gain], GAIN_BARS, 0, ink, ink);
     }
     for (int i = 0, free_from = 0, column, row; i < COUNT_OF(MARKED); i++)
         if (plot_cell(&plot, gain_place(MARKED[i]), 0, &column, &row) && column >= free_from) {
@@ -116,29 +110,25 @@ static void draw_fact(Canvas *canvas, const char *label, Ink ink, const char *te
     draw_text(row, 14, 0, STYLE(ink), text);
 }
 
-static void draw_reading(const Probe *probe, Canvas *canvas) {
-    const Posterior *posterior = &probe->detail.posterior;
-    Phrase mean = {0}, chance = {0};
-    phrase_add(&mean, "%s ± %s", predicted(posterior, posterior->mean).text,
-               number_rounded(posterior->spread, 2).text);
-    phrase_add(&chance, "%.1f%%", 100 * posterior->better);
-    if (probe->detail.success < 0.995)
-        phrase_add(&chance, ", works %.0f%%", 100 * probe->detail.success);
-    draw_fact(canvas, "predicted", INK_ACCENT, mean.text);
+static void draw_reading(const CursorReadout *readout, Canvas *canvas) {
+    const Posterior *posterior = &readout->detail.posterior;
+    Phrase chance = phrase_of("%.1f%%", 100 * posterior->better);
+    if (readout->detail.success < 0.995)
+        phrase_add(&chance, ", works %.0f%%", 100 * readout->detail.success);
+    draw_fact(canvas, "predicted", INK_ACCENT,
+              phrase_of("%s ± %s", predicted(posterior, posterior->mean).text,
+                        number_rounded(posterior->spread, 2).text)
+                  .text);
     draw_fact(canvas, "90% within", INK_TEXT, interval_phrase(posterior).text);
     draw_fact(canvas, "beats best", INK_GOOD, chance.text);
-    for (Acquisition kind = ACQUISITION_PES; kind <= ACQUISITION_EI; kind++) {
-        Phrase score = {0};
-        double value = fmax(posterior->score[kind], 0);
-        if (kind == ACQUISITION_EI)
-            phrase_add(&score, "%s", number_rounded(value, 3).text);
-        else
-            phrase_add(&score, "%.4f nat", value);
-        draw_fact(canvas, acquisition_title(kind).text, acquisition_ink(kind), score.text);
-    }
+    for (int gain = 0; gain < GAIN_KINDS; gain++)
+        draw_fact(canvas, LOOKS[gain].title, LOOKS[gain].ink,
+                  phrase_of("%.4f nat", fmax(posterior->score[acquisition_of_gain(gain)], 0)).text);
+    draw_fact(canvas, "EI", acquisition_ink(ACQUISITION_EI),
+              number_rounded(fmax(posterior->score[ACQUISITION_EI], 0), 3).text);
 }
 
-void draw_cursor_panel(const App *app, const Surfaces *surfaces, const Probe *probe,
+void draw_cursor_panel(const App *app, const Surfaces *surfaces, const CursorReadout *readout,
                        Canvas canvas) {
     const Space *space = &app_study(app)->setup.space;
     Canvas inside = canvas_inset(panel_draw(canvas, INK_BRIGHT, "Cursor"), 1, 0);
@@ -146,29 +136,30 @@ void draw_cursor_panel(const App *app, const Surfaces *surfaces, const Probe *pr
     int first = clamp_int(surfaces->held - rows + 1, 0, space->count - rows);
     for (int i = first; i < first + rows; i++)
         draw_cursor_setting(surfaces, &space->params[i], i,
-                            probe ? probe->point[i] : surfaces->cut.through[i],
+                            readout ? readout->point[i] : surfaces->cut.through[i],
                             cut_top(&inside, 1));
-    if (probe && !probe->permitted)
+    if (readout && !readout->permitted)
         panel_badge(canvas, STYLE(INK_BAD), "ruled out by a constraint");
     Canvas gap = cut_top(&inside, 1);
-    if (probe && !isnan(probe->truth))
-        draw_fact(&gap, "truth", INK_WARN, number_rounded(probe->truth, 5).text);
-    if (probe && probe->modelled)
-        draw_reading(probe, &inside);
+    if (readout && !isnan(readout->truth))
+        draw_fact(&gap, "truth", INK_WARN, number_rounded(readout->truth, 5).text);
+    if (readout && readout->modelled)
+        draw_reading(readout, &inside);
     else
         draw_notice(inside, "arrows or the mouse move it");
 }
 
-void draw_cursor_line(const App *app, const Surfaces *surfaces, const Probe *probe, Canvas row) {
+void draw_cursor_line(const App *app, const Surfaces *surfaces, const CursorReadout *readout,
+                      Canvas row) {
     const Space *space = &app_study(app)->setup.space;
     Phrase posterior = {0};
-    if (probe && !probe->permitted)
+    if (readout && !readout->permitted)
         phrase_add(&posterior, "ruled out by a constraint ");
-    else if (probe && probe->modelled)
+    else if (readout && readout->modelled)
         phrase_add(&posterior, " %s%s (%s) ",
                    surfaces->held < 0 || row.width > 100 ? "predicted " : "",
-                   predicted(&probe->detail.posterior, probe->detail.posterior.mean).text,
-                   interval_phrase(&probe->detail.posterior).text);
+                   predicted(&readout->detail.posterior, readout->detail.posterior.mean).text,
+                   interval_phrase(&readout->detail.posterior).text);
     draw_text(cut_right(&row, min_int(text_width(posterior.text), row.width / 2)), 0, 0,
               STYLE(INK_ACCENT), posterior.text);
     const int shown[] = {surfaces->cut.across, surfaces->cut.up, surfaces->held};

@@ -9,8 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The surfaces are smooth at this spacing, and the picture is interpolated between samples. */
-enum { PLANE_SAMPLES = 33, LINE_SAMPLES = 241, MOST_CELLS = 64, CHUNK = 384 };
+enum { MOST_CELLS = 64, CHUNK = 384 };
 
 bool cut_equal(const Cut *a, const Cut *b, int width) {
     for (int i = 0; i < width; i++)
@@ -63,8 +62,13 @@ static int samples_along(const Axis *axis, int usual) {
 Slice *slice_new(SharedModel *model, const Cut *cut) {
     const Param *params = model->study->setup.space.params;
     Slice *slice = allocate(1, sizeof *slice);
-    *slice = (Slice){model_hold(model), *cut, axis_of_param(&params[cut->across]), .rows = 1};
+    *slice = (Slice){.model = model_hold(model),
+                     .cut = *cut,
+                     .x = axis_of_param(&params[cut->across]),
+                     .rows = 1};
     slice->columns = samples_along(&slice->x, cut->up < 0 ? LINE_SAMPLES : PLANE_SAMPLES);
+    for (int i = 0; i < slice->columns; i++)
+        slice->across[i] = heatmap_sample(&slice->x, i, slice->columns);
     if (cut->up >= 0) {
         slice->y = axis_of_param(&params[cut->up]);
         slice->rows = samples_along(&slice->y, PLANE_SAMPLES);
@@ -92,8 +96,7 @@ void slice_free(Slice *slice) {
 
 static bool sample_point(const Slice *slice, Constraints *constraints, int index, double *point) {
     Cut cut = slice->cut;
-    cut.through[cut.across] =
-        axis_setting(&slice->x, heatmap_sample(&slice->x, index % slice->columns, slice->columns));
+    cut.through[cut.across] = axis_setting(&slice->x, slice->across[index % slice->columns]);
     if (cut.up >= 0)
         cut.through[cut.up] =
             axis_setting(&slice->y, heatmap_sample(&slice->y, index / slice->columns, slice->rows));
@@ -150,7 +153,7 @@ void slice_put_posterior(Slice *slice, int index, const Posterior *posterior) {
     layers[LAYER_LOW][at] = posterior->low;
     layers[LAYER_HIGH][at] = posterior->high;
     for (int gain = 0; gain < GAIN_KINDS; gain++)
-        layers[LAYER_PES + gain][at] = posterior->score[ACQUISITION_PES + gain];
+        layers[gain][at] = posterior->score[acquisition_of_gain(gain)];
 }
 
 static void fill_layers(Slice *slice, int first, int count) {

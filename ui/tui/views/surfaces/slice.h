@@ -6,17 +6,18 @@
 #include "ui/tui/jobs.h"
 #include "ui/tui/model.h"
 
+/* Each information gain is a layer too, under its own name: GAIN_PES and so on. */
 typedef enum {
-    LAYER_MEAN,
+    LAYER_MEAN = GAIN_KINDS,
     LAYER_SPREAD, /* without a model, the distance to the nearest trial */
-    LAYER_PES,
-    LAYER_MES,
-    LAYER_JES,
     LAYER_TRUTH,
     LAYER_LOW,
     LAYER_HIGH,
     LAYER_COUNT,
 } Layer;
+
+/* The surfaces are smooth at this spacing, and the picture is interpolated between samples. */
+enum { PLANE_SAMPLES = 33, LINE_SAMPLES = 241 };
 
 /* Which slice. */
 typedef struct {
@@ -31,6 +32,7 @@ typedef struct {
     Cut cut;
     Axis x, y;
     int columns, rows;
+    double across[LINE_SAMPLES]; /* each column's place on the x axis */
     bool modelled;
     /* The samples that can be run, and where each lies in a layer. */
     int count;

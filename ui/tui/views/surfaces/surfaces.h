@@ -26,7 +26,7 @@ typedef struct {
     bool permitted, modelled;
     Detail detail;
     double truth;
-} Probe;
+} CursorReadout;
 
 enum { MAX_PLOTS = 12 };
 
@@ -39,7 +39,7 @@ typedef struct {
 
     Slice *slice; /* the last that was computed, or NULL */
     Choices choices;
-    Probe probe;
+    CursorReadout readout;
 
     Plot plots[MAX_PLOTS]; /* as last drawn, for the mouse */
     int plot_count;
@@ -89,19 +89,19 @@ void surfaces_release(void *state);
 /* The choices, if they are those of the study as it is shown; or NULL. */
 const Choices *current_choices(const App *app, const Surfaces *surfaces);
 /* Reads the latest model at the cursor, if either has changed. NULL if there is no model yet. */
-const Probe *probe_cursor(const App *app, Surfaces *surfaces);
+const CursorReadout *read_cursor(const App *app, Surfaces *surfaces);
 
 /* layers.c: one layer's panel. `labels` are as plot_axes() takes them. */
 void draw_layer(const App *app, Surfaces *surfaces, Canvas canvas, Layer layer, int labels);
 
-/* readouts.c. `probe` may be NULL. */
+/* readouts.c. `readout` may be NULL. */
 enum { READING_ROWS = 8 }; /* of the cursor's panel, beneath the settings */
-/* A setting, with no more than `digits` digits if it is continuous. */
-const char *setting_text(const Param *param, double value, int digits, Numeral *numeral);
-void draw_distribution(const App *app, const Probe *probe, Canvas canvas);
-void draw_gains(const Probe *probe, Canvas canvas);
-void draw_cursor_panel(const App *app, const Surfaces *surfaces, const Probe *probe, Canvas canvas);
-void draw_cursor_line(const App *app, const Surfaces *surfaces, const Probe *probe, Canvas row);
+void draw_distribution(const App *app, const CursorReadout *readout, Canvas canvas);
+void draw_gains(const CursorReadout *readout, Canvas canvas);
+void draw_cursor_panel(const App *app, const Surfaces *surfaces, const CursorReadout *readout,
+                       Canvas canvas);
+void draw_cursor_line(const App *app, const Surfaces *surfaces, const CursorReadout *readout,
+                      Canvas row);
 void draw_next(const App *app, const Surfaces *surfaces, Canvas canvas);
 void draw_latest(const App *app, Canvas canvas);
 void draw_leaders(const App *app, const Surfaces *surfaces, Canvas canvas);

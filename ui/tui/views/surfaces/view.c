@@ -18,15 +18,15 @@ static bool shows_truth_map(const Surfaces *surfaces) {
 
 static void draw_gain_maps(const App *app, Surfaces *surfaces, Canvas row, int labels) {
     for (int gain = 0; gain < GAIN_KINDS; gain++)
-        draw_layer(app, surfaces, cut_share(&row, GAIN_KINDS - gain), LAYER_PES + gain, labels);
+        draw_layer(app, surfaces, cut_share(&row, GAIN_KINDS - gain), gain, labels);
 }
 
 /* Its panels line up with the rows beside them, where their contents allow. */
-static void draw_side(const App *app, const Surfaces *surfaces, const Probe *probe, Canvas side,
-                      int middle, int foot) {
+static void draw_side(const App *app, const Surfaces *surfaces, const CursorReadout *readout,
+                      Canvas side, int middle, int foot) {
     Canvas bottom = cut_bottom(&side, foot);
     int settings = min_int(surfaces->width, (side.height - READING_ROWS - 8) / 2);
-    draw_cursor_panel(app, surfaces, probe,
+    draw_cursor_panel(app, surfaces, readout,
                       cut_bottom(&side, max_int(middle, settings + READING_ROWS + 2)));
     if (side.height >= settings + NEXT_ROWS + 5)
         draw_latest(app, cut_bottom(&side, side.height - settings - NEXT_ROWS));
@@ -37,11 +37,12 @@ static void draw_side(const App *app, const Surfaces *surfaces, const Probe *pro
         draw_leaders(app, surfaces, bottom);
 }
 
-static void draw_roomy(const App *app, Surfaces *surfaces, const Probe *probe, Canvas canvas) {
+static void draw_roomy(const App *app, Surfaces *surfaces, const CursorReadout *readout,
+                       Canvas canvas) {
     Canvas side = cut_right(&canvas, SIDE_WIDTH);
     Canvas bottom = cut_bottom(&canvas, max_int(canvas.height / 4 + 1, 9));
     Canvas top = cut_top(&canvas, canvas.height * 56 / 100);
-    draw_side(app, surfaces, probe, side, canvas.height, bottom.height);
+    draw_side(app, surfaces, readout, side, canvas.height, bottom.height);
     if (shows_truth_map(surfaces)) {
         draw_layer(app, surfaces, cut_share(&top, 3), LAYER_MEAN, LABEL_BOTH);
         draw_layer(app, surfaces, cut_share(&top, 2), LAYER_TRUTH, LABEL_BOTH);
@@ -52,22 +53,23 @@ static void draw_roomy(const App *app, Surfaces *surfaces, const Probe *probe, C
     }
     draw_layer(app, surfaces, top, LAYER_SPREAD, LABEL_BOTH);
     draw_gain_maps(app, surfaces, canvas, LABEL_BOTH);
-    draw_distribution(app, probe, cut_share(&bottom, 3));
-    draw_gains(probe, cut_share(&bottom, 2));
+    draw_distribution(app, readout, cut_share(&bottom, 3));
+    draw_gains(readout, cut_share(&bottom, 2));
     draw_progress(app, bottom);
 }
 
-static void draw_compact(const App *app, Surfaces *surfaces, const Probe *probe, Canvas canvas) {
+static void draw_compact(const App *app, Surfaces *surfaces, const CursorReadout *readout,
+                         Canvas canvas) {
     Canvas bottom = cut_bottom(&canvas, max_int(canvas.height * 2 / 5 + 1, 5));
-    draw_cursor_line(app, surfaces, probe, cut_bottom(&canvas, 1));
+    draw_cursor_line(app, surfaces, readout, cut_bottom(&canvas, 1));
     int narrow = canvas.width * 17 / 100;
     draw_gain_maps(app, surfaces, cut_right(&canvas, 3 * narrow), LABEL_X);
     draw_layer(app, surfaces, cut_right(&canvas, narrow),
                shows_truth_map(surfaces) ? LAYER_TRUTH : LAYER_SPREAD, LABEL_X);
     draw_layer(app, surfaces, canvas, LAYER_MEAN, LABEL_BOTH);
     draw_next(app, surfaces, cut_right(&bottom, 2 * narrow));
-    draw_distribution(app, probe, cut_left(&bottom, bottom.width * 38 / 100));
-    draw_gains(probe, cut_share(&bottom, 2));
+    draw_distribution(app, readout, cut_left(&bottom, bottom.width * 38 / 100));
+    draw_gains(readout, cut_share(&bottom, 2));
     (shows_regret(app) ? draw_regret : draw_progress)(app, bottom);
 }
 
@@ -75,7 +77,7 @@ static void draw(App *app, void *state, Canvas canvas) {
     Surfaces *surfaces = state;
     bool roomy = is_roomy(canvas);
     surfaces->plot_count = 0;
-    (roomy ? draw_roomy : draw_compact)(app, surfaces, probe_cursor(app, surfaces), canvas);
+    (roomy ? draw_roomy : draw_compact)(app, surfaces, read_cursor(app, surfaces), canvas);
 }
 
 static void update(App *app, void *state) {
@@ -84,16 +86,19 @@ static void update(App *app, void *state) {
 }
 
 const View SURFACES_VIEW = {
-    "Surfaces",
-    "What the model expects, how unsure it is, and how much a trial at each place would teach it "
-    "about where the best is (PES), how good it is (MES), or both (JES). Brighter is better, or "
-    "more. ● result, · result off this slice, ○ pending, × failed, ★ best prediction, ◆ that "
-    "rule's choice (◇ off this slice), ▲ the slice's peak, ╱ ruled out.",
-    suits_plain_study,
-    sizeof(Surfaces),
-    update,
-    draw,
-    cursor_mouse,
-    surfaces_release,
-    SURFACES_ACTIONS,
+    .name = "Surfaces",
+    .about =
+        "What the model expects, how unsure it is, and how much a trial at each place would teach "
+        "it "
+        "about where the best is (PES), how good it is (MES), or both (JES). Brighter is better, "
+        "or "
+        "more. ● result, · result off this slice, ○ pending, × failed, ★ best prediction, ◆ that "
+        "rule's choice (◇ off this slice), ▲ the slice's peak, ╱ ruled out.",
+    .suits = suits_plain_study,
+    .state_size = sizeof(Surfaces),
+    .update = update,
+    .draw = draw,
+    .mouse = cursor_mouse,
+    .release = surfaces_release,
+    .actions = SURFACES_ACTIONS,
 };

@@ -38,7 +38,7 @@ static void compute_choices(void *data, Progress *progress) {
     if (!model_ready(choices->model, choices->outcome))
         return;
     for (int gain = 0; gain < GAIN_KINDS; gain++)
-        choose(choices, ACQUISITION_PES + gain, progress, &choices->gains[gain], &(Error){0});
+        choose(choices, acquisition_of_gain(gain), progress, &choices->gains[gain], &(Error){0});
     choices->has_best =
         !progress->cancel && choices->outcome < setup_objectives(&choices->model->study->setup) &&
         snapshot_best(choices->model->snapshot, choices->outcome, choices->best, &choices->at_best);
@@ -85,39 +85,39 @@ void surfaces_work(App *app, Surfaces *surfaces) {
     }
 }
 
-static void clear_probe(Probe *probe) {
-    constraints_free(probe->constraints);
-    model_release(probe->model);
+static void clear_readout(CursorReadout *readout) {
+    constraints_free(readout->constraints);
+    model_release(readout->model);
 }
 
-const Probe *probe_cursor(const App *app, Surfaces *surfaces) {
-    Probe *probe = &surfaces->probe;
+const CursorReadout *read_cursor(const App *app, Surfaces *surfaces) {
+    CursorReadout *readout = &surfaces->readout;
     const Cut *cut = &surfaces->cut;
     if (!app->model || !model_suits(app->model, app_study(app)))
         return NULL;
     const Setup *setup = &app->model->study->setup;
-    if (probe->model != app->model) {
-        clear_probe(probe);
-        probe->model = model_hold(app->model);
-        probe->constraints = constraints_new(setup, &(Error){0});
-    } else if (cut_equal(&probe->cut, cut, surfaces->width) &&
-               point_equal(&setup->space, probe->cut.through, cut->through)) {
-        return probe;
+    if (readout->model != app->model) {
+        clear_readout(readout);
+        readout->model = model_hold(app->model);
+        readout->constraints = constraints_new(setup, &(Error){0});
+    } else if (cut_equal(&readout->cut, cut, surfaces->width) &&
+               point_equal(&setup->space, readout->cut.through, cut->through)) {
+        return readout;
     }
-    probe->cut = *cut;
-    probe->permitted = cut_point(cut, setup, probe->constraints, probe->point);
-    probe->modelled = model_ready(probe->model, cut->outcome);
-    probe->truth = NAN;
-    if (probe->modelled)
-        snapshot_detail(probe->model->snapshot, cut->outcome, probe->point, &probe->detail);
+    readout->cut = *cut;
+    readout->permitted = cut_point(cut, setup, readout->constraints, readout->point);
+    readout->modelled = model_ready(readout->model, cut->outcome);
+    readout->truth = NAN;
+    if (readout->modelled)
+        snapshot_detail(readout->model->snapshot, cut->outcome, readout->point, &readout->detail);
     if (cut->truth)
-        problem_values(setup, probe->point, 1, &probe->truth);
-    return probe;
+        problem_values(setup, readout->point, 1, &readout->truth);
+    return readout;
 }
 
 void surfaces_release(void *state) {
     Surfaces *surfaces = state;
     slice_free(surfaces->slice);
     release_choices(&surfaces->choices);
-    clear_probe(&surfaces->probe);
+    clear_readout(&surfaces->readout);
 }

@@ -1,0 +1,110 @@
+#include "ui/tui/views/trial_list.h"
+
+#include "models/support/memory.h"
+#include "models/support/stats.h"
+#include "ui/tui/live.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static void arrange(TrialList *list, const Study *study) {
+    int outcome = list->order == LIST_FRONT ? 0 : list->outcome;
+    double *merits = allocate(study->count, sizeof *merits);
+    list->listing.rows = study->count;
+    for (int i = 0; list->order != LIST_BY_NUMBER && i < study->count; i++) {
+        const TrialFlags *flags = &list->table.flags[i];
+        bool ranked = list->order == LIST_FRONT ? flags->leading : flags->eligible;
+        double value = trial_result(&study->setup, &study->trials[i], outcome, NULL);
+        merits[i] = ranked && !isnan(value) ? outcome_merit(&study->setup.outcomes[outcome], value)
+                                            : -INFINITY;
+        list->listing.rows -= list->order == LIST_FRONT && !ranked;
+    }
+    list->rows = allocate(study->count, sizeof *list->rows);
+    order_descending(merits, study->count, list->rows);
+    free(merits);
+}
+
+void trial_list_update(const App *app, TrialList *list, const TrialColumnKind *kinds,
+                       TrialOrder order) {
+    if (list->position != app->position || list->outcome != app->outcome || list->order != order) {
+        trial_list_free(list);
+        *list = (TrialList){.app = app,
+                            .listing = list->listing,
+                            .table = trial_table_new(app_study(app), kinds, app->outcome),
+                            .position = app->position,
+                            .outcome = app->outcome,
+                            .order = order};
+        arrange(list, app_study(app));
+    }
+    list->table.study = app_study(app); /* It may have been read again. */
+    for (int row = 0; row < list->listing.rows; row++)
+        if (trial_list_row(list, row)->id == app->trial)
+            list->listing.selected = row;
+}
+
+void trial_list_free(TrialList *list) {
+    trial_table_free(&list->table);
+    free(list->rows);
+}
+
+const Trial *trial_list_row(const TrialList *list, int row) {
+    return &list->table.study->trials[list->rows[row]];
+}
+
+static void fill(const void *context, int row, int index, Item *item) {
+    static const Ink INKS[] = {[SHOW_NUMBER] = INK_DIM,
+                               [SHOW_OUTCOMES] = INK_BRIGHT,
+                               [SHOW_FLAGS] = INK_WARN,
+                               [SHOW_REPLICATES] = INK_BLUE,
+                               [SHOW_NOTE] = INK_DIM};
+    const TrialList *list = context;
+    TrialColumn column = list->table.columns[index];
+    item->right = column.numeric;
+    if (row == LISTING_HEADING) {
+        item_set(item, column.kind == SHOW_OUTCOMES ? INK_ACCENT : INK_DIM, "%s",
+                 trial_table_title(&list->table, column));
+        return;
+    }
+    const Trial *trial = trial_list_row(list, row);
+    bool leading = list->table.flags && list->table.flags[list->rows[row]].leading;
+    Phrase buffer;
+    const char *text = trial_table_cell(&list->table, list->rows[row], column, &buffer);
+    if (column.kind == SHOW_STATUS)
+        item_set(item, trial->status == TRIAL_DONE ? INK_DIM : status_ink(trial->status), "%s",
+                 !list->app->past && live_running(list->app->live, trial->id) ? "running" : text);
+    else if (column.kind == SHOW_PARAMS && was_moved(trial->point, trial->planned, column.index))
+        item_set(item, INK_WARN, "%s → %s",
+                 param_write(&list->table.study->setup.space.params[column.index],
+                             trial->planned[column.index], &(Numeral){0}),
+                 text);
+    else if (column.kind == SHOW_NUMBER && leading && list->order != LIST_FRONT)
+        item_set(item, INK_GOOD, "★ %s", text);
+    else
+        item_set(item, column.kind == SHOW_OUTCOMES && leading ? INK_GOOD : INKS[column.kind], "%s",
+                 text);
+    if (column.kind != SHOW_FLAGS && (trial->excluded || trial->status == TRIAL_DROPPED))
+        item->style.ink = INK_FAINT;
+}
+
+/* The selected trial need not be on the front. */
+static bool holds_selection(const TrialList *list) {
+    return list->listing.selected < list->listing.rows &&
+           trial_list_row(list, list->listing.selected)->id == list->app->trial;
+}
+
+void trial_list_draw(TrialList *list, Canvas canvas, bool with_heading) {
+    listing_draw(&list->listing, canvas,
+                 &(ListingSource){.rows = list->listing.rows,
+                                  .columns = list->table.column_count,
+                                  .fill = fill,
+                                  .context = list,
+                                  .no_heading = !with_heading,
+                                  .no_selection = !holds_selection(list)});
+}
+
+void trial_list_key(App *app, TrialList *list) {
+    Listing *listing = &list->listing;
+    bool first_press = !holds_selection(list) && key_is(&app->key, "Up Down");
+    if ((first_press || listing_key(listing, &app->key)) && listing->rows)
+        app->trial = trial_list_row(list, min_int(listing->selected, listing->rows - 1))->id;
+}
