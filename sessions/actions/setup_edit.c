@@ -1,6 +1,7 @@
 #include "sessions/actions/setup_edit.h"
 #include "core/space/spec.h"
 
+#include "core/study/problems.h"
 #include "models/support/memory.h"
 #include "sessions/table/infer/infer.h"
 
@@ -73,6 +74,10 @@ bool setup_apply(Setup *setup, const SetupEdit *edit, Error *error) {
         return read_descriptors(setup, edit, error);
     case SETUP_ACQUISITION:
         return acquisition_parse(edit->text, &setup->acquisition, error);
+    case SETUP_FORMULA:
+        return setup->epochs
+                   ? fail_usage(error, "a formula gives one value, so it cannot go with epochs")
+                   : problem_set_formula(setup, edit->text, error);
     default:
         return set_judge(setup, edit->text, error);
     }

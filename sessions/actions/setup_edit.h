@@ -16,6 +16,7 @@ typedef enum {
     SETUP_DESCRIPTORS,  /* PARAM=TABLE */
     SETUP_ACQUISITION,  /* NAME */
     SETUP_JUDGE,        /* best or last: the epoch by which a run is judged */
+    SETUP_FORMULA,      /* an objective that cairn evaluates itself; only for a new study */
 } SetupPart;
 
 typedef struct {

@@ -1,138 +1,52 @@
 /* The commands that take a setup from options: new and space. */
 #include "core/space/spec.h"
-#include "core/study/problems.h"
 #include "models/support/memory.h"
 #include "sessions/table/import/create.h"
-#include "sessions/table/infer/infer.h"
 #include "ui/cli/study.h"
+#include "ui/present/wording.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* The most parameters that the networks saw in training. */
 enum { LEARNT_PARAMS = 24, LEARNT_CURVE_PARAMS = 16 };
 
-/* Those of stage 1 refer to parameters, which a table may still have to bring. */
 static const struct {
     const char *option;
-    int stage;
     SetupPart part;
+    const char *text; /* of a flag */
 } PARTS[] = {
-    {"param", 0, SETUP_PARAM},
-    {"maximize", 0, SETUP_MAXIMIZE},
-    {"minimize", 0, SETUP_MINIMIZE},
-    {"target", 0, SETUP_TARGET},
-    {"require", 0, SETUP_REQUIRE},
-    {"unrequire", 0, SETUP_UNREQUIRE},
-    {"acquisition", 0, SETUP_ACQUISITION},
-    {"last-epoch", 0, SETUP_JUDGE},
-    {"best-epoch", 0, SETUP_JUDGE},
-    {"constraint", 1, SETUP_CONSTRAINT},
-    {"unconstraint", 1, SETUP_UNCONSTRAINT},
-    {"when", 1, SETUP_WHEN},
-    {"descriptors", 1, SETUP_DESCRIPTORS},
+    {"param", SETUP_PARAM},
+    {"maximize", SETUP_MAXIMIZE},
+    {"minimize", SETUP_MINIMIZE},
+    {"target", SETUP_TARGET},
+    {"require", SETUP_REQUIRE},
+    {"unrequire", SETUP_UNREQUIRE},
+    {"acquisition", SETUP_ACQUISITION},
+    {"last-epoch", SETUP_JUDGE, "last"},
+    {"best-epoch", SETUP_JUDGE, "best"},
+    {"constraint", SETUP_CONSTRAINT},
+    {"unconstraint", SETUP_UNCONSTRAINT},
+    {"when", SETUP_WHEN},
+    {"descriptors", SETUP_DESCRIPTORS},
+    {"formula", SETUP_FORMULA},
 };
 
-typedef struct {
-    SetupEdit *items;
-    int count;
-    int early; /* how many come before those that refer to parameters */
-} Edits;
-
-/* The edits that the options ask for, each stage in the order typed. */
-static Edits edits_of(const Arguments *arguments) {
-    Edits edits = {0};
-    for (int stage = 0; stage < 2; stage++) {
-        edits.early = edits.count;
+/* The edits that the options ask for: parameters first, as the others may name them. */
+static SetupEdit *edits_of(const Arguments *arguments, int *count) {
+    SetupEdit *edits = NULL;
+    *count = 0;
+    for (int params = 1; params >= 0; params--)
         for (int i = 0; i < arguments->given_count; i++)
             for (int k = 0; k < COUNT_OF(PARTS); k++) {
                 Given given = arguments->given[i];
-                const char *flag = *given.option->name == 'l' ? "last" : "best";
-                if (PARTS[k].stage == stage && !strcmp(PARTS[k].option, given.option->name))
-                    APPEND(edits.items, edits.count,
-                           (SetupEdit){PARTS[k].part, given.value ? given.value : flag});
+                if ((PARTS[k].part == SETUP_PARAM) == params &&
+                    !strcmp(PARTS[k].option, given.option->name))
+                    APPEND(edits, *count,
+                           (SetupEdit){.part = PARTS[k].part,
+                                       .text = given.value ? given.value : PARTS[k].text});
             }
-    }
     return edits;
-}
-
-static bool apply_edits(Setup *setup, const Edits *edits, int from, int to, Error *error) {
-    for (int i = from; i < to; i++)
-        if (!setup_apply(setup, &edits->items[i], error))
-            return false;
-    return true;
-}
-
-/* Takes the parameters from the table that an option names, if it was given. */
-static bool infer(const Arguments *arguments, const char *option, Setup *setup, Table **table,
-                  Error *error) {
-    const char *path = argument_text(arguments, option);
-    char *remarks = NULL;
-    *table = path ? argument_table(arguments, path, setup, error) : NULL;
-    bool ok = !path || (*table && (strcmp(option, "from") ? infer_candidates : infer_space)(
-                                      setup, *table, &remarks, error));
-    print_remarks(stderr, remarks);
-    return ok;
-}
-
-/* In `new`, a second spec for a name is a slip, where in `space` it is the point. */
-static bool check_distinct(const Setup *setup, const Edits *edits, Error *error) {
-    int specs = 0;
-    for (int i = 0; i < edits->count; i++) {
-        if (edits->items[i].part != SETUP_PARAM)
-            continue;
-        Param param;
-        if (!spec_parse(edits->items[i].text, &param, error))
-            return false;
-        int index = space_find(&setup->space, param.name, error);
-        param_free(&param);
-        if (index != specs++)
-            return fail_usage(error, "the parameter %s is given twice",
-                              setup->space.params[index].name);
-    }
-    return true;
-}
-
-static bool read_objective(const Arguments *arguments, Setup *setup, Error *error) {
-    const char *formula = argument_text(arguments, "formula");
-    if (formula && setup->epochs)
-        return fail_usage(error, "a formula gives one value, so it cannot go with --epochs");
-    if (!formula && argument_flag(arguments, "noise"))
-        return fail_usage(error, "--noise is added to a --formula; real noise is estimated");
-    return argument_number(arguments, "noise", 0, &setup->noise, error) &&
-           (!formula || problem_set_formula(setup, formula, error));
-}
-
-/* `*results` gets the table of --from, or NULL. The caller frees it, also on failure. */
-static bool read_setup(const Arguments *arguments, Setup *setup, Table **results, Error *error) {
-    Edits edits = edits_of(arguments);
-    Table *candidates = NULL;
-    bool ok = argument_seed(arguments, &setup->seed, error) &&
-              argument_int(arguments, "epochs", 2, MAX_EPOCHS, &setup->epochs, error) &&
-              apply_edits(setup, &edits, 0, edits.early, error) &&
-              check_distinct(setup, &edits, error) &&
-              infer(arguments, "candidates", setup, &candidates, error);
-    const char *from = argument_text(arguments, "from");
-    if (ok && from && candidates)
-        ok = (*results = argument_table(arguments, from, setup, error));
-    else if (ok)
-        ok = infer(arguments, "from", setup, results, error);
-    ok = ok && apply_edits(setup, &edits, edits.early, edits.count, error) &&
-         read_objective(arguments, setup, error);
-    table_free(candidates);
-    free(edits.items);
-    return ok;
-}
-
-char *outcome_write(const Outcome *outcome) {
-    static const char *const VERBS[] = {"maximize", "minimize", "target", "measure"};
-    bool target = outcome->goal == GOAL_TARGET;
-    bool low = isfinite(outcome->low), high = isfinite(outcome->high);
-    return format_text("%s %s%s%s%s%s%s%s", VERBS[outcome->goal], outcome->name, target ? "=" : "",
-                       target ? number_exact(outcome->target).text : "", low ? ", at least " : "",
-                       low ? number_exact(outcome->low).text : "", high ? ", at most " : "",
-                       high ? number_exact(outcome->high).text : "");
 }
 
 static void add_line(Columns *columns, const char *title, char *text) {
@@ -161,7 +75,7 @@ static void add_param(Columns *columns, const Space *space, const Param *param) 
 static void print_setup(const Setup *setup) {
     Columns columns = {.count = 2, .indent = 2};
     for (int i = 0; i < setup->outcome_count; i++)
-        add_line(&columns, "outcome", outcome_write(&setup->outcomes[i]));
+        add_line(&columns, "outcome", duplicate_text(outcome_phrase(&setup->outcomes[i]).text));
     for (int i = 0; i < setup->space.count; i++)
         add_param(&columns, &setup->space, &setup->space.params[i]);
     for (int i = 0; i < setup->constraint_count; i++)
@@ -186,26 +100,41 @@ static void print_setup(const Setup *setup) {
             learnt, setup->space.count);
 }
 
+static Table *read_table(void *arguments, bool candidates, const Setup *setup, Error *error) {
+    return argument_table(arguments, argument_text(arguments, candidates ? "candidates" : "from"),
+                          setup, error);
+}
+
 static bool run_new(const Arguments *arguments, Error *error) {
     const char *path = arguments->words[0];
     Setup setup = {0};
-    Table *results = NULL;
-    char *summary = NULL;
-    ImportOptions options = {0};
-    options.settings = argument_list(arguments, "set", &options.setting_count);
+    NewStudy study = {.candidates = argument_flag(arguments, "candidates"),
+                      .results = argument_flag(arguments, "from"),
+                      .read = read_table,
+                      .context = (void *)arguments};
+    SetupEdit *edits = edits_of(arguments, &study.edit_count);
+    study.edits = edits;
+    study.import.settings = argument_list(arguments, "set", &study.import.setting_count);
     bool ok =
-        argument_epoch_base(arguments, &options.epoch_base, error) &&
-        read_setup(arguments, &setup, &results, error) &&
-        (results || !options.setting_count ||
+        argument_epoch_base(arguments, &study.import.epoch_base, error) &&
+        argument_seed(arguments, &setup.seed, error) &&
+        argument_int(arguments, "epochs", 2, MAX_EPOCHS, &setup.epochs, error) &&
+        argument_number(arguments, "noise", 0, &setup.noise, error) &&
+        (argument_flag(arguments, "formula") || !argument_flag(arguments, "noise") ||
+         fail_usage(error, "--noise is added to a --formula; real noise is estimated")) &&
+        (study.results || !study.import.setting_count ||
          fail_usage(error, "--set fills in the rows of --from; one value is -p NAME=VALUE")) &&
-        study_create_with(path, &setup, results, &options, &summary, error);
+        study_create(path, &setup, &study, error);
     if (ok) {
+        remarks_print(&study.inferred, &NEW_COMMAND, arguments, stderr);
         print_line(stdout, "created %s", path);
         print_setup(&setup);
-        print_remarks(stdout, summary);
+        remarks_print(&study.imported, &NEW_COMMAND, arguments, stdout);
     }
-    free(options.settings);
-    table_free(results);
+    remarks_free(&study.inferred);
+    remarks_free(&study.imported);
+    free(study.import.settings);
+    free(edits);
     setup_free(&setup);
     return ok;
 }
@@ -218,38 +147,34 @@ static char *name_in(const char *text) {
     return name;
 }
 
-/* Gives each --backfill NAME=VALUE to the spec of that name. */
-static bool pair_backfills(const Arguments *arguments, Edits *edits, Error *error) {
-    char **names = allocate(edits->count, sizeof *names);
-    for (int i = 0; i < edits->count; i++)
-        names[i] = name_in(edits->items[i].part == SETUP_PARAM ? edits->items[i].text : "");
-    int count;
-    const char **backfills = argument_list(arguments, "backfill", &count), *stray = NULL;
-    for (int i = 0; i < count && !stray; i++) {
-        char *name = name_in(backfills[i]);
-        const char *equals = strchr(backfills[i], '=');
-        int index = quantity_find(names, sizeof *names, edits->count, name);
-        if (equals && *name && index >= 0 && edits->items)
-            edits->items[index].backfill = equals + 1;
-        else
-            stray = backfills[i];
-        free(name);
-    }
-    free(backfills);
-    list_free(names, edits->count);
-    return !stray ||
+/* Gives a backfill, NAME=VALUE, to the spec of that name. */
+static bool pair_backfill(const char *backfill, SetupEdit *edits, int count, Error *error) {
+    char **names = allocate(count, sizeof *names), *name = name_in(backfill);
+    for (int i = 0; i < count; i++)
+        names[i] = name_in(edits[i].part == SETUP_PARAM ? edits[i].text : "");
+    const char *equals = strchr(backfill, '=');
+    int index = equals && *name ? quantity_find(names, sizeof *names, count, name) : -1;
+    if (index >= 0)
+        edits[index].backfill = equals + 1;
+    free(name);
+    list_free(names, count);
+    return index >= 0 ||
            fail_usage(error, "--backfill %s is not NAME=VALUE for a parameter given with -p",
-                      stray);
+                      backfill);
 }
 
 static bool space(Session *session, const Arguments *arguments, Error *error) {
-    Edits edits = edits_of(arguments);
-    bool ok = pair_backfills(arguments, &edits, error) &&
-              (!edits.count ||
-               print_action(session, action_setup(session, edits.items, edits.count, error)));
+    int count, backfill_count;
+    SetupEdit *edits = edits_of(arguments, &count);
+    const char **backfills = argument_list(arguments, "backfill", &backfill_count);
+    bool ok = true;
+    for (int i = 0; ok && i < backfill_count; i++)
+        ok = pair_backfill(backfills[i], edits, count, error);
+    ok = ok && (!count || print_action(session, action_setup(session, edits, count, error)));
     if (ok)
         print_setup(&session_study(session)->setup);
-    free(edits.items);
+    free(backfills);
+    free(edits);
     return ok;
 }
 

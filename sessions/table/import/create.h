@@ -1,19 +1,22 @@
-/* Making a study's file, with the old results that it starts from. */
+/* Making a study's file from what the user typed and the tables that they named. */
 #pragma once
 
+#include "sessions/actions/setup_edit.h"
 #include "sessions/table/import/import.h"
 
-/* `results`, `options` and `remarks` may be NULL. A bad row leaves no file. The import's remarks
- * hold only if it succeeds. */
-bool study_create_from(const char *path, const Setup *setup, const Table *results,
-                       const ImportOptions *options, Remarks *remarks, Error *error);
+typedef struct {
+    const SetupEdit *edits; /* [edit_count], in any order of parts */
+    int edit_count;
+    bool candidates, results; /* whether there is a table of each */
+    /* Reads one of the two. `setup` holds the names known so far. */
+    Table *(*read)(void *context, bool candidates, const Setup *setup, Error *error);
+    void *context;
+    ImportOptions import;
+    /* What study_create() leaves. The caller frees the remarks, which hold only on success. */
+    Remarks inferred, imported;
+    const SetupEdit *refused; /* the edit that was at fault, or NULL */
+} NewStudy;
 
-/* `results` and `options` may be NULL. A bad row leaves no file. `*summary` gets the import's
- * lines, or NULL; the caller frees them. */
-bool study_create_with(const char *path, const Setup *setup, const Table *results,
-                       const ImportOptions *options, char **summary, Error *error);
-
-static inline bool study_create(const char *path, const Setup *setup, const Table *results,
-                                char **summary, Error *error) {
-    return study_create_with(path, setup, results, NULL, summary, error);
-}
+/* Completes `setup`, which comes with its seed, epochs and noise, and saves the study with the old
+ * results. A failure leaves no file. */
+bool study_create(const char *path, Setup *setup, NewStudy *study, Error *error);

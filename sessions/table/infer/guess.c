@@ -84,12 +84,13 @@ static bool put_range(Space *space, const char *name, const double *numbers, int
     /* The median is nearer the geometric middle than the arithmetic one. */
     bool by_ratio =
         low > 0 && high >= 30 * low && middle < (sqrt(low * high) + (low + high) / 2) / 2;
-    char *spec = format_text("%s=%s..%s%s%s", name, number_exact(low).text, number_exact(high).text,
-                             whole ? ":int" : "", by_ratio ? ":log" : "");
-    Param param;
-    bool sound = spec_parse(spec, &param, error);
-    free(spec);
-    return sound && space_put(space, &param, error);
+    Param param = {.name = duplicate_text(name),
+                   .low = low,
+                   .high = high,
+                   .step = whole,
+                   .log = by_ratio,
+                   .backfill = NAN};
+    return space_put(space, &param, error);
 }
 
 /* Whether two labels that differ only in case are one word typed two ways, as DMF and dmf are.
@@ -103,7 +104,7 @@ static bool same_word(const char *a, const char *b) {
 
 /* The distinct labels of a column, after those that `known` has. The caller frees the list. */
 static char **read_labels(const Table *table, int column, const Param *known, int *count,
-                          char **remarks) {
+                          Remarks *remarks) {
     char **labels = NULL;
     *count = 0;
     for (int i = 0; known && i < known->count; i++)
@@ -121,8 +122,7 @@ static char **read_labels(const Table *table, int column, const Param *known, in
             found >= 0 && (!strcmp(labels[found], label) || (known && found < known->count));
         bool retyped = found >= 0 && !listed && same_word(labels[found], label);
         if (retyped && joined++ < FEW_LEVELS)
-            remark(remarks, "took %.80s for %.80s; if they differ, list both with -p", label,
-                   labels[found]);
+            remarks_add(remarks, "took %.80s for %.80s", label, labels[found]);
         if (listed || retyped)
             free(label);
         else
@@ -133,7 +133,7 @@ static char **read_labels(const Table *table, int column, const Param *known, in
 }
 
 static bool put_labels(Space *space, const char *name, const Param *known, const Table *table,
-                       int column, char **remarks, Error *error) {
+                       int column, Remarks *remarks, Error *error) {
     int count;
     char **labels = read_labels(table, column, known, &count, remarks);
     Param param;
@@ -147,7 +147,7 @@ static bool put_labels(Space *space, const char *name, const Param *known, const
 }
 
 bool guess_param(Space *space, const char *name, const Table *table, int column, bool listed,
-                 char **remarks, Error *error) {
+                 Remarks *remarks, Error *error) {
     if (!holds_numbers(table, column))
         return put_labels(space, name, NULL, table, column, remarks, error);
     int count;
@@ -161,7 +161,7 @@ bool guess_param(Space *space, const char *name, const Table *table, int column,
     return sound;
 }
 
-bool guess_cover(Space *space, int index, const Table *table, int column, char **remarks,
+bool guess_cover(Space *space, int index, const Table *table, int column, Remarks *remarks,
                  Error *error) {
     Param *param = &space->params[index];
     if (param->kind == PARAM_CATEGORY)

@@ -3,13 +3,12 @@
 
 #include "sessions/table/read/table.h"
 
-/* Adds the parameter `name` to the space. `listed` means that only these values can be run.
- * `remarks` is as in remarks.h. */
+/* Adds the parameter `name` to the space. `listed` means that only these values can be run. */
 bool guess_param(Space *space, const char *name, const Table *table, int column, bool listed,
-                 char **remarks, Error *error);
+                 Remarks *remarks, Error *error);
 
 /* Widens the parameter's bounds or levels to take in every value in its column. */
-bool guess_cover(Space *space, int index, const Table *table, int column, char **remarks,
+bool guess_cover(Space *space, int index, const Table *table, int column, Remarks *remarks,
                  Error *error);
 
 /* Where a parameter's cells are filled under just some levels of another, it applies only there.

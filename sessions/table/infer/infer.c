@@ -15,7 +15,7 @@ typedef struct {
     const Table *table;
     bool candidates;
     Roles roles;
-    char *remarks;
+    Remarks *remarks;
 } Inference;
 
 /* A name ends at = in a spec, and is typed on one line. */
@@ -32,7 +32,7 @@ static bool add_param(Inference *inference, int column, Error *error) {
     char *name = param_name(inference, column);
     int index = space->count;
     bool sound = guess_param(space, name, inference->table, column, inference->candidates,
-                             &inference->remarks, error) &&
+                             inference->remarks, error) &&
                  (space->count > index || fail(error, "%s has two columns named %.60s; rename one",
                                                inference->table->source, name));
     if (sound)
@@ -46,7 +46,7 @@ static void remark_use(Inference *inference, const Use *uses, Use use, const cha
     bool *chosen = allocate(table->columns, sizeof *chosen);
     for (int c = 0; c < table->columns; c++)
         chosen[c] = uses[c] == use;
-    remark_columns(&inference->remarks, lead, table, chosen);
+    remarks_add_columns(inference->remarks, lead, table, chosen);
     free(chosen);
 }
 
@@ -75,15 +75,6 @@ static bool add_params(Inference *inference, Error *error) {
             fail(error, "%s has no column of settings; give parameters with -p", table->source));
 }
 
-static bool finish(Inference *inference, bool sound, char **remarks, Error *error) {
-    roles_free(&inference->roles);
-    if (remarks)
-        *remarks = sound ? inference->remarks : NULL;
-    if (!remarks || !sound)
-        free(inference->remarks);
-    return sound || table_doubt(inference->table, error);
-}
-
 static bool add_mixture(Inference *inference, Error *error) {
     Setup *setup = inference->setup;
     if (setup->constraint_count)
@@ -91,8 +82,8 @@ static bool add_mixture(Inference *inference, Error *error) {
     if (!guess_mixture(setup, inference->table, inference->roles.params, error))
         return false;
     if (setup->constraint_count)
-        remark(&inference->remarks, "took it for a mixture, since every row has %s",
-               *setup->constraints);
+        remarks_add(inference->remarks, "took it for a mixture, since every row has %s",
+                    *setup->constraints);
     return true;
 }
 
@@ -103,13 +94,14 @@ static bool is_mostly_unrun(const Table *table, int column) {
     return 2 * unrun > table->rows;
 }
 
-bool infer_space(Setup *setup, const Table *table, char **remarks, Error *error) {
-    Inference inference = {setup, table};
+bool infer_space(Setup *setup, const Table *table, Remarks *remarks, Error *error) {
+    Inference inference = {.setup = setup, .table = table, .remarks = remarks};
     bool sound = add_params(&inference, error) && add_mixture(&inference, error);
     if (sound && !setup->epochs && is_mostly_unrun(table, inference.roles.outcomes[0]))
-        remark(&inference.remarks, "most rows have no result; if they are the choices, make the "
-                                   "study with --candidates instead");
-    return finish(&inference, sound, remarks, error);
+        remarks_add(remarks, "most rows have no result; if they are the choices, make the "
+                             "study with --candidates instead");
+    roles_free(&inference.roles);
+    return sound;
 }
 
 static bool cover_given(Inference *inference, int given, Error *error) {
@@ -120,7 +112,7 @@ static bool cover_given(Inference *inference, int given, Error *error) {
             return fail_usage(error, "%s has no column for the parameter %.60s, only %s",
                               table->source, space->params[i].name,
                               name_list(table->names, sizeof(char *), table->columns).text);
-        if (!guess_cover(space, i, table, inference->roles.params[i], &inference->remarks, error))
+        if (!guess_cover(space, i, table, inference->roles.params[i], inference->remarks, error))
             return false;
     }
     return true;
@@ -146,7 +138,7 @@ static bool list_candidates(Inference *inference, Error *error) {
     setup->candidate_count = points.count;
     int merged = table->rows - points.count;
     if (merged)
-        remark(&inference->remarks, "merged %d repeated row%s", merged, plural(merged));
+        remarks_add(inference->remarks, "merged %d repeated row%s", merged, plural(merged));
     point_set_free(&points);
     for (int i = 0; i < space->count; i++)
         setting_column_free(&columns[i]);
@@ -154,14 +146,15 @@ static bool list_candidates(Inference *inference, Error *error) {
     return sound;
 }
 
-bool infer_candidates(Setup *setup, const Table *table, char **remarks, Error *error) {
-    Inference inference = {setup, table, .candidates = true};
+bool infer_candidates(Setup *setup, const Table *table, Remarks *remarks, Error *error) {
+    Inference inference = {.setup = setup, .table = table, .candidates = true, .remarks = remarks};
     int given = setup->space.count;
     bool sound = add_params(&inference, error) && cover_given(&inference, given, error) &&
                  list_candidates(&inference, error);
     if (sound && inference.roles.outcomes[0] >= 0)
-        remark(&inference.remarks, "its column %s was not read; cairn import brings in results",
-               table->names[inference.roles.outcomes[0]]);
-    remark_reading(&inference.remarks, table);
-    return finish(&inference, sound, remarks, error);
+        remarks_add(remarks, "its column %s was not read; cairn import brings in results",
+                    table->names[inference.roles.outcomes[0]]);
+    remarks_add_reading(remarks, table);
+    roles_free(&inference.roles);
+    return sound;
 }

@@ -60,7 +60,7 @@ Test(campaign, a_mixture_that_misses_its_sum_is_flagged_unless_by_a_weighing_err
     cr_assert_not(strstr(CAIRN_OK("add", "a", "a=0.33", "b=0.66", "y=1"), "constraint"));
     assert_contains(CAIRN_OK("add", "a", "a=0.9", "b=0.6", "y=2"), "breaks a constraint");
     assert_contains(CAIRN_OK("list", "a"),
-                    "1\n2      done    0.9   0.6   2  best; breaks a constraint");
+                    "1  best\n2      done    0.9   0.6   2  breaks a constraint");
     assert_contains(CAIRN_OK("best", "a"), "breaks a constraint");
     assert_refused(CAIRN("predict", "a", "a=0.1"), 0, "break a constraint");
 }

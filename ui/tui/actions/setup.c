@@ -11,23 +11,31 @@
 #include <string.h>
 
 static const Field FIELDS[] = {
-    [SETUP_PARAM] = {"parameter", NULL, "time=5..60",
-                     "Such as temp=20..80, ph=8..9.8:0.1, lr=1e-5..0.1:log, layers=1..6:int or "
-                     "solvent=DMF,THF. Old results outside new bounds are kept and used.",
-                     true},
-    [SETUP_TARGET] = {"target", NULL, "ph=7.4", "A value for an objective to hit.", true},
-    [SETUP_CONSTRAINT] = {"constraint", NULL, "a+b<=1",
-                          "A rule that every suggestion keeps, such as a+b<=1 or a+b+c==100.",
-                          true},
-    [SETUP_REQUIRE] = {"outcome bound", NULL, "cost<=5",
-                       "A result beyond it cannot be the best, and suggestions avoid it.", true},
-    [SETUP_WHEN] = {"condition", NULL, "momentum if optimizer=sgd",
-                    "A parameter that applies only under another's levels.", true},
+    [SETUP_PARAM] = {.label = "parameter",
+                     .placeholder = "time=5..60",
+                     .help =
+                         "Such as temp=20..80, ph=8..9.8:0.1, lr=1e-5..0.1:log, layers=1..6:int or "
+                         "solvent=DMF,THF. Old results outside new bounds are kept and used."},
+    [SETUP_TARGET] = {.label = "target",
+                      .placeholder = "ph=7.4",
+                      .help = "A value for an objective to hit."},
+    [SETUP_CONSTRAINT] = {.label = "constraint",
+                          .placeholder = "a+b<=1",
+                          .help =
+                              "A rule that every suggestion keeps, such as a+b<=1 or a+b+c==100."},
+    [SETUP_REQUIRE] = {.label = "outcome bound",
+                       .placeholder = "cost<=5",
+                       .help = "A result beyond it cannot be the best, and suggestions avoid it."},
+    [SETUP_WHEN] = {.label = "condition",
+                    .placeholder = "momentum if optimizer=sgd",
+                    .help = "A parameter that applies only under another's levels."},
     [SETUP_DESCRIPTORS] =
-        {"descriptors", NULL, "solvent=solvents.csv",
-         "A table of numbers for each level, so that similar ones share what is learned.", true},
-    [SETUP_ACQUISITION] = {"acquisition", NULL, "auto, pes, mes, jes, ei",
-                           "The study's own rule, which the command line follows too.", true},
+        {.label = "descriptors",
+         .placeholder = "solvent=solvents.csv",
+         .help = "A table of numbers for each level, so that similar ones share what is learned."},
+    [SETUP_ACQUISITION] = {.label = "acquisition",
+                           .placeholder = "auto, pes, mes, jes, ei",
+                           .help = "The study's own rule, which the command line follows too."},
 };
 
 static bool submit_edit(App *app, Form *form, Error *error) {
@@ -36,7 +44,7 @@ static bool submit_edit(App *app, Form *form, Error *error) {
     size_t name = strcspn(form_text(form, 0), "=") + 1;
     if (backfill && strlen(backfill) > name && !strncmp(backfill, form_text(form, 0), name))
         backfill += name;
-    SetupEdit edit = {form_subject(form), form_text(form, 0), backfill};
+    SetupEdit edit = {.part = form_subject(form), .text = form_text(form, 0), .backfill = backfill};
     return action_setup(app->session, &edit, 1, error) && app_report(app, true, NULL);
 }
 
@@ -44,12 +52,14 @@ static bool submit_edit(App *app, Form *form, Error *error) {
 static void open_part(App *app, SetupPart part, const char *text) {
     Field field = FIELDS[part];
     field.text = text;
+    field.required = true;
     Form *form = form_open(app, "Change the study", NULL, submit_edit, part);
     form_add(form, field);
     if (part == SETUP_PARAM && !text)
-        form_add(form, (Field){"so far it was", NULL, NULL,
-                               "Its value in the trials that are already there.",
-                               .option = "--backfill"});
+        form_add(form, (Field){.label = "so far it was",
+                               .help = "Its value in the trials that are already there.",
+                               .option = "--backfill",
+                               .remedy = REMEDY_BACKFILL});
 }
 
 /* An item's number is a part and, for those that exist already, which one. */
@@ -70,13 +80,16 @@ static void choose(App *app, const MenuItem *item) {
                (part == SETUP_UNCONSTRAINT ? setup->constraint_count : setup->outcome_count)) {
         char *text = duplicate_text(part == SETUP_UNCONSTRAINT ? setup->constraints[index]
                                                                : setup->outcomes[index].name);
-        app_report(app, action_setup(app->session, &(SetupEdit){part, text}, 1, &error), &error);
+        app_report(app,
+                   action_setup(app->session, &(SetupEdit){.part = part, .text = text}, 1, &error),
+                   &error);
         free(text);
     }
 }
 
 static void offer(Menu *menu, const char *name, const char *detail, SetupPart part, int index) {
-    menu_add(menu, (MenuItem){name, detail, .number = (index + 1) * PARTS + part});
+    menu_add(menu,
+             (MenuItem){.name = name, .detail = detail, .number = (index + 1) * PARTS + part});
 }
 
 static void open_setup_menu(App *app) {

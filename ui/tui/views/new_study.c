@@ -1,8 +1,7 @@
 /* The start screen's forms: a new study, one from a table, a typed formula, and a file to open. */
-#include "core/study/problems.h"
+#include "core/space/spec.h"
 #include "models/support/memory.h"
 #include "sessions/table/import/create.h"
-#include "sessions/table/infer/infer.h"
 #include "ui/tui/demos.h"
 #include "ui/tui/file_fields.h"
 #include "ui/tui/file_job.h"
@@ -10,6 +9,7 @@
 
 #include <limits.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -17,89 +17,144 @@
 static const char SPEC_HELP[] =
     "Such as temp=20..80, ph=8..9.8:0.1 (a step), lr=1e-5..0.1:log, "
     "layers=1..6:int or solvent=DMF,THF,water. ; puts several on a line.";
-static const Field FILE_FIELD = {"file",
-                                 NULL,
-                                 "such as suzuki",
-                                 "Where the study is kept; .cairn is added.",
-                                 true,
+static const Field FILE_FIELD = {.label = "file",
+                                 .placeholder = "such as suzuki",
+                                 .help = "Where the study is kept; .cairn is added.",
+                                 .required = true,
                                  .enter = ENTER_MOVES_ON};
 static const char *const GOALS[] = {"maximize", "minimize", NULL};
 
-/* The length of the first of several parts, which are apart by semicolons outside quotes. */
-static size_t part_length(const char *text) {
-    size_t length = 0;
-    for (bool quoted = false; text[length] && (quoted || text[length] != ';'); length++)
-        quoted ^= text[length] == '"';
-    return length;
-}
-
-static bool apply_field(Setup *setup, Form *form, int field, SetupPart part, Error *error) {
-    bool applied = true;
-    for (const char *text = form_text(form, field); applied && *text;) {
-        size_t length = part_length(text);
-        char *copy = format_text("%.*s", (int)length, text);
-        SetupEdit edit = {part, text_trim(copy)};
-        applied = !*edit.text || setup_apply(setup, &edit, error);
-        text += length + (text[length] == ';');
-        free(copy);
-    }
-    return applied || form_blame(form, field);
-}
-
-static bool check_objective(const Setup *setup, Form *form, int field, Error *error) {
-    return setup->outcome_count || form_blame(form, field) ||
-           fail(error, "name a result to maximize or to minimize");
-}
-
-enum { NEW_FILE, NEW_MAXIMIZE, NEW_MINIMIZE, NEW_PARAMS, PARAM_LINES = 5 };
-enum {
-    NEW_CONSTRAINTS = NEW_PARAMS + PARAM_LINES,
-    NEW_CANDIDATES,
-    NEW_TARGET,
-    NEW_REQUIRE,
-    NEW_EPOCHS,
-    NEW_ACQUISITION,
-    NEW_SEED
+/* A form grows a line for each parameter, so its lines are known by their labels. */
+static const struct {
+    const char *label;
+    SetupPart part;
+} PARTS[] = {
+    {"maximize", SETUP_MAXIMIZE},      {"minimize", SETUP_MINIMIZE},
+    {"target", SETUP_TARGET},          {"require", SETUP_REQUIRE},
+    {"parameter", SETUP_PARAM},        {"parameters", SETUP_PARAM},
+    {"constraints", SETUP_CONSTRAINT}, {"acquisition", SETUP_ACQUISITION},
 };
 
-static bool read_candidates(Setup *setup, Form *form, Error *error) {
-    if (!form_given(form, NEW_CANDIDATES))
-        return true;
-    Table *table = typed_table(form, NEW_CANDIDATES, setup, error);
-    bool read = table && infer_candidates(setup, table, NULL, error);
-    table_free(table);
-    return read || form_blame(form, NEW_CANDIDATES);
+/* The first line with that label, or -1. */
+static int line_of(const Form *form, const char *label) {
+    for (int line = 0; line < form_count(form); line++)
+        if (!strcmp(form_label(form, line), label))
+            return line;
+    return -1;
 }
 
-static bool read_setup(Setup *setup, Form *form, Error *error) {
-    int seed = (int)fresh_seed();
-    bool read = apply_field(setup, form, NEW_MAXIMIZE, SETUP_MAXIMIZE, error) &&
-                apply_field(setup, form, NEW_MINIMIZE, SETUP_MINIMIZE, error) &&
-                apply_field(setup, form, NEW_TARGET, SETUP_TARGET, error) &&
-                check_objective(setup, form, NEW_MAXIMIZE, error);
-    for (int i = 0; read && i < PARAM_LINES; i++)
-        read = apply_field(setup, form, NEW_PARAMS + i, SETUP_PARAM, error);
-    read = read && apply_field(setup, form, NEW_REQUIRE, SETUP_REQUIRE, error) &&
-           form_int(form, NEW_EPOCHS, 2, MAX_EPOCHS, &setup->epochs, error) &&
-           read_candidates(setup, form, error);
-    if (read && !setup->space.count)
-        return form_blame(form, NEW_PARAMS) ||
+static bool is_filled(const Form *form, const char *label) {
+    return line_of(form, label) >= 0 && form_given(form, line_of(form, label));
+}
+
+typedef struct {
+    SetupEdit *edits;
+    char **texts; /* which the edits borrow */
+    int *lines;   /* where each was typed */
+    int count;
+} FormEdits;
+
+/* A line holds several, with semicolons outside quotes between them. */
+static void add_edits(FormEdits *typed, const Form *form, int line, SetupPart part) {
+    for (const char *text = form_text(form, line); *(text += strspn(text, "; "));) {
+        int length = 0, count = typed->count, same = count;
+        for (bool quoted = false; text[length] && (quoted || text[length] != ';'); length++)
+            quoted ^= text[length] == '"';
+        char *copy = format_text("%.*s", length, text);
+        APPEND(typed->texts, count, copy);
+        APPEND(typed->lines, same, line);
+        APPEND(typed->edits, typed->count, (SetupEdit){.part = part, .text = text_trim(copy)});
+        text += length;
+    }
+}
+
+static FormEdits edits_of(const Form *form) {
+    FormEdits typed = {0};
+    for (int line = 0; line < form_count(form); line++)
+        for (int k = 0; k < COUNT_OF(PARTS); k++)
+            if (!strcmp(form_label(form, line), PARTS[k].label))
+                add_edits(&typed, form, line, PARTS[k].part);
+    return typed;
+}
+
+static void edits_free(FormEdits *typed) {
+    list_free(typed->texts, typed->count);
+    free(typed->edits);
+    free(typed->lines);
+}
+
+/* Leaves the focus on the table's line, for whatever goes wrong with it later too. */
+static Table *read_table(void *form, bool candidates, const Setup *setup, Error *error) {
+    int line = line_of(form, candidates ? "candidates" : "table");
+    form_blame(form, line);
+    return typed_table(form, line, setup, error);
+}
+
+static bool read_lines(Form *form, Setup *setup, NewStudy *study, Error *error) {
+    bool has_params = study->candidates || study->results;
+    for (int i = 0; i < study->edit_count; i++)
+        has_params = has_params || study->edits[i].part == SETUP_PARAM;
+    if (!is_filled(form, "maximize") && !is_filled(form, "minimize") && !is_filled(form, "target"))
+        return form_blame(form, line_of(form, "maximize")) ||
+               fail(error, "name a result to maximize or to minimize");
+    if (!has_params)
+        return form_blame(form, line_of(form, "parameter")) ||
                fail(error, "give a parameter to vary, such as temp=20..80");
-    read = read && apply_field(setup, form, NEW_CONSTRAINTS, SETUP_CONSTRAINT, error) &&
-           apply_field(setup, form, NEW_ACQUISITION, SETUP_ACQUISITION, error) &&
-           form_int(form, NEW_SEED, 0, INT_MAX, &seed, error);
+    int seed = (int)fresh_seed();
+    Words settings = {0};
+    bool read = form_int(form, line_of(form, "epochs"), 2, MAX_EPOCHS, &setup->epochs, error) &&
+                form_int(form, line_of(form, "seed"), 0, INT_MAX, &seed, error) &&
+                form_words(form, line_of(form, "empty cells"), &settings, error);
     setup->seed = seed;
+    study->import.settings = (const char **)settings.items;
+    study->import.setting_count = settings.count;
     return read;
 }
 
-static bool make_study(FileJob *job, Error *error) {
-    Setup setup = {0};
-    char *path = typed_study_path(form_text(job->form, NEW_FILE));
-    if (read_setup(&setup, job->form, error)) {
-        job->opened = session_create(path, &setup, NULL, 0, error);
-        if (!access(path, F_OK))
-            form_blame(job->form, NEW_FILE);
+/* What the command line prints of a study that a table made. */
+static char *describe(const Form *form, const Setup *setup, const NewStudy *study) {
+    char *text, *imported = form_remarks(form, &study->imported),
+                *inferred = form_remarks(form, &study->inferred);
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    if (study->results)
+        fputs(imported, out);
+    else
+        fprintf(out, "%d candidates", setup->candidate_count);
+    fprintf(out, "%s%s\n", *inferred ? "\n" : "", inferred);
+    for (int i = 0; i < setup->space.count; i++) {
+        char *spec = spec_write(&setup->space.params[i]);
+        fprintf(out, "\n%s", spec);
+        free(spec);
     }
+    fclose(out);
+    free(imported);
+    free(inferred);
+    return text;
+}
+
+static bool make_study(FileJob *job, Error *error) {
+    Form *form = job->form;
+    FormEdits typed = edits_of(form);
+    NewStudy study = {.edits = typed.edits,
+                      .edit_count = typed.count,
+                      .candidates = is_filled(form, "candidates"),
+                      .results = is_filled(form, "table"),
+                      .read = read_table,
+                      .context = form};
+    Setup setup = {0};
+    char *path = typed_study_path(form_text(form, line_of(form, "file")));
+    if (read_lines(form, &setup, &study, error) && study_create(path, &setup, &study, error))
+        job->opened = session_open(path, error);
+    else if (study.refused)
+        form_blame(form, typed.lines[study.refused - typed.edits]);
+    else if (strstr(error->message, path))
+        form_blame(form, line_of(form, "file"));
+    if (job->opened && (study.candidates || study.results))
+        job->message = describe(form, &setup, &study);
+    remarks_free(&study.inferred);
+    remarks_free(&study.imported);
+    edits_free(&typed);
     setup_free(&setup);
     free(path);
     return job->opened != NULL;
@@ -109,94 +164,96 @@ static bool submit_study(App *app, Form *form, Error *error) {
     return file_job_start(app, form, make_study, error);
 }
 
-void open_new_study_form(App *app) {
-    static const char RESULT_HELP[] =
-        "The name of what you will measure. Fill in this line or its neighbour; two or three "
-        "names, with ; between, are traded off.";
-    static const char *const EXAMPLES[PARAM_LINES] = {"such as temp=20..80",
-                                                      "or solvent=DMF,THF,water"};
-    Form *form = form_open(app, "New study", NULL, submit_study, 0);
+static void add_objective_lines(Form *form, const char *help, EnterRule last) {
     form_add(form, FILE_FIELD);
+    form_add(form, (Field){.label = "maximize",
+                           .placeholder = "such as yield",
+                           .help = help,
+                           .enter = ENTER_MOVES_ON,
+                           .remedy = REMEDY_MAXIMIZE});
     form_add(form,
-             (Field){"maximize", NULL, "such as yield", RESULT_HELP, .enter = ENTER_MOVES_ON});
-    form_add(form, (Field){"minimize", NULL, NULL, RESULT_HELP, .enter = ENTER_MOVES_ON});
-    form_divide(form, "What you can vary; Enter on an empty line finishes");
-    for (int i = 0; i < PARAM_LINES; i++)
-        form_add(form, (Field){"parameter", NULL, EXAMPLES[i], SPEC_HELP,
-                               .enter = ENTER_MOVES_IF_FILLED});
-    form_divide(form, "Only if you need them");
-    form_add(form,
-             (Field){"constraints", NULL, NULL, "Such as a+b<=1 or a+b+c==100, with ; between."});
-    form_add(
-        form,
-        (Field){
-            "candidates", NULL, NULL,
-            "A CSV file whose rows are the only choices, and whose columns are the parameters."});
-    form_add(form, (Field){"target", NULL, NULL, "A result to bring to a value, such as ph=7.4."});
-    form_add(form, (Field){"require", NULL, NULL, "A bound on a result, such as cost<=5."});
-    form_add(form, (Field){"epochs", NULL, NULL,
-                           "The length of a whole training run. This makes a freeze-thaw study."});
-    form_add(form, (Field){"acquisition", NULL, "auto",
-                           "How trials are chosen: auto, pes, mes, jes, ei or random."});
-    form_add(form, (Field){"seed", NULL, "random",
-                           "The same seed and results give the same suggestions."});
-    form_divide(form, "How to read the table of candidates");
+             (Field){.label = "minimize", .help = help, .enter = last, .remedy = REMEDY_MINIMIZE});
+}
+
+static void add_optional_lines(Form *form) {
+    static const Field FIELDS[] = {
+        {.label = "constraints",
+         .help = "Such as a+b<=1 or a+b+c==100, with ; between.",
+         .remedy = REMEDY_CONSTRAINT},
+        {.label = "candidates",
+         .help =
+             "A CSV file whose rows are the only choices, and whose columns are the parameters.",
+         .remedy = REMEDY_CANDIDATES},
+        {.label = "target", .help = "A result to bring to a value, such as ph=7.4."},
+        {.label = "require", .help = "A bound on a result, such as cost<=5."},
+        {.label = "epochs",
+         .help = "The length of a whole training run. This makes a freeze-thaw study.",
+         .remedy = REMEDY_EPOCHS},
+        {.label = "acquisition",
+         .placeholder = "auto",
+         .help = "How trials are chosen: auto, pes, mes, jes, ei or random."},
+        {.label = "seed",
+         .placeholder = "random",
+         .help = "The same seed and results give the same suggestions."},
+    };
+    for (int i = 0; i < COUNT_OF(FIELDS); i++)
+        form_add(form, FIELDS[i]);
+    form_divide(form, "How to read a table");
+    form_add(form, (Field){.label = "empty cells",
+                           .placeholder = "NAME=VALUE ...",
+                           .help = "A setting for the rows that lack it, such as additive=none.",
+                           .remedy = REMEDY_SET});
     add_table_fields(form);
 }
 
-enum { FROM_TABLE, FROM_FILE, FROM_MAXIMIZE, FROM_MINIMIZE, FROM_PARAMS };
-
-static bool make_from_table(FileJob *job, Error *error) {
-    Form *form = job->form;
-    Setup setup = {.seed = fresh_seed()};
-    char *path = typed_study_path(form_text(form, FROM_FILE)), *summary = NULL;
-    bool read = apply_field(&setup, form, FROM_MAXIMIZE, SETUP_MAXIMIZE, error) &&
-                apply_field(&setup, form, FROM_MINIMIZE, SETUP_MINIMIZE, error) &&
-                check_objective(&setup, form, FROM_MAXIMIZE, error) &&
-                apply_field(&setup, form, FROM_PARAMS, SETUP_PARAM, error);
-    Table *table = read ? typed_table(form, FROM_TABLE, &setup, error) : NULL;
-    if (table && infer_space(&setup, table, NULL, error) &&
-        study_create(path, &setup, table, &summary, error)) {
-        job->opened = session_open(path, error);
-        job->message = format_text("S shows the space that was inferred; %s", summary);
-    }
-    table_free(table);
-    setup_free(&setup);
-    free(summary);
-    free(path);
-    return job->opened != NULL;
-}
-
-static bool submit_from_table(App *app, Form *form, Error *error) {
-    return file_job_start(app, form, make_from_table, error);
+void open_new_study_form(App *app) {
+    static const char *const EXAMPLES[] = {"such as temp=20..80", "or solvent=DMF,THF,water", NULL};
+    Form *form = form_open(app, "New study", NULL, submit_study, 0);
+    add_objective_lines(form,
+                        "The name of what you will measure. Fill in this line or its neighbour; "
+                        "two or three names, with ; between, are traded off.",
+                        ENTER_MOVES_ON);
+    form_divide(form, "What you can vary; Enter on an empty line finishes");
+    for (int i = 0; i < 5; i++)
+        form_add(form, (Field){.label = "parameter",
+                               .placeholder = EXAMPLES[i < 2 ? i : 2],
+                               .help = SPEC_HELP,
+                               .enter = ENTER_MOVES_IF_FILLED,
+                               .remedy = REMEDY_PARAM});
+    form_divide(form, "Only if you need them");
+    add_optional_lines(form);
 }
 
 void open_table_study_form(App *app) {
-    static const char COLUMN_HELP[] =
-        "The column of results. Fill in this line or its neighbour, with ; between several.";
-    Form *form = form_open(app, "A study from a table", NULL, submit_from_table, 0);
-    form_add(form, (Field){"table", NULL, "such as results.csv",
-                           "A CSV or TSV file with a row for each experiment so far.", true,
+    Form *form = form_open(app, "A study from a table", NULL, submit_study, 0);
+    form_add(form, (Field){.label = "table",
+                           .placeholder = "such as results.csv",
+                           .help = "A CSV or TSV file with a row for each experiment so far.",
+                           .required = true,
                            .enter = ENTER_MOVES_ON});
-    form_add(form, FILE_FIELD);
-    form_add(form,
-             (Field){"maximize", NULL, "such as yield", COLUMN_HELP, .enter = ENTER_MOVES_ON});
-    form_add(form, (Field){"minimize", NULL, NULL, COLUMN_HELP});
+    add_objective_lines(
+        form, "The column of results. Fill in this line or its neighbour, with ; between several.",
+        ENTER_SUBMITS);
     form_divide(form, "Only if you need them");
-    form_add(form, (Field){"parameters", NULL, "as the table shows", SPEC_HELP});
-    add_table_fields(form);
+    form_add(form, (Field){.label = "parameters",
+                           .placeholder = "as the table shows",
+                           .help = SPEC_HELP,
+                           .remedy = REMEDY_PARAM});
+    add_optional_lines(form);
 }
 
 enum { FORMULA_TEXT, FORMULA_PARAMS, FORMULA_GOAL, FORMULA_NOISE };
 
 static bool submit_formula(App *app, Form *form, Error *error) {
     Setup setup = {.seed = fresh_seed()};
-    bool read =
-        setup_add_outcome(&setup, form_choice(form, FORMULA_GOAL) ? GOAL_MINIMIZE : GOAL_MAXIMIZE,
-                          "value", error) &&
-        apply_field(&setup, form, FORMULA_PARAMS, SETUP_PARAM, error) &&
-        (problem_set_formula(&setup, form_text(form, FORMULA_TEXT), error) ||
-         form_blame(form, FORMULA_TEXT));
+    Goal goal = form_choice(form, FORMULA_GOAL) ? GOAL_MINIMIZE : GOAL_MAXIMIZE;
+    SetupEdit formula = {.part = SETUP_FORMULA, .text = form_text(form, FORMULA_TEXT)};
+    FormEdits typed = edits_of(form);
+    bool read = setup_add_outcome(&setup, goal, "value", error);
+    for (int i = 0; read && i < typed.count; i++)
+        read = setup_apply(&setup, &typed.edits[i], error) || form_blame(form, FORMULA_PARAMS);
+    edits_free(&typed);
+    read = read && (setup_apply(&setup, &formula, error) || form_blame(form, FORMULA_TEXT));
     if (read && !(number_parse(form_text(form, FORMULA_NOISE), &setup.noise) && setup.noise >= 0 &&
                   isfinite(setup.noise)))
         read = form_blame(form, FORMULA_NOISE) || fail(error, "noise must be a number, 0 or more");
@@ -208,12 +265,19 @@ static bool submit_formula(App *app, Form *form, Error *error) {
 
 void open_formula_form(App *app) {
     Form *form = form_open(app, "Optimise a formula", NULL, submit_formula, 0);
-    form_add(form, (Field){"formula", "sin(3*x)*cos(2*y) - (x^2+y^2)/6", NULL,
-                           "With + - * / ^, sin, cos, exp, ln, sqrt, abs, min and max.", true});
-    form_add(form, (Field){"parameters", "x=-2..2; y=-2..2", NULL, SPEC_HELP, true});
-    form_add(form, (Field){"goal", .choices = GOALS});
-    form_add(form, (Field){"noise", "0", NULL,
-                           "The standard deviation of what is added to each result.", true});
+    form_add(form, (Field){.label = "formula",
+                           .text = "sin(3*x)*cos(2*y) - (x^2+y^2)/6",
+                           .help = "With + - * / ^, sin, cos, exp, ln, sqrt, abs, min and max.",
+                           .required = true});
+    form_add(form, (Field){.label = "parameters",
+                           .text = "x=-2..2; y=-2..2",
+                           .help = SPEC_HELP,
+                           .required = true});
+    form_add(form, (Field){.label = "goal", .choices = GOALS});
+    form_add(form, (Field){.label = "noise",
+                           .text = "0",
+                           .help = "The standard deviation of what is added to each result.",
+                           .required = true});
 }
 
 static bool submit_file(App *app, Form *form, Error *error) {
@@ -228,5 +292,5 @@ static bool submit_file(App *app, Form *form, Error *error) {
 
 void open_file_form(App *app) {
     form_add(form_open(app, "Open a study", NULL, submit_file, 0),
-             (Field){"file", NULL, "suzuki.cairn", NULL, true});
+             (Field){.label = "file", .placeholder = "suzuki.cairn", .required = true});
 }
