@@ -121,6 +121,12 @@ Test(terminal, is_plain_ascii_without_colour_where_asked) {
     cr_assert(!strstr(screen, "[38;") && !strstr(screen, "[48;") && !strstr(screen, "[36m"));
 }
 
+Test(terminal, takes_the_locale_that_macos_forwards_for_utf8) {
+    tmux_start(80, 24);
+    tmux_shell("env -u LC_ALL -u LANG LC_CTYPE=UTF-8 cairn demo branin --seed 1");
+    tmux_await("╭");
+}
+
 Test(terminal, plays_a_demo_on_a_terminal_type_that_is_not_installed) {
     tmux_start(80, 24);
     tmux_shell("TERM=no-such-terminal cairn demo hills");

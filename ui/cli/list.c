@@ -70,6 +70,9 @@ static bool status(Session *session, const Arguments *arguments, Error *error) {
                        number_exact(trial_result(&study->setup, best, i, NULL)).text, best->id);
         else
             print_line(stdout, "  %s", goal.text);
+        Phrase outside = better_outside_phrase(study, i);
+        if (*outside.text)
+            printf("    outside today's space: %s\n", outside.text);
     }
     printf("  %s\n  last action: ", statuses_phrase(study).text);
     print_action(session, true);

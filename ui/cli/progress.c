@@ -76,6 +76,11 @@ void print_run_summary(const Study *study, const RunProgress *progress) {
     puts(progress->stopping    ? "; interrupted, and the next run carries on"
          : progress->exhausted ? "; nothing is left to try"
                                : "");
-    for (int outcome = 0; outcome < setup_objectives(&study->setup); outcome++)
+    for (int outcome = 0; outcome < setup_objectives(&study->setup); outcome++) {
         print_best(study, outcome);
+        Phrase outside = better_outside_phrase(study, outcome);
+        if (*outside.text)
+            print_line(stdout, "outside today's space: %s=%s", study->setup.outcomes[outcome].name,
+                       outside.text);
+    }
 }

@@ -38,7 +38,7 @@ Axis axis_padded(Axis axis, double share) {
     return axis;
 }
 
-Axis axis_spanning(const char *name, const double *values, int count, int clip) {
+static Axis span(const char *name, const double *values, int count, bool clip_low, bool clip_high) {
     double *sorted = allocate(count, sizeof *sorted);
     int kept = 0;
     for (int i = 0; i < count; i++)
@@ -48,21 +48,28 @@ Axis axis_spanning(const char *name, const double *values, int count, int clip) 
     int first = 0, last = max_int(0, kept - 1);
     double lower = quantile_of(sorted, last + 1, 0.25), upper = quantile_of(sorted, last + 1, 0.75);
     bool by_ratio = sorted[0] > 0 && upper > 100 * sorted[0];
-    double reach =
-        by_ratio ? 1e4 * upper
-                 : 8 * fmax(upper - lower, clip > 0 ? lower - sorted[0] : sorted[last] - upper);
-    while (clip > 0 && reach > 0 && sorted[last] > upper + reach)
+    /* An end that is never clipped is the good one, and the way to it counts as spread too. */
+    double spread = fmax(upper - lower, !clip_low    ? lower - sorted[0]
+                                        : !clip_high ? sorted[last] - upper
+                                                     : 0);
+    double reach = by_ratio ? 1e4 * upper : 8 * spread;
+    while (clip_high && reach > 0 && sorted[last] > upper + reach)
         last--;
-    while (clip < 0 && reach > 0 && sorted[first] < lower - reach)
+    while (clip_low && reach > 0 && sorted[first] < lower - reach)
         first++;
-    Axis axis = {sorted[first], sorted[last], by_ratio && clip >= 0, .name = name};
+    Axis axis = {sorted[first], sorted[last], .log = by_ratio && (clip_high || !clip_low),
+                 .name = name};
     free(sorted);
     return axis_padded(axis, 0.05);
 }
 
+Axis axis_spanning(const char *name, const double *values, int count, int clip) {
+    return span(name, values, count, clip<0, clip> 0);
+}
+
 Axis axis_of_outcome(const Outcome *outcome, const double *values, int count) {
-    int clip = outcome->goal == GOAL_MINIMIZE ? 1 : outcome->goal == GOAL_MAXIMIZE ? -1 : 0;
-    return axis_spanning(outcome->name, values, count, clip);
+    return span(outcome->name, values, count, outcome->goal != GOAL_MINIMIZE,
+                outcome->goal != GOAL_MAXIMIZE);
 }
 
 bool spans_decades(double least, double usual) {

@@ -26,16 +26,18 @@ TrialFlags *flags_find(const Study *study, int outcome) {
     for (int i = 0; i < study->count; i++) {
         const Trial *trial = &study->trials[i];
         bool has_result = !isnan(trial_result(setup, trial, 0, NULL)) && !trial->excluded;
-        flags[i] = (TrialFlags){.eligible = eligible[i],
-                                .leading = several ? on_front[i] : trial == best,
-                                .beats_best = !several && best && trial == better,
-                                .excluded = trial->excluded,
-                                .outside = trial_outside(setup, trial),
-                                .breaks_constraint = violates[i],
-                                .misses_bound = has_result && !trial_counts(setup, trial),
-                                .penalty = extremes[i] == VALUE_PENALTY,
-                                .suspect = extremes[i] == VALUE_SUSPECT,
-                                .replicates = has_result ? replicates[i] : (Replicates){0}};
+        flags[i] =
+            (TrialFlags){.eligible = eligible[i],
+                         .leading = several ? on_front[i] : trial == best,
+                         .beats_best = !several && best && trial == better,
+                         .excluded = trial->excluded,
+                         .outside = trial_outside(setup, trial),
+                         .breaks_constraint = violates[i],
+                         .misses_bound = has_result && !trial_counts(setup, trial),
+                         .penalty = extremes[i] == VALUE_PENALTY,
+                         .suspect = extremes[i] == VALUE_SUSPECT,
+                         .no_checkpoint = trial->no_checkpoint && trial->status == TRIAL_FROZEN,
+                         .replicates = has_result ? replicates[i] : (Replicates){0}};
     }
     scratch_release(mark);
     return flags;
@@ -50,6 +52,7 @@ Phrase flags_phrase(const TrialFlags *flags) {
     phrase_join(&phrase, flags->misses_bound ? "misses a bound" : "");
     phrase_join(&phrase, flags->penalty ? "penalty" : "");
     phrase_join(&phrase, flags->suspect ? "suspect" : "");
+    phrase_join(&phrase, flags->no_checkpoint ? "no checkpoint" : "");
     return phrase;
 }
 

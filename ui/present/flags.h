@@ -9,6 +9,7 @@ typedef struct {
     bool leading;    /* the best, or on the Pareto front if there are several objectives */
     bool beats_best; /* the best outside the space, where that is better still */
     bool excluded, outside, breaks_constraint, misses_bound, penalty, suspect;
+    bool no_checkpoint;    /* frozen, but it cannot be trained on from where it stands */
     Replicates replicates; /* at its settings, of the chosen outcome; none unless it is one */
 } TrialFlags;
 

@@ -1,11 +1,14 @@
 #include "ui/present/wording.h"
 
+#include "core/domain/results.h"
 #include "core/simulation/replay.h"
+#include "ui/present/advice.h"
 
 #include <ctype.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
@@ -80,6 +83,32 @@ Phrase count_phrase(const Study *study) {
         if (count && status != TRIAL_DONE && status != TRIAL_DROPPED)
             phrase_add(&phrase, ", %d %s", count, trial_status_name(status));
     }
+    return phrase;
+}
+
+Phrase better_outside_phrase(const Study *study, int outcome) {
+    const Trial *trial =
+        outcome < setup_objectives(&study->setup) ? study_best_outside(study, outcome) : NULL;
+    if (!trial)
+        return (Phrase){0};
+    return phrase_of("%s in trial %d",
+                     value_numeral(trial_result(&study->setup, trial, outcome, NULL)).text,
+                     trial->id);
+}
+
+const char *no_best_text(const Study *study) {
+    if (study_best_outside(study, 0))
+        return "no result in spec lies in today's space";
+    for (int i = 0; i < study->count; i++)
+        if (!isnan(trial_result(&study->setup, &study->trials[i], 0, NULL)))
+            return "every result is excluded or misses a bound";
+    return "no results yet";
+}
+
+Phrase error_phrase(const Error *error) {
+    char *text = advice_text(error, &(Audience){0});
+    Phrase phrase = phrase_of("%s", text);
+    free(text);
     return phrase;
 }
 

@@ -24,6 +24,12 @@ Phrase goal_phrase(const Setup *setup);
 Phrase statuses_phrase(const Study *study);
 /* Shorter: "23 done, 1 pending", or "12 runs, 93 epochs" */
 Phrase count_phrase(const Study *study);
+/* "95 in trial 3" if that result beats the best but lies outside today's space; else "". */
+Phrase better_outside_phrase(const Study *study, int outcome);
+/* Why a study has no best result. */
+const char *no_best_text(const Study *study);
+/* The message and its advice, for the screen where no form is open. */
+Phrase error_phrase(const Error *error);
 /* "epochs 4–6", or "4–6" unless `named`. */
 Phrase stint_phrase(int from_epoch, int to_epoch, bool named);
 /* Why a trial was run, also where cairn gave no reason. */

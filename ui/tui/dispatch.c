@@ -54,7 +54,23 @@ void dispatch_action(App *app, const KeyAction *action) {
         action->run(app);
 }
 
+/* A message of several lines is a panel of remarks. Any key closes it, and only these do no more.
+ */
+static bool read_remarks(App *app, const Key *key) {
+    char *second =
+        app->message_ink == INK_ACCENT && !app->dialog.data ? strchr(app->message, '\n') : NULL;
+    if (!second || !key_is(key, "Enter Escape Down WheelDown"))
+        return false;
+    if (key_is(key, "Enter Escape"))
+        app->message[0] = 0;
+    else if (strchr(second + 1, '\n'))
+        memmove(app->message, second + 1, strlen(second));
+    return true;
+}
+
 static void act(App *app, const Key *key) {
+    if (read_remarks(app, key))
+        return;
     const KeyAction *action = action_for(app, key);
     app->key = *key;
     app->key.text = NULL;

@@ -68,6 +68,11 @@ static void draw_facts(const App *app, Canvas row) {
         add_fact(row, &x, STYLE(INK_TEXT), goal.text);
     add_fact(row, &x, STYLE(INK_TEXT), counts.text);
     add_fact(row, &x, STYLE(INK_GOOD, 0, BOLD), best.text);
+    Phrase outside = better_outside_phrase(study, app->outcome);
+    if (*outside.text)
+        add_fact(row, &x, STYLE(INK_WARN),
+                 phrase_of("%.*s outside the space", (int)strcspn(outside.text, " "), outside.text)
+                     .text);
     add_fact(row, &x, STYLE(INK_DIM), left.text);
 }
 
@@ -108,6 +113,17 @@ static void draw_past(const App *app, Canvas *row) {
         draw_text(*row, 1, 0, STYLE(INK_DIM), session_action(app->session, app->position)->summary);
 }
 
+/* Down drops the first line, and so scrolls; see dispatch.c. */
+static void draw_remarks(const char *text, Canvas above) {
+    int rows = draw_wrapped(canvas_part(above, 2, 0, above.width - 4, 0), 0, STYLE(0), text);
+    Canvas box = cut_bottom(&above, rows + 2);
+    draw_fill(box, ' ', STYLE(0, INK_RAISED));
+    draw_wrapped(canvas_inset(panel_draw(box, INK_ACCENT, "Remarks"), 1, 0), 0, STYLE(INK_TEXT),
+                 text);
+    panel_caption(box, STYLE(INK_ACCENT),
+                  rows + 2 > box.height ? "↓ more · enter closes" : "enter closes");
+}
+
 /* A long message runs over the foot of the view, so that its cause can be read to the end. */
 static void draw_status(const App *app, Canvas row, Canvas above) {
     if (app->past)
@@ -115,6 +131,10 @@ static void draw_status(const App *app, Canvas row, Canvas above) {
     Phrase busy = activity(app);
     draw_text(cut_right(&row, text_width(busy.text)), 0, 0, STYLE(INK_ACCENT), busy.text);
     Style style = {app->message_ink};
+    if (strchr(app->message, '\n') && app->message_ink == INK_ACCENT) {
+        draw_remarks(app->message, above);
+        return;
+    }
     if (text_width(app->message) < row.width || app->message_ink == INK_GOOD) {
         draw_text(row, 1, 0, style, app->message);
         return;

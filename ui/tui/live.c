@@ -126,7 +126,7 @@ static void follow(App *app, Live *live) {
 static void announce_end(App *app, const LiveState *state) {
     app->playing = false;
     if (state->failure.status)
-        app_say(app, INK_BAD, "%s", state->failure.message);
+        app_say(app, INK_BAD, "%s", error_phrase(&state->failure).text);
     else
         app_say(app, INK_GOOD, "the run is over: %s; q leaves",
                 state->progress.exhausted ? "nothing is left to try" : "its budget is spent");

@@ -67,7 +67,8 @@ static void leave(void) {
     endwin();
 }
 
-/* A locale that is not installed still says by its name what the terminal speaks. */
+/* A locale that is not installed still says by its name what the terminal speaks. macOS
+ * sends LC_CTYPE=UTF-8 over ssh. */
 static bool speaks_utf8(void) {
     static const char *const VARIABLES[] = {"LC_ALL", "LC_CTYPE", "LANG"};
     if (setlocale(LC_CTYPE, ""))
@@ -75,7 +76,7 @@ static bool speaks_utf8(void) {
     for (int i = 0; i < COUNT_OF(VARIABLES); i++) {
         const char *name = getenv(VARIABLES[i]);
         if (name && *name)
-            return strcasestr(name, ".utf") != NULL;
+            return strcasestr(name, "utf") != NULL;
     }
     return false;
 }

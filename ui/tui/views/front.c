@@ -29,20 +29,13 @@ static void update(App *app, void *state) {
 static Axis objective_axis(const TrialList *front, int objective) {
     const Study *study = app_study(front->app);
     double *values = allocate(study->count, sizeof *values);
-    int count = 0;
-    Axis axis = axis_empty(false);
     for (int i = 0; i < study->count; i++)
-        if (study->trials[i].status == TRIAL_DONE)
-            values[count++] = study->trials[i].values[objective];
-    sort_ascending(values, count);
-    Axis reach = axis_padded((Axis){values[count / 4], values[count * 3 / 4]}, 4);
-    for (int i = 0; i < count; i++)
-        if (values[i] >= reach.low && values[i] <= reach.high)
-            axis_include(&axis, values[i]);
+        values[i] = study->trials[i].values[objective];
+    Axis axis = axis_of_outcome(&study->setup.outcomes[objective], values, study->count);
     for (int row = 0; row < front->listing.rows; row++)
         axis_include(&axis, trial_list_row(front, row)->values[objective]);
     free(values);
-    return axis_padded(axis, 0.06);
+    return axis_padded(axis, 0.01);
 }
 
 /* With two objectives, shades all that the front beats. A target folds its axis, so has none. */
@@ -78,9 +71,7 @@ static Plot draw_pair(const TrialList *front, int across, Canvas canvas) {
     Canvas inside =
         panel_draw(canvas, INK_GOOD, "%s against %s", outcomes[up].name, outcomes[across].name);
     if (!front->listing.rows) {
-        draw_notice(
-            inside,
-            "The front appears with the first result that is in the space and keeps every bound.");
+        draw_notice(inside, no_best_text(study));
         return (Plot){0};
     }
     Plot plot =
@@ -94,12 +85,12 @@ static Plot draw_pair(const TrialList *front, int across, Canvas canvas) {
     uint32_t beaten = theme_unicode() ? L'•' : '.';
     bool crowded = study->count > plot.area.width * plot.area.height / 6;
     for (const Trial *trial = study->trials; trial < study->trials + study->count; trial++)
-        if (crowded)
+        if (crowded && front->table.flags[trial - study->trials].eligible)
             plot_point(&plot, trial->values[across], trial->values[up], INK_DIM);
         else
             plot_mark(&plot, trial->values[across], trial->values[up],
                       front->table.flags[trial - study->trials].eligible ? beaten : L'×',
-                      STYLE(INK_DIM));
+                      STYLE(crowded ? INK_FAINT : INK_DIM));
     for (int row = 0; row < front->listing.rows; row++)
         plot_mark(&plot, trial_list_row(front, row)->values[across],
                   trial_list_row(front, row)->values[up], L'●', STYLE(INK_GOOD));

@@ -11,86 +11,69 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* The results that count, in the order of their trials. */
+/* The results that can be the best, in the order of their trials. */
 typedef struct {
     int count;
-    double *ids, *values, *merits, *best;
-    const Trial **leaders;
-} Course;
+    double *ids, *values, *best; /* one block, which `ids` owns */
+    const Trial *leader;
+} BestSoFar;
 
-static Course course_of(const Study *study, int outcome) {
-    int room = study->count;
-    double *block = allocate(4 * (size_t)room, sizeof *block);
-    Course course = {0,
-                     block,
-                     block + room,
-                     block + 2 * room,
-                     block + 3 * room,
-                     allocate(room, sizeof *course.leaders)};
-    for (int i = 0, leader = 0; i < study->count; i++) {
-        const Trial *trial = &study->trials[i];
-        double value = trial_result(&study->setup, trial, outcome, NULL);
-        if (isnan(value) || !trial_counts(&study->setup, trial))
+/* With `regret`, `best` holds the true regret of each leader instead of its value. */
+static BestSoFar best_so_far(const Study *study, int index, bool regret) {
+    static const double LEAST_REGRET = 1e-9;
+    const Outcome *outcome = &study->setup.outcomes[index];
+    bool *eligible = allocate(study->count, sizeof *eligible);
+    double *block = allocate(study->count, 3 * sizeof *block), top = -INFINITY, best = NAN;
+    BestSoFar series = {
+        .ids = block, .values = block + study->count, .best = block + 2 * study->count};
+    study_eligible(study, eligible);
+    for (const Trial *trial = study->trials; trial < study->trials + study->count; trial++) {
+        double value = trial_result(&study->setup, trial, index, NULL);
+        if (!eligible[trial - study->trials] || isnan(value))
             continue;
-        int n = course.count++;
-        course.ids[n] = trial->id;
-        course.values[n] = value;
-        course.merits[n] = outcome_merit(&study->setup.outcomes[outcome], value);
-        leader = course.merits[n] > course.merits[leader] ? n : leader;
-        course.best[n] = course.values[leader];
-        course.leaders[n] = leader == n ? trial : course.leaders[leader];
+        if (!series.leader || outcome_merit(outcome, value) > top) {
+            series.leader = trial;
+            top = outcome_merit(outcome, value);
+            best = regret ? fmax(problem_regret(&study->setup, trial->point), LEAST_REGRET) : value;
+        }
+        series.ids[series.count] = trial->id;
+        series.values[series.count] = value;
+        series.best[series.count++] = best;
     }
-    return course;
+    free(eligible);
+    return series;
 }
 
-static void course_free(Course *course) {
-    free(course->ids);
-    free(course->leaders);
-}
-
-static Axis trial_axis(const Course *course) {
-    return (Axis){0, fmax(course->ids[course->count - 1] + 1, 5), .whole = true};
-}
-
-/* The worst results are left off the axis if they would flatten all the others. */
-static Axis value_axis(const Course *course, Goal goal) {
-    double *sorted = duplicate(course->merits, course->count, sizeof *sorted);
-    sort_ascending(sorted, course->count);
-    double best = sorted[course->count - 1], middle = sorted[course->count / 2];
-    double least = best > middle ? middle - 6 * (best - middle) : -INFINITY;
-    Axis axis = axis_empty(goal == GOAL_MINIMIZE && spans_decades(-best, -middle));
-    for (int i = 0; i < course->count; i++)
-        if (course->merits[i] >= least)
-            axis_include(&axis, course->values[i]);
-    free(sorted);
-    return axis;
+static Axis trial_axis(const BestSoFar *series) {
+    return (Axis){0, fmax(series->ids[series->count - 1] + 1, 5), .whole = true};
 }
 
 void plot_progress(const App *app, Canvas inside, double ceiling) {
     const Study *study = app_study(app);
-    Course course = course_of(study, app->outcome);
+    BestSoFar series = best_so_far(study, app->outcome, false);
     bool objective = app->outcome < setup_objectives(&study->setup);
-    if (course.count) {
-        Axis values = value_axis(&course, study->setup.outcomes[app->outcome].goal);
+    if (series.leader) {
+        double best = series.best[series.count - 1];
+        Axis values =
+            axis_of_outcome(&study->setup.outcomes[app->outcome], series.values, series.count);
         axis_include(&values, ceiling);
-        Plot plot = plot_axes(inside, trial_axis(&course), axis_padded(values, 0.04), LABEL_BOTH);
+        axis_include(&values, objective ? best : NAN);
+        Plot plot = plot_axes(inside, trial_axis(&series), values, LABEL_BOTH);
         plot_horizontal(&plot, ceiling, INK_WARN);
-        for (int i = 0; i < course.count; i++)
-            if (course.count <= plot.area.width / 2 &&
-                !(objective && course.values[i] == course.best[i]))
-                plot_mark(&plot, course.ids[i], course.values[i], L'•', STYLE(INK_FAINT));
+        for (int i = 0; i < series.count; i++)
+            if (series.count <= plot.area.width / 2 &&
+                !(objective && series.values[i] == series.best[i]))
+                plot_mark(&plot, series.ids[i], series.values[i], L'•', STYLE(INK_FAINT));
             else
-                plot_point(&plot, course.ids[i], course.values[i], INK_DIM);
+                plot_point(&plot, series.ids[i], series.values[i], INK_DIM);
         if (objective) {
-            int last = course.count - 1;
-            plot_steps(&plot, course.ids, course.best, course.count, INK_GOOD);
-            plot_mark(&plot, course.leaders[last]->id, course.best[last], L'●', STYLE(INK_GOOD));
+            plot_steps(&plot, series.ids, series.best, series.count, INK_GOOD);
+            plot_mark(&plot, series.leader->id, best, L'●', STYLE(INK_GOOD));
         }
     } else {
-        draw_notice(inside,
-                    study_count(study, TRIAL_DONE) ? "no result counts yet" : "no results yet");
+        draw_notice(inside, no_best_text(study));
     }
-    course_free(&course);
+    free(series.ids);
 }
 
 void draw_progress(const App *app, Canvas canvas) {
@@ -104,25 +87,20 @@ void draw_progress(const App *app, Canvas canvas) {
 }
 
 void draw_regret(const App *app, Canvas canvas) {
-    static const double LEAST_REGRET = 1e-9;
-    const Study *study = app_study(app);
-    Course course = course_of(study, 0);
+    BestSoFar series = best_so_far(app_study(app), 0, true);
     Canvas inside = panel_draw(canvas, INK_BAD, "Regret");
     Axis axis = axis_empty(true);
-    for (int i = 0; i < course.count; i++) {
-        course.best[i] =
-            fmax(problem_regret(&study->setup, course.leaders[i]->point), LEAST_REGRET);
-        axis_include(&axis, course.best[i]);
-    }
-    if (course.count) {
-        Plot plot = plot_axes(inside, trial_axis(&course), axis_padded(axis, 0.1), LABEL_BOTH);
-        plot_steps(&plot, course.ids, course.best, course.count, INK_BAD);
+    for (int i = 0; i < series.count; i++)
+        axis_include(&axis, series.best[i]);
+    if (series.count) {
+        Plot plot = plot_axes(inside, trial_axis(&series), axis_padded(axis, 0.1), LABEL_BOTH);
+        plot_steps(&plot, series.ids, series.best, series.count, INK_BAD);
         panel_caption(canvas, STYLE(INK_BAD),
-                      number_rounded(course.best[course.count - 1], 3).text);
+                      number_rounded(series.best[series.count - 1], 3).text);
     } else {
-        draw_notice(inside, "no results yet");
+        draw_notice(inside, no_best_text(app_study(app)));
     }
-    course_free(&course);
+    free(series.ids);
 }
 
 bool plot_measurement(const Study *study, int index, const Detail *detail, Canvas inside) {

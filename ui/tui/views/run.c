@@ -149,7 +149,7 @@ static void draw_live(const App *app, Canvas *canvas) {
                 : app->playing        ? "running"
                                       : "paused");
     if (state->failure.status)
-        draw_text(cut_bottom(&inside, 1), 0, 0, STYLE(INK_BAD), state->failure.message);
+        draw_text(cut_bottom(&inside, 1), 0, 0, STYLE(INK_BAD), error_phrase(&state->failure).text);
     for (int i = state->warning_count - 1; i >= 0 && inside.height > 1; i--)
         draw_text(cut_bottom(&inside, 1), 0, 0, STYLE(INK_WARN), state->warnings[i]);
     draw_workers(app, state, inside);

@@ -35,7 +35,8 @@ void draw_heights(const Entropy *entropy, Canvas canvas) {
     Canvas inside = panel_draw(canvas, INK_GOOD, "How good f* may be");
     if (!optima->count)
         return;
-    double best = study_best(entropy->drawn.model->study, 0)->values[0];
+    const Trial *leader = study_best(entropy->drawn.model->study, 0);
+    double best = leader ? leader->values[0] : NAN;
     Axis axis = {height_quantile(entropy, 0.05), height_quantile(entropy, 0.95)};
     axis_include(&axis, best);
     axis = axis_padded(axis, 0.1);

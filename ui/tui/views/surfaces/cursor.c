@@ -51,7 +51,10 @@ static const double *point_of_interest(const App *app, const Surfaces *surfaces)
         const Choices *choices = current_choices(app, surfaces);
         return choices && choices->next.count ? choices->next.items[0].point : NULL;
     }
-    trial = trial ? trial : study_best(app_study(app), app->outcome);
+    const Study *study = app_study(app);
+    if (!trial)
+        trial =
+            study_best(study, app->outcome < setup_objectives(&study->setup) ? app->outcome : 0);
     return trial ? trial->point : NULL;
 }
 

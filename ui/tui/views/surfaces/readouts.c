@@ -206,7 +206,7 @@ void draw_next(const App *app, const Surfaces *surfaces, Canvas canvas) {
         draw_plan(inside, &study->setup.space, choices->next.items[0].point,
                   choices->next.items[0].reason);
     } else {
-        draw_notice(inside, choices ? choices->refusal.message : "…");
+        draw_notice(inside, choices ? error_phrase(&choices->refusal).text : "…");
         return;
     }
     if (running || unless_changeable(app))
@@ -229,20 +229,29 @@ void draw_leaders(const App *app, const Surfaces *surfaces, Canvas canvas) {
     const Trial *leader = study_best(study, app->outcome);
     const Choices *choices = current_choices(app, surfaces);
     Canvas inside = canvas_inset(panel_draw(canvas, INK_GOOD, "Best"), 1, 0);
-    if (!leader || app->outcome >= setup_objectives(&study->setup)) {
-        draw_notice(inside, leader ? "this outcome is only kept within bounds" : "no results yet");
+    if (app->outcome >= setup_objectives(&study->setup)) {
+        draw_notice(inside, "this outcome is only kept within bounds");
         return;
     }
-    Canvas upper = cut_top(&inside, inside.height / 2);
-    int x = draw_format(upper, 0, 0, STYLE(INK_GOOD, 0, BOLD), "● %s",
-                        value_numeral(leader->values[app->outcome]).text);
-    draw_format(upper, x, 0, STYLE(INK_TEXT), " measured in trial %d", leader->id);
-    draw_point(upper, &study->setup.space, leader->point);
+    Phrase outside = better_outside_phrase(study, app->outcome);
+    if (*outside.text)
+        draw_format(cut_bottom(&inside, 1), 0, 0, STYLE(INK_WARN), "outside the space: %s",
+                    outside.text);
+    Canvas upper =
+        cut_top(&inside, choices && choices->has_best ? inside.height / 2 : inside.height);
+    if (leader) {
+        int x = draw_format(upper, 0, 0, STYLE(INK_GOOD, 0, BOLD), "● %s",
+                            value_numeral(leader->values[app->outcome]).text);
+        draw_format(upper, x, 0, STYLE(INK_TEXT), " measured in trial %d", leader->id);
+        draw_point(upper, &study->setup.space, leader->point);
+    } else {
+        draw_notice(upper, no_best_text(study));
+    }
     if (!choices || !choices->has_best)
         return;
     const Posterior *posterior = &choices->at_best;
-    x = draw_format(inside, 0, 0, STYLE(INK_WARN, 0, BOLD), "★ %s",
-                    predicted(posterior, posterior->mean).text);
+    int x = draw_format(inside, 0, 0, STYLE(INK_WARN, 0, BOLD), "★ %s",
+                        predicted(posterior, posterior->mean).text);
     draw_format(inside, x, 0, STYLE(INK_TEXT), " ± %s predicted",
                 number_rounded(posterior->spread, 2).text);
     draw_point(inside, &study->setup.space, choices->best);
@@ -250,7 +259,8 @@ void draw_leaders(const App *app, const Surfaces *surfaces, Canvas canvas) {
 
 void draw_latest(const App *app, Canvas canvas) {
     const Study *study = app_study(app);
-    const Trial *leader = study_best(study, app->outcome);
+    const Trial *leader =
+        app->outcome < setup_objectives(&study->setup) ? study_best(study, app->outcome) : NULL;
     Canvas inside = canvas_inset(panel_draw(canvas, INK_TEXT, "Latest"), 1, 0);
     for (int y = 0; y < min_int(inside.height, study->count); y++) {
         const Trial *trial = &study->trials[study->count - 1 - y];
