@@ -57,15 +57,20 @@ static void condition_on_open_trials(Scorer *scorer) {
     observations_free(&open);
 }
 
-/* The results to improve on: those that could be run today, or all if there is none. */
+static bool lies_inside(const Snapshot *snapshot, int id) {
+    const Study *study = snapshot_study(snapshot);
+    return !trial_outside(&study->setup, study_find(study, id));
+}
+
+/* The results to improve on or, failing that, to search from: the eligible ones; or those inside
+ * the space, whose outcomes then break a bound; or all. */
 static void gather_contenders(const Scorer *scorer, PointSet *points) {
+    bool (*const tests[])(const Snapshot *, int) = {snapshot_eligible, lies_inside, NULL};
     const Observations *known = surrogate_observations(lead_model(scorer));
-    for (int strict = 1; strict >= 0 && !points->count; strict--)
-        for (int i = 0; i < known->count && points->count < MOST_CONTENDERS; i++) {
-            const Trial *trial = study_find(snapshot_study(scorer->snapshot), known->ids[i]);
-            if (trial && !(strict && trial_outside(scorer->setup, trial)))
-                point_set_add(points, trial->point);
-        }
+    for (int t = 0; t < COUNT_OF(tests) && !points->count; t++)
+        for (int i = 0; i < known->count && points->count < MOST_CONTENDERS; i++)
+            if (!tests[t] || tests[t](scorer->snapshot, known->ids[i]))
+                point_set_add(points, observed_point(known, i));
     for (int i = 0; i < scorer->pending_count; i++)
         point_set_add(points, point_set_at(scorer->scoring.pending, i));
 }

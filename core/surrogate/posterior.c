@@ -2,6 +2,7 @@
 
 #include "models/support/stats.h"
 
+#include <float.h>
 #include <math.h>
 
 static double excess_over(Marginal marginal, double threshold) {
@@ -38,6 +39,10 @@ double chance_between(const Surrogate *model, Marginal marginal, double low, dou
     return fmax(0, chance_above(marginal, fmin(a, b)) - chance_above(marginal, fmax(a, b)));
 }
 
+double standard_distance(const Surrogate *model, double from, double to) {
+    return fmin(fabs(surrogate_to_user(model, to) - surrogate_to_user(model, from)), DBL_MAX);
+}
+
 static void central_range(const Surrogate *model, const Bars *bars, double *low, double *high) {
     double a = surrogate_to_user(model, bars_quantile(bars, 0.05));
     double b = surrogate_to_user(model, bars_quantile(bars, 0.95));
@@ -48,7 +53,7 @@ static void central_range(const Surrogate *model, const Bars *bars, double *low,
 Posterior posterior_of(const Surrogate *model, const Bars *f) {
     Posterior posterior = {.mean = surrogate_to_user(model, bars_mean(f))};
     central_range(model, f, &posterior.low, &posterior.high);
-    posterior.spread = (posterior.high - posterior.low) / (2 * Z_95);
+    posterior.spread = (posterior.high / 2 - posterior.low / 2) / Z_95;
     return posterior;
 }
 

@@ -24,14 +24,19 @@ double merit_excess(const Surrogate *model, const Outcome *outcome, Marginal mar
 /* The chance of a value between `low` and `high`, which are in the user's units. */
 double chance_between(const Surrogate *model, Marginal marginal, double low, double high);
 
+/* The distance in the user's units between two values on the standard scale. Always finite. */
+double standard_distance(const Surrogate *model, double from, double to);
+
 /* The rest is in the user's units. */
 typedef struct {
     double mean;      /* of the noise-free value */
     double low, high; /* its central 90% */
     double spread;    /* the standard deviation of a normal distribution as wide */
-    double better;    /* the chance that it beats the leader */
-    /* By Acquisition, where acquisition_scores(). Gains are in nats and may be slightly negative;
-     * EI is in the outcome's units. */
+    /* The chance of a new best: that a trial there works, keeps the outcomes' bounds, and measures
+     * better than the best eligible result, if there is one. */
+    double better;
+    /* Where acquisition_scores(). Gains are in nats and may be slightly negative. EI is in the
+     * outcome's units, and is weighted by the chance of working and keeping the bounds. */
     double score[ACQUISITION_COUNT];
 } Posterior;
 
@@ -43,10 +48,15 @@ typedef struct {
     /* The next measurement, noise included: ascending borders, and each bar's probability. */
     double borders[VALUE_BARS + 1], mass[VALUE_BARS];
     double measured_low, measured_high; /* its central 90% */
+    double best; /* the eligible result to beat; NAN if none, or if the outcome is no objective */
+    double better_low, better_high; /* the measurements that would be a new best; may be infinite */
+    /* The chance that the trial works and keeps the other outcomes' bounds. posterior.better is
+     * this times the mass between better_low and better_high. */
+    double others;
     /* PES, MES and JES: the probability of each gain_level(). */
     double gains[GAIN_KINDS][GAIN_BARS];
     double success; /* the chance that the trial does not fail and keeps the outcomes' bounds */
 } Detail;
 
-/* Fills in the next measurement alone. */
+/* Fills in the next measurement's bars and range alone. */
 void describe_measurement(const Surrogate *model, const Bars *y, Detail *detail);

@@ -1,6 +1,6 @@
 #include "core/surrogate/snapshot.h"
 
-#include "core/surrogate/warp.h"
+#include "core/domain/results.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 
@@ -13,84 +13,79 @@ struct Snapshot {
     Extremes extremes[MAX_OUTCOMES];
     Observations results[MAX_OUTCOMES]; /* without failures and penalties */
     Surrogate *models[MAX_OUTCOMES];
-    double incumbents[MAX_OUTCOMES]; /* the best standard_merit() that is expected of a result */
+    bool *eligible;                  /* [study->count] */
+    const Trial *best[MAX_OUTCOMES]; /* of those, by each objective; or NULL */
+    double incumbents[MAX_OUTCOMES];
     Observations attempts;
     Surrogate *success; /* of the attempts; NULL unless some worked and some failed */
     bool expects_failures;
 };
 
-static double sign_of(const Outcome *outcome) {
-    bool capped = outcome->goal == GOAL_BOUND && isfinite(outcome->high);
-    return outcome->goal == GOAL_MINIMIZE || capped ? -1 : 1;
-}
-
-static bool has_result(const Trial *trial) {
-    return trial->status == TRIAL_DONE && !trial->excluded && !isnan(trial->values[0]);
-}
-
-/* What makes a value a penalty: for a target, its distance on either side. */
-static double standing(const Outcome *outcome, double value) {
-    return outcome->goal == GOAL_TARGET ? outcome_merit(outcome, value / 2)
-                                        : sign_of(outcome) * value;
-}
-
 ValueFlag snapshot_flag(const Snapshot *snapshot, int outcome, const Trial *trial) {
-    const Outcome *about = &snapshot->study->setup.outcomes[outcome];
-    double merit = has_result(trial) ? standing(about, trial->values[outcome]) : NAN;
-    if (merit <= snapshot->extremes[outcome].penalty)
-        return VALUE_PENALTY;
-    return merit >= snapshot->extremes[outcome].suspect && about->goal != GOAL_TARGET
-               ? VALUE_SUSPECT
-               : VALUE_USUAL;
+    return extremes_flag(&snapshot->extremes[outcome], observed_value(trial, outcome));
 }
 
-static void find_all_extremes(Snapshot *snapshot) {
-    const Study *study = snapshot->study;
-    double *merits = allocate(study->count, sizeof *merits);
-    for (int k = 0; k < study->setup.outcome_count; k++) {
-        int count = 0;
-        for (const Trial *trial = study->trials; trial != study->trials + study->count; trial++)
-            if (has_result(trial))
-                merits[count++] = standing(&study->setup.outcomes[k], trial->values[k]);
-        snapshot->extremes[k] = find_extremes(merits, count, 1);
-    }
-    free(merits);
+bool snapshot_eligible(const Snapshot *snapshot, int id) {
+    const Trial *trial = study_find(snapshot->study, id);
+    return trial && snapshot->eligible[trial - snapshot->study->trials];
 }
 
-void study_flags(const Study *study, ValueFlag *flags) {
-    Snapshot unfitted = {.study = study};
-    find_all_extremes(&unfitted);
-    for (int i = 0; i < study->count; i++) {
-        flags[i] = VALUE_USUAL;
-        for (int k = 0; k < study->setup.outcome_count && flags[i] == VALUE_USUAL; k++)
-            flags[i] = snapshot_flag(&unfitted, k, &study->trials[i]);
-    }
-}
-
-static void gather(Snapshot *snapshot, const Trial *trial) {
-    int outcomes = snapshot->study->setup.outcome_count;
-    bool worked = trial->status == TRIAL_DONE;
+/* Each value informs its own outcome's model, whatever became of the trial's others. */
+static void gather(Snapshot *snapshot, const Trial *trial, bool with_suspects) {
+    const Setup *setup = &snapshot->study->setup;
     if (trial->excluded || trial->status == TRIAL_PENDING || trial->status == TRIAL_DROPPED)
         return;
-    for (int k = 0; k < outcomes; k++)
-        worked &= snapshot_flag(snapshot, k, trial) != VALUE_PENALTY;
-    for (int k = 0; worked && k < outcomes; k++)
-        if (!isnan(trial->values[k]))
-            observations_add(&snapshot->results[k], trial->point, trial->values[k], trial->id);
-    observations_add(&snapshot->attempts, trial->point, worked, trial->id);
+    double penalty = NAN; /* A script may give the same stand-in for every outcome. */
+    for (int k = 0; k < setup->outcome_count; k++)
+        if (snapshot_flag(snapshot, k, trial) == VALUE_PENALTY)
+            penalty = fabs(trial->values[k]);
+    for (int k = 0; k < setup->outcome_count; k++) {
+        const Outcome *outcome = &setup->outcomes[k];
+        const Trial **best = &snapshot->best[k];
+        double value = observed_value(trial, k);
+        ValueFlag flag = snapshot_flag(snapshot, k, trial);
+        bool objective = outcome->goal != GOAL_BOUND;
+        if (isnan(value) || (flag == VALUE_SUSPECT && objective && !with_suspects))
+            continue;
+        if (objective && snapshot->eligible[trial - snapshot->study->trials] &&
+            (!*best || outcome_merit(outcome, value) > outcome_merit(outcome, (*best)->values[k])))
+            *best = trial;
+        if (flag != VALUE_PENALTY && fabs(value) != penalty)
+            observations_add(&snapshot->results[k], trial->point, value, trial->id);
+    }
+    observations_add(&snapshot->attempts, trial->point,
+                     trial->status == TRIAL_DONE && isnan(penalty), trial->id);
+}
+
+static double find_incumbent(const Snapshot *snapshot, int k) {
+    const Surrogate *model = snapshot->models[k];
+    const Outcome *outcome = &snapshot->study->setup.outcomes[k];
+    const Observations *kept = surrogate_observations(model);
+    double highest = -INFINITY, lowest = INFINITY;
+    for (int i = 0; i < kept->count; i++) {
+        double merit = standard_merit(model, outcome, surrogate_fitted(model)[i]);
+        lowest = fmin(lowest, merit);
+        if (merit > highest && snapshot_eligible(snapshot, kept->ids[i]))
+            highest = merit;
+    }
+    return fmax(highest, lowest);
 }
 
 static void fit_outcome(Snapshot *snapshot, int k) {
     const Outcome *outcome = &snapshot->study->setup.outcomes[k];
     if (!observations_vary(&snapshot->results[k]))
         return;
-    FitOptions options = {.sign = sign_of(outcome), .keep_shape = outcome->goal == GOAL_TARGET};
-    const Surrogate *model = snapshot->models[k] =
-        surrogate_fit(snapshot->encoding, &snapshot->results[k], options);
-    snapshot->incumbents[k] = -INFINITY;
-    for (int i = 0; i < surrogate_size(model); i++)
-        snapshot->incumbents[k] = fmax(snapshot->incumbents[k],
-                                       standard_merit(model, outcome, surrogate_fitted(model)[i]));
+    bool target = outcome->goal == GOAL_TARGET;
+    bool band = outcome->goal == GOAL_BOUND && isfinite(outcome->low) && isfinite(outcome->high);
+    const double thresholds[] = {outcome->low, outcome->high, target ? outcome->target : NAN};
+    Preference preference = {.sign = outcome_sign(outcome),
+                             .two_sided = target || band,
+                             .thresholds = thresholds,
+                             .threshold_count = COUNT_OF(thresholds)};
+    snapshot->models[k] =
+        surrogate_fit(snapshot->encoding, &snapshot->results[k],
+                      (FitOptions){.preference = preference, .keep_shape = target});
+    snapshot->incumbents[k] = find_incumbent(snapshot, k);
 }
 
 static bool failed_lately(const Observations *attempts) {
@@ -112,25 +107,40 @@ static bool failures_cluster(const Surrogate *success) {
     return error < 0.8 * square(deviation_of(attempts->values, attempts->count));
 }
 
-Snapshot *snapshot_fit(const Study *study) {
+static Snapshot *fit(const Study *study, bool with_suspects) {
     Snapshot *snapshot = allocate(1, sizeof *snapshot);
     snapshot->study = study;
     snapshot->encoding = encoding_new(&study->setup.space);
     snapshot->attempts.width = study->setup.space.count;
-    for (int k = 0; k < study->setup.outcome_count; k++)
+    snapshot->eligible = allocate(study->count, sizeof *snapshot->eligible);
+    study_eligible(study, snapshot->eligible);
+    for (int k = 0; k < study->setup.outcome_count; k++) {
         snapshot->results[k].width = study->setup.space.count;
-    find_all_extremes(snapshot);
+        snapshot->extremes[k] = extremes_find(study, k);
+    }
     for (int i = 0; i < study->count; i++)
-        gather(snapshot, &study->trials[i]);
+        gather(snapshot, &study->trials[i], with_suspects);
     for (int k = 0; k < study->setup.outcome_count; k++)
         fit_outcome(snapshot, k);
     if (observations_vary(&snapshot->attempts)) {
-        FitOptions options = {.sign = 1, .keep_shape = true, .kernels_only = true};
+        FitOptions options = {.preference.sign = 1, .keep_shape = true, .kernels_only = true};
         snapshot->success = surrogate_fit(snapshot->encoding, &snapshot->attempts, options);
         snapshot->expects_failures =
             failed_lately(&snapshot->attempts) || failures_cluster(snapshot->success);
     }
     return snapshot;
+}
+
+Snapshot *snapshot_fit(const Study *study) {
+    return fit(study, true);
+}
+
+/* The values beside a suspect vary, so every outcome that had a model keeps one. */
+Snapshot *snapshot_without_suspects(const Snapshot *snapshot) {
+    for (int k = 0; k < setup_objectives(&snapshot->study->setup); k++)
+        if (!isnan(snapshot->extremes[k].suspect))
+            return fit(snapshot->study, false);
+    return NULL;
 }
 
 void snapshot_free(Snapshot *snapshot) {
@@ -143,6 +153,7 @@ void snapshot_free(Snapshot *snapshot) {
     surrogate_free(snapshot->success);
     observations_free(&snapshot->attempts);
     encoding_free(snapshot->encoding);
+    free(snapshot->eligible);
     free(snapshot);
 }
 
@@ -187,7 +198,9 @@ const Surrogate *snapshot_surrogate(const Snapshot *snapshot, int outcome) {
 
 Surrogate *snapshot_fit_local(const Snapshot *snapshot) {
     const Surrogate *whole = snapshot->models[0];
-    return surrogate_fit_local(whole, &snapshot->results[0], surrogate_observations(whole)->points);
+    const double *centre =
+        snapshot->best[0] ? snapshot->best[0]->point : surrogate_observations(whole)->points;
+    return surrogate_fit_local(whole, &snapshot->results[0], centre);
 }
 
 const char *snapshot_unready(const Snapshot *snapshot, int outcome) {
@@ -200,20 +213,73 @@ const char *snapshot_unready(const Snapshot *snapshot, int outcome) {
     return count == 1 ? "there is only one result so far" : "every result so far is the same";
 }
 
-static Posterior interpret(const Snapshot *snapshot, int k, const PfnOutput *output) {
+double snapshot_incumbent(const Snapshot *snapshot, int outcome) {
+    return snapshot->incumbents[outcome];
+}
+
+/* The chance that an outcome without a model keeps its bounds, by Laplace's rule of succession:
+ * its values so far are all the same. */
+static double chance_unmodelled(const Observations *results, const Outcome *outcome) {
+    bool kept =
+        results->count && results->values[0] >= outcome->low && results->values[0] <= outcome->high;
+    return (kept * results->count + 1.0) / (results->count + 2);
+}
+
+/* The chance that each trial works, and keeps the bounds of every outcome but one. In scratch. */
+static double *chances_of_others(const Snapshot *snapshot, int but, const double *points,
+                                 int rows) {
+    const Setup *setup = &snapshot->study->setup;
+    double *chances = scratch(rows, sizeof *chances);
+    PfnOutput *outputs = scratch(rows, sizeof *outputs);
+    snapshot_success(snapshot, points, rows, chances);
+    for (int k = 0; k < setup->outcome_count; k++) {
+        const Outcome *outcome = &setup->outcomes[k];
+        const Surrogate *model = snapshot->models[k];
+        if (k == but || !outcome_is_bounded(outcome))
+            continue;
+        if (model)
+            surrogate_predict(model, points, rows, outputs);
+        for (int r = 0; r < rows; r++)
+            chances[r] *= model ? chance_between(model, (Marginal){.bars = &outputs[r].y},
+                                                 outcome->low, outcome->high)
+                                : chance_unmodelled(&snapshot->results[k], outcome);
+    }
+    return chances;
+}
+
+/* The measurements that would be a new best. */
+static void better_range(const Snapshot *snapshot, int k, double *low, double *high) {
+    const Outcome *outcome = &snapshot->study->setup.outcomes[k];
+    double best = snapshot->best[k] ? snapshot->best[k]->values[k] : NAN;
+    double from = outcome->goal == GOAL_MAXIMIZE ? best : NAN;
+    double to = outcome->goal == GOAL_MINIMIZE ? best : NAN;
+    if (outcome->goal == GOAL_TARGET) {
+        from = outcome->target - fabs(best - outcome->target);
+        to = outcome->target + fabs(best - outcome->target);
+    }
+    *low = fmax(outcome->low, from);
+    *high = fmin(outcome->high, to);
+}
+
+static Posterior interpret(const Snapshot *snapshot, int k, const PfnOutput *output,
+                           double others) {
     const Surrogate *model = snapshot->models[k];
     const Outcome *outcome = &snapshot->study->setup.outcomes[k];
     Posterior posterior = posterior_of(model, &output->f);
-    double incumbent = snapshot->incumbents[k];
-    double target = surrogate_to_standard(model, outcome->target);
-    posterior.better = outcome->goal == GOAL_TARGET ? bars_above(&output->f, target + incumbent) -
-                                                          bars_above(&output->f, target - incumbent)
-                                                    : bars_above(&output->f, incumbent);
+    Marginal value = {.bars = &output->f}, measurement = {.bars = &output->y};
+    double low, high, incumbent = snapshot->incumbents[k];
+    better_range(snapshot, k, &low, &high);
+    posterior.better = others * chance_between(model, measurement, low, high);
     for (int kind = 0; kind < GAIN_KINDS; kind++)
         posterior.score[acquisition_of_gain(kind)] = gain_mean(output->gains[kind]);
-    double excess = merit_excess(model, outcome, (Marginal){.bars = &output->f}, incumbent);
-    posterior.score[ACQUISITION_EI] =
-        fabs(surrogate_to_user(model, incumbent + excess) - surrogate_to_user(model, incumbent));
+    /* A target's merit is a distance, which becomes one in the user's units beside the target. */
+    double from = outcome->goal == GOAL_TARGET
+                      ? surrogate_to_standard(model, outcome->target) + incumbent
+                      : incumbent;
+    double to = from + merit_excess(model, outcome, value, incumbent);
+    posterior.score[ACQUISITION_EI] = others *
+                                      chance_between(model, value, outcome->low, outcome->high) *
+                                      standard_distance(model, from, to);
     return posterior;
 }
 
@@ -228,10 +294,11 @@ static void predict_chunk(void *context, int first, int rows) {
     const PosteriorPass *pass = context;
     const Snapshot *snapshot = pass->snapshot;
     const double *points = pass->points + (size_t)first * snapshot->attempts.width;
+    const double *others = chances_of_others(snapshot, pass->outcome, points, rows);
     PfnOutput *outputs = scratch(rows, sizeof *outputs);
     surrogate_predict(snapshot->models[pass->outcome], points, rows, outputs);
     for (int r = 0; r < rows; r++)
-        pass->posteriors[first + r] = interpret(snapshot, pass->outcome, &outputs[r]);
+        pass->posteriors[first + r] = interpret(snapshot, pass->outcome, &outputs[r], others[r]);
 }
 
 void snapshot_predict(const Snapshot *snapshot, int outcome, const double *points, int count,
@@ -242,24 +309,22 @@ void snapshot_predict(const Snapshot *snapshot, int outcome, const double *point
 }
 
 void snapshot_detail(const Snapshot *snapshot, int outcome, const double *point, Detail *detail) {
-    const Setup *setup = &snapshot->study->setup;
-    snapshot_success(snapshot, point, 1, &detail->success);
-    for (int k = 0; k < setup->outcome_count; k++) {
-        const Surrogate *model = snapshot->models[k];
-        if (!model)
-            continue;
-        PfnOutput output;
-        surrogate_predict(model, point, 1, &output);
-        detail->success *= chance_between(model, (Marginal){.bars = &output.y},
-                                          setup->outcomes[k].low, setup->outcomes[k].high);
-        if (k != outcome)
-            continue;
-        detail->posterior = interpret(snapshot, k, &output);
-        describe_measurement(model, &output.y, detail);
-        for (int kind = 0; kind < GAIN_KINDS; kind++)
-            for (int bar = 0; bar < GAIN_BARS; bar++)
-                detail->gains[kind][bar] = output.gains[kind][bar];
-    }
+    const Surrogate *model = snapshot->models[outcome];
+    const Outcome *about = &snapshot->study->setup.outcomes[outcome];
+    ScratchMark mark = scratch_mark();
+    detail->others = *chances_of_others(snapshot, outcome, point, 1);
+    scratch_release(mark);
+    PfnOutput output;
+    surrogate_predict(model, point, 1, &output);
+    detail->posterior = interpret(snapshot, outcome, &output, detail->others);
+    detail->success = detail->others *
+                      chance_between(model, (Marginal){.bars = &output.y}, about->low, about->high);
+    detail->best = snapshot->best[outcome] ? snapshot->best[outcome]->values[outcome] : NAN;
+    better_range(snapshot, outcome, &detail->better_low, &detail->better_high);
+    describe_measurement(model, &output.y, detail);
+    for (int kind = 0; kind < GAIN_KINDS; kind++)
+        for (int bar = 0; bar < GAIN_BARS; bar++)
+            detail->gains[kind][bar] = output.gains[kind][bar];
 }
 
 void snapshot_means(const Snapshot *snapshot, int outcome, const double *points, int count,
@@ -272,8 +337,7 @@ void snapshot_means(const Snapshot *snapshot, int outcome, const double *points,
 double snapshot_noise(const Snapshot *snapshot, int outcome) {
     const Surrogate *model = snapshot->models[outcome];
     double best = surrogate_best_fitted(model), noise = surrogate_noise(model);
-    return fabs(surrogate_to_user(model, best + noise) - surrogate_to_user(model, best - noise)) /
-           2;
+    return standard_distance(model, best - noise, best + noise) / 2;
 }
 
 HeldOut *snapshot_held_out(const Snapshot *snapshot, int outcome, int *count) {

@@ -4,15 +4,22 @@
 #pragma once
 
 #include "core/study/proposal.h"
+#include "core/surrogate/extremes.h"
 #include "core/surrogate/posterior.h"
 
 typedef struct Snapshot Snapshot;
 
 /* Borrows the study, which must not change meanwhile. Not for freeze-thaw studies. */
 Snapshot *snapshot_fit(const Study *study);
+/* The same study as if its objectives' suspect values had not been measured, for a prediction that
+ * must not rest on one alone. The caller frees it. NULL if there is no such value. */
+Snapshot *snapshot_without_suspects(const Snapshot *snapshot);
 void snapshot_free(Snapshot *snapshot);
 const Study *snapshot_study(const Snapshot *snapshot);
 const Encoding *snapshot_encoding(const Snapshot *snapshot);
+
+/* Whether the trial with this id may be the best; see study_eligible(). */
+bool snapshot_eligible(const Snapshot *snapshot, int id);
 
 /* The trials that it has learnt from, failures included. */
 int snapshot_finished(const Snapshot *snapshot);
@@ -25,15 +32,19 @@ bool snapshot_expects_failures(const Snapshot *snapshot);
 
 /* NULL where the outcome's values do not vary. Its observations' ids are those of the trials. */
 const Surrogate *snapshot_surrogate(const Snapshot *snapshot, int outcome);
-/* The first outcome's model around its best result alone, which the caller frees. NULL while the
- * results there are too few, or all equal. */
+/* The first outcome's model around its best eligible result alone, which the caller frees. NULL
+ * while the results there are too few, or all equal. */
 Surrogate *snapshot_fit_local(const Snapshot *snapshot);
 
 /* NULL if the outcome has a model; otherwise why not, such as "every result so far is the same".
  * The functions below that take an outcome need its model. */
 const char *snapshot_unready(const Snapshot *snapshot, int outcome);
 
-/* One pass of the network, on the worker threads. */
+/* What a trial has to improve on: the highest standard_merit() that is expected of an eligible
+ * result, or the lowest of any result while none is eligible. */
+double snapshot_incumbent(const Snapshot *snapshot, int outcome);
+
+/* One pass of the network for this outcome and for each bounded one, on the worker threads. */
 void snapshot_predict(const Snapshot *snapshot, int outcome, const double *points, int count,
                       Posterior *posteriors);
 void snapshot_detail(const Snapshot *snapshot, int outcome, const double *point, Detail *detail);
@@ -50,9 +61,4 @@ double snapshot_noise(const Snapshot *snapshot, int outcome);
 /* Each result as it is predicted from the others. The caller frees the array. */
 HeldOut *snapshot_held_out(const Snapshot *snapshot, int outcome, int *count);
 
-/* How the model took a trial's value. A penalty is so bad that it counts as a failure; a suspect
- * is so good that it may be a typing error, and is used as it is. */
-typedef enum { VALUE_USUAL, VALUE_PENALTY, VALUE_SUSPECT } ValueFlag;
 ValueFlag snapshot_flag(const Snapshot *snapshot, int outcome, const Trial *trial);
-/* Each trial's first flag over the outcomes, without the cost of a model: flags[study->count]. */
-void study_flags(const Study *study, ValueFlag *flags);

@@ -2,7 +2,6 @@
 
 #include "core/space/point_set.h"
 #include "core/surrogate/trust_region.h"
-#include "core/surrogate/warp.h"
 #include "models/alpha/context.h"
 #include "models/alpha/paths.h"
 #include "models/support/memory.h"
@@ -90,9 +89,9 @@ static Scales *infer_scales(const Dataset *data) {
 }
 
 /* Takes this bend, with its scales, if the values are likelier under it than under the last. */
-static bool try_bend(Surrogate *surrogate, double sign, double bend) {
+static bool try_bend(Surrogate *surrogate, Preference preference, double bend) {
     const Observations *kept = &surrogate->kept;
-    Warp warp = warp_fit(kept->values, kept->count, sign, bend);
+    Warp warp = warp_fit(kept->values, kept->count, preference, bend);
     double y[MOST_FOR_BEND], evidence = 0;
     Dataset data =
         dataset_of(surrogate->encoding, surrogate->x, y, min_int(kept->count, MOST_FOR_BEND));
@@ -117,12 +116,12 @@ static bool try_bend(Surrogate *surrogate, double sign, double bend) {
 
 /* Bends the values the way that their skew suggests, for as long as that makes them likelier. */
 static void choose_warp(Surrogate *surrogate, FitOptions options) {
-    try_bend(surrogate, options.sign, 0);
+    try_bend(surrogate, options.preference, 0);
     double skew = 0;
     for (int i = 0; i < surrogate->kept.count; i++)
         skew += pow(warp_apply(&surrogate->warp, surrogate->kept.values[i]), 3);
     double bend = -copysign(2, skew);
-    while (!options.keep_shape && fabs(bend) <= 8 && try_bend(surrogate, options.sign, bend))
+    while (!options.keep_shape && fabs(bend) <= 8 && try_bend(surrogate, options.preference, bend))
         bend *= 2;
 }
 
@@ -142,7 +141,7 @@ static Surrogate *fit_in(const Encoding *encoding, double *region, const Observa
                          FitOptions options) {
     Surrogate *surrogate = allocate(1, sizeof *surrogate);
     *surrogate = (Surrogate){.encoding = encoding, .kept.width = all->width, .region = region};
-    thin(surrogate, all, options.sign);
+    thin(surrogate, all, options.preference.sign);
     choose_warp(surrogate, options);
     int count = surrogate->kept.count;
     surrogate->y = allocate(count, sizeof *surrogate->y);
@@ -216,7 +215,7 @@ Surrogate *surrogate_fit_local(const Surrogate *whole, const Observations *all,
     centre = network_inputs(whole, centre, 1);
     Observations near = nearest(whole, all, centre, count);
     Dataset data = dataset_of(encoding, network_inputs(whole, near.points, count), NULL, count);
-    FitOptions options = {.sign = whole->warp.sign, .kernels_only = true};
+    FitOptions options = {.preference.sign = whole->warp.sign, .kernels_only = true};
     Surrogate *local = NULL;
     if (observations_vary(&near))
         local = fit_in(encoding, trust_region_new(&data, centre), &near, options);

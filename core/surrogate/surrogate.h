@@ -8,6 +8,7 @@
 
 #include "core/surrogate/encoding.h"
 #include "core/surrogate/observations.h"
+#include "core/surrogate/warp.h"
 #include "models/alpha/bars.h"
 #include "models/support/random.h"
 
@@ -16,7 +17,7 @@ typedef struct Surrogate Surrogate;
 /* Fit */
 
 typedef struct {
-    double sign;       /* -1 if less is better, else 1 */
+    Preference preference;
     bool keep_shape;   /* never bend the values */
     bool kernels_only; /* leave out the transformer */
 } FitOptions;

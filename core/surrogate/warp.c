@@ -10,8 +10,7 @@
 /* A value is suspect if it leads the next best by this many times the range of all the others. */
 static const double SUSPECT_LEAD = 8;
 
-/* Halved, so that no difference of two overflows. */
-static double *sorted_halves(const double *values, int count, double sign) {
+double *sorted_halves(const double *values, int count, double sign) {
     double *sorted = allocate(count, sizeof *sorted);
     for (int i = 0; i < count; i++)
         sorted[i] = sign * values[i] / 2;
@@ -19,25 +18,13 @@ static double *sorted_halves(const double *values, int count, double sign) {
     return sorted;
 }
 
-static bool has_suspect(const double *sorted, int count) {
+bool has_suspect(const double *sorted, int count) {
     double range = count < 5 ? 0 : sorted[count - 2] - sorted[0];
     return range > 0 && (sorted[count - 1] - sorted[count - 2]) / SUSPECT_LEAD > range;
 }
 
-Extremes find_extremes(const double *values, int count, double sign) {
-    double *sorted = sorted_halves(values, count, sign);
-    Extremes extremes = {-INFINITY, has_suspect(sorted, count) ? 2 * sorted[count - 1] : INFINITY};
-    /* A penalty is far below the rest and far larger in size, and is either one stand-in value or
-     * rare. An honest objective that spans many decades leaves no such gap. */
-    for (int i = 1; i < count; i++) {
-        double bad = sorted[i - 1], low = sorted[i], high = sorted[count - 1];
-        bool apart = high > low && (low - bad) / 100 > high - low &&
-                     fabs(bad) / 20 > fmax(fabs(low), fabs(high));
-        if (apart && (bad == sorted[0] || 4 * i <= count))
-            extremes.penalty = 2 * bad;
-    }
-    free(sorted);
-    return extremes;
+bool lies_apart(double bad, double low, double high) {
+    return (low - bad) / 100 > high - low && fabs(bad) / 20 > fmax(fabs(low), fabs(high));
 }
 
 static double scaled(const Warp *warp, double value) {
@@ -106,23 +93,44 @@ static void bend_between_ends(Warp *warp, double bend) {
     }
 }
 
-Warp warp_fit(const double *values, int count, double sign, double bend) {
-    double *sorted = sorted_halves(values, count, sign);
-    double low = sorted[0], high = sorted[count - 1];
-    bool suspect = has_suspect(sorted, count);
-    if (suspect)
-        high = sorted[count - 2] + SUSPECT_LEAD * (sorted[count - 2] - low);
-    /* A few values far below the rest would flatten everything else. */
-    double lowish = sorted[count < 5 ? 0 : 1 + (count - 5) / 12];
-    double limit = high > lowish ? lowish - 2 * (high - lowish) : low;
+/* The worst value that is not one of a few stragglers, nor of a group that lies apart. */
+static double bulk_start(const double *values, int count, double sign) {
+    double *sorted = sorted_halves(values, count, sign), high = sorted[count - 1];
+    double start = sorted[count < 5 ? 0 : 1 + (count - 5) / 12];
+    for (int i = 1; i < count; i++)
+        if (sorted[i] < high && lies_apart(sorted[i - 1], sorted[i], high) &&
+            (sorted[i - 1] == sorted[0] || 2 * i <= count))
+            start = fmax(start, sorted[i]);
+    free(sorted);
+    return start;
+}
+
+Warp warp_fit(const double *values, int count, Preference preference, double bend) {
+    double sign = preference.sign, *sorted = sorted_halves(values, count, sign);
+    double low = sorted[0], top = sorted[count - 1];
+    /* A few values far from the bulk would flatten it, so fences stand at a distance from it. */
+    double start = bulk_start(values, count, sign),
+           end = sorted[count - 1 - has_suspect(sorted, count)];
+    if (preference.two_sided)
+        end = -bulk_start(values, count, -sign);
+    for (int i = 0; i < preference.threshold_count; i++) {
+        double threshold = sign * preference.thresholds[i] / 2;
+        if (threshold > low && threshold < top) {
+            start = fmin(start, threshold);
+            end = fmax(end, threshold);
+        }
+    }
+    double margin = preference.two_sided ? 2 * (end - start) : SUSPECT_LEAD * (end - low);
+    double high = margin > 0 ? fmin(top, end + margin) : top;
+    double limit = high > start ? start - 2 * (high - start) : low;
     Warp warp = {.sign = sign,
                  .origin = high,
                  .unit = high - fmax(low, limit),
                  .floor = limit > low ? -1 : -INFINITY,
-                 .ceiling = suspect ? 0 : INFINITY,
+                 .ceiling = high < top ? 0 : INFINITY,
                  .deviation = 1};
     warp.ends[0].scaled = scaled(&warp, 2 * sign * low);
-    warp.ends[1].scaled = scaled(&warp, 2 * sign * sorted[count - 1]);
+    warp.ends[1].scaled = scaled(&warp, 2 * sign * top);
     bend_between_ends(&warp, bend);
     for (int i = 0; i < count; i++)
         sorted[i] = warp_apply(&warp, 2 * sign * sorted[i]);

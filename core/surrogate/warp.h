@@ -18,19 +18,28 @@ typedef struct {
     double mean, deviation;
 } Warp;
 
+/* What matters in an outcome's values. */
+typedef struct {
+    double sign;    /* -1 if less is better, else 1 */
+    bool two_sided; /* a very high value is as bad as a very low one */
+    /* Such as bounds and a target: values on either side of these must stay well apart. */
+    const double *thresholds;
+    int threshold_count;
+} Preference;
+
 /* `values` must not all be equal. A `bend` above 0 spreads out the good end, as the logarithm of a
  * loss does; one below 0 spreads out the bad end; 0 leaves the shape alone. */
-Warp warp_fit(const double *values, int count, double sign, double bend);
+Warp warp_fit(const double *values, int count, Preference preference, double bend);
 
 double warp_apply(const Warp *warp, double value);
 double warp_invert(const Warp *warp, double seen);
 /* The logarithm of the bend's and the standardisation's slope, to compare bends by likelihood. */
 double warp_log_slope(const Warp *warp, double value);
 
-/* Values at or beyond these limits are penalties and suspects (see snapshot.h). The limits are
- * in sign * value, and infinite if there is no such value. */
-typedef struct {
-    double penalty, suspect;
-} Extremes;
-
-Extremes find_extremes(const double *values, int count, double sign);
+/* Each of sign * values, ascending, and halved so that no difference of two overflows. The caller
+ * frees the array. */
+double *sorted_halves(const double *values, int count, double sign);
+/* Whether the last leads the next by many times the range of all the others. */
+bool has_suspect(const double *sorted, int count);
+/* Whether `bad` is far below the values from `low` to `high`, and far larger in size. */
+bool lies_apart(double bad, double low, double high);

@@ -4,18 +4,29 @@
 #include <stdlib.h>
 #include <time.h>
 
-double mean_of(const double *values, int count) {
-    double sum = 0;
+/* The values times this are about 1 in size at most, so their sums and squares neither overflow nor
+ * vanish. It is a power of two, and so changes no digit. */
+static double safe_scale(const double *values, int count) {
+    double largest = 0;
+    int exponent;
     for (int i = 0; i < count; i++)
-        sum += values[i];
-    return sum / count;
+        largest = fabs(values[i]) > largest ? fabs(values[i]) : largest;
+    frexp(largest, &exponent);
+    return ldexp(1, -clamp_int(exponent, -1000, 1000));
+}
+
+double mean_of(const double *values, int count) {
+    double scale = safe_scale(values, count), sum = 0;
+    for (int i = 0; i < count; i++)
+        sum += values[i] * scale;
+    return sum / count / scale;
 }
 
 double deviation_of(const double *values, int count) {
-    double mean = mean_of(values, count), sum = 0;
+    double scale = safe_scale(values, count), mean = mean_of(values, count) * scale, sum = 0;
     for (int i = 0; i < count; i++)
-        sum += square(values[i] - mean);
-    return sqrt(sum / count);
+        sum += square(values[i] * scale - mean);
+    return sqrt(sum / count) / scale;
 }
 
 static int compare_values(const void *left, const void *right) {
@@ -27,10 +38,11 @@ void sort_ascending(double *values, int count) {
     qsort(values, count, sizeof *values, compare_values);
 }
 
+/* In halves, so that the difference does not overflow. */
 double quantile_of(const double *sorted, int count, double share) {
     double place = share * (count - 1);
     int below = (int)place, above = min_int(below + 1, count - 1);
-    return sorted[below] + (place - below) * (sorted[above] - sorted[below]);
+    return 2 * (sorted[below] / 2 + (place - below) * (sorted[above] / 2 - sorted[below] / 2));
 }
 
 static int compare_indices(const void *left, const void *right, void *context) {
@@ -63,7 +75,8 @@ double seconds_now(void) {
 
 double correlation_of(const double *a, const double *b, int count) {
     double mean_a = mean_of(a, count), mean_b = mean_of(b, count), sum = 0;
+    double deviation_a = deviation_of(a, count), deviation_b = deviation_of(b, count);
     for (int i = 0; i < count; i++)
-        sum += (a[i] - mean_a) * (b[i] - mean_b);
-    return sum / count / deviation_of(a, count) / deviation_of(b, count);
+        sum += (a[i] - mean_a) / deviation_a * ((b[i] - mean_b) / deviation_b);
+    return sum / count;
 }

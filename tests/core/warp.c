@@ -9,7 +9,7 @@ Test(warp, standardises_keeps_order_and_inverts) {
     const double values[] = {0.02, 0.3, 0.31, 1, 4, 9, 40, 95};
     for (int bend = -8; bend <= 8; bend += 2)
         for (int sign = -1; sign <= 1; sign += 2) {
-            Warp warp = warp_fit(values, COUNT_OF(values), sign, bend);
+            Warp warp = warp_fit(values, COUNT_OF(values), (Preference){.sign = sign}, bend);
             double seen[COUNT_OF(values)];
             for (int i = 0; i < COUNT_OF(values); i++) {
                 seen[i] = warp_apply(&warp, values[i]);
@@ -25,22 +25,27 @@ Test(warp, standardises_keeps_order_and_inverts) {
 
 Test(warp, one_terrible_value_does_not_flatten_the_rest) {
     const double values[] = {60, 65, 70, 72, 80, 85, -999};
-    Warp warp = warp_fit(values, COUNT_OF(values), 1, 0);
+    Warp warp = warp_fit(values, COUNT_OF(values), (Preference){.sign = 1}, 0);
     cr_expect_gt(warp_apply(&warp, 85) - warp_apply(&warp, 60), 0.5);
 }
 
 Test(warp, promises_nothing_absurd_beyond_a_slip) {
     const double values[] = {3, 50, 61, 66, 85, 850};
     for (int bend = -8; bend <= 8; bend += 2) {
-        Warp warp = warp_fit(values, COUNT_OF(values), 1, bend);
+        Warp warp = warp_fit(values, COUNT_OF(values), (Preference){.sign = 1}, bend);
         cr_expect_lt(warp_invert(&warp, warp_apply(&warp, 850) + 1), 2 * 850);
     }
 }
 
-Test(warp, tells_a_penalty_from_an_honest_spread) {
-    cr_expect_eq(find_extremes((double[]){0.31, 0.29, 1e50}, 3, -1).penalty, -1e50);
-    cr_expect_eq(find_extremes((double[]){1e9, 1e9, 1e9, 2, 3}, 5, -1).penalty, -1e9);
-    cr_expect(isinf(find_extremes((double[]){3, 80, 2e3, 5e4, 1e6, 3e7}, 6, -1).penalty));
-    cr_expect(isinf(find_extremes((double[]){0, 0, 0, 50.01, 50.02}, 5, 1).penalty));
-    cr_expect(isinf(find_extremes((double[]){1e-9, 2e-9, 0.1, 0.5, 2}, 5, -1).penalty));
+Test(warp, many_values_that_lie_apart_do_not_flatten_the_rest) {
+    const double values[] = {0.2, 0.3, 0.4, 0.5, 0.6, 700, 800, 900, 950};
+    Warp warp = warp_fit(values, COUNT_OF(values), (Preference){.sign = -1}, 0);
+    cr_expect_gt(warp_apply(&warp, 0.2) - warp_apply(&warp, 0.6), 0.3);
+}
+
+Test(warp, keeps_a_threshold_apart_from_the_values_beyond_it) {
+    const double values[] = {0.01, 0.02, 0.03, 0.02, 3}, bound = 1.5;
+    Preference preference = {.sign = -1, .thresholds = &bound, .threshold_count = 1};
+    Warp warp = warp_fit(values, COUNT_OF(values), preference, 0);
+    cr_expect_gt(warp_apply(&warp, bound) - warp_apply(&warp, 3), 1);
 }

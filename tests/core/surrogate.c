@@ -1,0 +1,98 @@
+/* The surrogate's five operations, on observations that belong to no study. */
+#include "core/surrogate/surrogate.h"
+#include "models/support/stats.h"
+#include "tests/core/loop.h"
+
+#include <criterion/criterion.h>
+#include <math.h>
+#include <stdlib.h>
+
+static Setup setup;
+static Encoding *encoding;
+static Observations observations = {.width = 1};
+static Surrogate *model;
+
+/* A bowl with its bottom, 100, at 63, and no observation between 50 and 80. */
+static double bowl(double x) {
+    return 100 + square(x - 63) / 10;
+}
+
+static void begin(void) {
+    static const double PLACES[] = {20, 28, 35, 44, 50, 80, 86, 93, 100};
+    cr_assert(loop_setup(&setup, "x=20..100", NULL, &(Error){0}));
+    encoding = encoding_new(&setup.space);
+    for (int i = 0; i < 9; i++)
+        observations_add(&observations, &PLACES[i], bowl(PLACES[i]), 900 - i);
+    model = surrogate_fit(encoding, &observations, (FitOptions){.preference.sign = -1});
+}
+
+static void end(void) {
+    surrogate_free(model);
+    observations_free(&observations);
+    encoding_free(encoding);
+    setup_free(&setup);
+}
+
+TestSuite(surrogate, .init = begin, .fini = end, .timeout = 300);
+
+static double spread_at(const Surrogate *surrogate, double x) {
+    double mean, spread;
+    surrogate_moments(surrogate, &x, 1, &mean, &spread);
+    return spread;
+}
+
+Test(surrogate, predicts_between_its_observations) {
+    double x = 63, mean;
+    PfnOutput output;
+    surrogate_moments(model, &x, 1, &mean, NULL);
+    surrogate_predict(model, &x, 1, &output);
+    cr_expect_float_eq(surrogate_to_user(model, mean), 100, 5);
+    cr_expect_float_eq(surrogate_to_user(model, bars_mean(&output.f)), 100, 5);
+    cr_expect_gt(mean, surrogate_best_fitted(model), "less is better");
+}
+
+Test(surrogate, conditioning_removes_doubt_there_and_leaves_the_base_alone) {
+    double x = 65, most = INFINITY, before = spread_at(model, x);
+    Surrogate *conditioned = surrogate_condition(model, &x, &most, 1);
+    cr_expect_lt(spread_at(conditioned, x), 0.7 * before);
+    cr_expect_eq(surrogate_size(conditioned), 10);
+    for (int i = 0; i < 9; i++)
+        cr_expect_float_eq(surrogate_fitted(conditioned)[i], surrogate_fitted(model)[i], 0.02);
+    surrogate_free(conditioned);
+    cr_expect_eq(spread_at(model, x), before);
+}
+
+Test(surrogate, holds_out_each_observation_under_its_own_id) {
+    HeldOut *held_out = surrogate_hold_out(model);
+    for (int i = 0; i < 9; i++) {
+        cr_expect_eq(held_out[i].trial, 892 + i);
+        cr_expect_eq(held_out[i].measured, observations.values[8 - i]);
+        cr_expect(held_out[i].low < held_out[i].predicted &&
+                  held_out[i].predicted < held_out[i].high);
+        cr_expect_float_eq(held_out[i].predicted, held_out[i].measured, 20);
+    }
+    free(held_out);
+}
+
+Test(surrogate, sampled_functions_have_the_posteriors_moments) {
+    enum { SAMPLES = 400 };
+    Random random = random_seeded(1, 0);
+    double x = 63, values[SAMPLES], mean, spread;
+    for (int i = 0; i < SAMPLES; i++) {
+        SampledFunction *function = surrogate_sample(model, &random);
+        sampled_function_values(function, &x, 1, &values[i]);
+        sampled_function_free(function);
+    }
+    surrogate_moments(model, &x, 1, &mean, &spread);
+    cr_expect_float_eq(mean_of(values, SAMPLES), mean, 0.2 * spread);
+    cr_expect_float_eq(deviation_of(values, SAMPLES), spread, 0.25 * spread);
+}
+
+Test(surrogate, a_local_model_covers_only_its_trust_region) {
+    Surrogate *local = surrogate_fit_local(model, &observations, (double[]){80});
+    cr_assert(local && surrogate_is_local(local));
+    cr_expect(surrogate_covers(local, (double[]){70}));
+    cr_expect_not(surrogate_covers(local, (double[]){25}));
+    cr_expect(surrogate_covers(model, (double[]){25}));
+    surrogate_free(local);
+}
