@@ -248,7 +248,7 @@ static bool read_values(char *text, Param *param, Error *error) {
         return fail_usage(error, "give a range such as 20..80 or a list such as a,b,c");
     /* A list of paths, such as ../a,../b, holds dots too. */
     char *dots = strstr(text, "..");
-    if (dots && *text != '"' &&
+    if (dots && !memchr(text, '"', dots - text) &&
         (!strchr(text, ',') || dots == text + strspn(text, "0123456789+-,eE ") ||
          isdigit((unsigned char)dots[2])) &&
         dots[2] != '/')
@@ -262,16 +262,86 @@ static bool read_values(char *text, Param *param, Error *error) {
     return ok;
 }
 
+/* The "=" that follows a name in double quotes, or NULL. */
+static const char *sign_after_quotes(const char *spec) {
+    spec += strspn(spec, " ");
+    char *copy = duplicate_text(spec), *rest = *copy == '"' ? unquote(copy) : NULL;
+    const char *sign = rest ? spec + (rest - copy) + strspn(rest, " ") : "";
+    free(copy);
+    return *sign == '=' ? sign : NULL;
+}
+
+/* Whether the text from the first "=" to a later one belongs to the name. It does before a range,
+ * as in a=b ratio=1..5, and as in "pH=7 buffer" or "rate (k=on)", which no first label resembles.
+ */
+static bool name_goes_on(const char *spec, const char *first, const char *later) {
+    char *end, *head = format_text("%.*s", (int)(first - spec), spec);
+    bool bracketed = leaves_bracket_open(head), listed = memchr(first, ',', later - first);
+    free(head);
+    strtod(later + 1, &end);
+    bool number = end > later + 1;
+    /* Of "1..5", strtod() takes the first dot too. */
+    bool range = number && end[strspn(end, " ")] == '.' && strstr(later, "..");
+    return range || bracketed ||
+           (!listed && (isdigit((unsigned char)first[1 + strspn(first + 1, " ")]) ||
+                        (number && *end == ',' && !later[strspn(later, "=0123456789.,-+eE ")])));
+}
+
+const char *spec_values(const char *spec) {
+    const char *sign = sign_after_quotes(spec), *first = strchr(spec, '=');
+    if (sign || !first)
+        return sign ? sign + 1 : NULL;
+    sign = first;
+    for (const char *at = first + 1; *at && *at != '"'; at++)
+        if (*at == '=' && name_goes_on(spec, sign, at))
+            sign = at;
+    return sign + 1;
+}
+
+char *spec_name(const char *spec) {
+    const char *values = spec_values(spec);
+    char *copy = format_text("%.*s", values ? (int)(values - 1 - spec) : MAX_NAME, spec);
+    char *trimmed = text_trim(copy);
+    if (sign_after_quotes(spec))
+        unquote(trimmed);
+    char *name = duplicate_text(trimmed);
+    free(copy);
+    return name;
+}
+
 bool spec_parse(const char *spec, Param *param, Error *error) {
-    char *copy = duplicate_text(spec), *values = copy, *name = text_trim(strsep(&values, "="));
+    char *name = spec_name(spec), *values = duplicate_text(spec_values(spec));
     bool ok = values ? start_param(name, param, error) &&
                            finish_param(read_values(text_trim(values), param, error), param, error)
                      : fail_usage(error,
                                   "'%.200s' is not a parameter such as temp=20..80 or "
                                   "solvent=DMF,THF",
                                   spec);
-    free(copy);
+    free(name);
+    free(values);
     return ok;
+}
+
+static void write_quoted(FILE *out, const char *text) {
+    fputc('"', out);
+    for (; *text; text++)
+        fprintf(out, *text == '"' ? "\"%c" : "%c", *text);
+    fputc('"', out);
+}
+
+/* NAME=VALUES, with the name in quotes if it would else be misread. */
+static char *join_spec(const char *name, const char *values) {
+    char *spec = format_text("%s=%s", name, values), *read = spec_name(spec);
+    if (strcmp(read, name) != 0) {
+        free(spec);
+        size_t size;
+        FILE *out = open_memstream(&spec, &size);
+        write_quoted(out, name);
+        fprintf(out, "=%s", values);
+        fclose(out);
+    }
+    free(read);
+    return spec;
 }
 
 static void write_label(FILE *out, const char *label, bool alone) {
@@ -281,21 +351,16 @@ static void write_label(FILE *out, const char *label, bool alone) {
                  label[strspn(label, "0123456789; -")] && !leaves_bracket_open(label) &&
                  strcmp(label, "N") != 0 && !strcmp(text_trim(copy), label);
     free(copy);
-    if (plain) {
+    if (plain)
         fputs(label, out);
-        return;
-    }
-    fputc('"', out);
-    for (; *label; label++)
-        fprintf(out, *label == '"' ? "\"%c" : "%c", *label);
-    fputc('"', out);
+    else
+        write_quoted(out, label);
 }
 
 char *spec_write(const Param *param) {
     char *text = NULL;
     size_t size;
     FILE *out = open_memstream(&text, &size);
-    fprintf(out, "%s=", param->name);
     if (param->kind == PARAM_RANGE) {
         fprintf(out, "%s..%s", number_exact(param->low).text, number_exact(param->high).text);
         if (param->step == 1 && !fmod(param->low, 1) && !fmod(param->high, 1))
@@ -315,7 +380,51 @@ char *spec_write(const Param *param) {
             fputs(label, out);
     }
     fclose(out);
-    return text;
+    char *spec = join_spec(param->name, text);
+    free(text);
+    return spec;
+}
+
+int assignment_find(char *const *first, size_t stride, int count, const char *text,
+                    const char **value) {
+    char *name = duplicate_text(text);
+    int index = -1;
+    for (char *sign; index < 0 && (sign = strrchr(name, '='));) {
+        *value = text + (sign - name) + 1;
+        *sign = '\0';
+        char *copy = duplicate_text(name);
+        index = quantity_find(first, stride, count, text_trim(copy));
+        free(copy);
+    }
+    free(name);
+    return max_int(index, -1);
+}
+
+static int find_assigned(const Space *space, const char *text, const char **value) {
+    return space->count
+               ? assignment_find(&space->params->name, sizeof(Param), space->count, text, value)
+               : -1;
+}
+
+char *spec_respell(const Space *space, const char *spec) {
+    const char *values;
+    char *name = spec_name(spec);
+    int index = find_assigned(space, spec, &values);
+    const Param *param = index < 0 ? NULL : &space->params[index];
+    /* A new "n=3 conc" is not n, and t is not T. */
+    bool other =
+        !param || values < spec_values(spec) || (strlen(name) == 1 && *name != *param->name);
+    free(name);
+    if (other)
+        return duplicate_text(spec);
+    double level;
+    if (param->kind != PARAM_CATEGORY || strchr(values, '"') ||
+        !param_read(param, values, &level, &(Error){0}))
+        return join_spec(param->name, values);
+    return spec_write(&(Param){.name = param->name,
+                               .kind = PARAM_CATEGORY,
+                               .levels = &(Level){.label = param->levels[(int)level].label},
+                               .count = 1});
 }
 
 static bool read_when(const Param *parent, const char *list, Param *child, Error *error) {
@@ -339,16 +448,35 @@ static bool read_when(const Param *parent, const char *list, Param *child, Error
     return ok;
 }
 
-static bool set_condition(Space *space, char *text, Error *error) {
-    char *joint = strstr(text, " if "), *equals = joint ? strchr(joint, '=') : NULL;
-    if (!equals)
-        return fail_usage(error, "'%s' is not a condition such as 'momentum if optimizer=sgd'",
-                          text);
-    *joint = *equals = '\0';
-    int child = space_find(space, text_trim(text), error);
-    int parent = child < 0 ? -1 : space_find(space, text_trim(joint + 4), error);
-    if (parent < 0)
+/* Finds the two parameters of a condition, whose names may hold " if " and "=" themselves. */
+static bool split_condition(const Space *space, const char *text, int *child, int *parent,
+                            const char **values, Error *error) {
+    error_set(error, STATUS_USAGE, "'%s' is not a condition such as 'momentum if optimizer=sgd'",
+              text);
+    for (const char *joint = text; (joint = strstr(joint, " if ")) && strchr(joint, '='); joint++) {
+        char *name = format_text("%.*s", (int)(joint - text), text), *other = spec_name(joint + 4);
+        *child = space_find(space, text_trim(name), error);
+        *parent = find_assigned(space, joint + 4, values);
+        if (*child >= 0 && *parent < 0) {
+            *parent = space_find(space, other, error);
+            *values = spec_values(joint + 4);
+        }
+        free(name);
+        free(other);
+        if (*child >= 0 && *parent >= 0)
+            return true;
+    }
+    return false;
+}
+
+bool space_set_condition(Space *space, const char *text, Error *error) {
+    int child, parent;
+    const char *values;
+    Error problem;
+    if (!split_condition(space, text, &child, &parent, &values, &problem)) {
+        *error = problem;
         return false;
+    }
     if (!param_choices(&space->params[parent]))
         return fail_usage(error, "%s is continuous, and a condition needs levels or steps",
                           space->params[parent].name);
@@ -358,16 +486,8 @@ static bool set_condition(Space *space, char *text, Error *error) {
         if (!space->params[above].when_count)
             break;
     }
-    if (!read_when(&space->params[parent], equals + 1 + (equals[1] == '='), &space->params[child],
-                   error))
+    if (!read_when(&space->params[parent], values + (*values == '='), &space->params[child], error))
         return false;
     space->params[child].parent = parent;
     return true;
-}
-
-bool space_set_condition(Space *space, const char *text, Error *error) {
-    char *copy = duplicate_text(text);
-    bool ok = set_condition(space, copy, error);
-    free(copy);
-    return ok;
 }

@@ -1,5 +1,8 @@
 /* The text form of a parameter: temp=20..80, ph=8..9.8:0.1, lr=1e-5..0.1:log, layers=1..6:int,
- * units=16..512:int:log, batch=16,32,64 or solvent=DMF,THF,"1,4-dioxane". */
+ * units=16..512:int:log, batch=16,32,64 or solvent=DMF,THF,"1,4-dioxane".
+ *
+ * Names and labels may both hold "=". The name ends at the first, unless the values show otherwise,
+ * as in n=3 conc=1..5; or it stands in double quotes. */
 #pragma once
 
 #include "core/space/space.h"
@@ -7,7 +10,20 @@
 /* Fills `param`, for space_put() or param_free(). Leaves nothing to free on failure. */
 bool spec_parse(const char *spec, Param *param, Error *error);
 
-/* The same from a name and its distinct values: ordered numbers if all are numbers. */
+/* A spec's name, which the caller frees, and the text after its "=", or NULL if there is none. */
+char *spec_name(const char *spec);
+const char *spec_values(const char *spec);
+
+/* The spec under the name of the space's parameter that it means, if any: temp for "Temp (°C)".
+ * The caller frees it. */
+char *spec_respell(const Space *space, const char *spec);
+
+/* Which of `count` names, `stride` bytes apart, NAME=VALUE gives a value, as quantity_find() tells;
+ * or -1. Of n and "n=3 conc", the longer wins. */
+int assignment_find(char *const *first, size_t stride, int count, const char *text,
+                    const char **value);
+
+/* As spec_parse(), from a name and its distinct values: ordered numbers if all are numbers. */
 bool param_from_labels(const char *name, char *const *labels, int count, Param *param,
                        Error *error);
 

@@ -2,6 +2,7 @@
 
 #include "core/space/spec.h"
 #include "models/support/memory.h"
+#include "models/support/stats.h"
 #include "sessions/table/read/words.h"
 
 #include <ctype.h>
@@ -60,19 +61,14 @@ bool entry_value(const char *text, double *value, Error *error) {
 /* The index of the word's name among `names`, with `*value` set; or -1. */
 static int find_named(const char *word, char *const *names, int count, const char **value,
                       Error *error) {
-    const char *equals = strchr(word, '=');
-    if (!equals) {
+    int index = assignment_find(names, sizeof *names, count, word, value);
+    if (!strchr(word, '='))
         error_set(error, STATUS_USAGE, "'%.100s' is not NAME=VALUE", word);
-        return -1;
-    }
-    char *name = format_text("%.*s", (int)(equals - word), word);
-    int index = quantity_find(names, sizeof *names, count, text_trim(name));
-    if (index < 0)
-        error_set(error, STATUS_USAGE, "nothing is named '%.100s'; there are: %s", name,
+    else if (index < 0)
+        error_set(error, STATUS_USAGE, "nothing is named '%.*s'; there are: %s",
+                  min_int((int)(strrchr(word, '=') - word), 100), word,
                   name_list(names, sizeof *names, count).text);
-    free(name);
-    *value = equals + 1;
-    return index < 0 ? -1 : index;
+    return index;
 }
 
 static int list_names(const Space *space, char **names) {

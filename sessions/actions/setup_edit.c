@@ -33,9 +33,9 @@ static bool remove_constraint(Setup *setup, const char *text, Error *error) {
 }
 
 static bool read_descriptors(Setup *setup, const SetupEdit *edit, Error *error) {
-    const char *equals = access(edit->text, F_OK) ? strchr(edit->text, '=') : NULL;
-    char *name = equals ? format_text("%.*s", (int)(equals - edit->text), edit->text) : NULL;
-    Table *table = table_read(equals ? equals + 1 : edit->text, NULL, error);
+    const char *path = access(edit->text, F_OK) ? spec_values(edit->text) : NULL;
+    char *name = path ? spec_name(edit->text) : NULL;
+    Table *table = table_read(path ? path : edit->text, NULL, error);
     bool ok = table && infer_descriptors(setup, name, table, error);
     table_free(table);
     free(name);

@@ -5,6 +5,7 @@
 
 #include <criterion/criterion.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 TestSuite(spec, .timeout = 300);
@@ -155,4 +156,66 @@ Test(spec, an_expression_needs_parameters) {
     Error error;
     cr_assert_null(expression_new(&(Space){0}, "min(a,b)", &error));
     cr_assert(strstr(error.message, "no parameters"));
+}
+
+Test(spec, a_name_and_its_labels_may_both_hold_an_equals_sign) {
+    static const char *const CASES[][2] = {
+        {"n=3 conc=1..5", "n=3 conc"},
+        {"a=b ratio=0.5..1", "a=b ratio"},
+        {"a=b ratio=1,2,4", "a=b ratio"},
+        {"pH=7 buffer=PBS,Tris", "pH=7 buffer"},
+        {"rate (k=on, n=3)=slow,fast", "rate (k=on, n=3)"},
+        {"n=3 ligand=O=C,N=C", "n=3 ligand"},
+        {"\"R=Me base\"=a,b", "R=Me base"},
+        {"ligand=O=C1CC1,C=C", "ligand"},
+        {"mode=k=1,k=2", "mode"},
+        {"flags=--lr=0.1,--lr=0.2", "flags"},
+        {"x=\"n=1..2\",b", "x"},
+        {"\"best\" temp=1..2", "\"best\" temp"},
+    };
+    for (int i = 0; i < COUNT_OF(CASES); i++) {
+        Param param = parsed(CASES[i][0]);
+        char *written = spec_write(&param);
+        cr_expect_str_eq(param.name, CASES[i][1]);
+        cr_expect_str_eq(written, CASES[i][0]);
+        free(written);
+        param_free(&param);
+    }
+}
+
+Test(spec, any_name_with_any_labels_reads_back) {
+    static const char *const PIECES[] = {"=", "\"", ",", "(", ")", "3", "..", "a", " b", ":"};
+    srand48(1);
+    for (int round = 0; round < 3000; round++) {
+        char texts[3][32] = {"", "p", "q"}, *labels[] = {texts[1], texts[2]};
+        for (int i = 0; i < 15; i++)
+            strncat(texts[i % 3], PIECES[lrand48() % COUNT_OF(PIECES)], 2);
+        labels[0] += texts[1][1] != ' ';
+        Param param;
+        if (!param_from_labels(text_trim(texts[0]), labels, 2, &param, &(Error){0}))
+            continue;
+        char *spec = spec_write(&param);
+        Param back = parsed(spec);
+        cr_assert_str_eq(back.name, param.name, "%s", spec);
+        cr_assert(back.count == 2 && !strcmp(back.levels[0].label, labels[0]), "%s", spec);
+        free(spec);
+        param_free(&param);
+        param_free(&back);
+    }
+}
+
+Test(spec, a_condition_finds_names_that_hold_its_own_signs) {
+    Space space = {0};
+    Error error;
+    static const char *const SPECS[] = {"n=1,2", "n=3 base=O=C,b", "dose if wet=1..2"};
+    for (int i = 0; i < COUNT_OF(SPECS); i++) {
+        Param param = parsed(SPECS[i]);
+        cr_assert(space_put(&space, &param, &error));
+    }
+    cr_assert(space_set_condition(&space, "dose if wet if n=3 base=O=C", &error), "%s",
+              error.message);
+    cr_expect(space.params[2].parent == 1 && space.params[2].when[0] == 0);
+    cr_assert(space_set_condition(&space, "dose if wet if n==2", &error), "%s", error.message);
+    cr_expect(space.params[2].parent == 0 && space.params[2].when[0] == 2);
+    space_free(&space);
 }

@@ -139,24 +139,16 @@ static bool run_new(const Arguments *arguments, Error *error) {
     return ok;
 }
 
-/* What stands before the = of a spec or a setting. The caller frees it. */
-static char *name_in(const char *text) {
-    char *spaced = format_text("%.*s", (int)strcspn(text, "="), text);
-    char *name = duplicate_text(text_trim(spaced));
-    free(spaced);
-    return name;
-}
-
 /* Gives a backfill, NAME=VALUE, to the spec of that name. */
 static bool pair_backfill(const char *backfill, SetupEdit *edits, int count, Error *error) {
-    char **names = allocate(count, sizeof *names), *name = name_in(backfill);
+    char **names = allocate(count, sizeof *names);
     for (int i = 0; i < count; i++)
-        names[i] = name_in(edits[i].part == SETUP_PARAM ? edits[i].text : "");
-    const char *equals = strchr(backfill, '=');
-    int index = equals && *name ? quantity_find(names, sizeof *names, count, name) : -1;
+        names[i] = spec_name(edits[i].part == SETUP_PARAM ? edits[i].text : "");
+    const char *value;
+    int index =
+        *backfill == '=' ? -1 : assignment_find(names, sizeof *names, count, backfill, &value);
     if (index >= 0)
-        edits[index].backfill = equals + 1;
-    free(name);
+        edits[index].backfill = value;
     list_free(names, count);
     return index >= 0 ||
            fail_usage(error, "--backfill %s is not NAME=VALUE for a parameter given with -p",

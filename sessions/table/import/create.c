@@ -1,7 +1,10 @@
 #include "sessions/table/import/create.h"
 
+#include "core/space/spec.h"
 #include "sessions/actions/actions.h"
 #include "sessions/table/infer/infer.h"
+
+#include <stdlib.h>
 
 /* These name parameters, which a table may still have to bring. */
 static bool needs_params(SetupPart part) {
@@ -16,8 +19,12 @@ static bool apply_edits(Setup *setup, NewStudy *study, bool late, Error *error) 
             continue;
         if (!setup_apply(setup, edit, error))
             return false;
-        if (edit->part == SETUP_PARAM && setup->space.count == known)
-            return fail_usage(error, "the parameter %.200s is given twice", edit->text);
+        if (edit->part == SETUP_PARAM && setup->space.count == known) {
+            char *name = spec_name(edit->text);
+            error_set(error, STATUS_USAGE, "the parameter %.200s is given twice", name);
+            free(name);
+            return false;
+        }
     }
     study->refused = NULL;
     return true;

@@ -18,11 +18,11 @@ typedef struct {
     Remarks *remarks;
 } Inference;
 
-/* A name ends at = in a spec, and is typed on one line. */
+/* A name is typed on one line. */
 static char *param_name(const Inference *inference, int column) {
     const char *header = inference->table->names[column];
     char *name = label_tidy(header + (inference->roles.optuna ? strlen(OPTUNA_PREFIX) : 0));
-    for (char *at = name; (at = strpbrk(at, "=\r\n\t"));)
+    for (char *at = name; (at = strpbrk(at, "\r\n\t"));)
         *at = ' ';
     return name;
 }

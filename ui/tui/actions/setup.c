@@ -41,9 +41,11 @@ static const Field FIELDS[] = {
 static bool submit_edit(App *app, Form *form, Error *error) {
     const char *backfill = form_count(form) > 1 ? form_given(form, 1) : NULL;
     /* The message that asks for it says NAME=VALUE. */
-    size_t name = strcspn(form_text(form, 0), "=") + 1;
-    if (backfill && strlen(backfill) > name && !strncmp(backfill, form_text(form, 0), name))
-        backfill += name;
+    char *name = spec_name(form_text(form, 0));
+    const char *value;
+    if (backfill && !assignment_find(&name, sizeof name, 1, backfill, &value))
+        backfill = value;
+    free(name);
     SetupEdit edit = {.part = form_subject(form), .text = form_text(form, 0), .backfill = backfill};
     return action_setup(app->session, &edit, 1, error) && app_report(app, true, NULL);
 }
