@@ -106,7 +106,9 @@ Test(widgets, lines_are_braille_and_skip_what_is_not_finite) {
 
 Test(widgets, a_histogram_shows_density_whatever_the_bars_widths) {
     Plot plot = plot_axes(grid_reset(&grid, 3, 1), (Axis){0, 3}, (Axis){0, 1}, 0);
-    plot_histogram(&plot, (double[]){0, 1, 3}, (double[]){0.5, 0.5}, 2, 0, INK_TEXT, INK_TEXT);
+    plot_density(
+        &plot, &(Density){.borders = (double[]){0, 1, 3}, .mass = (double[]){0.5, 0.5}, .count = 2},
+        INK_TEXT);
     assert_grid("▆▃▃\n");
 }
 

@@ -103,20 +103,9 @@ void draw_regret(const App *app, Canvas canvas) {
     free(series.ids);
 }
 
-bool plot_measurement(const Study *study, int index, const Detail *detail, Canvas inside) {
-    const Outcome *outcome = &study->setup.outcomes[index];
-    const Trial *leader = outcome->goal <= GOAL_MINIMIZE ? study_best(study, index) : NULL;
-    double best = leader ? leader->values[index] : NAN;
-    Axis axis = axis_padded((Axis){detail->measured_low, detail->measured_high}, 0.45);
-    Plot plot = plot_axes(inside, axis, (Axis){0, 1}, LABEL_X);
-    Ink usual = INK_BARS, better = leader ? INK_GOOD : usual;
-    bool less = outcome->goal == GOAL_MINIMIZE;
-    plot_histogram(&plot, detail->borders, detail->mass, VALUE_BARS, best, less ? better : usual,
-                   less ? usual : better);
-    if (outcome->goal == GOAL_TARGET)
-        plot_vertical(&plot, outcome->target, INK_GOOD);
-    if (!leader)
-        return false;
+Plot plot_chance(Canvas inside, const Density *density, double low, double high, double best) {
+    Plot plot = plot_axes(inside, axis_padded((Axis){low, high}, 0.45), (Axis){0, 1}, LABEL_X);
+    plot_density(&plot, density, INK_BARS);
     plot_vertical(&plot, best, INK_GOOD);
     int column, row; /* The label goes on the side away from the bulk. */
     if (plot_cell(&plot, best, 1, &column, &row))
@@ -124,7 +113,20 @@ bool plot_measurement(const Study *study, int index, const Detail *detail, Canva
                   clamp_int(2 * column < plot.area.width ? column - 5 : column + 2, 0,
                             plot.area.width - 4),
                   0, STYLE(INK_GOOD), "best");
-    return true;
+    return plot;
+}
+
+void plot_measurement(const Study *study, int index, const Detail *detail, Canvas inside) {
+    Density density = {.borders = detail->borders,
+                       .mass = detail->mass,
+                       .count = VALUE_BARS,
+                       .low = detail->better_low,
+                       .high = detail->better_high,
+                       .share = detail->others};
+    Plot plot =
+        plot_chance(inside, &density, detail->measured_low, detail->measured_high, detail->best);
+    if (study->setup.outcomes[index].goal == GOAL_TARGET)
+        plot_vertical(&plot, study->setup.outcomes[index].target, INK_FAINT);
 }
 
 int draw_settings(Canvas inside, const Space *space, const double *point, const double *planned,

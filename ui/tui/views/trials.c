@@ -24,11 +24,13 @@ static void draw_selected(const TrialList *trials, Canvas canvas, bool with_sett
         canvas_inset(panel_draw(canvas, status_ink(trial->status), "Trial %d", trial->id), 1, 0);
     Phrase flags = flags_phrase(&trials->table.flags[trial - app_study(app)->trials]);
     panel_badge(canvas, STYLE(INK_WARN),
-                *flags.text ? flags.text : trial_status_name(trial->status));
+                *flags.text && !with_settings ? flags.text : trial_status_name(trial->status));
     int y = with_settings ? draw_settings(inside, &app_study(app)->setup.space, trial->point,
                                           trial->planned, max_int(inside.height - 6, 1)) +
                                 1
                           : 0;
+    if (with_settings && *flags.text)
+        y = draw_wrapped(inside, y, STYLE(INK_WARN), flags.text) + 1;
     if (trial->note)
         y = draw_wrapped(inside, y, STYLE(INK_TEXT), trial->note) + with_settings;
     draw_wrapped(inside, y, STYLE(INK_DIM), reason_text(trial->reason));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ui/tui/app.h"
+#include "ui/tui/widgets/plot.h"
 
 extern const View SURFACES_VIEW;
 extern const View CURVES_VIEW;
@@ -28,8 +29,10 @@ void draw_regret(const App *app, Canvas canvas);
 
 /* draw_progress()'s plot, with a rule at `ceiling` unless that is NAN. */
 void plot_progress(const App *app, Canvas inside, double ceiling);
-/* A measurement of the index-th outcome against the best so far. False if there is no such best. */
-bool plot_measurement(const Study *study, int index, const Detail *detail, Canvas inside);
+/* A distribution whose central 90% is from `low` to `high`, with a rule at `best` unless NAN. */
+Plot plot_chance(Canvas inside, const Density *density, double low, double high, double best);
+/* A measurement of the index-th outcome. Its green area is detail->posterior.better. */
+void plot_measurement(const Study *study, int index, const Detail *detail, Canvas inside);
 /* Settings, a row each, inside a panel. `planned` may be NULL. Returns the next row. */
 int draw_settings(Canvas inside, const Space *space, const double *point, const double *planned,
                   int most_rows);

@@ -68,7 +68,7 @@ void listing_draw(Listing *listing, Canvas canvas, const ListingSource *source) 
             break;
         width = min_int(width, end - x);
         if (column < source->columns - 1)
-            width = min_int(width, WIDEST_COLUMN);
+            width = min_int(width, max_int(WIDEST_COLUMN, canvas.width / 2));
         Item title = item_at(source, LISTING_HEADING, column);
         title.style = STYLE(title.style.ink ? title.style.ink : INK_DIM, 0, BOLD);
         draw_item(canvas_part(heading, x, 0, width, 1), 0, title);

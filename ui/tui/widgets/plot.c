@@ -230,13 +230,14 @@ void plot_horizontal(const Plot *plot, double y, Ink ink) {
     draw_rule(canvas_part(plot->area, 0, row_of(plot, y), plot->area.width, 1), L'·', ink);
 }
 
-/* Fills a column from the bottom: in `ink`, or else along the ramp from the bottom to the top. */
-static void fill_column(const Plot *plot, int column, double share, Ink ink, Ramp ramp) {
-    int height = plot->area.height,
-        eighths = share > 0 ? (int)lround(fmin(share, 1) * 8 * height) : 0;
-    for (int up = 0; eighths > 0; up++, eighths -= 8)
-        draw_glyph(plot->area, column, height - 1 - up, L'▀' + min_int(eighths, 8),
-                   STYLE(ink ? ink : ramp_ink(ramp, 0.2 + 0.65 * (up + 0.5) / height)));
+/* A column's height in eighths of a row. */
+static int eighths_of(const Plot *plot, double share) {
+    return share > 0 ? (int)lround(fmin(share, 1) * 8 * plot->area.height) : 0;
+}
+
+/* The cell of a column that is `up` rows from the bottom. */
+static void draw_block(const Plot *plot, int column, int up, int eighths, Style style) {
+    draw_glyph(plot->area, column, plot->area.height - 1 - up, L'▀' + min_int(eighths, 8), style);
 }
 
 void plot_area(const Plot *plot, const double *y, int count, Ramp ramp) {
@@ -247,33 +248,65 @@ void plot_area(const Plot *plot, const double *y, int count, Ramp ramp) {
         double highest = y[first];
         for (int i = first + 1; i < next; i++)
             highest = fmax(highest, y[i]);
-        if (!plot->x.choices || first == next || width < 3 * count)
-            fill_column(plot, column, axis_share(&plot->y, highest), INK_NONE, ramp);
+        bool gap = plot->x.choices && first != next && width >= 3 * count;
+        int eighths = gap ? 0 : eighths_of(plot, axis_share(&plot->y, highest));
+        for (int up = 0; eighths > 0; up++, eighths -= 8)
+            draw_block(plot, column, up, eighths,
+                       STYLE(ramp_ink(ramp, 0.2 + 0.65 * (up + 0.5) / plot->area.height)));
     }
 }
 
-static double mass_between(const double *borders, const double *mass, int count, double from,
-                           double to) {
+static double mass_between(const Density *density, double from, double to) {
     double total = 0;
-    for (int i = 0; i < count; i++) {
-        double overlap = fmin(to, borders[i + 1]) - fmax(from, borders[i]);
-        if (overlap > 0)
-            total += mass[i] * overlap / (borders[i + 1] - borders[i]);
+    for (int i = 0; i < density->count && from < to; i++) {
+        double low = density->borders[i], high = density->borders[i + 1];
+        double overlap = fmin(to, high) - fmax(from, low);
+        if (low >= from && low < to && high <= to) /* Also a bar of no width. */
+            total += density->mass[i];
+        else if (overlap > 0)
+            total += density->mass[i] * overlap / (high - low);
     }
     return total;
 }
 
-void plot_histogram(const Plot *plot, const double *borders, const double *mass, int count,
-                    double split, Ink left, Ink right) {
+/* A cell has two colours, so one that holds the top of both the green and the rest takes whichever
+ * picture is nearer. */
+static void draw_stack(const Plot *plot, int column, int total, int green, Ink ink) {
+    for (int up = 0; total > 0; up++, total -= 8, green -= 8) {
+        int filled = min_int(total, 8);
+        if (green > 0 && green < filled && 2 * filled > 8 + green && theme_colours() == 256)
+            draw_block(plot, column, up, green, STYLE(INK_GOOD, ink));
+        else
+            draw_block(plot, column, up, filled, STYLE(2 * green >= filled ? INK_GOOD : ink));
+    }
+}
+
+void plot_density(const Plot *plot, const Density *density, Ink ink) {
     int width = plot->area.width;
-    double *heights = allocate(width, sizeof *heights), tallest = 0;
+    double *heights = allocate(width, 2 * sizeof *heights), *greens = heights + width, tallest = 0;
     for (int i = 0; i < width; i++) {
-        heights[i] = mass_between(borders, mass, count, axis_value(&plot->x, (double)i / width),
-                                  axis_value(&plot->x, (i + 1.0) / width));
+        double from = i ? axis_value(&plot->x, (double)i / width) : -INFINITY;
+        double to = i + 1 < width ? axis_value(&plot->x, (i + 1.0) / width) : INFINITY;
+        heights[i] = mass_between(density, from, to);
+        if (density->share > 0)
+            greens[i] = density->share *
+                        mass_between(density, fmax(from, density->low), fmin(to, density->high));
         tallest = fmax(tallest, heights[i]);
     }
+    double scale = (1 - 0.3 / plot->area.height) / tallest;
     for (int i = 0; i < width; i++)
-        fill_column(plot, i, heights[i] / tallest * (1 - 0.3 / plot->area.height),
-                    axis_value(&plot->x, (i + 0.5) / width) < split ? left : right, RAMP_GREY);
+        draw_stack(plot, i, eighths_of(plot, heights[i] * scale),
+                   eighths_of(plot, greens[i] * scale), ink);
     free(heights);
+}
+
+void plot_histogram(const Plot *plot, const double *borders, const double *mass, int count,
+                    double split, Ink left, Ink right) {
+    Density density = {borders,
+                       mass,
+                       count,
+                       left == INK_GOOD ? -INFINITY : split,
+                       left == INK_GOOD ? split : INFINITY,
+                       1};
+    plot_density(plot, &density, left == INK_GOOD ? right : left);
 }

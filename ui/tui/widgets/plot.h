@@ -35,7 +35,17 @@ void plot_horizontal(const Plot *plot, double y, Ink ink);
 
 /* Fills beneath y[count], which lie evenly along the x axis, in colours that rise with height. */
 void plot_area(const Plot *plot, const double *y, int count, Ramp ramp);
-/* The density of a bar distribution, scaled to fill the height, whatever the y axis. borders is
- * [count + 1], ascending. Columns left of `split` take the first ink, and the rest the second. */
+
+/* A bar distribution. The part between `low` and `high` is green up to `share` of its height, so
+ * the green area is `share` times the mass there. */
+typedef struct {
+    const double *borders, *mass; /* [count + 1], ascending; and [count] */
+    int count;
+    double low, high, share;
+} Density;
+
+/* Scaled to fill the height, whatever the y axis. Mass beyond the x axis goes to its end columns.
+ */
+void plot_density(const Plot *plot, const Density *density, Ink ink);
 void plot_histogram(const Plot *plot, const double *borders, const double *mass, int count,
                     double split, Ink left, Ink right);

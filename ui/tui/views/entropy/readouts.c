@@ -50,7 +50,7 @@ void draw_heights(const Entropy *entropy, Canvas canvas) {
     }
     Canvas marks = cut_top(&inside, 1);
     Plot plot = plot_axes(inside, axis, (Axis){0, 1}, LABEL_X);
-    plot_histogram(&plot, borders, mass, BINS, 0, 71, 71);
+    plot_density(&plot, &(Density){.borders = borders, .mass = mass, .count = BINS}, 71);
     plot_vertical(&plot, best, INK_DIM);
     Plot top = {marks, axis, plot.y};
     int column, row;
@@ -66,7 +66,9 @@ void draw_heights(const Entropy *entropy, Canvas canvas) {
 static void draw_bars(Plot plot, const Detail *detail, Ink ink, const char *label, double entropy) {
     Canvas whole = plot.area;
     cut_top(&plot.area, plot.area.height > 3);
-    plot_histogram(&plot, detail->borders, detail->mass, VALUE_BARS, 0, ink, ink);
+    plot_density(&plot,
+                 &(Density){.borders = detail->borders, .mass = detail->mass, .count = VALUE_BARS},
+                 ink);
     draw_format(whole, 0, 0, STYLE(INK_TEXT), "H %s %.2f", label, entropy);
 }
 

@@ -24,6 +24,11 @@ static Phrase interval_phrase(const Posterior *posterior) {
                      predicted(posterior, posterior->high).text);
 }
 
+/* With no best to beat, the green area is the chance of any result that is in spec. */
+static const char *chance_name(const Detail *detail) {
+    return isnan(detail->best) ? "in spec" : "beats best";
+}
+
 void draw_distribution(const App *app, const CursorReadout *readout, Canvas canvas) {
     const Study *study = app_study(app);
     const Outcome *outcome = &study->setup.outcomes[app->outcome];
@@ -35,10 +40,10 @@ void draw_distribution(const App *app, const CursorReadout *readout, Canvas canv
         return;
     }
     const Detail *detail = &readout->detail;
-    if (!plot_measurement(study, app->outcome, detail, inside))
-        return;
-    Phrase chance = phrase_of("beats best: %.0f%%", 100 * detail->posterior.better);
-    panel_caption(canvas, STYLE(INK_GOOD), chance.text);
+    plot_measurement(study, app->outcome, detail, inside);
+    panel_caption(
+        canvas, STYLE(INK_GOOD),
+        phrase_of("%s: %.0f%%", chance_name(detail), 100 * detail->posterior.better).text);
 }
 
 /* Even around zero and logarithmic beyond, as gains span three decades. */
@@ -69,7 +74,10 @@ void draw_gains(const CursorReadout *readout, Canvas canvas) {
         draw_text(margin, 0, max_int(margin.height - 2, 0), STYLE(ink, 0, BOLD), LOOKS[gain].title);
         draw_format(margin, 0, max_int(margin.height - 1, 1), STYLE(INK_DIM), "%.*f",
                     margin.width > 5 ? 3 : 2, mean);
-        plot_histogram(&plot, borders, readout->detail.gains[gain], GAIN_BARS, 0, ink, ink);
+        plot_density(
+            &plot,
+            &(Density){.borders = borders, .mass = readout->detail.gains[gain], .count = GAIN_BARS},
+            ink);
     }
     for (int i = 0, free_from = 0, column, row; i < COUNT_OF(MARKED); i++)
         if (plot_cell(&plot, gain_place(MARKED[i]), 0, &column, &row) && column >= free_from) {
@@ -113,14 +121,14 @@ static void draw_fact(Canvas *canvas, const char *label, Ink ink, const char *te
 static void draw_reading(const CursorReadout *readout, Canvas *canvas) {
     const Posterior *posterior = &readout->detail.posterior;
     Phrase chance = phrase_of("%.1f%%", 100 * posterior->better);
-    if (readout->detail.success < 0.995)
+    if (readout->detail.success < 0.995 && !isnan(readout->detail.best))
         phrase_add(&chance, ", works %.0f%%", 100 * readout->detail.success);
     draw_fact(canvas, "predicted", INK_ACCENT,
               phrase_of("%s ± %s", predicted(posterior, posterior->mean).text,
                         number_rounded(posterior->spread, 2).text)
                   .text);
     draw_fact(canvas, "90% within", INK_TEXT, interval_phrase(posterior).text);
-    draw_fact(canvas, "beats best", INK_GOOD, chance.text);
+    draw_fact(canvas, chance_name(&readout->detail), INK_GOOD, chance.text);
     for (int gain = 0; gain < GAIN_KINDS; gain++)
         draw_fact(canvas, LOOKS[gain].title, LOOKS[gain].ink,
                   phrase_of("%.4f nat", fmax(posterior->score[acquisition_of_gain(gain)], 0)).text);
