@@ -72,7 +72,9 @@ bool setup_check(const Setup *setup, Error *error) {
     if (!setup->space.count)
         return fail_usage(error, "a study needs a parameter, such as temp=20..80");
     if (!setup_objectives(setup))
-        return fail_usage(error, "a study needs an objective: --maximize NAME or --minimize NAME");
+        return fail_usage(error, "a study needs an objective") ||
+               advise(error, REMEDY_MAXIMIZE, "", "NAME") ||
+               advise(error, REMEDY_MINIMIZE, "if less is better", "NAME");
     return check_names(setup, error) && check_columns(&setup->space, error) &&
            check_kind(setup, error) && check_feasible(setup, error);
 }

@@ -1,10 +1,10 @@
-/* A study's constraints: checking a point, and moving one onto them.
+/* A study's constraints: checking a point, moving one onto them, and drawing points within them.
  *
- * Comparisons are split into their two sides, whose difference Newton's method can drive to zero.
- * That reaches what rejection sampling cannot, such as a mixture of ten parts that sums to 100. */
+ * Points that go in are on the steps, and so are those that come out. */
 #pragma once
 
 #include "core/study/setup.h"
+#include "models/support/random.h"
 
 /* One thread uses it at a time. */
 typedef struct Constraints Constraints;
@@ -17,10 +17,22 @@ bool constraints_hold(Constraints *constraints, const double *point);
 /* The same for what was really run, whose parts need sum only as closely as people weigh them. */
 bool constraints_nearly_hold(Constraints *constraints, const double *point);
 
-/* Takes a point on the steps and moves it until the constraints hold too, leaving alone the
- * parameters that are not NAN in `fixed`. */
+/* Moves the point, by little, until the constraints hold, leaving alone the parameters that are not
+ * NAN in `fixed`. */
 bool constraints_repair(Constraints *constraints, const double *fixed, double *point);
 
-/* leaning[i] is -1 or 1 if a constraint that the middle of the space breaks pushes parameter i
- * down or up, and otherwise 0. */
-void constraints_leaning(Constraints *constraints, int *leaning);
+/* The same for a point that was made from `origin`. Each either/or stays as it is there, unless a
+ * new level or a parameter with held[i] rules that out. */
+bool constraints_follow(Constraints *constraints, const bool *held, const double *origin,
+                        Random *random, double *point);
+
+/* Moves the random point `start` to a random branch, and fills up to `count` points that lie evenly
+ * over it. Returns how many, which may be 0 by chance. */
+int constraints_sample(Constraints *constraints, const bool *held, const double *start,
+                       Random *random, int count, double *points);
+
+/* Whether some branch is too thin for random points to find, as a==0 is in `a==0 or a>=2`. */
+bool constraints_have_thin_branch(Constraints *constraints);
+/* The parameters whose values decide between branches. */
+const int *constraints_switches(Constraints *constraints, int *count);
+bool constraints_read(const Constraints *constraints, int param);

@@ -1,7 +1,6 @@
 #include "core/domain/domain.h"
 
 #include "core/domain/constraints.h"
-#include "core/domain/sobol.h"
 #include "core/space/point_set.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
@@ -10,57 +9,154 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { USUAL_LIST = 8192, LONGEST_LIST = 1 << 20, REJECTIONS = 8, FEASIBILITY_DRAWS = 3000 };
+enum {
+    USUAL_LIST = 8192,
+    LONGEST_LIST = 1 << 20,
+    REJECTIONS = 24, /* for each point found, beyond which a walk is quicker */
+    FAILED_WALKS = 8,
+    FEASIBILITY_DRAWS = 400,
+};
+/* The shares of draws that go to a branch chosen at random, where some branch is thin, and of
+ * nearby points that try for another branch. */
+static const double BRANCH_SHARE = 0.6, JUMP_SHARE = 0.3;
+
+/* The values that a parameter is kept to: a fixed one, or those under which a fixed one applies. */
+typedef struct {
+    double *values; /* [count], ascending */
+    int count;      /* 0 if it is not kept to any */
+    bool must_apply;
+} Restriction;
 
 struct Domain {
     const Setup *setup;
     const Space *space;
     Constraints *constraints;
-    double fixed[MAX_PARAMS];
-    int leaning[MAX_PARAMS];
-    bool listed;
-    const double *list; /* [list_count][space.count]: `owned`, or the whole candidate table */
+    Restriction *restrictions; /* [space.count] */
+    bool held[MAX_PARAMS];     /* whether each has one */
+    const double *list; /* [list_count][space.count]: `owned`, the whole candidate table, or NULL */
     double *owned;
     int list_count;
 };
 
+static bool is_among(const double *values, int count, double value) {
+    while (count && values[count - 1] != value)
+        count--;
+    return count;
+}
+
+static bool allows(const Domain *domain, int index, double value) {
+    const Restriction *restriction = &domain->restrictions[index];
+    return isnan(value)
+               ? !restriction->must_apply
+               : !restriction->count || is_among(restriction->values, restriction->count, value);
+}
+
+static void restrict_to(Domain *domain, int index, const double *values, int count) {
+    Restriction *restriction = &domain->restrictions[index];
+    free(restriction->values);
+    restriction->values = duplicate(values, count, sizeof *values);
+    restriction->count = count;
+    sort_ascending(restriction->values, count);
+    domain->held[index] = true;
+    free(domain->owned);
+    domain->list = domain->owned = NULL;
+    domain->list_count = 0;
+}
+
+void domain_hold(Domain *domain, int index, double value) {
+    restrict_to(domain, index, &value, 1);
+}
+
+/* Keeps the parameters that a fixed one depends on to the values under which it applies. */
+static bool make_apply(Domain *domain, int fixed, Error *error) {
+    const Param *params = domain->space->params;
+    for (int child = fixed;; child = params[child].parent) {
+        domain->restrictions[child].must_apply = true;
+        const Param *param = &params[child];
+        if (!param->when_count)
+            return true;
+        const Param *parent = &params[param->parent];
+        double *values = allocate(param->when_count, sizeof *values);
+        int count = 0;
+        for (int k = 0; k < param->when_count; k++)
+            if (param_contains(parent, param->when[k]) &&
+                allows(domain, param->parent, param->when[k]))
+                values[count++] = param->when[k];
+        restrict_to(domain, param->parent, values, count);
+        free(values);
+        if (!count)
+            return fail_usage(error,
+                              "%s cannot be fixed: it applies only where %s is %s%s, which the "
+                              "space or another fixed value rules out",
+                              params[fixed].name, parent->name,
+                              param_write(parent, param->when[0], &(Numeral){0}),
+                              param->when_count > 1 ? " or the like" : "");
+    }
+}
+
 Domain *domain_new(const Setup *setup, const double *fixed, Error *error) {
-    Constraints *constraints = constraints_new(setup, error);
-    if (!constraints)
-        return NULL;
     Domain *domain = allocate(1, sizeof *domain);
-    *domain = (Domain){.setup = setup, .space = &setup->space, .constraints = constraints};
-    for (int i = 0; i < setup->space.count; i++)
-        domain->fixed[i] = fixed ? fixed[i] : NAN;
-    constraints_leaning(constraints, domain->leaning);
-    return domain;
+    *domain = (Domain){.setup = setup,
+                       .space = &setup->space,
+                       .constraints = constraints_new(setup, error),
+                       .restrictions = allocate(setup->space.count, sizeof(Restriction))};
+    bool ok = domain->constraints;
+    for (int i = 0; fixed && i < setup->space.count; i++)
+        if (!isnan(fixed[i]))
+            domain_hold(domain, i, fixed[i]);
+    for (int i = 0; ok && fixed && i < setup->space.count; i++)
+        ok = isnan(fixed[i]) || make_apply(domain, i, error);
+    if (ok)
+        return domain;
+    domain_free(domain);
+    return NULL;
 }
 
 void domain_free(Domain *domain) {
     if (!domain)
         return;
+    for (int i = 0; i < domain->space->count; i++)
+        free(domain->restrictions[i].values);
+    free(domain->restrictions);
     constraints_free(domain->constraints);
     free(domain->owned);
     free(domain);
 }
 
-bool domain_permits(Domain *domain, const double *point) {
-    return constraints_hold(domain->constraints, point);
+double domain_choices(const Domain *domain, int index) {
+    return domain->held[index] ? domain->restrictions[index].count
+                               : param_choices(&domain->space->params[index]);
 }
 
-/* Gives the point its fixed values and clears what does not apply. */
-static void conform(const Domain *domain, double *point) {
-    const Space *space = domain->space;
-    for (int i = 0; i < space->count; i++)
-        if (!isnan(domain->fixed[i]))
-            point[i] = domain->fixed[i];
-    point_conform(space, point);
+double domain_choice(const Domain *domain, int index, int choice) {
+    return domain->held[index] ? domain->restrictions[index].values[choice]
+                               : param_choice(&domain->space->params[index], choice);
+}
+
+double domain_value_at(const Domain *domain, int index, double unit) {
+    const Restriction *restriction = &domain->restrictions[index];
+    return domain->held[index] ? restriction->values[(int)(unit * restriction->count)]
+                               : param_at(&domain->space->params[index], unit);
+}
+
+bool domain_constrains(const Domain *domain, int index) {
+    return constraints_read(domain->constraints, index);
+}
+
+const int *domain_switches(Domain *domain, int *count) {
+    return constraints_switches(domain->constraints, count);
+}
+
+bool domain_permits(Domain *domain, const double *point) {
+    for (int i = 0; i < domain->space->count; i++)
+        if (domain->held[i] && !allows(domain, i, point[i]))
+            return false;
+    return constraints_hold(domain->constraints, point);
 }
 
 static bool offers_row(Domain *domain, const double *row) {
     for (int i = 0; i < domain->space->count; i++)
-        if (!param_contains(&domain->space->params[i], row[i]) ||
-            (!isnan(domain->fixed[i]) && !isnan(row[i]) && row[i] != domain->fixed[i]))
+        if (!param_contains(&domain->space->params[i], row[i]))
             return false;
     return domain_permits(domain, row);
 }
@@ -113,21 +209,21 @@ static void list_candidates(Domain *domain) {
     domain->list = domain->owned ? domain->owned : setup->candidates;
 }
 
-static double free_choices(const Domain *domain, int index) {
-    return isnan(domain->fixed[index]) ? param_choices(&domain->space->params[index]) : 1;
-}
-
 static void list_grid(Domain *domain, int size) {
     const Space *space = domain->space;
     PointSet points = {.width = space->count};
     int choices[MAX_PARAMS];
-    double point[MAX_PARAMS];
+    double values[MAX_PARAMS], point[MAX_PARAMS];
     for (int i = 0; i < space->count; i++)
-        choices[i] = (int)free_choices(domain, i);
+        choices[i] = (int)domain_choices(domain, i);
     for (int n = 0; n < size; n++) {
-        for (int i = 0, rest = n; i < space->count; rest /= choices[i++])
-            point[i] = param_choice(&space->params[i], rest % choices[i]);
-        conform(domain, point);
+        /* Like an odometer's wheels, each turns only when the one before it comes round. */
+        for (int i = 0, rest = n, carry = 1; carry && i < space->count; rest /= choices[i++]) {
+            values[i] = domain_choice(domain, i, rest % choices[i]);
+            carry = rest % choices[i] == 0;
+        }
+        memcpy(point, values, space->count * sizeof *point);
+        point_conform(space, point);
         if (domain_permits(domain, point))
             point_set_add(&points, point);
     }
@@ -135,18 +231,18 @@ static void list_grid(Domain *domain, int size) {
 }
 
 const double *domain_list_within(Domain *domain, int limit, int *count) {
-    if (!domain->listed) {
-        double size = 1;
-        for (int i = 0; i < domain->space->count; i++)
-            size *= free_choices(domain, i);
-        if (!candidates_conform(domain->setup))
-            list_conformed_candidates(domain);
-        else if (domain->setup->candidate_count)
-            list_candidates(domain);
-        else if (size >= 1 && size <= limit)
-            list_grid(domain, (int)size);
-        domain->listed = domain->list;
-    }
+    double size = 1;
+    for (int i = 0; i < domain->space->count; i++)
+        size *= domain_choices(domain, i);
+    *count = 0;
+    if (!domain->setup->candidate_count && !(size >= 1 && size <= limit))
+        return NULL;
+    if (!domain->list && !domain->setup->candidate_count)
+        list_grid(domain, (int)size);
+    else if (!domain->list && candidates_conform(domain->setup))
+        list_candidates(domain);
+    else if (!domain->list)
+        list_conformed_candidates(domain);
     *count = domain->list_count;
     return domain->list;
 }
@@ -155,11 +251,65 @@ const double *domain_list(Domain *domain, int *count) {
     return domain_list_within(domain, USUAL_LIST, count);
 }
 
+static void draw_in_box(const Domain *domain, Random *random, double *point) {
+    for (int i = 0; i < domain->space->count; i++)
+        point[i] = domain_value_at(domain, i, random_uniform(random));
+    point_conform(domain->space, point);
+}
+
+/* Exactly even, by rejection or from the list. It gives up once too few points pass. */
+static int sample_exactly(Domain *domain, Random *random, int count, double *points) {
+    size_t width = domain->space->count;
+    int found = 0, row_count;
+    for (int tries = 0;
+         !domain->setup->candidate_count && found < count && tries < REJECTIONS * (found + 1);
+         tries++) {
+        draw_in_box(domain, random, points + found * width);
+        found += constraints_hold(domain->constraints, points + found * width);
+    }
+    const double *rows = found < count ? domain_list(domain, &row_count) : NULL;
+    for (; rows && row_count && found < count; found++)
+        memcpy(points + found * width, rows + random_below(random, row_count) * width,
+               width * sizeof *rows);
+    return found;
+}
+
+static int sample_branches(Domain *domain, Random *random, int count, double *points) {
+    int found = 0;
+    for (int failures = 0; found < count && failures < FAILED_WALKS * (found + 1 + count / 8);) {
+        double start[MAX_PARAMS];
+        draw_in_box(domain, random, start);
+        int walked =
+            constraints_sample(domain->constraints, domain->held, start, random, count - found,
+                               points + (size_t)found * domain->space->count);
+        found += walked;
+        failures += !walked;
+    }
+    return found;
+}
+
+int domain_sample(Domain *domain, Random *random, int count, double *points) {
+    size_t width = domain->space->count;
+    bool table = domain->setup->candidate_count;
+    int found = 0;
+    if (!table && constraints_have_thin_branch(domain->constraints))
+        found = sample_branches(domain, random,
+                                (int)(BRANCH_SHARE * count + random_uniform(random)), points);
+    found += sample_exactly(domain, random, count - found, points + found * width);
+    if (found < count && !domain_list(domain, &(int){0}))
+        found += sample_branches(domain, random, count - found, points + found * width);
+    return found;
+}
+
+bool domain_draw(Domain *domain, Random *random, double *point) {
+    return domain_sample(domain, random, 1, point);
+}
+
 bool domain_any(Domain *domain) {
     int count;
     double point[MAX_PARAMS];
     Random random = random_seeded(0, 0);
-    for (int i = 0; !domain->setup->candidate_count && i < FEASIBILITY_DRAWS; i++)
+    for (int i = 0; i < FEASIBILITY_DRAWS && !domain->list; i++)
         if (domain_draw(domain, &random, point))
             return true;
     return domain_list_within(domain, LONGEST_LIST / domain->space->count, &count) && count;
@@ -192,74 +342,38 @@ static bool move_to_nearest(Domain *domain, double *point) {
     return nearest;
 }
 
-/* For a point that is already on the steps. */
-static bool finish(Domain *domain, double *point) {
-    conform(domain, point);
-    if (domain->setup->candidate_count)
-        return move_to_nearest(domain, point);
-    if (!constraints_repair(domain->constraints, domain->fixed, point))
-        return false;
-    /* A repair may have moved a number that another parameter depends on. */
-    return !domain->setup->constraint_count || point_is_whole(domain->space, point);
+/* Gives the point values that the fixed ones allow, and clears what does not apply. */
+static void conform(const Domain *domain, Random *random, double *point) {
+    for (int i = 0; i < domain->space->count; i++)
+        if (domain->held[i] && !allows(domain, i, point[i]))
+            point[i] = domain_value_at(
+                domain, i, domain->restrictions[i].count > 1 ? random_uniform(random) : 0);
+    point_conform(domain->space, point);
 }
 
 bool domain_settle(Domain *domain, double *point) {
+    double fixed[MAX_PARAMS];
     for (int i = 0; i < domain->space->count; i++) {
         const Param *param = &domain->space->params[i];
         if (isnan(point[i]) || (param->kind == PARAM_CATEGORY && !param_contains(param, point[i])))
             point[i] = param_at(param, 0.5);
         else if (param->kind != PARAM_CATEGORY)
             point[i] = param_snap(param, point[i]);
+        fixed[i] = domain->held[i] ? 0 : NAN;
     }
-    return finish(domain, point);
+    conform(domain, &(Random){0}, point);
+    if (domain->setup->candidate_count)
+        return move_to_nearest(domain, point);
+    return constraints_repair(domain->constraints, fixed, point) && domain_permits(domain, point);
 }
 
-static bool place(Domain *domain, const double *units, bool repair, double *point) {
+bool domain_change(Domain *domain, Random *random, const double *origin, int index, double *point) {
+    bool held[MAX_PARAMS];
     for (int i = 0; i < domain->space->count; i++)
-        point[i] = param_at(&domain->space->params[i], units[i]);
-    conform(domain, point);
-    if (!repair || domain_permits(domain, point))
-        return domain->setup->candidate_count ? repair && finish(domain, point)
-                                              : domain_permits(domain, point);
-    /* Exponential parts, rescaled to their sum, are uniform on a simplex. */
-    for (int i = 0; i < domain->space->count; i++) {
-        double part = fmin(-log1p(-units[i]) / 3, 1);
-        double unit = domain->leaning[i] < 0 ? part : domain->leaning[i] ? 1 - part : units[i];
-        point[i] = param_at(&domain->space->params[i], unit);
-    }
-    return finish(domain, point);
-}
-
-bool domain_draw(Domain *domain, Random *random, double *point) {
-    int width = domain->space->count, count;
-    if (domain->listed || domain->setup->candidate_count) {
-        const double *rows = domain_list(domain, &count);
-        if (count)
-            memcpy(point, rows + (size_t)random_below(random, count) * width,
-                   width * sizeof *point);
-        return count;
-    }
-    double units[MAX_PARAMS];
-    for (int attempt = 1; attempt <= REJECTIONS; attempt++) {
-        for (int i = 0; i < width; i++)
-            units[i] = random_uniform(random);
-        if (place(domain, units, attempt == REJECTIONS, point))
-            return true;
-    }
-    return false;
-}
-
-bool domain_start(Domain *domain, int index, double *point) {
-    double units[MAX_PARAMS];
-    /* Other scramblings stand in for a point that is ruled out, so that the start is not all on the
-     * constraints' borders. */
-    for (int attempt = 1; attempt <= REJECTIONS; attempt++) {
-        for (int i = 0; i < domain->space->count; i++)
-            units[i] = sobol(domain->setup->seed + mix_bits(attempt - 1), index, i);
-        if (place(domain, units, attempt == REJECTIONS || domain->setup->candidate_count, point))
-            return true;
-    }
-    return false;
+        held[i] = domain->held[i] || i == index;
+    conform(domain, random, point);
+    return constraints_follow(domain->constraints, held, origin, random, point) &&
+           domain_permits(domain, point);
 }
 
 static double move(const Param *param, Random *random, double value, double reach) {
@@ -272,9 +386,39 @@ static double move(const Param *param, Random *random, double value, double reac
     return param_snap(param, param_from_unit(param, clamp(unit, 0, 1)));
 }
 
+/* Changes one of the parameters that decide the branch: it is left out, or drawn anew, or it takes
+ * over another's amount, as when one ingredient replaces another. Gives its index. */
+static int jump(Domain *domain, Random *random, double *origin, double *point) {
+    int count;
+    const int *switches = domain_switches(domain, &count);
+    int index = switches[random_below(random, count)],
+        other = switches[random_below(random, count)];
+    for (int tries = 0; !origin[other] && tries < count; tries++)
+        other = switches[random_below(random, count)];
+    const Param *param = &domain->space->params[index], *donor = &domain->space->params[other];
+    double fresh = param_at(param, random_uniform(random));
+    if (param->kind == PARAM_CATEGORY || isnan(origin[index]) || random_below(random, 3) == 0) {
+        point[index] = fresh;
+    } else if (origin[index] || donor->kind == PARAM_CATEGORY || !(fabs(origin[other]) > 0)) {
+        point[index] = origin[index] ? param_snap(param, 0) : fresh;
+    } else {
+        point[index] =
+            param_snap(param, param_from_unit(param, param_to_unit(donor, origin[other])));
+        point[other] = origin[other] = param_snap(donor, 0);
+    }
+    return index;
+}
+
 bool domain_near(Domain *domain, Random *random, const double *centre, const double *reach,
                  double *point) {
-    for (int i = 0; i < domain->space->count; i++)
+    int switches, changed = -1;
+    double origin[MAX_PARAMS];
+    for (int i = 0; i < domain->space->count; i++) {
+        origin[i] = centre[i];
         point[i] = move(&domain->space->params[i], random, centre[i], reach[i]);
-    return finish(domain, point);
+    }
+    domain_switches(domain, &switches);
+    if (switches && random_uniform(random) < JUMP_SHARE)
+        changed = jump(domain, random, origin, point);
+    return domain_change(domain, random, origin, changed, point);
 }

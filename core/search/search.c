@@ -108,9 +108,11 @@ static void try_near(Pool *pool, const double *centre, double stride) {
 static void scatter(Pool *pool, int anywhere, int near) {
     const PointSet *anchors = scorer_anchors(pool->scorer);
     double point[MAX_PARAMS];
-    for (int i = 0; i < anywhere; i++)
-        if (domain_draw(pool->search->domain, pool->random, point))
-            offer(pool, point, 0.3);
+    double *drawn = allocate(anywhere, anchors->width * sizeof *drawn);
+    int count = domain_sample(pool->search->domain, pool->random, anywhere, drawn);
+    for (int i = 0; i < count; i++)
+        offer(pool, drawn + i * anchors->width, 0.3);
+    free(drawn);
     for (int i = 0; i < anchors->count; i++) {
         memcpy(point, point_set_at(anchors, i), anchors->width * sizeof *point);
         if (domain_settle(pool->search->domain, point))

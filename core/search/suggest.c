@@ -1,5 +1,6 @@
 #include "core/search/suggest.h"
 
+#include "core/domain/design.h"
 #include "core/search/search.h"
 #include "core/thaw/policy.h"
 #include "models/support/memory.h"
@@ -20,11 +21,13 @@ typedef struct {
     Acquisition acquisition;
     PointSet taken, pending;
     Search search;
-    int turn; /* trials so far, this batch's included */
+    Tried tried;    /* this batch's included */
+    Design *design; /* NULL until it is needed */
     Random random;
 } Batch;
 
 static void note_trials(Batch *batch, const Study *study) {
+    batch->tried = tried_of(study);
     batch->taken.width = batch->pending.width = study->setup.space.count;
     for (const Trial *trial = study->trials; trial != study->trials + study->count; trial++) {
         if (trial->status == TRIAL_PENDING)
@@ -43,16 +46,17 @@ static int start_size(const Setup *setup) {
 
 static bool fill_space(Batch *batch, Proposal *proposal) {
     const char *unready = snapshot_unready(batch->snapshot, 0);
-    if (batch->turn < start_size(batch->setup))
+    if (batch->tried.count < start_size(batch->setup))
         snprintf(
             proposal->reason, sizeof proposal->reason,
             "Starting point %d of %d, spread evenly so that the model has something to learn from.",
-            batch->turn + 1, start_size(batch->setup));
+            batch->tried.count + 1, start_size(batch->setup));
     else
         snprintf(proposal->reason, sizeof proposal->reason, "Still exploring evenly, as %s.",
                  unready ? unready : "few results are in");
-    return (domain_start(batch->search.domain, batch->turn, proposal->point) &&
-            point_set_find(&batch->taken, proposal->point) < 0) ||
+    if (!batch->design)
+        batch->design = design_new(batch->search.domain, batch->setup, &batch->tried);
+    return design_next(batch->design, &batch->taken, proposal->point) ||
            search_any(&batch->search, &batch->random, proposal->point);
 }
 
@@ -64,7 +68,9 @@ static bool is_plain(const Setup *setup) {
 /* Gives the point's score, or NAN if none was found. */
 static double follow(Batch *batch, Acquisition acquisition, const Surrogate *local, bool quick,
                      double *point) {
-    Scorer *scorer = scorer_new(batch->snapshot, (Scoring){acquisition, &batch->pending, local});
+    Scorer *scorer = scorer_new(
+        batch->snapshot,
+        (Scoring){.acquisition = acquisition, .pending = &batch->pending, .local = local});
     batch->search.quick = quick;
     double score = scorer ? search_best(&batch->search, scorer, &batch->random, point) : NAN;
     scorer_free(scorer);
@@ -127,7 +133,7 @@ static bool follow_model(Batch *batch, Proposal *proposal) {
     /* The optimum that entropy search looks for may break another outcome's bound. */
     bool alone = is_plain(batch->setup) && batch->setup->outcome_count == 1;
     bool automatic = batch->acquisition == ACQUISITION_AUTO;
-    if (automatic && alone && batch->turn % 2 && exploit(batch, proposal))
+    if (automatic && alone && batch->tried.turn % 2 && exploit(batch, proposal))
         return true;
     Acquisition acquisition = is_plain(batch->setup) ? batch->acquisition : ACQUISITION_EI;
     if (automatic)
@@ -139,7 +145,7 @@ static bool follow_model(Batch *batch, Proposal *proposal) {
 }
 
 static bool propose(Batch *batch, Proposal *proposal) {
-    batch->random = random_seeded(batch->setup->seed, batch->turn);
+    batch->random = random_seeded(batch->setup->seed, batch->tried.points.count);
     if (batch->acquisition == ACQUISITION_RANDOM) {
         snprintf(proposal->reason, sizeof proposal->reason, "Drawn at random.");
         return search_any(&batch->search, &batch->random, proposal->point);
@@ -147,23 +153,21 @@ static bool propose(Batch *batch, Proposal *proposal) {
     bool modelled = false;
     for (int k = 0; k < setup_objectives(batch->setup); k++)
         modelled |= snapshot_surrogate(batch->snapshot, k) != NULL;
-    bool ready = modelled && batch->turn >= start_size(batch->setup) &&
+    bool ready = modelled && batch->tried.count >= start_size(batch->setup) &&
                  snapshot_finished(batch->snapshot) >= 3;
     return (ready && follow_model(batch, proposal)) || fill_space(batch, proposal);
 }
 
-static bool open_domain(Batch *batch, const double *fixed, Error *error) {
-    search_free(&batch->search);
-    domain_free(batch->search.domain);
-    batch->search =
-        (Search){domain_new(batch->setup, fixed, error), &batch->setup->space, &batch->taken};
-    return batch->search.domain;
-}
-
-static bool share_factors(Batch *batch, const Request *request, const double *first, Error *error) {
-    double fixed[MAX_PARAMS];
-    request_share(request, &batch->setup->space, first, fixed);
-    return open_domain(batch, fixed, error);
+/* A shared parameter keeps the first value that it gets, which need not be in the first trial if it
+ * is conditional. */
+static void share_values(Batch *batch, const bool *shared, const double *point) {
+    for (int i = 0; i < batch->setup->space.count; i++)
+        if (shared[i] && !isnan(point[i]) && domain_choices(batch->search.domain, i) != 1) {
+            domain_hold(batch->search.domain, i, point[i]);
+            search_free(&batch->search);
+            design_free(batch->design);
+            batch->design = NULL;
+        }
 }
 
 static bool fill_batch(Batch *batch, const Request *request, Proposals *proposals, Error *error) {
@@ -179,17 +183,44 @@ static bool fill_batch(Batch *batch, const Request *request, Proposals *proposal
         APPEND(proposals->items, proposals->count, proposal);
         point_set_add(&batch->taken, point);
         point_set_add(&batch->pending, point);
-        batch->turn++;
-        if (request->shared && proposals->count == 1 &&
-            !share_factors(batch, request, point, error))
-            return false;
+        tried_add(&batch->tried, point);
+        if (request->shared)
+            share_values(batch, request->shared, point);
     }
     if (proposals->count)
         return true;
+    if (request->fixed && !domain_any(batch->search.domain)) {
+        char *values = point_write(&batch->setup->space, request->fixed);
+        error_set(error, STATUS_EXHAUSTED, "no %s has %.300s",
+                  batch->setup->candidate_count ? "candidate" : "point within the constraints",
+                  values);
+        free(values);
+        return false;
+    }
     error_set(error, STATUS_EXHAUSTED,
               "the space is exhausted: every point that can be run%s has been tried or is pending",
               request->fixed ? " with those values fixed" : "");
     return false;
+}
+
+/* A fixed value that settles the whole point, through its condition, was hardly meant to. */
+static bool check_choice_is_left(const Batch *batch, const double *fixed, Error *error) {
+    const Space *space = &batch->setup->space;
+    for (int i = 0; fixed && i < space->count; i++) {
+        const Param *param = &space->params[i], *parent = &space->params[param->parent];
+        if (isnan(fixed[i]) || !param->when_count || !isnan(fixed[param->parent]))
+            continue;
+        int count;
+        const double *only = domain_list(batch->search.domain, &count);
+        if (count == 1)
+            return fail_usage(error,
+                              "%s applies only where %s is %s, which leaves nothing to choose; "
+                              "fix %s too if you mean that one trial",
+                              param->name, parent->name,
+                              param_write(parent, only[param->parent], &(Numeral){0}),
+                              parent->name);
+    }
+    return true;
 }
 
 static bool check_request(const Study *study, const Request *request, Error *error) {
@@ -201,15 +232,23 @@ static bool check_request(const Study *study, const Request *request, Error *err
 bool snapshot_suggest(const Snapshot *snapshot, const Request *request, Proposals *proposals,
                       Error *error) {
     const Study *study = snapshot_study(snapshot);
-    Batch batch = {snapshot, &study->setup,
-                   request->acquisition ? request->acquisition : study->setup.acquisition,
-                   .turn = study->count};
+    Batch batch = {
+        .snapshot = snapshot,
+        .setup = &study->setup,
+        .acquisition = request->acquisition ? request->acquisition : study->setup.acquisition,
+        .search = {.domain = domain_new(&study->setup, request->fixed, error),
+                   .space = &study->setup.space,
+                   .taken = &batch.taken},
+    };
     *proposals = (Proposals){0};
     note_trials(&batch, study);
-    bool ok = check_request(study, request, error) && open_domain(&batch, request->fixed, error) &&
+    bool ok = batch.search.domain && check_request(study, request, error) &&
+              check_choice_is_left(&batch, request->fixed, error) &&
               fill_batch(&batch, request, proposals, error);
     if (!ok)
         proposals_free(proposals);
+    design_free(batch.design);
+    tried_free(&batch.tried);
     search_free(&batch.search);
     domain_free(batch.search.domain);
     point_set_free(&batch.taken);
@@ -231,7 +270,7 @@ bool suggest(const Study *study, const Request *request, Proposals *proposals, E
 bool snapshot_best(const Snapshot *snapshot, int outcome, double *point, Posterior *posterior) {
     const Setup *setup = &snapshot_study(snapshot)->setup;
     Scorer *scorer = scorer_new(snapshot, (Scoring){.recommend = true, .outcome = outcome});
-    Search search = {domain_new(setup, NULL, &(Error){0}), &setup->space};
+    Search search = {.domain = domain_new(setup, NULL, &(Error){0}), .space = &setup->space};
     Random random = random_seeded(setup->seed, snapshot_study(snapshot)->count);
     bool found = scorer && search.domain && !isnan(search_best(&search, scorer, &random, point));
     if (found)

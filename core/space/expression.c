@@ -11,9 +11,14 @@
 
 /* Of a category that does not apply, and of a label that it lacks. */
 enum { NO_LEVEL = -1, FOREIGN_LEVEL = -2 };
+enum { MAX_NESTING = 64 };
+
+/* How far a value may lie from a whole number, for its size, and still be that number. */
+static const double ROUND_OFF = 1e-12;
 
 struct Expression {
-    muParserHandle_t parser;
+    muParserHandle_t parser; /* NULL for a lone variable or number, which is values[0] */
+    int width;               /* of a point */
     int *used, used_count;
     double *values; /* [used_count], bound to the parser's variables */
     double *absent; /* [used_count]: what each counts as where it does not apply */
@@ -24,8 +29,57 @@ static const struct {
 } SPELLINGS[] = {
     {"**", "^"},   {"≤", "<="},  {"≥", ">="},  {"≠", "!="},   {"−", "-"},    {"×", "*"},
     {"==", "=="},  {"<=", "<="}, {">=", ">="}, {"!=", "!="},  {"and", "&&"}, {"or", "||"},
-    {"pi", "_pi"}, {"π", "_pi"}, {"e", "_e"},  {"log", "ln"},
+    {"pi", "_pi"}, {"π", "_pi"}, {"e", "_e"},  {"log", "ln"}, {"not", "!"},
 };
+
+/* 0.3 / 0.1 is 2.9999999999999996, and its floor should be 3. */
+static double without_round_off(double value) {
+    double whole = round(value);
+    return fabs(value - whole) <= ROUND_OFF * fmax(1, fabs(value)) ? whole : value;
+}
+
+static double floor_of(double value) {
+    return floor(without_round_off(value));
+}
+
+static double ceiling_of(double value) {
+    return ceil(without_round_off(value));
+}
+
+/* round(x) or round(x, places). A half goes away from zero, as in a spreadsheet. */
+static double round_of(const double *arguments, int count) {
+    double scale = count == 1 ? 1 : count == 2 ? pow(10, arguments[1]) : NAN;
+    return round(without_round_off(2 * arguments[0] * scale) / 2) / scale;
+}
+
+/* It has the divisor's sign. Digits that only the dividend's round-off could set are dropped. */
+static double remainder_of(double dividend, double divisor) {
+    double quotient = without_round_off(dividend / divisor);
+    if (quotient == floor(quotient) && isfinite(quotient))
+        return 0;
+    double rest = dividend - divisor * floor(quotient);
+    if (rest == floor(rest))
+        return rest;
+    double scale = pow(10, 13 - floor(log10(fmax(fabs(dividend), fabs(divisor)))));
+    return round(rest * scale) / scale;
+}
+
+static double count_nonzero(const double *arguments, int count) {
+    int nonzero = 0;
+    for (int i = 0; i < count; i++)
+        nonzero += arguments[i] != 0;
+    return nonzero;
+}
+
+static void define_functions(muParserHandle_t parser) {
+    enum { AS_A_PRODUCT = 7 }; /* muparser's precedence of * and / */
+    mupDefineFun1(parser, "floor", floor_of, true);
+    mupDefineFun1(parser, "ceil", ceiling_of, true);
+    mupDefineMultFun(parser, "round", round_of, true);
+    mupDefineMultFun(parser, "count", count_nonzero, true);
+    mupDefineFun2(parser, "mod", remainder_of, true);
+    mupDefineOprt(parser, "%", remainder_of, AS_A_PRODUCT, muOPRT_ASCT_LEFT, true);
+}
 
 static bool in_word(char c) {
     return isalnum((unsigned char)c) || c == '_';
@@ -39,6 +93,12 @@ static size_t match(const char *text, const char *word) {
     return found ? length : 0;
 }
 
+/* Whether the first `length` bytes are a function's name, and a bracket follows. */
+static bool is_call(const char *text, size_t length) {
+    return length > 1 && islower((unsigned char)*text) &&
+           text[length + strspn(text + length, " ")] == '(';
+}
+
 static size_t match_quoted(const char *text, const char *word) {
     size_t length = *text && strchr("\"'`", *text) ? match(text + 1, word) : 0;
     return length && text[1 + length] == *text ? length + 2 : match(text, word);
@@ -48,8 +108,29 @@ typedef struct {
     const Space *space;
     const Param *category; /* the left side of a comparison that has yet to get its right */
     bool comparing;        /* the last thing read was == or != */
+    int depth;             /* of brackets */
+    unsigned char negations[MAX_NESTING + 1]; /* at each depth, each `not` that is still open */
     FILE *out;
 } Translation;
+
+/* `not` takes in a whole comparison, as in Python: `not a>0` becomes `(0==(a>0))`. */
+static void close_negations(Translation *t) {
+    for (; t->negations[t->depth]; t->negations[t->depth]--)
+        fputs("))", t->out);
+}
+
+/* Writes an operator, a bracket or a function's name. False if it nests too deeply. */
+static bool write_symbol(Translation *t, const char *symbol, size_t length) {
+    if (strchr("&|?:,)", *symbol))
+        close_negations(t);
+    t->depth += (*symbol == '(') - (*symbol == ')' && t->depth);
+    if (t->depth == MAX_NESTING)
+        return false;
+    if (*symbol != '!' || length > 1)
+        return fwrite(symbol, 1, length, t->out);
+    fputs("(0==(", t->out);
+    return ++t->negations[t->depth] < MAX_NESTING;
+}
 
 /* A category's value is the index of its level, so to compare two, the right one's indices are
  * shifted onto the left one's. */
@@ -59,7 +140,7 @@ static void write_as_levels_of(const Param *left, const Param *right, int index,
         int level = param_find_label(left, right->levels[i].label);
         level = level < 0 ? FOREIGN_LEVEL : level;
         if (level != i)
-            fprintf(out, "+(V%d==%d)*(%d)", index, i, level - i);
+            fprintf(out, "+max(0,1-abs(V%d-%d))*(%d)", index, i, level - i);
     }
     fputs(") ", out);
 }
@@ -76,7 +157,8 @@ static size_t translate_name(Translation *t, const char *text, size_t to_beat) {
     }
     for (int i = 0; level < 0 && i < t->space->count; i++) {
         size_t length = match_quoted(text, t->space->params[i].name);
-        if (length > to_beat) {
+        /* A parameter may be named count, and count(a,b) is still the function. */
+        if (length > to_beat && !is_call(text, length)) {
             to_beat = length;
             param = i;
         }
@@ -113,28 +195,33 @@ static size_t translate_token(Translation *t, const char *text, Error *error) {
         return length;
     if (t->category && !t->comparing && *text != '=')
         return refuse_category(t->category, error);
-    for (int i = 0; i < COUNT_OF(SPELLINGS); i++)
-        if ((length = match(text, SPELLINGS[i].typed))) {
-            fputs(SPELLINGS[i].meant, t->out);
-            return length;
-        }
-    while (islower((unsigned char)text[length]) || (length && isdigit((unsigned char)text[length])))
-        length++;
-    if (!length || text[length + strspn(text + length, " ")] != '(') /* not a function */
-        length = end > text ? (size_t)(end - text) : !!strchr("+-*/^()<>&|?:,", *text);
-    fwrite(text, 1, length, t->out);
+    const char *meant = NULL;
+    for (int i = 0; !meant && i < COUNT_OF(SPELLINGS); i++)
+        if ((length = match(text, SPELLINGS[i].typed)))
+            meant = SPELLINGS[i].meant;
+    if (!meant) {
+        while (islower((unsigned char)text[length]) ||
+               (length && isdigit((unsigned char)text[length])))
+            length++;
+        if (!is_call(text, length))
+            length = end > text ? (size_t)(end - text) : !!strchr("+-*/%^()<>&|!?:,", *text);
+    }
     if (!length && *text == '=')
-        error_set(error, STATUS_USAGE, "write == to compare, not =");
-    else if (!length)
-        error_set(error, STATUS_USAGE, "'%.*s' is no parameter; the parameters are: %s",
-                  (int)(1 + strcspn(text + 1, " +-*/^()<>=!&|,")), text,
-                  name_list(&t->space->params[0].name, sizeof(Param), t->space->count).text);
-    return length;
+        return fail_usage(error, "write == to compare, not =");
+    if (!length)
+        return fail_usage(
+            error, "'%.*s' is no parameter; the parameters are: %s",
+            (int)(1 + strcspn(text + 1, " +-*/^()<>=!&|,")), text,
+            name_list(&t->space->params[0].name, sizeof(Param), t->space->count).text);
+    if (!write_symbol(t, meant ? meant : text, meant ? strlen(meant) : length))
+        return fail_usage(error, "it is nested more than %d deep", MAX_NESTING);
+    /* muparser allows no space before a function's bracket. */
+    return is_call(text, length) ? length + strspn(text + length, " ") : length;
 }
 
 char *expression_translate(const Space *space, const char *text, Error *error) {
     if (!space->count) {
-        error_set(error, STATUS_USAGE, "there are no parameters for it to use; give them with -p");
+        error_set(error, STATUS_USAGE, "there are no parameters for it to use");
         return NULL;
     }
     if (strlen(text) > MAX_EXPRESSION) {
@@ -151,6 +238,7 @@ char *expression_translate(const Space *space, const char *text, Error *error) {
         else
             length = translate_token(&t, text, error);
     }
+    close_negations(&t);
     fclose(t.out);
     if (length && (!t.category || refuse_category(t.category, error)))
         return translated;
@@ -158,47 +246,63 @@ char *expression_translate(const Space *space, const char *text, Error *error) {
     return NULL;
 }
 
-static void bind_variables(Expression *expression, const Space *space, const char *text) {
-    expression->values = allocate(space->count, sizeof *expression->values);
-    expression->absent = allocate(space->count, sizeof *expression->absent);
+static void find_variables(Expression *expression, const Space *space, const char *text) {
     for (const char *at = text; (at = strchr(at, 'V'));) {
-        int param = (int)strtol(++at, NULL, 10);
-        if (expression_uses(expression, param))
-            continue;
-        char name[16];
-        snprintf(name, sizeof name, "V%d", param);
-        mupDefineVar(expression->parser, name, &expression->values[expression->used_count]);
-        if (space->params[param].kind == PARAM_CATEGORY)
-            expression->absent[expression->used_count] = NO_LEVEL;
-        APPEND(expression->used, expression->used_count, param);
+        int index = (int)strtol(++at, NULL, 10);
+        if (!expression_uses(expression, index))
+            APPEND(expression->used, expression->used_count, index);
+    }
+    expression->values = allocate(expression->used_count + 1, sizeof *expression->values);
+    expression->absent = allocate(expression->used_count, sizeof *expression->absent);
+    for (int i = 0; i < expression->used_count; i++) {
+        int index = expression->used[i];
+        if (index < space->count && space->params[index].kind == PARAM_CATEGORY)
+            expression->absent[i] = NO_LEVEL;
     }
 }
 
-Expression *expression_compile(const Space *space, const char *translated, size_t length,
-                               Error *error) {
-    Expression *expression = allocate(1, sizeof *expression);
+/* Most sides of comparisons are one variable or number, and a parser is costly to make. */
+static bool read_lone_value(const char *text, double *value) {
+    char *end;
+    text += strspn(text, " ");
+    text += *text == 'V';
+    *value = strtod(text, &end);
+    return isdigit((unsigned char)*text) && !end[strspn(end, " ")];
+}
+
+static bool make_parser(Expression *expression, const char *text, Error *error) {
     expression->parser = mupCreate(muBASETYPE_FLOAT);
-    char *text = format_text("%.*s", (int)length, translated);
-    bind_variables(expression, space, text);
+    define_functions(expression->parser);
+    for (int i = 0; i < expression->used_count; i++) {
+        char name[16];
+        snprintf(name, sizeof name, "V%d", expression->used[i]);
+        mupDefineVar(expression->parser, name, &expression->values[i]);
+    }
     mupSetExpr(expression->parser, text);
-    free(text);
     int results = 0;
     if (!mupError(expression->parser))
         mupEvalMulti(expression->parser, &results);
-    if (!mupError(expression->parser) && results == 1)
+    return (!mupError(expression->parser) && results == 1) ||
+           fail_usage(error, "%s",
+                      results > 1 ? "a comma is out of place; decimals take a point"
+                                  : "it is malformed; look for a missing operator, value or "
+                                    "bracket, or an unknown function");
+}
+
+Expression *expression_compile(const Space *space, const char *translated, Error *error) {
+    Expression *expression = allocate(1, sizeof *expression);
+    expression->width = space->count;
+    find_variables(expression, space, translated);
+    if (read_lone_value(translated, expression->values) ||
+        make_parser(expression, translated, error))
         return expression;
-    error_set(error, STATUS_USAGE, "%s",
-              results > 1 ? "a comma is out of place; decimals take a point"
-                          : "it is malformed; look for a missing operator, value or bracket, or an "
-                            "unknown function");
     expression_free(expression);
     return NULL;
 }
 
 Expression *expression_new(const Space *space, const char *text, Error *error) {
     char *translated = expression_translate(space, text, error);
-    Expression *expression =
-        translated ? expression_compile(space, translated, strlen(translated), error) : NULL;
+    Expression *expression = translated ? expression_compile(space, translated, error) : NULL;
     free(translated);
     return expression;
 }
@@ -206,19 +310,33 @@ Expression *expression_new(const Space *space, const char *text, Error *error) {
 void expression_free(Expression *expression) {
     if (!expression)
         return;
-    mupRelease(expression->parser);
+    if (expression->parser)
+        mupRelease(expression->parser);
     free(expression->used);
     free(expression->values);
     free(expression->absent);
     free(expression);
 }
 
-double expression_value(Expression *expression, const double *point) {
+double expression_value_given(Expression *expression, const double *point, const double *extras) {
     for (int i = 0; i < expression->used_count; i++) {
-        double value = point[expression->used[i]];
+        int index = expression->used[i];
+        double value = index < expression->width ? point[index] : extras[index - expression->width];
         expression->values[i] = isnan(value) ? expression->absent[i] : value;
     }
-    return mupEval(expression->parser);
+    return expression->parser ? mupEval(expression->parser) : expression->values[0];
+}
+
+double expression_value(Expression *expression, const double *point) {
+    return expression_value_given(expression, point, point);
+}
+
+int expression_variable(const Expression *expression) {
+    return !expression->parser && expression->used_count ? expression->used[0] : -1;
+}
+
+bool expression_is_constant(const Expression *expression) {
+    return !expression->used_count;
 }
 
 bool expression_uses(const Expression *expression, int param) {

@@ -14,12 +14,17 @@ enum { MAX_EXPRESSION = 4000 };
 
 /* Rewrites the user's text with plain names for muparser. The caller frees the result. */
 char *expression_translate(const Space *space, const char *text, Error *error);
-/* Takes the first `length` bytes of translated text. */
-Expression *expression_compile(const Space *space, const char *translated, size_t length,
-                               Error *error);
+/* In translated text V0 is the first parameter. Variables past the last one are the caller's own.
+ */
+Expression *expression_compile(const Space *space, const char *translated, Error *error);
 /* Both steps. */
 Expression *expression_new(const Space *space, const char *text, Error *error);
 void expression_free(Expression *expression);
 
 double expression_value(Expression *expression, const double *point);
+/* `extras` holds the values of the caller's own variables. */
+double expression_value_given(Expression *expression, const double *point, const double *extras);
 bool expression_uses(const Expression *expression, int param);
+/* The variable that is the whole of the expression, or -1. */
+int expression_variable(const Expression *expression);
+bool expression_is_constant(const Expression *expression);

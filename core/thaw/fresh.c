@@ -1,5 +1,6 @@
 #include "core/thaw/fresh.h"
 
+#include "core/domain/design.h"
 #include "models/dabo/landscape.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
@@ -11,15 +12,17 @@
 enum { TRIES = 8, SEARCHED_ROWS = 2048 };
 
 FreshPoints fresh_open(const Study *study, Domain *domain, Random *random) {
-    FreshPoints fresh = {&study->setup, domain, random, {.width = study->setup.space.count}};
+    FreshPoints fresh = {.setup = &study->setup,
+                         .domain = domain,
+                         .random = random,
+                         .tried = tried_of(study),
+                         .taken.width = study->setup.space.count};
     for (int i = 0; i < study->count; i++) {
         point_set_add(&fresh.taken, study->trials[i].point);
         if (study->trials[i].planned)
             point_set_add(&fresh.taken, study->trials[i].planned);
     }
     fresh.list = domain_list(domain, &fresh.listed);
-    if (!fresh.list)
-        fresh.listed = 0;
     fresh.order = allocate(fresh.listed, sizeof *fresh.order);
     for (int i = 0; i < fresh.listed; i++)
         fresh.order[i] = i;
@@ -27,6 +30,7 @@ FreshPoints fresh_open(const Study *study, Domain *domain, Random *random) {
 }
 
 void fresh_close(FreshPoints *fresh) {
+    tried_free(&fresh->tried);
     point_set_free(&fresh->taken);
     free(fresh->order);
 }
@@ -55,18 +59,33 @@ int fresh_anywhere(FreshPoints *fresh, int wanted, double *points) {
         memcpy(points + found * width, shuffle_in(fresh, fresh->dealt++), width * sizeof *points);
         found += claim(fresh, points + found * width);
     }
-    for (int i = 0; !fresh->list && found < wanted && i < TRIES * (wanted + 32); i++)
-        found += domain_draw(fresh->domain, fresh->random, points + found * width) &&
-                 claim(fresh, points + found * width);
+    for (int i = 0; !fresh->list && found < wanted && i < TRIES * (1 + 32 / wanted); i++) {
+        const double *drawn = points + found * width;
+        int count =
+            domain_sample(fresh->domain, fresh->random, wanted - found, points + found * width);
+        for (; count--; drawn += width)
+            found += claim(fresh, memmove(points + found * width, drawn, width * sizeof *points));
+    }
+    return found;
+}
+
+int fresh_start(FreshPoints *fresh, int wanted, double *points) {
+    int width = fresh->taken.width, found = 0;
+    Design *design = wanted ? design_new(fresh->domain, fresh->setup, &fresh->tried) : NULL;
+    for (; found < wanted; found++) {
+        double *point = points + found * width;
+        if (design_next(design, &fresh->taken, point) ? !claim(fresh, point)
+                                                      : !fresh_anywhere(fresh, 1, point))
+            break;
+        tried_add(&fresh->tried, point);
+    }
+    design_free(design);
     return found;
 }
 
 int fresh_sobol(FreshPoints *fresh, int first_index, int wanted, double *points) {
-    int width = fresh->taken.width, found = 0;
-    for (int i = 0; i < wanted; i++)
-        found += domain_start(fresh->domain, first_index + i, points + found * width) &&
-                 claim(fresh, points + found * width);
-    return found + fresh_anywhere(fresh, wanted - found, points + found * width);
+    (void)first_index;
+    return fresh_start(fresh, wanted, points);
 }
 
 static int nearest_rows(FreshPoints *fresh, const ThawModel *model, const double *const *centres,

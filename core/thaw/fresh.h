@@ -2,13 +2,14 @@
 #pragma once
 
 #include "core/domain/domain.h"
-#include "core/space/point_set.h"
+#include "core/domain/tried.h"
 #include "core/thaw/model.h"
 
 typedef struct {
     const Setup *setup;
     Domain *domain;
     Random *random;
+    Tried tried;
     PointSet taken;     /* the trials' points, then those handed out */
     const double *list; /* the domain's points if it can list them, or NULL */
     int *order;         /* [listed]: the first `dealt` are shuffled and have been tried */
@@ -20,6 +21,7 @@ FreshPoints fresh_open(const Study *study, Domain *domain, Random *random);
 void fresh_close(FreshPoints *fresh);
 
 /* Each fills points [wanted][space.count] and gives how many it found. */
+int fresh_start(FreshPoints *fresh, int wanted, double *points);
 int fresh_sobol(FreshPoints *fresh, int first_index, int wanted, double *points);
 int fresh_anywhere(FreshPoints *fresh, int wanted, double *points);
 /* Around each of the centres in turn, by the model's sense of distance. */

@@ -30,3 +30,11 @@ double random_normal(Random *random) {
 int random_below(Random *random, int count) {
     return (int)(random_uniform(random) * count);
 }
+
+void random_order(Random *random, int count, int *order) {
+    for (int i = 0; i < count; i++) {
+        int place = random_below(random, i + 1);
+        order[i] = place == i ? i : order[place];
+        order[place] = i;
+    }
+}

@@ -14,5 +14,7 @@ double random_uniform(Random *random);
 double random_normal(Random *random);
 /* In [0, count). */
 int random_below(Random *random, int count);
+/* Fills order[count] with 0 to count - 1, shuffled. */
+void random_order(Random *random, int count, int *order);
 /* The generator's mixing function, which also serves as a hash. */
 uint64_t mix_bits(uint64_t bits);

@@ -2,9 +2,11 @@
 
 #include "core/domain/check.h"
 #include "models/support/memory.h"
+#include "tests/support/support.h"
 
 #include <criterion/criterion.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 bool loop_setup(Setup *setup, const char *specs, const char *constraints, Error *error) {
@@ -28,6 +30,19 @@ Study *loop_study(const char *specs, const char *constraints) {
     Error error = {0};
     cr_assert(loop_setup(&setup, specs, constraints, &error), "%s", error.message);
     return study_new(&setup);
+}
+
+const char *loop_repeat(const char *pattern, const char *separator, int count) {
+    char *text = NULL;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    for (int i = 0; i < count; i++) {
+        fputs(i ? separator : "", out);
+        for (const char *at = pattern; *at; at++)
+            *at == '#' ? fprintf(out, "%d", i) : fputc(*at, out);
+    }
+    fclose(out);
+    return until_end(text);
 }
 
 int loop_ask(Study *study, Request request) {

@@ -9,6 +9,9 @@ Study *loop_study(const char *specs, const char *constraints);
 /* The same, but gives the error instead of failing the test. */
 bool loop_setup(Setup *setup, const char *specs, const char *constraints, Error *error);
 
+/* `pattern` `count` times, with the number for each #: "x0+x1+x2". It lasts until the test ends. */
+const char *loop_repeat(const char *pattern, const char *separator, int count);
+
 /* Fills the outcomes' values; NAN in the first means that the trial failed. */
 typedef void Objective(const double *point, double *values);
 

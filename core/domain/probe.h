@@ -1,0 +1,19 @@
+/* Learns what kind each comparison is by evaluating it, so that its spelling does not matter. */
+#pragma once
+
+#include "core/domain/clause.h"
+#include "models/support/random.h"
+
+/* Sets `linear`, `rare`, `vanishes` and `also_nonzero` throughout the tree. */
+void clause_probe(Clause *root);
+
+/* Finds numbers, none to spare, that make the comparison hold by being 0 whatever the others are.
+ * Only those with may_vanish[i] are used, and those that are 0 in `point` by preference. Marks them
+ * in zeros[space.count] and gives their count, which is 0 if there are none such. */
+int clause_find_zeros(Clause *clause, const double *point, const bool *may_vanish, Random *random,
+                      bool *zeros);
+
+bool param_can_be_zero(const Param *param);
+/* The next value up (1) or down (-1) that can be suggested, or `value` at the end of the range. In
+ * a continuous range it is `share` of the axis away. */
+double param_beside(const Param *param, double value, int direction, double share);
