@@ -4,34 +4,23 @@
 #include "models/support/stats.h"
 
 #include <math.h>
-#include <stdarg.h>
 #include <stdlib.h>
-#include <string.h>
 
-__attribute__((format(printf, 1, 0))) static char *format_printable(const char *format,
-                                                                    va_list arguments) {
-    char *raw = NULL;
-    if (vasprintf(&raw, format, arguments) < 0)
-        abort();
-    char *text = printable(raw);
-    free(raw);
-    return text;
-}
-
-void print_line(FILE *stream, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    char *text = format_printable(format, arguments);
-    va_end(arguments);
-    fprintf(stream, "%s\n", text);
+void print_taken(FILE *stream, char *text) {
+    char *safe = printable(text);
+    fprintf(stream, "%s\n", safe);
+    free(safe);
     free(text);
 }
 
-void columns_add(Columns *columns, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    APPEND(columns->cells, columns->cell_count, format_printable(format, arguments));
-    va_end(arguments);
+void columns_take(Columns *columns, char *text) {
+    APPEND(columns->cells, columns->cell_count, printable(text));
+    free(text);
+}
+
+void columns_add_pair(void *columns, const char *first, const char *second) {
+    columns_add(columns, "%s", first);
+    columns_add(columns, "%s", second);
 }
 
 void columns_print(Columns *columns, FILE *stream) {

@@ -3,12 +3,14 @@
 #pragma once
 
 #include "core/study/study.h"
+#include "models/support/memory.h"
 #include "ui/present/printable.h"
 
 #include <stdio.h>
 
-/* printf, made printable, and a newline. */
-void print_line(FILE *stream, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* Prints the text, made printable, and a newline; and frees it. */
+void print_taken(FILE *stream, char *text);
+#define print_line(stream, ...) print_taken(stream, format_text(__VA_ARGS__))
 
 /* Text in aligned columns. Start from (Columns){.count = n}, and add cells row by row. */
 typedef struct {
@@ -18,7 +20,10 @@ typedef struct {
     int indent;
 } Columns;
 
-void columns_add(Columns *columns, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* Adds a cell, and frees the text. */
+void columns_take(Columns *columns, char *text);
+#define columns_add(columns, ...) columns_take(columns, format_text(__VA_ARGS__))
+void columns_add_pair(void *columns, const char *first, const char *second);
 /* Leaves out a column that is empty below its first row, and frees the cells. */
 void columns_print(Columns *columns, FILE *stream);
 

@@ -60,11 +60,10 @@ static void print_best(const Study *study, int outcome) {
         return;
     int epoch = 0;
     double value = trial_result(&study->setup, best, outcome, &epoch);
-    char at[32] = "", *point = point_write(&study->setup.space, best->point);
-    if (study->setup.epochs)
-        snprintf(at, sizeof at, " at epoch %d", epoch);
+    char *point = point_write(&study->setup.space, best->point);
     print_line(stdout, "best %s=%s in trial %d%s (%s)", study->setup.outcomes[outcome].name,
-               number_rounded(value, 6).text, best->id, at, point);
+               number_rounded(value, 6).text, best->id,
+               epoch ? phrase_of(" at epoch %d", epoch).text : "", point);
     free(point);
 }
 

@@ -1,7 +1,6 @@
 #include "ui/present/wording.h"
 
 #include "core/domain/results.h"
-#include "core/simulation/replay.h"
 #include "ui/present/advice.h"
 
 #include <ctype.h>

@@ -2,7 +2,6 @@
 
 #include "ui/present/printable.h"
 
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -66,16 +65,6 @@ void html_take(FILE *out, const char *tag, char *text) {
     html_text(out, text);
     fprintf(out, "</%.*s>", (int)strcspn(tag, " "), tag);
     free(text);
-}
-
-void html_element(FILE *out, const char *tag, const char *format, ...) {
-    char *text;
-    va_list arguments;
-    va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
-    va_end(arguments);
-    if (length >= 0)
-        html_take(out, tag, text);
 }
 
 void html_begin(FILE *out, const char *title) {

@@ -1,26 +1,24 @@
 #include "ui/report/listing.h"
 
-#include "core/domain/results.h"
-#include "core/space/spec.h"
-#include "models/support/memory.h"
+#include "ui/present/setup_lines.h"
 #include "ui/present/trial_table.h"
 #include "ui/report/html.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { MAX_LISTED = 2000, DIGITS = 6 };
 
+static void put_entry(void *out, const char *title, const char *text) {
+    html_element(out, "dt", "%s", title);
+    html_element(out, "dd", "%s", text);
+}
+
 void listing_point(FILE *out, const Space *space, const double *point) {
     fputs("<dl>", out);
-    for (int i = 0; i < space->count; i++) {
-        if (isnan(point[i]))
-            continue;
-        html_element(out, "dt", "%s", space->params[i].name);
-        html_element(out, "dd", "%s",
-                     setting_text(&space->params[i], point[i], DIGITS, &(Numeral){0}));
-    }
+    for (int i = 0; i < space->count; i++)
+        if (!isnan(point[i]))
+            put_entry(out, space->params[i].name,
+                      setting_text(&space->params[i], point[i], DIGITS, &(Numeral){0}));
     fputs("</dl>\n", out);
 }
 
@@ -73,38 +71,8 @@ void listing_trials(FILE *out, const Study *study, const bool *chosen) {
     trial_table_free(&table);
 }
 
-static void put_entry(FILE *out, const char *name, char *text) {
-    html_element(out, "dt", "%s", name);
-    html_take(out, "dd", text);
-}
-
 void listing_setup(FILE *out, const Setup *setup) {
     fputs("<div class='card'><dl>", out);
-    for (const Param *param = setup->space.params; param < setup->space.params + setup->space.count;
-         param++) {
-        char *spec = spec_write(param);
-        put_entry(out, param->name,
-                  format_text("%s%s%s", spec + strlen(param->name) + 1,
-                              param->when_count ? ", depending on " : "",
-                              param->when_count ? setup->space.params[param->parent].name : ""));
-        free(spec);
-    }
-    for (int i = 0; i < setup->constraint_count; i++)
-        put_entry(out, "constraint", duplicate_text(setup->constraints[i]));
-    for (const Outcome *outcome = setup->outcomes; outcome < setup->outcomes + setup->outcome_count;
-         outcome++) {
-        if (isfinite(outcome->low))
-            put_entry(out, outcome->name,
-                      format_text("at least %s", number_exact(outcome->low).text));
-        if (isfinite(outcome->high))
-            put_entry(out, outcome->name,
-                      format_text("at most %s", number_exact(outcome->high).text));
-    }
-    if (setup->candidate_count)
-        put_entry(out, "candidates", format_text("%d", setup->candidate_count));
-    if (setup->epochs)
-        put_entry(out, "epochs", format_text("%d", setup->epochs));
-    put_entry(out, "acquisition", duplicate_text(acquisition_name(setup->acquisition)));
-    put_entry(out, "seed", format_text("%llu", (unsigned long long)setup->seed));
+    setup_lines(setup, put_entry, out);
     fputs("</dl></div>\n", out);
 }

@@ -1,6 +1,5 @@
 /* What surrounds every view: the header, the tabs, the message line and the footer. */
 #include "core/domain/results.h"
-#include "models/support/stats.h"
 #include "ui/present/wording.h"
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/dispatch.h"

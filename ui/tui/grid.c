@@ -3,7 +3,6 @@
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -169,15 +168,6 @@ static int draw_span(Canvas canvas, int x, int y, Style style, const char *text,
 
 int draw_text(Canvas canvas, int x, int y, Style style, const char *text) {
     return draw_span(canvas, x, y, style, text, text + strlen(text));
-}
-
-int draw_format(Canvas canvas, int x, int y, Style style, const char *format, ...) {
-    char text[2048];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    return draw_text(canvas, x, y, style, text);
 }
 
 int draw_right(Canvas canvas, int y, Style style, const char *text) {

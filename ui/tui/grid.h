@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ui/present/printable.h"
+#include "ui/present/wording.h"
 #include "ui/tui/theme.h"
 
 #include <stddef.h>
@@ -68,8 +69,8 @@ void draw_fill(Canvas canvas, uint32_t code, Style style);
 void draw_glyph(Canvas canvas, int x, int y, uint32_t code, Style style);
 /* Each returns the column after the text, which ends in … where it is cut short. */
 int draw_text(Canvas canvas, int x, int y, Style style, const char *text);
-int draw_format(Canvas canvas, int x, int y, Style style, const char *format, ...)
-    __attribute__((format(printf, 5, 6)));
+#define draw_format(canvas, x, y, style, ...) \
+    draw_text(canvas, x, y, style, phrase_of(__VA_ARGS__).text)
 /* Against the right edge. Returns the column where it starts. */
 int draw_right(Canvas canvas, int y, Style style, const char *text);
 void draw_centred(Canvas canvas, int y, Style style, const char *text);

@@ -1,6 +1,6 @@
 #include "ui/tui/key.h"
 
-#include "ui/tui/grid.h"
+#include "ui/present/printable.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,5 +1,4 @@
 /* A run on the screen, with real commands. */
-#include "ui/tui/live.h"
 #include "tests/ui/tui/driver.h"
 #include "ui/tui/views/views.h"
 

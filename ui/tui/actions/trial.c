@@ -42,7 +42,7 @@ static void add_settings(Form *form, const Space *space, const double *point, co
         char *spec = spec_write(param);
         form_add(form, (Field){.label = param->name,
                                .text = point ? param_write(param, point[i], &numeral) : "",
-                               .placeholder = strchr(spec, '=') + 1,
+                               .placeholder = spec_values(spec),
                                .help = spec,
                                .required = !point && !param->when_count});
         free(spec);

@@ -1,6 +1,5 @@
 /* The Front view: the trade-off between two or three objectives. */
 #include "models/support/memory.h"
-#include "models/support/stats.h"
 #include "ui/tui/views/trial_list.h"
 #include "ui/tui/views/views.h"
 #include "ui/tui/widgets/panel.h"

@@ -1,6 +1,4 @@
 /* The History view: everything that was ever done to the study. */
-#include "models/support/stats.h"
-#include "ui/present/wording.h"
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/views/views.h"
 #include "ui/tui/widgets/listing.h"

@@ -8,7 +8,6 @@
 #include "ui/tui/widgets/panel.h"
 #include "ui/tui/widgets/plot.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 enum {

@@ -3,14 +3,12 @@
 #include "models/support/stats.h"
 #include "sessions/run/folder.h"
 #include "sessions/run/log.h"
-#include "ui/tui/actions/actions.h"
 #include "ui/tui/live.h"
 #include "ui/tui/views/trial_list.h"
 #include "ui/tui/views/views.h"
 #include "ui/tui/widgets/panel.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 
 enum { MOST_LINES = 2000, LONGEST_LINE = 2000, SHIFT_COLUMNS = 16 };

@@ -11,8 +11,6 @@
 #include "ui/tui/widgets/listing.h"
 #include "ui/tui/widgets/panel.h"
 
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* The rows are the recent studies, then FORMS, then the demos. */

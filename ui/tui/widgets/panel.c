@@ -3,7 +3,6 @@
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -11,13 +10,7 @@ static bool is_border(const Cell *cell) {
     return cell && cell->codes[0] >= L'─' && cell->codes[0] <= L'╰';
 }
 
-Canvas panel_draw(Canvas canvas, Ink ink, const char *format, ...) {
-    char title[512];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(title, sizeof title, format, arguments);
-    va_end(arguments);
-
+Canvas panel_titled(Canvas canvas, Ink ink, const char *title) {
     Style line = {INK_BORDER};
     int right = canvas.width - 1, bottom = canvas.height - 1;
     for (int x = 0; x <= right; x++) {

@@ -4,8 +4,8 @@
 #include "ui/tui/grid.h"
 
 /* Draws a rounded box and returns its inside. `ink` colours the title. */
-Canvas panel_draw(Canvas canvas, Ink ink, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+Canvas panel_titled(Canvas canvas, Ink ink, const char *title);
+#define panel_draw(canvas, ink, ...) panel_titled(canvas, ink, phrase_of(__VA_ARGS__).text)
 /* Colours the border of the panel drawn on `canvas`, to single it out. */
 void panel_light(Canvas canvas, Ink ink);
 /* Text at the right end of a panel's top or bottom border, if there is room for it. */

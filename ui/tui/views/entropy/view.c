@@ -6,7 +6,6 @@
 #include "ui/tui/views/views.h"
 #include "ui/tui/widgets/panel.h"
 
-#include <math.h>
 #include <string.h>
 
 static void draw_roomy(const App *app, const Entropy *entropy, Canvas canvas) {

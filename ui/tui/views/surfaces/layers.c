@@ -1,6 +1,5 @@
 /* The Surfaces view's pictures, with each rule's choice marked. */
 #include "ui/present/wording.h"
-#include "ui/tui/actions/actions.h"
 #include "ui/tui/views/surfaces/picture.h"
 #include "ui/tui/widgets/panel.h"
 

@@ -5,7 +5,6 @@
 #include "ui/tui/views/views.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 Surfaces *surfaces_of(const App *app) {
     return app_state((App *)app, &SURFACES_VIEW);
