@@ -103,10 +103,7 @@ def run_export(args: Namespace) -> None:
 
 
 def run_finetune(args: Namespace) -> None:
-    if both := set(args.minimize) & set(args.maximize):
-        raise SystemExit(f"{min(both)} cannot be both minimised and maximised.")
-    signs = dict.fromkeys(args.minimize, -1) | dict.fromkeys(args.maximize, 1)
-    finetune(args.folder, args.exports, signs, start_training(args))
+    finetune(args.folder, args.exports, start_training(args))
 
 
 def add_number(parser: ArgumentParser, name: str, default: float, meaning: str) -> None:
@@ -176,9 +173,7 @@ def make_parser() -> ArgumentParser:
     sub.add_argument("--answers", type=Path, help="default: FOLDER/answers")
 
     sub = stage("finetune", run_finetune, "adapt DABO's networks to your own freeze-thaw studies")
-    sub.add_argument("exports", type=Path, nargs="+", help="CSV files from `cairn export`")
-    for goal in ("--minimize", "--maximize"):
-        sub.add_argument(goal, action="append", default=[], metavar="NAME", help="a study's metric")
+    sub.add_argument("exports", type=Path, nargs="+", help="files from `cairn export --encoded`")
     add_plan(sub, seconds=300, batch=8, rate=3e-4)
     return parser
 

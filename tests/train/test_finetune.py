@@ -12,54 +12,15 @@ from models.train.nn import weights
 from models.train.nn.fit import Plan
 from models.train.thaw.finetune import finetune, finished_examples
 from models.train.thaw.lessons import Lessons
-from models.train.thaw.studies import Run, Study, encode, read_study
+from models.train.thaw.studies import Run, Study, read_study
 from models.train.thaw.view import Timeline, fit_scale
 
-EXPORT = """\ufefftrial,status,lr,optimizer,epoch,loss,excluded,note
-1,frozen,0.001,sgd,1,2.5,,"a, b"
-1,frozen,0.001,sgd,3,1.5,,"a, b"
-1,frozen,0.001,sgd,4,,,"a, b"
-2,diverged,0.1,adam,1,3,,
-3,done,0.5,adam,1,0.1,yes,
-4,pending,0.3,sgd,,,,
-5,failed,0.01,sgd,,,,
-"""
 
-
-def read(tmp_path, text):
-    (tmp_path / "study.csv").write_text(text)
-    return read_study(tmp_path / "study.csv", {"loss": -1})
-
-
-def test_an_export_gives_only_the_values_that_count(tmp_path):
-    study = read(tmp_path, EXPORT)
-    assert [(r.epochs.tolist(), r.merits.tolist(), r.collapsed) for r in study.runs] == [
-        ([1, 3], [-2.5, -1.5], False),
-        ([1], [-3], True),
-        ([], [], True),
-    ]
-    np.testing.assert_allclose(study.x, [[0, 0, 1], [1, 1, 0], [0.5, 0, 1]])
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "message"),
-    [
-        (",epoch,", ",step,", "not what `cairn export` writes"),
-        (",loss,", ",score,", "--minimize score or --maximize score"),
-        ("2.5", "abc", "row 2: .*abc"),
-        ("2.5", "inf", "row 2: 'inf' is not a finite"),
-        ("adam,1,3,,", "adam,0,3,,", "row 5: epochs count from 1"),
-        ("adam,1,3,,", "adam,1", "row 5 has 5 cells, not 8"),
-    ],
-)
-def test_a_bad_export_is_refused_with_its_cause(tmp_path, old, new, message):
-    with pytest.raises(SystemExit, match=message):
-        read(tmp_path, EXPORT.replace(old, new))
-
-
-def test_even_numbers_stay_linear_and_a_gap_sits_in_the_middle():
-    assert encode(["1", "", "2", "4", "5", "3"])[:, 0].tolist() == [0, 0.5, 0.25, 0.75, 1, 0.5]
-    assert encode(["7", "7"]).shape == (2, 0)
+def test_anything_but_an_encoded_export_is_refused(tmp_path):
+    for text in ["trial,status,lr,epoch,loss\n1,frozen,0.1,1,2.5\n", '{"trial": 1}', "[]"]:
+        (tmp_path / "study.csv").write_text(text)
+        with pytest.raises(SystemExit, match="--encoded"):
+            read_study(tmp_path / "study.csv")
 
 
 def test_the_scale_can_be_undone():
@@ -73,7 +34,7 @@ def rising(count, lengths):
     x = rng.random((count, 2))
     epochs = [np.arange(1, lengths[i % len(lengths)] + 1) for i in range(count)]
     runs = [Run(e, -1 - x[i, 0] - 2 / e, False) for i, e in enumerate(epochs)]
-    return Study(x, runs)
+    return Study(x, runs, max(lengths))
 
 
 def test_the_past_is_shown_without_a_trace_of_its_future(shipped, monkeypatch):
@@ -102,7 +63,7 @@ def test_a_frozen_runs_future_is_drawn_and_not_left_out(shipped):
 
 def test_only_reports_and_collapses_are_known():
     gappy = Run(np.array([1, 2, 3, 6]), np.zeros(4), False)
-    timeline = Timeline([gappy, Run(np.arange(1, 51), np.zeros(50), False)])
+    timeline = Timeline(Study(None, [gappy, Run(np.arange(1, 51), np.zeros(50), False)], 50))
     assert timeline.known(gappy).nonzero()[0].tolist() == [0, 1, 2, 5]
     assert timeline.known(gappy._replace(collapsed=True)).sum() == STEPS - 2
     assert timeline.cut(gappy, 4).epochs.tolist() == [1, 2, 3, 6]
@@ -130,14 +91,13 @@ def test_the_diffusion_model_learns_only_from_finished_runs():
 
 
 def test_training_that_does_harm_leaves_the_starting_weights(shipped, tmp_path):
-    study, path = rising(10, [2, 6]), tmp_path / "study.csv"
-    rows = [
-        f"{i},frozen,{study.x[i, 0]},{epoch},{merit}\n"
-        for i, run in enumerate(study.runs)
-        for epoch, merit in zip(run.epochs, run.merits, strict=True)
+    study, path = rising(10, [2, 6]), tmp_path / "study.json"
+    runs = [
+        {"status": "frozen", "x": x.tolist(), "curve": np.c_[run.epochs, run.merits].tolist()}
+        for x, run in zip(study.x, study.runs, strict=True)
     ]
-    path.write_text("trial,status,a,epoch,reward\n" + "".join(rows))
-    finetune(tmp_path, [path], {"reward": 1}, Plan(seconds=1e-3, rate=1e3, batch=1, seed=0))
+    path.write_text(json.dumps({"epochs": study.epochs, "runs": runs}))
+    finetune(tmp_path, [path], Plan(seconds=1e-3, rate=1e3, batch=1, seed=0))
     with safe_open(weights.file_of(tmp_path, "da-pfn"), "pt") as file:
         run = json.loads(file.metadata()["history"])[-1]
         assert torch.equal(file.get_tensor("decode.weight"), shipped.surrogate.decode.weight.half())

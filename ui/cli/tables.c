@@ -6,6 +6,7 @@
 #include "sessions/table/export/save.h"
 #include "sessions/table/import/import.h"
 #include "ui/cli/output.h"
+#include "ui/present/encoded.h"
 #include "ui/present/json.h"
 #include "ui/report/report.h"
 
@@ -63,8 +64,13 @@ static void print_trial_json(const Setup *setup, const Trial *trial) {
 }
 
 static bool run_export(Session *session, const Arguments *arguments, Error *error) {
-    (void)error;
     const Study *study = session_study(session);
+    if (argument_flag(arguments, "encoded")) {
+        if (!study->setup.epochs)
+            return fail_usage(error, "--encoded is for a study made with --epochs");
+        encoded_write(study, stdout);
+        return true;
+    }
     bool json = argument_flag(arguments, "json");
     for (int i = 0; json && i < study->count; i++)
         print_trial_json(&study->setup, &study->trials[i]);
@@ -129,7 +135,10 @@ static const Command EXPORT = {
     .help = "print every trial as CSV",
     .least_words = 1,
     .most_words = 1,
-    .options = (const Option[]){{"json", 0, NULL, "print a line of JSON for each trial"}, {0}},
+    .options = (const Option[]){{"json", 0, NULL, "print a line of JSON for each trial"},
+                                {"encoded", 0, NULL,
+                                 "print the curves as the trainer takes them for fine-tuning"},
+                                {0}},
     .examples = "cairn export suzuki.cairn > suzuki.csv\n",
     .run_on = run_export,
 };

@@ -2,7 +2,7 @@
 
 import copy
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -78,7 +78,7 @@ def tune_surrogate(folder: Path, studies: list[Study], plan: Plan, run: dict[str
 
 def finished_examples(study: Study) -> Examples | None:
     """The diffusion model learns whole curves, so the finished runs make its task, if enough."""
-    timeline = Timeline(study.runs)
+    timeline = Timeline(study)
     y = draw_all(timeline, study.runs, study.runs)[0]
     finished = [i for i, run in enumerate(study.runs) if timeline.steps in timeline.steps_of(run)]
     if len(finished) < FEWEST_RUNS:
@@ -106,8 +106,8 @@ def tune_diffusion(folder: Path, tasks: list[Examples], plan: Plan, run: dict[st
     tune(model, model.loss, sources, held_out, plan, save)
 
 
-def finetune(folder: Path, exports: Sequence[Path], signs: Mapping[str, int], plan: Plan) -> None:
-    studies = [read_study(path, signs) for path in exports]
+def finetune(folder: Path, exports: Sequence[Path], plan: Plan) -> None:
+    studies = [read_study(path) for path in exports]
     for path, study in zip(exports, studies, strict=True):
         training = (~is_held_out(len(study.runs))).tolist()
         curves = [len(run.epochs) for run, used in zip(study.runs, training, strict=True) if used]

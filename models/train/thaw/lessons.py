@@ -36,7 +36,7 @@ def draw_all(timeline: Timeline, runs: Sequence[Run], by: Sequence[Run]) -> tupl
 class Lessons:
     def __init__(self, study: Study, teacher: DaPfn) -> None:
         self.study, self.teacher = study, teacher
-        self.timeline = Timeline(study.runs)
+        self.timeline = Timeline(study)
         self.held_out = is_held_out(len(study.runs))
 
     def sample(self, count: int, held_out: bool = False) -> Episodes:

@@ -12,7 +12,7 @@ import torch
 
 from models.train.dabo.curves import STEPS
 from models.train.dabo.episodes import epoch_of
-from models.train.thaw.studies import Run
+from models.train.thaw.studies import Run, Study
 
 KNEE_PLACE, BEST_PLACE = 0.15, 0.4
 LEAST_GAP = 0.02
@@ -56,16 +56,13 @@ def fit_scale(runs: Sequence[Run]) -> Scale:
 
 
 class Timeline:
-    """A step is one epoch, or one validation, or a fiftieth of a run, whichever is longest.
+    """A step is one epoch, or one validation, or a fiftieth of a run, whichever is longest."""
 
-    An export does not say how long a whole run is, so the longest one stands for that.
-    """
-
-    def __init__(self, runs: Sequence[Run]) -> None:
-        reports = [run.epochs for run in runs if len(run.epochs)]
+    def __init__(self, study: Study) -> None:
+        reports = [run.epochs for run in study.runs if len(run.epochs)]
         gaps = sorted(gap for epochs in reports for gap in np.diff(epochs[: GAPS_PER_RUN + 1]))
         gaps = gaps or sorted(epochs[0] for epochs in reports)
-        self.span = int(max(epochs[-1] for epochs in reports))
+        self.span = study.epochs
         self.steps = int(np.clip(self.span // gaps[len(gaps) // 4], 1, STEPS))
         # What each of the network's grid points shows.
         self.grid_steps = 1 + epoch_of(torch.tensor([[self.steps]]))[0].cpu().numpy()
