@@ -76,7 +76,9 @@ static bool read_outcome(char *text, Outcome *outcome, Error *error) {
     if (outcome->goal != GOAL_TARGET && outcome->goal != GOAL_BOUND)
         return true;
     bool target = outcome->goal == GOAL_TARGET;
-    char *sign = strpbrk(text, target ? "=" : "<>");
+    char *sign = NULL; /* the last, as a name may hold one too */
+    for (char *next = text; (next = strpbrk(next, target ? "=" : "<>")); next++)
+        sign = next;
     double value;
     if (!sign || !number_parse(sign + 1 + (sign[1] == '='), &value) || !isfinite(value))
         return fail_usage(error, "'%s' is not %s", text,

@@ -126,18 +126,29 @@ static int first_not_below(const void *items, int count, size_t size, int key) {
 }
 
 static int place_of(const Study *study, int id) {
+    /* Most changes are to the newest trial, or add the next. */
+    int last = study->count - 1;
+    if (last >= 0 && id >= study->trials[last].id)
+        return last + (id > study->trials[last].id);
     return first_not_below(study->trials, study->count, sizeof(Trial), id);
 }
 
-Trial *study_add(Study *study, int id, const double *point) {
-    Trial fresh = {.id = id, .point = duplicate(point, study->setup.space.count, sizeof *point)};
-    for (int i = 0; i < MAX_OUTCOMES; i++)
-        fresh.values[i] = NAN;
+Trial *study_place(Study *study, int id) {
     int place = place_of(study, id);
-    study->trials = grow(study->trials, study->count, sizeof fresh);
+    if (place < study->count && study->trials[place].id == id)
+        return &study->trials[place];
+    study->trials = grow(study->trials, study->count, sizeof(Trial));
     Trial *trial = &study->trials[place];
-    memmove(trial + 1, trial, (study->count++ - place) * sizeof fresh);
-    *trial = fresh;
+    memmove(trial + 1, trial, (study->count++ - place) * sizeof *trial);
+    *trial = (Trial){.id = id};
+    return trial;
+}
+
+Trial *study_add(Study *study, int id, const double *point) {
+    Trial *trial = study_place(study, id);
+    trial->point = duplicate(point, study->setup.space.count, sizeof *point);
+    for (int i = 0; i < MAX_OUTCOMES; i++)
+        trial->values[i] = NAN;
     return trial;
 }
 

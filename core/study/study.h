@@ -111,6 +111,8 @@ void study_free(Study *study);
 void study_replace_setup(Study *study, Setup *setup);
 /* A new PENDING trial with a copy of `point`. Adding invalidates pointers to other trials. */
 Trial *study_add(Study *study, int id, const double *point);
+/* The trial with that number. If there was none, it is a zeroed one for the caller to fill. */
+Trial *study_place(Study *study, int id);
 void study_add_stint(Study *study, int trial, int from_epoch, int to_epoch, const char *reason);
 /* NULL if there is none. */
 Trial *study_find(const Study *study, int id);

@@ -1,6 +1,6 @@
 /* The actions that change a study, for the screen and the command line alike. Each is checked
  * under the write lock and saved in one durable transaction; one that fails changes nothing.
- * An `int *id` may be NULL. change.h makes other actions, and leases.h has a run's. */
+ * An `int *id` may be NULL. change.h makes other actions, and report.h has a run's. */
 #pragma once
 
 #include "core/search/suggest.h"
@@ -16,8 +16,8 @@ typedef struct {
     int count;
 } Asked;
 
-/* Suggests without a lock, and once more holding it if the history moved meanwhile. `run` is 0 for
- * a user; a run gets a lease on each trial in the same transaction. Fails as suggest() does. */
+/* Suggests without a lock, and again for any trial that another process took meanwhile. `run` is 0
+ * for a user; a run gets a lease on each trial in the same transaction. Fails as suggest() does. */
 bool action_ask(Session *session, int run, const Request *request, Asked *asked, Error *error);
 /* The same for proposals computed elsewhere, from the study at `position`. Fails if the history
  * has since moved so that one no longer holds: it is pending already, or the setup has changed. */

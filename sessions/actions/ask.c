@@ -4,15 +4,16 @@
 #include "core/space/point_set.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
+#include "sessions/actions/overtaken.h"
 #include "sessions/actions/results.h"
-#include "sessions/store/internal.h"
 #include "sessions/store/invariants.h"
+#include "sessions/store/leases.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct {
-    const Request *request; /* NULL unless the proposals may be computed again */
     const Proposals *proposals;
     int position; /* of the study that they came from */
     int run;
@@ -34,7 +35,6 @@ static Trial *accept_one(Change *change, const Proposal *proposal, Error *error)
     trial->to_epoch = proposal->to_epoch;
     free(trial->reason);
     trial->reason = text_mend(duplicate_text(proposal->reason));
-    change_lease(change, trial->id);
     return trial;
 }
 
@@ -63,11 +63,12 @@ static bool accept_all(Change *change, const Study *study, const Offer *offer,
     const char *verb = offer->measure ? "measured" : "asked";
     if (proposals->count > MAX_BATCH)
         return fail_usage(error, "a batch can have at most %d trials", MAX_BATCH);
-    change->run = offer->run;
+    change_by_run(change, offer->run);
     for (int i = 0; i < proposals->count; i++) {
         Trial *trial = accept_one(change, &proposals->items[i], error);
         if (!trial || (offer->measure && !trial_measure(change, trial, error)))
             return false;
+        lease_give(change_session(change), offer->run, trial->id);
         asked->ids[asked->count++] = trial->id;
         if (proposals->count == 1)
             describe_pending(change, &study->setup, verb, trial);
@@ -90,40 +91,123 @@ static bool check_not_pending(const Study *study, const Proposals *proposals, Er
     return ok;
 }
 
+static bool expect_setup(const Change *change, int position, Error *error) {
+    return change_has_setup_of(change, position) ||
+           fail(error, "the study was changed elsewhere meanwhile; try again");
+}
+
 static bool decide_offer(Change *change, const Study *study, void *context, Error *error) {
     const Offer *offer = context;
-    const Request *request = offer->request;
-    if (session_position(change->session) == offer->position)
-        return accept_all(change, study, offer, offer->proposals, error);
-    if ((!request || request->fixed || request->shared) &&
-        !change_expect_setup(change, offer->position, error))
-        return false;
-    if (!request)
-        return check_not_pending(study, offer->proposals, error) &&
-               accept_all(change, study, offer, offer->proposals, error);
-    Proposals fresh = {0};
-    bool ok =
-        suggest(study, request, &fresh, error) && accept_all(change, study, offer, &fresh, error);
-    proposals_free(&fresh);
+    return (session_position(change_session(change)) == offer->position ||
+            (expect_setup(change, offer->position, error) &&
+             check_not_pending(study, offer->proposals, error))) &&
+           accept_all(change, study, offer, offer->proposals, error);
+}
+
+static bool take_offer(Session *session, Decide *decide, Offer *offer, Error *error) {
+    Asked unwanted, *wanted = offer->asked;
+    offer->asked = wanted ? wanted : &unwanted;
+    offer->asked->count = 0;
+    bool ok = session_change(session, ACTION_ASK, decide, offer, error);
+    if (!ok)
+        offer->asked->count = 0;
+    offer->asked = wanted;
     return ok;
 }
 
-static bool take_offer(Session *session, Offer offer, Error *error) {
-    Asked unwanted;
-    offer.asked = offer.asked ? offer.asked : &unwanted;
-    offer.asked->count = 0;
-    bool ok = session_change(session, ACTION_ASK, decide_offer, &offer, error);
-    if (!ok)
-        offer.asked->count = 0;
+bool action_accept(Session *session, int run, const Proposals *proposals, int position,
+                   Asked *asked, Error *error) {
+    Offer offer = {.proposals = proposals, .position = position, .run = run, .asked = asked};
+    return take_offer(session, decide_offer, &offer, error);
+}
+
+bool action_step(Session *session, const Proposals *proposals, int position, Asked *asked,
+                 Error *error) {
+    Offer offer = {.proposals = proposals, .position = position, .measure = true, .asked = asked};
+    return take_offer(session, decide_offer, &offer, error);
+}
+
+/* Asking never computes under the lock. It keeps the proposals that still hold once it has the
+ * lock, and if they are too few it lets go and computes only the rest. After a few attempts it
+ * also computes spares, and minds only exact clashes, so that busy rivals cannot starve it. */
+enum { PATIENT_ATTEMPTS = 3, MAX_ATTEMPTS = 40, MAX_SPARES = 64 };
+
+typedef struct {
+    Offer offer; /* first, as the change's context is either */
+    const Request *request;
+    Proposals held;
+    int width; /* of their points */
+    int attempt;
+    bool again;
+} AskAttempt;
+
+static bool decide_ask(Change *change, const Study *study, void *context, Error *error) {
+    AskAttempt *ask = context;
+    const Request *request = ask->request;
+    int position = ask->offer.position,
+        wanted = min_int(max_int(request->count, 1), ask->held.count);
+    if ((request->fixed || request->shared) && !expect_setup(change, position, error))
+        return false;
+    bool patient = ask->attempt < PATIENT_ATTEMPTS;
+    if (change_has_setup_of(change, position) ||
+        (!patient && ask->width == study->setup.space.count))
+        drop_overtaken(change, position, patient, &ask->held);
+    else
+        proposals_free(&ask->held);
+    ask->again = ask->held.count < wanted;
+    if (ask->again)
+        return fail(error, "the study keeps being changed elsewhere; try again");
+    return accept_all(change, study, &ask->offer, &(Proposals){ask->held.items, wanted}, error);
+}
+
+/* Suggests what the held proposals lack, as the rest of their batch. */
+static bool top_up(const Study *study, AskAttempt *ask, Error *error) {
+    Proposals *held = &ask->held, more = {0};
+    Request request = *ask->request;
+    double fixed[MAX_PARAMS];
+    if (ask->attempt) {
+        int spares = ask->attempt < PATIENT_ATTEMPTS
+                         ? 0
+                         : min_int(1 << min_int(ask->attempt - 2, 8), MAX_SPARES);
+        request.count = min_int(max_int(request.count, 1) - held->count + spares, MAX_BATCH);
+    }
+    if (held->count && request.shared) {
+        request_share(ask->request, &study->setup.space, held->items[0].point, fixed);
+        request.fixed = fixed;
+        request.shared = NULL;
+    }
+    Study *copy = held->count ? study_copy(study) : NULL;
+    for (int i = 0; i < held->count; i++) {
+        study_accept(copy, &held->items[i]);
+        if (ask->request->epochs_left)
+            request.epochs_left -= held->items[i].to_epoch - held->items[i].from_epoch;
+    }
+    bool spent = held->count && ask->request->epochs_left && request.epochs_left <= 0;
+    bool ok = spent || suggest(copy ? copy : study, &request, &more, error) ||
+              (held->count && error->status == STATUS_EXHAUSTED);
+    for (int i = 0; ok && i < more.count; i++) {
+        APPEND(held->items, held->count, more.items[i]);
+        more.items[i].point = NULL;
+    }
+    ask->width = study->setup.space.count;
+    proposals_free(&more);
+    study_free(copy);
     return ok;
 }
 
 static bool check_fixed(const Space *space, const double *fixed, Error *error) {
-    for (int i = 0; fixed && i < space->count; i++)
-        if (!param_contains(&space->params[i], fixed[i]))
-            return fail_usage(error, "%s=%s lies outside the space; 'cairn space' widens it",
-                              space->params[i].name,
-                              param_write(&space->params[i], fixed[i], &(Numeral){0}));
+    for (int i = 0; fixed && i < space->count; i++) {
+        const Param *param = &space->params[i];
+        if (param_contains(param, fixed[i]))
+            continue;
+        error_set(error, STATUS_USAGE, "%s=%s lies outside the space", param->name,
+                  param_write(param, fixed[i], &(Numeral){0}));
+        if (param->kind == PARAM_RANGE && !param->step && (!param->log || fixed[i] > 0))
+            error_advise(error, REMEDY_PARAM, "to widen it", "%s=%s..%s%s", param->name,
+                         number_exact(fmin(param->low, fixed[i])).text,
+                         number_exact(fmax(param->high, fixed[i])).text, param->log ? ":log" : "");
+        return false;
+    }
     return true;
 }
 
@@ -133,23 +217,16 @@ bool action_ask(Session *session, int run, const Request *request, Asked *asked,
     /* The request's points fit the setup as the caller last saw it. */
     if (!request->fixed && !request->shared && !session_refresh(session, NULL, error))
         return false;
-    Proposals proposals = {0};
-    bool ok = suggest(session_study(session), request, &proposals, error) &&
-              take_offer(session,
-                         (Offer){request, &proposals, session_position(session), run, false, asked},
-                         error);
-    proposals_free(&proposals);
+    AskAttempt ask = {.offer = {.run = run, .asked = asked}, .request = request};
+    bool ok;
+    do {
+        ask.again = false;
+        ask.offer.position = session_position(session);
+        ok = top_up(session_study(session), &ask, error) &&
+             take_offer(session, decide_ask, &ask.offer, error);
+    } while (ask.again && ++ask.attempt < MAX_ATTEMPTS);
+    proposals_free(&ask.held);
     return ok;
-}
-
-bool action_accept(Session *session, int run, const Proposals *proposals, int position,
-                   Asked *asked, Error *error) {
-    return take_offer(session, (Offer){NULL, proposals, position, run, false, asked}, error);
-}
-
-bool action_step(Session *session, const Proposals *proposals, int position, Asked *asked,
-                 Error *error) {
-    return take_offer(session, (Offer){NULL, proposals, position, 0, true, asked}, error);
 }
 
 typedef struct {
@@ -157,11 +234,11 @@ typedef struct {
     int position;             /* of the study that the point fits */
     int to_epoch;
     int id;
-} Plan;
+} PlannedPoint;
 
 static bool decide_plan(Change *change, const Study *study, void *context, Error *error) {
-    Plan *plan = context;
-    if (!change_expect_setup(change, plan->position, error))
+    PlannedPoint *plan = context;
+    if (!expect_setup(change, plan->position, error))
         return false;
     const char *flaw = points_flaw(&study->setup.space, plan->point, 1);
     if (flaw)
@@ -174,7 +251,7 @@ static bool decide_plan(Change *change, const Study *study, void *context, Error
 }
 
 bool action_propose(Session *session, const double *point, int to_epoch, int *id, Error *error) {
-    Plan plan = {.position = session_position(session), .to_epoch = to_epoch};
+    PlannedPoint plan = {.position = session_position(session), .to_epoch = to_epoch};
     memcpy(plan.point, point, session_study(session)->setup.space.count * sizeof *point);
     bool ok = session_change(session, ACTION_ASK, decide_plan, &plan, error);
     if (ok && id)
@@ -206,8 +283,8 @@ static bool decide_repeat(Change *change, const Study *study, void *context, Err
 
 bool action_replicate(Session *session, int trial, int count, Asked *asked, Error *error) {
     asked->count = 0;
-    return session_change(session, ACTION_ASK, decide_repeat, &(Repeat){trial, count, asked},
-                          error);
+    return session_change(session, ACTION_ASK, decide_repeat,
+                          &(Repeat){.trial = trial, .count = count, .asked = asked}, error);
 }
 
 bool action_repeat(Session *session, int trial, int *id, Error *error) {

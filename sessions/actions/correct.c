@@ -22,10 +22,8 @@ static bool wrong_status(const Trial *trial, const char *rule, Error *error) {
 
 static bool drop(Trial *trial, Error *error) {
     if (trial->status != TRIAL_PENDING && trial->status != TRIAL_FROZEN)
-        return wrong_status(trial,
-                            "only a pending or frozen one can be dropped; 'cairn exclude' "
-                            "sets a result aside",
-                            error);
+        return wrong_status(trial, "only a pending or frozen one can be dropped", error) ||
+               advise(error, REMEDY_EXCLUDE, "to set its result aside", "%d", trial->id);
     trial->status = TRIAL_DROPPED;
     return true;
 }
@@ -98,27 +96,33 @@ static bool decide_correction(Change *change, const Study *study, void *context,
     return true;
 }
 
-static bool take_correction(Session *session, Correction correction, Error *error) {
-    return session_change(session, correction.kind, decide_correction, &correction, error);
+static bool take_correction(Session *session, Correction *correction, Error *error) {
+    return session_change(session, correction->kind, decide_correction, correction, error);
 }
 
 bool action_exclude(Session *session, const int *trials, int count, bool excluded, Error *error) {
-    return take_correction(
-        session, (Correction){excluded ? ACTION_EXCLUDE : ACTION_INCLUDE, trials, count}, error);
+    Correction correction = {
+        .kind = excluded ? ACTION_EXCLUDE : ACTION_INCLUDE, .trials = trials, .count = count};
+    return take_correction(session, &correction, error);
 }
 
 bool action_note(Session *session, int trial, const char *text, Error *error) {
-    return take_correction(session, (Correction){ACTION_NOTE, &trial, 1, text}, error);
+    Correction correction = {.kind = ACTION_NOTE, .trials = &trial, .count = 1, .note = text};
+    return take_correction(session, &correction, error);
 }
 
 bool action_drop(Session *session, const int *trials, int count, Error *error) {
-    return take_correction(session, (Correction){ACTION_DROP, trials, count}, error);
+    Correction correction = {.kind = ACTION_DROP, .trials = trials, .count = count};
+    return take_correction(session, &correction, error);
 }
 
 bool action_thaw(Session *session, int trial, int to_epoch, Error *error) {
-    return take_correction(session, (Correction){ACTION_THAW, &trial, 1, NULL, to_epoch}, error);
+    Correction correction = {
+        .kind = ACTION_THAW, .trials = &trial, .count = 1, .to_epoch = to_epoch};
+    return take_correction(session, &correction, error);
 }
 
 bool action_freeze(Session *session, int trial, Error *error) {
-    return take_correction(session, (Correction){ACTION_FREEZE, &trial, 1}, error);
+    Correction correction = {.kind = ACTION_FREEZE, .trials = &trial, .count = 1};
+    return take_correction(session, &correction, error);
 }

@@ -4,9 +4,9 @@
  * no later live one touches the same trial, and a setup or a rewind only if it is the last. */
 #include "sessions/actions/actions.h"
 
-#include "models/support/memory.h"
 #include "models/support/stats.h"
-#include "sessions/store/internal.h"
+#include "sessions/store/change.h"
+#include "sessions/store/leases.h"
 
 #include <stdlib.h>
 
@@ -29,102 +29,66 @@ static int last_standing(const Session *session, int position, bool by_user) {
 }
 
 /* Whether an action that stands after position `after` may build on the one at `position`. */
-static bool built_on(Session *session, int position, int after) {
-    Database *database = session->database;
+static bool built_on(const Change *change, int position, int after) {
+    const Session *session = change_session(change);
+    const StudyHistory *history = change_history(change);
     if (session_action(session, position)->kind == ACTION_REWIND ||
-        database_run(database, "SELECT 1 FROM setups WHERE position = ?",
-                     SQL_ROW(sql_integer(position))))
-        return last_standing(session, session_position(session), false) > after;
-    Query *query = database_query(database,
-                                  "SELECT position FROM trials WHERE position > ?2 AND trial IN"
-                                  " (SELECT trial FROM trials WHERE position = ?1)",
-                                  SQL_ROW(sql_integer(position), sql_integer(after)));
-    for (SqlRow row; database_next(database, query, &row);)
-        if (row.cells[0].integer <= session_position(session) &&
-            stands(session, row.cells[0].integer))
+        history_setups_after(history, position - 1) < history_setups_after(history, position))
+        return last_standing(session, history->position, false) > after;
+    for (int i = history_trials_after(history, after); i < history->trial_count; i++) {
+        const TrialVersion *later = &history->trials[i];
+        if (!later->under->source && stands(session, later->position) &&
+            history_touches(history, position, later->trial.id))
             return true;
+    }
     return false;
-}
-
-typedef struct {
-    int target;
-    bool live;
-} Flip;
-
-/* Those that the action made, if any. The caller frees them. */
-static Flip *flips_of(Session *session, int position, int *count) {
-    Flip *flips = NULL;
-    *count = 0;
-    Query *query =
-        database_query(session->database, "SELECT target, live FROM flips WHERE position = ?",
-                       SQL_ROW(sql_integer(position)));
-    for (SqlRow row; database_next(session->database, query, &row);)
-        APPEND(flips, *count, (Flip){row.cells[0].integer, row.cells[1].integer});
-    return flips;
 }
 
 /* Turns the action off, and turns back whatever it turned. */
 static void revert(Change *change, int position) {
-    int count;
-    Flip *flips = flips_of(change->session, position, &count);
-    for (int i = 0; i < count; i++)
-        write_flip(&change->writer, flips[i].target, !flips[i].live);
-    write_flip(&change->writer, position, false);
-    free(flips);
-}
-
-/* Fails if the change has flipped an action on a trial that is running. */
-static bool check_flips_idle(Change *change, Error *error) {
-    int count, *trials = running_trials(change->session, &count);
-    bool ok = true;
-    for (int i = 0; ok && i < count; i++)
-        if (database_run(change->session->database,
-                         "SELECT 1 FROM flips JOIN trials ON trials.position = target"
-                         " WHERE flips.position = ? AND trial = ?",
-                         SQL_ROW(sql_integer(change->writer.position), sql_integer(trials[i]))))
-            ok = check_idle(change->session, trials[i], error);
-    free(trials);
-    return ok;
+    const StudyHistory *history = change_history(change);
+    int end = history_flips_after(history, position);
+    for (int i = history_flips_after(history, position - 1); i < end; i++)
+        change_flip(change, history->flips[i].target, !history->flips[i].live);
+    change_flip(change, position, false);
 }
 
 /* Reverts the reports on the same trial that lead up to this one. Returns how many. */
 static int revert_earlier_reports(Change *change, int position) {
-    Session *session = change->session;
-    Query *query = database_query(session->database,
-                                  "SELECT position FROM trials WHERE position < ?1 AND trial IN"
-                                  " (SELECT trial FROM trials WHERE position = ?1)"
-                                  " ORDER BY position DESC",
-                                  SQL_ROW(sql_integer(position)));
+    const Session *session = change_session(change);
+    const StudyHistory *history = change_history(change);
     int count = 0;
-    for (SqlRow row; database_next(session->database, query, &row);) {
-        int earlier = sql_count(&row.cells[0]);
-        if (earlier < 1 || !stands(session, earlier))
+    for (int i = history_trials_after(history, position - 1) - 1; i >= 0; i--) {
+        const TrialVersion *earlier = &history->trials[i];
+        if (earlier->under->source || !stands(session, earlier->position) ||
+            !history_touches(history, position, earlier->trial.id))
             continue;
-        if (session_action(session, earlier)->kind != ACTION_REPORT)
+        if (session_action(session, earlier->position)->kind != ACTION_REPORT)
             break;
-        revert(change, earlier);
+        revert(change, earlier->position);
         count++;
     }
     return count;
 }
 
-static int choose_undo(Session *session) {
+static int choose_undo(const Change *change) {
+    Session *session = change_session(change);
     int last = last_standing(session, session_position(session), false);
-    int users = last_standing(session, last, true), began = live_runs_began(session);
-    return began && users > began && !built_on(session, users, users) ? users : last;
+    int users = last_standing(session, last, true), began = leases_runs_began(session);
+    return began && users > began && !built_on(change, users, users) ? users : last;
 }
 
 static bool decide_undo(Change *change, const Study *study, void *context, Error *error) {
     (void)study, (void)context;
-    int position = choose_undo(change->session);
+    int position = choose_undo(change);
     if (position == 1)
         return fail(error, "there is nothing to undo");
-    const Action *action = session_action(change->session, position);
+    const Action *action = session_action(change_session(change), position);
     revert(change, position);
     bool more = action->kind == ACTION_REPORT && revert_earlier_reports(change, position);
     change_describe(change, "undid %d%s: %s", position, more ? " and the rest of its stint" : "",
                     action->summary);
-    return check_flips_idle(change, error);
+    return true;
 }
 
 bool action_undo(Session *session, Error *error) {
@@ -145,22 +109,20 @@ static int last_undo(const Session *session) {
 
 static bool decide_redo(Change *change, const Study *study, void *context, Error *error) {
     (void)study, (void)context;
-    Session *session = change->session;
-    int undo = last_undo(session), count, undone = 1;
+    Session *session = change_session(change);
+    const StudyHistory *history = change_history(change);
+    int undo = last_undo(session), undone = 1;
     if (!undo)
         return fail(error, "there is nothing to redo");
-    Flip *flips = flips_of(session, undo, &count);
-    bool blocked = false;
-    for (int i = 0; i < count; i++) {
-        blocked = blocked || built_on(session, flips[i].target, undo);
-        undone = max_int(undone, flips[i].target);
+    int end = history_flips_after(history, undo);
+    for (int i = history_flips_after(history, undo - 1); i < end; i++) {
+        if (built_on(change, history->flips[i].target, undo))
+            return fail(error, "that cannot be redone, as a run has gone on from the undo");
+        undone = max_int(undone, history->flips[i].target);
     }
-    free(flips);
-    if (blocked)
-        return fail(error, "that cannot be redone, as a run has gone on from the undo");
     revert(change, undo);
     change_describe(change, "redid %d: %s", undone, session_action(session, undone)->summary);
-    return check_flips_idle(change, error);
+    return true;
 }
 
 bool action_redo(Session *session, Error *error) {
@@ -169,19 +131,21 @@ bool action_redo(Session *session, Error *error) {
 
 static bool decide_rewind(Change *change, const Study *study, void *context, Error *error) {
     (void)study;
+    const Session *session = change_session(change);
     int position = *(const int *)context;
-    Ledger past;
-    bool ok = ledger_at(change->session, position, &past, error);
-    for (int i = 2; ok && i <= session_position(change->session); i++) {
-        const Action *action = session_action(change->session, i);
-        bool live = i <= position && past.actions[i - 1].live;
+    if (!session_check_position(session, position, error))
+        return false;
+    bool *was_live = history_live_at(change_history(change), position);
+    for (int i = 2; i <= session_position(session); i++) {
+        const Action *action = session_action(session, i);
+        bool live = i <= position && was_live[i];
         if (!is_toggle(action) && action->live != live)
-            write_flip(&change->writer, i, live);
+            change_flip(change, i, live);
     }
-    if (ok)
-        change_describe(change, "rewound to %d: %s", position, past.actions[position - 1].summary);
-    ledger_free(&past);
-    return ok && check_flips_idle(change, error);
+    free(was_live);
+    change_describe(change, "rewound to %d: %s", position,
+                    session_action(session, position)->summary);
+    return true;
 }
 
 bool action_rewind(Session *session, int position, Error *error) {

@@ -3,7 +3,6 @@
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "sessions/actions/results.h"
-#include "sessions/store/internal.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -70,9 +69,9 @@ typedef struct {
 static bool decide_report(Change *change, const Study *study, void *context, Error *error) {
     const Reporting *reporting = context;
     const Report *report = reporting->report;
-    change->run = reporting->run;
+    change_by_run(change, reporting->run);
     if (report->end != REPORT_GOING)
-        let_go(change->session, change->run, report->trial);
+        lease_let_go(change_session(change), reporting->run, report->trial);
     Trial *trial = change_trial(change, report->trial, error);
     if (!trial)
         return true;
@@ -88,7 +87,8 @@ static bool decide_report(Change *change, const Study *study, void *context, Err
 }
 
 bool action_report(Session *session, int run, const Report *report, Error *error) {
-    return session_change(session, ACTION_REPORT, decide_report, &(Reporting){run, report}, error);
+    return session_change(session, ACTION_REPORT, decide_report,
+                          &(Reporting){.run = run, .report = report}, error);
 }
 
 typedef struct {
@@ -109,9 +109,9 @@ static bool decide_restart(Change *change, const Study *study, void *context, Er
         format_text("Trial %d has no checkpoint, so its settings start again.", old->id);
     old->status = TRIAL_FROZEN;
     old->no_checkpoint = true;
-    change->run = restart->run;
-    let_go(change->session, change->run, old->id);
-    change_lease(change, trial->id);
+    change_by_run(change, restart->run);
+    lease_let_go(change_session(change), restart->run, old->id);
+    lease_give(change_session(change), restart->run, trial->id);
     change_describe(change, "trial %d has no checkpoint, so its settings start again as trial %d",
                     old->id, trial->id);
     restart->id = trial->id;

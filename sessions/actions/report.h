@@ -3,6 +3,34 @@
 
 #include "sessions/store/leases.h"
 
+typedef enum {
+    REPORT_GOING,     /* more may come: the trial stays as it is */
+    REPORT_ENDED,     /* the command exited well: DONE, or FROZEN short of the last epoch */
+    REPORT_FINISHED,  /* it stopped early by itself: DONE, though short of the last epoch */
+    REPORT_FAILED,    /* FAILED, keeping its curve */
+    REPORT_CANCELLED, /* DROPPED, keeping its curve */
+} ReportEnd;
+
+typedef struct {
+    int trial;
+    /* Not freeze-thaw: [outcome_count], or NULL. They make it DONE if all are finite and it ended
+     * well. Otherwise the finite ones go into its note. */
+    const double *values;
+    /* Freeze-thaw: ascending. NAN is an epoch without validation. An epoch that has a value keeps
+     * it, and running it again counts in epochs_spent. Epochs past a whole run's are ignored. */
+    const CurvePoint *epochs;
+    int epoch_count;
+    int after;       /* the epoch at which the process stood before these; 0 from scratch */
+    bool diverged;   /* at the last of `epochs`, whose value is ignored, as are later reports */
+    ReportEnd end;   /* anything but REPORT_GOING also releases the lease */
+    const char *why; /* for the history; or NULL */
+    double seconds;  /* that this start of the command took; 0 if unknown or still going */
+} Report;
+
+/* One action. A trial that a user froze or dropped meanwhile keeps that status and gains the
+ * epochs; one that has gone, or was told by hand, is left alone. Neither is an error. */
+bool action_report(Session *session, int run, const Report *report, Error *error);
+
 /* For a pending trial whose curve has no checkpoint to go on from: freezes it, and gives the run a
  * new trial `*id` with the same settings and the same stop. */
 bool action_restart(Session *session, int run, int trial, int *id, Error *error);

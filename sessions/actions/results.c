@@ -2,7 +2,6 @@
 
 #include "core/study/problems.h"
 #include "models/support/memory.h"
-#include "sessions/store/internal.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -35,16 +34,13 @@ void trial_pause(const Setup *setup, Trial *trial) {
 }
 
 bool trial_measure(Change *change, Trial *trial, Error *error) {
-    Session *session = change->session;
-    const Setup *setup = &session_study(session)->setup;
-    if (setup->epochs && !session->demo)
-        session->demo = curve_demo_open(setup);
-    if (setup->epochs ? !session->demo : !setup->problem)
+    const Setup *setup = &session_study(change_session(change))->setup;
+    if (setup->epochs ? !change_demo(change) : !setup->problem)
         return fail(error, "this study has no built-in objective, so its results must be told");
     if (trial->status != TRIAL_PENDING)
         return fail(error, "trial %d is not pending", trial->id);
     if (setup->epochs)
-        replay_train(setup, trial, curve_demo_source(session->demo));
+        replay_train(setup, trial, curve_demo_source(change_demo(change)));
     else
         trial_finish(setup, trial, (double[MAX_OUTCOMES]){problem_measure(setup, trial)});
     return true;

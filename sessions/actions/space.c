@@ -1,6 +1,7 @@
 /* The action that changes the setup of a study under way. */
 #include "sessions/actions/actions.h"
 
+#include "core/space/spec.h"
 #include "models/support/memory.h"
 #include "sessions/store/change.h"
 
@@ -11,7 +12,7 @@
 typedef struct {
     const SetupEdit *items;
     int count;
-} Edits;
+} EditList;
 
 /* Outcomes keep their places, so an objective is turned round instead of being added. */
 static bool change_goal(Setup *setup, const SetupEdit *edit, Error *error) {
@@ -30,29 +31,10 @@ static bool change_goal(Setup *setup, const SetupEdit *edit, Error *error) {
     return ok;
 }
 
-/* The spec under the name of the parameter that it means, and with a lone level quoted. A value for
- * earlier trials says that the parameter is new, and t is not T. The caller frees it. */
-static char *respell(const Space *space, const SetupEdit *edit) {
-    char *copy = duplicate_text(edit->text), *values = copy;
-    const char *name = text_trim(strsep(&values, "="));
-    int index = values && !edit->backfill ? space_find(space, name, &(Error){0}) : -1;
-    const Param *param = index < 0 ? NULL : &space->params[index];
-    char *spec;
-    double level;
-    if (!param || (strlen(name) == 1 && *name != *param->name))
-        spec = duplicate_text(edit->text);
-    else if (param->kind == PARAM_CATEGORY && !strchr(values, '"') &&
-             param_read(param, values, &level, &(Error){0}))
-        spec = format_text("%s=\"%s\"", param->name, param->levels[(int)level].label);
-    else
-        spec = format_text("%s=%s", param->name, values);
-    free(copy);
-    return spec;
-}
-
 static bool change_param(Setup *setup, const SetupEdit *edit, Error *error) {
     int known = setup->space.count;
-    char *spec = respell(&setup->space, edit);
+    char *spec =
+        edit->backfill ? duplicate_text(edit->text) : spec_respell(&setup->space, edit->text);
     bool ok = setup_put_spec(setup, spec, edit->backfill, error);
     free(spec);
     if (ok && edit->backfill && setup->space.count == known)
@@ -61,7 +43,7 @@ static bool change_param(Setup *setup, const SetupEdit *edit, Error *error) {
 }
 
 static bool apply(Setup *setup, const SetupEdit *edit, Error *error) {
-    if (edit->part >= SETUP_MAXIMIZE && edit->part <= SETUP_TARGET)
+    if (edit->part == SETUP_MAXIMIZE || edit->part == SETUP_MINIMIZE || edit->part == SETUP_TARGET)
         return change_goal(setup, edit, error);
     if (edit->part == SETUP_PARAM)
         return change_param(setup, edit, error);
@@ -93,19 +75,21 @@ static bool needs_backfill(const Study *study, const Space *space, int index) {
 
 static bool check_new_params(const Study *study, const Space *space, Error *error) {
     for (int i = study->setup.space.count; i < space->count; i++) {
-        const char *name = space->params[i].name;
-        if (isnan(space->params[i].backfill) && needs_backfill(study, space, i))
+        const Param *param = &space->params[i];
+        if (isnan(param->backfill) && needs_backfill(study, space, i))
             return fail_usage(
-                error,
-                "%s is a new parameter: give the value that it had in earlier "
-                "trials, as --backfill %s=VALUE. So far there are: %s",
-                name, name,
-                name_list(&space->params->name, sizeof(Param), study->setup.space.count).text);
+                       error, "%s is a new parameter; so far there are: %s", param->name,
+                       name_list(&space->params->name, sizeof(Param), study->setup.space.count)
+                           .text) ||
+                   advise(error, REMEDY_BACKFILL, "to give the value that it had in earlier trials",
+                          "%s=%s", param->name,
+                          param_write(param, param->kind == PARAM_CATEGORY ? 0 : param->low,
+                                      &(Numeral){0}));
     }
     return true;
 }
 
-static void describe(Change *change, const Edits *edits) {
+static void describe(Change *change, const EditList *edits) {
     static const char *const WORDS[] = {
         [SETUP_PARAM] = "",
         [SETUP_MAXIMIZE] = "maximize ",
@@ -132,7 +116,7 @@ static void describe(Change *change, const Edits *edits) {
 }
 
 static bool decide_setup(Change *change, const Study *study, void *context, Error *error) {
-    const Edits *edits = context;
+    const EditList *edits = context;
     Setup *setup = change_setup(change);
     for (int i = 0; i < edits->count; i++)
         if (!apply(setup, &edits->items[i], error))
@@ -142,5 +126,5 @@ static bool decide_setup(Change *change, const Study *study, void *context, Erro
 }
 
 bool action_setup(Session *session, const SetupEdit *edits, int count, Error *error) {
-    return session_change(session, ACTION_SETUP, decide_setup, &(Edits){edits, count}, error);
+    return session_change(session, ACTION_SETUP, decide_setup, &(EditList){edits, count}, error);
 }

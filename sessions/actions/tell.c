@@ -3,7 +3,7 @@
 
 #include "models/support/memory.h"
 #include "sessions/actions/results.h"
-#include "sessions/store/internal.h"
+#include "sessions/store/leases.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -105,11 +105,12 @@ static void describe(Change *change, const Setup *setup, const char *verb, const
 
 static bool land_tell(Change *change, const Setup *setup, Telling *telling, Error *error) {
     Trial *trial = change_trial(change, telling->trial, error);
-    if (!trial || !check_idle(change->session, trial->id, error))
+    if (!trial || !lease_check_idle(change_session(change), trial->id, error))
         return false;
     if (trial->status != TRIAL_PENDING && trial->status != TRIAL_FROZEN)
-        return fail(error, "trial %d is not pending (%s); 'cairn edit' corrects a trial", trial->id,
-                    trial_phrase(setup, trial).text);
+        return fail(error, "trial %d is not pending (%s)", trial->id,
+                    trial_phrase(setup, trial).text) ||
+               advise(error, REMEDY_EDIT, "to correct it", "%d VALUE", trial->id);
     if (!has_result(telling))
         return fail_usage(error, "give a value for %s, or say that trial %d failed",
                           setup->outcomes[0].name, trial->id);
@@ -141,8 +142,8 @@ static bool edit_epochs(const Setup *setup, const Telling *telling, Trial *trial
     if (count && telling->epoch < 1)
         return fail_usage(error, "say which epoch the first value is for");
     if (count && last > trial->epochs_run)
-        return fail(error, "trial %d has run %d epochs; 'cairn tell' gives it more", trial->id,
-                    trial->epochs_run);
+        return fail(error, "trial %d has run %d epochs", trial->id, trial->epochs_run) ||
+               advise(error, REMEDY_TELL, "to give it more", "%d VALUE", trial->id);
     if (set_epochs(&telling->typed, telling->epoch, trial))
         return true;
     if (telling->entry->failed)
@@ -154,7 +155,7 @@ static bool edit_epochs(const Setup *setup, const Telling *telling, Trial *trial
 
 static bool land_edit(Change *change, const Setup *setup, Telling *telling, Error *error) {
     Trial *trial = change_trial(change, telling->trial, error);
-    if (!trial || !check_idle(change->session, trial->id, error))
+    if (!trial || !lease_check_idle(change_session(change), trial->id, error))
         return false;
     if (telling->epoch && !setup->epochs)
         return fail_usage(error, "this study has no epochs");
@@ -195,11 +196,12 @@ static bool take_telling(Session *session, ActionKind kind, Telling *telling, Er
 }
 
 bool action_tell(Session *session, int trial, const Entry *entry, Error *error) {
-    return take_telling(session, ACTION_TELL, &(Telling){land_tell, entry, trial}, error);
+    return take_telling(session, ACTION_TELL,
+                        &(Telling){.land = land_tell, .entry = entry, .trial = trial}, error);
 }
 
 bool action_add(Session *session, Words words, bool failed, int *id, Error *error) {
-    Telling telling = {land_add, &(Entry){words, failed}};
+    Telling telling = {.land = land_add, .entry = &(Entry){.values = words, .failed = failed}};
     bool ok = take_telling(session, ACTION_ADD, &telling, error);
     if (ok && id)
         *id = telling.trial;
@@ -207,7 +209,8 @@ bool action_add(Session *session, Words words, bool failed, int *id, Error *erro
 }
 
 bool action_edit(Session *session, int trial, const Entry *entry, int epoch, Error *error) {
-    return take_telling(session, ACTION_EDIT, &(Telling){land_edit, entry, trial, epoch}, error);
+    Telling telling = {.land = land_edit, .entry = entry, .trial = trial, .epoch = epoch};
+    return take_telling(session, ACTION_EDIT, &telling, error);
 }
 
 static bool decide_measure(Change *change, const Study *study, void *context, Error *error) {

@@ -2,18 +2,66 @@
 
 #include "core/domain/check.h"
 #include "models/support/memory.h"
-#include "sessions/store/internal.h"
+#include "models/support/stats.h"
 #include "sessions/store/invariants.h"
+#include "sessions/store/leases.h"
+#include "sessions/store/schema.h"
+#include "sessions/store/setup_json.h"
+#include "sessions/store/transaction.h"
+#include "sessions/store/views.h"
+#include "sessions/store/writer.h"
 
-#include <limits.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+typedef struct {
+    Trial trial;
+    int width; /* of its point */
+} WorkingTrial;
+
+struct Change {
+    Session *session;
+    int run; /* who acts: 0 for a user */
+    char summary[400];
+    Setup *setup;          /* NULL until it is asked for */
+    WorkingTrial **edited; /* [study->count]: NULL where untouched */
+    WorkingTrial **added;
+    int added_count;
+    int last_trial;
+    StudySource *sources; /* to add; or, with no name, to remove */
+    int source_count;
+    Flip *flips;
+    int flip_count;
+};
+
+Session *change_session(const Change *change) {
+    return change->session;
+}
+
+const StudyHistory *change_history(const Change *change) {
+    return &change->session->history;
+}
+
+void change_by_run(Change *change, int run) {
+    change->run = run;
+}
+
 static const Study *study_of(const Change *change) {
-    return change->session->ledger.study;
+    return change->session->study;
+}
+
+static const HistoryStep *last_step(const Session *session) {
+    return &session->history.steps[session->history.position - 1];
+}
+
+CurveDemo *change_demo(const Change *change) {
+    Session *session = change->session;
+    if (!session->demo)
+        session->demo = curve_demo_open(&session->study->setup);
+    return session->demo;
 }
 
 static const Setup *working_setup(const Change *change) {
@@ -28,43 +76,42 @@ Setup *change_setup(Change *change) {
     return change->setup;
 }
 
-bool change_expect_setup(const Change *change, int position, Error *error) {
-    return change->session->ledger.setup_position <= position ||
-           fail(error, "the study was changed elsewhere meanwhile; try again");
+bool change_has_setup_of(const Change *change, int position) {
+    return change_history(change)->steps[position - 1].setup == last_step(change->session)->setup;
 }
 
-static int compare_to_draft(const void *id, const void *draft) {
-    return *(const int *)id - (*(Draft *const *)draft)->trial.id;
+static int compare_to_copy(const void *id, const void *copy) {
+    return *(const int *)id - (*(WorkingTrial *const *)copy)->trial.id;
 }
 
 Trial *change_trial(Change *change, int id, Error *error) {
     const Study *study = study_of(change);
     const Trial *saved = study_find(study, id);
-    Draft **draft = NULL;
+    WorkingTrial **copy = NULL;
     if (saved)
-        draft = &change->drafts[saved - study->trials];
+        copy = &change->edited[saved - study->trials];
     else if (change->added && id > 0)
-        draft = bsearch(&id, change->added, change->added_count, sizeof *draft, compare_to_draft);
-    if (!draft) {
+        copy = bsearch(&id, change->added, change->added_count, sizeof *copy, compare_to_copy);
+    if (!copy) {
         error_set(error, STATUS_FAILED, "there is no trial %d%s", id,
                   id > 0 && id <= change->last_trial ? " any more" : "");
         return NULL;
     }
-    if (saved && !*draft) {
-        *draft = allocate(1, sizeof **draft);
-        (*draft)->width = study->setup.space.count;
-        trial_copy(&(*draft)->trial, saved, (*draft)->width);
+    if (saved && !*copy) {
+        *copy = allocate(1, sizeof **copy);
+        (*copy)->width = study->setup.space.count;
+        trial_copy(&(*copy)->trial, saved, (*copy)->width);
     }
-    return &(*draft)->trial;
+    return &(*copy)->trial;
 }
 
 Trial *change_add_copy(Change *change, const Trial *trial) {
-    Draft *draft = allocate(1, sizeof *draft);
-    draft->width = working_setup(change)->space.count;
-    trial_copy(&draft->trial, trial, draft->width);
-    draft->trial.id = ++change->last_trial;
-    APPEND(change->added, change->added_count, draft);
-    return &draft->trial;
+    WorkingTrial *copy = allocate(1, sizeof *copy);
+    copy->width = working_setup(change)->space.count;
+    trial_copy(&copy->trial, trial, copy->width);
+    copy->trial.id = ++change->last_trial;
+    APPEND(change->added, change->added_count, copy);
+    return &copy->trial;
 }
 
 Trial *change_add(Change *change, const double *point) {
@@ -75,10 +122,42 @@ Trial *change_add(Change *change, const double *point) {
 }
 
 bool change_skip_to(Change *change, int id) {
-    bool vacant = id > change->last_trial && id <= INT_MAX / 4;
+    bool vacant = id > change->last_trial && id <= MAX_GIVEN_NUMBER;
     if (vacant)
         change->last_trial = id - 1;
     return vacant;
+}
+
+bool change_add_source(Change *change, const char *name, const Study *source, Error *error) {
+    const StudyHistory *history = change_history(change);
+    int last = 0;
+    for (int i = 0; i < history->setup_count; i++)
+        last = max_int(last, history->setups[i]->source);
+    for (int i = 0; i < change->source_count; i++)
+        last = max_int(last, change->sources[i].number);
+    if (!name_check(name, "a source's name", error))
+        return false;
+    APPEND(change->sources, change->source_count,
+           (StudySource){
+               .number = last + 1, .name = duplicate_text(name), .study = study_copy(source)});
+    return true;
+}
+
+bool change_remove_source(Change *change, int number, Error *error) {
+    const Study *study = study_of(change);
+    for (int i = 0; i < study->source_count; i++)
+        if (study->sources[i].number == number) {
+            APPEND(change->sources, change->source_count, (StudySource){.number = number});
+            return true;
+        }
+    return fail(error, "there is no source %d", number);
+}
+
+void change_flip(Change *change, int position, bool live) {
+    APPEND(change->flips, change->flip_count,
+           (Flip){.position = session_position(change->session) + 1,
+                  .target = position,
+                  .live = live});
 }
 
 char *text_mend(char *text) {
@@ -99,85 +178,162 @@ void change_describe(Change *change, const char *format, ...) {
              (int)strlen(line) < length ? "..." : "");
 }
 
-static bool save_setup(Change *change, Error *error) {
-    const Setup *before = change->writer.position > 1 ? &study_of(change)->setup : NULL;
-    if (!setup_check(change->setup, error))
+/* The following add the change to the history in memory, from which it is written. */
+
+static bool same_setup(const Setup *a, const Setup *b) {
+    char *left = setup_to_json(a), *right = setup_to_json(b);
+    bool same = left && right && !strcmp(left, right);
+    free(left);
+    free(right);
+    return same;
+}
+
+/* Moves `*version` on to the new setup, unless that is the same. */
+static bool record_setup(Change *change, const SetupVersion **version, Error *error) {
+    StudyHistory *history = &change->session->history;
+    const Setup *before = &(*version)->setup;
+    if (!change->session->holds_anything && !setup_check(change->setup, error))
         return false;
-    const char *flaw = setup_flaw(change->setup);
-    if (!flaw && before)
-        flaw = succession_flaw(before, change->setup);
-    if (flaw)
-        return fail_usage(error, "%s", flaw);
-    write_setup(&change->writer, change->setup, before);
+    SetupVersion *added = history_add_setup(history, 0, NULL, change->setup, *version);
+    if (!setup_check_sound(&added->setup, before, error))
+        return false;
+    if (added->keeps_candidates && same_setup(&added->setup, before))
+        history_cut(history, history->position);
+    else
+        *version = added;
     return true;
 }
 
-static bool save_trial(Change *change, Draft *draft, const Trial *before, Error *error) {
-    const Setup *setup = working_setup(change);
-    Trial *trial = &draft->trial;
+/* Whether a copy of an old trial has its values where the new setup expects them. */
+static bool outcomes_in_place(const Setup *before, const Setup *after) {
+    for (int i = 0; i < before->outcome_count; i++)
+        if (before->outcomes[i].number != after->outcomes[i].number)
+            return false;
+    return true;
+}
+
+static bool record_trial(Change *change, ActionKind kind, const SetupVersion *version,
+                         WorkingTrial *copy, const Trial *before, Error *error) {
+    StudyHistory *history = &change->session->history;
+    const Setup *setup = &version->setup;
+    Trial *trial = &copy->trial;
+    if (copy->width != setup->space.count ||
+        (before && !outcomes_in_place(&study_of(change)->setup, setup)))
+        return fail(error, "trial %d cannot be saved: it does not fit the new setup", trial->id);
     if (trial->status == TRIAL_PENDING && !trial->to_epoch)
         trial->to_epoch = setup->epochs;
-    const char *flaw =
-        draft->width == setup->space.count ? trial_flaw(setup, trial) : "it lacks a parameter";
-    if (flaw)
-        return fail(error, "trial %d cannot be saved: %s", trial->id, flaw);
-    if (trial->note && strlen(trial->note) > MAX_NOTE)
-        return fail_usage(error, "a note can have at most %d bytes", MAX_NOTE);
-    write_trial(&change->writer, setup, trial, before);
+    trial->queued = trial->queued && trial->status == TRIAL_PENDING;
+    trial->no_checkpoint = lacks_checkpoint(
+        kind, before, trial, before && !point_equal(&setup->space, before->point, trial->point));
+    if (!trial_check_sound(setup, trial, error))
+        return false;
+    if (!history_add_trial(history, version, trial, before) && before &&
+        same_trial_row(setup, trial, before))
+        trial_free(&history->trials[--history->trial_count].trial);
     return true;
 }
 
-static bool save(Change *change, ActionKind kind, Error *error) {
+static bool record_trials(Change *change, ActionKind kind, const SetupVersion *version,
+                          Error *error) {
     const Study *study = study_of(change);
     if (study->count + change->added_count > MAX_TRIALS)
         return fail(error, "a study can have at most %d trials", MAX_TRIALS);
-    if (change->setup && !save_setup(change, error))
-        return false;
     for (int i = 0; i < study->count; i++)
-        if (change->drafts[i] && !save_trial(change, change->drafts[i], &study->trials[i], error))
+        if (change->edited[i] &&
+            !record_trial(change, kind, version, change->edited[i], &study->trials[i], error))
             return false;
     for (int i = 0; i < change->added_count; i++)
-        if (!save_trial(change, change->added[i], NULL, error))
+        if (!record_trial(change, kind, version, change->added[i], NULL, error))
             return false;
-    if (change->writer.rows)
-        write_action(&change->writer, kind,
-                     *change->summary ? change->summary : action_kind_name(kind), change->run);
-    return change->writer.rows || kind == ACTION_IMPORT || kind == ACTION_REPORT ||
-           kind == ACTION_REWIND || fail(error, "that would change nothing");
+    return true;
 }
 
-static void free_drafts(Draft **drafts, int count) {
+static bool record_sources(Change *change, Error *error) {
+    StudyHistory *history = &change->session->history;
+    for (int i = 0; i < change->source_count; i++) {
+        const StudySource *source = &change->sources[i];
+        if (!source->name)
+            history_add_setup(history, source->number, NULL, &(Setup){0}, NULL);
+        else if (!checked_add_study(history, source->number, source->name, source->study, error))
+            return false;
+    }
+    return true;
+}
+
+static bool record_flips(Change *change, Error *error) {
+    StudyHistory *history = &change->session->history;
+    int count = 0, *running = change->flip_count ? leases_running(change->session, &count) : NULL;
+    bool ok = true;
+    for (int i = 0; ok && i < change->flip_count; i++) {
+        APPEND(history->flips, history->flip_count, change->flips[i]);
+        for (int k = 0; ok && k < count; k++)
+            ok = !history_touches(history, change->flips[i].target, running[k]) ||
+                 lease_check_idle(change->session, running[k], error);
+    }
+    free(running);
+    return ok;
+}
+
+static bool record(Change *change, ActionKind kind, Error *error) {
+    StudyHistory *history = &change->session->history;
+    const SetupVersion *version = last_step(change->session)->setup;
+    int versions = history->setup_count + history->trial_count;
+    if ((change->setup && !record_setup(change, &version, error)) ||
+        !record_trials(change, kind, version, error) || !record_sources(change, error) ||
+        !record_flips(change, error))
+        return false;
+    if (!change->flip_count && history->setup_count + history->trial_count == versions)
+        return kind == ACTION_IMPORT || kind == ACTION_REPORT || kind == ACTION_REWIND ||
+               fail(error, "that would change nothing");
+    history_add_action(history, kind, *change->summary ? change->summary : ACTION_NAMES[kind],
+                       change->run);
+    return true;
+}
+
+static void free_copies(WorkingTrial **copies, int count) {
     for (int i = 0; i < count; i++)
-        if (drafts[i]) {
-            trial_free(&drafts[i]->trial);
-            free(drafts[i]);
+        if (copies[i]) {
+            trial_free(&copies[i]->trial);
+            free(copies[i]);
         }
-    free(drafts);
+    free(copies);
 }
 
-static bool decide_and_save(Session *session, ActionKind kind, Decide *decide, void *context,
-                            uint64_t *digest, Error *error) {
-    const Study *study = session->ledger.study;
-    Change change = {session, ledger_writer(&session->ledger, session->database),
-                     .drafts = allocate(study->count, sizeof(Draft *)),
-                     .last_trial = session->ledger.last_trial};
-    bool ok = decide(&change, study, context, error) && save(&change, kind, error);
-    *digest = change.writer.digest;
-    free_drafts(change.drafts, study->count);
-    free_drafts(change.added, change.added_count);
-    if (change.setup)
-        setup_free(change.setup);
-    free(change.setup);
+static void free_change(Change *change) {
+    free_copies(change->edited, study_of(change)->count);
+    free_copies(change->added, change->added_count);
+    if (change->setup)
+        setup_free(change->setup);
+    free(change->setup);
+    for (int i = 0; i < change->source_count; i++) {
+        free(change->sources[i].name);
+        study_free(change->sources[i].study);
+    }
+    free(change->sources);
+    free(change->flips);
+}
+
+/* Leaves the history in memory as it was. */
+static bool decide_and_write(Session *session, ActionKind kind, Decide *decide, void *context,
+                             Error *error) {
+    StudyHistory *history = &session->history;
+    int position = history->position;
+    Change change = {.session = session,
+                     .edited = allocate(session->study->count, sizeof(WorkingTrial *)),
+                     .last_trial = last_step(session)->last_trial};
+    bool ok = decide(&change, session->study, context, error) && record(&change, kind, error);
+    free_change(&change);
+    if (ok && history->position > position)
+        history_write(session->database, history, position, history->position);
+    history_cut(history, position);
     return ok;
 }
 
 /* A commit can fail at its very last sync. Whoever is told only "cannot be saved" would enter the
  * result again. */
-static void say_if_saved(Session *session, uint64_t digest, Error *error) {
+static void say_if_saved(Session *session, Error *error) {
     database_begin(session->database, ACCESS_GLANCE);
-    if (database_run(
-            session->database, "SELECT 1 FROM history WHERE position = ? AND digest = ?",
-            SQL_ROW(sql_integer(session->ledger.position + 1), sql_integer((int64_t)digest))))
+    if (session_in_file(session))
         error_prefix(error, "the change is in the file, but may not survive a power cut");
     database_commit(session->database, &(Error){0});
 }
@@ -185,20 +341,19 @@ static void say_if_saved(Session *session, uint64_t digest, Error *error) {
 bool session_change(Session *session, ActionKind kind, Decide *decide, void *context,
                     Error *error) {
     Database *database = session->database;
-    if (kind == ACTION_NEW)
-        database_begin(database, ACCESS_WRITE);
-    else
-        session_begin(session, ACCESS_WRITE);
-    uint64_t digest;
-    if (!database_ok(database) || !decide_and_save(session, kind, decide, context, &digest, error))
+    session_begin(session, ACCESS_WRITE);
+    int position = session_position(session);
+    const SetupVersion *setup = last_step(session)->setup;
+    if (!database_ok(database) || !decide_and_write(session, kind, decide, context, error))
         return database_abandon(database, error);
     /* Read back before the commit, so that nothing is saved that would not open again. */
-    News *news = ledger_read(&session->ledger, database, INT_MAX);
-    if (!database_commit(database, error)) {
-        say_if_saved(session, digest, error);
-        news_free(news);
-        return false;
-    }
-    ledger_take(&session->ledger, news);
-    return true;
+    session_catch_up(session);
+    if (last_step(session)->setup != setup)
+        views_write(database, last_step(session)->setup);
+    if (database_commit(database, error))
+        return true;
+    if (session_position(session) > position)
+        say_if_saved(session, error);
+    session_take_back(session, position);
+    return false;
 }

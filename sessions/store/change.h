@@ -1,6 +1,8 @@
 /* What every action is made of: a decision taken under the write lock, saved all or nothing. */
 #pragma once
 
+#include "core/simulation/demo.h"
+#include "sessions/store/history.h"
 #include "sessions/store/session.h"
 
 typedef struct Change Change;
@@ -15,9 +17,9 @@ bool session_change(Session *session, ActionKind kind, Decide *decide, void *con
 
 /* These return working copies, which the change owns and which do not move. */
 
-/* The same copy at every call. Parameters and levels may only be appended, and the number of
- * outcomes and epochs is fixed. A change that adds a parameter does so before it adds trials, and
- * leaves old trials alone. */
+/* The same copy at every call. Parameters, levels and outcomes may only be added, and the number of
+ * epochs is fixed. A change that adds a parameter, or adds or moves an outcome, does so before it
+ * adds trials, and leaves old trials alone. */
 Setup *change_setup(Change *change);
 /* The same copy at every call, also of a trial that this change added; NULL if there is no such
  * trial. */
@@ -30,5 +32,23 @@ Trial *change_add_copy(Change *change, const Trial *trial);
 /* Makes `id` the next trial's number, if no trial has ever had it or a higher one. */
 bool change_skip_to(Change *change, int id);
 
+/* Copies another study's setup and trials into this one, as a source. */
+bool change_add_source(Change *change, const char *name, const Study *source, Error *error);
+bool change_remove_source(Change *change, int number, Error *error);
+/* Turns an earlier action off or on. The change then fails if that touches a running trial. */
+void change_flip(Change *change, int position, bool live);
+
+/* For reading, and for the calls in leases.h that need a change. */
+Session *change_session(const Change *change);
+const StudyHistory *change_history(const Change *change);
+/* Whether the setup is the one that was in force at `position`, so that points made then fit it. */
+bool change_has_setup_of(const Change *change, int position);
+/* The drawn task that is the study's objective, or NULL. The session keeps it. */
+CurveDemo *change_demo(const Change *change);
+
+/* Makes it a run's action instead of a user's. */
+void change_by_run(Change *change, int run);
 /* The line for the history. */
 void change_describe(Change *change, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* A text that was cut to fit a buffer may end in half a character: drops that. */
+char *text_mend(char *text);

@@ -1,6 +1,8 @@
 #include "sessions/store/database.h"
 
 #include "models/support/memory.h"
+#include "sessions/store/guard.h"
+#include "sessions/store/hash.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,47 +16,23 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "blobs hold little-endian doubles");
-
-/* A writer waits long enough for 32 others to compute a suggestion each on a large study. */
+/* A writer waits long enough for others to import or migrate the largest of studies. */
 enum { WAIT_MS = 120000, GLANCE_MS = 50 };
 
-/* share/doc/format.md explains the tables. The application id spells "Crn1". */
-static const char APPLICATION_ID[4] = {'C', 'r', 'n', '1'};
-static const char SCHEMA[] =
-    "PRAGMA application_id = 0x43726e31;"
-    "PRAGMA user_version = 1;"
-    "CREATE TABLE history (position INTEGER PRIMARY KEY, time INTEGER NOT NULL,"
-    " kind TEXT NOT NULL, summary TEXT NOT NULL, run INTEGER NOT NULL, digest INTEGER NOT NULL)"
-    " STRICT;"
-    "CREATE TABLE flips (position INTEGER, target INTEGER, live INTEGER NOT NULL,"
-    " PRIMARY KEY (position, target)) STRICT, WITHOUT ROWID;"
-    "CREATE TABLE setups (position INTEGER PRIMARY KEY, setup TEXT NOT NULL, candidates BLOB)"
-    " STRICT;"
-    "CREATE TABLE trials (position INTEGER, trial INTEGER, status TEXT NOT NULL,"
-    " excluded INTEGER NOT NULL, point BLOB NOT NULL, planned BLOB, outcomes BLOB NOT NULL,"
-    " note TEXT, reason TEXT, epochs_run INTEGER NOT NULL, to_epoch INTEGER NOT NULL,"
-    " epochs_spent INTEGER NOT NULL, PRIMARY KEY (position, trial)) STRICT, WITHOUT ROWID;"
-    "CREATE TABLE curves (position INTEGER, trial INTEGER, epoch INTEGER, value REAL,"
-    " PRIMARY KEY (position, trial, epoch)) STRICT, WITHOUT ROWID;"
-    "CREATE TABLE runs (run INTEGER PRIMARY KEY, host TEXT NOT NULL, pid INTEGER NOT NULL,"
-    " birth TEXT NOT NULL, position INTEGER NOT NULL, seen INTEGER NOT NULL) STRICT;"
-    "CREATE TABLE leases (trial INTEGER PRIMARY KEY, run INTEGER NOT NULL,"
-    " held INTEGER NOT NULL) STRICT;"
-    "CREATE TABLE file (identity INTEGER NOT NULL) STRICT;"
-    "INSERT INTO file VALUES (random());";
-
-typedef struct {
-    const char *sql;
-    Query *query;
-} Statement;
+struct SqlQuery {
+    char *sql;
+    sqlite3_stmt *statement;
+    SqlValue *cells;
+};
 
 struct Database {
-    sqlite3 *handle;
+    sqlite3 *handle; /* NULL while the file is not open */
     char *name;
-    bool read_only, writing;
-    Statement *statements;
-    int statement_count;
+    char *path; /* absolute; NULL in memory */
+    FileGuard guard;
+    bool was_open, read_only, writing;
+    SqlQuery **queries;
+    int query_count;
     int failure; /* SQLite's code */
     Error error;
 };
@@ -78,14 +56,22 @@ static void keep_failure(Database *database, int code, const char *verdict, cons
     error_set(&database->error, STATUS_FAILED, "%.250s %s: %s", database->name, verdict, cause);
 }
 
-void database_damaged(Database *database, const char *what) {
-    keep_failure(database, SQLITE_CORRUPT, "is damaged", what);
+void database_fail(Database *database, const char *verdict, const char *cause) {
+    keep_failure(database, SQLITE_CORRUPT, verdict, cause);
 }
+
+void database_damaged(Database *database, const char *cause) {
+    database_fail(database, "is damaged", cause);
+}
+
+static const char MOVED[] = "it was moved, replaced or deleted while open";
 
 static const char *cause_of(const Database *database, int code) {
     int system = sqlite3_system_errno(database->handle);
+    if (database->guard.lockless)
+        return "its file system has no locks; keep the study on another";
     if (code == SQLITE_READONLY_DBMOVED)
-        return "it was moved, replaced or deleted while open";
+        return MOVED;
     if (code == SQLITE_READONLY_ROLLBACK)
         return "an interrupted change must first be rolled back, which needs write access to it";
     switch (code & 0xff) {
@@ -94,7 +80,7 @@ static const char *cause_of(const Database *database, int code) {
     case SQLITE_FULL:
         return "the disk is full";
     case SQLITE_READONLY:
-        return "it is read-only; 'cairn fork' makes a copy that can be changed";
+        return "it is read-only";
     default:
         return system ? strerror(system) : sqlite3_errstr(code);
     }
@@ -112,78 +98,99 @@ static bool check(Database *database, int code) {
     return !database->failure;
 }
 
-static void execute(Database *database, const char *sql) {
+/* A query left halfway would keep its lock, and hold up every writer. */
+static void end_queries(Database *database) {
+    for (int i = 0; i < database->query_count; i++)
+        sqlite3_reset(database->queries[i]->statement);
+}
+
+void database_execute(Database *database, const char *sql) {
+    end_queries(database);
     if (!database->failure)
         check(database, sqlite3_exec(database->handle, sql, NULL, NULL, NULL));
 }
 
 /* Nothing in a stranger's file may run: no views, no triggers, no functions in its schema. */
-static Database *connect(const char *file, const char *name, bool read_only) {
-    Database *database = allocate(1, sizeof *database);
-    database->name = duplicate_text(name);
-    database->read_only = read_only;
-    int flags = (read_only ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE) | SQLITE_OPEN_NOMUTEX |
-                SQLITE_OPEN_EXRESCODE;
-    if (check(database, sqlite3_open_v2(file, &database->handle, flags, NULL))) {
-        sqlite3_db_config(database->handle, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
-        sqlite3_db_config(database->handle, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
-        sqlite3_db_config(database->handle, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
-        sqlite3_db_config(database->handle, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
-        sqlite3_busy_timeout(database->handle, WAIT_MS);
-    }
-    return database;
+static void connect(Database *database, const char *file) {
+    int access = database->read_only ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;
+    if (!check(database,
+               sqlite3_open_v2(file, &database->handle, access | SQLITE_OPEN_NOMUTEX, NULL)))
+        return;
+    sqlite3_extended_result_codes(database->handle, true);
+    sqlite3_db_config(database->handle, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
+    sqlite3_db_config(database->handle, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+    sqlite3_db_config(database->handle, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
+    sqlite3_db_config(database->handle, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
 }
 
-/* The database, or NULL after closing one that has failed. */
-static Database *unless_failed(Database *database, Error *error) {
-    if (!database->failure)
-        return database;
-    *error = database->error;
-    database_close(database);
-    return NULL;
+static void disconnect(Database *database) {
+    while (database->query_count) {
+        SqlQuery *query = database->queries[--database->query_count];
+        sqlite3_finalize(query->statement);
+        free(query->sql);
+        free(query->cells);
+        free(query);
+    }
+    sqlite3_close(database->handle);
+    database->handle = NULL;
+    guard_free(&database->guard);
 }
 
 void database_close(Database *database) {
     if (!database)
         return;
-    for (int i = 0; i < database->statement_count; i++)
-        sqlite3_finalize(database->statements[i].query);
-    sqlite3_close(database->handle);
-    free(database->statements);
+    disconnect(database);
+    free(database->queries);
     free(database->name);
+    free(database->path);
     free(database);
 }
 
-Database *database_new(const char *name, Error *error) {
-    Database *database = connect(":memory:", name, false);
-    execute(database, SCHEMA);
-    return unless_failed(database, error);
+static Database *named(const char *name) {
+    Database *database = allocate(1, sizeof *database);
+    database->name = duplicate_text(name);
+    return database;
+}
+
+Database *database_new(const char *name) {
+    Database *database = named(name);
+    connect(database, ":memory:");
+    return database;
+}
+
+Database *database_at(const char *path) {
+    /* Absolute, so that SQLite takes no name for :memory: or a URI. Links are followed anew at each
+     * opening, as they too can be replaced. */
+    Database *database = named(path);
+    char *here = *path == '/' || !*path ? NULL : getcwd(NULL, 0);
+    database->path = here ? format_text("%s/%s", here, path) : duplicate_text(path);
+    free(here);
+    return database;
+}
+
+static void check_version(Database *database, int64_t version) {
+    if (version > FORMAT_VERSION)
+        database_fail(database, "is from a newer cairn", "upgrade to open it");
+    else if (version < 1)
+        database_damaged(database, "its format has no version");
 }
 
 /* Reads the header before any statement runs, as one could recover or checkpoint another program's
  * database. It uses SQLite's descriptor, because closing a second would drop this process's locks.
  */
-static void check_header(Database *database) {
+static void check_header(Database *database, sqlite3_file *file) {
     enum { VERSION_AT = 60, APPLICATION_AT = 68 };
     unsigned char header[100] = {0};
-    sqlite3_file *file = NULL;
-    if (database->failure ||
-        !check(database,
-               sqlite3_file_control(database->handle, "main", SQLITE_FCNTL_FILE_POINTER, &file)))
-        return;
     int code = file->pMethods->xRead(file, header, sizeof header, 0);
     check(database, code == SQLITE_IOERR_SHORT_READ ? SQLITE_OK : code);
     uint32_t version = 0;
     for (int i = 0; i < 4; i++)
         version = version << 8 | header[VERSION_AT + i];
-    if (memcmp(header + APPLICATION_AT, APPLICATION_ID, sizeof APPLICATION_ID) != 0)
-        keep_failure(database, SQLITE_NOTADB, "is not a cairn study",
-                     memcmp(header, "SQLite", 6) ? "it is empty or some other kind of file"
-                                                 : "it is another program's database");
-    else if (version > FORMAT_VERSION)
-        keep_failure(database, SQLITE_NOTADB, "is from a newer cairn", "upgrade to open it");
-    else if (!version)
-        database_damaged(database, "its format has no version");
+    if (memcmp(header + APPLICATION_AT, "Crn1", 4) != 0)
+        database_fail(database, "is not a cairn study",
+                      memcmp(header, "SQLite", 6) ? "it is empty or some other kind of file"
+                                                  : "it is another program's database");
+    check_version(database, version);
 }
 
 /* The caller frees it. */
@@ -202,37 +209,33 @@ static bool can_write(const char *path, const struct stat *status) {
     return can;
 }
 
-Database *database_open(const char *path, Error *error) {
-    /* Absolute, so that SQLite takes no name for :memory: or a URI. */
-    char full[PATH_MAX];
+static void open_file(Database *database, int wait) {
+    char real[PATH_MAX];
     struct stat status;
-    if (!realpath(path, full) || stat(full, &status) || access(full, R_OK)) {
-        error_set(error, STATUS_FAILED, "cannot open %.250s: %s", path, strerror(errno));
-        return NULL;
+    sqlite3_file *file;
+    if (!realpath(database->path, real) || stat(real, &status) || access(real, R_OK)) {
+        database->failure = SQLITE_CANTOPEN;
+        error_set(&database->error, STATUS_FAILED, "cannot open %.250s: %s", database->name,
+                  database->was_open && errno == ENOENT ? "it was moved or deleted while open"
+                                                        : strerror(errno));
+        return;
     }
     if (!S_ISREG(status.st_mode)) {
-        error_set(error, STATUS_FAILED, "%.250s is not a cairn study: it is not a file", path);
-        return NULL;
-    }
-    Database *database = connect(full, path, !can_write(full, &status));
-    check_header(database);
-    execute(database, "PRAGMA synchronous = EXTRA");
-    return unless_failed(database, error);
-}
-
-static void copy_pages(Database *to, Database *from) {
-    if (to->failure)
+        database_fail(database, "is not a cairn study", "it is not a file");
         return;
-    sqlite3_backup *backup = sqlite3_backup_init(to->handle, "main", from->handle, "main");
-    int code = backup ? sqlite3_backup_step(backup, -1) : sqlite3_errcode(to->handle);
-    sqlite3_backup_finish(backup);
-    check(to, code);
-}
-
-Database *database_copy(Database *database, Error *error) {
-    Database *copy = connect(":memory:", database->name, false);
-    copy_pages(copy, database);
-    return unless_failed(copy, error);
+    }
+    database->was_open = true;
+    database->read_only = !can_write(real, &status);
+    connect(database, real);
+    if (database->failure ||
+        !check(database,
+               sqlite3_file_control(database->handle, "main", SQLITE_FCNTL_FILE_POINTER, &file)))
+        return;
+    guard_attach(&database->guard, file, database->path, &status);
+    check_header(database, file);
+    sqlite3_busy_timeout(database->handle, wait);
+    /* Nothing is written before the commit, so that the guard's check comes as late as it can. */
+    database_execute(database, "PRAGMA synchronous = EXTRA; PRAGMA cache_spill = OFF");
 }
 
 static bool cannot_create(const char *path, Error *error) {
@@ -258,12 +261,20 @@ static bool check_vacant(const char *path, Error *error) {
 }
 
 static bool write_draft(Database *database, const char *draft, const char *path, Error *error) {
-    Database *file = connect(draft, path, false);
+    Database *file = named(path);
     file->writing = true;
-    execute(file, "PRAGMA journal_mode = MEMORY; PRAGMA synchronous = FULL");
-    copy_pages(file, database);
-    file = unless_failed(file, error);
-    bool ok = file;
+    connect(file, draft);
+    database_execute(file, "PRAGMA journal_mode = MEMORY; PRAGMA synchronous = FULL");
+    if (!file->failure) {
+        sqlite3_backup *backup =
+            sqlite3_backup_init(file->handle, "main", database->handle, "main");
+        int code = backup ? sqlite3_backup_step(backup, -1) : sqlite3_errcode(file->handle);
+        sqlite3_backup_finish(backup);
+        check(file, code);
+    }
+    bool ok = !file->failure;
+    if (!ok)
+        *error = file->error;
     database_close(file);
     return ok;
 }
@@ -298,24 +309,37 @@ bool database_publish(Database *database, const char *path, Error *error) {
     return ok;
 }
 
-void database_begin(Database *database, Access access) {
+int database_begin(Database *database, Access access) {
+    int wait = access == ACCESS_GLANCE ? GLANCE_MS : WAIT_MS;
+    /* SQLite trusts its cached pages and schema if two counters are as they were, and another copy
+     * of the study can have the same counts. */
+    bool stale = database->path &&
+                 (!database->handle || database->failure || !guard_untouched(&database->guard));
     database->failure = 0;
     database->writing = access == ACCESS_WRITE;
-    sqlite3_busy_timeout(database->handle, access == ACCESS_GLANCE ? GLANCE_MS : WAIT_MS);
-    if (database->writing && database->read_only)
+    if (stale) {
+        disconnect(database);
+        open_file(database, wait);
+    }
+    if (database->writing && database->read_only && !database->failure) {
         check(database, SQLITE_READONLY);
+        error_advise(&database->error, REMEDY_FORK, "for a copy that can be changed", "copy.cairn");
+    }
+    if (database->failure)
+        return 0;
+    sqlite3_db_release_memory(database->handle);
+    sqlite3_busy_timeout(database->handle, wait);
+    database->guard.watching = database->writing;
     database_run(database, database->writing ? "BEGIN IMMEDIATE" : "BEGIN", NULL);
-}
-
-/* A query left halfway would keep its lock, and hold up every writer. */
-static void end_queries(Database *database) {
-    for (int i = 0; i < database->statement_count; i++)
-        sqlite3_reset(database->statements[i].query);
+    int64_t version = database_run(database, "PRAGMA user_version", NULL);
+    if (database->path)
+        check_version(database, version);
+    return (int)version;
 }
 
 bool database_abandon(Database *database, Error *error) {
     end_queries(database);
-    if (!sqlite3_get_autocommit(database->handle))
+    if (database->handle && !sqlite3_get_autocommit(database->handle))
         sqlite3_exec(database->handle, "ROLLBACK", NULL, NULL, NULL);
     if (database->failure)
         *error = database->error;
@@ -325,32 +349,36 @@ bool database_abandon(Database *database, Error *error) {
 bool database_commit(Database *database, Error *error) {
     end_queries(database);
     database_run(database, "COMMIT", NULL);
+    if (database->path && database->writing && !database->failure) {
+        if (database->guard.tripped || !guard_in_place(&database->guard))
+            database_fail(database, "cannot be saved", MOVED);
+        guard_accept(&database->guard);
+    }
     return !database->failure || database_abandon(database, error);
 }
 
 void database_check(Database *database) {
-    SqlRow row = {0};
-    database_next(database, database_query(database, "PRAGMA quick_check(1)", NULL), &row);
-    if (!row.cells[0].text || strcmp(row.cells[0].text, "ok") != 0)
+    SqlRow row;
+    if (!database_next(database, database_query(database, "PRAGMA quick_check(1)", NULL), &row) ||
+        !row.cells[0].text || strcmp(row.cells[0].text, "ok") != 0)
         database_damaged(database, "its pages are not sound");
 }
 
 SqlValue sql_integer(int64_t value) {
-    return (SqlValue){SQL_INTEGER, .integer = value};
+    return (SqlValue){.type = SQL_INTEGER, .integer = value};
 }
 
 SqlValue sql_real(double value) {
     /* SQLite does not keep the sign of a zero. */
-    return isnan(value) ? (SqlValue){0} : (SqlValue){SQL_REAL, .real = value ? value : 0};
+    return isnan(value) ? (SqlValue){0} : (SqlValue){.type = SQL_REAL, .real = value ? value : 0};
 }
 
 SqlValue sql_text(const char *text) {
-    return text ? (SqlValue){SQL_TEXT, .text = text, .size = strlen(text)} : (SqlValue){0};
+    return text ? (SqlValue){.type = SQL_TEXT, .text = text, .size = strlen(text)} : (SqlValue){0};
 }
 
-SqlValue sql_doubles(const double *values, size_t count) {
-    return values ? (SqlValue){SQL_BLOB, .blob = values, .size = count * sizeof *values}
-                  : (SqlValue){0};
+SqlValue sql_blob(const void *bytes, size_t size) {
+    return (SqlValue){.type = SQL_BLOB, .blob = size ? bytes : "", .size = size};
 }
 
 int sql_count(const SqlValue *cell) {
@@ -358,7 +386,19 @@ int sql_count(const SqlValue *cell) {
     return fits ? (int)cell->integer : -1;
 }
 
-static int bind(Query *query, int index, const SqlValue *cell) {
+double sql_number(const SqlValue *cell) {
+    return cell->type ? cell->real : NAN;
+}
+
+uint64_t sql_hash(uint64_t hash, const SqlValue *cell) {
+    uint64_t word = cell->integer + cell->size;
+    if (cell->type == SQL_REAL)
+        memcpy(&word, &cell->real, sizeof word);
+    hash = hash_word(hash_word(hash, cell->type), word);
+    return cell->size ? hash_bytes(hash, cell->text ? cell->text : cell->blob, cell->size) : hash;
+}
+
+static int bind(sqlite3_stmt *query, int index, const SqlValue *cell) {
     switch (cell->type) {
     case SQL_INTEGER:
         return sqlite3_bind_int64(query, index, cell->integer);
@@ -374,7 +414,7 @@ static int bind(Query *query, int index, const SqlValue *cell) {
     }
 }
 
-static SqlValue column(Query *query, int index) {
+static SqlValue column(sqlite3_stmt *query, int index) {
     sqlite3_value *value = sqlite3_column_value(query, index);
     switch (sqlite3_value_type(value)) {
     case SQLITE_INTEGER:
@@ -384,45 +424,54 @@ static SqlValue column(Query *query, int index) {
     case SQLITE_TEXT:
         return sql_text((const char *)sqlite3_value_text(value));
     case SQLITE_BLOB:
-        return (SqlValue){SQL_BLOB, .blob = sqlite3_value_blob(value),
+        return (SqlValue){.type = SQL_BLOB,
+                          .blob = sqlite3_value_blob(value),
                           .size = sqlite3_value_bytes(value)};
     default:
         return (SqlValue){0};
     }
 }
 
-Query *database_query(Database *database, const char *sql, const SqlRow *parameters) {
-    if (database->failure)
+static SqlQuery *prepare(Database *database, const char *sql) {
+    for (int i = database->query_count - 1; i >= 0; i--)
+        if (!strcmp(database->queries[i]->sql, sql))
+            return database->queries[i];
+    sqlite3_stmt *statement;
+    if (!check(database, sqlite3_prepare_v2(database->handle, sql, -1, &statement, NULL)))
         return NULL;
-    Query *query = NULL;
-    for (int i = 0; i < database->statement_count && !query; i++)
-        if (database->statements[i].sql == sql)
-            query = database->statements[i].query;
-    if (!query) {
-        if (!check(database, sqlite3_prepare_v2(database->handle, sql, -1, &query, NULL)))
-            return NULL;
-        APPEND(database->statements, database->statement_count, (Statement){sql, query});
-    }
-    sqlite3_reset(query);
-    for (int i = 0; parameters && i < parameters->count; i++)
-        check(database, bind(query, i + 1, &parameters->cells[i]));
+    SqlQuery *query = allocate(1, sizeof *query);
+    *query = (SqlQuery){.sql = duplicate_text(sql),
+                        .statement = statement,
+                        .cells = allocate(sqlite3_column_count(statement), sizeof(SqlValue))};
+    APPEND(database->queries, database->query_count, query);
     return query;
 }
 
-bool database_next(Database *database, Query *query, SqlRow *row) {
-    int code = database->failure ? SQLITE_DONE : sqlite3_step(query);
+SqlQuery *database_query(Database *database, const char *sql, const SqlRow *parameters) {
+    SqlQuery *query = database->failure ? NULL : prepare(database, sql);
+    if (!query)
+        return NULL;
+    sqlite3_reset(query->statement);
+    for (int i = 0; parameters && i < parameters->count; i++)
+        check(database, bind(query->statement, i + 1, &parameters->cells[i]));
+    return query;
+}
+
+bool database_next(Database *database, SqlQuery *query, SqlRow *row) {
+    int code = database->failure ? SQLITE_DONE : sqlite3_step(query->statement);
     if (!check(database, code) || code != SQLITE_ROW)
         return false;
-    row->count = sqlite3_column_count(query);
+    *row = (SqlRow){query->cells, sqlite3_column_count(query->statement)};
     for (int i = 0; i < row->count; i++)
-        row->cells[i] = column(query, i);
+        query->cells[i] = column(query->statement, i);
     return true;
 }
 
 int64_t database_run(Database *database, const char *sql, const SqlRow *parameters) {
-    SqlRow row = {0};
-    Query *query = database_query(database, sql, parameters);
+    SqlRow row;
+    SqlQuery *query = database_query(database, sql, parameters);
     int64_t first = database_next(database, query, &row) ? row.cells[0].integer : 0;
-    check(database, sqlite3_reset(query));
+    if (query)
+        check(database, sqlite3_reset(query->statement));
     return first;
 }

@@ -1,12 +1,16 @@
 /* What the rest of cairn takes for granted about a setup and a trial. Checked on all that is read,
- * as a file may be damaged or a stranger's, and on all that is written. Each function returns NULL,
- * or what is wrong. */
+ * as a file may be damaged or a stranger's, and on all that is written. A flaw is NULL, or
+ * what is wrong. */
 #pragma once
 
-#include "core/study/study.h"
+#include "sessions/store/history.h"
 
-enum { MAX_NOTE = 100000 };
+enum {
+    MAX_NOTE = 100000,
+    MAX_GIVEN_NUMBER = (1 << 29) - 1, /* that a trial may bring with it, leaving room for more */
+};
 
+/* Leaves the candidates to points_flaw(). */
 const char *setup_flaw(const Setup *setup);
 /* Whether trials made under `before` keep their meaning under `after`. */
 const char *succession_flaw(const Setup *before, const Setup *after);
@@ -14,3 +18,15 @@ const char *succession_flaw(const Setup *before, const Setup *after);
 const char *points_flaw(const Space *space, const double *points, int count);
 /* Its curve may hold NAN, which removes an epoch. */
 const char *trial_flaw(const Setup *setup, const Trial *trial);
+
+/* The format has room for more than the rest of cairn can yet use. Names the first such thing in
+ * the actions after `position`, so that the study is refused instead of being misread. */
+const char *unsupported_feature(const StudyHistory *history, int position);
+
+/* These fail on a flaw, in words for the user. */
+bool setup_check_sound(const Setup *setup, const Setup *before, Error *error);
+bool trial_check_sound(const Setup *setup, const Trial *trial, Error *error);
+/* Adds a first setup and its trials to a history, if they are sound: the study's own, or a
+ * source's. Trials keep their numbers where those ascend. */
+bool checked_add_study(StudyHistory *history, int source, const char *name, const Study *study,
+                       Error *error);

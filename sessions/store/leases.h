@@ -1,4 +1,4 @@
-/* What a run keeps in a study: who is running which trial, and what the trials report.
+/* What a run keeps in a study: who is running which trial.
  *
  * Runs and leases are not history: undo leaves them alone, a fork has none, and they do not move
  * session_position(). No command is ever stored. */
@@ -29,30 +29,15 @@ bool lease_take(Session *session, const Lease *lease, bool *taken, Error *error)
 /* The trial is no longer running, though it may still be pending. */
 bool lease_release(Session *session, int run, int trial, Error *error);
 
-typedef enum {
-    REPORT_GOING,     /* more may come: the trial stays as it is */
-    REPORT_ENDED,     /* the command exited well: DONE, or FROZEN short of the last epoch */
-    REPORT_FINISHED,  /* it stopped early by itself: DONE, though short of the last epoch */
-    REPORT_FAILED,    /* FAILED, keeping its curve */
-    REPORT_CANCELLED, /* DROPPED, keeping its curve */
-} ReportEnd;
+/* The rest are for use within a change; see change.h. */
 
-typedef struct {
-    int trial;
-    /* Not freeze-thaw: [outcome_count], or NULL. They make it DONE if all are finite and it ended
-     * well. Otherwise the finite ones go into its note. */
-    const double *values;
-    /* Freeze-thaw: ascending. NAN is an epoch without validation. An epoch that has a value keeps
-     * it, and running it again counts in epochs_spent. Epochs past a whole run's are ignored. */
-    const CurvePoint *epochs;
-    int epoch_count;
-    int after;       /* the epoch at which the process stood before these; 0 from scratch */
-    bool diverged;   /* at the last of `epochs`, whose value is ignored, as are later reports */
-    ReportEnd end;   /* anything but REPORT_GOING also releases the lease */
-    const char *why; /* for the history; or NULL */
-    double seconds;  /* that this start of the command took; 0 if unknown or still going */
-} Report;
-
-/* One action. A trial that a user froze or dropped meanwhile keeps that status and gains the
- * epochs; one that has gone, or was told by hand, is left alone. Neither is an error. */
-bool action_report(Session *session, int run, const Report *report, Error *error);
+/* Fails, naming the trial, if it is running. */
+bool lease_check_idle(Session *session, int trial, Error *error);
+/* The trials that are running. The caller frees them. */
+int *leases_running(Session *session, int *count);
+/* The position at which the oldest run that is under way began, or 0 if there is none. */
+int leases_runs_began(Session *session);
+/* Gives the trial to a run; or, with 0, makes it no run's. */
+void lease_give(Session *session, int run, int trial);
+/* As lease_release(). */
+void lease_let_go(Session *session, int run, int trial);

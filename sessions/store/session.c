@@ -1,128 +1,88 @@
 #include "sessions/store/session.h"
 
-#include "models/support/memory.h"
-#include "sessions/actions/actions.h"
-#include "sessions/store/internal.h"
-
-#include <inttypes.h>
-#include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
-
-static void catch_up(Session *session) {
-    ledger_take(&session->ledger, ledger_read(&session->ledger, session->database, INT_MAX));
-}
-
-void session_begin(Session *session, Access access) {
-    database_begin(session->database, access);
-    catch_up(session);
-}
-
-/* Takes over the database, which may be NULL after a failure. */
-static Session *load(Database *database, const char *path, Error *error) {
-    if (!database)
-        return NULL;
-    Session *session = allocate(1, sizeof *session);
-    *session = (Session){database, duplicate_text(path)};
-    database_begin(database, ACCESS_READ);
-    database_check(database);
-    snprintf(session->identity, sizeof session->identity, "%016" PRIx64,
-             (uint64_t)database_run(database, "SELECT identity FROM file", NULL));
-    catch_up(session);
-    if (database_commit(database, error))
-        return session;
-    session_close(session);
-    return NULL;
-}
+#include "core/domain/check.h"
+#include "sessions/store/invariants.h"
+#include "sessions/store/transaction.h"
+#include "sessions/store/views.h"
+#include "sessions/store/writer.h"
 
 Session *session_open(const char *path, Error *error) {
-    return load(database_open(path, error), path, error);
+    return session_load(database_at(path), path, false, error);
 }
 
 void session_close(Session *session) {
-    if (!session)
-        return;
-    database_close(session->database);
-    ledger_free(&session->ledger);
-    if (session->demo)
-        curve_demo_free(session->demo);
-    free(session->path);
-    free(session);
+    if (session)
+        session_unload(session);
 }
 
-static bool decide_start(Change *change, const Study *study, void *context, Error *error) {
-    (void)study, (void)error;
-    const Study *first = context;
-    Setup *setup = change_setup(change);
-    setup_free(setup);
-    setup_copy(setup, &first->setup);
-    for (int i = 0; i < first->count; i++) {
-        change_skip_to(change, first->trials[i].id);
-        change_add_copy(change, &first->trials[i]);
-    }
-    change_describe(change, "created the study");
-    return true;
+/* A new study in memory that has the history up to `position`, and nothing else. It is made from
+ * the rows, as a copy of the file would hold more in its columns and free pages. */
+static Session *write_anew(const StudyHistory *history, int position, const char *name,
+                           bool holds_anything, Error *error) {
+    Database *database = database_new(name ? name : "the study");
+    database_begin(database, ACCESS_WRITE);
+    history_write(database, history, 0, position);
+    database_run(database, "INSERT INTO file VALUES (random())", NULL);
+    /* One ended run keeps later ones from taking an id that the history names. */
+    database_run(database,
+                 "INSERT INTO runs SELECT max(run), '', 0, '', 0, 0 FROM history WHERE run"
+                 " GROUP BY run > 0",
+                 NULL);
+    views_write(database, history->steps[position - 1].setup);
+    if (database_commit(database, error))
+        return session_load(database, NULL, holds_anything, error);
+    database_close(database);
+    return NULL;
 }
 
 Session *session_create(const char *path, const Setup *setup, const Trial *trials, int count,
                         Error *error) {
-    Session *session = allocate(1, sizeof *session);
-    session->database = database_new(path ? path : "the study", error);
-    session->ledger.study = study_new(&(Setup){0});
-    Study first = {*setup, (Trial *)trials, count}; /* borrowed, and only read */
-    bool ok = session->database && session_change(session, ACTION_NEW, decide_start, &first, error);
-    if (ok && !path)
+    StudyHistory history = {0};
+    Study first = {.setup = *setup, .trials = (Trial *)trials, .count = count}; /* only read */
+    Session *session = NULL;
+    if (setup_check(setup, error) && checked_add_study(&history, 0, NULL, &first, error)) {
+        history_add_action(&history, ACTION_NEW, "created the study", 0);
+        history.steps[0].setup = history.setups[0];
+        session = write_anew(&history, 1, path, false, error);
+    }
+    history_free(&history);
+    if (!session || !path)
         return session;
-    ok = ok && database_publish(session->database, path, error);
+    bool ok = database_publish(session->database, path, error);
     session_close(session);
     return ok ? session_open(path, error) : NULL;
 }
 
-static bool check_position(const Session *session, int position, Error *error) {
-    return (position >= 1 && position <= session->ledger.position) ||
+bool session_check_position(const Session *session, int position, Error *error) {
+    return (position >= 1 && position <= session_position(session)) ||
            fail(error, "the history has no position %d; it runs from 1 to %d", position,
-                session->ledger.position);
+                session_position(session));
 }
 
-bool session_fork(Session *session, const char *path, int position, Error *error) {
-    Session *copy = load(database_copy(session->database, error), NULL, error);
-    if (!copy)
-        return false;
-    database_begin(copy->database, ACCESS_WRITE);
-    forget_runs(copy);
-    database_run(copy->database, "UPDATE file SET identity = random()", NULL);
-    bool ok = database_commit(copy->database, error) &&
-              (!position || action_rewind(copy, position, error)) &&
-              database_publish(copy->database, path, error);
+bool session_fork(const Session *session, const char *path, int position, Error *error) {
+    position = position ? position : session_position(session);
+    Session *copy = session_check_position(session, position, error)
+                        ? write_anew(&session->history, position, path, true, error)
+                        : NULL;
+    bool ok = copy && database_publish(copy->database, path, error);
     session_close(copy);
     return ok;
 }
 
 bool session_refresh(Session *session, bool *changed, Error *error) {
-    uint64_t before = session->ledger.digest;
+    int before = session_position(session);
     session_begin(session, ACCESS_GLANCE);
     if (changed)
-        *changed = session->ledger.digest != before;
+        *changed = session_position(session) != before;
     return database_commit(session->database, error) || database_busy(session->database);
 }
 
-bool ledger_at(Session *session, int position, Ledger *past, Error *error) {
-    *past = (Ledger){0};
-    if (check_position(session, position, error))
-        ledger_take(past, ledger_read(past, session->database, position));
-    return past->study;
-}
-
-Study *session_study_at(Session *session, int position, Error *error) {
-    Ledger past;
-    Study *study = NULL;
-    database_begin(session->database, ACCESS_READ);
-    if (ledger_at(session, position, &past, error) ? database_commit(session->database, error)
-                                                   : database_abandon(session->database, error)) {
-        study = past.study;
-        past.study = NULL;
-    }
-    ledger_free(&past);
+Study *session_study_at(const Session *session, int position, Error *error) {
+    if (!session_check_position(session, position, error))
+        return NULL;
+    Study *study = history_replay(&session->history, position);
+    if (!study)
+        error_set(error, STATUS_FAILED, "the history is damaged at position %d", position);
     return study;
 }
 
@@ -139,13 +99,13 @@ bool session_read_only(const Session *session) {
 }
 
 const Study *session_study(const Session *session) {
-    return session->ledger.study;
+    return session->study;
 }
 
 int session_position(const Session *session) {
-    return session->ledger.position;
+    return session->history.position;
 }
 
 const Action *session_action(const Session *session, int position) {
-    return &session->ledger.actions[position - 1];
+    return &session->history.steps[position - 1].action;
 }

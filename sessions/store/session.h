@@ -2,10 +2,15 @@
  *
  * The file only grows: each action is a row of its history, numbered from 1, and that number is a
  * position. One thread uses a Session at a time; any number of sessions, in any processes, may
- * share a file. actions.h changes a study, and share/doc/format.md describes the file. */
+ * share a file. actions.h changes a study, and share/doc/format.md describes the file.
+ *
+ * If the file is deleted, or replaced by one that does not go on from the session's history, every
+ * refresh and action fails until it is back. The study and its history stay in memory, where they
+ * can still be read and forked. */
 #pragma once
 
 #include "core/study/study.h"
+#include "sessions/store/action.h"
 
 typedef struct Session Session;
 
@@ -22,7 +27,7 @@ void session_close(Session *session);
 
 /* NULL for a study in memory. */
 const char *session_path(const Session *session);
-/* A random token that tells this file from a fork or a namesake; empty for a study in memory. */
+/* A random token that tells this file from a fork or a namesake. */
 const char *session_identity(const Session *session);
 bool session_read_only(const Session *session);
 
@@ -35,43 +40,15 @@ int session_position(const Session *session);
  * 50 ms, finding no change, if another process is saving. `changed` may be NULL. */
 bool session_refresh(Session *session, bool *changed, Error *error);
 
-typedef enum {
-    ACTION_NEW,
-    ACTION_ASK,
-    ACTION_TELL,
-    ACTION_REPORT, /* from a run */
-    ACTION_ADD,
-    ACTION_IMPORT,
-    ACTION_EDIT,
-    ACTION_EXCLUDE,
-    ACTION_INCLUDE,
-    ACTION_NOTE,
-    ACTION_DROP,
-    ACTION_THAW,
-    ACTION_FREEZE,
-    ACTION_SETUP,
-    ACTION_REWIND,
-    ACTION_UNDO,
-    ACTION_REDO,
-    ACTION_KIND_COUNT,
-} ActionKind;
-
-const char *action_kind_name(ActionKind kind);
-
-typedef struct {
-    int64_t time; /* seconds since 1970 */
-    ActionKind kind;
-    char *summary; /* one line for the user, such as "told trial 7: yield=81.2" */
-    int run;       /* who did it: a run's id, or 0 for a user */
-    bool live;     /* false while it is undone or rewound past */
-} Action;
-
 /* The action at a position from 1 to session_position(). Lasts as session_study() does. After an
  * action, the summary at session_position() is the message to show. */
 const Action *session_action(const Session *session, int position);
+/* Fails unless the history has such a position. */
+bool session_check_position(const Session *session, int position, Error *error);
 /* The study as it stood at a position. The caller frees it. */
-Study *session_study_at(Session *session, int position, Error *error);
+Study *session_study_at(const Session *session, int position, Error *error);
 
 /* Copies the study and its history to a new file, as session_create() makes one; this is also how
- * a study in memory is saved. The copy is rewound to `position`, unless that is 0. */
-bool session_fork(Session *session, const char *path, int position, Error *error);
+ * a study in memory is saved. The copy ends at `position`, unless that is 0, and holds nothing that
+ * came later. */
+bool session_fork(const Session *session, const char *path, int position, Error *error);

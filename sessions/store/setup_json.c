@@ -7,9 +7,14 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-static char *const KINDS[] = {"range", "ordered", "category"};
-static char *const GOALS[] = {"maximize", "minimize", "target", "bound"};
+static char *const KINDS[] = {
+    [PARAM_RANGE] = "range", [PARAM_ORDERED] = "ordered", [PARAM_CATEGORY] = "category"};
+static char *const GOALS[] = {[GOAL_MAXIMIZE] = "maximize",
+                              [GOAL_MINIMIZE] = "minimize",
+                              [GOAL_TARGET] = "target",
+                              [GOAL_BOUND] = "bound"};
 
 /* NULL, for an absent key, if there are no numbers. */
 static json_t *pack_numbers(const double *numbers, int count) {
@@ -29,37 +34,66 @@ static json_t *pack_param(const Param *param) {
                                         level->retired, "descriptors",
                                         pack_numbers(level->descriptors, param->descriptor_count)));
     }
-    return json_pack(
-        "{ss ss sf sf sf sb so* so* si si so* so*}", "name", param->name, "kind",
-        KINDS[param->kind], "low", param->low, "high", param->high, "step", param->step, "log",
-        param->log, "numbers", pack_numbers(param->numbers, param->count), "levels", levels,
-        "descriptors", param->descriptor_count, "parent", param->parent, "when",
-        pack_numbers(param->when, param->when_count), "backfill", json_real(param->backfill));
+    return json_pack("{ss ss so* so* sf sb so* so* si si so* so* so*}", "name", param->name, "kind",
+                     KINDS[param->kind], "low", json_real(param->low), "high",
+                     json_real(param->high), "step", param->step, "log", param->log, "numbers",
+                     pack_numbers(param->numbers, param->count), "levels", levels, "descriptors",
+                     param->descriptor_count, "parent", param->parent, "when",
+                     pack_numbers(param->when, param->when_count), "backfill",
+                     json_real(param->backfill), "context", param->context ? json_true() : NULL);
+}
+
+static json_t *real_if(bool given, double value) {
+    return given ? json_real(value) : NULL;
 }
 
 static json_t *pack_outcome(const Outcome *outcome) {
-    return json_pack("{ss ss sf so* so*}", "name", outcome->name, "goal", GOALS[outcome->goal],
-                     "target", outcome->target, "low", json_real(outcome->low), "high",
-                     json_real(outcome->high));
+    return json_pack("{ss ss sf so* so* so* ss* so* so* so*}", "name", outcome->name, "goal",
+                     GOALS[outcome->goal], "target", outcome->target, "target_end",
+                     real_if(outcome->has_range, outcome->target_end), "low",
+                     json_real(outcome->low), "high", json_real(outcome->high), "formula",
+                     outcome->formula, "least", real_if(outcome->has_limits, outcome->least),
+                     "most", real_if(outcome->has_limits, outcome->most), "known_noise",
+                     real_if(outcome->has_noise, outcome->noise));
+}
+
+/* Leaves a null in the array, which then cannot be read, if the item could not be made. */
+static void append(json_t *array, json_t *item) {
+    json_array_append_new(array, item ? item : json_null());
+}
+
+static json_t *pack_texts(char *const *texts, int count) {
+    json_t *array = json_array();
+    for (int i = 0; i < count; i++)
+        append(array, json_string(texts[i]));
+    return array;
 }
 
 char *setup_to_json(const Setup *setup) {
-    json_t *params = json_array(), *outcomes = json_array(), *constraints = json_array();
-    int failures = 0;
+    json_t *params = json_array(), *outcomes = json_array();
+    json_t *hunches = setup->hunch_count ? json_array() : NULL;
     for (int i = 0; i < setup->space.count; i++)
-        failures |= json_array_append_new(params, pack_param(&setup->space.params[i]));
-    for (int i = 0; i < setup->outcome_count; i++)
-        failures |= json_array_append_new(outcomes, pack_outcome(&setup->outcomes[i]));
-    for (int i = 0; i < setup->constraint_count; i++)
-        failures |= json_array_append_new(constraints, json_string(setup->constraints[i]));
+        append(params, pack_param(&setup->space.params[i]));
+    /* In the order of their numbers. Those that have none yet come last. */
+    for (int number = 1; number <= MAX_OUTCOMES + 1; number++)
+        for (int i = 0; i < setup->outcome_count; i++)
+            if (setup->outcomes[i].number == number % (MAX_OUTCOMES + 1))
+                append(outcomes, pack_outcome(&setup->outcomes[i]));
+    for (const Hunch *hunch = setup->hunches;
+         hunches && hunch < setup->hunches + setup->hunch_count; hunch++)
+        append(hunches, json_pack("{si sf sf}", "param", hunch->param, "low", hunch->low, "high",
+                                  hunch->high));
     char seed[24]; /* as text, since JSON integers stop at 2^63 */
     snprintf(seed, sizeof seed, "%" PRIu64, setup->seed);
     json_t *root =
-        json_pack("{so so so si sb ss ss ss* sf}", "params", params, "outcomes", outcomes,
-                  "constraints", constraints, "epochs", setup->epochs, "last_epoch",
-                  setup->last_epoch, "acquisition", acquisition_name(setup->acquisition), "seed",
-                  seed, "problem", setup->problem, "noise", setup->noise);
-    char *text = failures ? NULL : json_dumps(root, JSON_COMPACT);
+        json_pack("{so so so si sb ss ss ss* sf so* so*}", "params", params, "outcomes", outcomes,
+                  "constraints", pack_texts(setup->constraints, setup->constraint_count), "epochs",
+                  setup->epochs, "last_epoch", setup->last_epoch, "acquisition",
+                  acquisition_name(setup->acquisition), "seed", seed, "problem", setup->problem,
+                  "noise", setup->noise, "labels",
+                  setup->label_count ? pack_texts(setup->labels, setup->label_count) : NULL,
+                  "hunches", hunches);
+    char *text = json_dumps(root, JSON_COMPACT);
     json_decref(root);
     return text;
 }
@@ -83,10 +117,10 @@ static bool unpack_levels(const json_t *levels, Param *param) {
         const char *label;
         int retired, count;
         json_t *descriptors = NULL;
-        if (json_unpack(json_array_get(levels, i), "{ss sb s?o}", "label", &label, "retired",
+        if (json_unpack(json_array_get(levels, i), "{ss sb s?o !}", "label", &label, "retired",
                         &retired, "descriptors", &descriptors))
             return false;
-        param->levels[i] = (Level){duplicate_text(label), retired};
+        param->levels[i] = (Level){.label = duplicate_text(label), .retired = retired};
         if (!unpack_numbers(descriptors, &param->levels[i].descriptors, &count) ||
             (count && count != param->descriptor_count))
             return false;
@@ -96,19 +130,20 @@ static bool unpack_levels(const json_t *levels, Param *param) {
 
 static bool unpack_param(json_t *object, Param *param) {
     const char *name, *kind_name;
-    int log;
+    int log, context = 0;
     json_t *numbers = NULL, *levels = NULL, *when = NULL;
-    param->backfill = NAN;
-    if (json_unpack(object, "{ss ss sF sF sF sb s?o s?o si si s?o s?F}", "name", &name, "kind",
-                    &kind_name, "low", &param->low, "high", &param->high, "step", &param->step,
-                    "log", &log, "numbers", &numbers, "levels", &levels, "descriptors",
-                    &param->descriptor_count, "parent", &param->parent, "when", &when, "backfill",
-                    &param->backfill))
+    *param = (Param){.low = -INFINITY, .high = INFINITY, .backfill = NAN};
+    if (json_unpack(object, "{ss ss s?F s?F sF sb s?o s?o si si s?o s?F s?b !}", "name", &name,
+                    "kind", &kind_name, "low", &param->low, "high", &param->high, "step",
+                    &param->step, "log", &log, "numbers", &numbers, "levels", &levels,
+                    "descriptors", &param->descriptor_count, "parent", &param->parent, "when",
+                    &when, "backfill", &param->backfill, "context", &context))
         return false;
     int kind = name_find(KINDS, sizeof *KINDS, COUNT_OF(KINDS), kind_name);
     param->name = duplicate_text(name);
     param->kind = kind;
     param->log = log;
+    param->context = context;
     if (kind < 0 || param->descriptor_count < 0 ||
         !unpack_numbers(when, &param->when, &param->when_count))
         return false;
@@ -118,27 +153,68 @@ static bool unpack_param(json_t *object, Param *param) {
 }
 
 static bool unpack_outcome(json_t *object, Outcome *outcome) {
-    const char *name, *goal_name;
-    *outcome = (Outcome){.low = -INFINITY, .high = INFINITY};
-    if (json_unpack(object, "{ss ss sF s?F s?F}", "name", &name, "goal", &goal_name, "target",
-                    &outcome->target, "low", &outcome->low, "high", &outcome->high))
+    const char *name, *goal_name, *formula = NULL;
+    *outcome = (Outcome){.low = -INFINITY, .high = INFINITY, .least = -INFINITY, .most = INFINITY};
+    if (json_unpack(object, "{ss ss sF s?F s?F s?F s?s s?F s?F s?F !}", "name", &name, "goal",
+                    &goal_name, "target", &outcome->target, "target_end", &outcome->target_end,
+                    "low", &outcome->low, "high", &outcome->high, "formula", &formula, "least",
+                    &outcome->least, "most", &outcome->most, "known_noise", &outcome->noise))
         return false;
     int goal = name_find(GOALS, sizeof *GOALS, COUNT_OF(GOALS), goal_name);
     outcome->name = duplicate_text(name);
+    outcome->formula = duplicate_text(formula);
     outcome->goal = goal;
+    outcome->has_range = json_object_get(object, "target_end");
+    outcome->has_limits = isfinite(outcome->least) || isfinite(outcome->most);
+    outcome->has_noise = json_object_get(object, "known_noise");
     return goal >= 0;
 }
 
+/* The file has them in the order of their numbers, and a Setup has its objectives first. */
+static bool unpack_outcomes(const json_t *array, Setup *setup) {
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        Outcome *last = &setup->outcomes[i], *place = &setup->outcomes[setup_objectives(setup)];
+        setup->outcome_count++;
+        if (!unpack_outcome(json_array_get(array, i), last))
+            return false;
+        last->number = setup->outcome_count;
+        if (last->goal != GOAL_BOUND) {
+            Outcome objective = *last;
+            memmove(place + 1, place, (last - place) * sizeof *place);
+            *place = objective;
+        }
+    }
+    return true;
+}
+
+static bool unpack_texts(const json_t *array, char ***texts, int *count) {
+    *texts = allocate(json_array_size(array), sizeof **texts);
+    for (; *count < (int)json_array_size(array); ++*count)
+        if (!((*texts)[*count] = duplicate_text(json_string_value(json_array_get(array, *count)))))
+            return false;
+    return !array || json_is_array(array);
+}
+
+static bool unpack_hunches(const json_t *array, Setup *setup) {
+    setup->hunches = allocate(json_array_size(array), sizeof(Hunch));
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        Hunch *hunch = &setup->hunches[setup->hunch_count++];
+        if (json_unpack(json_array_get(array, i), "{si sF sF !}", "param", &hunch->param, "low",
+                        &hunch->low, "high", &hunch->high))
+            return false;
+    }
+    return !array || json_is_array(array);
+}
+
 static bool unpack_setup(json_t *root, Setup *setup) {
-    json_t *params, *outcomes, *constraints, *item;
+    json_t *params, *outcomes, *constraints, *labels = NULL, *hunches = NULL, *item;
     const char *acquisition, *seed, *problem = NULL;
     int last_epoch;
     size_t i;
-    Error ignored;
-    if (json_unpack(root, "{so so so si sb ss ss s?s sF}", "params", &params, "outcomes", &outcomes,
-                    "constraints", &constraints, "epochs", &setup->epochs, "last_epoch",
+    if (json_unpack(root, "{so so so si sb ss ss s?s sF s?o s?o !}", "params", &params, "outcomes",
+                    &outcomes, "constraints", &constraints, "epochs", &setup->epochs, "last_epoch",
                     &last_epoch, "acquisition", &acquisition, "seed", &seed, "problem", &problem,
-                    "noise", &setup->noise) ||
+                    "noise", &setup->noise, "labels", &labels, "hunches", &hunches) ||
         json_array_size(params) > MAX_PARAMS || json_array_size(outcomes) > MAX_OUTCOMES)
         return false;
     setup->last_epoch = last_epoch;
@@ -149,16 +225,11 @@ static bool unpack_setup(json_t *root, Setup *setup) {
         if (!unpack_param(item, &setup->space.params[setup->space.count++]))
             return false;
     }
-    json_array_foreach(outcomes, i, item) {
-        if (!unpack_outcome(item, &setup->outcomes[setup->outcome_count++]))
-            return false;
-    }
-    json_array_foreach(constraints, i, item) {
-        if (!json_is_string(item) ||
-            !setup_add_constraint(setup, json_string_value(item), &ignored))
-            return false;
-    }
-    return acquisition_parse(acquisition, &setup->acquisition, &ignored);
+    return unpack_outcomes(outcomes, setup) &&
+           unpack_texts(constraints, &setup->constraints, &setup->constraint_count) &&
+           unpack_texts(labels, &setup->labels, &setup->label_count) &&
+           unpack_hunches(hunches, setup) &&
+           acquisition_parse(acquisition, &setup->acquisition, &(Error){0});
 }
 
 bool setup_from_json(const char *text, Setup *setup) {

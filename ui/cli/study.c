@@ -2,6 +2,7 @@
 #include "ui/cli/study.h"
 
 #include "core/insight/insight.h"
+#include "ui/present/json.h"
 
 #include <limits.h>
 #include <math.h>
@@ -83,11 +84,14 @@ static bool read_question(const Arguments *arguments, const Setup *setup, Questi
 }
 
 static void print_asked_json(const Setup *setup, const Trial *trial) {
-    printf("{\"trial\":%d,\"params\":", trial->id);
-    print_json_point(stdout, &setup->space, trial->point);
-    if (setup->epochs)
-        printf(",\"from_epoch\":%d,\"to_epoch\":%d", trial->epochs_run, trial->to_epoch);
-    puts("}");
+    JsonWriter json = json_begin(stdout);
+    json_put_number(&json, "trial", trial->id);
+    json_put_point(&json, "params", &setup->space, trial->point);
+    if (setup->epochs) {
+        json_put_number(&json, "from_epoch", trial->epochs_run);
+        json_put_number(&json, "to_epoch", trial->to_epoch);
+    }
+    json_end(&json);
 }
 
 static void print_asked(const Study *study, const Asked *asked) {

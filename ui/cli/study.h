@@ -20,9 +20,6 @@ bool argument_entry(const Arguments *arguments, int *trial, Entry *entry, Error 
 /* One cell for each parameter: its name, or its value at `point` unless that is NULL. */
 void columns_add_point(Columns *columns, const Space *space, const double *point);
 
-/* "maximize yield", "minimize cost, at most 5", "ph near 7.4". The caller frees it. */
-char *outcome_write(const Outcome *outcome);
-
 /* A table of the trials marked in shown[study->count]. `running` is NULL, or marks them likewise.
  */
 void print_trials(const Study *study, const bool *shown, const bool *running);

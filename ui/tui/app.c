@@ -2,6 +2,7 @@
 
 #include "models/support/memory.h"
 #include "models/support/stats.h"
+#include "ui/present/wording.h"
 #include "ui/tui/recent.h"
 
 #include <stdarg.h>
@@ -175,7 +176,7 @@ void app_say(App *app, Ink ink, const char *format, ...) {
 bool app_report(App *app, bool done, const Error *error) {
     int position = app->session ? session_position(app->session) : 0;
     if (!done)
-        app_say(app, INK_BAD, "%s", error->message);
+        app_say(app, INK_BAD, "%s", error_phrase(error).text);
     else if (position > app->position)
         app_say(app, INK_GOOD, "%s", session_action(app->session, position)->summary);
     else

@@ -42,7 +42,7 @@ struct App {
     Key key;   /* the one being acted on */
     Key *held; /* typed ahead, with texts of their own */
     int held_count;
-    char message[1024];
+    char message[8192];
     Ink message_ink;
     bool from_start, quit;
     int signal; /* that made it quit, or 0; a terminal that has gone counts as SIGHUP */

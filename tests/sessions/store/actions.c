@@ -58,8 +58,9 @@ Test(actions, a_refused_entry_changes_nothing) {
     REFUSED(action_measure(session, trial, &error), "no built-in objective");
     cr_assert_eq(session_position(session), position);
     SUCCEEDS(told(session, trial, WORDS("85%")));
-    REFUSED(told(session, trial, WORDS("86")), "cairn edit");
-    REFUSED(action_drop(session, &trial, 1, &error), "cairn exclude");
+    REFUSED(told(session, trial, WORDS("86")), "is not pending");
+    REFUSED(action_drop(session, &trial, 1, &error), "only a pending or frozen");
+    cr_assert_eq(error.advice[0].remedy, REMEDY_EXCLUDE);
     REFUSED(action_edit(session, trial, &(Entry){WORDS("85")}, 0, &error), "change nothing");
 }
 
@@ -100,7 +101,8 @@ Test(actions, labels_keep_their_meaning_when_the_space_changes) {
     session = session_of(NULL, WORDS("s=A,B"), 0);
     SUCCEEDS(added(WORDS("s=A", "y=1")));
     SUCCEEDS(changed(SETUP_PARAM, "s=C,A,B", NULL));
-    REFUSED(changed(SETUP_PARAM, "time=1..9", NULL), "--backfill time=VALUE");
+    REFUSED(changed(SETUP_PARAM, "time=1..9", NULL), "time is a new parameter");
+    cr_assert_eq(error.advice[0].remedy, REMEDY_BACKFILL);
     SUCCEEDS(changed(SETUP_PARAM, "time=1..9", "5"));
     SUCCEEDS(changed(SETUP_PARAM, "s=C,B", NULL));
     const Setup *setup = &session_study(session)->setup;

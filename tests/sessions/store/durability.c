@@ -119,53 +119,46 @@ static bool write_strikes(void) {
     return strikes(disk.fault == FAULT_ONCE || disk.fault == FAULT_LASTING);
 }
 
-typedef struct {
-    sqlite3_io_methods faulty;
-    const sqlite3_io_methods *real;
-} Methods;
-
 static sqlite3_vfs *real_vfs;
-
-static const sqlite3_io_methods *real_of(sqlite3_file *file) {
-    return ((const Methods *)file->pMethods)->real;
-}
+static const sqlite3_io_methods *real; /* a study and its journal differ only in how they lock */
 
 static int faulty_read(sqlite3_file *file, void *bytes, int size, sqlite3_int64 offset) {
     return strikes(disk.fault == FAULT_READING) ? SQLITE_IOERR_READ
-                                                : real_of(file)->xRead(file, bytes, size, offset);
+                                                : real->xRead(file, bytes, size, offset);
 }
 
 /* A write that fails has written half. */
 static int faulty_write(sqlite3_file *file, const void *bytes, int size, sqlite3_int64 offset) {
     if (!strikes(disk.fault != FAULT_READING))
-        return real_of(file)->xWrite(file, bytes, size, offset);
+        return real->xWrite(file, bytes, size, offset);
     if (size > 1)
-        real_of(file)->xWrite(file, bytes, size / 2, offset);
+        real->xWrite(file, bytes, size / 2, offset);
     return disk.fault == FAULT_FULL ? SQLITE_FULL : SQLITE_IOERR_WRITE;
 }
 
 static int faulty_sync(sqlite3_file *file, int flags) {
-    return write_strikes() ? SQLITE_IOERR_FSYNC : real_of(file)->xSync(file, flags);
+    return write_strikes() ? SQLITE_IOERR_FSYNC : real->xSync(file, flags);
 }
 
 static int faulty_truncate(sqlite3_file *file, sqlite3_int64 size) {
-    return write_strikes() ? SQLITE_IOERR_TRUNCATE : real_of(file)->xTruncate(file, size);
+    return write_strikes() ? SQLITE_IOERR_TRUNCATE : real->xTruncate(file, size);
 }
 
 static int faulty_open(sqlite3_vfs *vfs, const char *name, sqlite3_file *file, int flags,
                        int *out) {
     (void)vfs;
-    static Methods kinds[2];
+    static sqlite3_io_methods kinds[2];
     int code = real_vfs->xOpen(real_vfs, name, file, flags, out);
     if (code != SQLITE_OK)
         return code;
-    Methods *methods = &kinds[!(flags & SQLITE_OPEN_MAIN_DB)];
-    *methods = (Methods){*file->pMethods, file->pMethods};
-    methods->faulty.xRead = faulty_read;
-    methods->faulty.xWrite = faulty_write;
-    methods->faulty.xSync = faulty_sync;
-    methods->faulty.xTruncate = faulty_truncate;
-    file->pMethods = &methods->faulty;
+    sqlite3_io_methods *methods = &kinds[!(flags & SQLITE_OPEN_MAIN_DB)];
+    real = file->pMethods;
+    *methods = *real;
+    methods->xRead = faulty_read;
+    methods->xWrite = faulty_write;
+    methods->xSync = faulty_sync;
+    methods->xTruncate = faulty_truncate;
+    file->pMethods = methods;
     return SQLITE_OK;
 }
 

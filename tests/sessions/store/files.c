@@ -2,7 +2,7 @@
 #include "models/support/memory.h"
 #include "models/support/random.h"
 #include "sessions/store/change.h"
-#include "sessions/store/ledger.h"
+#include "sessions/store/writer.h"
 #include "tests/sessions/store/helpers.h"
 
 #include <glob.h>
@@ -54,22 +54,27 @@ Test(files, foreign_files_are_refused) {
 
 Test(files, a_newer_file_is_refused) {
     make_study();
-    run_sql("a.cairn", "PRAGMA user_version = 2");
+    run_sql("a.cairn", "PRAGMA user_version = 3");
     assert_refused_untouched("a.cairn", "newer cairn");
 }
 
 Test(files, changed_or_lost_rows_are_noticed) {
     static const char *const HARMS[] = {
-        "DELETE FROM trials WHERE trial = 2",
+        "DELETE FROM trial_versions WHERE trial = 2",
         "DELETE FROM history WHERE position = 2",
         "DELETE FROM history",
         "DELETE FROM setups",
-        "UPDATE trials SET outcomes = x'0000000000005440' WHERE trial = 1",
-        "UPDATE trials SET point = x'00'",
+        "UPDATE trial_versions SET y1 = 80 WHERE trial = 1",
+        "UPDATE trial_versions SET p1 = 'warm'",
+        "UPDATE trial_versions SET p1 = p2, p2 = p1",
+        "UPDATE trial_versions SET note = origin, origin = 'a'",
+        "UPDATE trial_versions SET seconds = 3",
+        "UPDATE trial_versions SET source = 1",
+        "UPDATE trial_versions SET details = '{\"labels\":{\"a\":\"b\"}}'",
         "UPDATE setups SET setup = '{}'",
         "INSERT INTO flips VALUES (4, 99, 0)",
-        "INSERT INTO curves VALUES (2, 9, 1, 0.5)",
-        "DROP TABLE curves",
+        "INSERT INTO curve_versions VALUES (2, 0, 9, 1, 1, 0.5)",
+        "DROP TABLE curve_versions",
         "ALTER TABLE flips RENAME TO old; CREATE VIEW flips AS SELECT * FROM old",
     };
     for (int i = 0; i < COUNT_OF(HARMS); i++) {
@@ -121,7 +126,7 @@ Test(files, impossible_contents_are_refused_whatever_the_checksum) {
                        .point = (double[]){0.5, flaw == 0 ? 2 : 1},
                        .values = {flaw == 1 ? INFINITY : 1},
                        .note = flaw == 2 ? "\xff" : NULL,
-                       .epochs_run = flaw == 3};
+                       .seconds = -(flaw == 3)};
         setup.space.params[0].log = flaw == 4;
         setup.space.params[1].levels[0].retired = setup.space.params[1].levels[1].retired =
             flaw == 5;
@@ -129,11 +134,13 @@ Test(files, impossible_contents_are_refused_whatever_the_checksum) {
             setup.space.params[0].when = allocate(1, sizeof(double));
             setup.space.params[0].when_count = 1;
         }
-        Database *database = database_new("a", &error);
-        Writer writer = ledger_writer(&(Ledger){0}, database);
-        write_setup(&writer, &setup, NULL);
-        write_trial(&writer, &setup, &trial, NULL);
-        write_action(&writer, ACTION_NEW, "made", 0);
+        StudyHistory history = {0};
+        history_add_trial(&history, history_add_setup(&history, 0, NULL, &setup, NULL), &trial,
+                          NULL);
+        history_add_action(&history, ACTION_NEW, "made", 0);
+        Database *database = database_new("a");
+        history_write(database, &history, 0, 1);
+        history_free(&history);
         SUCCEEDS(database_publish(database, temp_path("a.cairn"), &error));
         assert_refused_untouched("a.cairn", "is damaged");
         cr_assert_not(strstr(error.message, "checksum"));
@@ -145,7 +152,8 @@ Test(files, impossible_contents_are_refused_whatever_the_checksum) {
 
 Test(files, a_strangers_trigger_does_not_run) {
     make_study();
-    run_sql("a.cairn", "CREATE TRIGGER t AFTER INSERT ON history BEGIN DELETE FROM trials; END");
+    run_sql("a.cairn",
+            "CREATE TRIGGER t AFTER INSERT ON history BEGIN DELETE FROM trial_versions; END");
     Session *session = reopened("a.cairn");
     SUCCEEDS(action_note(session, 1, "fine", &error));
     session_close(session);

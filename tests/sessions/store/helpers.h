@@ -1,7 +1,7 @@
 /* Short forms for the tests of sessions. Each test has a process, and so an `error`, of its own. */
 #pragma once
 
-#include "sessions/store/leases.h"
+#include "sessions/actions/report.h"
 #include "tests/support/support.h"
 
 #include <criterion/criterion.h>

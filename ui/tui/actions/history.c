@@ -14,7 +14,7 @@ static void redo(App *app) {
 
 /* Moments at which the picture was different and that led to the study of today. */
 static bool is_landmark(const Action *action) {
-    return action->live && action->kind != ACTION_NOTE && action->kind < ACTION_REWIND;
+    return action->live && action->kind != ACTION_NOTE && !action_flips(action);
 }
 
 static int landmark_from(const App *app, int position, int direction) {

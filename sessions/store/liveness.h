@@ -1,0 +1,11 @@
+/* The table of runs, and which of them are still under way. Each call needs a transaction. */
+#pragma once
+
+#include "sessions/store/database.h"
+
+/* Adds this process as a run that begins at `position`, and returns its id. */
+int runs_add(Database *database, int position);
+/* `cells` are a run's host, pid, birth and seen. */
+bool run_is_under_way(const SqlValue *cells);
+/* The position at which the oldest run that is under way began, or 0 if there is none. */
+int runs_began(Database *database);
