@@ -111,10 +111,14 @@ int name_find(char *const *first, size_t stride, int count, const char *wanted) 
 }
 
 const char *name_unit(const char *name, size_t *length) {
-    const char *end = name + strlen(name) - (*name != '\0');
-    const char *start = *end == ')' ? strrchr(name, '(') : *end == ']' ? strrchr(name, '[') : NULL;
-    *length = start ? end - start - 1 : 0;
-    return *length ? start + 1 : NULL;
+    size_t end = strlen(name), start = end;
+    int depth = 0;
+    while (start && (start == end || depth > 0)) {
+        char c = name[--start];
+        depth += (c == ')' || c == ']') - (c == '(' || c == '[');
+    }
+    *length = !depth && start + 2 < end ? end - start - 2 : 0;
+    return *length ? name + start + 1 : NULL;
 }
 
 int quantity_find(char *const *first, size_t stride, int count, const char *wanted) {

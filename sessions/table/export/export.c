@@ -20,7 +20,7 @@ typedef struct {
 static void put_text(FILE *out, const char *text) {
     char *guarded = format_text("%s%s", cell_needs_guard(text) ? "'" : "", text);
     fputc(',', out);
-    if (strpbrk(text, ",;|\"\t\r\n"))
+    if (strpbrk(text, ",;|\"\t\r\n") || *text == ' ' || (*text && text[strlen(text) - 1] == ' '))
         csv_fwrite(out, guarded, strlen(guarded));
     else
         fputs(guarded, out);

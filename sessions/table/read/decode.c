@@ -3,91 +3,76 @@
 #include "models/support/memory.h"
 
 #include <errno.h>
-#include <iconv.h>
-#include <stdint.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <uchardet.h>
+#include <uniconv.h>
 
-/* uchardet is sure of an encoding only after six characters beyond ASCII, and a table may have just
- * one, in a header such as "conc (µM)". So it is shown the lines around the first, six times. */
-enum { SAMPLE_BYTES = 8192, SHOWINGS = 6 };
-/* Room for a text to grow as it becomes UTF-8, before more is found. */
-enum { SPARE_BYTES = 1 << 16 };
+/* libunistring exports this, but installs no header that declares it. */
+int libunistring_uniconv_register_autodetect(const char *name, const char *const *try_in_order);
 
-static char *detect(const char *bytes, size_t size) {
-    size_t first = 0;
-    while (first < size && !(bytes[first] & 0x80))
-        first++;
-    size_t start = first > SAMPLE_BYTES ? first - SAMPLE_BYTES : 0, end = first;
-    while (end < size && (end < first + SAMPLE_BYTES || bytes[end - 1] & 0x80))
-        end++;
-    uchardet_t detector = uchardet_new();
-    for (int i = 0; i < SHOWINGS; i++)
-        uchardet_handle_data(detector, bytes + start, end - start);
-    uchardet_data_end(detector);
-    char *name = duplicate_text(uchardet_get_charset(detector));
-    uchardet_delete(detector);
-    return name;
+static const char UNNAMED[] = "autodetect_cairn", WINDOWS[] = "WINDOWS-1252";
+
+static void register_unnamed(void) {
+    libunistring_uniconv_register_autodetect(UNNAMED, (const char *[]){"UTF-8", WINDOWS, NULL});
 }
 
-static int line_at(const char *text, const char *place) {
-    int line = 1;
-    for (; text < place; text++)
-        line += *text == '\n';
-    return line;
-}
-
-static char *convert(const char *bytes, size_t size, const char *encoding, Error *error) {
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1) {
-        error_set(error, STATUS_FAILED, "the encoding %s is unknown; name another with --encoding",
-                  encoding);
-        return NULL;
-    }
-    char *text = NULL, *in = (char *)bytes, *out = NULL;
-    bool whole;
-    size_t used = 0;
-    do {
-        size_t room = size + SPARE_BYTES;
-        text = reallocate(text, used + room + 1, 1);
-        out = text + used;
-        whole = iconv(converter, &in, &size, &out, &room) != (size_t)-1 &&
-                iconv(converter, NULL, NULL, &out, &room) != (size_t)-1;
-        used = out - text;
-    } while (!whole && errno == E2BIG);
-    *out = '\0';
-    iconv_close(converter);
-    const char *stop = text + strlen(text);
-    if (whole && stop == out)
-        return text;
-    if (stop < out)
-        error_set(error, STATUS_FAILED,
-                  "line %d holds a NUL byte, so this is not CSV or TSV; save it as CSV, or if it "
-                  "is UTF-16 without a byte-order mark, give --encoding UTF-16LE",
-                  line_at(text, stop));
-    else
-        error_set(error, STATUS_FAILED,
-                  "line %d is not %s text; save it as CSV in UTF-8, or give --encoding",
-                  line_at(text, stop), encoding);
-    free(text);
+static const char *marked_encoding(const char *bytes, size_t size) {
+    static const struct {
+        const char *mark;
+        size_t size;
+        const char *name;
+    } MARKS[] = {{"\xef\xbb\xbf", 3, "UTF-8"},
+                 {"\xff\xfe\0\0", 4, "UTF-32LE"},
+                 {"\0\0\xfe\xff", 4, "UTF-32BE"},
+                 {"\xff\xfe", 2, "UTF-16LE"},
+                 {"\xfe\xff", 2, "UTF-16BE"}};
+    for (int i = 0; i < COUNT_OF(MARKS); i++)
+        if (size >= MARKS[i].size && !memcmp(bytes, MARKS[i].mark, MARKS[i].size))
+            return MARKS[i].name;
     return NULL;
 }
 
-char *decode_text(const char *bytes, size_t size, const char *encoding, char **guessed,
+/* Says why the bytes gave no text. */
+static bool refuse(const char *bytes, size_t size, const char *named, Error *error) {
+    if (named)
+        return fail(error, "it is not %s text throughout; save it again as CSV in UTF-8", named);
+    if (size >= 4 && !bytes[0] != !bytes[1] && !bytes[0] == !bytes[2])
+        return fail(error, "it looks like UTF-16 without a byte-order mark") ||
+               advise(error, REMEDY_ENCODING, "if it is", "UTF-16%s", bytes[0] ? "LE" : "BE");
+    if (memchr(bytes, 0, size))
+        return fail(error, "it holds NUL bytes, so it is not text; save it as CSV in UTF-8");
+    return fail(error, "it is text in neither UTF-8 nor Windows-1252; save it as CSV in UTF-8") ||
+           advise(error, REMEDY_ENCODING, "or if you know its encoding, such as a Mac's",
+                  "MACINTOSH");
+}
+
+char *decode_text(const char *bytes, size_t size, const char *encoding, char **assumed,
                   Error *error) {
-    *guessed = NULL;
-    if (encoding)
-        return convert(bytes, size, encoding, error);
-    char *name = detect(bytes, size), *text = NULL;
-    if (*name)
-        text = convert(bytes, size, name, error);
-    else
-        error_set(error, STATUS_FAILED,
-                  "its encoding cannot be told; save it as CSV in UTF-8, or give --encoding");
-    if (text && strcmp(name, "ASCII") != 0 && strncmp(name, "UTF-", 4) != 0)
-        *guessed = name;
-    else
-        free(name);
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, register_unnamed);
+    const char *named = encoding ? encoding : marked_encoding(bytes, size);
+    /* The library drops a character that the input's end cuts short, and a final é looks like one.
+     */
+    char *ended = reallocate(NULL, size + 1, 1);
+    *(char *)mempcpy(ended, bytes, size) = '\n';
+    size_t length = 0;
+    char *text = (char *)u8_conv_from_encoding(named ? named : UNNAMED, iconveh_error, ended,
+                                               size + !named, NULL, NULL, &length);
+    bool unknown = !text && named && errno == EINVAL;
+    free(ended);
+    if (unknown) {
+        error_set(error, STATUS_USAGE, "the encoding %s is unknown; iconv -l lists them", named);
+        return NULL;
+    }
+    if (!text || memchr(text, 0, length)) {
+        free(text);
+        refuse(bytes, size, named, error);
+        return NULL;
+    }
+    /* UTF-8 comes through byte for byte. */
+    *assumed = named || length == size + 1 ? NULL : duplicate_text(WINDOWS);
+    text = reallocate(text, length + 1, 1);
+    text[length] = '\0';
     return text;
 }

@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-/* `encoding` is NULL to detect it; `*guessed` is then its name, unless it is ASCII or Unicode. The
- * caller frees both texts. */
-char *decode_text(const char *bytes, size_t size, const char *encoding, char **guessed,
+/* If `encoding` is NULL and there is no byte-order mark, the bytes are UTF-8 or else Windows-1252.
+ * In that last case `*assumed` is set to its name. The caller frees both texts. */
+char *decode_text(const char *bytes, size_t size, const char *encoding, char **assumed,
                   Error *error);

@@ -48,7 +48,14 @@ static void end_cell(void *bytes, size_t size, void *context) {
     cell[size] = '\0';
     splitter->free_text += size + 1;
     cell = text_trim(cell);
-    cell += *cell == '\'' && cell_needs_guard(cell + 1);
+    bool padded = strlen(cell) < size, guarded = *cell == '\'' && cell_needs_guard(cell + 1);
+    if (padded) {
+        int skip = guarded && *(char *)bytes == '\'';
+        APPEND(records->padded, records->padded_count,
+               (PaddedCell){cell + guarded,
+                            format_text("%.*s", (int)size - skip, (char *)bytes + skip)});
+    }
+    cell += guarded;
     APPEND(records->cells, records->cell_count, cell);
     splitter->record.width++;
     splitter->record.filled += *cell != '\0';
@@ -79,8 +86,10 @@ static void *grow_cell(void *cell, size_t size) {
 }
 
 /* libcsv is fed a line at a time, which gives line numbers. A stray quote within one line, as in
- * 5" pipe, is text; a cell that runs over lines must be well formed, or it could swallow rows. */
-static bool split(const char *text, int line, int most, Records *records, Error *error) {
+ * 5" pipe, is text unless `strict`; a cell that runs over lines must be well formed, or it could
+ * swallow rows. */
+static bool split(const char *text, int line, int most, bool strict, Records *records,
+                  Error *error) {
     records->text = reallocate(NULL, strlen(text) + 2, 1);
     Splitter splitter = {.records = records, .free_text = records->text, .error = error};
     struct csv_parser parser;
@@ -97,7 +106,7 @@ static bool split(const char *text, int line, int most, Records *records, Error 
         }
         int lines;
         size_t length = line_length(text, &lines);
-        csv_set_opts(&parser, within ? CSV_STRICT : 0);
+        csv_set_opts(&parser, within || strict ? CSV_STRICT : 0);
         sound = csv_parse(&parser, text, length, end_cell, end_record, &splitter) == length;
         text += length;
         line += lines;
@@ -112,24 +121,30 @@ static bool split(const char *text, int line, int most, Records *records, Error 
                           splitter.record.line));
 }
 
-/* The delimiter that splits the most records, the most evenly. The comma comes last, and so loses a
- * tie, since it may be a decimal mark. */
+/* How many records the delimiter splits, and how evenly; 0 if it splits too few. */
+static int delimiter_score(const char *text, char delimiter, bool strict) {
+    Records sample = {.delimiter = delimiter};
+    bool sound = split(text, 1, SAMPLE_RECORDS, strict, &sample, &(Error){0});
+    int even, score = records_usual(&sample, false, &even) > 1 ? even : 0;
+    for (int i = 0; i < sample.count; i++)
+        score += sample.items[i].width > 1;
+    /* One column of labels may hold the odd semicolon. */
+    bool splits = score > sample.count || (delimiter == ',' && !strict);
+    records_free(&sample);
+    return splits && (sound || !strict) ? score : 0;
+}
+
+/* One under which the quotes make sense beats any other. The comma comes last, and so loses a tie,
+ * since it may be a decimal mark. */
 static char find_delimiter(const char *text) {
     char best = ',';
     int best_score = 0;
-    for (const char *delimiter = "\t;|,"; *delimiter; delimiter++) {
-        Records sample = {.delimiter = *delimiter};
-        split(text, 1, SAMPLE_RECORDS, &sample, &(Error){0});
-        int even, score = records_usual(&sample, false, &even) > 1 ? even : 0;
-        for (int i = 0; i < sample.count; i++)
-            score += sample.items[i].width > 1;
-        /* One column of labels may hold the odd semicolon. */
-        if (score > best_score && (score > sample.count || *delimiter == ',')) {
-            best_score = score;
-            best = *delimiter;
+    for (int strict = 1; strict >= 0 && !best_score; strict--)
+        for (const char *delimiter = "\t;|,"; *delimiter; delimiter++) {
+            int score = delimiter_score(text, *delimiter, strict);
+            best = score > best_score ? *delimiter : best;
+            best_score = score > best_score ? score : best_score;
         }
-        records_free(&sample);
-    }
     return best;
 }
 
@@ -148,7 +163,7 @@ bool delimited_read(const char *bytes, size_t size, const char *encoding, char d
         line++;
     }
     records->delimiter = delimiter ? delimiter : find_delimiter(text);
-    bool sound = split(text, line, MAX_TABLE_ROWS + 2, records, error);
+    bool sound = split(text, line, MAX_TABLE_ROWS + 2, false, records, error);
     free(decoded);
     return sound;
 }

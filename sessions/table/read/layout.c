@@ -1,12 +1,18 @@
 #include "sessions/table/read/layout.h"
 
+#include "models/support/memory.h"
 #include "models/support/stats.h"
+#include "sessions/table/read/headers.h"
 #include "sessions/table/read/numerals.h"
+#include "sessions/table/read/units.h"
 #include "sessions/table/read/words.h"
 
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { MAX_UNIT_ROWS = 2, MAX_SUMMARY_ROWS = 8 };
+enum { MAX_UNIT_ROWS = 2, MAX_FOOTERS = 8 };
 
 static int count_numbers(const Records *records, const Record *record) {
     int numbers = 0;
@@ -17,7 +23,7 @@ static int count_numbers(const Records *records, const Record *record) {
 
 static bool holds_name(const Records *records, const Record *record, const char *name) {
     for (int c = 0; c < min_int(record->width, 2 * MAX_PARAMS); c++)
-        if (names_alike(record_cell(records, record, c), name))
+        if (header_match(record_cell(records, record, c), name) != HEADER_UNRELATED)
             return true;
     return false;
 }
@@ -44,9 +50,34 @@ static bool is_comment(const Records *records, const Record *record) {
     return !strncmp(first, "# ", 2) || !strncmp(first, "```", 3);
 }
 
+/* The example has the study's names in their usual order, and makes up any others. */
+static bool refuse_numbers(const Record *header, const Setup *setup, Error *error) {
+    char *names;
+    size_t size;
+    FILE *out = open_memstream(&names, &size);
+    for (int c = 0; c < header->width; c++) {
+        int outcome = setup ? c - header->width + setup->outcome_count : -1;
+        const char *name = outcome >= 0                      ? setup->outcomes[outcome].name
+                           : setup && c < setup->space.count ? setup->space.params[c].name
+                                                             : NULL;
+        fputs(c ? "," : "", out);
+        if (name)
+            fprintf(out, strchr(name, ',') ? "\"%s\"" : "%s", name);
+        else
+            fprintf(out, "column%d", c + 1);
+    }
+    fclose(out);
+    error_set(error, STATUS_FAILED, "line %d holds numbers where the columns' names should be",
+              header->line);
+    error_advise(error, REMEDY_COLUMNS, "if there is no header, and these are the columns in order",
+                 "%s", names);
+    free(names);
+    return false;
+}
+
 /* Of the records down to the first full one that holds a number, the one with the most expected
  * names, and then the most words. */
-int layout_header(const Records *records, const Setup *setup, Error *error) {
+bool layout_find_names(const Records *records, const Setup *setup, Heading *heading, Error *error) {
     int best = 0, best_score = -1, how_many, full = records_usual(records, true, &how_many);
     bool named = false;
     for (int i = 0, past = 0; i < min_int(records->count, SAMPLE_RECORDS); i++) {
@@ -67,20 +98,18 @@ int layout_header(const Records *records, const Setup *setup, Error *error) {
     }
     const Record *header = &records->items[best];
     /* Only a table of curves may have numbers, its epochs, for names. */
-    if (!named && count_numbers(records, header) && !(setup && setup->epochs)) {
-        error_set(error, STATUS_FAILED,
-                  "line %d holds numbers where the columns' names should be; if there is no "
-                  "header, name the columns with --columns A,B,...",
-                  header->line);
-        return -1;
-    }
+    if (!named && count_numbers(records, header) && !(setup && setup->epochs))
+        return refuse_numbers(header, setup, error);
     for (const Record *above = records->items; above < header; above++)
-        if (above->filled >= max_int(3, header->filled) && count_numbers(records, above) > 1) {
-            error_set(error, STATUS_FAILED, "line %d looks like data, but the header is on line %d",
-                      above->line, header->line);
-            return -1;
-        }
-    return best;
+        if (above->filled >= max_int(3, header->filled) && count_numbers(records, above) > 1)
+            return fail(error, "line %d looks like data, but the header is on line %d", above->line,
+                        header->line);
+    const Record *above = header - (best > 0);
+    bool joined = best && above->filled > 1 && above->width == header->width &&
+                  above->line + 1 == header->line && !count_numbers(records, above) &&
+                  !is_comment(records, above);
+    *heading = (Heading){.names = best, .first = best - joined, .end = best + 1};
+    return true;
 }
 
 typedef struct {
@@ -89,13 +118,25 @@ typedef struct {
     int first, end; /* the records that may be data */
 } Body;
 
-/* Whether the first of the other records have numbers in a column, and no words. */
+static bool is_measure(const char *cell) {
+    return numeral_kind(cell) || (unit_in_cell(cell) && !unit_is_known(cell));
+}
+
+static bool holds_measure(const Records *records, const Record *record) {
+    for (int c = 0; c < record->width; c++)
+        if (is_measure(record_cell(records, record, c)))
+            return true;
+    return false;
+}
+
+/* Whether the first of the other records that look like data have mostly numbers in a column. */
 static bool column_is_numeric(const Body *body, int column, int except) {
     int numbers = 0, words = 0;
     for (int i = body->first; i < min_int(body->end, body->first + SAMPLE_RECORDS); i++) {
         const char *cell = record_cell(body->records, &body->records->items[i], column);
-        if (i != except && !word_missing(cell) && !word_failed(cell))
-            ++*(numeral_kind(cell) ? &numbers : &words);
+        if (i != except && !word_missing(cell) && !word_failed(cell) &&
+            holds_measure(body->records, &body->records->items[i]))
+            ++*(is_measure(cell) ? &numbers : &words);
     }
     return numbers > words;
 }
@@ -116,42 +157,137 @@ static bool is_label(const Body *body, int index, int column) {
     return false;
 }
 
-/* Units, or a second line of names: words above columns of numbers, and nothing like data. */
-static bool is_units(const Body *body, int index, bool any_words) {
+/* Units, or a second line of names: words above columns of numbers, and nothing like data. A word
+ * above labels may be a label itself, so then the rest of the record must be the more telling. */
+static bool is_heading(const Body *body, int index, bool any_words) {
     const Record *record = &body->records->items[index];
-    if (count_numbers(body->records, record) || record->width > 2 * MAX_PARAMS)
+    if (holds_measure(body->records, record) || record->width > 2 * MAX_PARAMS)
         return false;
-    bool above_numbers = false;
+    int above_numbers = 0, words_above_numbers = 0;
+    const char *above_labels = NULL, *word = "";
+    bool has_unit = false;
     for (int c = 0; c < record->width; c++) {
         const char *cell = record_cell(body->records, record, c);
         bool numeric = column_is_numeric(body, c, index);
-        bool filler = !*cell || strchr("-([", *cell) || word_among(cell, "unit|units");
-        if (!filler && (word_missing(cell) || word_failed(cell) || word_censored(cell) ||
-                        is_label(body, index, c) || !(numeric || any_words)))
+        above_numbers += numeric && *cell;
+        if (!*cell || strchr("-([", *cell) || word_among(cell, "unit|units"))
+            continue;
+        if (is_label(body, index, c) ||
+            (numeric && (word_missing(cell) || word_failed(cell) || word_censored(cell))))
             return false;
-        above_numbers = above_numbers || (numeric && *cell);
+        words_above_numbers += numeric;
+        has_unit = has_unit || (numeric && unit_is_known(cell));
+        *(numeric ? &word : &above_labels) = cell;
     }
-    return above_numbers;
+    return above_numbers && (!above_labels || any_words || has_unit || words_above_numbers > 1 ||
+                             !strcmp(above_labels, word));
 }
 
-/* A total or an average, or a remark. "mean" and "max" may well be labels, so they count only in a
- * column of numbers or where the row leaves cells out. */
-static bool is_summary(const Body *body, int index) {
-    const Records *records = body->records;
-    const Record *record = &records->items[index];
-    int c = 0, how_many, full = records_usual(records, true, &how_many);
-    while (!*record_cell(records, record, c))
-        c++;
-    const char *cell = record_cell(records, record, c);
-    if (numeral_kind(cell) || is_label(body, index, c))
-        return false;
-    bool numeric = column_is_numeric(body, c, index);
-    if (word_among(cell, "total|total:|totals|grand total|totale|totaal|summe|gesamt|somme"))
+static bool read_either(const char *cell, char mark, double *value) {
+    return numeral_read(cell, mark, value) || numeral_read(cell, mark == '.' ? ',' : '.', value);
+}
+
+/* Whether the cell is the sum or the mean of the column above `end`, to the digits that it shows.
+ */
+static bool sums_up(const Body *body, int end, int column, const char *cell, char mark) {
+    double sum = 0, value, shown;
+    int count = 0;
+    for (int i = body->first; i < end; i++)
+        if (read_either(record_cell(body->records, &body->records->items[i], column), mark,
+                        &value)) {
+            sum += value;
+            count++;
+        }
+    const char *point = strrchr(cell, mark);
+    double rounding = 0.51 * pow(10, point ? -(double)strspn(point + 1, "0123456789") : 0);
+    return count > 1 && read_either(cell, mark, &shown) &&
+           fmin(fabs(shown - sum), fabs(shown - sum / count)) <= rounding + 1e-9 * fabs(shown);
+}
+
+/* How many numbers the record has, if each sums up its column; otherwise 0. */
+static int count_sums(const Body *body, int end, const Record *record) {
+    int sums = 0;
+    for (int c = 0; c < record->width; c++) {
+        const char *cell = record_cell(body->records, record, c);
+        if (!numeral_kind(cell))
+            continue;
+        if (!sums_up(body, end, c, cell, '.') && !sums_up(body, end, c, cell, ','))
+            return 0;
+        sums++;
+    }
+    return sums;
+}
+
+/* Whether the record is empty in a column that all those above `end` fill. A gap after its last
+ * cell may be a result that is still to come, unless it has no number at all. */
+static bool leaves_cells_out(const Body *body, int end, const Record *record) {
+    int gaps = 0;
+    for (int c = 0; end > body->first && c < body->records->items[body->first].width; c++) {
+        bool gap = !*record_cell(body->records, record, c);
+        if (gaps && !gap)
+            return true;
+        for (int i = body->first; gap && i < end; i++)
+            gap = *record_cell(body->records, &body->records->items[i], c);
+        gaps += gap;
+    }
+    return gaps > 1 && !count_numbers(body->records, record);
+}
+
+static int first_filled(const Records *records, const Record *record) {
+    int column = 0;
+    while (!*record_cell(records, record, column))
+        column++;
+    return column;
+}
+
+static bool names_a_statistic(const char *cell) {
+    char word[32];
+    snprintf(word, sizeof word, "%.*s", (int)strcspn(cell, " :("), cell);
+    return word_among(word,
+                      "total|totals|grand|totale|totaal|summe|gesamt|somme|sum|mean|average|avg|"
+                      "median|min|max|sd|std|stdev|count|mittelwert|moyenne");
+}
+
+/* Whether the record may be a total, an average or a remark: it starts with a word that stands
+ * among numbers or that names a statistic, and that is no label. */
+static bool may_be_footer(const Body *body, int index) {
+    const Record *record = &body->records->items[index];
+    int column = first_filled(body->records, record);
+    const char *cell = record_cell(body->records, record, column);
+    return !is_measure(cell) && !word_missing(cell) &&
+           (names_a_statistic(cell) || column_is_numeric(body, column, index)) &&
+           !is_label(body, index, column);
+}
+
+/* A word alone proves nothing, as "total" and "mean" may be levels: the record's shape or its
+ * numbers must bear it out. `end` is where those that may be footers begin. */
+static bool is_footer(const Body *body, int end, int index) {
+    const Record *record = &body->records->items[index];
+    int column = first_filled(body->records, record), how_many;
+    bool named = names_a_statistic(record_cell(body->records, record, column));
+    if (named && column_is_numeric(body, column, index))
         return true;
-    if (word_among(cell,
-                   "sum|mean|average|avg|median|min|max|sd|std|stdev|count|mittelwert|moyenne"))
-        return numeric || record->filled < full;
-    return numeric && record->filled == 1 && full > 1;
+    if (named)
+        return leaves_cells_out(body, end, record) || count_sums(body, end, record);
+    return (record->filled == 1 && records_usual(body->records, true, &how_many) > 1) ||
+           count_sums(body, end, record) > !leaves_cells_out(body, end, record);
+}
+
+static void cut_footers(Body *body) {
+    int end = body->end;
+    while (end > body->first && body->end - end < MAX_FOOTERS && may_be_footer(body, end - 1))
+        end--;
+    /* Once one is sure, a later Min or Max needs no proof of its own. */
+    int cut = body->end;
+    for (int i = body->end - 1; i >= end; i--) {
+        const Record *record = &body->records->items[i];
+        if (is_footer(body, end, i))
+            cut = i;
+        else if (!names_a_statistic(
+                     record_cell(body->records, record, first_filled(body->records, record))))
+            break;
+    }
+    body->end = cut;
 }
 
 static bool repeats(const Records *records, const Record *record, const Record *header) {
@@ -171,25 +307,69 @@ static bool check_width(const Records *records, const Record *record, int width,
     return !spills ||
            fail(error,
                 "line %d has %d cells but there are %d columns; put quotes round a cell that "
-                "holds the delimiter, or give --delimiter",
+                "holds the delimiter",
                 record->line, record->width, width);
 }
 
-bool layout_data(const Records *records, int header, int width, const Setup *setup, bool *data,
-                 Error *error) {
-    Body body = {.records = records, .setup = setup, .first = header + 1, .end = records->count};
+bool layout_find_data(const Records *records, Heading *heading, int width, const Setup *setup,
+                      bool *data, Error *error) {
+    Body body = {.records = records, .setup = setup, .first = heading->end, .end = records->count};
     for (int i = 0; i < MAX_UNIT_ROWS && body.first < body.end; i++)
-        body.first += is_units(&body, body.first, header < 0);
-    for (int i = 0; i < MAX_SUMMARY_ROWS && body.first < body.end; i++)
-        body.end -= is_summary(&body, body.end - 1);
+        body.first += is_heading(&body, body.first, heading->names < 0);
+    heading->end = body.first;
+    cut_footers(&body);
     int how_many, usual = records_usual(records, false, &how_many);
     for (int i = body.first; i < body.end; i++) {
         const Record *record = &records->items[i];
-        bool remark =
-            is_comment(records, record) && (record->filled == 1 || record->width != usual);
-        data[i] = !remark && !(header >= 0 && repeats(records, record, &records->items[header]));
+        data[i] = !is_comment(records, record) || (record->filled > 1 && record->width == usual);
+        for (int h = heading->first; data[i] && h < heading->end; h++)
+            data[i] = !repeats(records, record, &records->items[h]);
         if (data[i] && !check_width(records, record, width, usual, error))
             return false;
     }
     return true;
+}
+
+/* pandas writes params over lr for params_lr, and a spreadsheet's merged cell leaves the lower of
+ * two records empty. */
+char *layout_name(const Records *records, const Heading *heading, int column) {
+    const char *name = record_cell(records, &records->items[heading->names], column);
+    if (heading->first + 1 == heading->end)
+        return duplicate_text(name);
+    const char *upper = record_cell(records, &records->items[heading->first], column);
+    const char *lower = record_cell(records, &records->items[heading->first + 1], column);
+    if (*lower && word_among(upper, "params|values|user_attrs"))
+        return format_text("%s_%s", upper, lower);
+    return duplicate_text(
+        *name || heading->first == heading->names || unit_is_known(upper) ? name : upper);
+}
+
+/* The unit in a cell of the header: K, (K), Temp (K) or Temp / K. */
+static UnitSuffix unit_named(const char *cell) {
+    UnitSuffix suffix = unit_suffix(cell);
+    if (!(suffix.bracketed && !suffix.stem) && (!*suffix.unit || unit_is_known(cell)))
+        snprintf(suffix.unit, sizeof suffix.unit, "%s", cell);
+    return suffix;
+}
+
+/* Under the names, one known unit makes a record of units, whose other words are units too. */
+static bool gives_units(const Records *records, const Record *record) {
+    for (int c = 0; c < record->width; c++)
+        if (unit_is_known(record_cell(records, record, c)))
+            return true;
+    return false;
+}
+
+char *layout_unit(const Records *records, const Heading *heading, int column) {
+    for (int i = heading->end - 1; i >= heading->first; i--) {
+        const char *cell = record_cell(records, &records->items[i], column);
+        if (i == heading->names || word_missing(cell) || word_among(cell, "unit|units"))
+            continue;
+        UnitSuffix named = unit_named(cell);
+        bool below = i > heading->names;
+        if (unit_is_known(named.unit) ||
+            (below && unit_is_possible(named.unit) && gives_units(records, &records->items[i])))
+            return duplicate_text(named.unit);
+    }
+    return NULL;
 }

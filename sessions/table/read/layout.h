@@ -4,10 +4,21 @@
 #include "core/study/setup.h"
 #include "sessions/table/read/records.h"
 
-/* The header's index, or -1 with a message. `setup` may be NULL. */
-int layout_header(const Records *records, const Setup *setup, Error *error);
+/* The names are in one record, but units or more names may stand in those next to it. */
+typedef struct {
+    int names;      /* that record, or -1 if the file has no header */
+    int first, end; /* all the records of the header */
+} Heading;
 
-/* Marks data[records->count]. `header` is -1 if there is none; `width` is the number of columns.
- * Fails on a record that does not fit them. */
-bool layout_data(const Records *records, int header, int width, const Setup *setup, bool *data,
-                 Error *error);
+/* Fails where the file seems to have no header. `setup` may be NULL. */
+bool layout_find_names(const Records *records, const Setup *setup, Heading *heading, Error *error);
+
+/* Completes `heading` and marks data[records->count]. `width` is the number of columns. Fails on a
+ * record that does not fit them. */
+bool layout_find_data(const Records *records, Heading *heading, int width, const Setup *setup,
+                      bool *data, Error *error);
+
+/* The column's name, put together from two records where it spans them. The caller frees it. */
+char *layout_name(const Records *records, const Heading *heading, int column);
+/* The unit that the header's other records give the column, or NULL. The caller frees it. */
+char *layout_unit(const Records *records, const Heading *heading, int column);

@@ -2,6 +2,7 @@
 
 #include "models/support/stats.h"
 
+#include <stdint.h>
 #include <stdlib.h>
 
 int records_usual(const Records *records, bool filled, int *how_many) {
@@ -19,7 +20,23 @@ int records_usual(const Records *records, bool filled, int *how_many) {
     return usual;
 }
 
+static int by_cell(const void *cell, const void *padded) {
+    uintptr_t wanted = (uintptr_t)cell, held = (uintptr_t)((const PaddedCell *)padded)->cell;
+    return (wanted > held) - (wanted < held);
+}
+
+const char *records_untrimmed(const Records *records, const char *cell) {
+    const PaddedCell *found =
+        records->padded_count
+            ? bsearch(cell, records->padded, records->padded_count, sizeof *found, by_cell)
+            : NULL;
+    return found ? found->whole : cell;
+}
+
 void records_free(Records *records) {
+    for (int i = 0; i < records->padded_count; i++)
+        free(records->padded[i].whole);
+    free(records->padded);
     free(records->items);
     free(records->cells);
     free(records->text);

@@ -18,6 +18,12 @@ typedef struct {
     int filled; /* at least 1: empty records are not kept */
 } Record;
 
+/* A cell that had white space at an end, within its quotes. */
+typedef struct {
+    const char *cell;
+    char *whole;
+} PaddedCell;
+
 typedef struct {
     char delimiter; /* or 0, in a format that has none */
     char *encoding; /* if the file does not name it and it is not UTF-8; otherwise NULL */
@@ -26,9 +32,14 @@ typedef struct {
     char **cells; /* trimmed; they point into `text` */
     int cell_count;
     char *text;
+    PaddedCell *padded; /* in the order of `text` */
+    int padded_count;
 } Records;
 
 void records_free(Records *records);
+
+/* The cell with any white space that was trimmed from it. */
+const char *records_untrimmed(const Records *records, const char *cell);
 
 /* "" beyond the record's end. */
 static inline char *record_cell(const Records *records, const Record *record, int column) {

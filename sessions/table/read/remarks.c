@@ -36,8 +36,8 @@ void remarks_add_columns(Remarks *remarks, const char *lead, const Table *table,
 }
 
 void remarks_add_reading(Remarks *remarks, const Table *table) {
-    if (table->encoding)
-        remarks_add(remarks, "read as %s", table->encoding);
+    if (table->records.encoding)
+        remarks_add(remarks, "read as %s, since it is not UTF-8", table->records.encoding);
     char **lines = NULL;
     int count = 0;
     for (int i = 0; i < table->set_aside_count; i++)

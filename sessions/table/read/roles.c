@@ -1,38 +1,32 @@
 #include "sessions/table/read/roles.h"
 
 #include "models/support/memory.h"
-#include "sessions/table/read/words.h"
+#include "sessions/table/read/headers.h"
+#include "sessions/table/read/units.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* Ways for a header to give a name, the surest first. */
-typedef enum { MATCH_EXACT, MATCH_ALIKE, MATCH_PREFIXED, MATCH_WITH_UNIT, MATCH_COUNT } HeaderMatch;
-
-static const char *without_prefix(const char *header) {
-    static const char *const PREFIXES[] = {"params_",  "params.",  "param_",   "config/",
-                                           "config.",  "hparams/", "values_",  "value_",
-                                           "metrics.", "metrics/", "summary.", "user_attrs_"};
-    for (int i = 0; i < COUNT_OF(PREFIXES); i++)
-        if (!strncasecmp(header, PREFIXES[i], strlen(PREFIXES[i])))
-            return header + strlen(PREFIXES[i]);
-    return "";
+static bool refuse_unit(const Table *table, int column, const char *unit, const char *name,
+                        Error *error) {
+    return fail(error,
+                "%s, column %d (%.60s): it is in %s, but the study has %.60s, and cairn does not "
+                "convert units; "
+                "convert the numbers, or correct the table's unit",
+                table->source, table->places[column], table->names[column], unit, name);
 }
 
-static bool alike_without_unit(const char *whole, const char *other) {
-    const char *unit = name_unit(whole, &(size_t){0});
-    char *bare = format_text("%.*s", unit ? (int)(unit - whole) - 1 : 0, whole);
-    bool alike = names_alike(bare, other);
-    free(bare);
-    return alike;
-}
-
-static bool matches(const char *header, const char *name, HeaderMatch match) {
-    if (match == MATCH_EXACT)
-        return !strcmp(header, name);
-    if (match == MATCH_WITH_UNIT)
-        return alike_without_unit(header, name) || alike_without_unit(name, header);
-    return names_alike(match == MATCH_PREFIXED ? without_prefix(header) : header, name);
+/* A row of units must agree with the study. A bracket such as (isolated) is taken for a unit only
+ * against one that is not %, and only if the header does not have it too. */
+static bool check_unit(const Table *table, int column, const char *name, Error *error) {
+    const char *given = table->units[column];
+    UnitSuffix wanted = unit_suffix(name);
+    if (!given || !unit_is_possible(wanted.unit) || units_same(given, wanted.unit))
+        return true;
+    bool qualifier = !unit_is_known(wanted.unit) &&
+                     (units_same(given, "%") || names_alike(table->names[column], name));
+    return qualifier || (!wanted.bracketed && !unit_is_known(given)) ||
+           refuse_unit(table, column, given, name, error);
 }
 
 static bool claim(const Table *table, Roles *roles, const char *name, HeaderMatch match,
@@ -40,29 +34,44 @@ static bool claim(const Table *table, Roles *roles, const char *name, HeaderMatc
     if (*column >= 0)
         return true;
     for (int c = 0; c < table->columns; c++) {
-        if (!roles->spare[c] || !matches(table->names[c], name, match))
+        if (!roles->spare[c] ||
+            (match == HEADER_EXACT ? strcmp(table->names[c], name) != 0
+                                   : header_match(table->names[c], name) != match))
             continue;
-        if (*column >= 0)
-            return fail(error, "%s: columns %d and %d could both be %s; rename one", table->source,
-                        table->places[*column], table->places[c], name);
+        if (match == HEADER_OTHER_UNIT)
+            return refuse_unit(table, c, unit_suffix(table->names[c]).unit, name, error);
+        if (*column >= 0) {
+            error_set(error, STATUS_FAILED, "%s: columns %d and %d could both be %s; rename one",
+                      table->source, table->places[*column], table->places[c], name);
+            if (strcmp(table->names[c], table->names[*column]) != 0)
+                error_advise(error, REMEDY_IGNORE, "or to take the first", "%s", table->names[c]);
+            return false;
+        }
         *column = c;
     }
-    if (*column >= 0)
-        roles->spare[*column] = false;
-    return true;
+    if (*column < 0)
+        return true;
+    roles->spare[*column] = false;
+    return check_unit(table, *column, name, error);
 }
 
-char *roles_header(const Setup *setup, const char *prefix, const char *name) {
-    char *header = format_text("%s%s", prefix, name);
+static bool is_taken(const Setup *setup, const char *header) {
     bool taken = false;
     for (int i = 0; i < setup->space.count; i++)
         taken = taken || names_alike(header, setup->space.params[i].name);
     for (int i = 0; i < setup->outcome_count; i++)
         taken = taken || names_alike(header, setup->outcomes[i].name);
-    if (!taken)
-        return header;
-    free(header);
-    return format_text("cairn:%s%s", prefix, name);
+    return taken;
+}
+
+char *roles_header(const Setup *setup, const char *prefix, const char *name) {
+    char *header = format_text("%s%s", prefix, name);
+    while (is_taken(setup, header)) {
+        char *before = header;
+        header = format_text("cairn:%s", before);
+        free(before);
+    }
+    return header;
 }
 
 /* The first spare column with one of these names. */
@@ -73,6 +82,14 @@ static int claim_word(const Table *table, Roles *roles, const char *words) {
             return c;
         }
     return -1;
+}
+
+/* One of cairn's own columns, under the header that an export gives it. */
+static int claim_own(const Setup *setup, const Table *table, Roles *roles, const char *name) {
+    char *header = roles_header(setup, "", name);
+    int column = claim_word(table, roles, header);
+    free(header);
+    return column;
 }
 
 /* A column named "state" may as well say solid or liquid. */
@@ -95,13 +112,16 @@ static int claim_status(const Table *table, Roles *roles) {
 
 static bool claim_names(const Setup *setup, const Table *table, Roles *roles, Error *error) {
     bool sound = true;
-    for (HeaderMatch match = 0; match < MATCH_COUNT; match++) {
+    static const HeaderMatch SUREST_FIRST[] = {HEADER_EXACT, HEADER_ALIKE, HEADER_PREFIXED,
+                                               HEADER_BARE, HEADER_OTHER_UNIT};
+    for (int m = 0; m < COUNT_OF(SUREST_FIRST); m++) {
+        HeaderMatch match = SUREST_FIRST[m];
         for (int i = 0; sound && i < setup->space.count; i++)
             sound =
                 claim(table, roles, setup->space.params[i].name, match, &roles->params[i], error);
         for (int i = 0; sound && i < setup->outcome_count; i++)
             sound = claim(table, roles, setup->outcomes[i].name, match, &roles->outcomes[i], error);
-        for (int i = 0; sound && match <= MATCH_ALIKE && i < setup->space.count; i++) {
+        for (int i = 0; sound && i < setup->space.count; i++) {
             char *header = roles_header(setup, PLANNED_PREFIX, setup->space.params[i].name);
             sound = claim(table, roles, header, match, &roles->planned[i], error);
             free(header);
@@ -158,8 +178,8 @@ static void claim_curves(const Setup *setup, const Table *table, Roles *roles) {
         claim_wide(setup, table, roles);
     if (roles->epoch < 0 && !roles->wide)
         roles->epoch = claim_word(table, roles, "epochs|training_iteration|iteration");
-    roles->to_epoch = claim_word(table, roles, "cairn:to_epoch|to_epoch");
-    roles->stepped = claim_word(table, roles, "step|global_step") >= 0;
+    roles->to_epoch = claim_own(setup, table, roles, "to_epoch");
+    roles->step = claim_word(table, roles, "step|global_step");
     for (int c; (c = claim_word(table, roles,
                                 "run|run_id|trial_id|trial_index|config|config_id|id|"
                                 "seed|version")) >= 0;)
@@ -172,7 +192,8 @@ bool roles_find(const Setup *setup, const Table *table, Roles *roles, Error *err
     *roles = (Roles){.spare = allocate(table->columns, sizeof(bool)),
                      .run_name = allocate(table->columns, sizeof(bool)),
                      .epoch = -1,
-                     .to_epoch = -1};
+                     .to_epoch = -1,
+                     .step = -1};
     memset(roles->params, -1, sizeof roles->params);
     memset(roles->planned, -1, sizeof roles->planned);
     memset(roles->outcomes, -1, sizeof roles->outcomes);
@@ -185,8 +206,10 @@ bool roles_find(const Setup *setup, const Table *table, Roles *roles, Error *err
     claim_values(setup, table, roles);
     roles->trial = claim_word(table, roles, "trial");
     roles->status = claim_status(table, roles);
-    roles->note = claim_word(table, roles, NOTE_NAMES);
-    roles->excluded = claim_word(table, roles, "cairn:excluded|excluded");
+    roles->note = claim_own(setup, table, roles, "note");
+    if (roles->note < 0)
+        roles->note = claim_word(table, roles, NOTE_NAMES);
+    roles->excluded = claim_own(setup, table, roles, "excluded");
     if (setup->epochs)
         claim_curves(setup, table, roles);
     return true;

@@ -12,7 +12,7 @@ typedef struct {
     bool *spare; /* [columns]: it has no role */
     /* Freeze-thaw only. */
     int epoch, to_epoch;
-    bool stepped;   /* an epoch may have many rows, the last of which counts */
+    int step;       /* with one, an epoch may have many rows, the last of which counts */
     bool *run_name; /* [columns]: it tells runs apart */
     int *wide;      /* NULL, or [columns]: the epoch whose values it holds, or -1 */
 } Roles;

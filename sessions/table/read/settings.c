@@ -25,21 +25,30 @@ char *label_tidy(const char *text) {
     return tidy;
 }
 
+/* A level to show in an example: one that is spelt much like `label`, or else the first. */
+static const char *example_level(const Param *param, const char *label) {
+    const char *example = NULL;
+    for (int i = param->count - 1; i >= 0; i--)
+        if (!param->levels[i].retired && !(example && names_alike(example, label)))
+            example = param->levels[i].label;
+    return example;
+}
+
 static bool refuse_level(const Param *param, const char *label, Error *error) {
-    char *spec = spec_write(param);
-    const char *quote = strpbrk(label, ",:") ? "\"" : "";
-    if (strlen(spec) > 160)
-        error_set(error, STATUS_FAILED,
-                  "'%.80s' is not a level; to add it, list it with the others in cairn space FILE "
-                  "-p '%.60s=...', or give --read '%.80s=LEVEL' if it is one of them",
-                  label, param->name, label);
-    else
-        error_set(error, STATUS_FAILED,
-                  "'%.60s' is not a level; add it with cairn space FILE -p '%s,%s%.60s%s', or give "
-                  "--read '%.60s=LEVEL' if it is one of the others",
-                  label, spec, quote, label, quote, label);
+    Param wider = *param;
+    wider.levels = allocate(++wider.count, sizeof *wider.levels);
+    memcpy(wider.levels, param->levels, param->count * sizeof *wider.levels);
+    wider.levels[param->count].label = (char *)label;
+    char *spec = spec_write(&wider);
+    error_set(error, STATUS_FAILED, "'%.80s' is not a level%s", label,
+              strlen(spec) < sizeof error->advice->example
+                  ? ""
+                  : "; add it to the parameter's list first");
+    error_advise(error, REMEDY_PARAM, "to add it", "%s", spec);
     free(spec);
-    return false;
+    free(wider.levels);
+    return advise(error, REMEDY_READ, "if it is another name for one, such as this", "%s=%s", label,
+                  example_level(param, label));
 }
 
 static bool find_level(const Param *param, const char *label, double *value, Error *error) {
@@ -57,10 +66,9 @@ static bool find_level(const Param *param, const char *label, double *value, Err
             level = i;
     *value = level < 0 ? NAN : level;
     if (level == NAME_AMBIGUOUS)
-        return fail(error,
-                    "'%.80s' matches several levels that differ only in case; correct it, or give "
-                    "--read '%.80s=LEVEL'",
-                    label, label);
+        return fail(error, "'%.80s' matches several levels that differ only in case", label) ||
+               advise(error, REMEDY_READ, "to say which it is", "%s=%s", label,
+                      example_level(param, label));
     return level >= 0 || refuse_level(param, label, error);
 }
 
@@ -79,31 +87,45 @@ bool setting_read(SettingColumn *column, int row, double *value, Error *error) {
     const Table *table = column->table;
     const char *cell = column->column < 0 ? "" : table_cell(table, row, column->column);
     *value = NAN;
+    if (column->column >= 0 && column->param->kind == PARAM_CATEGORY) {
+        const char *whole = table_cell_untrimmed(table, row, column->column);
+        cell = whole != cell && param_find_label(column->param, whole) >= 0 ? whole : cell;
+    }
     if (!*cell)
         return true;
     if (column->param->kind == PARAM_CATEGORY)
         return read_label(column, cell, value, error) ||
                table_blame(table, row, column->column, error);
+    if (!(*cell >= '0' && *cell <= '9') && word_missing(cell))
+        return true;
     if (!table_number(table, row, column->column, value, error))
-        return word_missing(cell);
+        return false;
     if (!isinf(*value))
         return true;
     error_set(error, STATUS_FAILED, "a setting cannot be infinite");
     return table_blame(table, row, column->column, error);
 }
 
-static bool refuse_empty(const SettingColumn *column, int row, Error *error) {
+/* `settable` says whether the caller takes values for the settings that a table lacks. */
+static bool refuse_empty(const SettingColumn *column, int row, bool settable, Error *error) {
     const Table *table = column->table;
-    const char *name = column->param->name;
-    if (column->column < 0)
-        return fail(error,
-                    "%s has no column for the parameter %.60s, only %s; give its value with --set "
-                    "'%.60s=VALUE'",
-                    table->source, name,
-                    name_list(table->names, sizeof(char *), table->columns).text, name);
-    error_set(error, STATUS_FAILED,
-              "the setting is missing; fill it in, or import with --set '%.60s=VALUE'", name);
-    return table_blame(table, row, column->column, error);
+    const Param *param = column->param;
+    if (column->column < 0) {
+        error_set(error, STATUS_FAILED, "%s has no column for the parameter %.60s, only %s",
+                  table->source, param->name,
+                  name_list(table->names, sizeof(char *), table->columns).text);
+    } else {
+        error_set(error, STATUS_FAILED, "the setting is missing; fill it in");
+        table_blame(table, row, column->column, error);
+    }
+    if (settable)
+        error_advise(error, REMEDY_SET,
+                     column->column < 0 ? "to say what it was, such as this"
+                                        : "or to give every such cell one value, such as this",
+                     "%s=%s", param->name,
+                     param->kind == PARAM_CATEGORY ? example_level(param, "none")
+                                                   : number_exact(param->low).text);
+    return false;
 }
 
 bool settings_read(const Space *space, SettingColumn *columns, int row, const double *defaults,
@@ -118,6 +140,6 @@ bool settings_read(const Space *space, SettingColumn *columns, int row, const do
         if (!param_applies(space, i, point))
             point[i] = NAN;
         else if (isnan(point[i]))
-            return refuse_empty(&columns[i], row, error);
+            return refuse_empty(&columns[i], row, defaults, error);
     return true;
 }

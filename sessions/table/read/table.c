@@ -4,8 +4,10 @@
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "sessions/table/read/delimited.h"
+#include "sessions/table/read/headers.h"
 #include "sessions/table/read/layout.h"
 #include "sessions/table/read/numerals.h"
+#include "sessions/table/read/units.h"
 
 #include <errno.h>
 #include <math.h>
@@ -31,13 +33,12 @@ bool table_blame(const Table *table, int row, int column, Error *error) {
 }
 
 bool table_doubt(const Table *table, Error *error) {
-    if (!table->encoding)
-        return false;
-    Error cause = *error;
-    error_set(error, cause.status,
-              "%s (read as %s; if that garbles it, give --encoding, such as %s)", cause.message,
-              table->encoding,
-              strcmp(table->encoding, "WINDOWS-1252") ? "WINDOWS-1252" : "WINDOWS-1250");
+    const char *text = error->message;
+    while (*text && !(*text & 0x80))
+        text++;
+    if (table->records.encoding && *text)
+        error_advise(error, REMEDY_ENCODING,
+                     "if its letters look wrong and it is, say, Central European", "WINDOWS-1250");
     return false;
 }
 
@@ -55,34 +56,52 @@ static bool check_share(const Table *table, int row, int column, double value, E
         is_reading(table, cell))
         return true;
     Numeral share = number_rounded(100 * value, 14), same = number_exact(value);
-    error_set(
-        error, STATUS_FAILED,
-        "among percentages, '%.60s' could be %s%% or %s%%; write it with a %%, or give --read "
-        "'%.60s=%s%%'",
-        cell, share.text, same.text, cell, share.text);
+    error_set(error, STATUS_FAILED, "among percentages, '%.60s' could be %s%% or %s%%", cell,
+              share.text, same.text);
+    error_advise(error, REMEDY_READ, "for the first", "%s=%s%%", cell, share.text);
+    error_advise(error, REMEDY_READ, "for the second", "%s=%s%%", cell, same.text);
     return table_blame(table, row, column, error);
 }
 
-bool table_number(const Table *table, int row, int column, double *value, Error *error) {
-    const char *cell = table_cell(table, row, column);
+static bool refuse_unit(const char *cell, const char *unit, Error *error) {
+    return fail(error, "'%.60s' is not in %s, and cairn does not convert units", cell, unit);
+}
+
+static bool refuse_text(const char *cell, const char *unit, Error *error) {
+    const char *own = unit_in_cell(cell);
+    if (unit && own && unit_is_known(own) && !units_same(own, unit))
+        return refuse_unit(cell, unit, error);
+    /* The example for 20 °C is 20, and for >99 it is 99. */
+    const char *from = cell + (*cell == '>');
+    char *number = format_text("%.*s", (int)(own ? (size_t)(own - cell) : strlen(from)), from);
+    error_set(error, STATUS_FAILED, "'%.60s' %s", cell,
+              word_censored(cell) ? "gives no number" : "is not a number");
+    error_advise(error, REMEDY_READ, "to take it as one", "%s=%s", cell,
+                 numeral_kind(number) && numeral_kind(number) != NUMERAL_EITHER ? text_trim(number)
+                                                                                : "0");
+    free(number);
+    return false;
+}
+
+static bool read_number(const Table *table, int column, const char *cell, double *value,
+                        Error *error) {
+    const char *unit = table->cell_units[column];
     char mark = table->marks[column];
     if (!mark && numeral_kind(cell) == NUMERAL_EITHER)
-        error_set(error, STATUS_FAILED,
-                  "'%s' could have a decimal mark or a thousands separator; say which mark is "
-                  "the decimal one with --decimal . or --decimal ,",
-                  cell);
-    else if (numeral_read(cell, mark == ',' ? ',' : '.', value) ||
-             numeral_read(cell, mark == ',' ? '.' : ',', value))
-        return check_share(table, row, column, *value, error);
-    else if (word_censored(cell))
-        error_set(error, STATUS_FAILED,
-                  "'%.60s' gives no number; say what to take it as, with --read '%.60s=NUMBER' or "
-                  "--read '%.60s=failed'",
-                  cell, cell, cell);
-    else
-        error_set(error, STATUS_FAILED,
-                  "'%.60s' is not a number; correct it, or give --read '%.60s=NUMBER'", cell, cell);
-    return table_blame(table, row, column, error);
+        return fail(error, "'%s' could have a decimal mark or a thousands separator", cell) ||
+               advise(error, REMEDY_DECIMAL, "if decimals follow a point", ".") ||
+               advise(error, REMEDY_DECIMAL, "if they follow a comma", ",");
+    if (!numeral_read(cell, mark == ',' ? ',' : '.', value) &&
+        !numeral_read(cell, mark == ',' ? '.' : ',', value))
+        return refuse_text(cell, unit, error);
+    return !unit || !numeral_is_percent(cell) || strchr(unit, '%') || !unit_is_known(unit) ||
+           units_same(unit, "%") || refuse_unit(cell, unit, error);
+}
+
+bool table_number(const Table *table, int row, int column, double *value, Error *error) {
+    if (!read_number(table, column, table_cell(table, row, column), value, error))
+        return table_blame(table, row, column, error);
+    return check_share(table, row, column, *value, error);
 }
 
 /* What the cells of a column, or of the table, show of the decimal mark. */
@@ -91,17 +110,18 @@ typedef struct {
     bool open_comma; /* there is a cell such as 1,234 */
 } MarksSeen;
 
-/* A label such as 64,32 says nothing of the decimal mark. */
-static bool holds_labels(const char *header, const Setup *setup) {
-    const char *planned = strstr(header, PLANNED_PREFIX);
-    for (int p = 0; setup && p < setup->space.count; p++) {
-        const Param *param = &setup->space.params[p];
-        if (param->kind == PARAM_CATEGORY &&
-            (names_alike(param->name, header) ||
-             (planned && !strcmp(param->name, planned + strlen(PLANNED_PREFIX)))))
-            return true;
-    }
-    return word_among(header, NOTE_NAMES);
+/* The study's name for a column, or NULL. `*labels` says whether its cells are text, in which
+ * 64,32 says nothing of the decimal mark and 5 mm keeps its unit. */
+static const char *study_name(const char *header, const Setup *setup, bool *labels) {
+    const Param *param;
+    const char *name = header_meaning(header, setup, &param),
+               *planned = strstr(header, PLANNED_PREFIX);
+    if (planned && !(name && !strcmp(name, header)))
+        name = header_meaning(planned + strlen(PLANNED_PREFIX), setup, &param);
+    *labels =
+        name ? param && param->kind == PARAM_CATEGORY
+             : word_among(strrchr(header, ':') ? strrchr(header, ':') + 1 : header, NOTE_NAMES);
+    return name;
 }
 
 static MarksSeen weigh_column(const Table *table, int column) {
@@ -122,7 +142,8 @@ static MarksSeen weigh_column(const Table *table, int column) {
 
 /* A column goes by its own numbers, or else by the table's. Where nothing shows the mark, 1.234
  * between commas has a decimal point. */
-static void find_marks(Table *table, char delimiter, const TableOptions *options) {
+static void find_marks(Table *table, const bool *labels, const TableOptions *options) {
+    char delimiter = table->records.delimiter;
     table->marks = allocate(table->columns, 1);
     if (options->decimal) {
         memset(table->marks, *options->decimal, table->columns);
@@ -130,7 +151,7 @@ static void find_marks(Table *table, char delimiter, const TableOptions *options
     }
     MarksSeen *columns = allocate(table->columns, sizeof *columns), all = {0};
     for (int c = 0; c < table->columns; c++) {
-        if (!holds_labels(table->names[c], options->setup))
+        if (!labels[c])
             columns[c] = weigh_column(table, c);
         all.point |= columns[c].point;
         all.comma |= columns[c].comma;
@@ -158,55 +179,90 @@ static void find_fractions(Table *table) {
         }
 }
 
-/* Under "Temp (°C)", 20 °C is 20. A lone % stays, as numbers may have it. */
+/* A bracket that holds no known unit, as in "yield (isolated)", gives way to one that does. The g
+ * of loss_g is too doubtful to count. */
+static char *choose_unit(const char *row_unit, const char *header, const char *name) {
+    UnitSuffix given = unit_suffix(header), wanted = unit_suffix(name ? name : "");
+    bool unbracketed = !given.bracketed && !wanted.bracketed;
+    const char *units[] = {row_unit ? row_unit : "", unbracketed ? "" : given.unit,
+                           unbracketed ? "" : wanted.unit};
+    for (int known = 1; known >= 0; known--)
+        for (int i = 0; i < COUNT_OF(units); i++)
+            if (known ? unit_is_known(units[i]) : unit_is_possible(units[i]))
+                return duplicate_text(units[i]);
+    return NULL;
+}
+
+/* Under "Temp (°C)", 20 °C is 20. A cell that is a number as it stands is never cut. */
 static void cut_units(Table *table, int column) {
-    size_t length;
-    const char *unit = name_unit(table->names[column], &length);
-    if (!unit || (length == 1 && *unit == '%'))
-        return;
-    for (int row = 0; row < table->rows; row++) {
-        char *cell = table->cells[(size_t)row * table->columns + column];
-        size_t size = strlen(cell);
-        if (size <= length || strncmp(cell + size - length, unit, length) != 0)
-            continue;
-        char *number = format_text("%.*s", (int)(size - length), cell);
-        if (numeral_kind(text_trim(number)))
-            cell[strlen(number)] = '\0';
-        free(number);
+    const char *unit = table->cell_units[column];
+    char accepted[sizeof(UnitSuffix){0}.unit] = "";
+    for (int row = 0; unit && row < table->rows; row++) {
+        char *own = (char *)unit_in_cell(table_cell(table, row, column));
+        if (own && (!strcmp(own, accepted) || units_same(own, unit))) {
+            snprintf(accepted, sizeof accepted, "%s", own);
+            *own = '\0';
+        }
     }
 }
 
-static bool apply_readings(Table *table, const TableOptions *options, Error *error) {
+static bool copy_readings(Table *table, const TableOptions *options, Error *error) {
     for (int i = 0; i < options->reading_count; i++) {
-        const char *reading = options->readings[i], *sign = strrchr(reading, '=');
-        if (!sign || !text_is_utf8(reading))
-            return fail_usage(error, "--read takes CELL=TEXT, such as '<LOD=0'");
-        size_t length = sign - reading;
-        char *spaced = duplicate_text(sign + 1), *text = duplicate_text(text_trim(spaced));
+        const char *sign = strrchr(options->readings[i], '=');
+        if (!sign || !text_is_utf8(options->readings[i]))
+            return fail_usage(error, "'%.60s' is not CELL=TEXT", options->readings[i]) ||
+                   advise(error, REMEDY_READ, "for example", "<LOD=0");
+        char *spaced = duplicate_text(sign + 1);
+        APPEND(table->readings, table->reading_count, duplicate_text(text_trim(spaced)));
         free(spaced);
-        APPEND(table->readings, table->reading_count, text);
-        for (size_t k = 0; k < (size_t)table->rows * table->columns; k++)
-            if (!strncmp(table->cells[k], reading, length) && !table->cells[k][length])
-                table->cells[k] = text;
     }
     return true;
 }
 
-static bool name_columns(Table *table, const Records *records, int header, const char *names,
-                         Error *error) {
-    if (names) {
-        table->names = list_split(names, &table->columns, error);
-        if (!table->names)
-            return false;
-    } else {
-        table->columns = records->items[header].width;
-        table->names = allocate(table->columns, sizeof *table->names);
-        for (int c = 0; c < table->columns; c++)
-            table->names[c] = duplicate_text(record_cell(records, &records->items[header], c));
+static void apply_readings(Table *table, const TableOptions *options) {
+    for (int i = 0; i < options->reading_count; i++) {
+        const char *reading = options->readings[i];
+        size_t length = strrchr(reading, '=') - reading;
+        for (size_t k = 0; k < (size_t)table->rows * table->columns; k++)
+            if (!strncmp(table->cells[k], reading, length) && !table->cells[k][length] &&
+                !is_reading(table, table->cells[k]))
+                table->cells[k] = table->readings[i];
     }
+}
+
+/* A reading may name a cell as the file has it, or as a message does, without its unit. */
+static void interpret_cells(Table *table, const TableOptions *options) {
+    find_fractions(table);
+    apply_readings(table, options);
+    bool *labels = allocate(table->columns, sizeof *labels);
+    for (int c = 0; c < table->columns; c++) {
+        const char *name = study_name(table->names[c], options->setup, &labels[c]);
+        table->cell_units[c] =
+            labels[c] ? NULL : choose_unit(table->units[c], table->names[c], name);
+        cut_units(table, c);
+    }
+    apply_readings(table, options);
+    find_marks(table, labels, options);
+    free(labels);
+}
+
+/* Finds the header, and marks data[records.count]. */
+static bool name_columns(Table *table, const TableOptions *options, Heading *heading, bool *data,
+                         Error *error) {
+    const Records *records = &table->records;
+    if (options->columns)
+        table->names = list_split(options->columns, &table->columns, error);
+    else if (layout_find_names(records, options->setup, heading, error))
+        table->names =
+            allocate(table->columns = records->items[heading->names].width, sizeof(char *));
+    if (!table->names ||
+        !layout_find_data(records, heading, table->columns, options->setup, data, error))
+        return false;
     table->places = allocate(table->columns, sizeof *table->places);
-    for (int c = 0; c < table->columns; c++)
+    for (int c = 0; c < table->columns; c++) {
         table->places[c] = c + 1;
+        table->names[c] = options->columns ? table->names[c] : layout_name(records, heading, c);
+    }
     return true;
 }
 
@@ -266,39 +322,38 @@ static bool take_rows(Table *table, const Records *records, int header, const bo
     return true;
 }
 
-static bool arrange(Table *table, const Records *records, const TableOptions *options,
-                    Error *error) {
+static bool arrange(Table *table, const TableOptions *options, Error *error) {
+    const Records *records = &table->records;
     if (!records->count)
         return fail(error, "it is empty");
-    int header = options->columns ? -1 : layout_header(records, options->setup, error);
-    if ((!options->columns && header < 0) ||
-        !name_columns(table, records, header, options->columns, error))
-        return false;
+    Heading heading = {.names = -1};
     bool *data = allocate(records->count, sizeof *data);
-    bool sound = layout_data(records, header, table->columns, options->setup, data, error) &&
+    bool sound = copy_readings(table, options, error) &&
+                 name_columns(table, options, &heading, data, error) &&
                  (!options->ignore || mark_ignored(table, options->ignore, error));
     if (sound)
         drop_columns(table, records, data);
-    sound = sound && take_rows(table, records, header, data, error);
-    if (sound)
-        find_fractions(table);
-    sound = sound && apply_readings(table, options, error);
-    for (int c = 0; sound && c < table->columns; c++)
-        if (!holds_labels(table->names[c], options->setup))
-            cut_units(table, c);
-    if (sound)
-        find_marks(table, records->delimiter, options);
+    sound = sound && take_rows(table, records, heading.names, data, error);
     free(data);
-    return sound;
+    if (!sound)
+        return false;
+    table->units = allocate(table->columns, sizeof *table->units);
+    table->cell_units = allocate(table->columns, sizeof *table->cell_units);
+    for (int c = 0; c < table->columns; c++)
+        table->units[c] = layout_unit(records, &heading, table->places[c] - 1);
+    interpret_cells(table, options);
+    return true;
 }
 
 static bool read_options(const TableOptions *options, char *delimiter, Error *error) {
     const char *given = options->delimiter ? options->delimiter : "";
     *delimiter = word_among(given, "tab|\\t") ? '\t' : *given;
     if (*delimiter != '\t' && *given && (given[1] || strchr("\"\r\n", *given) || *given & 0x80))
-        return fail_usage(error, "--delimiter takes one character, or tab");
+        return fail_usage(error, "a delimiter is one character, or tab") ||
+               advise(error, REMEDY_DELIMITER, "for example", ";");
     if (options->decimal && !word_among(options->decimal, ".|,"))
-        return fail_usage(error, "--decimal takes . or ,");
+        return fail_usage(error, "a decimal mark is a point or a comma") ||
+               advise(error, REMEDY_DECIMAL, "for example", ",");
     return true;
 }
 
@@ -310,13 +365,9 @@ static bool check_size(const char *source, size_t size, Error *error) {
 Table *table_from_records(const char *source, Records *records, const TableOptions *options,
                           Error *error) {
     Table *table = allocate(1, sizeof *table);
-    *table = (Table){.source = duplicate_text(source),
-                     .encoding = duplicate_text(records->encoding),
-                     .delimiter = records->delimiter,
-                     .text = records->text};
-    bool sound = arrange(table, records, options, error);
-    records->text = NULL;
-    records_free(records);
+    *table = (Table){.source = duplicate_text(source), .records = *records};
+    *records = (Records){0};
+    bool sound = arrange(table, options, error);
     if (sound)
         return table;
     error_prefix(error, "%s", source);
@@ -378,10 +429,11 @@ void table_free(Table *table) {
         return;
     list_free(table->names, table->names ? table->columns : 0);
     list_free(table->readings, table->reading_count);
-    free(table->text);
+    list_free(table->units, table->units ? table->columns : 0);
+    list_free(table->cell_units, table->units ? table->columns : 0);
+    records_free(&table->records);
     free(table->fractions);
     free(table->source);
-    free(table->encoding);
     free(table->cells);
     free(table->lines);
     free(table->places);

@@ -22,21 +22,21 @@ typedef struct {
 } TableOptions;
 
 typedef struct {
-    char *source;   /* the file's name, for messages */
-    char *encoding; /* if it was guessed and is not Unicode; otherwise NULL */
-    char delimiter;
+    char *source;    /* the file's name, for messages */
+    Records records; /* what the cells point into */
     int columns, rows;
-    char **names;   /* [columns]; "" for a column without one */
-    char **cells;   /* [rows][columns] */
-    int *lines;     /* [rows]: where each row starts in the file, from 1 */
-    int *places;    /* [columns]: where each column is in the file, from 1 */
-    char *marks;    /* [columns]: the decimal mark of its numbers, or 0 if nothing settles it */
-    int *set_aside; /* [set_aside_count]: the lines of titles, units, totals and remarks */
+    char **names;      /* [columns]; "" for a column without one */
+    char **units;      /* [columns]: the unit that a row of the header gives each, or NULL */
+    char **cell_units; /* [columns]: the unit that its cells may carry, or NULL */
+    char **cells;      /* [rows][columns] */
+    int *lines;        /* [rows]: where each row starts in the file, from 1 */
+    int *places;       /* [columns]: where each column is in the file, from 1 */
+    char *marks;       /* [columns]: the decimal mark of its numbers, or 0 if nothing settles it */
+    int *set_aside;    /* [set_aside_count]: the lines of titles, units, totals and remarks */
     int set_aside_count;
     double *fractions; /* [columns]: among percentages, the largest bare number that may be a
                           fraction; else 0 */
-    char *text;        /* what the cells point into */
-    char **readings;   /* [reading_count]: or what the user said to read them as */
+    char **readings;   /* [reading_count]: what the user said to read cells as */
     int reading_count;
 } Table;
 
@@ -53,6 +53,11 @@ static inline const char *table_cell(const Table *table, int row, int column) {
     return table->cells[(size_t)row * table->columns + column];
 }
 
+/* With the white space that its quotes kept at either end. */
+static inline const char *table_cell_untrimmed(const Table *table, int row, int column) {
+    return records_untrimmed(&table->records, table_cell(table, row, column));
+}
+
 /* The column with this name: exactly, or else ignoring case and spacing where only one then
  * matches. Otherwise NAME_UNKNOWN or NAME_AMBIGUOUS. */
 int table_find(const Table *table, const char *name);
@@ -63,6 +68,6 @@ bool table_number(const Table *table, int row, int column, double *value, Error 
 
 /* Puts the file, line and column before the error's message. Returns false. */
 bool table_blame(const Table *table, int row, int column, Error *error);
-/* Says after the message which encoding was guessed, if one was: it may be the cause. Returns
- * false. */
+/* Where the message quotes letters beyond ASCII from a file whose encoding was assumed, it says
+ * so, as that may be the cause. Returns false. */
 bool table_doubt(const Table *table, Error *error);

@@ -31,18 +31,26 @@ bool word_censored(const char *text) {
     return *text == '<' || *text == '>' || word_among(text, "n.d|nd|bdl|bql|lod|loq|trace|traces");
 }
 
+/* Python prints an enumeration as TrialState.COMPLETE. */
+static const char *without_class(const char *text) {
+    return !strncmp(text, "TrialStat", 9) && strchr(text, '.') ? strchr(text, '.') + 1 : text;
+}
+
+bool word_running(const char *text) {
+    return word_among(without_class(text), "running");
+}
+
 bool word_status(const char *text, TrialStatus *status) {
     static const char *const WORDS[TRIAL_STATUS_COUNT] = {
-        [TRIAL_PENDING] = "pending|running|waiting|candidate|staged|queued|planned|todo",
+        [TRIAL_PENDING] = "pending|running|waiting|candidate|staged|queued|scheduled|planned|todo",
         [TRIAL_DONE] = "done|complete|completed|finished|ok|success|succeeded|terminated",
         [TRIAL_FAILED] = "failed|fail|failure|error|crashed|timeout",
-        [TRIAL_DROPPED] = "dropped|pruned|abandoned|early_stopped|stale|cancelled|canceled|killed",
+        [TRIAL_DROPPED] = "dropped|pruned|abandoned|early_stopped|stale|stopped|preempted|"
+                          "cancelled|canceled|killed",
         [TRIAL_FROZEN] = "frozen|paused",
         [TRIAL_DIVERGED] = "diverged",
     };
-    /* Python prints an enumeration as TrialState.COMPLETE. */
-    if (!strncmp(text, "TrialStat", 9) && strchr(text, '.'))
-        text = strchr(text, '.') + 1;
+    text = without_class(text);
     for (*status = 0; *status < TRIAL_STATUS_COUNT; ++*status)
         if (word_among(text, WORDS[*status]))
             return true;
@@ -62,9 +70,12 @@ static void squeeze(const char *name, char *squeezed, size_t size) {
         free(folded);
 }
 
+bool names_start_alike(const char *a, const char *b) {
+    return !isalnum((unsigned char)*a) || !isalnum((unsigned char)*b) || tolower(*a) == tolower(*b);
+}
+
 bool names_alike(const char *a, const char *b) {
-    /* Most pairs differ in their first letter, which is quick to see. */
-    if (isalnum((unsigned char)*a) && isalnum((unsigned char)*b) && tolower(*a) != tolower(*b))
+    if (!names_start_alike(a, b))
         return false;
     char left[2 * MAX_NAME], right[2 * MAX_NAME];
     squeeze(a, left, sizeof left);

@@ -16,11 +16,15 @@ bool word_failed(const char *text);
 /* Such as <LOD or n.d.: a measurement that only the user can put a number to. */
 bool word_censored(const char *text);
 
+/* Whether a status says that another tool is at work on the trial. */
+bool word_running(const char *text);
 /* Our own states, and those of Optuna, Ax and others. */
 bool word_status(const char *text, TrialStatus *status);
 
 /* Whether two names are the same but for case, spacing, underscores and hyphens. */
 bool names_alike(const char *a, const char *b);
+/* A quick test of their first letters, which rules out most pairs. */
+bool names_start_alike(const char *a, const char *b);
 
 /* Whether the file's name is that of a spreadsheet's own format. */
 bool named_as_workbook(const char *path);

@@ -32,7 +32,7 @@ static const char *read_bytes(const char *bytes, size_t size, const TableOptions
     fclose(out);
     table_free(table);
     until_end(text);
-    return sound ? text : until_end(duplicate_text(error.message));
+    return sound ? text : worded(&error);
 }
 
 static const char *read_with(const char *csv, TableOptions options) {
@@ -84,12 +84,29 @@ Test(table, decodes_unicode_and_windows_text) {
     cr_assert_str_eq(read_text("L\xf6sung;y\n1;2\n"), "L\u00f6sung|y/1|2");
     cr_assert_str_eq(read_with("c (\xb5M),y\n1,2\n", (TableOptions){.encoding = "CP1252"}),
                      "c (\u00b5M)|y/1|2");
-    assert_contains(read_bytes(UTF16 + 2, 4, NULL), "--encoding");
+    cr_assert_str_eq(read_text("s,y\n\x80 \x96 \x93\xb5\x94,2\n"),
+                     "s|y/\u20ac \u2013 \u201c\u00b5\u201d|2");
+    cr_assert_str_eq(read_text("y,s\n1,caf\xe9"), "y|s/1|caf\u00e9");
+    cr_assert_str_eq(read_bytes("\xfe\xff\0x\0\n\x20\xac", 8, NULL), "x/\u20ac");
+    cr_assert_str_eq(read_bytes("\xff\xfe\0\0x\0\0\0", 8, NULL), "x");
+}
+
+Test(table, what_is_no_text_is_refused_with_the_cause) {
+    assert_contains(read_bytes("x\0,\0y\0", 6, NULL),
+                    "without a byte-order mark; if it is, give --encoding UTF-16LE");
+    assert_contains(read_bytes("\0x\0,\0y", 6, NULL), "--encoding UTF-16BE");
+    assert_contains(read_bytes("PK\3\4\x14\0\0\0\x81", 9, NULL), "so it is not text");
+    assert_contains(read_text("s,y\ncaf\x8e\x8d,1\n"), "neither UTF-8 nor Windows-1252");
+    assert_contains(read_text("\ufeffs,y\n\xe9,1\n"), "not UTF-8 text");
+    assert_contains(read_bytes("\xff\xfe\0\xdcy\0", 6, NULL), "not UTF-16LE text");
+    assert_contains(read_with("x\n1\n", (TableOptions){.encoding = "morse"}), "morse is unknown");
+    cr_assert(text_is_utf8(read_text("s,y\n\xf8\x88\x80\x80\x80 \xed\xa0\x80,1\n")));
 }
 
 Test(table, one_accent_in_utf8_is_read_as_utf8) {
-    static const char *const NAMES[] = {"conc (\u00b5M)", "temp\u00e9rature", "L\u00f6sungsmittel",
-                                        "\u00c9ther"};
+    static const char *const NAMES[] = {"conc (\u00b5M)",        "temp\u00e9rature",
+                                        "L\u00f6sungsmittel",    "\u00c9ther",
+                                        "\U0001f525 30 \u00b0C", "\u6e29\u5ea6"};
     for (int i = 0; i < COUNT_OF(NAMES); i++)
         assert_contains(
             read_text(until_end(format_text("%s,solvent,yield\n1,water,2\n", NAMES[i]))), NAMES[i]);
@@ -111,6 +128,22 @@ Test(table, rows_that_only_look_like_units_or_totals_stay) {
     cr_assert_str_eq(read_text("s,y\nDMF,<LOD\nTHF,2\n"), "s|y/DMF|<LOD/THF|2");
     cr_assert_str_eq(read_text("pool,y\nmax,1\nmean,2\nsum,3\n"), "pool|y/max|1/mean|2/sum|3");
     cr_assert_str_eq(read_text("s,y\n#1,1\n#2,2\n"), "s|y/#1|1/#2|2");
+}
+
+Test(table, a_total_is_known_by_its_numbers) {
+    cr_assert_str_eq(read_text("s,t,y\nnone,20,1\nhalf,30,2\ntotal,40,9\n"),
+                     "s|t|y/none|20|1/half|30|2/total|40|9");
+    cr_assert_str_eq(read_text("s,t,y\nnone,20,1\nhalf,30,2\ntotal,40,\n"),
+                     "s|t|y/none|20|1/half|30|2/total|40|");
+    cr_assert_str_eq(read_text("s\npartial\ntotal\n"), "s/partial/total");
+    cr_assert_str_eq(read_text("s,y\na,1\nb,2\nc,3\n"), "s|y/a|1/b|2/c|3");
+    static const char *const FOOTERS[] = {
+        "Total,50,3.25", "Average:,25,1.6",    "Total (2 runs),,3.25\nMax,30,2.25",
+        "SD,,0.88",      ",\u5408\u8a08,3.25", ",checked by AB,"};
+    for (int i = 0; i < COUNT_OF(FOOTERS); i++)
+        cr_expect_str_eq(
+            read_text(until_end(format_text("s,t,y\na,20,1\nb,30,2.25\n%s\n", FOOTERS[i]))),
+            "s|t|y/a|20|1/b|30|2.25", "%s", FOOTERS[i]);
 }
 
 Test(table, damage_is_named_with_its_line) {
