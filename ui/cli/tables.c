@@ -18,6 +18,7 @@ static const Command IMPORT;
 
 static bool run_import(Session *session, const Arguments *arguments, Error *error) {
     ImportOptions options = {.again = argument_flag(arguments, "again"),
+                             .as_new = argument_flag(arguments, "as-new"),
                              .overwrite = argument_flag(arguments, "overwrite")};
     if (!argument_epoch_base(arguments, &options.epoch_base, error))
         return false;
@@ -117,7 +118,8 @@ static const Command IMPORT = {
     .options =
         (const Option[]){
             {"set", 0, "NAME=VALUE", "a setting for rows that lack it"},
-            {"overwrite", 0, NULL, "let rows correct the trials whose numbers they have"},
+            {"overwrite", 0, NULL, "let rows that differ from their trials correct them"},
+            {"as-new", 0, NULL, "add such rows as other experiments instead"},
             {"again", 0, NULL, "add rows that the study has already, as replicates"},
             {"first-epoch", 0, "0|1", "where the table's epochs count from"},
             TABLE_OPTIONS,

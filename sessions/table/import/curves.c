@@ -3,7 +3,7 @@
 #include "core/space/point_set.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
-#include "sessions/table/read/words.h"
+#include "sessions/table/read/numerals.h"
 
 #include <limits.h>
 #include <math.h>
@@ -105,10 +105,10 @@ static bool find_first_epoch(const CurveReader *reader, Error *error) {
     EpochBase base = rows->options->epoch_base;
     rows->first_epoch = base == EPOCHS_FROM_TABLE ? least > 0 : base == EPOCHS_FROM_1;
     return base != EPOCHS_FROM_TABLE || multiples || rows->roles.trial >= 0 ||
-           fail(error,
-                "%s starts at epoch %d; say where its epochs count from, with --first-epoch 0 or "
-                "--first-epoch 1",
-                rows->table->source, least);
+           fail(error, "%s starts at epoch %d, which does not show where it counts from",
+                rows->table->source, least) ||
+           advise(error, REMEDY_FIRST_EPOCH, "if from 0, as Keras and Lightning do", "0") ||
+           advise(error, REMEDY_FIRST_EPOCH, "if from 1", "1");
 }
 
 static int by_run_and_epoch(const void *a, const void *b) {
@@ -118,24 +118,60 @@ static int by_run_and_epoch(const void *a, const void *b) {
                                          : left->row - right->row;
 }
 
-static bool check_cell(const Rows *rows, const CurveCell *cell, const CurveCell *before, int epoch,
-                       Error *error) {
+static bool check_cell(const Rows *rows, const CurveCell *cell, const CurveCell *before,
+                       const CurveCell *last_of_run, int epoch, Error *error) {
     int epochs = rows->study->setup.epochs;
-    if (epoch > epochs)
+    if (epoch > epochs) {
         error_set(error, STATUS_FAILED, "epoch %d is past the study's %d epochs%s", cell->epoch,
-                  epochs,
-                  rows->first_epoch ? ""
-                                    : ", counting from 0; if epoch 0 is before any training, give "
-                                      "--first-epoch 1");
-    else if (before && before->epoch == cell->epoch && before->value != cell->value &&
-             isfinite(cell->value) && !rows->roles.stepped && !rows->options->overwrite)
+                  epochs, rows->first_epoch ? "" : ", counting from 0");
+        if (cell->epoch == epochs && cell == last_of_run)
+            error_advise(error, REMEDY_FIRST_EPOCH, "if epoch 0 is before any training", "1");
+        error_advise(error, REMEDY_EPOCHS, "to take the whole run", "%d",
+                     last_of_run->epoch + 1 - rows->first_epoch);
+    } else if (before && before->epoch == cell->epoch && before->value != cell->value &&
+               isfinite(cell->value) && rows->roles.step < 0 && !rows->options->overwrite) {
         error_set(error, STATUS_FAILED,
-                  "line %d has another value for epoch %d; tell runs apart with a column named "
-                  "run, or give --overwrite to keep the later value",
+                  "line %d has another value for epoch %d; tell runs apart with a column named run",
                   rows->table->lines[before->row], cell->epoch);
-    else
+        error_advise(error, REMEDY_OVERWRITE, "or to keep the later value", NULL);
+    } else {
         return true;
+    }
     return table_blame(rows->table, cell->row, cell->column, error);
+}
+
+static double step_of(const Rows *rows, const CurveCell *cell) {
+    double step;
+    return numeral_read(rows_cell(rows, cell->row, rows->roles.step), '.', &step) ? step : NAN;
+}
+
+static bool any_filled(const Rows *rows, const CurveCell *cells, int from, int to, int column) {
+    while (from < to && !*rows_cell(rows, cells[from].row, column))
+        from++;
+    return from < to;
+}
+
+/* Lightning logs a test after training under the epoch that would have come next. Its rows take one
+ * step at most where an epoch takes many, or have no value but fill columns that training never
+ * did. Returns how many cells come before them. */
+static int without_test(const Rows *rows, const CurveCell *cells, int count) {
+    int start = count - 1;
+    while (start && cells[start - 1].epoch == cells[start].epoch)
+        start--;
+    if (!start || rows->roles.wide)
+        return count;
+    double trained = step_of(rows, &cells[start - 1]),
+           taken = step_of(rows, &cells[count - 1]) - trained;
+    if (taken >= 0 && taken <= 1 && trained > 2.0 * (cells[start - 1].epoch + 1) &&
+        cells[start - 1].row < cells[start].row)
+        return start;
+    if (any_filled(rows, cells, start, count, rows->roles.outcomes[0]))
+        return count;
+    for (int c = 0; c < rows->table->columns; c++)
+        if (rows->roles.spare[c] && any_filled(rows, cells, start, count, c) &&
+            !any_filled(rows, cells, 0, start, c))
+            return start;
+    return count;
 }
 
 /* In a log, a row shows that its epoch was run. In a sheet only a value or - does, and in a wide
@@ -158,7 +194,7 @@ static bool build_curve(const Rows *rows, const CurveCell *cells, int count, Row
         int epoch = cell->epoch + 1 - rows->first_epoch;
         if (!was_run(rows, row, cell))
             continue;
-        if (!check_cell(rows, cell, last, epoch, error))
+        if (!check_cell(rows, cell, last, &cells[count - 1], epoch, error))
             return false;
         if (epoch < 1)
             continue;
@@ -207,8 +243,9 @@ static bool build_curves(CurveReader *reader, Error *error) {
         int end = first;
         while (end < reader->count && reader->cells[end].run == run)
             end++;
-        if (end > first &&
-            !build_curve(rows, reader->cells + first, end - first, &rows->items[run], error))
+        if (end > first && !build_curve(rows, reader->cells + first,
+                                        without_test(rows, reader->cells + first, end - first),
+                                        &rows->items[run], error))
             return false;
         settle_status(rows, &rows->items[run]);
         first = end;

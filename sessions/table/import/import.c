@@ -7,9 +7,10 @@
 #include "sessions/actions/results.h"
 #include "sessions/table/import/match.h"
 #include "sessions/table/import/parse.h"
+#include "sessions/table/read/headers.h"
 #include "sessions/table/read/remarks.h"
+#include "sessions/table/read/text_set.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -70,9 +71,10 @@ static bool find_formers(Session *session, Import *import, Error *error) {
 }
 
 static bool same_note(const char *read, const char *stored) {
-    char *copy = duplicate_text(stored ? stored : "");
-    bool same = !strcmp(read ? read : "", text_trim(copy));
-    free(copy);
+    char *left = duplicate_text(read ? read : ""), *right = duplicate_text(stored ? stored : "");
+    bool same = !strcmp(text_trim(left), text_trim(right));
+    free(left);
+    free(right);
     return same;
 }
 
@@ -134,10 +136,11 @@ static Trial *update(Change *change, const Rows *rows, const Row *row, const Pai
     bool other_note =
         (read->note || (corrects && rows->roles.note >= 0)) && !same_note(read->note, stored->note);
     bool other_mark = rows->roles.excluded >= 0 && read->excluded != stored->excluded;
-    bool notes = other_note && (corrects || results || !stored->note);
-    bool marks = other_mark && (corrects || results);
+    bool notes = other_note && (rows->options->overwrite || results || !stored->note);
+    bool marks = other_mark && (rows->options->overwrite || results);
+    bool redated = corrects && origins_compare(read->origin, stored->origin).any;
     counts->disputed += (other_note && !notes) || (other_mark && !marks);
-    if (!results && !moves && !notes && !marks) {
+    if (!results && !moves && !notes && !marks && !redated) {
         counts->known += !row_is_blank(row);
         return NULL;
     }
@@ -175,21 +178,40 @@ static int *order_rows(const Rows *rows) {
     return order;
 }
 
-static void apply(Change *change, const Rows *rows, const Pairing *pairings, ImportCounts *counts) {
+/* A trial stays in its series, and keeps its bookkeeping if the row has none. */
+static void set_origin(Trial *trial, const Trial *read, uint64_t series, uint64_t checksum) {
+    char *before = trial->origin;
+    trial->origin =
+        origin_stamp(read->origin ? read->origin : before,
+                     origin_checksum(before) ? origin_series(before) : series, checksum);
+    free(before);
+}
+
+static void apply(Change *change, const Matcher *matcher, uint64_t checksum, ImportCounts *counts) {
+    const Rows *rows = matcher->rows;
     const Setup *setup = &rows->study->setup;
     Constraints *constraints = constraints_new(setup, &(Error){0});
+    uint64_t series = matcher->continues ? matcher->series : checksum + rows->study->count;
     int *order = order_rows(rows);
+    bool changed = false;
     for (int i = 0; i < rows->count; i++) {
         const Row *row = &rows->items[order[i]];
-        const Trial *trial = NULL;
-        if (pairings[order[i]].trial) {
-            trial = update(change, rows, row, &pairings[order[i]], counts);
-        } else if (!row_is_blank(row)) {
-            trial = add(change, rows, &row->trial);
-            counts->added++;
-        }
-        if (trial)
-            count_trial(counts, setup, constraints, trial);
+        const Pairing *pairing = &matcher->pairings[order[i]];
+        Trial *trial = pairing->trial      ? update(change, rows, row, pairing, counts)
+                       : row_is_blank(row) ? NULL
+                                           : add(change, rows, &row->trial);
+        if (!trial)
+            continue;
+        changed = true;
+        counts->added += !pairing->trial;
+        set_origin(trial, &row->trial, series, checksum);
+        count_trial(counts, setup, constraints, trial);
+    }
+    /* Trials that were typed in learn their bookkeeping too, but not at the cost of an action. */
+    for (int i = 0; changed && i < rows->count; i++) {
+        const Trial *read = &rows->items[i].trial, *known = matcher->pairings[i].trial;
+        if (known && read->origin && !lacks_result(read) && !origin_has_digests(known->origin))
+            set_origin(change_trial(change, known->id, &(Error){0}), read, series, checksum);
     }
     free(order);
     constraints_free(constraints);
@@ -225,7 +247,7 @@ static void remark_count(Remarks *text, int count, const char *noun, const char 
 
 static void remark_renamed(Remarks *text, const Table *table, int column, const char *name) {
     if (column >= 0 && !names_alike(table->names[column], name) &&
-        strncasecmp(table->names[column], OPTUNA_PREFIX, strlen(OPTUNA_PREFIX)) != 0)
+        header_match(table->names[column], name) != HEADER_PREFIXED)
         remarks_add(text, "took the column %s for %s", table->names[column], name);
 }
 
@@ -242,6 +264,8 @@ static void summarise(Remarks *text, const Rows *rows, const ImportCounts *count
                      REMEDY_OVERWRITE, "to take the table's", NULL);
     remark_count(text, rows->unrun, setup->epochs ? "run" : "row",
                  "passed over, with no result yet");
+    remark_count(text, rows->unset, "row",
+                 "passed over, which ended before all settings were drawn");
     remark_count(text, rows->partial, "row", "passed over, with only some of the results");
     if (setup->epochs && !rows->first_epoch)
         remarks_add(text, "the table's epoch 0 is epoch 1 here");
@@ -249,12 +273,13 @@ static void summarise(Remarks *text, const Rows *rows, const ImportCounts *count
         remark_renamed(text, rows->table, rows->roles.params[i], setup->space.params[i].name);
     for (int i = 0; i < setup->outcome_count; i++)
         remark_renamed(text, rows->table, rows->roles.outcomes[i], setup->outcomes[i].name);
-    remarks_add_columns(text, "passed over the columns", rows->table, rows->roles.spare);
+    if (!rows->options->inferred)
+        remarks_add_columns(text, "passed over the columns", rows->table, rows->roles.spare);
     remarks_add_reading(text, rows->table);
 }
 
-/* Names the table's content, and how it is read, in the history. The caller frees it. */
-static char *write_checksum(const Table *table, const ImportOptions *options) {
+/* Of the table's content and of how it is read, in the 48 bits that an origin keeps. */
+static uint64_t checksum_of(const Table *table, const ImportOptions *options) {
     uint64_t hash = options->epoch_base;
     for (int i = 0; i < options->setting_count; i++)
         hash = text_hash(hash, options->settings[i]);
@@ -262,31 +287,34 @@ static char *write_checksum(const Table *table, const ImportOptions *options) {
         hash = text_hash(hash + table->marks[c], table->names[c]);
     for (size_t i = 0; i < (size_t)table->rows * table->columns; i++)
         hash = text_hash(hash, table->cells[i]);
-    return format_text("(checksum %012" PRIx64 ")", hash >> 16);
+    return hash >> 16 | 1;
 }
 
 /* Matching alone cannot tell: once another tool's rows are trials here, its numbers and replicates
  * can look like a run sheet for them. */
-static bool was_imported(const Import *import, const char *checksum) {
-    if (import->options->again || import->options->overwrite)
-        return false;
-    for (int position = session_position(import->session); position; position--) {
-        const Action *action = session_action(import->session, position);
-        if (action->live && action->kind == ACTION_IMPORT && strstr(action->summary, checksum))
+static bool was_imported(const Study *study, uint64_t checksum) {
+    for (int i = 0; i < study->count; i++)
+        if (origin_checksum(study->trials[i].origin) == checksum)
             return true;
-    }
     return false;
 }
 
 static bool take_rows(Change *change, const Import *import, const Rows *rows, ImportCounts *counts,
                       Error *error) {
-    Pairing *pairings = allocate(rows->count, sizeof *pairings);
+    uint64_t checksum = checksum_of(import->table, import->options);
+    if (!import->options->again && !import->options->overwrite &&
+        was_imported(rows->study, checksum)) {
+        for (int i = 0; i < rows->count; i++)
+            counts->known += !row_is_blank(&rows->items[i]);
+        return true;
+    }
     /* Another process may have changed the space since the former trials were gathered. */
     int formers = import->former_width == rows->study->setup.space.count ? import->former_count : 0;
-    bool sound = match_rows(rows, import->formers, formers, pairings, error);
+    Matcher matcher = matcher_new(rows, import->formers, formers);
+    bool sound = match_rows(&matcher, error);
     if (sound)
-        apply(change, rows, pairings, counts);
-    free(pairings);
+        apply(change, &matcher, checksum, counts);
+    matcher_free(&matcher);
     return sound;
 }
 
@@ -295,20 +323,15 @@ static bool decide(Change *change, const Study *study, void *context, Error *err
     Rows *rows = rows_read(study, import->table, import->options, error);
     if (!rows)
         return table_doubt(import->table, error);
-    char *checksum = write_checksum(import->table, import->options);
-    bool repeated = was_imported(import, checksum);
     ImportCounts counts = {0};
-    for (int i = 0; repeated && i < rows->count; i++)
-        counts.known += !row_is_blank(&rows->items[i]);
-    bool sound = repeated || take_rows(change, import, rows, &counts, error);
+    bool sound = take_rows(change, import, rows, &counts, error);
     if (sound) {
         char *line = headline(import->table, &counts);
-        change_describe(change, "%.200s %s", line, checksum);
+        change_describe(change, "%.200s", line);
         remarks_add(&import->remarks, "%s", line);
         free(line);
         summarise(&import->remarks, rows, &counts);
     }
-    free(checksum);
     rows_free(rows);
     return sound;
 }
@@ -334,8 +357,9 @@ bool import_would_add(const Study *study, const Table *table) {
     Rows *rows = rows_read(study, table, &(ImportOptions){0}, &error);
     if (!rows)
         return true;
-    Pairing *pairings = allocate(rows->count, sizeof *pairings);
-    bool adds = !match_rows(rows, NULL, 0, pairings, &error) || rows->partial;
+    Matcher matcher = matcher_new(rows, NULL, 0);
+    const Pairing *pairings = matcher.pairings;
+    bool adds = !match_rows(&matcher, &error) || rows->partial || rows->unset;
     for (int c = 0; c < table->columns; c++)
         adds = adds || rows->roles.spare[c];
     for (int i = 0; i < rows->count; i++) {
@@ -345,7 +369,7 @@ bool import_would_add(const Study *study, const Table *table) {
                                     (read->note && !same_note(read->note, trial->note))
                               : !row_is_blank(&rows->items[i]));
     }
-    free(pairings);
+    matcher_free(&matcher);
     rows_free(rows);
     return adds;
 }

@@ -1,100 +1,33 @@
-/* A row is paired by the first of these that applies: its trial number and settings; its settings
- * and results; its number, where the table is a run sheet; its settings, with a waiting trial.
- * Numbers are passed over in a table whose rows the study holds under other numbers. */
+/* A row is paired by the first of these that applies: its trial number and settings; its settings,
+ * results and bookkeeping; its number, where the table is a run sheet; its settings, with a waiting
+ * trial; nearly all of its cells, as a revision. Numbers are passed over in a table whose rows the
+ * study holds under other numbers. */
 #include "sessions/table/import/match.h"
 
-#include "core/space/point_set.h"
 #include "models/support/memory.h"
+#include "sessions/table/import/revisions.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-enum { LEAST_DIGITS = 6, EXACT_BITS = 53, ROUGH_BITS = 10, MAX_TRIES = 64 };
-/* How far along its axis a setting strays from the plan in practice. */
+/* How far along its axis a setting lands from the plan in practice. */
 static const double NEAR = 0.15;
-
-bool same_number(double read, double stored) {
-    if (read == stored || (isnan(read) && isnan(stored)))
-        return true;
-    if (!(fabs(read - stored) <= 1e-5 * fabs(stored)))
-        return false;
-    for (int digits = 15; digits >= (read == floor(read) ? 15 : LEAST_DIGITS); digits--)
-        if (round_digits(stored, digits) == read)
-            return true;
-    return false;
-}
-
-/* A trial from before a condition keeps a value that no longer applies, and that no row has. */
-static double setting_of(const Space *space, const double *point, int index) {
-    return param_applies(space, index, point) ? point[index] : NAN;
-}
-
-bool same_point(const Space *space, const double *read, const double *stored) {
-    for (int i = 0; i < space->count; i++)
-        if (!same_number(setting_of(space, read, i), setting_of(space, stored, i)))
-            return false;
-    return true;
-}
-
-bool same_settings(const Space *space, const Trial *read, const Trial *stored) {
-    return same_point(space, read->point, stored->point) ||
-           (stored->planned && same_point(space, read->point, stored->planned));
-}
-
-/* The number of epochs at which both curves have a value; -1 if one of those differs. */
-static int shared_epochs(const Trial *read, const Trial *stored) {
-    int shared = 0;
-    for (int i = 0, j = 0; i < read->curve_count && j < stored->curve_count;) {
-        CurvePoint left = read->curve[i], right = stored->curve[j];
-        if (left.epoch == right.epoch && !same_number(left.value, right.value))
-            return -1;
-        shared += left.epoch == right.epoch;
-        i += left.epoch <= right.epoch;
-        j += left.epoch >= right.epoch;
-    }
-    return shared;
-}
-
-bool same_results(const Setup *setup, const Trial *read, const Trial *stored) {
-    if (setup->epochs)
-        return shared_epochs(read, stored) >= 0;
-    bool same = read->status == stored->status;
-    for (int i = 0; i < setup->outcome_count; i++)
-        same = same && same_number(read->values[i], stored->values[i]);
-    return same;
-}
-
-typedef struct {
-    const Rows *rows;
-    const Study *study;
-    const Trial *formers;
-    int former_count;
-    Pairing *pairings;
-    bool *taken; /* [study->count] */
-} Matcher;
-
-static bool lacks_result(const Trial *trial) {
-    return trial->status == TRIAL_PENDING && !trial->curve_count;
-}
-
-/* A row without a result leaves a trial that has one free for the row that brought it. */
-static void pair(Matcher *matcher, int row, const Trial *trial, Fate fate) {
-    matcher->pairings[row] = (Pairing){fate, trial};
-    matcher->taken[trial - matcher->study->trials] =
-        !lacks_result(&matcher->rows->items[row].trial) || trial->status == TRIAL_PENDING;
-}
-
-/* The trial that has the number of a row, if neither is paired yet. */
-static const Trial *namesake(const Matcher *matcher, int row) {
-    const Trial *trial = study_find(matcher->study, matcher->rows->items[row].trial.id);
-    return trial && !matcher->pairings[row].trial && !matcher->taken[trial - matcher->study->trials]
-               ? trial
-               : NULL;
-}
 
 static bool is_waiting(const Trial *trial) {
     return trial->status == TRIAL_PENDING || trial->status == TRIAL_FROZEN;
+}
+
+/* The trial that has the number of a row, if neither is paired yet. Each day's table may count from
+ * 1, so a trial that came from one with another date or name is not meant. */
+static const Trial *namesake(const Matcher *matcher, int row) {
+    const Trial *read = &matcher->rows->items[row].trial,
+                *trial = study_find(matcher->study, read->id);
+    if (!trial || matcher->pairings[row].trial || matcher->taken[trial - matcher->study->trials])
+        return NULL;
+    OriginDifference difference = origins_compare(read->origin, trial->origin);
+    return trial->reason || trial->status == TRIAL_PENDING || !(difference.date || difference.name)
+               ? trial
+               : NULL;
 }
 
 /* Whether the row may be the trial with some settings changed at the bench. */
@@ -146,7 +79,7 @@ static bool numbers_are_ours(const NumberEvidence *evidence) {
                            : 2 * evidence->alike > evidence->numbered;
 }
 
-static void pair_by_number(Matcher *matcher, const NumberEvidence *evidence) {
+static void pair_by_number(Matcher *matcher, const NumberEvidence *evidence, bool overwrite) {
     const Setup *setup = &matcher->study->setup;
     const ImportOptions *options = matcher->rows->options;
     for (int i = 0; i < matcher->rows->count; i++) {
@@ -159,10 +92,10 @@ static void pair_by_number(Matcher *matcher, const NumberEvidence *evidence) {
         bool stale =
             lacks_result(read) && !is_waiting(trial) && (here || numbers_are_ours(evidence));
         bool closes = open && (agrees || !setup->epochs) && here;
-        if (!stale && (options->overwrite || closes))
-            pair(matcher, i, trial, options->overwrite ? FATE_CORRECTS : FATE_CLOSES);
+        if (!stale && (overwrite || closes))
+            matcher_pair(matcher, i, trial, overwrite ? FATE_CORRECTS : FATE_CLOSES);
         else if (stale || (here && agrees && !options->again))
-            pair(matcher, i, trial, FATE_KNOWN);
+            matcher_pair(matcher, i, trial, FATE_KNOWN);
     }
 }
 
@@ -178,116 +111,50 @@ static void pair_changed_settings(Matcher *matcher, const NumberEvidence *eviden
         const Trial *trial = namesake(matcher, i);
         if (trial && trial->status == TRIAL_PENDING &&
             (!setup->epochs || same_results(setup, &matcher->rows->items[i].trial, trial)))
-            pair(matcher, i, trial, FATE_CLOSES);
+            matcher_pair(matcher, i, trial, FATE_CLOSES);
     }
 }
 
-/* One search among the trials, and their former selves, for each row that is not paired yet. */
-typedef struct {
-    Fate fate;
-    int bits; /* of each number that go into the hash */
-} ContentSearch;
-
-/* A resumed run's log starts in the middle of its curve, so a rough key leaves curves out. */
-static double key_result(const Trial *trial, ContentSearch search) {
-    if (search.fate != FATE_KNOWN)
-        return 0;
-    return trial->curve_count && search.bits == EXACT_BITS ? trial->curve[0].value
-                                                           : trial->values[0];
+static bool is_known(const Setup *setup, const Trial *read, const Trial *stored) {
+    return same_content(setup, read, stored) && !origins_compare(read->origin, stored->origin).any;
 }
 
-static void make_key(const Setup *setup, const Trial *trial, ContentSearch search, double *key) {
-    int width = setup->space.count;
-    for (int i = 0; i <= width; i++) {
-        double value =
-            i < width ? setting_of(&setup->space, trial->point, i) : key_result(trial, search);
-        int exponent = 0;
-        double mantissa = frexp(value, &exponent);
-        key[i] = ldexp(round(ldexp(mantissa, search.bits)), exponent - search.bits);
-    }
+static void pair_known(Matcher *matcher) {
+    ContentSearch search = {
+        .fate = FATE_KNOWN, .fits = is_known, .by_result = true, .by_identity = true};
+    if (matcher->rows->bookkeeping.count)
+        matcher_search(matcher, search);
+    search.by_identity = false;
+    matcher_search(matcher, search);
 }
 
-/* A log that was imported before its first validation held only nan, and passed for diverged. */
-static bool outlives(const Trial *read, const Trial *stored) {
-    return stored->status == TRIAL_DIVERGED && !stored->curve_count && read->curve_count &&
-           read->curve[0].epoch > stored->epochs_run;
+static bool is_awaited(const Setup *setup, const Trial *read, const Trial *stored) {
+    return same_point(&setup->space, read->point, stored->point) &&
+           (read->curve_count ? read->curve[0].epoch > stored->epochs_run
+                              : stored->status == TRIAL_PENDING);
 }
 
-static bool fits(const Setup *setup, const Trial *read, const Trial *stored, Fate fate) {
-    if (!same_point(&setup->space, read->point, stored->point))
-        return false;
-    if (fate == FATE_KNOWN)
-        return same_results(setup, read, stored) &&
-               (shared_epochs(read, stored) || outlives(read, stored) ||
-                (read->status == stored->status && !read->curve_count));
-    return !read->curve_count ? stored->status == TRIAL_PENDING
-                              : read->curve[0].epoch > stored->epochs_run;
+static void pair_awaited(Matcher *matcher) {
+    bool *waiting = allocate(matcher->study->count, sizeof *waiting);
+    for (int i = 0; i < matcher->study->count; i++)
+        waiting[i] = is_waiting(&matcher->study->trials[i]);
+    matcher_search(matcher,
+                   (ContentSearch){.fate = FATE_CLOSES, .fits = is_awaited, .eligible = waiting});
+    free(waiting);
 }
 
-static const Trial *entry_at(const Matcher *matcher, int entry) {
-    int count = matcher->study->count;
-    return entry < count ? &matcher->study->trials[entry] : &matcher->formers[entry - count];
-}
-
-/* Walks a chain of entries with one key, unlinking those that are taken. */
-static void pair_from_chain(Matcher *matcher, int row, ContentSearch search, int *link, int *next) {
-    const Study *study = matcher->study;
-    for (int tries = 0; *link >= 0 && tries < MAX_TRIES;) {
-        const Trial *entry = entry_at(matcher, *link), *trial = study_find(study, entry->id);
-        if (!trial || matcher->taken[trial - study->trials]) {
-            *link = next[*link];
-        } else if (fits(&study->setup, &matcher->rows->items[row].trial, entry, search.fate)) {
-            pair(matcher, row, trial, search.fate);
-            matcher->pairings[row].former = entry != trial;
-            return;
-        } else {
-            link = &next[*link];
-            tries += search.bits != EXACT_BITS;
-        }
-    }
-}
-
-static void pair_by_content(Matcher *matcher, ContentSearch search) {
-    const Setup *setup = &matcher->study->setup;
-    int entries = matcher->study->count + (search.fate == FATE_KNOWN ? matcher->former_count : 0);
-    int *heads = allocate(entries, sizeof *heads), *next = allocate(entries, sizeof *next);
-    PointSet keys = {.width = setup->space.count + 1};
-    double key[MAX_PARAMS + 1];
-    for (int entry = entries - 1; entry >= 0; entry--) {
-        const Trial *trial = entry_at(matcher, entry);
-        if (search.fate == FATE_CLOSES && !is_waiting(trial))
-            continue;
-        make_key(setup, trial, search, key);
-        int known = keys.count, index = point_set_add(&keys, key);
-        next[entry] = index < known ? heads[index] : -1;
-        heads[index] = entry;
-    }
-    for (int i = 0; keys.count && i < matcher->rows->count; i++) {
-        const Row *row = &matcher->rows->items[i];
-        if (matcher->pairings[i].trial || row_is_blank(row))
-            continue;
-        make_key(setup, &row->trial, search, key);
-        int index = point_set_find(&keys, key);
-        if (index >= 0)
-            pair_from_chain(matcher, i, search, &heads[index], next);
-    }
-    point_set_free(&keys);
-    free(heads);
-    free(next);
-}
-
-static void search_for(Matcher *matcher, Fate fate) {
-    pair_by_content(matcher, (ContentSearch){fate, EXACT_BITS});
-    pair_by_content(matcher, (ContentSearch){fate, ROUGH_BITS});
+static void unpair_all(Matcher *matcher) {
+    for (int i = 0; i < matcher->rows->count; i++)
+        matcher_unpair(matcher, i);
 }
 
 /* Pairs the rows that the study has, and keeps those pairs if they show that an earlier import gave
  * this table's rows new numbers. */
 static bool pair_renumbered(Matcher *matcher, const NumberEvidence *evidence) {
     const Rows *rows = matcher->rows;
-    if (rows->options->again || rows->options->overwrite || evidence->exact == evidence->numbered)
+    if (rows->options->again || evidence->exact == evidence->numbered)
         return false;
-    search_for(matcher, FATE_KNOWN);
+    pair_known(matcher);
     int renumbered = 0;
     for (int i = 0; i < rows->count; i++) {
         const Trial *read = &rows->items[i].trial, *known = matcher->pairings[i].trial;
@@ -297,8 +164,7 @@ static bool pair_renumbered(Matcher *matcher, const NumberEvidence *evidence) {
     }
     if (renumbered > evidence->issued && 2 * renumbered >= evidence->exact)
         return true;
-    memset(matcher->pairings, 0, rows->count * sizeof *matcher->pairings);
-    memset(matcher->taken, 0, matcher->study->count * sizeof *matcher->taken);
+    unpair_all(matcher);
     return false;
 }
 
@@ -311,31 +177,41 @@ static bool check_leftovers(const Matcher *matcher, const NumberEvidence *eviden
         const Row *row = &rows->items[i];
         const Trial *trial = namesake(matcher, i);
         if (trial && !row_is_blank(row))
-            return fail(error,
-                        "%s, line %d: trial %d has %s in the study; give --overwrite to take the "
-                        "table's instead, or --ignore trial if these are other experiments",
-                        rows->table->source, row->line, trial->id,
+            return fail(error, "%s, line %d: trial %d has %s in the study", rows->table->source,
+                        row->line, trial->id,
                         same_settings(&matcher->study->setup.space, &row->trial, trial)
                             ? "another result"
-                            : "other settings");
+                            : "other settings") ||
+                   advise(error, REMEDY_OVERWRITE, "to take the table's instead", NULL) ||
+                   advise(error, REMEDY_AS_NEW, "if these are other experiments", NULL);
     }
     return true;
 }
 
-bool match_rows(const Rows *rows, const Trial *formers, int former_count, Pairing *pairings,
-                Error *error) {
-    Matcher matcher = {rows,         rows->study, formers,
-                       former_count, pairings,    allocate(rows->study->count, sizeof(bool))};
-    NumberEvidence evidence = weigh_numbers(&matcher);
-    bool foreign = pair_renumbered(&matcher, &evidence);
-    if (!foreign) {
-        pair_by_number(&matcher, &evidence);
-        if (!rows->options->again)
-            search_for(&matcher, FATE_KNOWN);
-        pair_changed_settings(&matcher, &evidence);
+static void pair_as_ours(Matcher *matcher, const NumberEvidence *evidence, bool overwrite) {
+    pair_by_number(matcher, evidence, overwrite);
+    if (!matcher->rows->options->again)
+        pair_known(matcher);
+    pair_changed_settings(matcher, evidence);
+}
+
+bool match_rows(Matcher *matcher, Error *error) {
+    const ImportOptions *options = matcher->rows->options;
+    NumberEvidence evidence = weigh_numbers(matcher);
+    bool foreign = pair_renumbered(matcher, &evidence);
+    if (!foreign)
+        pair_as_ours(matcher, &evidence, false);
+    pair_awaited(matcher);
+    bool clear =
+        foreign || options->again || options->as_new || check_leftovers(matcher, &evidence, error);
+    int corrections = clear && !options->again ? revisions_find(matcher) : 0;
+    if (!options->overwrite)
+        return clear && (!corrections || revisions_ask(matcher, corrections, error));
+    /* Consent to correct the rows that were asked about is none to go by another tool's numbers. */
+    if (!foreign && !corrections && evidence.numbered) {
+        unpair_all(matcher);
+        pair_as_ours(matcher, &evidence, true);
+        pair_awaited(matcher);
     }
-    search_for(&matcher, FATE_CLOSES);
-    bool sound = foreign || rows->options->again || check_leftovers(&matcher, &evidence, error);
-    free(matcher.taken);
-    return sound;
+    return true;
 }

@@ -11,5 +11,8 @@ typedef struct {
     int setting_count;
     EpochBase epoch_base;
     bool again;     /* add rows even if the study has them, as new replicates */
-    bool overwrite; /* the table's trial numbers are the study's, and its rows correct them */
+    bool overwrite; /* a row that has a trial's number, or is a revision of one, corrects it */
+    bool as_new;    /* such a row is another experiment */
+    bool inferred; /* the study was just made from this table, whose other columns are accounted for
+                    */
 } ImportOptions;

@@ -4,6 +4,7 @@
 #include "sessions/actions/entry.h"
 #include "sessions/actions/results.h"
 #include "sessions/table/import/curves.h"
+#include "sessions/table/infer/blanks.h"
 
 #include <math.h>
 #include <string.h>
@@ -31,7 +32,7 @@ static bool check_spill(const Rows *rows, int row, Error *error) {
     int note = rows->roles.note;
     int last = rows->roles.outcomes[rows->study->setup.outcome_count - 1];
     const char *whole = rows_cell(rows, row, last), *decimals = rows_cell(rows, row, note);
-    if (rows->table->delimiter != ',' || rows->roles.trial < 0 || rows->roles.status >= 0 ||
+    if (rows->table->records.delimiter != ',' || rows->roles.trial < 0 || rows->roles.status >= 0 ||
         note != last + 1 || !text_is_digits(whole + (*whole == '-')) || !text_is_digits(decimals) ||
         strlen(decimals) > 3)
         return true;
@@ -53,16 +54,23 @@ static bool read_row(Rows *rows, int row, Error *error) {
         return false;
     if (said != TRIAL_PENDING && said != TRIAL_DONE)
         status = said == TRIAL_FAILED || said == TRIAL_DIVERGED ? TRIAL_FAILED : TRIAL_DROPPED;
-    else if (said == TRIAL_PENDING && !stated && *rows_cell(rows, row, rows->roles.status) &&
-             status == TRIAL_FAILED)
-        status = TRIAL_PENDING; /* nan, in another tool's trial that is still running */
+    /* What another tool shows for a trial that is still running, nan or a number, is no result. */
+    const char *state = rows_cell(rows, row, rows->roles.status);
+    if (said == TRIAL_PENDING && *state &&
+        (word_running(state) || (!stated && status == TRIAL_FAILED))) {
+        status = TRIAL_PENDING;
+        numbers = 0;
+    }
     bool blank = status == TRIAL_PENDING && !(stated && said == TRIAL_PENDING);
     rows->partial += status == TRIAL_PENDING && numbers;
     rows->unrun += blank && !numbers;
     if (blank && !rows_id(rows, row))
         return true;
-    if (!rows_point(rows, row, point, error))
-        return blank;
+    if (!rows_point(rows, row, point, error)) {
+        bool unset = said != TRIAL_PENDING && said != TRIAL_DONE && rows_lacks_settings(rows, row);
+        rows->unset += unset;
+        return blank || unset;
+    }
     Row *added = rows_add(rows, row, point);
     if (!rows_describe(rows, row, added, error))
         return false;
@@ -98,9 +106,11 @@ static bool read_all(Rows *rows, Error *error) {
             (SettingColumn){.table = rows->table, .column = rows->roles.planned[i], .param = param};
         rows->defaults[i] = NAN;
     }
+    rows->bookkeeping = bookkeeping_find(rows->table, &rows->roles);
     Words settings = {rows->options->settings, rows->options->setting_count};
     if (!entry_settings(&setup->space, settings, rows->defaults, error))
         return false;
+    blanks_fill(setup, rows->table, rows->roles.params, rows->defaults);
     if (setup->epochs)
         return curves_read(rows, error);
     for (int row = 0; row < rows->table->rows && rows->count <= MAX_TRIALS; row++)

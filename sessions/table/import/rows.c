@@ -1,7 +1,9 @@
 #include "sessions/table/import/rows.h"
 
 #include "models/support/memory.h"
-#include "sessions/table/read/words.h"
+#include "sessions/table/import/compare.h"
+#include "sessions/table/read/numerals.h"
+#include "sessions/table/read/units.h"
 
 #include <limits.h>
 #include <math.h>
@@ -20,7 +22,10 @@ bool rows_result(const Rows *rows, int row, int column, ResultKind *kind, double
             : word && word_failed(cell) ? RESULT_FAILED
                                         : RESULT_NUMBER;
     *value = NAN;
-    return *kind != RESULT_NUMBER || table_number(rows->table, row, column, value, error);
+    if (*kind != RESULT_NUMBER || table_number(rows->table, row, column, value, error))
+        return true;
+    return !numeral_kind(cell) && !unit_in_cell(cell) &&
+           advise(error, REMEDY_READ, "if the experiment went wrong", "%s=failed", cell);
 }
 
 bool rows_count(const Rows *rows, int row, int column, int *count, Error *error) {
@@ -41,18 +46,28 @@ bool rows_count(const Rows *rows, int row, int column, int *count, Error *error)
 
 int rows_id(const Rows *rows, int row) {
     int id;
-    return rows_count(rows, row, rows->roles.trial, &id, &(Error){0}) && id > 0 ? id : 0;
+    Error ignored;
+    return rows_count(rows, row, rows->roles.trial, &id, &ignored) && id > 0 ? id : 0;
 }
 
-/* A sheet may leave out settings, if those that it has are its trial's. */
+/* A sheet may leave out settings, if those that it has are its trial's. An export has an empty cell
+ * for one that did not apply when the trial was run. */
 static bool complete_from_trial(Rows *rows, int row, double *point) {
     const Space *space = &rows->study->setup.space;
     const Trial *trial = study_find(rows->study, rows_id(rows, row));
-    double defaults[MAX_PARAMS];
-    for (int i = 0; trial && i < space->count; i++)
-        defaults[i] = rows->roles.params[i] < 0 ? trial->point[i] : NAN;
-    return trial && settings_read(space, rows->settings, row, defaults, point, &(Error){0}) &&
-           (rows->options->overwrite || point_equal(space, point, trial->point));
+    bool same = trial, whole = true;
+    for (int i = 0; trial && i < space->count; i++) {
+        if (!setting_read(&rows->settings[i], row, &point[i], &(Error){0}))
+            return false;
+        point[i] = rows->roles.params[i] < 0 ? trial->point[i] : point[i];
+    }
+    for (int i = 0; trial && i < space->count; i++) {
+        bool applies = param_applies(space, i, point);
+        point[i] = applies ? point[i] : NAN;
+        same = same && (!applies || same_number(point[i], trial->point[i]));
+        whole = whole && !(applies && isnan(point[i]));
+    }
+    return same || (trial && whole && rows->options->overwrite);
 }
 
 bool rows_point(Rows *rows, int row, double *point, Error *error) {
@@ -61,8 +76,20 @@ bool rows_point(Rows *rows, int row, double *point, Error *error) {
            complete_from_trial(rows, row, point);
 }
 
+bool rows_lacks_settings(Rows *rows, int row) {
+    bool lacks = false;
+    for (int i = 0; i < rows->study->setup.space.count; i++) {
+        double value;
+        if (!setting_read(&rows->settings[i], row, &value, &(Error){0}))
+            return false;
+        lacks = lacks || (isnan(value) && rows->roles.params[i] >= 0);
+    }
+    return lacks;
+}
+
 Row *rows_add(Rows *rows, int row, const double *point) {
     Trial trial = {.id = rows_id(rows, row),
+                   .origin = origin_of_row(&rows->bookkeeping, rows->table, row),
                    .point = duplicate(point, rows->study->setup.space.count, sizeof *point)};
     for (int i = 0; i < MAX_OUTCOMES; i++)
         trial.values[i] = NAN;
@@ -80,8 +107,8 @@ bool rows_status(const Rows *rows, int row, TrialStatus *status, bool *stated, E
         return true;
     }
     error_set(error, STATUS_FAILED,
-              "'%.60s' is not a status; give --read '%.60s=done', or failed, dropped or pending",
-              cell, cell);
+              "'%.60s' is not a status, as done, failed, dropped and pending are", cell);
+    error_advise(error, REMEDY_READ, "if it means done", "%s=done", cell);
     return table_blame(rows->table, row, rows->roles.status, error);
 }
 
@@ -91,6 +118,7 @@ static bool read_excluded(const Rows *rows, int row, Trial *trial, Error *error)
         trial->excluded = true;
     else if (*cell && !word_among(cell, "no|n|false|0|0.0|-")) {
         error_set(error, STATUS_FAILED, "'%.60s' is neither yes nor no", cell);
+        error_advise(error, REMEDY_READ, "if it means yes", "%s=yes", cell);
         return table_blame(rows->table, row, rows->roles.excluded, error);
     }
     return true;
@@ -100,7 +128,8 @@ static bool read_planned(Rows *rows, int row, Trial *trial, Error *error) {
     const Space *space = &rows->study->setup.space;
     bool any = false;
     for (int i = 0; i < space->count; i++)
-        any = any || *rows_cell(rows, row, rows->roles.planned[i]);
+        any = any || (rows->roles.planned[i] >= 0 &&
+                      *table_cell_untrimmed(rows->table, row, rows->roles.planned[i]));
     double planned[MAX_PARAMS];
     if (!any || trial->planned)
         return true;
@@ -113,8 +142,12 @@ static bool read_planned(Rows *rows, int row, Trial *trial, Error *error) {
 
 bool rows_describe(Rows *rows, int row, Row *into, Error *error) {
     Trial *trial = &into->trial;
+    /* An export means its notes to the letter. W&B writes - for none. */
+    bool exported = rows->roles.trial >= 0 && rows->roles.status >= 0;
     const char *note = rows_cell(rows, row, rows->roles.note);
-    if (*note && !trial->note)
+    if (exported && rows->roles.note >= 0)
+        note = table_cell_untrimmed(rows->table, row, rows->roles.note);
+    if (*note && !trial->note && (exported || strcmp(note, "-") != 0))
         trial->note = duplicate_text(note);
     return rows_status(rows, row, &trial->status, &into->stated, error) &&
            read_excluded(rows, row, trial, error) && read_planned(rows, row, trial, error);

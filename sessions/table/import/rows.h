@@ -3,7 +3,7 @@
 
 #include "core/study/study.h"
 #include "sessions/table/import/options.h"
-#include "sessions/table/read/roles.h"
+#include "sessions/table/import/origin.h"
 #include "sessions/table/read/settings.h"
 
 /* One trial, which in a long table of curves spans many lines. */
@@ -18,12 +18,14 @@ typedef struct {
     const Table *table;
     const ImportOptions *options;
     Roles roles;
+    Bookkeeping bookkeeping;
     SettingColumn settings[MAX_PARAMS], planned[MAX_PARAMS];
     double defaults[MAX_PARAMS];
     Row *items;
     int count;
     int unrun;   /* rows left out because they have no result */
     int partial; /* or only some of their results */
+    int unset;   /* or that ended before they had all their settings */
     int first_epoch;
 } Rows;
 
@@ -51,6 +53,8 @@ bool rows_result(const Rows *rows, int row, int column, ResultKind *kind, double
 /* A whole number from 0; -1 if the cell is empty or there is no such column. */
 bool rows_count(const Rows *rows, int row, int column, int *count, Error *error);
 bool rows_point(Rows *rows, int row, double *point, Error *error);
+/* Whether a cell for a setting is empty, and none is wrong. */
+bool rows_lacks_settings(Rows *rows, int row);
 /* Adds a Row at `point`. */
 Row *rows_add(Rows *rows, int row, const double *point);
 /* Takes in whichever of its status, note, exclusion and planned settings the table's row gives. */

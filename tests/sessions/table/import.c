@@ -34,7 +34,7 @@ Test(import, takes_cells_as_people_type_them) {
 Test(import, one_bad_cell_refuses_the_whole_table) {
     assert_contains(
         import_refusal(session, "T,s,y\n30,DMF,1\n40,THF,<LOD\n", NULL),
-        "line 3, column 3 (y): '<LOD' gives no number; say what to take it as, with --read");
+        "line 3, column 3 (y): '<LOD' gives no number; to take it as one, give --read '<LOD=0'");
     assert_contains(import_refusal(session, "T,s,y\n30,DMF,1\n40,co,2\n", NULL),
                     "differ only in case");
     assert_contains(import_refusal(session, "T,s,y\n30,MeOH,1\n", NULL),
@@ -42,7 +42,7 @@ Test(import, one_bad_cell_refuses_the_whole_table) {
     assert_contains(import_refusal(session, "T,s,y\n,DMF,1\n", NULL),
                     "line 2, column 1 (T): the setting is missing");
     assert_contains(import_refusal(session, "T,s,y\n30,DMF,#DIV/0!\n", NULL), "not a number");
-    assert_contains(import_refusal(session, "T,y\n30,1\n", NULL), "--set 's=VALUE'");
+    assert_contains(import_refusal(session, "T,y\n30,1\n", NULL), "--set 's=DMF'");
     assert_contains(import_refusal(session, "T,s,z\n30,DMF,1\n", NULL), "no column for y");
     assert_contains(import_refusal(session, "T,s,y\n30,\xe9ther,1\n", NULL), "--encoding");
     assert_contains(import_refusal(session, "T,s,y,y\n30,DMF,1,2\n", NULL), "columns 3 and 4");
@@ -158,7 +158,7 @@ Test(import, a_result_without_a_number_closes_the_trial_at_its_settings) {
 Test(import, foreign_trial_numbers_overwrite_nothing) {
     propose_three();
     assert_contains(import_refusal(session, "trial,T,s,y\n1,75,THF,1\n2,22,CO,2\n", NULL),
-                    "--ignore trial");
+                    "--as-new");
     imported(session, "trial,T,s,y\n1,75,THF,1\n2,22,CO,2\n3,68,CO,3\n4,40,Co,4\n", NULL);
     cr_assert_eq(study_count(session_study(session), TRIAL_PENDING), 3);
     cr_assert_eq(study_count(session_study(session), TRIAL_DONE), 4);

@@ -29,10 +29,14 @@ static bool import_into(Session *session, Form *form, char **summary, Error *err
     Words settings;
     if (!form_words(form, IMPORT_SETTINGS, &settings, error))
         return false;
-    ImportOptions how = {(const char **)settings.items, settings.count,
-                         setup->epochs ? form_choice(form, IMPORT_FIRST_EPOCH) : EPOCHS_FROM_TABLE,
+    int as_new = IMPORT_FIRST_EPOCH + (setup->epochs > 0);
+    ImportOptions how = {.settings = (const char **)settings.items,
+                         .setting_count = settings.count,
+                         .epoch_base = setup->epochs ? form_choice(form, IMPORT_FIRST_EPOCH)
+                                                     : EPOCHS_FROM_TABLE,
                          .again = form_choice(form, IMPORT_KNOWN),
-                         .overwrite = form_choice(form, IMPORT_OVERWRITE)};
+                         .overwrite = form_choice(form, IMPORT_OVERWRITE),
+                         .as_new = form_choice(form, as_new)};
     Table *table = typed_table(form, IMPORT_FILE, setup, error);
     Remarks remarks = {0};
     bool done = table && import_table(session, table, &how, &remarks, error);
@@ -75,7 +79,7 @@ static void open_import_form(App *app) {
     form_add(form, (Field){"known rows", .help = "What to do with rows that the study has already.",
                            .choices = KNOWN, .remedy = REMEDY_AGAIN});
     form_add(form, (Field){"overwrite",
-                           .help = "Whether rows correct the trials that have their numbers.",
+                           .help = "Whether rows that differ from their trials correct them.",
                            .choices = NO_YES, .remedy = REMEDY_OVERWRITE});
     form_add(form,
              (Field){"settings", NULL, "NAME=VALUE ...",
@@ -83,6 +87,11 @@ static void open_import_form(App *app) {
     if (app_study(app)->setup.epochs)
         form_add(form, (Field){"first epoch", .help = "What the table's epochs count from.",
                                .choices = BASES, .remedy = REMEDY_FIRST_EPOCH});
+    form_add(form,
+             (Field){.label = "as new",
+                     .help = "Whether rows that differ from their trials are other experiments.",
+                     .choices = NO_YES,
+                     .remedy = REMEDY_AS_NEW});
     add_table_fields(form);
 }
 

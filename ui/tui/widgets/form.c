@@ -205,7 +205,7 @@ void form_explain(Form *form) {
 
 char *form_remarks(const Form *form, const Remarks *remarks) {
     Audience audience = audience_of(form);
-    return remarks_text(remarks, &audience, "; ");
+    return remarks_text(remarks, &audience, "\n");
 }
 
 void form_say(App *app, const Form *form, const char *message) {
