@@ -149,6 +149,18 @@ Test(agreement, the_chance_that_is_printed_is_the_area_that_is_shaded) {
     }
 }
 
+Test(agreement, a_slice_shows_what_an_either_or_rule_forbids) {
+    CAIRN_OK("new", "a", "-p", "a=0..9:1", "-p", "b=0..9:1", "-p", "c=0..9:1", "--maximize", "y",
+             "--constraint", "a==0 or c==0");
+    import("a", "a,b,c,y\n0,1,5,3\n0,8,2,5\n4,4,0,6\n8,2,0,4\n");
+    show("a", &SURFACES_VIEW);
+    const char *screen = screen_expect(app, "", "4 done");
+    cr_assert_null(strstr(screen, "╱"), "%s", screen);
+    screen = screen_expect(app, "g '5' Tab '5' Tab '5' Enter", "ruled out by a constraint");
+    assert_contains(screen, "╱");
+    assert_contains(screen, "beats best: 0%");
+}
+
 /* Where another process's `ask` puts the next trial of a copy of the study. */
 static void ask_elsewhere(const char *acquisition, double point[2]) {
     const char *copy = until_end(format_text("%s%d.cairn", acquisition, app->position));

@@ -7,20 +7,26 @@
 #include <math.h>
 #include <stdlib.h>
 
+/* In a ranking, the trials that cannot be the best follow all those that can. */
 static void arrange(TrialList *list, const Study *study) {
-    int outcome = list->order == LIST_FRONT ? 0 : list->outcome;
+    int outcome = list->order == LIST_FRONT ? 0 : list->outcome, count = 0;
     double *merits = allocate(study->count, sizeof *merits);
-    list->listing.rows = study->count;
+    int *order = allocate(study->count, sizeof *order);
     for (int i = 0; list->order != LIST_BY_NUMBER && i < study->count; i++) {
-        const TrialFlags *flags = &list->table.flags[i];
-        bool ranked = list->order == LIST_FRONT ? flags->leading : flags->eligible;
         double value = trial_result(&study->setup, &study->trials[i], outcome, NULL);
-        merits[i] = ranked && !isnan(value) ? outcome_merit(&study->setup.outcomes[outcome], value)
-                                            : -INFINITY;
-        list->listing.rows -= list->order == LIST_FRONT && !ranked;
+        merits[i] =
+            isnan(value) ? -INFINITY : outcome_merit(&study->setup.outcomes[outcome], value);
     }
+    order_descending(merits, study->count, order);
     list->rows = allocate(study->count, sizeof *list->rows);
-    order_descending(merits, study->count, list->rows);
+    for (int pass = 0; pass < (list->order == LIST_BEST_FIRST ? 2 : 1); pass++)
+        for (int i = 0; i < study->count; i++)
+            if (list->order == LIST_BY_NUMBER ||
+                (list->order == LIST_FRONT ? list->table.flags[order[i]].leading
+                                           : list->table.flags[order[i]].eligible == !pass))
+                list->rows[count++] = order[i];
+    list->listing.rows = count;
+    free(order);
     free(merits);
 }
 

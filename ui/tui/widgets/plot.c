@@ -285,12 +285,12 @@ void plot_density(const Plot *plot, const Density *density, Ink ink) {
     int width = plot->area.width;
     double *heights = allocate(width, 2 * sizeof *heights), *greens = heights + width, tallest = 0;
     for (int i = 0; i < width; i++) {
-        double from = i ? axis_value(&plot->x, (double)i / width) : -INFINITY;
-        double to = i + 1 < width ? axis_value(&plot->x, (i + 1.0) / width) : INFINITY;
+        bool tails = density->share > 0;
+        double from = i || !tails ? axis_value(&plot->x, (double)i / width) : -INFINITY;
+        double to = i + 1 < width || !tails ? axis_value(&plot->x, (i + 1.0) / width) : INFINITY;
         heights[i] = mass_between(density, from, to);
-        if (density->share > 0)
-            greens[i] = density->share *
-                        mass_between(density, fmax(from, density->low), fmin(to, density->high));
+        greens[i] = density->share *
+                    mass_between(density, fmax(from, density->low), fmin(to, density->high));
         tallest = fmax(tallest, heights[i]);
     }
     double scale = (1 - 0.3 / plot->area.height) / tallest;

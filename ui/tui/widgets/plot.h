@@ -44,7 +44,8 @@ typedef struct {
     double low, high, share;
 } Density;
 
-/* Scaled to fill the height, whatever the y axis. Mass beyond the x axis goes to its end columns.
+/* Scaled to fill the height, whatever the y axis. Where a part is green, the mass beyond the x axis
+ * goes to the end columns, so that all of it is in sight.
  */
 void plot_density(const Plot *plot, const Density *density, Ink ink);
 void plot_histogram(const Plot *plot, const double *borders, const double *mass, int count,

@@ -275,8 +275,9 @@ void draw_latest(const App *app, Canvas canvas) {
         bool done = trial->status == TRIAL_DONE;
         Ink ink = !done             ? status_ink(trial->status)
                   : trial == leader ? INK_GOOD
-                  : trial->excluded ? INK_FAINT
-                                    : INK_TEXT;
+                  : !trial_counts(&study->setup, trial) || trial_outside(&study->setup, trial)
+                      ? INK_FAINT
+                      : INK_TEXT;
         Canvas row = canvas_part(inside, 0, y, inside.width, 1);
         int x = draw_format(row, 0, 0, STYLE(INK_FAINT), "%3d ", trial->id);
         x = draw_format(row, x, 0, STYLE(ink), "%9s ",

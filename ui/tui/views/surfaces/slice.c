@@ -20,9 +20,14 @@ bool cut_equal(const Cut *a, const Cut *b, int width) {
 }
 
 bool has_equality(const Setup *setup) {
-    for (int i = 0; i < setup->constraint_count; i++)
-        if (strstr(setup->constraints[i], "=="))
+    static const char *const BRANCHING[] = {" or ", "||", "count(", "mod(", "%"};
+    for (int i = 0; i < setup->constraint_count; i++) {
+        bool equation = strstr(setup->constraints[i], "==");
+        for (int k = 0; k < COUNT_OF(BRANCHING); k++)
+            equation = equation && !strcasestr(setup->constraints[i], BRANCHING[k]);
+        if (equation)
             return true;
+    }
     return false;
 }
 

@@ -43,7 +43,7 @@ typedef struct {
     double *layers[LAYER_COUNT];
 } Slice;
 
-/* Whether a constraint is an equation, as that of a mixture is. */
+/* Whether a constraint is an equation, as that of a mixture is and `a==0 or b==0` is not. */
 bool has_equality(const Setup *setup);
 /* The squared distance between two points, with each range counting as 1. */
 double squared_gap(const Space *space, const double *a, const double *b);

@@ -109,6 +109,8 @@ const CursorReadout *read_cursor(const App *app, Surfaces *surfaces) {
     readout->truth = NAN;
     if (readout->modelled)
         snapshot_detail(readout->model->snapshot, cut->outcome, readout->point, &readout->detail);
+    if (!readout->permitted) /* A result there could not be the best. */
+        readout->detail.posterior.better = readout->detail.others = 0;
     if (cut->truth)
         problem_values(setup, readout->point, 1, &readout->truth);
     return readout;
