@@ -58,13 +58,17 @@ static bool in_space(const Setup *setup, Constraints *constraints, const Trial *
            (!constraints || constraints_nearly_hold(constraints, trial->point));
 }
 
-void study_eligible(const Study *study, bool *eligible) {
-    const Setup *setup = &study->setup;
-    Constraints *constraints = constraints_new(setup, &(Error){0});
+void study_in_space(const Study *study, bool *inside) {
+    Constraints *constraints = constraints_new(&study->setup, &(Error){0});
     for (int i = 0; i < study->count; i++)
-        eligible[i] = trial_counts(setup, &study->trials[i]) &&
-                      in_space(setup, constraints, &study->trials[i]);
+        inside[i] = in_space(&study->setup, constraints, &study->trials[i]);
     constraints_free(constraints);
+}
+
+void study_eligible(const Study *study, bool *eligible) {
+    study_in_space(study, eligible);
+    for (int i = 0; i < study->count; i++)
+        eligible[i] = eligible[i] && trial_counts(&study->setup, &study->trials[i]);
 }
 
 static double trial_merit(const Setup *setup, const Trial *trial, int outcome) {
@@ -148,15 +152,16 @@ void study_replicates(const Study *study, int outcome, Replicates *replicates) {
     for (int i = 0; i < study->count; i++) {
         Replicates *group = &groups[point_set_add(&points, study->trials[i].point)];
         double value = trial_result(&study->setup, &study->trials[i], outcome, NULL);
-        if (isnan(value) || study->trials[i].excluded)
+        if (isnan(value) || study->trials[i].excluded || study->trials[i].status != TRIAL_DONE)
             continue;
-        double surprise = value - group->mean; /* Welford's update; `spread` sums squares. */
-        group->mean += surprise / ++group->count;
-        group->spread += surprise * (value - group->mean);
+        /* Welford's update, with `spread` the root of the sum of squares so that none overflows. */
+        double change = value - group->mean;
+        group->mean += change / ++group->count;
+        group->spread = hypot(group->spread, change * sqrt(1 - 1.0 / group->count));
     }
     for (int i = 0; i < study->count; i++) {
         replicates[i] = groups[point_set_find(&points, study->trials[i].point)];
-        replicates[i].spread = sqrt(replicates[i].spread / max_int(1, replicates[i].count - 1));
+        replicates[i].spread /= sqrt(max_int(1, replicates[i].count - 1));
     }
     free(groups);
     point_set_free(&points);

@@ -1,8 +1,9 @@
 /* Partial dependence (Friedman 2001) and total-effect indices (Jansen 1999) from one sweep: each
- * parameter is moved along a grid at each of a sample of points that can be run. */
+ * parameter is moved along a grid at each of a sample of points. The model is asked only where the
+ * constraints hold, since it has seen nothing elsewhere. */
+#include "core/domain/results.h"
 #include "core/insight/insight.h"
-
-#include "core/domain/domain.h"
+#include "core/insight/probe.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 
@@ -10,105 +11,177 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The sample shrinks as the grids grow, to keep the sweep near SWEEP_POINTS. */
-enum { GRID = 15, LEAST_SAMPLE = 8, MOST_SAMPLE = 96, SWEEP_POINTS = 8000 };
+/* A sweep takes fewer of the sample's points as the grids grow, to stay near SWEEP_POINTS. */
+enum { GRID = 15, SAMPLE = 256, LEAST_ROWS = 8, MOST_ROWS = 96, SWEEP_POINTS = 8000 };
+enum { BACKFITS = 20 };
+
+typedef struct {
+    const Model *model;
+    int outcome;
+    const Space *space;
+    Constraints *constraints; /* NULL if there are none */
+    double *sample;           /* [sample_count][space.count] */
+    int sample_count, rows;
+} EffectSweep;
 
 static int grid_size(const Param *param) {
     double choices = param_choices(param);
     return param->kind == PARAM_CATEGORY || (choices && choices <= GRID) ? (int)choices : GRID;
 }
 
-static void fill_grid(const Param *param, Effect *effect) {
+/* The part of a number's unit axis that the constraints leave it, going by the sample. */
+static void find_reach(const EffectSweep *sweep, int index, double *low, double *high) {
+    static const double NEAR_END = 0.1;
+    double least = 1, most = 0;
+    for (int s = 0; sweep->constraints && s < sweep->sample_count; s++) {
+        double value = sweep->sample[s * sweep->space->count + index];
+        double unit = isnan(value) ? NAN : param_to_unit(&sweep->space->params[index], value);
+        least = fmin(least, unit);
+        most = fmax(most, unit);
+    }
+    double near = least < most ? NEAR_END * (most - least) : INFINITY;
+    *low = least < near ? 0 : least;
+    *high = 1 - most < near ? 1 : most;
+}
+
+static Effect effect_with_grid(const EffectSweep *sweep, int index) {
+    const Param *param = &sweep->space->params[index];
     int size = grid_size(param);
-    effect->values = allocate(size, sizeof(double));
-    effect->means = allocate(size, sizeof(double));
+    bool listed = size == param_choices(param);
+    Effect effect = {.param = index,
+                     .values = allocate(size, sizeof(double)),
+                     .means = allocate(size, sizeof(double))};
+    double low = 0, high = 1;
+    if (!listed)
+        find_reach(sweep, index, &low, &high);
     for (int i = 0; i < size; i++) {
-        double value = size == param_choices(param)
-                           ? param_choice(param, i)
-                           : param_snap(param, param_from_unit(param, i / (size - 1.0)));
-        if (!i || value != effect->values[effect->count - 1])
-            effect->values[effect->count++] = value;
+        double unit = low + (high - low) * i / (GRID - 1);
+        double value =
+            listed ? param_choice(param, i) : param_snap(param, param_from_unit(param, unit));
+        if (!i || value != effect.values[effect.count - 1])
+            effect.values[effect.count++] = value;
+    }
+    return effect;
+}
+
+/* The predictions of one parameter's sweep: a row for each of the sample's points, a column for
+ * each value of the grid, and a cell wherever that move can be run. */
+typedef struct {
+    int count, rows;
+    int *row, *column;
+    double *points, *means;
+} SweepCells;
+
+static void place_cells(const EffectSweep *sweep, const Effect *effect, SweepCells *cells) {
+    int width = sweep->space->count;
+    cells->count = cells->rows = 0;
+    for (int s = 0; s < min_int(sweep->rows, sweep->sample_count); s++) {
+        const double *start = sweep->sample + s * width;
+        if (isnan(start[effect->param]))
+            continue;
+        for (int g = 0; g < effect->count; g++) {
+            double *point =
+                memcpy(cells->points + (size_t)cells->count * width, start, width * sizeof *point);
+            cells->row[cells->count] = cells->rows;
+            cells->column[cells->count] = g;
+            cells->count += probe_move(sweep->space, sweep->constraints, point, effect->param,
+                                       effect->values[g], effect->coupled);
+        }
+        cells->rows++;
     }
 }
 
-/* Switching a parent off clears what depends on it; switching it on needs some value there. */
-static void follow_conditions(const Space *space, double *point) {
-    for (int i = 0; i < space->count; i++)
-        if (space->params[i].when_count && isnan(point[i]))
-            point[i] = param_at(&space->params[i], 0.5);
-    for (int i = 0; i < space->count; i++)
-        if (!param_applies(space, i, point))
-            point[i] = NAN;
+/* Sets means[k] to the mean, over the cells whose `by` is k, of the cell less less[other]. NAN
+ * where there is no such cell. */
+static void average(const SweepCells *cells, const int *by, int count, const int *other,
+                    const double *less, double *means) {
+    int sizes[MAX_LEVELS] = {0};
+    for (int k = 0; k < count; k++)
+        means[k] = NAN;
+    for (int c = 0; c < cells->count; c++) {
+        double value = cells->means[c] - less[other[c]], *mean = &means[by[c]];
+        *mean = sizes[by[c]]++ ? *mean + (value - *mean) / sizes[by[c]] : value;
+    }
 }
 
-typedef struct {
-    const Snapshot *snapshot;
-    int outcome;
-    const double *sample; /* [sample_count][space.count] */
-    int sample_count;
-} Sweep;
+/* The root of the summed variances of the rows. */
+static double deviation_along_rows(const SweepCells *cells) {
+    double norm = 0;
+    for (int first = 0, end = 0; first < cells->count; first = end) {
+        while (end < cells->count && cells->row[end] == cells->row[first])
+            end++;
+        norm = hypot(norm, deviation_of(cells->means + first, end - first));
+    }
+    return norm;
+}
 
-/* Nothing is known of a level that has no result and no descriptors, so it is not called best. */
-static bool is_known(const Study *study, int index, double value) {
+/* With every cell present, a column's mean. Where constraints leave some out, plain means would
+ * compare different rows, so a cell is fitted as its row's part plus its column's. That fixes the
+ * curve's shape, and it is placed within the values that were predicted. */
+static void average_columns(const SweepCells *cells, Effect *effect) {
+    double offsets[MOST_ROWS] = {0}, least = INFINITY, most = -INFINITY, over = 0, under = 0;
+    average(cells, cells->column, effect->count, cells->row, offsets, effect->means);
+    for (int i = 0; i < BACKFITS && cells->count < cells->rows * effect->count; i++) {
+        average(cells, cells->row, cells->rows, cells->column, effect->means, offsets);
+        average(cells, cells->column, effect->count, cells->row, offsets, effect->means);
+    }
+    for (int c = 0; c < cells->count; c++) {
+        least = fmin(least, cells->means[c]);
+        most = fmax(most, cells->means[c]);
+    }
+    int kept = 0;
+    for (int g = 0; g < effect->count; g++) {
+        over = fmax(over, effect->means[g] - most);
+        under = fmax(under, least - effect->means[g]);
+        effect->values[kept] = effect->values[g];
+        effect->means[kept] = effect->means[g];
+        kept += !isnan(effect->means[g]);
+    }
+    effect->count = kept;
+    for (int g = 0; g < kept; g++)
+        effect->means[g] = clamp(effect->means[g] + under - over, least, most);
+}
+
+/* Nothing is known of a level that has no result and no descriptors, so it is not the peak. */
+static bool is_known(const Study *study, int outcome, int index, double value) {
     const Param *param = &study->setup.space.params[index];
     bool known = param->kind != PARAM_CATEGORY || param->levels[(int)value].descriptors;
     for (const Trial *trial = study->trials; !known && trial < study->trials + study->count;
          trial++)
-        known = trial->status == TRIAL_DONE && !trial->excluded && trial->point[index] == value;
+        known = trial->point[index] == value && !trial->excluded &&
+                !isnan(trial_result(&study->setup, trial, outcome, NULL));
     return known;
 }
 
-static void find_best(const Study *study, int outcome, Effect *effect) {
+static void find_peak(const Study *study, int outcome, Effect *effect) {
     double most = -INFINITY;
     for (int g = 0; g < effect->count; g++) {
         double merit = outcome_merit(&study->setup.outcomes[outcome], effect->means[g]);
-        if (merit > most && is_known(study, effect->param, effect->values[g])) {
+        if (merit > most && is_known(study, outcome, effect->param, effect->values[g])) {
             most = merit;
-            effect->best = g;
+            effect->peak = g;
         }
     }
 }
 
 /* Leaves in `share` the deviation that the parameter causes. */
-static void sweep_one(const Sweep *sweep, Effect *effect) {
-    const Setup *setup = &snapshot_study(sweep->snapshot)->setup;
-    int width = setup->space.count, used = 0;
-    double *points = allocate(sweep->sample_count * effect->count, width * sizeof *points);
-    for (int s = 0; s < sweep->sample_count; s++) {
-        if (isnan(sweep->sample[s * width + effect->param]))
-            continue;
-        for (int g = 0; g < effect->count; g++) {
-            double *point = points + (used * effect->count + g) * width;
-            memcpy(point, sweep->sample + s * width, width * sizeof *point);
-            point[effect->param] = effect->values[g];
-            follow_conditions(&setup->space, point);
-        }
-        used++;
-    }
-    double *means = allocate(used, effect->count * sizeof *means);
-    if (used)
-        snapshot_means(sweep->snapshot, sweep->outcome, points, used * effect->count, means);
-    for (int s = 0; s < used; s++) {
-        effect->share =
-            hypot(effect->share, deviation_of(means + s * effect->count, effect->count));
-        for (int g = 0; g < effect->count; g++)
-            effect->means[g] += means[s * effect->count + g] / used;
-    }
-    find_best(snapshot_study(sweep->snapshot), sweep->outcome, effect);
-    effect->count = used ? effect->count : 0;
-    free(points);
-    free(means);
-}
-
-static int draw_sample(const Setup *setup, int wanted, double *sample) {
-    Domain *domain = domain_new(setup, NULL, &(Error){0});
-    Random random = random_seeded(setup->seed, 0);
-    int count = 0;
-    for (int i = 0; domain && i < wanted; i++)
-        count += domain_draw(domain, &random, sample + count * setup->space.count);
-    if (domain)
-        domain_free(domain);
-    return count;
+static void sweep_one(const EffectSweep *sweep, Effect *effect) {
+    size_t room = (size_t)sweep->rows * effect->count;
+    SweepCells cells = {.row = allocate(2 * room, sizeof(int)),
+                        .means = allocate(room, (1 + sweep->space->count) * sizeof(double))};
+    cells.column = cells.row + room;
+    cells.points = cells.means + room;
+    place_cells(sweep, effect, &cells);
+    effect->coupled = sweep->constraints && cells.count <= cells.rows;
+    if (effect->coupled)
+        place_cells(sweep, effect, &cells);
+    if (cells.count)
+        model_means(sweep->model, sweep->outcome, cells.points, cells.count, cells.means);
+    effect->share = deviation_along_rows(&cells);
+    average_columns(&cells, effect);
+    find_peak(model_study(sweep->model), sweep->outcome, effect);
+    free(cells.row);
+    free(cells.means);
 }
 
 static int by_share(const void *a, const void *b) {
@@ -117,67 +190,63 @@ static int by_share(const void *a, const void *b) {
                                        : left->param - right->param;
 }
 
-static void rank_effects(Effects *effects) {
-    double norm = 0;
-    int kept = 0;
-    for (int i = 0; i < effects->count; i++) {
-        Effect effect = effects->items[i];
-        norm = hypot(norm, effect.share);
-        if (effect.count) {
-            effects->items[kept++] = effect;
-        } else {
-            free(effect.values);
-            free(effect.means);
-        }
-    }
-    effects->count = kept;
-    for (int i = 0; i < kept; i++)
-        effects->items[i].share = norm > 0 ? square(effects->items[i].share / norm) : 1.0 / kept;
-    qsort(effects->items, kept, sizeof(Effect), by_share);
+static void effect_free(Effect *effect) {
+    free(effect->values);
+    free(effect->means);
 }
 
-Effects insight_effects(const Snapshot *snapshot, int outcome) {
-    const Setup *setup = &snapshot_study(snapshot)->setup;
-    Effects effects = {allocate(setup->space.count, sizeof(Effect))};
+Importance insight_importance(const Model *model, int outcome) {
+    const Setup *setup = &model_study(model)->setup;
+    EffectSweep sweep = {.model = model, .outcome = outcome, .space = &setup->space};
+    sweep.constraints = setup->constraint_count ? constraints_new(setup, &(Error){0}) : NULL;
+    sweep.sample = probe_sample(setup, sweep.constraints ? SAMPLE : MOST_ROWS, &sweep.sample_count);
     int grids = 1;
+    for (int i = 0; i < setup->space.count; i++)
+        grids += grid_size(&setup->space.params[i]);
+    sweep.rows = clamp_int(SWEEP_POINTS / grids, LEAST_ROWS, MOST_ROWS);
+    Importance importance = {.items = allocate(setup->space.count, sizeof(Effect))};
+    double norm = 0;
     for (int i = 0; i < setup->space.count; i++) {
-        if (grid_size(&setup->space.params[i]) < 2)
-            continue;
-        Effect *effect = &effects.items[effects.count++];
-        effect->param = i;
-        fill_grid(&setup->space.params[i], effect);
-        grids += effect->count;
+        Effect effect = effect_with_grid(&sweep, i);
+        if (effect.count > 1)
+            sweep_one(&sweep, &effect);
+        norm = hypot(norm, effect.share);
+        if (effect.count > 1)
+            importance.items[importance.count++] = effect;
+        else
+            effect_free(&effect);
     }
-    int wanted = clamp_int(SWEEP_POINTS / grids, LEAST_SAMPLE, MOST_SAMPLE);
-    double *sample = allocate(wanted, setup->space.count * sizeof *sample);
-    Sweep sweep = {snapshot, outcome, sample, draw_sample(setup, wanted, sample)};
-    for (int i = 0; i < effects.count; i++)
-        sweep_one(&sweep, &effects.items[i]);
-    free(sample);
-    rank_effects(&effects);
-    return effects;
+    for (Effect *effect = importance.items; effect < importance.items + importance.count; effect++)
+        effect->share = norm > 0 ? square(effect->share / norm) : 1.0 / importance.count;
+    qsort(importance.items, importance.count, sizeof(Effect), by_share);
+    free(sweep.sample);
+    constraints_free(sweep.constraints);
+    return importance;
 }
 
-void insight_effects_free(Effects *effects) {
-    for (int i = 0; i < effects->count; i++) {
-        free(effects->items[i].values);
-        free(effects->items[i].means);
-    }
-    free(effects->items);
-    *effects = (Effects){0};
+void importance_free(Importance *importance) {
+    for (int i = 0; i < importance->count; i++)
+        effect_free(&importance->items[i]);
+    free(importance->items);
+    *importance = (Importance){0};
 }
 
-char *effect_sentence(const Effect *effect, const Space *space) {
-    const Param *param = &space->params[effect->param];
-    double low = effect->means[0], high = low;
-    for (int i = 1; i < effect->count; i++) {
-        low = fmin(low, effect->means[i]);
-        high = fmax(high, effect->means[i]);
-    }
-    double best = effect->values[effect->best];
-    bool exact = param_choices(param);
-    return format_text("best %s %s; the average runs from %s to %s", exact ? "at" : "near",
-                       exact ? param_write(param, best, &(Numeral){0})
-                             : insight_number(best, param->log ? 0 : param->high - param->low).text,
-                       insight_number(low, high - low).text, insight_number(high, high - low).text);
+double effect_at(const Effect *effect, const Param *param, double value) {
+    int above = 0;
+    while (above < effect->count && !(effect->values[above] >= value))
+        above++;
+    if (above < effect->count && effect->values[above] == value)
+        return effect->means[above];
+    if (!above || above == effect->count || param->kind == PARAM_CATEGORY)
+        return NAN;
+    double from = param_to_unit(param, effect->values[above - 1]);
+    double share =
+        (param_to_unit(param, value) - from) / (param_to_unit(param, effect->values[above]) - from);
+    return (1 - share) * effect->means[above - 1] + share * effect->means[above];
+}
+
+double effect_near(const Effect *effect, const Param *param, double value) {
+    if (param->kind != PARAM_CATEGORY)
+        value = clamp(value, effect->values[0], effect->values[effect->count - 1]);
+    return effect_at(effect, param, value);
 }

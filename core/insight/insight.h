@@ -1,24 +1,40 @@
-/* Answers to what users ask of a model, as data and as sentences, for the command line, the report
- * and the screen alike. Everything is in the user's units. Each function that takes an outcome
- * needs its model (see snapshot_unready()). The caller frees every sentence. */
+/* Answers to what users ask of a model, as numbers in the user's units. Each function needs the
+ * outcome's model (see model_unready()). */
 #pragma once
 
-#include "core/surrogate/snapshot.h"
-
-/* With enough digits to tell apart values that differ by `scale`, however far from zero. */
-Numeral insight_number(double value, double scale);
+#include "core/model/model.h"
 
 /* Should I stop? */
+typedef enum {
+    HEADROOM_UNMODELLED,   /* with epochs, the network gives no bound */
+    HEADROOM_NO_BEST,      /* no result is eligible */
+    HEADROOM_TO_TARGET,    /* `gain` is the best result's distance from the target */
+    HEADROOM_ALL_TRIED,    /* no point is left, and `gain` is 0 */
+    HEADROOM_TOO_EARLY,    /* fewer than HEADROOM_RESULTS results lie in today's space */
+    HEADROOM_BARELY_TRIED, /* see `gap` */
+    HEADROOM_TOO_WIDE,     /* the bound would say nothing */
+    HEADROOM_BOUNDED,
+} HeadroomKind;
+
+/* A part of the space: where a parameter has one level, or lies in one stretch of its range. */
 typedef struct {
-    int results;    /* that the model has */
-    int since_best; /* results since the best one; -1 if none keeps the outcomes' bounds */
-    /* NAN before HEADROOM_RESULTS results. `gain` is never negative; it is infinite, and `ceiling`
-     * NAN, where the bound is too wide to say anything. */
+    int param;
+    double low, high;
+    int tried; /* distinct settings there that have been run */
+} SpacePart;
+
+typedef struct {
+    HeadroomKind kind;
+    int results, inside; /* all that are not excluded, and those in today's space */
+    int since_best;      /* results since the best one; -1 if there is no best */
+    /* The estimate of the best result, the bound on the optimum, and the distance between them.
+     * NAN where there is no figure. */
     double leader, ceiling, gain;
+    SpacePart gap; /* the part that has been tried least */
 } Headroom;
 
-Headroom insight_headroom(const Snapshot *snapshot, int outcome);
-char *headroom_sentence(const Headroom *headroom, const Outcome *outcome);
+/* The bound is never short of `predicted`, the best predicted value, which may be NAN. */
+Headroom insight_headroom(const Model *model, int outcome, double predicted);
 
 /* Which parameters matter, and how? */
 typedef struct {
@@ -27,44 +43,38 @@ typedef struct {
     int count;
     double *values; /* [count]: numbers in ascending order, or levels */
     double *means;  /* [count]: the prediction there, averaged over the other parameters */
-    int best;       /* the index of the best mean */
+    int peak;       /* the index of the best mean */
+    bool coupled;   /* it cannot move alone, as a part of a mixture cannot, so others gave way */
 } Effect;
 
 typedef struct {
     Effect *items; /* the largest share first; a parameter with one value has none */
     int count;
-} Effects;
+} Importance;
 
-Effects insight_effects(const Snapshot *snapshot, int outcome);
-void insight_effects_free(Effects *effects);
-/* "best near 61; the average runs from 40 to 78" */
-char *effect_sentence(const Effect *effect, const Space *space);
+Importance insight_importance(const Model *model, int outcome);
+void importance_free(Importance *importance);
+/* The mean at a value: a level's own, or between a number's neighbours. NAN beyond its values. */
+double effect_at(const Effect *effect, const Param *param, double value);
+/* The same, but a number beyond them gets the nearest one's. */
+double effect_near(const Effect *effect, const Param *param, double value);
 
 /* Can I trust the model? */
 typedef struct {
     HeldOut *points; /* the caller frees it */
     int count;
+    int epoch;        /* at which runs are compared, or 0 */
     int covered;      /* results within their central 90% */
     double error;     /* root mean square */
     double explained; /* the share of the results' variance; negative if worse than their mean */
 } Trust;
 
-Trust insight_trust(const Snapshot *snapshot, int outcome);
-char *trust_sentence(const Trust *trust, const Outcome *outcome);
+Trust insight_trust(const Model *model, int outcome);
 
-/* What would happen at these settings, and so why this point? */
-char *prediction_sentence(const Detail *detail, const Outcome *outcome);
+/* Is the best pressed against a bound? Fills pressed[space.count] with -1 or 1 for each number that
+ * `best`, the best predicted point, has at its lower or upper bound, where the prediction is still
+ * improving and nothing else stops it from going further; and otherwise with 0. */
+void insight_pressed(const Model *model, int outcome, const double *best, int *pressed);
 
-/* Why a trial's entry deserves a second look, as a typing error would; or NULL. Needs no model. */
+Numeral insight_number(double value, double scale);
 const char *trial_doubt(const Study *study, const Trial *trial);
-
-/* Is the best pressed against a bound? */
-typedef struct {
-    int param;
-    bool high; /* the upper bound, or else the lower */
-} Pressed;
-
-/* The numbers that `best`, the best predicted point, has at a bound towards which the prediction
- * is still improving. Fills pressed[space.count] and returns how many there are. */
-int insight_pressed(const Snapshot *snapshot, int outcome, const double *best, Pressed *pressed);
-char *pressed_sentence(const Pressed *pressed, const Space *space);

@@ -82,7 +82,10 @@ static void choose_runs(ThawModel *model) {
             runs[count++] = trial;
         }
     order_descending(priority, count, order);
-    model->best = priority[order[0]];
+    bool *eligible = allocate(study->count, sizeof *eligible);
+    study_eligible(study, eligible);
+    for (int i = 0; i < count; i++)
+        model->best = fmax(model->best, eligible[runs[i] - study->trials] ? priority[i] : 0);
     Random random = random_seeded(mix_bits(study->setup.seed), study->stint_count);
     for (int rank = 0; rank < count; rank++) {
         bool kept = rank < LEADING_RUNS || order[rank] >= count - NEWEST_RUNS;
@@ -90,8 +93,11 @@ static void choose_runs(ThawModel *model) {
     }
     order_descending(priority, count, order);
     model->count = min_int(count, MODEL_RUNS);
-    for (int i = 0; i < model->count; i++)
+    for (int i = 0; i < model->count; i++) {
         model->trials[i] = runs[order[i]];
+        model->eligible[i] = eligible[model->trials[i] - study->trials];
+    }
+    free(eligible);
     free(runs);
     free(priority);
     free(order);
@@ -164,6 +170,15 @@ void thaw_model_read_trials(const ThawModel *model, const Trial *const *trials, 
         tokens[i] = *(fitted_token(model, trials[i]) ?: &tokens[--others]);
     curves_free(&curves);
     free(unseen);
+}
+
+CurveToken thaw_model_read(const ThawModel *model, const Trial *trial, const double *point) {
+    CurveToken token;
+    if (trial)
+        thaw_model_read_trials(model, &trial, 1, &token);
+    else
+        thaw_model_read_points(model, point, 1, &token);
+    return token;
 }
 
 CurveQuery thaw_model_query(const ThawModel *model, const CurveToken *token, int epoch) {

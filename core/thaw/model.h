@@ -14,9 +14,10 @@ typedef struct {
     Timeline timeline;
     MetricScale scale;
     Encoding *encoding;
-    double best; /* the best result so far */
+    double best; /* study_best()'s result, or 0 if there is none */
     int count;
     const Trial *trials[MODEL_RUNS];
+    bool eligible[MODEL_RUNS]; /* to be the best */
     CurveToken tokens[MODEL_RUNS];
     Curves curves;
     CurveContext *context;
@@ -36,6 +37,8 @@ void thaw_model_read_points(const ThawModel *model, const double *points, int co
                             CurveToken *tokens);
 void thaw_model_read_trials(const ThawModel *model, const Trial *const *trials, int count,
                             CurveToken *tokens);
+/* One of either kind: the trial, or if that is NULL the point. */
+CurveToken thaw_model_read(const ThawModel *model, const Trial *trial, const double *point);
 
 CurveQuery thaw_model_query(const ThawModel *model, const CurveToken *token, int epoch);
 Forecast thaw_model_forecast(const ThawModel *model, const CurveToken *token, int epoch);

@@ -3,6 +3,6 @@
 
 #include "core/study/proposal.h"
 
-/* As suggest(), for a study with epochs: a pure function of the study, its seed and the request.
+/* model_suggest() for a study with epochs.
  * The proposals' epochs sum to no more than Request.epochs_left, so a batch may be cut short. */
 bool thaw_suggest(const Study *study, const Request *request, Proposals *proposals, Error *error);

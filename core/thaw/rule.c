@@ -46,7 +46,7 @@ ThawOption find_leader(const ThawModel *model, const Timeline *timeline) {
     ThawOption runs[MODEL_RUNS], leader = {0};
     int count = 0;
     for (int i = 0; i < model->count; i++)
-        if (trial_can_go_on(&model->study->setup, model->trials[i]))
+        if (model->eligible[i] && trial_can_go_on(&model->study->setup, model->trials[i]))
             runs[count++] = (ThawOption){.trial = model->trials[i], .token = &model->tokens[i]};
     score_by_improvement(model, timeline, 0, runs, count);
     for (int i = 0; i < count; i++)

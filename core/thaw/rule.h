@@ -56,7 +56,8 @@ bool trial_can_go_on(const Setup *setup, const Trial *trial);
  * `level` by most: sets its horizon and forecast, and makes that amount its score. */
 void score_by_improvement(const ThawModel *model, const Timeline *timeline, double level,
                           ThawOption *options, int count);
-/* The run that is expected to get furthest, with that value as its score; zeroed if none can. */
+/* The eligible run that is expected to get furthest, with that value as its score. Zeroed if none
+ * can go on. */
 ThawOption find_leader(const ThawModel *model, const Timeline *timeline);
 
 /* Such as "12% chance of loss below 0.31 at epoch 50". The caller frees it. */

@@ -84,3 +84,7 @@ double scale_from_unit(const MetricScale *scale, double place) {
     double rise = place >= KNEE_PLACE ? place - KNEE_PLACE : KNEE_PLACE * (1 - KNEE_PLACE / place);
     return scale->sign * fmin(scale->knee + rise * scale->unit, scale->limit);
 }
+
+bool scale_is_blown_up(const MetricScale *scale, double value) {
+    return scale_to_unit(scale, value) < KNEE_PLACE / 16;
+}

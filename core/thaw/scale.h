@@ -20,3 +20,5 @@ bool scale_fit(const Study *study, MetricScale *scale);
 
 double scale_to_unit(const MetricScale *scale, double value);
 double scale_from_unit(const MetricScale *scale, double place);
+/* Whether the value is so bad that the map has all but flattened it. */
+bool scale_is_blown_up(const MetricScale *scale, double value);

@@ -64,30 +64,6 @@ double thaw_snapshot_threshold(const ThawSnapshot *snapshot) {
     return scale_from_unit(&snapshot->ranking->model->scale, snapshot->ranking->state.threshold);
 }
 
-/* The user's value that the forecast stays below with probability `share`. */
-static double value_at(const MetricScale *scale, const Forecast *forecast, double share) {
-    return scale_from_unit(scale, forecast_quantile(forecast, scale->sign > 0 ? share : 1 - share));
-}
-
-static EpochForecast summarise(const MetricScale *scale, const Forecast *forecast, int epoch) {
-    return (EpochForecast){
-        .epoch = epoch,
-        .mean = scale_from_unit(scale, forecast_mean(forecast)),
-        .low = value_at(scale, forecast, 0.05),
-        .lower = value_at(scale, forecast, 0.25),
-        .median = value_at(scale, forecast, 0.5),
-        .upper = value_at(scale, forecast, 0.75),
-        .high = value_at(scale, forecast, 0.95),
-    };
-}
-
-EpochForecast forecast_certain(int epoch, double value) {
-    EpochForecast certain = {.epoch = epoch};
-    certain.mean = certain.low = certain.lower = certain.median = certain.upper = certain.high =
-        value;
-    return certain;
-}
-
 static void forecast_epochs(const ThawModel *model, const ThawOption *option, ThawForecast *out) {
     const Timeline *timeline = &model->timeline;
     CurveQuery queries[GRID_POINTS];
@@ -101,24 +77,7 @@ static void forecast_epochs(const ThawModel *model, const ThawOption *option, Th
     }
     da_pfn_forecast(queries, out->fan_count, forecasts);
     for (int i = 0; i < out->fan_count; i++)
-        out->fan[i] = summarise(&model->scale, &forecasts[i], out->fan[i].epoch);
-}
-
-/* The central 96%, in bars that are equal on the model's scale, since a loss may span decades.
- * Where that reaches an end of the scale, the end bar holds the tail. */
-static void fill_bars(const MetricScale *scale, const Forecast *forecast, ThawForecast *out) {
-    double high = fmax(forecast_quantile(forecast, 0.98), scale->lowest + 1e-4);
-    double low = clamp(forecast_quantile(forecast, 0.02), scale->lowest, high - 1e-4), before = 0;
-    for (int i = 0; i <= THAW_BARS; i++) {
-        double place = low + (high - low) * i / THAW_BARS;
-        double below = i == 0           ? 0.02
-                       : i == THAW_BARS ? 0.98
-                                        : clamp(1 - forecast_above(forecast, place), before, 0.98);
-        out->borders[scale->sign > 0 ? i : THAW_BARS - i] = scale_from_unit(scale, place);
-        if (i)
-            out->mass[scale->sign > 0 ? i - 1 : THAW_BARS - i] = below - before;
-        before = below;
-    }
+        out->fan[i] = forecast_summary(&model->scale, &forecasts[i], out->fan[i].epoch);
 }
 
 static Difficulty in_users_units(const MetricScale *scale, Difficulty difficulty) {
@@ -131,12 +90,9 @@ void thaw_snapshot_forecast(const ThawSnapshot *snapshot, int trial, const doubl
                             ThawForecast *forecast) {
     const Ranking *ranking = snapshot->ranking;
     const ThawModel *model = ranking->model;
-    CurveToken token;
-    ThawOption option = {.trial = study_find(model->study, trial), .token = &token};
-    if (option.trial)
-        thaw_model_read_trials(model, &option.trial, 1, &token);
-    else
-        thaw_model_read_points(model, point, 1, &token);
+    const Trial *run = study_find(model->study, trial);
+    CurveToken token = thaw_model_read(model, run, point);
+    ThawOption option = {.trial = run, .token = &token};
     if (ranking->rule->forecasts) {
         ranking->rule->score(&ranking->state, &option, 1);
     } else {
@@ -145,31 +101,13 @@ void thaw_snapshot_forecast(const ThawSnapshot *snapshot, int trial, const doubl
     }
     *forecast = (ThawForecast){
         .difficulty = in_users_units(&model->scale, token.difficulty),
-        .horizon = summarise(&model->scale, &option.forecast, option.horizon),
+        .horizon = forecast_summary(&model->scale, &option.forecast, option.horizon),
         .chance = forecast_above(&option.forecast, ranking->state.threshold),
     };
     if (!option.trial || option.trial->status != TRIAL_DIVERGED)
         forecast_epochs(model, &option, forecast);
-    fill_bars(&model->scale, &option.forecast, forecast);
-}
-
-const Trial *thaw_snapshot_best(const ThawSnapshot *snapshot, EpochForecast *expected) {
-    const ThawModel *model = snapshot->ranking->model;
-    const Trial *best = study_best(model->study, 0);
-    if (!best)
-        return NULL;
-    ThawOption leader = find_leader(model, NULL);
-    /* Where only the last value counts, a run's result so far is not its to keep. */
-    bool provisional =
-        model->study->setup.last_epoch && trial_can_go_on(&model->study->setup, best);
-    if (leader.trial && (leader.score > model->best || provisional)) {
-        *expected = summarise(&model->scale, &leader.forecast, leader.horizon);
-        return leader.trial;
-    }
-    int epoch;
-    double value = trial_result(&model->study->setup, best, 0, &epoch);
-    *expected = forecast_certain(epoch, value);
-    return best;
+    forecast_bars(&model->scale, &option.forecast, ranking->state.threshold, forecast->borders,
+                  forecast->mass);
 }
 
 static void mark_hopeless(const ThawModel *model, const Trial *const *runs, int count,

@@ -1,8 +1,9 @@
-/* The DA-PFN fitted to a freeze-thaw study, once per change: what pictures, `best` and the run loop
- * read. Everything is in the user's units. A snapshot never changes, so threads may share one. */
+/* One freeze-thaw decision with its workings, for pictures and for pruning checkpoints. Everything
+ * is in the user's units. A snapshot never changes, so threads may share one. */
 #pragma once
 
 #include "core/study/proposal.h"
+#include "core/thaw/forecasts.h"
 #include "models/dabo/difficulty.h"
 
 typedef struct ThawSnapshot ThawSnapshot;
@@ -34,18 +35,6 @@ bool thaw_snapshot_ready(const ThawSnapshot *snapshot);
 /* The value that candidates are asked to pass. */
 double thaw_snapshot_threshold(const ThawSnapshot *snapshot);
 
-/* The forecast for one epoch. */
-typedef struct {
-    int epoch;
-    double mean;
-    double low, lower, median, upper, high; /* the 5, 25, 50, 75 and 95% points, ascending */
-} EpochForecast;
-
-/* A value that has been measured. */
-EpochForecast forecast_certain(int epoch, double value);
-
-enum { THAW_BARS = 64 };
-
 typedef struct {
     Difficulty difficulty;          /* volatility and saturation are ratios; the rest have units */
     EpochForecast fan[GRID_POINTS]; /* epochs still to come, ascending */
@@ -58,10 +47,6 @@ typedef struct {
 /* For the trial with that number or, if it is 0, for a new configuration at `point`. */
 void thaw_snapshot_forecast(const ThawSnapshot *snapshot, int trial, const double *point,
                             ThawForecast *forecast);
-
-/* The trial that is expected to give the best result if trained on, and that result. Where it is
- * one that has been measured already, the outlook has no width. NULL if no trial counts. */
-const Trial *thaw_snapshot_best(const ThawSnapshot *snapshot, EpochForecast *expected);
 
 /* Fills hopeless[study->count]: frozen, not the best, and with under one chance in a thousand of
  * beating the best where its own curve is most likely to. */

@@ -1,5 +1,6 @@
 #include "core/domain/check.h"
 #include "core/domain/results.h"
+#include "core/model/model.h"
 #include "core/simulation/demo.h"
 #include "core/thaw/policy.h"
 #include "core/thaw/scale.h"
@@ -357,15 +358,23 @@ Test(thaw, the_first_candidate_is_the_decision_and_the_fan_follows_the_truth) {
         cr_expect_float_eq(at->median, truth, at->high - at->low, "epoch %d", at->epoch);
     }
     cr_expect_lt(forecast.fan[15].median, forecast.fan[0].median);
-    double better = 0.02;
+    double better = 0;
     for (int i = 0; i < THAW_BARS; i++) {
         cr_expect_lt(forecast.borders[i], forecast.borders[i + 1]);
         better += forecast.mass[i] * (forecast.borders[i] < forecast.horizon.lower);
     }
     cr_expect_float_eq(better, 0.25, 0.06);
-    cr_expect_float_eq(mean_of(forecast.mass, THAW_BARS) * THAW_BARS, 0.96, 1e-6);
+    cr_expect_float_eq(mean_of(forecast.mass, THAW_BARS) * THAW_BARS, 1, 1e-6);
     thaw_snapshot_free(snapshot);
     study_free(study);
+}
+
+static Prediction expected_best(const Study *study) {
+    Model *model = model_fit(study);
+    Prediction prediction;
+    cr_assert(model_best(model, 0, (double[2]){0}, &prediction));
+    model_free(model);
+    return prediction;
 }
 
 Test(thaw, the_best_epoch_need_not_be_the_last) {
@@ -374,14 +383,45 @@ Test(thaw, the_best_epoch_need_not_be_the_last) {
     add_run(study, 0.9, 0.9, (double[]){0.8, 0.6, 0.5}, 3);
     for (int last = 0; last < 2; last++) {
         study->setup.last_epoch = last;
-        ThawSnapshot *snapshot = thaw_snapshot_fit(study, NULL, &error);
-        EpochForecast expected;
-        cr_expect_eq(thaw_snapshot_best(snapshot, &expected)->id, 1 + last);
-        cr_expect_eq(expected.epoch, 2 + last);
-        cr_expect_eq(expected.mean, last ? 0.5 : 0.4);
-        thaw_snapshot_free(snapshot);
+        Prediction best = expected_best(study);
+        cr_expect_eq(best.trial, 1 + last);
+        cr_expect_eq(best.epoch, 2 + last);
+        cr_expect_eq(best.mean, last ? 0.5 : 0.4);
     }
     study_free(study);
+}
+
+Test(thaw, a_run_outside_the_space_neither_leads_nor_sets_the_threshold) {
+    Study *study = begun_study();
+    cr_assert(setup_put_spec(&study->setup, "a=0..0.3", NULL, &error));
+    cr_expect_eq(expected_best(study).trial, 3);
+    ThawSnapshot *snapshot = thaw_snapshot_fit(study, &(Request){.epochs_left = 3}, &error);
+    cr_expect_float_eq(thaw_snapshot_threshold(snapshot), study->trials[2].curve[3].value, 1e-9);
+    thaw_snapshot_free(snapshot);
+    cr_assert(setup_put_spec(&study->setup, "a=2..3", NULL, &error));
+    cr_expect_eq(next(study, (Request){0}).trial, 0);
+    study_free(study);
+}
+
+Test(thaw, the_chance_is_the_mass_beyond_the_threshold) {
+    for (int i = 0; i < COUNT_OF(RULES); i++) {
+        Study *study = begun_study();
+        add_run(study, 0.5, 0.5, (double[]){1, 0.1, 1e-3 * i + 0.5 * (i % 2)}, 3);
+        ThawSnapshot *snapshot =
+            thaw_snapshot_fit(study, &(Request){.acquisition = RULES[i]}, &error);
+        double threshold = thaw_snapshot_threshold(snapshot);
+        for (int trial = 0; trial <= study->count; trial++) {
+            ThawForecast forecast;
+            thaw_snapshot_forecast(snapshot, trial, (double[]){0.7, 0}, &forecast);
+            double area = 0;
+            for (int k = 0; k < THAW_BARS; k++)
+                area += forecast.mass[k] * (forecast.borders[k + 1] <= threshold);
+            cr_expect_float_eq(area, forecast.chance, forecast.chance > 0.99 ? 0.01 : 0.001,
+                               "rule %d, trial %d: %g for %g", i, trial, area, forecast.chance);
+        }
+        thaw_snapshot_free(snapshot);
+        study_free(study);
+    }
 }
 
 Test(thaw, among_many_runs_only_the_clearly_beaten_are_hopeless) {
@@ -399,8 +439,7 @@ Test(thaw, among_many_runs_only_the_clearly_beaten_are_hopeless) {
     for (int i = 0; i < RUNS; i++)
         if (i < 30 || abs(i - 210) < 10)
             cr_expect_eq(hopeless[i], i < 30, "run %d", i);
-    EpochForecast expected;
-    cr_expect_float_eq(thaw_snapshot_best(snapshot, &expected)->point[0], 0.7, 0.06);
+    cr_expect_float_eq(study_find(study, expected_best(study).trial)->point[0], 0.7, 0.06);
     thaw_snapshot_free(snapshot);
     study_free(study);
 }

@@ -1,5 +1,6 @@
 /* Does everything that cairn does on several threads, for ThreadSanitizer to watch. It is a plain
  * program because Criterion cannot start under that. */
+#include "core/model/model.h"
 #include "core/search/suggest.h"
 #include "core/thaw/snapshot.h"
 #include "models/support/memory.h"
@@ -59,25 +60,18 @@ static Session *demo_after(const char *name, int batch) {
     return session;
 }
 
-static void *suggest_two(void *study) {
+static void *read_model(void *model) {
+    double points[POINTS * MAX_PARAMS] = {0}, means[POINTS];
+    Prediction prediction;
     Proposals proposals;
     Error error;
-    must(suggest(study, &(Request){.count = 2}, &proposals, &error), error.message);
+    model_means(model, 0, points, POINTS, means);
+    must(model_best(model, 0, points, &prediction), "a best point");
+    must(model_predict(model, 0, 0, points, &prediction), "a prediction");
+    must(model_suggest(model, &(Request){.count = 2}, &proposals, &error), error.message);
     proposals_free(&proposals);
-    return NULL;
-}
-
-static void *read_snapshot(void *snapshot) {
-    double points[POINTS * 2] = {0}, best[2];
-    Posterior posteriors[POINTS];
-    Detail detail;
-    Proposals proposals;
-    Error error;
-    snapshot_predict(snapshot, 0, points, POINTS, posteriors);
-    snapshot_detail(snapshot, 0, points, &detail);
-    must(snapshot_best(snapshot, 0, best, posteriors), "a best point");
-    must(snapshot_suggest(snapshot, &(Request){0}, &proposals, &error), error.message);
-    proposals_free(&proposals);
+    if (model_snapshot(model))
+        snapshot_predict(model_snapshot(model), 0, points, POINTS, (Posterior[POINTS]){0});
     return NULL;
 }
 
@@ -86,21 +80,19 @@ static void *read_thaw_snapshot(void *snapshot) {
     Proposals proposals;
     Error error;
     thaw_snapshot_forecast(snapshot, 1, NULL, &forecast);
-    must(thaw_snapshot_best(snapshot, &forecast.horizon), "a best run");
     must(thaw_snapshot_suggest(snapshot, &proposals, &error), error.message);
     proposals_free(&proposals);
     return NULL;
 }
 
-static void share_plain(const Study *study) {
-    together(suggest_two, (Study *)study);
-    Snapshot *snapshot = snapshot_fit(study);
-    together(read_snapshot, snapshot);
-    snapshot_free(snapshot);
+static void share_model(const Study *study) {
+    Model *model = model_fit(study);
+    together(read_model, model);
+    model_free(model);
 }
 
 static void share_freeze_thaw(const Study *study) {
-    together(suggest_two, (Study *)study);
+    share_model(study);
     ThawSnapshot *snapshot = thaw_snapshot_fit(study, NULL, &(Error){0});
     must(snapshot, "a freeze-thaw snapshot");
     together(read_thaw_snapshot, snapshot);
@@ -149,7 +141,7 @@ int main(int argc, char **argv) {
     together(nest_tasks, NULL);
 
     Session *plain = demo_after("branin", 12);
-    share_plain(session_study(plain));
+    share_model(session_study(plain));
     use_screen(plain);
 
     Session *curves = demo_after("curves-easy", 12);

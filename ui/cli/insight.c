@@ -1,12 +1,11 @@
-#include "core/insight/insight.h"
+/* `cairn insight` and `cairn predict`. */
 #include "core/domain/check.h"
-#include "core/domain/results.h"
-#include "core/search/suggest.h"
-#include "core/thaw/snapshot.h"
 #include "models/support/memory.h"
 #include "sessions/actions/entry.h"
+#include "ui/cli/command.h"
 #include "ui/cli/output.h"
-#include "ui/cli/table_io.h"
+#include "ui/present/findings.h"
+#include "ui/present/json.h"
 
 #include <limits.h>
 #include <math.h>
@@ -15,8 +14,8 @@
 
 enum { LINE_WIDTH = 78 };
 
-/* Indented, and broken at spaces. Frees the text. */
-static void print_answer(char *text) {
+/* Indented, and broken at spaces. */
+static void print_wrapped(const char *text) {
     for (const char *line = text; *line; line += strspn(line, " ")) {
         size_t length = strlen(line);
         const char *gap = length > LINE_WIDTH ? memrchr(line, ' ', LINE_WIDTH) : NULL;
@@ -24,107 +23,72 @@ static void print_answer(char *text) {
         print_line(stdout, "  %.*s", (int)length, line);
         line += length;
     }
-    free(text);
 }
 
-static void open_json(const char *key, const char *name) {
-    printf("{\"%s\":", key);
-    print_json_text(stdout, name);
-}
-
-/* What would happen at these settings */
-
-static void open_prediction(const Setup *setup, int outcome, const double *point) {
-    open_json("outcome", setup->outcomes[outcome].name);
-    fputs(",\"params\":", stdout);
-    print_json_point(stdout, &setup->space, point);
-}
-
-static void print_detail_json(const Setup *setup, int outcome, const double *point,
-                              const Detail *detail) {
-    open_prediction(setup, outcome, point);
-    print_json_field(stdout, "mean", detail->posterior.mean);
-    print_json_field(stdout, "low", detail->posterior.low);
-    print_json_field(stdout, "high", detail->posterior.high);
-    print_json_field(stdout, "measured_low", detail->measured_low);
-    print_json_field(stdout, "measured_high", detail->measured_high);
-    print_json_field(stdout, "better", detail->posterior.better);
-    print_json_field(stdout, "success", detail->success);
-    puts("}");
-}
-
-static bool predict_values(const Snapshot *snapshot, const double *point, bool json, Error *error) {
-    const Setup *setup = &snapshot_study(snapshot)->setup;
-    Detail detail = {.success = NAN};
-    for (int i = 0; i < setup->outcome_count; i++) {
-        if (snapshot_unready(snapshot, i))
-            continue;
-        snapshot_detail(snapshot, i, point, &detail);
-        if (json)
-            print_detail_json(setup, i, point, &detail);
-        else
-            print_answer(prediction_sentence(&detail, &setup->outcomes[i]));
-    }
-    if (!json && detail.success < 0.95)
-        print_answer(
-            format_text("The chance that it neither fails nor breaks an outcome's bound is "
-                        "%.0f%%.",
-                        100 * detail.success));
-    return !isnan(detail.success) ||
-           fail(error, "there is no model yet: %s", snapshot_unready(snapshot, 0));
-}
-
-static void print_outlook(const Setup *setup, const double *point, const EpochForecast *expected,
-                          bool json) {
-    if (json) {
-        open_prediction(setup, 0, point);
-        print_json_field(stdout, "epoch", expected->epoch);
-        print_json_field(stdout, "mean", expected->mean);
-        print_json_field(stdout, "median", expected->median);
-        print_json_field(stdout, "low", expected->low);
-        print_json_field(stdout, "high", expected->high);
-        puts("}");
-        return;
-    }
-    double scale = expected->upper - expected->lower;
-    print_answer(format_text("At epoch %d, %s about %s (90%%: %s to %s).", expected->epoch,
-                             setup->outcomes[0].name, insight_number(expected->median, scale).text,
-                             insight_number(expected->low, scale).text,
-                             insight_number(expected->high, scale).text));
-}
-
-static ThawSnapshot *fit_curves(const Study *study, Error *error) {
-    ThawSnapshot *snapshot = thaw_snapshot_fit(study, NULL, error);
-    if (!snapshot || thaw_snapshot_ready(snapshot))
-        return snapshot;
-    thaw_snapshot_free(snapshot);
-    error_set(error, STATUS_FAILED, "there is no model yet: no run has reported a value");
-    return NULL;
-}
-
-/* `trial` is 0 for a new configuration. */
-static bool predict(const Study *study, int trial, const double *point, bool json, Error *error) {
-    if (!study->setup.epochs) {
-        Snapshot *snapshot = snapshot_fit(study);
-        bool done = predict_values(snapshot, point, json, error);
-        snapshot_free(snapshot);
-        return done;
-    }
-    ThawSnapshot *snapshot = fit_curves(study, error);
-    if (!snapshot)
-        return false;
-    ThawForecast forecast;
-    thaw_snapshot_forecast(snapshot, trial, point, &forecast);
-    thaw_snapshot_free(snapshot);
-    if (forecast.fan_count)
-        print_outlook(&study->setup, point, &forecast.fan[forecast.fan_count - 1], json);
-    return forecast.fan_count || fail(error, "trial %d has no epochs left to forecast", trial);
+static void print_sentences(const Sentences *sentences) {
+    for (int i = 0; i < sentences->count; i++)
+        print_wrapped(sentences->items[i]);
 }
 
 static void print_point(const char *lead, const Space *space, const double *point) {
     char *text = point_write(space, point);
     print_line(stdout, "%s %s", lead, text);
     free(text);
+}
+
+static JsonWriter begin_outcome(const Setup *setup, int outcome) {
+    JsonWriter json = json_begin(stdout);
+    json_put_text(&json, "outcome", setup->outcomes[outcome].name);
+    return json;
+}
+
+static void put_prediction(JsonWriter *json, const Space *space, const double *point,
+                           const Prediction *prediction) {
+    json_put_point(json, "params", space, point);
+    if (prediction->epoch)
+        json_put_number(json, "epoch", prediction->epoch);
+    json_put_number(json, "mean", prediction->mean);
+    if (prediction->epoch)
+        json_put_number(json, "median", prediction->median);
+    json_put_number(json, "low", prediction->low);
+    json_put_number(json, "high", prediction->high);
+}
+
+/* What would happen at these settings */
+
+static void print_prediction(const Setup *setup, int outcome, const double *point,
+                             const Prediction *prediction, bool as_json) {
+    if (!as_json) {
+        Sentences sentences = prediction_sentences(setup, outcome, point, prediction);
+        print_sentences(&sentences);
+        sentences_free(&sentences);
+        return;
+    }
+    JsonWriter json = begin_outcome(setup, outcome);
+    put_prediction(&json, &setup->space, point, prediction);
+    json_put_number(&json, "measured_low", prediction->measured_low);
+    json_put_number(&json, "measured_high", prediction->measured_high);
+    json_put_number(&json, "better", prediction->better);
+    json_put_number(&json, "success", prediction->success);
+    json_end(&json);
+}
+
+/* For every outcome that has a model. `trial` is 0 for a new one. */
+static bool predict(const Study *study, int trial, const double *point, bool json, Error *error) {
+    Model *model = model_fit(study);
+    Prediction prediction = {.success = NAN};
+    bool predicted = false;
+    for (int i = 0; i < study->setup.outcome_count; i++)
+        if (!model_unready(model, i) && model_predict(model, i, trial, point, &prediction)) {
+            print_prediction(&study->setup, i, point, &prediction, json);
+            predicted = true;
+        }
+    if (!json && risk_phrase(&prediction).text[0])
+        print_wrapped(risk_phrase(&prediction).text);
+    const char *unready = model_unready(model, 0);
+    model_free(model);
+    return predicted || (unready ? fail(error, "there is no model yet: %s", unready)
+                                 : fail(error, "trial %d has no epochs left to forecast", trial));
 }
 
 /* Settings that are not given are the best trial's. */
@@ -157,105 +121,80 @@ static bool run_predict(Session *session, const Arguments *arguments, Error *err
 
 /* Insight */
 
-typedef struct {
-    Headroom headroom;
-    Effects effects;
-    Trust trust;
-    Pressed pressed[MAX_PARAMS];
-    int pressed_count;
-} Answers;
-
-static void print_answers(const Answers *answers, const Space *space, const Outcome *outcome) {
-    puts("Should I stop?");
-    print_answer(headroom_sentence(&answers->headroom, outcome));
+static void print_findings(const Setup *setup, const Findings *findings) {
+    puts(findings->stop_question);
+    print_sentences(&findings->stop);
+    print_sentences(&findings->measured.remarks);
+    print_sentences(&findings->predicted.remarks);
     puts("\nWhich parameters matter?");
     Columns columns = {.count = 3, .indent = 2};
-    for (int i = 0; i < answers->effects.count; i++) {
-        const Effect *effect = &answers->effects.items[i];
-        char *sentence = effect_sentence(effect, space);
-        columns_add(&columns, "%s", space->params[effect->param].name);
+    for (int i = 0; i < findings->importance.count; i++) {
+        const Effect *effect = &findings->importance.items[i];
+        columns_add(&columns, "%s", setup->space.params[effect->param].name);
         columns_add(&columns, "%3.0f%%", 100 * effect->share);
-        columns_add(&columns, "%s", sentence);
-        free(sentence);
+        columns_add(&columns, "%s", findings->effects.items[i]);
     }
     columns_print(&columns, stdout);
+    print_sentences(&findings->effect_remarks);
     puts("\nCan I trust the model?");
-    print_answer(trust_sentence(&answers->trust, outcome));
+    print_sentences(&findings->trust_answer);
     puts("\nIs the best pressed against a bound?");
-    for (int i = 0; i < answers->pressed_count; i++)
-        print_answer(pressed_sentence(&answers->pressed[i], space));
-    if (!answers->pressed_count)
-        puts("  Not as far as the model can tell.");
+    print_sentences(&findings->pressed_answer);
 }
 
-static void print_answers_json(const Answers *answers, const Space *space, const Outcome *outcome) {
-    open_json("outcome", outcome->name);
-    print_json_field(stdout, "results", answers->headroom.results);
-    print_json_field(stdout, "since_best", answers->headroom.since_best);
-    print_json_field(stdout, "headroom", answers->headroom.gain);
-    fputs(",\"importance\":{", stdout);
-    for (int i = 0; i < answers->effects.count; i++) {
-        fputs(i ? "," : "", stdout);
-        print_json_text(stdout, space->params[answers->effects.items[i].param].name);
-        printf(":%.4f", answers->effects.items[i].share);
+static void print_findings_json(const Setup *setup, const Findings *findings) {
+    const Space *space = &setup->space;
+    const BestPredicted *best = &findings->predicted;
+    JsonWriter json = begin_outcome(setup, findings->outcome);
+    if (!best->none && best->prediction.trial) {
+        put_prediction(&json, space, best->point, &best->prediction);
+        json_put_number(&json, "trial", best->prediction.trial);
     }
-    printf("},\"held_out\":{\"count\":%d", answers->trust.count);
-    print_json_field(stdout, "covered", answers->trust.covered);
-    print_json_field(stdout, "error", answers->trust.error);
-    print_json_field(stdout, "explained", answers->trust.explained);
-    fputs("},\"pressed\":{", stdout);
-    for (int i = 0; i < answers->pressed_count; i++) {
-        fputs(i ? "," : "", stdout);
-        print_json_text(stdout, space->params[answers->pressed[i].param].name);
-        fputs(answers->pressed[i].high ? ":\"high\"" : ":\"low\"", stdout);
+    json_put_number(&json, "results", findings->headroom.results);
+    json_put_number(&json, "since_best", findings->headroom.since_best);
+    json_put_number(&json, "headroom", findings->headroom.gain);
+    json_open_object(&json, "importance");
+    for (int i = 0; i < findings->importance.count; i++) {
+        const Effect *effect = &findings->importance.items[i];
+        json_put_number(&json, space->params[effect->param].name, round(1e4 * effect->share) / 1e4);
     }
-    puts("}}");
-}
-
-static void answer_for(const Snapshot *snapshot, int outcome, bool json) {
-    const Setup *setup = &snapshot_study(snapshot)->setup;
-    Answers answers = {insight_headroom(snapshot, outcome), insight_effects(snapshot, outcome),
-                       insight_trust(snapshot, outcome)};
-    double best[MAX_PARAMS];
-    if (snapshot_best(snapshot, outcome, best, &(Posterior){0}))
-        answers.pressed_count = insight_pressed(snapshot, outcome, best, answers.pressed);
-    (json ? print_answers_json : print_answers)(&answers, &setup->space, &setup->outcomes[outcome]);
-    insight_effects_free(&answers.effects);
-    free(answers.trust.points);
+    json_close(&json);
+    json_open_object(&json, "held_out");
+    json_put_number(&json, "count", findings->trust.count);
+    json_put_number(&json, "covered", findings->trust.covered);
+    json_put_number(&json, "error", findings->trust.error);
+    json_put_number(&json, "explained", findings->trust.explained);
+    if (findings->trust.epoch)
+        json_put_number(&json, "epoch", findings->trust.epoch);
+    json_close(&json);
+    json_open_object(&json, "pressed");
+    for (int i = 0; i < space->count; i++)
+        if (findings->pressed[i])
+            json_put_text(&json, space->params[i].name, findings->pressed[i] > 0 ? "high" : "low");
+    json_close(&json);
+    if (findings->measured.outside)
+        json_put_number(&json, "outside", findings->measured.outside->id);
+    json_end(&json);
 }
 
 static bool answer_all(const Study *study, bool json, Error *error) {
-    Snapshot *snapshot = snapshot_fit(study);
+    Model *model = model_fit(study);
     int objectives = setup_objectives(&study->setup), answered = 0;
     for (int i = 0; i < objectives; i++) {
-        if (snapshot_unready(snapshot, i))
+        if (model_unready(model, i))
             continue;
         if (objectives > 1 && !json)
             print_line(stdout, "== %s ==", study->setup.outcomes[i].name);
-        answer_for(snapshot, i, json);
+        Findings findings = findings_all(model, i, NULL);
+        (json ? print_findings_json : print_findings)(&study->setup, &findings);
+        findings_free(&findings);
         if (i + 1 < objectives && !json)
             putchar('\n');
         answered++;
     }
-    bool done = answered || fail(error, "there is no model yet: %s", snapshot_unready(snapshot, 0));
-    snapshot_free(snapshot);
+    bool done = answered || fail(error, "there is no model yet: %s", model_unready(model, 0));
+    model_free(model);
     return done;
-}
-
-static bool answer_curves(const Study *study, bool json, Error *error) {
-    ThawSnapshot *snapshot = fit_curves(study, error);
-    if (!snapshot)
-        return false;
-    EpochForecast expected;
-    const Trial *best = thaw_snapshot_best(snapshot, &expected);
-    if (best && !json) {
-        printf("Which run is expected to end best?\n  Trial %d,", best->id);
-        print_point("", &study->setup.space, best->point);
-    }
-    if (best)
-        print_outlook(&study->setup, best->point, &expected, json);
-    thaw_snapshot_free(snapshot);
-    return best || fail(error, "no run counts yet");
 }
 
 static bool explain_trial(const Study *study, const char *word, bool json, Error *error) {
@@ -269,7 +208,7 @@ static bool explain_trial(const Study *study, const char *word, bool json, Error
         return predict(study, id, trial->point, true, error);
     printf("Why trial %d,", id);
     print_point("", &study->setup.space, trial->point);
-    print_answer(duplicate_text(trial->reason ? trial->reason : "It was not cairn's suggestion."));
+    print_wrapped(trial->reason ? trial->reason : "It was not cairn's suggestion.");
     /* The reason stands even where there is no model to add to it. */
     predict(study, id, trial->point, false, &(Error){0});
     return true;
@@ -280,7 +219,7 @@ static bool run_insight(Session *session, const Arguments *arguments, Error *err
     bool json = argument_flag(arguments, "json");
     if (arguments->word_count > 1)
         return explain_trial(study, arguments->words[1], json, error);
-    return (study->setup.epochs ? answer_curves : answer_all)(study, json, error);
+    return answer_all(study, json, error);
 }
 
 static const Option JSON_OPTION[] = {{"json", 0, NULL, "print a line of JSON for each outcome"},

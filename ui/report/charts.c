@@ -1,6 +1,5 @@
 #include "ui/report/charts.h"
 
-#include "core/domain/results.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "ui/report/figure.h"
@@ -17,11 +16,6 @@ static int stride_for(int count, int most) {
     return max_int(1, (count + most - 1) / most);
 }
 
-/* The side on which a value is bad, and so may be cut off. */
-static int bad_side(const Outcome *outcome) {
-    return outcome->goal == GOAL_MINIMIZE ? 1 : outcome->goal == GOAL_MAXIMIZE ? -1 : 0;
-}
-
 /* [study->count]; NAN where a trial has no result or is excluded. The caller frees it. */
 static double *results_of(const Study *study, int outcome) {
     double *values = allocate(study->count, sizeof *values);
@@ -30,11 +24,6 @@ static double *results_of(const Study *study, int outcome) {
                         ? NAN
                         : trial_result(&study->setup, &study->trials[i], outcome, NULL);
     return values;
-}
-
-static Axis results_axis(const Study *study, int outcome, const double *values) {
-    const Outcome *goal = &study->setup.outcomes[outcome];
-    return axis_spanning(goal->name, values, study->count, bad_side(goal));
 }
 
 static char *tip_of(const Study *study, const Trial *trial, double value) {
@@ -52,10 +41,12 @@ static void draw_best_so_far(const Figure *figure, const Study *study, int outco
     const Outcome *goal = &study->setup.outcomes[outcome];
     double *x = allocate(2 * study->count + 1, sizeof *x),
            *y = allocate(2 * study->count + 1, sizeof *y);
+    bool *eligible = allocate(study->count, sizeof *eligible);
+    study_eligible(study, eligible);
     int count = 0;
     for (int i = 0; i < study->count; i++) {
         const Trial *trial = &study->trials[i];
-        if (!trial_counts(&study->setup, trial) ||
+        if (!eligible[i] ||
             (count && outcome_merit(goal, values[i]) <= outcome_merit(goal, y[count - 1])))
             continue;
         if (count)
@@ -66,6 +57,7 @@ static void draw_best_so_far(const Figure *figure, const Study *study, int outco
         count += 2;
     }
     figure_line(figure, x, y, count, "best");
+    free(eligible);
     free(x);
     free(y);
 }
@@ -74,15 +66,17 @@ void chart_progress(FILE *out, const Study *study, int outcome) {
     double *values = results_of(study, outcome);
     double first = study->trials[0].id, last = study->trials[study->count - 1].id;
     double margin = 0.5 + 0.01 * (last - first);
-    Figure figure = {out,
-                     WIDE,
-                     300,
-                     {first - margin, last + margin, .whole = true, .name = "trial"},
-                     results_axis(study, outcome, values)};
+    Figure figure = {
+        .out = out,
+        .width = WIDE,
+        .height = 300,
+        .x = {.low = first - margin, .high = last + margin, .whole = true, .name = "trial"},
+        .y = axis_of_outcome(&study->setup.outcomes[outcome], values, study->count)};
     figure_begin(&figure, "Results by trial, and the best so far");
     draw_best_so_far(&figure, study, outcome, values);
     const Trial *best = study_best(study, outcome);
-    double worst = bad_side(&study->setup.outcomes[outcome]) > 0 ? figure.y.high : figure.y.low;
+    double worst =
+        study->setup.outcomes[outcome].goal == GOAL_MINIMIZE ? figure.y.high : figure.y.low;
     for (int i = 0; i < study->count; i += stride_for(study->count, MAX_DOTS)) {
         const Trial *trial = &study->trials[i];
         if (!isnan(values[i]) && trial != best)
@@ -122,8 +116,11 @@ static void draw_front(const Figure *figure, const Study *study, const bool *on_
 
 void chart_front(FILE *out, const Study *study, const bool *on_front, int first, int second) {
     double *x = results_of(study, first), *y = results_of(study, second);
-    Figure figure = {out, setup_objectives(&study->setup) == 2 ? WIDE : HALF, 340,
-                     results_axis(study, first, x), results_axis(study, second, y)};
+    Figure figure = {.out = out,
+                     .width = setup_objectives(&study->setup) == 2 ? WIDE : HALF,
+                     .height = 340,
+                     .x = axis_of_outcome(&study->setup.outcomes[first], x, study->count),
+                     .y = axis_of_outcome(&study->setup.outcomes[second], y, study->count)};
     figure_begin(&figure, "The Pareto front");
     for (int i = 0; i < study->count; i += stride_for(study->count, MAX_DOTS))
         if (!isnan(x[i]) && !on_front[i])
@@ -160,7 +157,7 @@ static Axis curves_axis(const Study *study) {
         values[study->count + i] = drawn ? trial->curve[0].value : NAN;
         values[2 * study->count + i] = drawn ? trial->curve[trial->curve_count - 1].value : NAN;
     }
-    Axis axis = axis_spanning(goal->name, values, 3 * study->count, bad_side(goal));
+    Axis axis = axis_of_outcome(goal, values, 3 * study->count);
     free(values);
     return axis;
 }
@@ -169,8 +166,11 @@ void chart_curves(FILE *out, const Study *study) {
     int reached = 2;
     for (int i = 0; i < study->count; i++)
         reached = max_int(reached, study->trials[i].epochs_run);
-    Figure figure = {
-        out, WIDE, 380, {1, reached, .whole = true, .name = "epoch"}, curves_axis(study)};
+    Figure figure = {.out = out,
+                     .width = WIDE,
+                     .height = 380,
+                     .x = {.low = 1, .high = reached, .whole = true, .name = "epoch"},
+                     .y = curves_axis(study)};
     figure_begin(&figure, "Learning curves");
     const Trial *best = study_best(study, 0);
     /* Runs that were trained on are few, and are the ones to see. */
@@ -190,61 +190,69 @@ void chart_curves(FILE *out, const Study *study) {
     figure_end(&figure);
 }
 
-void chart_importance(FILE *out, const Space *space, const Effects *effects) {
+void chart_importance(FILE *out, const Space *space, const Importance *importance) {
     Bar bars[MAX_BARS];
-    int count = min_int(effects->count, MAX_BARS);
+    int count = min_int(importance->count, MAX_BARS);
     for (int i = 0; i < count; i++) {
-        const Effect *effect = &effects->items[i];
-        bars[i] = (Bar){space->params[effect->param].name, effect->share / effects->items[0].share};
+        const Effect *effect = &importance->items[i];
+        bars[i] = (Bar){.label = space->params[effect->param].name,
+                        .share = effect->share / importance->items[0].share};
         snprintf(bars[i].figure, sizeof bars[i].figure, "%.0f%%", 100 * effect->share);
     }
     figure_bars(out, HALF, bars, count, "The importance of each parameter");
 }
 
-static Axis effects_axis(const Effects *effects) {
-    double ends[] = {INFINITY, -INFINITY};
-    for (const Effect *effect = effects->items; effect < effects->items + effects->count; effect++)
-        for (int i = 0; i < effect->count; i++) {
-            ends[0] = fmin(ends[0], effect->means[i]);
-            ends[1] = fmax(ends[1], effect->means[i]);
-        }
-    return axis_spanning(NULL, ends, 2, -1);
+static Axis effects_axis(const Importance *importance) {
+    Axis axis = axis_empty(false);
+    for (const Effect *effect = importance->items; effect < importance->items + importance->count;
+         effect++)
+        for (int i = 0; i < effect->count; i++)
+            axis_include(&axis, effect->means[i]);
+    return axis_padded(axis, 0.05);
 }
 
-/* The best levels first. */
-static void chart_levels(FILE *out, const Param *param, const Effect *effect, const Axis *axis) {
-    double distances[MAX_LEVELS] = {0};
+/* The marked level first, and then the best on average. */
+static void chart_levels(FILE *out, const Param *param, const Outcome *goal, const Effect *effect,
+                         double marked, const Axis *axis) {
+    double merits[MAX_LEVELS] = {0};
     int order[MAX_LEVELS], count = min_int(effect->count, MAX_BARS);
     for (int i = 0; i < effect->count; i++)
-        distances[i] = -fabs(effect->means[i] - effect->means[effect->best]);
-    order_descending(distances, effect->count, order);
+        merits[i] = effect->values[i] == marked ? INFINITY : outcome_merit(goal, effect->means[i]);
+    order_descending(merits, effect->count, order);
     Bar bars[MAX_BARS];
-    double span = axis->high - axis->low;
     for (int i = 0; i < count; i++) {
-        double mean = effect->means[order[i]];
-        bars[i] = (Bar){param->levels[(int)effect->values[order[i]]].label,
-                        (mean - axis->low) / span, .best = order[i] == effect->best};
-        snprintf(bars[i].figure, sizeof bars[i].figure, "%s", insight_number(mean, span).text);
+        double level = effect->values[order[i]], mean = effect->means[order[i]];
+        bars[i] = (Bar){.label = param->levels[(int)level].label,
+                        .share = axis_share(axis, mean),
+                        .best = level == marked};
+        snprintf(bars[i].figure, sizeof bars[i].figure, "%s",
+                 insight_number(mean, axis->high - axis->low).text);
     }
     figure_bars(out, THIRD, bars, count, "The average prediction at each level");
 }
 
-void chart_effect(FILE *out, const Space *space, const Effects *effects, int index) {
-    const Effect *effect = &effects->items[index];
-    const Param *param = &space->params[effect->param];
-    Axis axis = effects_axis(effects);
+void chart_effect(FILE *out, const Setup *setup, const Findings *findings, int index) {
+    const Effect *effect = &findings->importance.items[index];
+    const Param *param = &setup->space.params[effect->param];
+    double marked = findings->marked[index];
+    Axis axis = effects_axis(&findings->importance);
     if (param->kind == PARAM_CATEGORY) {
-        chart_levels(out, param, effect, &axis);
+        chart_levels(out, param, &setup->outcomes[findings->outcome], effect, marked, &axis);
         return;
     }
-    Figure figure = {out,
-                     THIRD,
-                     200,
-                     {param->low, param->high, param->log, param->step == 1, .name = param->name},
-                     axis};
+    Figure figure = {.out = out,
+                     .width = THIRD,
+                     .height = 200,
+                     .x = {.low = param->low,
+                           .high = param->high,
+                           .log = param->log,
+                           .whole = param->step == 1,
+                           .name = param->name},
+                     .y = axis};
     figure_begin(&figure, "The average prediction along the parameter");
     figure_line(&figure, effect->values, effect->means, effect->count, "");
-    figure_dot(&figure, effect->values[effect->best], effect->means[effect->best], "best", NULL);
+    if (!isnan(marked))
+        figure_dot(&figure, marked, effect_near(effect, param, marked), "best", NULL);
     figure_end(&figure);
 }
 
@@ -254,8 +262,9 @@ void chart_held_out(FILE *out, const Trust *trust, const Outcome *outcome) {
         values[2 * i] = trust->points[i].measured;
         values[2 * i + 1] = trust->points[i].predicted;
     }
-    Axis axis = axis_spanning("measured", values, 2 * trust->count, bad_side(outcome));
-    Figure figure = {out, HALF, 320, axis, axis};
+    Axis axis = axis_of_outcome(outcome, values, 2 * trust->count);
+    Figure figure = {.out = out, .width = HALF, .height = 320, .x = axis, .y = axis};
+    figure.x.name = "measured";
     figure.y.name = "predicted from the others";
     figure_begin(&figure, "Each result against its prediction from the others");
     double ends[] = {axis.low, axis.high};

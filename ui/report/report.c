@@ -1,9 +1,8 @@
 #include "ui/report/report.h"
 
-#include "core/domain/results.h"
-#include "core/search/suggest.h"
 #include "models/support/memory.h"
 #include "sessions/table/export/output.h"
+#include "ui/present/flags.h"
 #include "ui/report/charts.h"
 #include "ui/report/html.h"
 #include "ui/report/listing.h"
@@ -17,137 +16,110 @@ static void open_card(FILE *out, const char *heading) {
     html_element(out, "h3", "%s", heading);
 }
 
-static void put_heading(FILE *out, const Study *study, const char *title) {
-    const Setup *setup = &study->setup;
-    html_element(out, "h1", "%s", title);
-    fputs("<p class='soft'>", out);
-    for (int i = 0; i < setup_objectives(setup); i++) {
-        const Outcome *outcome = &setup->outcomes[i];
-        if (outcome->goal == GOAL_TARGET)
-            html_element(out, "span", "bring %s to %s \u00b7 ", outcome->name,
-                         number_exact(outcome->target).text);
-        else
-            html_element(out, "span", "%s %s \u00b7 ",
-                         outcome->goal == GOAL_MAXIMIZE ? "maximise" : "minimise", outcome->name);
-    }
-    fprintf(out, "%d trial%s", study->count, study->count == 1 ? "" : "s");
-    const char *joint = ": ";
-    for (TrialStatus status = 0; status < TRIAL_STATUS_COUNT; status++)
-        if (study_count(study, status)) {
-            fprintf(out, "%s%d %s", joint, study_count(study, status), trial_status_name(status));
-            joint = ", ";
-        }
-    fputs("</p>\n", out);
+static void put_sentences(FILE *out, const char *tag, const Sentences *sentences) {
+    for (int i = 0; i < sentences->count; i++)
+        html_element(out, tag, "%s", sentences->items[i]);
 }
 
-static void put_measured(FILE *out, const Study *study, int outcome) {
-    const Trial *best = study_best(study, outcome);
+static void put_measured(FILE *out, const Study *study, const Findings *findings) {
+    const BestMeasured *best = &findings->measured;
     open_card(out, "Best measured");
-    if (best) {
+    if (best->trial) {
         int epoch;
-        double value = trial_result(&study->setup, best, outcome, &epoch);
+        double value = trial_result(&study->setup, best->trial, findings->outcome, &epoch);
+        Replicates replicates = best->replicates[best->trial - study->trials];
         html_element(out, "p class='big best'", "%s", number_rounded(value, 6).text);
-        fprintf(out, "<p class='soft'>trial %d", best->id);
-        if (study->setup.epochs)
-            fprintf(out, ", at epoch %d", epoch);
-        fputs("</p>", out);
-        listing_point(out, &study->setup.space, best->point);
+        html_element(out, "p class='soft'", epoch ? "trial %d, at epoch %d" : "trial %d",
+                     best->trial->id, epoch);
+        if (replicates.count > 1)
+            html_element(out, "p class='soft'", "%s", replicates_phrase(replicates).text);
+        listing_point(out, &study->setup.space, best->trial->point);
     } else {
-        fputs("<p>No result counts yet.</p>", out);
+        html_element(out, "p", "No result counts yet: %s.", best->none);
     }
+    put_sentences(out, "p", &best->remarks);
     fputs("</div>\n", out);
 }
 
-static void put_predicted(FILE *out, const Space *space, const double *point,
-                          const Posterior *posterior) {
-    double scale = posterior->high - posterior->low;
+static void put_predicted(FILE *out, const Space *space, const BestPredicted *best) {
+    const Prediction *prediction = &best->prediction;
     open_card(out, "Best predicted");
-    html_element(out, "p class='big'", "%s", insight_number(posterior->mean, scale).text);
-    html_element(out, "p class='soft'", "90%% range %s to %s",
-                 insight_number(posterior->low, scale).text,
-                 insight_number(posterior->high, scale).text);
-    listing_point(out, space, point);
+    html_element(out, "p class='big'", "%s",
+                 prediction_number(prediction, prediction->median).text);
+    if (prediction->trial)
+        html_element(out, "p class='soft'", "trial %d, at epoch %d", prediction->trial,
+                     prediction->epoch);
+    if (prediction->low < prediction->high)
+        html_element(out, "p class='soft'", "90%% range %s to %s",
+                     prediction_number(prediction, prediction->low).text,
+                     prediction_number(prediction, prediction->high).text);
+    listing_point(out, space, best->point);
+    put_sentences(out, "p", &best->remarks);
     fputs("</div>\n", out);
 }
 
-static void put_headroom(FILE *out, const Snapshot *snapshot, int outcome) {
-    Headroom headroom = insight_headroom(snapshot, outcome);
-    open_card(out, "Should I stop?");
-    html_take(out, "p",
-              headroom_sentence(&headroom, &snapshot_study(snapshot)->setup.outcomes[outcome]));
+static void put_answer(FILE *out, const char *question, const Sentences *answer) {
+    open_card(out, question);
+    put_sentences(out, "p", answer);
     fputs("</div>\n", out);
 }
 
-static void put_pressed(FILE *out, const Snapshot *snapshot, int outcome, const double *best) {
-    Pressed pressed[MAX_PARAMS];
-    int count = best ? insight_pressed(snapshot, outcome, best, pressed) : 0;
-    open_card(out, "Is the best pressed against a bound?");
-    for (int i = 0; i < count; i++)
-        html_take(out, "p", pressed_sentence(&pressed[i], &snapshot_study(snapshot)->setup.space));
-    fputs(count ? "</div>\n" : "<p>Not as far as the model can tell.</p></div>\n", out);
-}
-
-/* `best` is the best predicted point, or NULL. */
-static void put_model(FILE *out, const Snapshot *snapshot, int outcome, const double *best) {
-    const Setup *setup = &snapshot_study(snapshot)->setup;
-    Effects effects = insight_effects(snapshot, outcome);
-    Trust trust = insight_trust(snapshot, outcome);
-    put_headroom(out, snapshot, outcome);
+static void put_answers(FILE *out, const Setup *setup, const Findings *findings) {
+    const Importance *importance = &findings->importance;
+    put_answer(out, findings->stop_question, &findings->stop);
     fputs("<div class='row'><div class='stack'>", out);
-    put_pressed(out, snapshot, outcome, best);
+    put_answer(out, "Is the best pressed against a bound?", &findings->pressed_answer);
     open_card(out, "Which parameters matter?");
     fputs("<p>Each one's share of the variation in the predictions, interactions included. Below, "
           "each one's effect: the prediction averaged over the others.</p>",
           out);
-    chart_importance(out, &setup->space, &effects);
+    put_sentences(out, "p", &findings->effect_remarks);
+    chart_importance(out, &setup->space, importance);
     fputs("</div></div>", out);
     open_card(out, "Can I trust the model?");
-    html_take(out, "p", trust_sentence(&trust, &setup->outcomes[outcome]));
-    chart_held_out(out, &trust, &setup->outcomes[outcome]);
+    put_sentences(out, "p", &findings->trust_answer);
+    if (findings->trust.count)
+        chart_held_out(out, &findings->trust, &setup->outcomes[findings->outcome]);
     fputs("</div></div>\n<div class='row small'>", out);
-    for (int i = 0; i < effects.count && i < MAX_EFFECTS; i++) {
-        open_card(out, setup->space.params[effects.items[i].param].name);
-        html_take(out, "p class='soft'", effect_sentence(&effects.items[i], &setup->space));
-        chart_effect(out, &setup->space, &effects, i);
+    for (int i = 0; i < importance->count && i < MAX_EFFECTS; i++) {
+        open_card(out, setup->space.params[importance->items[i].param].name);
+        html_element(out, "p class='soft'", "%s", findings->effects.items[i]);
+        chart_effect(out, setup, findings, i);
         fputs("</div>\n", out);
     }
     fputs("</div>\n", out);
-    free(trust.points);
-    insight_effects_free(&effects);
 }
 
-static void put_progress(FILE *out, const Study *study, int outcome) {
+static void put_history(FILE *out, const Study *study, int outcome) {
+    if (study->setup.epochs) {
+        fputs("<div class='row'>", out);
+        open_card(out, "Learning curves");
+        chart_curves(out, study);
+        fputs("</div></div>\n", out);
+    }
     fputs("<div class='row'>", out);
     open_card(out, "Progress");
     chart_progress(out, study, outcome);
     fputs("</div></div>\n", out);
 }
 
-/* `snapshot` is NULL in a freeze-thaw study. */
-static void put_objective(FILE *out, const Study *study, const Snapshot *snapshot, int outcome) {
-    const char *unready = snapshot ? snapshot_unready(snapshot, outcome) : NULL;
-    double best[MAX_PARAMS];
-    Posterior posterior;
-    bool predicted = snapshot && !unready && snapshot_best(snapshot, outcome, best, &posterior);
+static void put_objective(FILE *out, const Model *model, int outcome) {
+    const Study *study = model_study(model);
+    const char *unready = model_unready(model, outcome);
+    Findings findings = findings_all(model, outcome, NULL);
     html_element(out, "h2", "%s", study->setup.outcomes[outcome].name);
     fputs("<div class='row'>", out);
-    put_measured(out, study, outcome);
-    if (predicted)
-        put_predicted(out, &study->setup.space, best, &posterior);
+    put_measured(out, study, &findings);
+    if (!findings.predicted.none)
+        put_predicted(out, &study->setup.space, &findings.predicted);
     fputs("</div>\n", out);
-    if (!study_best(study, outcome))
-        return;
-    if (!snapshot) {
-        fputs("<div class='row'>", out);
-        open_card(out, "Learning curves");
-        chart_curves(out, study);
-        fputs("</div></div>\n", out);
-    }
-    put_progress(out, study, outcome);
+    if (findings.measured.trial || !unready)
+        put_history(out, study, outcome);
     if (unready)
         html_element(out, "p class='soft'", "There is no model yet: %s.", unready);
-    else if (snapshot)
-        put_model(out, snapshot, outcome, predicted ? best : NULL);
+    else
+        put_answers(out, &study->setup, &findings);
+    findings_free(&findings);
 }
 
 static void put_front(FILE *out, const Study *study) {
@@ -182,13 +154,14 @@ static void put_pending(FILE *out, const Study *study) {
 
 void report_write(const Study *study, const char *title, FILE *out) {
     html_begin(out, title);
-    put_heading(out, study, title);
+    html_element(out, "h1", "%s", title);
+    html_element(out, "p class='soft'", "%s \u00b7 %s", goal_phrase(&study->setup).text,
+                 statuses_phrase(study).text);
     put_front(out, study);
-    Snapshot *snapshot = study->setup.epochs ? NULL : snapshot_fit(study);
+    Model *model = model_fit(study);
     for (int i = 0; i < setup_objectives(&study->setup); i++)
-        put_objective(out, study, snapshot, i);
-    if (snapshot)
-        snapshot_free(snapshot);
+        put_objective(out, model, i);
+    model_free(model);
     put_pending(out, study);
     if (study->count) {
         fputs("<h2>Trials</h2>\n", out);

@@ -15,8 +15,7 @@ SharedModel *model_hold(SharedModel *model) {
 void model_release(SharedModel *model) {
     if (!model || --model->holders)
         return;
-    if (model->snapshot)
-        snapshot_free(model->snapshot);
+    model_free(model->fitted);
     study_free(model->study);
     free(model);
 }
@@ -41,12 +40,13 @@ bool model_suits(const SharedModel *model, const Study *study) {
 
 static void fit(void *data, Progress *progress) {
     SharedModel *model = *(SharedModel **)data;
-    if (!model->study->setup.epochs)
-        model->snapshot = snapshot_fit(model->study);
+    model->fitted = model_fit(model->study);
+    model->snapshot = model_snapshot(model->fitted);
     for (int i = 0; i < MAX_OUTCOMES; i++)
-        model->headroom[i] = model_ready(model, i) && !progress->cancel
-                                 ? insight_headroom(model->snapshot, i).gain
-                                 : NAN;
+        model->headroom[i] =
+            i < setup_objectives(&model->study->setup) && model_ready(model, i) && !progress->cancel
+                ? insight_headroom(model->fitted, i, NAN).gain
+                : NAN;
 }
 
 static void release(void *data) {

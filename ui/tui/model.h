@@ -1,13 +1,14 @@
-/* A copy of the study that never changes, with the α-PFN fitted to it: what jobs work from. */
+/* A copy of the study that never changes, with its model: what jobs work from. */
 #pragma once
 
-#include "core/surrogate/snapshot.h"
+#include "core/model/model.h"
 #include "ui/tui/jobs.h"
 
 typedef struct {
     Study *study;
-    Snapshot *snapshot; /* NULL in a freeze-thaw study */
-    int position;       /* in the history */
+    Model *fitted;
+    const Snapshot *snapshot; /* its α-PFN; NULL in a study with epochs */
+    int position;             /* in the history */
     /* How much better than the leader each outcome may yet get, cautiously; NAN if unknown. */
     double headroom[MAX_OUTCOMES];
     int holders;
@@ -18,7 +19,7 @@ typedef struct {
 SharedModel *model_hold(SharedModel *model);
 void model_release(SharedModel *model);
 
-/* Whether there is a model, and one for this outcome. */
+/* Whether there is a snapshot, with a model of this outcome. */
 bool model_ready(const SharedModel *model, int outcome);
 /* Whether the study has the model's space, so that an old picture can stand in for a new one. */
 bool model_suits(const SharedModel *model, const Study *study);

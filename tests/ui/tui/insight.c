@@ -45,7 +45,7 @@ Test(insight_view, predicts_at_typed_settings) {
     cr_assert(app->dialog.data);
     screen_expect(app, "C-u '31' Enter", "stir=5 temp=31");
     const Insight *insight = app_state(app, &INSIGHT_VIEW);
-    cr_assert_float_eq(insight->supposed.detail.posterior.mean, 22, 1.5);
+    cr_assert_float_eq(insight->answers.supposed.prediction.mean, 22, 1.5);
 }
 
 Test(insight_view, says_why_there_are_no_answers_yet) {

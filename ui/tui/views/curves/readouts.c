@@ -86,15 +86,20 @@ void draw_horizon(const App *app, const CurvesState *curves, Canvas canvas) {
     }
     Canvas inside = panel_draw(canvas, INK_ACCENT, "At epoch %d", forecast->horizon.epoch);
     Axis axis = {forecast->borders[0], forecast->borders[THAW_BARS]};
-    /* On a log scale, a tail that runs towards 0 is cut where the chart cuts it. */
+    /* On a log scale, a tail that runs towards 0 is piled up where the chart ends. */
     if (curves->plot.y.log && axis.high > curves->plot.y.low)
         axis = (Axis){fmax(axis.low, curves->plot.y.low), axis.high, true};
     Axis near = axis_padded(axis, 1);
     axis_include(&axis, clamp(selection->threshold, near.low, near.high));
     Plot plot = plot_axes(inside, axis_padded(axis, 0.04), (Axis){0, 1}, LABEL_X);
     bool less = app_study(app)->setup.outcomes[0].goal == GOAL_MINIMIZE;
-    plot_histogram(&plot, forecast->borders, forecast->mass, THAW_BARS, selection->threshold,
-                   less ? INK_GOOD : INK_BARS, less ? INK_BARS : INK_GOOD);
+    Density density = {.borders = forecast->borders,
+                       .mass = forecast->mass,
+                       .count = THAW_BARS,
+                       .low = less ? -INFINITY : selection->threshold,
+                       .high = less ? selection->threshold : INFINITY,
+                       .share = 1};
+    plot_density(&plot, &density, INK_BARS);
     plot_vertical(&plot, selection->threshold, INK_ORANGE);
     Phrase chance = chance_phrase(forecast->chance);
     phrase_add(&chance, " %s %s", less ? "<" : ">", number_rounded(selection->threshold, 4).text);

@@ -13,64 +13,57 @@
 
 enum { LEAST_PLOT_ROWS = 4 };
 
-static const char ONLY_BOUNDED[] = "This outcome is only kept within bounds.";
-
-static const Setup *setup_of(const Findings *findings) {
-    return &findings->model->study->setup;
+static const Setup *setup_of(const Insight *insight) {
+    return &insight->answers.model->study->setup;
 }
 
-static const Outcome *outcome_of(const Findings *findings) {
-    return &setup_of(findings)->outcomes[findings->outcome];
-}
-
-/* Takes the rows that it needs off the top, and frees the sentence. */
-static void say(Canvas *canvas, Ink ink, char *sentence) {
+/* Takes the rows that it needs off the top. */
+static void say(Canvas *canvas, Ink ink, const char *sentence) {
     cut_top(canvas, draw_wrapped(*canvas, 0, STYLE(ink), sentence));
-    free(sentence);
+}
+
+static void say_all(Canvas *canvas, Ink ink, const Sentences *sentences) {
+    for (int i = 0; i < sentences->count; i++)
+        say(canvas, ink, sentences->items[i]);
 }
 
 void answer_stop(const App *app, Insight *insight, Canvas inside) {
-    const Findings *findings = &insight->findings;
-    if (!findings->objective) {
-        draw_notice(inside, ONLY_BOUNDED);
-        return;
-    }
-    say(&inside, INK_TEXT, headroom_sentence(&findings->headroom, outcome_of(findings)));
+    const Findings *findings = &insight->answers.findings;
+    say_all(&inside, INK_TEXT, &findings->stop);
+    say_all(&inside, INK_WARN, &findings->measured.remarks);
+    say_all(&inside, INK_WARN, &findings->predicted.remarks);
     cut_top(&inside, 1);
     if (inside.height >= LEAST_PLOT_ROWS)
         plot_progress(app, inside, findings->headroom.ceiling);
 }
 
-/* The mean at a place on the axis: a choice's own, or else between its neighbours'. */
-static double mean_at(const Effect *effect, const Axis *axis, double place) {
-    const double *values = effect->values;
-    int i = 0;
-    if (axis->choices) {
-        while (i < effect->count && values[i] != axis_setting(axis, place))
-            i++;
-        return i < effect->count ? effect->means[i] : NAN;
-    }
-    while (i + 2 < effect->count && values[i + 1] < place)
-        i++;
-    double share = axis_share(&(Axis){values[i], values[i + 1], axis->log}, place);
-    return effect->means[i] + clamp(share, 0, 1) * (effect->means[i + 1] - effect->means[i]);
-}
-
-static void draw_effect(const Param *param, const Effect *effect, Axis scale, Ramp ramp,
-                        Canvas canvas) {
+static void draw_effect(const Param *param, const Effect *effect, double marked, Axis scale,
+                        Ramp ramp, Canvas canvas) {
     Axis axis = axis_of_param(param);
     Plot plot = plot_axes(canvas, axis, scale, LABEL_BOTH);
     int count = axis.choices ? (int)param_choices(param) : max_int(plot.area.width, 1);
     double *means = allocate(count, sizeof *means);
     for (int i = 0; i < count; i++)
-        means[i] = mean_at(effect, &axis, axis_value(&axis, (i + 0.5) / count));
+        means[i] =
+            effect_at(effect, param, axis_setting(&axis, axis_value(&axis, (i + 0.5) / count)));
     plot_area(&plot, means, count, ramp);
-    plot_mark(&plot, axis_place(&axis, effect->values[effect->best]), scale.high, L'▼',
-              STYLE(INK_BRIGHT));
+    if (!isnan(marked))
+        plot_mark(&plot, axis_place(&axis, marked), scale.high, L'▼', STYLE(INK_BRIGHT));
     free(means);
 }
 
-static void draw_card(const Space *space, const Effect *effect, int rank, Axis scale, Canvas card) {
+/* As many as the longest sentence needs, so that the cards' plots have one size. */
+static int rows_for_words(const Findings *findings, Canvas card) {
+    Canvas unseen = canvas_part(card, 0, 0, card.width, 0);
+    int rows = 1;
+    for (int i = 0; i < findings->effects.count; i++)
+        rows = max_int(rows, draw_wrapped(unseen, 0, STYLE(INK_DIM), findings->effects.items[i]));
+    return min_int(rows, max_int(card.height - LEAST_PLOT_ROWS, 1));
+}
+
+static void draw_card(const Space *space, const Findings *findings, int rank, Axis scale,
+                      Canvas card) {
+    const Effect *effect = &findings->importance.items[rank];
     static const Ramp RAMPS[] = {RAMP_BLUE, RAMP_VIOLET, RAMP_FIRE, RAMP_GREY};
     Ramp ramp = RAMPS[clamp_int(rank, 0, COUNT_OF(RAMPS) - 1)];
     Ink ink = ramp_ink(ramp, 0.65);
@@ -79,18 +72,23 @@ static void draw_card(const Space *space, const Effect *effect, int rank, Axis s
     draw_right(cut_right(&row, 5), 0, STYLE(ink, 0, BOLD), share.text);
     draw_meter(cut_right(&row, min_int(row.width / 2, 20)), effect->share, ink);
     draw_text(row, 0, 0, STYLE(INK_BRIGHT, 0, BOLD), space->params[effect->param].name);
-    Canvas words = cut_top(&card, card.width < 48 ? 2 : 1);
-    say(&words, INK_DIM, effect_sentence(effect, space));
-    draw_effect(&space->params[effect->param], effect, scale, ramp, card);
+    Canvas words = cut_top(&card, rows_for_words(findings, card));
+    say(&words, INK_DIM, findings->effects.items[rank]);
+    draw_effect(&space->params[effect->param], effect, findings->marked[rank], scale, ramp, card);
 }
 
 /* The effects share one scale, so that a slight one looks slight. */
 void answer_matters(const App *app, Insight *insight, Canvas inside) {
     (void)app;
     enum { CARD_WIDTH = 26, CARD_HEIGHT = 10 };
-    const Findings *findings = &insight->findings;
-    const Effects *effects = &findings->effects;
-    const Space *space = &setup_of(findings)->space;
+    const Findings *findings = &insight->answers.findings;
+    const Importance *effects = &findings->importance;
+    const Space *space = &setup_of(insight)->space;
+    if (!effects->count) {
+        draw_notice(inside, "No parameter can take more than one value.");
+        return;
+    }
+    say_all(&inside, INK_FAINT, &findings->effect_remarks);
     Axis scale = axis_empty(false);
     for (int i = 0; i < effects->count; i++)
         for (int k = 0; k < effects->items[i].count; k++)
@@ -106,16 +104,16 @@ void answer_matters(const App *app, Insight *insight, Canvas inside) {
                     first + across * down, effects->count);
     int width = (inside.width + 2) / across, height = inside.height / down;
     for (int i = 0; i < min_int(across * down, effects->count); i++)
-        draw_card(space, &effects->items[first + i], first + i, axis_padded(scale, 0.15),
+        draw_card(space, findings, first + i, axis_padded(scale, 0.15),
                   canvas_part(inside, i % across * width, i / across * height, width - 2,
                               height - (i / across + 1 < down)));
 }
 
 void answer_trust(const App *app, Insight *insight, Canvas inside) {
-    const Findings *findings = &insight->findings;
+    const Findings *findings = &insight->answers.findings;
     const Trust *trust = &findings->trust;
-    say(&inside, INK_TEXT, trust_sentence(trust, outcome_of(findings)));
-    if (inside.height <= LEAST_PLOT_ROWS)
+    say_all(&inside, INK_TEXT, &findings->trust_answer);
+    if (inside.height <= LEAST_PLOT_ROWS || !trust->count)
         return;
     Canvas key = cut_bottom(&inside, 1);
     draw_text(key, 0, 0, STYLE(INK_BAD), "× outside its 90%");
@@ -145,20 +143,34 @@ void answer_trust(const App *app, Insight *insight, Canvas inside) {
 }
 
 /* One pass of one point, and only when that or the model has changed. */
-static void draw_guess(const Findings *findings, Guess *guess, const double *point, Canvas inside) {
-    const Space *space = &setup_of(findings)->space;
-    const Detail *detail = &guess->detail;
-    if (!guess->current || !point_equal(space, guess->point, point)) {
-        memcpy(guess->point, point, space->count * sizeof *point);
-        snapshot_detail(findings->model->snapshot, findings->outcome, point, &guess->detail);
-        guess->current = true;
+static void draw_prediction(const Insight *insight, KeptPrediction *kept, int trial,
+                            const double *point, Canvas inside) {
+    const Setup *setup = setup_of(insight);
+    const Prediction *prediction = &kept->prediction;
+    int outcome = insight->answers.findings.outcome;
+    if (!kept->current || kept->trial != trial || !point_equal(&setup->space, kept->point, point)) {
+        *kept = (KeptPrediction){.current = true, .trial = trial};
+        memcpy(kept->point, point, setup->space.count * sizeof *point);
+        kept->predicted =
+            model_predict(insight->answers.model->fitted, outcome, trial, point, &kept->prediction);
     }
-    say(&inside, INK_TEXT, prediction_sentence(detail, outcome_of(findings)));
-    if (detail->success < 0.95)
-        say(&inside, INK_WARN,
-            format_text("%.0f%% that it fails or breaks a bound.", 100 * (1 - detail->success)));
+    if (!kept->predicted) {
+        say(&inside, INK_TEXT, "This run has ended.");
+        return;
+    }
+    Sentences sentences = prediction_sentences(setup, outcome, point, prediction);
+    say_all(&inside, INK_TEXT, &sentences);
+    sentences_free(&sentences);
+    say(&inside, INK_WARN, risk_phrase(prediction).text);
+    Density density = {.borders = prediction->borders,
+                       .mass = prediction->mass,
+                       .count = VALUE_BARS,
+                       .low = prediction->better_low,
+                       .high = prediction->better_high,
+                       .share = prediction->others};
     if (inside.height >= LEAST_PLOT_ROWS - 1)
-        plot_measurement(findings->model->study, findings->outcome, detail, inside);
+        plot_chance(inside, &density, prediction->measured_low, prediction->measured_high,
+                    prediction->best);
 }
 
 static void say_settings(Canvas *inside, const Space *space, const double *point) {
@@ -173,16 +185,16 @@ void answer_why(const App *app, Insight *insight, Canvas inside) {
     if (!trial)
         return;
     say_settings(&inside, &app_study(app)->setup.space, trial->point);
-    say(&inside, INK_DIM, duplicate_text(reason_text(trial->reason)));
+    say(&inside, INK_DIM, reason_text(trial->reason));
     cut_top(&inside, 1);
-    draw_guess(&insight->findings, &insight->at_trial, trial->point, inside);
+    draw_prediction(insight, &insight->answers.at_trial, trial->id, trial->point, inside);
 }
 
 const double *supposed_point(const Insight *insight) {
-    const Findings *findings = &insight->findings;
-    return insight->typed_width == setup_of(findings)->space.count ? insight->typed
-           : findings->has_best                                    ? findings->best
-                                                                   : NULL;
+    const BestPredicted *best = &insight->answers.findings.predicted;
+    return insight->typed_width == setup_of(insight)->space.count ? insight->typed
+           : best->none                                           ? NULL
+                                                                  : best->point;
 }
 
 void answer_what_if(const App *app, Insight *insight, Canvas inside) {
@@ -193,10 +205,12 @@ void answer_what_if(const App *app, Insight *insight, Canvas inside) {
     }
     say_settings(&inside, &app_study(app)->setup.space, point);
     say(&inside, INK_DIM,
-        duplicate_text(point == insight->typed ? "Your settings. g changes them."
-                                               : "The best prediction. g tries other settings."));
+        point == insight->typed ? "Your settings. g changes them."
+        : insight->answers.findings.predicted.prediction.trial
+            ? "The leading run's, as if not yet begun. g tries other settings."
+            : "The best prediction. g tries other settings.");
     cut_top(&inside, 1);
-    draw_guess(&insight->findings, &insight->supposed, point, inside);
+    draw_prediction(insight, &insight->answers.supposed, 0, point, inside);
 }
 
 static void draw_range(const Param *param, double value, bool pressed, Canvas row) {
@@ -215,25 +229,16 @@ static void draw_range(const Param *param, double value, bool pressed, Canvas ro
 
 void answer_bounds(const App *app, Insight *insight, Canvas inside) {
     (void)app;
-    const Findings *findings = &insight->findings;
-    const Space *space = &setup_of(findings)->space;
-    bool pressed[MAX_PARAMS] = {0};
-    if (!findings->has_best) {
-        draw_notice(inside, findings->objective ? "No point is left to predict." : ONLY_BOUNDED);
-        return;
-    }
-    for (int i = 0; i < findings->pressed_count; i++) {
-        pressed[findings->pressed[i].param] = true;
-        say(&inside, INK_WARN, pressed_sentence(&findings->pressed[i], space));
-    }
-    say(&inside, findings->pressed_count ? INK_DIM : INK_TEXT,
-        duplicate_text(findings->pressed_count
-                           ? "S changes the bounds."
-                           : "No: the best prediction does not improve towards any bound."));
+    const Findings *findings = &insight->answers.findings;
+    const Space *space = &setup_of(insight)->space;
+    const double *best = findings->predicted.point;
+    say_all(&inside, findings->any_pressed ? INK_WARN : INK_TEXT, &findings->pressed_answer);
+    if (findings->any_pressed)
+        say(&inside, INK_DIM, "S changes the bounds.");
     cut_top(&inside, 1);
-    for (int i = 0; i < space->count; i++) {
+    for (int i = 0; !findings->predicted.none && i < space->count; i++) {
         const Param *param = &space->params[i];
-        if (param->kind != PARAM_CATEGORY && param->low < param->high && !isnan(findings->best[i]))
-            draw_range(param, findings->best[i], pressed[i], cut_top(&inside, 1));
+        if (param->kind != PARAM_CATEGORY && param->low < param->high && !isnan(best[i]))
+            draw_range(param, best[i], findings->pressed[i], cut_top(&inside, 1));
     }
 }

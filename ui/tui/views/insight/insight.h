@@ -1,41 +1,36 @@
 /* The parts of the Insight view. */
 #pragma once
 
-#include "core/insight/insight.h"
+#include "ui/present/findings.h"
 #include "ui/tui/app.h"
 #include "ui/tui/widgets/listing.h"
 
-/* What takes a while to find out about one outcome of a model. */
+/* The model's prediction at some settings, kept until they change. */
+typedef struct {
+    bool current, predicted;
+    int trial;
+    double point[MAX_PARAMS];
+    Prediction prediction;
+} KeptPrediction;
+
+/* What has been asked of one outcome of one model. */
 typedef struct {
     SharedModel *model;
-    int outcome;
-    bool objective; /* otherwise there is no headroom or best */
-    Headroom headroom;
-    Effects effects;
-    Trust trust;
-    bool has_best;
-    double best[MAX_PARAMS];
-    Posterior at_best;
-    Pressed pressed[MAX_PARAMS];
-    int pressed_count;
-} Findings;
-
-/* The findings' model at some settings. */
-typedef struct {
-    bool current;
-    double point[MAX_PARAMS];
-    Detail detail;
-} Guess;
-
-typedef struct {
     Findings findings;
-    Guess at_trial, supposed;
+    KeptPrediction at_trial, supposed;
+} ModelAnswers;
+
+typedef struct {
+    ModelAnswers answers;
     double typed[MAX_PARAMS];
     int typed_width;  /* 0 until the user supposes settings */
     int first_effect; /* in sight */
     bool roomy;       /* every answer was last in sight */
     Listing questions;
 } Insight;
+
+/* The same view for a study with epochs. It is a later tab there. */
+extern const View CURVES_INSIGHT_VIEW;
 
 /* Each answers one question inside its panel. The findings are ready. */
 typedef void Answer(const App *app, Insight *insight, Canvas inside);

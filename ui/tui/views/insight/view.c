@@ -1,5 +1,4 @@
 /* The Insight view: finding the answers, where each goes, and the settings to suppose. */
-#include "core/search/suggest.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "ui/present/wording.h"
@@ -29,74 +28,56 @@ static const struct {
 };
 
 static void find(void *data, Progress *progress) {
-    Findings *findings = data;
-    const Snapshot *snapshot = findings->model->snapshot;
-    int outcome = findings->outcome;
-    findings->objective = outcome < setup_objectives(&findings->model->study->setup);
-    findings->effects = insight_effects(snapshot, outcome);
-    progress->permille = 400;
-    if (!progress->cancel)
-        findings->trust = insight_trust(snapshot, outcome);
-    progress->permille = 600;
-    if (progress->cancel || !findings->objective)
-        return;
-    findings->headroom = insight_headroom(snapshot, outcome);
-    findings->has_best = snapshot_best(snapshot, outcome, findings->best, &findings->at_best);
-    if (findings->has_best)
-        findings->pressed_count =
-            insight_pressed(snapshot, outcome, findings->best, findings->pressed);
+    ModelAnswers *answers = data;
+    answers->findings =
+        findings_all(answers->model->fitted, answers->findings.outcome, &progress->cancel);
 }
 
-static void adopt(App *app, void *data) {
-    (void)data;
-    Insight *insight = app_state(app, &INSIGHT_VIEW);
-    insight->at_trial.current = insight->supposed.current = false;
-}
-
-static void release_findings(void *data) {
-    Findings *findings = data;
-    insight_effects_free(&findings->effects);
-    free(findings->trust.points);
-    model_release(findings->model);
+static void release_answers(void *data) {
+    ModelAnswers *answers = data;
+    findings_free(&answers->findings);
+    model_release(answers->model);
 }
 
 static const JobKind FINDING = {.label = "questioning the model",
-                                .size = sizeof(Findings),
+                                .size = sizeof(ModelAnswers),
                                 .work = find,
-                                .finish = adopt,
-                                .release = release_findings};
+                                .release = release_answers};
+
+static const char *unless_modelled(const App *app) {
+    return app->model && app->outcome < app->model->study->setup.outcome_count
+               ? model_unready(app->model->fitted, app->outcome)
+               : "the model is being fitted";
+}
 
 static void update(App *app, void *state) {
     Insight *insight = state;
     insight->questions.rows = QUESTION_COUNT;
-    if (!model_ready(app->model, app->outcome) || jobs_running(app->jobs, &FINDING) ||
-        (insight->findings.model == app->model && insight->findings.outcome == app->outcome))
+    if (unless_modelled(app) || jobs_running(app->jobs, &FINDING) ||
+        (insight->answers.model == app->model && insight->answers.findings.outcome == app->outcome))
         return;
-    Findings findings = {model_hold(app->model), app->outcome};
-    jobs_start(app->jobs, &FINDING, &findings, &insight->findings);
+    ModelAnswers answers = {.model = model_hold(app->model), .findings.outcome = app->outcome};
+    jobs_start(app->jobs, &FINDING, &answers, &insight->answers);
 }
 
 static void release(void *state) {
-    release_findings(&((Insight *)state)->findings);
+    release_answers(&((Insight *)state)->answers);
 }
 
-/* Older findings stand in while new ones are sought. */
+/* Older answers stand in while new ones are sought. */
 static const char *unless_answered(const App *app) {
-    const Findings *findings = &((const Insight *)view_state(app))->findings;
-    const SharedModel *model = app->model;
-    if (model && app->outcome < model->study->setup.outcome_count &&
-        !model_ready(model, app->outcome))
-        return snapshot_unready(model->snapshot, app->outcome);
-    return findings->model && findings->outcome == app->outcome &&
-                   model_suits(findings->model, app_study(app))
-               ? NULL
-               : "the model is being questioned";
+    const ModelAnswers *answers = &((const Insight *)view_state(app))->answers;
+    bool answered = answers->model && answers->findings.outcome == app->outcome &&
+                    model_suits(answers->model, app_study(app));
+    return unless_modelled(app) ?: answered ? NULL : "the model is being questioned";
 }
 
 static void draw_question(const App *app, Insight *insight, int question, Canvas canvas) {
     const Setup *setup = &app_study(app)->setup;
+    const char *asked = question == ASK_STOP ? insight->answers.findings.stop_question : NULL;
     Canvas inside = canvas_inset(
-        panel_draw(canvas, QUESTIONS[question].ink, "%s", QUESTIONS[question].title), 1, 0);
+        panel_draw(canvas, QUESTIONS[question].ink, "%s", asked ?: QUESTIONS[question].title), 1,
+        0);
     const char *refusal = unless_answered(app);
     Phrase badge = {0};
     if (question == ASK_WHY && app->trial)
@@ -121,7 +102,8 @@ static void draw(App *app, void *state, Canvas canvas) {
     insight->roomy = canvas.width >= ROOMY_WIDTH && canvas.height >= ROOMY_HEIGHT;
     if (!insight->roomy) {
         listing_draw(&insight->questions, panel_draw(cut_left(&canvas, 17), INK_BRIGHT, "Ask"),
-                     &(ListingSource){QUESTION_COUNT, 1, fill, .no_heading = true});
+                     &(ListingSource){
+                         .rows = QUESTION_COUNT, .columns = 1, .fill = fill, .no_heading = true});
         draw_question(app, insight, insight->questions.selected, canvas);
         return;
     }
@@ -151,7 +133,8 @@ static void scroll_effects(App *app) {
 }
 
 static bool submit_supposition(App *app, Form *form, Error *error) {
-    Insight *insight = app_state(app, &INSIGHT_VIEW);
+    Insight *insight =
+        app_state(app, suits_plain_study(app) ? &INSIGHT_VIEW : &CURVES_INSIGHT_VIEW);
     const Space *space = &app_study(app)->setup.space;
     double point[MAX_PARAMS];
     for (int i = 0; i < space->count; i++) {
@@ -178,8 +161,9 @@ static void open_supposition_form(App *app) {
         form_open(app, "What would happen at these settings?", NULL, submit_supposition, 0);
     for (int i = 0; i < space->count; i++) {
         Numeral numeral;
-        form_add(form, (Field){space->params[i].name,
-                               point ? param_write(&space->params[i], point[i], &numeral) : NULL});
+        form_add(form, (Field){.label = space->params[i].name,
+                               .text = point ? param_write(&space->params[i], point[i], &numeral)
+                                             : NULL});
     }
 }
 
@@ -192,17 +176,28 @@ static const KeyAction ACTIONS[] = {
     {0},
 };
 
+#define INSIGHT_PARTS                                                                 \
+    .name = "Insight", .state_size = sizeof(Insight), .update = update, .draw = draw, \
+    .mouse = select_question, .release = release, .actions = ACTIONS
+
 const View INSIGHT_VIEW = {
-    "Insight",
-    "What the model has to say. A parameter's share is of the variation in the predictions, and "
-    "its line is the prediction averaged over the other parameters. The model is checked by "
-    "predicting each result from the others: the nearer the diagonal, the better. In a "
-    "distribution, green is better than the best so far.",
-    suits_plain_study,
-    sizeof(Insight),
-    update,
-    draw,
-    select_question,
-    release,
-    ACTIONS,
+    INSIGHT_PARTS,
+    .suits = suits_plain_study,
+    .about =
+        "What the model has to say. A parameter's share is of the variation in the predictions, "
+        "and "
+        "its line is the prediction averaged over the other parameters. The model is checked by "
+        "predicting each result from the others: the nearer the diagonal, the better. In a "
+        "distribution, the green area is the chance of a new best.",
+};
+
+const View CURVES_INSIGHT_VIEW = {
+    INSIGHT_PARTS,
+    .suits = suits_freeze_thaw,
+    .about = "What the model has to say of a run's last epoch. A parameter's share is of the "
+             "variation in the "
+             "forecasts, and its line is the forecast averaged over the other parameters. The "
+             "model is checked by "
+             "predicting each run from the others: the nearer the diagonal, the better. In a "
+             "distribution, the green area is the chance of a new best.",
 };

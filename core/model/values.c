@@ -1,0 +1,62 @@
+/* The model of a study without epochs: a snapshot of the α-PFN. */
+#include "core/model/kind.h"
+#include "core/search/suggest.h"
+
+#include <string.h>
+
+static void fit(Model *model) {
+    model->snapshot = snapshot_fit(model->study);
+}
+
+static bool next_trials(const Model *model, const Request *request, Proposals *proposals,
+                        Error *error) {
+    return snapshot_suggest(model->snapshot, request, proposals, error);
+}
+
+static const char *unready(const Model *model, int outcome) {
+    return snapshot_unready(model->snapshot, outcome);
+}
+
+static bool predict(const Model *model, int outcome, int trial, const double *point,
+                    Prediction *prediction) {
+    (void)trial;
+    Detail detail;
+    snapshot_detail(model->snapshot, outcome, point, &detail);
+    *prediction = (Prediction){.mean = detail.posterior.mean,
+                               .median = detail.posterior.mean,
+                               .low = detail.posterior.low,
+                               .high = detail.posterior.high,
+                               .measured_low = detail.measured_low,
+                               .measured_high = detail.measured_high,
+                               .better = detail.posterior.better,
+                               .others = detail.others,
+                               .better_low = detail.better_low,
+                               .better_high = detail.better_high,
+                               .best = detail.best,
+                               .success = detail.success};
+    memcpy(prediction->borders, detail.borders, sizeof detail.borders);
+    memcpy(prediction->mass, detail.mass, sizeof detail.mass);
+    return true;
+}
+
+static void means(const Model *model, int outcome, const double *points, int count, double *out) {
+    snapshot_means(model->snapshot, outcome, points, count, out);
+}
+
+static bool best(const Model *model, int outcome, double *point, Prediction *prediction) {
+    return snapshot_best(model->snapshot, outcome, point, &(Posterior){0}) &&
+           predict(model, outcome, 0, point, prediction);
+}
+
+static HeldOut *held_out(const Model *model, int outcome, int *count, int *epoch) {
+    *epoch = 0;
+    return snapshot_held_out(model->snapshot, outcome, count);
+}
+
+const ModelKind MODEL_OF_VALUES = {.fit = fit,
+                                   .suggest = next_trials,
+                                   .unready = unready,
+                                   .predict = predict,
+                                   .means = means,
+                                   .best = best,
+                                   .held_out = held_out};

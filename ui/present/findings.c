@@ -1,0 +1,136 @@
+#include "ui/present/findings.h"
+
+#include "models/support/memory.h"
+#include "ui/present/findings_words.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* The eligible trial whose settings have the best mean, if that beats the mean at `best`'s. */
+static const Trial *find_by_mean(const Study *study, int outcome, const BestMeasured *best) {
+    const Outcome *goal = &study->setup.outcomes[outcome];
+    Replicates own = best->replicates[best->trial - study->trials];
+    if (own.count < 2)
+        return NULL;
+    const Trial *found = NULL;
+    double top = outcome_merit(goal, own.mean);
+    bool *eligible = allocate(study->count, sizeof *eligible);
+    study_eligible(study, eligible);
+    for (int i = 0; i < study->count; i++)
+        if (eligible[i] && best->replicates[i].count &&
+            outcome_merit(goal, best->replicates[i].mean) > top) {
+            top = outcome_merit(goal, best->replicates[i].mean);
+            found = &study->trials[i];
+        }
+    free(eligible);
+    return found;
+}
+
+static void find_measured(const Study *study, Findings *findings) {
+    BestMeasured *best = &findings->measured;
+    best->trial = study_best(study, findings->outcome);
+    best->outside = study_best_outside(study, findings->outcome);
+    best->replicates = allocate(study->count, sizeof *best->replicates);
+    study_replicates(study, findings->outcome, best->replicates);
+    best->by_mean = best->trial ? find_by_mean(study, findings->outcome, best) : NULL;
+    describe_measured(study, findings);
+}
+
+static void find_predicted(const Model *model, Findings *findings) {
+    BestPredicted *best = &findings->predicted;
+    best->none = model_unready(model, findings->outcome);
+    if (!best->none && !model_best(model, findings->outcome, best->point, &best->prediction))
+        best->none = model_snapshot(model) ? "no settings were found that can be run"
+                                           : "no run in today's space has a result";
+    if (best->none)
+        return;
+    const Trial *run = study_find(model_study(model), best->prediction.trial);
+    if (best->prediction.success < 0.5)
+        sentences_add(
+            &best->remarks,
+            "The best prediction is more likely than not to fail or to miss a required bound.");
+    if (run && run->no_checkpoint && best->prediction.epoch > run->epochs_run)
+        sentences_add(&best->remarks,
+                      "Trial %d has no checkpoint, so it must be trained from the start.", run->id);
+}
+
+static bool is_cancelled(const atomic_bool *cancel) {
+    return cancel && *cancel;
+}
+
+/* `trusted` is the model of the best prediction. */
+static void find_answers(const Model *model, const Model *trusted, Findings *findings,
+                         const atomic_bool *cancel) {
+    const Study *study = model_study(model);
+    const BestPredicted *best = &findings->predicted;
+    int outcome = findings->outcome;
+    findings->headroom = (Headroom){.ceiling = NAN, .gain = NAN};
+    if (findings->objective)
+        findings->headroom =
+            insight_headroom(model, outcome, best->none ? NAN : best->prediction.mean);
+    if (!best->none)
+        insight_pressed(trusted, outcome, best->point, findings->pressed);
+    if (!is_cancelled(cancel))
+        findings->importance = insight_importance(trusted, outcome);
+    if (!is_cancelled(cancel))
+        findings->trust = insight_trust(model, outcome);
+    describe_stop(study, findings);
+    describe_pressed(study, findings);
+    describe_effects(study, findings);
+    describe_trust(study, findings);
+}
+
+/* One result that may be a slip must not decide what is recommended. */
+static Model *leave_out_suspects(const Model *model, Findings *findings) {
+    const Study *study = model_study(model);
+    Model *rest = model_without_suspects(model);
+    if (rest && model_unready(rest, findings->outcome)) {
+        model_free(rest);
+        return NULL;
+    }
+    for (const Trial *trial = study->trials; rest && trial < study->trials + study->count; trial++)
+        if (snapshot_flag(model_snapshot(model), findings->outcome, trial) == VALUE_SUSPECT)
+            sentences_add(&findings->predicted.remarks,
+                          "The best prediction leaves out trial %d, which may be a slip.",
+                          trial->id);
+    return rest;
+}
+
+static Findings find(const Model *model, int outcome, bool all, const atomic_bool *cancel) {
+    const Study *study = model_study(model);
+    Findings findings = {.outcome = outcome,
+                         .objective = outcome < setup_objectives(&study->setup)};
+    Model *rest = findings.objective ? leave_out_suspects(model, &findings) : NULL;
+    if (findings.objective) {
+        find_measured(study, &findings);
+        find_predicted(rest ?: model, &findings);
+    } else {
+        findings.measured.none = findings.predicted.none =
+            "this outcome is only kept within bounds";
+    }
+    if (all && !model_unready(model, outcome))
+        find_answers(model, rest ?: model, &findings, cancel);
+    model_free(rest);
+    return findings;
+}
+
+Findings findings_best(const Model *model, int outcome) {
+    return find(model, outcome, false, NULL);
+}
+
+Findings findings_all(const Model *model, int outcome, const atomic_bool *cancel) {
+    return find(model, outcome, true, cancel);
+}
+
+void findings_free(Findings *findings) {
+    free(findings->measured.replicates);
+    free(findings->trust.points);
+    importance_free(&findings->importance);
+    sentences_free(&findings->measured.remarks);
+    sentences_free(&findings->predicted.remarks);
+    sentences_free(&findings->stop);
+    sentences_free(&findings->trust_answer);
+    sentences_free(&findings->pressed_answer);
+    sentences_free(&findings->effects);
+    *findings = (Findings){0};
+}

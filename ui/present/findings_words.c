@@ -1,0 +1,418 @@
+#include "ui/present/findings_words.h"
+
+#include "core/domain/check.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
+#include "ui/present/axis.h"
+#include "ui/present/wording.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* With fewer results than this, held-out figures are mostly chance. */
+enum { TRUST_RESULTS = 8 };
+/* A parameter hardly matters below this much of the largest share. */
+static const double SLIGHT_SHARE = 0.01;
+/* The best settings agree with an effect's peak if they lose less than this share of its range. */
+static const double NEAR_PEAK = 0.1;
+
+void sentences_add(Sentences *sentences, const char *format, ...) {
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    if (vasprintf(&text, format, arguments) < 0)
+        abort();
+    va_end(arguments);
+    APPEND(sentences->items, sentences->count, text);
+}
+
+void sentences_free(Sentences *sentences) {
+    for (int i = 0; i < sentences->count; i++)
+        free(sentences->items[i]);
+    free(sentences->items);
+    *sentences = (Sentences){0};
+}
+
+static double result_of(const Study *study, const Trial *trial, int outcome) {
+    return trial_result(&study->setup, trial, outcome, NULL);
+}
+
+Numeral insight_number(double value, double scale) {
+    double digits = scale > 0 && value ? ceil(log10(fabs(value) / scale)) + 2 : 3;
+    return number_rounded(value, (int)clamp(digits, 3, 15));
+}
+
+/* The best result */
+
+const char *trial_doubt(const Study *study, const Trial *trial) {
+    ValueFlag *flags = allocate(study->count, sizeof *flags);
+    study_flags(study, flags);
+    ValueFlag flag = flags[trial - study->trials];
+    free(flags);
+    if (flag == VALUE_SUSPECT)
+        return "It is far beyond every other result: if that is a slip, edit it.";
+    if (flag == VALUE_PENALTY)
+        return "It is so much worse than the other results that the model takes it for a failure.";
+    if (trial_outside(&study->setup, trial))
+        return "It lies outside the space: it is kept and used, and suggestions stay inside.";
+    if (point_violates(&study->setup, trial->point))
+        return "It breaks a constraint: it is kept and used, and suggestions keep them all.";
+    return NULL;
+}
+
+/* The root mean square of the replicates' spreads; 0 if there are none. */
+static double usual_spread(const Replicates *replicates, int count) {
+    double norm = 0;
+    int replicated = 0;
+    for (int i = 0; i < count; i++) {
+        norm = hypot(norm, replicates[i].spread);
+        replicated += replicates[i].count > 1;
+    }
+    return norm / sqrt(max_int(replicated, 1));
+}
+
+static void remark_on_luck(const Study *study, BestMeasured *best) {
+    const Trial *trial = best->trial;
+    Replicates own = best->replicates[trial - study->trials];
+    double spread = usual_spread(best->replicates, study->count);
+    int runs = 0, misses = 0;
+    for (const Trial *twin = study->trials; twin < study->trials + study->count; twin++)
+        if (!twin->excluded && (twin->status == TRIAL_DONE || twin->status == TRIAL_FAILED) &&
+            point_equal(&study->setup.space, twin->point, trial->point)) {
+            runs++;
+            misses += twin != trial && !trial_counts(&study->setup, twin);
+        }
+    if (misses)
+        sentences_add(&best->remarks,
+                      "Of the %d trials at trial %d's settings, %d failed or missed a bound.", runs,
+                      trial->id, misses);
+    if (best->by_mean) {
+        Replicates other = best->replicates[best->by_mean - study->trials];
+        sentences_add(&best->remarks,
+                      "Trial %d may have been lucky: its settings average %s over %d results, and "
+                      "those of trial %d do better, with %s over %d.",
+                      trial->id, insight_number(own.mean, fabs(own.mean - other.mean)).text,
+                      own.count, best->by_mean->id,
+                      insight_number(other.mean, fabs(own.mean - other.mean)).text, other.count);
+    } else if (own.count == 1 && spread > 0) {
+        sentences_add(&best->remarks,
+                      "Trial %d was measured once, and replicates elsewhere have a spread of %s. "
+                      "Repeat it before you rely on it.",
+                      trial->id, number_rounded(spread, 2).text);
+    }
+}
+
+void describe_measured(const Study *study, Findings *findings) {
+    BestMeasured *best = &findings->measured;
+    const Trial *outside = best->outside;
+    const char *doubt = best->trial ? trial_doubt(study, best->trial) : NULL;
+    if (best->trial)
+        remark_on_luck(study, best);
+    else
+        best->none = no_best_text(study);
+    if (doubt)
+        sentences_add(&best->remarks, "Trial %d: %s", best->trial->id, doubt);
+    if (outside)
+        sentences_add(&best->remarks, "Trial %d %s %s=%s, but %s.", outside->id,
+                      best->trial ? "did better, with" : "gave",
+                      study->setup.outcomes[findings->outcome].name,
+                      value_numeral(result_of(study, outside, findings->outcome)).text,
+                      trial_outside(&study->setup, outside)
+                          ? "lies outside today's space"
+                          : "breaks a constraint, and so lies outside today's space");
+}
+
+/* Predictions */
+
+/* A chance in words that claim no certainty. */
+static Phrase chance_words(double chance) {
+    return chance >= 0.995  ? phrase_of("over 99%%")
+           : chance < 0.005 ? phrase_of("under 1%%")
+                            : phrase_of("%.0f%%", 100 * chance);
+}
+
+Numeral prediction_number(const Prediction *prediction, double value) {
+    if (prediction->low == prediction->high)
+        return value_numeral(value);
+    /* The far side of the range may be a long tail. */
+    double half = fmin(prediction->high - prediction->median, prediction->median - prediction->low);
+    return insight_number(value, half > 0 ? 2 * half : prediction->high - prediction->low);
+}
+
+char *prediction_text(const Prediction *prediction) {
+    if (prediction->low == prediction->high)
+        return duplicate_text(number_exact(prediction->median).text);
+    return format_text("%s (90%%: %s to %s)",
+                       prediction_number(prediction, prediction->median).text,
+                       prediction_number(prediction, prediction->low).text,
+                       prediction_number(prediction, prediction->high).text);
+}
+
+static void add_forecast(Sentences *sentences, const Prediction *prediction,
+                         const Outcome *outcome) {
+    char *text = prediction_text(prediction);
+    sentences_add(sentences, "At epoch %d, %s about %s.", prediction->epoch, outcome->name, text);
+    free(text);
+}
+
+Sentences prediction_sentences(const Setup *setup, int index, const double *point,
+                               const Prediction *prediction) {
+    const Outcome *outcome = &setup->outcomes[index];
+    bool outside =
+        trial_outside(setup, &(Trial){.point = (double *)point}) || point_violates(setup, point);
+    Sentences sentences = {0};
+    if (prediction->epoch)
+        add_forecast(&sentences, prediction, outcome);
+    else
+        sentences_add(&sentences,
+                      "Predicted %s %s (90%%: %s to %s; a single measurement %s to %s).",
+                      outcome->name, prediction_number(prediction, prediction->median).text,
+                      prediction_number(prediction, prediction->low).text,
+                      prediction_number(prediction, prediction->high).text,
+                      prediction_number(prediction, prediction->measured_low).text,
+                      prediction_number(prediction, prediction->measured_high).text);
+    sentences_add(&sentences, "The chance of %s is %s.",
+                  outcome->goal == GOAL_BOUND ? "a result in spec"
+                  : isnan(prediction->best)   ? "a result that works and is in spec"
+                  : outside                   ? "beating the best, from outside today's space,"
+                                              : "a new best",
+                  chance_words(prediction->better).text);
+    return sentences;
+}
+
+Phrase risk_phrase(const Prediction *prediction) {
+    if (!(prediction->success < 0.95))
+        return (Phrase){0};
+    return phrase_of("The chance that it neither fails nor breaks an outcome's bound is %s.",
+                     chance_words(prediction->success).text);
+}
+
+/* Should I stop? */
+
+/* A setting as it would be typed, or where a range is continuous to about three digits. */
+static Phrase setting_words(const Param *param, double value) {
+    if (param_choices(param))
+        return phrase_of("%s", param_write(param, value, &(Numeral){0}));
+    return phrase_of("%s", insight_number(value, param->log ? 0 : param->high - param->low).text);
+}
+
+static void add_gap(Sentences *stop, const Space *space, SpacePart gap) {
+    const Param *param = &space->params[gap.param];
+    double scale = param->log ? 0 : param->high - param->low;
+    Phrase where = gap.low == gap.high ? setting_words(param, gap.low)
+                                       : phrase_of("%s..%s", insight_number(gap.low, scale).text,
+                                                   insight_number(gap.high, scale).text);
+    Phrase tried =
+        gap.tried ? phrase_of("has been tried at only %d setting%s", gap.tried, plural(gap.tried))
+                  : phrase_of("has not been tried");
+    sentences_add(stop, "Too early to say: %s=%s %s, and the model cannot tell what it would give.",
+                  param->name, where.text, tried.text);
+}
+
+static void add_bound(Sentences *stop, const Headroom *headroom, const Outcome *outcome,
+                      double best) {
+    Numeral ceiling = insight_number(headroom->ceiling, headroom->gain);
+    sentences_add(stop,
+                  "At most about %s may be left to gain in %s, as far as %s. The bound is no "
+                  "verdict: it holds in eight or nine runs in ten, can be far too high, and "
+                  "misses a narrow peak that no trial has come near.",
+                  number_rounded(headroom->gain, 2).text, outcome->name, ceiling.text);
+    if (outcome_merit(outcome, best) > outcome_merit(outcome, strtod(ceiling.text, NULL)))
+        sentences_add(stop,
+                      "The best result, %s, lies beyond it, as the model puts that down to noise.",
+                      value_numeral(best).text);
+}
+
+static void add_leading_run(const Study *study, Findings *findings) {
+    const BestPredicted *best = &findings->predicted;
+    const Outcome *outcome = &study->setup.outcomes[findings->outcome];
+    if (best->none) {
+        sentences_add(&findings->stop, "None yet: %s.", best->none);
+        return;
+    }
+    char *settings = point_write(&study->setup.space, best->point);
+    sentences_add(&findings->stop, "Trial %d, %s", best->prediction.trial, settings);
+    free(settings);
+    if (best->prediction.low < best->prediction.high)
+        add_forecast(&findings->stop, &best->prediction, outcome);
+    else
+        sentences_add(
+            &findings->stop,
+            "At epoch %d it gave %s %s, and no run that has begun is expected to beat that.",
+            best->prediction.epoch, outcome->name, value_numeral(best->prediction.median).text);
+}
+
+void describe_stop(const Study *study, Findings *findings) {
+    const Headroom *headroom = &findings->headroom;
+    const Outcome *outcome = &study->setup.outcomes[findings->outcome];
+    Sentences *stop = &findings->stop;
+    findings->stop_question = "Should I stop?";
+    if (!findings->objective) {
+        sentences_add(stop, "This outcome is only kept within bounds.");
+        return;
+    }
+    switch (headroom->kind) {
+    case HEADROOM_UNMODELLED:
+        findings->stop_question = "Which run is expected to end best?";
+        add_leading_run(study, findings);
+        return;
+    case HEADROOM_NO_BEST:
+        sentences_add(stop, "Not yet: %s.", findings->measured.none);
+        return;
+    case HEADROOM_TO_TARGET:
+        sentences_add(stop, "The best %s is %s from its target.", outcome->name,
+                      number_rounded(headroom->gain, 2).text);
+        break;
+    case HEADROOM_ALL_TRIED:
+        sentences_add(stop, "Every point that can be run has been tried. Only replicates can add "
+                            "to what is known.");
+        break;
+    case HEADROOM_TOO_EARLY:
+        sentences_add(
+            stop, "Too early to say: a bound on what is left needs %d results%s, and there %s %d.",
+            HEADROOM_RESULTS, headroom->inside < headroom->results ? " in today's space" : "",
+            headroom->inside == 1 ? "is" : "are", headroom->inside);
+        break;
+    case HEADROOM_BARELY_TRIED:
+        add_gap(stop, &study->setup.space, headroom->gap);
+        break;
+    case HEADROOM_TOO_WIDE:
+        sentences_add(stop,
+                      "Nothing says so yet: the model cannot rule out a large gain in %s, nor does "
+                      "it promise one.",
+                      outcome->name);
+        break;
+    case HEADROOM_BOUNDED:
+        add_bound(stop, headroom, outcome,
+                  result_of(study, findings->measured.trial, findings->outcome));
+        break;
+    }
+    if (headroom->since_best)
+        sentences_add(stop, "The best result came %d result%s ago.", headroom->since_best,
+                      plural(headroom->since_best));
+    else
+        sentences_add(stop, "The latest result is the best.");
+}
+
+/* Can I trust the model? */
+
+void describe_trust(const Study *study, Findings *findings) {
+    const Trust *trust = &findings->trust;
+    if (trust->count < TRUST_RESULTS) {
+        sentences_add(&findings->trust_answer,
+                      "Too early to say: the check needs %d %s, and there %s %d.", TRUST_RESULTS,
+                      trust->epoch ? "runs at one epoch" : "results",
+                      trust->count == 1 ? "is" : "are", trust->count);
+        return;
+    }
+    const char *fit = trust->explained >= 0.7   ? "It predicts well"
+                      : trust->explained >= 0.3 ? "It has the broad trends"
+                                                : "It predicts little so far";
+    /* Two standard errors of a share of 90%, and no less than what would matter. */
+    double excess = (double)trust->covered / trust->count - 0.9;
+    double margin = fmax(0.05, 2 * sqrt(0.09 / trust->count));
+    const char *ranges = excess < -margin  ? "so they are too narrow"
+                         : excess > margin ? "so they are on the wide side"
+                                           : "which is about right";
+    Phrase each =
+        trust->epoch ? phrase_of("run's value at epoch %d", trust->epoch) : phrase_of("result");
+    sentences_add(&findings->trust_answer,
+                  "%s: predicting each %s from the others, it explains %.0f%% of the variation in "
+                  "%s, with a typical error of %s. Its 90%% ranges hold %d of %d results, %s.",
+                  fit, each.text, floor(100 * fmax(0, trust->explained)),
+                  study->setup.outcomes[findings->outcome].name,
+                  number_rounded(trust->error, 3).text, trust->covered, trust->count, ranges);
+}
+
+/* Is the best pressed against a bound? */
+
+void describe_pressed(const Study *study, Findings *findings) {
+    const Setup *setup = &study->setup;
+    for (int i = 0; i < setup->space.count; i++) {
+        const Param *param = &setup->space.params[i];
+        bool high = findings->pressed[i] > 0;
+        if (findings->pressed[i])
+            sentences_add(&findings->pressed_answer,
+                          "%s is at its %s bound, %s, and the prediction still improves towards "
+                          "it. %s if you can.",
+                          param->name, high ? "upper" : "lower",
+                          number_exact(high ? param->high : param->low).text,
+                          setup->candidate_count ? "Add candidates beyond it" : "Widen the range");
+    }
+    findings->any_pressed = findings->pressed_answer.count;
+    if (findings->predicted.none)
+        sentences_add(&findings->pressed_answer, "There is no best prediction: %s.",
+                      findings->predicted.none);
+    else if (!findings->any_pressed)
+        sentences_add(&findings->pressed_answer, "Not as far as the model can tell.");
+}
+
+/* Which parameters matter? */
+
+static Phrase place_words(const Param *param, double value) {
+    return phrase_of("%s %s", param_choices(param) ? "at" : "near",
+                     setting_words(param, value).text);
+}
+
+/* Why the best settings may lie away from the peak of an average. */
+static const char *circumstances(const Setup *setup, const Findings *findings) {
+    bool bounded = false;
+    for (int i = 0; i < setup->outcome_count; i++)
+        bounded |= isfinite(setup->outcomes[i].low) || isfinite(setup->outcomes[i].high);
+    return findings->predicted.prediction.trial ? "in the leading run"
+           : bounded                            ? "within the required bounds"
+                                                : "with the other best settings";
+}
+
+/* The value that is called best is always the best prediction's, so that no two answers disagree.
+ * Where the average peaks somewhere else, as with an interaction, the sentence says both. */
+static double describe_effect(const Setup *setup, Findings *findings, const Effect *effect) {
+    const Param *param = &setup->space.params[effect->param];
+    const Outcome *goal = &setup->outcomes[findings->outcome];
+    double low = INFINITY, high = -INFINITY;
+    for (int i = 0; i < effect->count; i++) {
+        low = fmin(low, effect->means[i]);
+        high = fmax(high, effect->means[i]);
+    }
+    Phrase range = phrase_of("the average runs from %s to %s", insight_number(low, high - low).text,
+                             insight_number(high, high - low).text);
+    Phrase peak = {0};
+    if (goal->goal != GOAL_TARGET)
+        peak = phrase_of(", and is %s %s", goal->goal == GOAL_MINIMIZE ? "lowest" : "highest",
+                         place_words(param, effect->values[effect->peak]).text);
+    bool slight = effect->share < SLIGHT_SHARE * findings->importance.items[0].share &&
+                  !findings->pressed[effect->param];
+    if (slight || findings->predicted.none) {
+        sentences_add(&findings->effects, "%s%s", slight ? "hardly matters; " : "", range.text);
+        return NAN;
+    }
+    double best = findings->predicted.point[effect->param];
+    if (isnan(best)) {
+        sentences_add(&findings->effects, "unused in the best settings; %s%s", range.text,
+                      peak.text);
+        return NAN;
+    }
+    double loss = outcome_merit(goal, effect->means[effect->peak]) -
+                  outcome_merit(goal, effect_near(effect, param, best));
+    if (loss <= NEAR_PEAK * (high - low))
+        sentences_add(&findings->effects, "best %s; %s", place_words(param, best).text, range.text);
+    else
+        sentences_add(&findings->effects, "best %s %s; %s%s", place_words(param, best).text,
+                      circumstances(setup, findings), range.text, peak.text);
+    return best;
+}
+
+void describe_effects(const Study *study, Findings *findings) {
+    bool coupled = false;
+    for (int i = 0; i < findings->importance.count; i++) {
+        findings->marked[i] =
+            describe_effect(&study->setup, findings, &findings->importance.items[i]);
+        coupled |= findings->importance.items[i].coupled;
+    }
+    if (coupled)
+        sentences_add(&findings->effect_remarks,
+                      "The parts of a mixture cannot move alone, so each one's figures include the "
+                      "others giving way.");
+}
