@@ -45,6 +45,10 @@ bool database_busy(const Database *database) {
     return (database->failure & 0xff) == SQLITE_BUSY;
 }
 
+bool database_unsound(const Database *database) {
+    return database->failure == SQLITE_CORRUPT || database->failure == SQLITE_CANTOPEN;
+}
+
 bool database_read_only(const Database *database) {
     return database->read_only;
 }
@@ -387,7 +391,7 @@ int sql_count(const SqlValue *cell) {
 }
 
 double sql_number(const SqlValue *cell) {
-    return cell->type ? cell->real : NAN;
+    return cell->type ? cell->real + (double)cell->integer : NAN;
 }
 
 uint64_t sql_hash(uint64_t hash, const SqlValue *cell) {

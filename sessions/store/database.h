@@ -37,6 +37,8 @@ bool database_abandon(Database *database, Error *error);
 bool database_ok(const Database *database);
 /* Whether the last failure was a lock that another process held for too long. */
 bool database_busy(const Database *database);
+/* Whether it was that the file is missing, or does not hold what it should. */
+bool database_unsound(const Database *database);
 /* Fails the transaction with "NAME verdict: cause". */
 void database_fail(Database *database, const char *verdict, const char *cause);
 /* Likewise, because the file holds something that cairn would not have written. */

@@ -246,8 +246,10 @@ static void apply_trial(Study *study, const Trial *version) {
     trial->curve = old.curve;
     trial->curve_count = old.curve_count;
     trial->other_curves = old.other_curves;
-    old = without_curves(old);
-    trial_free(&old);
+    if (old.point) {
+        old = without_curves(old);
+        trial_free(&old);
+    }
     for (int outcome = 0; study->setup.epochs && outcome < study->setup.outcome_count; outcome++) {
         OutcomeCurve changed = trial_curve(version, outcome), curve;
         for (const CurvePoint *at = changed.points; changed.count--; at++)

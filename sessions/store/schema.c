@@ -16,7 +16,8 @@ char *const ACTION_NAMES[ACTION_KIND_COUNT] = {
     [ACTION_UNDO] = "undo",     [ACTION_REDO] = "redo",
 };
 
-/* The application id spells "Crn1". */
+/* The application id spells "Crn1". The two large tables declare no types, which SQLite would check
+ * cell by cell: the checksum covers them. */
 static const char TABLES[] =
     "PRAGMA application_id = 0x43726e31; PRAGMA user_version = 2;"
     "CREATE TABLE history (position INTEGER PRIMARY KEY, time INTEGER, kind TEXT, summary TEXT,"
@@ -25,24 +26,21 @@ static const char TABLES[] =
     " PRIMARY KEY (position, target)) WITHOUT ROWID;"
     "CREATE TABLE setups (position INTEGER, setup TEXT, candidates BLOB, source INTEGER, name TEXT,"
     " PRIMARY KEY (position, source));"
-    "CREATE TABLE curve_versions (position INTEGER, source INTEGER, trial INTEGER,"
-    " outcome INTEGER, epoch INTEGER, value REAL,"
+    "CREATE TABLE curve_versions (position, source, trial, outcome, epoch, value,"
     " PRIMARY KEY (position, source, trial, outcome, epoch)) WITHOUT ROWID;"
     "CREATE TABLE runs (run INTEGER PRIMARY KEY, host TEXT, pid INTEGER, birth TEXT,"
     " position INTEGER, seen INTEGER);"
     "CREATE TABLE leases (trial INTEGER PRIMARY KEY, run INTEGER, held INTEGER);"
     "CREATE TABLE file (identity INTEGER);";
 
-static const struct {
-    const char *name, *type;
-} FIXED[CELL_FIRST_PARAM] = {
-    [CELL_POSITION] = {"position", "INTEGER"}, [CELL_SOURCE] = {"source", "INTEGER"},
-    [CELL_TRIAL] = {"trial", "INTEGER"},       [CELL_STATUS] = {"status", "TEXT"},
-    [CELL_EXCLUDED] = {"excluded", "INTEGER"}, [CELL_NOTE] = {"note", "TEXT"},
-    [CELL_REASON] = {"reason", "TEXT"},        [CELL_EPOCHS_RUN] = {"epochs_run", "INTEGER"},
-    [CELL_TO_EPOCH] = {"to_epoch", "INTEGER"}, [CELL_EPOCHS_SPENT] = {"epochs_spent", "INTEGER"},
-    [CELL_SECONDS] = {"seconds", "REAL"},      [CELL_ORIGIN] = {"origin", "TEXT"},
-    [CELL_DETAILS] = {"details", "TEXT"},
+static const char *const FIXED[CELL_FIRST_PARAM] = {
+    [CELL_POSITION] = "position", [CELL_SOURCE] = "source",
+    [CELL_TRIAL] = "trial",       [CELL_STATUS] = "status",
+    [CELL_EXCLUDED] = "excluded", [CELL_NOTE] = "note",
+    [CELL_REASON] = "reason",     [CELL_EPOCHS_RUN] = "epochs_run",
+    [CELL_TO_EPOCH] = "to_epoch", [CELL_EPOCHS_SPENT] = "epochs_spent",
+    [CELL_SECONDS] = "seconds",   [CELL_ORIGIN] = "origin",
+    [CELL_DETAILS] = "details",
 };
 
 TrialColumns schema_columns(const StudyHistory *history, int position) {
@@ -55,26 +53,22 @@ TrialColumns schema_columns(const StudyHistory *history, int position) {
     return columns;
 }
 
-static char *list_columns(TrialColumns columns, bool typed) {
+char *schema_column_names(TrialColumns columns) {
     char *text = NULL;
     size_t size;
     FILE *out = open_memstream(&text, &size);
     for (int i = 0; i < CELL_FIRST_PARAM; i++)
-        fprintf(out, "%s%s %s", i ? ", " : "", FIXED[i].name, typed ? FIXED[i].type : "");
+        fprintf(out, "%s%s", i ? ", " : "", FIXED[i]);
     for (int i = 1; i <= columns.params; i++)
-        fprintf(out, ", p%d%s", i, typed ? " REAL" : "");
+        fprintf(out, ", p%d", i);
     for (int i = 1; i <= columns.outcomes; i++)
-        fprintf(out, ", y%d%s", i, typed ? " REAL" : "");
+        fprintf(out, ", y%d", i);
     fclose(out);
     return text;
 }
 
-char *schema_column_names(TrialColumns columns) {
-    return list_columns(columns, false);
-}
-
 void schema_create(Database *database, TrialColumns columns) {
-    char *list = list_columns(columns, true);
+    char *list = schema_column_names(columns);
     char *sql = format_text("%sCREATE TABLE trial_versions (%s,"
                             " PRIMARY KEY (position, source, trial)) WITHOUT ROWID",
                             TABLES, list);
@@ -86,7 +80,7 @@ void schema_create(Database *database, TrialColumns columns) {
 static void add_columns(Database *database, char letter, int from, int to) {
     for (int i = from + 1; i <= to; i++) {
         char sql[80];
-        snprintf(sql, sizeof sql, "ALTER TABLE trial_versions ADD COLUMN %c%d REAL", letter, i);
+        snprintf(sql, sizeof sql, "ALTER TABLE trial_versions ADD COLUMN %c%d", letter, i);
         database_execute(database, sql);
     }
 }

@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* Appends the rows that follow `history`. */
 static void read_rows(Session *session, int format, StudyHistory *history) {
@@ -112,19 +113,39 @@ static void migrate(Session *session) {
     read_all(session, FORMAT_VERSION);
 }
 
-void session_begin(Session *session, Access access) {
-    int format = database_begin(session->database, access);
-    if (!session->study)
+/* Returns the file's format. */
+static int begin_once(Session *session, Access access) {
+    /* Reading needs only the checksum, but a write could spread damage that no row shows. */
+    if (access == ACCESS_WRITE && !session->checked) {
+        database_begin(session->database, ACCESS_READ);
         database_check(session->database);
+        if (!(session->checked = database_commit(session->database, &(Error){0})))
+            return 0;
+    }
+    int format = database_begin(session->database, access);
     check_identity(session);
     if (!database_ok(session->database))
-        return;
+        return 0;
     if (format != session->format)
         read_all(session, format);
     else if (session_in_file(session))
         session_catch_up(session);
     else
         fail_replaced(session);
+    return format;
+}
+
+void session_begin(Session *session, Access access) {
+    /* A file that has just gone wrong may be halfway through being copied. That must not end a run.
+     */
+    enum { RETRIES = 6, PAUSE_MICROSECONDS = 50000 };
+    int format = begin_once(session, access);
+    for (int i = 0; i < RETRIES && session->attached && database_unsound(session->database); i++) {
+        database_abandon(session->database, &(Error){0});
+        usleep(PAUSE_MICROSECONDS);
+        format = begin_once(session, access);
+    }
+    session->attached = !database_unsound(session->database);
     if (access == ACCESS_WRITE && format < FORMAT_VERSION && database_ok(session->database))
         migrate(session);
 }

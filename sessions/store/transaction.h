@@ -15,6 +15,8 @@ struct Session {
     int format;           /* of the rows that `history` was read from */
     StudyHistory history; /* only ever extended */
     Study *study;         /* what it comes to */
+    bool attached;        /* the file was this study at the last look */
+    bool checked;         /* SQLite has found the file's structure sound */
     bool holds_anything;  /* even what the rest of cairn cannot use; see unsupported_feature() */
     CurveDemo *demo;      /* opened on first use, if the objective is a drawn task */
 };

@@ -5,6 +5,7 @@
 #include "sessions/store/setup_json.h"
 #include "sessions/store/trial_json.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -50,7 +51,9 @@ static char *pack_trial(const Setup *setup, const Trial *trial, TrialColumns col
     SqlValue *params = cells + CELL_FIRST_PARAM, *values = params + columns.params;
     memset(params, 0, (columns.params + columns.outcomes) * sizeof *params);
     for (int i = 0; i < setup->space.count; i++)
-        params[i] = sql_real(trial->point[i]);
+        params[i] = setup->space.params[i].kind == PARAM_CATEGORY && !isnan(trial->point[i])
+                        ? sql_integer((int)trial->point[i])
+                        : sql_real(trial->point[i]);
     for (int i = 0; i < setup->outcome_count; i++)
         values[setup->outcomes[i].number - 1] = sql_real(trial->values[i]);
     return details;
