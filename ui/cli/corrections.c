@@ -253,7 +253,9 @@ static const Command FORK = {
     .help = "copy a study with its history, safely even while it is in use",
     .least_words = 2,
     .most_words = 2,
-    .options = (const Option[]){{"at", 0, "POSITION", "rewind the copy to this position"}, {0}},
+    .options =
+        (const Option[]){{"at", 0, "POSITION", "end the copy at this position, with nothing later"},
+                         {0}},
     .examples = "cairn fork suzuki.cairn backup.cairn\n"
                 "cairn fork suzuki.cairn what-if.cairn --at 12\n",
     .run_on = fork_to,

@@ -88,6 +88,17 @@ void app_open(App *app, Session *session) {
     recent_remember(session);
 }
 
+bool app_reload(App *app, Error *error) {
+    Session *session = session_open(session_path(app->session), error);
+    if (!session)
+        return false;
+    const View *view = app->view;
+    app_open(app, session);
+    if (!view->suits || view->suits(app))
+        app->view = view;
+    return true;
+}
+
 const Study *app_study(const App *app) {
     return app->past ? app->past : session_study(app->session);
 }
@@ -173,9 +184,16 @@ void app_say(App *app, Ink ink, const char *format, ...) {
     app->message_ink = ink;
 }
 
+static void say_detached(App *app, const Error *error) {
+    app_say(app, INK_BAD, "%s. s saves what is shown as a new file%s", error->message,
+            app->live ? "" : "; O opens the file as it is now");
+}
+
 bool app_report(App *app, bool done, const Error *error) {
     int position = app->session ? session_position(app->session) : 0;
-    if (!done)
+    if (!done && app->detached)
+        say_detached(app, error);
+    else if (!done)
         app_say(app, INK_BAD, "%s", error_phrase(error).text);
     else if (position > app->position)
         app_say(app, INK_GOOD, "%s", session_action(app->session, position)->summary);
@@ -194,16 +212,26 @@ void app_set_dialog(App *app, Dialog dialog) {
 bool app_refresh(App *app) {
     bool changed = false;
     Error error;
-    if (app->session && !session_refresh(app->session, &changed, &error))
-        return !app_report(app, false, &error);
+    bool was_detached = app->detached;
+    app->detached = app->session && !session_refresh(app->session, &changed, &error);
+    if (app->detached) {
+        /* It stays in view, unless something else has just been said. */
+        bool due = !was_detached || !*app->message;
+        if (due)
+            say_detached(app, &error);
+        app->playing = app->playing && app->live;
+        return due;
+    }
+    if (was_detached)
+        app_say(app, INK_GOOD, "the file is back");
     const Action *last =
         changed ? session_action(app->session, session_position(app->session)) : NULL;
-    /* A run's own news does not push a warning or a refusal aside. */
+    /* What a run reports does not push a warning or a refusal aside. */
     if (last && !(app->live && last->run))
         app_say(app, INK_BLUE, "from elsewhere: %s", last->summary);
     else if (last && !app->past &&
              (!*app->message || (app->message_ink != INK_WARN && app->message_ink != INK_BAD)))
         app_say(app, INK_GOOD, "%s", last->summary);
     app_follow(app);
-    return changed;
+    return changed || was_detached;
 }

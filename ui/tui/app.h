@@ -44,6 +44,8 @@ struct App {
     int held_count;
     char message[8192];
     Ink message_ink;
+    /* The file cannot be reached, or is no longer the study that is shown. */
+    bool detached;
     bool from_start, quit;
     int signal; /* that made it quit, or 0; a terminal that has gone counts as SIGHUP */
 };
@@ -55,6 +57,9 @@ void app_free(App *app);
 void app_leave(App *app);
 /* Closes what was open and takes over `session`. NULL goes to the start screen. */
 void app_open(App *app, Session *session);
+
+/* Shows what the study's path holds now instead, in the same view if that suits it. */
+bool app_reload(App *app, Error *error);
 
 /* What is shown, which may be the past. Lasts until the next key or app_update(). */
 const Study *app_study(const App *app);

@@ -87,10 +87,10 @@ static bool serve(App *app, Keyboard *keyboard, double *next_refresh) {
          isinf(deadline) ? -1 : (int)clamp(ceil(1e3 * (deadline - seconds_now())), 0, 1e6));
 
     double now = seconds_now();
-    bool news =
+    bool redraw =
         now >= frame || watched[KEYS].revents || watched[SIGNAL].revents || watched[JOBS].revents;
     if (now >= *next_refresh || watched[KEYS].revents) {
-        news |= app_refresh(app);
+        redraw |= app_refresh(app);
         *next_refresh = now + REFRESH_SECONDS;
     }
     if (watched[SIGNAL].revents)
@@ -99,11 +99,11 @@ static bool serve(App *app, Keyboard *keyboard, double *next_refresh) {
         serve_keys(app, keyboard);
     } else if (now >= keyboard_deadline(keyboard)) {
         keyboard_flush(keyboard);
-        news = true;
+        redraw = true;
     }
     if (app->live)
-        news |= live_serve(app);
-    return news;
+        redraw |= live_serve(app);
+    return redraw;
 }
 
 static void show_until_quit(App *app) {

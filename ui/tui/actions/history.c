@@ -48,11 +48,27 @@ static void rewind_here(App *app) {
     rewind_study(app, app->position);
 }
 
+static const char *unless_detached(const App *app) {
+    if (!app->detached)
+        return "what is shown is what the file holds";
+    return app->live ? "a run is attached to this screen: q leaves" : NULL;
+}
+
+static void reload(App *app) {
+    Error error;
+    if (app_reload(app, &error))
+        app_say(app, INK_GOOD, "opened the file as it is now");
+    else
+        app_report(app, false, &error);
+}
+
 const KeyAction HISTORY_ACTIONS[] = {
     {"redo", "U C-r", "take back the last undo", redo, NULL, CHANGES},
     {"scrub", "[ ] { }", "see the study a step earlier or later; { } go ten", scrub, NULL, WAITS,
      "scrub"},
     {"rewind", "R", "make the past moment that is shown the present", rewind_here, unless_past,
      WAITS, "rewind to here"},
+    {"reload", "O", "open the file as it is now, after another program replaced it", reload,
+     unless_detached, WAITS, "reload"},
     {0},
 };
