@@ -16,19 +16,27 @@ bool argument_epoch_base(const Arguments *arguments, EpochBase *base, Error *err
     return read;
 }
 
-Table *argument_table(const Arguments *arguments, const char *path, const Setup *setup,
-                      Error *error) {
-    char *ignore = argument_joined(arguments, "ignore");
+TableOptions argument_table_options(const Arguments *arguments) {
     TableOptions options = {.encoding = argument_text(arguments, "encoding"),
                             .delimiter = argument_text(arguments, "delimiter"),
                             .decimal = argument_text(arguments, "decimal"),
                             .columns = argument_text(arguments, "columns"),
-                            .ignore = ignore,
-                            .setup = setup};
+                            .ignore = argument_joined(arguments, "ignore")};
     options.readings = argument_list(arguments, "read", &options.reading_count);
+    return options;
+}
+
+void argument_table_options_free(TableOptions *options) {
+    free(options->readings);
+    free((char *)options->ignore);
+}
+
+Table *argument_table(const Arguments *arguments, const char *path, const Setup *setup,
+                      Error *error) {
+    TableOptions options = argument_table_options(arguments);
+    options.setup = setup;
     Table *table = table_read(path, &options, error);
-    free(options.readings);
-    free(ignore);
+    argument_table_options_free(&options);
     return table;
 }
 
@@ -55,12 +63,6 @@ void remarks_print(Remarks *remarks, const Command *command, const Arguments *ar
     remarks_free(remarks);
 }
 
-void print_remarks(FILE *stream, char *lines) {
-    for (char *rest = lines; rest;)
-        print_line(stream, "%s", strsep(&rest, "\n"));
-    free(lines);
-}
-
 void print_table(const Study *study, bool sheet, const int *ids, int count) {
     char *text = NULL;
     size_t size;
@@ -73,7 +75,9 @@ void print_table(const Study *study, bool sheet, const int *ids, int count) {
         return;
     fclose(out);
     text[size - 1] = '\0';
-    print_remarks(stdout, text);
+    for (char *rest = text; rest;)
+        print_line(stdout, "%s", strsep(&rest, "\n"));
+    free(text);
 }
 
 bool sheet_save(const Study *study, const int *ids, int count, const char *path, Error *error) {

@@ -19,6 +19,8 @@
     {"encoding", 0, "NAME", "the table's encoding, such as UTF-8 or WINDOWS-1252"}
 // clang-format on
 
+TableOptions argument_table_options(const Arguments *arguments);
+void argument_table_options_free(TableOptions *options);
 /* Reads a table as those options say. `setup` holds the names known so far. */
 Table *argument_table(const Arguments *arguments, const char *path, const Setup *setup,
                       Error *error);
@@ -31,8 +33,6 @@ Audience command_audience(const Command *command, const Arguments *arguments);
 /* A line for each, with its advice. Empties the list. */
 void remarks_print(Remarks *remarks, const Command *command, const Arguments *arguments,
                    FILE *stream);
-/* Prints a summary or remarks, which may be NULL, and frees them. */
-void print_remarks(FILE *stream, char *lines);
 
 /* --first-epoch. */
 bool argument_epoch_base(const Arguments *arguments, EpochBase *base, Error *error);

@@ -86,10 +86,9 @@ static char *typed_example(const Advice *advice, const Audience *audience) {
     char *text;
     size_t size;
     FILE *out = open_memstream(&text, &size);
-    if (syntax == INPUT_LIST && strpbrk(advice->example, ",\""))
+    bool as_word = syntax == INPUT_WORDS && !audience->command_line;
+    if (strpbrk(advice->example, syntax == INPUT_LIST ? ",\"" : as_word ? " \t\"'" : ""))
         put_quoted(out, advice->example, '"', "\"\"");
-    else if (syntax == INPUT_WORDS && !audience->command_line && strpbrk(advice->example, " \t\"'"))
-        put_quoted(out, advice->example, '"', "\"'\"'\"");
     else
         fputs(advice->example, out);
     fclose(out);
@@ -134,7 +133,9 @@ static void put_error(FILE *out, const Error *error, const Audience *audience) {
             REMEDIES[advice->remedy].command && (audience->study || !audience->command_line);
         if (advice->remedy == REMEDY_NONE || !(audience->inputs[advice->remedy] || elsewhere))
             continue;
-        fprintf(out, "; %s%s", advice->purpose, *advice->purpose ? ", " : "");
+        /* A form has room for a line each, and its examples have no quotes to end them. */
+        bool apart = audience->has_form;
+        fprintf(out, "%s%s%s", apart ? "\n" : "; ", advice->purpose, *advice->purpose ? ", " : "");
         char *example = typed_example(advice, audience);
         (audience->command_line ? put_for_command_line : put_for_screen)(out, advice->remedy,
                                                                          example, audience);

@@ -7,7 +7,7 @@
 /* Where the user is, and so how a remedy can be given. Advice that cannot be followed from there is
  * left out. A zeroed one is the screen with no form open. */
 typedef struct {
-    bool command_line;
+    bool command_line, has_form;
     const char *study; /* on the command line, the study's path if it exists; else NULL */
     /* The label of the form's line that takes each remedy. On the command line, any text if the
      * command has the option. Otherwise NULL. */

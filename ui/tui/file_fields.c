@@ -25,17 +25,15 @@ enum { READINGS, IGNORE, DECIMAL, DELIMITER, ENCODING, COLUMNS, TABLE_FIELDS };
 static const char SHOWN[] = "as the file shows";
 static const Field FIELDS[TABLE_FIELDS] = {
     [READINGS] = {"read as", NULL, "CELL=TEXT ...", "How to read odd cells, such as <LOD=0.",
-                  .option = "--read", .remedy = REMEDY_READ},
-    [IGNORE] = {"ignore", NULL, "A,B,...", "Columns to leave out.", .option = "--ignore",
-                .remedy = REMEDY_IGNORE},
-    [DECIMAL] = {"decimal mark", NULL, SHOWN, "A point or a comma.", .option = "--decimal",
-                 .remedy = REMEDY_DECIMAL},
+                  .remedy = REMEDY_READ},
+    [IGNORE] = {"ignore", NULL, "A,B,...", "Columns to leave out.", .remedy = REMEDY_IGNORE},
+    [DECIMAL] = {"decimal mark", NULL, SHOWN, "A point or a comma.", .remedy = REMEDY_DECIMAL},
     [DELIMITER] = {"delimiter", NULL, SHOWN, "The character between cells, or tab.",
-                   .option = "--delimiter", .remedy = REMEDY_DELIMITER},
-    [ENCODING] = {"encoding", NULL, SHOWN, "Such as UTF-8 or WINDOWS-1252.", .option = "--encoding",
+                   .remedy = REMEDY_DELIMITER},
+    [ENCODING] = {"encoding", NULL, SHOWN, "Such as UTF-8 or WINDOWS-1252.",
                   .remedy = REMEDY_ENCODING},
     [COLUMNS] = {"columns", NULL, SHOWN, "Their names, as A,B,..., if the table has no header.",
-                 .option = "--columns", .remedy = REMEDY_COLUMNS},
+                 .remedy = REMEDY_COLUMNS},
 };
 
 void add_table_fields(Form *form) {

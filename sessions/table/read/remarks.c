@@ -3,19 +3,7 @@
 #include "core/space/spec.h"
 #include "models/support/memory.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
-
-void remark(char **text, const char *format, ...) {
-    char line[2000], *before = *text;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(line, sizeof line, format, arguments);
-    va_end(arguments);
-    *text = format_text("%s%s%s", before ? before : "", before ? "\n" : "", line);
-    free(before);
-}
 
 static void add_list(Remarks *remarks, const char *lead, char **items, int count) {
     if (count)
@@ -43,22 +31,4 @@ void remarks_add_reading(Remarks *remarks, const Table *table) {
     for (int i = 0; i < table->set_aside_count; i++)
         APPEND(lines, count, format_text("%d", table->set_aside[i]));
     add_list(remarks, "passed over the lines with titles, units, totals or remarks", lines, count);
-}
-
-static void join(char **text, Remarks *remarks) {
-    for (int i = 0; i < remarks->count; i++)
-        remark(text, "%s", remarks->items[i].message);
-    remarks_free(remarks);
-}
-
-void remark_columns(char **text, const char *lead, const Table *table, const bool *chosen) {
-    Remarks remarks = {0};
-    remarks_add_columns(&remarks, lead, table, chosen);
-    join(text, &remarks);
-}
-
-void remark_reading(char **text, const Table *table) {
-    Remarks remarks = {0};
-    remarks_add_reading(&remarks, table);
-    join(text, &remarks);
 }

@@ -22,7 +22,6 @@ typedef struct {
     int word_count;
     bool required;
     const char *const *choices;
-    const char *option;
     Remedy remedy;
     EnterRule enter;
     int choice;
@@ -147,51 +146,14 @@ static bool is_complete(Form *form) {
     return true;
 }
 
-/* The line whose option begins `text`, or -1. */
-static int option_at(const Form *form, const char *text) {
-    size_t length = strspn(text, "-abcdefghijklmnopqrstuvwxyz");
-    for (int i = 0; i < form->count; i++) {
-        const char *option = form->lines[i].option;
-        if (option && strlen(option) == length && !strncmp(text, option, length))
-            return i;
-    }
-    return -1;
-}
-
-/* With labels for options, and with their values quoted as a form reads them, not as a shell does.
- * Returns the first line that is named, or -1. */
-static int reword(const Form *form, const char *text, Phrase *worded) {
-    int first = -1;
-    while (*text) {
-        int line = option_at(form, text);
-        if (line < 0) {
-            phrase_add(worded, "%c", *text++);
-            continue;
-        }
-        first = first < 0 ? line : first;
-        phrase_add(worded, "“%s”", form->lines[line].label);
-        text += strlen(form->lines[line].option);
-        const char *end = strncmp(text, " '", 2) ? NULL : strchr(text + 2, '\'');
-        if (end) {
-            phrase_add(worded, " \"%.*s\"", (int)(end - text - 2), text + 2);
-            text = end + 1;
-        }
-    }
-    return first;
-}
-
 static Audience audience_of(const Form *form) {
-    Audience audience = {0};
+    Audience audience = {.has_form = true};
     for (int i = 0; i < form->count; i++)
         audience.inputs[form->lines[i].remedy] = form->lines[i].label;
     return audience;
 }
 
 void form_explain(Form *form) {
-    Phrase worded = {0};
-    int line = reword(form, form->error.message, &worded);
-    form->focus = line < 0 ? form->focus : line;
-    snprintf(form->error.message, sizeof form->error.message, "%s", worded.text);
     /* Backwards, so that the first line of the first advice is left with the focus. */
     for (int a = MAX_ADVICE - 1; a >= 0; a--)
         for (int i = form->count - 1; i >= 0; i--)
@@ -206,12 +168,6 @@ void form_explain(Form *form) {
 char *form_remarks(const Form *form, const Remarks *remarks) {
     Audience audience = audience_of(form);
     return remarks_text(remarks, &audience, "\n");
-}
-
-void form_say(App *app, const Form *form, const char *message) {
-    Phrase worded = {0};
-    reword(form, message, &worded);
-    app_say(app, INK_ACCENT, "%s", worded.text);
 }
 
 static void submit(App *app, Form *form) {
@@ -293,7 +249,7 @@ void form_add(Form *form, Field field) {
                      form->next_heading,
                      .required = field.required,
                      .choices = field.choices,
-                     .option = field.option,
+
                      .remedy = field.remedy,
                      .enter = field.enter};
     for (int i = 0; field.choices && field.choices[i]; i++)

@@ -58,5 +58,3 @@ bool form_blame(Form *form, int field);
 void form_explain(Form *form);
 /* The remarks in the form's terms, as one text. The caller frees it. */
 char *form_remarks(const Form *form, const Remarks *remarks);
-/* Says what came of the form, in its terms. */
-void form_say(App *app, const Form *form, const char *message);
