@@ -10,18 +10,24 @@
 #include <string.h>
 
 enum { DRAWS = 4096, POOL = 768, RESULTS = 64, CLIMBERS = 4, STRIDES = 12, MOST_ROUNDS = 48 };
+/* Functions are ranked against the others of their group of this many. */
+enum { GROUP = 32 };
 
 /* Apart from the streams that suggestions use. */
 static const uint64_t POOL_STREAM = 1ULL << 40;
 
-/* The points at which every function is tried first. */
+/* Draws functions of one objective, and finds their highest points. */
 typedef struct {
-    const Surrogate *model;
-    int width;
+    const Snapshot *snapshot;
+    const Setup *setup;
+    int outcome, width;
     Domain *domain;
-    bool listed; /* there is nothing between them */
-    PointSet points;
-} StartingPoints;
+    bool listed;   /* there is nothing between the points of the pool */
+    PointSet pool; /* the points at which every function is tried first */
+    /* The present draw: of the objective, and of each bounded outcome that has a model. */
+    SampledFunction *functions[MAX_OUTCOMES];
+    Random random;
+} Maximiser;
 
 const char *optima_unsuited(const Setup *setup) {
     if (setup->epochs)
@@ -49,136 +55,263 @@ void optima_add(Optima *optima, const Space *space, const double *point, double 
     APPEND(optima->values, optima->count, value);
 }
 
-static SampledFunction *draw_function(const Snapshot *snapshot, int index, Random *random) {
-    *random = random_seeded(snapshot_study(snapshot)->setup.seed, POOL_STREAM + 1 + index);
-    return surrogate_sample(snapshot_surrogate(snapshot, 0), random);
+static Random function_stream(const Snapshot *snapshot, int index) {
+    return random_seeded(snapshot_study(snapshot)->setup.seed, POOL_STREAM + 1 + index);
+}
+
+static const Surrogate *bounded_model(const Maximiser *m, int k) {
+    return outcome_is_bounded(&m->setup->outcomes[k]) ? snapshot_surrogate(m->snapshot, k) : NULL;
+}
+
+/* Sets to -INFINITY the heights of the points at which outcome k is all but sure to break a bound.
+ * `spreads` is NULL for sure values. */
+static void rule_out(const Maximiser *m, int k, const double *means, const double *spreads,
+                     int count, double *heights) {
+    const Outcome *outcome = &m->setup->outcomes[k];
+    for (int i = 0; i < count; i++) {
+        Marginal marginal = {.mean = means[i], .spread = spreads ? spreads[i] : 1e-9};
+        if (chance_between(bounded_model(m, k), marginal, outcome->low, outcome->high) < 0.05)
+            heights[i] = -INFINITY;
+    }
 }
 
 /* Keeps the points with the highest upper confidence bounds. */
-static void keep_promising(StartingPoints *pool, const double *points, int count, int most) {
-    double *bounds = allocate(2 * count, sizeof *bounds), *spreads = bounds + count;
+static void keep_promising(Maximiser *m, const double *points, int count, int most) {
+    double *bounds = allocate(3 * count, sizeof *bounds);
+    double *means = bounds + count, *spreads = means + count;
     int *order = allocate(count, sizeof *order);
-    surrogate_moments(pool->model, points, count, bounds, spreads);
+    surrogate_moments(snapshot_surrogate(m->snapshot, m->outcome), points, count, means, spreads);
     for (int i = 0; i < count; i++)
-        bounds[i] += 3 * spreads[i];
+        bounds[i] = means[i] + 3 * spreads[i];
+    for (int k = 0; k < m->setup->outcome_count; k++)
+        if (bounded_model(m, k)) {
+            surrogate_moments(bounded_model(m, k), points, count, means, spreads);
+            rule_out(m, k, means, spreads, count, bounds);
+        }
     order_descending(bounds, count, order);
     for (int i = 0; i < min_int(count, most); i++)
-        point_set_add(&pool->points, points + (size_t)order[i] * pool->width);
+        point_set_add(&m->pool, points + (size_t)order[i] * m->width);
     free(bounds);
     free(order);
 }
 
 /* The first of the model's results include its best, whose peaks may be too narrow to draw. */
-static void keep_results(StartingPoints *pool) {
-    const Observations *results = surrogate_observations(pool->model);
+static void keep_results(Maximiser *m) {
+    const Observations *results =
+        surrogate_observations(snapshot_surrogate(m->snapshot, m->outcome));
     double point[MAX_PARAMS];
-    for (int i = 0; i < min_int(results->count, RESULTS); i++) {
-        memcpy(point, observed_point(results, i), pool->width * sizeof *point);
-        if (domain_settle(pool->domain, point))
-            point_set_add(&pool->points, point);
+    for (int i = 0; i < results->count; i++) {
+        if (i >= RESULTS && i != snapshot_incumbent(m->snapshot, m->outcome))
+            continue;
+        memcpy(point, observed_point(results, i), m->width * sizeof *point);
+        if (domain_settle(m->domain, point))
+            point_set_add(&m->pool, point);
     }
 }
 
-static void keep_draws(StartingPoints *pool, Random random) {
-    double *draws = allocate(DRAWS, pool->width * sizeof *draws);
-    int count = 0;
-    for (int i = 0; i < DRAWS; i++)
-        count += domain_draw(pool->domain, &random, draws + count * pool->width);
-    keep_promising(pool, draws, count, POOL / 2);
+static void keep_draws(Maximiser *m) {
+    Random random = random_seeded(m->setup->seed, POOL_STREAM);
+    double *draws = allocate(DRAWS, m->width * sizeof *draws);
+    int count = domain_sample(m->domain, &random, DRAWS, draws);
+    keep_promising(m, draws, count, POOL / 2);
     for (int i = 0; i < min_int(count, POOL / 2); i++)
-        point_set_add(&pool->points, draws + i * pool->width);
+        point_set_add(&m->pool, draws + i * m->width);
     free(draws);
 }
 
-static StartingPoints find_starting_points(const Snapshot *snapshot) {
+/* Its pool is empty if no point can be run. */
+static Maximiser maximiser_open(const Snapshot *snapshot, int outcome) {
     const Setup *setup = &snapshot_study(snapshot)->setup;
-    StartingPoints pool = {.model = snapshot_surrogate(snapshot, 0),
-                           .width = setup->space.count,
-                           .domain = domain_new(setup, NULL, &(Error){0}),
-                           .points.width = setup->space.count};
-    if (!pool.domain)
-        return pool;
+    Maximiser m = {.snapshot = snapshot,
+                   .setup = setup,
+                   .outcome = outcome,
+                   .width = setup->space.count,
+                   .domain = domain_new(setup, NULL, &(Error){0}),
+                   .pool.width = setup->space.count};
+    if (!m.domain)
+        return m;
     int count;
-    const double *list = domain_list(pool.domain, &count);
-    pool.listed = list;
+    const double *list = domain_list(m.domain, &count);
+    m.listed = list;
     if (list)
-        keep_promising(&pool, list, count, DRAWS);
+        keep_promising(&m, list, count, DRAWS);
     else
-        keep_draws(&pool, random_seeded(setup->seed, POOL_STREAM));
-    keep_results(&pool);
-    return pool;
+        keep_draws(&m);
+    keep_results(&m);
+    return m;
+}
+
+static void maximiser_close(Maximiser *m) {
+    for (int k = 0; k < MAX_OUTCOMES; k++)
+        sampled_function_free(m->functions[k]);
+    domain_free(m->domain);
+    point_set_free(&m->pool);
+}
+
+static void draw_functions(Maximiser *m, int index) {
+    m->random = function_stream(m->snapshot, index);
+    for (int k = 0; k < m->setup->outcome_count; k++)
+        if (k == m->outcome || bounded_model(m, k)) {
+            sampled_function_free(m->functions[k]);
+            m->functions[k] = surrogate_sample(snapshot_surrogate(m->snapshot, k), &m->random);
+        }
+}
+
+/* The drawn objective, or -INFINITY where a drawn outcome breaks its bounds. */
+static void find_heights(const Maximiser *m, const double *points, int count, double *heights) {
+    ScratchMark mark = scratch_mark();
+    double *values = scratch(count, sizeof *values);
+    sampled_function_values(m->functions[m->outcome], points, count, heights);
+    for (int k = 0; k < m->setup->outcome_count; k++)
+        if (bounded_model(m, k)) {
+            sampled_function_values(m->functions[k], points, count, values);
+            rule_out(m, k, values, NULL, count, heights);
+        }
+    scratch_release(mark);
 }
 
 /* Tries points near `point`, and moves it to the best if that is higher. */
-static bool stride(const StartingPoints *pool, const SampledFunction *function, Random *random,
-                   double reach, double *point, double *height) {
+static bool stride(Maximiser *m, double reach, double *point, double *height) {
     double near[STRIDES * MAX_PARAMS], reaches[MAX_PARAMS], heights[STRIDES], from = *height;
     int count = 0;
-    for (int i = 0; i < pool->width; i++)
+    for (int i = 0; i < m->width; i++)
         reaches[i] = reach;
     for (int i = 0; i < STRIDES; i++)
-        count += domain_near(pool->domain, random, point, reaches, near + count * pool->width);
-    sampled_function_values(function, near, count, heights);
+        count += domain_near(m->domain, &m->random, point, reaches, near + count * m->width);
+    find_heights(m, near, count, heights);
     for (int i = 0; i < count; i++)
         if (heights[i] > *height) {
             *height = heights[i];
-            memcpy(point, near + i * pool->width, pool->width * sizeof *point);
+            memcpy(point, near + i * m->width, m->width * sizeof *point);
         }
     return *height > from;
 }
 
 /* Climbs from several of the pool's highest points, and gives the greatest height reached. */
-static double maximise(const StartingPoints *pool, const SampledFunction *function, Random *random,
-                       double *best) {
-    int count = pool->points.count;
-    int rounds = pool->listed ? 0 : min_int(4 + 4 * pool->width, MOST_ROUNDS);
+static double maximise(Maximiser *m, double *best) {
+    int count = m->pool.count, rounds = m->listed ? 0 : min_int(4 + 4 * m->width, MOST_ROUNDS);
     ScratchMark mark = scratch_mark();
     double *heights = scratch(count, sizeof *heights), point[MAX_PARAMS], highest = -INFINITY;
     int *order = scratch(count, sizeof *order);
-    sampled_function_values(function, pool->points.points, count, heights);
+    find_heights(m, m->pool.points, count, heights);
     order_descending(heights, count, order);
     /* The very highest tend to lie on one hill. */
     for (int climber = 0, rank = 0; climber < CLIMBERS && rank < count;
          climber++, rank = 3 * rank + 1) {
-        double height = heights[order[rank]], reach = fmin(pow(count, -1.0 / pool->width), 0.2);
-        memcpy(point, point_set_at(&pool->points, order[rank]), pool->width * sizeof *point);
+        double height = heights[order[rank]], reach = fmin(pow(count, -1.0 / m->width), 0.2);
+        memcpy(point, point_set_at(&m->pool, order[rank]), m->width * sizeof *point);
         for (int round = 0; round < rounds; round++)
-            reach *= stride(pool, function, random, reach, point, &height) ? 1 : 0.5;
+            reach *= stride(m, reach, point, &height) ? 1 : 0.5;
         if (height > highest)
-            memcpy(best, point, pool->width * sizeof *point);
+            memcpy(best, point, m->width * sizeof *point);
         highest = fmax(highest, height);
     }
     scratch_release(mark);
     return highest;
 }
 
+/* A function of the first outcome at its incumbent, from which its headroom counts; or NAN. */
+static double height_at_incumbent(const Snapshot *snapshot, const SampledFunction *function) {
+    const Observations *results = surrogate_observations(snapshot_surrogate(snapshot, 0));
+    int incumbent = snapshot_incumbent(snapshot, 0);
+    double height = NAN;
+    if (incumbent >= 0)
+        sampled_function_values(function, observed_point(results, incumbent), 1, &height);
+    return height;
+}
+
+/* The kernels alone can expect far too much of unexplored regions. So a function may rise above the
+ * incumbent by no more than the network's headroom, at the quantile of its rank in the group. One
+ * that rises less is left alone: the network's further headroom is for peaks that the kernels do
+ * not foresee, and would be out of place at their x*. */
+static void sample_group(Maximiser *m, int group, const atomic_bool *cancel, Optima *optima) {
+    const Surrogate *model = snapshot_surrogate(m->snapshot, 0);
+    double point[MAX_PARAMS], headrooms[GROUP];
+    int order[GROUP];
+    for (int i = 0; i < GROUP; i++) {
+        if (cancel && *cancel) {
+            optima_free(optima);
+            return;
+        }
+        draw_functions(m, group * GROUP + i);
+        double height = maximise(m, point);
+        headrooms[i] = fmax(height - height_at_incumbent(m->snapshot, m->functions[0]), 0);
+        optima_add(optima, &m->setup->space, point, height);
+    }
+    order_descending(headrooms, GROUP, order);
+    for (int rank = 0; rank < GROUP; rank++) {
+        int i = order[rank];
+        double share = 1 - (rank + random_uniform(&m->random)) / GROUP;
+        double excess = fmax(headrooms[i] - surrogate_headroom(model, share), 0);
+        optima->values[i] = surrogate_to_user(model, optima->values[i] - excess);
+    }
+}
+
 void optima_sample(const Snapshot *snapshot, int first, int count, const atomic_bool *cancel,
                    Optima *optima) {
-    StartingPoints pool = find_starting_points(snapshot);
-    for (int i = first; i < first + count && pool.points.count && !(cancel && *cancel); i++) {
-        Random random;
-        SampledFunction *function = draw_function(snapshot, i, &random);
-        double point[MAX_PARAMS], height = maximise(&pool, function, &random, point);
-        optima_add(optima, &snapshot_study(snapshot)->setup.space, point,
-                   surrogate_to_user(pool.model, height));
-        sampled_function_free(function);
+    Maximiser m = maximiser_open(snapshot, 0);
+    for (int group = first / GROUP; m.pool.count && group * GROUP < first + count; group++) {
+        Optima drawn = {0};
+        sample_group(&m, group, cancel, &drawn);
+        for (int i = 0, index = group * GROUP; i < drawn.count; i++, index++)
+            if (index >= first && index < first + count)
+                optima_add(optima, &m.setup->space, drawn.points + i * m.width, drawn.values[i]);
+        optima_free(&drawn);
     }
-    domain_free(pool.domain);
-    point_set_free(&pool.points);
+    maximiser_close(&m);
+}
+
+/* What rises above the incumbent is scaled, so that the function peaks at its f*. */
+void optima_function(const Snapshot *snapshot, const Optima *optima, int index,
+                     const double *points, int count, double *values) {
+    const Surrogate *model = snapshot_surrogate(snapshot, 0);
+    Random random = function_stream(snapshot, index);
+    SampledFunction *function = surrogate_sample(model, &random);
+    const double *place = optima->points + index * snapshot_study(snapshot)->setup.space.count;
+    double base = height_at_incumbent(snapshot, function), peak;
+    sampled_function_values(function, place, 1, &peak);
+    double scale = (surrogate_to_standard(model, optima->values[index]) - base) / (peak - base);
+    sampled_function_values(function, points, count, values);
+    for (int i = 0; i < count; i++) {
+        bool above = values[i] > base && peak > base;
+        values[i] = surrogate_to_user(model, above ? base + scale * (values[i] - base) : values[i]);
+    }
+    sampled_function_free(function);
+}
+
+/* A quantile of the drawn functions' highest points that can be run and keep the bounds. */
+static double sampled_ceiling(const Snapshot *snapshot, int outcome, double share) {
+    Maximiser m = maximiser_open(snapshot, outcome);
+    double heights[GROUP], point[MAX_PARAMS];
+    for (int i = 0; i < GROUP; i++) {
+        draw_functions(&m, i);
+        heights[i] = maximise(&m, point);
+    }
+    maximiser_close(&m);
+    sort_ascending(heights, GROUP);
+    return heights[min_int((int)(share * (GROUP + 1)), GROUP - 1)];
+}
+
+/* The network's headroom is over the whole space and counts from the highest result. Where that
+ * result is not eligible, the way to it may be open or shut, and drawn functions tell how far. */
+double optima_ceiling(const Snapshot *snapshot, int outcome, double share, double *incumbent) {
+    const Surrogate *model = snapshot_surrogate(snapshot, outcome);
+    const Outcome *about = &snapshot_study(snapshot)->setup.outcomes[outcome];
+    int index = snapshot_incumbent(snapshot, outcome);
+    double highest = surrogate_best_fitted(model), headroom = surrogate_headroom(model, share);
+    double from = index < 0 ? highest : surrogate_fitted(model)[index], ceiling = from + headroom;
+    if (from < highest)
+        ceiling = clamp(sampled_ceiling(snapshot, outcome, share), ceiling, highest + headroom);
+    *incumbent = clamp(surrogate_to_user(model, from), about->low, about->high);
+    return clamp(surrogate_to_user(model, ceiling), about->low, about->high);
 }
 
 void optima_trace(const Snapshot *snapshot, int index, const double *points, int count,
                   double *values) {
-    SampledFunction *function = draw_function(snapshot, index, &(Random){0});
+    Random random = function_stream(snapshot, index);
+    SampledFunction *function = surrogate_sample(snapshot_surrogate(snapshot, 0), &random);
     sampled_function_values(function, points, count, values);
     for (int i = 0; i < count; i++)
         values[i] = surrogate_to_user(snapshot_surrogate(snapshot, 0), values[i]);
     sampled_function_free(function);
-}
-
-double optima_ceiling(const Snapshot *snapshot, int outcome, double share, double *leader) {
-    const Surrogate *model = snapshot_surrogate(snapshot, outcome);
-    *leader = surrogate_to_user(model, surrogate_best_fitted(model));
-    return surrogate_to_user(model,
-                             surrogate_best_fitted(model) + surrogate_headroom(model, share));
 }

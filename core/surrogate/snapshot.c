@@ -15,7 +15,8 @@ struct Snapshot {
     Surrogate *models[MAX_OUTCOMES];
     bool *eligible;                  /* [study->count] */
     const Trial *best[MAX_OUTCOMES]; /* of those, by each objective; or NULL */
-    double incumbents[MAX_OUTCOMES];
+    int incumbents[MAX_OUTCOMES];
+    double to_improve[MAX_OUTCOMES]; /* their standard_merit(); or the lowest, if there is none */
     Observations attempts;
     Surrogate *success; /* of the attempts; NULL unless some worked and some failed */
     bool expects_failures;
@@ -57,18 +58,21 @@ static void gather(Snapshot *snapshot, const Trial *trial, bool with_suspects) {
                      trial->status == TRIAL_DONE && isnan(penalty), trial->id);
 }
 
-static double find_incumbent(const Snapshot *snapshot, int k) {
+static void find_incumbent(Snapshot *snapshot, int k) {
     const Surrogate *model = snapshot->models[k];
     const Outcome *outcome = &snapshot->study->setup.outcomes[k];
     const Observations *kept = surrogate_observations(model);
     double highest = -INFINITY, lowest = INFINITY;
+    snapshot->incumbents[k] = -1;
     for (int i = 0; i < kept->count; i++) {
         double merit = standard_merit(model, outcome, surrogate_fitted(model)[i]);
         lowest = fmin(lowest, merit);
-        if (merit > highest && snapshot_eligible(snapshot, kept->ids[i]))
+        if (merit > highest && snapshot_eligible(snapshot, kept->ids[i])) {
             highest = merit;
+            snapshot->incumbents[k] = i;
+        }
     }
-    return fmax(highest, lowest);
+    snapshot->to_improve[k] = fmax(highest, lowest);
 }
 
 static void fit_outcome(Snapshot *snapshot, int k) {
@@ -85,7 +89,7 @@ static void fit_outcome(Snapshot *snapshot, int k) {
     snapshot->models[k] =
         surrogate_fit(snapshot->encoding, &snapshot->results[k],
                       (FitOptions){.preference = preference, .keep_shape = target});
-    snapshot->incumbents[k] = find_incumbent(snapshot, k);
+    find_incumbent(snapshot, k);
 }
 
 static bool failed_lately(const Observations *attempts) {
@@ -213,7 +217,7 @@ const char *snapshot_unready(const Snapshot *snapshot, int outcome) {
     return count == 1 ? "there is only one result so far" : "every result so far is the same";
 }
 
-double snapshot_incumbent(const Snapshot *snapshot, int outcome) {
+int snapshot_incumbent(const Snapshot *snapshot, int outcome) {
     return snapshot->incumbents[outcome];
 }
 
@@ -267,7 +271,7 @@ static Posterior interpret(const Snapshot *snapshot, int k, const PfnOutput *out
     const Outcome *outcome = &snapshot->study->setup.outcomes[k];
     Posterior posterior = posterior_of(model, &output->f);
     Marginal value = {.bars = &output->f}, measurement = {.bars = &output->y};
-    double low, high, incumbent = snapshot->incumbents[k];
+    double low, high, incumbent = snapshot->to_improve[k];
     better_range(snapshot, k, &low, &high);
     posterior.better = others * chance_between(model, measurement, low, high);
     for (int kind = 0; kind < GAIN_KINDS; kind++)

@@ -40,9 +40,9 @@ Surrogate *snapshot_fit_local(const Snapshot *snapshot);
  * The functions below that take an outcome need its model. */
 const char *snapshot_unready(const Snapshot *snapshot, int outcome);
 
-/* What a trial has to improve on: the highest standard_merit() that is expected of an eligible
- * result, or the lowest of any result while none is eligible. */
-double snapshot_incumbent(const Snapshot *snapshot, int outcome);
+/* What a trial has to improve on, as an index of the surrogate's observations: the eligible result
+ * that is expected to be best. -1 if none is eligible. */
+int snapshot_incumbent(const Snapshot *snapshot, int outcome);
 
 /* One pass of the network for this outcome and for each bounded one, on the worker threads. */
 void snapshot_predict(const Snapshot *snapshot, int outcome, const double *points, int count,

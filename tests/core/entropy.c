@@ -1,5 +1,6 @@
 #include "core/insight/entropy.h"
 #include "core/domain/domain.h"
+#include "core/study/problems.h"
 #include "models/support/stats.h"
 #include "tests/core/loop.h"
 
@@ -58,9 +59,9 @@ Test(entropy, a_sampled_optimum_is_its_functions_best) {
     int inside = 0;
     fill_grid(grid);
     for (int i = 0; i < SAMPLES; i++) {
-        optima_trace(snapshot, i, &optima.points[i], 1, &there);
+        optima_function(snapshot, &optima, i, &optima.points[i], 1, &there);
         cr_expect_float_eq(there, optima.values[i], 1e-3);
-        optima_trace(snapshot, i, grid, GRID, values);
+        optima_function(snapshot, &optima, i, grid, GRID, values);
         sort_ascending(values, GRID);
         cr_expect_leq(optima.values[i], values[0] + 1);
         inside += optima.points[i] > 4.7 && optima.points[i] < 7.9;
@@ -133,6 +134,73 @@ Test(entropy, sampling_agrees_with_one_pass) {
         cr_expect_gt(correlation_of(quick, search.gains[kind], GRID), 0.7, "kind %d", kind);
     }
     sampled_search_free(&search);
+}
+
+static void branin(const double *point, double *values) {
+    values[0] = problem_find("branin2")->value(point, 2);
+}
+
+/* The kernels alone put f* tens below the true 0.40, and MES then runs against the α-PFN's. */
+Test(entropy, early_optima_are_no_more_hopeful_than_the_network) {
+    enum { SIDE = 12, POINTS = SIDE * SIDE };
+    double grid[POINTS][2], quick[POINTS], agreement = 0;
+    Posterior posteriors[POINTS];
+    for (int i = 0; i < POINTS; i++) {
+        grid[i][0] = -5 + 15.0 * (i % SIDE) / (SIDE - 1);
+        grid[i][1] = 15.0 * (i - i % SIDE) / SIDE / (SIDE - 1);
+    }
+    for (int seed = 0; seed < 4; seed++) {
+        if (seed)
+            end();
+        study = loop_study("a=-5..10;b=0..15", NULL);
+        study->setup.outcomes[0].goal = GOAL_MINIMIZE;
+        study->setup.seed = seed;
+        loop_run(study, branin, 12);
+        sample();
+        double incumbent, ceiling = optima_ceiling(snapshot, 0, 0.5, &incumbent);
+        SampledSearch search = {0};
+        while (search.samples < SAMPLES)
+            sampled_search_step(&search, snapshot, &optima, *grid, POINTS);
+        snapshot_predict(snapshot, 0, *grid, POINTS, posteriors);
+        for (int i = 0; i < POINTS; i++)
+            quick[i] = posteriors[i].score[ACQUISITION_MES];
+        agreement += correlation_of(quick, search.gains[GAIN_MES], POINTS) / 4;
+        sampled_search_free(&search);
+        sort_ascending(optima.values, SAMPLES);
+        cr_expect_gt(optima.values[SAMPLES / 2], ceiling - 3, "seed %d", seed);
+    }
+    cr_expect_gt(agreement, 0.6);
+}
+
+/* The yield is `temp` on the first substrate and half that on the second. The impurity passes 1.5
+ * at 60, and no result lies between 50 and 70. */
+static double ceiling_with(const char *constraint, const char *bound, double *incumbent) {
+    study = loop_study("temp=20..100;substrate=ArI,ArCl", constraint);
+    cr_assert(!bound || setup_add_outcome(&study->setup, GOAL_BOUND, bound, &(Error){0}));
+    for (int i = 0; i < 2 * 33; i++) {
+        double point[] = {20 + 1.25 * (i - i % 2), i % 2};
+        if (point[0] <= 50 || point[0] >= 70)
+            loop_add(study, point, point[0] / (1 + point[1]))->values[1] = point[0] / 40;
+    }
+    snapshot = snapshot_fit(study);
+    double ceiling = optima_ceiling(snapshot, 0, 0.9, incumbent);
+    end();
+    study = NULL;
+    snapshot = NULL;
+    return ceiling;
+}
+
+Test(entropy, the_ceiling_is_of_what_is_in_spec_and_in_todays_space) {
+    double incumbent;
+    cr_expect_float_eq(ceiling_with(NULL, NULL, &incumbent), 102.5, 2.5);
+    cr_expect_float_eq(incumbent, 100, 0.2);
+    cr_expect_float_eq(ceiling_with(NULL, "impurity<=1.5", &incumbent), 60.5, 0.6);
+    cr_expect_float_eq(incumbent, 50, 0.2);
+    cr_expect_float_eq(ceiling_with("temp<=60", NULL, &incumbent), 60.5, 0.6);
+    cr_expect_float_eq(incumbent, 50, 0.2);
+    cr_expect_float_eq(ceiling_with("substrate==ArCl", NULL, &incumbent), 52.5, 2.5);
+    cr_expect_float_eq(incumbent, 50, 0.2);
+    cr_expect_float_eq(ceiling_with(NULL, "y<=65", &incumbent), 65, 0.3);
 }
 
 Test(entropy, only_one_plain_objective_has_an_optimum) {
