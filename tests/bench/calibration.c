@@ -1,9 +1,11 @@
 /* How often the model's 90% claims come true, along default searches of problems that the networks
  * never saw. */
 #include "core/domain/domain.h"
+#include "core/domain/results.h"
 #include "core/insight/optima.h"
 #include "core/surrogate/snapshot.h"
 #include "models/support/memory.h"
+#include "models/support/stats.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/functions.h"
 #include "tests/bench/lab_tables.h"
@@ -20,6 +22,8 @@ typedef struct {
 
 typedef struct {
     HitRate chosen, anywhere, ceiling;
+    double promised; /* the sum of the chances of a new best */
+    int new_bests;
     double *slack; /* [slack_count]: the headroom that was claimed, over what there was */
     int slack_count;
 } Coverage;
@@ -29,6 +33,7 @@ typedef struct {
     const Problem *problem;
     double noise;
     const LabTable *lab;
+    double (*cost)(const double *point, int dimensions); /* NULL, or an outcome to keep below 1 */
 } Subject;
 
 static double truth_at(const Subject *subject, const double *point) {
@@ -84,7 +89,7 @@ static void follow(const Subject *subject, Study *study, Coverage *coverage) {
         bool judged = study->count >= FIRST_RESULTS && !snapshot_unready(snapshot, 0);
         if (judged && study->count % EVERY == 0) {
             check_anywhere(subject, snapshot, &random, &coverage->anywhere);
-            if (study->count >= HEADROOM_RESULTS)
+            if (study->count >= HEADROOM_RESULTS && study_best(study, 0))
                 check_ceiling(subject, snapshot, coverage);
         }
         Proposals proposals;
@@ -95,12 +100,16 @@ static void follow(const Subject *subject, Study *study, Coverage *coverage) {
         if (judged) {
             Detail detail;
             snapshot_detail(snapshot, 0, point, &detail);
+            coverage->promised += detail.posterior.better;
             count(&coverage->chosen, value >= detail.measured_low && value <= detail.measured_high);
         }
         snapshot_free(snapshot);
         Trial *trial = study_accept(study, &proposals.items[0]);
         trial->values[0] = value;
         trial->status = TRIAL_DONE;
+        if (subject->cost)
+            trial->values[1] = subject->cost(trial->point, subject->problem->dimensions);
+        coverage->new_bests += judged && study_best(study, 0) == trial;
         proposals_free(&proposals);
     }
     study_free(study);
@@ -112,7 +121,8 @@ static void print_coverage(const char *name, Coverage *coverage) {
     for (int i = 0; i < COUNT_OF(rates); i++)
         printf(" %.0f%% of %d |", 100.0 * rates[i]->held / rates[i]->all, rates[i]->all);
     double slack = bench_median(coverage->slack, coverage->slack_count);
-    printf(slack < 1e100 ? " %.1f |\n" : " none was left |\n", slack);
+    printf(slack < 1e100 ? " %.1f |" : " none was left |", slack);
+    printf(" %.0f, %d |\n", coverage->promised, coverage->new_bests);
     free(coverage->slack);
 }
 
@@ -122,7 +132,36 @@ static void check_problems(const char *name, const Problem *problems, int proble
     for (int i = 0; i < problem_count * seeds; i++) {
         Setup setup = {.seed = i};
         problem_setup(&problems[i / seeds], &setup);
-        follow(&(Subject){&problems[i / seeds], noise}, study_new(&setup), &coverage);
+        follow(&(Subject){.problem = &problems[i / seeds], .noise = noise}, study_new(&setup),
+               &coverage);
+    }
+    print_coverage(name, &coverage);
+}
+
+static double minus_sum(const double *x, int dimensions) {
+    return -dimensions * mean_of(x, dimensions);
+}
+
+static double squared_length(const double *x, int dimensions) {
+    return dimensions * (square(mean_of(x, dimensions)) + square(deviation_of(x, dimensions)));
+}
+
+/* The best that keeps the bound lies on the unit sphere, and better results lie beyond it. */
+static void check_bounded(double noise, const char *name, int seeds) {
+    static const double UNIT[1][2] = {{0, 1}};
+    Coverage coverage = {0};
+    for (int i = 0; i < 4 * seeds; i++) {
+        Problem problem = *problem_find("ackley8");
+        problem.dimensions = 2 + 2 * (i % 4);
+        problem.bounds = UNIT;
+        problem.value = minus_sum;
+        problem.optimum = -sqrt(problem.dimensions);
+        Setup setup = {.seed = i};
+        problem_setup(&problem, &setup);
+        if (!setup_add_outcome(&setup, GOAL_BOUND, "cost<=1", &(Error){0}))
+            abort();
+        follow(&(Subject){.problem = &problem, .noise = noise, .cost = squared_length},
+               study_new(&setup), &coverage);
     }
     print_coverage(name, &coverage);
 }
@@ -133,11 +172,14 @@ BENCHMARK(calibration, "how often the 90% intervals and the headroom's 90% bound
         "From %d to %d results (the bound from %d); %d seeds a function and %d a table. Slack is "
         "the median\nof the headroom claimed over the headroom that there was.\n\n",
         FIRST_RESULTS, LAST_RESULTS, HEADROOM_RESULTS, seeds, 3 * seeds);
-    printf("| Problems | Interval, at random | Interval, at the next trial | Headroom | Slack |\n"
-           "| --- | --- | --- | --- | --- |\n");
+    printf("| Problems | Interval, at random | Interval, at the next trial | Headroom | Slack | "
+           "New bests promised, and found |\n"
+           "| --- | --- | --- | --- | --- | --- |\n");
     check_problems("Built in", PROBLEMS, PROBLEM_COUNT, 0, seeds);
     check_problems("Built in, noise 0.316", PROBLEMS, PROBLEM_COUNT, 0.316, seeds);
     check_problems("Further functions", OWN_PROBLEMS, OWN_PROBLEM_COUNT, 0, seeds);
+    check_bounded(0, "A bounded outcome", seeds);
+    check_bounded(0.05, "The same, noise 0.05", seeds);
     LabTable lab;
     for (int i = 0; i < LAB_TABLES && lab_table_load(&LAB_SOURCES[i], &lab); i++) {
         Coverage coverage = {0};
