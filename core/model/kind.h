@@ -1,22 +1,24 @@
 /* What each kind of study supplies to model.c. The functions are those of model.h. */
 #pragma once
 
-#include "core/model/model.h"
+#include "core/model/prediction.h"
+#include "core/surrogate/snapshot.h"
 #include "core/thaw/model.h"
 
 #include <pthread.h>
 
+typedef struct Model Model;
+
 typedef struct {
     void (*fit)(Model *model); /* may be NULL */
-    __typeof__(model_suggest) *suggest;
-    __typeof__(model_unready) *unready;
-    __typeof__(model_predict) *predict;
-    __typeof__(model_means) *means;
-    __typeof__(model_best) *best;
-    __typeof__(model_held_out) *held_out;
+    bool (*suggest)(const Model *model, const Request *request, Proposals *proposals, Error *error);
+    const char *(*unready)(const Model *model, int outcome);
+    bool (*predict)(const Model *model, int outcome, int trial, const double *point,
+                    Prediction *prediction);
+    void (*means)(const Model *model, int outcome, const double *points, int count, double *means);
+    bool (*best)(const Model *model, int outcome, double *point, Prediction *prediction);
+    HeldOut *(*held_out)(const Model *model, int outcome, int *count, int *epoch);
 } ModelKind;
-
-extern const ModelKind MODEL_OF_VALUES, MODEL_OF_CURVES;
 
 struct Model {
     const ModelKind *kind;
@@ -27,3 +29,5 @@ struct Model {
     ThawModel *curves;
     pthread_mutex_t lock;
 };
+
+extern const ModelKind MODEL_OF_VALUES, MODEL_OF_CURVES;

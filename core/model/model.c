@@ -1,3 +1,5 @@
+#include "core/model/model.h"
+
 #include "core/model/kind.h"
 #include "models/support/memory.h"
 

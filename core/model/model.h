@@ -2,6 +2,7 @@
  * has a curve. Everything is in the user's units, and any threads may share a model. */
 #pragma once
 
+#include "core/model/prediction.h"
 #include "core/surrogate/snapshot.h"
 
 typedef struct Model Model;
@@ -26,19 +27,6 @@ bool study_suggest(const Study *study, const Request *request, Proposals *propos
 /* NULL if the outcome has a model; otherwise why not, such as "there is no result yet". The
  * functions below need the outcome's model. */
 const char *model_unready(const Model *model, int outcome);
-
-typedef struct {
-    int trial, epoch;    /* with epochs: the run, or 0 for a new one, and the epoch; otherwise 0 */
-    double mean, median; /* without epochs they are one, and noise is left out */
-    double low, high;    /* the central 90%; no wider than a point if the value is measured */
-    /* One measurement: its central 90%, and its bars with ascending borders. */
-    double measured_low, measured_high;
-    double borders[VALUE_BARS + 1], mass[VALUE_BARS];
-    /* The chance of a new best is `others` times the mass from better_low to better_high. */
-    double better, others, better_low, better_high;
-    double best;    /* the result to beat; NAN if there is none */
-    double success; /* the chance that it works and keeps the outcomes' bounds; NAN with epochs */
-} Prediction;
 
 /* With epochs it is of the last one: for the run with that number, or if there is none for a new
  * run at `point`. False for a run that has reached its end or diverged. */

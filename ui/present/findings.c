@@ -1,7 +1,6 @@
 #include "ui/present/findings.h"
 
 #include "models/support/memory.h"
-#include "ui/present/findings_words.h"
 
 #include <math.h>
 #include <stdlib.h>
