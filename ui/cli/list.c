@@ -19,10 +19,11 @@ void print_trials(const Study *study, const bool *shown, const bool *running) {
         columns_add(&columns, "%s", trial_table_title(&table, table.columns[k]));
     for (int i = 0; i < study->count; i++)
         for (int k = 0; shown[i] && k < table.column_count; k++)
-            columns_add(&columns, "%s",
-                        table.columns[k].kind == SHOW_STATUS && running && running[i]
-                            ? "running"
-                            : trial_table_cell(&table, i, table.columns[k], &buffer));
+            columns_take(
+                &columns,
+                duplicate_text(table.columns[k].kind == SHOW_STATUS && running && running[i]
+                                   ? "running"
+                                   : trial_table_cell(&table, i, table.columns[k], &buffer)));
     columns_print(&columns, stdout);
     trial_table_free(&table);
 }

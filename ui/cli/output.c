@@ -14,8 +14,10 @@ void print_taken(FILE *stream, char *text) {
 }
 
 void columns_take(Columns *columns, char *text) {
-    APPEND(columns->cells, columns->cell_count, printable(text));
-    free(text);
+    bool safe = !text[safe_length(text)];
+    APPEND(columns->cells, columns->cell_count, safe ? text : printable(text));
+    if (!safe)
+        free(text);
 }
 
 void columns_add_pair(void *columns, const char *first, const char *second) {

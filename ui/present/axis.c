@@ -1,11 +1,9 @@
 #include "ui/present/axis.h"
 
-#include "models/support/memory.h"
 #include "models/support/stats.h"
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 enum { MOST_CELLS = 12 };
 /* Keeps the span of any two values finite. */
@@ -39,27 +37,32 @@ Axis axis_padded(Axis axis, double share) {
 }
 
 static Axis span(const char *name, const double *values, int count, bool clip_low, bool clip_high) {
-    double *sorted = allocate(count, sizeof *sorted);
+    enum { SAMPLES = 2048 }; /* enough for quartiles, and quick to sort in every frame */
+    double sample[SAMPLES] = {0};
+    Axis all = axis_empty(false);
     int kept = 0;
-    for (int i = 0; i < count; i++)
-        if (isfinite(values[i]))
-            sorted[kept++] = clamp(values[i], -LARGEST, LARGEST);
-    sort_ascending(sorted, kept);
-    int first = 0, last = max_int(0, kept - 1);
-    double lower = quantile_of(sorted, last + 1, 0.25), upper = quantile_of(sorted, last + 1, 0.75);
-    bool by_ratio = sorted[0] > 0 && upper > 100 * sorted[0];
+    for (int i = 0, seen = 0; i < count; i++)
+        if (isfinite(values[i])) {
+            double value = clamp(values[i], -LARGEST, LARGEST);
+            axis_include(&all, value);
+            if (seen++ % (count / SAMPLES + 1) == 0)
+                sample[kept++] = value;
+        }
+    sort_ascending(sample, kept);
+    double lower = quantile_of(sample, max_int(kept, 1), 0.25),
+           upper = quantile_of(sample, max_int(kept, 1), 0.75);
+    bool by_ratio = all.low > 0 && upper > 100 * all.low;
     /* An end that is never clipped is the good one, and the way to it counts as spread too. */
-    double spread = fmax(upper - lower, !clip_low    ? lower - sorted[0]
-                                        : !clip_high ? sorted[last] - upper
+    double spread = fmax(upper - lower, !clip_low    ? lower - all.low
+                                        : !clip_high ? all.high - upper
                                                      : 0);
-    double reach = by_ratio ? 1e4 * upper : 8 * spread;
-    while (clip_high && reach > 0 && sorted[last] > upper + reach)
-        last--;
-    while (clip_low && reach > 0 && sorted[first] < lower - reach)
-        first++;
-    Axis axis = {sorted[first], sorted[last], .log = by_ratio && (clip_high || !clip_low),
-                 .name = name};
-    free(sorted);
+    double reach = by_ratio ? 1e4 * upper : spread > 0 ? 8 * spread : INFINITY;
+    Axis axis = axis_empty(by_ratio && (clip_high || !clip_low));
+    for (int i = 0; i < count; i++)
+        if (isfinite(values[i]) && !(clip_high && values[i] > upper + reach) &&
+            !(clip_low && values[i] < lower - reach))
+            axis_include(&axis, clamp(values[i], -LARGEST, LARGEST));
+    axis.name = name;
     return axis_padded(axis, 0.05);
 }
 

@@ -6,48 +6,48 @@
 #include <math.h>
 
 static void write_text(FILE *out, const char *text) {
-    fputc('"', out);
+    fputc_unlocked('"', out);
     for (Character next; *text; text += next.length) {
         next = character_at(text);
         if (next.code == '"' || next.code == '\\')
-            fputc('\\', out);
+            fputc_unlocked('\\', out);
         if (next.safe)
-            fwrite(text, 1, next.length, out);
+            fwrite_unlocked(text, 1, next.length, out);
         else
             fprintf(out, "\\u%04x", next.code);
     }
-    fputc('"', out);
+    fputc_unlocked('"', out);
 }
 
 /* Writes what goes before a value, and returns the stream to write the value to. */
 static FILE *begin_item(JsonWriter *json, const char *key) {
     assert(json->depth > 0);
     if (json->has_items)
-        fputc(',', json->out);
+        fputc_unlocked(',', json->out);
     json->has_items = true;
     if (json->closers[json->depth - 1] == '}') {
         write_text(json->out, key ? key : "");
-        fputc(':', json->out);
+        fputc_unlocked(':', json->out);
     }
     return json->out;
 }
 
 static void open_brackets(JsonWriter *json, const char *key, const char pair[2]) {
     assert(json->depth < (int)sizeof json->closers);
-    fputc(pair[0], begin_item(json, key));
+    fputc_unlocked(pair[0], begin_item(json, key));
     json->closers[json->depth++] = pair[1];
     json->has_items = false;
 }
 
 JsonWriter json_begin(FILE *out) {
-    fputc('{', out);
+    fputc_unlocked('{', out);
     return (JsonWriter){.out = out, .depth = 1, .closers = "}"};
 }
 
 void json_end(JsonWriter *json) {
     while (json->depth)
-        fputc(json->closers[--json->depth], json->out);
-    fputc('\n', json->out);
+        fputc_unlocked(json->closers[--json->depth], json->out);
+    fputc_unlocked('\n', json->out);
 }
 
 void json_open_object(JsonWriter *json, const char *key) {
@@ -60,7 +60,7 @@ void json_open_array(JsonWriter *json, const char *key) {
 
 void json_close(JsonWriter *json) {
     assert(json->depth > 1);
-    fputc(json->closers[--json->depth], json->out);
+    fputc_unlocked(json->closers[--json->depth], json->out);
     json->has_items = true;
 }
 

@@ -23,6 +23,13 @@ Character character_at(const char *text) {
     return (Character){.code = code, .length = length, .safe = !is_control(code)};
 }
 
+size_t safe_length(const char *text) {
+    size_t length = 0;
+    for (Character next; text[length] && (next = character_at(text + length)).safe;)
+        length += next.length;
+    return length;
+}
+
 char *printable(const char *text) {
     char *copy = allocate(4 * strlen(text) + 1, 1), *end = copy;
     for (Character next; *text; text += next.length) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 typedef struct {
@@ -13,6 +14,9 @@ typedef struct {
 
 /* The character that starts `text`, which is not empty. */
 Character character_at(const char *text);
+
+/* The length in bytes of the safe characters that start `text`. */
+size_t safe_length(const char *text);
 
 /* A copy in which whatever is not safe is written out, as \n or \x1b. The caller frees it. */
 char *printable(const char *text);

@@ -170,3 +170,13 @@ Test(widgets, bytes_become_keys_however_they_arrive) {
         keyboard_free(keyboard);
     }
 }
+
+Test(widgets, an_outcome_s_axis_leaves_out_wild_values_only_at_a_bad_end) {
+    const double values[] = {-1e50, 4, 5, NAN, 6, 7, 8, 9, 1e9};
+    Axis most = axis_of_outcome(&(Outcome){.goal = GOAL_MAXIMIZE}, values, 9);
+    Axis least = axis_of_outcome(&(Outcome){.goal = GOAL_MINIMIZE}, values + 1, 8);
+    Axis near = axis_of_outcome(&(Outcome){.goal = GOAL_TARGET}, values, 9);
+    cr_expect(most.low > -1e9 && most.high > 1e9);
+    cr_expect(least.low < 4 && least.high > 9 && least.high < 10);
+    cr_expect(near.low > 3 && near.low < 4 && near.high > 9 && near.high < 10);
+}
