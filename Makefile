@@ -205,6 +205,7 @@ $(BUILD)/tidy/%.ok: %.c $(BUILD)/obj/%.o .clang-tidy
 	@touch $@
 
 lint: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
+	@.ci/includes
 	@clang-format --dry-run --Werror $(C_FILES)
 
 format:

@@ -75,6 +75,3 @@ Trust insight_trust(const Model *model, int outcome);
  * `best`, the best predicted point, has at its lower or upper bound, where the prediction is still
  * improving and nothing else stops it from going further; and otherwise with 0. */
 void insight_pressed(const Model *model, int outcome, const double *best, int *pressed);
-
-Numeral insight_number(double value, double scale);
-const char *trial_doubt(const Study *study, const Trial *trial);

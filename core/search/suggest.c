@@ -2,7 +2,6 @@
 
 #include "core/domain/design.h"
 #include "core/search/search.h"
-#include "core/thaw/policy.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 
@@ -223,12 +222,6 @@ static bool check_choice_is_left(const Batch *batch, const double *fixed, Error 
     return true;
 }
 
-static bool check_request(const Study *study, const Request *request, Error *error) {
-    if (request->count > MAX_BATCH)
-        return fail_usage(error, "a batch can have at most %d trials", MAX_BATCH);
-    return acquisition_check(request->acquisition, study->setup.epochs, error);
-}
-
 bool snapshot_suggest(const Snapshot *snapshot, const Request *request, Proposals *proposals,
                       Error *error) {
     const Study *study = snapshot_study(snapshot);
@@ -242,8 +235,7 @@ bool snapshot_suggest(const Snapshot *snapshot, const Request *request, Proposal
     };
     *proposals = (Proposals){0};
     note_trials(&batch, study);
-    bool ok = batch.search.domain && check_request(study, request, error) &&
-              check_choice_is_left(&batch, request->fixed, error) &&
+    bool ok = batch.search.domain && check_choice_is_left(&batch, request->fixed, error) &&
               fill_batch(&batch, request, proposals, error);
     if (!ok)
         proposals_free(proposals);
@@ -253,17 +245,6 @@ bool snapshot_suggest(const Snapshot *snapshot, const Request *request, Proposal
     domain_free(batch.search.domain);
     point_set_free(&batch.taken);
     point_set_free(&batch.pending);
-    return ok;
-}
-
-bool suggest(const Study *study, const Request *request, Proposals *proposals, Error *error) {
-    *proposals = (Proposals){0};
-    if (study->setup.epochs)
-        return check_request(study, request, error) &&
-               thaw_suggest(study, request, proposals, error);
-    Snapshot *snapshot = snapshot_fit(study);
-    bool ok = snapshot_suggest(snapshot, request, proposals, error);
-    snapshot_free(snapshot);
     return ok;
 }
 

@@ -194,14 +194,15 @@ static bool ask(const Race *race, RaceSearch *search, Proposals *proposals) {
         request.acquisition = ACQUISITION_DC_MFPI;
     if (!search->started && !study->setup.epochs &&
         study->setup.acquisition == ACQUISITION_RANDOM) {
-        if (!suggest(study, &(Request){.acquisition = ACQUISITION_EI}, proposals, &(Error){0}))
+        if (!study_suggest(study, &(Request){.acquisition = ACQUISITION_EI}, proposals,
+                           &(Error){0}))
             return false;
         if (!(search->started = proposals->items[0].by == ACQUISITION_EI))
             return true;
         proposals_free(proposals);
     }
     double start = seconds_now();
-    bool found = suggest(study, &request, proposals, &(Error){0});
+    bool found = study_suggest(study, &request, proposals, &(Error){0});
     search->now.seconds += seconds_now() - start;
     return found;
 }

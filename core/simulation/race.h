@@ -2,7 +2,7 @@
  * they all have the same starting points and the same noise. */
 #pragma once
 
-#include "core/search/suggest.h"
+#include "core/model/model.h"
 
 enum { MAX_RACE_SEEDS = 1000, MAX_RACE_BUDGET = 10000 };
 

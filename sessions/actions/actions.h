@@ -3,7 +3,7 @@
  * An `int *id` may be NULL. change.h makes other actions, and report.h has a run's. */
 #pragma once
 
-#include "core/search/suggest.h"
+#include "core/model/model.h"
 #include "sessions/actions/entry.h"
 #include "sessions/actions/setup_edit.h"
 #include "sessions/store/session.h"
@@ -17,7 +17,8 @@ typedef struct {
 } Asked;
 
 /* Suggests without a lock, and again for any trial that another process took meanwhile. `run` is 0
- * for a user; a run gets a lease on each trial in the same transaction. Fails as suggest() does. */
+ * for a user; a run gets a lease on each trial in the same transaction. Fails as study_suggest()
+ * does. */
 bool action_ask(Session *session, int run, const Request *request, Asked *asked, Error *error);
 /* The same for proposals computed elsewhere, from the study at `position`. Fails if the history
  * has since moved so that one no longer holds: it is pending already, or the setup has changed. */

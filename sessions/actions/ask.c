@@ -183,7 +183,7 @@ static bool top_up(const Study *study, AskAttempt *ask, Error *error) {
             request.epochs_left -= held->items[i].to_epoch - held->items[i].from_epoch;
     }
     bool spent = held->count && ask->request->epochs_left && request.epochs_left <= 0;
-    bool ok = spent || suggest(copy ? copy : study, &request, &more, error) ||
+    bool ok = spent || study_suggest(copy ? copy : study, &request, &more, error) ||
               (held->count && error->status == STATUS_EXHAUSTED);
     for (int i = 0; ok && i < more.count; i++) {
         APPEND(held->items, held->count, more.items[i]);

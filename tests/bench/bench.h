@@ -1,7 +1,7 @@
 /* What the benchmarks share. Each lives in a file of its own and prints a table. */
 #pragma once
 
-#include "core/search/suggest.h"
+#include "core/model/model.h"
 
 typedef struct {
     const char *name, *about;

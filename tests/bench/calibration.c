@@ -3,6 +3,7 @@
 #include "core/domain/domain.h"
 #include "core/domain/results.h"
 #include "core/insight/optima.h"
+#include "core/search/suggest.h"
 #include "core/surrogate/snapshot.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"

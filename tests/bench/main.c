@@ -41,7 +41,7 @@ double bench_standard_error(const double *values, int count) {
 Trial *bench_ask_for(Study *study, Request request) {
     Proposals proposals;
     Error error;
-    if (!suggest(study, &request, &proposals, &error)) {
+    if (!study_suggest(study, &request, &proposals, &error)) {
         fprintf(stderr, "%s\n", error.message);
         exit(1);
     }

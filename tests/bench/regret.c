@@ -1,5 +1,6 @@
 /* Regret with default settings, beside the peers' on the same problems. */
 #include "core/domain/results.h"
+#include "core/search/suggest.h"
 #include "core/surrogate/snapshot.h"
 #include "models/support/memory.h"
 #include "models/support/random.h"

@@ -36,7 +36,7 @@ typedef struct {
 static void ask(void *context) {
     const Asking *asking = context;
     Proposals proposals;
-    if (!suggest(asking->study, &(Request){.count = asking->count}, &proposals, &(Error){0}))
+    if (!study_suggest(asking->study, &(Request){.count = asking->count}, &proposals, &(Error){0}))
         abort();
     proposals_free(&proposals);
 }

@@ -1,5 +1,6 @@
 /* Draws under constraints, against exact moments and against brute force. */
 #include "core/domain/domain.h"
+#include "core/search/suggest.h"
 #include "core/space/expression.h"
 #include "core/space/point_set.h"
 #include "core/surrogate/snapshot.h"

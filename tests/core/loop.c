@@ -48,7 +48,7 @@ const char *loop_repeat(const char *pattern, const char *separator, int count) {
 int loop_ask(Study *study, Request request) {
     Proposals proposals;
     Error error = {0};
-    if (!suggest(study, &request, &proposals, &error))
+    if (!study_suggest(study, &request, &proposals, &error))
         cr_assert_eq(error.status, STATUS_EXHAUSTED, "%s", error.message);
     int count = proposals.count;
     for (int i = 0; i < count; i++)

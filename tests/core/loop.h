@@ -1,7 +1,7 @@
 /* Studies without a file, for the tests of core. */
 #pragma once
 
-#include "core/search/suggest.h"
+#include "core/model/model.h"
 
 /* `specs` is parameters separated by semicolons, and likewise `constraints`, which may be NULL.
  * The study maximises y with seed 1. */

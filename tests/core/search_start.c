@@ -194,7 +194,8 @@ Test(start, a_fixed_value_applies_or_is_refused_by_name) {
     }
     const double REFUSED[][5] = {{NAN, NAN, 0.25, 0, NAN}, {0.5, 0.5, 0.25, NAN, NAN}};
     for (int i = 0; i < COUNT_OF(REFUSED); i++) {
-        cr_assert_not(suggest(study, &(Request){.fixed = REFUSED[i]}, &(Proposals){0}, &error));
+        cr_assert_not(
+            study_suggest(study, &(Request){.fixed = REFUSED[i]}, &(Proposals){0}, &error));
         assert_contains(error.message,
                         i ? "c applies only where ligand is B" : "c cannot be fixed");
     }

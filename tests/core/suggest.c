@@ -1,4 +1,5 @@
 /* How the loop behaves, above all in the situations that its peers' users reported. */
+#include "core/search/suggest.h"
 #include "core/domain/check.h"
 #include "core/domain/results.h"
 #include "core/study/problems.h"
@@ -291,7 +292,7 @@ Test(suggest, the_marker_is_the_suggestion) {
     Error error;
     Request request = {.acquisition = ACQUISITION_MES};
     cr_assert(snapshot_suggest(snapshot, &request, &marked, &error) &&
-              suggest(study, &request, &asked, &error));
+              study_suggest(study, &request, &asked, &error));
     cr_expect_eq(marked.items[0].point[0], asked.items[0].point[0]);
     proposals_free(&marked);
     proposals_free(&asked);

@@ -1,5 +1,6 @@
 /* What a snapshot says of awkward results: wild values, bounds, targets and extreme scales. */
 #include "core/domain/results.h"
+#include "core/search/suggest.h"
 #include "core/surrogate/snapshot.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"

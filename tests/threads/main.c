@@ -1,7 +1,6 @@
 /* Does everything that cairn does on several threads, for ThreadSanitizer to watch. It is a plain
  * program because Criterion cannot start under that. */
 #include "core/model/model.h"
-#include "core/search/suggest.h"
 #include "core/thaw/snapshot.h"
 #include "models/support/memory.h"
 #include "models/support/workers.h"

@@ -1,7 +1,7 @@
 /* The loop by hand: ask, tell and add. */
 #include "ui/cli/study.h"
 
-#include "core/insight/insight.h"
+#include "ui/present/findings.h"
 #include "ui/present/json.h"
 
 #include <limits.h>

@@ -116,6 +116,11 @@ double axis_value(const Axis *axis, double share) {
     return (1 - share) * axis->low + share * axis->high;
 }
 
+Numeral number_on_scale(double value, double scale) {
+    double digits = scale > 0 && value ? ceil(log10(fabs(value) / scale)) + 2 : 3;
+    return number_rounded(value, (int)clamp(digits, 3, 15));
+}
+
 Numeral number_within(double value, double detail) {
     double digits = floor(log10(fabs(value))) - floor(log10(detail)) + 1;
     return number_rounded(value, isfinite(digits) ? (int)clamp(digits, 1, 15) : 4);

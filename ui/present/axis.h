@@ -48,3 +48,5 @@ typedef struct {
 void axis_ticks(const Axis *axis, int wanted, Ticks *ticks);
 /* A value with just enough digits to tell apart values that differ by `detail`. */
 Numeral number_within(double value, double detail);
+/* With at least three digits, and enough to place it well within a range as wide as `scale`. */
+Numeral number_on_scale(double value, double scale);

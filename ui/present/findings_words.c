@@ -39,11 +39,6 @@ static double result_of(const Study *study, const Trial *trial, int outcome) {
     return trial_result(&study->setup, trial, outcome, NULL);
 }
 
-Numeral insight_number(double value, double scale) {
-    double digits = scale > 0 && value ? ceil(log10(fabs(value) / scale)) + 2 : 3;
-    return number_rounded(value, (int)clamp(digits, 3, 15));
-}
-
 /* The best result */
 
 const char *trial_doubt(const Study *study, const Trial *trial) {
@@ -93,9 +88,9 @@ static void remark_on_luck(const Study *study, BestMeasured *best) {
         sentences_add(&best->remarks,
                       "Trial %d may have been lucky: its settings average %s over %d results, and "
                       "those of trial %d do better, with %s over %d.",
-                      trial->id, insight_number(own.mean, fabs(own.mean - other.mean)).text,
+                      trial->id, number_on_scale(own.mean, fabs(own.mean - other.mean)).text,
                       own.count, best->by_mean->id,
-                      insight_number(other.mean, fabs(own.mean - other.mean)).text, other.count);
+                      number_on_scale(other.mean, fabs(own.mean - other.mean)).text, other.count);
     } else if (own.count == 1 && spread > 0) {
         sentences_add(&best->remarks,
                       "Trial %d was measured once, and replicates elsewhere have a spread of %s. "
@@ -138,7 +133,7 @@ Numeral prediction_number(const Prediction *prediction, double value) {
         return value_numeral(value);
     /* The far side of the range may be a long tail. */
     double half = fmin(prediction->high - prediction->median, prediction->median - prediction->low);
-    return insight_number(value, half > 0 ? 2 * half : prediction->high - prediction->low);
+    return number_on_scale(value, half > 0 ? 2 * half : prediction->high - prediction->low);
 }
 
 char *prediction_text(const Prediction *prediction) {
@@ -195,15 +190,15 @@ Phrase risk_phrase(const Prediction *prediction) {
 static Phrase setting_words(const Param *param, double value) {
     if (param_choices(param))
         return phrase_of("%s", param_write(param, value, &(Numeral){0}));
-    return phrase_of("%s", insight_number(value, param->log ? 0 : param->high - param->low).text);
+    return phrase_of("%s", number_on_scale(value, param->log ? 0 : param->high - param->low).text);
 }
 
 static void add_gap(Sentences *stop, const Space *space, SpacePart gap) {
     const Param *param = &space->params[gap.param];
     double scale = param->log ? 0 : param->high - param->low;
     Phrase where = gap.low == gap.high ? setting_words(param, gap.low)
-                                       : phrase_of("%s..%s", insight_number(gap.low, scale).text,
-                                                   insight_number(gap.high, scale).text);
+                                       : phrase_of("%s..%s", number_on_scale(gap.low, scale).text,
+                                                   number_on_scale(gap.high, scale).text);
     Phrase tried =
         gap.tried ? phrase_of("has been tried at only %d setting%s", gap.tried, plural(gap.tried))
                   : phrase_of("has not been tried");
@@ -213,7 +208,7 @@ static void add_gap(Sentences *stop, const Space *space, SpacePart gap) {
 
 static void add_bound(Sentences *stop, const Headroom *headroom, const Outcome *outcome,
                       double best) {
-    Numeral ceiling = insight_number(headroom->ceiling, headroom->gain);
+    Numeral ceiling = number_on_scale(headroom->ceiling, headroom->gain);
     sentences_add(stop,
                   "At most about %s may be left to gain in %s, as far as %s. The bound is no "
                   "verdict: it holds in eight or nine runs in ten, can be far too high, and "
@@ -376,8 +371,9 @@ static double describe_effect(const Setup *setup, Findings *findings, const Effe
         low = fmin(low, effect->means[i]);
         high = fmax(high, effect->means[i]);
     }
-    Phrase range = phrase_of("the average runs from %s to %s", insight_number(low, high - low).text,
-                             insight_number(high, high - low).text);
+    Phrase range =
+        phrase_of("the average runs from %s to %s", number_on_scale(low, high - low).text,
+                  number_on_scale(high, high - low).text);
     Phrase peak = {0};
     if (goal->goal != GOAL_TARGET)
         peak = phrase_of(", and is %s %s", goal->goal == GOAL_MINIMIZE ? "lowest" : "highest",

@@ -1,8 +1,9 @@
 #include "ui/present/flags.h"
 
 #include "core/domain/check.h"
-#include "core/insight/insight.h"
+#include "core/surrogate/snapshot.h"
 #include "models/support/memory.h"
+#include "ui/present/axis.h"
 
 #include <math.h>
 
@@ -58,7 +59,7 @@ Phrase flags_phrase(const TrialFlags *flags) {
 
 Phrase replicates_phrase(Replicates replicates) {
     return phrase_of("%d replicates: mean %s, spread %s", replicates.count,
-                     insight_number(replicates.mean, replicates.spread).text,
+                     number_on_scale(replicates.mean, replicates.spread).text,
                      number_rounded(replicates.spread, 3).text);
 }
 

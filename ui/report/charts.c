@@ -226,7 +226,7 @@ static void chart_levels(FILE *out, const Param *param, const Outcome *goal, con
                         .share = axis_share(axis, mean),
                         .best = level == marked};
         snprintf(bars[i].figure, sizeof bars[i].figure, "%s",
-                 insight_number(mean, axis->high - axis->low).text);
+                 number_on_scale(mean, axis->high - axis->low).text);
     }
     figure_bars(out, THIRD, bars, count, "The average prediction at each level");
 }

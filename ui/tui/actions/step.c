@@ -1,5 +1,5 @@
 /* Moving a study on: suggestions, batches, whole steps and auto-play. */
-#include "core/search/suggest.h"
+#include "core/model/model.h"
 #include "core/space/spec.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
@@ -29,9 +29,9 @@ static void begin(App *app, const Request *request, bool measure);
 static void work(void *data, Progress *progress) {
     AskJob *job = data;
     job->request.cancel = &progress->cancel;
-    job->found = job->model ? snapshot_suggest(job->model->snapshot, &job->request, &job->proposals,
-                                               &job->error)
-                            : suggest(job->study, &job->request, &job->proposals, &job->error);
+    job->found =
+        job->model ? model_suggest(job->model->fitted, &job->request, &job->proposals, &job->error)
+                   : study_suggest(job->study, &job->request, &job->proposals, &job->error);
 }
 
 static void finish(App *app, void *data) {

@@ -1,9 +1,9 @@
 /* Results, and corrections to one trial. */
-#include "core/insight/insight.h"
 #include "core/space/spec.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "sessions/table/read/words.h"
+#include "ui/present/findings.h"
 #include "ui/present/wording.h"
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/widgets/form.h"

@@ -3,9 +3,8 @@
 
 /* A study opens on the first that suits it. */
 const View *const VIEWS[] = {
-    &SURFACES_VIEW,  &CURVES_VIEW,  &TRIALS_VIEW, &INSIGHT_VIEW,
-    &DECISIONS_VIEW, &FRONT_VIEW,   &RUN_VIEW,    &ENTROPY_VIEW,
-    &RACE_VIEW,      &HISTORY_VIEW, NULL,
+    &SURFACES_VIEW, &CURVES_VIEW,  &TRIALS_VIEW, &INSIGHT_VIEW, &DECISIONS_VIEW,      &FRONT_VIEW,
+    &RUN_VIEW,      &ENTROPY_VIEW, &RACE_VIEW,   &HISTORY_VIEW, &CURVES_INSIGHT_VIEW, NULL,
 };
 
 bool suits_freeze_thaw(const App *app) {

@@ -7,7 +7,7 @@
 extern const View SURFACES_VIEW;
 extern const View CURVES_VIEW;
 extern const View TRIALS_VIEW;
-extern const View INSIGHT_VIEW;
+extern const View INSIGHT_VIEW, CURVES_INSIGHT_VIEW;
 extern const View DECISIONS_VIEW;
 extern const View FRONT_VIEW;
 extern const View RUN_VIEW;

@@ -29,9 +29,6 @@ typedef struct {
     Listing questions;
 } Insight;
 
-/* The same view for a study with epochs. It is a later tab there. */
-extern const View CURVES_INSIGHT_VIEW;
-
 /* Each answers one question inside its panel. The findings are ready. */
 typedef void Answer(const App *app, Insight *insight, Canvas inside);
 
