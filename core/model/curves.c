@@ -106,7 +106,8 @@ static bool best(const Model *model, int outcome, double *point, Prediction *pre
         return false;
     ThawOption leader = find_leader(curves, NULL);
     /* Where only the last value counts, a run's result so far is not its to keep. */
-    bool provisional = setup->last_epoch && trial_can_go_on(setup, run);
+    bool provisional =
+        setup->last_epoch && (run->status == TRIAL_FROZEN || run->status == TRIAL_PENDING);
     if (leader.trial && (leader.score > curves->best || provisional)) {
         run = leader.trial;
         *prediction = prediction_of(

@@ -23,7 +23,8 @@ static const double HIGHEST_THRESHOLD = 0.9999;
 static void choose_threshold(RuleState *state, Random *random) {
     double best = state->model->best;
     ThawOption leader = find_leader(state->model, &state->timeline);
-    int needed = leader.horizon - (state->timeline.restarts ? 0 : option_epoch(&leader));
+    int needed = leader.horizon -
+                 (timeline_repeats(&state->timeline, leader.trial) ? 0 : option_epoch(&leader));
     bool due = state->epochs_left ? FINISHING_SLACK * needed >= state->epochs_left
                                   : random_uniform(random) < FINISHING_SHARE;
     state->leader = !due && leader.score > best ? leader.trial : NULL;

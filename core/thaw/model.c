@@ -82,7 +82,7 @@ static void choose_runs(ThawModel *model) {
             runs[count++] = trial;
         }
     order_descending(priority, count, order);
-    bool *eligible = allocate(study->count, sizeof *eligible);
+    bool *eligible = allocate(study->count, sizeof *eligible), *trainable = find_trainable(study);
     study_eligible(study, eligible);
     for (int i = 0; i < count; i++)
         model->best = fmax(model->best, eligible[runs[i] - study->trials] ? priority[i] : 0);
@@ -95,8 +95,10 @@ static void choose_runs(ThawModel *model) {
     model->count = min_int(count, MODEL_RUNS);
     for (int i = 0; i < model->count; i++) {
         model->trials[i] = runs[order[i]];
-        model->eligible[i] = eligible[model->trials[i] - study->trials];
+        long index = model->trials[i] - study->trials;
+        model->contending[i] = eligible[index] && trainable[index];
     }
+    free(trainable);
     free(eligible);
     free(runs);
     free(priority);

@@ -17,7 +17,7 @@ typedef struct {
     double best; /* study_best()'s result, or 0 if there is none */
     int count;
     const Trial *trials[MODEL_RUNS];
-    bool eligible[MODEL_RUNS]; /* to be the best */
+    bool contending[MODEL_RUNS]; /* it is eligible to be the best, and trainable */
     CurveToken tokens[MODEL_RUNS];
     Curves curves;
     CurveContext *context;

@@ -21,16 +21,22 @@ static char *reason_for(const Ranking *ranking, const ThawOption *option) {
 }
 
 static Proposal propose(const Ranking *ranking, const ThawOption *option, int left) {
-    int from = option_epoch(option);
+    const Trial *thawed = option_thaws(option);
+    int from = thawed ? thawed->epochs_run : 0;
     Proposal proposal = {
-        .trial = option->trial ? option->trial->id : 0,
+        .trial = thawed ? thawed->id : 0,
         .point = duplicate(option->point, ranking->state.study->setup.space.count, sizeof(double)),
         .from_epoch = from,
         .to_epoch = from + min_int(ranking_stop(ranking, option) - from, left),
     };
     char *reason = reason_for(ranking, option);
-    snprintf(proposal.reason, sizeof proposal.reason, "%s: %s.", option->trial ? "Thawed" : "New",
-             reason);
+    if (option->trial && !thawed)
+        snprintf(proposal.reason, sizeof proposal.reason,
+                 "Trial %d's settings from the start, as it has no checkpoint: %s.",
+                 option->trial->id, reason);
+    else
+        snprintf(proposal.reason, sizeof proposal.reason, "%s: %s.", thawed ? "Thawed" : "New",
+                 reason);
     free(reason);
     return proposal;
 }
@@ -46,8 +52,13 @@ bool ranking_propose(const Ranking *ranking, Proposals *proposals, Error *error)
     int count = min_int(ranking->batch, ranking->count),
         left = ranking->state.epochs_left ?: INT_MAX;
     proposals->items = allocate(count, sizeof *proposals->items);
-    while (proposals->count < count && left > 0) {
-        Proposal proposal = propose(ranking, &ranking->options[proposals->count], left);
+    for (const ThawOption *option = ranking->options;
+         option < ranking->options + ranking->count && proposals->count < count && left > 0;
+         option++) {
+        /* Repeating a curve gains nothing unless it gets further. */
+        if (option->trial && !option_thaws(option) && ranking_stop(ranking, option) > left)
+            continue;
+        Proposal proposal = propose(ranking, option, left);
         left -= proposal.to_epoch - (ranking->state.timeline.restarts ? 0 : proposal.from_epoch);
         proposals->items[proposals->count++] = proposal;
     }

@@ -13,7 +13,7 @@ enum { INITIAL_RUNS = 8, SCATTERED = 128, NEARBY = 128, CENTRES = 4 };
 
 typedef struct {
     Ranking *ranking;
-    const double *fixed;
+    bool *trainable; /* [study->count] */
     Domain *domain;
     FreshPoints fresh;
     int points_used, tokens_used;
@@ -35,15 +35,9 @@ static const ThawRule *rule_for(const Setup *setup, const Request *request) {
 }
 
 static bool can_thaw(const RankingBuilder *builder, const Trial *trial) {
-    const Setup *setup = &builder->ranking->state.study->setup;
-    if (trial->status != TRIAL_FROZEN || trial->excluded || trial->epochs_run >= setup->epochs ||
-        !timeline_reach(&builder->ranking->state.timeline, trial->epochs_run))
-        return false;
-    for (int i = 0; builder->fixed && i < setup->space.count; i++)
-        if (!isnan(builder->fixed[i]) && !isnan(trial->point[i]) &&
-            trial->point[i] != builder->fixed[i])
-            return false;
-    return !trial_outside(setup, trial) && domain_permits(builder->domain, trial->point);
+    const RuleState *state = &builder->ranking->state;
+    return trial->status == TRIAL_FROZEN && builder->trainable[trial - state->study->trials] &&
+           timeline_reach(&state->timeline, trial) && domain_permits(builder->domain, trial->point);
 }
 
 static void add_run(Ranking *ranking, OptionKind kind, const Trial *trial,
@@ -195,7 +189,8 @@ static void spread_batch(Ranking *ranking, int first) {
 }
 
 /* The first few runs are spread evenly, but take no more than a quarter of a small budget. */
-static int initial_runs_due(const Ranking *ranking) {
+static int initial_runs_due(const RankingBuilder *builder) {
+    const Ranking *ranking = builder->ranking;
     const RuleState *state = &ranking->state;
     if (!ranking->model)
         return ranking->batch;
@@ -204,7 +199,7 @@ static int initial_runs_due(const Ranking *ranking) {
         long budget = (long)state->epochs_left + study_epochs_spent(state->study);
         runs = (int)fmin(runs, budget / 4.0 / timeline_stop(&state->timeline, NULL, 1));
     }
-    return clamp_int(runs - state->study->count, 0, ranking->batch);
+    return clamp_int(runs - builder->fresh.tried.count, 0, ranking->batch);
 }
 
 static void gather_options(RankingBuilder *builder) {
@@ -220,8 +215,7 @@ static void gather_options(RankingBuilder *builder) {
         return;
     }
     add_points(builder, OPTION_INITIAL,
-               fresh_sobol(&builder->fresh, study->count, initial_runs_due(ranking),
-                           next_points(builder)));
+               fresh_start(&builder->fresh, initial_runs_due(builder), next_points(builder)));
     if (ranking->model) {
         int first = ranking->count;
         rank_by_forecast(builder);
@@ -258,12 +252,13 @@ Ranking *ranking_new(const Study *study, const Request *request, bool modelled, 
         random_seeded(study->setup.seed, (uint64_t)study->stint_count << 32 | study->count);
     prepare_rule(ranking, modelled, &random);
     RankingBuilder builder = {.ranking = ranking,
-                              .fixed = request->fixed,
+                              .trainable = find_trainable(study),
                               .domain = domain,
                               .fresh = fresh_open(study, domain, &random)};
     bool cancelled = request->cancel && *request->cancel;
     if (!cancelled)
         gather_options(&builder);
+    free(builder.trainable);
     fresh_close(&builder.fresh);
     domain_free(domain);
     if (!cancelled)

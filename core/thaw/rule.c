@@ -9,11 +9,6 @@
 /* A curve may peak early, so it is looked at after these shares of the epochs within reach. */
 static const double HORIZON_SHARES[] = {0.12, 0.4, 1};
 
-bool trial_can_go_on(const Setup *setup, const Trial *trial) {
-    return (trial->status == TRIAL_FROZEN || trial->status == TRIAL_PENDING) &&
-           trial->epochs_run < setup->epochs;
-}
-
 void score_by_improvement(const ThawModel *model, const Timeline *timeline, double level,
                           ThawOption *options, int count) {
     int horizons = model->study->setup.last_epoch ? 1 : COUNT_OF(HORIZON_SHARES),
@@ -24,7 +19,8 @@ void score_by_improvement(const ThawModel *model, const Timeline *timeline, doub
     Forecast *forecasts = scratch(size, sizeof *forecasts);
     for (int i = 0; i < size; i++) {
         int from = min_int(option_epoch(&options[i / horizons]), model->timeline.span);
-        int ahead = timeline ? timeline_reach(timeline, from) : model->timeline.span;
+        int ahead =
+            timeline ? timeline_reach(timeline, options[i / horizons].trial) : model->timeline.span;
         double share = HORIZON_SHARES[COUNT_OF(HORIZON_SHARES) - horizons + i % horizons];
         epochs[i] = from + (int)ceil(share * min_int(ahead, model->timeline.span - from));
         queries[i] = thaw_model_query(model, options[i / horizons].token, epochs[i]);
@@ -46,7 +42,7 @@ ThawOption find_leader(const ThawModel *model, const Timeline *timeline) {
     ThawOption runs[MODEL_RUNS], leader = {0};
     int count = 0;
     for (int i = 0; i < model->count; i++)
-        if (model->eligible[i] && trial_can_go_on(&model->study->setup, model->trials[i]))
+        if (model->contending[i])
             runs[count++] = (ThawOption){.trial = model->trials[i], .token = &model->tokens[i]};
     score_by_improvement(model, timeline, 0, runs, count);
     for (int i = 0; i < count; i++)

@@ -28,6 +28,12 @@ static inline int option_epoch(const ThawOption *option) {
     return option->trial ? option->trial->epochs_run : 0;
 }
 
+/* The run that training the option would go on with. NULL if that starts a new trial, as it does
+ * for a run without a checkpoint. */
+static inline const Trial *option_thaws(const ThawOption *option) {
+    return option->trial && !option->trial->no_checkpoint ? option->trial : NULL;
+}
+
 /* What a rule is given for one decision. Its prepare() may set the last three fields. */
 typedef struct {
     const Study *study;
@@ -48,9 +54,6 @@ typedef struct {
 } ThawRule;
 
 extern const ThawRule RULE_AUTO, RULE_DC_MFPI, RULE_MFPI_RANDOM, RULE_HALVING, RULE_RANDOM;
-
-/* Frozen or training, with epochs still to come. */
-bool trial_can_go_on(const Setup *setup, const Trial *trial);
 
 /* Finds where, within the timeline's reach (any, if it is NULL), each option is expected to pass
  * `level` by most: sets its horizon and forecast, and makes that amount its score. */

@@ -26,9 +26,10 @@ ThawSnapshot *thaw_snapshot_fit(const Study *study, const Request *request, Erro
         if (option->kind == OPTION_RANKED)
             top = fmax(top, option->score);
         snapshot->candidates[i] = (ThawCandidate){
-            .trial = option->trial ? option->trial->id : 0,
+            .trial = option_thaws(option) ? option->trial->id : 0,
+            .curve = option->trial ? option->trial->id : 0,
             .point = option->point,
-            .from_epoch = option_epoch(option),
+            .from_epoch = option_thaws(option) ? option_epoch(option) : 0,
             .to_epoch = ranking_stop(ranking, option),
             .horizon = option->horizon ?: ranking->state.timeline.span,
             .chance =

@@ -18,7 +18,8 @@ bool thaw_snapshot_suggest(const ThawSnapshot *snapshot, Proposals *proposals, E
 
 /* A configuration that could be trained next. */
 typedef struct {
-    int trial;           /* 0 for a new one */
+    int trial; /* 0 for a new one */
+    int curve; /* the run that it is judged by: that one, or one without a checkpoint; or 0 */
     const double *point; /* owned by the snapshot */
     int from_epoch, to_epoch;
     int horizon;   /* the epoch at which it was judged */

@@ -1,5 +1,7 @@
 #include "core/thaw/timeline.h"
 
+#include "core/domain/results.h"
+#include "core/space/point_set.h"
 #include "models/dabo/curves.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
@@ -63,6 +65,35 @@ bool thaws_restart(const Study *study) {
     return votes > 0;
 }
 
+static bool has_epochs_left(const Setup *setup, const Trial *trial) {
+    return (trial->status == TRIAL_FROZEN || trial->status == TRIAL_PENDING) &&
+           trial->epochs_run < setup->epochs;
+}
+
+bool *find_trainable(const Study *study) {
+    const Setup *setup = &study->setup;
+    bool *trainable = allocate(study->count, sizeof *trainable), any_lost = false;
+    for (int i = 0; i < study->count; i++) {
+        const Trial *trial = &study->trials[i];
+        trainable[i] =
+            has_epochs_left(setup, trial) && !trial->excluded && !trial_outside(setup, trial);
+        any_lost |= trainable[i] && trial->no_checkpoint;
+    }
+    /* Of several such runs at the same settings, as with imported seeds, the first stands for all.
+     */
+    PointSet taken = {.width = setup->space.count};
+    for (int i = 0; any_lost && i < study->count; i++)
+        if (!study->trials[i].no_checkpoint || study->trials[i].status == TRIAL_DONE)
+            point_set_add(&taken, study->trials[i].point);
+    for (int i = 0; any_lost && i < study->count; i++) {
+        int before = taken.count;
+        if (trainable[i] && study->trials[i].no_checkpoint)
+            trainable[i] = point_set_add(&taken, study->trials[i].point) == before;
+    }
+    point_set_free(&taken);
+    return trainable;
+}
+
 Timeline timeline_of(const Study *study, const Request *request) {
     Timeline timeline = {.span = find_span(study, request->epochs_left),
                          .restarts = thaws_restart(study)};
@@ -88,8 +119,13 @@ int timeline_point(const Timeline *timeline, int epoch) {
     return point;
 }
 
-int timeline_reach(const Timeline *timeline, int run) {
-    if (!timeline->restarts || !run)
+bool timeline_repeats(const Timeline *timeline, const Trial *trial) {
+    return trial && (timeline->restarts || trial->no_checkpoint);
+}
+
+int timeline_reach(const Timeline *timeline, const Trial *trial) {
+    int run = timeline_repeats(timeline, trial) ? trial->epochs_run : 0;
+    if (!run)
         return timeline->left;
     /* Repeating a whole run is not worth it short of a new validation. */
     int reach = timeline->left - run;
@@ -111,5 +147,5 @@ int timeline_stop(const Timeline *timeline, const Trial *trial, int steps) {
         due + max_int((soonest - due + stride - 1) / stride, (wanted - due) / stride) * stride;
     if (wanted == timeline->span || stop + timeline->least > timeline->span)
         stop = timeline->span;
-    return min_int(stop, run + timeline_reach(timeline, run));
+    return min_int(stop, run + timeline_reach(timeline, trial));
 }

@@ -15,6 +15,11 @@ typedef struct {
 /* Whether thawed runs have mostly been trained again from their first epoch. */
 bool thaws_restart(const Study *study);
 
+/* Gives trainable[study->count], which the caller frees: frozen or training, with epochs to come,
+ * not excluded, and within today's bounds. A run without a checkpoint goes on as a new trial at its
+ * settings, so it is trainable only until there is such a trial. */
+bool *find_trainable(const Study *study);
+
 Timeline timeline_of(const Study *study, const Request *request);
 
 /* The epoch that ends a step, from 1; and the step that an epoch falls in, 0 for epoch 0. */
@@ -23,9 +28,12 @@ int timeline_step(const Timeline *timeline, int epoch);
 /* The last point of the network's grid that shows the epoch's step. */
 int timeline_point(const Timeline *timeline, int epoch);
 
-/* How many more epochs the budget can give a run that has had `run`; perhaps none. */
-int timeline_reach(const Timeline *timeline, int run);
+/* Whether training the run further costs its earlier epochs again. `trial` is NULL for a new one.
+ */
+bool timeline_repeats(const Timeline *timeline, const Trial *trial);
+/* How many more epochs the budget can give it; perhaps none. */
+int timeline_reach(const Timeline *timeline, const Trial *trial);
 
 /* Where to stop a thaw of about `steps`: at a validation, late enough to pay for the restart, and
- * within the budget. `trial` is NULL for a new one. */
+ * within the budget. */
 int timeline_stop(const Timeline *timeline, const Trial *trial, int steps);

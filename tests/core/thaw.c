@@ -262,6 +262,61 @@ Test(thaw, ended_excluded_pending_and_outlying_runs_are_never_thawed) {
     study_free(study);
 }
 
+static Study *imported_study(void) {
+    Study *study = begun_study();
+    for (int i = 0; i < study->count; i++)
+        study->trials[i].no_checkpoint = true;
+    return study;
+}
+
+Test(thaw, a_run_without_a_checkpoint_is_trained_anew_once_and_never_thawed) {
+    for (int i = 0; i < COUNT_OF(RULES); i++) {
+        Study *study = imported_study();
+        add_run(study, study->trials[5].point[0], study->trials[5].point[1], (double[]){2}, 1)
+            ->no_checkpoint = true;
+        study->setup.candidate_count = 8;
+        study->setup.candidates = allocate(8, sizeof(double[2]));
+        for (int k = 0; k < 8; k++)
+            memcpy(study->setup.candidates + 2 * k, study->trials[k].point, sizeof(double[2]));
+        Request request = {.count = 3, .acquisition = RULES[i]};
+        while (replay_step(study, &request, (CurveSource){bowl_value, &(Bowl){20, 1}}, &error))
+            ;
+        cr_expect_eq(study->count, 17, "rule %d", i);
+        cr_expect_eq(study_count(study, TRIAL_DONE), 8);
+        for (const Stint *stint = study->stints; stint < study->stints + study->stint_count;
+             stint++)
+            cr_expect(stint->trial > 9 &&
+                      (stint->from_epoch ||
+                       (stint->to_epoch > 4 && strstr(stint->reason, "no checkpoint"))));
+        study_free(study);
+    }
+}
+
+Test(thaw, training_anew_is_offered_only_where_the_budget_pays_for_all_of_it) {
+    Study *study = imported_study();
+    for (int left = 1; left < 30; left++) {
+        Proposals batch;
+        Request request = {.count = 4, .epochs_left = left};
+        cr_assert(thaw_suggest(study, &request, &batch, &error));
+        int spent = 0, repeats = 0;
+        for (const Proposal *next = batch.items; next < batch.items + batch.count; next++) {
+            bool repeat = strstr(next->reason, "no checkpoint");
+            cr_expect(!next->trial && !next->from_epoch && (!repeat || next->to_epoch > 4));
+            spent += next->to_epoch;
+            repeats += repeat;
+        }
+        cr_expect(batch.count && spent <= left);
+        cr_expect(left != 10 || repeats, "the leader's settings are not lost");
+        ThawSnapshot *snapshot = thaw_snapshot_fit(study, &request, &error);
+        const ThawCandidate *first = thaw_snapshot_candidates(snapshot, &(int){0});
+        cr_expect(!first->trial && !first->from_epoch &&
+                  first->to_epoch == batch.items[0].to_epoch);
+        thaw_snapshot_free(snapshot);
+        proposals_free(&batch);
+    }
+    study_free(study);
+}
+
 Test(thaw, an_excluded_run_changes_no_forecast) {
     Study *study = begun_study();
     double threshold[2];

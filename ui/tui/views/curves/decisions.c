@@ -202,14 +202,14 @@ static const KeyAction ACTIONS[] = {
 };
 
 const View DECISIONS_VIEW = {
-    "Decisions",
-    "Which run was trained when, against the epochs spent so far, and the reason for every "
-    "decision. The runs that were trained longest have a lane each, and the others share one.",
-    suits_freeze_thaw,
-    sizeof(Decisions),
-    update,
-    draw,
-    select_row,
-    NULL,
-    ACTIONS,
+    .name = "Decisions",
+    .about =
+        "Which run was trained when, against the epochs spent so far, and the reason for every "
+        "decision. The runs that were trained longest have a lane each, and the others share one.",
+    .suits = suits_freeze_thaw,
+    .state_size = sizeof(Decisions),
+    .update = update,
+    .draw = draw,
+    .mouse = select_row,
+    .actions = ACTIONS,
 };

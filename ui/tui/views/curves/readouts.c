@@ -153,7 +153,11 @@ static void fill_candidate(const void *context, int row, int column, Item *item)
     Ink ink = candidate->trial ? INK_BLUE : INK_VIOLET;
     Phrase text = {0};
     if (column == COLUMN_WHO)
-        phrase_add(&text, candidate->trial ? "#%d" : "new", candidate->trial);
+        phrase_add(&text,
+                   candidate->trial   ? "#%d"
+                   : candidate->curve ? "#%d anew"
+                                      : "new",
+                   candidate->curve);
     else if (column == COLUMN_EPOCHS)
         text = stint_phrase(candidate->from_epoch, candidate->to_epoch, false);
     else if (column == COLUMN_CHANCE)
@@ -181,7 +185,7 @@ void draw_ranking(CurvesState *curves, Canvas canvas) {
                                   inside.width < 36 ? COLUMN_HORIZON : COLUMNS, fill_candidate,
                                   decision, .no_selection = !lit});
     if (!decision->candidate_count)
-        draw_notice(inside, decision->model ? decision->refusal.message : "…");
+        draw_notice(inside, decision->model ? error_phrase(&decision->refusal).text : "…");
     else
         panel_caption(canvas, STYLE(INK_FAINT), "←→ look");
 }

@@ -1,4 +1,5 @@
 /* The Curves view's keys and mouse: looking about, and overruling the decisions. */
+#include "core/domain/results.h"
 #include "models/support/stats.h"
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/live.h"
@@ -24,7 +25,11 @@ static void select_curve(App *app) {
 
 static void select_best(App *app) {
     CurvesState *curves = view_state(app);
-    select_trial(app, curves, app_study(app)->trials[curves->overview.order[0]].id);
+    const Trial *best = study_best(app_study(app), 0);
+    if (best)
+        select_trial(app, curves, best->id);
+    else
+        app_say(app, INK_WARN, "%s", no_best_text(app_study(app)));
 }
 
 static const char *unless_ranked(const App *app) {

@@ -41,16 +41,19 @@ static void draw(App *app, void *state, Canvas canvas) {
 }
 
 const View CURVES_VIEW = {
-    "Curves",
-    "Many configurations are trained a little and frozen, and the promising ones are thawed. The "
-    "selected run is white, and the fan is where it is forecast to go. Each candidate is judged by "
-    "how it would do against the orange threshold at its horizon (┊); the first is trained next. "
-    "★ best value, ○ training, × diverged or failed, ▲ ▼ off the scale.",
-    suits_freeze_thaw,
-    sizeof(CurvesState),
-    curves_update,
-    draw,
-    curves_mouse,
-    curves_release,
-    CURVES_ACTIONS,
+    .name = "Curves",
+    .about = "Many configurations are trained a little and frozen, and the promising ones are "
+             "thawed. The "
+             "selected run is white, and the fan is where it is forecast to go. Each candidate is "
+             "judged by "
+             "how it would do against the orange threshold at its horizon (┊); the first is "
+             "trained next. "
+             "★ best value, ○ training, × diverged or failed, ▲ ▼ off the scale.",
+    .suits = suits_freeze_thaw,
+    .state_size = sizeof(CurvesState),
+    .update = curves_update,
+    .draw = draw,
+    .mouse = curves_mouse,
+    .release = curves_release,
+    .actions = CURVES_ACTIONS,
 };

@@ -117,7 +117,7 @@ static void update_selection(const App *app, CurvesState *curves) {
         !model_suits(decision->model, app_study(app)) || !(unstarted || app_trial(app)))
         return;
     /* A trial that is younger than the decision is a new configuration to it. */
-    thaw_snapshot_forecast(decision->snapshot, unstarted ? 0 : app->trial,
+    thaw_snapshot_forecast(decision->snapshot, unstarted ? unstarted->curve : app->trial,
                            unstarted ? unstarted->point : app_trial(app)->point,
                            &selection->forecast);
     selection->threshold = thaw_snapshot_threshold(decision->snapshot);
