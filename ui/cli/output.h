@@ -26,16 +26,3 @@ void columns_take(Columns *columns, char *text);
 void columns_add_pair(void *columns, const char *first, const char *second);
 /* Leaves out a column that is empty below its first row, and frees the cells. */
 void columns_print(Columns *columns, FILE *stream);
-
-/* JSON values, written piece by piece because jansson prints 8.3 as 8.3000000000000007. */
-
-/* NULL gives null. */
-void print_json_text(FILE *stream, const char *text);
-/* The shortest exact form; null unless it is finite. */
-void print_json_number(FILE *stream, double value);
-/* {"temp":61.5,"solvent":"THF"}, without the parameters that do not apply. */
-void print_json_point(FILE *stream, const Space *space, const double *point);
-/* {"yield":81.2,"cost":3}, from values[outcome_count]. */
-void print_json_values(FILE *stream, const Setup *setup, const double *values);
-/* ,"name":8.3 */
-void print_json_field(FILE *stream, const char *name, double value);

@@ -36,7 +36,8 @@ Axis axis_padded(Axis axis, double share) {
     return axis;
 }
 
-static Axis span(const char *name, const double *values, int count, bool clip_low, bool clip_high) {
+Axis axis_of_outcome(const Outcome *outcome, const double *values, int count) {
+    bool clip_low = outcome->goal != GOAL_MINIMIZE, clip_high = outcome->goal != GOAL_MAXIMIZE;
     enum { SAMPLES = 2048 }; /* enough for quartiles, and quick to sort in every frame */
     double sample[SAMPLES] = {0};
     Axis all = axis_empty(false);
@@ -57,22 +58,13 @@ static Axis span(const char *name, const double *values, int count, bool clip_lo
                                         : !clip_high ? all.high - upper
                                                      : 0);
     double reach = by_ratio ? 1e4 * upper : spread > 0 ? 8 * spread : INFINITY;
-    Axis axis = axis_empty(by_ratio && (clip_high || !clip_low));
+    Axis axis = axis_empty(by_ratio && clip_high);
     for (int i = 0; i < count; i++)
         if (isfinite(values[i]) && !(clip_high && values[i] > upper + reach) &&
             !(clip_low && values[i] < lower - reach))
             axis_include(&axis, clamp(values[i], -LARGEST, LARGEST));
-    axis.name = name;
+    axis.name = outcome->name;
     return axis_padded(axis, 0.05);
-}
-
-Axis axis_spanning(const char *name, const double *values, int count, int clip) {
-    return span(name, values, count, clip<0, clip> 0);
-}
-
-Axis axis_of_outcome(const Outcome *outcome, const double *values, int count) {
-    return span(outcome->name, values, count, outcome->goal != GOAL_MINIMIZE,
-                outcome->goal != GOAL_MAXIMIZE);
 }
 
 bool spans_decades(double least, double usual) {

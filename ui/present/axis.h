@@ -18,10 +18,8 @@ void axis_include(Axis *axis, double value);
 /* With a margin of this share at each end, and never of no length. */
 Axis axis_padded(Axis axis, double share);
 
-/* Spans the finite values with a margin; logarithmic if they cover several decades. `clip` is -1 or
- * 1 to leave out values far below or far above the rest, or 0. */
-Axis axis_spanning(const char *name, const double *values, int count, int clip);
-/* The same for an outcome's values, without those so bad that they would flatten the rest. */
+/* Spans an outcome's finite values with a margin, without those so bad that they would flatten the
+ * rest. Unless more is better, it is logarithmic where they cover several decades. */
 Axis axis_of_outcome(const Outcome *outcome, const double *values, int count);
 /* Whether values that fall from `usual` towards `least` need a log axis to be told apart. */
 bool spans_decades(double least, double usual);

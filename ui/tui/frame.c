@@ -62,6 +62,7 @@ static void draw_facts(const App *app, Canvas row) {
                         : study->setup.problem ? study->setup.problem
                                                : "demo");
     add_fact(row, &x, STYLE(INK_WARN), session_read_only(app->session) ? "read-only" : "");
+    add_fact(row, &x, STYLE(INK_BAD), app->detached ? "file replaced or gone" : "");
     if (x + text_width(goal.text) + text_width(counts.text) + text_width(best.text) + 9 <=
         row.width)
         add_fact(row, &x, STYLE(INK_TEXT), goal.text);

@@ -214,7 +214,7 @@ Test(screens, a_refused_table_comes_back_at_the_line_that_mends_it) {
     open_lab();
     temp_file("old.csv", "temp,solvent,y\n30,DMF,not seen\n40,THF,2\n");
     const char *screen = screen_expect(app, "i 'old.csv' Enter", "“read");
-    assert_contains(screen, "=NUMBER\"");
+    assert_contains(screen, "\"not seen=0\"");
     cr_assert_not(strstr(screen, "--read"), "%s", screen);
     screen_expect(app, "'\"not seen=7\"' Enter", "2 done · best 7");
     temp_file("bare.csv", "50,DMF,8\n60,THF,9\n");

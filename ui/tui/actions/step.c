@@ -81,7 +81,7 @@ static void begin(App *app, const Request *request, bool measure) {
     int width = app_study(app)->setup.space.count;
     AskJob job = {
         .position = app->position, .request = *request, .width = width, .measure = measure};
-    if (model && model->snapshot)
+    if (model)
         job.model = model_hold(model);
     else
         job.study = study_copy(app_study(app));
@@ -159,6 +159,9 @@ static void open_batch_form(App *app) {
 const char *unless_changeable(const App *app) {
     if (app->past)
         return "this is the past: Escape returns to the present, and R rewinds the study to here";
+    if (app->detached)
+        return "the file was replaced or is gone: s saves what is shown as a new file; O opens the "
+               "file as it is now";
     return session_read_only(app->session) ? "this file is read-only: s saves a copy to work on"
                                            : NULL;
 }

@@ -116,19 +116,6 @@ Plot plot_chance(Canvas inside, const Density *density, double low, double high,
     return plot;
 }
 
-void plot_measurement(const Study *study, int index, const Detail *detail, Canvas inside) {
-    Density density = {.borders = detail->borders,
-                       .mass = detail->mass,
-                       .count = VALUE_BARS,
-                       .low = detail->better_low,
-                       .high = detail->better_high,
-                       .share = detail->others};
-    Plot plot =
-        plot_chance(inside, &density, detail->measured_low, detail->measured_high, detail->best);
-    if (study->setup.outcomes[index].goal == GOAL_TARGET)
-        plot_vertical(&plot, study->setup.outcomes[index].target, INK_FAINT);
-}
-
 int draw_settings(Canvas inside, const Space *space, const double *point, const double *planned,
                   int most_rows) {
     int width = 0, y = 0;

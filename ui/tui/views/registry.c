@@ -1,7 +1,8 @@
 #include "ui/tui/app.h"
 #include "ui/tui/views/views.h"
 
-/* A study opens on the first that suits it. */
+/* A study opens on the first that suits it. A new one goes last, so that tabs keep their numbers.
+ */
 const View *const VIEWS[] = {
     &SURFACES_VIEW, &CURVES_VIEW,  &TRIALS_VIEW, &INSIGHT_VIEW, &DECISIONS_VIEW,      &FRONT_VIEW,
     &RUN_VIEW,      &ENTROPY_VIEW, &RACE_VIEW,   &HISTORY_VIEW, &CURVES_INSIGHT_VIEW, NULL,

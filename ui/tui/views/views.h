@@ -7,7 +7,8 @@
 extern const View SURFACES_VIEW;
 extern const View CURVES_VIEW;
 extern const View TRIALS_VIEW;
-extern const View INSIGHT_VIEW, CURVES_INSIGHT_VIEW;
+extern const View INSIGHT_VIEW;
+extern const View CURVES_INSIGHT_VIEW;
 extern const View DECISIONS_VIEW;
 extern const View FRONT_VIEW;
 extern const View RUN_VIEW;
@@ -31,8 +32,6 @@ void draw_regret(const App *app, Canvas canvas);
 void plot_progress(const App *app, Canvas inside, double ceiling);
 /* A distribution whose central 90% is from `low` to `high`, with a rule at `best` unless NAN. */
 Plot plot_chance(Canvas inside, const Density *density, double low, double high, double best);
-/* A measurement of the index-th outcome. Its green area is detail->posterior.better. */
-void plot_measurement(const Study *study, int index, const Detail *detail, Canvas inside);
 /* Settings, a row each, inside a panel. `planned` may be NULL. Returns the next row. */
 int draw_settings(Canvas inside, const Space *space, const double *point, const double *planned,
                   int most_rows);

@@ -299,14 +299,3 @@ void plot_density(const Plot *plot, const Density *density, Ink ink) {
                    eighths_of(plot, greens[i] * scale), ink);
     free(heights);
 }
-
-void plot_histogram(const Plot *plot, const double *borders, const double *mass, int count,
-                    double split, Ink left, Ink right) {
-    Density density = {borders,
-                       mass,
-                       count,
-                       left == INK_GOOD ? -INFINITY : split,
-                       left == INK_GOOD ? split : INFINITY,
-                       1};
-    plot_density(plot, &density, left == INK_GOOD ? right : left);
-}

@@ -48,5 +48,3 @@ typedef struct {
  * goes to the end columns, so that all of it is in sight.
  */
 void plot_density(const Plot *plot, const Density *density, Ink ink);
-void plot_histogram(const Plot *plot, const double *borders, const double *mass, int count,
-                    double split, Ink left, Ink right);

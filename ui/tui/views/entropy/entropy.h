@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
     Slice *slice; /* NULL, or the model given the idea */
     Idea idea;
+    Optima optima;
     Conditional *plain, *told;
     /* On a line, [SHOWN_FUNCTIONS + 1][columns]: the first that were drawn, then the idea's. */
     double *functions;

@@ -69,9 +69,10 @@ static void trace_functions(Supposed *supposed) {
         int index = i < SHOWN_FUNCTIONS ? i : supposed->idea.sample;
         for (int column = 0; column < slice->columns; column++)
             function[column] = NAN;
-        if (index < 0)
+        if (index < 0 || index >= supposed->optima.count)
             continue;
-        optima_trace(slice->model->snapshot, index, slice->points, slice->count, values);
+        optima_function(slice->model->snapshot, &supposed->optima, index, slice->points,
+                        slice->count, values);
         for (int k = 0; k < slice->count; k++)
             function[slice->places[k]] = values[k];
     }
@@ -102,6 +103,7 @@ static void release_supposed(void *data) {
     conditional_free(supposed->plain);
     conditional_free(supposed->told);
     free(supposed->functions);
+    optima_free(&supposed->optima);
     slice_free(supposed->slice);
 }
 
@@ -144,7 +146,7 @@ const char *entropy_unready(const App *app) {
         return unsuited;
     if (!app->model || !model_suits(app->model, app_study(app)))
         return "the model is being fitted";
-    return snapshot_unready(app->model->snapshot, 0);
+    return model_unready(app->model->fitted, 0);
 }
 
 bool has_optima(const App *app, const Entropy *entropy) {
@@ -189,6 +191,7 @@ static void keep_supposing(App *app, Entropy *entropy, const Cut *cut) {
          point_equal(space, shown->point, idea->point)))
         return;
     Supposed supposed = {.slice = slice_new(app->model, cut), .idea = *idea};
+    add_optima(&supposed.optima, &entropy->drawn);
     jobs_start(app->jobs, &SUPPOSING, &supposed, &entropy->supposed);
 }
 

@@ -54,7 +54,7 @@ void draw_layer(const App *app, Surfaces *surfaces, Canvas canvas, Layer layer, 
     picture_paint(&picture, canvas);
     if (layer == LAYER_MEAN && picture.slice && !modelled)
         draw_notice(canvas_part(picture.plot.area, 0, 0, picture.plot.area.width, 4),
-                    snapshot_unready(picture.slice->model->snapshot, app->outcome));
+                    model_unready(picture.slice->model->fitted, app->outcome));
     picture_caption(&picture, canvas, labels);
     picture_mark_trials(&picture);
     const double *choice = choice_of(app, surfaces, layer);

@@ -40,7 +40,16 @@ void draw_distribution(const App *app, const CursorReadout *readout, Canvas canv
         return;
     }
     const Detail *detail = &readout->detail;
-    plot_measurement(study, app->outcome, detail, inside);
+    Density density = {.borders = detail->borders,
+                       .mass = detail->mass,
+                       .count = VALUE_BARS,
+                       .low = detail->better_low,
+                       .high = detail->better_high,
+                       .share = detail->others};
+    Plot plot =
+        plot_chance(inside, &density, detail->measured_low, detail->measured_high, detail->best);
+    if (outcome->goal == GOAL_TARGET)
+        plot_vertical(&plot, outcome->target, INK_FAINT);
     panel_caption(
         canvas, STYLE(INK_GOOD),
         phrase_of("%s: %.0f%%", chance_name(detail), 100 * detail->posterior.better).text);

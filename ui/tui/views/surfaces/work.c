@@ -26,7 +26,7 @@ static const JobKind SLICING = {.label = "drawing the surfaces",
 static void choose(const Choices *choices, Acquisition acquisition, Progress *progress,
                    Proposals *proposals, Error *error) {
     Request request = {.acquisition = acquisition, .cancel = &progress->cancel};
-    if (progress->cancel || !snapshot_suggest(choices->model->snapshot, &request, proposals, error))
+    if (progress->cancel || !model_suggest(choices->model->fitted, &request, proposals, error))
         *proposals = (Proposals){0};
     progress->permille += 1000 / (GAIN_KINDS + 2);
 }
