@@ -44,6 +44,13 @@ static int minute_of(const char *rest) {
                : 0;
 }
 
+static int count_numbers(const char *cell) {
+    int count = 0;
+    for (; *cell; cell++)
+        count += isdigit((unsigned char)cell[0]) && !isdigit((unsigned char)cell[1]);
+    return count;
+}
+
 static char read_date(const char *cell, uint64_t *value) {
     static const char *const FORMATS[] = {"%Y-%m-%d", "%Y/%m/%d",  "%Y.%m.%d", "%d-%b-%Y",
                                           "%d %b %Y", "%b %d, %Y", "%b %d %Y", "%d.%m.%Y",
@@ -84,10 +91,10 @@ static char read_number(const char *cell, uint64_t *value) {
 /* 0 for a cell that says nothing. */
 static char read_cell(const char *cell, uint64_t *value) {
     if (numeral_kind(cell))
-        return strpbrk(cell, "0123456789") ? read_number(cell, value) : 0;
+        return count_numbers(cell) ? read_number(cell, value) : 0;
     if (word_missing(cell))
         return 0;
-    char kind = strlen(cell) >= strlen("1/2/24") && strpbrk(cell, "0123456789")
+    char kind = count_numbers(cell) > 1 && (isdigit((unsigned char)*cell) || strchr(cell, ' '))
                     ? read_date(cell, value)
                     : 0;
     if (kind)

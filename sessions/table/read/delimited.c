@@ -13,7 +13,6 @@
 
 typedef struct {
     Records *records;
-    char *free_text;
     Record record; /* under way */
     Error *error;
     bool failed;
@@ -42,11 +41,11 @@ static void end_cell(void *bytes, size_t size, void *context) {
         refuse(splitter, "cells", MAX_TABLE_CELLS);
     if (splitter->failed)
         return;
-    char *cell = splitter->free_text;
+    char *cell = records->text + records->text_size;
     if (size)
         memcpy(cell, bytes, size);
     cell[size] = '\0';
-    splitter->free_text += size + 1;
+    records->text_size += size + 1;
     cell = text_trim(cell);
     bool padded = strlen(cell) < size, guarded = *cell == '\'' && cell_needs_guard(cell + 1);
     if (padded) {
@@ -91,7 +90,7 @@ static void *grow_cell(void *cell, size_t size) {
 static bool split(const char *text, int line, int most, bool strict, Records *records,
                   Error *error) {
     records->text = reallocate(NULL, strlen(text) + 2, 1);
-    Splitter splitter = {.records = records, .free_text = records->text, .error = error};
+    Splitter splitter = {.records = records, .error = error};
     struct csv_parser parser;
     csv_init(&parser, 0);
     csv_set_delim(&parser, records->delimiter);

@@ -32,9 +32,14 @@ static bool may_be_left_out(const UnitSuffix *suffix) {
 }
 
 static HeaderMatch match_unprefixed(const char *header, const char *name) {
-    if (!names_start_alike(header, name))
+    /* Most pairs differ before any unit could start. */
+    size_t common = names_common_start(header, name);
+    if (common != SIZE_MAX && strcspn(header, " _/,") >= common)
         return HEADER_UNRELATED;
-    UnitSuffix given = unit_suffix(header), wanted = unit_suffix(name);
+    UnitSuffix given = unit_suffix(header);
+    if (common != SIZE_MAX && given.stem >= common)
+        return HEADER_UNRELATED;
+    UnitSuffix wanted = unit_suffix(name);
     if (names_alike(header, name))
         return given.bracketed && wanted.bracketed && !units_same(given.unit, wanted.unit)
                    ? HEADER_OTHER_UNIT

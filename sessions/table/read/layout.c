@@ -22,9 +22,11 @@ static int count_numbers(const Records *records, const Record *record) {
 }
 
 static bool holds_name(const Records *records, const Record *record, const char *name) {
-    for (int c = 0; c < min_int(record->width, 2 * MAX_PARAMS); c++)
-        if (header_match(record_cell(records, record, c), name) != HEADER_UNRELATED)
+    for (int c = 0; c < min_int(record->width, 2 * MAX_PARAMS); c++) {
+        const char *cell = record_cell(records, record, c);
+        if (numeral_kind(cell) ? !strcmp(cell, name) : header_match(cell, name) != HEADER_UNRELATED)
             return true;
+    }
     return false;
 }
 

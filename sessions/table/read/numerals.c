@@ -4,10 +4,16 @@
 #include "models/support/memory.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_NUMERAL = 400 };
-static const char DIGITS[] = "0123456789";
+
+static const char *skip_digits(const char *text) {
+    while (*text >= '0' && *text <= '9')
+        text++;
+    return text;
+}
 
 /* The length of the thousands separator that starts `text`, or 0. */
 static size_t separator_length(const char *text, char mark) {
@@ -24,12 +30,12 @@ static size_t separator_length(const char *text, char mark) {
  * not stand where those of such a number would. */
 static bool make_plain(const char *text, char mark, char *plain) {
     size_t sign = strncmp(text, "\u2212", 3) ? *text == '-' || *text == '+' : 3;
-    size_t digits = strspn(text + sign, DIGITS);
+    size_t digits = skip_digits(text + sign) - (text + sign);
     bool grouped = digits >= 1 && digits <= 3 && text[sign] != '0';
     plain = mempcpy(plain, text, sign + digits);
     text += sign + digits;
-    for (size_t gap;
-         grouped && (gap = separator_length(text, mark)) && strspn(text + gap, DIGITS) == 3;
+    for (size_t gap; grouped && (gap = separator_length(text, mark)) &&
+                     skip_digits(text + gap) == text + gap + 3;
          text += gap + 3)
         plain = mempcpy(plain, text + gap, 3);
     if (*text == mark) {
@@ -55,8 +61,12 @@ void text_narrow(char *text) {
 bool numeral_read(const char *text, char mark, double *value) {
     if (*text >= 'A' && *text <= 'z' && !strchr("iInN", *text)) /* a word, and not inf or nan */
         return false;
-    if (mark == '.' && !text[strspn(text, "0123456789.-")])
-        return number_parse(text, value);
+    const char *point = skip_digits(text + (*text == '-'));
+    if (point > text + (*text == '-') && point - text < 100 &&
+        !*(*point == '.' && mark == '.' ? skip_digits(point + 1) : point)) {
+        *value = strtod(text, NULL);
+        return true;
+    }
     char narrow[MAX_NUMERAL], plain[MAX_NUMERAL];
     if (!memccpy(narrow, text, '\0', sizeof narrow))
         return false;
@@ -65,16 +75,19 @@ bool numeral_read(const char *text, char mark, double *value) {
 }
 
 bool numeral_is_percent(const char *text) {
-    const char *sign = strpbrk(text, "%\xef");
-    return sign && (strchr(sign, '%') || strstr(sign, "\uff05"));
+    while (*text && *text != '%' && (*text != '\xef' || strncmp(text, "\uff05", 3) != 0))
+        text++;
+    return *text;
 }
 
 NumeralKind numeral_kind(const char *text) {
     /* Most cells are digits and perhaps a point, and need not be converted to tell. */
-    size_t whole = strspn(text, DIGITS),
-           decimals = text[whole] == '.' ? strspn(text + whole + 1, DIGITS) : 0;
-    if (whole && whole < 100 && decimals != 3 && !text[whole + (decimals > 0) + decimals])
-        return decimals ? NUMERAL_POINT : NUMERAL_PLAIN;
+    const char *first = text + (*text == '-'), *stop = skip_digits(first);
+    const char *end = *stop == '.' ? skip_digits(stop + 1) : stop;
+    if (stop > first && stop - first < 100 && !*end && end != stop + 1) {
+        bool grouped = end - stop == 4 && stop - first <= 3 && *first != '0';
+        return end == stop ? NUMERAL_PLAIN : grouped ? NUMERAL_EITHER : NUMERAL_POINT;
+    }
     double value, other;
     bool point = numeral_read(text, '.', &value);
     if (!strpbrk(text, ".,\xef")) /* the last starts a full-width mark */

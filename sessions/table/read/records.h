@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 
 enum {
     MAX_TABLE_BYTES = 256 << 20,
@@ -32,6 +33,7 @@ typedef struct {
     char **cells; /* trimmed; they point into `text` */
     int cell_count;
     char *text;
+    size_t text_size;
     PaddedCell *padded; /* in the order of `text` */
     int padded_count;
 } Records;

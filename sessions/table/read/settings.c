@@ -96,7 +96,7 @@ bool setting_read(SettingColumn *column, int row, double *value, Error *error) {
     if (column->param->kind == PARAM_CATEGORY)
         return read_label(column, cell, value, error) ||
                table_blame(table, row, column->column, error);
-    if (!(*cell >= '0' && *cell <= '9') && word_missing(cell))
+    if (word_missing(cell))
         return true;
     if (!table_number(table, row, column->column, value, error))
         return false;

@@ -67,20 +67,23 @@ static bool refuse_unit(const char *cell, const char *unit, Error *error) {
     return fail(error, "'%.60s' is not in %s, and cairn does not convert units", cell, unit);
 }
 
+/* For an example: 20 for "about 20", 99 for >99, -5 for an accountant's (5), and 0 for <0.5. */
+static double likely_number(const char *cell) {
+    const char *digits = strpbrk(cell, "0123456789");
+    if (!digits || strchr("<#", *cell))
+        return 0;
+    double number = fmin(strtod(digits, NULL), 1e300);
+    return strchr("-(", *cell) || cell[strlen(cell) - 1] == '-' ? -number : number;
+}
+
 static bool refuse_text(const char *cell, const char *unit, Error *error) {
     const char *own = unit_in_cell(cell);
     if (unit && own && unit_is_known(own) && !units_same(own, unit))
         return refuse_unit(cell, unit, error);
-    /* The example for 20 °C is 20, and for >99 it is 99. */
-    const char *from = cell + (*cell == '>');
-    char *number = format_text("%.*s", (int)(own ? (size_t)(own - cell) : strlen(from)), from);
-    error_set(error, STATUS_FAILED, "'%.60s' %s", cell,
-              word_censored(cell) ? "gives no number" : "is not a number");
-    error_advise(error, REMEDY_READ, "to take it as one", "%s=%s", cell,
-                 numeral_kind(number) && numeral_kind(number) != NUMERAL_EITHER ? text_trim(number)
-                                                                                : "0");
-    free(number);
-    return false;
+    return fail(error, "'%.60s' %s", cell,
+                word_censored(cell) ? "gives no number" : "is not a number") ||
+           advise(error, REMEDY_READ, "to take it as one", "%s=%s", cell,
+                  number_exact(likely_number(cell)).text);
 }
 
 static bool read_number(const Table *table, int column, const char *cell, double *value,
@@ -129,9 +132,9 @@ static MarksSeen weigh_column(const Table *table, int column) {
     int balance = 0;
     for (int row = 0; row < table->rows; row++) {
         const char *cell = table_cell(table, row, column);
-        if (!strpbrk(cell, ".,"))
-            continue;
         NumeralKind kind = numeral_kind(cell);
+        if (kind == NUMERAL_PLAIN || (!kind && !strpbrk(cell, ".,")))
+            continue;
         balance += kind ? 1 : -!word_censored(cell);
         evidence.point |= kind == NUMERAL_POINT;
         evidence.comma |= kind == NUMERAL_COMMA;
@@ -140,13 +143,19 @@ static MarksSeen weigh_column(const Table *table, int column) {
     return balance > 0 ? evidence : (MarksSeen){0};
 }
 
+/* Whether any cell may hold this sign, narrow or full-width. It saves looking at each. */
+static bool may_hold(const Table *table, char sign) {
+    return table->reading_count || memchr(table->records.text, sign, table->records.text_size) ||
+           memchr(table->records.text, 0xef, table->records.text_size);
+}
+
 /* A column goes by its own numbers, or else by the table's. Where nothing shows the mark, 1.234
  * between commas has a decimal point. */
 static void find_marks(Table *table, const bool *labels, const TableOptions *options) {
     char delimiter = table->records.delimiter;
     table->marks = allocate(table->columns, 1);
-    if (options->decimal) {
-        memset(table->marks, *options->decimal, table->columns);
+    if (options->decimal || (delimiter == ',' && !may_hold(table, ','))) {
+        memset(table->marks, options->decimal ? *options->decimal : '.', table->columns);
         return;
     }
     MarksSeen *columns = allocate(table->columns, sizeof *columns), all = {0};
@@ -169,7 +178,8 @@ static void find_marks(Table *table, const bool *labels, const TableOptions *opt
 /* Fractions go up to 1, or a little further in a column that nears or passes 100%. */
 static void find_fractions(Table *table) {
     table->fractions = allocate(table->columns, sizeof *table->fractions);
-    for (int row = 0; row < table->rows; row++)
+    int rows = may_hold(table, '%') ? table->rows : 0;
+    for (int row = 0; row < rows; row++)
         for (int c = 0; c < table->columns; c++) {
             const char *cell = table_cell(table, row, c);
             double percent;

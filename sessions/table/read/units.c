@@ -35,6 +35,7 @@ static const struct {
     {"mol", "mole", true, NULL},
     {"K", "kelvin", true, NULL},
     {"Pa", "pascal", true, NULL},
+    {"Pas", "", true, "Pa s"},
     {"bar", "", true, NULL},
     {"V", "volt", true, NULL},
     {"A", "amp|ampere", true, NULL},
@@ -92,15 +93,9 @@ static bool starts_with_symbol(const char *text, const char *symbol, bool folded
 }
 
 static bool is_symbol(const char *word, int index, bool folded) {
-    const char *symbol = SYMBOLS[index].symbol, *names = SYMBOLS[index].names;
-    size_t length = strlen(word);
-    if (length == strlen(symbol) && starts_with_symbol(word, symbol, folded))
-        return true;
-    char singular[MAX_UNIT];
-    snprintf(singular, sizeof singular, "%.*s", (int)length - 1, word);
-    bool plural = length > 2 && tolower(word[length - 1]) == 's';
-    return length && (word_among(word, names) ||
-                      (plural && (word_among(singular, names) || word_among(singular, symbol))));
+    const char *symbol = SYMBOLS[index].symbol;
+    return *word && ((strlen(word) == strlen(symbol) && starts_with_symbol(word, symbol, folded)) ||
+                     word_among(word, SYMBOLS[index].names));
 }
 
 /* Finds the word in the two tables: as it is spelt, or else with its case folded. */
@@ -124,7 +119,13 @@ static void multiply(Unit *unit, const char *text, int exponent);
 static void multiply_word(Unit *unit, char *word, int exponent) {
     int prefix, symbol;
     const char *name = word;
-    if (find_word(word, &prefix, &symbol)) {
+    bool known = find_word(word, &prefix, &symbol);
+    size_t length = strlen(word);
+    if (!known && length > 2 && tolower(word[length - 1]) == 's') {
+        word[length - 1] = '\0';
+        known = find_word(word, &prefix, &symbol);
+    }
+    if (known) {
         unit->power += exponent * PREFIXES[prefix].power;
         if (SYMBOLS[symbol].definition) {
             multiply(unit, SYMBOLS[symbol].definition, exponent);
@@ -135,7 +136,7 @@ static void multiply_word(Unit *unit, char *word, int exponent) {
         unit->percent |= *name == '%';
     } else {
         for (char *c = word; *c; c++)
-            *c = c > word + 2 && !c[1] && tolower(*c) == 's' ? '\0' : (char)tolower(*c);
+            *c = (char)tolower(*c);
         unit->unknown += !isdigit((unsigned char)*word);
     }
     unit->symbols += text_hash(exponent < 0, name) * abs(exponent);
@@ -176,9 +177,11 @@ static void multiply(Unit *unit, const char *text, int exponent) {
     }
 }
 
-/* Compatibility forms give μ for µ, °C for ℃ and plain digits for raised ones. */
+/* Compatibility forms give μ for µ, °C for ℃ and plain digits for raised ones. A capital mu comes
+ * from a header that was put into upper case. */
 static Unit unit_read(const char *text) {
-    static const char *const PLAIN[][2] = {{"−", "-"}, {"·", " "}, {"⋅", " "}, {"\u030a", "°"}};
+    static const char *const PLAIN[][2] = {
+        {"−", "-"}, {"·", " "}, {"⋅", " "}, {"\u030a", "°"}, {"\u039c", "μ"}};
     char *plain = (char *)u8_normalize(UNINORM_NFKC, (const uint8_t *)text, strlen(text) + 1, NULL,
                                        &(size_t){0});
     for (int i = 0; plain && i < COUNT_OF(PLAIN); i++)
@@ -235,7 +238,7 @@ UnitSuffix unit_suffix(const char *name) {
     }
     for (unit = name; *unit && (unit = strpbrk(unit + 1, " _/,%"));) {
         const char *start = unit + strspn(unit, " _/,");
-        if (unit_is_known(start)) {
+        if (!strchr(start, '_') && !text_is_digits(start) && unit_is_known(start)) {
             suffix.stem = unit - name;
             snprintf(suffix.unit, sizeof suffix.unit, "%s", start);
             break;

@@ -8,17 +8,20 @@
 bool word_among(const char *text, const char *words) {
     size_t length = strlen(text);
     length -= length > 1 && text[length - 1] == '.';
-    for (;; words++) {
-        size_t word = strcspn(words, "|");
-        if (word == length && !strncasecmp(text, words, length))
+    /* Most words differ in their first letter, whose case is one bit. */
+    for (const char *word = words;; word++) {
+        const char *end = strchrnul(word, '|');
+        if ((size_t)(end - word) == length && (!length || !((*word ^ *text) & ~0x20)) &&
+            !strncasecmp(text, word, length))
             return true;
-        words += word;
-        if (!*words)
+        if (!*(word = end))
             return false;
     }
 }
 
 bool word_missing(const char *text) {
+    if (isdigit((unsigned char)*text))
+        return false;
     return !*text || word_among(text, "pending|running|waiting|todo|tbd|not run|missing|n/a|n.a|na|"
                                       "#n/a|<na>|null|none|?|-|--|\u2013|\u2014");
 }
@@ -70,12 +73,22 @@ static void squeeze(const char *name, char *squeezed, size_t size) {
         free(folded);
 }
 
-bool names_start_alike(const char *a, const char *b) {
-    return !isalnum((unsigned char)*a) || !isalnum((unsigned char)*b) || tolower(*a) == tolower(*b);
+size_t names_common_start(const char *a, const char *b) {
+    const char *start = a;
+    for (;; a++, b++) {
+        while (*a == ' ' || *a == '_' || *a == '-')
+            a++;
+        while (*b == ' ' || *b == '_' || *b == '-')
+            b++;
+        if (!isalnum((unsigned char)*a) || !isalnum((unsigned char)*b))
+            return SIZE_MAX;
+        if (tolower(*a) != tolower(*b))
+            return a - start;
+    }
 }
 
 bool names_alike(const char *a, const char *b) {
-    if (!names_start_alike(a, b))
+    if (names_common_start(a, b) != SIZE_MAX)
         return false;
     char left[2 * MAX_NAME], right[2 * MAX_NAME];
     squeeze(a, left, sizeof left);

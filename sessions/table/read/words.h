@@ -23,8 +23,8 @@ bool word_status(const char *text, TrialStatus *status);
 
 /* Whether two names are the same but for case, spacing, underscores and hyphens. */
 bool names_alike(const char *a, const char *b);
-/* A quick test of their first letters, which rules out most pairs. */
-bool names_start_alike(const char *a, const char *b);
+/* Where in `a` a plain letter or digit first shows them to differ, or SIZE_MAX. It is quick. */
+size_t names_common_start(const char *a, const char *b);
 
 /* Whether the file's name is that of a spreadsheet's own format. */
 bool named_as_workbook(const char *path);

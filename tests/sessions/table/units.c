@@ -14,6 +14,7 @@ Test(units, spellings_of_one_unit_are_the_same) {
                                            {"degC", "˚C"},
                                            {"uM", "µM"},
                                            {"μM", "micromolar"},
+                                           {"\u039cM", "uM"},
                                            {"mmol/L", "mM"},
                                            {"mol/dm3", "M"},
                                            {"mg/mL", "g L-1"},
