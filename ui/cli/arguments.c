@@ -65,6 +65,8 @@ static void consider(Spelling *spelling, const char *name) {
 }
 
 const Command *command_find(const char *name, Error *error) {
+    if (!strcmp(name, COMPLETE_COMMAND.name))
+        return &COMPLETE_COMMAND;
     Spelling spelling = {.typed = name};
     for (const CommandGroup *group = COMMAND_GROUPS; group->title; group++)
         for (const Command *const *command = group->commands; *command; command++) {
@@ -88,15 +90,14 @@ bool command_is_plain(const Command *command) {
     return false;
 }
 
-static bool is_option(const char *word) {
+bool word_is_option(const char *word) {
     double number;
     return word[0] == '-' && word[1] && !isdigit((unsigned char)word[1]) && word[1] != '.' &&
            !number_parse(word, &number);
 }
 
-/* `*attached` is the value in --name=value or -nvalue, or NULL. */
-static const Option *find_option(const Command *command, const char *word, const char **attached,
-                                 Error *error) {
+const Option *option_find(const Command *command, const char *word, const char **attached,
+                          Error *error) {
     bool is_long = word[1] == '-';
     int length = is_long ? (int)strcspn(word, "=") : 2;
     *attached = word[length] ? word + length + (word[length] == '=') : NULL;
@@ -122,7 +123,7 @@ static const Option *find_option(const Command *command, const char *word, const
 /* Reads the option at **argv, and moves to its value if that is the next word. */
 static bool read_option(const Command *command, char ***argv, Arguments *arguments, Error *error) {
     const char *value, *next = (*argv)[1];
-    const Option *option = find_option(command, **argv, &value, error);
+    const Option *option = option_find(command, **argv, &value, error);
     if (!option)
         return false;
     if (value && !option->value)
@@ -141,7 +142,7 @@ static bool read_option(const Command *command, char ***argv, Arguments *argumen
 bool arguments_parse(const Command *command, char **argv, Arguments *arguments, Error *error) {
     *arguments = (Arguments){0};
     for (; *argv && strcmp(*argv, "--") != 0; argv++)
-        if (!is_option(*argv))
+        if (!word_is_option(*argv))
             APPEND(arguments->words, arguments->word_count, *argv);
         else if (!read_option(command, &argv, arguments, error))
             return false;

@@ -41,6 +41,8 @@ typedef struct {
 } Command;
 
 extern const Command BENCH_COMMAND, INSIGHT_COMMAND, PREDICT_COMMAND;
+/* For the shells, and in no group. */
+extern const Command COMPLETE_COMMAND;
 
 /* The groups of --help. Each ends in NULL. */
 extern const Command *const STUDY_COMMANDS[];
@@ -63,6 +65,10 @@ extern const Option GLOBAL_OPTIONS[];
 
 /* NULL if there is none, with a message that suggests the nearest. */
 const Command *command_find(const char *name, Error *error);
+bool word_is_option(const char *word);
+/* Likewise. `*attached` is the value in --name=value or -nvalue, or NULL. */
+const Option *option_find(const Command *command, const char *word, const char **attached,
+                          Error *error);
 
 /* Parses `argv`, which ends in NULL and lacks the command's name. Free the result even on failure.
  * With --help or --version, the number of words is not checked. */

@@ -3,7 +3,6 @@
 #include "core/domain/results.h"
 #include "models/support/stats.h"
 #include "ui/cli/output.h"
-#include "ui/present/wording.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,45 +12,42 @@
 enum { BAR_WIDTH = 16, USUAL_COLUMNS = 80 };
 
 /* ASCII without the user's names, so that its length is its width. */
-static void write_progress(FILE *stream, const Study *study, const RunProgress *progress) {
+static Phrase progress_phrase(const Study *study, const RunProgress *progress) {
     int filled =
         (int)(BAR_WIDTH * clamp((double)progress->spent / max_int(progress->budget, 1), 0, 1));
-    fprintf(stream, "[%-*.*s] %d/%d %s  %s", BAR_WIDTH, filled, "################", progress->spent,
-            progress->budget, budget_unit(study), duration_numeral(progress->seconds).text);
+    Phrase phrase =
+        phrase_of("[%-*.*s] %d/%d %s  %s", BAR_WIDTH, filled, "################", progress->spent,
+                  progress->budget, budget_unit(study), duration_numeral(progress->seconds).text);
     const Trial *best = study_best(study, 0);
     if (best)
-        fprintf(stream, "  best %s",
-                number_rounded(trial_result(&study->setup, best, 0, NULL), 4).text);
+        phrase_add(&phrase, "  best %s",
+                   number_rounded(trial_result(&study->setup, best, 0, NULL), 4).text);
     if (progress->running_count)
-        fputs(progress->stopping ? "  stopping" : "  running", stream);
+        phrase_add(&phrase, progress->stopping ? "  stopping" : "  running");
     for (int i = 0; i < progress->running_count; i++) {
         const RunningTrial *running = &progress->running[i];
-        fprintf(stream, " #%d", running->trial);
+        phrase_add(&phrase, " #%d", running->trial);
         if (running->to_epoch)
-            fprintf(stream, " (%d/%d)", running->epoch, running->to_epoch);
+            phrase_add(&phrase, " (%d/%d)", running->epoch, running->to_epoch);
     }
+    return phrase;
 }
 
 void progress_draw(ProgressLine *line, const Study *study, const RunProgress *progress) {
     struct winsize size;
     if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0)
         return;
-    char text[sizeof line->shown] = "";
-    int columns = size.ws_col ? size.ws_col : USUAL_COLUMNS;
-    FILE *stream = fmemopen(text, min_int(columns, sizeof text) - 1, "w");
-    if (!stream)
-        return;
-    write_progress(stream, study, progress);
-    fclose(stream);
-    if (strcmp(text, line->shown) != 0)
-        fprintf(stderr, "\r%-*s", (int)strlen(line->shown), text);
-    memcpy(line->shown, text, sizeof text);
+    Phrase now = phrase_of("%.*s", (size.ws_col ? size.ws_col : USUAL_COLUMNS) - 2,
+                           progress_phrase(study, progress).text);
+    if (strcmp(now.text, line->shown.text) != 0)
+        fprintf(stderr, "\r%-*s", (int)strlen(line->shown.text), now.text);
+    line->shown = now;
 }
 
 void progress_clear(ProgressLine *line) {
-    if (*line->shown)
-        fprintf(stderr, "\r%*s\r", (int)strlen(line->shown), "");
-    *line->shown = '\0';
+    if (*line->shown.text)
+        fprintf(stderr, "\r%*s\r", (int)strlen(line->shown.text), "");
+    *line->shown.text = '\0';
 }
 
 static void print_best(const Study *study, int outcome) {

@@ -2,10 +2,11 @@
 #pragma once
 
 #include "sessions/run/run.h"
+#include "ui/present/wording.h"
 
 /* On standard error, and only if that is a terminal. Zeroed, it is not showing. */
 typedef struct {
-    char shown[512];
+    Phrase shown;
 } ProgressLine;
 
 /* Writes only if the text has changed. */

@@ -9,18 +9,23 @@
 /* Before this, Escape was typed ahead like any other key; after it, it is meant for the job. */
 static const double NOTICED_SECONDS = 1;
 
+const ActionGroup SHARED_ACTIONS[] = {
+    {"Optimise", STEP_ACTIONS},
+    {"The selected trial", TRIAL_ACTIONS},
+    {"History", HISTORY_ACTIONS},
+    {"The study", SETUP_ACTIONS},
+    {"Files", FILE_ACTIONS},
+    {"Anywhere", GENERAL_ACTIONS},
+    {0},
+};
+
 int dispatch_groups(const App *app, ActionGroup groups[MAX_GROUPS]) {
     int count = 0;
     if (app->view->actions)
         groups[count++] = (ActionGroup){app->view->name, app->view->actions};
-    if (app->session) {
-        groups[count++] = (ActionGroup){"Optimise", STEP_ACTIONS};
-        groups[count++] = (ActionGroup){"The selected trial", TRIAL_ACTIONS};
-        groups[count++] = (ActionGroup){"History", HISTORY_ACTIONS};
-        groups[count++] = (ActionGroup){"The study", SETUP_ACTIONS};
-        groups[count++] = (ActionGroup){"Files", FILE_ACTIONS};
-    }
-    groups[count++] = (ActionGroup){"Anywhere", GENERAL_ACTIONS};
+    for (const ActionGroup *group = SHARED_ACTIONS; group->title; group++)
+        if (app->session || group->actions == GENERAL_ACTIONS)
+            groups[count++] = *group;
     return count;
 }
 

@@ -10,6 +10,9 @@ typedef struct {
 
 enum { MAX_GROUPS = 8 };
 
+/* Those that every view of a study has. Ends in a zeroed one. */
+extern const ActionGroup SHARED_ACTIONS[];
+
 /* Every action that there is just now, the view's own first. Returns how many groups. */
 int dispatch_groups(const App *app, ActionGroup groups[MAX_GROUPS]);
 /* Whether an earlier group has taken its key. */

@@ -296,3 +296,13 @@ Test(commands, a_category_that_does_not_apply_has_none_of_its_levels) {
     cr_assert_eq(count_lines(asked), 5);
     assert_contains(asked, "{\"metal\":\"none\",\"t\":80}");
 }
+
+Test(commands, the_shells_are_told_what_may_come_next) {
+    assert_contains(CAIRN_OK("__complete", "--", "rew"), "\nrewind:");
+    assert_contains(CAIRN_OK("__complete", "--", "ask", "a", "--j"), "\n--json:");
+    assert_contains(CAIRN_OK("__complete", "--", "ask", "a", "--acquisition=j"), "\njes\n");
+    cr_assert_str_eq(CAIRN_OK("__complete", "--", "ask", "-n", "3", ""), "study\n");
+    cr_assert_str_eq(CAIRN_OK("__complete", "--", "--weights", "w", "import", "a", ""), "file\n");
+    cr_assert_str_eq(CAIRN_OK("__complete", "--", "run", "a", "--", "cat", "--help"), "rest\n");
+    cr_assert_null(strstr(CAIRN_OK("help"), "complete"));
+}
