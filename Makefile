@@ -42,8 +42,7 @@ BENCH_SOURCES := $(call sources_in,tests/bench)
 EXAMPLES := $(patsubst share/examples/%.c,$(BUILD)/examples/%,$(call sources_in,share/examples))
 TOOLS := $(patsubst tests/tools/%.c,$(BUILD)/tools/%,$(call sources_in,tests/tools))
 FUZZERS := $(patsubst tests/fuzz/%.c,%,$(call sources_in,tests/fuzz))
-GENERATED := $(addprefix $(BUILD)/share/,man/cairn.1 man/cairn.5 completions/cairn.bash \
-	completions/cairn.zsh)
+GENERATED := $(addprefix $(BUILD)/share/,man/cairn.1 man/cairn.5)
 C_FILES = $(shell find models core sessions ui tests share -name '*.[ch]')
 
 .PHONY: all run check-packages install uninstall dist deb test test-programs test-sanitized \
@@ -80,7 +79,7 @@ $(BUILD)/examples/%: $(BUILD)/obj/share/examples/%.o
 	@mkdir -p $(@D)
 	@$(LINK) $^ -lm -o $@
 
-# The man pages and completions
+# The man pages
 
 $(BUILD)/generate: $(call objects_of,$(call sources_in,ui/generate)) $(LIBRARY)
 	@$(LINK) $^ $(LDLIBS) -o $@
@@ -108,8 +107,8 @@ ZSH_FOLDER = share/zsh/$(if $(filter /usr,$(PREFIX)),vendor-completions,site-fun
 INSTALLED = $(BUILD)/cairn:bin/cairn \
 	$(BUILD)/share/man/cairn.1:share/man/man1/cairn.1 \
 	$(BUILD)/share/man/cairn.5:share/man/man5/cairn.5 \
-	$(BUILD)/share/completions/cairn.bash:share/bash-completion/completions/cairn \
-	$(BUILD)/share/completions/cairn.zsh:$(ZSH_FOLDER)/_cairn \
+	share/completions/cairn.bash:share/bash-completion/completions/cairn \
+	share/completions/cairn.zsh:$(ZSH_FOLDER)/_cairn \
 	$(foreach file,$(wildcard CHANGELOG.md share/doc/*.*),$(file):share/doc/cairn/$(notdir $(file))) \
 	$(foreach file,$(wildcard share/examples/*.*),$(file):$(file:share/%=share/doc/cairn/%))
 
