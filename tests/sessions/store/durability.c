@@ -4,11 +4,11 @@
 #include "models/support/memory.h"
 #include "models/support/random.h"
 #include "sessions/store/change.h"
+#include "tests/sessions/store/disk.h"
 #include "tests/sessions/store/helpers.h"
 
 #include <glob.h>
 #include <signal.h>
-#include <sqlite3.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -94,106 +94,10 @@ Test(durability, a_thousand_kills_lose_nothing_and_show_no_half_change) {
     cr_assert_gt(interrupted, 0, "no kill fell within a transaction");
 }
 
-/* A file system whose Nth operation fails, and perhaps every one after it. */
-
-typedef enum { FAULT_ONCE, FAULT_LASTING, FAULT_FULL, FAULT_READING, FAULT_COUNT } Fault;
-
-static struct {
-    Fault fault;
-    int countdown; /* 0 while the disk is well */
-    bool struck;
-} disk;
-
-static bool strikes(bool applies) {
-    if (!applies || !disk.countdown)
-        return false;
-    if (disk.countdown > 1) {
-        disk.countdown--;
-        return false;
-    }
-    disk.countdown = disk.fault == FAULT_LASTING || disk.fault == FAULT_FULL;
-    return disk.struck = true;
-}
-
-static bool write_strikes(void) {
-    return strikes(disk.fault == FAULT_ONCE || disk.fault == FAULT_LASTING);
-}
-
-static sqlite3_vfs *real_vfs;
-static const sqlite3_io_methods *real; /* a study and its journal differ only in how they lock */
-
-static int faulty_read(sqlite3_file *file, void *bytes, int size, sqlite3_int64 offset) {
-    return strikes(disk.fault == FAULT_READING) ? SQLITE_IOERR_READ
-                                                : real->xRead(file, bytes, size, offset);
-}
-
-/* A write that fails has written half. */
-static int faulty_write(sqlite3_file *file, const void *bytes, int size, sqlite3_int64 offset) {
-    if (!strikes(disk.fault != FAULT_READING))
-        return real->xWrite(file, bytes, size, offset);
-    if (size > 1)
-        real->xWrite(file, bytes, size / 2, offset);
-    return disk.fault == FAULT_FULL ? SQLITE_FULL : SQLITE_IOERR_WRITE;
-}
-
-static int faulty_sync(sqlite3_file *file, int flags) {
-    return write_strikes() ? SQLITE_IOERR_FSYNC : real->xSync(file, flags);
-}
-
-static int faulty_truncate(sqlite3_file *file, sqlite3_int64 size) {
-    return write_strikes() ? SQLITE_IOERR_TRUNCATE : real->xTruncate(file, size);
-}
-
-static int faulty_open(sqlite3_vfs *vfs, const char *name, sqlite3_file *file, int flags,
-                       int *out) {
-    (void)vfs;
-    static sqlite3_io_methods kinds[2];
-    int code = real_vfs->xOpen(real_vfs, name, file, flags, out);
-    if (code != SQLITE_OK)
-        return code;
-    sqlite3_io_methods *methods = &kinds[!(flags & SQLITE_OPEN_MAIN_DB)];
-    real = file->pMethods;
-    *methods = *real;
-    methods->xRead = faulty_read;
-    methods->xWrite = faulty_write;
-    methods->xSync = faulty_sync;
-    methods->xTruncate = faulty_truncate;
-    file->pMethods = methods;
-    return SQLITE_OK;
-}
-
-static int faulty_delete(sqlite3_vfs *vfs, const char *name, int sync) {
-    (void)vfs;
-    int code = write_strikes() ? SQLITE_IOERR_DELETE : real_vfs->xDelete(real_vfs, name, sync);
-    return code == SQLITE_OK && sync && write_strikes() ? SQLITE_IOERR_DIR_FSYNC : code;
-}
-
-static void use_faulty_disk(void) {
-    static sqlite3_vfs vfs;
-    real_vfs = sqlite3_vfs_find(NULL);
-    vfs = *real_vfs;
-    vfs.zName = "faulty";
-    vfs.xOpen = faulty_open;
-    vfs.xDelete = faulty_delete;
-    sqlite3_vfs_register(&vfs, true);
-}
-
-static void break_disk(Fault fault, int nth) {
-    disk.fault = fault;
-    disk.countdown = nth;
-    disk.struck = false;
-}
-
-/* Returns whether the fault struck. */
-static bool mend_disk(void) {
-    disk.countdown = 0;
-    return disk.struck;
-}
-
 Test(durability, a_failing_or_full_disk_leaves_the_study_whole, .init = use_faulty_disk) {
     Session *session = session_of("a.cairn", WORDS("x=0..1"), 0);
     int failures = 0;
-    for (Fault fault = 0; fault < FAULT_COUNT; fault++)
+    for (Fault fault = 0; fault <= FAULT_READING; fault++)
         for (int nth = 1;; nth++) {
             int before = whole_pairs(session);
             break_disk(fault, nth);

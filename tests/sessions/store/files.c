@@ -5,8 +5,10 @@
 #include "sessions/store/writer.h"
 #include "tests/sessions/store/helpers.h"
 
+#include <errno.h>
 #include <glob.h>
 #include <math.h>
+#include <sqlite3.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -111,7 +113,13 @@ Test(files, a_flipped_bit_is_refused_or_harmless) {
         bytes[at] ^= bit;
         if (session)
             cr_assert_str_eq(text_of(session), text, "byte %d", at);
-        refused += !session;
+        bool saved = session && action_note(session, 1, "on", &error);
+        const char *after = saved ? text_of(session) : NULL;
+        refused += !saved;
+        session_close(session);
+        session = saved ? reopened("b.cairn") : NULL;
+        if (session)
+            cr_assert_str_eq(text_of(session), after, "byte %d", at);
         session_close(session);
     }
     cr_assert_gt(refused, 300);
@@ -187,12 +195,17 @@ Test(files, nothing_is_ever_overwritten) {
     session_close(session);
 }
 
-Test(files, a_study_deleted_while_open_takes_no_more_results) {
-    Session *session = session_of("a.cairn", WORDS("x=0..1"), 0);
-    int trial = planned(session, 0.5, 0);
-    unlink(temp_path("a.cairn"));
-    REFUSED(told(session, trial, WORDS("1")), "deleted while open");
-    session_close(session);
+static int without_locks(int descriptor, int command, ...) {
+    (void)descriptor, (void)command;
+    errno = ENOLCK;
+    return -1;
+}
+
+Test(files, a_file_system_without_locks_is_named_at_once) {
+    make_study();
+    sqlite3_vfs *vfs = sqlite3_vfs_find(NULL);
+    vfs->xSetSystemCall(vfs, "fcntl", (sqlite3_syscall_ptr)(void (*)(void))without_locks);
+    assert_refused_untouched("a.cairn", "its file system has no locks");
 }
 
 /* Each NAME.txt is what NAME.cairn held when its format was released. Never remake a .cairn. */
@@ -207,11 +220,7 @@ Test(files, every_fixture_opens_whole) {
         Session *session = reopened("a.cairn");
         char *expected = until_end(format_text("%.*s.txt", (int)strlen(path) - 6, path));
         cr_assert_str_eq(text_of(session), file_content(expected, NULL), "%s", path);
-        for (int position = 1; position <= session_position(session); position++) {
-            Study *past = session_study_at(session, position, &error);
-            SUCCEEDS(past);
-            study_free(past);
-        }
+        history_text(session, session_position(session));
         SUCCEEDS(action_ask(session, 0, &(Request){0}, NULL, &error));
         session_close(session);
     }

@@ -2,6 +2,7 @@
 
 #include <sqlite3.h>
 #include <stdio.h>
+#include <string.h>
 
 Error error;
 
@@ -43,17 +44,58 @@ int leased(Session *session, int run, double x, int to_epoch) {
     return asked.ids[0];
 }
 
-void run_sql(const char *name, const char *sql) {
-    sqlite3 *handle;
-    cr_assert_eq(sqlite3_open(temp_path(name), &handle), SQLITE_OK);
-    cr_assert_eq(sqlite3_exec(handle, sql, NULL, NULL, NULL), SQLITE_OK, "%s",
-                 sqlite3_errmsg(handle));
-    sqlite3_close(handle);
-}
-
 const char *temp_bytes(const char *name, const char *bytes, size_t size) {
     const char *path = temp_path(name);
     FILE *file = fopen(path, "we");
     cr_assert(file && fwrite(bytes, 1, size, file) == size && !fclose(file));
     return path;
+}
+
+void copy_file(const char *from, const char *to) {
+    size_t size;
+    const char *bytes = file_content(temp_path(from), &size);
+    temp_bytes(to, bytes, size);
+}
+
+bool same_bytes(const char *name, const char *other) {
+    size_t size, other_size;
+    const char *a = file_content(temp_path(name), &size);
+    const char *b = file_content(temp_path(other), &other_size);
+    return size == other_size && !memcmp(a, b, size);
+}
+
+static int print_row(void *out, int count, char **cells, char **names) {
+    (void)names;
+    for (int i = 0; i < count; i++)
+        fprintf(out, "%s%c", cells[i] ? cells[i] : "", i < count - 1 ? '|' : '\n');
+    return 0;
+}
+
+const char *run_sql(const char *name, const char *sql) {
+    char *text = NULL;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    sqlite3 *handle;
+    cr_assert_eq(sqlite3_open(temp_path(name), &handle), SQLITE_OK);
+    cr_assert_eq(sqlite3_exec(handle, sql, print_row, out, NULL), SQLITE_OK, "%s",
+                 sqlite3_errmsg(handle));
+    sqlite3_close(handle);
+    fclose(out);
+    return until_end(text);
+}
+
+const char *history_text(const Session *session, int positions) {
+    char *text = NULL;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    for (int position = 1; position <= positions; position++) {
+        const Action *action = session_action(session, position);
+        Study *past = session_study_at(session, position, &error);
+        SUCCEEDS(past);
+        fprintf(out, "%lld %d %d %s\n%s", (long long)action->time, action->kind, action->run,
+                action->summary, study_text(past));
+        study_free(past);
+    }
+    fclose(out);
+    return until_end(text);
 }

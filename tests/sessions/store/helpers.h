@@ -22,7 +22,13 @@ int planned(Session *session, double x, int to_epoch);
 bool told(Session *session, int trial, Words values);
 /* Makes x pending as a run's own trial. */
 int leased(Session *session, int run, double x, int to_epoch);
-/* Changes a study's file as another program would. */
-void run_sql(const char *name, const char *sql);
 /* Writes bytes to a file in the temporary folder, and returns its path. */
 const char *temp_bytes(const char *name, const char *bytes, size_t size);
+/* Overwrites `to` in place, as cp does. Both are in the temporary folder. */
+void copy_file(const char *from, const char *to);
+bool same_bytes(const char *name, const char *other);
+/* Runs SQL on a file as another program would. Gives its rows, a line each, with | between cells.
+ */
+const char *run_sql(const char *name, const char *sql);
+/* The history, and the study at each of its first `positions`, as text. */
+const char *history_text(const Session *session, int positions);

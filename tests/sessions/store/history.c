@@ -37,6 +37,52 @@ Test(history, a_fork_goes_its_own_way_from_a_position) {
     session_close(session);
 }
 
+Test(history, a_fork_holds_nothing_from_after_its_moment) {
+    Session *session = session_of("a.cairn", WORDS("x=0..10"), 5);
+    int run, first = planned(session, 1, 2);
+    SUCCEEDS(told(session, first, WORDS("0.5")));
+    SUCCEEDS(action_undo(session, &error));
+    int moment = session_position(session);
+    SUCCEEDS(session_fork(session, temp_path("then.cairn"), 0, &error));
+
+    SUCCEEDS(action_note(session, first, "confidential", &error));
+    SUCCEEDS(action_setup(session, &(SetupEdit){SETUP_PARAM, "dopant=Eu,Tb", "Eu"}, 1, &error));
+    SUCCEEDS(action_add(session, WORDS("x=7", "dopant=Tb", "y=0.9,0.8"), false, NULL, &error));
+    SUCCEEDS(run_begin(session, &run, &error));
+    SUCCEEDS(action_ask(session, run, &(Request){0}, NULL, &error));
+    SUCCEEDS(session_fork(session, temp_path("later.cairn"), moment, &error));
+
+    /* But for its identity, it is byte for byte the fork that was made at that moment. */
+    run_sql("then.cairn", "UPDATE file SET identity = 0; VACUUM");
+    size_t size;
+    const char *bytes = file_content(temp_path("later.cairn"), &size);
+    cr_assert(!memmem(bytes, size, "confidential", 12) && !memmem(bytes, size, "dopant", 6));
+    cr_assert_str_eq(run_sql("later.cairn", "PRAGMA freelist_count"), "0\n");
+    run_sql("later.cairn", "UPDATE file SET identity = 0; VACUUM");
+    cr_assert(same_bytes("then.cairn", "later.cairn"));
+
+    Session *copy = reopened("later.cairn");
+    SUCCEEDS(action_redo(copy, &error));
+    cr_assert_eq(trial_of(copy, first)->curve_count, 1);
+    cr_assert_eq(planned(copy, 2, 0), first + 1);
+    session_close(copy);
+    session_close(session);
+}
+
+Test(history, a_fork_names_no_host_and_reuses_no_runs_id) {
+    Session *session = session_of("a.cairn", WORDS("x=0..1"), 0);
+    int run, next;
+    SUCCEEDS(run_begin(session, &run, &error));
+    leased(session, run, 0.5, 0);
+    SUCCEEDS(session_fork(session, temp_path("b.cairn"), 0, &error));
+    cr_assert_str_eq(run_sql("b.cairn", "SELECT * FROM runs; SELECT * FROM leases"), "1||0||0|0\n");
+    Session *copy = reopened("b.cairn");
+    SUCCEEDS(run_begin(copy, &next, &error));
+    cr_assert_gt(next, run);
+    session_close(copy);
+    session_close(session);
+}
+
 static const char *word(const char *prefix, int number) {
     return until_end(format_text("%s%d", prefix, number));
 }

@@ -165,3 +165,44 @@ Test(leases, a_trial_frozen_while_running_stays_frozen_and_gains_its_epochs) {
     cr_assert(trial_of(session, id)->status == TRIAL_FROZEN &&
               trial_of(session, id)->epochs_run == 2);
 }
+
+Test(leases, each_stint_keeps_its_duration) {
+    int id = leased(session, run, 0.5, 1), other = leased(session, run, 0.7, 1);
+    Report first = {.trial = id,
+                    .epochs = &(CurvePoint){1, 0.5},
+                    .epoch_count = 1,
+                    .end = REPORT_ENDED,
+                    .seconds = 12.5};
+    SUCCEEDS(action_report(session, run, &first, &error));
+    SUCCEEDS(action_thaw(session, id, 2, &error));
+    SUCCEEDS(action_report(session, run, &(Report){.trial = id, .end = REPORT_FAILED, .seconds = 3},
+                           &error));
+    Session *again = reopened("a.cairn");
+    const Stint *stints = session_study(again)->stints;
+    cr_assert(stints[0].seconds == 12.5 && stints[1].seconds == 0 && stints[2].seconds == 3);
+    cr_assert(trial_of(again, id)->seconds == 15.5 && trial_of(again, other)->seconds == 0);
+    SUCCEEDS(action_undo(again, &error));
+    cr_assert(trial_of(again, id)->seconds == 12.5 && session_study(again)->stints[2].seconds == 0);
+    session_close(again);
+}
+
+Test(leases, a_curve_of_other_settings_has_no_checkpoint_until_it_is_trained_further) {
+    int id = leased(session, run, 0.5, 2), restarted;
+    report(id, 0, 2, REPORT_ENDED);
+    SUCCEEDS(action_edit(session, id, &(Entry){.values = WORDS("7")}, 1, &error));
+    cr_assert_not(trial_of(session, id)->no_checkpoint);
+    SUCCEEDS(action_edit(session, id, &(Entry){.settings = WORDS("x=0.6")}, 0, &error));
+    cr_assert(trial_of(session, id)->no_checkpoint);
+    SUCCEEDS(action_undo(session, &error));
+    cr_assert_not(trial_of(session, id)->no_checkpoint);
+    SUCCEEDS(action_redo(session, &error));
+
+    SUCCEEDS(action_thaw(session, id, 5, &error));
+    SUCCEEDS(action_restart(session, run, id, &restarted, &error));
+    const Trial *old = trial_of(session, id), *fresh = trial_of(session, restarted);
+    cr_assert(old->status == TRIAL_FROZEN && old->no_checkpoint && !lease_of(id).live);
+    cr_assert(fresh->point[0] == 0.6 && fresh->to_epoch == 5 && lease_of(restarted).live);
+    cr_assert(!fresh->no_checkpoint && !fresh->epochs_run);
+    SUCCEEDS(told(session, id, WORDS("3")));
+    cr_assert_not(trial_of(session, id)->no_checkpoint);
+}
