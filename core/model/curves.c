@@ -73,14 +73,14 @@ static bool predict(const Model *model, int outcome, int trial, const double *po
     return true;
 }
 
-/* Of new runs at points [count][space.count], for count <= CHUNK. */
-static void forecast_new(const ThawModel *curves, const double *points, int count, int epoch,
+/* Of new runs at points [count][space.count], for count <= CHUNK, at a point of the grid. */
+static void forecast_new(const ThawModel *curves, const double *points, int count, int grid_point,
                          Forecast *forecasts) {
     CurveToken *tokens = allocate(count, sizeof *tokens);
     CurveQuery queries[CHUNK];
     thaw_model_read_points(curves, points, count, tokens);
     for (int i = 0; i < count; i++)
-        queries[i] = thaw_model_query(curves, &tokens[i], epoch);
+        queries[i] = (CurveQuery){.token = &tokens[i], .point = grid_point};
     da_pfn_forecast(queries, count, forecasts);
     free(tokens);
 }
@@ -92,7 +92,7 @@ static void means(const Model *model, int outcome, const double *points, int cou
     for (int first = 0; first < count; first += CHUNK) {
         int rows = min_int(CHUNK, count - first);
         forecast_new(curves, points + (size_t)first * model->study->setup.space.count, rows,
-                     curves->timeline.span, forecasts);
+                     GRID_POINTS - 1, forecasts);
         for (int i = 0; i < rows; i++)
             out[first + i] = scale_from_unit(&curves->scale, forecast_mean(&forecasts[i]));
     }
@@ -158,7 +158,7 @@ static bool predict_fold(const ThawModel *whole, Study *study, int epoch, HeldOu
     bool predicted = rest;
     Forecast forecasts[MODEL_RUNS];
     if (predicted)
-        forecast_new(rest, settings, held, epoch, forecasts);
+        forecast_new(rest, settings, held, timeline_centre(&whole->timeline, epoch), forecasts);
     for (int i = fold; predicted && i < count; i += FOLDS) {
         EpochForecast forecast = forecast_summary(&rest->scale, &forecasts[i / FOLDS], epoch);
         points[i].predicted = forecast.median;

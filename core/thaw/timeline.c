@@ -119,6 +119,11 @@ int timeline_point(const Timeline *timeline, int epoch) {
     return point;
 }
 
+int timeline_centre(const Timeline *timeline, int epoch) {
+    return (timeline_step(timeline, epoch) - 1) * (GRID_POINTS - 1) /
+           max_int(timeline->steps - 1, 1);
+}
+
 bool timeline_repeats(const Timeline *timeline, const Trial *trial) {
     return trial && (timeline->restarts || trial->no_checkpoint);
 }

@@ -27,6 +27,9 @@ int timeline_epoch(const Timeline *timeline, int step);
 int timeline_step(const Timeline *timeline, int epoch);
 /* The last point of the network's grid that shows the epoch's step. */
 int timeline_point(const Timeline *timeline, int epoch);
+/* The point that is nearest to the step itself. The network smooths a curve of few steps, so its
+ * forecast at the last point runs half a step ahead. */
+int timeline_centre(const Timeline *timeline, int epoch);
 
 /* Whether training the run further costs its earlier epochs again. `trial` is NULL for a new one.
  */
