@@ -9,6 +9,18 @@
 #include <stdlib.h>
 #include <string.h>
 
+static double squared_correlation(const Trust *trust) {
+    double *measured = allocate(2 * trust->count, sizeof *measured),
+           *predicted = measured + trust->count;
+    for (int i = 0; i < trust->count; i++) {
+        measured[i] = trust->points[i].measured;
+        predicted[i] = trust->points[i].predicted;
+    }
+    double correlation = correlation_of(measured, predicted, trust->count);
+    free(measured);
+    return square(fmax(correlation, 0));
+}
+
 Trust insight_trust(const Model *model, int outcome) {
     Trust trust = {0};
     trust.points = model_held_out(model, outcome, &trust.count, &trust.epoch);
@@ -22,6 +34,10 @@ Trust insight_trust(const Model *model, int outcome) {
     }
     trust.error = trust.count ? misses / sqrt(trust.count) : 0;
     trust.explained = variation > 0 ? fmax(1 - square(misses / variation), -1e300) : 0;
+    /* An early epoch is often forecast too high or too low for all runs alike, which does no harm
+     * to what is said of the parameters. */
+    if (trust.epoch && variation > 0)
+        trust.explained = squared_correlation(&trust);
     return trust;
 }
 

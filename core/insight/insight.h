@@ -63,10 +63,12 @@ double effect_near(const Effect *effect, const Param *param, double value);
 typedef struct {
     HeldOut *points; /* the caller frees it */
     int count;
-    int epoch;        /* at which runs are compared, or 0 */
-    int covered;      /* results within their central 90% */
-    double error;     /* root mean square */
-    double explained; /* the share of the results' variance; negative if worse than their mean */
+    int epoch;    /* at which runs are compared, or 0 */
+    int covered;  /* results within their central 90% */
+    double error; /* root mean square */
+    /* The share of the results' variance, negative if worse than their mean. With epochs, the
+     * squared correlation. */
+    double explained;
 } Trust;
 
 Trust insight_trust(const Model *model, int outcome);

@@ -72,7 +72,8 @@ static void forecast_epochs(const ThawModel *model, const ThawOption *option, Th
     for (int step = 1; step <= timeline->steps; step++) {
         int epoch = timeline_epoch(timeline, step);
         if (epoch > option_epoch(option)) {
-            queries[out->fan_count] = thaw_model_query(model, option->token, epoch);
+            queries[out->fan_count] =
+                (CurveQuery){.token = option->token, .point = timeline_centre(timeline, epoch)};
             out->fan[out->fan_count++].epoch = epoch;
         }
     }

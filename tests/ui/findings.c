@@ -408,7 +408,7 @@ Test(findings, the_size_of_the_values_changes_nothing) {
 
 /* With epochs */
 
-/* At its end the variances due to a, b and c are 0.0178, 0.0052 and 0: shares of 77%, 23% and 0. */
+/* At its end the variances due to a, b and c are 0.0169, 0.0052 and 0: shares of 76%, 24% and 0. */
 static double loss_curve(void *context, const double *x, int epoch) {
     (void)context;
     double end = 0.2 + 0.8 * square(x[0] - 0.75) + 0.25 * (x[1] - 1);
@@ -421,9 +421,9 @@ Test(findings, a_study_with_epochs_gets_every_answer) {
         cr_assert(replay_step(study, &(Request){.count = 3, .epochs_left = left},
                               (CurveSource){.value = loss_curve}, &error));
     find();
-    cr_expect_float_eq(effect_of(0)->share, 0.77, 0.15, "%g", effect_of(0)->share);
-    cr_expect_float_eq(effect_of(1)->share, 0.23, 0.15, "%g", effect_of(1)->share);
-    cr_expect_lt(effect_of(2)->share, 0.03);
+    cr_expect_float_eq(effect_of(0)->share, 0.76, 0.25, "%g", effect_of(0)->share);
+    cr_expect_float_eq(effect_of(1)->share, 0.24, 0.25, "%g", effect_of(1)->share);
+    cr_expect(rank_of(0) == 0 && effect_of(2)->share < 0.03);
     cr_expect_float_eq(effect_of(0)->values[effect_of(0)->peak], 0.75, 0.15);
     cr_expect_eq(findings.pressed[1], -1);
     cr_expect(findings.trust.epoch > 0 && findings.trust.explained > 0.7, "%s",

@@ -242,6 +242,7 @@ static void add_leading_run(const Study *study, Findings *findings) {
 void describe_stop(const Study *study, Findings *findings) {
     const Headroom *headroom = &findings->headroom;
     const Outcome *outcome = &study->setup.outcomes[findings->outcome];
+    const Trial *best = findings->measured.trial;
     Sentences *stop = &findings->stop;
     findings->stop_question = "Should I stop?";
     if (!findings->objective) {
@@ -281,7 +282,7 @@ void describe_stop(const Study *study, Findings *findings) {
         break;
     case HEADROOM_BOUNDED:
         add_bound(stop, headroom, outcome,
-                  result_of(study, findings->measured.trial, findings->outcome));
+                  trial_doubt(study, best) ? NAN : result_of(study, best, findings->outcome));
         break;
     }
     if (headroom->since_best)

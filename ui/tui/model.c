@@ -42,11 +42,14 @@ static void fit(void *data, Progress *progress) {
     SharedModel *model = *(SharedModel **)data;
     model->fitted = model_fit(model->study);
     model->snapshot = model_snapshot(model->fitted);
+    Model *rest = model_without_suspects(model->fitted);
+    const Model *trusted = rest ?: model->fitted;
     for (int i = 0; i < MAX_OUTCOMES; i++)
-        model->headroom[i] =
-            i < setup_objectives(&model->study->setup) && model_ready(model, i) && !progress->cancel
-                ? insight_headroom(model->fitted, i, NAN).gain
-                : NAN;
+        model->headroom[i] = i < setup_objectives(&model->study->setup) &&
+                                     !model_unready(trusted, i) && !progress->cancel
+                                 ? insight_headroom(trusted, i, NAN).gain
+                                 : NAN;
+    model_free(rest);
 }
 
 static void release(void *data) {
