@@ -73,20 +73,28 @@ static void open_import_form(App *app) {
                                         [EPOCHS_FROM_1] = "1",
                                         NULL};
     Form *form = form_open(app, "Import results", NULL, submit_import, 0);
-    form_add(form, (Field){"table", NULL, "results.csv",
-                           "A CSV or TSV file, or a run sheet that you have filled in.", true});
+    form_add(form, (Field){.label = "table",
+                           .placeholder = "results.csv",
+                           .help = "A CSV or TSV file, or a run sheet that you have filled in.",
+                           .required = true});
     form_divide(form, "Only if you need them");
-    form_add(form, (Field){"known rows", .help = "What to do with rows that the study has already.",
-                           .choices = KNOWN, .remedy = REMEDY_AGAIN});
-    form_add(form, (Field){"overwrite",
+    form_add(form, (Field){.label = "known rows",
+                           .help = "What to do with rows that the study has already.",
+                           .choices = KNOWN,
+                           .remedy = REMEDY_AGAIN});
+    form_add(form, (Field){.label = "overwrite",
                            .help = "Whether rows that differ from their trials correct them.",
-                           .choices = NO_YES, .remedy = REMEDY_OVERWRITE});
-    form_add(form,
-             (Field){"settings", NULL, "NAME=VALUE ...",
-                     "For parameters that the table has no column for.", .remedy = REMEDY_SET});
+                           .choices = NO_YES,
+                           .remedy = REMEDY_OVERWRITE});
+    form_add(form, (Field){.label = "settings",
+                           .placeholder = "NAME=VALUE ...",
+                           .help = "For parameters whose cells are empty, or that have no column.",
+                           .remedy = REMEDY_SET});
     if (app_study(app)->setup.epochs)
-        form_add(form, (Field){"first epoch", .help = "What the table's epochs count from.",
-                               .choices = BASES, .remedy = REMEDY_FIRST_EPOCH});
+        form_add(form, (Field){.label = "first epoch",
+                               .help = "What the table's epochs count from.",
+                               .choices = BASES,
+                               .remedy = REMEDY_FIRST_EPOCH});
     form_add(form,
              (Field){.label = "as new",
                      .help = "Whether rows that differ from their trials are other experiments.",
@@ -115,16 +123,19 @@ static bool submit_writing(App *app, Form *form, Error *error) {
     return file_job_start(app, form, write_file, error);
 }
 
+static void ask_for_file(Form *form, Phrase path, const char *help) {
+    form_add(form, (Field){.label = "file", .text = path.text, .help = help, .required = true});
+}
+
 static void open_export_form(App *app) {
-    form_add(form_open(app, "Export the trials", NULL, submit_writing, WRITE_TABLE),
-             (Field){"file", sibling(app, ".csv").text, NULL,
-                     "A CSV file, which imports again unchanged.", true});
+    ask_for_file(form_open(app, "Export the trials", NULL, submit_writing, WRITE_TABLE),
+                 sibling(app, ".csv"), "A CSV file, which imports again unchanged.");
 }
 
 static void open_sheet_form(App *app) {
-    form_add(form_open(app, "Write a run sheet", NULL, submit_writing, WRITE_SHEET),
-             (Field){"file", sibling(app, "-sheet.csv").text, NULL,
-                     "The pending trials, with empty cells to fill in; i takes it back.", true});
+    ask_for_file(form_open(app, "Write a run sheet", NULL, submit_writing, WRITE_SHEET),
+                 sibling(app, "-sheet.csv"),
+                 "The pending trials, with empty cells to fill in; i takes it back.");
 }
 
 static const char *unless_pending(const App *app) {
@@ -132,9 +143,8 @@ static const char *unless_pending(const App *app) {
 }
 
 static void open_report_form(App *app) {
-    form_add(form_open(app, "Write a report", NULL, submit_writing, WRITE_REPORT),
-             (Field){"file", sibling(app, ".html").text, NULL,
-                     "One web page with plots, which needs no other file.", true});
+    ask_for_file(form_open(app, "Write a report", NULL, submit_writing, WRITE_REPORT),
+                 sibling(app, ".html"), "One web page with plots, which needs no other file.");
 }
 
 static bool submit_fork(App *app, Form *form, Error *error) {
@@ -152,10 +162,9 @@ static bool submit_fork(App *app, Form *form, Error *error) {
 
 void open_fork_form(App *app, int position) {
     Phrase name = sibling(app, session_path(app->session) ? "-fork.cairn" : ".cairn");
-    form_add(form_open(app, position ? "Fork from this moment" : "Save a copy", NULL, submit_fork,
-                       position),
-             (Field){"file", name.text, NULL,
-                     "A new study with the same history. This one stays as it is.", true});
+    ask_for_file(form_open(app, position ? "Fork from this moment" : "Save a copy", NULL,
+                           submit_fork, position),
+                 name, "A new study with the same history. This one stays as it is.");
 }
 
 static void save_copy(App *app) {

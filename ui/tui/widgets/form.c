@@ -236,20 +236,22 @@ static void press(App *app, void *data, const Key *key) {
 
 Form *form_open(App *app, const char *title, const char *intro, Submit *on_submit, int subject) {
     Form *form = allocate(1, sizeof *form);
-    *form = (Form){duplicate_text(title), duplicate_text(intro), NULL, on_submit, subject};
-    app_set_dialog(app, (Dialog){draw, press, release, form});
+    *form = (Form){.title = duplicate_text(title),
+                   .intro = duplicate_text(intro),
+                   .submit = on_submit,
+                   .subject = subject};
+    app_set_dialog(app, (Dialog){.draw = draw, .key = press, .release = release, .data = form});
     return form;
 }
 
 void form_add(Form *form, Field field) {
-    FormLine line = {duplicate_text(field.label),
-                     duplicate_text(field.text ? field.text : ""),
-                     duplicate_text(field.placeholder),
-                     duplicate_text(field.help),
-                     form->next_heading,
+    FormLine line = {.label = duplicate_text(field.label),
+                     .first = duplicate_text(field.text ? field.text : ""),
+                     .placeholder = duplicate_text(field.placeholder),
+                     .help = duplicate_text(field.help),
+                     .heading = form->next_heading,
                      .required = field.required,
                      .choices = field.choices,
-
                      .remedy = field.remedy,
                      .enter = field.enter};
     for (int i = 0; field.choices && field.choices[i]; i++)
