@@ -107,7 +107,7 @@ static bool read_all(Rows *rows, Error *error) {
         rows->defaults[i] = NAN;
     }
     rows->bookkeeping = bookkeeping_find(rows->table, &rows->roles);
-    Words settings = {rows->options->settings, rows->options->setting_count};
+    Words settings = {.items = rows->options->settings, .count = rows->options->setting_count};
     if (!entry_settings(&setup->space, settings, rows->defaults, error))
         return false;
     blanks_fill(setup, rows->table, rows->roles.params, rows->defaults);

@@ -92,7 +92,8 @@ static bool has_other_setting(const Setup *setup, const Trial *read, const Trial
 }
 
 /* Bookkeeping that only one trial has, such as a notebook number, names it. But wells and run
- * numbers are used again: if any such row is quite another experiment, none counts. */
+ * numbers are used again: if any such row is quite another experiment, in a table that is
+ * mostly new, none counts. */
 static void pair_by_identity(Revisions *revisions) {
     Matcher *matcher = revisions->matcher;
     const Study *study = matcher->study;
@@ -113,8 +114,11 @@ static void pair_by_identity(Revisions *revisions) {
         if (index < 0 || owners[index] < 0)
             continue;
         const Trial *trial = &study->trials[owners[index]];
-        reused = matcher->taken[owners[index]] || !(has_other_result(&study->setup, read, trial) ||
-                                                    has_other_setting(&study->setup, read, trial));
+        reused =
+            matcher->taken[owners[index]] ||
+            !(has_other_result(&study->setup, read, trial) ||
+              has_other_setting(&study->setup, read, trial) ||
+              is_mostly_kept(revisions, &revisions->tables[revisions->table_of[owners[index]]]));
         revisions->sure[i] = !reused;
         if (!reused)
             matcher_pair(matcher, i, trial, FATE_CORRECTS);

@@ -13,6 +13,8 @@
 #include <string.h>
 
 enum { MAX_UNIT_ROWS = 2, MAX_FOOTERS = 8 };
+/* In a header of two records, Optuna puts these over the names of their members. */
+static const char PANDAS_GROUPS[] = "params|values|user_attrs";
 
 static int count_numbers(const Records *records, const Record *record) {
     int numbers = 0;
@@ -159,30 +161,41 @@ static bool is_label(const Body *body, int index, int column) {
     return false;
 }
 
+/* The unit in a cell of the header: K, (K), Temp (K) or Temp / K. */
+static UnitSuffix unit_named(const char *cell) {
+    UnitSuffix suffix = unit_suffix(cell);
+    if (!(suffix.bracketed && !suffix.stem) && (!*suffix.unit || unit_is_known(cell)))
+        snprintf(suffix.unit, sizeof suffix.unit, "%s", cell);
+    return suffix;
+}
+
 /* Units, or a second line of names: words above columns of numbers, and nothing like data. A word
- * above labels may be a label itself, so then the rest of the record must be the more telling. */
-static bool is_heading(const Body *body, int index, bool any_words) {
-    const Record *record = &body->records->items[index];
-    if (holds_measure(body->records, record) || record->width > 2 * MAX_PARAMS)
+ * above labels may be a new label, so then the rest of the record must be the more telling. */
+static bool is_heading(const Body *body, const Heading *heading, int index) {
+    const Records *records = body->records;
+    const Record *record = &records->items[index];
+    if (holds_measure(records, record) || record->width > 2 * MAX_PARAMS)
         return false;
-    int above_numbers = 0, words_above_numbers = 0;
-    const char *above_labels = NULL, *word = "";
-    bool has_unit = false;
+    int numeric_columns = 0, filled = 0;
+    const char *above_labels = NULL, *above_numbers = "";
+    bool telling = heading->names < 0;
     for (int c = 0; c < record->width; c++) {
-        const char *cell = record_cell(body->records, record, c);
+        const char *cell = record_cell(records, record, c);
         bool numeric = column_is_numeric(body, c, index);
-        above_numbers += numeric && *cell;
+        numeric_columns += numeric;
+        filled += numeric && *cell;
         if (!*cell || strchr("-([", *cell) || word_among(cell, "unit|units"))
             continue;
-        if (is_label(body, index, c) ||
-            (numeric && (word_missing(cell) || word_failed(cell) || word_censored(cell))))
+        if (numeric ? word_missing(cell) || word_failed(cell) || word_censored(cell)
+                    : is_label(body, index, c))
             return false;
-        words_above_numbers += numeric;
-        has_unit = has_unit || (numeric && unit_is_known(cell));
-        *(numeric ? &word : &above_labels) = cell;
+        telling =
+            telling || (numeric && unit_is_known(unit_named(cell).unit)) ||
+            word_among(record_cell(records, &records->items[heading->names], c), PANDAS_GROUPS);
+        *(numeric ? &above_numbers : &above_labels) = cell;
     }
-    return above_numbers && (!above_labels || any_words || has_unit || words_above_numbers > 1 ||
-                             !strcmp(above_labels, word));
+    return filled && (!above_labels || telling || !strcmp(above_labels, above_numbers) ||
+                      (filled > 1 && filled == numeric_columns));
 }
 
 static bool read_either(const char *cell, char mark, double *value) {
@@ -317,7 +330,7 @@ bool layout_find_data(const Records *records, Heading *heading, int width, const
                       bool *data, Error *error) {
     Body body = {.records = records, .setup = setup, .first = heading->end, .end = records->count};
     for (int i = 0; i < MAX_UNIT_ROWS && body.first < body.end; i++)
-        body.first += is_heading(&body, body.first, heading->names < 0);
+        body.first += is_heading(&body, heading, body.first);
     heading->end = body.first;
     cut_footers(&body);
     int how_many, usual = records_usual(records, false, &how_many);
@@ -340,26 +353,22 @@ char *layout_name(const Records *records, const Heading *heading, int column) {
         return duplicate_text(name);
     const char *upper = record_cell(records, &records->items[heading->first], column);
     const char *lower = record_cell(records, &records->items[heading->first + 1], column);
-    if (*lower && word_among(upper, "params|values|user_attrs"))
+    if (*lower && word_among(upper, PANDAS_GROUPS))
         return format_text("%s_%s", upper, lower);
     return duplicate_text(
         *name || heading->first == heading->names || unit_is_known(upper) ? name : upper);
 }
 
-/* The unit in a cell of the header: K, (K), Temp (K) or Temp / K. */
-static UnitSuffix unit_named(const char *cell) {
-    UnitSuffix suffix = unit_suffix(cell);
-    if (!(suffix.bracketed && !suffix.stem) && (!*suffix.unit || unit_is_known(cell)))
-        snprintf(suffix.unit, sizeof suffix.unit, "%s", cell);
-    return suffix;
-}
-
-/* Under the names, one known unit makes a record of units, whose other words are units too. */
+/* Where half of a record's words are known units, the others are units too. */
 static bool gives_units(const Records *records, const Record *record) {
-    for (int c = 0; c < record->width; c++)
-        if (unit_is_known(record_cell(records, record, c)))
-            return true;
-    return false;
+    int balance = 0;
+    for (int c = 0; c < record->width; c++) {
+        const char *cell = record_cell(records, record, c);
+        balance += word_missing(cell) || word_among(cell, "unit|units") ? 0
+                   : unit_is_known(cell)                                ? 1
+                                                                        : -1;
+    }
+    return balance >= 0;
 }
 
 char *layout_unit(const Records *records, const Heading *heading, int column) {

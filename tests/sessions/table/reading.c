@@ -127,6 +127,10 @@ Test(table, rows_that_only_look_like_units_or_totals_stay) {
     cr_assert_str_eq(read_text("s,y\nDMF,PENDING\nTHF,2\n"), "s|y/DMF|PENDING/THF|2");
     cr_assert_str_eq(read_text("s,y\nDMF,<LOD\nTHF,2\n"), "s|y/DMF|<LOD/THF|2");
     cr_assert_str_eq(read_text("pool,y\nmax,1\nmean,2\nsum,3\n"), "pool|y/max|1/mean|2/sum|3");
+    cr_assert_str_eq(read_text("s,t,u,y\nDMF,rt,,quant.\nTHF,1,2,3\n"),
+                     "s|t|u|y/DMF|rt||quant./THF|1|2|3");
+    cr_assert_str_eq(read_text("value,params,params\n,lr,opt\n1,2,a\n"),
+                     "value|params_lr|params_opt/1|2|a");
     cr_assert_str_eq(read_text("s,y\n#1,1\n#2,2\n"), "s|y/#1|1/#2|2");
 }
 

@@ -146,6 +146,12 @@ Test(units, the_same_unit_is_taken_wherever_it_stands) {
     }
 }
 
+Test(units, a_unit_may_be_spelt_like_a_level) {
+    Session *session = study_of(WORDS("Temp (°C)=20..400", "cation=Na,K"), "y");
+    assert_contains(import_refusal(session, "Temp,cation,y\nK,,\n333,K,1\n", NULL), "it is in K");
+    session_close(session);
+}
+
 Test(units, a_bracket_may_only_describe) {
     Session *session = study_of(WORDS("Pd (mol%)=0..9"), "yield (isolated)");
     imported(session, "Pd,yield\nmol%,%\n5%,85%\n", NULL);

@@ -96,6 +96,8 @@ Test(versions, a_corrected_cell_is_asked_about) {
         {"t,s,y\n20,a,1\n20,a,1\n20,a,1\n", "t,s,y\n20,a,1\n20,a,7\n20,a,1\n", "y 7 instead of 1"},
         {"ELN,t,s,y\nA-7,20,a,15\nA-8,40,a,2\nA-9,60,a,3\n", "ELN,t,s,y\nA-7,20,a,51\n",
          "trial 1 with y 51"},
+        {"ELN,t,s,y\nA-7,20,a,1\nA-8,40,a,2\n", "ELN,t,s,y\nA-7,20,a,1\nA-8,45,b,3\n",
+         "trial 2 with t 45"},
         {"date,t,s,y\n2024-03-01,20,a,15\n", "date,t,s,y\n2024-03-01,20,a,51\n",
          "trial 1 with y 51"},
         {"date,t,s,y\n2024-03-01,20,a,1\n2042-03-01,40,a,2\n",
