@@ -305,13 +305,3 @@ double optima_ceiling(const Snapshot *snapshot, int outcome, double share, doubl
     *incumbent = clamp(surrogate_to_user(model, from), about->low, about->high);
     return clamp(surrogate_to_user(model, ceiling), about->low, about->high);
 }
-
-void optima_trace(const Snapshot *snapshot, int index, const double *points, int count,
-                  double *values) {
-    Random random = function_stream(snapshot, index);
-    SampledFunction *function = surrogate_sample(snapshot_surrogate(snapshot, 0), &random);
-    sampled_function_values(function, points, count, values);
-    for (int i = 0; i < count; i++)
-        values[i] = surrogate_to_user(snapshot_surrogate(snapshot, 0), values[i]);
-    sampled_function_free(function);
-}

@@ -33,7 +33,3 @@ void optima_function(const Snapshot *snapshot, const Optima *optima, int index,
  * `share`; and the value that is expected of the incumbent. A cautious bound, for any objective
  * but a target. It needs HEADROOM_RESULTS results. */
 double optima_ceiling(const Snapshot *snapshot, int outcome, double share, double *incumbent);
-
-/* The same function before it is scaled. */
-void optima_trace(const Snapshot *snapshot, int index, const double *points, int count,
-                  double *values);

@@ -26,6 +26,7 @@ struct Scorer {
     Surrogate *conditioned[MAX_OUTCOMES];            /* those of the models that it owns */
     int objectives[MAX_OBJECTIVES], objective_count; /* the outcomes that are pursued */
     double *pending;                                 /* [pending_count][width], encoded */
+    double *spans;                                   /* [width]: each column's encoding_span() */
     int pending_count;
     Frontier frontier; /* no boxes while no result keeps the outcomes' bounds */
     PointSet anchors;
@@ -63,16 +64,32 @@ static bool lies_inside(const Snapshot *snapshot, int id) {
 }
 
 /* The results to improve on or, failing that, to search from: the eligible ones; or those inside
- * the space, whose outcomes then break a bound; or all. */
-static void gather_contenders(const Scorer *scorer, PointSet *points) {
+ * the space, whose outcomes then break a bound; or all. Pending points follow them. Returns how
+ * many lie outside the space. */
+static int gather_contenders(const Scorer *scorer, PointSet *points) {
     bool (*const tests[])(const Snapshot *, int) = {snapshot_eligible, lies_inside, NULL};
     const Observations *known = surrogate_observations(lead_model(scorer));
-    for (int t = 0; t < COUNT_OF(tests) && !points->count; t++)
+    int outside = 0;
+    for (int t = 0; t < COUNT_OF(tests) && !points->count; t++) {
         for (int i = 0; i < known->count && points->count < MOST_CONTENDERS; i++)
             if (!tests[t] || tests[t](scorer->snapshot, known->ids[i]))
                 point_set_add(points, observed_point(known, i));
+        outside = tests[t] ? 0 : points->count;
+    }
     for (int i = 0; i < scorer->pending_count; i++)
         point_set_add(points, point_set_at(scorer->scoring.pending, i));
+    return outside;
+}
+
+/* Any trial improves on results outside the space, so they all count as the worst of them. */
+static void lower_to_worst(double *merits, int count) {
+    for (int j = 0; j < MAX_OBJECTIVES; j++) {
+        double worst = INFINITY, *end = merits + count * MAX_OBJECTIVES;
+        for (const double *row = merits; row != end; row += MAX_OBJECTIVES)
+            worst = isfinite(row[j]) ? fmin(worst, row[j]) : worst;
+        for (double *row = merits; row != end; row += MAX_OBJECTIVES)
+            row[j] = fmin(row[j], worst);
+    }
 }
 
 /* The expected merits [count][MAX_OBJECTIVES], whose first is -INFINITY where a bound is broken.
@@ -101,7 +118,7 @@ static double *expected_merits(const Scorer *scorer, const PointSet *points) {
 
 static void find_incumbents(Scorer *scorer) {
     PointSet points = {.width = scorer->setup->space.count};
-    gather_contenders(scorer, &points);
+    int outside = gather_contenders(scorer, &points);
     double *merits = expected_merits(scorer, &points), *sums = allocate(points.count, sizeof *sums);
     double *sorted = allocate(points.count, sizeof(double[MAX_OBJECTIVES]));
     int *order = allocate(points.count, sizeof *order), feasible = 0;
@@ -110,6 +127,7 @@ static void find_incumbents(Scorer *scorer) {
         feasible += isfinite(sums[i]);
     }
     order_descending(sums, points.count, order);
+    lower_to_worst(merits, outside);
     for (int i = 0; i < feasible; i++)
         memcpy(sorted + i * MAX_OBJECTIVES, merits + order[i] * MAX_OBJECTIVES,
                sizeof(double[MAX_OBJECTIVES]));
@@ -146,6 +164,10 @@ Scorer *scorer_new(const Snapshot *snapshot, Scoring scoring) {
         const Encoding *encoding = snapshot_encoding(snapshot);
         scorer->pending = allocate(scorer->pending_count, encoding->width * sizeof(double));
         encode(encoding, scoring.pending->points, scorer->pending_count, scorer->pending);
+        scorer->spans = allocate(encoding->width, sizeof *scorer->spans);
+        for (int p = 0; p < setup->space.count; p++)
+            for (int d = encoding->first[p]; d < encoding->first[p + 1]; d++)
+                scorer->spans[d] = encoding_span(encoding, p);
     }
     if (!scoring.recommend)
         condition_on_open_trials(scorer);
@@ -160,6 +182,7 @@ void scorer_free(Scorer *scorer) {
         surrogate_free(scorer->conditioned[k]);
     point_set_free(&scorer->anchors);
     free(scorer->pending);
+    free(scorer->spans);
     free(scorer);
 }
 
@@ -241,7 +264,8 @@ static double distance_to_pending(const Scorer *scorer, const double *point) {
     for (int i = 0; i < scorer->pending_count; i++) {
         double distance = 0;
         for (int d = 0; d < encoding->width; d++)
-            distance += square((x[d] - scorer->pending[i * encoding->width + d]) / PENDING_GAP);
+            distance += square((x[d] - scorer->pending[i * encoding->width + d]) *
+                               scorer->spans[d] / PENDING_GAP);
         nearest = fmin(nearest, distance);
     }
     return sqrt(nearest);

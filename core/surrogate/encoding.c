@@ -74,14 +74,43 @@ static double *describe_levels(const Param *param, int *width) {
     return codes;
 }
 
-Encoding *encoding_new(const Space *space) {
+/* The number's own axis, unless most of the points need one that is over twice as long. */
+static Param covering_axis(const Space *space, int p, const double *points, int count) {
+    const Param *param = &space->params[p];
+    Param axis = {.low = param->low, .high = param->high, .log = param->log}, wide = axis;
+    double *values = allocate(count, sizeof *values);
+    int known = 0, outside = 0;
+    for (size_t i = 0; i < (size_t)count; i++) {
+        double value = values[known] = points[i * space->count + p];
+        outside += value < axis.low || value > axis.high;
+        known += axis.log ? value > 0 : !isnan(value);
+    }
+    if (outside && known) {
+        /* A slip must not stretch it, but a single value has no axis to fall back on. */
+        int slips = min_int(1 + known / 20, (known - 1) / 2);
+        slips = axis.low == axis.high && outside <= 2 * slips ? 0 : slips;
+        sort_ascending(values, known);
+        wide.low = fmin(axis.low, values[slips]);
+        wide.high = fmax(axis.high, values[known - 1 - slips]);
+    }
+    free(values);
+    if (axis.low == axis.high)
+        wide.log = wide.low > 0 && wide.high > 100 * wide.low;
+    return param_to_unit(&wide, axis.high) - param_to_unit(&wide, axis.low) < 0.5 ? wide : axis;
+}
+
+Encoding *encoding_covering(const Space *space, const double *points, int count) {
     Encoding *encoding = allocate(1, sizeof *encoding);
     encoding->space = space;
     encoding->first = allocate(space->count + 1, sizeof *encoding->first);
     encoding->codes = allocate(space->count, sizeof *encoding->codes);
+    encoding->axes = allocate(space->count, sizeof *encoding->axes);
     for (int p = 0; p < space->count; p++) {
         const Param *param = &space->params[p];
-        int columns = param->low < param->high;
+        Param *axis = &encoding->axes[p];
+        if (param->kind != PARAM_CATEGORY)
+            *axis = covering_axis(space, p, points, count);
+        int columns = axis->low < axis->high;
         if (param->descriptor_count)
             encoding->codes[p] = describe_levels(param, &columns);
         bool one_hot = param->kind == PARAM_CATEGORY && !encoding->codes[p];
@@ -96,6 +125,17 @@ Encoding *encoding_new(const Space *space) {
     return encoding;
 }
 
+Encoding *encoding_new(const Space *space) {
+    return encoding_covering(space, NULL, 0);
+}
+
+double encoding_span(const Encoding *encoding, int p) {
+    const Param *param = &encoding->space->params[p], *axis = &encoding->axes[p];
+    return param->kind == PARAM_CATEGORY
+               ? 1
+               : param_to_unit(param, axis->high) - param_to_unit(param, axis->low);
+}
+
 void encoding_free(Encoding *encoding) {
     if (!encoding)
         return;
@@ -104,6 +144,7 @@ void encoding_free(Encoding *encoding) {
     free(encoding->codes);
     free(encoding->first);
     free(encoding->cols);
+    free(encoding->axes);
     free(encoding);
 }
 
@@ -120,7 +161,7 @@ static void encode_value(const Encoding *encoding, int p, double value, double *
     else if (param->kind == PARAM_CATEGORY)
         x[(int)value] = 1;
     else
-        *x = clamp(param_to_unit(param, value), -FARTHEST, 1 + FARTHEST);
+        *x = clamp(param_to_unit(&encoding->axes[p], value), -FARTHEST, 1 + FARTHEST);
 }
 
 void encode(const Encoding *encoding, const double *points, int count, double *x) {

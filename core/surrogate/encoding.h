@@ -10,10 +10,18 @@ typedef struct {
     double *cols;       /* [width]: 1 for a number, 1/levels for a level of a category */
     int *first;         /* [space->count + 1]: parameter i has columns first[i] to first[i + 1] */
     double **codes;     /* [space->count]: a described category's columns by level, or NULL */
+    Param *axes;        /* [space->count]: a number's low, high and log, as its column has them */
 } Encoding;
 
 Encoding *encoding_new(const Space *space);
+/* For results at these points. The networks read length scales from points that fill about the unit
+ * cube, so a column reaches beyond its parameter's range if many of the points do, as they may
+ * after the range is narrowed, even to a single value. */
+Encoding *encoding_covering(const Space *space, const double *points, int count);
 void encoding_free(Encoding *encoding);
+
+/* The extent of a parameter's columns on its own unit axis: 1 unless they reach beyond it. */
+double encoding_span(const Encoding *encoding, int param);
 
 /* points is [count][space->count]; x is [count][width]. */
 void encode(const Encoding *encoding, const double *points, int count, double *x);

@@ -114,7 +114,6 @@ static bool failures_cluster(const Surrogate *success) {
 static Snapshot *fit(const Study *study, bool with_suspects) {
     Snapshot *snapshot = allocate(1, sizeof *snapshot);
     snapshot->study = study;
-    snapshot->encoding = encoding_new(&study->setup.space);
     snapshot->attempts.width = study->setup.space.count;
     snapshot->eligible = allocate(study->count, sizeof *snapshot->eligible);
     study_eligible(study, snapshot->eligible);
@@ -124,6 +123,8 @@ static Snapshot *fit(const Study *study, bool with_suspects) {
     }
     for (int i = 0; i < study->count; i++)
         gather(snapshot, &study->trials[i], with_suspects);
+    snapshot->encoding =
+        encoding_covering(&study->setup.space, snapshot->attempts.points, snapshot->attempts.count);
     for (int k = 0; k < study->setup.outcome_count; k++)
         fit_outcome(snapshot, k);
     if (observations_vary(&snapshot->attempts)) {

@@ -52,34 +52,52 @@ static Dataset dataset_of(const Encoding *encoding, const double *x, const doubl
         .count = count, .width = encoding->width, .cols = encoding->cols, .x = x, .y = y};
 }
 
-/* Takes the best not yet taken, then three at random, in turn. A repeat with an equal value is left
- * out, as it would pass for proof that there is no noise. */
+/* Marks all but the first of the repeats at a point whose values are all equal, which would pass
+ * for proof that there is no noise. Where they differ each one counts, or 4, 4, 4, 5 would be 4.5.
+ */
+static void mark_equal_repeats(const Observations *all, bool *marked) {
+    PointSet points = {.width = all->width};
+    int *groups = scratch(all->count, sizeof *groups),
+        *firsts = scratch(all->count, sizeof *firsts);
+    bool *differ = memset(scratch(all->count, sizeof *differ), 0, all->count * sizeof *differ);
+    for (int i = 0; i < all->count; i++) {
+        int known = points.count,
+            group = groups[i] = point_set_add(&points, observed_point(all, i));
+        firsts[group] = group == known ? i : firsts[group];
+        differ[group] |= all->values[i] != all->values[firsts[group]];
+    }
+    for (int i = 0; i < all->count; i++)
+        marked[i] = i != firsts[groups[i]] && !differ[groups[i]];
+    point_set_free(&points);
+}
+
+/* Keeps the best not yet kept, then three at random, in turn. */
 static void thin(Surrogate *surrogate, const Observations *all, double sign) {
-    int count = all->count, width = surrogate->encoding->width;
+    Observations *kept = &surrogate->kept;
+    int count = all->count;
     ScratchMark mark = scratch_mark();
-    double *keys = scratch(count, sizeof *keys), *row = scratch(width + 1, sizeof *row);
+    double *keys = scratch(count, sizeof *keys);
     int *orders[2] = {scratch(count, sizeof(int)), scratch(count, sizeof(int))}, next[2] = {0};
+    bool *done = scratch(count, sizeof *done);
+    mark_equal_repeats(all, done);
     for (int i = 0; i < count; i++)
         keys[i] = sign * all->values[i];
     order_descending(keys, count, orders[0]);
+    int worst = count - 1; /* It comes early, so that any first part of those kept varies. */
+    while (done[orders[0][worst]])
+        worst--;
     for (int i = 0; i < count; i++)
-        keys[i] = i == orders[0][count - 1] ? INFINITY : (double)mix_bits(all->ids[i]);
+        keys[i] = i == orders[0][worst] ? INFINITY : (double)mix_bits(all->ids[i]);
     order_descending(keys, count, orders[1]);
-    PointSet seen = {.width = width + 1};
-    surrogate->x = reallocate(NULL, min_int(count, MOST_SOLVED), width * sizeof *row);
-    while (next[0] < count && next[1] < count && seen.count < MOST_SOLVED) {
-        bool at_random = seen.count % 4;
+    while (next[0] < count && next[1] < count && kept->count < MOST_SOLVED) {
+        bool at_random = kept->count % 4;
         int i = orders[at_random][next[at_random]++];
-        const double *point = observed_point(all, i);
-        encode(surrogate->encoding, point, 1, row);
-        row[width] = all->values[i];
-        if (point_set_add(&seen, row) < surrogate->kept.count)
-            continue;
-        memcpy(surrogate->x + (size_t)surrogate->kept.count * width,
-               surrogate->region ? network_inputs(surrogate, point, 1) : row, width * sizeof *row);
-        observations_add(&surrogate->kept, point, all->values[i], all->ids[i]);
+        if (!done[i])
+            observations_add(kept, observed_point(all, i), all->values[i], all->ids[i]);
+        done[i] = true;
     }
-    point_set_free(&seen);
+    surrogate->x = duplicate(network_inputs(surrogate, kept->points, kept->count), kept->count,
+                             surrogate->encoding->width * sizeof(double));
     scratch_release(mark);
 }
 
@@ -281,7 +299,9 @@ bool surrogate_covers(const Surrogate *surrogate, const double *point) {
 
 double surrogate_length(const Surrogate *surrogate, int param) {
     const int *first = surrogate->encoding->first + param;
-    return first[0] < first[1] ? column_length(surrogate, first[0]) : 0;
+    return first[0] < first[1]
+               ? column_length(surrogate, *first) * encoding_span(surrogate->encoding, param)
+               : 0;
 }
 
 double surrogate_to_standard(const Surrogate *surrogate, double value) {

@@ -146,6 +146,10 @@ Test(snapshot, a_slip_is_honoured_where_it_lies_but_can_be_left_out) {
     begin("x=0..6", 0, NULL);
     for (int i = 0; i < COUNT_OF(YIELDS); i++)
         add(i, YIELDS[i], NAN);
+    ValueFlag flags[COUNT_OF(YIELDS)];
+    study_flags(study, flags);
+    for (int i = 0; i < COUNT_OF(YIELDS); i++)
+        cr_expect_eq(flags[i], i == 3 ? VALUE_SUSPECT : VALUE_USUAL);
     cr_expect_gt(detail_at(0, 3).measured_high, 850);
     Snapshot *cautious = snapshot_without_suspects(snapshot);
     cr_assert(cautious);
@@ -157,6 +161,51 @@ Test(snapshot, a_slip_is_honoured_where_it_lies_but_can_be_left_out) {
     study->trials[3].values[0] = 85;
     detail_at(0, 3);
     cr_expect_null(snapshot_without_suspects(snapshot));
+}
+
+Test(snapshot, replicates_that_differ_give_the_noise) {
+    begin("x=0..1", 0, NULL);
+    Random random = random_seeded(5, 0);
+    for (int i = 0; i < 40; i++)
+        add(i % 5 / 4.0, 60 + 20 * sin(i % 5) + 2 * random_normal(&random), NAN);
+    Detail detail = detail_at(0, 0.5);
+    cr_expect_float_eq((detail.measured_high - detail.measured_low) / (2 * Z_95), 2, 0.8);
+}
+
+Test(snapshot, every_replicate_counts_where_they_differ) {
+    static const char *const PASSES[] = {"00000001", "00010001", "11111110", "00000000"};
+    begin("x=0..3", 0, NULL);
+    for (int i = 0; i < 32; i++)
+        add(i % 4, PASSES[i % 4][i / 4] - '0', NAN);
+    cr_expect_float_eq(detail_at(0, 2).posterior.mean, 0.875, 0.2);
+    cr_expect_float_eq(detail_at(0, 0).posterior.mean, 0.125, 0.15);
+    cr_expect_eq(surrogate_size(snapshot_surrogate(snapshot, 0)), 25);
+}
+
+Test(snapshot, narrowing_a_range_keeps_what_was_learnt) {
+    begin("x=59.5..60.5", 0, NULL);
+    for (int i = 0; i < 12; i++)
+        add(20 + 7 * i, 90 * sin((20 + 7 * i) / 30.0), NAN);
+    add(1e9, 0, NAN);
+    Posterior posterior = detail_at(0, 60).posterior;
+    cr_expect_float_eq(posterior.mean, 90 * sin(2), 0.5);
+    cr_expect_lt(posterior.high - posterior.low, 5);
+}
+
+Test(snapshot, a_parameter_that_is_now_fixed_still_explains_old_results) {
+    study = loop_study("x=0..1;temp=60", NULL);
+    for (int i = 0; i < 16; i++) {
+        double point[] = {i * 7 % 16 / 15.0, 20 + 5 * i};
+        loop_add(study, point, 10 * point[0] + square(point[1] - 40) / 30);
+    }
+    snapshot = snapshot_fit(study);
+    Posterior posterior;
+    snapshot_predict(snapshot, 0, (double[]){0.5, 60}, 1, &posterior);
+    cr_expect_float_eq(posterior.mean, 5 + 400 / 30.0, 0.5);
+    cr_expect_eq(loop_ask(study, (Request){.count = 3, .acquisition = ACQUISITION_EI}), 3);
+    for (int i = 16; i < 19; i++)
+        cr_expect_eq(study->trials[i].point[1], 60);
+    cr_expect_gt(study->trials[16].point[0], 0.9);
 }
 
 /* The yield is temp - 10, and the impurity passes 1.5 between 50 and 80. */
