@@ -7,6 +7,7 @@
 #include "tests/core/loop.h"
 
 #include <criterion/criterion.h>
+#include <float.h>
 #include <math.h>
 
 static Study *study;
@@ -314,5 +315,52 @@ Test(snapshot, any_scale_of_values_gives_the_same_answers) {
         cr_expect_float_eq(mean_of(values, 8) / unit, 4, 1e-9);
         cr_expect_float_eq(deviation_of(values, 8) / fabs(unit), sqrt(13), 1e-9);
         cr_expect_float_eq(correlation_of(values, values, 8), 1, 1e-9);
+    }
+}
+
+static double awkward_value(Random *random, double unit) {
+    static const double ODD[] = {0, 1, -999, 1e50, DBL_MAX, -DBL_MAX, 1e-160, 1e160, 5e-324};
+    double draw = random_uniform(random);
+    return draw < 0.25 ? ODD[(int)(4 * draw * COUNT_OF(ODD))] : unit * random_normal(random);
+}
+
+Test(snapshot, any_finite_values_give_finite_answers) {
+    static const Goal GOALS[] = {GOAL_MAXIMIZE, GOAL_MINIMIZE, GOAL_TARGET};
+    static const double UNITS[] = {1, 1e-160, 1e160, 1e307, 1e-320};
+    Random random = random_seeded(11, 0);
+    for (int round = 0; round < 150; round++) {
+        double unit = UNITS[round % COUNT_OF(UNITS)];
+        begin("x=0..1", GOAL_BOUND, "z<=1");
+        Outcome *outcomes = study->setup.outcomes;
+        outcomes[0].goal = GOALS[round % COUNT_OF(GOALS)];
+        outcomes[0].target = awkward_value(&random, unit);
+        outcomes[1].high = awkward_value(&random, unit);
+        outcomes[1].low = round % 4 ? -INFINITY : fmin(outcomes[1].high, -unit);
+        for (int i = 0; i < 3 + round % 11; i++) {
+            double x = round % 7 ? random_uniform(&random) : awkward_value(&random, 1);
+            double first = awkward_value(&random, unit);
+            add(x, first, awkward_value(&random, unit));
+        }
+        snapshot = snapshot_fit(study);
+        for (int k = 0; k < 2; k++) {
+            if (snapshot_unready(snapshot, k))
+                continue;
+            Detail detail;
+            snapshot_detail(snapshot, k, (double[]){0.4}, &detail);
+            const Posterior *said = &detail.posterior;
+            const double numbers[] = {said->mean,
+                                      said->spread,
+                                      detail.measured_low,
+                                      detail.measured_high,
+                                      detail.borders[0],
+                                      said->score[ACQUISITION_EI],
+                                      said->score[ACQUISITION_JES]};
+            for (int i = 0; i < COUNT_OF(numbers); i++)
+                cr_expect(isfinite(numbers[i]), "round %d, outcome %d, number %d", round, k, i);
+            cr_expect(said->low <= said->high && said->better >= 0 && detail.success <= 1 &&
+                          said->better <= detail.success + 1e-6,
+                      "round %d, outcome %d", round, k);
+        }
+        cr_expect_eq(loop_ask(study, (Request){0}), 1, "round %d", round);
     }
 }
