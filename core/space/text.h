@@ -50,3 +50,8 @@ NameList name_list(char *const *first, size_t stride, int count);
  */
 enum { MAX_NAME = 1000 };
 bool name_check(const char *name, const char *what, Error *error);
+
+/* The ending of a plural: "s", or "" for a count of 1. */
+static inline const char *plural(int count) {
+    return count == 1 ? "" : "s";
+}

@@ -33,10 +33,6 @@ void phrase_join(Phrase *phrase, const char *text) {
         phrase_add(phrase, "%s%s", *phrase->text ? "; " : "", text);
 }
 
-const char *plural(int count) {
-    return count == 1 ? "" : "s";
-}
-
 static Phrase aim_phrase(const Outcome *outcome) {
     if (outcome->goal == GOAL_TARGET)
         return phrase_of("target %s=%s", outcome->name, number_exact(outcome->target).text);

@@ -13,9 +13,6 @@ void phrase_add(Phrase *phrase, const char *format, ...) __attribute__((format(p
 /* Adds a text, unless it is empty, to a list that is apart by semicolons. */
 void phrase_join(Phrase *phrase, const char *text);
 
-/* The ending of a plural: "s", or "" for a count of 1. */
-const char *plural(int count);
-
 /* "minimize cost, at most 5", "target ph=7.4" */
 Phrase outcome_phrase(const Outcome *outcome);
 /* The objectives without their bounds: "maximize yield, minimize cost" */

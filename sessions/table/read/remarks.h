@@ -8,7 +8,3 @@ void remarks_add_columns(Remarks *remarks, const char *lead, const Table *table,
                          const bool *chosen);
 /* The encoding that was assumed and the lines that were set aside. */
 void remarks_add_reading(Remarks *remarks, const Table *table);
-
-static inline const char *plural(int count) {
-    return count == 1 ? "" : "s";
-}
