@@ -1,5 +1,6 @@
 #include "core/search/search.h"
 
+#include "core/domain/probe.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 
@@ -7,12 +8,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SHORTLIST = 4096, PATIENCE = 2000, LONGEST_LIST = 1 << 22 };
+enum { MOST_POLISHED = 8, SHORTLIST = 4096, PATIENCE = 2000, LONGEST_LIST = 1 << 22 };
 
 /* The points tried so far. Those from `scored` on have no score yet. */
 typedef struct {
     Search *search;
     const Scorer *scorer;
+    SearchKind kind;
     Random *random;
     PointSet points;
     double *scores;
@@ -37,11 +39,11 @@ static void offer(Pool *pool, const double *point, double stride) {
         APPEND(pool->strides, count, stride);
 }
 
-static void score_new(Pool *pool, bool sketch) {
+static void score_new(Pool *pool, bool kernels_only) {
     pool->scores = reallocate(pool->scores, pool->points.count, sizeof *pool->scores);
     if (pool->scored < pool->points.count)
         scorer_score(pool->scorer, point_set_at(&pool->points, pool->scored),
-                     pool->points.count - pool->scored, sketch, pool->scores + pool->scored);
+                     pool->points.count - pool->scored, kernels_only, pool->scores + pool->scored);
     pool->scored = pool->points.count;
 }
 
@@ -49,8 +51,6 @@ static void pool_clear(Pool *pool) {
     point_set_free(&pool->points);
     free(pool->scores);
     free(pool->strides);
-    pool->scores = pool->strides = NULL;
-    pool->scored = 0;
 }
 
 /* The indices of the `count` best points, best first. Returns how many there are. */
@@ -70,8 +70,9 @@ static int find_best(const Pool *pool, int count, int *best) {
 /* Keeps the best points, and `others` from all the rest, to be scored again. */
 static void keep_best(Pool *pool, int count, int others) {
     Pool old = *pool;
-    *pool = (Pool){old.search, old.scorer, old.random, {.width = old.points.width}};
-    memcpy(pool->lengths, old.lengths, sizeof old.lengths);
+    pool->points = (PointSet){.width = old.points.width};
+    pool->scores = pool->strides = NULL;
+    pool->scored = 0;
     int *order = allocate(old.scored, sizeof *order);
     order_descending(old.scores, old.scored, order);
     for (int i = 0; i < min_int(count + others, old.scored); i++) {
@@ -141,7 +142,7 @@ static void try_blend(Pool *pool, const int *best, int count) {
 
 /* An evolution strategy: a child inherits its parent's stride, varied, so strides that work last.
  */
-static void climb(Pool *pool, int rounds, int children, bool sketch) {
+static void climb(Pool *pool, int rounds, int children, bool kernels_only) {
     enum { PARENTS = 6 };
     for (int round = 0; round < rounds; round++) {
         int best[PARENTS], parents = find_best(pool, PARENTS, best), before = pool->points.count;
@@ -154,7 +155,7 @@ static void climb(Pool *pool, int rounds, int children, bool sketch) {
             double stride = pool->strides[parent] * 0.6 * exp(0.7 * random_normal(pool->random));
             try_near(pool, point_set_at(&pool->points, parent), fmin(stride, 1));
         }
-        score_new(pool, sketch);
+        score_new(pool, kernels_only);
     }
 }
 
@@ -163,22 +164,92 @@ static double effort(const Pool *pool) {
     return clamp(square(1200.0 / scorer_size(pool->scorer)), 0.4, 1);
 }
 
-static void search_space(Pool *pool) {
-    double share = effort(pool);
-    bool local = scorer_is_local(pool->scorer);
-    scorer_lengths(pool->scorer, pool->lengths);
-    scatter(pool, local ? 0 : (int)(share * 256), (int)(share * (local ? 128 : 256)));
-    score_new(pool, true);
-    climb(pool, (int)(share * (pool->search->quick ? 10 : 4)), 32, true);
-    if (pool->search->quick)
-        return;
-    keep_best(pool, 16, 80);
-    score_new(pool, false);
-    /* More rounds here make no rule's regret lower. */
-    climb(pool, 2, 32, false);
+/* Offers the point with one parameter changed, and the others making up for it if they must. */
+static void try_value(Pool *pool, const double *centre, int index, double value) {
+    const Space *space = pool->search->space;
+    double point[MAX_PARAMS];
+    for (int i = 0; i < space->count; i++)
+        point[i] = isnan(centre[i]) ? param_at(&space->params[i], random_uniform(pool->random))
+                                    : centre[i];
+    point[index] = value;
+    if (value != centre[index] &&
+        domain_change(pool->search->domain, pool->random, centre, index, point))
+        offer(pool, point, 0.05);
 }
 
-/* Sketches a long table once and keeps its best rows for the rest of the batch. */
+/* Every other level, and for a number its bounds and some steps either way. */
+static void try_neighbours(Pool *pool, const double *centre) {
+    static const double SHARES[] = {0.002, 0.01, 0.05, 1};
+    const Space *space = pool->search->space;
+    for (int i = 0; i < space->count; i++) {
+        const Param *param = &space->params[i];
+        if (isnan(centre[i]))
+            continue;
+        double choices = param_choices(param);
+        bool all = param->kind == PARAM_CATEGORY || (choices && choices <= 2 * COUNT_OF(SHARES));
+        for (int k = 0; all && k < choices; k++)
+            try_value(pool, centre, i, param_choice(param, k));
+        for (int k = 0; !all && k < 2 * COUNT_OF(SHARES); k++) {
+            int side = k % 2 ? 1 : -1;
+            double unit = param_to_unit(param, centre[i]) + side * SHARES[k / 2];
+            try_value(pool, centre, i,
+                      k < 2 ? param_beside(param, centre[i], side, SHARES[0])
+                            : param_snap(param, param_from_unit(param, unit)));
+        }
+    }
+}
+
+/* Goes on from the point at `index` until no new neighbour is better. */
+static void polish(Pool *pool, int index, int rounds, bool kernels_only) {
+    for (int last = -1; rounds-- && index != last;) {
+        double centre[MAX_PARAMS];
+        int first = pool->points.count;
+        memcpy(centre, point_set_at(&pool->points, index), pool->points.width * sizeof *centre);
+        try_neighbours(pool, centre);
+        score_new(pool, kernels_only);
+        last = index;
+        for (int i = first; i < pool->scored; i++)
+            index = pool->scores[i] > pool->scores[index] ? i : index;
+    }
+}
+
+static void polish_best(Pool *pool, int count, int rounds, bool kernels_only) {
+    int best[MOST_POLISHED], found = find_best(pool, count, best);
+    for (int i = 0; i < found; i++)
+        polish(pool, best[i], rounds, kernels_only);
+}
+
+static void search_space(Pool *pool) {
+    static const struct {
+        int kernel_rounds, network_rounds;
+    } ROUNDS[] = {[SEARCH_KERNELS] = {10, 0},
+                  [SEARCH_EXPECTATION] = {4, 2},
+                  [SEARCH_ENTROPY] = {0, 3},
+                  [SEARCH_THOROUGH] = {12, 3}};
+    double share = effort(pool);
+    bool local = scorer_is_local(pool->scorer), thorough = pool->kind == SEARCH_THOROUGH;
+    scorer_lengths(pool->scorer, pool->lengths);
+    /* Few parameters and few results make the kernels cheap enough to look much more widely. */
+    double wide = thorough ? clamp(8000.0 / pool->points.width / (100 + scorer_size(pool->scorer)),
+                                   1, MOST_POLISHED)
+                           : 1;
+    scatter(pool, local ? 0 : (int)(share * wide * 256), (int)(share * (local ? 128 : 256)));
+    score_new(pool, true);
+    if (thorough)
+        polish_best(pool, (int)wide, 3, true);
+    climb(pool, (int)(share * ROUNDS[pool->kind].kernel_rounds), 32, true);
+    if (pool->kind == SEARCH_KERNELS)
+        return;
+    if (thorough)
+        polish_best(pool, (int)wide, 8, true);
+    keep_best(pool, thorough ? 64 : 16, thorough ? 32 : 80);
+    score_new(pool, false);
+    climb(pool, ROUNDS[pool->kind].network_rounds, 32, false);
+    if (thorough)
+        polish_best(pool, wide > 2 ? 2 : 1, (int)wide, false);
+}
+
+/* Ranks a long list once by the kernels, and keeps its best rows for the rest of the batch. */
 static void make_shortlist(Pool *pool, const double *rows, int count) {
     Search *search = pool->search;
     size_t width = search->space->count;
@@ -218,17 +289,22 @@ static void search_list(Pool *pool, const double *rows, int count) {
     }
     for (int i = 0; i < count; i++)
         offer(pool, rows + (size_t)i * search->space->count, 0);
-    if (search->quick || pool->points.count > 2 * CHUNK_ROWS) {
+    if (pool->kind == SEARCH_KERNELS || pool->points.count > 2 * CHUNK_ROWS) {
         score_new(pool, true);
-        if (search->quick)
+        if (pool->kind == SEARCH_KERNELS)
             return;
         keep_best(pool, 192, 64);
     }
     score_new(pool, false);
 }
 
-double search_best(Search *search, const Scorer *scorer, Random *random, double *point) {
-    Pool pool = {search, scorer, random, {.width = search->space->count}};
+double search_best(Search *search, const Scorer *scorer, SearchKind kind, Random *random,
+                   double *point) {
+    Pool pool = {.search = search,
+                 .scorer = scorer,
+                 .kind = kind,
+                 .random = random,
+                 .points.width = search->space->count};
     int count, best;
     const double *rows = domain_list(search->domain, &count);
     if (rows)

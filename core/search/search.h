@@ -9,15 +9,23 @@ typedef struct {
     Domain *domain;
     const Space *space;
     const PointSet *taken; /* points never to offer, or NULL */
-    bool quick;            /* leave the last word to the sketch */
-    double *shortlist;     /* of a long candidate table, once it has been sketched */
+    double *shortlist;     /* of a long list: the best by the kernels, once they have been ranked */
     int shortlist_count;
 } Search;
+
+/* How the work is shared between the kernels, which are cheap, and the whole network. */
+typedef enum {
+    SEARCH_KERNELS,     /* the kernels have the last word */
+    SEARCH_EXPECTATION, /* they find the peak, and the network refines it */
+    SEARCH_ENTROPY,     /* they only weed out, as an information gain peaks elsewhere */
+    SEARCH_THOROUGH,    /* as for an expectation, and then until no neighbour is better */
+} SearchKind;
 
 void search_free(Search *search);
 
 /* Fills `point` with the best found, and gives its score. NAN if every point tried is taken. */
-double search_best(Search *search, const Scorer *scorer, Random *random, double *point);
+double search_best(Search *search, const Scorer *scorer, SearchKind kind, Random *random,
+                   double *point);
 
 /* Any point that is not taken. False if there is none. */
 bool search_any(Search *search, Random *random, double *point);

@@ -70,8 +70,10 @@ static double follow(Batch *batch, Acquisition acquisition, const Surrogate *loc
     Scorer *scorer = scorer_new(
         batch->snapshot,
         (Scoring){.acquisition = acquisition, .pending = &batch->pending, .local = local});
-    batch->search.quick = quick;
-    double score = scorer ? search_best(&batch->search, scorer, &batch->random, point) : NAN;
+    SearchKind kind = quick                           ? SEARCH_KERNELS
+                      : acquisition == ACQUISITION_EI ? SEARCH_EXPECTATION
+                                                      : SEARCH_ENTROPY;
+    double score = scorer ? search_best(&batch->search, scorer, kind, &batch->random, point) : NAN;
     scorer_free(scorer);
     return score;
 }
@@ -253,7 +255,8 @@ bool snapshot_best(const Snapshot *snapshot, int outcome, double *point, Posteri
     Scorer *scorer = scorer_new(snapshot, (Scoring){.recommend = true, .outcome = outcome});
     Search search = {.domain = domain_new(setup, NULL, &(Error){0}), .space = &setup->space};
     Random random = random_seeded(setup->seed, snapshot_study(snapshot)->count);
-    bool found = scorer && search.domain && !isnan(search_best(&search, scorer, &random, point));
+    bool found = scorer && search.domain &&
+                 !isnan(search_best(&search, scorer, SEARCH_THOROUGH, &random, point));
     if (found)
         snapshot_predict(snapshot, outcome, point, 1, posterior);
     search_free(&search);
