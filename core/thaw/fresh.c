@@ -83,11 +83,6 @@ int fresh_start(FreshPoints *fresh, int wanted, double *points) {
     return found;
 }
 
-int fresh_sobol(FreshPoints *fresh, int first_index, int wanted, double *points) {
-    (void)first_index;
-    return fresh_start(fresh, wanted, points);
-}
-
 static int nearest_rows(FreshPoints *fresh, const ThawModel *model, const double *const *centres,
                         int count, int wanted, double *points) {
     int width = fresh->taken.width, dims = model->encoding->width, found = 0;

@@ -22,7 +22,6 @@ void fresh_close(FreshPoints *fresh);
 
 /* Each fills points [wanted][space.count] and gives how many it found. */
 int fresh_start(FreshPoints *fresh, int wanted, double *points);
-int fresh_sobol(FreshPoints *fresh, int first_index, int wanted, double *points);
 int fresh_anywhere(FreshPoints *fresh, int wanted, double *points);
 /* Around each of the centres in turn, by the model's sense of distance. */
 int fresh_near(FreshPoints *fresh, const ThawModel *model, const double *const *centres, int count,

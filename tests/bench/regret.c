@@ -122,11 +122,16 @@ BENCHMARK(regret, "test functions, beside Optuna and BoTorch") {
 BENCHMARK(acquisitions, "each acquisition alone, on cairn's own 15 test functions") {
     int seeds = bench_seeds(6);
     printf("Mean log10 regret after 50 evaluations, %d seeds\n", seeds);
-    for (Acquisition acquisition = ACQUISITION_AUTO; acquisition <= ACQUISITION_RANDOM;
-         acquisition++) {
+    for (Acquisition acquisition = 0; acquisition < ACQUISITION_COUNT; acquisition++) {
+        if (!acquisition_suits(acquisition, false))
+            continue;
         Estimate all = {0};
         for (int i = 0; i < OWN_PROBLEM_COUNT; i++)
-            include(&all, measure((Runs){OWN_PROBLEMS[i], acquisition, 0, 50, seeds}),
+            include(&all,
+                    measure((Runs){.problem = OWN_PROBLEMS[i],
+                                   .acquisition = acquisition,
+                                   .evaluations = 50,
+                                   .seeds = seeds}),
                     OWN_PROBLEM_COUNT);
         printf("%-8s %6.2f ± %4.2f\n", acquisition_name(acquisition), all.mean, all.error);
     }
@@ -139,8 +144,10 @@ BENCHMARK(noise, "regret on Hartmann as noise rises") {
     printf("Mean log10 regret of the recommended point after 100 evaluations, %d seeds\n", seeds);
     for (int p = 0; p < COUNT_OF(NAMES); p++)
         for (int n = 0; n < COUNT_OF(NOISES); n++) {
-            Estimate ours =
-                measure((Runs){*problem_find(NAMES[p]), ACQUISITION_AUTO, NOISES[n], 100, seeds});
+            Estimate ours = measure((Runs){.problem = *problem_find(NAMES[p]),
+                                           .noise = NOISES[n],
+                                           .evaluations = 100,
+                                           .seeds = seeds});
             printf("%-10s noise %-6g %6.2f ± %4.2f\n", NAMES[p], NOISES[n], ours.mean, ours.error);
         }
 }

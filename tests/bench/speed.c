@@ -64,10 +64,10 @@ typedef struct {
     Snapshot *snapshot;
     double *points;
     Posterior posteriors[CANDIDATES];
-} Scoring;
+} TimedScoring;
 
 static void score(void *context) {
-    Scoring *scoring = context;
+    TimedScoring *scoring = context;
     snapshot_predict(scoring->snapshot, 0, scoring->points, CANDIDATES, scoring->posteriors);
 }
 
@@ -96,7 +96,7 @@ static void multiply(void *memory) {
 
 static void print_throughput(void) {
     Study *study = bench_study(PARAMS, RESULTS);
-    Scoring *scoring = allocate(1, sizeof *scoring);
+    TimedScoring *scoring = allocate(1, sizeof *scoring);
     scoring->snapshot = snapshot_fit(study);
     scoring->points = random_points(CANDIDATES, PARAMS);
     float *memory = allocate(3 * 192 * 192, sizeof *memory);
