@@ -47,7 +47,7 @@ static void score_new(Pool *pool, bool kernels_only) {
     pool->scored = pool->points.count;
 }
 
-static void pool_clear(Pool *pool) {
+static void pool_free(Pool *pool) {
     point_set_free(&pool->points);
     free(pool->scores);
     free(pool->strides);
@@ -83,7 +83,7 @@ static void keep_best(Pool *pool, int count, int others) {
         offer(pool, point_set_at(&old.points, order[rank]), old.strides[order[rank]]);
     }
     free(order);
-    pool_clear(&old);
+    pool_free(&old);
 }
 
 static void try_near(Pool *pool, const double *centre, double stride) {
@@ -222,31 +222,40 @@ static void polish_best(Pool *pool, int count, int rounds, bool kernels_only) {
 static void search_space(Pool *pool) {
     static const struct {
         int kernel_rounds, network_rounds;
-    } ROUNDS[] = {[SEARCH_KERNELS] = {10, 0},
-                  [SEARCH_EXPECTATION] = {4, 2},
-                  [SEARCH_ENTROPY] = {0, 3},
-                  [SEARCH_THOROUGH] = {12, 3}};
+    } ROUNDS[] = {
+        [SEARCH_KERNELS] = {10, 0}, [SEARCH_EXPECTATION] = {4, 2}, [SEARCH_ENTROPY] = {0, 3}};
     double share = effort(pool);
-    bool local = scorer_is_local(pool->scorer), thorough = pool->kind == SEARCH_THOROUGH;
-    scorer_lengths(pool->scorer, pool->lengths);
-    /* Few parameters and few results make the kernels cheap enough to look much more widely. */
-    double wide = thorough ? clamp(8000.0 / pool->points.width / (100 + scorer_size(pool->scorer)),
-                                   1, MOST_POLISHED)
-                           : 1;
-    scatter(pool, local ? 0 : (int)(share * wide * 256), (int)(share * (local ? 128 : 256)));
+    bool local = scorer_is_local(pool->scorer);
+    scatter(pool, local ? 0 : (int)(share * 256), (int)(share * (local ? 128 : 256)));
     score_new(pool, true);
-    if (thorough)
-        polish_best(pool, (int)wide, 3, true);
     climb(pool, (int)(share * ROUNDS[pool->kind].kernel_rounds), 32, true);
     if (pool->kind == SEARCH_KERNELS)
         return;
-    if (thorough)
-        polish_best(pool, (int)wide, 8, true);
-    keep_best(pool, thorough ? 64 : 16, thorough ? 32 : 80);
+    keep_best(pool, 16, 80);
     score_new(pool, false);
     climb(pool, ROUNDS[pool->kind].network_rounds, 32, false);
-    if (thorough)
-        polish_best(pool, wide > 2 ? 2 : 1, (int)wide, false);
+}
+
+static void search_space_thoroughly(Pool *pool) {
+    /* Few parameters and few results make the kernels cheap enough to look much more widely. */
+    double share = effort(pool), cost = pool->points.width * (100.0 + scorer_size(pool->scorer));
+    int times = (int)clamp(8000 / cost, 1, MOST_POLISHED), best[48];
+    scatter(pool, (int)(share * times * 256), (int)(share * 256));
+    score_new(pool, true);
+    /* Climbing crowds the top into one place, and the network may prefer another. */
+    PointSet rivals = {.width = pool->points.width};
+    for (int i = find_best(pool, COUNT_OF(best), best); i--;)
+        point_set_add(&rivals, point_set_at(&pool->points, best[i]));
+    polish_best(pool, times, 3, true);
+    climb(pool, (int)(share * 12), 32, true);
+    polish_best(pool, times, 8, true);
+    keep_best(pool, 48, 0);
+    for (int i = 0; i < rivals.count; i++)
+        offer(pool, point_set_at(&rivals, i), 0.1);
+    point_set_free(&rivals);
+    score_new(pool, false);
+    climb(pool, 3, 32, false);
+    polish_best(pool, min_int(times, 2), times, false);
 }
 
 /* Ranks a long list once by the kernels, and keeps its best rows for the rest of the batch. */
@@ -307,8 +316,11 @@ double search_best(Search *search, const Scorer *scorer, SearchKind kind, Random
                  .points.width = search->space->count};
     int count, best;
     const double *rows = domain_list(search->domain, &count);
+    scorer_lengths(scorer, pool.lengths);
     if (rows)
         search_list(&pool, rows, count);
+    else if (kind == SEARCH_THOROUGH)
+        search_space_thoroughly(&pool);
     else
         search_space(&pool);
     double score = NAN;
@@ -316,7 +328,7 @@ double search_best(Search *search, const Scorer *scorer, SearchKind kind, Random
         memcpy(point, point_set_at(&pool.points, best), search->space->count * sizeof *point);
         score = pool.scores[best];
     }
-    pool_clear(&pool);
+    pool_free(&pool);
     return score;
 }
 

@@ -1,6 +1,8 @@
 #include "core/search/suggest.h"
 
 #include "core/domain/design.h"
+#include "core/domain/results.h"
+#include "core/search/reason.h"
 #include "core/search/search.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
@@ -59,90 +61,56 @@ static bool fill_space(Batch *batch, Proposal *proposal) {
            search_any(&batch->search, &batch->random, proposal->point);
 }
 
-/* Entropy search is about one optimum of one outcome. */
-static bool is_plain(const Setup *setup) {
-    return setup_objectives(setup) == 1 && setup->outcomes[0].goal != GOAL_TARGET;
-}
-
-/* Gives the point's score, or NAN if none was found. */
-static double follow(Batch *batch, Acquisition acquisition, const Surrogate *local, bool quick,
-                     double *point) {
+/* Fills `point`, and gives its grounds, with a score of NAN if none was found. */
+static Grounds follow(Batch *batch, Acquisition acquisition, const Surrogate *local,
+                      SearchKind kind, double *point) {
     Scorer *scorer = scorer_new(
         batch->snapshot,
         (Scoring){.acquisition = acquisition, .pending = &batch->pending, .local = local});
-    SearchKind kind = quick                           ? SEARCH_KERNELS
-                      : acquisition == ACQUISITION_EI ? SEARCH_EXPECTATION
-                                                      : SEARCH_ENTROPY;
     double score = scorer ? search_best(&batch->search, scorer, kind, &batch->random, point) : NAN;
     scorer_free(scorer);
-    return score;
+    return (Grounds){.acquisition = acquisition, .local = local, .score = score};
 }
 
-static void explain(const Batch *batch, Acquisition acquisition, bool close_up,
-                    Proposal *proposal) {
-    static const char *const AIMS[] = {
-        [ACQUISITION_PES] = "PES: tells most about where the optimum lies",
-        [ACQUISITION_MES] = "MES: tells most about how good the optimum is",
-        [ACQUISITION_JES] = "JES: tells most about the optimum's place and value",
-        [ACQUISITION_EI] = "EI: the largest expected improvement",
-    };
-    const Setup *setup = batch->setup;
-    char *text = proposal->reason, *end = text + sizeof proposal->reason;
-    proposal->by = close_up ? ACQUISITION_AUTO : acquisition;
-    if (setup_objectives(setup) > 1) {
-        snprintf(text, end - text, "EI: expected to push the Pareto front out the most.");
-        return;
-    }
-    Detail detail;
-    snapshot_detail(batch->snapshot, 0, proposal->point, &detail);
-    const Posterior *posterior = &detail.posterior;
-    text += snprintf(text, end - text, "%s%s", AIMS[acquisition],
-                     close_up ? " in a close-up of the best point" : "");
-    if (acquisition != ACQUISITION_EI)
-        text += snprintf(text, end - text, " (%.2g nat)", fmax(posterior->score[acquisition], 0));
-    /* Enough digits to tell the ends of the interval apart. */
-    int digits = (int)clamp(
-        3 + log10(fabs(posterior->mean) / (posterior->high - posterior->low + 1e-300) + 1e-9), 3,
-        12);
-    text += snprintf(
-        text, end - text, ". Predicted %s (%s to %s), with a %.0f%% chance of a new best",
-        number_rounded(posterior->mean, digits).text, number_rounded(posterior->low, digits).text,
-        number_rounded(posterior->high, digits).text, 100 * posterior->better);
-    snprintf(text, end - text, detail.success < 0.9 ? " and %.0f%% of a usable result." : ".",
-             100 * detail.success);
-}
-
-/* The exploiting half of `auto`: expected improvement, in a close-up if there is one with something
- * left to gain. It goes by the kernel layers alone, as the transformer's heavy tails would send it
- * exploring, which is the other half's job. False where noise hides such small gains. */
-static bool exploit(Batch *batch, Proposal *proposal) {
-    int count;
-    Surrogate *close_up =
-        domain_list(batch->search.domain, &count) ? NULL : snapshot_fit_local(batch->snapshot);
+/* The exploiting half of `auto`: expected improvement, by a local model if there is one with
+ * something left to gain. It goes by the kernels alone, as the transformer's heavy tails would send
+ * it exploring, which is the other half's job. It finds nothing where noise hides such small gains.
+ */
+static Grounds exploit(Batch *batch, double *point) {
+    Surrogate *local =
+        domain_list(batch->search.domain, &(int){0}) ? NULL : snapshot_fit_local(batch->snapshot);
     bool noisy =
-        surrogate_noise(close_up ? close_up : snapshot_surrogate(batch->snapshot, 0)) > MOST_NOISE;
-    bool close = !noisy && close_up &&
-                 follow(batch, ACQUISITION_EI, close_up, true, proposal->point) > LEAST_GAIN;
-    surrogate_free(close_up);
-    if (!close && (noisy || isnan(follow(batch, ACQUISITION_EI, NULL, true, proposal->point))))
-        return false;
-    explain(batch, ACQUISITION_EI, close, proposal);
-    return true;
+        surrogate_noise(local ? local : snapshot_surrogate(batch->snapshot, 0)) > MOST_NOISE;
+    Grounds grounds = {.score = NAN};
+    if (!noisy && local)
+        grounds = follow(batch, ACQUISITION_EI, local, SEARCH_KERNELS, point);
+    surrogate_free(local);
+    return noisy || grounds.score > LEAST_GAIN
+               ? grounds
+               : follow(batch, ACQUISITION_EI, NULL, SEARCH_KERNELS, point);
 }
 
-static bool follow_model(Batch *batch, Proposal *proposal) {
-    /* The optimum that entropy search looks for may break another outcome's bound. */
-    bool alone = is_plain(batch->setup) && batch->setup->outcome_count == 1;
-    bool automatic = batch->acquisition == ACQUISITION_AUTO;
-    if (automatic && alone && batch->tried.turn % 2 && exploit(batch, proposal))
-        return true;
-    Acquisition acquisition = is_plain(batch->setup) ? batch->acquisition : ACQUISITION_EI;
-    if (automatic)
-        acquisition = alone ? ACQUISITION_JES : ACQUISITION_EI;
-    if (isnan(follow(batch, acquisition, NULL, automatic && !alone, proposal->point)))
-        return false;
-    explain(batch, acquisition, false, proposal);
-    return true;
+static Grounds follow_rule(Batch *batch, double *point) {
+    const Setup *setup = batch->setup;
+    /* Entropy search is about one optimum of one outcome. */
+    bool single = setup_objectives(setup) == 1 && setup->outcomes[0].goal != GOAL_TARGET;
+    Acquisition acquisition = single ? batch->acquisition : ACQUISITION_EI;
+    if (batch->acquisition == ACQUISITION_AUTO) {
+        /* The optimum that it looks for may break another outcome's bound. */
+        if (!single || setup->outcome_count > 1)
+            return follow(batch, ACQUISITION_EI, NULL, SEARCH_KERNELS, point);
+        Grounds grounds = batch->tried.turn % 2 ? exploit(batch, point) : (Grounds){.score = NAN};
+        if (!isnan(grounds.score))
+            return grounds;
+        /* Or the results may show that it lies outside today's space. */
+        acquisition = study_best_outside(snapshot_study(batch->snapshot), 0) ? ACQUISITION_EI
+                                                                             : ACQUISITION_JES;
+    }
+    /* The chance of working comes from the kernels, so where it shapes the score they guide well.
+     */
+    bool guided =
+        acquisition == ACQUISITION_EI || observations_vary(snapshot_attempts(batch->snapshot));
+    return follow(batch, acquisition, NULL, guided ? SEARCH_EXPECTATION : SEARCH_ENTROPY, point);
 }
 
 static bool propose(Batch *batch, Proposal *proposal) {
@@ -156,7 +124,11 @@ static bool propose(Batch *batch, Proposal *proposal) {
         modelled |= snapshot_surrogate(batch->snapshot, k) != NULL;
     bool ready = modelled && batch->tried.count >= start_size(batch->setup) &&
                  snapshot_finished(batch->snapshot) >= 3;
-    return (ready && follow_model(batch, proposal)) || fill_space(batch, proposal);
+    Grounds grounds = ready ? follow_rule(batch, proposal->point) : (Grounds){.score = NAN};
+    if (isnan(grounds.score))
+        return fill_space(batch, proposal);
+    explain_proposal(batch->snapshot, grounds, proposal);
+    return true;
 }
 
 /* A shared parameter keeps the first value that it gets, which need not be in the first trial if it

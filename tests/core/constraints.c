@@ -374,7 +374,7 @@ static void bumpy(const double *x, double *y) {
 }
 
 Test(constraints, the_best_prediction_is_the_best_of_all_points) {
-    int cases = 0, misses = 0;
+    int cases = 0;
     for (int seed = 0; cases < 40; seed++) {
         Random random = random_seeded(seed, 2);
         RandomRule rule;
@@ -399,11 +399,8 @@ Test(constraints, the_best_prediction_is_the_best_of_all_points) {
                 most = fmax(most, other.mean);
             }
         }
-        cr_expect(!listed || most < found.mean + 1e-3, "%s: %g, not %g", rule.text, found.mean,
-                  most);
-        misses += most > found.mean + 1e-3;
+        cr_expect(most < found.mean + 1e-3, "%s: %g, not %g", rule.text, found.mean, most);
         snapshot_free(snapshot);
         study_free(study);
     }
-    cr_expect_leq(misses, 10);
 }

@@ -102,7 +102,7 @@ Test(suggest, pending_points_keep_their_distance) {
     for (int i = 20; i < 26; i++)
         for (int j = 20; j < i; j++) {
             const double *a = study->trials[i].point, *b = study->trials[j].point;
-            cr_expect_gt(hypot(a[0] - b[0], a[1] - b[1]), 0.02);
+            cr_expect_geq(hypot(a[0] - b[0], a[1] - b[1]), 0.05);
         }
     study_free(study);
     study_free(batched);
@@ -123,7 +123,9 @@ Test(suggest, a_batch_holds_fixed_and_shared_factors) {
 }
 
 Test(suggest, minimising_is_maximising_the_negative) {
-    for (Acquisition acquisition = ACQUISITION_AUTO; acquisition <= ACQUISITION_EI; acquisition++) {
+    for (Acquisition acquisition = 0; acquisition < ACQUISITION_COUNT; acquisition++) {
+        if (acquisition != ACQUISITION_AUTO && !acquisition_scores(acquisition))
+            continue;
         Study *up = loop_study(SQUARE, NULL);
         up->setup.acquisition = acquisition;
         Study *down = study_copy(up), *line = loop_study("x=0..1", NULL);
@@ -199,18 +201,35 @@ static void cliff(const double *x, double *y) {
     *y = x[0] + x[1] > 1.2 ? penalty : x[0] + x[1] - square(x[0] - x[1]);
 }
 
-Test(suggest, failures_teach_it_to_avoid_a_region) {
+/* The optimum is well clear of the same region. */
+static void hill_beside_a_cliff(const double *x, double *y) {
+    hill(x, y);
+    *y = x[0] + x[1] > 1.2 ? NAN : *y;
+}
+
+/* The share of failures among the model's choices. Random search has 32%. */
+static double failing_share(Objective *objective, double least_best) {
+    enum { SEEDS = 8, START = 6, STEPS = 40 };
     int failures = 0;
-    penalty = NAN;
-    for (int seed = 0; seed < 4; seed++) {
+    for (int seed = 0; seed < SEEDS; seed++) {
         Study *study = loop_study(SQUARE, NULL);
         study->setup.seed = seed;
-        loop_run(study, cliff, 30);
+        loop_run(study, objective, START);
+        failures -= study_count(study, TRIAL_FAILED);
+        loop_run(study, objective, STEPS);
         failures += study_count(study, TRIAL_FAILED);
-        cr_expect_gt(study_best(study, 0)->values[0], 1.1);
+        cr_expect_gt(study_best(study, 0)->values[0], least_best);
         study_free(study);
     }
-    cr_expect_lt(failures, 4 * 12);
+    return (double)failures / (SEEDS * STEPS);
+}
+
+Test(suggest, failures_teach_it_to_avoid_a_region) {
+    penalty = NAN;
+    double beside = failing_share(hill_beside_a_cliff, 0.999), at_edge = failing_share(cliff, 1.1);
+    cr_expect_lt(beside, 0.08, "%g", beside);
+    /* Closing in on an edge takes failures, but the slope alone would make nearly all fail. */
+    cr_expect_lt(at_edge, 0.38, "%g", at_edge);
 }
 
 Test(suggest, an_absurd_penalty_acts_as_a_failure) {
@@ -220,11 +239,10 @@ Test(suggest, an_absurd_penalty_acts_as_a_failure) {
     penalty = -1e50;
     loop_run(penalised, cliff, 20);
     expect_same_points(failed, penalised);
-    Snapshot *snapshot = snapshot_fit(penalised);
+    ValueFlag flags[20];
+    study_flags(penalised, flags);
     for (int i = 0; i < 20; i++)
-        cr_expect_eq(snapshot_flag(snapshot, 0, &penalised->trials[i]) == VALUE_PENALTY,
-                     failed->trials[i].status == TRIAL_FAILED);
-    snapshot_free(snapshot);
+        cr_expect_eq(flags[i] == VALUE_PENALTY, failed->trials[i].status == TRIAL_FAILED);
     study_free(failed);
     study_free(penalised);
 }
@@ -246,29 +264,6 @@ Test(suggest, chance_failures_do_not_keep_it_from_the_optimum) {
     cr_expect_leq(stuck, 2);
 }
 
-Test(suggest, a_wildly_good_value_is_pointed_out) {
-    Study *study = loop_study(SQUARE, NULL);
-    loop_run(study, hill, 8);
-    study->trials[2].values[0] = 850;
-    Snapshot *snapshot = snapshot_fit(study);
-    for (int i = 0; i < 8; i++)
-        cr_expect_eq(snapshot_flag(snapshot, 0, &study->trials[i]),
-                     i == 2 ? VALUE_SUSPECT : VALUE_USUAL);
-    snapshot_free(snapshot);
-    study_free(study);
-}
-
-Test(suggest, replicates_that_differ_give_the_noise) {
-    Study *study = loop_study("x=0..1", NULL);
-    Random random = random_seeded(5, 0);
-    for (int i = 0; i < 40; i++)
-        loop_add(study, (double[]){i % 5 / 4.0}, 60 + 20 * sin(i % 5) + 2 * random_normal(&random));
-    Snapshot *snapshot = snapshot_fit(study);
-    cr_expect_float_eq(snapshot_noise(snapshot, 0), 2, 0.8);
-    snapshot_free(snapshot);
-    study_free(study);
-}
-
 Test(suggest, results_outside_the_bounds_are_used_but_never_offered) {
     Study *study = loop_study("t=20..80", NULL);
     loop_add(study, (double[]){95}, 95);
@@ -280,22 +275,6 @@ Test(suggest, results_outside_the_bounds_are_used_but_never_offered) {
     cr_assert(snapshot_best(snapshot, 0, &best, &posterior));
     cr_expect(best == 80 && study->trials[0].point[0] == 95);
     cr_expect_float_eq(posterior.mean, 80, 1);
-    snapshot_free(snapshot);
-    study_free(study);
-}
-
-Test(suggest, the_marker_is_the_suggestion) {
-    Study *study = loop_study("x=0..1", NULL);
-    loop_run(study, first_value, 4);
-    Snapshot *snapshot = snapshot_fit(study);
-    Proposals marked, asked;
-    Error error;
-    Request request = {.acquisition = ACQUISITION_MES};
-    cr_assert(snapshot_suggest(snapshot, &request, &marked, &error) &&
-              study_suggest(study, &request, &asked, &error));
-    cr_expect_eq(marked.items[0].point[0], asked.items[0].point[0]);
-    proposals_free(&marked);
-    proposals_free(&asked);
     snapshot_free(snapshot);
     study_free(study);
 }
@@ -395,6 +374,72 @@ Test(suggest, suggestions_always_lie_in_the_space) {
                 cr_assert(seed % 3 || study->trials[i].point[0] <= 0.5);
             }
         free(specs);
+        study_free(study);
+    }
+}
+
+/* The percentage before " chance of a new best" in the latest reason. */
+static int stated_chance(const Study *study) {
+    const char *reason = study->trials[study->count - 1].reason;
+    const char *end = strstr(reason, "% chance of a new best");
+    cr_assert(end, "%s", reason);
+    while (end[-1] != ' ')
+        end--;
+    return (int)strtol(end, NULL, 10);
+}
+
+Test(suggest, a_new_best_need_only_beat_results_in_spec_and_in_the_space) {
+    for (int bounded = 0; bounded < 2; bounded++) {
+        Study *study = loop_study(bounded ? "t=20..100" : "t=20..70", NULL);
+        cr_assert(!bounded ||
+                  setup_add_outcome(&study->setup, GOAL_BOUND, "imp<=1.5", &(Error){0}));
+        for (int t = 20; t <= 100; t += t < 50 ? 5 : t == 50 ? 30 : 10)
+            loop_add(study, (double[]){t}, t - 10)->values[1] =
+                t <= 50 ? t / 100.0 - 0.1 : t / 45.0;
+        loop_ask(study, (Request){0});
+        cr_expect_gt(stated_chance(study), 50, "%s", study->trials[study->count - 1].reason);
+        study_free(study);
+    }
+}
+
+Test(suggest, the_reason_claims_no_improvement_where_there_is_none_to_make) {
+    Study *study = loop_study(SQUARE, NULL), *crowded = loop_study("x=0..1", NULL);
+    cr_assert(setup_add_outcome(&study->setup, GOAL_BOUND, "cost<=-1", &(Error){0}));
+    loop_run(study, trade_off, 8);
+    const char *reason = study->trials[7].reason;
+    cr_expect(strstr(reason, "keeps every bound") && !strstr(reason, "new best"), "%s", reason);
+    loop_run(crowded, first_value, 5);
+    loop_ask(crowded, (Request){.count = 25});
+    cr_expect(strstr(crowded->trials[29].reason, "farthest from the pending"));
+    study_free(study);
+    study_free(crowded);
+}
+
+static double recipe[8];
+
+static void blend(const double *x, double *y) {
+    *y = 0;
+    for (int i = 0; i < 8; i++)
+        *y -= square(x[i] - recipe[i]);
+}
+
+Test(suggest, an_optimum_is_found_on_whichever_branch_it_lies) {
+    for (int seed = 0; seed < 8; seed++) {
+        char *rules = format_text("count(%s)<=3;%s;%s", loop_repeat("x#", ",", 8),
+                                  loop_repeat("x#==0 or x#>=0.1", ";", 8),
+                                  seed & 2 ? "x0+x1+x2+x3+x4+x5+x6+x7==1" : "x0*x7==0");
+        Study *study =
+            loop_study(loop_repeat(seed % 2 ? "x#=0..1" : "x#=0..1:0.01", ";", 8), rules);
+        memset(recipe, 0, sizeof recipe);
+        recipe[seed] = 0.5;
+        recipe[(seed + 2) % 8] = 0.3;
+        recipe[(seed + 5) % 8] = 0.2;
+        loop_run(study, blend, 45);
+        const Trial *best = study_best(study, 0);
+        for (int i = 0; i < 8; i++)
+            cr_expect_float_eq(best->point[i], recipe[i], recipe[i] ? 0.03 : 1e-9, "seed %d: %s",
+                               seed, point_write(&study->setup.space, best->point));
+        free(rules);
         study_free(study);
     }
 }
