@@ -8,7 +8,6 @@
 #include "sessions/store/schema.h"
 #include "sessions/store/setup_json.h"
 #include "sessions/store/transaction.h"
-#include "sessions/store/views.h"
 #include "sessions/store/writer.h"
 
 #include <math.h>
@@ -313,19 +312,15 @@ static void free_change(Change *change) {
     free(change->flips);
 }
 
-/* Leaves the history in memory as it was. */
-static bool decide_and_write(Session *session, ActionKind kind, Decide *decide, void *context,
-                             Error *error) {
-    StudyHistory *history = &session->history;
-    int position = history->position;
+static bool decide_and_record(Session *session, ActionKind kind, Decide *decide, void *context,
+                              Error *error) {
     Change change = {.session = session,
                      .edited = allocate(session->study->count, sizeof(WorkingTrial *)),
                      .last_trial = last_step(session)->last_trial};
     bool ok = decide(&change, session->study, context, error) && record(&change, kind, error);
     free_change(&change);
-    if (ok && history->position > position)
-        history_write(session->database, history, position, history->position);
-    history_cut(history, position);
+    if (!ok)
+        history_cut(&session->history, session_position(session));
     return ok;
 }
 
@@ -343,13 +338,10 @@ bool session_change(Session *session, ActionKind kind, Decide *decide, void *con
     Database *database = session->database;
     session_begin(session, ACCESS_WRITE);
     int position = session_position(session);
-    const SetupVersion *setup = last_step(session)->setup;
-    if (!database_ok(database) || !decide_and_write(session, kind, decide, context, error))
+    if (!database_ok(database) || !decide_and_record(session, kind, decide, context, error))
         return database_abandon(database, error);
-    /* Read back before the commit, so that nothing is saved that would not open again. */
-    session_catch_up(session);
-    if (last_step(session)->setup != setup)
-        views_write(database, last_step(session)->setup);
+    if (session_position(session) > position)
+        session_write_last(session);
     if (database_commit(database, error))
         return true;
     if (session_position(session) > position)

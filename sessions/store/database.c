@@ -313,6 +313,16 @@ bool database_publish(Database *database, const char *path, Error *error) {
     return ok;
 }
 
+/* Another process may still be saving to the file that was replaced. Its journal now lies beside
+ * the new file, with no lock on that, and SQLite would roll it back into it. */
+static void await_journal(const Database *database) {
+    enum { LOOKS = 200, PAUSE_MICROSECONDS = 10000 };
+    char *journal = format_text("%s-journal", sqlite3_db_filename(database->handle, "main"));
+    for (int i = 0; i < LOOKS && !access(journal, F_OK); i++)
+        usleep(PAUSE_MICROSECONDS);
+    free(journal);
+}
+
 int database_begin(Database *database, Access access) {
     int wait = access == ACCESS_GLANCE ? GLANCE_MS : WAIT_MS;
     /* SQLite trusts its cached pages and schema if two counters are as they were, and another copy
@@ -322,6 +332,8 @@ int database_begin(Database *database, Access access) {
     database->failure = 0;
     database->writing = access == ACCESS_WRITE;
     if (stale) {
+        if (database->guard.file && !guard_in_place(&database->guard))
+            await_journal(database);
         disconnect(database);
         open_file(database, wait);
     }
@@ -373,8 +385,7 @@ SqlValue sql_integer(int64_t value) {
 }
 
 SqlValue sql_real(double value) {
-    /* SQLite does not keep the sign of a zero. */
-    return isnan(value) ? (SqlValue){0} : (SqlValue){.type = SQL_REAL, .real = value ? value : 0};
+    return isnan(value) ? (SqlValue){0} : (SqlValue){.type = SQL_REAL, .real = value};
 }
 
 SqlValue sql_text(const char *text) {
@@ -391,12 +402,13 @@ int sql_count(const SqlValue *cell) {
 }
 
 double sql_number(const SqlValue *cell) {
-    return cell->type ? cell->real + (double)cell->integer : NAN;
+    return cell->type == SQL_INTEGER ? (double)cell->integer : cell->type ? cell->real : NAN;
 }
 
 uint64_t sql_hash(uint64_t hash, const SqlValue *cell) {
     uint64_t word = cell->integer + cell->size;
-    if (cell->type == SQL_REAL)
+    /* SQLite does not promise to keep the sign of a zero. */
+    if (cell->type == SQL_REAL && cell->real)
         memcpy(&word, &cell->real, sizeof word);
     hash = hash_word(hash_word(hash, cell->type), word);
     return cell->size ? hash_bytes(hash, cell->text ? cell->text : cell->blob, cell->size) : hash;

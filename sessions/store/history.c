@@ -136,7 +136,18 @@ void history_add_action(StudyHistory *history, ActionKind kind, const char *summ
                      .summary = duplicate_text(summary),
                      .run = run,
                      .live = true};
-    APPEND(history->steps, history->position, (HistoryStep){.action = action});
+    HistoryStep step = {.action = action};
+    if (history->position) {
+        step.setup = history->steps[history->position - 1].setup;
+        step.last_trial = history->steps[history->position - 1].last_trial;
+    }
+    for (int i = history_setups_after(history, history->position); i < history->setup_count; i++)
+        if (!history->setups[i]->source)
+            step.setup = history->setups[i];
+    for (int i = history_trials_after(history, history->position); i < history->trial_count; i++)
+        if (!history->trials[i].under->source)
+            step.last_trial = max_int(step.last_trial, history->trials[i].trial.id);
+    APPEND(history->steps, history->position, step);
 }
 
 /* Looking up */

@@ -42,7 +42,6 @@ Session *session_create(const char *path, const Setup *setup, const Trial *trial
     Session *session = NULL;
     if (setup_check(setup, error) && checked_add_study(&history, 0, NULL, &first, error)) {
         history_add_action(&history, ACTION_NEW, "created the study", 0);
-        history.steps[0].setup = history.setups[0];
         session = write_anew(&history, 1, path, false, error);
     }
     history_free(&history);

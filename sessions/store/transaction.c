@@ -5,6 +5,7 @@
 #include "sessions/store/invariants.h"
 #include "sessions/store/liveness.h"
 #include "sessions/store/views.h"
+#include "sessions/store/writer.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -12,15 +13,19 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Appends the rows that follow `history`. */
-static void read_rows(Session *session, int format, StudyHistory *history) {
-    int from = history->position;
-    history_read(session->database, format == 1 ? &FORMAT_1 : &PRESENT_FORMAT, history);
+static void refuse_unsupported(Session *session, StudyHistory *history, int from) {
     const char *feature = session->holds_anything ? NULL : unsupported_feature(history, from);
     if (feature) {
         database_fail(session->database, "needs a newer cairn", feature);
         history_cut(history, from);
     }
+}
+
+/* Appends the rows that follow `history`. */
+static void read_rows(Session *session, int format, StudyHistory *history) {
+    int from = history->position;
+    history_read(session->database, format == 1 ? &FORMAT_1 : &PRESENT_FORMAT, history);
+    refuse_unsupported(session, history, from);
 }
 
 static bool replay(Session *session, const StudyHistory *history) {
@@ -34,7 +39,7 @@ static bool replay(Session *session, const StudyHistory *history) {
     return true;
 }
 
-void session_catch_up(Session *session) {
+static void catch_up(Session *session) {
     StudyHistory *history = &session->history;
     int from = history->position, flips = history->flip_count;
     read_rows(session, session->format, history);
@@ -44,6 +49,25 @@ void session_catch_up(Session *session) {
         history_advance(history, from, session->study);
     else if (!replay(session, history))
         history_cut(history, from);
+}
+
+void session_write_last(Session *session) {
+    StudyHistory *history = &session->history;
+    int from = history->position - 1;
+    const SetupVersion *setup = history->steps[from - 1].setup;
+    history->steps[from].digest = history_write(session->database, history, from, from + 1);
+    if (!action_flips(&history->steps[from].action) &&
+        history_setups_after(history, from) == history->setup_count) {
+        refuse_unsupported(session, history, from);
+        history_advance(history, from, session->study);
+        return;
+    }
+    /* Trials are checked as they will be read, but only reading shows what a setup or a flip comes
+     * to, and that the file would open again. */
+    history_cut(history, from);
+    catch_up(session);
+    if (history->steps[history->position - 1].setup != setup)
+        views_write(session->database, history->steps[history->position - 1].setup);
 }
 
 void session_take_back(Session *session, int position) {
@@ -129,7 +153,7 @@ static int begin_once(Session *session, Access access) {
     if (format != session->format)
         read_all(session, format);
     else if (session_in_file(session))
-        session_catch_up(session);
+        catch_up(session);
     else
         fail_replaced(session);
     return format;

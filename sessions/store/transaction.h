@@ -28,8 +28,8 @@ void session_unload(Session *session);
 /* Begins a transaction, and takes in what others have done. It fails unless the file goes on from
  * the session's history. One that writes first brings an old file to the present format. */
 void session_begin(Session *session, Access access);
-/* Within one, takes in the rows that follow the history. */
-void session_catch_up(Session *session);
+/* Within one, saves the action that has just been added to the history, and takes it in. */
+void session_write_last(Session *session);
 /* Within one, whether the file has the last action of the history. */
 bool session_in_file(const Session *session);
 /* Forgets what came after `position`, as the transaction that wrote it has failed. */

@@ -113,7 +113,7 @@ static char *insert_trial_sql(TrialColumns columns) {
     return sql;
 }
 
-void history_write(Database *database, const StudyHistory *history, int from, int until) {
+uint64_t history_write(Database *database, const StudyHistory *history, int from, int until) {
     TrialColumns columns = schema_columns(history, until);
     RowWriter writer = {.database = database,
                         .columns = columns,
@@ -137,4 +137,5 @@ void history_write(Database *database, const StudyHistory *history, int from, in
         write_action(&writer, position, &history->steps[position - 1].action);
     }
     free(writer.insert_trial);
+    return writer.digest;
 }

@@ -137,6 +137,36 @@ Test(replaced, in_the_middle_of_saving) {
     SUCCEEDS(action_note(session, 1, "mine", &error));
 }
 
+static int syncs, to_watcher[2];
+
+/* The journal is synced twice, and then the file. The pause is the watcher's chance to misuse it.
+ */
+static void rename_under_the_watcher(void) {
+    if (++syncs != 3)
+        return;
+    rename_over();
+    cr_assert_eq(write(to_watcher[1], "", 1), 1);
+    usleep(100000);
+}
+
+Test(replaced, while_one_process_saves_and_another_watches) {
+    const char *path = temp_path("a.cairn");
+    int ready[2], status;
+    char byte;
+    cr_assert(!pipe(to_watcher) && !pipe(ready));
+    pid_t watcher = fork();
+    if (!watcher) {
+        Session *own = session_open(path, &error);
+        _exit(write(ready[1], "", 1) != 1 || read(to_watcher[0], &byte, 1) != 1 ||
+              session_refresh(own, NULL, &error));
+    }
+    cr_assert_eq(read(ready[0], &byte, 1), 1);
+    disk_hooks.sync = rename_under_the_watcher;
+    REFUSED(action_note(session, 1, "mine", &error), "replaced");
+    waitpid(watcher, &status, 0);
+    cr_assert(!status && same_bytes("a.cairn", "theirs.cairn"));
+}
+
 Test(replaced, by_itself_slowly_is_waited_for) {
     size_t size;
     const char *path = temp_path("a.cairn"), *bytes = file_content(path, &size);
