@@ -43,8 +43,23 @@ Trust insight_trust(const Model *model, int outcome) {
 
 /* A parameter is at a bound within this share of its axis, and the slope is taken over the next. */
 static const double AT_BOUND = 0.02, STRETCH = 0.1;
-/* What that stretch must gain, as a share of the distance between the results' quartiles. */
+/* What that stretch must gain, as a share of usual_difference(). */
 static const double LEAST_GAIN = 0.02;
+
+/* The distance between the quartiles of the results, or of the predictions if that is less, as it
+ * is where runs of different lengths make the results differ. */
+static double usual_difference(const Model *model, int outcome) {
+    enum { SAMPLE = 32 };
+    int count;
+    double means[SAMPLE], *sample = probe_sample(&model_study(model)->setup, SAMPLE, &count);
+    model_means(model, outcome, sample, count, means);
+    free(sample);
+    sort_ascending(means, count);
+    double predicted =
+        count ? quantile_of(means, count, 0.75) - quantile_of(means, count, 0.25) : 0;
+    return fmin(result_spread(model_study(model), outcome, 0.25, 0.75),
+                predicted > 0 ? predicted : INFINITY);
+}
 
 /* -1 or 1 if the value is at the lower or upper bound. Less than none of something is no advice,
  * so a lower bound of 0 does not count. */
@@ -76,7 +91,7 @@ void insight_pressed(const Model *model, int outcome, const double *best, int *p
     const Study *study = model_study(model);
     const Space *space = &study->setup.space;
     Constraints *constraints = constraints_new(&study->setup, &(Error){0});
-    double least = LEAST_GAIN * result_spread(study, outcome, 0.25, 0.75);
+    double least = LEAST_GAIN * usual_difference(model, outcome);
     double pair[2 * MAX_PARAMS], *inner = pair + space->count, outer[MAX_PARAMS], means[2];
     memcpy(pair, best, space->count * sizeof *best);
     for (int i = 0; i < space->count; i++) {

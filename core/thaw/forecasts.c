@@ -5,7 +5,7 @@
 #include <math.h>
 
 /* The share at each end that is too thin and long to draw, and is added to the bar at that end. */
-static const double TAIL = 0.01;
+static const double TAIL = 0.005;
 
 /* The user's value that the forecast stays below with probability `share`. */
 static double value_at(const MetricScale *scale, const Forecast *forecast, double share) {

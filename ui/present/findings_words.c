@@ -352,6 +352,14 @@ static Phrase place_words(const Param *param, double value) {
                      setting_words(param, value).text);
 }
 
+static void find_range(const Effect *effect, double *low, double *high) {
+    *low = *high = effect->means[0];
+    for (int i = 1; i < effect->count; i++) {
+        *low = fmin(*low, effect->means[i]);
+        *high = fmax(*high, effect->means[i]);
+    }
+}
+
 /* Why the best settings may lie away from the peak of an average. */
 static const char *circumstances(const Setup *setup, const Findings *findings) {
     bool bounded = false;
@@ -367,14 +375,12 @@ static const char *circumstances(const Setup *setup, const Findings *findings) {
 static double describe_effect(const Setup *setup, Findings *findings, const Effect *effect) {
     const Param *param = &setup->space.params[effect->param];
     const Outcome *goal = &setup->outcomes[findings->outcome];
-    double low = INFINITY, high = -INFINITY;
-    for (int i = 0; i < effect->count; i++) {
-        low = fmin(low, effect->means[i]);
-        high = fmax(high, effect->means[i]);
-    }
-    Phrase range =
-        phrase_of("the average runs from %s to %s", number_on_scale(low, high - low).text,
-                  number_on_scale(high, high - low).text);
+    double low, high, top_low, top_high;
+    find_range(effect, &low, &high);
+    find_range(findings->importance.items, &top_low, &top_high);
+    double scale = fmax(high - low, (top_high - top_low) / 10);
+    Phrase range = phrase_of("the average runs from %s to %s", number_on_scale(low, scale).text,
+                             number_on_scale(high, scale).text);
     Phrase peak = {0};
     if (goal->goal != GOAL_TARGET)
         peak = phrase_of(", and is %s %s", goal->goal == GOAL_MINIMIZE ? "lowest" : "highest",

@@ -37,12 +37,10 @@ static char *tip_of(const Study *study, const Trial *trial, double value) {
 }
 
 static void draw_best_so_far(const Figure *figure, const Study *study, int outcome,
-                             const double *values) {
+                             const double *values, const bool *eligible) {
     const Outcome *goal = &study->setup.outcomes[outcome];
     double *x = allocate(2 * study->count + 1, sizeof *x),
            *y = allocate(2 * study->count + 1, sizeof *y);
-    bool *eligible = allocate(study->count, sizeof *eligible);
-    study_eligible(study, eligible);
     int count = 0;
     for (int i = 0; i < study->count; i++) {
         const Trial *trial = &study->trials[i];
@@ -57,7 +55,6 @@ static void draw_best_so_far(const Figure *figure, const Study *study, int outco
         count += 2;
     }
     figure_line(figure, x, y, count, "best");
-    free(eligible);
     free(x);
     free(y);
 }
@@ -73,14 +70,17 @@ void chart_progress(FILE *out, const Study *study, int outcome) {
         .x = {.low = first - margin, .high = last + margin, .whole = true, .name = "trial"},
         .y = axis_of_outcome(&study->setup.outcomes[outcome], values, study->count)};
     figure_begin(&figure, "Results by trial, and the best so far");
-    draw_best_so_far(&figure, study, outcome, values);
+    bool *eligible = allocate(study->count, sizeof *eligible);
+    study_eligible(study, eligible);
+    draw_best_so_far(&figure, study, outcome, values, eligible);
     const Trial *best = study_best(study, outcome);
     double worst =
         study->setup.outcomes[outcome].goal == GOAL_MINIMIZE ? figure.y.high : figure.y.low;
     for (int i = 0; i < study->count; i += stride_for(study->count, MAX_DOTS)) {
         const Trial *trial = &study->trials[i];
         if (!isnan(values[i]) && trial != best)
-            figure_dot(&figure, trial->id, values[i], "", tip_of(study, trial, values[i]));
+            figure_dot(&figure, trial->id, values[i], eligible[i] ? "" : "beyond",
+                       tip_of(study, trial, values[i]));
         else if (trial->status == TRIAL_FAILED && trial != best && !trial->excluded)
             figure_dot(&figure, trial->id, worst, "bad", tip_of(study, trial, NAN));
     }
@@ -89,6 +89,7 @@ void chart_progress(FILE *out, const Study *study, int outcome) {
         figure_dot(&figure, best->id, value, "best", tip_of(study, best, value));
     }
     figure_end(&figure);
+    free(eligible);
     free(values);
 }
 
@@ -122,10 +123,14 @@ void chart_front(FILE *out, const Study *study, const bool *on_front, int first,
                      .x = axis_of_outcome(&study->setup.outcomes[first], x, study->count),
                      .y = axis_of_outcome(&study->setup.outcomes[second], y, study->count)};
     figure_begin(&figure, "The Pareto front");
+    bool *eligible = allocate(study->count, sizeof *eligible);
+    study_eligible(study, eligible);
     for (int i = 0; i < study->count; i += stride_for(study->count, MAX_DOTS))
-        if (!isnan(x[i]) && !on_front[i])
-            figure_dot(&figure, x[i], y[i], "", tip_of(study, &study->trials[i], y[i]));
+        if (!isnan(x[i]) && !isnan(y[i]) && !on_front[i])
+            figure_dot(&figure, x[i], y[i], eligible[i] ? "" : "beyond",
+                       tip_of(study, &study->trials[i], y[i]));
     draw_front(&figure, study, on_front, x, y);
+    free(eligible);
     figure_end(&figure);
     free(x);
     free(y);

@@ -33,11 +33,12 @@ static void put_measured(FILE *out, const Study *study, const Findings *findings
                      best->trial->id, epoch);
         if (replicates.count > 1)
             html_element(out, "p class='soft'", "%s", replicates_phrase(replicates).text);
-        listing_point(out, &study->setup.space, best->trial->point);
     } else {
-        html_element(out, "p", "No result counts yet: %s.", best->none);
+        html_element(out, "p", "None: %s.", best->none);
     }
     put_sentences(out, "p", &best->remarks);
+    if (best->trial)
+        listing_point(out, &study->setup.space, best->trial->point);
     fputs("</div>\n", out);
 }
 
@@ -53,8 +54,8 @@ static void put_predicted(FILE *out, const Space *space, const BestPredicted *be
         html_element(out, "p class='soft'", "90%% range %s to %s",
                      prediction_number(prediction, prediction->low).text,
                      prediction_number(prediction, prediction->high).text);
-    listing_point(out, space, best->point);
     put_sentences(out, "p", &best->remarks);
+    listing_point(out, space, best->point);
     fputs("</div>\n", out);
 }
 

@@ -32,7 +32,7 @@ void answer_stop(const App *app, Insight *insight, Canvas inside) {
     say_all(&inside, INK_TEXT, &findings->stop);
     say_all(&inside, INK_WARN, &findings->measured.remarks);
     say_all(&inside, INK_WARN, &findings->predicted.remarks);
-    cut_top(&inside, 1);
+    cut_top(&inside, inside.height > LEAST_PLOT_ROWS);
     if (inside.height >= LEAST_PLOT_ROWS)
         plot_progress(app, inside, findings->headroom.ceiling);
 }
@@ -236,9 +236,12 @@ void answer_bounds(const App *app, Insight *insight, Canvas inside) {
     if (findings->any_pressed)
         say(&inside, INK_DIM, "S changes the bounds.");
     cut_top(&inside, 1);
-    for (int i = 0; !findings->predicted.none && i < space->count; i++) {
-        const Param *param = &space->params[i];
-        if (param->kind != PARAM_CATEGORY && param->low < param->high && !isnan(best[i]))
-            draw_range(param, best[i], findings->pressed[i], cut_top(&inside, 1));
-    }
+    /* The pressed ones first, as not all may fit. */
+    for (int pressed = 1; !findings->predicted.none && pressed >= 0; pressed--)
+        for (int i = 0; i < space->count; i++) {
+            const Param *param = &space->params[i];
+            if (abs(findings->pressed[i]) == pressed && param->kind != PARAM_CATEGORY &&
+                param->low < param->high && !isnan(best[i]))
+                draw_range(param, best[i], pressed, cut_top(&inside, 1));
+        }
 }

@@ -93,8 +93,9 @@ static void draw_question(const App *app, Insight *insight, int question, Canvas
 }
 
 static void fill(const void *context, int row, int column, Item *item) {
-    (void)context, (void)column;
-    item_set(item, QUESTIONS[row].ink, "%s", QUESTIONS[row].brief);
+    (void)column;
+    bool of_runs = row == ASK_STOP && suits_freeze_thaw(context);
+    item_set(item, QUESTIONS[row].ink, "%s", of_runs ? "Which run?" : QUESTIONS[row].brief);
 }
 
 static void draw(App *app, void *state, Canvas canvas) {
@@ -102,8 +103,11 @@ static void draw(App *app, void *state, Canvas canvas) {
     insight->roomy = canvas.width >= ROOMY_WIDTH && canvas.height >= ROOMY_HEIGHT;
     if (!insight->roomy) {
         listing_draw(&insight->questions, panel_draw(cut_left(&canvas, 17), INK_BRIGHT, "Ask"),
-                     &(ListingSource){
-                         .rows = QUESTION_COUNT, .columns = 1, .fill = fill, .no_heading = true});
+                     &(ListingSource){.rows = QUESTION_COUNT,
+                                      .columns = 1,
+                                      .fill = fill,
+                                      .context = app,
+                                      .no_heading = true});
         draw_question(app, insight, insight->questions.selected, canvas);
         return;
     }
