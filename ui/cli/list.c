@@ -2,6 +2,7 @@
 #include "models/support/memory.h"
 #include "sessions/store/leases.h"
 #include "ui/cli/study.h"
+#include "ui/present/findings.h"
 #include "ui/present/trial_table.h"
 
 #include <limits.h>
@@ -71,6 +72,9 @@ static bool status(Session *session, const Arguments *arguments, Error *error) {
                        number_exact(trial_result(&study->setup, best, i, NULL)).text, best->id);
         else
             print_line(stdout, "  %s", goal.text);
+        const char *doubt = best ? trial_doubt(study, best) : NULL;
+        if (doubt)
+            print_line(stdout, "    %s", doubt);
         Phrase outside = better_outside_phrase(study, i);
         if (*outside.text)
             printf("    outside today's space: %s\n", outside.text);

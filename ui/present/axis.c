@@ -10,7 +10,7 @@ enum { MOST_CELLS = 12 };
 static const double LARGEST = 1e300;
 
 Axis axis_empty(bool log) {
-    return (Axis){INFINITY, -INFINITY, log};
+    return (Axis){INFINITY, -INFINITY, .log = log};
 }
 
 void axis_include(Axis *axis, double value) {
@@ -75,7 +75,8 @@ Axis axis_of_param(const Param *param) {
     double choices = param_choices(param);
     if (param->kind != PARAM_RANGE || (choices > 0 && choices <= MOST_CELLS))
         return (Axis){-0.5, choices - 0.5, .choices = param};
-    return axis_padded((Axis){param->low, param->high, param->log, param->step == 1}, 0);
+    return axis_padded(
+        (Axis){param->low, param->high, .log = param->log, .whole = param->step == 1}, 0);
 }
 
 double axis_place(const Axis *axis, double value) {

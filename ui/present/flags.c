@@ -1,6 +1,7 @@
 #include "ui/present/flags.h"
 
 #include "core/domain/check.h"
+#include "core/surrogate/extremes.h"
 #include "core/surrogate/snapshot.h"
 #include "models/support/memory.h"
 #include "ui/present/axis.h"
@@ -13,7 +14,6 @@ TrialFlags *flags_find(const Study *study, int outcome) {
     bool *violates = scratch(study->count, sizeof *violates);
     bool *eligible = scratch(study->count, sizeof *eligible);
     bool *on_front = scratch(study->count, sizeof *on_front);
-    ValueFlag *extremes = scratch(study->count, sizeof *extremes);
     Replicates *replicates = scratch(study->count, sizeof *replicates);
     bool several = setup_objectives(setup) > 1;
     const Trial *best = study_best(study, 0), *better = study_best_outside(study, 0);
@@ -21,7 +21,6 @@ TrialFlags *flags_find(const Study *study, int outcome) {
         study_front(study, on_front);
     study_eligible(study, eligible);
     study_violations(study, violates);
-    study_flags(study, extremes);
     study_replicates(study, outcome, replicates);
     TrialFlags *flags = allocate(study->count, sizeof *flags);
     for (int i = 0; i < study->count; i++) {
@@ -35,24 +34,30 @@ TrialFlags *flags_find(const Study *study, int outcome) {
                          .outside = trial_outside(setup, trial),
                          .breaks_constraint = violates[i],
                          .misses_bound = has_result && !trial_counts(setup, trial),
-                         .penalty = extremes[i] == VALUE_PENALTY,
-                         .suspect = extremes[i] == VALUE_SUSPECT,
                          .no_checkpoint = trial->no_checkpoint && trial->status == TRIAL_FROZEN,
                          .replicates = has_result ? replicates[i] : (Replicates){0}};
+    }
+    for (int k = 0; k < setup->outcome_count; k++) {
+        Extremes extremes = extremes_find(study, k);
+        for (int i = 0; i < study->count; i++)
+            flags[i].extremes[k] = extremes_flag(&extremes, observed_value(&study->trials[i], k));
     }
     scratch_release(mark);
     return flags;
 }
 
-Phrase flags_phrase(const TrialFlags *flags) {
+Phrase flags_phrase(const Setup *setup, const TrialFlags *flags) {
     Phrase phrase = {0};
     phrase_join(&phrase, flags->excluded ? "excluded" : "");
     phrase_join(&phrase, flags->outside ? "outside the space" : "");
     phrase_join(&phrase, flags->breaks_constraint ? "breaks a constraint" : "");
     phrase_join(&phrase, flags->beats_best ? "better than the best" : "");
     phrase_join(&phrase, flags->misses_bound ? "misses a bound" : "");
-    phrase_join(&phrase, flags->penalty ? "penalty" : "");
-    phrase_join(&phrase, flags->suspect ? "suspect" : "");
+    for (int k = 0; k < setup->outcome_count; k++)
+        if (flags->extremes[k] != VALUE_USUAL) {
+            phrase_join(&phrase, flags->extremes[k] == VALUE_PENALTY ? "penalty" : "suspect");
+            phrase_add(&phrase, setup->outcome_count > 1 ? " (%s)" : "", setup->outcomes[k].name);
+        }
     phrase_join(&phrase, flags->no_checkpoint ? "no checkpoint" : "");
     return phrase;
 }

@@ -8,15 +8,16 @@ typedef struct {
     bool eligible;   /* to be the best; see study_eligible() */
     bool leading;    /* the best, or on the Pareto front if there are several objectives */
     bool beats_best; /* the best outside the space, where that is better still */
-    bool excluded, outside, breaks_constraint, misses_bound, penalty, suspect;
-    bool no_checkpoint;    /* frozen, but it cannot be trained on from where it stands */
+    bool excluded, outside, breaks_constraint, misses_bound;
+    uint8_t extremes[MAX_OUTCOMES]; /* the ValueFlag of each value */
+    bool no_checkpoint;             /* frozen, but it cannot be trained on from where it stands */
     Replicates replicates; /* at its settings, of the chosen outcome; none unless it is one */
 } TrialFlags;
 
 /* [study->count]. The caller frees it. */
 TrialFlags *flags_find(const Study *study, int outcome);
-/* The flags but `leading`: "outside the space; suspect", or "". */
-Phrase flags_phrase(const TrialFlags *flags);
+/* The flags but `leading`: "outside the space; suspect (yield)", or "". */
+Phrase flags_phrase(const Setup *setup, const TrialFlags *flags);
 /* "3 replicates: mean 61.2, spread 1.4" */
 Phrase replicates_phrase(Replicates replicates);
 /* Whether the index-th setting was run otherwise than planned. `planned` may be NULL. */

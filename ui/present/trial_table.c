@@ -56,7 +56,7 @@ const char *trial_table_title(const TrialTable *table, TrialColumn column) {
 
 static Phrase remarks_of(const Setup *setup, const Trial *trial, const TrialFlags *flags) {
     Phrase remarks = phrase_of("%s", flags->leading && setup_objectives(setup) == 1 ? "best" : "");
-    phrase_join(&remarks, flags_phrase(flags).text);
+    phrase_join(&remarks, flags_phrase(setup, flags).text);
     if (flags->replicates.count > 1)
         phrase_join(&remarks, replicates_phrase(flags->replicates).text);
     for (int i = 0; i < setup->space.count; i++) {
@@ -99,7 +99,7 @@ const char *trial_table_cell(const TrialTable *table, int index, TrialColumn col
                    param_write(&setup->space.params[column.index], trial->point[column.index],
                                &(Numeral){0}));
     else if (column.kind == SHOW_FLAGS)
-        *buffer = flags_phrase(flags);
+        *buffer = flags_phrase(setup, flags);
     else if (column.kind == SHOW_REMARKS)
         *buffer = remarks_of(setup, trial, flags);
     else if (column.kind == SHOW_REPLICATES && same.count > 1)

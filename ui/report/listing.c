@@ -5,6 +5,7 @@
 #include "ui/report/html.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum { MAX_LISTED = 2000, DIGITS = 6 };
 
@@ -38,28 +39,45 @@ static void put_row(FILE *out, const TrialTable *table, int index) {
     fputs("</tr>\n", out);
 }
 
+/* Of very many, the best and the latest, and then as many of those that have a flag. */
+static bool *choose_rows(FILE *out, const TrialTable *table, const bool *chosen) {
+    bool *listed = allocate(table->study->count, sizeof *listed);
+    int count = 0, left_out = 0;
+    for (int i = table->study->count - 1; i >= 0; i--) {
+        const TrialFlags *flags = &table->flags[i];
+        if (chosen && !chosen[i])
+            continue;
+        listed[i] = count < MAX_LISTED || (flags->leading && !chosen) || flags->beats_best ||
+                    (count < 2 * MAX_LISTED && *flags_phrase(&table->study->setup, flags).text);
+        count += listed[i];
+        left_out += !listed[i];
+    }
+    if (left_out)
+        html_element(out, "p class='soft'",
+                     "The latest %d, and earlier ones that lead or have a flag; cairn list gives "
+                     "the other %d.",
+                     MAX_LISTED, left_out);
+    return listed;
+}
+
 void listing_trials(FILE *out, const Study *study, const bool *chosen) {
     static const TrialColumnKind KINDS[] = {SHOW_NUMBER,     SHOW_STATUS,     SHOW_OUTCOMES,
-                                            SHOW_BEST_EPOCH, SHOW_EPOCHS_RUN, SHOW_PARAMS,
-                                            SHOW_REMARKS,    SHOW_NOTE,       SHOW_END};
+                                            SHOW_BEST_EPOCH, SHOW_EPOCHS_RUN, SHOW_REMARKS,
+                                            SHOW_PARAMS,     SHOW_NOTE,       SHOW_END};
     TrialTable table = trial_table_new(study, KINDS, 0);
-    int first = study->count, listed = 0, kept = 0;
-    while (first && listed < MAX_LISTED)
-        listed += (first--, !chosen || chosen[first]);
-    if (first)
-        html_element(out, "p class='soft'", "The latest %d; cairn export gives them all.", listed);
+    bool *listed = choose_rows(out, &table, chosen);
+    int kept = 0;
     for (int k = 0; k < table.column_count; k++) /* Empty columns are left out. */
-        for (int i = first; i < study->count; i++)
-            if ((!chosen || chosen[i]) &&
-                *trial_table_cell(&table, i, table.columns[k], &(Phrase){0})) {
+        for (int i = 0; i < study->count; i++)
+            if (listed[i] && *trial_table_cell(&table, i, table.columns[k], &(Phrase){0})) {
                 table.columns[kept++] = table.columns[k];
                 break;
             }
     table.column_count = kept;
     fputs("<div class='card scroll'><table>\n<tr>", out);
     put_row(out, &table, -1);
-    for (int i = first; i < study->count; i++)
-        if (!chosen || chosen[i]) {
+    for (int i = 0; i < study->count; i++)
+        if (listed[i]) {
             bool best = table.flags[i].leading && setup_objectives(&study->setup) == 1;
             fputs(best                        ? "<tr class='best'>"
                   : study->trials[i].excluded ? "<tr class='excluded'>"
@@ -68,6 +86,7 @@ void listing_trials(FILE *out, const Study *study, const bool *chosen) {
             put_row(out, &table, i);
         }
     fputs("</table></div>\n", out);
+    free(listed);
     trial_table_free(&table);
 }
 

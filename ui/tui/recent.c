@@ -25,8 +25,9 @@ int recent_load(Recent recent[MAX_RECENT]) {
         const char *path, *summary;
         struct stat status;
         if (!json_unpack(json_array_get(list, i), "[ss]", &path, &summary) && !stat(path, &status))
-            recent[count++] =
-                (Recent){duplicate_text(path), duplicate_text(summary), status.st_mtime};
+            recent[count++] = (Recent){.path = duplicate_text(path),
+                                       .summary = duplicate_text(summary),
+                                       .changed = status.st_mtime};
     }
     json_decref(list);
     free(file);

@@ -72,6 +72,18 @@ Test(agreement, the_list_the_trials_view_and_the_report_show_the_same_flags) {
         }
 }
 
+Test(agreement, a_long_report_keeps_the_best_and_the_flagged_trials) {
+    char *table = until_end(allocate(3000, 32)), *at = stpcpy(table, "x,y\n0.25,9.5\n7.5,3\n");
+    for (int i = 0; i < 2100; i++)
+        at += sprintf(at, "%g,%d\n", 0.5 + i / 1e4, i % 9);
+    CAIRN_OK("new", "a", "-p", "x=0..1", "--maximize", "y");
+    import("a", table);
+    const char *rows = strstr(CAIRN_OK("report", "a", "-"), "the other 100.");
+    cr_assert(rows);
+    assert_contains(line_with(rows, ">0.25<"), ">best<");
+    assert_contains(line_with(rows, ">7.5<"), "outside the space");
+}
+
 Test(agreement, a_better_result_outside_the_space_is_named_but_never_the_best) {
     CAIRN_OK("new", "a", "-p", "t=0..100", "--maximize", "y");
     import("a", "t,y\n10,21\n95,99\n30,43\n50,62\n20,35\n");

@@ -74,7 +74,7 @@ static void play(App *app) {
             screen_settle(app);
         if (app->view->update)
             app->view->update(app, app_state(app, app->view));
-        theme_set(random_below(&random, 2) ? 256 : 8, random_below(&random, 2));
+        theme_set((int[]){256, 256, 8, 0}[random_below(&random, 4)], random_below(&random, 2));
         app_draw(app, random_below(&random, 200), random_below(&random, 60));
         if (!is_sound(&app->grid))
             cr_assert_fail("after key %d:\n%s", i, (char *)until_end(grid_text(&app->grid)));
@@ -137,6 +137,15 @@ Test(monkey, two_objectives_and_a_bound) {
 
 Test(monkey, three_objectives) {
     play_with_goals(WORDS("cost", "ph=2"));
+}
+
+Test(monkey, wild_results_and_none_in_the_space) {
+    static const char *const VALUES[] = {"1.7e308", "-1.7e308", "5e-324", "3", "4", "4", "-1e50"};
+    App *app = screen_open(session_of(NULL, WORDS("x=0..1", "z=1..9:log"), 0));
+    for (int i = 0; i < COUNT_OF(VALUES); i++)
+        screen_keys(app, until_end(format_text("A '%s' Tab '%d' Tab '2' Enter", VALUES[i], i + 2)));
+    screen_expect(app, "", "7 done");
+    play(app);
 }
 
 Test(monkey, live_run) {

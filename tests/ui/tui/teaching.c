@@ -37,14 +37,14 @@ Test(teaching, sampling_fills_in_beside_the_one_pass) {
 
 Test(teaching, the_user_supposes_a_draw_or_the_cursor) {
     const Entropy *entropy = open_entropy();
-    const Idea *idea = &entropy->supposed.idea;
-    int first = idea->sample;
+    const Hypothesis *hypothesis = &entropy->supposed.hypothesis;
+    int first = hypothesis->sample;
     screen_expect(app, "> > <", "Suppose x* and f*");
-    cr_expect_eq(idea->value, entropy->drawn.optima.values[first + 1]);
+    cr_expect_eq(hypothesis->value, entropy->drawn.optima.values[first + 1]);
     screen_expect(app, "g '2.5' Enter m", "x* 2.5 · f*");
-    double value = idea->value;
+    double value = hypothesis->value;
     screen_expect(app, ")", "of your own");
-    cr_expect_gt(idea->value, value);
+    cr_expect_gt(hypothesis->value, value);
     screen_expect(app, "v v", "Suppose f*");
     assert_contains(screen_text(app, 80, 24), "MES, sampled");
     cr_expect_eq(surfaces_of(app)->cut.through[0], 2.5, "the Surfaces view shares the cursor");

@@ -22,7 +22,8 @@ static void draw_selected(const TrialList *trials, Canvas canvas, bool with_sett
     const Trial *trial = app_trial(app);
     Canvas inside =
         canvas_inset(panel_draw(canvas, status_ink(trial->status), "Trial %d", trial->id), 1, 0);
-    Phrase flags = flags_phrase(&trials->table.flags[trial - app_study(app)->trials]);
+    Phrase flags =
+        flags_phrase(&app_study(app)->setup, &trials->table.flags[trial - app_study(app)->trials]);
     panel_badge(canvas, STYLE(INK_WARN),
                 *flags.text && !with_settings ? flags.text : trial_status_name(trial->status));
     int y = with_settings ? draw_settings(inside, &app_study(app)->setup.space, trial->point,

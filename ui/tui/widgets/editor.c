@@ -10,7 +10,7 @@ enum { MAX_LINE = 1 << 17 };
 void editor_set(Editor *editor, const char *text) {
     char *copy = duplicate_text(text ? text : "");
     free(editor->text);
-    *editor = (Editor){copy, strlen(copy), *copy != 0};
+    *editor = (Editor){.text = copy, .caret = strlen(copy), .selected = *copy != 0};
 }
 
 void editor_free(Editor *editor) {

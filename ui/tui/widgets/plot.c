@@ -83,7 +83,7 @@ static void label_x(const Plot *plot, Canvas row) {
 
 Plot plot_axes(Canvas canvas, Axis x, Axis y, int labels) {
     Canvas row = cut_bottom(&canvas, labels & LABEL_X && canvas.height > 1);
-    Plot plot = {canvas, x, y};
+    Plot plot = {.area = canvas, .x = x, .y = y};
     if (labels & LABEL_Y)
         label_y(&plot);
     label_x(&plot, row);
@@ -270,12 +270,15 @@ static double mass_between(const Density *density, double from, double to) {
 }
 
 /* A cell has two colours, so one that holds the top of both the green and the rest takes whichever
- * picture is nearer. */
-static void draw_stack(const Plot *plot, int column, int total, int green, Ink ink) {
+ * picture is nearer. Without colour, what is not green is a lighter shade. */
+static void draw_stack(const Plot *plot, int column, int total, int green, Ink ink, bool shaded) {
     for (int up = 0; total > 0; up++, total -= 8, green -= 8) {
         int filled = min_int(total, 8);
         if (green > 0 && green < filled && 2 * filled > 8 + green && theme_colours() == 256)
             draw_block(plot, column, up, green, STYLE(INK_GOOD, ink));
+        else if (shaded && !theme_colours() && 2 * green < filled)
+            draw_glyph(plot->area, column, plot->area.height - 1 - up, filled < 4 ? '_' : L'▒',
+                       STYLE(ink));
         else
             draw_block(plot, column, up, filled, STYLE(2 * green >= filled ? INK_GOOD : ink));
     }
@@ -296,6 +299,6 @@ void plot_density(const Plot *plot, const Density *density, Ink ink) {
     double scale = (1 - 0.3 / plot->area.height) / tallest;
     for (int i = 0; i < width; i++)
         draw_stack(plot, i, eighths_of(plot, heights[i] * scale),
-                   eighths_of(plot, greens[i] * scale), ink);
+                   eighths_of(plot, greens[i] * scale), ink, density->share > 0);
     free(heights);
 }

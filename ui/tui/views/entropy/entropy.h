@@ -7,33 +7,34 @@
 
 enum { SEARCH_SAMPLES = 64, MOST_OPTIMA = 256, SHOWN_FUNCTIONS = 4 };
 
-/* Each of the three parts below is what a job fills in. Until then the last one is still drawn. */
+/* A job fills in each of the three results below. While it works, the last one is still drawn. */
 
 typedef struct {
     SharedModel *model; /* held; NULL if there are none */
     Optima optima;
     double seconds; /* that the first SEARCH_SAMPLES took */
     bool finished;
-} Drawn;
+} SampledOptima;
 
 /* What the user supposes of the optimum. */
 typedef struct {
     int kind;   /* GAIN_PES for its place, GAIN_MES for its value, GAIN_JES for both */
     int sample; /* the drawn function that has it, or -1 for the user's own */
     double point[MAX_PARAMS], value;
-} Idea;
+} Hypothesis;
 
 typedef struct {
-    Slice *slice; /* NULL, or the model given the idea */
-    Idea idea;
+    Slice *slice; /* NULL, or the model given the hypothesis */
+    Hypothesis hypothesis;
     Optima optima;
     Conditional *plain, *told;
-    /* On a line, [SHOWN_FUNCTIONS + 1][columns]: the first that were drawn, then the idea's. */
+    /* On a line, [SHOWN_FUNCTIONS + 1][columns]: the first that were drawn, then the hypothesis's.
+     */
     double *functions;
     bool narrowed; /* the main thread has read the narrowing, at `cursor` */
     double cursor[MAX_PARAMS];
     EntropyChange narrowing;
-} Supposed;
+} Conditioned;
 
 typedef struct {
     Slice *slice; /* NULL, or one whose gains are the means over `samples` */
@@ -41,15 +42,15 @@ typedef struct {
     double seconds;
     SampledSearch search; /* handed on from each job to the next */
     Optima optima;
-} Averaged;
+} SampledGains;
 
 typedef struct {
     bool opened;
-    Idea idea;
-    bool picked; /* the user chose the idea, so a new model does not replace it */
-    Drawn drawn;
-    Supposed supposed;
-    Averaged averaged;
+    Hypothesis hypothesis;
+    bool picked; /* the user chose the hypothesis, so a new model does not replace it */
+    SampledOptima drawn;
+    Conditioned supposed;
+    SampledGains averaged;
 } Entropy;
 
 /* work.c */
@@ -63,19 +64,19 @@ bool has_optima(const App *app, const Entropy *entropy);
 /* pictures.c. `labels` are as plot_axes() takes them. */
 /* Unless f*'s own panel is beside it, its caption gives f*'s range. */
 void draw_optima(const App *app, const Entropy *entropy, Canvas canvas, int labels,
-                 bool beside_heights);
+                 bool beside_values);
 void draw_supposed(const App *app, const Entropy *entropy, Canvas canvas, int labels);
 /* One kind of gain, sampled and in one pass. */
 void draw_pair(const App *app, const Entropy *entropy, int kind, Canvas sampled, Canvas passed,
                int labels);
 
 /* readouts.c */
-void draw_heights(const Entropy *entropy, Canvas canvas);
+void draw_optimum_values(const Entropy *entropy, Canvas canvas);
 void draw_narrowing(const App *app, const Entropy *entropy, Canvas canvas);
 void draw_comparison(const App *app, const Entropy *entropy, Canvas canvas);
 /* f*, with as many digits as tell the sampled ones apart. */
-Numeral height_numeral(const Entropy *entropy, double value);
+Numeral optimum_numeral(const Entropy *entropy, double value);
 /* The central 90% of the sampled f*. */
-Phrase height_range(const Entropy *entropy);
+Phrase optimum_range(const Entropy *entropy);
 /* A quantile of the sampled f*, of which there must be some. */
-double height_quantile(const Entropy *entropy, double share);
+double optimum_quantile(const Entropy *entropy, double share);

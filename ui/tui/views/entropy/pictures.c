@@ -49,24 +49,25 @@ static double *density_of(const Slice *slice, const Optima *optima) {
 static Axis line_scale(const App *app, const Entropy *entropy) {
     Picture plain = picture_of(app, surfaces_of(app)->slice, LAYER_MEAN);
     Axis scale = picture_scale(&plain);
-    axis_include(&scale, height_quantile(entropy, 0.08));
-    axis_include(&scale, height_quantile(entropy, 0.92));
+    axis_include(&scale, optimum_quantile(entropy, 0.08));
+    axis_include(&scale, optimum_quantile(entropy, 0.92));
     if (entropy->supposed.slice)
-        axis_include(&scale, entropy->supposed.idea.value);
+        axis_include(&scale, entropy->supposed.hypothesis.value);
     return axis_padded(scale, 0.03);
 }
 
-static void mark_idea(const Picture *picture, const Idea *idea, int kind) {
+static void mark_hypothesis(const Picture *picture, const Hypothesis *hypothesis, int kind) {
     const Plot *plot = &picture->plot;
-    double x = axis_place(&plot->x, idea->point[picture->cut->across]);
+    double x = axis_place(&plot->x, hypothesis->point[picture->cut->across]);
     if (picture->cut->up >= 0 && kind != GAIN_MES)
-        picture_mark(picture, idea->point, L'★', INK_WARN);
+        picture_mark(picture, hypothesis->point, L'★', INK_WARN);
     else if (picture->cut->up < 0 && kind == GAIN_PES)
         plot_segment(plot, x, plot->y.low, x, plot->y.high, INK_WARN);
     else if (picture->cut->up < 0 && kind == GAIN_MES)
-        plot_segment(plot, plot->x.low, idea->value, plot->x.high, idea->value, INK_WARN);
+        plot_segment(plot, plot->x.low, hypothesis->value, plot->x.high, hypothesis->value,
+                     INK_WARN);
     else if (picture->cut->up < 0)
-        plot_mark(plot, x, idea->value, L'★', STYLE(INK_WARN, 0, BOLD));
+        plot_mark(plot, x, hypothesis->value, L'★', STYLE(INK_WARN, 0, BOLD));
 }
 
 /* A cell has one colour, so the dots of other lines give way where this one passes. */
@@ -126,7 +127,7 @@ static bool can_draw(const Entropy *entropy, const Picture *picture) {
 }
 
 void draw_optima(const App *app, const Entropy *entropy, Canvas canvas, int labels,
-                 bool beside_heights) {
+                 bool beside_values) {
     Picture picture = picture_of(app, entropy->supposed.slice, LAYER_MEAN);
     Canvas inside =
         panel_draw(canvas, INK_GOOD,
@@ -137,28 +138,28 @@ void draw_optima(const App *app, const Entropy *entropy, Canvas canvas, int labe
     }
     panel_badge(canvas, STYLE(INK_FAINT), phrase_of("%d draws", entropy->drawn.optima.count).text);
     (picture.cut->up < 0 ? draw_functions : draw_density)(app, entropy, &picture, inside, labels);
-    if (beside_heights)
+    if (beside_values)
         picture_caption(&picture, canvas, labels);
     else
-        panel_caption(canvas, STYLE(INK_GOOD), height_range(entropy).text);
+        panel_caption(canvas, STYLE(INK_GOOD), optimum_range(entropy).text);
     picture_mark_trials(&picture);
-    if (entropy->supposed.idea.sample >= 0)
-        mark_idea(&picture, &entropy->supposed.idea, GAIN_JES);
+    if (entropy->supposed.hypothesis.sample >= 0)
+        mark_hypothesis(&picture, &entropy->supposed.hypothesis, GAIN_JES);
     picture_mark_cursor(&picture);
 }
 
 /* With at most `shown` of its settings. */
-static Phrase idea_phrase(const Entropy *entropy, const Space *space, int shown) {
-    const Idea *idea = &entropy->supposed.idea;
+static Phrase hypothesis_phrase(const Entropy *entropy, const Space *space, int shown) {
+    const Hypothesis *hypothesis = &entropy->supposed.hypothesis;
     Phrase phrase = {0};
-    for (int i = 0; idea->kind != GAIN_MES && i < shown; i++) {
+    for (int i = 0; hypothesis->kind != GAIN_MES && i < shown; i++) {
         phrase_add(&phrase, "%s%.12s", i ? ", " : "x* ",
-                   setting_text(&space->params[i], idea->point[i], 3, &(Numeral){0}));
+                   setting_text(&space->params[i], hypothesis->point[i], 3, &(Numeral){0}));
         phrase_add(&phrase, "%s", i + 1 == shown && shown < space->count ? "…" : "");
     }
-    if (idea->kind != GAIN_PES)
+    if (hypothesis->kind != GAIN_PES)
         phrase_add(&phrase, "%sf* %s", *phrase.text ? " · " : "",
-                   height_numeral(entropy, idea->value).text);
+                   optimum_numeral(entropy, hypothesis->value).text);
     return phrase;
 }
 
@@ -167,12 +168,14 @@ void draw_supposed(const App *app, const Entropy *entropy, Canvas canvas, int la
         [GAIN_PES] = "x*", [GAIN_MES] = "f*", [GAIN_JES] = "x* and f*"};
     Picture picture = picture_of(app, entropy->supposed.slice, LAYER_MEAN);
     Picture plain = picture_of(app, surfaces_of(app)->slice, LAYER_MEAN);
-    const Idea *idea = picture.slice ? &entropy->supposed.idea : &entropy->idea;
-    Canvas inside = panel_draw(canvas, INK_WARN, "2. Suppose %s", PARTS[idea->kind]);
+    const Hypothesis *hypothesis =
+        picture.slice ? &entropy->supposed.hypothesis : &entropy->hypothesis;
+    Canvas inside = panel_draw(canvas, INK_WARN, "2. Suppose %s", PARTS[hypothesis->kind]);
     if (!can_draw(entropy, &picture))
         return;
     panel_badge(canvas, STYLE(INK_FAINT),
-                idea->sample >= 0 ? phrase_of("of draw %d", idea->sample + 1).text : "of your own");
+                hypothesis->sample >= 0 ? phrase_of("of draw %d", hypothesis->sample + 1).text
+                                        : "of your own");
     bool line = picture.cut->up < 0;
     picture_frame(app, &picture, inside, line ? line_scale(app, entropy) : picture_scale(&picture),
                   labels);
@@ -184,11 +187,11 @@ void draw_supposed(const App *app, const Entropy *entropy, Canvas canvas, int la
     const Space *space = &picture.study->setup.space;
     int shown = min_int(space->count, 6),
         room = canvas.width - (line || canvas.width < 40 ? 4 : 32);
-    while (shown && text_width(idea_phrase(entropy, space, shown).text) > room)
+    while (shown && text_width(hypothesis_phrase(entropy, space, shown).text) > room)
         shown--;
-    panel_caption(canvas, STYLE(INK_WARN), idea_phrase(entropy, space, shown).text);
+    panel_caption(canvas, STYLE(INK_WARN), hypothesis_phrase(entropy, space, shown).text);
     picture_mark_trials(&picture);
-    mark_idea(&picture, idea, idea->kind);
+    mark_hypothesis(&picture, hypothesis, hypothesis->kind);
     picture_mark_cursor(&picture);
 }
 
@@ -208,7 +211,7 @@ void draw_pair(const App *app, const Entropy *entropy, int kind, Canvas sampled,
     Picture quick = picture_of(app, surfaces_of(app)->slice, kind);
     Canvas slow_inside = panel_draw(sampled, look->ink, "4. %s, sampled", look->title);
     Canvas quick_inside = panel_draw(passed, look->ink, "5. %s, one pass", look->title);
-    if (kind == entropy->idea.kind)
+    if (kind == entropy->hypothesis.kind)
         panel_light(sampled, look->ink);
     if (quick.slice && quick.slice->modelled)
         draw_gain(app, &quick, passed, quick_inside, labels);

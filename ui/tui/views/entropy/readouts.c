@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-double height_quantile(const Entropy *entropy, double share) {
+double optimum_quantile(const Entropy *entropy, double share) {
     const Optima *optima = &entropy->drawn.optima;
     double sorted[MOST_OPTIMA];
     memcpy(sorted, optima->values, optima->count * sizeof *sorted);
@@ -19,17 +19,17 @@ double height_quantile(const Entropy *entropy, double share) {
     return quantile_of(sorted, optima->count, share);
 }
 
-Numeral height_numeral(const Entropy *entropy, double value) {
+Numeral optimum_numeral(const Entropy *entropy, double value) {
     return number_within(value,
-                         (height_quantile(entropy, 0.75) - height_quantile(entropy, 0.25)) / 10);
+                         (optimum_quantile(entropy, 0.75) - optimum_quantile(entropy, 0.25)) / 10);
 }
 
-Phrase height_range(const Entropy *entropy) {
-    return phrase_of("f* %s to %s", height_numeral(entropy, height_quantile(entropy, 0.05)).text,
-                     height_numeral(entropy, height_quantile(entropy, 0.95)).text);
+Phrase optimum_range(const Entropy *entropy) {
+    return phrase_of("f* %s to %s", optimum_numeral(entropy, optimum_quantile(entropy, 0.05)).text,
+                     optimum_numeral(entropy, optimum_quantile(entropy, 0.95)).text);
 }
 
-void draw_heights(const Entropy *entropy, Canvas canvas) {
+void draw_optimum_values(const Entropy *entropy, Canvas canvas) {
     enum { BINS = 16 };
     const Optima *optima = &entropy->drawn.optima;
     Canvas inside = panel_draw(canvas, INK_GOOD, "How good f* may be");
@@ -37,7 +37,7 @@ void draw_heights(const Entropy *entropy, Canvas canvas) {
         return;
     const Trial *leader = study_best(entropy->drawn.model->study, 0);
     double best = leader ? leader->values[0] : NAN;
-    Axis axis = {height_quantile(entropy, 0.05), height_quantile(entropy, 0.95)};
+    Axis axis = {optimum_quantile(entropy, 0.05), optimum_quantile(entropy, 0.95)};
     axis_include(&axis, best);
     axis = axis_padded(axis, 0.1);
     double borders[BINS + 1], mass[BINS] = {0};
@@ -52,15 +52,15 @@ void draw_heights(const Entropy *entropy, Canvas canvas) {
     Plot plot = plot_axes(inside, axis, (Axis){0, 1}, LABEL_X);
     plot_density(&plot, &(Density){.borders = borders, .mass = mass, .count = BINS}, 71);
     plot_vertical(&plot, best, INK_DIM);
-    Plot top = {marks, axis, plot.y};
+    Plot top = {.area = marks, .x = axis, .y = plot.y};
     int column, row;
     if (plot_cell(&top, best, 0, &column, &row))
         draw_text(marks, clamp_int(column - 2, 0, marks.width - 4), 0, STYLE(INK_DIM), "best");
-    if (entropy->supposed.slice && entropy->supposed.idea.kind != GAIN_PES) {
-        plot_vertical(&plot, entropy->supposed.idea.value, INK_WARN);
-        plot_mark(&plot, entropy->supposed.idea.value, 1, L'★', STYLE(INK_WARN, 0, BOLD));
+    if (entropy->supposed.slice && entropy->supposed.hypothesis.kind != GAIN_PES) {
+        plot_vertical(&plot, entropy->supposed.hypothesis.value, INK_WARN);
+        plot_mark(&plot, entropy->supposed.hypothesis.value, 1, L'★', STYLE(INK_WARN, 0, BOLD));
     }
-    panel_caption(canvas, STYLE(INK_GOOD), height_range(entropy).text);
+    panel_caption(canvas, STYLE(INK_GOOD), optimum_range(entropy).text);
 }
 
 static void draw_bars(Plot plot, const Detail *detail, Ink ink, const char *label, double entropy) {
@@ -82,7 +82,7 @@ static Phrase gain_phrase(double gain, int kind) {
 }
 
 void draw_narrowing(const App *app, const Entropy *entropy, Canvas canvas) {
-    const Supposed *supposed = &entropy->supposed;
+    const Conditioned *supposed = &entropy->supposed;
     Canvas inside = canvas_inset(
         panel_draw(canvas, INK_ACCENT,
                    canvas.width < 36 ? "3. At the cursor" : "3. A measurement at the cursor"),
@@ -93,10 +93,10 @@ void draw_narrowing(const App *app, const Entropy *entropy, Canvas canvas) {
     Axis axis = {narrowing->before.measured_low, narrowing->before.measured_high};
     axis_include(&axis, narrowing->after.measured_low);
     axis_include(&axis, narrowing->after.measured_high);
-    Ink ink = LOOKS[supposed->idea.kind].ink;
+    Ink ink = LOOKS[supposed->hypothesis.kind].ink;
     if (inside.height > 16)
         draw_wrapped(cut_bottom(&inside, 4), 1, STYLE(INK_DIM),
-                     gain_phrase(narrowing->gain, supposed->idea.kind).text);
+                     gain_phrase(narrowing->gain, supposed->hypothesis.kind).text);
     Plot plot = plot_axes(inside, axis_padded(axis, 0.3), (Axis){0, 1}, LABEL_X), upper = plot;
     upper.area = cut_top(&plot.area, plot.area.height / 2);
     draw_bars(upper, &narrowing->before, 31, "before", narrowing->entropy_before);
@@ -136,7 +136,7 @@ static void draw_heading(Canvas *canvas, bool roomy, const char *text) {
 }
 
 void draw_comparison(const App *app, const Entropy *entropy, Canvas canvas) {
-    const Averaged *averaged = &entropy->averaged;
+    const SampledGains *averaged = &entropy->averaged;
     const Slice *passed = surfaces_of(app)->slice;
     Canvas inside = canvas_inset(
         panel_draw(canvas, INK_BRIGHT, canvas.width < 34 ? "Compared" : "Sampled against one pass"),

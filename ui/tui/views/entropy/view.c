@@ -19,7 +19,7 @@ static void draw_roomy(const App *app, const Entropy *entropy, Canvas canvas) {
                   cut_share(&passed, GAIN_KINDS - kind), LABEL_BOTH);
     draw_narrowing(app, entropy, cut_top(&side, canvas.height));
     draw_comparison(app, entropy, cut_bottom(&side, 16));
-    draw_heights(entropy, side);
+    draw_optimum_values(entropy, side);
 }
 
 static void draw_compact(const App *app, const Entropy *entropy, Canvas canvas) {
@@ -29,7 +29,7 @@ static void draw_compact(const App *app, const Entropy *entropy, Canvas canvas) 
     draw_supposed(app, entropy, cut_share(&canvas, 2), labels);
     draw_narrowing(app, entropy, canvas);
     Canvas sampled = cut_share(&bottom, 3), passed = cut_share(&bottom, 2);
-    draw_pair(app, entropy, entropy->idea.kind, sampled, passed, labels);
+    draw_pair(app, entropy, entropy->hypothesis.kind, sampled, passed, labels);
     draw_comparison(app, entropy, bottom);
 }
 
@@ -59,7 +59,7 @@ static void draw(App *app, void *state, Canvas canvas) {
 static void update(App *app, void *state) {
     Entropy *entropy = state;
     if (!entropy->opened)
-        entropy->idea.kind = GAIN_JES;
+        entropy->hypothesis.kind = GAIN_JES;
     entropy->opened = true;
     SURFACES_VIEW.update(app, surfaces_of(app));
     entropy_work(app, entropy);
@@ -73,32 +73,32 @@ static const char *unless_drawn(const App *app) {
 
 static void pick_sample(App *app) {
     Entropy *entropy = view_state(app);
-    int count = entropy->drawn.optima.count, *sample = &entropy->idea.sample;
+    int count = entropy->drawn.optima.count, *sample = &entropy->hypothesis.sample;
     *sample = *sample < 0 ? 0 : (*sample + (key_is(&app->key, "<") ? count - 1 : 1)) % count;
     entropy->picked = true;
 }
 
 static void change_kind(App *app) {
-    Idea *idea = &((Entropy *)view_state(app))->idea;
-    idea->kind = (idea->kind + 1) % GAIN_KINDS;
-    app_say(app, LOOKS[idea->kind].ink, "supposing %s, as %s does", LOOKS[idea->kind].about,
-            LOOKS[idea->kind].title);
+    Hypothesis *hypothesis = &((Entropy *)view_state(app))->hypothesis;
+    hypothesis->kind = (hypothesis->kind + 1) % GAIN_KINDS;
+    app_say(app, LOOKS[hypothesis->kind].ink, "supposing %s, as %s does",
+            LOOKS[hypothesis->kind].about, LOOKS[hypothesis->kind].title);
 }
 
 static void suppose_cursor(App *app) {
     Entropy *entropy = view_state(app);
-    Idea *idea = &entropy->idea;
+    Hypothesis *hypothesis = &entropy->hypothesis;
     const CursorReadout *readout = read_cursor(app, surfaces_of(app));
     if (!readout->permitted) {
         app_say(app, INK_WARN, "the constraints rule out the cursor's settings");
         return;
     }
-    if (idea->sample >= 0)
-        idea->value = height_quantile(entropy, 0.5);
-    idea->sample = -1;
+    if (hypothesis->sample >= 0)
+        hypothesis->value = optimum_quantile(entropy, 0.5);
+    hypothesis->sample = -1;
     entropy->picked = true;
-    idea->kind = idea->kind == GAIN_MES ? GAIN_JES : idea->kind;
-    memcpy(idea->point, readout->point, sizeof idea->point);
+    hypothesis->kind = hypothesis->kind == GAIN_MES ? GAIN_JES : hypothesis->kind;
+    memcpy(hypothesis->point, readout->point, sizeof hypothesis->point);
     app_say(app, INK_WARN,
             "supposing that the optimum is here; move the cursor to see what that "
             "tells elsewhere");
@@ -108,13 +108,14 @@ static void suppose_cursor(App *app) {
  * the results already beat. */
 static void change_value(App *app) {
     Entropy *entropy = view_state(app);
-    Idea *idea = &entropy->idea;
-    double low = height_quantile(entropy, 0), high = height_quantile(entropy, 1);
-    double step = (height_quantile(entropy, 0.9) - height_quantile(entropy, 0.1)) / 10;
-    idea->value = clamp(idea->value + (key_is(&app->key, "(") ? -step : step), low, high);
-    idea->sample = -1;
+    Hypothesis *hypothesis = &entropy->hypothesis;
+    double low = optimum_quantile(entropy, 0), high = optimum_quantile(entropy, 1);
+    double step = (optimum_quantile(entropy, 0.9) - optimum_quantile(entropy, 0.1)) / 10;
+    hypothesis->value =
+        clamp(hypothesis->value + (key_is(&app->key, "(") ? -step : step), low, high);
+    hypothesis->sample = -1;
     entropy->picked = true;
-    idea->kind = idea->kind == GAIN_PES ? GAIN_JES : idea->kind;
+    hypothesis->kind = hypothesis->kind == GAIN_PES ? GAIN_JES : hypothesis->kind;
 }
 
 static const KeyAction ACTIONS[] = {

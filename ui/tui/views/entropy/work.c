@@ -11,21 +11,21 @@
 
 static const double INSTALMENT_SECONDS = 0.04;
 
-static void add_optima(Optima *to, const Drawn *from) {
+static void add_optima(Optima *to, const SampledOptima *from) {
     const Space *space = &from->model->study->setup.space;
     for (int i = 0; i < from->optima.count; i++)
         optima_add(to, space, from->optima.points + i * space->count, from->optima.values[i]);
 }
 
 static void release_drawn(void *data) {
-    Drawn *drawn = data;
+    SampledOptima *drawn = data;
     optima_free(&drawn->optima);
     model_release(drawn->model);
 }
 
-/* A job's Drawn starts as a copy of the view's. */
+/* A job's SampledOptima starts as a copy of the view's. */
 static void draw_more(void *data, Progress *progress) {
-    Drawn *drawn = data;
+    SampledOptima *drawn = data;
     int first = drawn->optima.count;
     double start = seconds_now();
     progress->permille = 1000 * first / MOST_OPTIMA;
@@ -36,7 +36,7 @@ static void draw_more(void *data, Progress *progress) {
 }
 
 /* The one to begin with, as it has most to say about a measurement at the cursor. */
-static int nearest_optimum(const Drawn *drawn, const double *cursor) {
+static int nearest_optimum(const SampledOptima *drawn, const double *cursor) {
     const Space *space = &drawn->model->study->setup.space;
     int nearest = 0;
     double least = INFINITY;
@@ -50,23 +50,24 @@ static int nearest_optimum(const Drawn *drawn, const double *cursor) {
 
 static void adopt_drawn(App *app, void *data) {
     Entropy *entropy = app_state(app, &ENTROPY_VIEW);
-    if (!entropy->picked && ((Drawn *)data)->model != entropy->drawn.model)
-        entropy->idea.sample = nearest_optimum(&entropy->drawn, surfaces_of(app)->cut.through);
+    if (!entropy->picked && ((SampledOptima *)data)->model != entropy->drawn.model)
+        entropy->hypothesis.sample =
+            nearest_optimum(&entropy->drawn, surfaces_of(app)->cut.through);
 }
 
 static const JobKind DRAWING = {.label = "sampling optima",
-                                .size = sizeof(Drawn),
+                                .size = sizeof(SampledOptima),
                                 .work = draw_more,
                                 .finish = adopt_drawn,
                                 .release = release_drawn};
 
-static void trace_functions(Supposed *supposed) {
+static void trace_functions(Conditioned *supposed) {
     const Slice *slice = supposed->slice;
     double *values = allocate(slice->count, sizeof *values);
     supposed->functions = allocate(SHOWN_FUNCTIONS + 1, slice->columns * sizeof *values);
     for (int i = 0; i <= SHOWN_FUNCTIONS; i++) {
         double *function = supposed->functions + i * slice->columns;
-        int index = i < SHOWN_FUNCTIONS ? i : supposed->idea.sample;
+        int index = i < SHOWN_FUNCTIONS ? i : supposed->hypothesis.sample;
         for (int column = 0; column < slice->columns; column++)
             function[column] = NAN;
         if (index < 0 || index >= supposed->optima.count)
@@ -80,12 +81,13 @@ static void trace_functions(Supposed *supposed) {
 }
 
 static void suppose(void *data, Progress *progress) {
-    Supposed *supposed = data;
+    Conditioned *supposed = data;
     Slice *slice = supposed->slice;
     const Snapshot *snapshot = slice->model->snapshot;
-    const Idea *idea = &supposed->idea;
+    const Hypothesis *hypothesis = &supposed->hypothesis;
     supposed->plain = conditional_new(snapshot, NULL, NAN);
-    supposed->told = conditional_for(snapshot, idea->kind, idea->point, idea->value);
+    supposed->told =
+        conditional_for(snapshot, hypothesis->kind, hypothesis->point, hypothesis->value);
     slice_locate(slice);
     if (progress->cancel)
         return;
@@ -99,7 +101,7 @@ static void suppose(void *data, Progress *progress) {
 }
 
 static void release_supposed(void *data) {
-    Supposed *supposed = data;
+    Conditioned *supposed = data;
     conditional_free(supposed->plain);
     conditional_free(supposed->told);
     free(supposed->functions);
@@ -107,11 +109,13 @@ static void release_supposed(void *data) {
     slice_free(supposed->slice);
 }
 
-static const JobKind SUPPOSING = {
-    .label = "supposing", .size = sizeof(Supposed), .work = suppose, .release = release_supposed};
+static const JobKind SUPPOSING = {.label = "supposing",
+                                  .size = sizeof(Conditioned),
+                                  .work = suppose,
+                                  .release = release_supposed};
 
 static void average_more(void *data, Progress *progress) {
-    Averaged *job = data;
+    SampledGains *job = data;
     Slice *slice = job->slice;
     SampledSearch *search = &job->search;
     slice_locate(slice);
@@ -129,14 +133,14 @@ static void average_more(void *data, Progress *progress) {
 }
 
 static void release_averaging(void *data) {
-    Averaged *job = data;
+    SampledGains *job = data;
     sampled_search_free(&job->search);
     optima_free(&job->optima);
     slice_free(job->slice);
 }
 
 static const JobKind AVERAGING = {.label = "averaging over optima",
-                                  .size = sizeof(Averaged),
+                                  .size = sizeof(SampledGains),
                                   .work = average_more,
                                   .release = release_averaging};
 
@@ -154,48 +158,49 @@ bool has_optima(const App *app, const Entropy *entropy) {
 }
 
 static void start_drawing(App *app, Entropy *entropy) {
-    Drawn drawn = {.model = model_hold(app->model), .seconds = entropy->drawn.seconds};
+    SampledOptima drawn = {.model = model_hold(app->model), .seconds = entropy->drawn.seconds};
     if (has_optima(app, entropy))
         add_optima(&drawn.optima, &entropy->drawn);
     jobs_start(app->jobs, &DRAWING, &drawn, &entropy->drawn);
 }
 
-static void start_averaging(App *app, Entropy *entropy, const Cut *cut) {
-    Averaged *last = &entropy->averaged;
+static void start_averaging(App *app, Entropy *entropy, const SliceSpec *cut) {
+    SampledGains *last = &entropy->averaged;
     if (!slice_is(last->slice, app->model, cut))
         sampled_search_free(&last->search);
-    Averaged next = {.slice = slice_new(app->model, cut),
-                     .seconds = last->search.samples ? last->seconds : entropy->drawn.seconds,
-                     .search = last->search};
+    SampledGains next = {.slice = slice_new(app->model, cut),
+                         .seconds = last->search.samples ? last->seconds : entropy->drawn.seconds,
+                         .search = last->search};
     last->search = (SampledSearch){0};
     add_optima(&next.optima, &entropy->drawn);
     jobs_start(app->jobs, &AVERAGING, &next, last);
 }
 
-static void keep_supposing(App *app, Entropy *entropy, const Cut *cut) {
+static void keep_supposing(App *app, Entropy *entropy, const SliceSpec *cut) {
     const Space *space = &app->model->study->setup.space;
     const Optima *optima = &entropy->drawn.optima;
-    Idea *idea = &entropy->idea;
-    const Idea *shown = &entropy->supposed.idea;
+    Hypothesis *hypothesis = &entropy->hypothesis;
+    const Hypothesis *shown = &entropy->supposed.hypothesis;
     if (entropy->supposed.slice && !model_suits(entropy->supposed.slice->model, app->model->study))
-        idea->sample = max_int(idea->sample, 0); /* The user's own was of another space. */
-    if (idea->sample >= 0) {
-        idea->sample %= optima->count;
-        idea->value = optima->values[idea->sample];
-        memcpy(idea->point, optima->points + idea->sample * space->count,
-               space->count * sizeof *idea->point);
+        hypothesis->sample =
+            max_int(hypothesis->sample, 0); /* The user's own was of another space. */
+    if (hypothesis->sample >= 0) {
+        hypothesis->sample %= optima->count;
+        hypothesis->value = optima->values[hypothesis->sample];
+        memcpy(hypothesis->point, optima->points + hypothesis->sample * space->count,
+               space->count * sizeof *hypothesis->point);
     }
     if (jobs_running(app->jobs, &SUPPOSING) ||
-        (slice_is(entropy->supposed.slice, app->model, cut) && shown->kind == idea->kind &&
-         shown->sample == idea->sample && shown->value == idea->value &&
-         point_equal(space, shown->point, idea->point)))
+        (slice_is(entropy->supposed.slice, app->model, cut) && shown->kind == hypothesis->kind &&
+         shown->sample == hypothesis->sample && shown->value == hypothesis->value &&
+         point_equal(space, shown->point, hypothesis->point)))
         return;
-    Supposed supposed = {.slice = slice_new(app->model, cut), .idea = *idea};
+    Conditioned supposed = {.slice = slice_new(app->model, cut), .hypothesis = *hypothesis};
     add_optima(&supposed.optima, &entropy->drawn);
     jobs_start(app->jobs, &SUPPOSING, &supposed, &entropy->supposed);
 }
 
-static void follow_cursor(const App *app, Supposed *supposed) {
+static void follow_cursor(const App *app, Conditioned *supposed) {
     const CursorReadout *readout = read_cursor(app, surfaces_of(app));
     if (!supposed->slice || !model_suits(supposed->slice->model, app_study(app)) ||
         (supposed->narrowed &&
@@ -208,7 +213,7 @@ static void follow_cursor(const App *app, Supposed *supposed) {
 
 void entropy_work(App *app, Entropy *entropy) {
     const Surfaces *surfaces = surfaces_of(app);
-    const Cut *cut = &surfaces->cut;
+    const SliceSpec *cut = &surfaces->cut;
     if (entropy_unready(app))
         return;
     follow_cursor(app, &entropy->supposed);

@@ -10,7 +10,7 @@
 
 enum { COARSE = 5 };
 
-static bool is_axis(const Cut *cut, int index) {
+static bool is_axis(const SliceSpec *cut, int index) {
     return index == cut->across || index == cut->up;
 }
 
@@ -60,7 +60,7 @@ static const double *point_of_interest(const App *app, const Surfaces *surfaces)
 
 void cursor_update(const App *app, Surfaces *surfaces) {
     const Setup *setup = &app_study(app)->setup;
-    Cut *cut = &surfaces->cut;
+    SliceSpec *cut = &surfaces->cut;
     if (surfaces->width != setup->space.count)
         choose_axes(surfaces, &setup->space);
     cut->outcome = app->outcome;
@@ -128,7 +128,7 @@ void move_cursor(App *app) {
 
 void cursor_mouse(App *app) {
     Surfaces *surfaces = surfaces_of(app);
-    Cut *cut = &surfaces->cut;
+    SliceSpec *cut = &surfaces->cut;
     const Param *params = app_study(app)->setup.space.params;
     for (int i = 0; i < surfaces->plot_count; i++) {
         double x, y;
@@ -152,7 +152,7 @@ const char *unless_held(const App *app) {
 /* With nothing held, x swaps the axes. y also passes through having no second axis. */
 void change_axis(App *app) {
     Surfaces *surfaces = surfaces_of(app);
-    Cut *cut = &surfaces->cut;
+    SliceSpec *cut = &surfaces->cut;
     int *axis = key_is(&app->key, "x") ? &cut->across : &cut->up, next = next_held(surfaces, *axis);
     if (axis == &cut->up) {
         cut->up = next > cut->up ? next : -1;

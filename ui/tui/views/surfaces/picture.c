@@ -77,7 +77,7 @@ Axis picture_scale(const Picture *picture) {
 
 /* Where a point lies on a map. On a line it has a place across only. */
 static void locate(const Picture *picture, const double *point, double *x, double *y) {
-    const Cut *cut = picture->cut;
+    const SliceSpec *cut = picture->cut;
     *x = axis_place(&picture->plot.x, point[cut->across]);
     if (cut->up >= 0) {
         *y = axis_place(&picture->plot.y, point[cut->up]);
@@ -252,7 +252,7 @@ void picture_caption(const Picture *picture, Canvas canvas, int labels) {
 
 Picture picture_of(const App *app, const Slice *slice, Layer layer) {
     const Study *study = app_study(app);
-    const Cut *cut = &surfaces_of(app)->cut;
+    const SliceSpec *cut = &surfaces_of(app)->cut;
     bool of_values = layer == LAYER_MEAN || layer == LAYER_TRUTH;
     bool usable = slice && model_suits(slice->model, study) && slice->cut.across == cut->across &&
                   slice->cut.up == cut->up && slice->cut.outcome == app->outcome &&
@@ -268,7 +268,7 @@ Picture picture_of(const App *app, const Slice *slice, Layer layer) {
 
 void picture_frame(const App *app, Picture *picture, Canvas inside, Axis scale, int labels) {
     const Param *params = picture->study->setup.space.params;
-    const Cut *cut = picture->cut;
+    const SliceSpec *cut = picture->cut;
     Surfaces *surfaces = surfaces_of(app);
     picture->scale = scale;
     picture->plot = plot_axes(inside, axis_of_param(&params[cut->across]),

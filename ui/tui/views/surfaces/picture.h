@@ -21,8 +21,8 @@ static inline bool is_gain(Layer layer) {
 /* Lasts for one frame. */
 typedef struct {
     const Study *study;
-    const Cut *cut;     /* the cursor's */
-    const Slice *slice; /* NULL if there is none for these axes yet */
+    const SliceSpec *cut; /* the cursor's */
+    const Slice *slice;   /* NULL if there is none for these axes yet */
     Layer layer;
     bool of_values; /* its numbers are the outcome's */
     bool reversed;  /* less is better */

@@ -99,7 +99,7 @@ void draw_gains(const CursorReadout *readout, Canvas canvas) {
 
 static void draw_cursor_setting(const Surfaces *surfaces, const Param *param, int index,
                                 double value, Canvas row) {
-    const Cut *cut = &surfaces->cut;
+    const SliceSpec *cut = &surfaces->cut;
     const char *role = index == cut->across      ? "→"
                        : index == cut->up        ? "↑"
                        : index == surfaces->held ? "▸"

@@ -11,7 +11,7 @@
 
 enum { MOST_CELLS = 64, CHUNK = 384 };
 
-bool cut_equal(const Cut *a, const Cut *b, int width) {
+bool cut_equal(const SliceSpec *a, const SliceSpec *b, int width) {
     for (int i = 0; i < width; i++)
         if (i != a->across && i != a->up && a->through[i] != b->through[i])
             return false;
@@ -31,14 +31,14 @@ bool has_equality(const Setup *setup) {
     return false;
 }
 
-/* An equality holds almost nowhere on a plain slice, so the held parameters take up the difference.
- */
-static bool balance(const Cut *cut, const Space *space, Constraints *constraints, double *point) {
+/* Almost no point of a slice meets a+b+c==100, so the held parameters change to make the sum. */
+static bool balance(const SliceSpec *cut, const Space *space, Constraints *constraints,
+                    double *point) {
     double fixed[MAX_PARAMS];
     for (int i = 0; i < space->count; i++) {
         if (space->params[i].kind != PARAM_CATEGORY && !isnan(point[i]))
             point[i] = param_snap(&space->params[i], point[i]);
-        /* With nothing held, the second axis must give. */
+        /* With nothing held, the second axis changes instead, by less than a sample. */
         fixed[i] = i == cut->across || (i == cut->up && space->count > 2) ? point[i] : NAN;
     }
     if (!constraints_repair(constraints, fixed, point))
@@ -49,7 +49,7 @@ static bool balance(const Cut *cut, const Space *space, Constraints *constraints
                1.0 / PLANE_SAMPLES;
 }
 
-bool cut_point(const Cut *cut, const Setup *setup, Constraints *constraints, double *point) {
+bool cut_point(const SliceSpec *cut, const Setup *setup, Constraints *constraints, double *point) {
     const Space *space = &setup->space;
     memcpy(point, cut->through, space->count * sizeof *point);
     for (int i = 0; i < space->count; i++)
@@ -64,7 +64,7 @@ static int samples_along(const Axis *axis, int usual) {
     return axis->choices ? min_int((int)(axis->high + 0.5), MOST_CELLS) : usual;
 }
 
-Slice *slice_new(SharedModel *model, const Cut *cut) {
+Slice *slice_new(SharedModel *model, const SliceSpec *cut) {
     const Param *params = model->study->setup.space.params;
     Slice *slice = allocate(1, sizeof *slice);
     *slice = (Slice){.model = model_hold(model),
@@ -100,7 +100,7 @@ void slice_free(Slice *slice) {
 }
 
 static bool sample_point(const Slice *slice, Constraints *constraints, int index, double *point) {
-    Cut cut = slice->cut;
+    SliceSpec cut = slice->cut;
     cut.through[cut.across] = axis_setting(&slice->x, slice->across[index % slice->columns]);
     if (cut.up >= 0)
         cut.through[cut.up] =
@@ -128,7 +128,7 @@ static double distance_to_trials(const Study *study, const double *point) {
     return sqrt(nearest);
 }
 
-bool slice_is(const Slice *slice, const SharedModel *model, const Cut *cut) {
+bool slice_is(const Slice *slice, const SharedModel *model, const SliceSpec *cut) {
     return slice && slice->model == model &&
            cut_equal(&slice->cut, cut, model->study->setup.space.count);
 }

@@ -25,11 +25,11 @@ typedef struct {
     double through[MAX_PARAMS]; /* the held settings, none of them NAN */
     int outcome;
     bool truth; /* whether LAYER_TRUTH is wanted */
-} Cut;
+} SliceSpec;
 
 typedef struct {
     SharedModel *model; /* held */
-    Cut cut;
+    SliceSpec cut;
     Axis x, y;
     int columns, rows;
     double across[LINE_SAMPLES]; /* each column's place on the x axis */
@@ -48,13 +48,13 @@ bool has_equality(const Setup *setup);
 /* The squared distance between two points, with each range counting as 1. */
 double squared_gap(const Space *space, const double *a, const double *b);
 /* Whether they give the same slice of a space that has `width` parameters. */
-bool cut_equal(const Cut *a, const Cut *b, int width);
+bool cut_equal(const SliceSpec *a, const SliceSpec *b, int width);
 /* Turns the cut's `through` into the point that it stands for: what does not apply is cleared, and
  * a mixture's held parts make up its sum. False if the constraints forbid it. */
-bool cut_point(const Cut *cut, const Setup *setup, Constraints *constraints, double *point);
+bool cut_point(const SliceSpec *cut, const Setup *setup, Constraints *constraints, double *point);
 
 /* Empty until the functions below fill it, which they may do on any thread. */
-Slice *slice_new(SharedModel *model, const Cut *cut);
+Slice *slice_new(SharedModel *model, const SliceSpec *cut);
 /* Finds the points, and fills the layers from the α-PFN. */
 void slice_compute(Slice *slice, Progress *progress);
 /* Only finds the points. */
@@ -64,6 +64,6 @@ void slice_put(Slice *slice, Layer layer, const double *values);
 /* Sets the model's layers at the index-th point. */
 void slice_put_posterior(Slice *slice, int index, const Posterior *posterior);
 /* Whether it is this slice of this model. NULL is allowed. */
-bool slice_is(const Slice *slice, const SharedModel *model, const Cut *cut);
+bool slice_is(const Slice *slice, const SharedModel *model, const SliceSpec *cut);
 /* NULL is allowed. */
 void slice_free(Slice *slice);

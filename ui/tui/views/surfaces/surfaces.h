@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     SharedModel *model;       /* held; NULL if it has not been read */
     Constraints *constraints; /* of that model's setup */
-    Cut cut;
+    SliceSpec cut;
     double point[MAX_PARAMS];
     bool permitted, modelled;
     Detail detail;
@@ -31,10 +31,10 @@ typedef struct {
 enum { MAX_PLOTS = 12 };
 
 typedef struct {
-    Cut cut;     /* the cursor is its `through` */
-    int width;   /* the number of parameters that the cut was made for */
-    int held;    /* the parameter off the axes that , and . move; or -1 */
-    bool placed; /* the user put the cursor there, so it stays */
+    SliceSpec cut; /* the cursor is its `through` */
+    int width;     /* the number of parameters that the cut was made for */
+    int held;      /* the parameter off the axes that , and . move; or -1 */
+    bool placed;   /* the user put the cursor there, so it stays */
     int seen_trial, seen_position;
 
     Slice *slice; /* the last that was computed, or NULL */

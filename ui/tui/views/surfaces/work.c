@@ -91,7 +91,7 @@ static void clear_readout(CursorReadout *readout) {
 
 const CursorReadout *read_cursor(const App *app, Surfaces *surfaces) {
     CursorReadout *readout = &surfaces->readout;
-    const Cut *cut = &surfaces->cut;
+    const SliceSpec *cut = &surfaces->cut;
     if (!app->model || !model_suits(app->model, app_study(app)))
         return NULL;
     const Setup *setup = &app->model->study->setup;
