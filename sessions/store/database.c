@@ -5,12 +5,10 @@
 #include "sessions/store/hash.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
 #include <math.h>
 #include <sqlite3.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -197,19 +195,12 @@ static void check_header(Database *database, sqlite3_file *file) {
     check_version(database, version);
 }
 
-/* The caller frees it. */
-static char *folder_of(const char *path) {
-    char *copy = duplicate_text(path), *folder = duplicate_text(dirname(copy));
-    free(copy);
-    return folder;
-}
-
 /* The mode is read as well, so that a file made read-only stays as it is under root too. The
  * journal needs the folder. */
 static bool can_write(const char *path, const struct stat *status) {
-    char *folder = folder_of(path);
-    bool can = (status->st_mode & 0222) && !access(path, W_OK) && !access(folder, W_OK);
-    free(folder);
+    char *copy = duplicate_text(path);
+    bool can = (status->st_mode & 0222) && !access(path, W_OK) && !access(dirname(copy), W_OK);
+    free(copy);
     return can;
 }
 
@@ -242,32 +233,10 @@ static void open_file(Database *database, int wait) {
     database_execute(database, "PRAGMA synchronous = EXTRA; PRAGMA cache_spill = OFF");
 }
 
-static bool cannot_create(const char *path, Error *error) {
-    if (errno == EEXIST)
-        return fail(error, "%.250s already exists; choose another name", path);
-    return fail(error, "cannot create %.250s: %s", path, strerror(errno));
-}
-
-static bool check_vacant(const char *path, Error *error) {
-    struct stat status;
-    if (!lstat(path, &status)) {
-        errno = EEXIST;
-        return cannot_create(path, error);
-    }
-    /* SQLite would roll such a journal back into the new file, and its own study may need it. */
-    char *journal = format_text("%s-journal", path);
-    bool ok = lstat(journal, &status)
-                  ? errno == ENOENT || cannot_create(path, error)
-                  : fail(error, "%.250s belongs to an earlier study of that name; move it first",
-                         journal);
-    free(journal);
-    return ok;
-}
-
-static bool write_draft(Database *database, const char *draft, const char *path, Error *error) {
-    Database *file = named(path);
+bool database_copy_to(Database *database, const char *path, const char *name, Error *error) {
+    Database *file = named(name);
     file->writing = true;
-    connect(file, draft);
+    connect(file, path);
     database_execute(file, "PRAGMA journal_mode = MEMORY; PRAGMA synchronous = FULL");
     if (!file->failure) {
         sqlite3_backup *backup =
@@ -280,36 +249,6 @@ static bool write_draft(Database *database, const char *draft, const char *path,
     if (!ok)
         *error = file->error;
     database_close(file);
-    return ok;
-}
-
-/* NFS cannot rename without replacing, and FAT cannot link. */
-static bool give_name(const char *draft, const char *path, Error *error) {
-    return !renameat2(AT_FDCWD, draft, AT_FDCWD, path, RENAME_NOREPLACE) || !link(draft, path) ||
-           cannot_create(path, error);
-}
-
-bool database_publish(Database *database, const char *path, Error *error) {
-    if (!check_vacant(path, error))
-        return false;
-    uint64_t tag;
-    sqlite3_randomness(sizeof tag, &tag);
-    char *folder = folder_of(path);
-    char *draft = format_text("%s%s/.cairn-%llx", *folder == '/' ? "" : "./", folder,
-                              (unsigned long long)tag);
-    int made = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    bool ok = (made >= 0 && !close(made)) || cannot_create(path, error);
-    ok = ok && write_draft(database, draft, path, error) && give_name(draft, path, error);
-    if (made >= 0)
-        unlink(draft);
-    /* As in SQLite, a folder that cannot be synced is no failure: some file systems never can. */
-    int entries = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (entries >= 0) {
-        fsync(entries);
-        close(entries);
-    }
-    free(draft);
-    free(folder);
     return ok;
 }
 

@@ -20,8 +20,8 @@ Database *database_at(const char *path);
 void database_close(Database *database);
 bool database_read_only(const Database *database);
 
-/* Writes a database that is in memory to a new file, whole or not at all. */
-bool database_publish(Database *database, const char *path, Error *error);
+/* Fills the empty file at `path`, and syncs it. `name` is for messages. */
+bool database_copy_to(Database *database, const char *path, const char *name, Error *error);
 
 /* A glance is a read that gives up soon if another process is saving; see database_busy(). */
 typedef enum { ACCESS_GLANCE, ACCESS_READ, ACCESS_WRITE } Access;

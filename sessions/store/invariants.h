@@ -19,10 +19,6 @@ const char *points_flaw(const Space *space, const double *points, int count);
 /* Its curve may hold NAN, which removes an epoch. */
 const char *trial_flaw(const Setup *setup, const Trial *trial);
 
-/* The format has room for more than the rest of cairn can yet use. Names the first such thing in
- * the actions after `position`, so that the study is refused instead of being misread. */
-const char *unsupported_feature(const StudyHistory *history, int position);
-
 /* These fail on a flaw, in words for the user. */
 bool setup_check_sound(const Setup *setup, const Setup *before, Error *error);
 bool trial_check_sound(const Setup *setup, const Trial *trial, Error *error);

@@ -2,6 +2,7 @@
 
 #include "core/domain/check.h"
 #include "sessions/store/invariants.h"
+#include "sessions/store/publish.h"
 #include "sessions/store/transaction.h"
 #include "sessions/store/views.h"
 #include "sessions/store/writer.h"

@@ -2,8 +2,8 @@
 
 #include "models/support/memory.h"
 #include "sessions/store/format1.h"
-#include "sessions/store/invariants.h"
 #include "sessions/store/liveness.h"
+#include "sessions/store/unsupported.h"
 #include "sessions/store/views.h"
 #include "sessions/store/writer.h"
 

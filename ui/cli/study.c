@@ -29,8 +29,8 @@ bool word_trial(const char *word, int *trial, Error *error) {
 }
 
 bool argument_entry(const Arguments *arguments, int *trial, Entry *entry, Error *error) {
-    *entry = (Entry){{arguments->words + 2, arguments->word_count - 2},
-                     argument_flag(arguments, "failed")};
+    *entry = (Entry){.values = {arguments->words + 2, arguments->word_count - 2},
+                     .failed = argument_flag(arguments, "failed")};
     entry->settings.items = argument_list(arguments, "set", &entry->settings.count);
     return word_trial(arguments->words[1], trial, error);
 }
@@ -125,7 +125,7 @@ static bool make_pending(Session *session, const Arguments *arguments, const Req
 }
 
 static bool ask(Session *session, const Arguments *arguments, Error *error) {
-    Question question = {{.count = 1}};
+    Question question = {.request.count = 1};
     Asked asked;
     const char *sheet = argument_text(arguments, "sheet");
     bool json = argument_flag(arguments, "json"), sheet_only = sheet && !strcmp(sheet, "-");

@@ -15,7 +15,7 @@ static struct {
     bool shown;
     bool spoke;    /* since the watcher last looked */
     bool mid_line; /* or the command has ended: either way, no notice may follow */
-} terminal = {PTHREAD_MUTEX_INITIALIZER};
+} terminal = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static void wipe(void) {
     if (terminal.shown)

@@ -2,6 +2,7 @@
 #include "models/support/memory.h"
 #include "models/support/random.h"
 #include "sessions/store/change.h"
+#include "sessions/store/publish.h"
 #include "sessions/store/writer.h"
 #include "tests/sessions/store/helpers.h"
 
