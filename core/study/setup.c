@@ -71,13 +71,28 @@ bool setup_put_spec(Setup *setup, const char *spec, const char *backfill, Error 
     return true;
 }
 
+/* Whether a name such as "2000<=visc" or "y>=1, y" is rather a bound or a target of its own. */
+static bool holds_another(const char *name, const char *signs) {
+    const char *sign = strpbrk(name, signs);
+    if (!sign)
+        return false;
+    char *end;
+    strtod(name, &end);
+    if (end > name && end + strspn(end, " ") == sign)
+        return true;
+    const char *value = sign + 1 + (sign[1] == '=');
+    strtod(value, &end);
+    return end > value && (strchr(",;&", end[strspn(end, " ")]) || !strncmp(end, " and ", 5));
+}
+
 /* Splits NAME=VALUE, NAME<=VALUE or NAME>=VALUE, leaving the name in `text`. */
 static bool read_outcome(char *text, Outcome *outcome, Error *error) {
     if (outcome->goal != GOAL_TARGET && outcome->goal != GOAL_BOUND)
         return true;
     bool target = outcome->goal == GOAL_TARGET;
+    const char *signs = target ? "=" : "<>";
     char *sign = NULL; /* the last, as a name may hold one too */
-    for (char *next = text; (next = strpbrk(next, target ? "=" : "<>")); next++)
+    for (char *next = text; (next = strpbrk(next, signs)); next++)
         sign = next;
     double value;
     if (!sign || !number_parse(sign + 1 + (sign[1] == '='), &value) || !isfinite(value))
@@ -85,7 +100,9 @@ static bool read_outcome(char *text, Outcome *outcome, Error *error) {
                           target ? "a target such as ph=7.4" : "a bound such as cost<=5");
     *(target ? &outcome->target : *sign == '<' ? &outcome->high : &outcome->low) = value;
     *sign = '\0';
-    return true;
+    return !holds_another(text, signs) ||
+           fail_usage(error, "give each %s by itself, as in %s", target ? "target" : "bound",
+                      target ? "ph=7.4" : "visc>=2000 and then visc<=4000");
 }
 
 static bool put_outcome(Setup *setup, Outcome outcome, const char *name, Error *error) {

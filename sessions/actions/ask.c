@@ -2,6 +2,7 @@
 #include "sessions/actions/actions.h"
 
 #include "core/space/point_set.h"
+#include "core/space/spec.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "sessions/actions/overtaken.h"
@@ -195,6 +196,28 @@ static bool top_up(const Study *study, AskAttempt *ask, Error *error) {
     return ok;
 }
 
+/* The parameter's spec, widened to take in `value`. The caller frees it. */
+static char *spec_with(const Param *param, double value) {
+    Param wider = *param;
+    double step = param->step;
+    if (param->kind == PARAM_CATEGORY) {
+        wider.levels = duplicate(param->levels, param->count, sizeof(Level));
+        wider.levels[(int)value].retired = false;
+    } else if (param->kind == PARAM_ORDERED) {
+        wider.numbers = allocate(++wider.count, sizeof(double));
+        memcpy(wider.numbers + (value < param->low), param->numbers, param->count * sizeof(double));
+        wider.numbers[value < param->low ? 0 : param->count] = value;
+    } else {
+        double *end = value < param->low ? &wider.low : &wider.high, gap = value - *end;
+        *end = step ? round_digits(*end + copysign(ceil(fabs(gap) / step - 1e-9) * step, gap), 12)
+                    : value;
+    }
+    char *spec = spec_write(&wider);
+    free(wider.levels == param->levels ? NULL : wider.levels);
+    free(wider.numbers == param->numbers ? NULL : wider.numbers);
+    return spec;
+}
+
 static bool check_fixed(const Space *space, const double *fixed, Error *error) {
     for (int i = 0; fixed && i < space->count; i++) {
         const Param *param = &space->params[i];
@@ -202,10 +225,10 @@ static bool check_fixed(const Space *space, const double *fixed, Error *error) {
             continue;
         error_set(error, STATUS_USAGE, "%s=%s lies outside the space", param->name,
                   param_write(param, fixed[i], &(Numeral){0}));
-        if (param->kind == PARAM_RANGE && !param->step && (!param->log || fixed[i] > 0))
-            error_advise(error, REMEDY_PARAM, "to widen it", "%s=%s..%s%s", param->name,
-                         number_exact(fmin(param->low, fixed[i])).text,
-                         number_exact(fmax(param->high, fixed[i])).text, param->log ? ":log" : "");
+        char *spec = !param->log || fixed[i] > 0 ? spec_with(param, fixed[i]) : NULL;
+        if (spec)
+            error_advise(error, REMEDY_PARAM, "to widen it", "%s", spec);
+        free(spec);
         return false;
     }
     return true;

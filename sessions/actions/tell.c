@@ -110,7 +110,8 @@ static bool land_tell(Change *change, const Setup *setup, Telling *telling, Erro
     if (trial->status != TRIAL_PENDING && trial->status != TRIAL_FROZEN)
         return fail(error, "trial %d is not pending (%s)", trial->id,
                     trial_phrase(setup, trial).text) ||
-               advise(error, REMEDY_EDIT, "to correct it", "%d VALUE", trial->id);
+               (!setup->epochs &&
+                advise(error, REMEDY_EDIT, "to correct it", "%d VALUE", trial->id));
     if (!has_result(telling))
         return fail_usage(error, "give a value for %s, or say that trial %d failed",
                           setup->outcomes[0].name, trial->id);

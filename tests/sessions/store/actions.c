@@ -162,3 +162,31 @@ Test(actions, a_typed_line_splits_at_spaces_outside_quotes) {
     list_free(words, count);
     REFUSED(entry_split("a \"b", &count, &error), "left open");
 }
+
+Test(actions, advice_to_widen_the_space_works_when_followed) {
+    session_close(
+        session_of("a.cairn", WORDS("x=1..2:log", "ph=8..9.8:0.1", "n=16,32", "s=a,b,c"), 0));
+    CAIRN_OK("space", "a.cairn", "-p", "s=a,c");
+    static const char *const CASES[][2] = {{"x=0.5", "x=0.5..2:log"},
+                                           {"ph=7.7", "ph=7.7..9.8:0.1"},
+                                           {"n=8", "n=8,16,32"},
+                                           {"s=b", "s=a,b,c"}};
+    for (int i = 0; i < 4; i++) {
+        assert_refused(CAIRN("ask", "a.cairn", "--fix", CASES[i][0]), 2, CASES[i][1]);
+        CAIRN_OK("space", "a.cairn", "-p", CASES[i][1]);
+        CAIRN_OK("ask", "a.cairn", "--fix", CASES[i][0]);
+    }
+}
+
+Test(actions, an_outcomes_name_may_hold_the_sign_of_its_bound_or_target) {
+    Setup setup = {0};
+    SUCCEEDS(setup_add_outcome(&setup, GOAL_TARGET, "OD (n=3)=5", &error));
+    SUCCEEDS(setup_add_outcome(&setup, GOAL_BOUND, "p<0.05 hits>=3", &error));
+    cr_assert_str_eq(setup.outcomes[0].name, "OD (n=3)");
+    cr_assert_str_eq(setup.outcomes[1].name, "p<0.05 hits");
+    REFUSED(setup_add_outcome(&setup, GOAL_BOUND, "2000 <= visc <= 4000", &error), "each bound");
+    REFUSED(setup_add_outcome(&setup, GOAL_BOUND, "y>=1, y<=4", &error), "each bound");
+    REFUSED(setup_add_outcome(&setup, GOAL_TARGET, "ph=7=8", &error), "each target");
+    cr_assert(setup.outcomes[0].target == 5 && setup.outcomes[1].low == 3);
+    setup_free(&setup);
+}
