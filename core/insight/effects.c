@@ -14,6 +14,8 @@
 /* A sweep takes fewer of the sample's points as the grids grow, to stay near SWEEP_POINTS. */
 enum { GRID = 15, SAMPLE = 256, LEAST_ROWS = 8, MOST_ROWS = 96, SWEEP_POINTS = 8000 };
 enum { BACKFITS = 20 };
+/* Predictions are worked on at this scale, so that sums of the largest numbers stay finite. */
+static const double SHRINK = 0x1p-10;
 
 typedef struct {
     const Model *model;
@@ -139,7 +141,7 @@ static void average_columns(const SweepCells *cells, Effect *effect) {
     }
     effect->count = kept;
     for (int g = 0; g < kept; g++)
-        effect->means[g] = clamp(effect->means[g] + under - over, least, most);
+        effect->means[g] = clamp(effect->means[g] + under - over, least, most) / SHRINK;
 }
 
 /* Nothing is known of a level that has no result and no descriptors, so it is not the peak. */
@@ -177,6 +179,8 @@ static void sweep_one(const EffectSweep *sweep, Effect *effect) {
         place_cells(sweep, effect, &cells);
     if (cells.count)
         model_means(sweep->model, sweep->outcome, cells.points, cells.count, cells.means);
+    for (int c = 0; c < cells.count; c++)
+        cells.means[c] *= SHRINK;
     effect->share = deviation_along_rows(&cells);
     average_columns(&cells, effect);
     find_peak(model_study(sweep->model), sweep->outcome, effect);

@@ -114,13 +114,26 @@ static HeadroomKind check_coverage(const Study *study, const bool *inside, Headr
                                                  : HEADROOM_BOUNDED;
 }
 
-static void find_bound(const Model *model, int outcome, double predicted, Headroom *headroom) {
+/* The optimum is at least the value at the best predicted point, so a bound that covers the one in
+ * nine cases of ten must cover the other. NAN if there is no such point. */
+static double least_ceiling(const Model *model, int outcome, const Prediction *best) {
+    static const double Z_90_OVER_Z_95 = 0.779;
+    Prediction found;
+    if (!best && !model_best(model, outcome, (double[MAX_PARAMS]){0}, &found))
+        return NAN;
+    best = best ?: &found;
+    bool less = model_study(model)->setup.outcomes[outcome].goal == GOAL_MINIMIZE;
+    return best->mean + Z_90_OVER_Z_95 * ((less ? best->low : best->high) - best->mean);
+}
+
+static void find_bound(const Model *model, int outcome, const Prediction *predicted,
+                       Headroom *headroom) {
     const Study *study = model_study(model);
     const Outcome *goal = &study->setup.outcomes[outcome];
-    double leader,
-        ceiling = optima_ceiling(model_snapshot(model), outcome, HEADROOM_SHARE, &leader);
-    if (outcome_merit(goal, predicted) > outcome_merit(goal, ceiling))
-        ceiling = predicted;
+    double leader, least = least_ceiling(model, outcome, predicted);
+    double ceiling = optima_ceiling(model_snapshot(model), outcome, HEADROOM_SHARE, &leader);
+    if (outcome_merit(goal, least) > outcome_merit(goal, ceiling))
+        ceiling = least;
     /* Results that are in spec by the objective's own bound go no further than it. */
     ceiling = clamp(ceiling, goal->low, goal->high);
     double gain = fmax(0, outcome_merit(goal, ceiling) - outcome_merit(goal, leader));
@@ -133,7 +146,7 @@ static void find_bound(const Model *model, int outcome, double predicted, Headro
     }
 }
 
-Headroom insight_headroom(const Model *model, int outcome, double predicted) {
+Headroom insight_headroom(const Model *model, int outcome, const Prediction *predicted) {
     const Study *study = model_study(model);
     const Outcome *goal = &study->setup.outcomes[outcome];
     const Trial *best = study_best(study, outcome);

@@ -24,15 +24,16 @@ static double squared_correlation(const Trust *trust) {
 Trust insight_trust(const Model *model, int outcome) {
     Trust trust = {0};
     trust.points = model_held_out(model, outcome, &trust.count, &trust.epoch);
-    double mean = 0, misses = 0, variation = 0; /* hypot() sums squares without overflow */
+    /* Roots of sums of squares, over the count so that none overflows. */
+    double count = trust.count, mean = 0, misses = 0, variation = 0;
     for (int i = 0; i < trust.count; i++)
-        mean += trust.points[i].measured / trust.count;
+        mean += trust.points[i].measured / count;
     for (const HeldOut *point = trust.points; point < trust.points + trust.count; point++) {
         trust.covered += point->low <= point->measured && point->measured <= point->high;
-        misses = hypot(misses, point->predicted - point->measured);
-        variation = hypot(variation, mean - point->measured);
+        misses = hypot(misses, point->predicted / count - point->measured / count);
+        variation = hypot(variation, mean / count - point->measured / count);
     }
-    trust.error = trust.count ? misses / sqrt(trust.count) : 0;
+    trust.error = misses * sqrt(count);
     trust.explained = variation > 0 ? fmax(1 - square(misses / variation), -1e300) : 0;
     /* An early epoch is often forecast too high or too low for all runs alike, which does no harm
      * to what is said of the parameters. */

@@ -33,8 +33,8 @@ typedef struct {
     SpacePart gap; /* the part that has been tried least */
 } Headroom;
 
-/* The bound is never short of `predicted`, the best predicted value, which may be NAN. */
-Headroom insight_headroom(const Model *model, int outcome, double predicted);
+/* `predicted` is model_best()'s, or NULL if the caller does not have it. */
+Headroom insight_headroom(const Model *model, int outcome, const Prediction *predicted);
 
 /* Which parameters matter, and how? */
 typedef struct {

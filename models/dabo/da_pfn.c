@@ -72,7 +72,7 @@ typedef struct {
     float *descriptor;      /* [3 * PART][rows] */
     float *tokens;          /* [WIDTH][rows] */
     float *gain, *distance; /* [count][rows] */
-} Batch;
+} TokenBatch;
 
 static void put_column(const float *values, int width, float *x, int rows, int row) {
     for (int i = 0; i < width; i++)
@@ -127,10 +127,10 @@ static CurveToken measure(const CurveContext *context, const Curves *curves, int
 }
 
 /* Begins `rows` of the curves, from number `first`, and their tokens[rows]. */
-static Batch embed(const CurveContext *context, const Curves *curves, int first, int rows,
-                   CurveToken *tokens) {
+static TokenBatch embed(const CurveContext *context, const Curves *curves, int first, int rows,
+                        CurveToken *tokens) {
     const DaPfn *net = context->net;
-    Batch batch = {
+    TokenBatch batch = {
         .rows = rows,
         .x = scratch(curves->dims * rows, sizeof(float)),
         .descriptor = scratch(3 * PART * rows, sizeof(float)),
@@ -161,7 +161,7 @@ static Batch embed(const CurveContext *context, const Curves *curves, int first,
 }
 
 /* Attention is stronger between configurations of like difficulty. */
-VECTORISED static void modulate(const CurveContext *context, const Batch *batch) {
+VECTORISED static void modulate(const CurveContext *context, const TokenBatch *batch) {
     int count = context->started.count, size = count * batch->rows;
     float *gain = batch->gain;
     squared_distances(context->local, count, batch->descriptor + PART * batch->rows, LOCAL,
@@ -172,7 +172,7 @@ VECTORISED static void modulate(const CurveContext *context, const Batch *batch)
 }
 
 /* Runs the layers. `learner` is the context if the batch is its own curves, and otherwise NULL. */
-static void transform(const CurveContext *context, CurveContext *learner, const Batch *batch,
+static void transform(const CurveContext *context, CurveContext *learner, const TokenBatch *batch,
                       CurveToken *tokens) {
     const DaPfn *net = context->net;
     int count = context->started.count, rows = batch->rows;
@@ -222,7 +222,7 @@ CurveContext *da_pfn_fit(const Curves *started, int steps, CurveToken *tokens) {
         context->latest[i] = curves_y(started, i)[started->length[i] - 1];
     describe_task(context);
     ScratchMark mark = scratch_mark();
-    Batch batch = embed(context, &context->started, 0, count, tokens);
+    TokenBatch batch = embed(context, &context->started, 0, count, tokens);
     for (int i = 0; i < count; i++)
         get_column(batch.descriptor + PART * count, count, i, context->local + i * LOCAL, LOCAL);
     transform(context, context, &batch, tokens);
@@ -255,7 +255,7 @@ static void read_chunk(void *argument, int chunk) {
     const Reading *job = argument;
     int first = chunk * CHUNK, rows = min_int(CHUNK, job->others->count - first);
     ScratchMark mark = scratch_mark();
-    Batch batch = embed(job->context, job->others, first, rows, job->tokens + first);
+    TokenBatch batch = embed(job->context, job->others, first, rows, job->tokens + first);
     transform(job->context, NULL, &batch, job->tokens + first);
     scratch_release(mark);
 }
@@ -277,7 +277,7 @@ VECTORISED static void shape_mixture(float *raw, int rows) {
     }
 }
 
-/* Each query's token, bent towards its time, as [WIDTH][rows] in scratch. */
+/* Each query's token, scaled and shifted by its time (FiLM), as [WIDTH][rows] in scratch. */
 VECTORISED static float *look_ahead(const DaPfn *net, const CurveQuery *queries, int rows) {
     int size = WIDTH * rows;
     float *times = scratch(TIMES * rows, sizeof *times), *film = scratch(2 * size, sizeof *film);

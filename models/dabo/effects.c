@@ -83,9 +83,9 @@ static float *judge(const EffectsLayer *layer, const float *effect, int dims, in
     common[EFFECTS] = logf(count) - 3;
     common[EFFECTS + 1] = logf(dims) - 1.5f;
     broadcast(common, EFFECTS + 2, dims, evidence + EFFECTS * dims);
-    float *verdict = scratch((1 + EFFECTS) * dims, sizeof *verdict);
-    mlp_apply(&layer->judge, evidence, dims, verdict);
-    return verdict;
+    float *logits = scratch((1 + EFFECTS) * dims, sizeof *logits);
+    mlp_apply(&layer->judge, evidence, dims, logits);
+    return logits;
 }
 
 /* Sets the polynomials' scaling, and gives the effects [EFFECTS][dims] in scratch. */
@@ -122,15 +122,15 @@ MainEffects effects_fit(const EffectsLayer *layer, const float *x, int dims, con
     };
     ScratchMark mark = scratch_mark();
     float gains[CHANNELS], *effect = regress(layer, &effects, x, tokens, gains);
-    float *verdict = judge(layer, effect, dims, count);
+    float *logits = judge(layer, effect, dims, count);
     for (int i = 0; i < EFFECTS * dims; i++) {
         int d = i % dims, c = i / dims % CHANNELS, order = i / dims / CHANNELS;
         effects.kept[(c * dims + d) * ORDERS + order] =
-            effect[i] / (1 + bounded_exp(-verdict[dims + i])) / gains[c];
+            effect[i] / (1 + bounded_exp(-logits[dims + i])) / gains[c];
     }
-    softmax(verdict, dims, 1);
+    softmax(logits, dims, 1);
     for (int d = 0; d < dims; d++) {
-        effects.relevance[d] = sqrtf(verdict[d]);
+        effects.relevance[d] = sqrtf(logits[d]);
         for (int i = 0; i < count; i++)
             effects.places[i * dims + d] = x[d * count + i] * effects.relevance[d];
     }

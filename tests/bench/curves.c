@@ -24,7 +24,7 @@ static const struct {
 typedef struct {
     double *values;
     int count;
-} Sample;
+} CurveTaskSample;
 
 /* Longer searches get fewer seeds: a half, then a quarter. */
 static int seeds_at(int mark, int seeds) {
@@ -33,7 +33,7 @@ static int seeds_at(int mark, int seeds) {
 
 /* Told no budget, one search serves for every mark up to its length. */
 static void search_task(const CurveTask *task, Acquisition acquisition, bool budget_given,
-                        int seeds, Sample *samples) {
+                        int seeds, CurveTaskSample *samples) {
     double regret[LONGEST];
     for (int seed = 0; seed < seeds; seed++) {
         bool searched = false;
@@ -51,12 +51,12 @@ static void search_task(const CurveTask *task, Acquisition acquisition, bool bud
 
 static void print_method(const char *name, const CurveTask *tasks, int count,
                          Acquisition acquisition, bool budget_given, int seeds) {
-    Sample samples[CURVE_FAMILIES][MARKS] = {0};
+    CurveTaskSample samples[CURVE_FAMILIES][MARKS] = {0};
     for (int i = 0; i < count; i++)
         search_task(&tasks[i], acquisition, budget_given, seeds, samples[tasks[i].family]);
     printf("| %s |", name);
     for (int family = 0; family < CURVE_FAMILIES; family++)
-        for (Sample *each = samples[family]; each < samples[family] + MARKS; each++) {
+        for (CurveTaskSample *each = samples[family]; each < samples[family] + MARKS; each++) {
             printf(" %.3f ± %.3f |", mean_of(each->values, each->count),
                    bench_standard_error(each->values, each->count));
             free(each->values);

@@ -143,6 +143,8 @@ Test(findings, trusts_a_model_of_a_signal) {
 Test(findings, does_not_trust_a_model_of_noise) {
     fit(60, 0, 1, GOAL_MAXIMIZE);
     assert_contains(joined(&findings.trust_answer), "predicts little");
+    assert_contains(joined(&findings.effect_remarks), "guesses");
+    cr_assert_not(strstr(joined(&findings.effects), "hardly matters"));
 }
 
 /* Should I stop? */
@@ -372,6 +374,9 @@ static void expect_agreement(int seed) {
                                sentence);
     }
     cr_expect_float_eq(sum, 1, 1e-9);
+    double alone = insight_headroom(model, 0, NULL).gain; /* as the screen's top line has it */
+    cr_expect(alone == findings.headroom.gain || (isnan(alone) && isnan(findings.headroom.gain)),
+              "seed %d", seed);
     double ceiling = outcome_merit(goal, findings.headroom.ceiling);
     cr_expect_not(ceiling < outcome_merit(goal, findings.predicted.prediction.mean), "seed %d",
                   seed);
@@ -390,7 +395,7 @@ Test(findings, the_answers_agree_in_every_kind_of_study) {
 }
 
 Test(findings, the_size_of_the_values_changes_nothing) {
-    static const double SIZES[] = {1e160, 1e-160, 1e300, 1e-300};
+    static const double SIZES[] = {1e160, 1e-160, 1e307, 1e-300};
     fit(40, 1, 0.05, GOAL_MAXIMIZE);
     double share = effect_of(0)->share, explained = findings.trust.explained;
     for (int i = 0; i < COUNT_OF(SIZES); i++) {

@@ -66,7 +66,7 @@ static void find_answers(const Model *model, const Model *trusted, Findings *fin
     findings->headroom = (Headroom){.ceiling = NAN, .gain = NAN};
     if (findings->objective)
         findings->headroom =
-            insight_headroom(trusted, outcome, best->none ? NAN : best->prediction.mean);
+            insight_headroom(trusted, outcome, best->none ? NULL : &best->prediction);
     if (!best->none)
         insight_pressed(trusted, outcome, best->point, findings->pressed);
     if (!is_cancelled(cancel))

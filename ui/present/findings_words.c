@@ -13,6 +13,8 @@
 
 /* With fewer results than this, held-out figures are mostly chance. */
 enum { TRUST_RESULTS = 8 };
+/* The shares of the variation from which the model predicts well, and has the broad trends. */
+static const double WELL = 0.7, BROADLY = 0.3;
 /* A parameter hardly matters below this much of the largest share. */
 static const double SLIGHT_SHARE = 0.01;
 /* The best settings agree with an effect's peak if they lose less than this share of its range. */
@@ -303,9 +305,9 @@ void describe_trust(const Study *study, Findings *findings) {
                       trust->count == 1 ? "is" : "are", trust->count);
         return;
     }
-    const char *fit = trust->explained >= 0.7   ? "It predicts well"
-                      : trust->explained >= 0.3 ? "It has the broad trends"
-                                                : "It predicts little so far";
+    const char *fit = trust->explained >= WELL      ? "It predicts well"
+                      : trust->explained >= BROADLY ? "It has the broad trends"
+                                                    : "It predicts little so far";
     /* Two standard errors of a share of 90%, and no less than what would matter. */
     double excess = (double)trust->covered / trust->count - 0.9;
     double margin = fmax(0.05, 2 * sqrt(0.09 / trust->count));
@@ -328,13 +330,13 @@ void describe_pressed(const Study *study, Findings *findings) {
     const Setup *setup = &study->setup;
     for (int i = 0; i < setup->space.count; i++) {
         const Param *param = &setup->space.params[i];
-        bool high = findings->pressed[i] > 0;
+        double bound = findings->pressed[i] > 0 ? param->high : param->low;
         if (findings->pressed[i])
             sentences_add(&findings->pressed_answer,
-                          "%s is at its %s bound, %s, and the prediction still improves towards "
+                          "%s is %s its %s bound, %s, and the prediction still improves towards "
                           "it. %s if you can.",
-                          param->name, high ? "upper" : "lower",
-                          number_exact(high ? param->high : param->low).text,
+                          param->name, findings->predicted.point[i] == bound ? "at" : "near",
+                          bound == param->high ? "upper" : "lower", number_exact(bound).text,
                           setup->candidate_count ? "Add candidates beyond it" : "Widen the range");
     }
     findings->any_pressed = findings->pressed_answer.count;
@@ -358,6 +360,10 @@ static void find_range(const Effect *effect, double *low, double *high) {
         *low = fmin(*low, effect->means[i]);
         *high = fmax(*high, effect->means[i]);
     }
+}
+
+static bool is_trusted(const Trust *trust) {
+    return trust->count >= TRUST_RESULTS && trust->explained >= BROADLY;
 }
 
 /* Why the best settings may lie away from the peak of an average. */
@@ -388,7 +394,11 @@ static double describe_effect(const Setup *setup, Findings *findings, const Effe
     bool slight = effect->share < SLIGHT_SHARE * findings->importance.items[0].share &&
                   !findings->pressed[effect->param];
     if (slight || findings->predicted.none) {
-        sentences_add(&findings->effects, "%s%s", slight ? "hardly matters; " : "", range.text);
+        sentences_add(&findings->effects, "%s%s",
+                      !slight                        ? ""
+                      : is_trusted(&findings->trust) ? "hardly matters; "
+                                                     : "no effect seen yet; ",
+                      range.text);
         return NAN;
     }
     double best = findings->predicted.point[effect->param];
@@ -414,6 +424,9 @@ void describe_effects(const Study *study, Findings *findings) {
             describe_effect(&study->setup, findings, &findings->importance.items[i]);
         coupled |= findings->importance.items[i].coupled;
     }
+    if (findings->importance.count && !is_trusted(&findings->trust))
+        sentences_add(&findings->effect_remarks,
+                      "These are guesses until the model is seen to predict.");
     if (coupled)
         sentences_add(&findings->effect_remarks,
                       "The parts of a mixture cannot move alone, so each one's figures include the "

@@ -47,7 +47,7 @@ static void fit(void *data, Progress *progress) {
     for (int i = 0; i < MAX_OUTCOMES; i++)
         model->headroom[i] = i < setup_objectives(&model->study->setup) &&
                                      !model_unready(trusted, i) && !progress->cancel
-                                 ? insight_headroom(trusted, i, NAN).gain
+                                 ? insight_headroom(trusted, i, NULL).gain
                                  : NAN;
     model_free(rest);
 }

@@ -67,3 +67,25 @@ Test(insight_view, the_front_lists_only_unbeaten_trials) {
     cr_assert_eq(app->trial, 1);
     screen_expect(app, "X", "44.4");
 }
+
+Test(insight_view, a_study_with_epochs_has_it_as_its_last_tab) {
+    CAIRN_OK("new", "a.cairn", "-p", "lr=0..1", "-p", "wd=0..1", "--minimize", "loss", "--epochs",
+             "4");
+    const char *table = "trial,lr,wd,epoch,loss\n";
+    for (int i = 0; i < 24; i++) {
+        int run = i / 2, epoch = 1 + i % 2;
+        table = until_end(format_text("%s%d,%g,%g,%d,%g\n", table, run + 1, run / 11.0,
+                                      run * 5 % 12 / 12.0, epoch, 2 - run / 11.0 + 1.0 / epoch));
+    }
+    CAIRN_OK("import", "a.cairn", temp_file("runs.csv", table));
+    app = screen_open(session_open(temp_path("a.cairn"), &(Error){0}));
+    screen_expect(app, "3", "no decisions yet");
+    const char *wide = screen_expect(app, "5", "Which run is expected to end best?");
+    assert_contains(wide, "Trial 12, lr=1 ");
+    assert_contains(wide, "lr is at its upper bound, 1");
+    screen_expect(app, "g C-u '0.1' Tab C-u '0.5' Enter", "lr=0.1 wd=0.5");
+    const Prediction *supposed = &((const Insight *)view_state(app))->answers.supposed.prediction;
+    cr_assert(supposed->epoch == 4 && supposed->median > supposed->best && supposed->better < 0.2);
+    assert_contains(CAIRN_OK("insight", "a.cairn", "--json"), "\"importance\":{\"lr\":0.9");
+    assert_contains(CAIRN_OK("report", "a.cairn", "-"), "Which parameters matter?");
+}
