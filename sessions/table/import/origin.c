@@ -112,7 +112,8 @@ static char read_cell(const char *cell, uint64_t *value) {
 
 /* Whether the column holds each number from 0 or 1 up once, in any order. */
 static bool counts_rows(const Table *table, int column) {
-    bool *seen = allocate(table->rows + 1, sizeof *seen), counts = table->rows > 1;
+    bool *seen = allocate(table->rows + 1, sizeof *seen),
+         counts = table->rows > 1 || !*table->names[column];
     for (int row = 0; counts && row < table->rows; row++) {
         double value;
         counts = numeral_read(table_cell(table, row, column), '.', &value) && value >= 0 &&
