@@ -29,7 +29,7 @@ static const struct {
     [REMEDY_FIRST_EPOCH] = {.option = "first-epoch"},
     [REMEDY_OVERWRITE] = {.option = "overwrite", .choice = "yes"},
     [REMEDY_AS_NEW] = {.option = "as-new", .choice = "yes"},
-    [REMEDY_AGAIN] = {.option = "again", .choice = "are replicates"},
+    [REMEDY_AGAIN] = {.option = "again", .choice = "“are replicates”"},
     [REMEDY_PARAM] = {.option = "param", .command = "space", .key = "S"},
     [REMEDY_BACKFILL] = {.option = "backfill"},
     [REMEDY_MAXIMIZE] = {.option = "maximize"},

@@ -91,12 +91,21 @@ static void take_settings(const Space *space, Trial *trial, const double *read) 
     trial_move(space, trial, point);
 }
 
+/* A log may have been imported between an epoch's training and its validation. */
+static bool validates_later(const Trial *read, const Trial *trial) {
+    int validated = trial->curve_count ? trial->curve[trial->curve_count - 1].epoch : 0;
+    return (trial->status == TRIAL_FROZEN || trial->status == TRIAL_DONE) && read->curve_count &&
+           read->curve[read->curve_count - 1].epoch > validated;
+}
+
 static bool brings_results(const Setup *setup, const Trial *read, const Pairing *pairing) {
     const Trial *trial = pairing->trial;
     bool ends = pairing->fate != FATE_KNOWN && read->status != TRIAL_PENDING &&
                 read->status != TRIAL_FROZEN && read->status != trial->status;
     if (setup->epochs)
-        return ends || (read->epochs_run > trial->epochs_run && !pairing->former) ||
+        return ends ||
+               ((read->epochs_run > trial->epochs_run || validates_later(read, trial)) &&
+                !pairing->former) ||
                (pairing->fate == FATE_CORRECTS && !same_results(setup, read, trial));
     return pairing->fate != FATE_KNOWN && read->status != TRIAL_PENDING &&
            !same_results(setup, read, trial);

@@ -37,13 +37,13 @@ static void count_tables(Revisions *revisions) {
             continue;
         uint64_t number = origin_series(trial->origin);
         int index = revisions->table_of[i] = point_set_add(&numbers, &(double){(double)number});
-        if (index == revisions->count)
-            APPEND(revisions->tables, revisions->count, (EarlierTable){.number = number});
+        revisions->tables[index].number = number;
         revisions->tables[index].size++;
         revisions->tables[index].kept += matcher->taken[i];
         revisions->whole.size++;
         revisions->whole.kept += matcher->taken[i];
     }
+    revisions->count = numbers.count;
     point_set_free(&numbers);
 }
 
@@ -223,6 +223,7 @@ static Fate judge(const Revisions *revisions, const EarlierTable *table, int row
 int revisions_find(Matcher *matcher) {
     int trials = matcher->study->count, corrections = 0;
     Revisions revisions = {.matcher = matcher,
+                           .tables = allocate(trials, sizeof(EarlierTable)),
                            .table_of = allocate(trials, sizeof(int)),
                            .eligible = allocate(trials, sizeof(bool)),
                            .sure = allocate(matcher->rows->count, sizeof(bool))};

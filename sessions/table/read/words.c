@@ -48,8 +48,7 @@ bool word_status(const char *text, TrialStatus *status) {
         [TRIAL_PENDING] = "pending|running|waiting|candidate|staged|queued|scheduled|planned|todo",
         [TRIAL_DONE] = "done|complete|completed|finished|ok|success|succeeded|terminated",
         [TRIAL_FAILED] = "failed|fail|failure|error|crashed|timeout",
-        [TRIAL_DROPPED] = "dropped|pruned|abandoned|early_stopped|stale|stopped|preempted|"
-                          "cancelled|canceled|killed",
+        [TRIAL_DROPPED] = "dropped|pruned|abandoned|early_stopped|stale|cancelled|canceled|killed",
         [TRIAL_FROZEN] = "frozen|paused",
         [TRIAL_DIVERGED] = "diverged",
     };

@@ -54,6 +54,12 @@ Test(import_curves, a_log_that_has_grown_extends_its_run) {
     cr_assert_eq(session_study(session)->trials[0].curve_count, 2);
 }
 
+Test(import_curves, a_validation_that_was_logged_later_is_taken) {
+    imported(session, "epoch,train,y\n0,.9,\n0,,.8\n1,.7,\n", &AT_HALF);
+    imported(session, "epoch,train,y\n0,.9,\n0,,.8\n1,.7,\n1,,.6\n", &AT_HALF);
+    assert_export(session, HEADER "1,frozen,0.5,1,0.8\n1,frozen,0.5,2,0.6\n");
+}
+
 Test(import_curves, the_log_of_a_resumed_run_continues_it_once) {
     imported(session, "epoch,y\n1,0.1\n2,0.2\n", &AT_HALF);
     ImportOptions resumed = AT_HALF;

@@ -54,8 +54,7 @@ Test(other_tools, a_test_after_training_is_no_epoch) {
     static const char *const LOGS[] = {
         "epoch,step,y,test_y\n0,9,0.9,\n1,19,0.6,\n2,20,,0.55\n",
         "epoch,y,test_y\n0,0.9,\n1,0.6,\n2,,0.55\n",
-        "lr-Adam,step,epoch,train,y,test_y\n0.1,0,,,,\n,9,0,,0.9,\n,9,0,1.2,,\n0.1,10,,,,\n,19,1,,"
-        "0.6,\n,19,1,0.8,,\n,20,2,,,0.55\n",
+        "rate,step,epoch,train,y,test\n1,0,,,,\n,9,0,,.9,\n,9,0,2,,\n,19,1,,.6,\n,20,2,,,.5\n",
         "epoch,step,y\n0,9,0.9\n1,19,0.6\n2,20,0.6\n",
         "epoch,step,y,test_y\n0,9,0.9,\n1,19,0.6,\n0,0,,0.55\n"};
     ImportOptions options = {.settings = (const char *[]){"lr=0.5"}, .setting_count = 1};
