@@ -2,8 +2,10 @@
 
 #include "models/support/memory.h"
 #include "sessions/table/read/headers.h"
+#include "sessions/table/read/text_set.h"
 #include "sessions/table/read/units.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,20 +15,57 @@ static bool refuse_unit(const Table *table, int column, const char *unit, const 
                 "%s, column %d (%.60s): it is in %s, but the study has %.60s, and cairn does not "
                 "convert units; "
                 "convert the numbers, or correct the table's unit",
-                table->source, table->places[column], table->names[column], unit, name);
+                table->source, table->places[column], table->names[column],
+                unit + (strncmp(unit, "in ", 3) ? 0 : 3), name);
 }
 
-/* A row of units must agree with the study. A bracket such as (isolated) is taken for a unit only
- * against one that is not %, and only if the header does not have it too. */
-static bool check_unit(const Table *table, int column, const char *name, Error *error) {
-    const char *given = table->units[column];
+/* A bracket such as (isolated) is taken for a unit only against one that is not %, and only if the
+ * header does not have it too. */
+static bool check_unit(const Table *table, int column, const char *given, const char *name,
+                       Error *error) {
     UnitSuffix wanted = unit_suffix(name);
-    if (!given || !unit_is_possible(wanted.unit) || units_same(given, wanted.unit))
+    if (units_same(given, wanted.unit))
         return true;
     bool qualifier = !unit_is_known(wanted.unit) &&
                      (units_same(given, "%") || names_alike(table->names[column], name));
     return qualifier || (!wanted.bracketed && !unit_is_known(given)) ||
            refuse_unit(table, column, given, name, error);
+}
+
+/* Whether a header is "time unit" for the column "time", or just "unit" right after it. */
+static bool holds_units_of(const Table *table, int holder, int column) {
+    const char *header = table->names[holder], *word = strcasestr(header, "unit");
+    if (!word || !word_among(word, "unit|units"))
+        return false;
+    char *stem = format_text("%.*s", (int)(word - header), header);
+    bool holds =
+        *stem ? header_match(stem, table->names[column]) != HEADER_UNRELATED : holder == column + 1;
+    free(stem);
+    return holds;
+}
+
+/* Units may stand in the header's other rows, in a column of their own, or in a row further down,
+ * where two tables were joined. */
+static bool check_units(const Table *table, const Roles *roles, int column, const char *name,
+                        bool numeric, Error *error) {
+    if (column < 0 || !unit_is_possible(unit_suffix(name).unit))
+        return true;
+    bool sound =
+        !table->units[column] || check_unit(table, column, table->units[column], name, error);
+    for (int c = 0; sound && c < table->columns; c++) {
+        if (c == column ? !numeric : !roles->spare[c] || !holds_units_of(table, c, column))
+            continue;
+        TextSet seen = {0};
+        for (int row = 0; sound && row < table->rows; row++) {
+            const char *cell = table_cell(table, row, c);
+            int known = seen.count;
+            if (!isdigit((unsigned char)cell[*cell == '-']) && text_set_add(&seen, cell) == known &&
+                !word_missing(cell) && !word_censored(cell) && unit_is_known(cell))
+                sound = check_unit(table, column, cell, name, error);
+        }
+        text_set_free(&seen);
+    }
+    return sound;
 }
 
 static bool claim(const Table *table, Roles *roles, const char *name, HeaderMatch match,
@@ -49,10 +88,9 @@ static bool claim(const Table *table, Roles *roles, const char *name, HeaderMatc
         }
         *column = c;
     }
-    if (*column < 0)
-        return true;
-    roles->spare[*column] = false;
-    return check_unit(table, *column, name, error);
+    if (*column >= 0)
+        roles->spare[*column] = false;
+    return true;
 }
 
 static bool is_taken(const Setup *setup, const char *header) {
@@ -127,6 +165,13 @@ static bool claim_names(const Setup *setup, const Table *table, Roles *roles, Er
             free(header);
         }
     }
+    for (int i = 0; sound && i < setup->space.count; i++) {
+        const Param *param = &setup->space.params[i];
+        sound = check_units(table, roles, roles->params[i], param->name,
+                            param->kind != PARAM_CATEGORY, error);
+    }
+    for (int i = 0; sound && i < setup->outcome_count; i++)
+        sound = check_units(table, roles, roles->outcomes[i], setup->outcomes[i].name, true, error);
     return sound;
 }
 
