@@ -95,7 +95,7 @@ static bool predict(const Study *study, int trial, const double *point, bool jso
 static bool run_predict(Session *session, const Arguments *arguments, Error *error) {
     const Study *study = session_study(session);
     const Space *space = &study->setup.space;
-    const Trial *best = study_best(study, 0);
+    const Trial *best = study_best(study, 0) ?: study_best_outside(study, 0);
     double point[MAX_PARAMS];
     for (int i = 0; i < space->count; i++)
         point[i] = best ? best->point[i] : NAN;
