@@ -51,7 +51,7 @@ static void bind(Weights *weights, void *out) {
 }
 
 static DaPfn network;
-NetworkSlot DA_PFN_SLOT = {"da-pfn", bind, &network};
+NetworkSlot DA_PFN_SLOT = {.name = "da-pfn", .bind = bind, .network = &network};
 
 struct CurveContext {
     const DaPfn *net;
@@ -262,7 +262,7 @@ static void read_chunk(void *argument, int chunk) {
 
 void da_pfn_read(const CurveContext *context, const Curves *others, CurveToken *tokens) {
     parallel_for((others->count + CHUNK - 1) / CHUNK, read_chunk,
-                 &(Reading){context, others, tokens});
+                 &(Reading){.context = context, .others = others, .tokens = tokens});
 }
 
 /* Turns the last layer [3 * FORECAST_COMPONENTS][rows] into weights, offsets and scales. */

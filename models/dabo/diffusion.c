@@ -62,7 +62,7 @@ static void bind(Weights *weights, void *out) {
 }
 
 static UNet network;
-NetworkSlot CURVE_DIFFUSION_SLOT = {"curve-diffusion", bind, &network};
+NetworkSlot CURVE_DIFFUSION_SLOT = {.name = "curve-diffusion", .bind = bind, .network = &network};
 
 const float *diffusion_profile(int index) {
     const UNet *net = network_get(&CURVE_DIFFUSION_SLOT);
@@ -91,8 +91,9 @@ static float *transposed(const float *x, int rows, int columns, float *out) {
 
 static Conditions condition(const UNet *net, const float *profile, const float *configs, int count,
                             float step) {
-    Conditions made = {count, scratch(TOKENS * TOKEN * count, sizeof(float)),
-                       scratch(SUMMARY * count, sizeof(float))};
+    Conditions made = {.count = count,
+                       .tokens = scratch(TOKENS * TOKEN * count, sizeof(float)),
+                       .summary = scratch(SUMMARY * count, sizeof(float))};
     float clock[CLOCK], token[TOKEN], no_curve[CONFIG_CONDITIONS] = {0};
     for (int i = 0; i < CLOCK / 2; i++) {
         clock[i] = sinf(step / NOISE_STEPS * (1 << i));

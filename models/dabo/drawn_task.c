@@ -58,13 +58,11 @@ static void draw_modes(DrawnTask *task, Random *random) {
 }
 
 DrawnTask drawn_task_new(Random *random, int profile, int count, int dims) {
-    DrawnTask task = {
-        .profile = diffusion_profile(profile),
-        .landscape = landscape_draw(random, count, dims),
-        .level = allocate(count, sizeof(float)),
-        .rank = allocate(count, sizeof(float)),
-        .modes = allocate(count * SHAPE_POINTS, sizeof(float)),
-    };
+    DrawnTask task = {.profile = diffusion_profile(profile),
+                      .landscape = landscape_draw(random, count, dims),
+                      .level = allocate(count, sizeof(float)),
+                      .rank = allocate(count, sizeof(float)),
+                      .modes = allocate(count * SHAPE_POINTS, sizeof(float))};
     int *order = allocate(count, sizeof *order);
     order_descending(landscape_field(&task.landscape, FIELD_QUALITY), count, order);
     for (int i = 0; i < count; i++) {
@@ -107,7 +105,8 @@ void drawn_task_curves(const DrawnTask *task, int first, int count, int steps, f
     ScratchMark mark = scratch_mark();
     float *shapes = scratch(count * SHAPE_POINTS, sizeof *shapes);
     float *configs = scratch(count * CONFIG_CONDITIONS, sizeof *configs);
-    Curves all = {task->landscape.count, task->landscape.dims, task->landscape.x};
+    Curves all = {
+        .count = task->landscape.count, .dims = task->landscape.dims, .x = task->landscape.x};
     for (int i = 0; i < count; i++) {
         config_condition(&all, task->level, first + i, task->rank[first + i],
                          configs + i * CONFIG_CONDITIONS);

@@ -13,11 +13,9 @@ enum { ORDERS = 3, CHANNELS = 8, EFFECTS = ORDERS * CHANNELS, EVIDENCE = 2 * EFF
 EffectsLayer effects_load(Weights *weights, int index, int width) {
     char prefix[32];
     snprintf(prefix, sizeof prefix, "effects.%d.", index);
-    return (EffectsLayer){
-        .read = linear_load(weights, prefix, "read", width, CHANNELS, true),
-        .write = linear_load(weights, prefix, "write", CHANNELS, width, false),
-        .judge = mlp_load(weights, prefix, "judge", EVIDENCE, 64, 1 + EFFECTS),
-    };
+    return (EffectsLayer){.read = linear_load(weights, prefix, "read", width, CHANNELS, true),
+                          .write = linear_load(weights, prefix, "write", CHANNELS, width, false),
+                          .judge = mlp_load(weights, prefix, "judge", EVIDENCE, 64, 1 + EFFECTS)};
 }
 
 VECTORISED static float dot(const float *a, const float *b, int count) {
@@ -36,7 +34,7 @@ VECTORISED void squared_distances(const float *points, int count, const float *x
 #pragma omp simd
         for (int r = 0; r < rows; r++)
             own[r] += x[d * rows + r] * x[d * rows + r];
-    linear_apply(&(Linear){dims, count, points}, x, rows, squares);
+    linear_apply(&(Linear){.inputs = dims, .outputs = count, .weight = points}, x, rows, squares);
     for (int i = 0; i < count; i++) {
         float other = dot(points + i * dims, points + i * dims, dims), *row = squares + i * rows;
 #pragma omp simd
@@ -111,15 +109,13 @@ static float *regress(const EffectsLayer *layer, MainEffects *effects, const flo
 
 MainEffects effects_fit(const EffectsLayer *layer, const float *x, int dims, const float *tokens,
                         int count) {
-    MainEffects effects = {
-        .dims = dims,
-        .count = count,
-        .centre = allocate(dims * ORDERS, sizeof(float)),
-        .gain = allocate(dims * ORDERS, sizeof(float)),
-        .kept = allocate(dims * EFFECTS, sizeof(float)),
-        .relevance = allocate(dims, sizeof(float)),
-        .places = allocate(count * dims, sizeof(float)),
-    };
+    MainEffects effects = {.dims = dims,
+                           .count = count,
+                           .centre = allocate(dims * ORDERS, sizeof(float)),
+                           .gain = allocate(dims * ORDERS, sizeof(float)),
+                           .kept = allocate(dims * EFFECTS, sizeof(float)),
+                           .relevance = allocate(dims, sizeof(float)),
+                           .places = allocate(count * dims, sizeof(float))};
     ScratchMark mark = scratch_mark();
     float gains[CHANNELS], *effect = regress(layer, &effects, x, tokens, gains);
     float *logits = judge(layer, effect, dims, count);
@@ -154,7 +150,8 @@ VECTORISED void effects_apply(const EffectsLayer *layer, const MainEffects *effe
     for (int i = 0; i < dims * ORDERS; i++)
         for (int r = 0; r < rows; r++)
             basis[i * rows + r] = (basis[i * rows + r] - effects->centre[i]) * effects->gain[i];
-    linear_apply(&(Linear){dims * ORDERS, CHANNELS, effects->kept}, basis, rows, fit);
+    linear_apply(&(Linear){.inputs = dims * ORDERS, .outputs = CHANNELS, .weight = effects->kept},
+                 basis, rows, fit);
     linear_add(&layer->write, fit, rows, tokens);
 
     float *scaled = scratch(dims * rows, sizeof *scaled);

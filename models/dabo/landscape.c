@@ -98,8 +98,10 @@ static void add_bowl(Landscape *land, const double *weight, Random *random) {
 }
 
 Landscape landscape_draw(Random *random, int count, int dims) {
-    Landscape land = {count, dims, allocate(count * dims, sizeof(float)),
-                      allocate(count * LANDSCAPE_FIELDS, sizeof(double))};
+    Landscape land = {.count = count,
+                      .dims = dims,
+                      .x = allocate(count * dims, sizeof(float)),
+                      .fields = allocate(count * LANDSCAPE_FIELDS, sizeof(double))};
     ScratchMark mark = scratch_mark();
     draw_points(&land, random);
     const double *weight = draw_importance(random, dims);

@@ -20,7 +20,9 @@ static Axis epoch_axis(const Setup *setup, const CurvesState *curves) {
         curves->selection.modelled && forecast->fan_count
             ? max_int(forecast->fan[forecast->fan_count - 1].epoch, curves->overview.furthest)
             : setup->epochs;
-    return axis_padded((Axis){1, max_int(last, 2), curves->log_epochs, true}, 0.012);
+    return axis_padded(
+        (Axis){.low = 1, .high = max_int(last, 2), .log = curves->log_epochs, .whole = true},
+        0.012);
 }
 
 /* It stretches for the selected run and its forecast, but only so far. */

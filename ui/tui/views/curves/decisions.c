@@ -145,8 +145,12 @@ static void draw_log(const App *app, Listing *listing, Canvas canvas) {
     int count = app_study(app)->stint_count;
     Canvas inside = panel_draw(canvas, INK_BRIGHT, "Decisions");
     listing_draw(listing ? listing : &(Listing){0}, inside,
-                 &(ListingSource){listing ? count : min_int(count, inside.height), COLUMNS, fill,
-                                  app, .no_heading = true, .no_selection = !listing});
+                 &(ListingSource){.rows = listing ? count : min_int(count, inside.height),
+                                  .columns = COLUMNS,
+                                  .fill = fill,
+                                  .context = app,
+                                  .no_heading = true,
+                                  .no_selection = !listing});
     if (count)
         panel_badge(canvas, STYLE(INK_FAINT), "newest first");
     else

@@ -88,7 +88,7 @@ void draw_horizon(const App *app, const CurvesState *curves, Canvas canvas) {
     Axis axis = {forecast->borders[0], forecast->borders[THAW_BARS]};
     /* On a log scale, a tail that runs towards 0 is piled up where the chart ends. */
     if (curves->plot.y.log && axis.high > curves->plot.y.low)
-        axis = (Axis){fmax(axis.low, curves->plot.y.low), axis.high, true};
+        axis = (Axis){.low = fmax(axis.low, curves->plot.y.low), .high = axis.high, .log = true};
     Axis near = axis_padded(axis, 1);
     axis_include(&axis, clamp(selection->threshold, near.low, near.high));
     Plot plot = plot_axes(inside, axis_padded(axis, 0.04), (Axis){0, 1}, LABEL_X);
@@ -181,9 +181,11 @@ void draw_ranking(CurvesState *curves, Canvas canvas) {
     bool lit = curves->candidate || (row < decision->candidate_count &&
                                      decision->candidates[row].trial == curves->seen_trial);
     listing_draw(&curves->ranking, inside,
-                 &(ListingSource){decision->candidate_count,
-                                  inside.width < 36 ? COLUMN_HORIZON : COLUMNS, fill_candidate,
-                                  decision, .no_selection = !lit});
+                 &(ListingSource){.rows = decision->candidate_count,
+                                  .columns = inside.width < 36 ? COLUMN_HORIZON : COLUMNS,
+                                  .fill = fill_candidate,
+                                  .context = decision,
+                                  .no_selection = !lit});
     if (!decision->candidate_count)
         draw_notice(inside, decision->model ? error_phrase(&decision->refusal).text : "…");
     else

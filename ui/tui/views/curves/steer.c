@@ -115,8 +115,10 @@ static void open_thaw_form(App *app) {
     Phrase title =
         phrase_of("Thaw trial %d, which has run %d epochs", app->trial, app_trial(app)->epochs_run);
     form_add(form_open(app, title.text, NULL, submit_thaw, app->trial),
-             (Field){"until epoch", number_exact(app_study(app)->setup.epochs).text, NULL,
-                     "The last epoch to train.", true});
+             (Field){.label = "until epoch",
+                     .text = number_exact(app_study(app)->setup.epochs).text,
+                     .help = "The last epoch to train.",
+                     .required = true});
 }
 
 static void freeze(App *app) {
