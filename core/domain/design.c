@@ -35,6 +35,7 @@ struct Design {
     bool boxed; /* the Sobol sequence serves */
     const double *rows;
     int row_count;
+    PointSet combinations; /* the rows, where they are nothing but factors */
     Factor *factors;
     int factor_count;
     /* Coordinates are about 0 to 1 over the domain, or a level's index. */
@@ -109,6 +110,9 @@ Design *design_new(Domain *domain, const Setup *setup, const Tried *tried) {
     if (design->factor_count && (!design->boxed || design->factor_count == varying))
         design->rows = domain_list(domain, &design->row_count);
     note_possible(design, design->rows, design->row_count);
+    design->combinations.width = design->width;
+    for (size_t n = 0; design->factor_count == varying && n < (size_t)design->row_count; n++)
+        point_set_add(&design->combinations, design->rows + n * design->width);
     design->neighbours = allocate(MOST_NEIGHBOURS, design->width * sizeof(float));
     design->sample = allocate(SAMPLE, design->width * sizeof(double));
     design->sample_coordinates = allocate(SAMPLE, design->width * sizeof(float));
@@ -124,6 +128,7 @@ void design_free(Design *design) {
         free(design->factors[f].possible);
     }
     free(design->factors);
+    point_set_free(&design->combinations);
     free(design->neighbours);
     free(design->sample);
     free(design->sample_coordinates);
@@ -156,9 +161,10 @@ static double total_similarity(const Design *design, const float *point, const f
     return sum;
 }
 
-/* The mean similarity of a point to the whole domain. Without this, the edges would always win. */
+/* The mean similarity of a point to the whole domain. Without this, the edges would always win. A
+ * table stands for the box around it, as where its rows happen to crowd is of no interest. */
 static double typicality(const Design *design, const float *point) {
-    if (!design->boxed)
+    if (!design->boxed && !design->setup->candidate_count)
         return total_similarity(design, point, design->sample_coordinates, design->sample_count) /
                max_int(design->sample_count, 1);
     double product = 1;
@@ -247,10 +253,31 @@ static double imbalance_of(const Design *design, const double *point) {
     return sum;
 }
 
+/* Whether, after this point, only one combination would keep the balance, and it cannot be had. */
+static bool leads_nowhere(const Design *design, const PointSet *taken, const double *point) {
+    double next[MAX_PARAMS];
+    memcpy(next, point, design->width * sizeof *point);
+    for (int f = 0; f < design->factor_count; f++) {
+        const Factor *factor = &design->factors[f];
+        int left = 0;
+        for (int k = 0; k < factor->count && left < 2; k++)
+            if (factor->possible[k] && factor->uses[k] == factor->fewest &&
+                factor->values[k] != point[factor->param]) {
+                next[factor->param] = factor->values[k];
+                left++;
+            }
+        if (left != 1)
+            return false;
+    }
+    point_conform(&design->setup->space, next);
+    return point_set_find(&design->combinations, next) < 0 || point_set_find(taken, next) >= 0;
+}
+
 /* `place` is the point's in the sample, or -1. */
 static void consider(const Design *design, const PointSet *taken, const double *point, int place,
                      DesignPoint *best) {
-    double imbalance = imbalance_of(design, point);
+    double imbalance = imbalance_of(design, point) +
+                       (design->combinations.count && leads_nowhere(design, taken, point));
     if (imbalance > best->imbalance || point_set_find(taken, point) >= 0)
         return;
     float coordinates[MAX_PARAMS];
@@ -258,9 +285,9 @@ static void consider(const Design *design, const PointSet *taken, const double *
         locate(design, point, coordinates);
     int count = design->neighbour_count;
     double crowding = place >= 0
-                          ? design->crowding[place] - (count + 1) * design->typical[place]
+                          ? design->crowding[place] - count * design->typical[place]
                           : total_similarity(design, coordinates, design->neighbours, count) -
-                                (count + 1) * typicality(design, coordinates);
+                                count * typicality(design, coordinates);
     /* The margin leaves a tie to the earlier point, and so to the seed. */
     if (imbalance == best->imbalance && crowding > best->crowding - 1e-5)
         return;

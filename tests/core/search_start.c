@@ -144,7 +144,7 @@ Test(start, a_plate_balances_every_factor) {
             add_candidates(&study->setup, &random);
         ask_both_ways(study, size, kind == FIXED ? (double[]){NAN, NAN, NAN, 105} : NULL);
         /* The last points of a round may find their combination ruled out. */
-        int slack = kind == RULE || kind == TABLE || kind == FIXED ? 2 : 0;
+        int slack = kind == TABLE || (kind == FIXED && size > 24) ? 2 : 0;
         for (int i = 0; i < (kind == FIXED ? 3 : 4); i++) {
             int uneven = size % (int)param_choices(&study->setup.space.params[i]) != 0;
             cr_expect_leq(imbalance(study, i, 0), max_int(uneven, i || size > 24 ? slack : 0),
