@@ -1,6 +1,7 @@
 #include "ui/report/figure.h"
 
 #include "models/support/stats.h"
+#include "ui/present/printable.h"
 #include "ui/report/html.h"
 
 #include <math.h>
@@ -21,11 +22,12 @@ static double y_of(const Figure *figure, double y) {
     return figure->height - BOTTOM - unit_of(&figure->y, y) * (figure->height - BOTTOM - TOP);
 }
 
-/* Cuts a text to `room` characters, and keeps the whole as a tip. */
+/* Cuts a text to `room` columns, and keeps the whole as a tip. */
 static void put_label(FILE *out, const char *place, const char *text, int room) {
     const char *end = text;
-    for (int letters = 0; *end && (letters < room || (*end & 0xc0) == 0x80); end++)
-        letters += (*end & 0xc0) != 0x80;
+    uint32_t code;
+    for (int width = 0; *end && (room -= width) > 0;)
+        end += text_decode(end, &code, &width);
     fprintf(out, "<text class='name' %s>", place);
     if (*end)
         html_element(out, "title", "%s", text);
@@ -104,7 +106,7 @@ void figure_line(const Figure *figure, const double *x, const double *y, int cou
 void figure_bars(FILE *out, int width, const Bar *bars, int count, const char *title) {
     int letters = 0, figures = 0;
     for (int i = 0; i < count; i++) {
-        letters = max_int(letters, (int)strlen(bars[i].label));
+        letters = max_int(letters, text_width(bars[i].label));
         figures = max_int(figures, (int)strlen(bars[i].figure));
     }
     letters = min_int(letters, width * 2 / 5 / LETTER);

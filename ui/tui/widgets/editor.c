@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unigbrk.h>
 
 enum { MAX_LINE = 1 << 17 };
 
@@ -18,24 +19,15 @@ void editor_free(Editor *editor) {
     *editor = (Editor){0};
 }
 
-/* The start of the character before `at`, combining marks taken with their base. */
+/* These move by a character as it is seen, with its combining marks. */
 static size_t before(const char *text, size_t at) {
-    uint32_t code;
-    for (int width = 0; at > 0 && !width;)
-        if ((text[--at] & 0xc0) != 0x80)
-            text_decode(text + at, &code, &width);
-    return at;
+    const uint8_t *start = (const uint8_t *)text;
+    return at ? u8_grapheme_prev(start + at, start) - start : 0;
 }
 
 static size_t after(const char *text, size_t at) {
-    uint32_t code;
-    for (int width, passed = 0; text[at]; passed++) {
-        size_t length = text_decode(text + at, &code, &width);
-        if (passed && width)
-            break;
-        at += length;
-    }
-    return at;
+    const uint8_t *start = (const uint8_t *)text;
+    return (text[at] ? u8_grapheme_next(start + at, start + strlen(text)) : start + at) - start;
 }
 
 static size_t word_before(const char *text, size_t at) {

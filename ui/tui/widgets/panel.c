@@ -78,22 +78,24 @@ void draw_meter(Canvas canvas, double share, Ink ink) {
 }
 
 KeyLabel key_label(const char *keys) {
-    static const char *const SHOWN[][2] = {{"Left Right Up Down", "arrows"},
-                                           {"Up Down", "↑↓"},
-                                           {"Left Right", "←→"},
-                                           {"S-Left S-Right", "shift+arrows"},
-                                           {"Enter", "enter"},
-                                           {"Escape", "esc"},
-                                           {"Space", "space"},
-                                           {"Tab", "tab"},
-                                           {"PageUp PageDown", "pgup pgdn"},
-                                           {"y x", "y x"},
-                                           {"Delete", "del"},
-                                           {"[ ]", "[ ]"},
-                                           {"1 2", "1-9"},
-                                           {", .", ", ."},
-                                           {"- +", "- +"},
-                                           {"x y", "x y"}};
+    static const char *const SHOWN[][2] = {
+        {"Left Right Up Down", "arrows"},
+        {"Up Down", "↑↓"},
+        {"Left Right", "←→"},
+        {"S-Left S-Right", "shift+arrows"},
+        {"Enter", "enter"},
+        {"Escape", "esc"},
+        {"Space", "space"},
+        {"Tab", "tab"},
+        {"PageUp PageDown", "pgup pgdn"},
+        {"y x", "y x"},
+        {"Delete", "del"},
+        {"[ ]", "[ ]"},
+        {"1 2", "1-9"},
+        {", .", ", ."},
+        {"- +", "- +"},
+        {"x y", "x y"},
+    };
     KeyLabel label;
     bool control = !strncmp(keys, "C-", 2);
     keys += control ? 2 : 0;
