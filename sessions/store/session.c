@@ -16,10 +16,10 @@ void session_close(Session *session) {
         session_unload(session);
 }
 
-/* A new study in memory that has the history up to `position`, and nothing else. It is made from
+/* A new database in memory that has the history up to `position`, and nothing else. It is made from
  * the rows, as a copy of the file would hold more in its columns and free pages. */
-static Session *write_anew(const StudyHistory *history, int position, const char *name,
-                           bool holds_anything, Error *error) {
+static Database *write_anew(const StudyHistory *history, int position, const char *name,
+                            Error *error) {
     Database *database = database_new(name ? name : "the study");
     database_begin(database, ACCESS_WRITE);
     history_write(database, history, 0, position);
@@ -31,7 +31,7 @@ static Session *write_anew(const StudyHistory *history, int position, const char
                  NULL);
     views_write(database, history->steps[position - 1].setup);
     if (database_commit(database, error))
-        return session_load(database, NULL, holds_anything, error);
+        return database;
     database_close(database);
     return NULL;
 }
@@ -43,7 +43,9 @@ Session *session_create(const char *path, const Setup *setup, const Trial *trial
     Session *session = NULL;
     if (setup_check(setup, error) && checked_add_study(&history, 0, NULL, &first, error)) {
         history_add_action(&history, ACTION_NEW, "created the study", 0);
-        session = write_anew(&history, 1, path, false, error);
+        Database *database = write_anew(&history, 1, path, error);
+        /* Read back, so that no file is made that would not open. */
+        session = database ? session_load(database, NULL, false, error) : NULL;
     }
     history_free(&history);
     if (!session || !path)
@@ -61,11 +63,11 @@ bool session_check_position(const Session *session, int position, Error *error) 
 
 bool session_fork(const Session *session, const char *path, int position, Error *error) {
     position = position ? position : session_position(session);
-    Session *copy = session_check_position(session, position, error)
-                        ? write_anew(&session->history, position, path, true, error)
-                        : NULL;
-    bool ok = copy && database_publish(copy->database, path, error);
-    session_close(copy);
+    Database *copy = session_check_position(session, position, error)
+                         ? write_anew(&session->history, position, path, error)
+                         : NULL;
+    bool ok = copy && database_publish(copy, path, error);
+    database_close(copy);
     return ok;
 }
 

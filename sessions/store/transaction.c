@@ -170,6 +170,7 @@ void session_begin(Session *session, Access access) {
         format = begin_once(session, access);
     }
     session->attached = !database_unsound(session->database);
+    session->checked = session->checked && session->attached;
     if (access == ACCESS_WRITE && format < FORMAT_VERSION && database_ok(session->database))
         migrate(session);
 }

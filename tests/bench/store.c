@@ -1,4 +1,5 @@
-/* What a study's file costs as it grows. */
+/* What a study's file costs as it grows. The save is a session's first, which also checks every
+ * page. */
 #include "models/support/memory.h"
 #include "models/support/random.h"
 #include "models/support/stats.h"

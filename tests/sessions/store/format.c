@@ -265,6 +265,18 @@ Test(format, an_epoch_has_a_value_for_each_outcome) {
                      "1|y|0.5\n2|impurity|31.0\n2|y|0.75\n");
 }
 
+/* The two tests above made these when the format was released. Never remake them. */
+Test(format, files_that_have_everything_still_read_the_same) {
+    static const char *const NAMES[] = {"everything", "epochs"};
+    for (int i = 0; i < COUNT_OF(NAMES); i++) {
+        size_t size;
+        const char *stem = until_end(format_text("tests/sessions/fixtures/format2/%s", NAMES[i]));
+        const char *bytes = file_content(until_end(format_text("%s.cairn", stem)), &size);
+        temp_bytes("a.cairn", bytes, size);
+        assert_file_holds("a.cairn", file_content(until_end(format_text("%s.txt", stem)), NULL));
+    }
+}
+
 Test(format, what_this_build_cannot_honour_is_refused_and_left_alone) {
     for (int i = 0; i < COUNT_OF(FEATURES); i++) {
         const Feature *feature = &FEATURES[i];
