@@ -7,13 +7,14 @@
 #include <math.h>
 #include <string.h>
 
-enum { NEWTON_STEPS = 24 };
+enum { NEWTON_STEPS = 24, STEPS_TRIED = 10 /* on each side */, SPARE_SOLVES = 80 };
 
 typedef struct {
     Branch *branch;
     int free[MAX_PARAMS], free_count; /* the numbers that may still move */
-    Clause **active;                  /* [branch.count] */
-    double *changes;                  /* [branch.count] */
+    int solves_left;
+    Clause **active; /* [branch.count] */
+    double *changes; /* [branch.count] */
 } Projection;
 
 static double along(const LinearSystem *system, const double *vector, const Clause *relation) {
@@ -118,28 +119,45 @@ static bool solve(Projection *projection, double *point) {
     return false;
 }
 
-/* Takes the last free number, and gives it a value that can be run, such that the others can still
- * make up for it. */
-static bool round_last(Projection *projection, double *point) {
+static bool round_all(Projection *projection, double *point);
+
+/* Gives a number that is no longer free this value, and rounds the rest to make up for it. Sets
+ * *solved if they could at least off their steps. Leaves the point as it was on failure. */
+static bool round_to(Projection *projection, int index, double value, double *point, bool *solved) {
     const Branch *branch = projection->branch;
-    int index = projection->free[--projection->free_count];
-    const Param *param = &branch->space->params[index];
-    double value = point[index], nearest = param_snap(param, value), before[MAX_PARAMS];
-    if (nearest == value)
-        return true;
+    double before[MAX_PARAMS];
     memcpy(before, point, branch->space->count * sizeof *point);
-    /* The nearest value, its neighbours, and for the last part of a sum whatever is left. */
-    for (int attempt = 0; attempt < (param_choices(param) ? 3 : 5); attempt++) {
-        int side = (attempt == 1) == (value > nearest) ? 1 : -1;
-        double rounded = attempt == 0  ? nearest
-                         : attempt < 3 ? param_beside(param, nearest, side, 1e-5)
-                                       : round_digits(value, attempt == 3 ? 11 : 15);
-        point[index] = clamp(rounded, branch->low[index], branch->high[index]);
-        if (solve(projection, point))
-            return true;
-        memcpy(point, before, branch->space->count * sizeof *point);
-    }
+    point[index] = clamp(value, branch->low[index], branch->high[index]);
+    *solved = point[index] == before[index] ||
+              (projection->solves_left-- > 0 && solve(projection, point));
+    if (*solved && round_all(projection, point))
+        return true;
+    memcpy(point, before, branch->space->count * sizeof *point);
     return false;
+}
+
+/* A depth-first search, from the last free number. It tries the nearest value and then those beyond
+ * it, since steps of 3 and 5 reach a given sum only now and then. */
+static bool round_all(Projection *projection, double *point) {
+    if (!projection->free_count)
+        return true;
+    int index = projection->free[--projection->free_count];
+    const Param *param = &projection->branch->space->params[index];
+    bool stepped = param_choices(param), solved, open[2] = {true, true};
+    double value = point[index], nearest = param_snap(param, value),
+           reached[2] = {nearest, nearest};
+    bool ok = round_to(projection, index, nearest, point, &solved);
+    for (int k = 0; !ok && k < 2 * (stepped ? STEPS_TRIED : 1); k++) {
+        int up = (k % 2 == 0) == (value > nearest);
+        double next = open[up] ? param_beside(param, reached[up], up ? 1 : -1, 1e-5) : reached[up];
+        ok = next != reached[up] && round_to(projection, index, next, point, &open[up]);
+        reached[up] = next;
+    }
+    /* The last part of a sum takes whatever is left. */
+    for (int digits = 11; !ok && !stepped && digits <= 15; digits += 4)
+        ok = round_to(projection, index, round_digits(value, digits), point, &solved);
+    projection->free_count++;
+    return ok;
 }
 
 static double coarseness(const Param *param) {
@@ -173,9 +191,8 @@ static bool solve_and_round(Branch *branch, double *point) {
     projection.active = scratch(branch->count, sizeof *projection.active);
     projection.changes = scratch(branch->count, sizeof *projection.changes);
     list_free_numbers(&projection, point);
-    bool ok = solve(&projection, point);
-    while (ok && projection.free_count)
-        ok = round_last(&projection, point);
+    projection.solves_left = 3 * projection.free_count + SPARE_SOLVES;
+    bool ok = solve(&projection, point) && round_all(&projection, point);
     scratch_release(mark);
     return ok;
 }

@@ -225,6 +225,21 @@ Test(constraints, whole_multiples_and_levels_are_drawn_widely) {
     cr_expect(shares_of(points, 3, 2)[0] > 0.1 && shares_of(points, 3, 2)[3] > 0.3);
 }
 
+Test(constraints, a_sum_is_met_on_steps_that_seldom_agree) {
+    const double *points =
+        sample_of("a=0..100:7;b=0..100:3;c=0..100:5;d=0..100:1.1;t=0..1", "a+b+c+d==100");
+    PointSet distinct = {.width = 4};
+    for (int n = 0; n < DRAWS; n++)
+        point_set_add(&distinct, points + 5 * n);
+    int count = 0;
+    for (int a = 0; a <= 100; a += 7)
+        for (int b = 0; a + b <= 100; b += 3)
+            for (int d = 0; a + b + d <= 100; d += 11)
+                count += (a + b + d) % 5 == 0;
+    cr_expect_gt(distinct.count, 0.9 * count, "%d of %d", distinct.count, count);
+    point_set_free(&distinct);
+}
+
 /* Random rules over a, b, c and d, whole from 0 to 4, and s, one of three levels. Each is written
  * as text and, by plain C, as its truth at every point. */
 enum { SIDE = 5, CELLS = SIDE * SIDE * SIDE * SIDE * 3 };
