@@ -113,9 +113,7 @@ static bool add_relation(Chooser *chooser, Clause *clause, bool truth) {
     clause->truth = truth;
     branch->relations[branch->count++] = clause;
     /* Newton's method can neither change a level nor pull two equal sides apart. */
-    bool smooth =
-        !clause_equates(clause, !truth) &&
-        (clause->part_count || branch->space->params[clause->params[0]].kind != PARAM_CATEGORY);
+    bool smooth = !clause_equates(clause, !truth) && !clause_compares_levels(clause);
     return smooth || clause_is(clause, truth, chooser->point) ||
            branch_try_values(branch, clause, chooser->random, chooser->point);
 }
@@ -270,6 +268,13 @@ static bool goes_first(Chooser *chooser, const Clause *whole, Clause *part, bool
     return (chooser->explore && whole->rare) || clause_holds(part, chooser->point, 0) == truth;
 }
 
+/* In `solvent!=THF or temp<=25`, the low temperatures are a branch only for THF. */
+static void rule_out_levels(Chooser *chooser, Clause *choice, bool truth) {
+    for (int i = 0; i < choice->part_count; i++)
+        if (clause_compares_levels(&choice->parts[i]))
+            attempt(chooser, &choice->parts[i], !truth, true);
+}
+
 static bool require_parts(Chooser *chooser, Clause *clause, bool truth, bool root) {
     bool all = (clause->kind == CLAUSE_ALL) == truth, result = all;
     int count = clause->part_count;
@@ -288,6 +293,8 @@ static bool require_parts(Chooser *chooser, Clause *clause, bool truth, bool roo
             goes_first(chooser, clause, part, truth, all) != (k < count))
             continue;
         result = all ? require(chooser, part, truth) : attempt(chooser, part, truth, true);
+        if (!all && result && chooser->explore && clause->rare && !clause_compares_levels(part))
+            rule_out_levels(chooser, clause, truth);
     }
     scratch_release(mark);
     return result;

@@ -212,6 +212,11 @@ bool clause_equates(const Clause *clause, bool truth) {
     return clause->kind == (truth ? CLAUSE_EQUAL : CLAUSE_UNEQUAL);
 }
 
+bool clause_compares_levels(const Clause *clause) {
+    return clause->left && !clause->part_count && clause->param_count &&
+           clause->space->params[clause->params[0]].kind == PARAM_CATEGORY;
+}
+
 double clause_difference(Clause *clause, const double *point) {
     return expression_value_given(clause->left, point, clause->states) -
            expression_value_given(clause->right, point, clause->states);

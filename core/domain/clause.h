@@ -31,7 +31,7 @@ typedef struct Clause {
     bool stepwise;  /* they round, or take a remainder */
     /* Found by clause_probe(). */
     bool linear;       /* `slopes` hold everywhere, whatever the states */
-    bool rare;         /* it, or a comparison in it, is nearly always true or nearly always false */
+    bool rare;         /* it, or a part of it, is nearly always true or nearly always false */
     bool vanishes;     /* it holds where some numbers are 0 but not nearby, as a*b==0 does */
     bool also_nonzero; /* and elsewhere too, as a*(a-2)>=0 does */
     /* Working space for a branch. */
@@ -48,6 +48,9 @@ void clause_free(Clause *clause);
 bool clause_holds(Clause *clause, const double *point, double tolerance);
 /* Whether none of its parameters applies, which excuses a whole constraint. */
 bool clause_is_moot(const Clause *clause, const double *point);
+
+/* Whether it is a comparison of a category. */
+bool clause_compares_levels(const Clause *clause);
 
 /* For a comparison, with its states as they are: left - right. */
 double clause_difference(Clause *clause, const double *point);

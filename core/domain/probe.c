@@ -134,12 +134,25 @@ static void probe_comparison(Clause *clause, Random *random) {
     clause->rare = numeric && min_int(held, PROBES - held) < PROBES / 8;
 }
 
+/* Three bounds that each keep a fifth of a range together keep less than a hundredth. */
+static void probe_joint(Clause *clause, Random *random) {
+    double point[MAX_PARAMS];
+    for (int k = 0; k < clause->param_count; k++)
+        if (clause->space->params[clause->params[k]].kind == PARAM_CATEGORY)
+            return;
+    int agreed = 0;
+    for (int probe = 0; probe < PROBES; probe++) {
+        draw_values(clause, random, point);
+        agreed += clause_holds(clause, point, 0) == (clause->kind == CLAUSE_ALL);
+    }
+    clause->rare = agreed < PROBES / 8;
+}
+
 void clause_probe(Clause *root) {
-    Random random = random_seeded(0, 0);
-    if (root->left)
-        probe_comparison(root, &random);
-    for (int i = 0; i < root->part_count; i++) {
-        clause_probe(&root->parts[i]);
-        root->rare |= root->parts[i].rare;
+    for (Clause *part = root->parts; part != root->parts + root->part_count; part++) {
+        Random random = random_seeded(0, 0);
+        (part->left ? probe_comparison : probe_joint)(part, &random);
+        clause_probe(part);
+        root->rare |= part->rare;
     }
 }

@@ -34,8 +34,7 @@ static bool is_equality(const Clause *relation) {
 
 /* A comparison of levels, or != , has no use for slopes. */
 static bool goes_by_slopes(const Clause *relation) {
-    const Param *first = &relation->space->params[relation->params[0]];
-    return relation->linear && !relation->part_count && first->kind != PARAM_CATEGORY &&
+    return relation->linear && !relation->part_count && !clause_compares_levels(relation) &&
            !clause_equates(relation, !relation->truth);
 }
 

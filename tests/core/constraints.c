@@ -225,6 +225,17 @@ Test(constraints, whole_multiples_and_levels_are_drawn_widely) {
     cr_expect(shares_of(points, 3, 2)[0] > 0.1 && shares_of(points, 3, 2)[3] > 0.3);
 }
 
+Test(constraints, a_thin_branch_gets_a_share_and_skews_nothing_else) {
+    const double *points = sample_of("a=0..10;b=0..10;c=0..10", "(a<=2 and b<=2 and c<=2) or a>=5");
+    double corner = 0;
+    for (int n = 0; n < DRAWS; n++)
+        corner += (points[3 * n] < 5) / (double)DRAWS;
+    cr_expect(corner > 0.2 && corner < 0.4, "%g", corner);
+    const double *shares =
+        shares_of(sample_of("loading=0..5;metal=none,Pd,Ni", "metal!=none or loading==0"), 2, 2);
+    cr_expect(shares[0] > 0.2 && shares[2] < 0.001, "%g %g", shares[0], shares[2]);
+}
+
 Test(constraints, a_sum_is_met_on_steps_that_seldom_agree) {
     const double *points =
         sample_of("a=0..100:7;b=0..100:3;c=0..100:5;d=0..100:1.1;t=0..1", "a+b+c+d==100");
