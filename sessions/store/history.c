@@ -74,10 +74,10 @@ SetupVersion *history_add_setup(StudyHistory *history, int source, const char *n
         version->setup.candidates = version->keeps_candidates
                                         ? previous->setup.candidates
                                         : duplicate(setup->candidates, size, 1);
-    /* A first setup may come from another study, whose numbers mean nothing here. */
-    int last = previous ? previous->setup.outcome_count : 0;
+    /* A new outcome may come from another study, whose numbers mean nothing here. */
+    int known = previous ? previous->setup.outcome_count : 0, last = known;
     for (int i = 0; i < setup->outcome_count; i++)
-        if (!previous || !setup->outcomes[i].number)
+        if (!setup->outcomes[i].number || setup->outcomes[i].number > known)
             version->setup.outcomes[i].number = ++last;
     APPEND(history->setups, history->setup_count, version);
     return version;

@@ -150,7 +150,7 @@ static int begin_once(Session *session, Access access) {
     check_identity(session);
     if (!database_ok(session->database))
         return 0;
-    if (format != session->format)
+    if (!session->history.position || format != session->format)
         read_all(session, format);
     else if (session_in_file(session))
         catch_up(session);

@@ -113,11 +113,11 @@ Test(migration, a_run_takes_up_its_trial_from_the_old_checkpoint) {
     fetch("runs");
     char *folder = until_end(realpath("tests/sessions/fixtures/runs.cairn.runs", NULL));
     output_of(run_program((const char *[]){"cp", "-r", folder, "a.cairn.runs", NULL}));
-    CAIRN_OK("run", "a.cairn", "--budget", "5", "--", "sh", "-c",
-             "for epoch in $(seq $(($(cat \"$CAIRN_DIR/checkpoint\") + 1)) $CAIRN_TO_EPOCH);"
-             " do echo cairn: epoch=$epoch loss=$((100 / epoch)); done;"
-             " echo $epoch >\"$CAIRN_DIR/checkpoint\"",
-             "{lr}");
+    static const char TRAIN[] =
+        "for epoch in $(seq $(($(cat \"$CAIRN_DIR/checkpoint\") + 1)) $CAIRN_TO_EPOCH); do"
+        " echo cairn: epoch=$epoch loss=$((100 / epoch)); done; echo $epoch "
+        ">\"$CAIRN_DIR/checkpoint\"";
+    CAIRN_OK("run", "a.cairn", "--budget", "5", "--", "sh", "-c", TRAIN, "{lr}");
     cr_assert_str_eq(
         run_sql("a.cairn", "SELECT epochs_run, epochs_spent FROM trials WHERE trial = 2"), "6|6\n");
 }
