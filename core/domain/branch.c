@@ -1,6 +1,7 @@
 #include "core/domain/branch.h"
 
 #include "core/domain/probe.h"
+#include "core/space/geometry.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 

@@ -3,6 +3,7 @@
 #include "core/domain/probe.h"
 #include "core/domain/project.h"
 #include "core/domain/walk.h"
+#include "core/space/geometry.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 
@@ -141,18 +142,6 @@ bool constraints_follow(Constraints *constraints, const bool *held, const double
     return branch_project(branch, random, point) && finish(constraints, random, point);
 }
 
-static double squared_distance(const Space *space, const double *a, const double *b) {
-    double sum = 0;
-    for (int i = 0; i < space->count; i++) {
-        const Param *param = &space->params[i];
-        if (a[i] != b[i] && !isnan(a[i]) && !isnan(b[i]))
-            sum += param->kind == PARAM_CATEGORY
-                       ? 1
-                       : square(param_to_unit(param, a[i]) - param_to_unit(param, b[i]));
-    }
-    return sum;
-}
-
 bool constraints_repair(Constraints *constraints, const double *fixed, double *point) {
     if (constraints_hold(constraints, point))
         return true;
@@ -169,7 +158,7 @@ bool constraints_repair(Constraints *constraints, const double *fixed, double *p
         memcpy(moved, start, size);
         if (!constraints_follow(constraints, held, start, &random, moved))
             continue;
-        double distance = squared_distance(space, start, moved);
+        double distance = point_squared_distance(space, start, moved);
         if (distance < least) {
             least = distance;
             memcpy(point, moved, size);

@@ -60,8 +60,10 @@ static int level_of(const Factor *factor, double value) {
     int low = 0, high = factor->count - 1;
     while (low < high) {
         int middle = (low + high) / 2;
-        *(factor->values[middle] < value ? &low : &high) =
-            middle + (factor->values[middle] < value);
+        if (factor->values[middle] < value)
+            low = middle + 1;
+        else
+            high = middle;
     }
     return factor->values[low] == value ? low : -1;
 }

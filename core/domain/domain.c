@@ -1,6 +1,7 @@
 #include "core/domain/domain.h"
 
 #include "core/domain/constraints.h"
+#include "core/space/geometry.h"
 #include "core/space/point_set.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
@@ -319,19 +320,10 @@ static bool move_to_nearest(Domain *domain, double *point) {
     const Space *space = domain->space;
     int count;
     const double *rows = domain_list(domain, &count), *nearest = NULL;
-    double units[MAX_PARAMS], least = INFINITY;
-    for (int i = 0; i < space->count; i++)
-        units[i] = param_to_unit(&space->params[i], point[i]);
-    for (int n = 0; n < count; n++) {
+    double least = INFINITY;
+    for (int n = 0; least && n < count; n++) {
         const double *row = rows + (size_t)n * space->count;
-        double distance = 0;
-        for (int i = 0; i < space->count && distance < least; i++) {
-            if (row[i] == point[i] || isnan(row[i]) || isnan(point[i]))
-                continue;
-            const Param *param = &space->params[i];
-            distance +=
-                param->kind == PARAM_CATEGORY ? 1 : square(param_to_unit(param, row[i]) - units[i]);
-        }
+        double distance = point_squared_distance(space, row, point);
         if (distance < least) {
             least = distance;
             nearest = row;

@@ -1,5 +1,6 @@
 #include "core/domain/probe.h"
 
+#include "core/space/geometry.h"
 #include "models/support/stats.h"
 
 #include <math.h>
@@ -8,23 +9,6 @@
 enum { PROBES = 64, SLOPE_PROBES = 6 };
 /* Far enough from 0, along an axis, to tell a value from round-off. */
 static const double OFF_ZERO = 1e-3;
-
-bool param_can_be_zero(const Param *param) {
-    return param->kind != PARAM_CATEGORY && param_snap(param, 0) == 0;
-}
-
-double param_beside(const Param *param, double value, int direction, double share) {
-    if (param->kind == PARAM_ORDERED) {
-        int index = 0;
-        while (index < param->count - 1 && param->numbers[index] < value)
-            index++;
-        return param->numbers[clamp_int(index + direction, 0, param->count - 1)];
-    }
-    if (param->step)
-        return param_snap(param, value + direction * param->step);
-    return param_snap(param,
-                      param_from_unit(param, param_to_unit(param, value) + direction * share));
-}
 
 static double off_zero(const Param *param) {
     return param_beside(param, 0, param->high > 0 ? 1 : -1, OFF_ZERO);

@@ -12,8 +12,3 @@ void clause_probe(Clause *root);
  * in zeros[space.count] and gives their count, which is 0 if there are none such. */
 int clause_find_zeros(Clause *clause, const double *point, const bool *may_vanish, Random *random,
                       bool *zeros);
-
-bool param_can_be_zero(const Param *param);
-/* The next value up (1) or down (-1) that can be suggested, or `value` at the end of the range. In
- * a continuous range it is `share` of the axis away. */
-double param_beside(const Param *param, double value, int direction, double share);

@@ -1,6 +1,6 @@
 #include "core/domain/project.h"
 
-#include "core/domain/probe.h"
+#include "core/space/geometry.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 
