@@ -258,19 +258,39 @@ static void search_space_thoroughly(Pool *pool) {
     polish_best(pool, min_int(times, 2), times, false);
 }
 
+/* Half are the rows nearest to the best results, and half are spread over the rest. */
+static double *sample_rows(Pool *pool, const double *rows, int count, int wanted) {
+    const Space *space = pool->search->space;
+    const PointSet *anchors = scorer_anchors(pool->scorer);
+    size_t width = space->count;
+    double *nearness = allocate(count, sizeof *nearness);
+    for (int n = 0; n < count; n++) {
+        nearness[n] = -INFINITY;
+        for (int i = 0; i < min_int(anchors->count, 4); i++)
+            nearness[n] = fmax(nearness[n], -point_squared_distance(space, rows + n * width,
+                                                                    point_set_at(anchors, i)));
+    }
+    int *order = allocate(count, sizeof *order), near = wanted / 2;
+    order_descending(nearness, count, order);
+    double *sample = allocate(wanted, width * sizeof *sample);
+    for (int i = 0; i < wanted; i++) {
+        double share = (i - near + random_uniform(pool->random)) / (wanted - near);
+        int rank = i < near ? i : near + (int)(share * (count - near));
+        memcpy(sample + i * width, rows + order[rank] * width, width * sizeof *sample);
+    }
+    free(nearness);
+    free(order);
+    return sample;
+}
+
 /* Ranks a long list once by the kernels, and keeps its best rows for the rest of the batch. */
 static void make_shortlist(Pool *pool, const double *rows, int count) {
     Search *search = pool->search;
     size_t width = search->space->count;
     /* With very many results too, a second pays for only a sample of the rows. */
     int size = scorer_size(pool->scorer), affordable = (int)(8e9 / ((double)size * (size + 300)));
-    double *sample = NULL;
-    if (count > affordable) {
-        sample = allocate(affordable, width * sizeof *sample);
-        for (int i = 0; i < affordable; i++) {
-            size_t row = (size_t)((i + random_uniform(pool->random)) * count / affordable);
-            memcpy(sample + i * width, rows + row * width, width * sizeof *sample);
-        }
+    double *sample = count > affordable ? sample_rows(pool, rows, count, affordable) : NULL;
+    if (sample) {
         rows = sample;
         count = affordable;
     }

@@ -90,19 +90,27 @@ static Grounds exploit(Batch *batch, double *point) {
                : follow(batch, ACQUISITION_EI, NULL, SEARCH_KERNELS, point);
 }
 
+/* Whether the optimum that entropy search looks for may break a bound on an outcome. */
+static bool optimum_may_break_a_bound(const Setup *setup) {
+    const Outcome *objective = &setup->outcomes[0];
+    bool bounded = isfinite(objective->goal == GOAL_MAXIMIZE ? objective->high : objective->low);
+    for (int k = 1; k < setup->outcome_count; k++)
+        bounded |= outcome_is_bounded(&setup->outcomes[k]);
+    return bounded;
+}
+
 static Grounds follow_rule(Batch *batch, double *point) {
     const Setup *setup = batch->setup;
     /* Entropy search is about one optimum of one outcome. */
     bool single = setup_objectives(setup) == 1 && setup->outcomes[0].goal != GOAL_TARGET;
     Acquisition acquisition = single ? batch->acquisition : ACQUISITION_EI;
     if (batch->acquisition == ACQUISITION_AUTO) {
-        /* The optimum that it looks for may break another outcome's bound. */
-        if (!single || setup->outcome_count > 1)
+        if (!single || optimum_may_break_a_bound(setup))
             return follow(batch, ACQUISITION_EI, NULL, SEARCH_KERNELS, point);
         Grounds grounds = batch->tried.turn % 2 ? exploit(batch, point) : (Grounds){.score = NAN};
         if (!isnan(grounds.score))
             return grounds;
-        /* Or the results may show that it lies outside today's space. */
+        /* It also looks beyond today's space, so it is no use once the best result lies there. */
         acquisition = study_best_outside(snapshot_study(batch->snapshot), 0) ? ACQUISITION_EI
                                                                              : ACQUISITION_JES;
     }

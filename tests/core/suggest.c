@@ -443,3 +443,35 @@ Test(suggest, an_optimum_is_found_on_whichever_branch_it_lies) {
         study_free(study);
     }
 }
+
+Test(suggest, a_cap_on_the_objective_is_approached_from_below) {
+    Study *study = loop_study(SQUARE, NULL);
+    cr_assert(setup_add_outcome(&study->setup, GOAL_BOUND, "y<=0.8", &(Error){0}));
+    loop_run(study, hill, 20);
+    cr_expect_float_eq(study_best(study, 0)->values[0], 0.8, 0.005);
+    cr_expect_null(strstr(study->trials[18].reason, "JES"));
+    study_free(study);
+}
+
+Test(suggest, the_best_prediction_is_found_in_a_table_too_long_to_score) {
+    enum { ROWS = 40000, RESULTS = 900 };
+    Study *study = loop_study(SQUARE, NULL);
+    Random random = random_seeded(1, 0);
+    double *rows = study->setup.candidates = allocate(ROWS, sizeof(double[2])), value, most = 0;
+    study->setup.candidate_count = ROWS;
+    for (int i = 0; i < 2 * ROWS; i++)
+        rows[i] = random_uniform(&random);
+    for (int n = 0; n < ROWS; n++) {
+        hill(rows + 2 * n, &value);
+        most = fmax(most, value);
+        if (n < RESULTS)
+            loop_add(study, rows + 2 * n, value);
+    }
+    Snapshot *snapshot = snapshot_fit(study);
+    double best[2];
+    cr_assert(snapshot_best(snapshot, 0, best, &(Posterior){0}));
+    hill(best, &value);
+    cr_expect_float_eq(value, most, 3e-5, "%g", most - value);
+    snapshot_free(snapshot);
+    study_free(study);
+}
