@@ -76,7 +76,8 @@ bool session_refresh(Session *session, bool *changed, Error *error) {
     session_begin(session, ACCESS_GLANCE);
     if (changed)
         *changed = session_position(session) != before;
-    return database_commit(session->database, error) || database_busy(session->database);
+    return database_commit(session->database, error) ||
+           (database_busy(session->database) && session->attached);
 }
 
 Study *session_study_at(const Session *session, int position, Error *error) {

@@ -169,7 +169,8 @@ void session_begin(Session *session, Access access) {
         usleep(PAUSE_MICROSECONDS);
         format = begin_once(session, access);
     }
-    session->attached = !database_unsound(session->database);
+    if (!database_busy(session->database))
+        session->attached = !database_unsound(session->database);
     session->checked = session->checked && session->attached;
     if (access == ACCESS_WRITE && format < FORMAT_VERSION && database_ok(session->database))
         migrate(session);

@@ -4,6 +4,7 @@
 #include "tests/sessions/store/helpers.h"
 
 #include <fcntl.h>
+#include <sqlite3.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -62,6 +63,16 @@ Test(replaced, by_a_copy_in_place) {
     overwrite();
     assert_refused_and_saveable("replaced");
     cr_assert(same_bytes("a.cairn", "theirs.cairn"));
+}
+
+Test(replaced, and_then_locked_is_not_taken_for_being_back) {
+    overwrite();
+    REFUSED(session_refresh(session, NULL, &error), "replaced");
+    sqlite3 *other;
+    sqlite3_open(temp_path("a.cairn"), &other);
+    cr_assert_eq(sqlite3_exec(other, "BEGIN EXCLUSIVE", NULL, NULL, NULL), SQLITE_OK);
+    REFUSED(session_refresh(session, NULL, &error), "locked");
+    sqlite3_close(other);
 }
 
 Test(replaced, by_a_rename) {
