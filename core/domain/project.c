@@ -29,7 +29,8 @@ void linear_system_solve(const LinearSystem *system, double *step) {
     int columns = system->columns;
     ScratchMark mark = scratch_mark();
     double *directions = scratch((size_t)system->count * columns, sizeof *directions);
-    memset(step, 0, columns * sizeof *step);
+    for (int c = 0; c < columns; c++)
+        step[c] = 0;
     for (int r = 0; r < system->count; r++) {
         const Clause *relation = system->relations[r];
         double *direction = directions + r * columns;

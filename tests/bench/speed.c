@@ -45,7 +45,7 @@ static void ask(void *context) {
 static double suggestion_ms(int params, int results, int count, int repeats) {
     double slower = 0;
     for (int turn = 0; turn < 2; turn++) {
-        Asking asking = {bench_study(params, results + turn), count};
+        Asking asking = {.study = bench_study(params, results + turn), .count = count};
         slower = fmax(slower, median_ms(ask, &asking, repeats, bench_cpu_seconds));
         study_free(asking.study);
     }
@@ -169,7 +169,7 @@ BENCHMARK(scale, "larger studies, on one thread") {
     printf("\n%8s %15s   at 100 results\n", "columns", "suggestion, ms");
     for (int i = 0; i < COUNT_OF(WIDTHS); i++)
         printf("%8d %15.1f\n", WIDTHS[i], suggestion_ms(WIDTHS[i], 100, 1, 5));
-    Asking asking = {bench_study(PARAMS, RESULTS), 1};
+    Asking asking = {.study = bench_study(PARAMS, RESULTS), .count = 1};
     asking.study->setup.candidates = random_points(MAX_CANDIDATES, PARAMS);
     asking.study->setup.candidate_count = MAX_CANDIDATES;
     printf("\nOne choice among 100,000 rows, at 50 results: %.0f ms\n",

@@ -111,7 +111,8 @@ Test(suggest, pending_points_keep_their_distance) {
 Test(suggest, a_batch_holds_fixed_and_shared_factors) {
     Study *study = loop_study("a=0..1;b=0..1;plate=20..80:10", NULL);
     for (int round = 0; round < 4; round++) {
-        Request request = {4, .fixed = (double[]){0.25, NAN, NAN},
+        Request request = {.count = 4,
+                           .fixed = (double[]){0.25, NAN, NAN},
                            .shared = (bool[]){false, false, true}};
         cr_assert_eq(loop_ask(study, request), 4);
         for (int i = 4 * round; i < study->count; i++)
@@ -361,7 +362,7 @@ Test(suggest, suggestions_always_lie_in_the_space) {
                                   KINDS[random_below(&random, 8)], KINDS[random_below(&random, 8)]);
         Study *study = loop_study(specs, seed % 3 ? NULL : "a<=0.5");
         for (int round = 0; round < 5; round++) {
-            cr_assert_eq(loop_ask(study, (Request){3, round}), 3);
+            cr_assert_eq(loop_ask(study, (Request){.count = 3, .acquisition = round}), 3);
             loop_tell_all(study, rough);
         }
         for (int i = 0; i < study->count; i++)
