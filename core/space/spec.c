@@ -130,6 +130,35 @@ bool param_from_labels(const char *name, char *const *labels, int count, Param *
            finish_param(set_levels(param, labels, count, error), param, error);
 }
 
+static bool check_range(const Param *param, Error *error) {
+    if (param->low >= param->high)
+        return fail_usage(error, "the low bound %s must be below the high bound %s",
+                          number_exact(param->low).text, number_exact(param->high).text);
+    double size = fmax(-param->low, param->high), span = param->high - param->low;
+    if (size > MAX_BOUND || (param->log && param->low > 0 && param->low < 1 / MAX_BOUND))
+        return fail_usage(error, "bounds must lie between %g and %g in size", 1 / MAX_BOUND,
+                          MAX_BOUND);
+    if (param->log && param->low <= 0)
+        return fail_usage(error, "a :log range must start above 0, and its bounds are values, not "
+                                 "exponents; start at the least that matters, as in 1e-6..1:log");
+    if (param->step > span * (1 + 1e-9))
+        return fail_usage(error, "the step is larger than the range");
+    if (size / (param->step ? param->step : span) > MAX_STEPS)
+        return fail_usage(error, "the %s is too fine for numbers of that size",
+                          param->step ? "step" : "range");
+    return true;
+}
+
+bool param_from_range(const char *name, Param range, Param *param, Error *error) {
+    if (!start_param(name, param, error))
+        return false;
+    param->low = range.low;
+    param->high = range.high;
+    param->step = range.step;
+    param->log = range.log;
+    return finish_param(check_range(param, error), param, error);
+}
+
 static bool read_modifiers(char *text, Param *param, Error *error) {
     bool whole = false;
     while (text) {
@@ -161,23 +190,7 @@ static bool read_range(char *text, Param *param, Error *error) {
     if (bad)
         return fail_usage(error, "the bound '%s' is not a number%s", bad,
                           strchr(bad, ',') ? "; use a decimal point, not a comma" : "");
-    if (!read_modifiers(modifiers, param, error))
-        return false;
-    if (param->low >= param->high)
-        return fail_usage(error, "the low bound %s must be below the high bound %s", low, high);
-    double size = fmax(-param->low, param->high), span = param->high - param->low;
-    if (size > MAX_BOUND || (param->log && param->low > 0 && param->low < 1 / MAX_BOUND))
-        return fail_usage(error, "bounds must lie between %g and %g in size", 1 / MAX_BOUND,
-                          MAX_BOUND);
-    if (param->log && param->low <= 0)
-        return fail_usage(error, "a :log range must start above 0, and its bounds are values, not "
-                                 "exponents; start at the least that matters, as in 1e-6..1:log");
-    if (param->step > span * (1 + 1e-9))
-        return fail_usage(error, "the step is larger than the range");
-    if (size / (param->step ? param->step : span) > MAX_STEPS)
-        return fail_usage(error, "the %s is too fine for numbers of that size",
-                          param->step ? "step" : "range");
-    return true;
+    return read_modifiers(modifiers, param, error) && check_range(param, error);
 }
 
 static bool leaves_bracket_open(const char *label) {
@@ -383,6 +396,19 @@ char *spec_write(const Param *param) {
     char *spec = join_spec(param->name, text);
     free(text);
     return spec;
+}
+
+bool spec_advise_level(const Param *param, const char *label, const char *purpose, Error *error) {
+    Param wider = *param;
+    wider.levels = allocate(++wider.count, sizeof *wider.levels);
+    memcpy(wider.levels, param->levels, param->count * sizeof *wider.levels);
+    wider.levels[param->count].label = (char *)label;
+    char *spec = spec_write(&wider);
+    bool fits = strlen(spec) < sizeof error->advice->example;
+    error_advise(error, REMEDY_PARAM, purpose, "%s", spec);
+    free(spec);
+    free(wider.levels);
+    return fits;
 }
 
 int assignment_find(char *const *first, size_t stride, int count, const char *text,

@@ -27,8 +27,14 @@ int assignment_find(char *const *first, size_t stride, int count, const char *te
 bool param_from_labels(const char *name, char *const *labels, int count, Param *param,
                        Error *error);
 
+/* Or from a name and the `low`, `high`, `step` and `log` of `range`. */
+bool param_from_range(const char *name, Param range, Param *param, Error *error);
+
 /* Text that spec_parse() reads back, retired levels left out. The caller frees it. */
 char *spec_write(const Param *param);
+
+/* Adds the advice to give a category one more level. Returns false if that is too long to show. */
+bool spec_advise_level(const Param *param, const char *label, const char *purpose, Error *error);
 
 /* Makes a parameter conditional, from such as "momentum if optimizer=sgd,rmsprop". */
 bool space_set_condition(Space *space, const char *text, Error *error);

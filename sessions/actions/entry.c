@@ -15,7 +15,9 @@
 static const char *copy_word(const char *line, char *word) {
     char quote = 0;
     for (const char *start = line; *line && (quote || !isspace((unsigned char)*line)); line++)
-        if (*line == quote)
+        if (quote == '"' && !strncmp(line, "\"\"", 2))
+            *word++ = *line++;
+        else if (*line == quote)
             quote = 0;
         else if (!quote && (*line == '"' || (*line == '\'' && (line == start || line[-1] == '='))))
             quote = *line;
@@ -84,6 +86,14 @@ static bool give_once(const char **slot, const char *text, const char *name, Err
     return true;
 }
 
+static bool read_setting(const Param *param, const char *text, double *value, Error *error) {
+    if (param_read(param, text, value, error))
+        return true;
+    if (param->kind == PARAM_CATEGORY && name_check(text, "", &(Error){0}))
+        spec_advise_level(param, text, "to add it", error);
+    return false;
+}
+
 bool entry_settings(const Space *space, Words words, double *point, Error *error) {
     char *names[MAX_PARAMS];
     const char *given[MAX_PARAMS] = {0}, *value;
@@ -91,7 +101,7 @@ bool entry_settings(const Space *space, Words words, double *point, Error *error
     for (int i = 0; i < words.count; i++) {
         int index = find_named(words.items[i], names, count, &value, error);
         if (index < 0 || !give_once(&given[index], value, space->params[index].name, error) ||
-            !param_read(&space->params[index], value, &point[index], error))
+            !read_setting(&space->params[index], value, &point[index], error))
             return false;
     }
     return true;
@@ -174,7 +184,7 @@ bool entry_point(const Space *space, const Typed *typed, double *point, Error *e
         const char *text = typed->settings[i];
         if (text && !*text)
             point[i] = NAN;
-        else if (text && !param_read(&space->params[i], text, &point[i], error))
+        else if (text && !read_setting(&space->params[i], text, &point[i], error))
             return false;
     }
     for (int i = 0; i < space->count; i++)

@@ -35,7 +35,7 @@ static bool remove_constraint(Setup *setup, const char *text, Error *error) {
 static bool read_descriptors(Setup *setup, const SetupEdit *edit, Error *error) {
     const char *path = access(edit->text, F_OK) ? spec_values(edit->text) : NULL;
     char *name = path ? spec_name(edit->text) : NULL;
-    Table *table = table_read(path ? path : edit->text, NULL, error);
+    Table *table = table_read(path ? path : edit->text, edit->reading, error);
     bool ok = table && infer_descriptors(setup, name, table, error);
     table_free(table);
     free(name);

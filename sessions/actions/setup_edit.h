@@ -1,7 +1,7 @@
 /* A setup made or changed one typed line at a time. */
 #pragma once
 
-#include "core/study/setup.h"
+#include "sessions/table/read/table.h"
 
 typedef enum {
     SETUP_PARAM,        /* a spec: a new parameter, or new bounds or levels for a known one */
@@ -23,6 +23,7 @@ typedef struct {
     SetupPart part;
     const char *text;
     const char *backfill; /* of a new parameter, its value in old trials and candidates; or NULL */
+    const TableOptions *reading; /* of a table of descriptors; or NULL */
 } SetupEdit;
 
 /* Leaves setup_check() to the caller. On failure the setup may be half changed. */

@@ -3,7 +3,7 @@
 #include "models/support/memory.h"
 #include "sessions/table/import/create.h"
 #include "ui/cli/study.h"
-#include "ui/present/wording.h"
+#include "ui/present/setup_lines.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -33,7 +33,7 @@ static const struct {
 };
 
 /* The edits that the options ask for: parameters first, as the others may name them. */
-static SetupEdit *edits_of(const Arguments *arguments, int *count) {
+static SetupEdit *edits_of(const Arguments *arguments, const TableOptions *reading, int *count) {
     SetupEdit *edits = NULL;
     *count = 0;
     for (int params = 1; params >= 0; params--)
@@ -44,53 +44,15 @@ static SetupEdit *edits_of(const Arguments *arguments, int *count) {
                     !strcmp(PARTS[k].option, given.option->name))
                     APPEND(edits, *count,
                            (SetupEdit){.part = PARTS[k].part,
-                                       .text = given.value ? given.value : PARTS[k].text});
+                                       .text = given.value ? given.value : PARTS[k].text,
+                                       .reading = reading});
             }
     return edits;
 }
 
-static void add_line(Columns *columns, const char *title, char *text) {
-    columns_add(columns, "%s", title);
-    columns_add(columns, "%s", text);
-    free(text);
-}
-
-static void add_param(Columns *columns, const Space *space, const Param *param) {
-    add_line(columns, "parameter", spec_write(param));
-    for (int i = 0; i < param->when_count; i++) {
-        const Param *parent = &space->params[param->parent];
-        add_line(columns, "",
-                 format_text("  %s %s=%s", i ? "or" : "if", parent->name,
-                             param_write(parent, param->when[i], &(Numeral){0})));
-    }
-    if (param->descriptor_count)
-        add_line(columns, "", format_text("  with %d descriptors", param->descriptor_count));
-    for (int i = 0; param->descriptor_count && i < param->count; i++)
-        if (!param->levels[i].descriptors && !param->levels[i].retired)
-            add_line(
-                columns, "",
-                format_text("  none for %s, which is taken as average", param->levels[i].label));
-}
-
 static void print_setup(const Setup *setup) {
     Columns columns = {.count = 2, .indent = 2};
-    for (int i = 0; i < setup->outcome_count; i++)
-        add_line(&columns, "outcome", duplicate_text(outcome_phrase(&setup->outcomes[i]).text));
-    for (int i = 0; i < setup->space.count; i++)
-        add_param(&columns, &setup->space, &setup->space.params[i]);
-    for (int i = 0; i < setup->constraint_count; i++)
-        add_line(&columns, "constraint", format_text("%d: %s", i + 1, setup->constraints[i]));
-    if (setup->candidate_count)
-        add_line(&columns, "candidates", format_text("%d", setup->candidate_count));
-    if (setup->epochs)
-        add_line(&columns, "epochs",
-                 format_text("%d, judged by the %s", setup->epochs,
-                             setup->last_epoch ? "last" : "best"));
-    if (setup->problem)
-        add_line(&columns, "built in",
-                 format_text("%s, with noise %s", setup->problem, number_exact(setup->noise).text));
-    add_line(&columns, "acquisition", duplicate_text(acquisition_name(setup->acquisition)));
-    add_line(&columns, "seed", format_text("%llu", (unsigned long long)setup->seed));
+    setup_lines(setup, columns_add_pair, &columns);
     columns_print(&columns, stdout);
     int learnt = setup->epochs ? LEARNT_CURVE_PARAMS : LEARNT_PARAMS;
     if (setup->space.count > learnt)
@@ -112,7 +74,10 @@ static bool run_new(const Arguments *arguments, Error *error) {
                       .results = argument_flag(arguments, "from"),
                       .read = read_table,
                       .context = (void *)arguments};
-    SetupEdit *edits = edits_of(arguments, &study.edit_count);
+    TableOptions options = argument_table_options(arguments), reading = options;
+    if (study.candidates || study.results) /* These name that table's columns. */
+        reading.columns = reading.ignore = NULL;
+    SetupEdit *edits = edits_of(arguments, &reading, &study.edit_count);
     study.edits = edits;
     study.import.settings = argument_list(arguments, "set", &study.import.setting_count);
     bool ok =
@@ -122,19 +87,21 @@ static bool run_new(const Arguments *arguments, Error *error) {
         argument_number(arguments, "noise", 0, &setup.noise, error) &&
         (argument_flag(arguments, "formula") || !argument_flag(arguments, "noise") ||
          fail_usage(error, "--noise is added to a --formula; real noise is estimated")) &&
-        (study.results || !study.import.setting_count ||
-         fail_usage(error, "--set fills in the rows of --from; one value is -p NAME=VALUE")) &&
+        (study.results || study.candidates || !study.import.setting_count ||
+         fail_usage(error, "--set fills in the rows of a table; one value is -p NAME=VALUE")) &&
         study_create(path, &setup, &study, error);
     if (ok) {
-        remarks_print(&study.inferred, &NEW_COMMAND, arguments, stderr);
         print_line(stdout, "created %s", path);
         print_setup(&setup);
+        fflush(stdout);
+        remarks_print(&study.inferred, &NEW_COMMAND, arguments, stderr);
         remarks_print(&study.imported, &NEW_COMMAND, arguments, stdout);
     }
     remarks_free(&study.inferred);
     remarks_free(&study.imported);
     free(study.import.settings);
     free(edits);
+    argument_table_options_free(&options);
     setup_free(&setup);
     return ok;
 }
@@ -157,7 +124,8 @@ static bool pair_backfill(const char *backfill, SetupEdit *edits, int count, Err
 
 static bool space(Session *session, const Arguments *arguments, Error *error) {
     int count, backfill_count;
-    SetupEdit *edits = edits_of(arguments, &count);
+    TableOptions options = argument_table_options(arguments);
+    SetupEdit *edits = edits_of(arguments, &options, &count);
     const char **backfills = argument_list(arguments, "backfill", &backfill_count);
     bool ok = true;
     for (int i = 0; ok && i < backfill_count; i++)
@@ -167,6 +135,7 @@ static bool space(Session *session, const Arguments *arguments, Error *error) {
         print_setup(&session_study(session)->setup);
     free(backfills);
     free(edits);
+    argument_table_options_free(&options);
     return ok;
 }
 
@@ -196,7 +165,7 @@ const Command NEW_COMMAND = {
             {"epochs", 0, "N", "make a freeze-thaw study, whose runs last up to N epochs"},
             {"candidates", 0, "TABLE", "choose only among the table's rows"},
             {"from", 0, "TABLE", "infer the space from a table of results, and import them"},
-            {"set", 0, "NAME=VALUE", "with --from: a setting for rows that lack it"},
+            {"set", 0, "NAME=VALUE", "a setting for the rows of a table that lack it"},
             {"first-epoch", 0, "0|1", "with --from: where the table's epochs count from"},
             {"formula", 0, "EXPR", "an objective that cairn evaluates itself"},
             {"noise", 0, "SD", "the standard deviation of noise added to the formula"},
@@ -226,6 +195,7 @@ const Command SPACE_COMMAND = {
             {"backfill", 0, "NAME=VALUE", "a new parameter's value in the trials so far"},
             {"unconstraint", 0, "EXPR", "remove a constraint, by its text or its number"},
             {"unrequire", 0, "NAME", "remove an outcome's bounds"},
+            TABLE_OPTIONS,
             {0},
         },
     .examples = "cairn space suzuki.cairn\n"

@@ -30,24 +30,57 @@ static bool apply_edits(Setup *setup, NewStudy *study, bool late, Error *error) 
     return true;
 }
 
+/* Only the table can show that R=Me base=a,b is for its column "R=Me base", and not for R. */
+static void match_headers(Space *space, const NewStudy *study, const Table *table) {
+    Param *param = space->params, fresh;
+    for (const SetupEdit *edit = study->edits; edit < study->edits + study->edit_count; edit++) {
+        if (edit->part != SETUP_PARAM)
+            continue;
+        const char *values;
+        int column =
+            assignment_find(table->names, sizeof(char *), table->columns, edit->text, &values);
+        if (column >= 0 && values > spec_values(edit->text)) {
+            Space header = {.params = &(Param){.name = table->names[column]}, .count = 1};
+            char *spec = spec_respell(&header, edit->text);
+            if (spec_parse(spec, &fresh, &(Error){0})) {
+                param_free(param);
+                *param = fresh;
+            }
+            free(spec);
+        }
+        param++;
+    }
+}
+
 /* With candidates, they alone make the space. The caller frees `*results`. */
 static bool read_tables(Setup *setup, NewStudy *study, Table **results, Error *error) {
-    if (study->candidates) {
-        Table *table = study->read(study->context, true, setup, error);
-        bool ok = table && infer_candidates(setup, table, &study->inferred, error);
-        table_free(table);
-        if (!ok)
-            return false;
-    }
-    if (!study->results)
+    InferOptions options = {.candidates = study->candidates,
+                            .fills = study->import.settings,
+                            .fill_count = study->import.setting_count,
+                            .imported = study->results};
+    for (int i = 0; i < study->edit_count; i++)
+        options.conditions |= study->edits[i].part == SETUP_WHEN;
+    if (!study->candidates && !study->results)
         return true;
-    *results = study->read(study->context, false, setup, error);
-    return *results && (study->candidates || infer_space(setup, *results, &study->inferred, error));
+    Table *table = study->read(study->context, study->candidates, setup, error);
+    if (!table)
+        return false;
+    match_headers(&setup->space, study, table);
+    bool ok = infer_setup(setup, table, &options, &study->inferred, error);
+    if (!study->candidates) {
+        *results = table;
+        return ok;
+    }
+    table_free(table);
+    if (ok && study->results)
+        ok = (*results = study->read(study->context, false, setup, error));
+    return ok;
 }
 
 bool study_create(const char *path, Setup *setup, NewStudy *study, Error *error) {
     Table *results = NULL;
     Session *session = NULL;
+    study->import.inferred = !study->candidates;
     if (apply_edits(setup, study, false, error) && read_tables(setup, study, &results, error) &&
         apply_edits(setup, study, true, error))
         session = session_create(NULL, setup, NULL, 0, error);

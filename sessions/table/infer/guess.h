@@ -1,19 +1,14 @@
 /* A parameter from the values in its column. */
 #pragma once
 
-#include "sessions/table/read/table.h"
+#include "sessions/table/infer/profile.h"
 
-/* Adds the parameter `name` to the space. `listed` means that only these values can be run. */
-bool guess_param(Space *space, const char *name, const Table *table, int column, bool listed,
-                 Remarks *remarks, Error *error);
+/* Fills `param`, for space_put() or param_free(). Leaves nothing to free on failure. */
+bool guess_param(const Profiles *profiles, const Profile *profile, Param *param, Error *error);
 
-/* Widens the parameter's bounds or levels to take in every value in its column. */
-bool guess_cover(Space *space, int index, const Table *table, int column, Remarks *remarks,
-                 Error *error);
+/* Widens the bounds or levels of a parameter that the user gave to take in its whole column. */
+bool guess_cover(const Profiles *profiles, const Profile *profile, Space *space, Error *error);
 
-/* Where a parameter's cells are filled under just some levels of another, it applies only there.
- * `columns` is [space->count], each a column or -1. */
-void guess_condition(Space *space, int index, const Table *table, const int *columns);
-
-/* Adds a constraint if three or more neighbouring columns always sum to 1, or to 100. */
-bool guess_mixture(Setup *setup, const Table *table, const int *columns, Error *error);
+/* Gives a category the properties that go with its levels as descriptors, if they are enough to
+ * stand in for the levels. Returns whether they were. */
+bool guess_descriptors(const Profiles *profiles, const Profile *profile, Param *param);

@@ -4,15 +4,30 @@
 
 #include "sessions/table/read/table.h"
 
-/* In both, `setup` already holds its outcomes, its epochs and any parameters that the user gave,
- * which say how to read their columns. `remarks`, which may be NULL, gets what was left out. */
+typedef struct {
+    bool candidates;    /* make the table's distinct rows the only choices */
+    bool conditions;    /* the user has conditions to add, which may account for empty cells */
+    const char **fills; /* [fill_count]: NAME=VALUE, for the rows that lack a setting */
+    int fill_count;
+    bool imported; /* the candidates come with a table of results */
+} InferOptions;
 
-/* Adds a parameter for each other column of settings, with the bounds or levels found there.
- * import_table() then brings in the rows. */
-bool infer_space(Setup *setup, const Table *table, Remarks *remarks, Error *error);
+/* Adds a parameter for each column of settings, with the bounds or levels found there, and the
+ * conditions and mixtures that the rows show. import_table() then brings in the results.
+ *
+ * `setup` already holds its outcomes, its epochs, and any parameters and constraints that the user
+ * gave. `remarks`, which may be NULL, gets what was left out and why. */
+bool infer_setup(Setup *setup, const Table *table, const InferOptions *options, Remarks *remarks,
+                 Error *error);
 
-/* The same, and makes the table's distinct rows the only choices. */
-bool infer_candidates(Setup *setup, const Table *table, Remarks *remarks, Error *error);
+static inline bool infer_space(Setup *setup, const Table *table, Remarks *remarks, Error *error) {
+    return infer_setup(setup, table, &(InferOptions){0}, remarks, error);
+}
+
+static inline bool infer_candidates(Setup *setup, const Table *table, Remarks *remarks,
+                                    Error *error) {
+    return infer_setup(setup, table, &(InferOptions){.candidates = true}, remarks, error);
+}
 
 /* Gives a category's levels the numbers of a table that has a row for each level. The column of
  * labels is named after the parameter, or is the first if `param`, which may be NULL, names it. */

@@ -28,7 +28,8 @@ static Table *table_of(const char *csv) {
 /* The specs, each followed by a space; or the message. */
 static const char *inferred(const char *csv, bool candidates) {
     Table *table = table_of(csv);
-    bool sound = (candidates ? infer_candidates : infer_space)(&setup, table, NULL, &error);
+    bool sound =
+        infer_setup(&setup, table, &(InferOptions){.candidates = candidates}, NULL, &error);
     table_free(table);
     const char *specs = "";
     for (int i = 0; i < setup.space.count; i++)

@@ -89,7 +89,8 @@ Test(campaign, more_parameters_than_the_network_learnt_on_are_remarked_on) {
 Test(campaign, a_header_may_lack_the_unit_but_not_have_another) {
     new_from_spreadsheet();
     temp_file("kelvin.csv", "Temp (K),solvent,yield\n338,THF,1\n");
-    assert_refused(CAIRN("import", "a", "kelvin.csv"), 1, "no column for the parameter Temp (°C)");
+    assert_refused(CAIRN("import", "a", "kelvin.csv"), 1,
+                   "it is in K, but the study has Temp (°C)");
     temp_file("bare.csv", "temp,solvent,yield\n65,THF,1\n");
     assert_contains(CAIRN_OK("import", "a", "bare.csv"), "1 new trial");
 }

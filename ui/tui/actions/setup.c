@@ -60,7 +60,7 @@ static void open_part(App *app, SetupPart part, const char *text) {
     if (part == SETUP_PARAM && !text)
         form_add(form, (Field){.label = "so far it was",
                                .help = "Its value in the trials that are already there.",
-                               .option = "--backfill",
+
                                .remedy = REMEDY_BACKFILL});
 }
 

@@ -2,6 +2,7 @@
 #include "core/space/spec.h"
 #include "models/support/memory.h"
 #include "sessions/table/import/create.h"
+#include "ui/present/setup_lines.h"
 #include "ui/tui/demos.h"
 #include "ui/tui/file_fields.h"
 #include "ui/tui/file_job.h"
@@ -111,6 +112,11 @@ static bool read_lines(Form *form, Setup *setup, NewStudy *study, Error *error) 
     return read;
 }
 
+static void put_line(void *out, const char *title, const char *text) {
+    if (!*title || !strcmp(title, "parameter") || !strcmp(title, "constraint"))
+        fprintf(out, "\n%s %s", title, text);
+}
+
 /* What the command line prints of a study that a table made. */
 static char *describe(const Form *form, const Setup *setup, const NewStudy *study) {
     char *text, *imported = form_remarks(form, &study->imported),
@@ -121,12 +127,8 @@ static char *describe(const Form *form, const Setup *setup, const NewStudy *stud
         fputs(imported, out);
     else
         fprintf(out, "%d candidates", setup->candidate_count);
-    fprintf(out, "%s%s\n", *inferred ? "\n" : "", inferred);
-    for (int i = 0; i < setup->space.count; i++) {
-        char *spec = spec_write(&setup->space.params[i]);
-        fprintf(out, "\n%s", spec);
-        free(spec);
-    }
+    fprintf(out, "%s%s", *inferred ? "\n" : "", inferred);
+    setup_lines(setup, put_line, out);
     fclose(out);
     free(imported);
     free(inferred);
@@ -214,9 +216,9 @@ void open_new_study_form(App *app) {
                         "two or three names, with ; between, are traded off.",
                         ENTER_MOVES_ON);
     form_divide(form, "What you can vary; Enter on an empty line finishes");
-    for (int i = 0; i < 5; i++)
+    for (int i = 0; i < COUNT_OF(EXAMPLES); i++)
         form_add(form, (Field){.label = "parameter",
-                               .placeholder = EXAMPLES[i < 2 ? i : 2],
+                               .placeholder = EXAMPLES[i],
                                .help = SPEC_HELP,
                                .enter = ENTER_MOVES_IF_FILLED,
                                .remedy = REMEDY_PARAM});
