@@ -212,7 +212,10 @@ static void spread_to_kernels(const KernelLayers *layers, const Tokens *t, Scale
 Scales *scales_infer(const KernelLayers *layers, const Dataset *data) {
     int n = data->count, width = data->width;
     Scales *scales = allocate(1, sizeof *scales);
-    *scales = (Scales){width, allocate(KERNELS * width, sizeof(float)), {-4}, {-2.5f}};
+    *scales = (Scales){.width = width,
+                       .log_weight = allocate(KERNELS * width, sizeof(float)),
+                       .log_noise = {-4},
+                       .log_trend = {-2.5f}};
     double usual = 2 - log(count_factors(data));
     for (int d = 0; d < width; d++)
         scales->log_weight[d] = (float)(usual - 2 * (data->cols[d] < 1));

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-/* The values times this are about 1 in size at most, so their sums and squares neither overflow nor
+/* The values times this are about 1 in size at most, so their squares neither overflow nor
  * vanish. It is a power of two, and so changes no digit. */
 static double safe_scale(const double *values, int count) {
     double largest = 0;
@@ -16,10 +16,12 @@ static double safe_scale(const double *values, int count) {
 }
 
 double mean_of(const double *values, int count) {
-    double scale = safe_scale(values, count), sum = 0;
+    double sum = 0, mean = 0;
     for (int i = 0; i < count; i++)
-        sum += values[i] * scale;
-    return sum / count / scale;
+        sum += values[i];
+    for (int i = 0; !isfinite(sum) && i < count; i++)
+        mean += values[i] / count;
+    return isfinite(sum) ? sum / count : mean;
 }
 
 double deviation_of(const double *values, int count) {

@@ -74,10 +74,10 @@ static void check_anywhere(const Subject *subject, const Snapshot *snapshot, Ran
 
 static void check_ceiling(const Subject *subject, const Snapshot *snapshot, Coverage *coverage) {
     const Outcome *outcome = &snapshot_study(snapshot)->setup.outcomes[0];
-    double leader, ceiling = optima_ceiling(snapshot, 0, 0.9, &leader);
+    double incumbent, ceiling = optima_ceiling(snapshot, 0, 0.9, &incumbent);
     double optimum = subject->lab ? subject->lab->best : subject->problem->optimum;
-    double claimed = outcome_merit(outcome, ceiling) - outcome_merit(outcome, leader);
-    double left = outcome_merit(outcome, optimum) - outcome_merit(outcome, leader);
+    double claimed = outcome_merit(outcome, ceiling) - outcome_merit(outcome, incumbent);
+    double left = outcome_merit(outcome, optimum) - outcome_merit(outcome, incumbent);
     count(&coverage->ceiling, left <= claimed);
     APPEND(coverage->slack, coverage->slack_count, left > 0 ? claimed / left : 1e300);
 }

@@ -177,7 +177,7 @@ Test(snapshot, every_replicate_counts_where_they_differ) {
     static const char *const PASSES[] = {"00000001", "00010001", "11111110", "00000000"};
     begin("x=0..3", 0, NULL);
     for (int i = 0; i < 32; i++)
-        add(i % 4, PASSES[i % 4][i / 4] - '0', NAN);
+        add(i % 4, PASSES[i % 4][i / 4] == '1', NAN);
     cr_expect_float_eq(detail_at(0, 2).posterior.mean, 0.875, 0.2);
     cr_expect_float_eq(detail_at(0, 0).posterior.mean, 0.125, 0.15);
     cr_expect_eq(surrogate_size(snapshot_surrogate(snapshot, 0)), 25);
