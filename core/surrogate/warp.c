@@ -33,8 +33,9 @@ static double scaled(const Warp *warp, double value) {
 
 static double fence(const Warp *warp, double u) {
     double inside = clamp(u, warp->floor, warp->ceiling);
-    /* The logarithm of a logarithm: even 1e300 must stay within a few ranges of the others. */
-    return inside + 0.25 * copysign(log1p(log1p(4 * fabs(u - inside))), u - inside);
+    /* A logarithm for the first decades, and then the logarithm of that: even 1e300 must stay
+     * within a few ranges of the others. */
+    return inside + copysign(log1p(log1p(4 * fabs(u - inside)) / 4), u - inside);
 }
 
 /* The fence and the bend, and their inverse, within the range of the values. */
@@ -48,7 +49,7 @@ static double unsqueeze(const Warp *warp, double u) {
     if (warp->softness)
         u = warp->pivot - warp->softness * expm1((warp->pivot - u) / warp->softness);
     double inside = clamp(u, warp->floor, warp->ceiling);
-    u = inside + 0.25 * copysign(expm1(expm1(4 * fabs(u - inside))), u - inside);
+    u = inside + copysign(expm1(4 * expm1(fabs(u - inside))) / 4, u - inside);
     return clamp(u, warp->ends[0].scaled, warp->ends[1].scaled);
 }
 

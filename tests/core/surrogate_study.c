@@ -58,7 +58,7 @@ Test(snapshot, a_wild_value_or_a_penalty_leaves_the_trials_other_values) {
         Posterior impurity = detail_at(1, 0.9).posterior;
         bool penalty = snapshot_flag(snapshot, 1, &study->trials[4]) == VALUE_PENALTY;
         cr_expect_eq(penalty, i >= 3, "%g", WILD[i]);
-        cr_expect(penalty || (impurity.mean > WILD[i] / 10 && impurity.high > WILD[i]));
+        cr_expect(penalty || (impurity.mean > WILD[i] / 2 && impurity.high > WILD[i]));
         cr_expect_float_eq(detail_at(1, 0.2).posterior.mean, 0.02, 0.01);
     }
 }
@@ -176,8 +176,9 @@ Test(snapshot, replicates_that_differ_give_the_noise) {
 Test(snapshot, every_replicate_counts_where_they_differ) {
     static const char *const PASSES[] = {"00000001", "00010001", "11111110", "00000000"};
     begin("x=0..3", 0, NULL);
-    for (int i = 0; i < 32; i++)
-        add(i % 4, PASSES[i % 4][i / 4] == '1', NAN);
+    for (int x = 0; x < 4; x++)
+        for (const char *pass = PASSES[x]; *pass; pass++)
+            add(x, *pass == '1', NAN);
     cr_expect_float_eq(detail_at(0, 2).posterior.mean, 0.875, 0.2);
     cr_expect_float_eq(detail_at(0, 0).posterior.mean, 0.125, 0.15);
     cr_expect_eq(surrogate_size(snapshot_surrogate(snapshot, 0)), 25);
