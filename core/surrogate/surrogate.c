@@ -189,7 +189,8 @@ static double column_length(const Surrogate *surrogate, int column) {
     return 1 / sqrt(sum);
 }
 
-/* By the model's length scales. `centre` is encoded. */
+/* By the model's length scales. `centre` is encoded. Wild values come last, as a cliff beside the
+ * best point would hide the gentle slopes that a local model is for. */
 static Observations nearest(const Surrogate *whole, const Observations *all, const double *centre,
                             int count) {
     int width = whole->encoding->width, *order = allocate(all->count, sizeof *order);
@@ -201,6 +202,8 @@ static Observations nearest(const Surrogate *whole, const Observations *all, con
         encode(whole->encoding, observed_point(all, i), 1, x);
         for (int d = 0; d < width; d++)
             nearness[i] -= square((x[d] - centre[d]) / lengths[d]);
+        if (warp_is_wild(&whole->warp, all->values[i]))
+            nearness[i] = -INFINITY;
     }
     order_descending(nearness, all->count, order);
     Observations near = {.width = all->width};

@@ -68,6 +68,10 @@ double warp_invert(const Warp *warp, double seen) {
     return clamp(2 * warp->sign * (warp->origin + warp->unit * u), -DBL_MAX, DBL_MAX);
 }
 
+bool warp_is_wild(const Warp *warp, double value) {
+    return scaled(warp, value) < -30;
+}
+
 double warp_log_slope(const Warp *warp, double value) {
     double t =
         warp->softness ? (warp->pivot - fence(warp, scaled(warp, value))) / warp->softness : 0;

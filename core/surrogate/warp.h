@@ -33,6 +33,8 @@ Warp warp_fit(const double *values, int count, Preference preference, double ben
 
 double warp_apply(const Warp *warp, double value);
 double warp_invert(const Warp *warp, double seen);
+/* Whether the value is worse than the bulk by about a hundred times its range, or more. */
+bool warp_is_wild(const Warp *warp, double value);
 /* The logarithm of the bend's and the standardisation's slope, to compare bends by likelihood. */
 double warp_log_slope(const Warp *warp, double value);
 

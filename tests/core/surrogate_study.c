@@ -142,6 +142,22 @@ Test(snapshot, a_target_is_resolved_among_values_far_from_it) {
     cr_expect_gt(detail_at(0, 10 / 11.0).posterior.low, 1000);
 }
 
+static void bowl_beside_a_cliff(const double *x, double *y) {
+    *y =
+        x[0] + x[1] > 1.2 ? -100 : -square(x[0] - 0.55) - square(x[1] - 0.55) - square(x[2] - 0.55);
+}
+
+Test(snapshot, a_cliff_beside_the_optimum_does_not_blur_it) {
+    double digits = 0;
+    for (int seed = 0; seed < 8; seed++) {
+        begin("a=0..1;b=0..1;c=0..1", 0, NULL);
+        study->setup.seed = seed;
+        loop_run(study, bowl_beside_a_cliff, 26);
+        digits -= log10(1e-7 - study_best(study, 0)->values[0]) / 8;
+    }
+    cr_expect_gt(digits, 5.5);
+}
+
 Test(snapshot, a_slip_is_honoured_where_it_lies_but_can_be_left_out) {
     static const double YIELDS[] = {50, 61, 70, 850, 83, 66, 52};
     begin("x=0..6", 0, NULL);
