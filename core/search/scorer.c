@@ -280,6 +280,18 @@ static double acquisition(const Scorer *scorer, const Marginals *marginals, int 
     return room < 1 ? room - 1 : (fmax(worth(scorer, marginals, row), 0) + 1e-200) * chance;
 }
 
+/* As they weigh on a score, in scratch. Failures that are taken for chance must not keep the search
+ * from their neighbourhood, which may hold the optimum. */
+static double *chances_of_working(const Scorer *scorer, const double *points, int rows) {
+    double *chances = scratch(rows, sizeof *chances);
+    bool expected = snapshot_expects_failures(scorer->snapshot);
+    if (expected || scorer->scoring.recommend)
+        snapshot_success(scorer->snapshot, points, rows, chances);
+    for (int r = 0; !scorer->scoring.recommend && r < rows; r++)
+        chances[r] = expected ? chances[r] * pow(fmin(1, chances[r] / SAFE_CHANCE), 30) : 1;
+    return chances;
+}
+
 typedef struct {
     const Scorer *scorer;
     const double *points;
@@ -293,11 +305,7 @@ static void score_chunk(void *context, int first, int rows) {
     size_t width = scorer->setup->space.count;
     const double *points = pass->points + first * width;
     Marginals marginals[MAX_OUTCOMES] = {0};
-    double *chances = scratch(rows, sizeof *chances);
-    snapshot_success(scorer->snapshot, points, rows, chances);
-    if (snapshot_expects_failures(scorer->snapshot) && !scorer->scoring.recommend)
-        for (int r = 0; r < rows; r++)
-            chances[r] *= pow(fmin(1, chances[r] / SAFE_CHANCE), 30);
+    double *chances = chances_of_working(scorer, points, rows);
     for (int k = 0; k < scorer->setup->outcome_count; k++) {
         const Outcome *outcome = &scorer->setup->outcomes[k];
         if (!scorer->models[k])

@@ -339,12 +339,6 @@ void snapshot_means(const Snapshot *snapshot, int outcome, const double *points,
         means[i] = surrogate_to_user(snapshot->models[outcome], means[i]);
 }
 
-double snapshot_noise(const Snapshot *snapshot, int outcome) {
-    const Surrogate *model = snapshot->models[outcome];
-    double best = surrogate_best_fitted(model), noise = surrogate_noise(model);
-    return standard_distance(model, best - noise, best + noise) / 2;
-}
-
 HeldOut *snapshot_held_out(const Snapshot *snapshot, int outcome, int *count) {
     *count = surrogate_size(snapshot->models[outcome]);
     return surrogate_hold_out(snapshot->models[outcome]);

@@ -55,9 +55,6 @@ void snapshot_means(const Snapshot *snapshot, int outcome, const double *points,
 /* With fewer results than this, the network's headroom says little. */
 enum { HEADROOM_RESULTS = 30 };
 
-/* The estimated standard deviation of a measurement, near the best result. */
-double snapshot_noise(const Snapshot *snapshot, int outcome);
-
 /* Each result as it is predicted from the others. The caller frees the array. */
 HeldOut *snapshot_held_out(const Snapshot *snapshot, int outcome, int *count);
 
