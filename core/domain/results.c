@@ -77,17 +77,17 @@ static double trial_merit(const Setup *setup, const Trial *trial, int outcome) {
     return outcome_merit(&setup->outcomes[outcome], trial_result(setup, trial, outcome, NULL));
 }
 
-/* The best trial that counts and beats `rival`, among those inside today's space or outside. */
-static const Trial *best_beyond(const Study *study, int outcome, const Trial *rival, bool inside) {
+/* The index of the best trial that counts, or -1. With `anywhere`, inside today's space or not. */
+static int best_index(const Study *study, int outcome, bool anywhere) {
     const Setup *setup = &study->setup;
-    Constraints *constraints = constraints_new(setup, &(Error){0});
-    const Trial *best = NULL;
-    double top = rival ? trial_merit(setup, rival, outcome) : -INFINITY;
+    Constraints *constraints = anywhere ? NULL : constraints_new(setup, &(Error){0});
+    int best = -1;
+    double top = -INFINITY;
     for (int i = 0; i < study->count; i++) {
         double merit = trial_merit(setup, &study->trials[i], outcome);
-        if (merit > top && in_space(setup, constraints, &study->trials[i]) == inside) {
+        if (merit > top && (anywhere || in_space(setup, constraints, &study->trials[i]))) {
             top = merit;
-            best = &study->trials[i];
+            best = i;
         }
     }
     constraints_free(constraints);
@@ -95,11 +95,17 @@ static const Trial *best_beyond(const Study *study, int outcome, const Trial *ri
 }
 
 const Trial *study_best(const Study *study, int outcome) {
-    return best_beyond(study, outcome, NULL, true);
+    int best = best_index(study, outcome, false);
+    return best < 0 ? NULL : &study->trials[best];
 }
 
 const Trial *study_best_outside(const Study *study, int outcome) {
-    return best_beyond(study, outcome, study_best(study, outcome), false);
+    int top = best_index(study, outcome, true), best = best_index(study, outcome, false);
+    if (top == best)
+        return NULL;
+    double merit = best < 0 ? -INFINITY : trial_merit(&study->setup, &study->trials[best], outcome);
+    return trial_merit(&study->setup, &study->trials[top], outcome) > merit ? &study->trials[top]
+                                                                            : NULL;
 }
 
 typedef struct {

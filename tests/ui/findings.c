@@ -266,6 +266,27 @@ Test(findings, a_lucky_best_is_called_so) {
                     "Of the 3 trials at trial 3's settings, 1 failed");
 }
 
+Test(findings, the_commands_and_the_report_draw_them) {
+    CAIRN_OK("new", "a.cairn", "-p", "s=<b>,q,r", "--maximize", "y");
+    const char *results[][2] = {
+        {"s=r", "y=98"}, {"s=<b>", "y=23"}, {"s=<b>", "y=11"}, {"s=q", "y=20"}};
+    for (int i = 0; i < COUNT_OF(results); i++)
+        CAIRN_OK("add", "a.cairn", results[i][0], results[i][1]);
+    CAIRN_OK("space", "a.cairn", "-p", "s=<b>,q");
+    const char *json = CAIRN_OK("best", "a.cairn", "--json");
+    assert_contains(json, "{\"measured\":{\"trial\":2,");
+    assert_contains(json, "\"outside\":{\"trial\":1,");
+    assert_contains(json, "\"by_mean\":{\"trial\":4,");
+    assert_contains(CAIRN_OK("insight", "a.cairn", "--json"), "\"outside\":1}");
+    const char *shown[] = {CAIRN_OK("best", "a.cairn"), CAIRN_OK("insight", "a.cairn"),
+                           CAIRN_OK("report", "a.cairn", "-")};
+    for (int i = 0; i < COUNT_OF(shown); i++) {
+        assert_contains(shown[i], "Trial 1 did better, with y=98");
+        assert_contains(shown[i], "Trial 2 may have been lucky");
+    }
+    cr_assert_not(strstr(shown[2], "<b>"));
+}
+
 Test(findings, a_slip_does_not_decide_the_best_prediction) {
     begin(WORDS("a=0..1"), GOAL_MAXIMIZE, 0);
     for (int i = 0; i < 12; i++)

@@ -34,7 +34,8 @@ static void put_measured(FILE *out, const Study *study, const Findings *findings
         if (replicates.count > 1)
             html_element(out, "p class='soft'", "%s", replicates_phrase(replicates).text);
     } else {
-        html_element(out, "p", "None: %s.", best->none);
+        html_element(out, "p", "No result counts yet.");
+        html_element(out, "p class='soft'", "%s", best->none);
     }
     put_sentences(out, "p", &best->remarks);
     if (best->trial)
