@@ -144,7 +144,6 @@ static void average_columns(const SweepCells *cells, Effect *effect) {
         effect->means[g] = clamp(effect->means[g] + under - over, least, most) / SHRINK;
 }
 
-/* Nothing is known of a level that has no result and no descriptors, so it is not the peak. */
 static bool is_known(const Study *study, int outcome, int index, double value) {
     const Param *param = &study->setup.space.params[index];
     bool known = param->kind != PARAM_CATEGORY || param->levels[(int)value].descriptors;
@@ -157,9 +156,11 @@ static bool is_known(const Study *study, int outcome, int index, double value) {
 
 static void find_peak(const Study *study, int outcome, Effect *effect) {
     double most = -INFINITY;
+    effect->unknown = allocate(effect->count, sizeof *effect->unknown);
     for (int g = 0; g < effect->count; g++) {
         double merit = outcome_merit(&study->setup.outcomes[outcome], effect->means[g]);
-        if (merit > most && is_known(study, outcome, effect->param, effect->values[g])) {
+        effect->unknown[g] = !is_known(study, outcome, effect->param, effect->values[g]);
+        if (merit > most && !effect->unknown[g]) {
             most = merit;
             effect->peak = g;
         }
@@ -197,6 +198,7 @@ static int by_share(const void *a, const void *b) {
 static void effect_free(Effect *effect) {
     free(effect->values);
     free(effect->means);
+    free(effect->unknown);
 }
 
 Importance insight_importance(const Model *model, int outcome) {

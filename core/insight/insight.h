@@ -44,7 +44,8 @@ typedef struct {
     double *values; /* [count]: numbers in ascending order, or levels */
     double *means;  /* [count]: the prediction there, averaged over the other parameters */
     int peak;       /* the index of the best mean */
-    bool coupled;   /* it cannot move alone, as a part of a mixture cannot, so others gave way */
+    bool *unknown; /* [count]: a level with no result and no descriptors, which is never the peak */
+    bool coupled;  /* it cannot move alone, as a part of a mixture cannot, so others gave way */
 } Effect;
 
 typedef struct {

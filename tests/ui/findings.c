@@ -313,6 +313,17 @@ Test(findings, says_how_the_best_differs_from_the_peak_of_the_average) {
     assert_contains(findings.effects.items[rank_of(0)], "is highest near 60");
 }
 
+Test(findings, an_untried_level_is_neither_best_nor_said_not_to_matter) {
+    for (int seed = 0; seed < 8; seed++) {
+        begin(WORDS("a=0..1", "s=\"old\""), GOAL_MAXIMIZE, 0);
+        add_drawn(4 + 2 * seed, seed, hump, 0.02);
+        cr_assert(setup_put_spec(&study->setup, "s=new,old", NULL, &error));
+        find();
+        assert_contains(findings.effects.items[rank_of(1)], "best at old");
+        assert_contains(findings.effects.items[rank_of(1)], "1 level untried");
+    }
+}
+
 static double first_part(const double *x) {
     return x[0];
 }

@@ -391,8 +391,24 @@ static double describe_effect(const Setup *setup, Findings *findings, const Effe
     if (goal->goal != GOAL_TARGET)
         peak = phrase_of(", and is %s %s", goal->goal == GOAL_MINIMIZE ? "lowest" : "highest",
                          place_words(param, effect->values[effect->peak]).text);
+    double best = findings->predicted.none ? NAN : findings->predicted.point[effect->param];
+    int unknown = 0;
+    bool best_unknown = false;
+    for (int i = 0; i < effect->count; i++) {
+        unknown += effect->unknown[i];
+        best_unknown |= effect->unknown[i] && effect->values[i] == best;
+    }
+    if (unknown)
+        phrase_add(&range, ", with %d level%s untried", unknown, plural(unknown));
+    if (best_unknown) {
+        sentences_add(&findings->effects,
+                      "best %s of those tried, though the best prediction guesses %s; %s",
+                      place_words(param, effect->values[effect->peak]).text,
+                      setting_words(param, best).text, range.text);
+        return effect->values[effect->peak];
+    }
     bool slight = effect->share < SLIGHT_SHARE * findings->importance.items[0].share &&
-                  !findings->pressed[effect->param];
+                  !findings->pressed[effect->param] && !unknown;
     if (slight || findings->predicted.none) {
         sentences_add(&findings->effects, "%s%s",
                       !slight                        ? ""
@@ -401,7 +417,6 @@ static double describe_effect(const Setup *setup, Findings *findings, const Effe
                       range.text);
         return NAN;
     }
-    double best = findings->predicted.point[effect->param];
     if (isnan(best)) {
         sentences_add(&findings->effects, "unused in the best settings; %s%s", range.text,
                       peak.text);
