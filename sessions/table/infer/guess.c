@@ -44,8 +44,8 @@ static bool span_numbers(const Profile *profile, const char *name, Param *param,
     bool whole =
         profile_is_whole(profile) && fmax(-low, high) < 1e12 && !fmod(low, 1) && !fmod(high, 1);
     /* The median is nearer the geometric middle than the arithmetic one. */
-    bool by_ratio =
-        low > 0 && high >= 30 * low && middle < (sqrt(low * high) + (low + high) / 2) / 2;
+    bool by_ratio = !profile->is_part && low > 0 && high >= 30 * low &&
+                    middle < (sqrt(low * high) + (low + high) / 2) / 2;
     return param_from_range(name, (Param){.low = low, .high = high, .step = whole, .log = by_ratio},
                             param, error);
 }

@@ -85,19 +85,26 @@ static double count_points(const Space *space, int parent, double value) {
     return count;
 }
 
+static int count_unrun(const Profiles *profiles) {
+    int unrun = 0, result = profiles->roles.outcomes[0];
+    for (int row = 0; result >= 0 && row < profiles->rows; row++)
+        unrun += word_missing(table_cell(profiles->table, profiles->row_of[row], result));
+    return unrun;
+}
+
 /* A grid that was run in full leaves nothing to suggest, except between its numbers. */
 static bool open_grid(Profiles *profiles, Space *space, Error *error) {
     bool *settings = allocate(profiles->count, sizeof *settings), opened = false, sound = true;
+    bool marks = false; /* In a tool's export, a row without a result is a failure. */
     for (EACH_PROFILE(profile, profiles)) {
         settings[profile->column] = profile->use == USE_SETTING;
+        marks |= profile->marked;
         if (profile->parent)
             profiles->columns[profile->parent->column].listed = true;
     }
     double points = count_points(space, -1, 0);
-    int run = 0;
-    for (int row = 0; row < profiles->rows; row++)
-        run += profiles->done[row];
-    bool full = points <= run && points <= profiles_combinations(profiles, settings);
+    bool full = points <= profiles->rows && (marks || !count_unrun(profiles)) &&
+                points <= profiles_combinations(profiles, settings);
     for (EACH_PROFILE(profile, profiles)) {
         if (!full || !sound || !profile_varies(profile) || profile->given || profile->listed ||
             space->params[profile->param].kind != PARAM_ORDERED)
@@ -247,15 +254,13 @@ static bool list_candidates(const Profiles *profiles, Setup *setup, Error *error
 
 static void remark_results(const Profiles *profiles, const InferOptions *options) {
     const Table *table = profiles->table;
-    int result = profiles->roles.outcomes[0], unrun = 0;
-    for (int row = 0; result >= 0 && row < table->rows; row++)
-        unrun += word_missing(table_cell(table, row, result));
-    if (profiles->candidates && !options->imported && result >= 0 && unrun < table->rows)
+    int result = profiles->roles.outcomes[0], unrun = count_unrun(profiles);
+    if (profiles->candidates && !options->imported && result >= 0 && unrun < profiles->rows)
         error_advise(remarks_add(profiles->remarks,
                                  "the results in the candidates' column %.100s were not read",
                                  table->names[result]),
                      REMEDY_IMPORT, "to bring them in", "%s", table->source);
-    if (!profiles->candidates && profiles->objective && 2 * unrun > table->rows)
+    if (!profiles->candidates && profiles->objective && 2 * unrun > profiles->rows)
         error_advise(remarks_add(profiles->remarks, "most rows have no result"), REMEDY_CANDIDATES,
                      "if they are the choices, in a new study", "%s", table->source);
 }
