@@ -250,7 +250,7 @@ static void name_columns(Profiles *profiles) {
                                          .use = profiles->roles.spare[c] ? USE_SETTING : USE_NONE,
                                          .param = -1,
                                          .marked = prefix};
-        profiles->columns[c].words.has_unit |= table->units[c] != NULL;
+        profiles->columns[c].words.has_unit |= table->cell_units[c] != NULL;
     }
     for (int i = 0; i < profiles->setup->space.count; i++) {
         if (profiles->roles.params[i] < 0)
