@@ -153,7 +153,8 @@ static bool hold_zeros(Chooser *chooser, Clause *clause) {
     }
     if (clause->also_nonzero && !(chooser->explore ? random_below(chooser->random, 2) : at_zero))
         return false;
-    bool held = clause_find_zeros(clause, chooser->point, may_vanish, chooser->random, zeros);
+    int count = clause_find_zeros(clause, chooser->point, may_vanish, chooser->random, zeros);
+    bool held = count > 0 || (!count && !clause->also_nonzero); /* by a zero of another rule's */
     for (int k = 0; held && k < clause->param_count; k++)
         held = !zeros[clause->params[k]] || narrow(chooser, clause->params[k], 0, 0);
     return held;
@@ -200,15 +201,20 @@ static void flip_switches(Chooser *chooser, Clause *clause, bool truth, const in
     }
 }
 
-/* Whether a flip could only help, as leaving one more part out does in count(a,b,c)<=2. */
+/* Whether a switch can be left open. It can if a flip could only help, as leaving one more part out
+ * does in count(a,b,c)<=2. When exploring it also can if there are enough without it, and then it
+ * stays flipped for the next. That leaves 2<=count(a,b,c,d)<=3 room for its second half. */
 static bool may_flip(Chooser *chooser, Clause *clause, bool truth, int part) {
     if (clause->kind == CLAUSE_EQUAL || clause->kind == CLAUSE_UNEQUAL)
         return false;
     double before = clause_difference(clause, chooser->point);
     clause->states[part] = !clause->states[part];
     double change = clause_difference(clause, chooser->point) - before;
+    bool helps = truth ? change < 0 : change > 0;
+    if (!helps && chooser->explore && clause_is(clause, truth, chooser->point))
+        return true;
     clause->states[part] = !clause->states[part];
-    return truth ? change < 0 : change > 0;
+    return helps;
 }
 
 static bool require_switches(Chooser *chooser, Clause *clause, bool truth, bool counts_only) {

@@ -7,6 +7,7 @@
 #include "models/support/stats.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -68,6 +69,18 @@ void domain_hold(Domain *domain, int index, double value) {
     restrict_to(domain, index, &value, 1);
 }
 
+static bool refuse_fixed(const Space *space, int fixed, int child, Error *error) {
+    const Param *param = &space->params[child], *parent = &space->params[param->parent];
+    char values[200] = "";
+    for (int k = 0; k < param->when_count; k++)
+        snprintf(values + strlen(values), sizeof values - strlen(values), "%s%s", k ? " or " : "",
+                 param_write(parent, param->when[k], &(Numeral){0}));
+    return fail_usage(error,
+                      "%s cannot be fixed: it applies only where %s is %s, which the space or "
+                      "another fixed value rules out",
+                      space->params[fixed].name, parent->name, values);
+}
+
 /* Keeps the parameters that a fixed one depends on to the values under which it applies. */
 static bool make_apply(Domain *domain, int fixed, Error *error) {
     const Param *params = domain->space->params;
@@ -86,12 +99,7 @@ static bool make_apply(Domain *domain, int fixed, Error *error) {
         restrict_to(domain, param->parent, values, count);
         free(values);
         if (!count)
-            return fail_usage(error,
-                              "%s cannot be fixed: it applies only where %s is %s%s, which the "
-                              "space or another fixed value rules out",
-                              params[fixed].name, parent->name,
-                              param_write(parent, param->when[0], &(Numeral){0}),
-                              param->when_count > 1 ? " or the like" : "");
+            return refuse_fixed(domain->space, fixed, child, error);
     }
 }
 

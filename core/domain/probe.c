@@ -30,7 +30,7 @@ int clause_find_zeros(Clause *clause, const double *point, const bool *may_vanis
         if (may_vanish[clause->params[k]])
             trial[clause->params[k]] = 0;
     if (!clause_is(clause, true, trial))
-        return 0;
+        return -1;
     /* From all at 0, each is let go in turn if the rest can do without it. */
     random_order(random, clause->param_count, order);
     for (int k = 0; k < 2 * clause->param_count; k++) {
@@ -112,7 +112,7 @@ static void probe_comparison(Clause *clause, Random *random) {
         int count = try_zeros && !clause->vanishes && probe < PROBES / 8
                         ? clause_find_zeros(clause, point, may_vanish, random, zeros)
                         : 0;
-        clause->vanishes |= count && zeros_are_isolated(clause, point, zeros, count);
+        clause->vanishes |= count > 0 && zeros_are_isolated(clause, point, zeros, count);
     }
     clause->also_nonzero = held || (above && below);
     clause->rare = numeric && min_int(held, PROBES - held) < PROBES / 8;

@@ -29,8 +29,7 @@ void linear_system_solve(const LinearSystem *system, double *step) {
     int columns = system->columns;
     ScratchMark mark = scratch_mark();
     double *directions = scratch((size_t)system->count * columns, sizeof *directions);
-    for (int c = 0; c < columns; c++)
-        step[c] = 0;
+    memset(step, 0, columns * sizeof *step);
     for (int r = 0; r < system->count; r++) {
         const Clause *relation = system->relations[r];
         double *direction = directions + r * columns;
@@ -57,8 +56,9 @@ void linear_system_solve(const LinearSystem *system, double *step) {
  * mixture is thus rescaled as a whole, and no step crosses a bound by much. False if none moved. */
 static bool newton_step(Projection *projection, int active, double *point) {
     const Branch *branch = projection->branch;
+    int columns = projection->free_count;
     double weights[MAX_PARAMS], step[MAX_PARAMS];
-    for (int c = 0; c < projection->free_count; c++) {
+    for (int c = 0; c < columns; c++) {
         int i = projection->free[c];
         double push = 0, steepest = 0;
         for (int r = 0; r < active; r++) {
@@ -74,10 +74,10 @@ static bool newton_step(Projection *projection, int active, double *point) {
                                         .count = active,
                                         .indices = projection->free,
                                         .weights = weights,
-                                        .columns = projection->free_count},
+                                        .columns = columns},
                         step);
     bool moved = false;
-    for (int c = 0; c < projection->free_count; c++) {
+    for (int c = 0; c < columns; c++) {
         int i = projection->free[c];
         double before = point[i], after = before + step[c];
         /* What cancellation leaves of 0 would never become 0. */

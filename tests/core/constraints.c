@@ -49,7 +49,13 @@ static const double *sample_of(const char *specs, const char *constraints) {
     Domain *domain = domain_new(&study->setup, NULL, &(Error){0});
     double *points = until_end(allocate(DRAWS, space->count * sizeof *points));
     Random random = random_seeded(2, 0);
-    cr_assert_eq(domain_sample(domain, &random, DRAWS, points), DRAWS, "%s", constraints);
+    /* A single draw is the first of a walk, and so shows whether that has forgotten its start. */
+    int found = 0;
+    for (int n = 0; n < DRAWS / 2; n++)
+        found += domain_draw(domain, &random, points + found * space->count);
+    cr_assert_gt(found, 0.99 * DRAWS / 2, "%s: %d", constraints, found);
+    found += domain_sample(domain, &random, DRAWS - found, points + found * space->count);
+    cr_assert_eq(found, DRAWS, "%s", constraints);
     for (int i = 0; i < DRAWS * space->count; i++) {
         const Param *param = &space->params[i % space->count];
         cr_assert(param_contains(param, points[i]) &&
@@ -234,6 +240,18 @@ Test(constraints, a_thin_branch_gets_a_share_and_skews_nothing_else) {
     const double *shares =
         shares_of(sample_of("loading=0..5;metal=none,Pd,Ni", "metal!=none or loading==0"), 2, 2);
     cr_expect(shares[0] > 0.2 && shares[2] < 0.001, "%g %g", shares[0], shares[2]);
+}
+
+Test(constraints, a_mixture_is_even_within_each_branch) {
+    const double *points =
+        sample_of(loop_repeat("x#=0..1", ";", 6), "x0+x1+x2+x3+x4+x5==1;x0*x1==0;x0*x2==0");
+    double values[DRAWS];
+    int count = 0;
+    for (const double *x = points; x != points + 6 * DRAWS; x += 6)
+        if (x[1] && x[2])
+            values[count++] = x[2];
+    cr_assert_gt(count, DRAWS / 3);
+    expect_moments(values, count, 1.0 / 5, part_deviation(5), "without x0");
 }
 
 Test(constraints, a_sum_is_met_on_steps_that_seldom_agree) {
