@@ -180,3 +180,15 @@ Test(widgets, an_outcome_s_axis_leaves_out_wild_values_only_at_a_bad_end) {
     cr_expect(least.low < 4 && least.high > 9 && least.high < 10);
     cr_expect(near.low > 3 && near.low < 4 && near.high > 9 && near.high < 10);
 }
+
+Test(widgets, backspace_empties_a_line_a_whole_character_at_a_time) {
+    Editor editor = {0};
+    Key backspace = key_named("Backspace");
+    editor_set(&editor, "a水e\u0301");
+    const char *const LEFT[] = {"a水", "a", "", ""};
+    for (int i = 0; i < 4; i++) {
+        editor_key(&editor, &backspace);
+        cr_expect_str_eq(editor.text, LEFT[i]);
+    }
+    editor_free(&editor);
+}

@@ -20,14 +20,19 @@ void editor_free(Editor *editor) {
 }
 
 /* These move by a character as it is seen, with its combining marks. */
-static size_t before(const char *text, size_t at) {
-    const uint8_t *start = (const uint8_t *)text;
-    return at ? u8_grapheme_prev(start + at, start) - start : 0;
+static size_t after(const char *text, size_t at) {
+    const uint8_t *start = (const uint8_t *)text + at;
+    enum { LONGEST = 256 };
+    return *start ? at + (u8_grapheme_next(start, start + strnlen(text + at, LONGEST)) - start)
+                  : at;
 }
 
-static size_t after(const char *text, size_t at) {
-    const uint8_t *start = (const uint8_t *)text;
-    return (text[at] ? u8_grapheme_next(start + at, start + strlen(text)) : start + at) - start;
+/* Not u8_grapheme_prev(), which crashes at the start of a text in libunistring 1.0. */
+static size_t before(const char *text, size_t at) {
+    size_t last = 0;
+    for (size_t next; (next = after(text, last)) < at;)
+        last = next;
+    return last;
 }
 
 static size_t word_before(const char *text, size_t at) {
