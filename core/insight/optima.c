@@ -12,6 +12,7 @@
 enum { DRAWS = 4096, POOL = 768, RESULTS = 64, CLIMBERS = 4, STRIDES = 12, MOST_ROUNDS = 48 };
 /* Functions are ranked against the others of their group of this many. */
 enum { GROUP = 32 };
+enum { CEILING_DRAWS = 16 };
 
 /* Apart from the streams that suggestions use. */
 static const uint64_t POOL_STREAM = 1ULL << 40;
@@ -282,26 +283,30 @@ void optima_function(const Snapshot *snapshot, const Optima *optima, int index,
 /* A quantile of the drawn functions' highest points that can be run and keep the bounds. */
 static double sampled_ceiling(const Snapshot *snapshot, int outcome, double share) {
     Maximiser m = maximiser_open(snapshot, outcome);
-    double heights[GROUP], point[MAX_PARAMS];
-    for (int i = 0; i < GROUP; i++) {
+    double heights[CEILING_DRAWS], point[MAX_PARAMS];
+    for (int i = 0; i < CEILING_DRAWS; i++) {
         draw_functions(&m, i);
         heights[i] = maximise(&m, point);
     }
     maximiser_close(&m);
-    sort_ascending(heights, GROUP);
-    return heights[min_int((int)(share * (GROUP + 1)), GROUP - 1)];
+    sort_ascending(heights, CEILING_DRAWS);
+    return heights[min_int((int)(share * (CEILING_DRAWS + 1)), CEILING_DRAWS - 1)];
 }
 
 /* The network's headroom is over the whole space and counts from the highest result. Where that
- * result is not eligible, the way to it may be open or shut, and drawn functions tell how far. */
+ * result is not eligible, drawn functions tell how far the allowed region rises. They miss peaks
+ * that the kernels do not foresee, so the part of the headroom that is in doubt is allowed too. */
 double optima_ceiling(const Snapshot *snapshot, int outcome, double share, double *incumbent) {
     const Surrogate *model = snapshot_surrogate(snapshot, outcome);
     const Outcome *about = &snapshot_study(snapshot)->setup.outcomes[outcome];
     int index = snapshot_incumbent(snapshot, outcome);
     double highest = surrogate_best_fitted(model), headroom = surrogate_headroom(model, share);
-    double from = index < 0 ? highest : surrogate_fitted(model)[index], ceiling = from + headroom;
-    if (from < highest)
-        ceiling = clamp(sampled_ceiling(snapshot, outcome, share), ceiling, highest + headroom);
+    double from = index < 0 ? highest : surrogate_fitted(model)[index],
+           ceiling = highest + headroom;
+    if (from < highest) {
+        double doubt = headroom - surrogate_headroom(model, 1 - share);
+        ceiling = clamp(sampled_ceiling(snapshot, outcome, share), from + fmax(doubt, 0), ceiling);
+    }
     *incumbent = clamp(surrogate_to_user(model, from), about->low, about->high);
     return clamp(surrogate_to_user(model, ceiling), about->low, about->high);
 }
