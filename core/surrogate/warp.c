@@ -118,12 +118,13 @@ Warp warp_fit(const double *values, int count, Preference preference, double ben
            end = sorted[count - 1 - has_suspect(sorted, count)];
     if (preference.two_sided)
         end = -bulk_start(values, count, -sign);
+    /* Well beyond a threshold too, or a value that breaks it could pass for noise. */
     for (int i = 0; i < preference.threshold_count; i++) {
         double threshold = sign * preference.thresholds[i] / 2;
-        if (threshold > low && threshold < top) {
-            start = fmin(start, threshold);
-            end = fmax(end, threshold);
-        }
+        if (threshold > low && threshold < start)
+            start = fmax(low, threshold - 3 * (end - threshold));
+        else if (threshold < top && threshold > end)
+            end = fmin(top, threshold + 3 * (threshold - start));
     }
     double margin = preference.two_sided ? 2 * (end - start) : SUSPECT_LEAD * (end - low);
     double high = margin > 0 ? fmin(top, end + margin) : top;

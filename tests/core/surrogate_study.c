@@ -75,6 +75,18 @@ Test(snapshot, a_value_far_out_of_spec_is_known_to_be_out) {
     }
 }
 
+Test(snapshot, a_value_far_out_of_spec_is_not_taken_for_the_noise_of_the_rest) {
+    Random random = random_seeded(2, 0);
+    for (int count = 8; count <= 20; count += 4) {
+        begin("x=0..1", GOAL_BOUND, "impurity<=1.5");
+        for (int i = 0; i < count; i++)
+            add(0.8 * i / count, i, 0.02 + 0.005 * random_normal(&random));
+        add(0.95, 95, 40);
+        Detail there = detail_at(1, 0.95);
+        cr_expect(there.posterior.mean > 10 && there.success < 0.05, "among %d", count);
+    }
+}
+
 Test(snapshot, one_stand_in_for_every_outcome_is_left_out_of_each) {
     begin("x=0..1", GOAL_BOUND, "impurity<=1.5");
     add_rising_yield(0.04);
