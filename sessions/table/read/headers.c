@@ -28,7 +28,7 @@ static bool starts_alike(const char *a, size_t a_length, const char *b, size_t b
 
 /* Without brackets, the g of loss_g may be no unit. So it counts only against another unit. */
 static bool may_be_left_out(const UnitSuffix *suffix) {
-    return suffix->bracketed || strchr(suffix->unit, '%');
+    return suffix->certain || strchr(suffix->unit, '%');
 }
 
 static HeaderMatch match_unprefixed(const char *header, const char *name) {
@@ -41,14 +41,16 @@ static HeaderMatch match_unprefixed(const char *header, const char *name) {
         return HEADER_UNRELATED;
     UnitSuffix wanted = unit_suffix(name);
     if (names_alike(header, name))
-        return given.bracketed && wanted.bracketed && !units_same(given.unit, wanted.unit)
+        return given.certain && wanted.certain && !units_same(given.unit, wanted.unit)
                    ? HEADER_OTHER_UNIT
                    : HEADER_ALIKE;
     if (*given.unit && *wanted.unit && starts_alike(header, given.stem, name, wanted.stem)) {
         if (unit_is_possible(given.unit) && units_same(given.unit, wanted.unit))
             return HEADER_ALIKE;
-        return unit_is_known(given.unit) || unit_is_known(wanted.unit) ? HEADER_OTHER_UNIT
-                                                                       : HEADER_UNRELATED;
+        return units_conflict(&given, &wanted) &&
+                       (unit_is_known(given.unit) || unit_is_known(wanted.unit))
+                   ? HEADER_OTHER_UNIT
+                   : HEADER_UNRELATED;
     }
     bool bare =
         (may_be_left_out(&given) && starts_alike(header, given.stem, name, strlen(name))) ||

@@ -161,11 +161,14 @@ static bool is_label(const Body *body, int index, int column) {
     return false;
 }
 
-/* The unit in a cell of the header: K, (K), Temp (K) or Temp / K. */
+/* The unit in a cell of the header: K, (K), Temp (K) or Temp / K. A, B and C may be the letters of
+ * a design's factors. */
 static UnitSuffix unit_named(const char *cell) {
     UnitSuffix suffix = unit_suffix(cell);
-    if (!(suffix.bracketed && !suffix.stem) && (!*suffix.unit || unit_is_known(cell)))
+    if (!(suffix.certain && !suffix.stem) && (!*suffix.unit || unit_is_known(cell))) {
         snprintf(suffix.unit, sizeof suffix.unit, "%s", cell);
+        suffix.certain = *cell < 'A' || *cell > 'J' || cell[1];
+    }
     return suffix;
 }
 
@@ -371,7 +374,7 @@ static bool gives_units(const Records *records, const Record *record) {
     return balance >= 0;
 }
 
-char *layout_unit(const Records *records, const Heading *heading, int column) {
+UnitSuffix layout_unit(const Records *records, const Heading *heading, int column) {
     for (int i = heading->end - 1; i >= heading->first; i--) {
         const char *cell = record_cell(records, &records->items[i], column);
         if (i == heading->names || word_missing(cell) || word_among(cell, "unit|units"))
@@ -380,7 +383,7 @@ char *layout_unit(const Records *records, const Heading *heading, int column) {
         bool below = i > heading->names;
         if (unit_is_known(named.unit) ||
             (below && unit_is_possible(named.unit) && gives_units(records, &records->items[i])))
-            return duplicate_text(named.unit);
+            return named;
     }
-    return NULL;
+    return (UnitSuffix){0};
 }

@@ -3,6 +3,7 @@
 
 #include "core/study/setup.h"
 #include "sessions/table/read/records.h"
+#include "sessions/table/read/units.h"
 
 /* The names are in one record, but units or more names may stand in those next to it. */
 typedef struct {
@@ -20,5 +21,5 @@ bool layout_find_data(const Records *records, Heading *heading, int width, const
 
 /* The column's name, put together from two records where it spans them. The caller frees it. */
 char *layout_name(const Records *records, const Heading *heading, int column);
-/* The unit that the header's other records give the column, or NULL. The caller frees it. */
-char *layout_unit(const Records *records, const Heading *heading, int column);
+/* The unit that the header's other records give the column, if any. */
+UnitSuffix layout_unit(const Records *records, const Heading *heading, int column);

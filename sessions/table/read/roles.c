@@ -6,6 +6,7 @@
 #include "sessions/table/read/units.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,15 +22,13 @@ static bool refuse_unit(const Table *table, int column, const char *unit, const 
 
 /* A bracket such as (isolated) is taken for a unit only against one that is not %, and only if the
  * header does not have it too. */
-static bool check_unit(const Table *table, int column, const char *given, const char *name,
+static bool check_unit(const Table *table, int column, UnitSuffix given, const char *name,
                        Error *error) {
     UnitSuffix wanted = unit_suffix(name);
-    if (units_same(given, wanted.unit))
-        return true;
     bool qualifier = !unit_is_known(wanted.unit) &&
-                     (units_same(given, "%") || names_alike(table->names[column], name));
-    return qualifier || (!wanted.bracketed && !unit_is_known(given)) ||
-           refuse_unit(table, column, given, name, error);
+                     (units_same(given.unit, "%") || names_alike(table->names[column], name));
+    return qualifier || !units_conflict(&given, &wanted) ||
+           refuse_unit(table, column, given.unit, name, error);
 }
 
 /* Whether a header is "time unit" for the column "time", or just "unit" right after it. */
@@ -50,8 +49,7 @@ static bool check_units(const Table *table, const Roles *roles, int column, cons
                         bool numeric, Error *error) {
     if (column < 0 || !unit_is_possible(unit_suffix(name).unit))
         return true;
-    bool sound =
-        !table->units[column] || check_unit(table, column, table->units[column], name, error);
+    bool sound = check_unit(table, column, table->units[column], name, error);
     for (int c = 0; sound && c < table->columns; c++) {
         if (c == column ? !numeric : !roles->spare[c] || !holds_units_of(table, c, column))
             continue;
@@ -60,8 +58,11 @@ static bool check_units(const Table *table, const Roles *roles, int column, cons
             const char *cell = table_cell(table, row, c);
             int known = seen.count;
             if (!isdigit((unsigned char)cell[*cell == '-']) && text_set_add(&seen, cell) == known &&
-                !word_missing(cell) && !word_censored(cell) && unit_is_known(cell))
-                sound = check_unit(table, column, cell, name, error);
+                !word_missing(cell) && !word_censored(cell) && unit_is_known(cell)) {
+                UnitSuffix given = {.certain = true};
+                snprintf(given.unit, sizeof given.unit, "%s", cell);
+                sound = check_unit(table, column, given, name, error);
+            }
         }
         text_set_free(&seen);
     }

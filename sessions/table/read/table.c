@@ -189,17 +189,13 @@ static void find_fractions(Table *table) {
         }
 }
 
-/* A bracket that holds no known unit, as in "yield (isolated)", gives way to one that does. The g
- * of loss_g is too doubtful to count. */
-static char *choose_unit(const char *row_unit, const char *header, const char *name) {
-    UnitSuffix given = unit_suffix(header), wanted = unit_suffix(name ? name : "");
-    bool unbracketed = !given.bracketed && !wanted.bracketed;
-    const char *units[] = {row_unit ? row_unit : "", unbracketed ? "" : given.unit,
-                           unbracketed ? "" : wanted.unit};
+/* A bracket that holds no known unit, as in "yield (isolated)", gives way to one that does. */
+static char *choose_unit(UnitSuffix row_unit, const char *header, const char *name) {
+    UnitSuffix units[] = {row_unit, unit_suffix(header), unit_suffix(name ? name : "")};
     for (int known = 1; known >= 0; known--)
         for (int i = 0; i < COUNT_OF(units); i++)
-            if (known ? unit_is_known(units[i]) : unit_is_possible(units[i]))
-                return duplicate_text(units[i]);
+            if (units[i].certain && (known ? unit_is_known : unit_is_possible)(units[i].unit))
+                return duplicate_text(units[i].unit);
     return NULL;
 }
 
@@ -439,8 +435,8 @@ void table_free(Table *table) {
         return;
     list_free(table->names, table->names ? table->columns : 0);
     list_free(table->readings, table->reading_count);
-    list_free(table->units, table->units ? table->columns : 0);
-    list_free(table->cell_units, table->units ? table->columns : 0);
+    free(table->units);
+    list_free(table->cell_units, table->cell_units ? table->columns : 0);
     records_free(&table->records);
     free(table->fractions);
     free(table->source);

@@ -7,6 +7,7 @@
 
 #include "core/study/setup.h"
 #include "sessions/table/read/records.h"
+#include "sessions/table/read/units.h"
 #include "sessions/table/read/words.h"
 
 /* What a file may leave open. Each is NULL to go by the file itself. */
@@ -26,7 +27,7 @@ typedef struct {
     Records records; /* what the cells point into */
     int columns, rows;
     char **names;      /* [columns]; "" for a column without one */
-    char **units;      /* [columns]: the unit that a row of the header gives each, or NULL */
+    UnitSuffix *units; /* [columns]: what the header's other rows give each */
     char **cell_units; /* [columns]: the unit that its cells may carry, or NULL */
     char **cells;      /* [rows][columns] */
     int *lines;        /* [rows]: where each row starts in the file, from 1 */

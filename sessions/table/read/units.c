@@ -81,7 +81,8 @@ static const struct {
  * is not mL/L. */
 typedef struct {
     int power;
-    uint64_t symbols; /* the sum of their hashes */
+    uint64_t symbols;  /* the sum of their hashes */
+    uint64_t quantity; /* likewise, with one symbol for all that measure the same */
     int known, unknown;
     bool percent;
 } Unit;
@@ -140,6 +141,10 @@ static void multiply_word(Unit *unit, char *word, int exponent) {
         unit->unknown += !isdigit((unsigned char)*word);
     }
     unit->symbols += text_hash(exponent < 0, name) * abs(exponent);
+    static const char *const QUANTITIES[] = {"K|C|F", "s|min|h|d", "Pa|bar|psi|atm|Torr"};
+    for (int i = 0; i < COUNT_OF(QUANTITIES); i++)
+        name = word_among(name, QUANTITIES[i]) ? QUANTITIES[i] : name;
+    unit->quantity += text_hash(exponent < 0, name) * abs(exponent);
 }
 
 /* Digits, a sign such as %, a ratio such as w/w, or letters. */
@@ -227,18 +232,26 @@ bool units_same(const char *a, const char *b) {
             left.power * right.power == 0);
 }
 
+bool units_conflict(const UnitSuffix *a, const UnitSuffix *b) {
+    return unit_is_possible(a->unit) && unit_is_possible(b->unit) &&
+           !units_same(a->unit, b->unit) &&
+           ((a->certain && b->certain) ||
+            unit_read(a->unit).quantity == unit_read(b->unit).quantity);
+}
+
 UnitSuffix unit_suffix(const char *name) {
     UnitSuffix suffix = {.stem = strlen(name)};
     size_t length;
     const char *unit = name_unit(name, &length);
     if (unit && length < MAX_UNIT) {
-        suffix = (UnitSuffix){.stem = unit - name - 1, .bracketed = true};
+        suffix = (UnitSuffix){.stem = unit - name - 1, .certain = true};
         memcpy(suffix.unit, unit, length);
         return suffix;
     }
     for (unit = name; *unit && (unit = strpbrk(unit + 1, " _/,%"));) {
         const char *start = unit + strspn(unit, " _/,");
-        if (!strchr(start, '_') && !text_is_digits(start) && unit_is_known(start)) {
+        if (!strchr(start, '_') && !text_is_digits(start) &&
+            !word_among(start, "weight|mass|volume") && unit_is_known(start)) {
             suffix.stem = unit - name;
             snprintf(suffix.unit, sizeof suffix.unit, "%s", start);
             break;

@@ -17,10 +17,13 @@ bool units_same(const char *a, const char *b);
 typedef struct {
     size_t stem;   /* the length of what comes before the unit; all of it if there is none */
     char unit[64]; /* or "" */
-    bool bracketed;
+    bool certain;  /* as it is in brackets; the A of "Monomer A" need be no ampere */
 } UnitSuffix;
 
 UnitSuffix unit_suffix(const char *name);
+/* Whether both have units, and those differ. One that is not certain counts only against another of
+ * the same quantity, as s does against min. */
+bool units_conflict(const UnitSuffix *a, const UnitSuffix *b);
 
 /* Where the unit starts in a cell such as "20 °C"; NULL in a plain number or any other text. */
 const char *unit_in_cell(const char *cell);

@@ -156,6 +156,20 @@ Test(units, a_unit_may_be_spelt_like_a_level) {
     session_close(session);
 }
 
+Test(units, a_last_word_is_a_unit_only_against_its_own_kind) {
+    Session *session = study_of(
+        WORDS("Monomer A=0..9", "Sample mass=0..9", "time_s=0..9", "T (°C)=0..9"), "Vitamin C");
+#define NAMES "Monomer A,Sample mass,time_s,T,Vitamin C\n"
+    imported(session, NAMES "mL,g,sec,C,mg\n1,2,3,4,5\n", NULL);
+    imported(session, "A,B,C,D,y\n" NAMES "1,2,3,4,5\n", NULL);
+    imported(session, NAMES "Part A,Part B,Step C,Zone D,Run 1\n1,2,3,4,5\n", NULL);
+    cr_assert_eq(session_study(session)->count, 1);
+    assert_contains(import_refusal(session, NAMES "mL,g,min,C,mg\n1,2,3,4,5\n", NULL),
+                    "it is in min");
+    assert_contains(import_refusal(session, NAMES ",,,T_K,\n1,2,3,4,5\n", NULL), "it is in K");
+    session_close(session);
+}
+
 Test(units, a_bracket_may_only_describe) {
     Session *session = study_of(WORDS("Pd (mol%)=0..9"), "yield (isolated)");
     imported(session, "Pd,yield\nmol%,%\n5%,85%\n", NULL);
