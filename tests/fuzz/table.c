@@ -39,8 +39,8 @@ static bool make_space(Setup *setup, int mode, const void *bytes, size_t size) {
         return setup_put_spec(setup, "x=0..10", NULL, &error) &&
                setup_put_spec(setup, "solvent=DMF,THF", NULL, &error);
     Table *table = table_parse("t.csv", bytes, size, &(TableOptions){.setup = setup}, &error);
-    bool made =
-        table && (mode & CANDIDATES ? infer_candidates : infer_space)(setup, table, NULL, &error);
+    bool made = table && infer_setup(setup, table, &(InferOptions){.candidates = mode & CANDIDATES},
+                                     NULL, &error);
     table_free(table);
     return made;
 }

@@ -55,19 +55,26 @@ void add_table_fields(Form *form) {
         form_add(form, FIELDS[i]);
 }
 
-Table *typed_table(Form *form, int field, const Setup *setup, Error *error) {
+bool typed_table_options(Form *form, TableOptions *options, Error *error) {
     int first = form_count(form) - TABLE_FIELDS;
     Words readings;
     if (!form_words(form, first + READINGS, &readings, error))
+        return false;
+    *options = (TableOptions){.encoding = form_given(form, first + ENCODING),
+                              .delimiter = form_given(form, first + DELIMITER),
+                              .decimal = form_given(form, first + DECIMAL),
+                              .columns = form_given(form, first + COLUMNS),
+                              .ignore = form_given(form, first + IGNORE),
+                              .readings = (const char **)readings.items,
+                              .reading_count = readings.count};
+    return true;
+}
+
+Table *typed_table(Form *form, int field, const Setup *setup, Error *error) {
+    TableOptions options;
+    if (!typed_table_options(form, &options, error))
         return NULL;
-    TableOptions options = {.encoding = form_given(form, first + ENCODING),
-                            .delimiter = form_given(form, first + DELIMITER),
-                            .decimal = form_given(form, first + DECIMAL),
-                            .columns = form_given(form, first + COLUMNS),
-                            .ignore = form_given(form, first + IGNORE),
-                            .readings = (const char **)readings.items,
-                            .reading_count = readings.count,
-                            .setup = setup};
+    options.setup = setup;
     char *path = typed_path(form_text(form, field));
     Table *table = table_read(path, &options, error);
     free(path);

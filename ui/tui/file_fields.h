@@ -11,5 +11,7 @@ char *typed_study_path(const char *text);
 
 /* A line for each of TableOptions. They must be the form's last. */
 void add_table_fields(Form *form);
+/* What those lines say. It lasts until the next key. */
+bool typed_table_options(Form *form, TableOptions *options, Error *error);
 /* Reads the table that `field` names, as those lines say. `setup` holds the names known so far. */
 Table *typed_table(Form *form, int field, const Setup *setup, Error *error);

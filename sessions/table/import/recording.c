@@ -82,7 +82,7 @@ static double *gather(const Rows *rows, const PointSet *points) {
 
 double *recording_read(Setup *setup, const Table *table, const ImportOptions *options,
                        Error *error) {
-    if (!infer_candidates(setup, table, NULL, error))
+    if (!infer_setup(setup, table, &(InferOptions){.candidates = true}, NULL, error))
         return NULL;
     const Study study = {.setup = *setup};
     const ImportOptions usual = {0};

@@ -179,7 +179,10 @@ static bool claim_names(const Setup *setup, const Table *table, Roles *roles, Er
 /* Optuna numbers its objectives, and a table of curves often just says "value". */
 static void claim_values(const Setup *setup, const Table *table, Roles *roles) {
     int objectives = setup_objectives(setup);
-    for (int i = 0; i < objectives && (roles->optuna || setup->epochs); i++) {
+    bool optuna = false;
+    for (int c = 0; c < table->columns; c++)
+        optuna = optuna || !strncasecmp(table->names[c], "params_", strlen("params_"));
+    for (int i = 0; i < objectives && (optuna || setup->epochs); i++) {
         char *names = format_text("values_%d%s", i, objectives == 1 ? "|value" : "");
         if (roles->outcomes[i] < 0 && (objectives > 1 || table_find(table, "values_1") < 0))
             roles->outcomes[i] = claim_word(table, roles, names);
@@ -243,10 +246,7 @@ bool roles_find(const Setup *setup, const Table *table, Roles *roles, Error *err
     memset(roles->params, -1, sizeof roles->params);
     memset(roles->planned, -1, sizeof roles->planned);
     memset(roles->outcomes, -1, sizeof roles->outcomes);
-    for (int c = 0; c < table->columns; c++) {
-        roles->spare[c] = true;
-        roles->optuna |= !strncasecmp(table->names[c], OPTUNA_PREFIX, strlen(OPTUNA_PREFIX));
-    }
+    memset(roles->spare, true, table->columns);
     if (!claim_names(setup, table, roles, error))
         return false;
     claim_values(setup, table, roles);

@@ -8,7 +8,6 @@
 typedef struct {
     int params[MAX_PARAMS], planned[MAX_PARAMS], outcomes[MAX_OUTCOMES];
     int trial, status, note, excluded;
-    bool optuna;
     bool *spare; /* [columns]: it has no role */
     /* Freeze-thaw only. */
     int epoch, to_epoch;

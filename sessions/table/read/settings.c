@@ -35,18 +35,10 @@ static const char *example_level(const Param *param, const char *label) {
 }
 
 static bool refuse_level(const Param *param, const char *label, Error *error) {
-    Param wider = *param;
-    wider.levels = allocate(++wider.count, sizeof *wider.levels);
-    memcpy(wider.levels, param->levels, param->count * sizeof *wider.levels);
-    wider.levels[param->count].label = (char *)label;
-    char *spec = spec_write(&wider);
-    error_set(error, STATUS_FAILED, "'%.80s' is not a level%s", label,
-              strlen(spec) < sizeof error->advice->example
-                  ? ""
-                  : "; add it to the parameter's list first");
-    error_advise(error, REMEDY_PARAM, "to add it", "%s", spec);
-    free(spec);
-    free(wider.levels);
+    error_set(error, STATUS_FAILED, "'%.80s' is not a level", label);
+    if (!spec_advise_level(param, label, "to add it", error))
+        error_set(error, STATUS_FAILED,
+                  "'%.80s' is not a level; add it to the parameter's list first", label);
     return advise(error, REMEDY_READ, "if it is another name for one, such as this", "%s=%s", label,
                   example_level(param, label));
 }
@@ -57,6 +49,11 @@ static bool find_level(const Param *param, const char *label, double *value, Err
     if (level < 0) {
         char *tidy = label_tidy(label);
         level = name_find(labels, sizeof(Level), param->count, tidy);
+        size_t length = strlen(tidy);
+        if (level == NAME_UNKNOWN && length > 1 && tidy[length - 1] == '.') {
+            tidy[length - 1] = '\0';
+            level = name_find(labels, sizeof(Level), param->count, tidy);
+        }
         free(tidy);
     }
     /* pandas writes 5.0 for the level 5 of None,5,10. */

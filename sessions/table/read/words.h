@@ -4,7 +4,6 @@
 #include "core/study/study.h"
 
 #define PLANNED_PREFIX "planned "
-#define OPTUNA_PREFIX "params_"
 #define NOTE_NAMES "cairn:note|note|notes|comment|comments|remark|remarks"
 
 /* `words` is a list such as "yes|no". Ignores case, and a final stop. */

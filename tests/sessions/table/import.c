@@ -20,7 +20,7 @@ TestSuite(import, .init = open_study, .fini = close_study, .timeout = 300);
 Test(import, takes_cells_as_people_type_them) {
     const char *summary =
         imported(session,
-                 "Y (%);who; S ;t\n85,3;a;dmf;30\n85%;b;\uff34HF;40\nPENDING;;THF;50\n;;THF;55\n"
+                 "Y (%);who; S ;t\n85,3;a;dmf.;30\n85%;b;\uff34HF;40\nPENDING;;THF;50\n;;THF;55\n"
                  "Failed;;CO;60\nnan;;Co;70\n",
                  NULL);
     assert_export(session, HEADER

@@ -20,9 +20,6 @@ typedef struct {
     const char *const *choices;
     /* Advice of this kind names this line, and gives it the focus. */
     Remedy remedy;
-    /* NULL, or the command line's name for it, such as "--read", which must outlive the form.
-     * Messages that give that name give the line's label instead. */
-    const char *option;
 } Field;
 
 typedef struct Form Form;
