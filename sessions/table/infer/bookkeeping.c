@@ -241,25 +241,25 @@ static bool determines_all(const Profiles *profiles, const Profile *profile, con
 /* `others` are the settings that vary and are above suspicion, and make `apart` different rows. */
 static bool is_identifier(const Profiles *profiles, const Profile *profile, const bool *others,
                           int apart) {
-    const NameWords *header = &profile->words;
-    bool named = names_trial(header), redundant = 2 * apart > profile->distinct;
-    if (!named && words_only(header, TRIAL_WORDS "|" STAGE_WORDS))
+    const NameWords *words = &profile->words;
+    bool named = names_trial(words), redundant = 2 * apart > profile->distinct;
+    if (!named && words_only(words, TRIAL_WORDS "|" STAGE_WORDS))
         return (counts_up(profiles, profile) &&
-                (profile->low <= 1 || words_include(header, INDEX_WORDS))) ||
-               (never_repeats(profile) && (profile->labels || words_include(header, INDEX_WORDS)));
+                (profile->low <= 1 || words_include(words, INDEX_WORDS))) ||
+               (never_repeats(profile) && (profile->labels || words_include(words, INDEX_WORDS)));
     if (named && !never_repeats(profile) &&
         !(profile->labels && profile_is_scattered(profile))) /* Replicates share their number. */
         return determines_all(profiles, profile, others) ||
-               (words_include(header, INDEX_WORDS) && counts_up(profiles, profile));
+               (words_include(words, INDEX_WORDS) && counts_up(profiles, profile));
     if (named)
         return true;
     if (profile->numbers) /* "Mach number" and "layer index" are settings unless they count. */
-        return words_include(header, "id|idx|index") ||
+        return words_include(words, "id|idx|index") ||
                (counts_up(profiles, profile) &&
-                (redundant || words_include(header, INDEX_WORDS) || !profile->column));
-    if (words_include(header, CHOICE_WORDS) || (abbreviates_name(profile) && !redundant))
+                (redundant || words_include(words, INDEX_WORDS) || !profile->column));
+    if (words_include(words, CHOICE_WORDS) || (abbreviates_name(profile) && !redundant))
         return false;
-    return words_include(header, INDEX_WORDS) || is_serial(profile) || mostly(profile, is_hash) ||
+    return words_include(words, INDEX_WORDS) || is_serial(profile) || mostly(profile, is_hash) ||
            (profiles->rows >= MANY_ROWS && redundant);
 }
 

@@ -44,12 +44,14 @@ static bool are_named_alike(const Profile *a, const Profile *b) {
     if (a->labels && b->labels && abs(a->column - b->column) == 1 &&
         (words_only(left, NOTATION_WORDS) || words_only(right, NOTATION_WORDS)))
         return true;
+    if (!words_overlap(left, right))
+        return false;
     /* Beside "base", the numbers of "base (equiv)" are an amount of it. */
     if (!a->labels != !b->labels && !is_notation(a->labels ? b : a))
         return false;
     const char *except =
         words_only(left, FORM_WORDS) || words_only(right, FORM_WORDS) ? "" : FORM_WORDS;
-    return left->count && words_within(left, right, except) && words_within(right, left, except);
+    return words_within(left, right, except) && words_within(right, left, except);
 }
 
 /* Minutes and seconds, or degrees on two scales, whatever they are named. */
@@ -75,13 +77,17 @@ static bool are_complements(const Profile *a, const Profile *b) {
 static bool move_together(const Profiles *profiles, const Profile *a, const Profile *b,
                           bool alike) {
     int fewer = min_int(a->distinct, b->distinct);
+    /* Most pairs are ruled out by two rows, which matters where nearly every cell is 0. */
+    int ends = abs(b->codes[a->firsts[0]] - b->codes[a->firsts[a->distinct - 1]]);
+    if (!alike && (fewer < 3 || a->filled != b->filled || 2 * ends < b->distinct))
+        return false;
     int trend = profiles_trend(profiles, a, b, alike ? profiles->rows / ROWS_TO_A_SLIP : 0);
     if (!trend || (trend < 0 && are_complements(a, b)))
         return false;
     double linearity = profiles_linearity(profiles, a, b);
     if (alike)
         return linearity > (fewer < FEW_LEVELS ? 0.99 : 0.95) || fewer >= ENOUGH_ROWS;
-    if (a->filled != b->filled || fewer < 3 || linearity < 0.99)
+    if (linearity < 0.99)
         return false;
     if (trend > 0 && (is_conversion(a, b) || is_conversion(b, a)))
         return true;
@@ -96,6 +102,7 @@ static bool is_tied(const Profiles *profiles, const Profile *leader, const Profi
                     bool alike, int designs) {
     int slips = alike ? profiles->rows / ROWS_TO_A_SLIP : 0;
     if (other->distinct > leader->distinct + slips ||
+        (leader->numbers && leader->distinct > FEW_LEVELS) ||
         !profile_determines(profiles, leader, other, slips))
         return false;
     bool mutual = profile_determines(profiles, other, leader, slips);
@@ -107,7 +114,7 @@ static bool is_tied(const Profiles *profiles, const Profile *leader, const Profi
     bool crossed = designs > leader->distinct || profiles->candidates;
     double chance = crossed ? chance_of_following(leader, other->counts, other->distinct) : 1;
     if (leader->numbers)
-        return mutual && other->numbers && leader->distinct <= FEW_LEVELS && chance < RARE * RARE;
+        return mutual && other->numbers && chance < RARE * RARE;
     bool fine = mutual || (other->distinct > 2 && 2 * other->distinct > leader->distinct);
     bool named = words_within(&leader->words, &other->words, NOTATION_WORDS "|name") &&
                  !words_only(&leader->words, FORM_WORDS) &&
@@ -138,26 +145,29 @@ static int compare_merit(const void *left, const void *right) {
     return a->column - b->column;
 }
 
-static void find_followers(Profiles *profiles, Profile **order, int count, int designs) {
-    for (int i = 0; i < count; i++)
-        for (int k = i + 1; k < count && order[i]->use == USE_SETTING; k++) {
-            Profile *leader = order[i], *other = order[k];
-            if (other->use != USE_SETTING || other->given || other->fill)
-                continue;
-            bool alike = are_named_alike(leader, other);
-            bool smooth =
-                leader->numbers && other->numbers && move_together(profiles, leader, other, alike);
-            if (!smooth && !is_tied(profiles, leader, other, alike, designs))
-                continue;
-            if (smooth && !leader->given &&
-                4 * other->distinct > 5 * leader->distinct) { /* It is finer. */
-                leader = order[k];
-                other = order[i];
-            }
-            other->use = USE_DEPENDENT;
-            other->leader = leader;
-            leader->listed |= !smooth;
+/* Finds those of order[count] that go with the first. Returns whether any does. */
+static bool find_followers(Profiles *profiles, Profile **order, int count, int designs) {
+    bool found = false;
+    for (int k = 1; k < count && order[0]->use == USE_SETTING; k++) {
+        Profile *leader = order[0], *other = order[k];
+        if (other->use != USE_SETTING || other->given || other->fill)
+            continue;
+        bool alike = are_named_alike(leader, other);
+        bool smooth =
+            leader->numbers && other->numbers && move_together(profiles, leader, other, alike);
+        if (!smooth && !is_tied(profiles, leader, other, alike, designs))
+            continue;
+        bool finer = 4 * other->distinct > 5 * leader->distinct;
+        if (smooth && finer && !leader->given) {
+            leader = order[k];
+            other = order[0];
         }
+        other->use = USE_DEPENDENT;
+        other->leader = leader;
+        leader->listed |= !smooth;
+        found = true;
+    }
+    return found;
 }
 
 /* Whether `whole` is a+b, or in proportion to a*b or a/b, but for rounding. */
@@ -222,32 +232,47 @@ static bool is_computed(const Profiles *profiles, const Profile *whole, Profile 
     return is_total(profiles, whole, resolution);
 }
 
-void dependent_mark(Profiles *profiles) {
-    Profile **order = allocate(profiles->count, sizeof(Profile *));
-    bool *varying = allocate(profiles->count, sizeof *varying);
+/* A mixture's total hardly varies, so only its name sets it apart from a setting. */
+static void find_totals(Profiles *profiles) {
     for (EACH_PROFILE(whole, profiles))
         if (whole->use == USE_SETTING && whole->numbers && !whole->given &&
             whole->filled == profiles->rows && words_include(&whole->words, "total|sum") &&
             whole->distinct < profiles->rows / 2 &&
             is_total(profiles, whole, fmin(profile_resolution(whole), whole->high / 100)))
             whole->use = USE_DEPENDENT;
+}
+
+/* Of a, b and a/b any is made of the other two, so the last is tried first. */
+static void find_computed(Profiles *profiles, Profile *const *order, int count, int least_values) {
+    for (int c = profiles->count - 1; c >= 0; c--) {
+        Profile *whole = &profiles->columns[c];
+        if (is_operand(profiles, whole) && !whole->given && !whole->marked &&
+            whole->distinct >= least_values && is_computed(profiles, whole, order, count)) {
+            whole->use = USE_DEPENDENT;
+            whole->doubtful = true;
+        }
+    }
+}
+
+void dependent_mark(Profiles *profiles) {
+    find_totals(profiles);
+    Profile **order = allocate(profiles->count, sizeof(Profile *));
+    bool *varying = allocate(profiles->count, sizeof *varying);
     int count = 0;
-    for (EACH_PROFILE(profile, profiles)) /* A tool drew each setting by itself. */
-        if ((varying[profile->column] = profile_varies(profile) && !profile->marked))
+    for (EACH_PROFILE(profile, profiles)) {
+        /* A tool drew each setting by itself. */
+        varying[profile->column] = profile_varies(profile) && !profile->marked;
+        if (varying[profile->column])
             order[count++] = profile;
+    }
     int designs = profiles_combinations(profiles, varying);
     qsort(order, count, sizeof(Profile *), compare_merit);
-    find_followers(profiles, order, count, designs);
+    for (int i = 0; i < count; i++) /* A label's sure properties vouch for earlier columns too. */
+        if (find_followers(profiles, order + i, count - i, designs) && order[i]->labels)
+            find_followers(profiles, order + i, count - i, designs);
     if (designs >= ENOUGH_ROWS && count <= MAX_OPERANDS) {
-        /* Of a, b and a/b any is made of the other two, so the likeliest is tried first. */
-        for (int pass = 0; pass < 2; pass++)
-            for (Profile *whole = profiles->columns + profiles->count; whole-- > profiles->columns;)
-                if (is_operand(profiles, whole) && !whole->given && !whole->marked &&
-                    whole->distinct > (pass ? 2 : FEW_LEVELS) &&
-                    is_computed(profiles, whole, order, count)) {
-                    whole->use = USE_DEPENDENT;
-                    whole->doubtful = true;
-                }
+        find_computed(profiles, order, count, FEW_LEVELS + 1);
+        find_computed(profiles, order, count, 3);
     }
     free(varying);
     free(order);

@@ -42,12 +42,12 @@ static bool follows_results(const Profiles *profiles, const Profile *profile) {
 }
 
 /* yield_sd beside yield, or split0_test_r2 beside mean_test_r2. */
-static bool is_statistic(const Profiles *profiles, const NameWords *header) {
-    bool found = words_only(header, SPREAD_WORDS);
+static bool is_statistic(const Profiles *profiles, const NameWords *words) {
+    bool found = words_only(words, SPREAD_WORDS);
     for (int i = 0; !found && i < profiles->setup->outcome_count; i++) {
         NameWords outcome = words_of_name(profiles->setup->outcomes[i].name);
-        found = words_include(header, STATISTIC_WORDS) && !words_only(header, STATISTIC_WORDS) &&
-                words_within(header, &outcome, STATISTIC_WORDS);
+        found = words_include(words, STATISTIC_WORDS) && !words_only(words, STATISTIC_WORDS) &&
+                words_within(words, &outcome, STATISTIC_WORDS);
         words_free(&outcome);
     }
     return found;
@@ -62,39 +62,39 @@ static bool has_sibling(const Profiles *profiles, const Profile *profile) {
 
 /* A name alone proves little: grad_acc takes 1, 2 and 4, and a catalyst has a cost. */
 static bool is_named_result(const Profiles *profiles, const Profile *profile, bool tracker) {
-    const NameWords *header = &profile->words;
+    const NameWords *words = &profile->words;
     bool after = follows_results(profiles, profile),
          loose = 2 * profile->distinct > profile->filled;
     if (word_among(profile->name, "runtime") ||
-        (tracker && loose && words_only(header, TIME_WORDS "|run|total")))
+        (tracker && loose && words_only(words, TIME_WORDS "|run|total")))
         return true;
     if (!profile->numbers)
         return false;
-    if (is_statistic(profiles, header))
+    if (is_statistic(profiles, words))
         return true;
-    if (words_include(header,
+    if (words_include(words,
                       "weight|scale|coef|size|split|fraction|ratio|target|threshold|steps|every"))
         return false;
-    if (words_include(header, "rank") && profile->low == 1 && profile->high <= profiles->rows &&
+    if (words_include(words, "rank") && profile->low == 1 && profile->high <= profiles->rows &&
         profile->distinct > FEW_LEVELS && profile_is_scattered(profile))
         return true;
-    if (words_include(header, "fold|cv|rep|replicate") && loose && has_sibling(profiles, profile))
+    if (words_include(words, "fold|cv|rep|replicate") && loose && has_sibling(profiles, profile))
         return true;
-    if (words_only(header, "duration|seconds") && loose)
+    if (words_only(words, "duration|seconds") && loose)
         return (after && profile->distinct > FEW_LEVELS) || has_times_of_day(profiles);
     /* F1 beside F2 is a feed rate, and R2 beside R1 a radius. */
-    if (words_include(header, METRIC_WORDS) &&
+    if (words_include(words, METRIC_WORDS) &&
         !(strlen(profile->name) == 2 && has_sibling(profiles, profile)))
-        return after || loose || words_only(header, METRIC_WORDS "|" STATISTIC_WORDS);
-    if (words_include(header, TIME_WORDS) &&
-        words_include(header, "fit|train|training|wall|cpu|gpu|eval|inference|predict"))
+        return after || loose || words_only(words, METRIC_WORDS "|" STATISTIC_WORDS);
+    if (words_include(words, TIME_WORDS) &&
+        words_include(words, "fit|train|training|wall|cpu|gpu|eval|inference|predict"))
         return loose;
-    if (words_include(header, "cost|purity"))
-        return after || (loose && header->count == 1);
+    if (words_include(words, "cost|purity"))
+        return after || (loose && words->count == 1);
     /* A tracker lists the settings, and then all that a run logged. */
     bool logged = after || (profile->column && profile[-1].use == USE_RESULT &&
                             count_varying(profiles, 0, profile->column));
-    return tracker && logged && (loose || words_include(header, "best|final|epoch"));
+    return tracker && logged && (loose || words_include(words, "best|final|epoch"));
 }
 
 /* Empty in just the rows that have no result. */

@@ -16,8 +16,8 @@ static bool in_word(char c) {
 
 NameWords words_of_name(const char *name) {
     const char *unit = name_unit(name, &(size_t){0});
-    NameWords header = {.has_unit = unit && unit > name + 1};
-    const char *end = header.has_unit ? unit - 1 : name + strlen(name);
+    NameWords words = {.has_unit = unit && unit > name + 1};
+    const char *end = words.has_unit ? unit - 1 : name + strlen(name);
     for (const char *at = name; at < end;) {
         int length = 1;
         /* A capital starts a word in BatchNr, but not in pH or logP. */
@@ -26,14 +26,14 @@ NameWords words_of_name(const char *name) {
                  isupper((unsigned char)at[length]) && isalpha((unsigned char)at[length + 1])))
             length++;
         if (in_word(*at) || *at == '#')
-            APPEND(header.items, header.count, format_text("%.*s", length, at));
+            APPEND(words.items, words.count, format_text("%.*s", length, at));
         at += length;
     }
-    return header;
+    return words;
 }
 
-void words_free(NameWords *header) {
-    list_free(header->items, header->count);
+void words_free(NameWords *words) {
+    list_free(words->items, words->count);
 }
 
 static bool is_listed(const char *word, const char *list) {
@@ -43,31 +43,40 @@ static bool is_listed(const char *word, const char *list) {
            (*stem && text_is_digits(word + strlen(stem)) && word_among(stem, list));
 }
 
-static int count_listed(const NameWords *header, const char *list) {
+static int count_listed(const NameWords *words, const char *list) {
     int count = 0;
-    for (int i = 0; i < header->count; i++)
-        count += is_listed(header->items[i], list);
+    for (int i = 0; i < words->count; i++)
+        count += is_listed(words->items[i], list);
     return count;
 }
 
-bool words_include(const NameWords *header, const char *list) {
-    return count_listed(header, list);
+bool words_include(const NameWords *words, const char *list) {
+    return count_listed(words, list);
 }
 
-bool words_only(const NameWords *header, const char *list) {
-    return header->count && count_listed(header, list) == header->count;
+bool words_only(const NameWords *words, const char *list) {
+    return words->count && count_listed(words, list) == words->count;
+}
+
+/* Case counts only in a single letter: T is not t. */
+static bool has_word(const NameWords *name, const char *word) {
+    for (int i = 0; i < name->count; i++)
+        if (!(word[1] ? strcasecmp : strcmp)(name->items[i], word))
+            return true;
+    return false;
+}
+
+bool words_overlap(const NameWords *a, const NameWords *b) {
+    for (int i = 0; i < a->count; i++)
+        if (has_word(b, a->items[i]))
+            return true;
+    return false;
 }
 
 bool words_within(const NameWords *part, const NameWords *whole, const char *except) {
-    for (int i = 0; i < part->count; i++) {
-        int k = 0;
-        /* T is not t. */
-        while (k < whole->count &&
-               (part->items[i][1] ? strcasecmp : strcmp)(part->items[i], whole->items[k]) != 0)
-            k++;
-        if (k == whole->count && !is_listed(part->items[i], except))
+    for (int i = 0; i < part->count; i++)
+        if (!has_word(whole, part->items[i]) && !is_listed(part->items[i], except))
             return false;
-    }
     return true;
 }
 

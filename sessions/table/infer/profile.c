@@ -110,6 +110,15 @@ static bool are_padded(const Profile *profile, const Cells *cells) {
     return padded && padded == cells->numerals && !cells->word_rows;
 }
 
+/* "water." is water, where the column has that too. */
+static void cut_stop(char *label, const TextSet *cells) {
+    size_t length = strlen(label);
+    for (int i = 0; length > 1 && label[length - 1] == '.' && i < min_int(cells->count, MAX_LEVELS);
+         i++)
+        if (!strncmp(cells->texts[i], label, length - 1) && !cells->texts[i][length - 1])
+            label[length - 1] = '\0';
+}
+
 static void read_labels(Profile *profile, Cells *cells) {
     int count = cells->texts.count, *spelt = allocate(count, sizeof *spelt);
     char **folded = allocate(count, sizeof *folded);
@@ -125,6 +134,7 @@ static void read_labels(Profile *profile, Cells *cells) {
         char *label = label_tidy(blank ? profile->fill : cell);
         if (padded && !blank)
             *strchr(label, '.') = '\0';
+        cut_stop(label, &cells->texts);
         folded[i] = count > MAX_LEVELS
                         ? NULL
                         : (char *)u8_casefold((const uint8_t *)label, strlen(label) + 1, NULL, NULL,
