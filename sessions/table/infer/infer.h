@@ -20,15 +20,6 @@ typedef struct {
 bool infer_setup(Setup *setup, const Table *table, const InferOptions *options, Remarks *remarks,
                  Error *error);
 
-static inline bool infer_space(Setup *setup, const Table *table, Remarks *remarks, Error *error) {
-    return infer_setup(setup, table, &(InferOptions){0}, remarks, error);
-}
-
-static inline bool infer_candidates(Setup *setup, const Table *table, Remarks *remarks,
-                                    Error *error) {
-    return infer_setup(setup, table, &(InferOptions){.candidates = true}, remarks, error);
-}
-
 /* Gives a category's levels the numbers of a table that has a row for each level. The column of
  * labels is named after the parameter, or is the first if `param`, which may be NULL, names it. */
 bool infer_descriptors(Setup *setup, const char *param, const Table *table, Error *error);

@@ -55,7 +55,7 @@ static bool holds_numbers(const Profiles *profiles, const Profile *profile, cons
         return profiles->setup->space.params[profile->param].kind != PARAM_CATEGORY;
     if (profile->use == USE_NONE)
         return true;
-    if (profile->fill && !number_parse(profile->fill, &(double){0}))
+    if (profile->fill && numbers < profiles->rows && !number_parse(profile->fill, &(double){0}))
         return false;
     return (numbers || profile->fill) &&
            (!words || (!profile->marked && numbers > words &&
@@ -127,7 +127,8 @@ static void read_labels(Profile *profile, Cells *cells) {
     profile->labels = allocate(count, sizeof *profile->labels);
     for (int i = 0; i < count; i++) {
         const char *cell = cells->texts.texts[i];
-        bool blank = is_blank(profile, cell);
+        bool blank = is_blank(profile, cell) ||
+                     (profile->fill && cells->numerals && !cells->word_rows && word_missing(cell));
         cells->values[i] = BLANK;
         if (blank && !profile->fill)
             continue;

@@ -3,7 +3,7 @@
 #include "models/support/memory.h"
 #include "ui/present/wording.h"
 #include "ui/tui/actions/actions.h"
-#include "ui/tui/widgets/form.h"
+#include "ui/tui/file_fields.h"
 #include "ui/tui/widgets/menu.h"
 
 #include <math.h>
@@ -39,14 +39,17 @@ static const Field FIELDS[] = {
 };
 
 static bool submit_edit(App *app, Form *form, Error *error) {
-    const char *backfill = form_count(form) > 1 ? form_given(form, 1) : NULL;
-    /* The message that asks for it says NAME=VALUE. */
-    char *name = spec_name(form_text(form, 0));
-    const char *value;
-    if (backfill && !assignment_find(&name, sizeof name, 1, backfill, &value))
-        backfill = value;
-    free(name);
-    SetupEdit edit = {.part = form_subject(form), .text = form_text(form, 0), .backfill = backfill};
+    TableOptions reading = {0};
+    SetupEdit edit = {.part = form_subject(form), .text = form_text(form, 0), .reading = &reading};
+    if (edit.part == SETUP_DESCRIPTORS && !typed_table_options(form, &reading, error))
+        return false;
+    if (edit.part == SETUP_PARAM && form_count(form) > 1 && form_given(form, 1)) {
+        /* The message that asks for it says NAME=VALUE. */
+        char *name = spec_name(edit.text);
+        if (assignment_find(&name, sizeof name, 1, form_text(form, 1), &edit.backfill) < 0)
+            edit.backfill = form_text(form, 1);
+        free(name);
+    }
     return action_setup(app->session, &edit, 1, error) && app_report(app, true, NULL);
 }
 
@@ -60,8 +63,9 @@ static void open_part(App *app, SetupPart part, const char *text) {
     if (part == SETUP_PARAM && !text)
         form_add(form, (Field){.label = "so far it was",
                                .help = "Its value in the trials that are already there.",
-
                                .remedy = REMEDY_BACKFILL});
+    if (part == SETUP_DESCRIPTORS)
+        add_table_fields(form);
 }
 
 /* An item's number is a part and, for those that exist already, which one. */
