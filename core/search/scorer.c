@@ -17,6 +17,9 @@ static const double PENDING_GAP = 0.05;
  * model knows nothing of a failing region, and expects gains there that would outweigh any gentler
  * cut. */
 static const double SAFE_CHANCE = 0.75;
+/* The model of failure is too sure just beyond the last success: at 75%, half of such steps fail.
+ */
+static const double CAUTIOUS_CHANCE = 0.995;
 
 struct Scorer {
     const Snapshot *snapshot;
@@ -287,8 +290,10 @@ static double *chances_of_working(const Scorer *scorer, const double *points, in
     bool expected = snapshot_expects_failures(scorer->snapshot);
     if (expected || scorer->scoring.recommend)
         snapshot_success(scorer->snapshot, points, rows, chances);
+    bool cautious = scorer->scoring.cautious && snapshot_failures_cluster(scorer->snapshot);
+    double safe = cautious ? CAUTIOUS_CHANCE : SAFE_CHANCE, steepness = cautious ? 300 : 30;
     for (int r = 0; !scorer->scoring.recommend && r < rows; r++)
-        chances[r] = expected ? chances[r] * pow(fmin(1, chances[r] / SAFE_CHANCE), 30) : 1;
+        chances[r] = expected ? chances[r] * pow(fmin(1, chances[r] / safe), steepness) : 1;
     return chances;
 }
 

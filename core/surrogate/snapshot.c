@@ -19,7 +19,7 @@ struct Snapshot {
     double to_improve[MAX_OUTCOMES]; /* their standard_merit(); or the lowest, if there is none */
     Observations attempts;
     Surrogate *success; /* of the attempts; NULL unless some worked and some failed */
-    bool expects_failures;
+    bool failures_cluster;
 };
 
 ValueFlag snapshot_flag(const Snapshot *snapshot, int outcome, const Trial *trial) {
@@ -130,8 +130,7 @@ static Snapshot *fit(const Study *study, bool with_suspects) {
     if (observations_vary(&snapshot->attempts)) {
         FitOptions options = {.preference.sign = 1, .keep_shape = true, .kernels_only = true};
         snapshot->success = surrogate_fit(snapshot->encoding, &snapshot->attempts, options);
-        snapshot->expects_failures =
-            failed_lately(&snapshot->attempts) || failures_cluster(snapshot->success);
+        snapshot->failures_cluster = failures_cluster(snapshot->success);
     }
     return snapshot;
 }
@@ -194,7 +193,11 @@ void snapshot_success(const Snapshot *snapshot, const double *points, int count,
 }
 
 bool snapshot_expects_failures(const Snapshot *snapshot) {
-    return snapshot->expects_failures;
+    return snapshot->failures_cluster || (snapshot->success && failed_lately(&snapshot->attempts));
+}
+
+bool snapshot_failures_cluster(const Snapshot *snapshot) {
+    return snapshot->failures_cluster;
 }
 
 const Surrogate *snapshot_surrogate(const Snapshot *snapshot, int outcome) {

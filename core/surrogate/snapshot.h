@@ -29,6 +29,7 @@ const Observations *snapshot_attempts(const Snapshot *snapshot);
 void snapshot_success(const Snapshot *snapshot, const double *points, int count, double *chances);
 /* Whether failures cluster, or one has just happened. An old, lone one is taken for chance. */
 bool snapshot_expects_failures(const Snapshot *snapshot);
+bool snapshot_failures_cluster(const Snapshot *snapshot);
 
 /* NULL where the outcome's values do not vary. Its observations' ids are those of the trials. */
 const Surrogate *snapshot_surrogate(const Snapshot *snapshot, int outcome);
