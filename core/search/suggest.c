@@ -62,14 +62,12 @@ static bool fill_space(Batch *batch, Proposal *proposal) {
 }
 
 /* Fills `point`, and gives its grounds, with a score of NAN if none was found. */
-static Grounds follow(Batch *batch, Acquisition acquisition, const Surrogate *local,
-                      SearchKind kind, double *point) {
-    Scorer *scorer = scorer_new(
-        batch->snapshot,
-        (Scoring){.acquisition = acquisition, .pending = &batch->pending, .local = local});
+static Grounds follow(Batch *batch, Scoring scoring, SearchKind kind, double *point) {
+    scoring.pending = &batch->pending;
+    Scorer *scorer = scorer_new(batch->snapshot, scoring);
     double score = scorer ? search_best(&batch->search, scorer, kind, &batch->random, point) : NAN;
     scorer_free(scorer);
-    return (Grounds){.acquisition = acquisition, .local = local, .score = score};
+    return (Grounds){.acquisition = scoring.acquisition, .local = scoring.local, .score = score};
 }
 
 /* The exploiting half of `auto`: expected improvement, by a local model if there is one with
@@ -81,13 +79,14 @@ static Grounds exploit(Batch *batch, double *point) {
         domain_list(batch->search.domain, &(int){0}) ? NULL : snapshot_fit_local(batch->snapshot);
     bool noisy =
         surrogate_noise(local ? local : snapshot_surrogate(batch->snapshot, 0)) > MOST_NOISE;
+    Scoring scoring = {.acquisition = ACQUISITION_EI, .local = local, .cautious = true};
     Grounds grounds = {.score = NAN};
     if (!noisy && local)
-        grounds = follow(batch, ACQUISITION_EI, local, SEARCH_KERNELS, point);
+        grounds = follow(batch, scoring, SEARCH_KERNELS, point);
     surrogate_free(local);
-    return noisy || grounds.score > LEAST_GAIN
-               ? grounds
-               : follow(batch, ACQUISITION_EI, NULL, SEARCH_KERNELS, point);
+    scoring.local = NULL;
+    return noisy || grounds.score > LEAST_GAIN ? grounds
+                                               : follow(batch, scoring, SEARCH_KERNELS, point);
 }
 
 /* Whether the optimum that entropy search looks for may break a bound on an outcome. */
@@ -106,7 +105,7 @@ static Grounds follow_rule(Batch *batch, double *point) {
     Acquisition acquisition = single ? batch->acquisition : ACQUISITION_EI;
     if (batch->acquisition == ACQUISITION_AUTO) {
         if (!single || optimum_may_break_a_bound(setup))
-            return follow(batch, ACQUISITION_EI, NULL, SEARCH_KERNELS, point);
+            return follow(batch, (Scoring){.acquisition = ACQUISITION_EI}, SEARCH_KERNELS, point);
         Grounds grounds = batch->tried.turn % 2 ? exploit(batch, point) : (Grounds){.score = NAN};
         if (!isnan(grounds.score))
             return grounds;
@@ -118,7 +117,8 @@ static Grounds follow_rule(Batch *batch, double *point) {
      */
     bool guided =
         acquisition == ACQUISITION_EI || observations_vary(snapshot_attempts(batch->snapshot));
-    return follow(batch, acquisition, NULL, guided ? SEARCH_EXPECTATION : SEARCH_ENTROPY, point);
+    return follow(batch, (Scoring){.acquisition = acquisition},
+                  guided ? SEARCH_EXPECTATION : SEARCH_ENTROPY, point);
 }
 
 static bool propose(Batch *batch, Proposal *proposal) {

@@ -230,7 +230,7 @@ Test(suggest, failures_teach_it_to_avoid_a_region) {
     double beside = failing_share(hill_beside_a_cliff, 0.999), at_edge = failing_share(cliff, 1.1);
     cr_expect_lt(beside, 0.08, "%g", beside);
     /* Closing in on an edge takes failures, but the slope alone would make nearly all fail. */
-    cr_expect_lt(at_edge, 0.38, "%g", at_edge);
+    cr_expect_lt(at_edge, 0.25, "%g", at_edge);
 }
 
 Test(suggest, an_absurd_penalty_acts_as_a_failure) {
