@@ -34,8 +34,6 @@ typedef enum {
     REMEDY_CANDIDATES, /* a table's path */
     /* Other things to do with the study. */
     REMEDY_IMPORT,  /* a table's path */
-    REMEDY_ASK,     /* no example */
-    REMEDY_UNDO,    /* no example */
     REMEDY_FORK,    /* a new study's path */
     REMEDY_TELL,    /* a trial's number, and perhaps more words: 7 VALUE */
     REMEDY_EDIT,    /* likewise */

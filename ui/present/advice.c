@@ -38,8 +38,6 @@ static const struct {
     [REMEDY_EPOCHS] = {.option = "epochs"},
     [REMEDY_CANDIDATES] = {.option = "candidates"},
     [REMEDY_IMPORT] = {.command = "import", .key = "i"},
-    [REMEDY_ASK] = {.command = "ask", .key = "n"},
-    [REMEDY_UNDO] = {.command = "undo", .key = "u"},
     [REMEDY_FORK] = {.command = "fork", .key = "s"},
     [REMEDY_TELL] = {.syntax = INPUT_TRIAL, .command = "tell", .key = "Enter"},
     [REMEDY_EDIT] = {.syntax = INPUT_TRIAL, .command = "edit", .key = "e"},

@@ -156,7 +156,7 @@ Test(round_trip, any_study_exports_and_imports_to_itself) {
         Setup setup = draw_setup(&random);
         /* Some names may not go together. */
         Session *empty = session_create(NULL, &setup, NULL, 0, &(Error){0});
-        Trial trials[MOST_TRIALS];
+        Trial *trials = until_end(allocate(MOST_TRIALS, sizeof *trials));
         int count = empty ? random_below(&random, MOST_TRIALS + 1) : 0;
         for (int i = 0; i < count; i++) {
             if (i && !random_below(&random, 4))
