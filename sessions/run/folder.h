@@ -25,7 +25,7 @@ typedef struct {
     bool open; /* how it ended is not yet in the study */
     bool slurm;
     int worker;
-    int from_epoch, to_epoch;
+    int from_epoch, to_epoch;     /* once it is closed, to_epoch is as far as it came */
     int epochs_run, epochs_spent; /* the trial's, when it started */
     long offset;                  /* where its output starts in the log */
 } Attempt;

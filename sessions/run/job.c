@@ -121,13 +121,19 @@ static bool launch(Job *job, Launcher *launcher, const Setup *setup, const Trial
     return ok;
 }
 
+/* The study may have lost epochs to an undo, or gained some that were trained elsewhere. */
+static bool trained_here(const TrialState *state, const Trial *trial) {
+    const Attempt *last = &state->attempt;
+    int furthest = max_int(state->saved_epoch, max_int(last->epochs_run, last->to_epoch));
+    return state->saved_epoch <= trial->epochs_run && (last->open || trial->epochs_run <= furthest);
+}
+
 bool job_can_resume(const Launcher *launcher, const Space *space, const Trial *trial) {
     char *folder = trial_folder(launcher->runs, trial->id);
     TrialState state;
     bool can = !trial->no_checkpoint && access(folder, F_OK) == 0 &&
                trial_state_read(launcher->runs, trial->id, &state) && !state.pruned &&
-               state.saved_epoch <= trial->epochs_run &&
-               !settings_changed(launcher->runs, space, trial);
+               trained_here(&state, trial) && !settings_changed(launcher->runs, space, trial);
     free(folder);
     return can;
 }
@@ -241,6 +247,7 @@ bool job_advance(Job *job, Launcher *launcher, const Study *study, Error *error)
 
 bool job_close(Job *job, Launcher *launcher, Error *error) {
     job->state.attempt.open = false;
+    job->state.attempt.to_epoch = job->collector.reached;
     job->state.first_epoch = job->collector.first_epoch;
     job->state.validates_first = job->collector.validates_first;
     if (ending_clean(job->ending))

@@ -233,6 +233,13 @@ Test(run_epochs, an_edited_trial_does_not_resume_its_checkpoint) {
     assert_trained_anew("frozen at 3: 1=1 2=2 3=3");
 }
 
+Test(run_epochs, epochs_from_elsewhere_are_not_spliced_onto_a_checkpoint) {
+    new_study("20");
+    output_of(run_script(THREE, "touch \"$CAIRN_DIR/old\"\n" PROPER));
+    CAIRN_OK("tell", "s.cairn", "1", "40");
+    assert_trained_anew("frozen at 4: 1=1 2=2 3=3 4=40");
+}
+
 Test(run_epochs, a_curve_whose_folder_is_gone_is_not_continued) {
     new_study("20");
     output_of(run_script(THREE, PROPER));
