@@ -63,6 +63,11 @@ bool session_check_position(const Session *session, int position, Error *error) 
 
 bool session_fork(const Session *session, const char *path, int position, Error *error) {
     position = position ? position : session_position(session);
+    /* A study that was made in memory can be saved as it is, unless it names a run's host. */
+    if (!session->path && position == session_position(session) &&
+        !database_run(session->database, "SELECT count(*) FROM runs", NULL) &&
+        database_ok(session->database))
+        return database_publish(session->database, path, error);
     Database *copy = session_check_position(session, position, error)
                          ? write_anew(&session->history, position, path, error)
                          : NULL;

@@ -6,15 +6,45 @@
 #include "sessions/store/trial_json.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* SQLite seeks from the root for each statement, so epochs are inserted many at a time. */
+enum { EPOCH_CELLS = 6, EPOCHS_AT_ONCE = 32 };
 
 typedef struct {
     Database *database;
     TrialColumns columns;
-    char *insert_trial;
+    char *insert_trial, *insert_epochs;
     uint64_t digest;
+    SqlValue epochs[EPOCHS_AT_ONCE * EPOCH_CELLS]; /* rows that are yet to be inserted */
+    int epoch_count;
 } RowWriter;
+
+/* "INSERT INTO table VALUES (?,?),(?,?)". The caller frees it. */
+static char *insert_sql(const char *table, int cells, int rows) {
+    char *sql;
+    size_t size;
+    FILE *out = open_memstream(&sql, &size);
+    fprintf(out, "INSERT INTO %s VALUES (?", table);
+    for (int i = 1; i < cells * rows; i++)
+        fputs(i % cells ? ",?" : "),(?", out);
+    fputc(')', out);
+    fclose(out);
+    return sql;
+}
+
+static void write_epoch(RowWriter *writer, const SqlRow *row) {
+    writer->digest += schema_row_hash(row, writer->columns);
+    memcpy(&writer->epochs[writer->epoch_count++ * EPOCH_CELLS], row->cells,
+           EPOCH_CELLS * sizeof(SqlValue));
+    if (writer->epoch_count == EPOCHS_AT_ONCE) {
+        database_run(writer->database, writer->insert_epochs,
+                     &(SqlRow){writer->epochs, COUNT_OF(writer->epochs)});
+        writer->epoch_count = 0;
+    }
+}
 
 static void write_row(RowWriter *writer, const char *sql, const SqlRow *row) {
     database_run(writer->database, sql, row);
@@ -86,10 +116,9 @@ static void write_trial(RowWriter *writer, const TrialVersion *version) {
     for (int i = 0; i < setup->outcome_count; i++) {
         OutcomeCurve curve = trial_curve(&version->trial, i);
         for (const CurvePoint *at = curve.points; curve.count--; at++)
-            write_row(writer, "INSERT INTO curve_versions VALUES (?, ?, ?, ?, ?, ?)",
-                      SQL_ROW(cells[CELL_POSITION], cells[CELL_SOURCE], cells[CELL_TRIAL],
-                              sql_integer(setup->outcomes[i].number), sql_integer(at->epoch),
-                              sql_real(at->value)));
+            write_epoch(writer, SQL_ROW(cells[CELL_POSITION], cells[CELL_SOURCE], cells[CELL_TRIAL],
+                                        sql_integer(setup->outcomes[i].number),
+                                        sql_integer(at->epoch), sql_real(at->value)));
     }
 }
 
@@ -104,11 +133,9 @@ static void write_action(RowWriter *writer, int position, const Action *action) 
 }
 
 static char *insert_trial_sql(TrialColumns columns) {
-    char marks[2 * MAX_TRIAL_CELLS], *names = schema_column_names(columns);
-    int length = 2 * (CELL_FIRST_PARAM + columns.params + columns.outcomes) - 1;
-    for (int i = 0; i < length; i++)
-        marks[i] = i % 2 ? ',' : '?';
-    char *sql = format_text("INSERT INTO trial_versions (%s) VALUES (%.*s)", names, length, marks);
+    char *names = schema_column_names(columns), *table = format_text("trial_versions (%s)", names);
+    char *sql = insert_sql(table, CELL_FIRST_PARAM + columns.params + columns.outcomes, 1);
+    free(table);
     free(names);
     return sql;
 }
@@ -118,6 +145,7 @@ uint64_t history_write(Database *database, const StudyHistory *history, int from
     RowWriter writer = {.database = database,
                         .columns = columns,
                         .insert_trial = insert_trial_sql(columns),
+                        .insert_epochs = insert_sql("curve_versions", EPOCH_CELLS, EPOCHS_AT_ONCE),
                         .digest = from ? history->steps[from - 1].digest : 0};
     if (from)
         schema_widen(database, schema_columns(history, from), columns);
@@ -136,6 +164,10 @@ uint64_t history_write(Database *database, const StudyHistory *history, int from
             write_trial(&writer, &history->trials[trial++]);
         write_action(&writer, position, &history->steps[position - 1].action);
     }
+    for (int i = 0; i < writer.epoch_count; i++)
+        database_run(database, "INSERT INTO curve_versions VALUES (?, ?, ?, ?, ?, ?)",
+                     &(SqlRow){&writer.epochs[i * EPOCH_CELLS], EPOCH_CELLS});
+    free(writer.insert_epochs);
     free(writer.insert_trial);
     return writer.digest;
 }
