@@ -44,3 +44,14 @@ Test(terminal_replaced, the_other_version_can_be_opened_instead) {
     tmux_await("1 done, 1 pending");
     assert_contains(CAIRN_OK("space", "a.cairn"), "t=20..90");
 }
+
+Test(terminal_replaced, leaving_warns_once) {
+    open_mine();
+    shell("cp theirs.cairn a.cairn");
+    tmux_await("was replaced while open");
+    KEYS("q");
+    tmux_await("q leaves anyway");
+    KEYS("q");
+    tmux_shell("echo left $((6 * 7))");
+    tmux_await("left 42");
+}

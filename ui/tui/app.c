@@ -209,6 +209,17 @@ void app_set_dialog(App *app, Dialog dialog) {
     app->dialog = dialog;
 }
 
+bool app_should_quit(App *app) {
+    if (app->quit && !app->signal && app->detached && !app->warned_of_loss) {
+        app->quit = false;
+        app->warned_of_loss = true;
+        app_set_dialog(app, (Dialog){0});
+        app_discard_keys(app);
+        app_say(app, INK_WARN, "what is shown is not in the file: s saves it, q leaves anyway");
+    }
+    return app->quit;
+}
+
 bool app_refresh(App *app) {
     bool changed = false;
     Error error;
@@ -222,6 +233,7 @@ bool app_refresh(App *app) {
         app->playing = app->playing && app->live;
         return due;
     }
+    app->warned_of_loss = false;
     if (was_detached)
         app_say(app, INK_GOOD, "the file is back");
     const Action *last =

@@ -46,6 +46,7 @@ struct App {
     Ink message_ink;
     /* The file cannot be reached, or is no longer the study that is shown. */
     bool detached;
+    bool warned_of_loss; /* since it became so */
     bool from_start, quit;
     int signal; /* that made it quit, or 0; a terminal that has gone counts as SIGHUP */
 };
@@ -95,6 +96,8 @@ void app_discard_keys(App *app);
 
 /* Takes in what other processes have saved. Returns whether there was anything. */
 bool app_refresh(App *app);
+/* Whether to leave now. The first request is refused if what is shown may exist nowhere else. */
+bool app_should_quit(App *app);
 /* Into app->grid. */
 void app_draw(App *app, int width, int height);
 

@@ -109,7 +109,7 @@ static bool serve(App *app, Keyboard *keyboard, double *next_refresh) {
 static void show_until_quit(App *app) {
     Keyboard *keyboard = keyboard_new(terminal_type(), deliver, app);
     double next_refresh = 0;
-    for (app_update(app); !app->quit; app_update(app)) {
+    for (app_update(app); !app_should_quit(app); app_update(app)) {
         int width, height;
         terminal_size(&width, &height);
         app_draw(app, width, height);
