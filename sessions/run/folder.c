@@ -152,7 +152,7 @@ char *trial_log_find(const Session *session, int trial, Error *error) {
         return NULL;
     char *log = trial_log(runs, trial);
     if (owner_of(runs, session) != OWNER_THIS || access(log, F_OK) != 0) {
-        error_set(error, STATUS_FAILED, "trial %d has no output: only `cairn run` keeps any",
+        error_set(error, STATUS_FAILED, "trial %d has no output, as no command was run for it here",
                   trial);
         free(log);
         log = NULL;

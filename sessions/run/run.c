@@ -24,8 +24,6 @@ static bool check_command(const Run *run, Error *error) {
     if (!template_check(options->command, space, used, error))
         return false;
     const char *program = options->command[0];
-    if (strcspn(program, "=") < strcspn(program, "/ "))
-        return fail_usage(error, "no shell sets a variable here, so write: -- env %s ...", program);
     bool templated = strcspn(program, "{") < strcspn(program, " ");
     /* A node may have programs that this host lacks. */
     if (options->slurm ? !slurm_check(options->sbatch, error)
@@ -56,8 +54,7 @@ static bool prepare(Run *run, Error *error) {
         return check_command(run, error) && run_begin(run->session, &run->id, error) &&
                open_folder(run, error);
     if (!session_study(run->session)->setup.problem || run->options.slurm)
-        return fail_usage(error, "give the command to run after --, as in: -- python train.py {%s}",
-                          session_study(run->session)->setup.space.params[0].name);
+        return fail_usage(error, "there is no command to run");
     return run_begin(run->session, &run->id, error);
 }
 

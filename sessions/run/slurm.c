@@ -64,7 +64,7 @@ bool slurm_check(char *const *options, Error *error) {
         const char *option = *options;
         size_t name = option[0] && option[1] == '-' ? strcspn(option, "= ") : 2;
         if (option[0] != '-' || !option[1] || !strcmp(option, "--"))
-            return fail_usage(error, "--sbatch takes one whole option, such as --mem=8G, not '%s'",
+            return fail_usage(error, "sbatch needs one whole option, such as --mem=8G, not '%s'",
                               option);
         for (int i = 0; i < COUNT_OF(REFUSED); i++)
             if (strlen(REFUSED[i]) == name && !strncmp(option, REFUSED[i], name))

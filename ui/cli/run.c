@@ -1,5 +1,6 @@
 /* `cairn run` and `cairn log`. */
 #include "sessions/run/run.h"
+#include "models/support/memory.h"
 #include "sessions/run/folder.h"
 #include "sessions/run/log.h"
 #include "ui/cli/command.h"
@@ -13,6 +14,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* Without --budget. A run must end by itself: it may be spending a cluster's hours. */
 enum { DEFAULT_EVALUATIONS = 50, DEFAULT_WHOLE_RUNS = 20, FAILURE_LINES = 20 };
@@ -45,9 +47,20 @@ static bool read_timeout(const char *text, double *seconds, Error *error) {
     return true;
 }
 
+static bool read_command(const Arguments *arguments, const Setup *setup, RunOptions *options,
+                         Error *error) {
+    const char *program = arguments->rest ? *arguments->rest : NULL;
+    if (!program && (!setup->problem || options->slurm))
+        return fail_usage(error, "give the command to run after --, as in: -- python train.py {%s}",
+                          setup->space.params[0].name);
+    if (program && strcspn(program, "=") < strcspn(program, "/ "))
+        return fail_usage(error, "no shell sets a variable here, so write: -- env %s ...", program);
+    options->command = program ? arguments->rest : NULL;
+    return true;
+}
+
 static bool read_options(const Arguments *arguments, const Setup *setup, RunOptions *options,
                          Error *error) {
-    options->command = arguments->rest && *arguments->rest ? arguments->rest : NULL;
     options->budget = setup->epochs ? DEFAULT_WHOLE_RUNS * setup->epochs : DEFAULT_EVALUATIONS;
     options->workers = 1;
     options->prune = argument_flag(arguments, "prune");
@@ -60,7 +73,8 @@ static bool read_options(const Arguments *arguments, const Setup *setup, RunOpti
            argument_int(arguments, "workers", 1, MAX_WORKERS, &options->workers, error) &&
            argument_int(arguments, "min-epochs", 1, MAX_EPOCHS, &options->least_epochs, error) &&
            argument_int(arguments, "keep", 1, MAX_TRIALS, &options->keep, error) &&
-           read_timeout(argument_text(arguments, "timeout"), &options->timeout, error);
+           read_timeout(argument_text(arguments, "timeout"), &options->timeout, error) &&
+           read_command(arguments, setup, options, error);
 }
 
 static void print_warning(const char *text) {
@@ -154,6 +168,17 @@ static bool run_on_screen(Session *session, const RunOptions *options, Error *er
     return shown && conclude(session, &progress, ok);
 }
 
+/* Once the file is replaced or deleted, this process may hold the only copy of the results.
+ */
+static void rescue(Session *session) {
+    if (session_refresh(session, NULL, &(Error){0}))
+        return;
+    char *copy = format_text("%s.rescued-%d", session_path(session), getpid());
+    if (session_fork(session, copy, 0, &(Error){0}))
+        print_line(stderr, "cairn: the study as this run knew it is saved as %s", copy);
+    free(copy);
+}
+
 static bool command_run(Session *session, const Arguments *arguments, Error *error) {
     char **sbatch = (char **)argument_list(arguments, "sbatch", &(int){0});
     RunOptions options = {.sbatch = sbatch};
@@ -161,6 +186,8 @@ static bool command_run(Session *session, const Arguments *arguments, Error *err
               (argument_flag(arguments, "screen") ? run_on_screen(session, &options, error)
                                                   : run_study(session, arguments, &options, error));
     free(sbatch);
+    if (!ok)
+        rescue(session);
     /* Dying of the signal is what makes a shell's loop stop too. */
     if (ok && interruptions)
         raise(last_signal);

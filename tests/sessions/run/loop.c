@@ -255,3 +255,14 @@ Test(run_loop, a_built_in_objective_needs_no_command) {
     assert_losses_are_settings();
     cr_assert_not(exists("s.cairn.runs"));
 }
+
+Test(run_loop, results_outlast_a_file_that_is_replaced) {
+    new_study(NULL);
+    CAIRN_OK("fork", "s.cairn", "theirs.cairn");
+    Ran ran = run_script("--budget 5", "[ $CAIRN_TRIAL = 3 ] && mv theirs.cairn s.cairn\n"
+                                       "echo cairn: loss=$CAIRN_TRIAL");
+    assert_refused(ran, 1, "is saved as s.cairn.rescued-");
+    cr_assert_str_eq(statuses(), "");
+    output_of(run_program((const char *[]){"sh", "-c", "mv s.cairn.rescued-* s.cairn", NULL}));
+    cr_assert_str_eq(statuses(), "done done pending");
+}
