@@ -112,8 +112,7 @@ void study_replace_setup(Study *study, Setup *setup) {
     *setup = (Setup){0};
 }
 
-/* Bisects ascending items that start with an int, as a Trial and a CurvePoint do. */
-static int first_not_below(const void *items, int count, size_t size, int key) {
+int first_not_below(const void *items, int count, size_t size, int key) {
     int low = 0, high = count;
     while (low < high) {
         int middle = (low + high) / 2;

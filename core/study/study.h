@@ -133,3 +133,6 @@ const char *trial_label(const Trial *trial, const char *name);
 /* Copies both. A NULL or empty text removes the label. */
 void trial_set_label(Trial *trial, const char *name, const char *text);
 const char *trial_status_name(TrialStatus status);
+
+/* Bisects ascending items that start with an int, as a Trial and a CurvePoint do. */
+int first_not_below(const void *items, int count, size_t size, int key);

@@ -10,6 +10,18 @@
 
 /* Asking */
 
+/* A request with room for what it points to, so it must not be copied. It starts zeroed. */
+typedef struct {
+    Request request;
+    double fixed[MAX_PARAMS];
+    bool shared[MAX_PARAMS];
+} Question;
+
+/* Holds parameters at the values of NAME=VALUE words. */
+bool question_fix(Question *question, const Space *space, Words settings, Error *error);
+/* Gives each of the named parameters one value for the whole batch. */
+bool question_share(Question *question, const Space *space, Words names, Error *error);
+
 /* The trials that were made pending. One that is freeze-thaw runs from epochs_run to to_epoch. */
 typedef struct {
     int ids[MAX_BATCH];

@@ -14,6 +14,24 @@
 #include <stdlib.h>
 #include <string.h>
 
+bool question_fix(Question *question, const Space *space, Words settings, Error *error) {
+    for (int i = 0; i < space->count; i++)
+        question->fixed[i] = NAN;
+    question->request.fixed = settings.count ? question->fixed : NULL;
+    return entry_settings(space, settings, question->fixed, error);
+}
+
+bool question_share(Question *question, const Space *space, Words names, Error *error) {
+    for (int i = 0; i < names.count; i++) {
+        int index = space_find(space, names.items[i], error);
+        if (index < 0)
+            return false;
+        question->shared[index] = true;
+        question->request.shared = question->shared;
+    }
+    return true;
+}
+
 typedef struct {
     const Proposals *proposals;
     int position; /* of the study that they came from */

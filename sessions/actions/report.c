@@ -7,16 +7,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-static int compare_epochs(const void *a, const void *b) {
-    return ((const CurvePoint *)a)->epoch - ((const CurvePoint *)b)->epoch;
-}
-
 static bool has_epoch(const Trial *trial, int epoch) {
-    return trial->curve_count && bsearch(&(CurvePoint){epoch}, trial->curve, trial->curve_count,
-                                         sizeof(CurvePoint), compare_epochs);
+    int place = first_not_below(trial->curve, trial->curve_count, sizeof(CurvePoint), epoch);
+    return place < trial->curve_count && trial->curve[place].epoch == epoch;
 }
 
-static void land_epochs(const Study *study, const Report *report, Trial *trial) {
+static void apply_epochs(const Study *study, const Report *report, Trial *trial) {
     int after = report->after;
     for (int i = 0; i < report->epoch_count; i++) {
         CurvePoint at = report->epochs[i];
@@ -31,11 +27,11 @@ static void land_epochs(const Study *study, const Report *report, Trial *trial) 
     }
 }
 
-static void land_stint(const Study *study, const Report *report, Trial *trial) {
+static void apply_stint(const Study *study, const Report *report, Trial *trial) {
     bool pending = trial->status == TRIAL_PENDING;
     if (!pending && trial->status != TRIAL_FROZEN && trial->status != TRIAL_DROPPED)
         return;
-    land_epochs(study, report, trial);
+    apply_epochs(study, report, trial);
     if (trial->status == TRIAL_DROPPED)
         return;
     if (report->diverged)
@@ -50,7 +46,7 @@ static void land_stint(const Study *study, const Report *report, Trial *trial) {
         trial_pause(&study->setup, trial);
 }
 
-static void land_ending(const Setup *setup, const Report *report, Trial *trial) {
+static void apply_ending(const Setup *setup, const Report *report, Trial *trial) {
     if (trial->status != TRIAL_PENDING || report->end == REPORT_GOING)
         return;
     bool well = report->end == REPORT_ENDED || report->end == REPORT_FINISHED;
@@ -76,9 +72,9 @@ static bool decide_report(Change *change, const Study *study, void *context, Err
     if (!trial)
         return true;
     if (study->setup.epochs)
-        land_stint(study, report, trial);
+        apply_stint(study, report, trial);
     else
-        land_ending(&study->setup, report, trial);
+        apply_ending(&study->setup, report, trial);
     trial->seconds += report->seconds;
     change_describe(change, "ran trial %d: %s%s%s", trial->id,
                     trial_phrase(&study->setup, trial).text, report->why ? ": " : "",

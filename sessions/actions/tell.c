@@ -9,20 +9,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct Telling Telling;
+typedef struct TypedResult TypedResult;
 
-struct Telling {
-    bool (*land)(Change *change, const Setup *setup, Telling *telling, Error *error);
+struct TypedResult {
+    bool (*apply)(Change *change, const Setup *setup, TypedResult *result, Error *error);
     const Entry *entry;
     int trial, epoch;
     Typed typed;
 };
 
-static bool has_result(const Telling *telling) {
-    return telling->entry->failed || telling->typed.value_count || telling->typed.curve_count;
+static bool has_result(const TypedResult *result) {
+    return result->entry->failed || result->typed.value_count || result->typed.curve_count;
 }
 
-static bool land_settings(const Space *space, const Typed *typed, Trial *trial, Error *error) {
+static bool apply_settings(const Space *space, const Typed *typed, Trial *trial, Error *error) {
     if (!typed->setting_count)
         return true;
     double point[MAX_PARAMS];
@@ -34,14 +34,15 @@ static bool land_settings(const Space *space, const Typed *typed, Trial *trial, 
 }
 
 /* Outcomes that are not typed keep their values. One failed measurement fails the trial. */
-static bool land_values(const Setup *setup, const Telling *telling, Trial *trial, Error *error) {
+static bool apply_values(const Setup *setup, const TypedResult *result, Trial *trial,
+                         Error *error) {
     double values[MAX_OUTCOMES];
     const char *missing = NULL;
-    bool failed = telling->entry->failed;
-    if (failed && telling->typed.value_count)
+    bool failed = result->entry->failed;
+    if (failed && result->typed.value_count)
         return fail_usage(error, "a trial has values or has failed, not both");
     for (int i = 0; i < setup->outcome_count; i++) {
-        const char *text = telling->typed.values[i];
+        const char *text = result->typed.values[i];
         values[i] = trial->values[i];
         if (text && !entry_value(text, &values[i], error))
             return false;
@@ -53,7 +54,7 @@ static bool land_values(const Setup *setup, const Telling *telling, Trial *trial
         return fail_usage(
             error, "%s has no value; the study measures, in order: %s", missing,
             name_list(&setup->outcomes[0].name, sizeof(Outcome), setup->outcome_count).text);
-    if (failed && !telling->entry->failed)
+    if (failed && !result->entry->failed)
         trial_note_values(setup, trial, values);
     trial_finish(setup, trial, failed ? NULL : values);
     return true;
@@ -75,24 +76,26 @@ static bool set_epochs(const Typed *typed, int first, Trial *trial) {
     return diverged;
 }
 
-static bool land_epochs(const Setup *setup, const Telling *telling, Trial *trial, Error *error) {
-    int count = telling->typed.curve_count, first = trial->epochs_run + 1;
+static bool apply_epochs(const Setup *setup, const TypedResult *result, Trial *trial,
+                         Error *error) {
+    int count = result->typed.curve_count, first = trial->epochs_run + 1;
     if (count > setup->epochs - trial->epochs_run)
         return fail_usage(error, "%d values are too many: %d of a run's %d epochs are left", count,
                           setup->epochs - trial->epochs_run, setup->epochs);
     trial->epochs_run += count;
     trial->epochs_spent += count;
-    if (set_epochs(&telling->typed, first, trial))
+    if (set_epochs(&result->typed, first, trial))
         return true;
-    if (telling->entry->failed)
+    if (result->entry->failed)
         trial->status = TRIAL_FAILED;
     else if (trial->status != TRIAL_PENDING || trial->epochs_run >= trial->to_epoch)
         trial_pause(setup, trial);
     return true;
 }
 
-static bool land_result(const Setup *setup, const Telling *telling, Trial *trial, Error *error) {
-    return (setup->epochs ? land_epochs : land_values)(setup, telling, trial, error);
+static bool apply_result(const Setup *setup, const TypedResult *result, Trial *trial,
+                         Error *error) {
+    return (setup->epochs ? apply_epochs : apply_values)(setup, result, trial, error);
 }
 
 static void describe(Change *change, const Setup *setup, const char *verb, const Trial *trial,
@@ -103,8 +106,8 @@ static void describe(Change *change, const Setup *setup, const char *verb, const
     free(settings);
 }
 
-static bool land_tell(Change *change, const Setup *setup, Telling *telling, Error *error) {
-    Trial *trial = change_trial(change, telling->trial, error);
+static bool apply_tell(Change *change, const Setup *setup, TypedResult *result, Error *error) {
+    Trial *trial = change_trial(change, result->trial, error);
     if (!trial || !lease_check_idle(change_session(change), trial->id, error))
         return false;
     if (trial->status != TRIAL_PENDING && trial->status != TRIAL_FROZEN)
@@ -112,106 +115,106 @@ static bool land_tell(Change *change, const Setup *setup, Telling *telling, Erro
                     trial_phrase(setup, trial).text) ||
                (!setup->epochs &&
                 advise(error, REMEDY_EDIT, "to correct it", "%d VALUE", trial->id));
-    if (!has_result(telling))
+    if (!has_result(result))
         return fail_usage(error, "give a value for %s, or say that trial %d failed",
                           setup->outcomes[0].name, trial->id);
-    if (!land_settings(&setup->space, &telling->typed, trial, error) ||
-        !land_result(setup, telling, trial, error))
+    if (!apply_settings(&setup->space, &result->typed, trial, error) ||
+        !apply_result(setup, result, trial, error))
         return false;
-    describe(change, setup, "told", trial, telling->typed.setting_count);
+    describe(change, setup, "told", trial, result->typed.setting_count);
     return true;
 }
 
-static bool land_add(Change *change, const Setup *setup, Telling *telling, Error *error) {
+static bool apply_add(Change *change, const Setup *setup, TypedResult *result, Error *error) {
     double point[MAX_PARAMS];
     for (int i = 0; i < setup->space.count; i++)
         point[i] = NAN;
-    if (!entry_point(&setup->space, &telling->typed, point, error))
+    if (!entry_point(&setup->space, &result->typed, point, error))
         return false;
     Trial *trial = change_add(change, point);
-    telling->trial = trial->id;
-    if (!has_result(telling))
+    result->trial = trial->id;
+    if (!has_result(result))
         trial->to_epoch = setup->epochs;
-    else if (!land_result(setup, telling, trial, error))
+    else if (!apply_result(setup, result, trial, error))
         return false;
     describe(change, setup, "added", trial, true);
     return true;
 }
 
-static bool edit_epochs(const Setup *setup, const Telling *telling, Trial *trial, Error *error) {
-    int count = telling->typed.curve_count, last = telling->epoch - 1 + count;
-    if (count && telling->epoch < 1)
+static bool edit_epochs(const Setup *setup, const TypedResult *result, Trial *trial, Error *error) {
+    int count = result->typed.curve_count, last = result->epoch - 1 + count;
+    if (count && result->epoch < 1)
         return fail_usage(error, "say which epoch the first value is for");
     if (count && last > trial->epochs_run)
         return fail(error, "trial %d has run %d epochs", trial->id, trial->epochs_run) ||
                advise(error, REMEDY_TELL, "to give it more", "%d VALUE", trial->id);
-    if (set_epochs(&telling->typed, telling->epoch, trial))
+    if (set_epochs(&result->typed, result->epoch, trial))
         return true;
-    if (telling->entry->failed)
+    if (result->entry->failed)
         trial->status = TRIAL_FAILED;
     else if (trial->status == TRIAL_DIVERGED && last == trial->epochs_run)
         trial_pause(setup, trial);
     return true;
 }
 
-static bool land_edit(Change *change, const Setup *setup, Telling *telling, Error *error) {
-    Trial *trial = change_trial(change, telling->trial, error);
+static bool apply_edit(Change *change, const Setup *setup, TypedResult *result, Error *error) {
+    Trial *trial = change_trial(change, result->trial, error);
     if (!trial || !lease_check_idle(change_session(change), trial->id, error))
         return false;
-    if (telling->epoch && !setup->epochs)
+    if (result->epoch && !setup->epochs)
         return fail_usage(error, "this study has no epochs");
-    if (!has_result(telling) && !telling->typed.setting_count)
+    if (!has_result(result) && !result->typed.setting_count)
         return fail_usage(error, "give the values or settings that trial %d should have",
                           trial->id);
     Summary before = trial_phrase(setup, trial);
-    if (!land_settings(&setup->space, &telling->typed, trial, error) ||
-        (has_result(telling) &&
-         !(setup->epochs ? edit_epochs : land_values)(setup, telling, trial, error)))
+    if (!apply_settings(&setup->space, &result->typed, trial, error) ||
+        (has_result(result) &&
+         !(setup->epochs ? edit_epochs : apply_values)(setup, result, trial, error)))
         return false;
-    if (telling->typed.setting_count)
+    if (result->typed.setting_count)
         describe(change, setup, "edited", trial, true);
-    else if (telling->typed.curve_count)
-        change_describe(change, "edited trial %d from epoch %d", trial->id, telling->epoch);
+    else if (result->typed.curve_count)
+        change_describe(change, "edited trial %d from epoch %d", trial->id, result->epoch);
     else
         change_describe(change, "edited trial %d: %s, was %s", trial->id,
                         trial_phrase(setup, trial).text, before.text);
     return true;
 }
 
-static bool decide_telling(Change *change, const Study *study, void *context, Error *error) {
-    Telling *telling = context;
+static bool decide_typed(Change *change, const Study *study, void *context, Error *error) {
+    TypedResult *result = context;
     const Setup *setup = &study->setup;
-    Words settings = telling->entry->settings;
+    Words settings = result->entry->settings;
     for (int i = 0; i < settings.count; i++)
         if (!strchr(settings.items[i], '='))
             return fail_usage(error, "'%.100s' is not NAME=VALUE", settings.items[i]);
-    return entry_sort(setup, telling->entry->values, &telling->typed, error) &&
-           entry_sort(setup, settings, &telling->typed, error) &&
-           telling->land(change, setup, telling, error);
+    return entry_sort(setup, result->entry->values, &result->typed, error) &&
+           entry_sort(setup, settings, &result->typed, error) &&
+           result->apply(change, setup, result, error);
 }
 
-static bool take_telling(Session *session, ActionKind kind, Telling *telling, Error *error) {
-    bool ok = session_change(session, kind, decide_telling, telling, error);
-    free(telling->typed.curve);
+static bool save_typed(Session *session, ActionKind kind, TypedResult *result, Error *error) {
+    bool ok = session_change(session, kind, decide_typed, result, error);
+    free(result->typed.curve);
     return ok;
 }
 
 bool action_tell(Session *session, int trial, const Entry *entry, Error *error) {
-    return take_telling(session, ACTION_TELL,
-                        &(Telling){.land = land_tell, .entry = entry, .trial = trial}, error);
+    return save_typed(session, ACTION_TELL,
+                      &(TypedResult){.apply = apply_tell, .entry = entry, .trial = trial}, error);
 }
 
 bool action_add(Session *session, Words words, bool failed, int *id, Error *error) {
-    Telling telling = {.land = land_add, .entry = &(Entry){.values = words, .failed = failed}};
-    bool ok = take_telling(session, ACTION_ADD, &telling, error);
+    TypedResult result = {.apply = apply_add, .entry = &(Entry){.values = words, .failed = failed}};
+    bool ok = save_typed(session, ACTION_ADD, &result, error);
     if (ok && id)
-        *id = telling.trial;
+        *id = result.trial;
     return ok;
 }
 
 bool action_edit(Session *session, int trial, const Entry *entry, int epoch, Error *error) {
-    Telling telling = {.land = land_edit, .entry = entry, .trial = trial, .epoch = epoch};
-    return take_telling(session, ACTION_EDIT, &telling, error);
+    TypedResult result = {.apply = apply_edit, .entry = entry, .trial = trial, .epoch = epoch};
+    return save_typed(session, ACTION_EDIT, &result, error);
 }
 
 static bool decide_measure(Change *change, const Study *study, void *context, Error *error) {

@@ -178,8 +178,7 @@ bool run_hopeless(const Run *run, bool over, Error *error) {
     return true;
 }
 
-/* The collector sees only the output. This allows for what users and the time limit did meanwhile.
- */
+/* The collector sees only the output, and not what users or the time limit did meanwhile. */
 static void overrule(const Job *job, const Trial *trial, Report *report) {
     const Collector *collector = &job->collector;
     bool pending = trial && trial->status == TRIAL_PENDING;

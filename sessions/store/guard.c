@@ -56,8 +56,7 @@ static int verify(FileGuard *guard) {
     return guard->tripped ? SQLITE_OK : code;
 }
 
-/* What was read no longer matters once this connection has written, as in rolling a journal back.
- */
+/* Forgets the reads, as this connection's own writes, even a rollback's, change those pages. */
 static int before_writing(FileGuard *guard) {
     int code = guard->armed ? verify(guard) : SQLITE_OK;
     guard->read_count = 0;

@@ -152,25 +152,13 @@ void history_add_action(StudyHistory *history, ActionKind kind, const char *summ
 
 /* Looking up */
 
-/* Bisects items that start with their position. */
-static int first_after(const void *items, int count, size_t size, int position) {
-    int low = 0;
-    for (int high = count; low < high;) {
-        int middle = low + (high - low) / 2;
-        if (*(const int *)((const char *)items + middle * size) <= position)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 int history_flips_after(const StudyHistory *history, int position) {
-    return first_after(history->flips, history->flip_count, sizeof(Flip), position);
+    return first_not_below(history->flips, history->flip_count, sizeof(Flip), position + 1);
 }
 
 int history_trials_after(const StudyHistory *history, int position) {
-    return first_after(history->trials, history->trial_count, sizeof(TrialVersion), position);
+    return first_not_below(history->trials, history->trial_count, sizeof(TrialVersion),
+                           position + 1);
 }
 
 int history_setups_after(const StudyHistory *history, int position) {

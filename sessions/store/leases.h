@@ -23,8 +23,7 @@ typedef struct {
  * trial with no lease is someone's experiment by hand. By ascending trial; the caller frees them.
  * NULL only on failure. Refreshes the session. */
 Lease *leases_list(Session *session, int *count, Error *error);
-/* Takes a pending trial. `*taken` is false if the trial is not
- * pending or is live in another run. */
+/* Takes a pending trial. `*taken` is false if it is not pending, or is live in another run. */
 bool lease_take(Session *session, const Lease *lease, bool *taken, Error *error);
 /* The trial is no longer running, though it may still be pending. */
 bool lease_release(Session *session, int run, int trial, Error *error);

@@ -62,8 +62,8 @@ void session_write_last(Session *session) {
         history_advance(history, from, session->study);
         return;
     }
-    /* Trials are checked as they will be read, but only reading shows what a setup or a flip comes
-     * to, and that the file would open again. */
+    /* A new setup or an undo is read back from its rows, which both works out its effect and shows
+     * that the file would open again. */
     history_cut(history, from);
     catch_up(session);
     if (history->steps[history->position - 1].setup != setup)
@@ -160,8 +160,7 @@ static int begin_once(Session *session, Access access) {
 }
 
 void session_begin(Session *session, Access access) {
-    /* A file that has just gone wrong may be halfway through being copied. That must not end a run.
-     */
+    /* A file that has just gone wrong may be halfway through a copy, which must not end a run. */
     enum { RETRIES = 6, PAUSE_MICROSECONDS = 50000 };
     int format = begin_once(session, access);
     for (int i = 0; i < RETRIES && session->attached && database_unsound(session->database); i++) {

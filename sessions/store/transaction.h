@@ -1,5 +1,4 @@
-/* What a Session is, and the transactions that keep it in step with its file. Only for the store.
- */
+/* The inside of a Session, and the transactions that keep it in step with its file. */
 #pragma once
 
 #include "core/simulation/demo.h"
@@ -14,7 +13,7 @@ struct Session {
     char identity[17];
     int format;           /* of the rows that `history` was read from */
     StudyHistory history; /* only ever extended */
-    Study *study;         /* what it comes to */
+    Study *study;         /* the history, replayed */
     bool attached;        /* the file was this study at the last look */
     bool checked;         /* SQLite has found the file's structure sound */
     bool holds_anything;  /* even what the rest of cairn cannot use; see unsupported_feature() */

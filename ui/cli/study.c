@@ -42,27 +42,13 @@ void columns_add_point(Columns *columns, const Space *space, const double *point
                           : space->params[i].name);
 }
 
-typedef struct {
-    Request request;
-    double fixed[MAX_PARAMS];
-    bool shared[MAX_PARAMS];
-} Question;
-
 static bool read_holds(const Arguments *arguments, const Space *space, Question *question,
                        Error *error) {
-    for (int i = 0; i < space->count; i++)
-        question->fixed[i] = NAN;
     Words fixes, shares;
     fixes.items = argument_list(arguments, "fix", &fixes.count);
     shares.items = argument_list(arguments, "share", &shares.count);
-    question->request.fixed = fixes.count ? question->fixed : NULL;
-    question->request.shared = shares.count ? question->shared : NULL;
-    bool ok = entry_settings(space, fixes, question->fixed, error);
-    for (int i = 0; ok && i < shares.count; i++) {
-        int index = space_find(space, shares.items[i], error);
-        if ((ok = index >= 0))
-            question->shared[index] = true;
-    }
+    bool ok = question_fix(question, space, fixes, error) &&
+              question_share(question, space, shares, error);
     free((void *)fixes.items);
     free((void *)shares.items);
     return ok;
