@@ -342,10 +342,10 @@ static void write_quoted(FILE *out, const char *text) {
     fputc('"', out);
 }
 
-/* NAME=VALUES, with the name in quotes if it would else be misread. */
+/* NAME=VALUES, with the name in quotes if it would else be misread, or cut in two by a form. */
 static char *join_spec(const char *name, const char *values) {
     char *spec = format_text("%s=%s", name, values), *read = spec_name(spec);
-    if (strcmp(read, name) != 0) {
+    if (strcmp(read, name) != 0 || strchr(name, ';')) {
         free(spec);
         size_t size;
         FILE *out = open_memstream(&spec, &size);
@@ -360,7 +360,7 @@ static char *join_spec(const char *name, const char *values) {
 static void write_label(FILE *out, const char *label, bool alone) {
     char *copy = duplicate_text(label);
     /* Quoted wherever check_list() or read_values() might take it for something else. */
-    bool plain = !alone && !strpbrk(label, ",\":") && !strstr(label, "..") &&
+    bool plain = !alone && !strpbrk(label, ",\":;") && !strstr(label, "..") &&
                  label[strspn(label, "0123456789; -")] && !leaves_bracket_open(label) &&
                  strcmp(label, "N") != 0 && !strcmp(text_trim(copy), label);
     free(copy);

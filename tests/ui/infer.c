@@ -44,7 +44,7 @@ Test(new_study, the_advice_in_remarks_works) {
     const char *remarks = CAIRN("new", "a", "--from", "t.csv", "--maximize", "y").err;
     const char *shown =
         CAIRN_OK("new", "b", "--from", "t.csv", "--maximize", "y", "-p",
-                 advised(remarks, "going with time (s)"), "-p",
+                 advised(remarks, "determined by time (s)"), "-p",
                  advised(remarks, "took dmf for DMF"), "-p", advised(remarks, "other outcomes"));
     assert_contains(shown, "time (min)=1..10\n  parameter    solvent=DMF,THF,dmf\n  parameter    "
                            "cost=7.1..9.5\n  acq");
@@ -107,7 +107,7 @@ Test(new_study, the_screen_shows_the_remarks_of_the_command_line) {
     temp_file("t.csv", TWINS);
     const char *screen = screen_expect(app, "t 't.csv' Enter 'made' Enter 'y' Enter Enter",
                                        "left out as bookkeeping: Exp #");
-    assert_contains(screen, "left out as going with time (s): time (min)");
+    assert_contains(screen, "left out as determined by time (s): time (min)");
     assert_contains(screen, "took dmf for DMF");
     assert_contains(screen, "solvent=DMF,THF");
 }

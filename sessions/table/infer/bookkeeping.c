@@ -116,7 +116,8 @@ bool has_times_of_day(const Profiles *profiles) {
 }
 
 bool is_tracker_log(const Profiles *profiles) {
-    return profiles->roles.status >= 0 && has_times_of_day(profiles);
+    return (profiles->roles.status >= 0 || table_find(profiles->table, "Runtime") >= 0) &&
+           has_times_of_day(profiles);
 }
 
 /* An export's record of what was planned for another column. */
@@ -163,10 +164,10 @@ static bool is_record(const Profiles *profiles, const Profile *profile, bool tra
         return true;
     /* What never changes in a tracker's log tells where it ran, or in which sweep. */
     if (tracker &&
-        (*name == '_' || (profile->labels && profile->distinct == 1) ||
-         word_among(
-             name,
-             "name|epoch|step|global_step|trainer/global_step|sweep|group|hostname|source name")))
+        (*name == '_' || (word_among(name, "name") && 2 * profile->distinct > profile->filled) ||
+         (profile->labels && profile->distinct == 1) ||
+         word_among(name,
+                    "epoch|step|global_step|trainer/global_step|sweep|group|hostname|source name")))
         return true;
     return profile->filled < profiles->rows && profile_is_scattered(profile) &&
            (mostly(profile, is_sentence) ||
@@ -194,6 +195,13 @@ static bool counts_up(const Profiles *profiles, const Profile *profile) {
            (profile->labels ? mostly(profile, has_digit)
                             : profile_is_whole(profile) &&
                                   profile->high - profile->low == profile->distinct - 1);
+}
+
+/* 2041, 2042, 2044 and so on, in the first column. */
+static bool is_serial_number(const Profiles *profiles, const Profile *profile) {
+    return !profile->column && profile->low > 1000 && profile->distinct >= FEW_LEVELS &&
+           profile->high - profile->low < 3 * profile->distinct &&
+           profile_ascends(profiles, profile);
 }
 
 static bool never_repeats(const Profile *profile) {
@@ -226,8 +234,9 @@ static bool is_suspect(const Profiles *profiles, const Profile *profile) {
     if (profile->labels ||
         (words_include(&profile->words, INDEX_WORDS) && !words_include(&profile->words, "of")))
         return true;
-    return profiles->rows >= MANY_ROWS && counts_up(profiles, profile) &&
-           (profile->low == 0 || profile->low == 1 || (profile->low > 1000 && !profile->column));
+    return is_serial_number(profiles, profile) ||
+           (profiles->rows >= MANY_ROWS && counts_up(profiles, profile) &&
+            (profile->low == 0 || profile->low == 1));
 }
 
 static bool determines_all(const Profiles *profiles, const Profile *profile, const bool *others) {
@@ -254,7 +263,7 @@ static bool is_identifier(const Profiles *profiles, const Profile *profile, cons
     if (named)
         return true;
     if (profile->numbers) /* "Mach number" and "layer index" are settings unless they count. */
-        return words_include(words, "id|idx|index") ||
+        return words_include(words, "id|idx|index") || is_serial_number(profiles, profile) ||
                (counts_up(profiles, profile) &&
                 (redundant || words_include(words, INDEX_WORDS) || !profile->column));
     if (words_include(words, CHOICE_WORDS) || (abbreviates_name(profile) && !redundant))
@@ -283,8 +292,10 @@ void identifiers_mark(Profiles *profiles) {
     Profile *last = NULL;
     for (EACH_PROFILE(profile, profiles)) {
         /* Among candidates, a name may be all that tells the user what to run. */
-        bool needed = profiles->candidates && profile->labels && profile->distinct <= MAX_LEVELS &&
-                      (apart < profile->distinct || !design);
+        bool needed =
+            profiles->candidates && profile->labels && profile->distinct <= MAX_LEVELS &&
+            (apart < profile->distinct ||
+             !(design || words_include(&profile->words, "exp|experiment|run|trial|entry")));
         if (suspects[profile->column] && !needed &&
             is_identifier(profiles, profile, others, apart)) {
             profile->use = USE_RECORD;

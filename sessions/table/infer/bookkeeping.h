@@ -9,5 +9,6 @@ void bookkeeping_mark(Profiles *profiles);
 void identifiers_mark(Profiles *profiles);
 
 bool has_times_of_day(const Profiles *profiles);
-/* Whether a tracker such as W&B or MLflow wrote the table: it has a state and times of day. */
+/* Whether a tracker such as W&B or MLflow wrote the table: it has times of day, and a state or a
+ * run time. */
 bool is_tracker_log(const Profiles *profiles);

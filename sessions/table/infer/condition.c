@@ -77,7 +77,7 @@ static void explain_gaps(Profiles *profiles, Profile *child, const bool *settled
     for (int row = 0; row < profiles->rows; row++)
         empty += profiles->done[row] && child->codes[row] == BLANK;
     double least = 1;
-    Profile *best = NULL;
+    const Profile *best = NULL;
     for (EACH_PROFILE(parent, profiles)) {
         if (!empty || !settled[parent->column] || !profile_varies(parent) ||
             (parent->given && !param_choices(&profiles->setup->space.params[parent->param])))
@@ -87,9 +87,6 @@ static void explain_gaps(Profiles *profiles, Profile *child, const bool *settled
         least = fmin(least, doubt);
     }
     child->parent = best;
-    /* Nothing shows what applies at a value that was never tried. */
-    if (best && best->numbers)
-        best->listed |= !profile_is_whole(best) || best->high - best->low >= best->distinct;
     if (empty && could_be_none(child) && condition_first_gap(profiles, child) >= 0)
         profile_fill(profiles, child, NONE_LABEL);
 }
@@ -103,6 +100,31 @@ static void share_ranges(Profiles *profiles, Profile *child) {
             child->high = fmax(child->high, other->high);
             child->continuous = true;
         }
+}
+
+/* Whether the rows show all that the parent's `code`-th value needs: one of them has a result, or a
+ * setting that no lower value has. */
+static bool is_understood(const Profiles *profiles, const Profile *parent, int code) {
+    bool understood = false;
+    for (int row = 0; row < profiles->rows; row++)
+        understood |= parent->codes[row] == code && profiles->done[row];
+    for (EACH_PROFILE(child, profiles)) {
+        if (understood || child->parent != parent)
+            continue;
+        int *seen = observe(profiles, parent, child);
+        understood = seen[1 + code] & FILLED && !(seen[code] & FILLED);
+        free(seen);
+    }
+    return understood;
+}
+
+/* Nothing shows what applies at a number that was never tried, or only in a trial that failed
+ * before its other settings were drawn. */
+static void confine_parent(const Profiles *profiles, Profile *parent) {
+    parent->listed |= !profile_is_whole(parent) || parent->high - parent->low >= parent->distinct;
+    for (int code = parent->distinct - 1; code > 0 && !is_understood(profiles, parent, code);
+         code--)
+        parent->high = parent->numbers[code - 1];
 }
 
 void conditions_find(Profiles *profiles) {
@@ -122,6 +144,9 @@ void conditions_find(Profiles *profiles) {
             share_ranges(profiles, profile);
         settled[order[i]] = true;
     }
+    for (EACH_PROFILE(profile, profiles))
+        if (profile->parent && profile->parent->numbers)
+            confine_parent(profiles, &profiles->columns[profile->parent->column]);
     free(fullness);
     free(order);
     free(settled);
@@ -162,6 +187,13 @@ void conditions_apply(const Profiles *profiles, Space *space) {
         for (int i = 0; i < fmin(param_choices(parent), MAX_LEVELS); i++)
             if (applies_at(profile->parent, seen, parent, param_choice(parent, i)))
                 APPEND(child->when, child->when_count, param_choice(parent, i));
+        /* Old trials keep their setting, though the user's bounds have left its parent's value out.
+         */
+        for (int i = 0; profile->parent->numbers && i < profile->parent->distinct; i++) {
+            double value = profile->parent->numbers[i];
+            if (seen[1 + i] & FILLED && param_snap(parent, value) != value)
+                APPEND(child->when, child->when_count, value);
+        }
         child->parent = profile->parent->param;
         free(seen);
     }

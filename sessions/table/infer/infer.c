@@ -18,6 +18,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { MAX_MIXTURES = 4, MAX_COMPARED = 2048 };
 
@@ -179,8 +180,8 @@ static void remark_spellings(const Profiles *profiles, const Profile *profile, c
 }
 
 static void remark_setting(const Profiles *profiles, const Profile *profile, Param *param) {
-    const char *as = guess_descriptors(profiles, profile, param) ? "taken as descriptors of"
-                                                                 : "left out as going with";
+    const char *as = guess_descriptors(profiles, profile, param) ? "taken to describe"
+                                                                 : "left out as determined by";
     char *lead = format_text("%s %.100s", as, profile->name);
     const Profile *follower = list_columns(profiles, USE_DEPENDENT, profile, lead);
     free(lead);
@@ -216,7 +217,7 @@ static void remark_uses(const Profiles *profiles, Space *space) {
         if (profile->use == USE_SETTING)
             remark_setting(profiles, profile, &space->params[profile->param]);
         else if (profile->use == USE_DEPENDENT)
-            list_columns(profiles, USE_DEPENDENT, profile, "and with those");
+            list_columns(profiles, USE_DEPENDENT, profile, "and so also");
 }
 
 static bool list_candidates(const Profiles *profiles, Setup *setup, Error *error) {
@@ -255,14 +256,18 @@ static bool list_candidates(const Profiles *profiles, Setup *setup, Error *error
 static void remark_results(const Profiles *profiles, const InferOptions *options) {
     const Table *table = profiles->table;
     int result = profiles->roles.outcomes[0], unrun = count_unrun(profiles);
-    if (profiles->candidates && !options->imported && result >= 0 && unrun < profiles->rows)
-        error_advise(remarks_add(profiles->remarks,
-                                 "the results in the candidates' column %.100s were not read",
-                                 table->names[result]),
-                     REMEDY_IMPORT, "to bring them in", "%s", table->source);
-    if (!profiles->candidates && profiles->objective && 2 * unrun > profiles->rows)
-        error_advise(remarks_add(profiles->remarks, "most rows have no result"), REMEDY_CANDIDATES,
+    bool piped = access(table->source, R_OK); /* so that no advice can name it */
+    if (profiles->candidates && !options->imported && result >= 0 && unrun < profiles->rows) {
+        Error *remark = remarks_add(profiles->remarks,
+                                    "the results in the candidates' column %.100s were not read",
+                                    table->names[result]);
+        error_advise(piped ? NULL : remark, REMEDY_IMPORT, "to bring them in", "%s", table->source);
+    }
+    if (!profiles->candidates && profiles->objective && 2 * unrun > profiles->rows) {
+        Error *remark = remarks_add(profiles->remarks, "most rows have no result");
+        error_advise(piped ? NULL : remark, REMEDY_CANDIDATES,
                      "if they are the choices, in a new study", "%s", table->source);
+    }
 }
 
 static bool build_setup(Profiles *profiles, const InferOptions *options, Setup *setup,

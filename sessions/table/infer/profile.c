@@ -239,10 +239,15 @@ static void choose_rows(Profiles *profiles) {
     point_set_free(&runs);
 }
 
-/* People name columns param_1 too. scikit-learn's stand beside its scores. */
-static size_t tool_prefix(const Table *table, int column, bool has_scores) {
-    const char *name = table->names[column];
-    return has_scores || strncasecmp(name, "param_", 6) != 0 ? setting_prefix(name) : 0;
+/* The column's name without a tool's prefix, unless cairn or an outcome has taken that. */
+static char *choose_name(const Profiles *profiles, const char *header, size_t prefix) {
+    const char *bare = header + prefix;
+    bool taken =
+        word_among(bare, "trial|status|epoch") || setup_find_outcome(profiles->setup, bare) >= 0;
+    char *name = label_tidy(taken ? header : bare);
+    for (char *at = name; (at = strpbrk(at, "\r\n\t"));) /* It is typed on one line. */
+        *at = ' ';
+    return name;
 }
 
 static void name_columns(Profiles *profiles) {
@@ -251,10 +256,10 @@ static void name_columns(Profiles *profiles) {
     for (int c = 0; c < table->columns; c++)
         has_scores |= strstr(table->names[c], "_test_") || strstr(table->names[c], "_fit_time");
     for (int c = 0; c < table->columns; c++) {
-        size_t prefix = tool_prefix(table, c, has_scores);
-        char *name = label_tidy(table->names[c] + prefix);
-        for (char *at = name; (at = strpbrk(at, "\r\n\t"));) /* It is typed on one line. */
-            *at = ' ';
+        /* People name columns param_1 too. scikit-learn's stand beside its scores. */
+        bool plain = !has_scores && !strncasecmp(table->names[c], "param_", strlen("param_"));
+        size_t prefix = plain ? 0 : setting_prefix(table->names[c]);
+        char *name = choose_name(profiles, table->names[c], prefix);
         profiles->columns[c] = (Profile){.column = c,
                                          .name = name,
                                          .words = words_of_name(name),

@@ -288,3 +288,11 @@ Test(infer_columns, conditions_nest_and_skip_no_untried_value) {
     expect_space("layers,units_2 if 4|5");
     cr_expect_str_eq(spec_at(0), "layers=1,2,4,5");
 }
+
+Test(infer_columns, a_depth_that_only_failed_early_is_not_offered) {
+    begin("value,params_n_layers,params_units_1,params_status,state\n0.7,1,,a,COMPLETE\n0.8,2,31,b,"
+          "COMPLETE\n"
+          ",3,,,FAIL\n0.6,2,64,a,COMPLETE\n0.5,1,,b,COMPLETE");
+    cr_expect_str_eq(space_for("value"), "n_layers,units_1 if 2,params_status");
+    cr_expect_str_eq(spec_at(0), "n_layers=1..2:int");
+}
