@@ -217,6 +217,16 @@ bool clause_compares_levels(const Clause *clause) {
            clause->space->params[clause->params[0]].kind == PARAM_CATEGORY;
 }
 
+bool clause_reads_numbers(const Clause *clause) {
+    for (int k = 0; k < clause->param_count; k++) {
+        int i = clause->params[k];
+        if (clause->space->params[i].kind != PARAM_CATEGORY &&
+            (expression_uses(clause->left, i) || expression_uses(clause->right, i)))
+            return true;
+    }
+    return false;
+}
+
 double clause_difference(Clause *clause, const double *point) {
     return expression_value_given(clause->left, point, clause->states) -
            expression_value_given(clause->right, point, clause->states);

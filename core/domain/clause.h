@@ -51,6 +51,8 @@ bool clause_is_moot(const Clause *clause, const double *point);
 
 /* Whether it is a comparison of a category. */
 bool clause_compares_levels(const Clause *clause);
+/* For a comparison: whether its sides read a number itself, and not only through a switch. */
+bool clause_reads_numbers(const Clause *clause);
 
 /* For a comparison, with its states as they are: left - right. */
 double clause_difference(Clause *clause, const double *point);

@@ -77,6 +77,16 @@ static void prepare(Constraints *constraints) {
     }
 }
 
+bool constraints_have_equation(Constraints *constraints) {
+    prepare(constraints);
+    const Clause *root = &constraints->root;
+    for (const Clause *rule = root->parts; rule != root->parts + root->part_count; rule++)
+        if (rule->kind == CLAUSE_EQUAL && !rule->vanishes && !rule->stepwise &&
+            clause_reads_numbers(rule))
+            return true;
+    return false;
+}
+
 bool constraints_have_thin_branch(Constraints *constraints) {
     prepare(constraints);
     return constraints->thin;

@@ -31,6 +31,9 @@ bool constraints_follow(Constraints *constraints, const bool *held, const double
 int constraints_sample(Constraints *constraints, const bool *held, const double *start,
                        Random *random, int count, double *points);
 
+/* Whether some equation ties numbers together on every branch, as a+b+c==100 does. An either/or
+ * such as a*b==0, a count and a remainder are not such equations. */
+bool constraints_have_equation(Constraints *constraints);
 /* Whether some branch is too thin for random points to find, as a==0 is in `a==0 or a>=2`. */
 bool constraints_have_thin_branch(Constraints *constraints);
 /* The parameters whose values decide between branches. */

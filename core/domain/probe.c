@@ -94,15 +94,15 @@ static bool is_linear(Clause *clause, Random *random, double *point) {
 static void probe_comparison(Clause *clause, Random *random) {
     const Space *space = clause->space;
     double point[MAX_PARAMS] = {0};
-    bool may_vanish[MAX_PARAMS], zeros[MAX_PARAMS], numeric = false, above = false, below = false;
+    bool may_vanish[MAX_PARAMS], zeros[MAX_PARAMS], above = false, below = false;
     clause->linear = is_linear(clause, random, point);
     for (int i = 0; i < space->count; i++) {
         bool read = expression_uses(clause->left, i) || expression_uses(clause->right, i);
         may_vanish[i] = read && param_can_be_zero(&space->params[i]);
-        numeric |= read && space->params[i].kind != PARAM_CATEGORY;
     }
     /* mod(a,5)==0 holds at 0, but that is only one root of many. */
     bool try_zeros = !clause->linear && !(clause->stepwise && clause->kind == CLAUSE_EQUAL);
+    bool numeric = clause_reads_numbers(clause);
     int held = 0;
     for (int probe = 0; numeric && probe < PROBES; probe++) {
         draw_values(clause, random, point);

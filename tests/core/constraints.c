@@ -1,4 +1,5 @@
 /* Draws under constraints, against exact moments and against brute force. */
+#include "core/domain/constraints.h"
 #include "core/domain/domain.h"
 #include "core/search/suggest.h"
 #include "core/space/expression.h"
@@ -445,6 +446,26 @@ Test(constraints, the_best_prediction_is_the_best_of_all_points) {
         }
         cr_expect(most < found.mean + 1e-3, "%s: %g, not %g", rule.text, found.mean, most);
         snapshot_free(snapshot);
+        study_free(study);
+    }
+}
+
+Test(constraints, only_a_tie_between_numbers_is_an_equation) {
+    static const struct {
+        const char *text;
+        bool equation;
+    } CASES[] = {
+        {"a+b+c==10", true},   {"a<5 and b==2*c", true},   {"a*a+b*b==25", true},
+        {"a+b<=10", false},    {"a*b==0", false},          {"min(a,b)==0", false},
+        {"a==0||b==0", false}, {"count(a,b,c)==2", false}, {"(a>0)+(b>0)==1", false},
+        {"s==x", false},       {"mod(a,2)==0", false},     {"a<1 or(b==2)", false},
+    };
+    for (int i = 0; i < COUNT_OF(CASES); i++) {
+        Study *study = loop_study("a=0..10;b=0..10;c=0..10;s=x,y", CASES[i].text);
+        Constraints *constraints = constraints_new(&study->setup, &(Error){0});
+        cr_expect_eq(constraints_have_equation(constraints), CASES[i].equation, "%s",
+                     CASES[i].text);
+        constraints_free(constraints);
         study_free(study);
     }
 }
