@@ -131,5 +131,6 @@ void findings_free(Findings *findings) {
     sentences_free(&findings->trust_answer);
     sentences_free(&findings->pressed_answer);
     sentences_free(&findings->effects);
+    sentences_free(&findings->effect_remarks);
     *findings = (Findings){0};
 }
