@@ -154,7 +154,7 @@ Test(curves_view, the_start_screen_makes_a_study_with_epochs) {
     app = screen_open(NULL);
     screen_expect(app,
                   "n 'net' Enter Enter 'loss' Enter 'lr=1e-4..1:log' Tab Tab Tab Tab Tab Tab "
-                  "Tab Tab Tab '30' Enter",
+                  "Tab '30' Enter",
                   "loss by epoch");
     cr_assert_eq(app_study(app)->setup.epochs, 30);
 }
