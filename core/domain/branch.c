@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { VALUES_TRIED = 64 }; /* on each side */
+enum { VALUES_TRIED = 64 /* on each side */, SCATTERED_DRAWS = 4096 };
 /* The least move along a continuous axis that rounding keeps. */
 static const double LEAST_MOVE = 2e-5;
 
@@ -94,6 +94,46 @@ bool branch_try_values(Branch *branch, Clause *relation, Random *random, double 
         }
     }
     return false;
+}
+
+bool branch_is_scattered(const Branch *branch, const Clause *relation) {
+    bool scattered = relation->stepwise && clause_equates(relation, relation->truth);
+    for (int k = 0; scattered && k < relation->param_count; k++)
+        scattered = param_choices(&branch->space->params[relation->params[k]]);
+    return scattered;
+}
+
+/* Whether the relations hold, but for the equations that are left to Newton's method. */
+static bool holds_unsolved(const Branch *branch, const double *point) {
+    for (int r = 0; r < branch->count; r++) {
+        Clause *relation = branch->relations[r];
+        if ((!clause_equates(relation, relation->truth) || branch_is_scattered(branch, relation)) &&
+            !clause_is(relation, relation->truth, point))
+            return false;
+    }
+    return true;
+}
+
+void branch_draw_scattered(const Branch *branch, Random *random, double *point) {
+    const Space *space = branch->space;
+    bool read[MAX_PARAMS] = {0}, scattered = false;
+    for (int r = 0; r < branch->count; r++) {
+        const Clause *relation = branch->relations[r];
+        scattered |= branch_is_scattered(branch, relation);
+        for (int k = 0; k < relation->param_count; k++)
+            read[relation->params[k]] = space->params[relation->params[k]].kind != PARAM_CATEGORY;
+    }
+    double drawn[MAX_PARAMS];
+    for (int n = 0; scattered && n < SCATTERED_DRAWS; n++) {
+        for (int i = 0; i < space->count; i++)
+            drawn[i] = read[i] && branch_is_free(branch, point, i)
+                           ? branch_draw_value(branch, i, random)
+                           : point[i];
+        if (holds_unsolved(branch, drawn)) {
+            memcpy(point, drawn, space->count * sizeof *point);
+            return;
+        }
+    }
 }
 
 static bool narrow(Chooser *chooser, int index, double low, double high) {

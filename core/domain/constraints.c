@@ -184,8 +184,10 @@ int constraints_sample(Constraints *constraints, const bool *held, const double 
     int width = branch->space->count, kept = 0;
     double point[MAX_PARAMS];
     memcpy(point, start, width * sizeof *point);
-    if (!branch_choose(branch, &constraints->root, held, true, random, point) ||
-        !branch_project(branch, random, point))
+    if (!branch_choose(branch, &constraints->root, held, true, random, point))
+        return 0;
+    branch_draw_scattered(branch, random, point);
+    if (!branch_project(branch, random, point))
         return 0;
     count = min_int(count,
                     constraints->switch_count || constraints->conditional ? SHORT_WALK : LONG_WALK);
