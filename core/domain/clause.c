@@ -153,8 +153,13 @@ static bool add_clause(ClauseParser *parser, Clause *whole, const char *text, co
         return add_comparison(parser, whole, text, sign, past_sign(sign), end);
     ClauseKind kind = joiner && *joiner == '|' ? CLAUSE_ANY : CLAUSE_ALL;
     Clause *joined = whole->kind == kind ? whole : add_part(whole, kind);
+    /* Read as `and`, the power-of-two test n & (n-1) == 0 would allow only 1. */
+    bool single = joiner && find_outside(text, end, joiner)[1] != *joiner;
     for (const char *joint = NULL; joiner && joint != end;) {
         joint = find_outside(text, end, joiner);
+        if (single && strcspn(text, SIGNS) >= (size_t)(joint - text))
+            return fail_usage(parser->error, "%s joins comparisons, and does not work on bits",
+                              joiner);
         if (!add_clause(parser, joined, text, joint))
             return false;
         text = joint == end ? end : joint + 1 + (joint[1] == *joiner);

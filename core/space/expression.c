@@ -33,6 +33,27 @@ static const struct {
     {"log", "ln"}, {"not", "!"}, {"AND", "&&"}, {"OR", "||"}, {"NOT", "!"},
 };
 
+/* What other languages allow, and how it is said here. */
+static const char IMPLICATION[] =
+    "for 'if A then B' write 'not A or B', or 'A ? B : C' with an else";
+static const char MEMBERSHIP[] = "for 'x in (a,b)' write 'x==a or x==b'";
+static const struct {
+    const char *typed, *advice;
+} FOREIGN_FORMS[] = {
+    {"if", IMPLICATION},
+    {"IF", IMPLICATION},
+    {"implies", IMPLICATION},
+    {"->", IMPLICATION},
+    {"=>", "write >= for 'at least', and 'not A or B' for 'A implies B'"},
+    {"=<", "write <= for 'at most'"},
+    {"in", MEMBERSHIP},
+    {"not in", MEMBERSHIP},
+    {"xor", "for 'A xor B' write '(A) != (B)'"},
+    {"//", "for 'a//b' write 'floor(a/b)'"},
+    {"<>", "write != for 'is not'"},
+    {"=", "write == to compare, not ="},
+};
+
 /* 0.3 / 0.1 is 2.9999999999999996, and its floor should be 3. */
 static double without_round_off(double value) {
     double whole = round(value);
@@ -194,7 +215,13 @@ static size_t translate_token(Translation *t, const char *text, Error *error) {
     t->comparing = !strncmp(text, "==", 2) || !strncmp(text, "!=", 2);
     if (length)
         return length;
-    if (t->category && !t->comparing && *text != '=')
+    for (int i = 0; !t->comparing && i < COUNT_OF(FOREIGN_FORMS); i++)
+        if (match(text, FOREIGN_FORMS[i].typed))
+            return fail_usage(error, "%s", FOREIGN_FORMS[i].advice);
+    /* Else a<=10%+b would be read as the remainder of 10 by b. */
+    if (*text == '%' && strchr("+-*/<>=!&|),", text[1 + strspn(text + 1, " ")]))
+        return fail_usage(error, "%% is a remainder, not a percentage; write 10 or 0.1 for 10%%");
+    if (t->category && !t->comparing)
         return refuse_category(t->category, error);
     const char *meant = NULL;
     for (int i = 0; !meant && i < COUNT_OF(SPELLINGS); i++)
@@ -207,8 +234,6 @@ static size_t translate_token(Translation *t, const char *text, Error *error) {
         if (!is_call(text, length))
             length = end > text ? (size_t)(end - text) : !!strchr("+-*/%^()<>&|!?:,", *text);
     }
-    if (!length && *text == '=')
-        return fail_usage(error, "write == to compare, not =");
     if (!length)
         return fail_usage(
             error, "'%.*s' is no parameter; the parameters are: %s",

@@ -469,3 +469,41 @@ Test(constraints, only_a_tie_between_numbers_is_an_equation) {
         study_free(study);
     }
 }
+
+Test(constraints, multiples_are_drawn_evenly) {
+    /* 411 of the 15,376 pairs are allowed, and 8 of them have 16 heads. */
+    const double *points = sample_of("d=64..1024:int;heads=1..16:int", "d%heads==0;(d/heads)%8==0");
+    int corner = 0, most_heads = 0;
+    for (const double *point = points; point != points + 2 * DRAWS; point += 2) {
+        corner += point[0] == 1024 && point[1] == 16;
+        most_heads += point[1] == 16;
+    }
+    cr_expect_lt(corner, 0.01 * DRAWS);
+    cr_expect_float_eq((double)most_heads / DRAWS, 8.0 / 411, 0.01);
+}
+
+Test(constraints, other_languages_forms_are_refused_with_what_to_write) {
+    static const struct {
+        const char *text, *advice;
+    } CASES[] = {
+        {"a<=10%+n", "percentage"},
+        {"a+n <= 50% - a", "percentage"},
+        {"a+n==100%", "percentage"},
+        {"n & (n-1) == 0", "bits"},
+        {"(n & 1) == 0", "bits"},
+        {"s in (x,y)", "x==a or x==b"},
+        {"n not in [1,2]", "x==a or x==b"},
+        {"if s==x then a>1", "not A or B"},
+        {"s==x => a>1", "not A or B"},
+        {"s=x", "=="},
+        {"a//n>1", "floor"},
+        {"a>0 xor n>1", "!="},
+    };
+    Setup setup;
+    Error error;
+    for (int i = 0; i < COUNT_OF(CASES); i++) {
+        cr_assert_not(loop_setup(&setup, "a=0..100;n=1..16:int;s=x,y", CASES[i].text, &error));
+        cr_expect(strstr(error.message, CASES[i].advice), "%s", error.message);
+    }
+    study_free(loop_study("in=0..9:int;n=1..16:int;s=if,xor", "(in>0) & (n % 2==0) | s==if"));
+}
