@@ -12,7 +12,7 @@
 enum { DRAWS = 4096, POOL = 768, RESULTS = 64, CLIMBERS = 4, STRIDES = 12, MOST_ROUNDS = 48 };
 /* Functions are ranked against the others of their group of this many. */
 enum { GROUP = 32 };
-enum { CEILING_DRAWS = 16 };
+enum { CEILING_DRAWS = 16, MANY_RESULTS = 256, SPREADS_SAMPLED = 64 };
 
 /* Apart from the streams that suggestions use. */
 static const uint64_t POOL_STREAM = 1ULL << 40;
@@ -76,17 +76,31 @@ static void rule_out(const Maximiser *m, int k, const double *means, const doubl
     }
 }
 
+/* A spread costs the square of the number of results. Where those are many, the means alone rank
+ * points well enough, and the average spread of a few points stands for all. */
+static void rough_moments(const Surrogate *model, const double *points, int count, double *means,
+                          double *spreads) {
+    bool many = surrogate_observations(model)->count > MANY_RESULTS && count > SPREADS_SAMPLED;
+    surrogate_moments(model, points, many ? SPREADS_SAMPLED : count, means, spreads);
+    if (!many)
+        return;
+    double average = mean_of(spreads, SPREADS_SAMPLED);
+    for (int i = 0; i < count; i++)
+        spreads[i] = average;
+    surrogate_moments(model, points, count, means, NULL);
+}
+
 /* Keeps the points with the highest upper confidence bounds. */
 static void keep_promising(Maximiser *m, const double *points, int count, int most) {
     double *bounds = allocate(3 * count, sizeof *bounds);
     double *means = bounds + count, *spreads = means + count;
     int *order = allocate(count, sizeof *order);
-    surrogate_moments(snapshot_surrogate(m->snapshot, m->outcome), points, count, means, spreads);
+    rough_moments(snapshot_surrogate(m->snapshot, m->outcome), points, count, means, spreads);
     for (int i = 0; i < count; i++)
         bounds[i] = means[i] + 3 * spreads[i];
     for (int k = 0; k < m->setup->outcome_count; k++)
         if (bounded_model(m, k)) {
-            surrogate_moments(bounded_model(m, k), points, count, means, spreads);
+            rough_moments(bounded_model(m, k), points, count, means, spreads);
             rule_out(m, k, means, spreads, count, bounds);
         }
     order_descending(bounds, count, order);
