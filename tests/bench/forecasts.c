@@ -12,7 +12,7 @@
 
 typedef struct {
     double count, log_likelihood, error, lazy_error, covered;
-} Tally;
+} ForecastScore;
 
 /* The chance that the loss is no better than this score. */
 static double below_score(const CurveTask *task, const ThawModel *model, const Forecast *forecast,
@@ -31,20 +31,20 @@ static double score_quantile(const CurveTask *task, const ThawModel *model,
 
 /* Forecasts are made from raw losses and judged as scores, in bars of a thousandth. */
 static void judge(const CurveTask *task, const ThawModel *model, const Trial *trial,
-                  const CurveToken *token, int epoch, Tally *tally) {
+                  const CurveToken *token, int epoch, ForecastScore *total) {
     Forecast forecast = thaw_model_forecast(model, token, epoch);
     double truth = curve_task_truth(task, trial->point, epoch), bar = floor(truth * FORECAST_BARS);
     double mass = below_score(task, model, &forecast, (bar + 1) / FORECAST_BARS) -
                   below_score(task, model, &forecast, bar / FORECAST_BARS);
-    tally->count++;
-    tally->log_likelihood += log(fmax(mass, 1e-9) * FORECAST_BARS);
-    tally->error += square(score_quantile(task, model, &forecast, 0.5) - truth);
-    tally->lazy_error += square(curve_task_truth(task, trial->point, trial->epochs_run) - truth);
-    tally->covered += score_quantile(task, model, &forecast, 0.05) <= truth &&
+    total->count++;
+    total->log_likelihood += log(fmax(mass, 1e-9) * FORECAST_BARS);
+    total->error += square(score_quantile(task, model, &forecast, 0.5) - truth);
+    total->lazy_error += square(curve_task_truth(task, trial->point, trial->epochs_run) - truth);
+    total->covered += score_quantile(task, model, &forecast, 0.05) <= truth &&
                       truth <= score_quantile(task, model, &forecast, 0.95);
 }
 
-static void judge_search(const CurveTask *task, int seed, int epochs, Tally *tally) {
+static void judge_search(const CurveTask *task, int seed, int epochs, ForecastScore *total) {
     Study *study = curve_task_search(task, ACQUISITION_HALVING, seed, epochs, true, NULL);
     Timeline timeline = timeline_of(study, &(Request){0});
     ThawModel *model = thaw_model_fit(study, &timeline);
@@ -53,7 +53,7 @@ static void judge_search(const CurveTask *task, int seed, int epochs, Tally *tal
         const Trial *trial = model->trials[i];
         if (trial->status == TRIAL_FROZEN)
             judge(task, model, trial, &model->tokens[i],
-                  GRID_POINTS - random_below(&random, GRID_POINTS - trial->epochs_run), tally);
+                  GRID_POINTS - random_below(&random, GRID_POINTS - trial->epochs_run), total);
     }
     thaw_model_free(model);
     study_free(study);
@@ -69,7 +69,7 @@ BENCHMARK(forecasts, "each frozen run's score at a random later epoch, from raw 
            "interval covers |\n| --- | --- | --- | --- | --- | --- |\n");
     for (int row = 0; row < CURVE_FAMILIES * COUNT_OF(SEEN); row++) {
         int family = row / COUNT_OF(SEEN), epochs = SEEN[row % COUNT_OF(SEEN)];
-        Tally sum = {0};
+        ForecastScore sum = {0};
         for (int i = 0; i < count; i++)
             for (int seed = 0; tasks[i].family == family && seed < bench_seeds(3); seed++)
                 judge_search(&tasks[i], seed, epochs, &sum);
