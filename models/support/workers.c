@@ -65,16 +65,16 @@ typedef struct {
     void *context;
     int count;
     atomic_int next;
-} Job;
+} ParallelLoop;
 
 static struct {
     pthread_mutex_t lock;
     pthread_cond_t posted, left;
-    Job *job;     /* NULL unless workers may still join */
-    int places;   /* workers that may still join */
-    int inside;   /* workers that have joined and not left */
-    int started;  /* threads made so far */
-    bool claimed; /* a parallel_for() owns the workers */
+    ParallelLoop *job; /* NULL unless workers may still join */
+    int places;        /* workers that may still join */
+    int inside;        /* workers that have joined and not left */
+    int started;       /* threads made so far */
+    bool claimed;      /* a parallel_for() owns the workers */
 } pool = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, PTHREAD_COND_INITIALIZER};
 
 static int thread_count = 1;
@@ -95,7 +95,7 @@ int workers_count(void) {
     return thread_count;
 }
 
-static void drain(Job *job) {
+static void drain(ParallelLoop *job) {
     for (int i; (i = atomic_fetch_add(&job->next, 1)) < job->count;)
         job->task(job->context, i);
 }
@@ -105,7 +105,7 @@ static void *work(void *unused) {
     for (;;) {
         while (!pool.job || !pool.places)
             pthread_cond_wait(&pool.posted, &pool.lock);
-        Job *job = pool.job;
+        ParallelLoop *job = pool.job;
         pool.places--;
         pool.inside++;
         pthread_mutex_unlock(&pool.lock);
@@ -131,7 +131,7 @@ bool thread_start(pthread_t *thread, void *(*run)(void *), void *argument) {
     return started;
 }
 
-static bool post(Job *job, int helpers) {
+static bool post(ParallelLoop *job, int helpers) {
     pthread_mutex_lock(&pool.lock);
     bool available = !pool.claimed;
     if (available) {
@@ -147,7 +147,7 @@ static bool post(Job *job, int helpers) {
 }
 
 void parallel_for(int count, void (*task)(void *context, int index), void *context) {
-    Job job = {.task = task, .context = context, .count = count};
+    ParallelLoop job = {.task = task, .context = context, .count = count};
     int helpers = min_int(thread_count, count) - 1;
     bool posted = helpers > 0 && post(&job, helpers);
     drain(&job);
