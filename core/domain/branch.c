@@ -96,7 +96,7 @@ bool branch_try_values(Branch *branch, Clause *relation, Random *random, double 
     return false;
 }
 
-bool branch_is_scattered(const Branch *branch, const Clause *relation) {
+static bool is_scattered(const Branch *branch, const Clause *relation) {
     bool scattered = relation->stepwise && clause_equates(relation, relation->truth);
     for (int k = 0; scattered && k < relation->param_count; k++)
         scattered = param_choices(&branch->space->params[relation->params[k]]);
@@ -107,7 +107,7 @@ bool branch_is_scattered(const Branch *branch, const Clause *relation) {
 static bool holds_unsolved(const Branch *branch, const double *point) {
     for (int r = 0; r < branch->count; r++) {
         Clause *relation = branch->relations[r];
-        if ((!clause_equates(relation, relation->truth) || branch_is_scattered(branch, relation)) &&
+        if ((!clause_equates(relation, relation->truth) || is_scattered(branch, relation)) &&
             !clause_is(relation, relation->truth, point))
             return false;
     }
@@ -119,7 +119,7 @@ void branch_draw_scattered(const Branch *branch, Random *random, double *point) 
     bool read[MAX_PARAMS] = {0}, scattered = false;
     for (int r = 0; r < branch->count; r++) {
         const Clause *relation = branch->relations[r];
-        scattered |= branch_is_scattered(branch, relation);
+        scattered |= is_scattered(branch, relation);
         for (int k = 0; k < relation->param_count; k++)
             read[relation->params[k]] = space->params[relation->params[k]].kind != PARAM_CATEGORY;
     }

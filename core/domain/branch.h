@@ -26,10 +26,8 @@ bool branch_choose(Branch *branch, Clause *root, const bool *held, bool explore,
  * category's in any order, and a number's nearest first. */
 bool branch_try_values(Branch *branch, Clause *relation, Random *random, double *point);
 
-/* Whether the relation is such as mod(width,heads)==0 on steps. It holds at scattered points, and
- * its slopes lead to few of them. */
-bool branch_is_scattered(const Branch *branch, const Clause *relation);
-/* Where there is such a relation, draws the point anew by rejection, if that soon succeeds. */
+/* A relation such as mod(width,heads)==0 holds at scattered steps, and its slopes lead to few of
+ * them. Where there is one, this draws the point anew by rejection, if that soon succeeds. */
 void branch_draw_scattered(const Branch *branch, Random *random, double *point);
 
 /* It applies, and the box leaves it room. */

@@ -152,10 +152,6 @@ bool domain_constrains(const Domain *domain, int index) {
     return constraints_read(domain->constraints, index);
 }
 
-const int *domain_switches(Domain *domain, int *count) {
-    return constraints_switches(domain->constraints, count);
-}
-
 bool domain_permits(Domain *domain, const double *point) {
     for (int i = 0; i < domain->space->count; i++)
         if (domain->held[i] && !allows(domain, i, point[i]))
@@ -390,7 +386,7 @@ static double move(const Param *param, Random *random, double value, double reac
  * over another's amount, as when one ingredient replaces another. Gives its index. */
 static int jump(Domain *domain, Random *random, double *origin, double *point) {
     int count;
-    const int *switches = domain_switches(domain, &count);
+    const int *switches = constraints_switches(domain->constraints, &count);
     int index = switches[random_below(random, count)],
         other = switches[random_below(random, count)];
     for (int tries = 0; !origin[other] && tries < count; tries++)
@@ -417,7 +413,7 @@ bool domain_near(Domain *domain, Random *random, const double *centre, const dou
         origin[i] = centre[i];
         point[i] = move(&domain->space->params[i], random, centre[i], reach[i]);
     }
-    domain_switches(domain, &switches);
+    constraints_switches(domain->constraints, &switches);
     if (switches && random_uniform(random) < JUMP_SHARE)
         changed = jump(domain, random, origin, point);
     return domain_change(domain, random, origin, changed, point);

@@ -22,8 +22,6 @@ double domain_choice(const Domain *domain, int index, int choice);
 double domain_value_at(const Domain *domain, int index, double unit);
 /* Whether a constraint reads the parameter. */
 bool domain_constrains(const Domain *domain, int index);
-/* The parameters whose values decide between the constraints' branches, as in `a==0 or b==0`. */
-const int *domain_switches(Domain *domain, int *count);
 
 /* All of the points, [count][space.count], if they are a candidate table or few enough to list;
  * otherwise NULL. */

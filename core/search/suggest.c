@@ -131,7 +131,7 @@ static bool propose(Batch *batch, Proposal *proposal) {
     for (int k = 0; k < setup_objectives(batch->setup); k++)
         modelled |= snapshot_surrogate(batch->snapshot, k) != NULL;
     bool ready = modelled && batch->tried.count >= start_size(batch->setup) &&
-                 snapshot_finished(batch->snapshot) >= 3;
+                 snapshot_attempts(batch->snapshot)->count >= 3;
     Grounds grounds = ready ? follow_rule(batch, proposal->point) : (Grounds){.score = NAN};
     if (isnan(grounds.score))
         return fill_space(batch, proposal);

@@ -169,10 +169,6 @@ const Encoding *snapshot_encoding(const Snapshot *snapshot) {
     return snapshot->encoding;
 }
 
-int snapshot_finished(const Snapshot *snapshot) {
-    return snapshot->attempts.count;
-}
-
 const Observations *snapshot_attempts(const Snapshot *snapshot) {
     return &snapshot->attempts;
 }

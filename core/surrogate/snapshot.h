@@ -21,9 +21,7 @@ const Encoding *snapshot_encoding(const Snapshot *snapshot);
 /* Whether the trial with this id may be the best; see study_eligible(). */
 bool snapshot_eligible(const Snapshot *snapshot, int id);
 
-/* The trials that it has learnt from, failures included. */
-int snapshot_finished(const Snapshot *snapshot);
-/* Those trials: 1 where one worked, and 0 where it failed. */
+/* The trials that it has learnt from: 1 where one worked, and 0 where it failed. */
 const Observations *snapshot_attempts(const Snapshot *snapshot);
 /* The chance that a trial at each point works at all. */
 void snapshot_success(const Snapshot *snapshot, const double *points, int count, double *chances);
