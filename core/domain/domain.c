@@ -121,6 +121,14 @@ Domain *domain_new(const Setup *setup, const double *fixed, Error *error) {
     return NULL;
 }
 
+Domain *domain_of_request(const Setup *setup, const Request *request, Error *error) {
+    Domain *domain = domain_new(setup, request->fixed, error);
+    for (int i = 0; domain && request->settled && i < setup->space.count; i++)
+        if (!isnan(request->settled[i]))
+            domain_hold(domain, i, request->settled[i]);
+    return domain;
+}
+
 void domain_free(Domain *domain) {
     if (!domain)
         return;

@@ -2,7 +2,7 @@
  * Every point that comes out of here is one of them. One thread uses a Domain at a time. */
 #pragma once
 
-#include "core/study/setup.h"
+#include "core/study/proposal.h"
 #include "models/support/random.h"
 
 typedef struct Domain Domain;
@@ -11,6 +11,8 @@ typedef struct Domain Domain;
  * parameter that is fixed must apply. Borrows `setup`. Fails on a malformed constraint, and on
  * fixed values that cannot all apply. */
 Domain *domain_new(const Setup *setup, const double *fixed, Error *error);
+/* With the request's fixed values, and its settled ones held. */
+Domain *domain_of_request(const Setup *setup, const Request *request, Error *error);
 void domain_free(Domain *domain);
 
 /* From now on the parameter has this value, wherever it applies. */

@@ -211,7 +211,7 @@ bool snapshot_suggest(const Snapshot *snapshot, const Request *request, Proposal
         .snapshot = snapshot,
         .setup = &study->setup,
         .acquisition = request->acquisition ? request->acquisition : study->setup.acquisition,
-        .search = {.domain = domain_new(&study->setup, request->fixed, error),
+        .search = {.domain = domain_of_request(&study->setup, request, error),
                    .space = &study->setup.space,
                    .taken = &batch.taken},
     };

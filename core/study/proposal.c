@@ -10,6 +10,18 @@ void request_share(const Request *request, const Space *space, const double *fir
         fixed[i] = request->shared[i] ? first[i] : request->fixed ? request->fixed[i] : NAN;
 }
 
+bool request_settle(const Request *request, const Space *space, const Proposals *proposals,
+                    double *settled) {
+    bool added = false;
+    for (int n = 0; !added && n < proposals->count; n++)
+        for (int i = 0; i < space->count; i++)
+            if (request->shared[i] && isnan(settled[i]) && !isnan(proposals->items[n].point[i])) {
+                settled[i] = proposals->items[n].point[i];
+                added = true;
+            }
+    return added;
+}
+
 void proposals_free(Proposals *proposals) {
     for (int i = 0; i < proposals->count; i++)
         free(proposals->items[i].point);

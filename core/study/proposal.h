@@ -13,6 +13,7 @@ typedef struct {
     Acquisition acquisition; /* auto means the study's */
     const double *fixed;     /* NULL, or a point whose values are held where they are not NAN */
     const bool *shared;      /* NULL, or [space.count]: one value for the whole batch */
+    const double *settled; /* NULL, or [space.count]: the shared values so far; NAN for the rest */
     /* Freeze-thaw only; 0 where unknown. */
     int epochs_left;           /* the budget that remains; the last thaw is cut to fit */
     int least_epochs;          /* a thaw shorter than this does not pay for its restart */
@@ -37,6 +38,11 @@ void proposals_free(Proposals *proposals);
 /* Fills fixed[space->count] with what the rest of a batch holds, once its first point has settled
  * the shared values. */
 void request_share(const Request *request, const Space *space, const double *first, double *fixed);
+
+/* Adds to settled[space->count] the shared values of the first proposal that has a new one. That
+ * need not be the first of all, as a parameter may be conditional. False if none has. */
+bool request_settle(const Request *request, const Space *space, const Proposals *proposals,
+                    double *settled);
 
 /* Makes the proposal's trial PENDING in a study that has no file, as benchmarks and races do. */
 Trial *study_accept(Study *study, const Proposal *proposal);
