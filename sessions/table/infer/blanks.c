@@ -2,21 +2,11 @@
 
 #include "core/space/expression.h"
 #include "models/support/memory.h"
+#include "sessions/table/read/headers.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-size_t setting_prefix(const char *header) {
-    static const char *const PREFIXES[] = {"params_", "params.", "param_",
-                                           "config/", "config.", "hparams/"};
-    for (int i = 0; i < COUNT_OF(PREFIXES); i++) {
-        size_t length = strlen(PREFIXES[i]);
-        if (!strncasecmp(header, PREFIXES[i], length) && header[length])
-            return length;
-    }
-    return 0;
-}
 
 /* Marks the terms of a constraint such as a+b+c==100. */
 static void find_parts(const Space *space, const char *constraint, bool *parts) {

@@ -9,6 +9,3 @@
 /* Fills those of defaults[space.count] that are NAN: with 0 for a part of a mixture, and with the
  * level None for a column that a tuning tool wrote. `columns` is as Roles.params. */
 void blanks_fill(const Setup *setup, const Table *table, const int *columns, double *defaults);
-
-/* The length of the prefix by which a tuning tool marks a setting, as in params_lr; or 0. */
-size_t setting_prefix(const char *header);

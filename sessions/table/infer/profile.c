@@ -3,7 +3,7 @@
 #include "core/space/spec.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
-#include "sessions/table/infer/blanks.h"
+#include "sessions/table/read/headers.h"
 #include "sessions/table/read/numerals.h"
 #include "sessions/table/read/settings.h"
 

@@ -7,14 +7,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *header_after_prefix(const char *header) {
-    static const char *const PREFIXES[] = {"params_",  "params.",  "param_",   "config/",
-                                           "config.",  "hparams/", "values_",  "value_",
-                                           "metrics.", "metrics/", "summary.", "user_attrs_"};
-    for (int i = 0; i < COUNT_OF(PREFIXES); i++)
-        if (!strncasecmp(header, PREFIXES[i], strlen(PREFIXES[i])) && header[strlen(PREFIXES[i])])
-            return header + strlen(PREFIXES[i]);
-    return NULL;
+static size_t prefix_among(const char *header, const char *const *prefixes) {
+    for (; *prefixes; prefixes++)
+        if (!strncasecmp(header, *prefixes, strlen(*prefixes)) && header[strlen(*prefixes)])
+            return strlen(*prefixes);
+    return 0;
+}
+
+size_t setting_prefix(const char *header) {
+    return prefix_among(header, (const char *[]){"params_", "params.", "param_", "config/",
+                                                 "config.", "hparams/", NULL});
+}
+
+static size_t metric_prefix(const char *header) {
+    return prefix_among(header, (const char *[]){"values_", "value_", "metrics.", "metrics/",
+                                                 "summary.", "user_attrs_", NULL});
 }
 
 static bool starts_alike(const char *a, size_t a_length, const char *b, size_t b_length) {
@@ -71,8 +78,8 @@ HeaderMatch header_match(const char *header, const char *name) {
     if (!strcmp(header, name))
         return HEADER_EXACT;
     HeaderMatch match = match_unprefixed(header, name);
-    const char *rest = header_after_prefix(header);
-    if (match != HEADER_UNRELATED || !rest)
+    const char *rest = header + setting_prefix(header) + metric_prefix(header);
+    if (match != HEADER_UNRELATED || rest == header)
         return match;
     match = match_unprefixed(rest, name);
     if (match == HEADER_UNRELATED && last_step(rest) && names_alike(last_step(rest), name))

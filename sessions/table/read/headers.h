@@ -14,8 +14,8 @@ typedef enum {
 
 HeaderMatch header_match(const char *header, const char *name);
 
-/* What follows the prefix that a tool puts before a setting or a metric; or NULL. */
-const char *header_after_prefix(const char *header);
+/* The length of the prefix by which a tuning tool marks a setting, as in params_lr; or 0. */
+size_t setting_prefix(const char *header);
 
 /* The name of the parameter or outcome that the header gives exactly, or else of the first that it
  * gives in any way; or NULL. `*param` is that parameter, or NULL. `setup` may be NULL. */
