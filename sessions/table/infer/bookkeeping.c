@@ -92,6 +92,19 @@ static bool is_serial(const Profile *profile) {
     return high - low < 10 * profile->distinct && mostly(profile, is_numbered);
 }
 
+/* F1, F2, F3 and so on, down the first column. */
+static bool numbers_rows(const Profiles *profiles, const Profile *profile) {
+    size_t stem = strcspn(*profile->labels, "0123456789");
+    for (int i = 0; i < profile->distinct; i++) {
+        const char *label = profile->labels[i];
+        if (strncmp(label, *profile->labels, stem) != 0 ||
+            label[stem + strspn(label + stem, "0123456789")] ||
+            strtol(label + stem, NULL, 10) != i + 1)
+            return false;
+    }
+    return !profile->column && profile->distinct == profiles->rows && profiles->rows >= FEW_LEVELS;
+}
+
 /* Seconds or milliseconds since 1970, within a few years of each other. */
 static bool is_unix_time(const Profile *profile) {
     double unit = profile->low > 1e12 ? 1000 : 1;
@@ -151,6 +164,22 @@ static bool is_tool_column(const Table *table, const Profile *profile) {
     return word_among(profile->name, "arm_name|generation_method|generation_node");
 }
 
+/* A well given in two columns: row B, column 7. */
+static void mark_wells(Profiles *profiles) {
+    Profile *row = NULL, *column = NULL;
+    for (EACH_PROFILE(profile, profiles)) {
+        if (profile->use != USE_SETTING || profile->given || profile->marked)
+            continue;
+        if (profile->labels && word_among(profile->name, "row|plate row|well row"))
+            row = profile;
+        if (profile_is_whole(profile) &&
+            word_among(profile->name, "col|column|plate col|plate column|well col|well column"))
+            column = profile;
+    }
+    if (row && column)
+        row->use = column->use = USE_RECORD;
+}
+
 static bool is_record(const Profiles *profiles, const Profile *profile, bool tracker) {
     const char *name = profile->name;
     if (!*name || !profile->filled || words_include(&profile->words, "unnamed") ||
@@ -187,6 +216,7 @@ void bookkeeping_mark(Profiles *profiles) {
                                  : marks || is_record(profiles, profile, tracker))
             profile->use = USE_RECORD;
     }
+    mark_wells(profiles);
 }
 
 /* Whether it rises through the rows by at most one at a time: 1, 2, 3 or 1, 1, 2, 2. */
@@ -269,6 +299,7 @@ static bool is_identifier(const Profiles *profiles, const Profile *profile, cons
     if (words_include(words, CHOICE_WORDS) || (abbreviates_name(profile) && !redundant))
         return false;
     return words_include(words, INDEX_WORDS) || is_serial(profile) || mostly(profile, is_hash) ||
+           (10 * apart >= 9 * profile->distinct && numbers_rows(profiles, profile)) ||
            (profiles->rows >= MANY_ROWS && redundant);
 }
 
@@ -299,6 +330,8 @@ void identifiers_mark(Profiles *profiles) {
         if (suspects[profile->column] && !needed &&
             is_identifier(profiles, profile, others, apart)) {
             profile->use = USE_RECORD;
+            profile->doubtful =
+                !words_include(&profile->words, TRIAL_WORDS "|" STAGE_WORDS "|order");
             last = labelled && !profile->labels ? last : profile;
             labelled |= profile->labels != NULL;
         }

@@ -58,6 +58,14 @@ static bool are_powers_of_two(const Profile *profile) {
     return profile->distinct > 2 && profile->low >= 4 && profile->high >= 64;
 }
 
+/* A weight decay of 0, 1e-5, 1e-4 or 0.01. No logarithmic range holds 0, and a linear one would
+ * hardly ever give the small values. */
+static bool are_zero_and_decades(const Profile *profile) {
+    return profile->low == 0 && profile->distinct > 2 && profile->distinct <= 2 * FEW_LEVELS &&
+           !profile->is_part && profile->high >= 1000 * profile->numbers[1] &&
+           !profile_is_scattered(profile);
+}
+
 bool guess_param(const Profiles *profiles, const Profile *profile, Param *param, Error *error) {
     if (!check_cells(profiles, profile, error))
         return false;
@@ -67,6 +75,7 @@ bool guess_param(const Profiles *profiles, const Profile *profile, Param *param,
     bool listed =
         profile->listed || (profile_is_whole(profile) && words_include(&profile->words, "id|code"));
     bool levels = (listed && count <= MAX_LEVELS) || are_powers_of_two(profile) ||
+                  are_zero_and_decades(profile) ||
                   (profiles->candidates && count <= 4 * FEW_LEVELS) ||
                   (count <= FEW_LEVELS && count * USES_OF_A_LEVEL <= profile->filled);
     if (profile->low == profile->high || (levels && !profile->continuous))

@@ -196,11 +196,12 @@ static void remark_setting(const Profiles *profiles, const Profile *profile, Par
         remarks_add(profiles->remarks, "took the empty cells of %.100s for " NONE_LABEL,
                     profile->name);
     if (measured_perhaps(profiles, profile))
-        error_advise(remarks_add(profiles->remarks,
-                                 "took %.100s for a setting, though it stands after the results",
-                                 profile->name),
-                     REMEDY_IGNORE, "if it was measured, in a new study", "%s",
-                     profiles->table->names[profile->column]);
+        error_advise(
+            remarks_add(profiles->remarks,
+                        "took %.100s for a setting, though it stands %s the results", profile->name,
+                        profiles->objective && profile < profiles->objective ? "beside" : "after"),
+            REMEDY_IGNORE, "if it was measured, in a new study", "%s",
+            profiles->table->names[profile->column]);
 }
 
 static void remark_uses(const Profiles *profiles, Space *space) {

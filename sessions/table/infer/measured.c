@@ -60,6 +60,19 @@ static bool has_sibling(const Profiles *profiles, const Profile *profile) {
     return false;
 }
 
+/* "focal loss gamma" names a gamma, if the design goes on after it. */
+static bool is_about_metric(const Profiles *profiles, const Profile *profile) {
+    const NameWords *words = &profile->words;
+    if (word_among(words->items[words->count - 1], METRIC_WORDS "|" STATISTIC_WORDS))
+        return false;
+    for (const Profile *next = profile + 1; profiles->objective && next < profiles->objective;
+         next++)
+        if (profile_varies(next) && 2 * next->distinct <= next->filled &&
+            !words_include(&next->words, METRIC_WORDS))
+            return true;
+    return false;
+}
+
 /* A name alone proves little: grad_acc takes 1, 2 and 4, and a catalyst has a cost. */
 static bool is_named_result(const Profiles *profiles, const Profile *profile, bool tracker) {
     const NameWords *words = &profile->words;
@@ -85,7 +98,8 @@ static bool is_named_result(const Profiles *profiles, const Profile *profile, bo
     /* F1 beside F2 is a feed rate, and R2 beside R1 a radius. */
     if (words_include(words, METRIC_WORDS) &&
         !(strlen(profile->name) == 2 && has_sibling(profiles, profile)))
-        return after || loose || words_only(words, METRIC_WORDS "|" STATISTIC_WORDS);
+        return after || (loose && (tracker || !is_about_metric(profiles, profile))) ||
+               words_only(words, METRIC_WORDS "|" STATISTIC_WORDS);
     if (words_include(words, TIME_WORDS) &&
         words_include(words, "fit|train|training|wall|cpu|gpu|eval|inference|predict"))
         return loose;
@@ -203,17 +217,49 @@ static bool is_running_time(const Profiles *profiles, const Profile *profile) {
 }
 
 /* Ax lists its own columns, then every metric, and then the parameters. */
+static int last_of_ax(const Table *table) {
+    return max_int(table_find(table, "generation_method"), table_find(table, "generation_node"));
+}
+
 static bool is_ax_metric(const Profiles *profiles, const Profile *profile) {
-    int own = max_int(table_find(profiles->table, "generation_method"),
-                      table_find(profiles->table, "generation_node"));
-    int objective = profiles->objective->column;
+    int own = last_of_ax(profiles->table), objective = profiles->objective->column;
     return own >= 0 && own < profile->column && profile->column < objective &&
            count_varying(profiles, objective, profiles->count) && profile_is_scattered(profile);
 }
 
+/* Nothing shows where Ax's metrics end, so the first column after the objective may be one. */
+static bool follows_ax_metrics(const Profiles *profiles, const Profile *profile) {
+    int own = last_of_ax(profiles->table);
+    return own >= 0 && profiles->objective && own < profiles->objective->column &&
+           profiles->objective->column < profile->column &&
+           !count_varying(profiles, 0, profile->column) &&
+           count_varying(profiles, profile->column + 1, profiles->count) &&
+           !has_sibling(profiles, profile);
+}
+
+/* Two or more numbers of a few levels, then only numbers that hardly repeat, then the objective.
+ */
+static bool follows_design(const Profiles *profiles, const Profile *profile) {
+    int designed = 0, scattered = 0;
+    for (EACH_PROFILE(other, profiles)) {
+        if (!profile_varies(other))
+            continue;
+        if (other->numbers && profile_is_scattered(other))
+            scattered++;
+        else if (scattered || other->distinct > FEW_LEVELS)
+            return false;
+        else
+            designed += other->numbers != NULL;
+    }
+    return designed > 1 && scattered <= designed && !profile->is_part && profiles->objective &&
+           profile < profiles->objective;
+}
+
 bool measured_perhaps(const Profiles *profiles, const Profile *profile) {
     return is_open(profile) && profile->numbers && profile->distinct > FEW_LEVELS &&
-           profile_is_scattered(profile) && follows_results(profiles, profile);
+           profile_is_scattered(profile) &&
+           (follows_results(profiles, profile) || follows_ax_metrics(profiles, profile) ||
+            follows_design(profiles, profile));
 }
 
 /* After a design of a few levels and its objective come only columns that hardly repeat. Names in
@@ -223,7 +269,8 @@ static void find_trailing(Profiles *profiles) {
     bool sorted = true;
     for (EACH_PROFILE(profile, profiles)) {
         sorted = sorted && (!profile->column || strcasecmp(profile[-1].name, profile->name) < 0);
-        if (!profile_varies(profile) || measured_perhaps(profiles, profile))
+        if (!profile_varies(profile) ||
+            (follows_results(profiles, profile) && measured_perhaps(profiles, profile)))
             continue;
         if (follows_results(profiles, profile) || 2 * profile->distinct > profile->filled)
             return;
@@ -231,7 +278,7 @@ static void find_trailing(Profiles *profiles) {
     }
     for (EACH_PROFILE(profile, profiles))
         if (designed > 1 && !sorted && profiles->rows >= ENOUGH_ROWS &&
-            measured_perhaps(profiles, profile)) {
+            follows_results(profiles, profile) && measured_perhaps(profiles, profile)) {
             profile->use = USE_RESULT;
             profile->doubtful = true;
         }
@@ -251,7 +298,10 @@ void measured_mark(Profiles *profiles) {
     for (EACH_PROFILE(profile, profiles))
         if (is_open(profile) && is_named_result(profiles, profile, tracker)) {
             profile->use = USE_RESULT;
-            profile->doubtful = words_include(&profile->words, "cost|purity");
+            profile->doubtful = words_include(&profile->words, "cost|purity") ||
+                                (words_include(&profile->words, METRIC_WORDS) &&
+                                 !follows_results(profiles, profile) &&
+                                 !words_only(&profile->words, METRIC_WORDS "|" STATISTIC_WORDS));
         }
     for (EACH_PROFILE(profile, profiles))
         if (plain && is_open(profile) && profile->numbers &&

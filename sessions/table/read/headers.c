@@ -87,12 +87,18 @@ HeaderMatch header_match(const char *header, const char *name) {
     return match == HEADER_ALIKE ? HEADER_PREFIXED : match;
 }
 
+bool header_may_be_outcome(const char *header, const char *name) {
+    return !setting_prefix(header) || match_unprefixed(header, name) != HEADER_UNRELATED;
+}
+
 const char *header_meaning(const char *header, const Setup *setup, const Param **param) {
     *param = NULL;
     for (int exact = 1; setup && exact >= 0; exact--)
         for (int i = 0; i < setup->space.count + setup->outcome_count; i++) {
             const Param *own = i < setup->space.count ? &setup->space.params[i] : NULL;
             const char *name = own ? own->name : setup->outcomes[i - setup->space.count].name;
+            if (!own && !header_may_be_outcome(header, name))
+                continue;
             if (exact ? !strcmp(header, name) : header_match(header, name) != HEADER_UNRELATED) {
                 *param = own;
                 return name;

@@ -69,17 +69,24 @@ static bool check_units(const Table *table, const Roles *roles, int column, cons
     return sound;
 }
 
-static bool claim(const Table *table, Roles *roles, const char *name, HeaderMatch match,
-                  int *column, Error *error) {
+static bool claim(const Table *table, Roles *roles, const char *name, bool outcome,
+                  HeaderMatch match, int *column, Error *error) {
     if (*column >= 0)
         return true;
     for (int c = 0; c < table->columns; c++) {
         if (!roles->spare[c] ||
             (match == HEADER_EXACT ? strcmp(table->names[c], name) != 0
-                                   : header_match(table->names[c], name) != match))
+                                   : header_match(table->names[c], name) != match) ||
+            (outcome && !header_may_be_outcome(table->names[c], name)))
             continue;
         if (match == HEADER_OTHER_UNIT)
             return refuse_unit(table, c, unit_suffix(table->names[c]).unit, name, error);
+        /* A run may log the lr that it was given: metrics.lr beside params.lr. */
+        if (*column >= 0 &&
+            !setting_prefix(table->names[c]) != !setting_prefix(table->names[*column])) {
+            *column = setting_prefix(table->names[c]) ? c : *column;
+            continue;
+        }
         if (*column >= 0) {
             error_set(error, STATUS_FAILED, "%s: columns %d and %d could both be %s; rename one",
                       table->source, table->places[*column], table->places[c], name);
@@ -156,13 +163,14 @@ static bool claim_names(const Setup *setup, const Table *table, Roles *roles, Er
     for (int m = 0; m < COUNT_OF(SUREST_FIRST); m++) {
         HeaderMatch match = SUREST_FIRST[m];
         for (int i = 0; sound && i < setup->space.count; i++)
-            sound =
-                claim(table, roles, setup->space.params[i].name, match, &roles->params[i], error);
+            sound = claim(table, roles, setup->space.params[i].name, false, match,
+                          &roles->params[i], error);
         for (int i = 0; sound && i < setup->outcome_count; i++)
-            sound = claim(table, roles, setup->outcomes[i].name, match, &roles->outcomes[i], error);
+            sound = claim(table, roles, setup->outcomes[i].name, true, match, &roles->outcomes[i],
+                          error);
         for (int i = 0; sound && i < setup->space.count; i++) {
             char *header = roles_header(setup, PLANNED_PREFIX, setup->space.params[i].name);
-            sound = claim(table, roles, header, match, &roles->planned[i], error);
+            sound = claim(table, roles, header, false, match, &roles->planned[i], error);
             free(header);
         }
     }

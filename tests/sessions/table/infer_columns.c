@@ -296,3 +296,52 @@ Test(infer_columns, a_depth_that_only_failed_early_is_not_offered) {
     cr_expect_str_eq(space_for("value"), "n_layers,units_1 if 2,params_status");
     cr_expect_str_eq(spec_at(0), "n_layers=1..2:int");
 }
+
+Test(infer_columns, a_setting_is_not_the_outcome_of_its_name) {
+    begin("number,value,params_loss,params_lr,state");
+    for (int i = 0; i < 9; i++)
+        fprintf(out, "%d,%g,%s,%g,COMPLETE\n", i, draw(0, 9), pick("hinge,log", i), draw(1, 9));
+    cr_assert_str_eq(space_for("loss"), "params_loss,lr");
+}
+
+Test(infer_columns, a_logged_copy_does_not_hide_a_setting) {
+    begin("metrics.lr,metrics.acc,params.lr,params.depth,metrics.depth");
+    for (int i = 0; i < 9; i++)
+        fprintf(out, "0,%g,%g,%d,1\n", draw(0, 9), draw(1, 9), i % 3);
+    cr_assert_str_eq(space_for("acc"), "lr,depth");
+    cr_assert_geq(setup.space.params[0].low, 1);
+}
+
+Test(infer_columns, labels_that_number_the_rows_are_no_setting) {
+    begin("Formula,soap,speed,y");
+    for (int i = 0; i < 8; i++)
+        fprintf(out, "F%d,%g,%g,%g\n", i + 1, draw(1, 9), draw(1, 90), draw(0, 99));
+    cr_assert_str_eq(space_for("y"), "soap,speed");
+    begin("Filler,speed,y");
+    for (int i = 0; i < 8; i++)
+        fprintf(out, "F%d,%d,%g\n", i + 1, 10 + 10 * (i % 2), draw(0, 99));
+    cr_assert_str_eq(space_for("y"), "Filler,speed");
+}
+
+Test(infer_columns, a_setting_may_be_named_after_a_metric) {
+    begin("focal loss gamma,depth,box loss,acc");
+    for (int i = 0; i < 12; i++)
+        fprintf(out, "%g,%d,%g,%g\n", draw(0, 9), i % 3, draw(0, 9), draw(0, 99));
+    cr_assert_str_eq(space_for("acc"), "focal loss gamma,depth");
+}
+
+Test(infer_columns, the_row_and_column_of_a_well_are_no_settings) {
+    begin("Row,Col,enzyme,pH,y");
+    for (int i = 0; i < 24; i++)
+        fprintf(out, "%c,%d,%s,%g,%g\n", 'A' + i / 6, 1 + i % 6, pick("a,b,c,d,e", i), draw(5, 9),
+                draw(0, 99));
+    cr_assert_str_eq(space_for("y"), "enzyme,pH");
+}
+
+Test(infer_columns, decades_beside_zero_are_listed) {
+    begin("decay,dropout,y");
+    for (int i = 0; i < 12; i++)
+        fprintf(out, "%s,%g,%g\n", pick("0,1e-5,1e-4,0.001,0.01,0.1", i), draw(0, 9), draw(0, 99));
+    cr_assert_str_eq(space_for("y"), "decay,dropout");
+    cr_assert_eq(setup.space.params[0].kind, PARAM_ORDERED);
+}
