@@ -102,41 +102,25 @@ static void ask_next(App *app) {
 
 enum { BATCH_COUNT, BATCH_FIXED, BATCH_SHARED };
 
-static bool read_fixed(const Space *space, Form *form, double *fixed, Error *error) {
-    Words words;
-    for (int i = 0; i < space->count; i++)
-        fixed[i] = NAN;
-    return form_words(form, BATCH_FIXED, &words, error) &&
-           entry_settings(space, words, fixed, error);
-}
-
-static bool read_shared(const Space *space, const char *text, bool *shared, Error *error) {
-    int count = 0, index = 0;
-    char **names = list_split(text, &count, error);
-    if (!names)
-        return false;
-    for (int i = 0; i < count && (index = space_find(space, names[i], error)) >= 0; i++)
-        shared[index] = true;
-    list_free(names, count);
-    return index >= 0;
-}
-
 static bool submit_batch(App *app, Form *form, Error *error) {
     const Space *space = &app_study(app)->setup.space;
-    const char *fixed_text = form_text(form, BATCH_FIXED),
-               *shared_text = form_text(form, BATCH_SHARED);
-    double fixed[MAX_PARAMS];
-    bool shared[MAX_PARAMS] = {0};
-    Request request = {.acquisition = app->acquisition,
-                       .fixed = *fixed_text ? fixed : NULL,
-                       .shared = *shared_text ? shared : NULL};
-    if (!form_int(form, BATCH_COUNT, 1, MAX_BATCH, &request.count, error))
+    Question question = {.request.acquisition = app->acquisition};
+    Words fixed;
+    if (!form_int(form, BATCH_COUNT, 1, MAX_BATCH, &question.request.count, error))
         return false;
-    if (*fixed_text && !read_fixed(space, form, fixed, error))
+    if (!form_words(form, BATCH_FIXED, &fixed, error) ||
+        !question_fix(&question, space, fixed, error))
         return form_blame(form, BATCH_FIXED);
-    if (*shared_text && !read_shared(space, shared_text, shared, error))
+    const char *text = form_text(form, BATCH_SHARED);
+    int count = 0;
+    char **names = *text ? list_split(text, &count, error) : NULL;
+    bool ok = (names || !*text) &&
+              question_share(&question, space, (Words){(const char **)names, count}, error);
+    if (names)
+        list_free(names, count);
+    if (!ok)
         return form_blame(form, BATCH_SHARED);
-    start_asking(app, &request);
+    start_asking(app, &question.request);
     return true;
 }
 
