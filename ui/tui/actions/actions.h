@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ui/tui/app.h"
+#include "ui/tui/widgets/form.h"
 
 extern const KeyAction STEP_ACTIONS[], TRIAL_ACTIONS[], HISTORY_ACTIONS[], SETUP_ACTIONS[],
     FILE_ACTIONS[], GENERAL_ACTIONS[];
@@ -20,6 +21,9 @@ void play_on(App *app);
 void open_result_form(App *app);
 void open_add_form(App *app);
 void drop_trial(App *app);
+/* A form of settings alone. `point` may be NULL. A line that is left empty is read as NAN. */
+void open_what_if_form(App *app, const double *point, Submit *submit);
+bool read_what_if_form(Form *form, const Space *space, double *point, Error *error);
 
 void undo_last(App *app);
 /* Makes the study what it was at `position`. */

@@ -35,7 +35,8 @@ static void add_outcomes(Form *form, const Setup *setup, const Trial *trial, boo
 }
 
 static void add_settings(Form *form, const Space *space, const double *point, const char *heading) {
-    form_divide(form, heading);
+    if (heading)
+        form_divide(form, heading);
     for (int i = 0; i < space->count; i++) {
         const Param *param = &space->params[i];
         Numeral numeral;
@@ -49,7 +50,22 @@ static void add_settings(Form *form, const Space *space, const double *point, co
     }
 }
 
-/* What such a form holds, as the words that actions take. */
+void open_what_if_form(App *app, const double *point, Submit *submit) {
+    add_settings(form_open(app, "What would happen at these settings?", NULL, submit, 0),
+                 &app_study(app)->setup.space, point, NULL);
+}
+
+bool read_what_if_form(Form *form, const Space *space, double *point, Error *error) {
+    for (int i = 0; i < space->count; i++) {
+        point[i] = NAN;
+        if (i < form_count(form) && form_given(form, i) &&
+            !param_read(&space->params[i], form_text(form, i), &point[i], error))
+            return form_blame(form, i);
+    }
+    return true;
+}
+
+/* What a trial's form holds, as the words that actions take. */
 typedef struct {
     char **words; /* the values, and then the settings */
     int count;

@@ -2,13 +2,12 @@
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "ui/present/wording.h"
+#include "ui/tui/actions/actions.h"
 #include "ui/tui/views/insight/insight.h"
 #include "ui/tui/views/views.h"
-#include "ui/tui/widgets/form.h"
 #include "ui/tui/widgets/panel.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { ROOMY_WIDTH = 140, ROOMY_HEIGHT = 38 };
@@ -141,12 +140,8 @@ static bool submit_supposition(App *app, Form *form, Error *error) {
         app_state(app, suits_plain_study(app) ? &INSIGHT_VIEW : &CURVES_INSIGHT_VIEW);
     const Space *space = &app_study(app)->setup.space;
     double point[MAX_PARAMS];
-    for (int i = 0; i < space->count; i++) {
-        point[i] = NAN;
-        if (i < form_count(form) && *form_text(form, i) &&
-            !param_read(&space->params[i], form_text(form, i), &point[i], error))
-            return form_blame(form, i);
-    }
+    if (!read_what_if_form(form, space, point, error))
+        return false;
     for (int i = 0; i < space->count; i++)
         if (!param_applies(space, i, point))
             point[i] = NAN;
@@ -159,16 +154,7 @@ static bool submit_supposition(App *app, Form *form, Error *error) {
 }
 
 static void open_supposition_form(App *app) {
-    const Space *space = &app_study(app)->setup.space;
-    const double *point = supposed_point(view_state(app));
-    Form *form =
-        form_open(app, "What would happen at these settings?", NULL, submit_supposition, 0);
-    for (int i = 0; i < space->count; i++) {
-        Numeral numeral;
-        form_add(form, (Field){.label = space->params[i].name,
-                               .text = point ? param_write(&space->params[i], point[i], &numeral)
-                                             : NULL});
-    }
+    open_what_if_form(app, supposed_point(view_state(app)), submit_supposition);
 }
 
 static const KeyAction ACTIONS[] = {

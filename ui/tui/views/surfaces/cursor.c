@@ -182,29 +182,20 @@ void move_held(App *app) {
 static bool submit_place(App *app, Form *form, Error *error) {
     Surfaces *surfaces = surfaces_of(app);
     double point[MAX_PARAMS];
-    for (int i = 0; i < surfaces->width; i++) {
-        const Param *param = &app_study(app)->setup.space.params[i];
-        point[i] = NAN;
-        if (i < form_count(form) && !param_read(param, form_text(form, i), &point[i], error))
-            return form_blame(form, i);
-        if (i < form_count(form) && !param_contains(param, point[i]))
-            return form_blame(form, i) ||
-                   fail(error, "%s is outside the range of %s", form_text(form, i), param->name);
-    }
+    const Space *space = &app_study(app)->setup.space;
+    if (!read_what_if_form(form, space, point, error))
+        return false;
+    for (int i = 0; i < space->count; i++)
+        if (!isnan(point[i]) && !param_contains(&space->params[i], point[i]))
+            return form_blame(form, i) || fail(error, "%s is outside the range of %s",
+                                               form_text(form, i), space->params[i].name);
     go_to(surfaces, point);
     surfaces->placed = true;
     return true;
 }
 
 void open_place_form(App *app) {
-    const Surfaces *surfaces = surfaces_of(app);
-    const Param *params = app_study(app)->setup.space.params;
-    Form *form = form_open(app, "What would happen at these settings?", NULL, submit_place, 0);
-    Numeral numeral;
-    for (int i = 0; i < surfaces->width; i++)
-        form_add(form, (Field){.label = params[i].name,
-                               .text = param_write(&params[i], surfaces->cut.through[i], &numeral),
-                               .required = true});
+    open_what_if_form(app, surfaces_of(app)->cut.through, submit_place);
 }
 
 static const char *unless_best(const App *app) {
