@@ -30,7 +30,7 @@ static void include_layer(Axis *axis, const Slice *slice, Layer layer) {
 bool picture_holds(const Picture *picture, const double *point) {
     const Space *space = &picture->study->setup.space;
     /* The one held part of a mixture follows from the others, so the slice is the whole space. */
-    if (space->count == 2 + (picture->cut->up >= 0) && has_equality(&picture->study->setup))
+    if (space->count == 2 + (picture->cut->up >= 0) && picture->slice && picture->slice->mixture)
         return true;
     for (int i = 0; i < space->count; i++) {
         const Param *param = &space->params[i];

@@ -19,18 +19,6 @@ bool cut_equal(const SliceSpec *a, const SliceSpec *b, int width) {
            a->truth == b->truth;
 }
 
-bool has_equality(const Setup *setup) {
-    static const char *const BRANCHING[] = {" or ", "||", "count(", "mod(", "%"};
-    for (int i = 0; i < setup->constraint_count; i++) {
-        bool equation = strstr(setup->constraints[i], "==");
-        for (int k = 0; k < COUNT_OF(BRANCHING); k++)
-            equation = equation && !strcasestr(setup->constraints[i], BRANCHING[k]);
-        if (equation)
-            return true;
-    }
-    return false;
-}
-
 /* Almost no point of a slice meets a+b+c==100, so the held parameters change to make the sum. */
 static bool balance(const SliceSpec *cut, const Space *space, Constraints *constraints,
                     double *point) {
@@ -57,7 +45,7 @@ bool cut_point(const SliceSpec *cut, const Setup *setup, Constraints *constraint
             point[i] = NAN;
     if (!constraints || constraints_hold(constraints, point))
         return true;
-    return has_equality(setup) && balance(cut, space, constraints, point);
+    return constraints_have_equation(constraints) && balance(cut, space, constraints, point);
 }
 
 static int samples_along(const Axis *axis, int usual) {
@@ -136,6 +124,7 @@ bool slice_is(const Slice *slice, const SharedModel *model, const SliceSpec *cut
 void slice_locate(Slice *slice) {
     const Setup *setup = &slice->model->study->setup;
     Constraints *constraints = constraints_new(setup, &(Error){0});
+    slice->mixture = constraints && constraints_have_equation(constraints);
     int total = slice->rows * slice->columns, width = setup->space.count;
     slice->points = allocate(total, width * sizeof *slice->points);
     slice->places = allocate(total, sizeof *slice->places);

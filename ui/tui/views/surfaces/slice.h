@@ -34,6 +34,7 @@ typedef struct {
     int columns, rows;
     double across[LINE_SAMPLES]; /* each column's place on the x axis */
     bool modelled;
+    bool mixture; /* a constraint is an equation, so held settings give way to the axes */
     /* The samples that can be run, and where each lies in a layer. */
     int count;
     double *points; /* [count][space.count] */
@@ -43,8 +44,6 @@ typedef struct {
     double *layers[LAYER_COUNT];
 } Slice;
 
-/* Whether a constraint is an equation, as that of a mixture is and `a==0 or b==0` is not. */
-bool has_equality(const Setup *setup);
 /* The squared distance between two points, with each range counting as 1. */
 double squared_gap(const Space *space, const double *a, const double *b);
 /* Whether they give the same slice of a space that has `width` parameters. */
