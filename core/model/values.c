@@ -2,6 +2,7 @@
 #include "core/model/kind.h"
 #include "core/search/suggest.h"
 
+#include <math.h>
 #include <string.h>
 
 static void fit(Model *model) {
@@ -22,12 +23,13 @@ static bool predict(const Model *model, int outcome, int trial, const double *po
     (void)trial;
     Detail detail;
     snapshot_detail(model->snapshot, outcome, point, &detail);
+    /* The two ranges are separate outputs, and with little noise they can cross by a hair. */
     *prediction = (Prediction){.mean = detail.posterior.mean,
                                .median = detail.posterior.mean,
                                .low = detail.posterior.low,
                                .high = detail.posterior.high,
-                               .measured_low = detail.measured_low,
-                               .measured_high = detail.measured_high,
+                               .measured_low = fmin(detail.measured_low, detail.posterior.low),
+                               .measured_high = fmax(detail.measured_high, detail.posterior.high),
                                .better = detail.posterior.better,
                                .others = detail.others,
                                .better_low = detail.better_low,

@@ -309,8 +309,19 @@ Test(findings, says_how_the_best_differs_from_the_peak_of_the_average) {
     add_drawn(60, 1, crossed, 0);
     find();
     assert_contains(joined(&findings.pressed_answer), "t is at its lower bound, 5");
-    assert_contains(findings.effects.items[rank_of(0)], "best near 5 with the other best settings");
+    assert_contains(findings.effects.items[rank_of(0)], "best at 5 with the other best settings");
     assert_contains(findings.effects.items[rank_of(0)], "is highest near 60");
+}
+
+Test(findings, a_measurement_is_no_surer_than_the_value) {
+    begin(WORDS("t=5..60", "s=p,q,r,u"), GOAL_MAXIMIZE, 0);
+    add_drawn(40, 1, crossed, 0);
+    find();
+    for (int t = 5; t <= 60; t++) {
+        Prediction at;
+        cr_assert(model_predict(model, 0, 0, (double[]){t, t % 4}, &at));
+        cr_expect(at.measured_low <= at.low && at.high <= at.measured_high, "at %d", t);
+    }
 }
 
 Test(findings, an_untried_level_is_neither_best_nor_said_not_to_matter) {

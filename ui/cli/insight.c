@@ -110,12 +110,10 @@ static bool run_predict(Session *session, const Arguments *arguments, Error *err
     bool json = argument_flag(arguments, "json");
     if (!json)
         print_point("At", space, point);
-    if (trial_outside(&study->setup, &(Trial){.point = point}))
-        print_line(stderr,
-                   "cairn: these settings are outside the bounds, where the model knows little");
-    else if (point_violates(&study->setup, point))
-        print_line(stderr,
-                   "cairn: these settings break a constraint, so the model knows little there");
+    bool outside = trial_outside(&study->setup, &(Trial){.point = point});
+    if (outside || point_violates(&study->setup, point))
+        print_line(stderr, "cairn: these settings %s; trust the model only near its results",
+                   outside ? "are outside the bounds" : "break a constraint");
     return predict(study, 0, point, json, error);
 }
 

@@ -87,12 +87,12 @@ static void remark_on_luck(const Study *study, BestMeasured *best) {
                       trial->id, misses);
     if (best->by_mean) {
         Replicates other = best->replicates[best->by_mean - study->trials];
+        double gap = fabs(own.mean - other.mean);
         sentences_add(&best->remarks,
                       "Trial %d may have been lucky: its settings average %s over %d results, and "
-                      "those of trial %d do better, with %s over %d.",
-                      trial->id, number_on_scale(own.mean, fabs(own.mean - other.mean)).text,
-                      own.count, best->by_mean->id,
-                      number_on_scale(other.mean, fabs(own.mean - other.mean)).text, other.count);
+                      "those of trial %d do better, with %s over %d result%s.",
+                      trial->id, number_on_scale(own.mean, gap).text, own.count, best->by_mean->id,
+                      number_on_scale(other.mean, gap).text, other.count, plural(other.count));
     } else if (own.count == 1 && spread > 0) {
         sentences_add(&best->remarks,
                       "Trial %d was measured once, and replicates elsewhere have a spread of %s. "
@@ -192,7 +192,10 @@ Phrase risk_phrase(const Prediction *prediction) {
 static Phrase setting_words(const Param *param, double value) {
     if (param_choices(param))
         return phrase_of("%s", param_write(param, value, &(Numeral){0}));
-    return phrase_of("%s", number_on_scale(value, param->log ? 0 : param->high - param->low).text);
+    double span = param->log ? 0 : param->high - param->low;
+    double unit = pow(10, floor(log10(span / 200)));
+    /* A search leaves a trace, such as 0.007 in 0..100, where it means none. */
+    return phrase_of("%s", number_on_scale(fabs(value) < unit / 2 ? 0 : value, span).text);
 }
 
 static void add_gap(Sentences *stop, const Space *space, SpacePart gap) {
@@ -206,6 +209,7 @@ static void add_gap(Sentences *stop, const Space *space, SpacePart gap) {
                   : phrase_of("has not been tried");
     sentences_add(stop, "Too early to say: %s=%s %s, and the model cannot tell what it would give.",
                   param->name, where.text, tried.text);
+    sentences_add(stop, "Run trials there, or leave it out of the space if you can rule it out.");
 }
 
 static void add_bound(Sentences *stop, const Headroom *headroom, const Outcome *outcome,
@@ -350,8 +354,8 @@ void describe_pressed(const Study *study, Findings *findings) {
 /* Which parameters matter? */
 
 static Phrase place_words(const Param *param, double value) {
-    return phrase_of("%s %s", param_choices(param) ? "at" : "near",
-                     setting_words(param, value).text);
+    bool exact = param_choices(param) || value == param->low || value == param->high;
+    return phrase_of("%s %s", exact ? "at" : "near", setting_words(param, value).text);
 }
 
 static void find_range(const Effect *effect, double *low, double *high) {

@@ -216,22 +216,25 @@ static Axis effects_axis(const Importance *importance) {
     return axis_padded(axis, 0.05);
 }
 
-/* The marked level first, and then the best on average. */
+/* The marked level first, then the best on average, and last the untried ones. */
 static void chart_levels(FILE *out, const Param *param, const Outcome *goal, const Effect *effect,
                          double marked, const Axis *axis) {
     double merits[MAX_LEVELS] = {0};
     int order[MAX_LEVELS], count = min_int(effect->count, MAX_BARS);
     for (int i = 0; i < effect->count; i++)
-        merits[i] = effect->values[i] == marked ? INFINITY : outcome_merit(goal, effect->means[i]);
+        merits[i] = effect->values[i] == marked ? INFINITY
+                    : effect->unknown[i]        ? -INFINITY
+                                                : outcome_merit(goal, effect->means[i]);
     order_descending(merits, effect->count, order);
     Bar bars[MAX_BARS];
     for (int i = 0; i < count; i++) {
         double level = effect->values[order[i]], mean = effect->means[order[i]];
+        bool untried = effect->unknown[order[i]];
         bars[i] = (Bar){.label = param->levels[(int)level].label,
-                        .share = axis_share(axis, mean),
+                        .share = untried ? 0 : axis_share(axis, mean),
                         .best = level == marked};
         snprintf(bars[i].figure, sizeof bars[i].figure, "%s",
-                 number_on_scale(mean, axis->high - axis->low).text);
+                 untried ? "untried" : number_on_scale(mean, axis->high - axis->low).text);
     }
     figure_bars(out, THIRD, bars, count, "The average prediction at each level");
 }

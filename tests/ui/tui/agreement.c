@@ -117,7 +117,8 @@ Test(agreement, the_front_leaves_out_what_lies_outside_the_space) {
 /* The green share of the bars in the panel that has this caption, and the chance printed there. */
 static void compare_chance(const char *caption, const char *what) {
     const char *screen = screen_text(app, 200, 70), *line = line_with(screen, caption);
-    double printed = strtod(strstr(line, caption) + strlen(caption), NULL), green = 0, total = 0;
+    const char *figure = strstr(line, caption) + strlen(caption);
+    double printed = strtod(figure + (*figure == '>'), NULL), green = 0, total = 0;
     int bottom = 0;
     for (const char *at = screen; at < strstr(screen, caption); at++)
         bottom += *at == '\n';
@@ -171,6 +172,38 @@ Test(agreement, a_slice_shows_what_an_either_or_rule_forbids) {
     screen = screen_expect(app, "g '5' Tab '5' Tab '5' Enter", "ruled out by a constraint");
     assert_contains(screen, "╱");
     assert_contains(screen, "beats best: 0%");
+}
+
+Test(agreement, a_product_of_zero_is_no_mixture) {
+    CAIRN_OK("new", "a", "-p", "a=0..9", "-p", "b=0..9", "-p", "c=0..9", "--maximize", "y",
+             "--constraint", "a*c==0");
+    import("a", "a,b,c,y\n0,1,5,3\n0,8,2,5\n4,4,0,6\n8,2,0,4\n");
+    show("a", &SURFACES_VIEW);
+    screen_settle(app);
+    screen_expect(app, "g '5' Tab '5' Tab '5' Enter", "ruled out by a constraint");
+}
+
+Test(agreement, a_chance_is_never_certain) {
+    CAIRN_OK("new", "a", "-p", "x=0..10", "--maximize", "y");
+    import("a", "x,y\n0,0\n1,1\n2,2\n3,3\n4,4\n5,5\n6,6\n12,12\n13,13\n14,14\n");
+    show("a", &SURFACES_VIEW);
+    screen_settle(app);
+    screen_expect(app, "g '10' Enter", "beats best: >99%");
+    assert_contains(CAIRN_OK("predict", "a", "x=10"), "over 99%");
+}
+
+Test(agreement, an_untried_level_has_no_bar) {
+    CAIRN_OK("new", "a", "-p", "x=0..9", "-p", "s=p,q,new", "--maximize", "y");
+    import("a", "x,s,y\n1,p,10\n3,p,13\n5,p,15\n8,p,18\n2,q,2\n4,q,4\n6,q,6\n9,q,9\n");
+    show("a", &INSIGHT_VIEW);
+    screen_expect(app, "", "untried");
+    screen_keys(app, "Down");
+    screen_text(app, 80, 24);
+    int marks = 0;
+    for (int i = 4 * app->grid.width; i < 21 * app->grid.width; i++)
+        marks += i % app->grid.width > 17 && app->grid.cells[i].codes[0] == '?';
+    cr_assert_eq(marks, 1);
+    assert_contains(CAIRN_OK("report", "a", "-"), "untried</text>");
 }
 
 /* Where another process's `ask` puts the next trial of a copy of the study. */

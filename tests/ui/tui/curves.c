@@ -141,6 +141,17 @@ Test(curves_view, a_run_that_blew_up_does_not_flatten_the_rest) {
     cr_assert_geq(state()->plot.y.high, 1e30);
 }
 
+Test(curves_view, the_timeline_has_no_lane_for_a_run_that_was_only_added) {
+    open_losses(WORDS("0.9 0.8 0.7", "0.7 0.6"));
+    screen_keys(app, "n");
+    screen_settle(app);
+    const char *screen = screen_expect(app, "3", "Timeline");
+    cr_assert_eq(app_study(app)->stint_count, 1);
+    for (int id = 1; id <= 2; id++)
+        cr_expect_eq(strstr(screen, until_end(format_text("#%d ", id))) != NULL,
+                     app_study(app)->stints[0].trial == id, "%s", screen);
+}
+
 Test(curves_view, a_click_selects_the_nearest_curve) {
     open_losses(WORDS("3 2 1", "3 2.8 2.6"));
     const Plot *plot = &state()->plot;

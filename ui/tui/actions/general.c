@@ -67,7 +67,7 @@ static void quit(App *app) {
 const KeyAction GENERAL_ACTIONS[] = {
     {"help", "?", "this view and its keys", open_help},
     {"commands", ":", "find any action by name", open_palette, NULL, WAITS},
-    {"quit", "q", "leave; a study's file is always up to date", quit, NULL, WAITS},
+    {"quit", "q", "leave; every change was saved as it was made", quit, NULL, WAITS},
     {"next view", "Tab S-Tab", "show the next tab", pick_tab, unless_open},
     {"view", "1 2 3 4 5 6 7 8 9", "show a tab by its number", pick_tab, unless_open},
     {"back", "Escape", "close, cancel, or go back", go_back},

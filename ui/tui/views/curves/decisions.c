@@ -11,14 +11,20 @@
 
 enum { MOST_LANES = 40, LABEL_WIDTH = 7 };
 
-/* The selected run and those that were trained longest, by number. Returns how many. */
-static int choose_lanes(const App *app, int room, int *lanes) {
+/* The selected run and those that were trained longest, by number. Returns how many. A run that was
+ * only added or imported has no stint to draw. `others` is whether some must share a last lane. */
+static int choose_lanes(const App *app, int room, int *lanes, bool *others) {
     const Study *study = app_study(app);
     double *lengths = allocate(study->count, sizeof *lengths);
-    int *order = allocate(study->count, sizeof *order), count = min_int(room, study->count);
-    for (int i = 0; i < study->count; i++)
-        lengths[i] =
-            study->trials[i].id == app->trial ? MAX_EPOCHS + 1 : study->trials[i].epochs_run;
+    int *order = allocate(study->count, sizeof *order), count = 0;
+    for (int i = 0; i < study->stint_count; i++) {
+        const Trial *trial = study_find(study, study->stints[i].trial);
+        count += !lengths[trial - study->trials];
+        lengths[trial - study->trials] =
+            trial->id == app->trial ? INFINITY : trial->epochs_run + 1.0;
+    }
+    *others = count > room;
+    count = *others ? room - 1 : count;
     order_descending(lengths, study->count, order);
     for (int i = 0; i < count; i++)
         lengths[i] = study->trials[order[i]].id;
@@ -99,7 +105,8 @@ void draw_timeline(const App *app, Canvas canvas) {
     Canvas labels = cut_left(&inside, LABEL_WIDTH);
     Plot plot = plot_axes(inside, (Axis){0, fmax(total, 20), .whole = true}, (Axis){0, 1}, LABEL_X);
     int lanes[MOST_LANES] = {0}, room = clamp_int(plot.area.height, 1, MOST_LANES);
-    int count = choose_lanes(app, room - (study->count > room), lanes);
+    bool others;
+    int count = choose_lanes(app, room, lanes, &others);
     cut_right(&labels, 1);
     for (int i = 0; i < count; i++) {
         Phrase label = phrase_of("#%d", lanes[i]);
@@ -107,7 +114,7 @@ void draw_timeline(const App *app, Canvas canvas) {
                    lanes[i] == app->trial ? STYLE(INK_BRIGHT, 0, BOLD) : STYLE(INK_FAINT),
                    label.text);
     }
-    if (count < study->count)
+    if (others)
         draw_right(labels, count, STYLE(INK_FAINT), "others");
     draw_stints(app, &plot, lengths, lanes, count);
     free(lengths);

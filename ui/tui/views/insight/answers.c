@@ -46,6 +46,14 @@ static void draw_effect(const Param *param, const Effect *effect, double marked,
     for (int i = 0; i < count; i++)
         means[i] =
             effect_at(effect, param, axis_setting(&axis, axis_value(&axis, (i + 0.5) / count)));
+    /* An untried level has only the model's guess, which a bar would pass off as a finding. */
+    for (int i = 0; axis.choices && i < effect->count; i++) {
+        double place = axis_place(&axis, effect->values[i]);
+        if (effect->unknown[i] && place < count) {
+            means[(int)place] = -INFINITY;
+            plot_mark(&plot, place, effect->means[i], '?', STYLE(INK_DIM));
+        }
+    }
     plot_area(&plot, means, count, ramp);
     if (!isnan(marked))
         plot_mark(&plot, axis_place(&axis, marked), scale.high, L'▼', STYLE(INK_BRIGHT));
@@ -186,7 +194,9 @@ void answer_why(const App *app, Insight *insight, Canvas inside) {
         return;
     say_settings(&inside, &app_study(app)->setup.space, trial->point);
     say(&inside, INK_DIM, reason_text(trial->reason));
-    cut_top(&inside, 1);
+    /* The reason keeps the figures of its day, which differ from those below. */
+    draw_text(cut_top(&inside, 1), 0, 0, STYLE(INK_FAINT),
+              trial->reason ? "As the model sees it now:" : "");
     draw_prediction(insight, &insight->answers.at_trial, trial->id, trial->point, inside);
 }
 

@@ -24,6 +24,11 @@ static Phrase interval_phrase(const Posterior *posterior) {
                      predicted(posterior, posterior->high).text);
 }
 
+/* No model is certain of a result. A chance of 0 can be, where a constraint rules the trial out. */
+static Phrase percent_phrase(double chance) {
+    return chance >= 0.995 ? phrase_of(">99%%") : phrase_of("%.0f%%", 100 * chance);
+}
+
 /* With no best to beat, the green area is the chance of any result that is in spec. */
 static const char *chance_name(const Detail *detail) {
     return isnan(detail->best) ? "in spec" : "beats best";
@@ -52,7 +57,8 @@ void draw_distribution(const App *app, const CursorReadout *readout, Canvas canv
         plot_vertical(&plot, outcome->target, INK_FAINT);
     panel_caption(
         canvas, STYLE(INK_GOOD),
-        phrase_of("%s: %.0f%%", chance_name(detail), 100 * detail->posterior.better).text);
+        phrase_of("%s: %s", chance_name(detail), percent_phrase(detail->posterior.better).text)
+            .text);
 }
 
 /* Even around zero and logarithmic beyond, as gains span three decades. */
