@@ -310,7 +310,31 @@ Test(findings, says_how_the_best_differs_from_the_peak_of_the_average) {
     find();
     assert_contains(joined(&findings.pressed_answer), "t is at its lower bound, 5");
     assert_contains(findings.effects.items[rank_of(0)], "best at 5 with the other best settings");
-    assert_contains(findings.effects.items[rank_of(0)], "is highest near 60");
+    assert_contains(findings.effects.items[rank_of(0)], "is highest at 60");
+}
+
+static double first_setting(const double *x) {
+    return x[0];
+}
+
+Test(findings, nothing_is_called_best_where_nothing_can_be_in_spec) {
+    begin(WORDS("x=0..1", "z=0..1"), GOAL_MAXIMIZE, 0);
+    study->setup.outcomes[0].low = 5;
+    add_drawn(20, 1, first_setting, 0.001);
+    find();
+    assert_contains(findings.predicted.none ?: "", "no settings");
+    cr_assert_null(strstr(joined(&findings.effects), "best "));
+}
+
+Test(findings, the_headroom_says_what_it_counts_from) {
+    begin(WORDS("x=0..1"), GOAL_MAXIMIZE, 0);
+    add_drawn(60, 1, first_setting, 0.1);
+    find();
+    cr_assert_eq(findings.headroom.kind, HEADROOM_BOUNDED);
+    char *end, *from = strstr(joined(&findings.stop), "from an estimated ");
+    double start = strtod(from + strlen("from an estimated "), &end);
+    cr_assert_float_eq(strtod(end + strlen(" as far as"), NULL) - start, findings.headroom.gain,
+                       0.02);
 }
 
 Test(findings, a_measurement_is_no_surer_than_the_value) {

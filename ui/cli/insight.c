@@ -113,7 +113,7 @@ static bool run_predict(Session *session, const Arguments *arguments, Error *err
     bool outside = trial_outside(&study->setup, &(Trial){.point = point});
     if (outside || point_violates(&study->setup, point))
         print_line(stderr, "cairn: these settings %s; trust the model only near its results",
-                   outside ? "are outside the bounds" : "break a constraint");
+                   outside ? "are outside the space" : "break a constraint");
     return predict(study, 0, point, json, error);
 }
 

@@ -5,6 +5,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+/* Where even the best prediction has less chance of success than this, it points nowhere. */
+static const double HOPELESS = 0.005;
+
 /* The eligible trial whose settings have the best mean, if that beats the mean at `best`'s. */
 static const Trial *find_by_mean(const Study *study, int outcome, const BestMeasured *best) {
     const Outcome *goal = &study->setup.outcomes[outcome];
@@ -41,6 +44,8 @@ static void find_predicted(const Model *model, Findings *findings) {
     if (!best->none && !model_best(model, findings->outcome, best->point, &best->prediction))
         best->none = model_snapshot(model) ? "no settings were found that can be run"
                                            : "no run in today's space has a result";
+    if (!best->none && best->prediction.success < HOPELESS)
+        best->none = "the model expects no settings to work and be in spec";
     if (best->none)
         return;
     const Trial *run = study_find(model_study(model), best->prediction.trial);

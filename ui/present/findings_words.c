@@ -10,6 +10,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* With fewer results than this, held-out figures are mostly chance. */
 enum { TRUST_RESULTS = 8 };
@@ -215,11 +216,13 @@ static void add_gap(Sentences *stop, const Space *space, SpacePart gap) {
 static void add_bound(Sentences *stop, const Headroom *headroom, const Outcome *outcome,
                       double best) {
     Numeral ceiling = number_on_scale(headroom->ceiling, headroom->gain);
+    /* With noise, the gain does not count from the best reading. */
     sentences_add(stop,
-                  "At most about %s may be left to gain in %s, as far as %s. The bound is no "
-                  "verdict: it holds in eight or nine runs in ten, can be far too high, and "
-                  "misses a narrow peak that no trial has come near.",
-                  number_rounded(headroom->gain, 2).text, outcome->name, ceiling.text);
+                  "At most about %s may be left to gain in %s, from an estimated %s as far as %s. "
+                  "The bound is no verdict: it holds in eight or nine runs in ten, can be far too "
+                  "high, and misses a narrow peak that no trial has come near.",
+                  number_rounded(headroom->gain, 2).text, outcome->name,
+                  number_on_scale(headroom->leader, headroom->gain).text, ceiling.text);
     if (outcome_merit(outcome, best) > outcome_merit(outcome, strtod(ceiling.text, NULL)))
         sentences_add(stop,
                       "The best result, %s, lies beyond it, as the model puts that down to noise.",
@@ -389,8 +392,10 @@ static double describe_effect(const Setup *setup, Findings *findings, const Effe
     find_range(effect, &low, &high);
     find_range(findings->importance.items, &top_low, &top_high);
     double scale = fmax(high - low, (top_high - top_low) / 10);
-    Phrase range = phrase_of("the average runs from %s to %s", number_on_scale(low, scale).text,
-                             number_on_scale(high, scale).text);
+    Numeral from = number_on_scale(low, scale), to = number_on_scale(high, scale);
+    Phrase range = strcmp(from.text, to.text) != 0
+                       ? phrase_of("the average runs from %s to %s", from.text, to.text)
+                       : phrase_of("the average stays near %s", from.text);
     Phrase peak = {0};
     if (goal->goal != GOAL_TARGET)
         peak = phrase_of(", and is %s %s", goal->goal == GOAL_MINIMIZE ? "lowest" : "highest",

@@ -197,6 +197,7 @@ Test(agreement, an_untried_level_has_no_bar) {
     import("a", "x,s,y\n1,p,10\n3,p,13\n5,p,15\n8,p,18\n2,q,2\n4,q,4\n6,q,6\n9,q,9\n");
     show("a", &INSIGHT_VIEW);
     screen_expect(app, "", "untried");
+    screen_text(app, 80, 24);
     screen_keys(app, "Down");
     screen_text(app, 80, 24);
     int marks = 0;
