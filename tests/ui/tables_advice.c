@@ -164,3 +164,14 @@ Test(table_advice, the_screen_shows_the_remarks_of_the_command_line) {
     cr_assert_eq(count, 8);
     screen_close(app);
 }
+
+Test(table_advice, gives_a_range_for_cells_with_units_and_25_for_room_temperature) {
+    temp_file("t.csv", "temp,y\n40 °C,1\n120 °C,2\n60 °C,3\n");
+    Ran ran =
+        shell("cairn new a.cairn --from t.csv --maximize y 2>&1;"
+              "cairn new b.cairn --from t.csv --maximize y -p 'temp (°C)=40..120';"
+              "cairn export b.cairn; printf 'temp,y\\nr.t.,4\\n' | cairn import b.cairn - 2>&1");
+    cr_assert(strstr(ran.out, "give -p 'temp (°C)=40..120'"), "%s", ran.out);
+    cr_assert(strstr(ran.out, "2,done,120,2"), "%s", ran.out);
+    cr_assert(strstr(ran.out, "--read 'r.t.=25'"), "%s", ran.out);
+}

@@ -14,6 +14,7 @@
 #include "sessions/table/infer/mixture.h"
 #include "sessions/table/read/remarks.h"
 #include "sessions/table/read/settings.h"
+#include "sessions/table/read/units.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -179,6 +180,32 @@ static void remark_spellings(const Profiles *profiles, const Profile *profile, c
     text_set_free(&cells);
 }
 
+/* 40 °C and 60 °C are labels, until the parameter's name has the unit. */
+static void remark_unit(const Profiles *profiles, const Profile *profile) {
+    const char *unit =
+        profile->labels && profile->distinct > 1 ? unit_in_cell(*profile->labels) : NULL;
+    if (!unit || *unit != ' ' || !unit_is_known(++unit) || profile->words.has_unit)
+        return;
+    Param range = {.kind = PARAM_RANGE, .low = INFINITY, .high = -INFINITY};
+    for (int i = 0; i < profile->distinct; i++) {
+        char *end;
+        double value = strtod(profile->labels[i], &end);
+        if (*end != ' ' || !units_same(end + 1, unit))
+            return;
+        range.low = fmin(range.low, value);
+        range.high = fmax(range.high, value);
+    }
+    range.name = format_text("%s (%s)", profile->name, unit);
+    char *spec = spec_write(&range);
+    if (range.low < range.high)
+        error_advise(remarks_add(profiles->remarks,
+                                 "took %.100s for a category, since its cells hold units",
+                                 profile->name),
+                     REMEDY_PARAM, "for a range in a new study", "%s", spec);
+    free(spec);
+    free(range.name);
+}
+
 static void remark_setting(const Profiles *profiles, const Profile *profile, Param *param) {
     const char *as = guess_descriptors(profiles, profile, param) ? "taken to describe"
                                                                  : "left out as determined by";
@@ -192,6 +219,7 @@ static void remark_setting(const Profiles *profiles, const Profile *profile, Par
     if (profile->given)
         return;
     remark_spellings(profiles, profile, param);
+    remark_unit(profiles, profile);
     if (profile->marked && profile->fill && !strcmp(profile->fill, NONE_LABEL))
         remarks_add(profiles->remarks, "took the empty cells of %.100s for " NONE_LABEL,
                     profile->name);

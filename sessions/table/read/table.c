@@ -68,7 +68,9 @@ static bool refuse_unit(const char *cell, const char *unit, Error *error) {
 }
 
 /* For an example: 20 for "about 20", 99 for >99, -5 for an accountant's (5), and 0 for <0.5. */
-static double likely_number(const char *cell) {
+static double likely_number(const char *cell, const char *unit) {
+    if (word_among(cell, "rt|r.t|room temp|room temperature|ambient"))
+        return unit && units_same(unit, "K") ? 298 : unit && units_same(unit, "°F") ? 77 : 25;
     const char *digits = strpbrk(cell, "0123456789");
     if (!digits || strchr("<#", *cell))
         return 0;
@@ -83,7 +85,7 @@ static bool refuse_text(const char *cell, const char *unit, Error *error) {
     return fail(error, "'%.60s' %s", cell,
                 word_censored(cell) ? "gives no number" : "is not a number") ||
            advise(error, REMEDY_READ, "to take it as one", "%s=%s", cell,
-                  number_exact(likely_number(cell)).text);
+                  number_exact(likely_number(cell, unit)).text);
 }
 
 static bool read_number(const Table *table, int column, const char *cell, double *value,

@@ -47,7 +47,7 @@ static const struct {
     {"Hz", "hertz", true, "/s"},
     {"B", "byte", true, NULL},
     {"eV", "", true, NULL},
-    {"Da", "dalton", true, NULL},
+    {"Da", "dalton", true, "g/mol"},
     {"cal", "", true, NULL},
     {"Torr", "", true, NULL},
     {"C", "degc|oc|celsius|centigrade", false, NULL},

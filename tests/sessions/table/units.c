@@ -40,6 +40,7 @@ Test(units, spellings_of_one_unit_are_the_same) {
                                            {"cycles", "Cycle"},
                                            {"in K", "K"},
                                            {"mPa·s", "cP"},
+                                           {"kDa", "kg/mol"},
                                            {"USD", "$"}};
     for (int i = 0; i < COUNT_OF(PAIRS); i++)
         cr_expect(units_same(PAIRS[i][0], PAIRS[i][1]) && units_same(PAIRS[i][1], PAIRS[i][0]),
