@@ -6,6 +6,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+static const double LEAST_PENALTY = 999; /* in size */
+
 double observed_value(const Trial *trial, int outcome) {
     return trial->status == TRIAL_DONE && !trial->excluded ? trial->values[outcome] : NAN;
 }
@@ -24,12 +26,18 @@ static bool looks_made_up(double size) {
 /* The least bad of the penalties on the side that `sign` makes the bad one, or NAN. Honest values
  * can lie far apart, as an impurity's do when a side reaction sets in, so a gap is not enough. */
 static double find_penalty(const double *values, int count, double sign, double target) {
+    bool large = false;
+    for (int i = 0; i < count; i++)
+        large |= fabs(values[i]) >= LEAST_PENALTY;
+    if (!large) /* the usual case, which needs no sorting */
+        return NAN;
     double *sorted = sorted_halves(values, count, sign), penalty = NAN;
     for (int i = 1; i < count; i++) {
         double bad = sorted[i - 1], size = 2 * fabs(bad);
         double low = fmin(sorted[i], sign * target / 2);
         double high = fmax(sorted[count - 1], sign * target / 2);
-        if (size < 999 || !lies_apart(bad, low, high) || (bad != sorted[0] && 4 * i > count))
+        if (size < LEAST_PENALTY || !lies_apart(bad, low, high) ||
+            (bad != sorted[0] && 4 * i > count))
             continue;
         bool repeated = i >= 3 && bad == sorted[i - 3];
         bool absurd = fabs(bad) / 1e6 > fmax(fabs(low), fabs(high));
@@ -60,10 +68,8 @@ Extremes extremes_find(const Study *study, int outcome) {
     for (int i = 0; i < count; i++)
         if (extremes_flag(&extremes, values[i]) == VALUE_USUAL)
             values[kept++] = values[i];
-    double *sorted = sorted_halves(values, kept, sign);
-    if (about->goal != GOAL_TARGET && has_suspect(sorted, kept))
-        extremes.suspect = 2 * sign * sorted[kept - 1];
-    free(sorted);
+    if (about->goal != GOAL_TARGET)
+        extremes.suspect = find_suspect(values, kept, sign);
     free(values);
     return extremes;
 }

@@ -18,9 +18,16 @@ double *sorted_halves(const double *values, int count, double sign) {
     return sorted;
 }
 
-bool has_suspect(const double *sorted, int count) {
-    double range = count < 5 ? 0 : sorted[count - 2] - sorted[0];
-    return range > 0 && (sorted[count - 1] - sorted[count - 2]) / SUSPECT_LEAD > range;
+double find_suspect(const double *values, int count, double sign) {
+    double worst = INFINITY, second = -INFINITY, best = -INFINITY;
+    for (int i = 0; i < count; i++) {
+        double half = sign * values[i] / 2;
+        worst = fmin(worst, half);
+        second = fmax(second, fmin(best, half));
+        best = fmax(best, half);
+    }
+    bool leads = count >= 5 && second > worst && (best - second) / SUSPECT_LEAD > second - worst;
+    return leads ? 2 * sign * best : NAN;
 }
 
 bool lies_apart(double bad, double low, double high) {
@@ -115,7 +122,7 @@ Warp warp_fit(const double *values, int count, Preference preference, double ben
     double low = sorted[0], top = sorted[count - 1];
     /* A few values far from the bulk would flatten it, so fences stand at a distance from it. */
     double start = bulk_start(values, count, sign),
-           end = sorted[count - 1 - has_suspect(sorted, count)];
+           end = sorted[count - 1 - !isnan(find_suspect(sorted, count, 1))];
     if (preference.two_sided)
         end = -bulk_start(values, count, -sign);
     /* Well beyond a threshold too, or a value that breaks it could pass for noise. */

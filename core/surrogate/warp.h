@@ -41,7 +41,7 @@ double warp_log_slope(const Warp *warp, double value);
 /* Each of sign * values, ascending, and halved so that no difference of two overflows. The caller
  * frees the array. */
 double *sorted_halves(const double *values, int count, double sign);
-/* Whether the last leads the next by many times the range of all the others. */
-bool has_suspect(const double *sorted, int count);
+/* The best value, by `sign`, if it leads the others by so much that it may be a slip; or NAN. */
+double find_suspect(const double *values, int count, double sign);
 /* Whether `bad` is far below the values from `low` to `high`, and far larger in size. */
 bool lies_apart(double bad, double low, double high);
