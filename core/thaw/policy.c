@@ -5,6 +5,7 @@
 #include "models/support/stats.h"
 
 #include <limits.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -76,15 +77,18 @@ bool thaw_suggest(const Study *study, const Request *request, Proposals *proposa
     *proposals = (Proposals){0};
     if (!request->shared || request->count < 2)
         return decide(study, request, proposals, error);
-    /* The best single choice settles the values that the batch shares. */
+    const Space *space = &study->setup.space;
+    double settled[MAX_PARAMS];
+    for (int i = 0; i < space->count; i++)
+        settled[i] = request->settled ? request->settled[i] : NAN;
+    /* The best single choice settles the shared values, and the batch any that it lacks. */
     Request narrowed = *request;
-    narrowed.count = 1;
-    if (!decide(study, &narrowed, proposals, error))
-        return false;
-    double fixed[MAX_PARAMS];
-    request_share(request, &study->setup.space, proposals->items[0].point, fixed);
-    proposals_free(proposals);
-    narrowed.count = request->count;
-    narrowed.fixed = fixed;
-    return decide(study, &narrowed, proposals, error);
+    narrowed.settled = settled;
+    for (narrowed.count = 1; decide(study, &narrowed, proposals, error);
+         narrowed.count = request->count) {
+        if (!request_settle(request, space, proposals, settled) && narrowed.count > 1)
+            return true;
+        proposals_free(proposals);
+    }
+    return false;
 }

@@ -235,7 +235,7 @@ static void prepare_rule(Ranking *ranking, bool modelled, Random *random) {
 }
 
 Ranking *ranking_new(const Study *study, const Request *request, bool modelled, Error *error) {
-    Domain *domain = domain_new(&study->setup, request->fixed, error);
+    Domain *domain = domain_of_request(&study->setup, request, error);
     if (!domain)
         return NULL;
     Ranking *ranking = allocate(1, sizeof *ranking);
