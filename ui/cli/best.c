@@ -71,12 +71,6 @@ static void print_json(const Study *study, const Findings *findings, const bool 
     json_end(&json);
 }
 
-static void print_settings(const Space *space, const double *point) {
-    char *settings = point_write(space, point);
-    print_line(stdout, "%s%s", INDENT, settings);
-    free(settings);
-}
-
 static void print_remarks_below(const Sentences *remarks) {
     for (int i = 0; i < remarks->count; i++)
         print_line(stdout, "%s%s", INDENT, remarks->items[i]);
@@ -90,7 +84,7 @@ static void print_measured(const Study *study, const BestMeasured *best) {
     print_line(stdout,
                epoch ? "measured   %s=%s in trial %d at epoch %d" : "measured   %s=%s in trial %d",
                setup->outcomes[0].name, value.text, trial->id, epoch);
-    print_settings(&setup->space, trial->point);
+    print_point(INDENT, &setup->space, trial->point);
     for (int i = 1; i < setup->outcome_count; i++)
         print_line(stdout, "%swith %s=%s", INDENT, setup->outcomes[i].name,
                    number_exact(trial_result(setup, trial, i, NULL)).text);
@@ -106,7 +100,7 @@ static void print_predicted(const Setup *setup, const BestPredicted *best) {
                prediction->trial ? "predicted  %s=%s in trial %d at epoch %d" : "predicted  %s=%s",
                setup->outcomes[0].name, text, prediction->trial, prediction->epoch);
     free(text);
-    print_settings(&setup->space, best->point);
+    print_point(INDENT, &setup->space, best->point);
     print_remarks_below(&best->remarks);
 }
 

@@ -30,12 +30,6 @@ static void print_sentences(const Sentences *sentences) {
         print_wrapped(sentences->items[i]);
 }
 
-static void print_point(const char *lead, const Space *space, const double *point) {
-    char *text = point_write(space, point);
-    print_line(stdout, "%s %s", lead, text);
-    free(text);
-}
-
 static JsonWriter begin_outcome(const Setup *setup, int outcome) {
     JsonWriter json = json_begin(stdout);
     json_put_text(&json, "outcome", setup->outcomes[outcome].name);
@@ -109,7 +103,7 @@ static bool run_predict(Session *session, const Arguments *arguments, Error *err
             return fail_usage(error, "give a value for %s too", space->params[i].name);
     bool json = argument_flag(arguments, "json");
     if (!json)
-        print_point("At", space, point);
+        print_point("At ", space, point);
     bool outside = trial_outside(&study->setup, &(Trial){.point = point});
     if (outside || point_violates(&study->setup, point))
         print_line(stderr, "cairn: these settings %s; trust the model only near its results",
@@ -205,7 +199,7 @@ static bool explain_trial(const Study *study, const char *word, bool json, Error
     if (json)
         return predict(study, id, trial->point, true, error);
     printf("Why trial %d,", id);
-    print_point("", &study->setup.space, trial->point);
+    print_point(" ", &study->setup.space, trial->point);
     print_wrapped(trial->reason ? trial->reason : "It was not cairn's suggestion.");
     /* The reason stands even where there is no model to add to it. */
     predict(study, id, trial->point, false, &(Error){0});

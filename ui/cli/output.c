@@ -5,6 +5,12 @@
 
 #include <stdlib.h>
 
+void print_point(const char *lead, const Space *space, const double *point) {
+    char *text = point_write(space, point);
+    print_line(stdout, "%s%s", lead, text);
+    free(text);
+}
+
 void print_taken(FILE *stream, char *text) {
     char *safe = printable(text);
     fprintf(stream, "%s\n", safe);

@@ -12,6 +12,9 @@
 void print_taken(FILE *stream, char *text);
 #define print_line(stream, ...) print_taken(stream, format_text(__VA_ARGS__))
 
+/* A line of `lead` and then the settings, as they would be typed. */
+void print_point(const char *lead, const Space *space, const double *point);
+
 /* Text in aligned columns. Start from (Columns){.count = n}, and add cells row by row. */
 typedef struct {
     int count;

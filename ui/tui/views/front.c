@@ -164,11 +164,9 @@ static const KeyAction ACTIONS[] = {
 const View FRONT_VIEW = {
     .name = "Front",
     .about = "The Pareto front: the trials that no other beats in every objective, so that to gain "
-             "in one "
-             "is to lose in another. ● on the front, • beaten, × excluded, beyond a bound or "
-             "outside the space, ◆ selected. "
-             "With three objectives, a member may look beaten in one pair and earn its place in "
-             "the third.",
+             "in one is to lose in another. ● on the front, • beaten, × excluded, beyond a bound "
+             "or outside the space, ◆ selected. With three objectives, a member may look beaten in "
+             "one pair and earn its place in the third.",
     .suits = suits,
     .state_size = sizeof(FrontView),
     .update = update,

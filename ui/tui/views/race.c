@@ -386,9 +386,8 @@ const View RACE_VIEW = {
     .name = "Race",
     .about =
         "Each acquisition searches this problem afresh, once for each seed; the study stays as it "
-        "is. "
-        "Regret is how far the best result so far truly falls short of the optimum, so lower is "
-        "better. A line is the median over the seeds, a band their middle half, and • one seed.",
+        "is. Regret is how far the best result so far truly falls short of the optimum, so lower "
+        "is better. A line is the median over the seeds, a band their middle half, and • one seed.",
     .suits = suits,
     .state_size = sizeof(RaceView),
     .draw = draw,

@@ -210,11 +210,9 @@ static const KeyAction ACTIONS[] = {
 
 const View RUN_VIEW = {
     .name = "Run",
-    .about =
-        "What each worker is doing, and what the selected trial's command printed. p pauses and "
-        "resumes: trials that are under way go on. Space starts one more. Quitting stops the "
-        "trials "
-        "and keeps what they have reported, and the next run carries on.",
+    .about = "What each worker is doing, and what the selected trial's command printed. p pauses "
+             "and resumes: trials that are under way go on. Space starts one more. Quitting stops "
+             "the trials and keeps what they have reported, and the next run carries on.",
     .suits = suits,
     .state_size = sizeof(RunView),
     .update = update,

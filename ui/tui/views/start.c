@@ -222,14 +222,11 @@ static const KeyAction ACTIONS[] = {
 
 const View START_VIEW = {
     .name = "Start",
-    .about = "cairn finds the best settings of an experiment in few trials.\n\n"
-             "1. Say what you can vary, and what you measure.\n"
-             "2. Press n, and cairn suggests settings.\n"
-             "3. Run them, press Enter, and type the result.\n\n"
-             "With each result the picture sharpens, and so does the next suggestion. Every change "
-             "is saved "
-             "at once and can be undone.\n\n"
-             "To watch it work first, pick a demo and press Space.",
+    .about = "cairn finds the best settings of an experiment in few trials.\n\n1. Say what you can "
+             "vary, and what you measure.\n2. Press n, and cairn suggests settings.\n3. Run them, "
+             "press Enter, and type the result.\n\nWith each result the picture sharpens, and so "
+             "does the next suggestion. Every change is saved at once and can be undone.\n\nTo "
+             "watch it work first, pick a demo and press Space.",
     .state_size = sizeof(Start),
     .update = update,
     .draw = draw,

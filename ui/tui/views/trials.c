@@ -75,11 +75,10 @@ static const KeyAction ACTIONS[] = {
 
 const View TRIALS_VIEW = {
     .name = "Trials",
-    .about = "Every trial. ★ marks the best, or the Pareto front; 1.5 → 1.62 is a setting as "
-             "planned and as "
-             "run; 2× 63.5 ± 3.5 is the count, mean and spread of replicates. A penalty is so bad "
-             "that it "
-             "counts as a failure, and a suspect so good that it may be mistyped.",
+    .about =
+        "Every trial. ★ marks the best, or the Pareto front; 1.5 → 1.62 is a setting as planned "
+        "and as run; 2× 63.5 ± 3.5 is the count, mean and spread of replicates. A penalty is so "
+        "bad that it counts as a failure, and a suspect so good that it may be mistyped.",
     .state_size = sizeof(TrialList),
     .update = update,
     .draw = draw,

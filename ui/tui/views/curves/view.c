@@ -42,13 +42,11 @@ static void draw(App *app, void *state, Canvas canvas) {
 
 const View CURVES_VIEW = {
     .name = "Curves",
-    .about = "Many configurations are trained a little and frozen, and the promising ones are "
-             "thawed. The "
-             "selected run is white, and the fan is where it is forecast to go. Each candidate is "
-             "judged by "
-             "how it would do against the orange threshold at its horizon (┊); the first is "
-             "trained next. "
-             "★ best value, ○ training, × diverged or failed, ▲ ▼ off the scale.",
+    .about =
+        "Many configurations are trained a little and frozen, and the promising ones are thawed. "
+        "The selected run is white, and the fan is where it is forecast to go. Each candidate is "
+        "judged by how it would do against the orange threshold at its horizon (┊); the first is "
+        "trained next. ★ best value, ○ training, × diverged or failed, ▲ ▼ off the scale.",
     .suits = suits_freeze_thaw,
     .state_size = sizeof(CurvesState),
     .update = curves_update,

@@ -135,14 +135,10 @@ static const KeyAction ACTIONS[] = {
 const View ENTROPY_VIEW = {
     .name = "Entropy",
     .about = "Entropy search, the slow way and the quick. 1: draw functions that fit the results, "
-             "and note "
-             "each one's optimum, at x* with the value f*. 2: suppose that one of them, ★, is the "
-             "true one. "
-             "3: a measurement at the cursor is then easier to foresee, and the fall in its "
-             "entropy H is "
-             "the gain. 4: average the gain over the draws, everywhere. 5: the α-PFN predicts that "
-             "average "
-             "in one pass. ▲ is a surface's peak.",
+             "and note each one's optimum, at x* with the value f*. 2: suppose that one of them, "
+             "★, is the true one. 3: a measurement at the cursor is then easier to foresee, and "
+             "the fall in its entropy H is the gain. 4: average the gain over the draws, "
+             "everywhere. 5: the α-PFN predicts that average in one pass. ▲ is a surface's peak.",
     .suits = suits_plain_study,
     .state_size = sizeof(Entropy),
     .update = update,

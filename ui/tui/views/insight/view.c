@@ -173,21 +173,18 @@ static const KeyAction ACTIONS[] = {
 const View INSIGHT_VIEW = {
     INSIGHT_PARTS,
     .suits = suits_plain_study,
-    .about =
-        "What the model has to say. A parameter's share is of the variation in the predictions, "
-        "and "
-        "its line is the prediction averaged over the other parameters. The model is checked by "
-        "predicting each result from the others: the nearer the diagonal, the better. In a "
-        "distribution, the green area is the chance of a new best.",
+    .about = "What the model has to say. A parameter's share is of the variation in the "
+             "predictions, and its line is the prediction averaged over the other parameters. The "
+             "model is checked by predicting each result from the others: the nearer the diagonal, "
+             "the better. In a distribution, the green area is the chance of a new best.",
 };
 
 const View CURVES_INSIGHT_VIEW = {
     INSIGHT_PARTS,
     .suits = suits_freeze_thaw,
-    .about = "What the model has to say of a run's last epoch. A parameter's share is of the "
-             "variation in the "
-             "forecasts, and its line is the forecast averaged over the other parameters. The "
-             "model is checked by "
-             "predicting each run from the others: the nearer the diagonal, the better. In a "
-             "distribution, the green area is the chance of a new best.",
+    .about =
+        "What the model has to say of a run's last epoch. A parameter's share is of the variation "
+        "in the forecasts, and its line is the forecast averaged over the other parameters. The "
+        "model is checked by predicting each run from the others: the nearer the diagonal, the "
+        "better. In a distribution, the green area is the chance of a new best.",
 };

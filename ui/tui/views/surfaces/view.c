@@ -89,11 +89,9 @@ const View SURFACES_VIEW = {
     .name = "Surfaces",
     .about =
         "What the model expects, how unsure it is, and how much a trial at each place would teach "
-        "it "
-        "about where the best is (PES), how good it is (MES), or both (JES). Brighter is better, "
-        "or "
-        "more. ● result, · result off this slice, ○ pending, × failed, ★ best prediction, ◆ that "
-        "rule's choice (◇ off this slice), ▲ the slice's peak, ╱ ruled out.",
+        "it about where the best is (PES), how good it is (MES), or both (JES). Brighter is "
+        "better, or more. ● result, · result off this slice, ○ pending, × failed, ★ best "
+        "prediction, ◆ that rule's choice (◇ off this slice), ▲ the slice's peak, ╱ ruled out.",
     .suits = suits_plain_study,
     .state_size = sizeof(Surfaces),
     .update = update,
