@@ -74,6 +74,8 @@ static bool predict(const Study *study, int trial, const double *point, bool jso
     bool predicted = false;
     for (int i = 0; i < study->setup.outcome_count; i++)
         if (!model_unready(model, i) && model_predict(model, i, trial, point, &prediction)) {
+            if (trial && !json && !predicted)
+                puts("As the model sees it now:");
             print_prediction(&study->setup, i, point, &prediction, json);
             predicted = true;
         }
@@ -201,7 +203,8 @@ static bool explain_trial(const Study *study, const char *word, bool json, Error
     printf("Why trial %d,", id);
     print_point(" ", &study->setup.space, trial->point);
     print_wrapped(trial->reason ? trial->reason : "It was not cairn's suggestion.");
-    /* The reason stands even where there is no model to add to it. */
+    /* The reason keeps the figures of its day. It stands even where there is no model to add to it.
+     */
     predict(study, id, trial->point, false, &(Error){0});
     return true;
 }
