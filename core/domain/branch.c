@@ -97,10 +97,10 @@ bool branch_try_values(Branch *branch, Clause *relation, Random *random, double 
 }
 
 static bool is_scattered(const Branch *branch, const Clause *relation) {
-    bool scattered = relation->stepwise && clause_equates(relation, relation->truth);
+    bool scattered = !relation->linear && clause_equates(relation, relation->truth);
     for (int k = 0; scattered && k < relation->param_count; k++)
         scattered = param_choices(&branch->space->params[relation->params[k]]);
-    return scattered;
+    return scattered && clause_reads_numbers(relation);
 }
 
 /* Whether the relations hold, but for the equations that are left to Newton's method. */
@@ -114,23 +114,57 @@ static bool holds_unsolved(const Branch *branch, const double *point) {
     return true;
 }
 
-void branch_draw_scattered(const Branch *branch, Random *random, double *point) {
+/* Bisects along one of the equation's numbers, if its sides cross there. */
+static void solve_on_steps(const Branch *branch, Clause *relation, Random *random, double *point) {
+    int index = relation->params[random_below(random, relation->param_count)];
+    if (branch->space->params[index].kind == PARAM_CATEGORY ||
+        !branch_is_free(branch, point, index))
+        return;
+    double drawn = point[index], ends[2] = {branch->low[index], branch->high[index]}, excess[2];
+    for (int side = 0; side < 2; side++) {
+        point[index] = ends[side];
+        if (clause_is(relation, relation->truth, point))
+            return;
+        excess[side] = relation->excess;
+    }
+    while (excess[0] * excess[1] < 0) {
+        point[index] = param_snap(&branch->space->params[index], (ends[0] + ends[1]) / 2);
+        if (!(point[index] > ends[0] && point[index] < ends[1]))
+            break;
+        if (clause_is(relation, relation->truth, point))
+            return;
+        ends[relation->excess * excess[0] < 0] = point[index];
+    }
+    point[index] = drawn;
+}
+
+void branch_draw_scattered(Branch *branch, Random *random, double *point) {
     const Space *space = branch->space;
     bool read[MAX_PARAMS] = {0}, scattered = false;
+    Clause *curve = NULL;
     for (int r = 0; r < branch->count; r++) {
-        const Clause *relation = branch->relations[r];
-        scattered |= is_scattered(branch, relation);
+        Clause *relation = branch->relations[r];
+        if (is_scattered(branch, relation)) {
+            scattered = true;
+            curve = relation->stepwise ? curve : relation;
+        }
         for (int k = 0; k < relation->param_count; k++)
             read[relation->params[k]] = space->params[relation->params[k]].kind != PARAM_CATEGORY;
     }
+    /* Ever fewer tries while they fail, so that an infeasible space is refused quickly. */
+    int tries = scattered ? SCATTERED_DRAWS / (1 + branch->misses++ / 8) : 0;
     double drawn[MAX_PARAMS];
-    for (int n = 0; scattered && n < SCATTERED_DRAWS; n++) {
+    for (int n = 0; n < tries; n++) {
         for (int i = 0; i < space->count; i++)
             drawn[i] = read[i] && branch_is_free(branch, point, i)
                            ? branch_draw_value(branch, i, random)
                            : point[i];
+        /* Solving finds rarer points, but is even only where there is one root. */
+        if (curve && n >= tries / 4)
+            solve_on_steps(branch, curve, random, drawn);
         if (holds_unsolved(branch, drawn)) {
             memcpy(point, drawn, space->count * sizeof *point);
+            branch->misses = 0;
             return;
         }
     }

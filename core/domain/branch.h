@@ -13,6 +13,7 @@ typedef struct {
     double low[MAX_PARAMS], high[MAX_PARAMS]; /* equal for a parameter that is held */
     Clause **relations;                       /* comparisons, each of which must have its `truth` */
     int count;
+    int misses; /* of branch_draw_scattered(), since it last succeeded */
 } Branch;
 
 /* Picks the branch that `point` is on, or else one that changes little. With `explore`, a choice
@@ -26,9 +27,10 @@ bool branch_choose(Branch *branch, Clause *root, const bool *held, bool explore,
  * category's in any order, and a number's nearest first. */
 bool branch_try_values(Branch *branch, Clause *relation, Random *random, double *point);
 
-/* A relation such as mod(width,heads)==0 holds at scattered steps, and its slopes lead to few of
- * them. Where there is one, this draws the point anew by rejection, if that soon succeeds. */
-void branch_draw_scattered(const Branch *branch, Random *random, double *point);
+/* A relation such as mod(width,heads)==0 or a*b==512 holds at scattered steps, and its slopes lead
+ * to few of them. Where there is one, this draws the point anew by rejection, if that soon
+ * succeeds. */
+void branch_draw_scattered(Branch *branch, Random *random, double *point);
 
 /* It applies, and the box leaves it room. */
 bool branch_is_free(const Branch *branch, const double *point, int index);

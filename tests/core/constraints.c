@@ -507,3 +507,12 @@ Test(constraints, other_languages_forms_are_refused_with_what_to_write) {
     }
     study_free(loop_study("in=0..9:int;n=1..16:int;s=if,xor", "(in>0) & (n % 2==0) | s==if"));
 }
+
+Test(constraints, factors_of_a_product_are_drawn_evenly) {
+    const double *points = sample_of("batch=8..1024:int;steps=1..64:int", "batch*steps==1024");
+    int uses[65] = {0};
+    for (int n = 0; n < DRAWS; n++)
+        uses[(int)points[2 * n + 1]]++;
+    for (int steps = 1; steps <= 64; steps *= 2)
+        cr_expect_float_eq((double)uses[steps] / DRAWS, 1.0 / 7, 0.03, "%d", steps);
+}
