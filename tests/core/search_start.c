@@ -1,6 +1,7 @@
 /* The starting design, and what counts towards it. */
 #include "core/domain/check.h"
 #include "core/space/spec.h"
+#include "core/thaw/policy.h"
 #include "models/support/memory.h"
 #include "models/support/random.h"
 #include "models/support/stats.h"
@@ -253,6 +254,29 @@ Test(start, it_visits_every_branch) {
         cr_expect(uses[0] >= 2 && uses[1] >= 2 && uses[0] + uses[1] >= 7 && uses[2] >= 3 &&
                       uses[2] < 8,
                   "%d %d %d", uses[0], uses[1], uses[2]);
+        study_free(study);
+    }
+}
+
+Test(start, a_shared_conditional_value_is_the_same_with_epochs) {
+    for (int seed = 1; seed <= 6; seed++) {
+        Study *study = loop_study("optimizer=adam,sgd,lion;momentum=0..1;lr=0..1", NULL);
+        study->setup.epochs = 5;
+        study->setup.seed = seed;
+        cr_assert(
+            space_set_condition(&study->setup.space, "momentum if optimizer=sgd", &(Error){0}));
+        Proposals batch;
+        Request request = {.count = 6, .shared = (bool[]){false, true, false}};
+        cr_assert(thaw_suggest(study, &request, &batch, &(Error){0}));
+        double momentum = NAN;
+        int uses = 0;
+        for (int i = 0; i < batch.count; i++)
+            if (!isnan(batch.items[i].point[1])) {
+                momentum = uses++ ? momentum : batch.items[i].point[1];
+                cr_expect_eq(batch.items[i].point[1], momentum, "seed %d", seed);
+            }
+        cr_expect_eq(uses, 2, "seed %d", seed);
+        proposals_free(&batch);
         study_free(study);
     }
 }
