@@ -52,24 +52,17 @@ static int count_numbers(const char *cell) {
 }
 
 static char read_date(const char *cell, uint64_t *value) {
-    static const char *const FORMATS[] = {"%Y-%m-%d", "%Y/%m/%d",  "%Y.%m.%d", "%d-%b-%Y",
-                                          "%d %b %Y", "%b %d, %Y", "%b %d %Y", "%d.%m.%Y",
-                                          "%d/%m/%Y", "%m/%d/%Y",  "%d-%m-%Y", "%m-%d-%Y"};
-    bool year_first = strspn(cell, "0123456789") == 4;
-    for (int i = 0; i < COUNT_OF(FORMATS); i++) {
-        struct tm date = {0};
-        const char *rest =
-            year_first == (FORMATS[i][1] == 'Y') ? strptime(cell, FORMATS[i], &date) : NULL;
-        if (!rest)
-            continue;
-        int month = date.tm_mon + 1, day = date.tm_mday;
-        int days = month <= day ? month << 8 | day : day << 8 | month;
-        *value = ((uint64_t)((date.tm_year + 1900) % 100) << 16 | days) << 16 | minute_of(rest);
-        if (!year_first && !strchr(FORMATS[i], 'b'))
-            return KIND_DATE;
-        return month <= day ? KIND_DATE_MONTH_LESS : KIND_DATE_MONTH_GREATER;
-    }
-    return 0;
+    struct tm date;
+    bool ambiguous;
+    const char *rest = date_read(cell, &date, &ambiguous);
+    if (!rest)
+        return 0;
+    int month = date.tm_mon + 1, day = date.tm_mday;
+    int days = month <= day ? month << 8 | day : day << 8 | month;
+    *value = ((uint64_t)((date.tm_year + 1900) % 100) << 16 | days) << 16 | minute_of(rest);
+    if (ambiguous)
+        return KIND_DATE;
+    return month <= day ? KIND_DATE_MONTH_LESS : KIND_DATE_MONTH_GREATER;
 }
 
 /* 007 and 7.0 are 7. A fraction goes by its first digits. */

@@ -4,6 +4,7 @@
 #include "models/support/stats.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,18 +24,20 @@ enum { MANY_ROWS = 20, SAMPLED_LABELS = 200 };
     "ligand|catalyst|solvent|base|acid|substrate|additive|reagent|compound|molecule|material|" \
     "polymer|strain|model"
 
+/* The year of a recent date, or 0. 10/10/80, 1/2/10 and 10-10-20 are ratios. */
+static int year_of(const char *text) {
+    struct tm date;
+    bool ambiguous;
+    const char *rest = date_read(text, &date, &ambiguous);
+    rest = rest ? rest : strptime(text, "%a %b %d %T %Y", &date);
+    int year = date.tm_year + 1900;
+    if (year < 100 && !(ambiguous && strchr(text, '-')))
+        year += 2000;
+    return rest && !isdigit((unsigned char)*rest) && year > 2010 && year < 2040 ? year : 0;
+}
+
 static bool is_date(const char *text) {
-    static const char *const FORMATS[] = {
-        "%Y-%m-%d", "%Y/%m/%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d-%m-%Y",  "%d/%m/%y",
-        "%m/%d/%y", "%d.%m.%y", "%d-%b-%y", "%d-%b-%Y", "%d %b %Y", "%b %d, %Y", "%a %b %d %T %Y"};
-    for (int i = 0; strlen(text) >= 6 && i < COUNT_OF(FORMATS); i++) {
-        struct tm date = {0};
-        const char *rest = strptime(text, FORMATS[i], &date);
-        /* 10/10/80 and 1/2/10 are ratios. */
-        if (rest && !isdigit((unsigned char)*rest) && date.tm_year > 110 && date.tm_year < 140)
-            return true;
-    }
-    return false;
+    return year_of(text);
 }
 
 /* 14:05, 57:02.5 or "0 days 00:04:57", but not the ratios 1:10 and 70:30. */
@@ -64,6 +67,10 @@ static bool is_numbered(const char *text) {
 
 static bool has_digit(const char *text) {
     return strpbrk(text, "0123456789");
+}
+
+static bool has_no_digit(const char *text) {
+    return !has_digit(text);
 }
 
 static bool mostly(const Profile *profile, bool (*holds)(const char *)) {
@@ -113,11 +120,36 @@ static bool is_unix_time(const Profile *profile) {
            (long)profile->low % 100000;
 }
 
-static bool is_time_stamp(const Profile *profile) {
-    if (words_include(&profile->words, "ratio"))
+/* A duration that someone chose, as in "hold time". Nothing in 02:30 tells it from a time of day.
+ */
+static bool is_duration(const Profile *profile) {
+    return words_include(&profile->words,
+                         "hold|reaction|residence|incubation|cure|ramp|dwell|mixing") &&
+           !words_include(&profile->words, "start|started|end|ended");
+}
+
+/* 10/10/20 and 15/5/30 are blends if they recur, since no campaign leaps ten years. */
+static bool holds_dates(const Profile *profile) {
+    int first = INT_MAX, last = 0;
+    if (!mostly(profile, is_date))
         return false;
-    return words_include(&profile->words, "date|datetime|timestamp") || mostly(profile, is_date) ||
-           is_unix_time(profile) || (mostly(profile, has_clock) && profile_is_scattered(profile));
+    for (int i = 0; i < min_int(profile->distinct, SAMPLED_LABELS); i++) {
+        int year = year_of(profile->labels[i]);
+        first = year ? min_int(first, year) : first;
+        last = max_int(last, year);
+    }
+    return last - first < profile->distinct || profile_is_scattered(profile) ||
+           strlen(*profile->labels) > strlen("10/10/20");
+}
+
+static bool is_time_stamp(const Profile *profile) {
+    /* A sowing date may be early or late. */
+    if (words_include(&profile->words, "ratio") ||
+        (profile->labels && profile->distinct > 1 && mostly(profile, has_no_digit)))
+        return false;
+    return words_include(&profile->words, "date|datetime|timestamp") || holds_dates(profile) ||
+           is_unix_time(profile) ||
+           (mostly(profile, has_clock) && profile_is_scattered(profile) && !is_duration(profile));
 }
 
 bool has_times_of_day(const Profiles *profiles) {
@@ -254,7 +286,7 @@ static bool names_trial(const NameWords *name) {
 /* Whether it could be an identifier, before the other columns are looked at. */
 static bool is_suspect(const Profiles *profiles, const Profile *profile) {
     if (!profile_varies(profile) || profile->given || profile->marked || profile->fill ||
-        profile->words.has_unit)
+        profile->words.has_unit || mostly(profile, has_clock))
         return false;
     if (names_trial(&profile->words) || words_only(&profile->words, TRIAL_WORDS "|" STAGE_WORDS))
         return true;

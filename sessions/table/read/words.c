@@ -34,6 +34,22 @@ bool word_censored(const char *text) {
     return *text == '<' || *text == '>' || word_among(text, "n.d|nd|bdl|bql|lod|loq|trace|traces");
 }
 
+const char *date_read(const char *text, struct tm *date, bool *ambiguous) {
+    static const char *const FORMATS[] = {
+        "%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d-%b-%Y", "%d %b %Y", "%b %d, %Y", "%b %d %Y",
+        "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y", NULL};
+    bool year_first = strspn(text, "0123456789") == 4;
+    for (const char *const *format = FORMATS; *format; format++) {
+        *date = (struct tm){0};
+        *ambiguous = !year_first && !strchr(*format, 'b');
+        const char *rest =
+            year_first == ((*format)[1] == 'Y') ? strptime(text, *format, date) : NULL;
+        if (rest)
+            return rest;
+    }
+    return NULL;
+}
+
 /* Python prints an enumeration as TrialState.COMPLETE. */
 static const char *without_class(const char *text) {
     return !strncmp(text, "TrialStat", 9) && strchr(text, '.') ? strchr(text, '.') + 1 : text;

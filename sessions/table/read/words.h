@@ -3,6 +3,8 @@
 
 #include "core/study/study.h"
 
+#include <time.h>
+
 #define PLANNED_PREFIX "planned "
 #define NOTE_NAMES "cairn:note|note|notes|comment|comments|remark|remarks"
 
@@ -19,6 +21,10 @@ bool word_censored(const char *text);
 bool word_running(const char *text);
 /* Our own states, and those of Optuna, Ax and others. */
 bool word_status(const char *text, TrialStatus *status);
+
+/* Reads the date that starts the text, and returns the rest; or NULL. A year of two digits gets no
+ * century. `*ambiguous` says that the day and the month could be the other way round. */
+const char *date_read(const char *text, struct tm *date, bool *ambiguous);
 
 /* Whether two names are the same but for case, spacing, underscores and hyphens. */
 bool names_alike(const char *a, const char *b);

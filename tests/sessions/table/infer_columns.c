@@ -345,3 +345,20 @@ Test(infer_columns, decades_beside_zero_are_listed) {
     cr_assert_str_eq(space_for("y"), "decay,dropout");
     cr_assert_eq(setup.space.params[0].kind, PARAM_ORDERED);
 }
+
+Test(infer_columns, dates_are_told_from_blends_seasons_and_durations) {
+    static const char *const CASES[][3] = {
+        {"When", "Mar 1 2024,Mar 2 2024,Mar 5 2024", "x"},
+        {"Made", "03-13-2024,03-14-2024,03-18-2024", "x"},
+        {"Made", "3/13/24,3/14/24,1/18/25", "x"},
+        {"NPK", "10/10/20,20/10/20,15/5/30", "NPK,x"},
+        {"NPK", "10-10-20,20-10-20,12-12-20", "NPK,x"},
+        {"Sowing date", "early,mid,late", "Sowing date,x"},
+        {"hold time", "02:30,01:00,04:00,00:30,03:00,05:30,01:30,06:00,02:00", "hold time,x"}};
+    for (int k = 0; k < COUNT_OF(CASES); k++) {
+        begin(until_end(format_text("%s,x,y", CASES[k][0])));
+        for (int i = 0; i < 9; i++)
+            fprintf(out, "%s,%g,%g\n", pick(CASES[k][1], i), draw(0, 99), draw(0, 99));
+        cr_expect_str_eq(space_for("y"), CASES[k][2], "%s", CASES[k][1]);
+    }
+}
