@@ -12,28 +12,27 @@ TrialFlags *flags_find(const Study *study, int outcome) {
     const Setup *setup = &study->setup;
     ScratchMark mark = scratch_mark();
     bool *violates = scratch(study->count, sizeof *violates);
-    bool *eligible = scratch(study->count, sizeof *eligible);
     bool *on_front = scratch(study->count, sizeof *on_front);
     Replicates *replicates = scratch(study->count, sizeof *replicates);
     bool several = setup_objectives(setup) > 1;
     const Trial *best = study_best(study, 0), *better = study_best_outside(study, 0);
     if (several)
         study_front(study, on_front);
-    study_eligible(study, eligible);
     study_violations(study, violates);
     study_replicates(study, outcome, replicates);
     TrialFlags *flags = allocate(study->count, sizeof *flags);
     for (int i = 0; i < study->count; i++) {
         const Trial *trial = &study->trials[i];
         bool has_result = !isnan(trial_result(setup, trial, 0, NULL)) && !trial->excluded;
+        bool counts = trial_counts(setup, trial), outside = trial_outside(setup, trial);
         flags[i] =
-            (TrialFlags){.eligible = eligible[i],
+            (TrialFlags){.eligible = counts && !outside && !violates[i],
                          .leading = several ? on_front[i] : trial == best,
                          .beats_best = !several && best && trial == better,
                          .excluded = trial->excluded,
-                         .outside = trial_outside(setup, trial),
+                         .outside = outside,
                          .breaks_constraint = violates[i],
-                         .misses_bound = has_result && !trial_counts(setup, trial),
+                         .misses_bound = has_result && !counts,
                          .no_checkpoint = trial->no_checkpoint && trial->status == TRIAL_FROZEN,
                          .replicates = has_result ? replicates[i] : (Replicates){0}};
     }
