@@ -183,7 +183,7 @@ static bool decide_ask(Change *change, const Study *study, void *context, Error 
 static bool top_up(const Study *study, AskAttempt *ask, Error *error) {
     Proposals *held = &ask->held, more = {0};
     Request request = *ask->request;
-    double fixed[MAX_PARAMS];
+    double settled[MAX_PARAMS];
     if (ask->attempt) {
         int spares = ask->attempt < PATIENT_ATTEMPTS
                          ? 0
@@ -191,9 +191,10 @@ static bool top_up(const Study *study, AskAttempt *ask, Error *error) {
         request.count = min_int(max_int(request.count, 1) - held->count + spares, MAX_BATCH);
     }
     if (held->count && request.shared) {
-        request_share(ask->request, &study->setup.space, held->items[0].point, fixed);
-        request.fixed = fixed;
-        request.shared = NULL;
+        for (int i = 0; i < study->setup.space.count; i++)
+            settled[i] = NAN;
+        while (request_settle(&request, &study->setup.space, held, settled))
+            request.settled = settled;
     }
     Study *copy = held->count ? study_copy(study) : NULL;
     for (int i = 0; i < held->count; i++) {
