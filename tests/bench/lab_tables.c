@@ -21,7 +21,7 @@ bool lab_table_load(const LabSource *source, LabTable *lab) {
         path ? table_read(path, &(TableOptions){.ignore = source->ignore}, &error) : NULL;
     *lab = (LabTable){0};
     if (table && setup_add_outcome(&lab->setup, GOAL_MAXIMIZE, source->outcome, &error))
-        lab->values = recording_read(&lab->setup, table, NULL, &error);
+        lab->values = recording_read(&lab->setup, table, NULL, NULL, &error);
     table_free(table);
     free(relative);
     free(path);

@@ -77,7 +77,9 @@ static double *read_table(const Arguments *arguments, Setup *setup, Error *error
         !argument_epoch_base(arguments, &options.epoch_base, error))
         return NULL;
     Table *table = argument_table(arguments, arguments->words[0], setup, error);
-    double *values = table ? recording_read(setup, table, &options, error) : NULL;
+    Remarks remarks = {0};
+    double *values = table ? recording_read(setup, table, &options, &remarks, error) : NULL;
+    remarks_print(&remarks, &BENCH_COMMAND, arguments, stderr);
     if (values)
         print_line(stderr, "replaying %d settings of %s", setup->candidate_count,
                    name_list(&setup->space.params->name, sizeof(Param), setup->space.count).text);

@@ -81,8 +81,9 @@ static double *gather(const Rows *rows, const PointSet *points) {
 }
 
 double *recording_read(Setup *setup, const Table *table, const ImportOptions *options,
-                       Error *error) {
-    if (!infer_setup(setup, table, &(InferOptions){.candidates = true}, NULL, error))
+                       Remarks *remarks, Error *error) {
+    if (!infer_setup(setup, table, &(InferOptions){.candidates = true, .imported = true}, remarks,
+                     error))
         return NULL;
     const Study study = {.setup = *setup};
     const ImportOptions usual = {0};

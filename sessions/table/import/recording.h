@@ -13,4 +13,4 @@ enum { MAX_RECORDED_VALUES = 20000000 };
  * Repeats are averaged, and what only ever failed is NAN. A curve holds its last value through
  * epochs that have none, and is NAN from where it diverged. `options` may be NULL. */
 double *recording_read(Setup *setup, const Table *table, const ImportOptions *options,
-                       Error *error);
+                       Remarks *remarks, Error *error);

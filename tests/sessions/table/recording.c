@@ -20,7 +20,7 @@ static const double *recorded(const char *csv, int epochs) {
     cr_assert(setup_add_outcome(&setup, GOAL_MINIMIZE, "loss", &error));
     Table *table = table_parse("t.csv", csv, strlen(csv), NULL, &error);
     cr_assert(table, "%s", error.message);
-    double *values = recording_read(&setup, table, NULL, &error);
+    double *values = recording_read(&setup, table, NULL, NULL, &error);
     table_free(table);
     return until_end(values);
 }
