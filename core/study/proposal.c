@@ -5,11 +5,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-void request_share(const Request *request, const Space *space, const double *first, double *fixed) {
-    for (int i = 0; i < space->count; i++)
-        fixed[i] = request->shared[i] ? first[i] : request->fixed ? request->fixed[i] : NAN;
-}
-
 bool request_settle(const Request *request, const Space *space, const Proposals *proposals,
                     double *settled) {
     bool added = false;

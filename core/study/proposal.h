@@ -35,10 +35,6 @@ typedef struct {
 
 void proposals_free(Proposals *proposals);
 
-/* Fills fixed[space->count] with what the rest of a batch holds, once its first point has settled
- * the shared values. */
-void request_share(const Request *request, const Space *space, const double *first, double *fixed);
-
 /* Adds to settled[space->count] the shared values of the first proposal that has a new one. That
  * need not be the first of all, as a parameter may be conditional. False if none has. */
 bool request_settle(const Request *request, const Space *space, const Proposals *proposals,
