@@ -158,7 +158,7 @@ bool constraints_repair(Constraints *constraints, const double *fixed, double *p
     prepare(constraints);
     const Space *space = constraints->root.space;
     size_t size = space->count * sizeof *point;
-    bool held[MAX_PARAMS];
+    bool held[MAX_PARAMS] = {0};
     for (int i = 0; i < space->count; i++)
         held[i] = !isnan(fixed[i]);
     double start[MAX_PARAMS], moved[MAX_PARAMS], least = INFINITY;

@@ -56,7 +56,7 @@ static void pool_free(Pool *pool) {
 /* The indices of the `count` best points, best first. Returns how many there are. */
 static int find_best(const Pool *pool, int count, int *best) {
     int found = 0;
-    for (int i = 0; i < pool->scored; i++) {
+    for (int i = 0; count > 0 && i < pool->scored; i++) {
         if (found == count && pool->scores[i] <= pool->scores[best[count - 1]])
             continue;
         int place = found < count ? found++ : count - 1;
