@@ -99,6 +99,19 @@ static Param covering_axis(const Space *space, int p, const double *points, int 
     return param_to_unit(&wide, axis.high) - param_to_unit(&wide, axis.low) < 0.5 ? wide : axis;
 }
 
+/* A context's bounds may be infinite or unknown, so its axis holds whatever values there are. */
+static Param context_axis(const Space *space, int p, const double *points, int count) {
+    const Param *param = &space->params[p];
+    Param axis = {.low = isfinite(param->low) ? param->low : NAN,
+                  .high = isfinite(param->high) ? param->high : NAN};
+    for (size_t i = 0; i < (size_t)count; i++) {
+        axis.low = fmin(axis.low, points[i * space->count + p]);
+        axis.high = fmax(axis.high, points[i * space->count + p]);
+    }
+    axis.log = param->log && axis.low > 0;
+    return axis.low < axis.high ? axis : (Param){0};
+}
+
 Encoding *encoding_covering(const Space *space, const double *points, int count) {
     Encoding *encoding = allocate(1, sizeof *encoding);
     encoding->space = space;
@@ -109,7 +122,7 @@ Encoding *encoding_covering(const Space *space, const double *points, int count)
         const Param *param = &space->params[p];
         Param *axis = &encoding->axes[p];
         if (param->kind != PARAM_CATEGORY)
-            *axis = covering_axis(space, p, points, count);
+            *axis = (param->context ? context_axis : covering_axis)(space, p, points, count);
         int columns = axis->low < axis->high;
         if (param->descriptor_count)
             encoding->codes[p] = describe_levels(param, &columns);
@@ -131,7 +144,7 @@ Encoding *encoding_new(const Space *space) {
 
 double encoding_span(const Encoding *encoding, int p) {
     const Param *param = &encoding->space->params[p], *axis = &encoding->axes[p];
-    return param->kind == PARAM_CATEGORY
+    return param->kind == PARAM_CATEGORY || !isfinite(param->high - param->low)
                ? 1
                : param_to_unit(param, axis->high) - param_to_unit(param, axis->low);
 }

@@ -28,6 +28,7 @@ struct Surrogate {
     const Encoding *encoding;
     Observations kept;
     Warp warp;
+    double noise;    /* in the user's units; NAN unless it is known */
     double *region;  /* a local model's trust region, or NULL */
     double evidence; /* the log likelihood of the values */
     Scales *scales;
@@ -54,21 +55,25 @@ static Dataset dataset_of(const Encoding *encoding, const double *x, const doubl
 
 /* Marks all but the first of the repeats at a point whose values are all equal, which would pass
  * for proof that there is no noise. Where they differ each one counts, or 4, 4, 4, 5 would be 4.5.
- */
-static void mark_equal_repeats(const Observations *all, bool *marked) {
+ * Returns the standard deviation that the repeats show, or 0. */
+static double mark_equal_repeats(const Observations *all, bool *marked) {
     PointSet points = {.width = all->width};
     int *groups = scratch(all->count, sizeof *groups),
         *firsts = scratch(all->count, sizeof *firsts);
     bool *differ = memset(scratch(all->count, sizeof *differ), 0, all->count * sizeof *differ);
+    double gaps = 0;
     for (int i = 0; i < all->count; i++) {
         int known = points.count,
             group = groups[i] = point_set_add(&points, observed_point(all, i));
         firsts[group] = group == known ? i : firsts[group];
         differ[group] |= all->values[i] != all->values[firsts[group]];
+        gaps = hypot(gaps, all->values[i] - all->values[firsts[group]]);
     }
     for (int i = 0; i < all->count; i++)
         marked[i] = i != firsts[groups[i]] && !differ[groups[i]];
+    int repeats = max_int(1, all->count - points.count);
     point_set_free(&points);
+    return gaps / sqrt(2.0 * repeats);
 }
 
 /* Keeps the best not yet kept, then three at random, in turn. */
@@ -79,7 +84,10 @@ static void thin(Surrogate *surrogate, const Observations *all, double sign) {
     double *keys = scratch(count, sizeof *keys);
     int *orders[2] = {scratch(count, sizeof(int)), scratch(count, sizeof(int))}, next[2] = {0};
     bool *done = scratch(count, sizeof *done);
-    mark_equal_repeats(all, done);
+    if (mark_equal_repeats(all, done) > 4 * surrogate->noise)
+        surrogate->noise = NAN;
+    if (surrogate->noise > 0)
+        memset(done, 0, count * sizeof *done);
     for (int i = 0; i < count; i++)
         keys[i] = sign * all->values[i];
     order_descending(keys, count, orders[0]);
@@ -101,6 +109,18 @@ static void thin(Surrogate *surrogate, const Observations *all, double sign) {
     scratch_release(mark);
 }
 
+/* The known noise on a warp's scale, over the kept values, as a Dataset takes it. */
+static double standard_noise(const Surrogate *surrogate, const Warp *warp) {
+    const Observations *kept = &surrogate->kept;
+    double noise = surrogate->noise, variance = 0;
+    if (isnan(noise))
+        return 0;
+    for (const double *value = kept->values; value != kept->values + kept->count; value++)
+        variance +=
+            square((warp_apply(warp, *value + noise) - warp_apply(warp, *value - noise)) / 2);
+    return fmax(1e-4, fmin(sqrt(variance / kept->count), 100));
+}
+
 static Scales *infer_scales(const Dataset *data) {
     const Pfn *network = network_get(&ALPHA_PFN_SLOT);
     return scales_infer(&network->kernels, data);
@@ -113,6 +133,7 @@ static bool try_bend(Surrogate *surrogate, Preference preference, double bend) {
     double y[MOST_FOR_BEND], evidence = 0;
     Dataset data =
         dataset_of(surrogate->encoding, surrogate->x, y, min_int(kept->count, MOST_FOR_BEND));
+    data.noise = standard_noise(surrogate, &warp);
     for (int i = 0; i < data.count; i++) {
         y[i] = warp_apply(&warp, kept->values[i]);
         evidence += warp_log_slope(&warp, kept->values[i]);
@@ -150,6 +171,7 @@ static Context *attend(const Surrogate *surrogate, NetworkSlot *slot, const Opti
 
 static void solve(Surrogate *surrogate, int count, bool kernels_only) {
     Dataset data = dataset_of(surrogate->encoding, surrogate->x, surrogate->y, count);
+    data.noise = standard_noise(surrogate, &surrogate->warp);
     surrogate->regression = regression_new(surrogate->scales, &data);
     surrogate->context = kernels_only ? NULL : attend(surrogate, &ALPHA_PFN_SLOT, NULL);
 }
@@ -158,7 +180,10 @@ static void solve(Surrogate *surrogate, int count, bool kernels_only) {
 static Surrogate *fit_in(const Encoding *encoding, double *region, const Observations *all,
                          FitOptions options) {
     Surrogate *surrogate = allocate(1, sizeof *surrogate);
-    *surrogate = (Surrogate){.encoding = encoding, .kept.width = all->width, .region = region};
+    *surrogate = (Surrogate){.encoding = encoding,
+                             .kept.width = all->width,
+                             .noise = options.has_noise ? options.noise : NAN,
+                             .region = region};
     thin(surrogate, all, options.preference.sign);
     choose_warp(surrogate, options);
     int count = surrogate->kept.count;
@@ -168,6 +193,7 @@ static Surrogate *fit_in(const Encoding *encoding, double *region, const Observa
     if (count > MOST_FOR_BEND) {
         Dataset data =
             dataset_of(encoding, surrogate->x, surrogate->y, min_int(count, MOST_FOR_SCALES));
+        data.noise = standard_noise(surrogate, &surrogate->warp);
         scales_free(surrogate->scales);
         surrogate->scales = infer_scales(&data);
     }
@@ -236,7 +262,10 @@ Surrogate *surrogate_fit_local(const Surrogate *whole, const Observations *all,
     centre = network_inputs(whole, centre, 1);
     Observations near = nearest(whole, all, centre, count);
     Dataset data = dataset_of(encoding, network_inputs(whole, near.points, count), NULL, count);
-    FitOptions options = {.preference.sign = whole->warp.sign, .kernels_only = true};
+    FitOptions options = {.preference.sign = whole->warp.sign,
+                          .kernels_only = true,
+                          .has_noise = !isnan(whole->noise),
+                          .noise = whole->noise};
     Surrogate *local = NULL;
     if (observations_vary(&near))
         local = fit_in(encoding, trust_region_new(&data, centre), &near, options);

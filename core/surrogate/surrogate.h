@@ -20,6 +20,10 @@ typedef struct {
     Preference preference;
     bool keep_shape;   /* never bend the values */
     bool kernels_only; /* leave out the transformer */
+    /* A measurement's standard deviation in the user's units, if it is known; 0 is exact. It is
+     * inferred after all if repeats differ by far more. */
+    bool has_noise;
+    double noise;
 } FitOptions;
 
 /* Borrows the encoding. The observations must vary. */

@@ -115,19 +115,12 @@ typedef struct {
     double evidence[KERNELS];
 } SolvePass;
 
-static void solve_kernel(void *context, int k) {
+/* Finds the factor, alpha and the signal at the kernel's variances, and returns its evidence. */
+static double solve_gram(Regression *regression, int k) {
     enum { BAND = 64 };
-    SolvePass *pass = context;
-    Regression *regression = pass->regression;
     const Dataset *data = &regression->data;
     KernelSolution *kernel = &regression->kernels[k];
     long n = data->count, width = data->width;
-    kernel->weight = allocate(width, sizeof(double));
-    kernel->stretched = allocate(n * (width + 2), sizeof(double));
-    kernel->factor = reallocate(NULL, n * n, sizeof(double));
-    kernel->alpha = duplicate(data->y, n, sizeof(double));
-    kernel->variances = scales_values(regression->scales, k, kernel->weight);
-    stretch_points(data->x, n, width, kernel->weight, kernel->stretched);
     stretched_distances(kernel->stretched, n, kernel->stretched, n, width, kernel->factor);
 
     ScratchMark mark = scratch_mark();
@@ -141,9 +134,32 @@ static void solve_kernel(void *context, int k) {
     scratch_release(mark);
 
     double log_determinant = factorise(kernel->factor, n, &kernel->variances.noise);
-    solve_factor(kernel->factor, n, kernel->alpha);
+    solve_factor(kernel->factor, n, memcpy(kernel->alpha, data->y, n * sizeof(double)));
     kernel->signal = (1 + cblas_ddot(n, kernel->alpha, 1, data->y, 1)) / (1 + n);
-    pass->evidence[k] = -0.5 * (n * log(kernel->signal) + log_determinant);
+    return -0.5 * (n * log(kernel->signal) + log_determinant);
+}
+
+static void solve_kernel(void *context, int k) {
+    SolvePass *pass = context;
+    Regression *regression = pass->regression;
+    const Dataset *data = &regression->data;
+    KernelSolution *kernel = &regression->kernels[k];
+    long n = data->count, width = data->width;
+    kernel->weight = allocate(width, sizeof(double));
+    kernel->stretched = allocate(n * (width + 2), sizeof(double));
+    kernel->factor = reallocate(NULL, n * n, sizeof(double));
+    kernel->alpha = allocate(n, sizeof(double));
+    kernel->variances = scales_values(regression->scales, k, kernel->weight);
+    stretch_points(data->x, n, width, kernel->weight, kernel->stretched);
+    pass->evidence[k] = solve_gram(regression, k);
+    /* The noise is held as a share of the signal, which in turn depends on it. */
+    for (int round = 0; data->noise && round < 4; round++) {
+        double share = LEAST_NOISE + square(data->noise) / kernel->signal;
+        if (fabs(log(share / kernel->variances.noise)) < 0.1)
+            break;
+        kernel->variances.noise = share;
+        pass->evidence[k] = solve_gram(regression, k);
+    }
 }
 
 static void weigh_kernels(Regression *regression, const double *evidence) {

@@ -16,7 +16,7 @@ Variances scales_values(const Scales *scales, int kernel, double *weight) {
     /* fmin also turns a NaN, from unsound weights, into a number that can be solved with. */
     for (int d = 0; d < scales->width; d++)
         weight[d] = exp(9 * fmin(tanh(scales->log_weight[kernel * scales->width + d] / 9.0), 1));
-    return (Variances){.noise = 1e-6 + exp(fmin(scales->log_noise[kernel], 5)),
+    return (Variances){.noise = LEAST_NOISE + exp(fmin(scales->log_noise[kernel], 5)),
                        .trend = exp(fmin(scales->log_trend[kernel], 5))};
 }
 
@@ -192,6 +192,8 @@ static void run_round(const Round *round, Likelihood likelihood, Tokens *t, Scal
     linear_add(&round->weight, t->normed, width, scales->log_weight);
     scales->log_noise[0] += 2 * rest[0];
     scales->log_trend[0] += rest[1];
+    if (likelihood.data->noise)
+        scales->log_noise[0] = (float)log(square(likelihood.data->noise) / likelihood.signal);
 }
 
 /* Each kernel starts from what the rounds found for the first. */

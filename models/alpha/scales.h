@@ -10,6 +10,7 @@ typedef struct {
     const double *cols; /* [width]: 1 for a number, 1/levels for a level of a category */
     const double *x;    /* [count][width], about the unit cube */
     const double *y;    /* [count], standardised */
+    double noise;       /* its standard deviation if that is known; 0 to infer it */
 } Dataset;
 
 /* Logarithms, relative to unit signal variance. */
@@ -24,6 +25,9 @@ typedef struct {
 /* Costs about 4 count^3 operations. */
 Scales *scales_infer(const KernelLayers *layers, const Dataset *data);
 void scales_free(Scales *scales);
+
+/* The noise's variance, as a share of the signal's, that keeps a Gram matrix solvable. */
+static const double LEAST_NOISE = 1e-6;
 
 /* One kernel's values, within the ranges that training kept to. */
 typedef struct {

@@ -96,3 +96,57 @@ Test(surrogate, a_local_model_covers_only_its_trust_region) {
     cr_expect(surrogate_covers(model, (double[]){25}));
     surrogate_free(local);
 }
+
+static Surrogate *fit_with_noise(double noise) {
+    return surrogate_fit(
+        encoding, &observations,
+        (FitOptions){.preference.sign = -1, .keep_shape = true, .has_noise = true, .noise = noise});
+}
+
+static double users_noise(const Surrogate *surrogate) {
+    return surrogate_to_user(surrogate, 0) -
+           surrogate_to_user(surrogate, surrogate_noise(surrogate));
+}
+
+Test(surrogate, heeds_a_known_noise) {
+    for (int noise = 2; noise <= 32; noise *= 4) {
+        Surrogate *noisy = fit_with_noise(noise);
+        cr_expect_float_eq(users_noise(noisy), noise, 0.1 * noise);
+        surrogate_free(noisy);
+    }
+}
+
+Test(surrogate, an_exact_result_leaves_no_doubt_unless_a_repeat_differs) {
+    Random random = random_seeded(1, 0);
+    for (int i = 0; i < observations.count; i++)
+        observations.values[i] += 30 * random_normal(&random);
+    Surrogate *exact = fit_with_noise(0);
+    for (int i = 0; i < observations.count; i++) {
+        const Observations *kept = surrogate_observations(exact);
+        PfnOutput output;
+        surrogate_predict(exact, observed_point(kept, i), 1, &output);
+        cr_expect_float_eq(surrogate_to_user(exact, bars_mean(&output.f)), kept->values[i], 0.5);
+        cr_expect_lt(bars_quantile(&output.y, 0.95) - bars_quantile(&output.y, 0.05), 0.05);
+    }
+    surrogate_free(exact);
+    observations_add(&observations, &(double){50}, observations.values[4] + 40, 1);
+    Surrogate *contradicted = fit_with_noise(0);
+    cr_expect_gt(users_noise(contradicted), 10);
+    surrogate_free(contradicted);
+}
+
+Test(surrogate, a_context_needs_no_range) {
+    static const double BOUNDS[][2] = {{-INFINITY, INFINITY}, {NAN, NAN}, {40, 40}, {0, INFINITY}};
+    for (int i = 0; i < 4; i++)
+        for (int count = 0; count <= 3; count++) {
+            Param humidity = {.context = true, .low = BOUNDS[i][0], .high = BOUNDS[i][1]};
+            const double points[] = {NAN, 40, 70};
+            Space space = {.params = &humidity, .count = 1};
+            Encoding *covering = encoding_covering(&space, points, count);
+            double x[3];
+            encode(covering, points, 3, x);
+            cr_expect(isfinite(x[0] + x[1] + x[2] + encoding_span(covering, 0)));
+            cr_expect(count < 3 || (x[1] >= 0 && x[1] < 0.6 && x[2] == 1));
+            encoding_free(covering);
+        }
+}

@@ -22,7 +22,7 @@ static void expect_moments(int kernel, double noise) {
     for (int q = 0; q < QUERIES; q++)
         for (int d = 0; d < WIDTH; d++)
             queries[q][d] = x[q][d] + 0.004 * q * q * q;
-    Dataset data = {COUNT, WIDTH, COLS, *x, y};
+    Dataset data = {.count = COUNT, .width = WIDTH, .cols = COLS, .x = *x, .y = y};
     const Pfn *network = network_get(&BASE_PFN_SLOT);
     Scales *scales = scales_infer(&network->kernels, &data);
     Regression *regression = regression_new(scales, &data);
