@@ -12,6 +12,7 @@
 
 /* What a file may leave open. Each is NULL to go by the file itself. */
 typedef struct {
+    const char *worksheet; /* of a workbook, by name */
     const char *encoding;  /* as iconv names it */
     const char *delimiter; /* one character, or "tab" */
     const char *decimal;   /* "." or "," */
