@@ -99,12 +99,17 @@ bool app_reload(App *app, Error *error) {
     return true;
 }
 
+static void show_position(App *app, int position) {
+    app->position = position;
+    app->revision++;
+}
+
 const Study *app_study(const App *app) {
     return app->past ? app->past : session_study(app->session);
 }
 
 SharedModel *app_model(const App *app) {
-    return app->model && app->model->position == app->position ? app->model : NULL;
+    return app->model && app->model->revision == app->revision ? app->model : NULL;
 }
 
 const Trial *app_trial(const App *app) {
@@ -125,8 +130,8 @@ const Trial *awaited_trial(const App *app) {
 void app_follow(App *app) {
     if (!app->session)
         return;
-    if (!app->past)
-        app->position = session_position(app->session);
+    if (!app->past && app->position != session_position(app->session))
+        show_position(app, session_position(app->session));
     const Study *study = app_study(app);
     app->outcome = min_int(app->outcome, study->setup.outcome_count - 1);
     if (!app_trial(app)) {
@@ -149,7 +154,9 @@ void app_travel(App *app, int position) {
     if (app->past)
         study_free(app->past);
     app->past = past;
-    app->position = position;
+    position = past ? position : session_position(app->session);
+    if (position != app->position)
+        show_position(app, position);
     app->trial = 0;
     app_follow(app);
 }

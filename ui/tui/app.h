@@ -30,7 +30,8 @@ struct App {
 
     Study *past;        /* NULL, or the study as it was, which is then shown instead */
     int position;       /* in the history, of the study that is shown */
-    SharedModel *model; /* the last that was fitted, perhaps to another position; or NULL */
+    int revision;       /* changes with the position and the context: the key of any cache */
+    SharedModel *model; /* the last that was fitted, perhaps to another revision; or NULL */
 
     int trial;               /* the selected one's number, or 0 */
     int outcome;             /* the one that is pictured */

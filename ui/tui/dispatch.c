@@ -133,7 +133,7 @@ void app_update(App *app) {
     act_on_held_keys(app);
     app_follow(app);
     if (app->session && !app_model(app))
-        model_start_fitting(app->jobs, app_study(app), app->position, &app->model);
+        model_start_fitting(app->jobs, app_study(app), app->revision, &app->model);
     if (app->view->update)
         app->view->update(app, app_state(app, app->view));
     play_on(app);

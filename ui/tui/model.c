@@ -59,11 +59,11 @@ static void release(void *data) {
 static const JobKind FITTING = {
     .label = "fitting the model", .size = sizeof(SharedModel *), .work = fit, .release = release};
 
-void model_start_fitting(Jobs *jobs, const Study *study, int position, SharedModel **shown) {
+void model_start_fitting(Jobs *jobs, const Study *study, int revision, SharedModel **shown) {
     /* A fit under way is left to finish, or a stream of changes would never show a picture. */
     if (jobs_running(jobs, &FITTING))
         return;
     SharedModel *model = allocate(1, sizeof *model);
-    *model = (SharedModel){.study = study_copy(study), .position = position, .holders = 1};
+    *model = (SharedModel){.study = study_copy(study), .revision = revision, .holders = 1};
     jobs_start(jobs, &FITTING, &model, shown);
 }

@@ -8,7 +8,7 @@ typedef struct {
     Study *study;
     Model *fitted;
     const Snapshot *snapshot; /* its α-PFN; NULL in a study with epochs */
-    int position;             /* in the history */
+    int revision;             /* the App's */
     /* How much better than the leader each outcome may yet get, cautiously; NAN if unknown. */
     double headroom[MAX_OUTCOMES];
     int holders;
@@ -24,4 +24,4 @@ bool model_ready(const SharedModel *model, int outcome);
 /* Whether the study has the model's space, so that an old picture can stand in for a new one. */
 bool model_suits(const SharedModel *model, const Study *study);
 /* Fits a copy of the study in the background, and then puts it in place of `*shown`. */
-void model_start_fitting(Jobs *jobs, const Study *study, int position, SharedModel **shown);
+void model_start_fitting(Jobs *jobs, const Study *study, int revision, SharedModel **shown);

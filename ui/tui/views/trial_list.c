@@ -32,12 +32,12 @@ static void arrange(TrialList *list, const Study *study) {
 
 void trial_list_update(const App *app, TrialList *list, const TrialColumnKind *kinds,
                        TrialOrder order) {
-    if (list->position != app->position || list->outcome != app->outcome || list->order != order) {
+    if (list->revision != app->revision || list->outcome != app->outcome || list->order != order) {
         trial_list_free(list);
         *list = (TrialList){.app = app,
                             .listing = list->listing,
                             .table = trial_table_new(app_study(app), kinds, app->outcome),
-                            .position = app->position,
+                            .revision = app->revision,
                             .outcome = app->outcome,
                             .order = order};
         arrange(list, app_study(app));

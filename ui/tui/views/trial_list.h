@@ -14,7 +14,7 @@ typedef struct {
     TrialTable table;
     int *rows; /* [listing.rows]: indices of trials */
     /* What those were made for. */
-    int position, outcome;
+    int revision, outcome;
     TrialOrder order;
 } TrialList;
 

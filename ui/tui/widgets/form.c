@@ -3,6 +3,7 @@
 #include "core/space/spec.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
+#include "sessions/table/read/words.h"
 #include "ui/present/advice.h"
 #include "ui/present/wording.h"
 #include "ui/tui/widgets/panel.h"
@@ -12,7 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FORM_WIDTH = 72, WIDEST_LABEL = 24, HELP_ROWS = 2 };
+enum { FORM_WIDTH = 72, WIDEST_LABEL = 24, HELP_ROWS = 2, PAGE_LINES = 10 };
 
 typedef struct {
     char *label, *first, *placeholder, *help;
@@ -24,7 +25,7 @@ typedef struct {
     const char *const *choices;
     Remedy remedy;
     EnterRule enter;
-    int choice;
+    int choice, tag;
     Editor editor;
     Canvas row; /* where it was last drawn */
 } FormLine;
@@ -84,12 +85,14 @@ static int rows_of(const Form *form, int count) {
     return rows;
 }
 
-/* Returns whether there are more below. */
-static bool draw_lines(Form *form, Canvas canvas) {
+/* The rows above and below say whether there are more lines that way. */
+static void draw_lines(Form *form, Canvas canvas, Canvas above, Canvas below) {
     int label_width = 0;
     for (int i = 0; i < form->count; i++)
         label_width = clamp_int(text_width(form->lines[i].label), label_width, WIDEST_LABEL);
     int y = min_int(0, canvas.height - rows_of(form, min_int(form->focus + 2, form->count)));
+    if (y < 0)
+        draw_right(above, 0, STYLE(INK_ACCENT), "↑ more");
     for (int i = 0; i < form->count; i++, y++) {
         if (form->lines[i].heading) {
             draw_text(canvas, 0, y + 1, STYLE(INK_FAINT), form->lines[i].heading);
@@ -98,14 +101,22 @@ static bool draw_lines(Form *form, Canvas canvas) {
         draw_line(&form->lines[i], canvas_part(canvas, 0, y, canvas.width, 1), label_width,
                   i == form->focus);
     }
-    return y > canvas.height;
+    if (y > canvas.height)
+        draw_right(below, 0, STYLE(INK_ACCENT), "↓ more");
 }
 
-static bool moves_on(const Form *form) {
+/* The line that Enter moves to, or 0 if it submits. */
+static int line_after_enter(const Form *form) {
     const FormLine *line = &form->lines[form->focus];
-    return form->focus + 1 < form->count &&
-           (line->enter == ENTER_MOVES_ON ||
-            (line->enter == ENTER_MOVES_IF_FILLED && *line->editor.text));
+    if (line->enter == ENTER_MOVES_ON ||
+        (line->enter == ENTER_MOVES_IF_FILLED && *line->editor.text))
+        return (form->focus + 1) % form->count;
+    if (line->enter != ENTER_MOVES_TO_EMPTY || (!form->focus && word_failed(line->editor.text)))
+        return 0;
+    for (int i = form->focus + 1; i < form->count; i++)
+        if (form->lines[i].enter == ENTER_MOVES_TO_EMPTY && !*form->lines[i].editor.text)
+            return i;
+    return 0;
 }
 
 static void draw(void *data, Canvas screen) {
@@ -118,7 +129,7 @@ static void draw(void *data, Canvas screen) {
     Canvas inside = panel_float(screen, ruler.width,
                                 1 + intro + rows_of(form, form->count) + remarks + 2, form->title);
     Canvas hints = cut_bottom(&inside, 1);
-    int x = draw_hint(hints, 0, 0, "Enter", moves_on(form) ? "go on" : "confirm");
+    int x = draw_hint(hints, 0, 0, "Enter", line_after_enter(form) ? "go on" : "confirm");
     x = draw_hint(hints, x + 3, 0, "Escape", "cancel");
     if (form->count > 1)
         x = draw_hint(hints, x + 3, 0, "Tab", "next line");
@@ -127,13 +138,12 @@ static void draw(void *data, Canvas screen) {
     draw_wrapped(cut_bottom(&inside, remarks), 0, STYLE(form->error.status ? INK_BAD : INK_DIM),
                  remark);
     Canvas gap = cut_bottom(&inside, 1);
-    cut_top(&inside, 1);
+    Canvas above = cut_top(&inside, 1);
     if (form->intro && inside.height > intro) {
         draw_wrapped(cut_top(&inside, intro - 1), 0, STYLE(INK_TEXT), form->intro);
-        cut_top(&inside, 1);
+        above = cut_top(&inside, 1);
     }
-    if (draw_lines(form, inside))
-        draw_right(gap, 0, STYLE(INK_ACCENT), "↓ more");
+    draw_lines(form, inside, above, gap);
 }
 
 /* Puts the focus on the next required line that is empty, if there is one. */
@@ -207,7 +217,8 @@ static void extend_list(Form *form) {
     form_add(form, (Field){.label = last.label,
                            .help = last.help,
                            .enter = last.enter,
-                           .remedy = last.remedy});
+                           .remedy = last.remedy,
+                           .tag = last.tag});
     FormLine added = form->lines[form->count - 1];
     memmove(form->lines + at + 1, form->lines + at, (form->count - 1 - at) * sizeof added);
     form->lines[at] = added;
@@ -215,18 +226,22 @@ static void extend_list(Form *form) {
 
 static void press(App *app, void *data, const Key *key) {
     Form *form = data;
-    if (key_is(key, "Enter"))
+    if (key_is(key, "Enter Tab Down"))
         extend_list(form);
     FormLine *line = &form->lines[form->focus];
     form->error.status = STATUS_OK;
-    if (key_is(key, "Enter") && !moves_on(form)) {
+    if (key_is(key, "Enter") && !line_after_enter(form)) {
         submit(app, form);
         return;
     }
     for (int i = 0; i < form->count && key->kind == KEY_CLICKED; i++)
         if (canvas_holds(form->lines[i].row, key->x, key->y))
             form->focus = i;
-    if (key_is(key, "Enter Tab Down S-Tab Up"))
+    if (key_is(key, "Enter"))
+        form->focus = line_after_enter(form);
+    else if (key_is(key, "PageUp PageDown WheelUp WheelDown"))
+        form->focus = clamp_int(form->focus + key_stride(key, PAGE_LINES), 0, form->count - 1);
+    else if (key_is(key, "Tab Down S-Tab Up"))
         form->focus = (form->focus + (key_is(key, "S-Tab Up") ? form->count - 1 : 1)) % form->count;
     else if (!line->choices)
         editor_key(&line->editor, key);
@@ -253,7 +268,8 @@ void form_add(Form *form, Field field) {
                      .required = field.required,
                      .choices = field.choices,
                      .remedy = field.remedy,
-                     .enter = field.enter};
+                     .enter = field.enter,
+                     .tag = field.tag};
     for (int i = 0; field.choices && field.choices[i]; i++)
         if (!strcmp(field.choices[i], line.first))
             line.choice = i;
@@ -263,6 +279,7 @@ void form_add(Form *form, Field field) {
 }
 
 void form_divide(Form *form, const char *heading) {
+    free(form->next_heading);
     form->next_heading = duplicate_text(heading);
 }
 
@@ -272,6 +289,10 @@ int form_subject(const Form *form) {
 
 int form_count(const Form *form) {
     return form->count;
+}
+
+int form_tag(const Form *form, int field) {
+    return form->lines[field].tag;
 }
 
 const char *form_label(const Form *form, int field) {

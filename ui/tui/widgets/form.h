@@ -5,9 +5,17 @@
 #include "ui/tui/app.h"
 #include "ui/tui/widgets/editor.h"
 
-/* What Enter does on a line. Lines of the last kind that share a label are a list, which grows as
- * it is filled and so renumbers the fields after it. */
-typedef enum { ENTER_SUBMITS, ENTER_MOVES_ON, ENTER_MOVES_IF_FILLED } EnterRule;
+/* What Enter does on a line. */
+typedef enum {
+    ENTER_SUBMITS,
+    ENTER_MOVES_ON,
+    /* Such lines that share a label are a list, which grows as it is filled and so renumbers the
+     * fields after it. */
+    ENTER_MOVES_IF_FILLED,
+    /* To the next empty line that has this rule. With none left, or after "failed" alone, it
+     * submits. */
+    ENTER_MOVES_TO_EMPTY,
+} EnterRule;
 
 typedef struct {
     const char *label;
@@ -20,6 +28,7 @@ typedef struct {
     const char *const *choices;
     /* Advice of this kind names this line, and gives it the focus. */
     Remedy remedy;
+    int tag; /* for the Submit: what kind of line this is */
 } Field;
 
 typedef struct Form Form;
@@ -37,6 +46,7 @@ void form_divide(Form *form, const char *heading);
 
 int form_subject(const Form *form);
 int form_count(const Form *form);
+int form_tag(const Form *form, int field);
 const char *form_label(const Form *form, int field);
 /* Trimmed. Lasts until the next key. */
 const char *form_text(const Form *form, int field);
