@@ -1,6 +1,7 @@
 #include "core/simulation/race.h"
 
 #include "core/simulation/demo.h"
+#include "core/simulation/related.h"
 #include "core/study/problems.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
@@ -28,8 +29,8 @@ typedef struct {
     Study *study;
     bool started;   /* it is past the starting points */
     double leading; /* the merit of the best result as it was measured */
-    Standing now;
-    Standing *standings; /* [budget] */
+    RaceStanding now;
+    RaceStanding *standings; /* [budget] */
     int spent;
 } RaceSearch;
 
@@ -55,6 +56,26 @@ const char *race_unsuited(const Setup *setup) {
 
 RacePlan race_usual_plan(const Setup *setup) {
     return setup->epochs ? USUAL_CURVES : USUAL_PLAIN;
+}
+
+/* Shorter than the usual race, since a warm start shows most at first. */
+RacePlan race_warm_plan(const Setup *setup, Acquisition rule) {
+    RacePlan usual = race_usual_plan(setup);
+    return (RacePlan){.rules = {rule, rule},
+                      .warm = {true, false},
+                      .rule_count = 2,
+                      .seeds = usual.seeds,
+                      .budget = usual.budget / 2};
+}
+
+static bool any_warm(const RacePlan *plan) {
+    return memchr(plan->warm, true, plan->rule_count);
+}
+
+const char *race_entrant_name(const RacePlan *plan, int rule) {
+    if (!any_warm(plan))
+        return acquisition_name(plan->rules[rule]);
+    return plan->warm[rule] ? "warm" : "cold";
 }
 
 static bool complete_plan(RacePlan *plan, const Setup *setup, Error *error) {
@@ -88,7 +109,7 @@ static void start_searches(Race *race) {
             (RaceSearch){.study = study_new(&setup),
                          .leading = -INFINITY,
                          .now = {.best = NAN, .regret = NAN},
-                         .standings = allocate(race->plan.budget, sizeof(Standing))};
+                         .standings = allocate(race->plan.budget, sizeof(RaceStanding))};
     }
 }
 
@@ -99,6 +120,10 @@ static size_t recorded_count(const Setup *setup) {
 Race *race_new(const Setup *setup, const double *recorded, RacePlan plan, Error *error) {
     if (!recorded && race_unsuited(setup)) {
         error_set(error, STATUS_USAGE, "%s", race_unsuited(setup));
+        return NULL;
+    }
+    if (recorded && any_warm(&plan)) {
+        error_set(error, STATUS_USAGE, "a warm start is raced on a built-in problem, not a table");
         return NULL;
     }
     if (!complete_plan(&plan, setup, error))
@@ -214,6 +239,8 @@ static bool is_cancelled(const Race *race) {
 static void advance_search(void *context, int index) {
     const Race *race = context;
     RaceSearch *search = &race->searches[index];
+    if (race->plan.warm[index / race->plan.seeds] && !search->study->source_count)
+        study_add_related(search->study, race->source);
     while (search->spent <= race->spent && !is_cancelled(race)) {
         Proposals proposals;
         if (ask(race, search, &proposals)) {
@@ -243,7 +270,7 @@ int race_spent(const Race *race) {
     return race->spent;
 }
 
-Standing race_standing(const Race *race, int rule, int seed, int spent) {
+RaceStanding race_standing(const Race *race, int rule, int seed, int spent) {
     return race->searches[rule * race->plan.seeds + seed].standings[spent - 1];
 }
 

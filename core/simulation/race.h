@@ -9,12 +9,17 @@ enum { MAX_RACE_SEEDS = 1000, MAX_RACE_BUDGET = 10000 };
 /* A zeroed field takes its usual value. */
 typedef struct {
     Acquisition rules[ACQUISITION_COUNT];
+    bool warm[ACQUISITION_COUNT]; /* that entrant learns from related studies: see related.h */
     int rule_count;
     int seeds;  /* they count up from the setup's */
     int budget; /* evaluations, or epochs, for each search */
 } RacePlan;
 
 RacePlan race_usual_plan(const Setup *setup);
+/* One rule twice: with a warm start, and then with a cold one. For a built-in problem. */
+RacePlan race_warm_plan(const Setup *setup, Acquisition rule);
+/* "warm" or "cold" in a race that has a warm start; otherwise the acquisition's name. */
+const char *race_entrant_name(const RacePlan *plan, int rule);
 
 typedef struct Race Race;
 
@@ -40,10 +45,10 @@ typedef struct {
     double best;    /* the true value of the best result so far; NAN if there is none */
     double regret;  /* how far that falls short of the optimum */
     double seconds; /* spent on suggestions so far */
-} Standing;
+} RaceStanding;
 
 /* `rule` and `seed` count from 0. */
-Standing race_standing(const Race *race, int rule, int seed, int spent);
+RaceStanding race_standing(const Race *race, int rule, int seed, int spent);
 
 /* One rule's, over the seeds. A search without a result counts as infinite regret. */
 typedef struct {

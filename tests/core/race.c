@@ -30,7 +30,7 @@ Test(race, every_rule_has_the_same_start_and_regret_only_falls) {
     for (int rule = 0; rule < race_plan(race)->rule_count; rule++) {
         for (int seed = 0; seed < 2; seed++)
             for (int spent = 1; spent < 7; spent++) {
-                Standing now = race_standing(race, rule, seed, spent);
+                RaceStanding now = race_standing(race, rule, seed, spent);
                 cr_expect(spent > 3 || now.best == race_standing(race, 0, seed, spent).best);
                 cr_expect_float_eq(now.best + now.regret, problem_find("hills")->optimum, 1e-12);
                 cr_expect_leq(race_standing(race, rule, seed, spent + 1).regret, now.regret);
@@ -43,7 +43,8 @@ Test(race, every_rule_has_the_same_start_and_regret_only_falls) {
 }
 
 Test(race, a_paused_race_ends_as_an_unbroken_one) {
-    RacePlan plan = {{ACQUISITION_RANDOM, ACQUISITION_AUTO}, 2, .seeds = 3, .budget = 16};
+    RacePlan plan = {
+        .rules = {ACQUISITION_RANDOM, ACQUISITION_AUTO}, .rule_count = 2, .seeds = 3, .budget = 16};
     Race *whole = on_hills(plan), *paused = on_hills(plan);
     atomic_bool cancel = true;
     finish(whole);

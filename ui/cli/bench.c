@@ -87,6 +87,19 @@ static double *read_table(const Arguments *arguments, Setup *setup, Error *error
     return values;
 }
 
+static bool read_warm(const Arguments *arguments, const Setup *setup, RacePlan *plan,
+                      Error *error) {
+    if (!argument_flag(arguments, "warm"))
+        return true;
+    if (plan->rule_count > 1)
+        return fail_usage(error, "--warm races one acquisition against itself");
+    RacePlan warm = race_warm_plan(setup, plan->rules[0]);
+    warm.seeds = plan->seeds;
+    warm.budget = plan->budget ?: warm.budget;
+    *plan = warm;
+    return true;
+}
+
 static Race *open_race(const Arguments *arguments, Setup *setup, Error *error) {
     RacePlan plan = {0};
     uint64_t seed = 1;
@@ -94,11 +107,15 @@ static Race *open_race(const Arguments *arguments, Setup *setup, Error *error) {
         (argument_flag(arguments, "seed") && !argument_seed(arguments, &seed, error)))
         return NULL;
     if (!argument_flag(arguments, "maximize") && !argument_flag(arguments, "minimize"))
-        return read_problem(arguments, seed, setup, error) ? race_new(setup, NULL, plan, error)
-                                                           : NULL;
+        return read_problem(arguments, seed, setup, error) &&
+                       read_warm(arguments, setup, &plan, error)
+                   ? race_new(setup, NULL, plan, error)
+                   : NULL;
     setup->seed = seed;
     double *values = read_table(arguments, setup, error);
-    Race *race = values && setup_check(setup, error) ? race_new(setup, values, plan, error) : NULL;
+    Race *race = values && setup_check(setup, error) && read_warm(arguments, setup, &plan, error)
+                     ? race_new(setup, values, plan, error)
+                     : NULL;
     free(values);
     return race;
 }
@@ -107,9 +124,9 @@ static void print_rows(const Race *race, uint64_t first_seed, int spent) {
     const RacePlan *plan = race_plan(race);
     for (int rule = 0; rule < plan->rule_count; rule++)
         for (int seed = 0; seed < plan->seeds; seed++) {
-            Standing standing = race_standing(race, rule, seed, spent);
+            RaceStanding standing = race_standing(race, rule, seed, spent);
             bool any = !isnan(standing.best);
-            printf("%s,%llu,%d,%s,%s,%.6f\n", acquisition_name(plan->rules[rule]),
+            printf("%s,%llu,%d,%s,%s,%.6f\n", race_entrant_name(plan, rule),
                    (unsigned long long)first_seed + seed, spent,
                    any ? number_exact(standing.best).text : "",
                    any ? number_rounded(standing.regret, 10).text : "", standing.seconds);
@@ -129,7 +146,7 @@ static void print_standings(const Race *race, const char *unit) {
         columns_add(&columns, "%s", HEADINGS[i]);
     for (int i = 0; i < plan->rule_count; i++) {
         RaceScore score = race_score(race, order[i], plan->budget);
-        columns_add(&columns, "%s", acquisition_name(plan->rules[order[i]]));
+        columns_add(&columns, "%s", race_entrant_name(plan, order[i]));
         columns_add(&columns, "%s", number_rounded(score.median, 3).text);
         columns_add(&columns, "%s to %s", number_rounded(score.low, 3).text,
                     number_rounded(score.high, 3).text);
@@ -179,6 +196,7 @@ const Command BENCH_COMMAND = {
             {"seeds", 0, "N", "how many searches each acquisition makes; 8 by default"},
             {"seed", 0, "N", "the first of those seeds; 1 by default"},
             {"noise", 0, "SD", "add noise to a built-in problem's results"},
+            {"warm", 0, NULL, "race a start from three related studies against a cold one"},
             {"maximize", 0, "NAME", "the table's column of results, where more is better"},
             {"minimize", 0, "NAME", "the same, where less is better"},
             {"param", 'p', "SPEC", "how to read one of its columns, as in lr=1e-5..0.1:log"},
