@@ -18,6 +18,7 @@ typedef enum {
     REMEDY_DELIMITER, /* ; */
     REMEDY_ENCODING,  /* UTF-16LE */
     REMEDY_COLUMNS,   /* temp,yield */
+    REMEDY_WORKSHEET, /* Plate 2 */
     /* How its rows are imported. */
     REMEDY_SET,         /* additive=none */
     REMEDY_FIRST_EPOCH, /* 0 or 1 */
@@ -32,6 +33,13 @@ typedef enum {
     REMEDY_CONSTRAINT, /* a+b<=1 */
     REMEDY_EPOCHS,     /* 50 */
     REMEDY_CANDIDATES, /* a table's path */
+    REMEDY_CONTEXT,    /* humidity */
+    REMEDY_LABEL,      /* ELN */
+    REMEDY_TRACK,      /* palladium */
+    REMEDY_COMPUTE,    /* cost=2*loading */
+    REMEDY_LEARN_FROM, /* a study's or a table's path */
+    /* A question to the model. */
+    REMEDY_FIX, /* humidity=78 */
     /* Other things to do with the study. */
     REMEDY_IMPORT,  /* a table's path */
     REMEDY_FORK,    /* a new study's path */
