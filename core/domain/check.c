@@ -2,6 +2,7 @@
 
 #include "core/domain/constraints.h"
 #include "core/domain/domain.h"
+#include "core/study/computed.h"
 #include "core/study/problems.h"
 
 #include <math.h>
@@ -36,9 +37,10 @@ static bool check_kind(const Setup *setup, Error *error) {
     if (setup->epochs && (setup->epochs < 2 || setup->epochs > MAX_EPOCHS))
         return fail_usage(error, "a run must have 2 to %d epochs", MAX_EPOCHS);
     const Outcome *first = &setup->outcomes[0];
-    if (setup->epochs && (setup->outcome_count > 1 || first->goal == GOAL_TARGET ||
-                          isfinite(first->low) || isfinite(first->high)))
-        return fail_usage(error, "a study with epochs has one metric, to maximise or minimise");
+    if (setup->epochs &&
+        (first->goal == GOAL_TARGET || first->formula || outcome_has_bounds(first)))
+        return fail_usage(error, "with epochs, the first objective is the curve that is forecast: "
+                                 "it is measured, maximised or minimised, and has no bounds");
     if (!acquisition_check(setup->acquisition, setup->epochs, error))
         return false;
     if (setup->candidate_count > MAX_CANDIDATES)
@@ -55,7 +57,30 @@ static bool check_columns(const Space *space, Error *error) {
                       columns, MAX_COLUMNS);
 }
 
+static bool check_computed(const Setup *setup, Error *error) {
+    int measured = 0;
+    for (int i = 0; i < setup->outcome_count; i++)
+        measured += !setup->outcomes[i].formula && !outcome_is_tracked(&setup->outcomes[i]);
+    if (!measured)
+        return fail_usage(error,
+                          "a study needs an objective or a bound that is measured, not computed");
+    Computed *computed = computed_new(setup, error);
+    bool ok = computed;
+    computed_free(computed);
+    return ok;
+}
+
+/* What is feasible may depend on the context, which is not known yet. */
+static bool check_under_context(const Setup *setup, Error *error) {
+    Constraints *constraints = constraints_new(setup, error);
+    bool ok = constraints;
+    constraints_free(constraints);
+    return ok;
+}
+
 static bool check_feasible(const Setup *setup, Error *error) {
+    if (space_has_context(&setup->space))
+        return check_under_context(setup, error);
     Domain *domain = domain_new(setup, NULL, error);
     if (!domain)
         return false;
@@ -76,7 +101,7 @@ bool setup_check(const Setup *setup, Error *error) {
                advise(error, REMEDY_MAXIMIZE, "", "NAME") ||
                advise(error, REMEDY_MINIMIZE, "if less is better", "NAME");
     return check_names(setup, error) && check_columns(&setup->space, error) &&
-           check_kind(setup, error) && check_feasible(setup, error);
+           check_kind(setup, error) && check_computed(setup, error) && check_feasible(setup, error);
 }
 
 void study_violations(const Study *study, bool *violates) {

@@ -48,7 +48,17 @@ const char *param_write(const Param *param, double value, Numeral *numeral) {
     return numeral->text;
 }
 
+void param_name_descriptors(Param *param, char *const *names) {
+    for (int i = 0; param->descriptor_names && i < param->descriptor_count; i++)
+        free(param->descriptor_names[i]);
+    free(param->descriptor_names);
+    param->descriptor_names = names ? allocate(param->descriptor_count, sizeof *names) : NULL;
+    for (int i = 0; names && i < param->descriptor_count; i++)
+        param->descriptor_names[i] = duplicate_text(names[i]);
+}
+
 void param_describe(Param *param, const double *values, int count) {
+    param_name_descriptors(param, NULL);
     param->descriptor_count = count;
     for (int i = 0; i < param->count; i++) {
         free(param->levels[i].descriptors);
@@ -58,7 +68,7 @@ void param_describe(Param *param, const double *values, int count) {
 }
 
 bool param_contains(const Param *param, double value) {
-    if (isnan(value))
+    if (isnan(value) || param->context)
         return true;
     if (param->kind == PARAM_CATEGORY)
         return !param->levels[(int)value].retired;

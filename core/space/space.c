@@ -16,6 +16,8 @@ static void param_copy(Param *to, const Param *from) {
     to->name = duplicate_text(from->name);
     to->numbers = duplicate_any(from->numbers, from->count, sizeof *from->numbers);
     to->when = duplicate_any(from->when, from->when_count, sizeof *from->when);
+    to->descriptor_names = NULL;
+    param_name_descriptors(to, from->descriptor_names);
     to->levels = duplicate_any(from->levels, from->count, sizeof *from->levels);
     for (int i = 0; to->levels && i < to->count; i++) {
         Level *level = &to->levels[i];
@@ -30,6 +32,7 @@ void param_free(Param *param) {
         free(param->levels[i].label);
         free(param->levels[i].descriptors);
     }
+    param_name_descriptors(param, NULL);
     free(param->name);
     free(param->numbers);
     free(param->levels);
@@ -58,6 +61,19 @@ int space_find(const Space *space, const char *name, Error *error) {
     error_set(error, STATUS_USAGE, "no parameter is named '%s'; there are: %s", name,
               name_list(names, sizeof(Param), space->count).text);
     return -1;
+}
+
+bool space_has_context(const Space *space) {
+    for (int i = 0; i < space->count; i++)
+        if (space->params[i].context)
+            return true;
+    return false;
+}
+
+int param_add_level(Param *param, const char *label) {
+    param->levels = reallocate(param->levels, param->count + 1, sizeof(Level));
+    param->levels[param->count] = (Level){.label = duplicate_text(label)};
+    return param->count++;
 }
 
 int param_find_label(const Param *param, const char *label) {
@@ -89,12 +105,12 @@ static bool merge_levels(Param *old, const Param *fresh, Error *error) {
         added += param_find_label(old, fresh->levels[i].label) < 0;
     if (old->count + added > MAX_LEVELS)
         return fail_usage(error, "%s would have more than %d levels", old->name, MAX_LEVELS);
-    old->levels = reallocate(old->levels, old->count + added, sizeof(Level));
     for (int i = 0; i < old->count; i++)
-        old->levels[i].retired = param_find_label(fresh, old->levels[i].label) < 0;
+        old->levels[i].retired =
+            !fresh->context && param_find_label(fresh, old->levels[i].label) < 0;
     for (int i = 0; i < fresh->count; i++)
         if (param_find_label(old, fresh->levels[i].label) < 0)
-            old->levels[old->count++] = (Level){.label = duplicate_text(fresh->levels[i].label)};
+            param_add_level(old, fresh->levels[i].label);
     return true;
 }
 
@@ -102,6 +118,8 @@ static bool merge_levels(Param *old, const Param *fresh, Error *error) {
 static bool replace(Param *old, Param *fresh, Error *error) {
     if ((old->kind == PARAM_CATEGORY) != (fresh->kind == PARAM_CATEGORY))
         return fail_usage(error, "%s cannot change between numbers and labels", old->name);
+    old->context = fresh->context;
+    old->widened = false;
     if (old->kind == PARAM_CATEGORY)
         return check_case(old, fresh, error) && merge_levels(old, fresh, error);
     double *numbers = old->numbers;

@@ -31,12 +31,18 @@ typedef struct {
     Level *levels;   /* PARAM_CATEGORY: [count] */
     int count;
     int descriptor_count;
+    char **descriptor_names; /* [descriptor_count], or NULL if they have none */
     /* It applies only where the parameter `parent` has one of these values; always if none. */
     int parent;
     double *when;
     int when_count;
     double backfill; /* its value in trials older than itself */
-    bool context;    /* observed, never chosen; its bounds may be infinite */
+    /* A context is observed, never chosen. In a Study, `low` and `high` are finite and hold every
+     * trial, but never limit it: see study_derive(). */
+    bool context;
+    double now;   /* the context at hand, or NAN; in memory only */
+    bool widened; /* the bounds that were stated, which may be infinite, are then these: */
+    double stated_low, stated_high;
 } Param;
 
 typedef struct {
@@ -64,6 +70,11 @@ bool point_is_whole(const Space *space, const double *point);
 
 /* Gives a category's levels numeric descriptors: values is [param->count][count]. */
 void param_describe(Param *param, const double *values, int count);
+/* Then names them, for expressions such as ligand.price. Copies names[descriptor_count]. */
+void param_name_descriptors(Param *param, char *const *names);
+/* Appends a level to a category, and returns its index. */
+int param_add_level(Param *param, const char *label);
+bool space_has_context(const Space *space);
 
 /* The level of a category that is spelt exactly so, or -1. */
 int param_find_label(const Param *param, const char *label);

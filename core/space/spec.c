@@ -109,7 +109,7 @@ static bool set_levels(Param *param, char *const *labels, int count, Error *erro
 }
 
 static bool start_param(const char *name, Param *param, Error *error) {
-    *param = (Param){.backfill = NAN};
+    *param = (Param){.backfill = NAN, .now = NAN};
     if (!name_check(name, "a parameter's name", error))
         return false;
     param->name = duplicate_text(name);
@@ -228,11 +228,12 @@ static bool splits_numbers(const char *text, char *const *labels, int count) {
 }
 
 /* Catches what was surely meant otherwise, which would else pass as labels. */
-static bool check_list(const char *text, char *const *labels, int count, Error *error) {
+static bool check_list(const char *text, char *const *labels, int count, bool context,
+                       Error *error) {
     double number;
     if (strchr(text, '"'))
         return true;
-    if (count == 1 && !read_finite(text, &number))
+    if (count == 1 && !context && !read_finite(text, &number))
         return fail_usage(error,
                           "'%s' is neither a range such as 20..80 nor a list such as a,b,c; "
                           "put a single level in double quotes",
@@ -270,7 +271,8 @@ static bool read_values(char *text, Param *param, Error *error) {
     char **labels = list_split(text, &count, error);
     if (!labels)
         return false;
-    bool ok = check_list(text, labels, count, error) && set_levels(param, labels, count, error);
+    bool ok = check_list(text, labels, count, param->context, error) &&
+              set_levels(param, labels, count, error);
     list_free(labels, count);
     return ok;
 }
@@ -335,6 +337,65 @@ bool spec_parse(const char *spec, Param *param, Error *error) {
     return ok;
 }
 
+bool spec_parse_context(const char *spec, Param *param, Error *error) {
+    char *name = spec_name(spec), *values = duplicate_text(spec_values(spec));
+    bool ok = start_param(name, param, error);
+    param->context = true;
+    ok =
+        ok && (!values || finish_param(read_values(text_trim(values), param, error), param, error));
+    if (ok && param->kind != PARAM_CATEGORY) {
+        /* Any number may be observed, so steps and lists only say where to expect it. */
+        free(param->numbers);
+        param->numbers = NULL;
+        param->kind = PARAM_RANGE;
+        param->step = param->count = 0;
+        param->low = values ? param->low : -INFINITY;
+        param->high = values ? param->high : INFINITY;
+    }
+    free(name);
+    free(values);
+    return ok;
+}
+
+bool context_admit(Param *param, const char *text, bool unused, Error *error) {
+    double value;
+    if (param_read(param, text, &value, &(Error){0}))
+        return true;
+    char *copy = duplicate_text(text), *label = text_trim(copy);
+    /* 71,5 and nan are numbers gone wrong, not labels. */
+    bool becomes = unused && param->kind == PARAM_RANGE &&
+                   isinf(param->widened ? param->stated_low : param->low) &&
+                   !number_parse(label, &value) && label[strspn(label, "0123456789,% ")];
+    bool ok = becomes || param->kind == PARAM_CATEGORY ? name_check(label, "a level", error)
+                                                       : param_read(param, text, &value, error);
+    if (ok && param->count == MAX_LEVELS)
+        ok = fail_usage(error, "%s would have more than %d levels", param->name, MAX_LEVELS);
+    if (ok) {
+        param->kind = PARAM_CATEGORY;
+        param->widened = false;
+        param->low = param->high = 0;
+        param_add_level(param, label);
+    }
+    free(copy);
+    return ok;
+}
+
+static bool read_end(char *text, double open, double *value) {
+    *value = open;
+    return !*text_trim(text) || number_parse(text, value);
+}
+
+bool interval_parse(const char *text, double *low, double *high) {
+    char *copy = duplicate_text(text), *dots = strstr(copy, "..");
+    if (dots)
+        *dots = '\0';
+    bool ok = dots ? dots[2] != '.' && read_end(copy, -INFINITY, low) &&
+                         read_end(dots + 2, INFINITY, high)
+                   : read_finite(copy, low) && read_finite(copy, high);
+    free(copy);
+    return ok && *low <= *high && (isfinite(*low) || isfinite(*high));
+}
+
 static void write_quoted(FILE *out, const char *text) {
     fputc('"', out);
     for (; *text; text++)
@@ -371,11 +432,17 @@ static void write_label(FILE *out, const char *label, bool alone) {
 }
 
 char *spec_write(const Param *param) {
+    double low = param->widened ? param->stated_low : param->low;
+    double high = param->widened ? param->stated_high : param->high;
+    if (param->kind == PARAM_RANGE && isinf(low))
+        return duplicate_text(param->name);
     char *text = NULL;
     size_t size;
     FILE *out = open_memstream(&text, &size);
     if (param->kind == PARAM_RANGE) {
-        fprintf(out, "%s..%s", number_exact(param->low).text, number_exact(param->high).text);
+        fputs(number_exact(low).text, out);
+        if (low < high)
+            fprintf(out, "..%s", number_exact(high).text);
         if (param->step == 1 && !fmod(param->low, 1) && !fmod(param->high, 1))
             fputs(":int", out);
         else if (param->step)

@@ -10,6 +10,14 @@
 /* Fills `param`, for space_put() or param_free(). Leaves nothing to free on failure. */
 bool spec_parse(const char *spec, Param *param, Error *error);
 
+/* Likewise for a context. It may be a bare name, which takes numbers, or have a single level. */
+bool spec_parse_context(const char *spec, Param *param, Error *error);
+/* Makes a context able to read `text`: a category gains the level, and one that is `unused` and
+ * has no bounds becomes a category if the text is not a number. */
+bool context_admit(Param *param, const char *text, bool unused, Error *error);
+/* LOW..HIGH, where one end may be left out and is then infinite; or one number, which is both. */
+bool interval_parse(const char *text, double *low, double *high);
+
 /* A spec's name, which the caller frees, and the text after its "=", or NULL if there is none. */
 char *spec_name(const char *spec);
 const char *spec_values(const char *spec);

@@ -55,10 +55,11 @@ static void widen_candidates(Setup *setup) {
     setup->candidates = wider;
 }
 
-bool setup_put_spec(Setup *setup, const char *spec, const char *backfill, Error *error) {
-    Param param;
-    if (!spec_parse(spec, &param, error))
+static bool put_param(Setup *setup, Param param, const char *backfill, Error *error) {
+    if (backfill && param.context && !context_admit(&param, backfill, true, error)) {
+        param_free(&param);
         return false;
+    }
     if (backfill && !param_read(&param, backfill, &param.backfill, error)) {
         param_free(&param);
         return false;
@@ -71,80 +72,111 @@ bool setup_put_spec(Setup *setup, const char *spec, const char *backfill, Error 
     return true;
 }
 
-/* Whether a name such as "2000<=visc" or "y>=1, y" is rather a bound or a target of its own. */
-static bool holds_another(const char *name, const char *signs) {
-    const char *sign = strpbrk(name, signs);
-    if (!sign)
+bool setup_put_spec(Setup *setup, const char *spec, const char *backfill, Error *error) {
+    Param param;
+    return spec_parse(spec, &param, error) && put_param(setup, param, backfill, error);
+}
+
+bool setup_put_context(Setup *setup, const char *spec, const char *backfill, Error *error) {
+    Param param;
+    if (!spec_parse_context(spec, &param, error))
         return false;
-    char *end;
-    strtod(name, &end);
-    if (end > name && end + strspn(end, " ") == sign)
-        return true;
-    const char *value = sign + 1 + (sign[1] == '=');
-    strtod(value, &end);
-    return end > value && (strchr(",;&", end[strspn(end, " ")]) || !strncmp(end, " and ", 5));
+    int known = spec_values(spec) ? -1 : space_find(&setup->space, param.name, &(Error){0});
+    if (known < 0)
+        return put_param(setup, param, backfill, error);
+    param_free(&param);
+    Param *old = &setup->space.params[known];
+    char *own = spec_write(old);
+    bool ok = old->context ||
+              (spec_parse_context(own, &param, error) && put_param(setup, param, backfill, error));
+    free(own);
+    return ok;
 }
 
-/* Splits NAME=VALUE, NAME<=VALUE or NAME>=VALUE, leaving the name in `text`. */
-static bool read_outcome(char *text, Outcome *outcome, Error *error) {
-    if (outcome->goal != GOAL_TARGET && outcome->goal != GOAL_BOUND)
-        return true;
-    bool target = outcome->goal == GOAL_TARGET;
-    const char *signs = target ? "=" : "<>";
-    char *sign = NULL; /* the last, as a name may hold one too */
-    for (char *next = text; (next = strpbrk(next, signs)); next++)
-        sign = next;
-    double value;
-    if (!sign || !number_parse(sign + 1 + (sign[1] == '='), &value) || !isfinite(value))
-        return fail_usage(error, "'%s' is not %s", text,
-                          target ? "a target such as ph=7.4" : "a bound such as cost<=5");
-    *(target ? &outcome->target : *sign == '<' ? &outcome->high : &outcome->low) = value;
-    *sign = '\0';
-    return !holds_another(text, signs) ||
-           fail_usage(error, "give each %s by itself, as in %s", target ? "target" : "bound",
-                      target ? "ph=7.4" : "visc>=2000 and then visc<=4000");
+bool setup_add_label(Setup *setup, const char *name, Error *error) {
+    char *copy = duplicate_text(name), *trimmed = text_trim(copy);
+    bool ok = name_check(trimmed, "a label's name", error);
+    if (ok && name_find(setup->labels, sizeof(char *), setup->label_count, trimmed) < 0) {
+        setup->labels = reallocate(setup->labels, setup->label_count + 1, sizeof(char *));
+        setup->labels[setup->label_count++] = duplicate_text(trimmed);
+    }
+    free(copy);
+    return ok;
 }
 
-static bool put_outcome(Setup *setup, Outcome outcome, const char *name, Error *error) {
-    /* "yield" beside "yield (NMR)" is another objective, but a bound is on one that is there. */
-    int known = (outcome.goal == GOAL_BOUND ? quantity_find : name_find)(
-        &setup->outcomes[0].name, sizeof(Outcome), setup->outcome_count, name);
-    int objectives = setup_objectives(setup);
-    if (known >= 0 && outcome.goal == GOAL_BOUND) {
-        Outcome *old = &setup->outcomes[known];
-        old->low = isfinite(outcome.low) ? outcome.low : old->low;
-        old->high = isfinite(outcome.high) ? outcome.high : old->high;
+/* Those on a parameter: all, or the one at a level. Returns how many there were. */
+static int drop_hunches(Setup *setup, int param, double level) {
+    int before = setup->hunch_count;
+    setup->hunch_count = 0;
+    for (int i = 0; i < before; i++)
+        if (setup->hunches[i].param != param || !(isnan(level) || setup->hunches[i].low == level))
+            setup->hunches[setup->hunch_count++] = setup->hunches[i];
+    return before - setup->hunch_count;
+}
+
+static void put_hunch(Setup *setup, Hunch hunch) {
+    bool level = setup->space.params[hunch.param].kind == PARAM_CATEGORY;
+    drop_hunches(setup, hunch.param, level ? hunch.low : NAN);
+    setup->hunches = reallocate(setup->hunches, setup->hunch_count + 1, sizeof hunch);
+    setup->hunches[setup->hunch_count++] = hunch;
+}
+
+static bool favour_level(Setup *setup, int index, const char *label, Error *error) {
+    const Param *param = &setup->space.params[index];
+    double level;
+    if (!param_read(param, label, &level, error))
+        return false;
+    put_hunch(setup, (Hunch){.param = index, .low = level, .high = level});
+    return param_contains(param, level) ||
+           fail_usage(error, "the level '%s' of %s is no longer offered", label, param->name);
+}
+
+static bool favour_levels(Setup *setup, int index, const char *list, Error *error) {
+    if (favour_level(setup, index, list, &(Error){0})) /* a label may hold a comma */
         return true;
-    }
-    if (known >= 0 && setup->outcomes[known].goal != GOAL_BOUND)
-        return fail_usage(error, "%s is named as an objective twice", name);
-    if (outcome.goal != GOAL_BOUND && objectives == MAX_OBJECTIVES)
-        return fail_usage(error, "a study can have at most %d objectives", MAX_OBJECTIVES);
-    if (known < 0 && setup->outcome_count == MAX_OUTCOMES)
-        return fail_usage(error, "a study can have at most %d outcomes", MAX_OUTCOMES);
-    if (known >= 0) { /* Its bound came first. */
-        Outcome wanted = outcome;
-        outcome = setup->outcomes[known];
-        outcome.goal = wanted.goal;
-        outcome.target = wanted.target;
-        free(outcome.name);
-    }
-    int end = known >= 0 ? known : setup->outcome_count++;
-    int place = outcome.goal == GOAL_BOUND ? end : objectives;
-    memmove(&setup->outcomes[place + 1], &setup->outcomes[place], (end - place) * sizeof outcome);
-    outcome.name = duplicate_text(name);
-    setup->outcomes[place] = outcome;
+    int count;
+    char **labels = list_split(list, &count, error);
+    bool ok = labels;
+    for (int i = 0; ok && i < count; i++)
+        ok = favour_level(setup, index, labels[i], error);
+    if (labels)
+        list_free(labels, count);
+    return ok;
+}
+
+bool setup_add_hunch(Setup *setup, const char *text, Error *error) {
+    const Space *space = &setup->space;
+    const char *values = NULL;
+    int index = space->count ? assignment_find(&space->params->name, sizeof(Param), space->count,
+                                               text, &values)
+                             : -1;
+    if (index < 0)
+        return fail_usage(error,
+                          "'%.200s' is not a hunch about a parameter, such as temp=60..70 "
+                          "or solvent=THF",
+                          text);
+    const Param *param = &space->params[index];
+    if (param->context)
+        return fail_usage(error, "%s is a context, which is never chosen", param->name);
+    if (param->kind == PARAM_CATEGORY)
+        return favour_levels(setup, index, values, error);
+    double low, high;
+    if (!interval_parse(values, &low, &high))
+        return fail_usage(error, "a hunch about %s is a number or a range such as 60..70, not '%s'",
+                          param->name, values);
+    if (high < param->low || low > param->high)
+        return fail_usage(error, "the hunch %.200s lies outside the bounds, %s to %s", text,
+                          number_exact(param->low).text, number_exact(param->high).text);
+    put_hunch(
+        setup,
+        (Hunch){.param = index, .low = fmax(low, param->low), .high = fmin(high, param->high)});
     return true;
 }
 
-bool setup_add_outcome(Setup *setup, Goal goal, const char *text, Error *error) {
-    Outcome outcome = {.goal = goal, .low = -INFINITY, .high = INFINITY};
-    char *copy = duplicate_text(text);
-    bool ok = read_outcome(copy, &outcome, error) &&
-              name_check(text_trim(copy), "an outcome's name", error) &&
-              put_outcome(setup, outcome, text_trim(copy), error);
-    free(copy);
-    return ok;
+bool setup_remove_hunches(Setup *setup, const char *name, Error *error) {
+    int index = space_find(&setup->space, name, error);
+    return index >= 0 && (drop_hunches(setup, index, NAN) ||
+                          fail_usage(error, "there is no hunch about %s", name));
 }
 
 bool setup_add_constraint(Setup *setup, const char *expression, Error *error) {
@@ -174,10 +206,4 @@ int setup_objectives(const Setup *setup) {
 
 int setup_find_outcome(const Setup *setup, const char *name) {
     return quantity_find(&setup->outcomes[0].name, sizeof(Outcome), setup->outcome_count, name);
-}
-
-double outcome_merit(const Outcome *outcome, double value) {
-    if (outcome->goal == GOAL_TARGET)
-        return -fabs(value - outcome->target);
-    return outcome->goal == GOAL_MINIMIZE ? -value : value;
 }

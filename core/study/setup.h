@@ -68,9 +68,23 @@ void setup_free(Setup *setup);
 
 /* Adds or changes a parameter from its spec. A new one gives candidates its `backfill`. */
 bool setup_put_spec(Setup *setup, const char *spec, const char *backfill, Error *error);
-/* `text` is a name; or NAME=VALUE for GOAL_TARGET; or NAME<=VALUE or NAME>=VALUE for GOAL_BOUND,
- * which may also bound an outcome that is already there. */
+/* Likewise for a context. Either can turn a known column into its own kind. */
+bool setup_put_context(Setup *setup, const char *spec, const char *backfill, Error *error);
+/* `text` is a name; or NAME=VALUE or NAME=LOW..HIGH for GOAL_TARGET; or NAME<=HIGH, NAME>=LOW or
+ * LOW<=NAME<=HIGH for GOAL_BOUND, which may also bound an outcome that is already there. One that
+ * was saved may get another goal. */
 bool setup_add_outcome(Setup *setup, Goal goal, const char *text, Error *error);
+/* Adds an outcome that is only recorded and modelled, or makes a saved one so. */
+bool setup_track(Setup *setup, const char *name, Error *error);
+/* From NAME=EXPRESSION. An outcome that is not there yet is tracked. */
+bool setup_compute(Setup *setup, const char *text, Error *error);
+/* From NAME=LOW..HIGH, and NAME=SD. Nothing after the = removes them. */
+bool setup_set_limits(Setup *setup, const char *text, Error *error);
+bool setup_set_noise(Setup *setup, const char *text, Error *error);
+bool setup_add_label(Setup *setup, const char *name, Error *error);
+/* From NAME=LOW..HIGH or NAME=VALUE, which replaces that number's hunch; or NAME=LEVEL,... */
+bool setup_add_hunch(Setup *setup, const char *text, Error *error);
+bool setup_remove_hunches(Setup *setup, const char *name, Error *error);
 bool setup_add_constraint(Setup *setup, const char *expression, Error *error);
 
 /* The index of the outcome with that number, or -1. */
@@ -78,5 +92,15 @@ int setup_outcome_index(const Setup *setup, int number);
 int setup_objectives(const Setup *setup);
 /* Its index, or a negative number, as name_find(). */
 int setup_find_outcome(const Setup *setup, const char *name);
-/* The value turned so that more is better. */
+/* The value turned so that more is better. For a target it is 0 where that is met. */
 double outcome_merit(const Outcome *outcome, double value);
+bool outcome_is_objective(const Outcome *outcome);
+/* It has a bound, as an objective may too. */
+bool outcome_has_bounds(const Outcome *outcome);
+/* Neither of those: it has no say in what is best. */
+bool outcome_is_tracked(const Outcome *outcome);
+bool outcome_is_computed(const Outcome *outcome);
+/* The nearest value that it can physically have. NAN stays. */
+double outcome_clamp(const Outcome *outcome, double value);
+/* Fails if a measured value lies outside its limits. */
+bool outcome_check_value(const Outcome *outcome, double value, Error *error);

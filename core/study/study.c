@@ -1,5 +1,6 @@
 #include "core/study/study.h"
 
+#include "core/study/computed.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 
@@ -100,6 +101,11 @@ static void follow_outcomes(Study *study, const Setup *setup) {
 
 void study_replace_setup(Study *study, Setup *setup) {
     follow_outcomes(study, setup);
+    for (int k = 0; k < setup->outcome_count; k++) /* for study_derive() to work out again */
+        for (int i = 0; setup->outcomes[k].formula && i < study->count; i++) {
+            study->trials[i].values[k] = NAN;
+            study->trials[i].states[k] = VALUE_PLAIN;
+        }
     int known = study->setup.space.count;
     for (int i = 0; known < setup->space.count && i < study->count; i++) {
         Trial *trial = &study->trials[i];
@@ -169,6 +175,75 @@ int study_count(const Study *study, TrialStatus status) {
     for (int i = 0; i < study->count; i++)
         count += study->trials[i].status == status;
     return count;
+}
+
+static bool gives_context(const Trial *trial, int param) {
+    return trial->status != TRIAL_DROPPED && !isnan(trial->point[param]);
+}
+
+void study_set_context(Study *study, int index, double value) {
+    Param *param = &study->setup.space.params[index];
+    param->now = value;
+    if (param->kind == PARAM_CATEGORY)
+        return;
+    if (!param->widened) {
+        param->stated_low = param->low;
+        param->stated_high = param->high;
+        param->widened = true;
+    }
+    /* fmin() and fmax() pass over NAN. */
+    double low = fmin(isinf(param->stated_low) ? NAN : param->stated_low, value);
+    double high = fmax(isinf(param->stated_high) ? NAN : param->stated_high, value);
+    for (int i = 0; i < study->count; i++)
+        if (gives_context(&study->trials[i], index)) {
+            low = fmin(low, study->trials[i].point[index]);
+            high = fmax(high, study->trials[i].point[index]);
+        }
+    if (isnan(low))
+        low = high = 0;
+    double margin = low < high ? 0 : low ? fabs(low) / 10 : 1;
+    param->low = low - margin;
+    param->high = high + margin;
+    param->log = param->log && param->low > 0;
+}
+
+static void derive_values(Study *study) {
+    const Setup *setup = &study->setup;
+    Computed *computed = NULL;
+    for (int k = 0; k < setup->outcome_count; k++)
+        for (int i = 0; setup->outcomes[k].formula && i < study->count; i++) {
+            Trial *trial = &study->trials[i];
+            if (!isnan(trial->values[k]) || (trial->status != TRIAL_DONE && !trial->curve_count))
+                continue;
+            if (!computed && !(computed = computed_new(setup, &(Error){0})))
+                return;
+            trial->values[k] = computed_value(computed, k, trial->point);
+        }
+    computed_free(computed);
+}
+
+void study_derive(Study *study) {
+    for (int i = 0; i < study->setup.space.count; i++) {
+        if (!study->setup.space.params[i].context)
+            continue;
+        int latest = study->count - 1;
+        while (latest >= 0 && !gives_context(&study->trials[latest], i))
+            latest--;
+        study_set_context(study, i, latest < 0 ? NAN : study->trials[latest].point[i]);
+    }
+    derive_values(study);
+}
+
+bool trial_awaits(const Setup *setup, const Trial *trial, int outcome) {
+    return !setup->epochs && trial->status == TRIAL_DONE && isnan(trial->values[outcome]) &&
+           trial->states[outcome] == VALUE_PLAIN && !setup->outcomes[outcome].formula;
+}
+
+bool trial_is_complete(const Setup *setup, const Trial *trial) {
+    for (int i = 0; i < setup->outcome_count; i++)
+        if (isnan(trial->values[i]) && !outcome_is_tracked(&setup->outcomes[i]))
+            return false;
+    return true;
 }
 
 void trial_copy(Trial *to, const Trial *from, int params) {

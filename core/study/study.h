@@ -54,7 +54,7 @@ typedef struct {
     bool excluded;   /* kept and shown, but no part of the model or the best */
     double *point;   /* the settings that were run */
     double *planned; /* the settings that were suggested, or NULL if they are the same */
-    double values[MAX_OUTCOMES]; /* finite if DONE, else NAN; all NAN in a freeze-thaw study */
+    double values[MAX_OUTCOMES]; /* NAN unless DONE and known; with epochs, unless computed */
     char *note;                  /* the user's, or NULL */
     char *reason;                /* why it was last suggested; NULL if the user brought it */
     /* Freeze-thaw only. */
@@ -118,6 +118,17 @@ void study_add_stint(Study *study, int trial, int from_epoch, int to_epoch, cons
 Trial *study_find(const Study *study, int id);
 int study_count(const Study *study, TrialStatus status);
 
+/* Works out what is never stored: the computed values of trials that have a result, each context's
+ * `now`, which is the latest trial's, and its bounds. A session's study has had this done; do it to
+ * one that is built by hand, after adding its trials. */
+void study_derive(Study *study);
+/* Makes `value` the context at hand, and widens its bounds to hold it. */
+void study_set_context(Study *study, int param, double value);
+
+/* Whether the trial is done, but that measurement has yet to come. Never so with epochs. */
+bool trial_awaits(const Setup *setup, const Trial *trial, int outcome);
+/* Whether it has the values of all objectives and bounded outcomes. Not for epochs. */
+bool trial_is_complete(const Setup *setup, const Trial *trial);
 void trial_copy(Trial *to, const Trial *from, int params);
 void trial_free(Trial *trial);
 /* Gives it other settings. What was planned is kept, if it had a plan: cairn's, or a user's that is

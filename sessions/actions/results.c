@@ -10,17 +10,25 @@
 #include <string.h>
 
 void trial_finish(const Setup *setup, Trial *trial, const double *values) {
-    bool done = values;
-    for (int i = 0; done && i < setup->outcome_count; i++)
-        done = isfinite(values[i]);
-    for (int i = 0; i < setup->outcome_count; i++)
-        trial->values[i] = done ? values[i] : NAN;
+    bool done = false;
+    for (int i = 0; values && i < setup->outcome_count; i++)
+        done = done || (isfinite(values[i]) && !setup->outcomes[i].formula);
+    for (int i = 0; i < setup->outcome_count; i++) {
+        double value = done && !setup->outcomes[i].formula ? values[i] : NAN;
+        trial->values[i] = isinf(value) ? NAN : value;
+        trial->states[i] = isinf(value) ? VALUE_FAILED : VALUE_PLAIN;
+    }
     trial->status = done ? TRIAL_DONE : TRIAL_FAILED;
+}
+
+void trial_results(const Setup *setup, const Trial *trial, double *values) {
+    for (int i = 0; i < setup->outcome_count; i++)
+        values[i] = trial->states[i] == VALUE_FAILED ? INFINITY : trial->values[i];
 }
 
 void trial_note_values(const Setup *setup, Trial *trial, const double *values) {
     for (int i = 0; i < setup->outcome_count; i++) {
-        if (!isfinite(values[i]))
+        if (!isfinite(values[i]) || setup->outcomes[i].formula)
             continue;
         char *before = trial->note;
         trial->note = format_text("%s%s%s was %s", before ? before : "", before ? "; " : "",
@@ -59,6 +67,16 @@ static Numeral numeral_of(const Setup *setup, double value) {
     return setup->problem ? number_rounded(value, 6) : number_exact(value);
 }
 
+static void say_values(Summary *phrase, const Setup *setup, const Trial *trial) {
+    for (int i = 0; i < setup->outcome_count; i++)
+        if (!setup->outcomes[i].formula && !trial_awaits(setup, trial, i))
+            say(phrase, "%s%s=%s", *phrase->text ? " " : "", setup->outcomes[i].name,
+                isnan(trial->values[i]) ? "failed" : numeral_of(setup, trial->values[i]).text);
+    for (int i = 0, awaited = 0; i < setup->outcome_count; i++)
+        if (trial_awaits(setup, trial, i))
+            say(phrase, "%s%s", awaited++ ? ", " : "; awaiting ", setup->outcomes[i].name);
+}
+
 Summary trial_phrase(const Setup *setup, const Trial *trial) {
     Summary phrase = {""};
     if (trial->curve_count) {
@@ -69,9 +87,7 @@ Summary trial_phrase(const Setup *setup, const Trial *trial) {
     if (setup->epochs || trial->status != TRIAL_DONE)
         say(&phrase, "%s", trial_status_name(trial->status));
     else
-        for (int i = 0; i < setup->outcome_count; i++)
-            say(&phrase, "%s%s=%s", i ? " " : "", setup->outcomes[i].name,
-                numeral_of(setup, trial->values[i]).text);
+        say_values(&phrase, setup, trial);
     if (setup->epochs && trial->status == TRIAL_PENDING)
         say(&phrase, " until epoch %d", trial->to_epoch);
     return phrase;

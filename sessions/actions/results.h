@@ -3,8 +3,12 @@
 
 #include "sessions/store/change.h"
 
-/* DONE with values[outcome_count], or FAILED if one is not finite or `values` is NULL. */
+/* Gives it values[outcome_count], in place of all that it had: NAN is awaited, and an infinite one
+ * is a failed measurement. Computed ones are passed over. It is then DONE if any is finite, and
+ * else FAILED, as it is if `values` is NULL. */
 void trial_finish(const Setup *setup, Trial *trial, const double *values);
+/* What it has, in the form that trial_finish() takes: for adding a value to those. */
+void trial_results(const Setup *setup, const Trial *trial, double *values);
 /* A trial that failed or was stopped has no result, so its finite values go into its note. */
 void trial_note_values(const Setup *setup, Trial *trial, const double *values);
 /* Ends a freeze-thaw trial's stint where it is: DONE at the last epoch, and FROZEN before. */

@@ -54,6 +54,22 @@ bool setup_apply(Setup *setup, const SetupEdit *edit, Error *error) {
     switch (edit->part) {
     case SETUP_PARAM:
         return setup_put_spec(setup, edit->text, edit->backfill, error);
+    case SETUP_CONTEXT:
+        return setup_put_context(setup, edit->text, edit->backfill, error);
+    case SETUP_TRACK:
+        return setup_track(setup, edit->text, error);
+    case SETUP_COMPUTE:
+        return setup_compute(setup, edit->text, error);
+    case SETUP_LIMITS:
+        return setup_set_limits(setup, edit->text, error);
+    case SETUP_KNOWN_NOISE:
+        return setup_set_noise(setup, edit->text, error);
+    case SETUP_LABEL:
+        return setup_add_label(setup, edit->text, error);
+    case SETUP_HUNCH:
+        return setup_add_hunch(setup, edit->text, error);
+    case SETUP_UNHUNCH:
+        return setup_remove_hunches(setup, edit->text, error);
     case SETUP_MAXIMIZE:
         return setup_add_outcome(setup, GOAL_MAXIMIZE, edit->text, error);
     case SETUP_MINIMIZE:

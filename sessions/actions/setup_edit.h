@@ -7,8 +7,8 @@ typedef enum {
     SETUP_PARAM,        /* a spec: a new parameter, or new bounds or levels for a known one */
     SETUP_MAXIMIZE,     /* NAME */
     SETUP_MINIMIZE,     /* NAME */
-    SETUP_TARGET,       /* NAME=VALUE */
-    SETUP_REQUIRE,      /* cost<=5 */
+    SETUP_TARGET,       /* NAME=VALUE or NAME=LOW..HIGH */
+    SETUP_REQUIRE,      /* cost<=5 or 2000<=visc<=4000 */
     SETUP_UNREQUIRE,    /* NAME: lifts an outcome's bounds */
     SETUP_CONSTRAINT,   /* a+b<=1 */
     SETUP_UNCONSTRAINT, /* a constraint's text, or its number from 1 */
@@ -17,6 +17,14 @@ typedef enum {
     SETUP_ACQUISITION,  /* NAME */
     SETUP_JUDGE,        /* best or last: the epoch by which a run is judged */
     SETUP_FORMULA,      /* an objective that cairn evaluates itself; only for a new study */
+    SETUP_CONTEXT,      /* a spec, or only a name */
+    SETUP_TRACK,        /* NAME */
+    SETUP_COMPUTE,      /* NAME=EXPRESSION */
+    SETUP_LIMITS,       /* NAME=LOW..HIGH; NAME= removes them */
+    SETUP_KNOWN_NOISE,  /* NAME=SD; NAME= removes it */
+    SETUP_LABEL,        /* NAME */
+    SETUP_HUNCH,        /* temp=60..70 or solvent=THF */
+    SETUP_UNHUNCH,      /* NAME */
 } SetupPart;
 
 typedef struct {

@@ -14,28 +14,12 @@ typedef struct {
     int count;
 } EditList;
 
-/* Outcomes keep their places, so an objective is turned round instead of being added. */
-static bool change_goal(Setup *setup, const SetupEdit *edit, Error *error) {
-    Setup wanted = {0};
-    bool ok = setup_apply(&wanted, edit, error);
-    const Outcome *goal = &wanted.outcomes[0];
-    int index = ok ? setup_find_outcome(setup, goal->name) : -1;
-    if (ok && (index < 0 || index >= setup_objectives(setup)))
-        ok = fail_usage(error, "%s is not an objective of this study, and none can be added",
-                        goal->name);
-    if (ok) {
-        setup->outcomes[index].goal = goal->goal;
-        setup->outcomes[index].target = goal->target;
-    }
-    setup_free(&wanted);
-    return ok;
-}
-
 static bool change_param(Setup *setup, const SetupEdit *edit, Error *error) {
     int known = setup->space.count;
     char *spec =
         edit->backfill ? duplicate_text(edit->text) : spec_respell(&setup->space, edit->text);
-    bool ok = setup_put_spec(setup, spec, edit->backfill, error);
+    bool ok = setup_apply(
+        setup, &(SetupEdit){.part = edit->part, .text = spec, .backfill = edit->backfill}, error);
     free(spec);
     if (ok && edit->backfill && setup->space.count == known)
         return fail_usage(error, "only a new parameter takes a value for earlier trials");
@@ -43,17 +27,8 @@ static bool change_param(Setup *setup, const SetupEdit *edit, Error *error) {
 }
 
 static bool apply(Setup *setup, const SetupEdit *edit, Error *error) {
-    if (edit->part == SETUP_MAXIMIZE || edit->part == SETUP_MINIMIZE || edit->part == SETUP_TARGET)
-        return change_goal(setup, edit, error);
-    if (edit->part == SETUP_PARAM)
-        return change_param(setup, edit, error);
-    int outcomes = setup->outcome_count;
-    if (!setup_apply(setup, edit, error))
-        return false;
-    if (setup->outcome_count > outcomes)
-        return fail_usage(error, "this study does not measure %s, and no outcome can be added",
-                          setup->outcomes[outcomes].name);
-    return true;
+    bool param = edit->part == SETUP_PARAM || edit->part == SETUP_CONTEXT;
+    return (param ? change_param : setup_apply)(setup, edit, error);
 }
 
 /* Whether the new parameter applies to some old trial or candidate, which then needs a value. */
@@ -62,7 +37,8 @@ static bool needs_backfill(const Study *study, const Space *space, int index) {
     double point[MAX_PARAMS];
     for (int i = known; i < space->count; i++)
         point[i] = space->params[i].backfill;
-    for (int i = 0; i < study->count + study->setup.candidate_count; i++) {
+    int candidates = space->params[index].context ? 0 : study->setup.candidate_count;
+    for (int i = 0; i < study->count + candidates; i++) {
         memcpy(point,
                i < study->count ? study->trials[i].point
                                 : study->setup.candidates + (i - study->count) * known,
@@ -103,6 +79,14 @@ static void describe(Change *change, const EditList *edits) {
         [SETUP_DESCRIPTORS] = "descriptors ",
         [SETUP_ACQUISITION] = "acquisition ",
         [SETUP_JUDGE] = "judge by epoch ",
+        [SETUP_CONTEXT] = "context ",
+        [SETUP_TRACK] = "track ",
+        [SETUP_COMPUTE] = "compute ",
+        [SETUP_LIMITS] = "limits ",
+        [SETUP_KNOWN_NOISE] = "known noise ",
+        [SETUP_LABEL] = "label ",
+        [SETUP_HUNCH] = "hunch ",
+        [SETUP_UNHUNCH] = "no hunch about ",
     };
     char *line = duplicate_text("changed the space:");
     for (int i = 0; i < edits->count; i++) {

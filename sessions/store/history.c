@@ -122,6 +122,9 @@ bool history_add_trial(StudyHistory *history, const SetupVersion *under, const T
     TrialVersion version = {.position = history->position + 1, .under = under};
     Trial bare = without_curves(*trial);
     trial_copy(&version.trial, &bare, under->setup.space.count);
+    for (int i = 0; i < under->setup.outcome_count; i++)
+        if (outcome_is_computed(&under->setup.outcomes[i]))
+            version.trial.values[i] = NAN;
     bool differ = false;
     for (int i = 0; i < under->setup.outcome_count; i++)
         differ |= add_differences(&version, i, trial_curve(trial, i),
@@ -291,6 +294,9 @@ static bool apply(const StudyHistory *history, int from, int until, const bool *
                 apply_trial(study, &version->trial);
         }
     }
+    study_derive(study);
+    for (int i = 0; i < study->source_count; i++)
+        study_derive(study->sources[i].study);
     return true;
 }
 

@@ -132,6 +132,10 @@ const char *succession_flaw(const Setup *before, const Setup *after) {
         return "a parameter cannot be removed";
     for (int i = 0; i < before->space.count; i++) {
         const Param *old = &before->space.params[i], *param = &after->space.params[i];
+        /* A context with no bounds takes its kind from its first value. */
+        if (old->context && old->kind == PARAM_RANGE &&
+            isinf(old->widened ? old->stated_low : old->low))
+            continue;
         if ((old->kind == PARAM_CATEGORY) != (param->kind == PARAM_CATEGORY) ||
             (old->kind == PARAM_CATEGORY && param->count < old->count))
             return "a level cannot be removed";
@@ -176,7 +180,7 @@ static bool sound_results(const Setup *setup, const Trial *trial) {
         if (isinf(value) || state >= VALUE_STATE_COUNT ||
             (state != VALUE_PLAIN && isnan(value) != (state == VALUE_FAILED)))
             return false;
-        any = any || !isnan(value);
+        any = any || (!isnan(value) && !setup->outcomes[i].formula);
         computed = computed || setup->outcomes[i].formula;
     }
     if (setup->epochs)

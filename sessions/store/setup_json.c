@@ -1,5 +1,6 @@
 #include "sessions/store/setup_json.h"
 
+#include "core/space/spec.h"
 #include "models/support/memory.h"
 
 #include <inttypes.h>
@@ -24,6 +25,18 @@ static json_t *pack_numbers(const double *numbers, int count) {
     return array;
 }
 
+/* Leaves a null in the array, which then cannot be read, if the item could not be made. */
+static void append(json_t *array, json_t *item) {
+    json_array_append_new(array, item ? item : json_null());
+}
+
+static json_t *pack_texts(char *const *texts, int count) {
+    json_t *array = json_array();
+    for (int i = 0; i < count; i++)
+        append(array, json_string(texts[i]));
+    return array;
+}
+
 /* json_real() gives NULL for an infinite bound or a missing backfill, and "o*" omits the key. */
 static json_t *pack_param(const Param *param) {
     json_t *levels = param->kind == PARAM_CATEGORY ? json_array() : NULL;
@@ -34,13 +47,16 @@ static json_t *pack_param(const Param *param) {
                                         level->retired, "descriptors",
                                         pack_numbers(level->descriptors, param->descriptor_count)));
     }
-    return json_pack("{ss ss so* so* sf sb so* so* si si so* so* so*}", "name", param->name, "kind",
-                     KINDS[param->kind], "low", json_real(param->low), "high",
-                     json_real(param->high), "step", param->step, "log", param->log, "numbers",
-                     pack_numbers(param->numbers, param->count), "levels", levels, "descriptors",
-                     param->descriptor_count, "parent", param->parent, "when",
-                     pack_numbers(param->when, param->when_count), "backfill",
-                     json_real(param->backfill), "context", param->context ? json_true() : NULL);
+    return json_pack(
+        "{ss ss so* so* sf sb so* so* si si so* so* so* so*}", "name", param->name, "kind",
+        KINDS[param->kind], "low", json_real(param->widened ? param->stated_low : param->low),
+        "high", json_real(param->widened ? param->stated_high : param->high), "step", param->step,
+        "log", param->log, "numbers", pack_numbers(param->numbers, param->count), "levels", levels,
+        "descriptors", param->descriptor_count, "parent", param->parent, "when",
+        pack_numbers(param->when, param->when_count), "backfill", json_real(param->backfill),
+        "context", param->context ? json_true() : NULL, "descriptor_names",
+        param->descriptor_names ? pack_texts(param->descriptor_names, param->descriptor_count)
+                                : NULL);
 }
 
 static json_t *real_if(bool given, double value) {
@@ -55,18 +71,6 @@ static json_t *pack_outcome(const Outcome *outcome) {
                      outcome->formula, "least", real_if(outcome->has_limits, outcome->least),
                      "most", real_if(outcome->has_limits, outcome->most), "known_noise",
                      real_if(outcome->has_noise, outcome->noise));
-}
-
-/* Leaves a null in the array, which then cannot be read, if the item could not be made. */
-static void append(json_t *array, json_t *item) {
-    json_array_append_new(array, item ? item : json_null());
-}
-
-static json_t *pack_texts(char *const *texts, int count) {
-    json_t *array = json_array();
-    for (int i = 0; i < count; i++)
-        append(array, json_string(texts[i]));
-    return array;
 }
 
 char *setup_to_json(const Setup *setup) {
@@ -110,6 +114,24 @@ static bool unpack_numbers(const json_t *array, double **numbers, int *count) {
     return true;
 }
 
+static bool unpack_texts(const json_t *array, char ***texts, int *count) {
+    *texts = allocate(json_array_size(array), sizeof **texts);
+    for (; *count < (int)json_array_size(array); ++*count)
+        if (!((*texts)[*count] = duplicate_text(json_string_value(json_array_get(array, *count)))))
+            return false;
+    return !array || json_is_array(array);
+}
+
+static bool unpack_descriptor_names(const json_t *array, Param *param) {
+    char **names = NULL;
+    int count = 0;
+    bool ok = !array || (unpack_texts(array, &names, &count) && count == param->descriptor_count);
+    if (ok)
+        param_name_descriptors(param, names);
+    list_free(names, count);
+    return ok;
+}
+
 static bool unpack_levels(const json_t *levels, Param *param) {
     param->count = json_array_size(levels);
     param->levels = allocate(param->count, sizeof *param->levels);
@@ -131,20 +153,21 @@ static bool unpack_levels(const json_t *levels, Param *param) {
 static bool unpack_param(json_t *object, Param *param) {
     const char *name, *kind_name;
     int log, context = 0;
-    json_t *numbers = NULL, *levels = NULL, *when = NULL;
-    *param = (Param){.low = -INFINITY, .high = INFINITY, .backfill = NAN};
-    if (json_unpack(object, "{ss ss s?F s?F sF sb s?o s?o si si s?o s?F s?b !}", "name", &name,
+    json_t *numbers = NULL, *levels = NULL, *when = NULL, *names = NULL;
+    *param = (Param){.low = -INFINITY, .high = INFINITY, .backfill = NAN, .now = NAN};
+    if (json_unpack(object, "{ss ss s?F s?F sF sb s?o s?o si si s?o s?F s?b s?o !}", "name", &name,
                     "kind", &kind_name, "low", &param->low, "high", &param->high, "step",
                     &param->step, "log", &log, "numbers", &numbers, "levels", &levels,
                     "descriptors", &param->descriptor_count, "parent", &param->parent, "when",
-                    &when, "backfill", &param->backfill, "context", &context))
+                    &when, "backfill", &param->backfill, "context", &context, "descriptor_names",
+                    &names))
         return false;
     int kind = name_find(KINDS, sizeof *KINDS, COUNT_OF(KINDS), kind_name);
     param->name = duplicate_text(name);
     param->kind = kind;
     param->log = log;
     param->context = context;
-    if (kind < 0 || param->descriptor_count < 0 ||
+    if (kind < 0 || param->descriptor_count < 0 || !unpack_descriptor_names(names, param) ||
         !unpack_numbers(when, &param->when, &param->when_count))
         return false;
     return kind == PARAM_CATEGORY ? unpack_levels(levels, param)
@@ -185,14 +208,6 @@ static bool unpack_outcomes(const json_t *array, Setup *setup) {
         }
     }
     return true;
-}
-
-static bool unpack_texts(const json_t *array, char ***texts, int *count) {
-    *texts = allocate(json_array_size(array), sizeof **texts);
-    for (; *count < (int)json_array_size(array); ++*count)
-        if (!((*texts)[*count] = duplicate_text(json_string_value(json_array_get(array, *count)))))
-            return false;
-    return !array || json_is_array(array);
 }
 
 static bool unpack_hunches(const json_t *array, Setup *setup) {

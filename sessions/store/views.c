@@ -59,7 +59,7 @@ static void add_trials(sqlite3_str *sql, const SetupVersion *version) {
     for (int i = 0; i < setup->space.count; i++)
         add_param(sql, version, i);
     for (int i = 0; i < setup->outcome_count; i++)
-        if (!setup->epochs || i)
+        if (!setup->epochs && !outcome_is_computed(&setup->outcomes[i]))
             sqlite3_str_appendf(sql, ", y%d AS \"%w\"", setup->outcomes[i].number,
                                 setup->outcomes[i].name);
     sqlite3_str_appendf(sql,

@@ -85,7 +85,8 @@ static char *pack_trial(const Setup *setup, const Trial *trial, TrialColumns col
                         ? sql_integer((int)trial->point[i])
                         : sql_real(trial->point[i]);
     for (int i = 0; i < setup->outcome_count; i++)
-        values[setup->outcomes[i].number - 1] = sql_real(trial->values[i]);
+        values[setup->outcomes[i].number - 1] =
+            sql_real(setup->outcomes[i].formula ? NAN : trial->values[i]);
     return details;
 }
 
