@@ -8,30 +8,92 @@
 #include <math.h>
 #include <stdlib.h>
 
-double trial_result(const Setup *setup, const Trial *trial, int outcome, int *epoch) {
-    if (epoch)
-        *epoch = 0;
-    if (!setup->epochs)
-        return trial->status == TRIAL_DONE ? trial->values[outcome] : NAN;
-    if (!trial->curve_count || (setup->last_epoch && trial->status == TRIAL_DIVERGED))
-        return NAN;
+static const double LIKE_CONTEXT = 0.1; /* of the range */
+
+static CurvePoint curve_result(const Setup *setup, const Trial *trial) {
     const Outcome *metric = &setup->outcomes[0];
     CurvePoint best = trial->curve[trial->curve_count - 1];
     for (int i = trial->curve_count - 2; !setup->last_epoch && i >= 0; i--)
         if (outcome_merit(metric, trial->curve[i].value) >= outcome_merit(metric, best.value))
             best = trial->curve[i];
+    return best;
+}
+
+/* The last point up to that epoch, or else the first: a size may be told only once. */
+static CurvePoint curve_at(OutcomeCurve curve, int epoch) {
+    if (!curve.count)
+        return (CurvePoint){0, NAN};
+    int after = first_not_below(curve.points, curve.count, sizeof(CurvePoint), epoch + 1);
+    return curve.points[max_int(0, after - 1)];
+}
+
+static bool is_measured(const Setup *setup, const Trial *trial) {
+    if (!setup->epochs)
+        return trial->status == TRIAL_DONE;
+    return trial->curve_count && !(setup->last_epoch && trial->status == TRIAL_DIVERGED);
+}
+
+double trial_result(const Setup *setup, const Trial *trial, int outcome, int *epoch) {
+    CurvePoint result = {0, NAN};
+    if (is_measured(setup, trial)) {
+        if (!setup->epochs || setup->outcomes[outcome].formula)
+            result.value = trial->values[outcome];
+        else if (!outcome)
+            result = curve_result(setup, trial);
+        else
+            result = curve_at(trial_curve(trial, outcome), curve_result(setup, trial).epoch);
+    }
     if (epoch)
-        *epoch = best.epoch;
-    return best.value;
+        *epoch = result.epoch;
+    return result.value;
+}
+
+bool trial_awaits(const Setup *setup, const Trial *trial, int outcome) {
+    return is_measured(setup, trial) && !trial->excluded && !setup->outcomes[outcome].formula &&
+           trial->states[outcome] == VALUE_PLAIN &&
+           isnan(trial_result(setup, trial, outcome, NULL));
+}
+
+static bool is_tracked(const Outcome *outcome) {
+    return outcome->goal == GOAL_BOUND && isinf(outcome->low) && isinf(outcome->high);
+}
+
+Standing trial_standing(const Setup *setup, const Trial *trial) {
+    if (trial->excluded || !is_measured(setup, trial))
+        return STANDING_NONE;
+    bool awaits = false, failed = false;
+    for (int i = 0; i < setup->outcome_count; i++) {
+        const Outcome *outcome = &setup->outcomes[i];
+        if (is_tracked(outcome))
+            continue;
+        double value = trial_result(setup, trial, i, NULL);
+        if (value < outcome->low || value > outcome->high)
+            return STANDING_MISSES_BOUND;
+        if (isnan(value))
+            *(trial_awaits(setup, trial, i) ? &awaits : &failed) = true;
+    }
+    return failed ? STANDING_NONE : awaits ? STANDING_AWAITS : STANDING_COUNTS;
 }
 
 bool trial_counts(const Setup *setup, const Trial *trial) {
-    for (int i = 0; i < setup->outcome_count; i++) {
-        double value = trial_result(setup, trial, i, NULL);
-        if (!(value >= setup->outcomes[i].low && value <= setup->outcomes[i].high))
+    return trial_standing(setup, trial) == STANDING_COUNTS;
+}
+
+static bool is_like(const Param *param, double value) {
+    if (isnan(param->now) || value == param->now)
+        return true;
+    if (param->kind == PARAM_CATEGORY || !isfinite(param->high - param->low))
+        return false;
+    double apart = fabs(param_to_unit(param, value) - param_to_unit(param, param->now));
+    return apart <= LIKE_CONTEXT * (1 + 1e-9);
+}
+
+bool point_in_context(const Space *space, const double *point) {
+    for (int i = 0; i < space->count; i++)
+        if (space->params[i].context && !is_like(&space->params[i], point[i]) &&
+            param_applies(space, i, point))
             return false;
-    }
-    return !trial->excluded;
+    return true;
 }
 
 /* A listed number is met as closely as people hit it: 41 passes for 40, but not for 20 or 60. */
@@ -47,7 +109,7 @@ static bool is_offered(const Param *param, double value) {
 bool trial_outside(const Setup *setup, const Trial *trial) {
     const Space *space = &setup->space;
     for (int i = 0; i < space->count; i++)
-        if (!is_offered(&space->params[i], trial->point[i]) &&
+        if (!space->params[i].context && !is_offered(&space->params[i], trial->point[i]) &&
             param_applies(space, i, trial->point))
             return true;
     return false;
@@ -68,26 +130,35 @@ void study_in_space(const Study *study, bool *inside) {
 void study_eligible(const Study *study, bool *eligible) {
     study_in_space(study, eligible);
     for (int i = 0; i < study->count; i++)
-        eligible[i] = eligible[i] && trial_counts(&study->setup, &study->trials[i]);
+        eligible[i] = eligible[i] && trial_counts(&study->setup, &study->trials[i]) &&
+                      point_in_context(&study->setup.space, study->trials[i].point);
 }
 
 static double trial_merit(const Setup *setup, const Trial *trial, int outcome) {
-    if (!trial_counts(setup, trial))
-        return -INFINITY;
     return outcome_merit(&setup->outcomes[outcome], trial_result(setup, trial, outcome, NULL));
 }
 
-/* The index of the best trial that counts, or -1. With `anywhere`, inside today's space or not. */
-static int best_index(const Study *study, int outcome, bool anywhere) {
+/* The trials that could be the best, or those that fall short of that in just one way. */
+typedef struct {
+    bool awaiting, outside, other_context;
+} Contenders;
+
+/* The best of them, if it beats `rival`, which may be NULL. */
+static const Trial *best_among(const Study *study, int outcome, Contenders among,
+                               const Trial *rival) {
     const Setup *setup = &study->setup;
-    Constraints *constraints = anywhere ? NULL : constraints_new(setup, &(Error){0});
-    int best = -1;
-    double top = -INFINITY;
+    Constraints *constraints = constraints_new(setup, &(Error){0});
+    const Trial *best = NULL;
+    double top = rival ? trial_merit(setup, rival, outcome) : -INFINITY;
     for (int i = 0; i < study->count; i++) {
-        double merit = trial_merit(setup, &study->trials[i], outcome);
-        if (merit > top && (anywhere || in_space(setup, constraints, &study->trials[i]))) {
+        const Trial *trial = &study->trials[i];
+        double merit = trial_merit(setup, trial, outcome);
+        if (merit > top &&
+            trial_standing(setup, trial) == (among.awaiting ? STANDING_AWAITS : STANDING_COUNTS) &&
+            point_in_context(&setup->space, trial->point) != among.other_context &&
+            in_space(setup, constraints, trial) != among.outside) {
             top = merit;
-            best = i;
+            best = trial;
         }
     }
     constraints_free(constraints);
@@ -95,17 +166,20 @@ static int best_index(const Study *study, int outcome, bool anywhere) {
 }
 
 const Trial *study_best(const Study *study, int outcome) {
-    int best = best_index(study, outcome, false);
-    return best < 0 ? NULL : &study->trials[best];
+    return best_among(study, outcome, (Contenders){0}, NULL);
 }
 
 const Trial *study_best_outside(const Study *study, int outcome) {
-    int top = best_index(study, outcome, true), best = best_index(study, outcome, false);
-    if (top == best)
-        return NULL;
-    double merit = best < 0 ? -INFINITY : trial_merit(&study->setup, &study->trials[best], outcome);
-    return trial_merit(&study->setup, &study->trials[top], outcome) > merit ? &study->trials[top]
-                                                                            : NULL;
+    return best_among(study, outcome, (Contenders){.outside = true}, study_best(study, outcome));
+}
+
+const Trial *study_best_awaiting(const Study *study, int outcome) {
+    return best_among(study, outcome, (Contenders){.awaiting = true}, study_best(study, outcome));
+}
+
+const Trial *study_best_elsewhere(const Study *study, int outcome) {
+    return best_among(study, outcome, (Contenders){.other_context = true},
+                      study_best(study, outcome));
 }
 
 typedef struct {

@@ -3,25 +3,45 @@
 
 #include "core/study/study.h"
 
-/* The trial's result: its value, or its curve's best (or last) value with `*epoch` set. NAN if it
- * has none. `epoch` may be NULL. */
+/* The trial's result: its value, or its curve's best (or last) value with `*epoch` set. A run's
+ * other outcomes are read at that same epoch, or else at the last before it, or else at their
+ * first. NAN if it has none. `epoch` may be NULL. */
 double trial_result(const Setup *setup, const Trial *trial, int outcome, int *epoch);
-/* It has a result, is not excluded, and keeps every outcome within its bounds. */
+/* It has other results and is not excluded, and this value is still to be measured. */
+bool trial_awaits(const Setup *setup, const Trial *trial, int outcome);
+
+/* By a trial's objectives and bounded outcomes; those that are only tracked have no say. */
+typedef enum {
+    STANDING_NONE, /* it has no results, or is excluded, or one of those measurements failed */
+    STANDING_MISSES_BOUND,
+    STANDING_AWAITS, /* it misses none so far */
+    STANDING_COUNTS,
+} Standing;
+
+Standing trial_standing(const Setup *setup, const Trial *trial);
+/* It is not excluded, and its objectives and bounded outcomes are all in and within bounds. */
 bool trial_counts(const Setup *setup, const Trial *trial);
-/* A setting that applies is missing, or lies outside today's bounds, levels or listed numbers. */
+/* A setting that applies is missing, or lies outside today's bounds, levels or listed numbers.
+ * A context never does. */
 bool trial_outside(const Setup *setup, const Trial *trial);
+/* Its context is like the one at hand: each level is the same, and each number is within a tenth of
+ * that context's range. True of every point where there is no context. */
+bool point_in_context(const Space *space, const double *point);
 
 /* A trial lies in today's space if it is not trial_outside(), and keeps the constraints up to a
  * weighing error. It need not lie on the steps or in the candidate table, which only say what is
  * offered next. Fills inside[study->count]. */
 void study_in_space(const Study *study, bool *inside);
-/* A trial is eligible to be the best if it counts and lies in today's space. */
+/* A trial is eligible to be the best if it counts, lies in today's space and is in context. */
 void study_eligible(const Study *study, bool *eligible);
 /* The best eligible trial by one objective, the earliest of equals. NULL if none is eligible, as
  * when the space has moved away from every result. */
 const Trial *study_best(const Study *study, int outcome);
-/* The best trial that counts, if it lies outside today's space and beats study_best(); or NULL. */
+/* The best trial that would beat study_best(), but that it lies outside today's space; or still
+ * awaits a value; or was run under an unlike context. NULL if there is none. */
 const Trial *study_best_outside(const Study *study, int outcome);
+const Trial *study_best_awaiting(const Study *study, int outcome);
+const Trial *study_best_elsewhere(const Study *study, int outcome);
 /* Marks on_front[i] for the eligible trials that no other of them beats in every objective. */
 int study_front(const Study *study, bool *on_front);
 

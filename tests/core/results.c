@@ -85,3 +85,64 @@ Test(results, only_the_settings_that_apply_are_judged) {
     cr_assert(space_set_condition(&study->setup.space, "momentum if optimizer=sgd", &(Error){0}));
     expect_best(2, 1);
 }
+
+static void add_outcome(Goal goal, const char *text) {
+    cr_assert(setup_add_outcome(&study->setup, goal, text, &(Error){0}));
+}
+
+Test(results, a_trial_is_not_the_best_until_its_bounded_outcomes_are_in) {
+    begin(WORDS("a=0..1", "b=0..1"), 0);
+    add_outcome(GOAL_BOUND, "impurity<=1.5");
+    add_outcome(GOAL_BOUND, "palladium<=1");
+    study->setup.outcomes[2].high = INFINITY;
+    add(0, 0, 50);
+    add(1, 0, 90);
+    expect_best(0, 0);
+    study->trials[0].values[1] = 1;
+    expect_best(1, 0);
+    Trial *late = &study->trials[1];
+    cr_assert(trial_awaits(&study->setup, &study->trials[0], 2));
+    cr_assert_eq(study_best_awaiting(study, 0), late);
+    late->states[1] = VALUE_FAILED;
+    cr_assert_null(study_best_awaiting(study, 0));
+    cr_assert_eq(trial_standing(&study->setup, late), STANDING_NONE);
+    late->states[1] = VALUE_PLAIN;
+    late->values[1] = 2;
+    cr_assert_eq(trial_standing(&study->setup, late), STANDING_MISSES_BOUND);
+    late->values[1] = 1.5;
+    expect_best(2, 0);
+}
+
+Test(results, the_best_is_for_a_like_context) {
+    begin(WORDS("substrate=ArI,ArCl", "humidity=0..100"), 0);
+    Param *substrate = &study->setup.space.params[0], *humidity = substrate + 1;
+    substrate->context = humidity->context = true;
+    add(0, 70, 98);
+    add(1, 30, 40);
+    add(1, 68, 23);
+    substrate->now = 1;
+    humidity->now = 78;
+    expect_best(3, 0);
+    cr_assert_eq(study_best_elsewhere(study, 0)->id, 1);
+    humidity->now = 50;
+    expect_best(0, 0);
+    humidity->now = NAN;
+    expect_best(2, 0);
+}
+
+Test(results, other_outcomes_are_read_at_the_epoch_of_the_result) {
+    begin(WORDS("a=0..1", "b=0..1"), 10);
+    add_outcome(GOAL_BOUND, "gap<=0.1");
+    add(0, 0, 0.5);
+    Trial *run = &study->trials[0];
+    trial_set_epoch(run, 2, 0.9);
+    trial_set_epoch(run, 3, 0.8);
+    cr_assert(trial_awaits(&study->setup, run, 1));
+    expect_best(0, 0);
+    trial_set_curve_value(run, 1, 3, 0.3);
+    cr_assert_eq(trial_result(&study->setup, run, 1, NULL), 0.3);
+    trial_set_curve_value(run, 1, 1, 0.01);
+    trial_set_curve_value(run, 1, 2, 0.05);
+    cr_assert_eq(trial_result(&study->setup, run, 1, NULL), 0.05);
+    expect_best(1, 0);
+}
