@@ -54,7 +54,7 @@ bool trial_awaits(const Setup *setup, const Trial *trial, int outcome) {
            isnan(trial_result(setup, trial, outcome, NULL));
 }
 
-static bool is_tracked(const Outcome *outcome) {
+bool outcome_is_tracked(const Outcome *outcome) {
     return outcome->goal == GOAL_BOUND && isinf(outcome->low) && isinf(outcome->high);
 }
 
@@ -64,7 +64,7 @@ Standing trial_standing(const Setup *setup, const Trial *trial) {
     bool awaits = false, failed = false;
     for (int i = 0; i < setup->outcome_count; i++) {
         const Outcome *outcome = &setup->outcomes[i];
-        if (is_tracked(outcome))
+        if (outcome_is_tracked(outcome))
             continue;
         double value = trial_result(setup, trial, i, NULL);
         if (value < outcome->low || value > outcome->high)

@@ -10,6 +10,9 @@ double trial_result(const Setup *setup, const Trial *trial, int outcome, int *ep
 /* It has other results and is not excluded, and this value is still to be measured. */
 bool trial_awaits(const Setup *setup, const Trial *trial, int outcome);
 
+/* It is neither an objective nor bounded. */
+bool outcome_is_tracked(const Outcome *outcome);
+
 /* By a trial's objectives and bounded outcomes; those that are only tracked have no say. */
 typedef enum {
     STANDING_NONE, /* it has no results, or is excluded, or one of those measurements failed */

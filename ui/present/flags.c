@@ -16,6 +16,7 @@ TrialFlags *flags_find(const Study *study, int outcome) {
     Replicates *replicates = scratch(study->count, sizeof *replicates);
     bool several = setup_objectives(setup) > 1;
     const Trial *best = study_best(study, 0), *better = study_best_outside(study, 0);
+    const Trial *promising = study_best_awaiting(study, 0);
     if (several)
         study_front(study, on_front);
     study_violations(study, violates);
@@ -23,16 +24,19 @@ TrialFlags *flags_find(const Study *study, int outcome) {
     TrialFlags *flags = allocate(study->count, sizeof *flags);
     for (int i = 0; i < study->count; i++) {
         const Trial *trial = &study->trials[i];
-        bool has_result = !isnan(trial_result(setup, trial, 0, NULL)) && !trial->excluded;
+        bool has_result = !isnan(trial_result(setup, trial, outcome, NULL)) && !trial->excluded;
         bool counts = trial_counts(setup, trial), outside = trial_outside(setup, trial);
+        bool in_context = point_in_context(&setup->space, trial->point);
         flags[i] =
-            (TrialFlags){.eligible = counts && !outside && !violates[i],
+            (TrialFlags){.eligible = counts && !outside && !violates[i] && in_context,
                          .leading = several ? on_front[i] : trial == best,
                          .beats_best = !several && best && trial == better,
+                         .promising = !several && trial == promising,
+                         .other_context = !in_context,
                          .excluded = trial->excluded,
                          .outside = outside,
                          .breaks_constraint = violates[i],
-                         .misses_bound = has_result && !counts,
+                         .misses_bound = trial_standing(setup, trial) == STANDING_MISSES_BOUND,
                          .no_checkpoint = trial->no_checkpoint && trial->status == TRIAL_FROZEN,
                          .replicates = has_result ? replicates[i] : (Replicates){0}};
     }
@@ -51,6 +55,7 @@ Phrase flags_phrase(const Setup *setup, const TrialFlags *flags) {
     phrase_join(&phrase, flags->outside ? "outside the space" : "");
     phrase_join(&phrase, flags->breaks_constraint ? "breaks a constraint" : "");
     phrase_join(&phrase, flags->beats_best ? "better than the best" : "");
+    phrase_join(&phrase, flags->promising ? "best if in spec" : "");
     phrase_join(&phrase, flags->misses_bound ? "misses a bound" : "");
     for (int k = 0; k < setup->outcome_count; k++)
         if (flags->extremes[k] != VALUE_USUAL) {

@@ -5,9 +5,11 @@
 #include "ui/present/wording.h"
 
 typedef struct {
-    bool eligible;   /* to be the best; see study_eligible() */
-    bool leading;    /* the best, or on the Pareto front if there are several objectives */
-    bool beats_best; /* the best outside the space, where that is better still */
+    bool eligible;      /* to be the best; see study_eligible() */
+    bool leading;       /* the best, or on the Pareto front if there are several objectives */
+    bool beats_best;    /* the best outside the space, where that is better still */
+    bool promising;     /* it would be the best, but that it awaits a value */
+    bool other_context; /* unlike the one at hand */
     bool excluded, outside, breaks_constraint, misses_bound;
     uint8_t extremes[MAX_OUTCOMES]; /* the ValueFlag of each value */
     bool no_checkpoint;             /* frozen, but it cannot be trained on from where it stands */

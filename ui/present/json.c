@@ -1,5 +1,6 @@
 #include "ui/present/json.h"
 
+#include "core/domain/results.h"
 #include "ui/present/printable.h"
 
 #include <assert.h>
@@ -98,4 +99,43 @@ void json_put_values(JsonWriter *json, const char *key, const Setup *setup, cons
     for (int i = 0; i < setup->outcome_count; i++)
         json_put_number(json, setup->outcomes[i].name, values[i]);
     json_close(json);
+}
+
+void json_put_results(JsonWriter *json, const char *key, const Setup *setup, const Trial *trial) {
+    double values[MAX_OUTCOMES];
+    for (int i = 0; i < setup->outcome_count; i++)
+        values[i] = trial_result(setup, trial, i, NULL);
+    json_put_values(json, key, setup, values);
+}
+
+void json_put_labels(JsonWriter *json, const Trial *trial) {
+    if (!trial->label_count)
+        return;
+    json_open_object(json, "labels");
+    for (int i = 0; i < trial->label_count; i++)
+        json_put_text(json, trial->labels[i].name, trial->labels[i].text);
+    json_close(json);
+}
+
+void json_put_awaited(JsonWriter *json, const Setup *setup, const Trial *trial) {
+    int count = 0;
+    for (int i = 0; i < setup->outcome_count; i++)
+        if (trial_awaits(setup, trial, i)) {
+            if (!count++)
+                json_open_array(json, "awaited");
+            json_put_text(json, NULL, setup->outcomes[i].name);
+        }
+    if (count)
+        json_close(json);
+}
+
+void json_put_context(JsonWriter *json, const Space *space) {
+    double now[MAX_PARAMS];
+    bool any = false;
+    for (int i = 0; i < space->count; i++) {
+        now[i] = space->params[i].context ? space->params[i].now : NAN;
+        any |= space->params[i].context;
+    }
+    if (any)
+        json_put_point(json, "context", space, now);
 }

@@ -9,7 +9,7 @@
  */
 #pragma once
 
-#include "core/study/setup.h"
+#include "core/study/study.h"
 
 #include <stdio.h>
 
@@ -38,3 +38,10 @@ void json_put_bool(JsonWriter *json, const char *key, bool value);
 void json_put_point(JsonWriter *json, const char *key, const Space *space, const double *point);
 /* {"yield":81.2,"cost":3}, from values[outcome_count]. */
 void json_put_values(JsonWriter *json, const char *key, const Setup *setup, const double *values);
+/* The same, from trial_result(). */
+void json_put_results(JsonWriter *json, const char *key, const Setup *setup, const Trial *trial);
+/* "labels":{"ELN":"AB-107"} and "awaited":["impurity"], each only if the trial has any. */
+void json_put_labels(JsonWriter *json, const Trial *trial);
+void json_put_awaited(JsonWriter *json, const Setup *setup, const Trial *trial);
+/* "context":{"humidity":78}, the one at hand, only if the study has a context. */
+void json_put_context(JsonWriter *json, const Space *space);

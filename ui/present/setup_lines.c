@@ -8,7 +8,7 @@
 
 static void param_lines(const Space *space, const Param *param, SetupLine *add, void *context) {
     char *spec = spec_write(param);
-    add(context, "parameter", spec);
+    add(context, param->context ? "context" : "parameter", spec);
     free(spec);
     for (int i = 0; i < param->when_count; i++) {
         const Param *parent = &space->params[param->parent];
@@ -25,11 +25,32 @@ static void param_lines(const Space *space, const Param *param, SetupLine *add, 
                 phrase_of("  none for %s, which is taken as average", param->levels[i].label).text);
 }
 
+static void outcome_lines(const Outcome *outcome, SetupLine *add, void *context) {
+    add(context, "outcome", outcome_phrase(outcome).text);
+    if (outcome->formula) {
+        char *text = format_text("  computed as %s", outcome->formula);
+        add(context, "", text);
+        free(text);
+    }
+    if (outcome->has_limits)
+        add(context, "",
+            phrase_of("  physically %s", range_phrase(outcome->least, outcome->most).text).text);
+    if (outcome->has_noise)
+        add(context, "",
+            phrase_of(outcome->noise ? "  measured with a noise of %s" : "  measured exactly",
+                      number_exact(outcome->noise).text)
+                .text);
+}
+
 void setup_lines(const Setup *setup, SetupLine *add, void *context) {
     for (int i = 0; i < setup->outcome_count; i++)
-        add(context, "outcome", outcome_phrase(&setup->outcomes[i]).text);
+        outcome_lines(&setup->outcomes[i], add, context);
     for (int i = 0; i < setup->space.count; i++)
         param_lines(&setup->space, &setup->space.params[i], add, context);
+    for (int i = 0; i < setup->label_count; i++)
+        add(context, "label", setup->labels[i]);
+    for (int i = 0; i < setup->hunch_count; i++)
+        add(context, "hunch", hunch_phrase(&setup->space, &setup->hunches[i]).text);
     for (int i = 0; i < setup->constraint_count; i++) {
         char *text = format_text("%d: %s", i + 1, setup->constraints[i]);
         add(context, "constraint", text);

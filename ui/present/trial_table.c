@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const struct {
     const char *title;
@@ -22,10 +23,30 @@ static const struct {
     [SHOW_NOTE] = {"note"},
 };
 
+static void add_label(TrialTable *table, const char *name) {
+    for (int k = table->column_count - 1; k >= 0 && table->columns[k].label; k--)
+        if (!strcmp(table->columns[k].label, name))
+            return;
+    APPEND(table->columns, table->column_count, (TrialColumn){.kind = SHOW_LABELS, .label = name});
+}
+
+static void add_labels(TrialTable *table) {
+    const Study *study = table->study;
+    for (int i = 0; i < study->setup.label_count; i++)
+        add_label(table, study->setup.labels[i]);
+    for (const Trial *trial = study->trials; trial < study->trials + study->count; trial++)
+        for (int i = 0; i < trial->label_count; i++)
+            add_label(table, trial->labels[i].name);
+}
+
 TrialTable trial_table_new(const Study *study, const TrialColumnKind *kinds, int outcome) {
     const Space *space = &study->setup.space;
     TrialTable table = {.study = study};
     for (TrialColumnKind kind; (kind = *kinds) != SHOW_END; kinds++) {
+        if (kind == SHOW_LABELS) {
+            add_labels(&table);
+            continue;
+        }
         int count = kind == SHOW_OUTCOMES ? study->setup.outcome_count
                     : kind == SHOW_PARAMS ? space->count
                                           : 1;
@@ -51,7 +72,7 @@ const char *trial_table_title(const TrialTable *table, TrialColumn column) {
     const Setup *setup = &table->study->setup;
     return column.kind == SHOW_OUTCOMES ? setup->outcomes[column.index].name
            : column.kind == SHOW_PARAMS ? setup->space.params[column.index].name
-                                        : KINDS[column.kind].title;
+                                        : column.label ?: KINDS[column.kind].title;
 }
 
 static Phrase remarks_of(const Setup *setup, const Trial *trial, const TrialFlags *flags) {
@@ -83,6 +104,10 @@ const char *trial_table_cell(const TrialTable *table, int index, TrialColumn col
     *buffer->text = '\0';
     if (column.kind == SHOW_NOTE && trial->note)
         return trial->note;
+    if (column.kind == SHOW_LABELS)
+        return trial_label(trial, column.label) ?: "";
+    if ((column.kind == SHOW_OUTCOMES || column.kind == SHOW_RESULT) && isnan(value))
+        return missing_text(setup, trial, column.index);
     if (column.kind == SHOW_STATUS)
         return trial_status_name(trial->status);
     if (column.kind == SHOW_NUMBER)
@@ -90,7 +115,10 @@ const char *trial_table_cell(const TrialTable *table, int index, TrialColumn col
     else if (column.kind == SHOW_BEST_EPOCH)
         phrase_add(buffer, epoch ? "%d" : "", epoch);
     else if (!isnan(value))
-        phrase_add(buffer, "%s", (table->exact ? number_exact : value_numeral)(value).text);
+        phrase_add(buffer, "%s",
+                   (table->exact ? result_numeral(&setup->outcomes[column.index], value)
+                                 : value_numeral(value))
+                       .text);
     else if (column.kind == SHOW_EPOCHS_RUN && setup->epochs)
         phrase_add(buffer, trial->status == TRIAL_PENDING ? "%d of %d" : "%d", trial->epochs_run,
                    trial->to_epoch);

@@ -11,17 +11,19 @@ typedef enum {
     SHOW_RESULT,   /* the table's own outcome */
     SHOW_BEST_EPOCH,
     SHOW_EPOCHS_RUN,
-    SHOW_PARAMS, /* a column for each */
+    SHOW_PARAMS, /* a column for each, context too */
     SHOW_FLAGS,
     SHOW_REPLICATES, /* in short */
     SHOW_REMARKS,    /* best, the flags, the replicates and the planned settings, in words */
+    SHOW_LABELS,     /* a column for each that is declared or that a trial has */
     SHOW_NOTE,
 } TrialColumnKind;
 
 typedef struct {
     TrialColumnKind kind;
-    int index;    /* of its outcome or parameter */
-    bool numeric; /* and so aligned to the right */
+    int index;         /* of its outcome or parameter */
+    const char *label; /* its name, for SHOW_LABELS */
+    bool numeric;      /* and so aligned to the right */
 } TrialColumn;
 
 typedef struct {
@@ -37,6 +39,7 @@ TrialTable trial_table_new(const Study *study, const TrialColumnKind *kinds, int
 void trial_table_free(TrialTable *table);
 
 const char *trial_table_title(const TrialTable *table, TrialColumn column);
-/* For the index-th trial. The text may lie in `buffer`, and is "" where there is nothing to say. */
+/* For the index-th trial. The text may lie in `buffer`, and is "" where there is nothing to say.
+ * A value may be "awaited" or "failed". */
 const char *trial_table_cell(const TrialTable *table, int index, TrialColumn column,
                              Phrase *buffer);

@@ -35,18 +35,88 @@ void phrase_join(Phrase *phrase, const char *text) {
 
 static Phrase aim_phrase(const Outcome *outcome) {
     if (outcome->goal == GOAL_TARGET)
-        return phrase_of("target %s=%s", outcome->name, number_exact(outcome->target).text);
+        return phrase_of(outcome->has_range ? "target %s=%s..%s" : "target %s=%s", outcome->name,
+                         number_exact(outcome->target).text,
+                         number_exact(outcome->target_end).text);
     static const char *const VERBS[] = {
         [GOAL_MAXIMIZE] = "maximize", [GOAL_MINIMIZE] = "minimize", [GOAL_BOUND] = "measure"};
-    return phrase_of("%s %s", VERBS[outcome->goal], outcome->name);
+    return phrase_of("%s %s",
+                     outcome_is_tracked(outcome)                       ? "track"
+                     : outcome->formula && outcome->goal == GOAL_BOUND ? "keep"
+                                                                       : VERBS[outcome->goal],
+                     outcome->name);
+}
+
+Phrase range_phrase(double low, double high) {
+    if (isfinite(low) && isfinite(high))
+        return phrase_of("from %s to %s", number_exact(low).text, number_exact(high).text);
+    return isfinite(low)    ? phrase_of("at least %s", number_exact(low).text)
+           : isfinite(high) ? phrase_of("at most %s", number_exact(high).text)
+                            : (Phrase){0};
 }
 
 Phrase outcome_phrase(const Outcome *outcome) {
-    Phrase phrase = aim_phrase(outcome);
-    if (isfinite(outcome->low))
-        phrase_add(&phrase, ", at least %s", number_exact(outcome->low).text);
-    if (isfinite(outcome->high))
-        phrase_add(&phrase, ", at most %s", number_exact(outcome->high).text);
+    Phrase phrase = aim_phrase(outcome), bounds = range_phrase(outcome->low, outcome->high);
+    phrase_add(&phrase, *bounds.text ? ", %s" : "", bounds.text);
+    return phrase;
+}
+
+Phrase context_phrase(const Space *space) {
+    Phrase phrase = {0};
+    for (const Param *param = space->params; param < space->params + space->count; param++)
+        if (param->context && !isnan(param->now))
+            phrase_add(&phrase, "%s%s=%s", *phrase.text ? " " : "", param->name,
+                       param_write(param, param->now, &(Numeral){0}));
+    return phrase;
+}
+
+Phrase hunch_phrase(const Space *space, const Hunch *hunch) {
+    const Param *param = &space->params[hunch->param];
+    return phrase_of(hunch->low < hunch->high ? "%s=%s..%s" : "%s=%s", param->name,
+                     param_write(param, hunch->low, &(Numeral){0}),
+                     param_write(param, hunch->high, &(Numeral){0}));
+}
+
+Phrase trial_awaited_phrase(const Setup *setup, const Trial *trial, bool tracked) {
+    Phrase phrase = {0};
+    for (int i = 0; i < setup->outcome_count; i++)
+        if (trial_awaits(setup, trial, i) && (tracked || !outcome_is_tracked(&setup->outcomes[i])))
+            phrase_add(&phrase, "%s%s", *phrase.text ? " and " : "", setup->outcomes[i].name);
+    return phrase;
+}
+
+Phrase outcome_awaited_phrase(const Study *study, int outcome) {
+    enum { MOST_STRETCHES = 6 };
+    Phrase list = {0};
+    int count = 0, listed = 0, stretches = 0;
+    for (int first = 0; first < study->count; first++) {
+        const Trial *trials = study->trials;
+        if (!trial_awaits(&study->setup, &trials[first], outcome))
+            continue;
+        int last = first;
+        while (last + 1 < study->count && trials[last + 1].id == trials[last].id + 1 &&
+               trial_awaits(&study->setup, &trials[last + 1], outcome))
+            last++;
+        count += last - first + 1;
+        if (stretches++ < MOST_STRETCHES) {
+            phrase_add(&list, last > first ? "%s%d–%d" : "%s%d", listed ? ", " : "",
+                       trials[first].id, trials[last].id);
+            listed = count;
+        }
+        first = last;
+    }
+    phrase_add(&list, count > listed ? " and %d more" : "", count - listed);
+    return count ? phrase_of("trial%s %s", plural(count), list.text) : list;
+}
+
+Phrase awaited_phrase(const Study *study) {
+    Phrase phrase = {0};
+    for (int i = 0; i < study->setup.outcome_count; i++) {
+        Phrase trials = outcome_awaited_phrase(study, i);
+        if (*trials.text)
+            phrase_join(&phrase,
+                        phrase_of("%s for %s", study->setup.outcomes[i].name, trials.text).text);
+    }
     return phrase;
 }
 
@@ -81,23 +151,47 @@ Phrase count_phrase(const Study *study) {
     return phrase;
 }
 
-Phrase better_outside_phrase(const Study *study, int outcome) {
-    const Trial *trial =
-        outcome < setup_objectives(&study->setup) ? study_best_outside(study, outcome) : NULL;
-    if (!trial)
+static Phrase result_phrase(const Study *study, const Trial *trial, int outcome) {
+    if (!trial || outcome >= setup_objectives(&study->setup))
         return (Phrase){0};
     return phrase_of("%s in trial %d",
                      value_numeral(trial_result(&study->setup, trial, outcome, NULL)).text,
                      trial->id);
 }
 
+Phrase better_outside_phrase(const Study *study, int outcome) {
+    return result_phrase(study, study_best_outside(study, outcome), outcome);
+}
+
+Phrase better_awaiting_phrase(const Study *study, int outcome) {
+    const Trial *trial = study_best_awaiting(study, outcome);
+    Phrase phrase = result_phrase(study, trial, outcome);
+    if (*phrase.text)
+        phrase_add(&phrase, ", which awaits %s",
+                   trial_awaited_phrase(&study->setup, trial, false).text);
+    return phrase;
+}
+
 const char *no_best_text(const Study *study) {
-    if (study_best_outside(study, 0))
-        return "no result in spec lies in today's space";
-    for (int i = 0; i < study->count; i++)
-        if (!isnan(trial_result(&study->setup, &study->trials[i], 0, NULL)))
-            return "every result is excluded or misses a bound";
-    return "no results yet";
+    const Setup *setup = &study->setup;
+    bool any = false, here = false, awaits = false, failed = false;
+    for (const Trial *trial = study->trials; trial < study->trials + study->count; trial++) {
+        bool measured = false, like = point_in_context(&setup->space, trial->point);
+        for (int i = 0; i < setup->outcome_count; i++)
+            measured |= !isnan(trial_result(setup, trial, i, NULL));
+        Standing standing = trial_standing(setup, trial);
+        any |= measured;
+        here |= measured && like;
+        awaits |= like && standing == STANDING_AWAITS;
+        failed |= like && measured && !trial->excluded && standing == STANDING_NONE;
+    }
+    return !any                             ? "no results yet"
+           : !here                          ? "no result is from a like context"
+           : awaits                         ? "no result in spec has all its values yet"
+           : study_best_outside(study, 0)   ? "no result in spec lies in today's space"
+           : study_best_elsewhere(study, 0) ? "no result in spec is from a like context"
+           : failed ? "every result is excluded, misses a bound or has a failed measurement"
+                    : "every result is excluded or misses a bound";
 }
 
 Phrase error_phrase(const Error *error) {
@@ -132,6 +226,17 @@ Numeral value_numeral(double value) {
         return (Numeral){""};
     return round_digits(value, TYPED_DIGITS) == value ? number_exact(value)
                                                       : number_rounded(value, SHOWN_DIGITS);
+}
+
+Numeral result_numeral(const Outcome *outcome, double value) {
+    enum { COMPUTED_DIGITS = 10 };
+    return number_exact(outcome->formula ? round_digits(value, COMPUTED_DIGITS) : value);
+}
+
+const char *missing_text(const Setup *setup, const Trial *trial, int outcome) {
+    return trial_awaits(setup, trial, outcome)      ? "awaited"
+           : trial->states[outcome] == VALUE_FAILED ? "failed"
+                                                    : "";
 }
 
 const char *setting_text(const Param *param, double value, int digits, Numeral *numeral) {
