@@ -10,21 +10,37 @@
 
 static const double LIKE_CONTEXT = 0.1; /* of the range */
 
-static CurvePoint curve_result(const Setup *setup, const Trial *trial) {
-    const Outcome *metric = &setup->outcomes[0];
-    CurvePoint best = trial->curve[trial->curve_count - 1];
-    for (int i = trial->curve_count - 2; !setup->last_epoch && i >= 0; i--)
-        if (outcome_merit(metric, trial->curve[i].value) >= outcome_merit(metric, best.value))
-            best = trial->curve[i];
-    return best;
-}
-
 /* The last point up to that epoch, or else the first: a size may be told only once. */
 static CurvePoint curve_at(OutcomeCurve curve, int epoch) {
     if (!curve.count)
         return (CurvePoint){0, NAN};
     int after = first_not_below(curve.points, curve.count, sizeof(CurvePoint), epoch + 1);
     return curve.points[max_int(0, after - 1)];
+}
+
+static bool others_hold_at(const Setup *setup, const Trial *trial, int epoch) {
+    for (int i = 1; trial->other_curves && i < setup->outcome_count; i++) {
+        double value = curve_at(trial_curve(trial, i), epoch).value;
+        if (value < setup->outcomes[i].low || value > setup->outcomes[i].high)
+            return false;
+    }
+    return true;
+}
+
+static CurvePoint curve_result(const Setup *setup, const Trial *trial) {
+    const Outcome *metric = &setup->outcomes[0];
+    CurvePoint best = trial->curve[trial->curve_count - 1];
+    bool best_holds = others_hold_at(setup, trial, best.epoch);
+    for (int i = trial->curve_count - 2; !setup->last_epoch && i >= 0; i--) {
+        CurvePoint point = trial->curve[i];
+        bool better = outcome_merit(metric, point.value) >= outcome_merit(metric, best.value);
+        bool holds = (better || !best_holds) && others_hold_at(setup, trial, point.epoch);
+        if (holds == best_holds ? better : holds) {
+            best = point;
+            best_holds = holds;
+        }
+    }
+    return best;
 }
 
 static bool is_measured(const Setup *setup, const Trial *trial) {

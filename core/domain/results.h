@@ -3,9 +3,10 @@
 
 #include "core/study/study.h"
 
-/* The trial's result: its value, or its curve's best (or last) value with `*epoch` set. A run's
- * other outcomes are read at that same epoch, or else at the last before it, or else at their
- * first. NAN if it has none. `epoch` may be NULL. */
+/* The trial's result: its value, or its curve's best (or last) value with `*epoch` set. That is the
+ * best of the epochs at which the other outcomes keep their bounds, if there are any. Those are
+ * read at the same epoch, or else at the last before it, or else at their first. NAN if it has
+ * none. `epoch` may be NULL. */
 double trial_result(const Setup *setup, const Trial *trial, int outcome, int *epoch);
 /* It has other results and is not excluded, and this value is still to be measured. */
 bool trial_awaits(const Setup *setup, const Trial *trial, int outcome);

@@ -145,4 +145,7 @@ Test(results, other_outcomes_are_read_at_the_epoch_of_the_result) {
     trial_set_curve_value(run, 1, 2, 0.05);
     cr_assert_eq(trial_result(&study->setup, run, 1, NULL), 0.05);
     expect_best(1, 0);
+    trial_set_curve_value(run, 1, 2, 0.2);
+    cr_assert_eq(trial_result(&study->setup, run, 0, NULL), 0.5);
+    cr_assert_eq(trial_result(&study->setup, run, 1, NULL), 0.01);
 }
