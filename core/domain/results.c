@@ -74,7 +74,7 @@ bool outcome_is_tracked(const Outcome *outcome) {
     return outcome->goal == GOAL_BOUND && isinf(outcome->low) && isinf(outcome->high);
 }
 
-Standing trial_standing(const Setup *setup, const Trial *trial) {
+TrialStanding trial_standing(const Setup *setup, const Trial *trial) {
     if (trial->excluded || !is_measured(setup, trial))
         return STANDING_NONE;
     bool awaits = false, failed = false;

@@ -20,9 +20,9 @@ typedef enum {
     STANDING_MISSES_BOUND,
     STANDING_AWAITS, /* it misses none so far */
     STANDING_COUNTS,
-} Standing;
+} TrialStanding;
 
-Standing trial_standing(const Setup *setup, const Trial *trial);
+TrialStanding trial_standing(const Setup *setup, const Trial *trial);
 /* It is not excluded, and its objectives and bounded outcomes are all in and within bounds. */
 bool trial_counts(const Setup *setup, const Trial *trial);
 /* A setting that applies is missing, or lies outside today's bounds, levels or listed numbers.

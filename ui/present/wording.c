@@ -179,7 +179,7 @@ const char *no_best_text(const Study *study) {
         bool measured = false, like = point_in_context(&setup->space, trial->point);
         for (int i = 0; i < setup->outcome_count; i++)
             measured |= !isnan(trial_result(setup, trial, i, NULL));
-        Standing standing = trial_standing(setup, trial);
+        TrialStanding standing = trial_standing(setup, trial);
         any |= measured;
         here |= measured && like;
         awaits |= like && standing == STANDING_AWAITS;
