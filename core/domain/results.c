@@ -64,14 +64,10 @@ double trial_result(const Setup *setup, const Trial *trial, int outcome, int *ep
     return result.value;
 }
 
-bool trial_awaits(const Setup *setup, const Trial *trial, int outcome) {
+bool result_awaited(const Setup *setup, const Trial *trial, int outcome) {
     return is_measured(setup, trial) && !trial->excluded && !setup->outcomes[outcome].formula &&
            trial->states[outcome] == VALUE_PLAIN &&
            isnan(trial_result(setup, trial, outcome, NULL));
-}
-
-bool outcome_is_tracked(const Outcome *outcome) {
-    return outcome->goal == GOAL_BOUND && isinf(outcome->low) && isinf(outcome->high);
 }
 
 TrialStanding trial_standing(const Setup *setup, const Trial *trial) {
@@ -86,7 +82,7 @@ TrialStanding trial_standing(const Setup *setup, const Trial *trial) {
         if (value < outcome->low || value > outcome->high)
             return STANDING_MISSES_BOUND;
         if (isnan(value))
-            *(trial_awaits(setup, trial, i) ? &awaits : &failed) = true;
+            *(result_awaited(setup, trial, i) ? &awaits : &failed) = true;
     }
     return failed ? STANDING_NONE : awaits ? STANDING_AWAITS : STANDING_COUNTS;
 }

@@ -8,11 +8,9 @@
  * read at the same epoch, or else at the last before it, or else at their first. NAN if it has
  * none. `epoch` may be NULL. */
 double trial_result(const Setup *setup, const Trial *trial, int outcome, int *epoch);
-/* It has other results and is not excluded, and this value is still to be measured. */
-bool trial_awaits(const Setup *setup, const Trial *trial, int outcome);
-
-/* It is neither an objective nor bounded. */
-bool outcome_is_tracked(const Outcome *outcome);
+/* It has other results and is not excluded, and this one is still to be measured. Unlike
+ * trial_awaits(), it serves for runs with epochs too. */
+bool result_awaited(const Setup *setup, const Trial *trial, int outcome);
 
 /* By a trial's objectives and bounded outcomes; those that are only tracked have no say. */
 typedef enum {

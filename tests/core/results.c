@@ -101,7 +101,7 @@ Test(results, a_trial_is_not_the_best_until_its_bounded_outcomes_are_in) {
     study->trials[0].values[1] = 1;
     expect_best(1, 0);
     Trial *late = &study->trials[1];
-    cr_assert(trial_awaits(&study->setup, &study->trials[0], 2));
+    cr_assert(result_awaited(&study->setup, &study->trials[0], 2));
     cr_assert_eq(study_best_awaiting(study, 0), late);
     late->states[1] = VALUE_FAILED;
     cr_assert_null(study_best_awaiting(study, 0));
@@ -137,7 +137,7 @@ Test(results, other_outcomes_are_read_at_the_epoch_of_the_result) {
     Trial *run = &study->trials[0];
     trial_set_epoch(run, 2, 0.9);
     trial_set_epoch(run, 3, 0.8);
-    cr_assert(trial_awaits(&study->setup, run, 1));
+    cr_assert(result_awaited(&study->setup, run, 1));
     expect_best(0, 0);
     trial_set_curve_value(run, 1, 3, 0.3);
     cr_assert_eq(trial_result(&study->setup, run, 1, NULL), 0.3);

@@ -120,7 +120,7 @@ void json_put_labels(JsonWriter *json, const Trial *trial) {
 void json_put_awaited(JsonWriter *json, const Setup *setup, const Trial *trial) {
     int count = 0;
     for (int i = 0; i < setup->outcome_count; i++)
-        if (trial_awaits(setup, trial, i)) {
+        if (result_awaited(setup, trial, i)) {
             if (!count++)
                 json_open_array(json, "awaited");
             json_put_text(json, NULL, setup->outcomes[i].name);

@@ -80,7 +80,8 @@ Phrase hunch_phrase(const Space *space, const Hunch *hunch) {
 Phrase trial_awaited_phrase(const Setup *setup, const Trial *trial, bool tracked) {
     Phrase phrase = {0};
     for (int i = 0; i < setup->outcome_count; i++)
-        if (trial_awaits(setup, trial, i) && (tracked || !outcome_is_tracked(&setup->outcomes[i])))
+        if (result_awaited(setup, trial, i) &&
+            (tracked || !outcome_is_tracked(&setup->outcomes[i])))
             phrase_add(&phrase, "%s%s", *phrase.text ? " and " : "", setup->outcomes[i].name);
     return phrase;
 }
@@ -91,11 +92,11 @@ Phrase outcome_awaited_phrase(const Study *study, int outcome) {
     int count = 0, listed = 0, stretches = 0;
     for (int first = 0; first < study->count; first++) {
         const Trial *trials = study->trials;
-        if (!trial_awaits(&study->setup, &trials[first], outcome))
+        if (!result_awaited(&study->setup, &trials[first], outcome))
             continue;
         int last = first;
         while (last + 1 < study->count && trials[last + 1].id == trials[last].id + 1 &&
-               trial_awaits(&study->setup, &trials[last + 1], outcome))
+               result_awaited(&study->setup, &trials[last + 1], outcome))
             last++;
         count += last - first + 1;
         if (stretches++ < MOST_STRETCHES) {
@@ -234,7 +235,7 @@ Numeral result_numeral(const Outcome *outcome, double value) {
 }
 
 const char *missing_text(const Setup *setup, const Trial *trial, int outcome) {
-    return trial_awaits(setup, trial, outcome)      ? "awaited"
+    return result_awaited(setup, trial, outcome)    ? "awaited"
            : trial->states[outcome] == VALUE_FAILED ? "failed"
                                                     : "";
 }
