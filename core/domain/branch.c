@@ -39,7 +39,7 @@ double branch_draw_value(const Branch *branch, int index, Random *random) {
 
 void branch_complete(const Branch *branch, Random *random, double *point) {
     for (int i = 0; i < branch->space->count; i++)
-        if (isnan(point[i]))
+        if (isnan(point[i]) && !branch->space->params[i].context)
             point[i] = branch_draw_value(branch, i, random);
     point_conform(branch->space, point);
 }

@@ -279,10 +279,13 @@ bool clause_holds(Clause *clause, const double *point, double tolerance) {
 }
 
 bool clause_is_moot(const Clause *clause, const double *point) {
-    for (int k = 0; k < clause->param_count; k++)
-        if (!isnan(point[clause->params[k]]))
-            return false;
-    return true;
+    bool moot = true;
+    for (const int *i = clause->params; i != clause->params + clause->param_count; i++) {
+        if (isnan(point[*i]) && clause->space->params[*i].context)
+            return true;
+        moot &= isnan(point[*i]) || clause->space->params[*i].context;
+    }
+    return moot;
 }
 
 void clause_measure_slopes(Clause *clause, double *point, double share) {

@@ -46,7 +46,8 @@ void clause_free(Clause *clause);
 
 /* The sides may differ by `tolerance`, as a share of the larger, in the clause's favour. */
 bool clause_holds(Clause *clause, const double *point, double tolerance);
-/* Whether none of its parameters applies, which excuses a whole constraint. */
+/* Whether it reads an unknown context, or no chosen parameter that applies. Either excuses a whole
+ * constraint. */
 bool clause_is_moot(const Clause *clause, const double *point);
 
 /* Whether it is a comparison of a category. */

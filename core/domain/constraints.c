@@ -70,7 +70,7 @@ static void prepare(Constraints *constraints) {
     }
     for (int i = 0; i < root->space->count; i++) {
         const Param *param = &root->space->params[i];
-        if (switches[i])
+        if (switches[i] && !param->context)
             constraints->switches[constraints->switch_count++] = i;
         if (param->when_count)
             constraints->conditional = constraints->is_parent[param->parent] = true;

@@ -110,9 +110,11 @@ Domain *domain_new(const Setup *setup, const double *fixed, Error *error) {
                        .constraints = constraints_new(setup, error),
                        .restrictions = allocate(setup->space.count, sizeof(Restriction))};
     bool ok = domain->constraints;
-    for (int i = 0; fixed && i < setup->space.count; i++)
-        if (!isnan(fixed[i]))
+    for (int i = 0; i < setup->space.count; i++)
+        if (fixed && !isnan(fixed[i]))
             domain_hold(domain, i, fixed[i]);
+        else if (setup->space.params[i].context)
+            domain_hold(domain, i, setup->space.params[i].now);
     for (int i = 0; ok && fixed && i < setup->space.count; i++)
         ok = isnan(fixed[i]) || make_apply(domain, i, error);
     if (ok)
@@ -169,7 +171,7 @@ bool domain_permits(Domain *domain, const double *point) {
 
 static bool offers_row(Domain *domain, const double *row) {
     for (int i = 0; i < domain->space->count; i++)
-        if (!param_contains(&domain->space->params[i], row[i]))
+        if (!domain->space->params[i].context && !param_contains(&domain->space->params[i], row[i]))
             return false;
     return domain_permits(domain, row);
 }
@@ -181,25 +183,51 @@ static void take_list(Domain *domain, PointSet *points) {
     point_set_free(points);
 }
 
-/* A condition that came after the table may make some of its rows the same, or incomplete. */
+/* A context makes some of the table's rows the same. So may a condition that came after the table,
+ * or it leaves them incomplete. */
 static bool candidates_conform(const Setup *setup) {
     bool conditional = false;
-    for (int i = 0; i < setup->space.count; i++)
+    for (int i = 0; i < setup->space.count; i++) {
+        if (setup->space.params[i].context)
+            return false;
         conditional = conditional || setup->space.params[i].when_count;
+    }
     for (size_t i = 0; conditional && i < (size_t)setup->candidate_count; i++)
         if (!point_is_whole(&setup->space, setup->candidates + i * setup->space.count))
             return false;
     return true;
 }
 
+/* Whether the table has rows of its own for the level of a context that is at hand. */
+static bool has_rows_for(const Domain *domain, int index) {
+    const Param *param = &domain->space->params[index];
+    size_t count =
+        param->context && param->kind == PARAM_CATEGORY ? domain->setup->candidate_count : 0;
+    for (size_t n = 0; n < count; n++)
+        if (domain->setup->candidates[n * domain->space->count + index] ==
+            domain_choice(domain, index, 0))
+            return true;
+    return false;
+}
+
 static void list_conformed_candidates(Domain *domain) {
-    const Setup *setup = domain->setup;
-    PointSet points = {.width = setup->space.count};
+    const Space *space = domain->space;
+    PointSet points = {.width = space->count};
     double point[MAX_PARAMS];
-    for (size_t i = 0; i < (size_t)setup->candidate_count; i++) {
-        memcpy(point, setup->candidates + i * points.width, points.width * sizeof *point);
-        point_conform(domain->space, point);
-        if (point_is_whole(domain->space, point) && offers_row(domain, point))
+    bool own_rows[MAX_PARAMS];
+    for (int i = 0; i < space->count; i++)
+        own_rows[i] = has_rows_for(domain, i);
+    for (size_t n = 0; n < (size_t)domain->setup->candidate_count; n++) {
+        memcpy(point, domain->setup->candidates + n * points.width, points.width * sizeof *point);
+        for (int i = 0; i < space->count; i++)
+            if (space->params[i].context && (!own_rows[i] || isnan(point[i])))
+                point[i] = domain_choice(domain, i, 0);
+        point_conform(space, point);
+        bool whole = true;
+        for (int i = 0; i < space->count; i++)
+            whole &=
+                !isnan(point[i]) || space->params[i].context || !param_applies(space, i, point);
+        if (whole && offers_row(domain, point))
             point_set_add(&points, point);
     }
     take_list(domain, &points);
@@ -349,7 +377,7 @@ static bool move_to_nearest(Domain *domain, double *point) {
 /* Gives the point values that the fixed ones allow, and clears what does not apply. */
 static void conform(const Domain *domain, Random *random, double *point) {
     for (int i = 0; i < domain->space->count; i++)
-        if (domain->held[i] && !allows(domain, i, point[i]))
+        if (domain->space->params[i].context || (domain->held[i] && !allows(domain, i, point[i])))
             point[i] = domain_value_at(
                 domain, i, domain->restrictions[i].count > 1 ? random_uniform(random) : 0);
     point_conform(domain->space, point);
@@ -359,7 +387,10 @@ bool domain_settle(Domain *domain, double *point) {
     double fixed[MAX_PARAMS];
     for (int i = 0; i < domain->space->count; i++) {
         const Param *param = &domain->space->params[i];
-        if (isnan(point[i]) || (param->kind == PARAM_CATEGORY && !param_contains(param, point[i])))
+        if (param->context)
+            point[i] = domain_choice(domain, i, 0);
+        else if (isnan(point[i]) ||
+                 (param->kind == PARAM_CATEGORY && !param_contains(param, point[i])))
             point[i] = param_at(param, 0.5);
         else if (param->kind != PARAM_CATEGORY)
             point[i] = param_snap(param, point[i]);
@@ -381,6 +412,8 @@ bool domain_change(Domain *domain, Random *random, const double *origin, int ind
 }
 
 static double move(const Param *param, Random *random, double value, double reach) {
+    if (param->context)
+        return value;
     if (isnan(value) || (param->kind == PARAM_CATEGORY &&
                          (!param_contains(param, value) || random_uniform(random) < reach)))
         return param_at(param, random_uniform(random));
@@ -418,8 +451,9 @@ bool domain_near(Domain *domain, Random *random, const double *centre, const dou
     int switches, changed = -1;
     double origin[MAX_PARAMS];
     for (int i = 0; i < domain->space->count; i++) {
-        origin[i] = centre[i];
-        point[i] = move(&domain->space->params[i], random, centre[i], reach[i]);
+        const Param *param = &domain->space->params[i];
+        origin[i] = param->context ? domain_choice(domain, i, 0) : centre[i];
+        point[i] = move(param, random, origin[i], reach[i]);
     }
     constraints_switches(domain->constraints, &switches);
     if (switches && random_uniform(random) < JUMP_SHARE)

@@ -1,5 +1,9 @@
 /* The points that can really be run: on the steps, within the constraints, in the candidate table.
- * Every point that comes out of here is one of them. One thread uses a Domain at a time. */
+ * Every point that comes out of here is one of them. One thread uses a Domain at a time.
+ *
+ * Every context is held at its `now`, which may be NAN: a constraint that reads an unknown context
+ * is excused. A candidate table offers the rows of the level at hand, where a context is a category
+ * and it has such rows; otherwise it offers all its settings, whatever their context. */
 #pragma once
 
 #include "core/study/proposal.h"

@@ -69,8 +69,9 @@ static bool zeros_are_isolated(Clause *clause, const double *point, const bool *
 static void draw_values(const Clause *clause, Random *random, double *point) {
     for (int k = 0; k < clause->param_count; k++) {
         const Param *param = &clause->space->params[clause->params[k]];
-        double value = param_at(param, random_uniform(random));
-        point[clause->params[k]] = value || param->kind == PARAM_CATEGORY ? value : off_zero(param);
+        double value = param->context ? param->now : param_at(param, random_uniform(random));
+        bool kept = value || param->context || param->kind == PARAM_CATEGORY;
+        point[clause->params[k]] = kept ? value : off_zero(param);
     }
 }
 

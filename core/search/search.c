@@ -169,8 +169,9 @@ static void try_value(Pool *pool, const double *centre, int index, double value)
     const Space *space = pool->search->space;
     double point[MAX_PARAMS];
     for (int i = 0; i < space->count; i++)
-        point[i] = isnan(centre[i]) ? param_at(&space->params[i], random_uniform(pool->random))
-                                    : centre[i];
+        point[i] = isnan(centre[i]) && !space->params[i].context
+                       ? param_at(&space->params[i], random_uniform(pool->random))
+                       : centre[i];
     point[index] = value;
     if (value != centre[index] &&
         domain_change(pool->search->domain, pool->random, centre, index, point))
@@ -183,7 +184,7 @@ static void try_neighbours(Pool *pool, const double *centre) {
     const Space *space = pool->search->space;
     for (int i = 0; i < space->count; i++) {
         const Param *param = &space->params[i];
-        if (isnan(centre[i]))
+        if (isnan(centre[i]) || param->context)
             continue;
         double choices = param_choices(param);
         bool all = param->kind == PARAM_CATEGORY || (choices && choices <= 2 * COUNT_OF(SHARES));

@@ -5,7 +5,7 @@
 #include <math.h>
 
 bool param_can_be_zero(const Param *param) {
-    return param->kind != PARAM_CATEGORY && param_snap(param, 0) == 0;
+    return param->kind != PARAM_CATEGORY && !param->context && param_snap(param, 0) == 0;
 }
 
 double param_beside(const Param *param, double value, int direction, double share) {
