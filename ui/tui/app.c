@@ -1,5 +1,6 @@
 #include "ui/tui/app.h"
 
+#include "core/space/spec.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "ui/present/wording.h"
@@ -17,6 +18,16 @@ App *app_new(void) {
     return app;
 }
 
+static void forget_context(App *app) {
+    if (app->in_context)
+        study_free(app->in_context);
+    if (app->context)
+        list_free(app->context, app->context_count);
+    app->in_context = NULL;
+    app->context = NULL;
+    app->context_count = 0;
+}
+
 static void close_study(App *app) {
     jobs_cancel_all(app->jobs);
     for (int i = 0; i <= MAX_VIEWS; i++) {
@@ -31,8 +42,10 @@ static void close_study(App *app) {
     if (app->session)
         recent_remember(app->session);
     model_release(app->model);
+    cold_start_release(&app->cold);
     if (app->past)
         study_free(app->past);
+    forget_context(app);
     session_close(app->session);
 }
 
@@ -99,13 +112,55 @@ bool app_reload(App *app, Error *error) {
     return true;
 }
 
+static const Study *saved_study(const App *app) {
+    return app->past ? app->past : session_study(app->session);
+}
+
+/* Passes over a name that is no context in this study, as in its past. */
+static bool apply_context(Study *study, const char *word, bool new_levels, Error *error) {
+    Space *space = &study->setup.space;
+    const char *text;
+    int index = assignment_find(&space->params->name, sizeof(Param), space->count, word, &text);
+    if (index < 0 || !space->params[index].context)
+        return true;
+    double value;
+    if ((new_levels && !context_admit(&space->params[index], text, !study->count, error)) ||
+        !param_read(&space->params[index], text, &value, error))
+        return false;
+    study_set_context(study, index, value);
+    return true;
+}
+
 static void show_position(App *app, int position) {
     app->position = position;
     app->revision++;
+    if (!app->in_context)
+        return;
+    study_free(app->in_context);
+    app->in_context = study_copy(saved_study(app));
+    /* A level that was undone gives way to the latest trial's. */
+    for (int i = 0; i < app->context_count; i++)
+        apply_context(app->in_context, app->context[i], false, &(Error){0});
+}
+
+bool app_set_context(App *app, Words words, Error *error) {
+    app_follow(app);
+    Study *study = words.count ? study_copy(saved_study(app)) : NULL;
+    for (int i = 0; i < words.count; i++)
+        if (!apply_context(study, words.items[i], true, error)) {
+            study_free(study);
+            return false;
+        }
+    app->revision += study || app->in_context;
+    forget_context(app);
+    app->in_context = study;
+    for (int i = 0; i < words.count; i++)
+        APPEND(app->context, app->context_count, duplicate_text(words.items[i]));
+    return true;
 }
 
 const Study *app_study(const App *app) {
-    return app->past ? app->past : session_study(app->session);
+    return app->in_context ?: saved_study(app);
 }
 
 SharedModel *app_model(const App *app) {

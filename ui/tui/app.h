@@ -3,6 +3,7 @@
 #pragma once
 
 #include "sessions/actions/actions.h"
+#include "ui/tui/cold_start.h"
 #include "ui/tui/jobs.h"
 #include "ui/tui/model.h"
 #include "ui/tui/view.h"
@@ -28,10 +29,15 @@ struct App {
     Dialog dialog;               /* zeroed if there is none */
     Grid grid;                   /* the last frame */
 
-    Study *past;        /* NULL, or the study as it was, which is then shown instead */
-    int position;       /* in the history, of the study that is shown */
-    int revision;       /* changes with the position and the context: the key of any cache */
+    Study *past; /* NULL, or the study as it was, which is then shown instead */
+    /* NAME=VALUE: the context that the user gave. With none, it is the latest trial's. */
+    char **context;
+    int context_count;
+    Study *in_context; /* a copy of the study under that context, which is shown instead; or NULL */
+    int position;      /* in the history, of the study that is shown */
+    int revision;      /* changes with the position and the context: the key of any cache */
     SharedModel *model; /* the last that was fitted, perhaps to another revision; or NULL */
+    ColdStart cold;
 
     int trial;               /* the selected one's number, or 0 */
     int outcome;             /* the one that is pictured */
@@ -39,6 +45,12 @@ struct App {
     bool playing;
     double next_step; /* by seconds_now() */
     bool show_truth;
+
+    /* What waits for the context that the open form asks for. */
+    struct {
+        void (*run)(App *app);
+        Key key;
+    } after_context;
 
     Key key;   /* the one being acted on */
     Key *held; /* typed ahead, with texts of their own */
@@ -69,11 +81,13 @@ const Study *app_study(const App *app);
 SharedModel *app_model(const App *app);
 /* The selected trial, or NULL. */
 const Trial *app_trial(const App *app);
-/* The trial whose result Enter would take: the selected one if it is pending, or else the first
- * that is; or NULL. */
+/* The trial to run next: the selected one if it is pending, or else the first that is; or NULL. */
 const Trial *awaited_trial(const App *app);
 /* Shows the study as it was at a position; 0, or the last position, returns to the present. */
 void app_travel(App *app, int position);
+
+/* Shows the study under this context from now on, or with no words under its latest trial's. */
+bool app_set_context(App *app, Words words, Error *error);
 
 /* Brings the position and the selection up to date after the study has changed. */
 void app_follow(App *app);

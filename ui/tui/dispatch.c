@@ -134,6 +134,8 @@ void app_update(App *app) {
     app_follow(app);
     if (app->session && !app_model(app))
         model_start_fitting(app->jobs, app_study(app), app->revision, &app->model);
+    if (app->session)
+        cold_start_update(app->jobs, app_study(app), &app->cold);
     if (app->view->update)
         app->view->update(app, app_state(app, app->view));
     play_on(app);

@@ -1,5 +1,7 @@
 /* What surrounds every view: the header, the tabs, the message line and the footer. */
 #include "core/domain/results.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 #include "ui/present/wording.h"
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/dispatch.h"
@@ -7,6 +9,7 @@
 #include "ui/tui/widgets/panel.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { LEAST_WIDTH = 40, LEAST_HEIGHT = 10, ONE_ROW_HEADER = 150 };
@@ -73,6 +76,16 @@ static void draw_facts(const App *app, Canvas row) {
         add_fact(row, &x, STYLE(INK_WARN),
                  phrase_of("%.*s outside the space", (int)strcspn(outside.text, " "), outside.text)
                      .text);
+    const Trial *unconfirmed = objective ? study_best_awaiting(study, app->outcome) : NULL;
+    if (unconfirmed)
+        add_fact(
+            row, &x, STYLE(INK_WARN),
+            phrase_of(
+                "%s awaits values",
+                value_numeral(trial_result(&study->setup, unconfirmed, app->outcome, NULL)).text)
+                .text);
+    const Outcome *outcome = &study->setup.outcomes[app->outcome];
+    add_fact(row, &x, STYLE(INK_DIM), outcome->has_noise && !outcome->noise ? "exact" : "");
     add_fact(row, &x, STYLE(INK_DIM), left.text);
 }
 
@@ -82,6 +95,60 @@ static void draw_header(const App *app, Canvas *screen) {
     bool together = row.width >= ONE_ROW_HEADER;
     draw_tabs(app, together ? cut_right(&row, tabs_width(app, true)) : cut_top(screen, 1));
     draw_facts(app, row);
+}
+
+/* How far each source is trusted, the most trusted first. */
+static Phrase sources_phrase(const App *app) {
+    const Study *study = app_study(app);
+    const SharedModel *model = app->model;
+    bool weighed = model && model->study->source_count == study->source_count && model->weights;
+    int *order = allocate(study->source_count, sizeof *order);
+    if (weighed)
+        order_descending(model->weights, study->source_count, order);
+    Phrase phrase = {0};
+    for (int i = 0; i < study->source_count; i++) {
+        phrase_add(&phrase, "%s%s", i ? ", " : "", study->sources[weighed ? order[i] : i].name);
+        if (weighed)
+            phrase_add(&phrase, " %.0f%%", 100 * model->weights[order[i]]);
+    }
+    free(order);
+    return phrase;
+}
+
+/* A row for the context at hand, the values that are awaited and the sources, if there are any. */
+static void draw_campaign(const App *app, Canvas *screen) {
+    const Study *study = app_study(app);
+    const Space *space = &study->setup.space;
+    struct {
+        const char *title, *key;
+        Ink ink;
+        Phrase phrase;
+    } parts[] = {
+        {"context", "C", INK_BLUE,
+         unknown_context(space) ? phrase_of("not known yet") : context_phrase(space)},
+        {"awaiting", "Enter", INK_WARN, awaited_phrase(study)},
+        {"learning from", "", INK_VIOLET, sources_phrase(app)},
+    };
+    int widths[COUNT_OF(parts)], total = 0;
+    for (int i = 0; i < COUNT_OF(parts); i++)
+        total += widths[i] = *parts[i].phrase.text
+                                 ? text_width(parts[i].title) + text_width(parts[i].phrase.text) + 3
+                                 : 0;
+    /* The longest gives way. */
+    for (int excess = total - screen->width; excess > 0; excess--) {
+        int longest = 0;
+        for (int i = 1; i < COUNT_OF(parts); i++)
+            longest = widths[i] > widths[longest] ? i : longest;
+        widths[longest]--;
+    }
+    Canvas row = cut_top(screen, total > 0);
+    for (int i = 0; i < COUNT_OF(parts); i++) {
+        Canvas part = canvas_inset(cut_left(&row, widths[i]), 1, 0);
+        draw_text(part, draw_text(part, 0, 0, STYLE(INK_DIM), parts[i].title) + 1, 0,
+                  STYLE(parts[i].ink), parts[i].phrase.text);
+        if (*parts[i].key)
+            canvas_hotspot(part, parts[i].key);
+    }
 }
 
 static Phrase activity(const App *app) {
@@ -165,7 +232,7 @@ static int hint_tables(const App *app, const KeyAction *tables[MAX_GROUPS]) {
 /* The keys for typing a result are offered only where one is the user's to give. */
 static const char *hint_of(const App *app, const KeyAction *action) {
     Key key = key_named(action->keys);
-    if (app->session && !awaited_trial(app) && key_is(&key, "Enter"))
+    if (app->session && key_is(&key, "Enter") && !trial_to_tell(app))
         return NULL;
     if (!action->hint || (app->live && !live_state(app->live)->over && key_is(&key, "n Enter")))
         return NULL;
@@ -200,8 +267,10 @@ void app_draw(App *app, int width, int height) {
         draw_notice(screen, "This window is too small. cairn looks best from 80x24.");
         return;
     }
-    if (app->session)
+    if (app->session) {
         draw_header(app, &body);
+        draw_campaign(app, &body);
+    }
     Canvas footer = cut_bottom(&body, 1), status = cut_bottom(&body, 1);
     app->view->draw(app, app_state(app, app->view), body);
     draw_status(app, status, body);

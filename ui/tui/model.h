@@ -11,6 +11,7 @@ typedef struct {
     int revision;             /* the App's */
     /* How much better than the leader each outcome may yet get, cautiously; NAN if unknown. */
     double headroom[MAX_OUTCOMES];
+    double *weights; /* how far each source is trusted; NULL if there is none */
     int holders;
 } SharedModel;
 
@@ -19,7 +20,7 @@ typedef struct {
 SharedModel *model_hold(SharedModel *model);
 void model_release(SharedModel *model);
 
-/* Whether there is a snapshot, with a model of this outcome. */
+/* Whether there is a snapshot, with a model of this outcome. A computed one has none. */
 bool model_ready(const SharedModel *model, int outcome);
 /* Whether the study has the model's space, so that an old picture can stand in for a new one. */
 bool model_suits(const SharedModel *model, const Study *study);

@@ -25,7 +25,7 @@ App *screen_demo(const char *name) {
     App *app = screen_open(NULL);
     Setup setup = {0};
     Error error;
-    cr_assert(demo_setup(name, 1, &setup, &error) && open_in_memory(app, &setup, &error), "%s",
+    cr_assert(demo_setup(name, 1, &setup, &error) && open_demo(app, name, &setup, &error), "%s",
               error.message);
     return app;
 }

@@ -17,13 +17,30 @@ void set_playing(App *app, bool playing);
 /* Takes the next step of auto-play, if one is due. */
 void play_on(App *app);
 
-/* For the awaited trial, which there must be. */
-void open_result_form(App *app);
+/* The trial whose values Enter takes: the selected one if it is pending or awaits any, or else the
+ * first that is pending, or else the next that awaits one; or NULL. */
+const Trial *trial_to_tell(const App *app);
+void open_result_form(App *app, const Trial *trial);
 void open_add_form(App *app);
 void drop_trial(App *app);
 /* A form of settings alone. `point` may be NULL. A line that is left empty is read as NAN. */
 void open_what_if_form(App *app, const double *point, Submit *submit);
 bool read_what_if_form(Form *form, const Space *space, double *point, Error *error);
+
+/* The line on which that part of a setup is typed. */
+Field setup_field(SetupPart part);
+
+void open_context_form(App *app);
+const char *unless_context(const App *app);
+/* The first context that has no value at hand, or NULL. */
+const Param *unknown_context(const Space *space);
+/* Whether the context at hand is known. If not, it asks for it, and then does `action`. */
+bool need_context(App *app, void (*action)(App *app));
+/* A line for each context, which offers its value in `point`, or if that is NULL the one at hand.
+ */
+void add_context_lines(Form *form, const Space *space, const double *point, int tag);
+/* Makes the lines with that tag the context at hand. */
+bool read_context_lines(App *app, Form *form, int tag, Error *error);
 
 void undo_last(App *app);
 /* Makes the study what it was at `position`. */

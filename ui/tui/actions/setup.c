@@ -1,4 +1,4 @@
-/* Changing the space, the constraints and the goals midway. */
+/* Changing the columns, their roles and what is known of them, midway. */
 #include "core/space/spec.h"
 #include "models/support/memory.h"
 #include "ui/present/wording.h"
@@ -16,16 +16,24 @@ static const Field FIELDS[] = {
                      .help =
                          "Such as temp=20..80, ph=8..9.8:0.1, lr=1e-5..0.1:log, layers=1..6:int or "
                          "solvent=DMF,THF. Old results outside new bounds are kept and used."},
+    [SETUP_MAXIMIZE] = {.label = "one to maximize",
+                        .placeholder = "selectivity",
+                        .help = "A further objective. Trials so far await its value."},
+    [SETUP_MINIMIZE] = {.label = "one to minimize",
+                        .placeholder = "waste",
+                        .help = "A further objective. Trials so far await its value."},
     [SETUP_TARGET] = {.label = "target",
                       .placeholder = "ph=7.4",
-                      .help = "A value for an objective to hit."},
+                      .help = "A value for an objective to hit, such as ph=7.4, or a range to lie "
+                              "in, such as visc=2000..4000."},
     [SETUP_CONSTRAINT] = {.label = "constraint",
                           .placeholder = "a+b<=1",
                           .help =
                               "A rule that every suggestion keeps, such as a+b<=1 or a+b+c==100."},
     [SETUP_REQUIRE] = {.label = "outcome bound",
                        .placeholder = "cost<=5",
-                       .help = "A result beyond it cannot be the best, and suggestions avoid it."},
+                       .help = "Such as cost<=5 or 2000<=visc<=4000. A result beyond it cannot be "
+                               "the best, and suggestions avoid it."},
     [SETUP_WHEN] = {.label = "condition",
                     .placeholder = "momentum if optimizer=sgd",
                     .help = "A parameter that applies only under another's levels."},
@@ -36,94 +44,193 @@ static const Field FIELDS[] = {
     [SETUP_ACQUISITION] = {.label = "acquisition",
                            .placeholder = "auto, pes, mes, jes, ei",
                            .help = "The study's own rule, which the command line follows too."},
+    [SETUP_CONTEXT] = {.label = "context",
+                       .placeholder = "humidity",
+                       .help = "What you observe but cannot choose: a number such as humidity, or "
+                               "levels such as substrate=ArBr,ArCl."},
+    [SETUP_TRACK] = {.label = "tracked outcome",
+                     .placeholder = "palladium",
+                     .help =
+                         "A result that is recorded and modelled, and has no say in what is best."},
+    [SETUP_COMPUTE] = {.label = "computed outcome",
+                       .placeholder = "cost=ligand.price*loading",
+                       .help = "A result that is known from the settings, and so never asked for. "
+                               "ligand.price is a column of that parameter's descriptors."},
+    [SETUP_LIMITS] = {.label = "limits",
+                      .placeholder = "yield=0..100",
+                      .help = "What a result can physically be; no prediction passes it. Nothing "
+                              "after the = removes them."},
+    [SETUP_KNOWN_NOISE] = {.label = "known noise",
+                           .placeholder = "yield=1.5",
+                           .help = "A measurement's standard deviation, where 0 is exact. Nothing "
+                                   "after the = leaves it to the model."},
+    [SETUP_LABEL] = {.label = "label",
+                     .placeholder = "ELN",
+                     .help = "A column that stays with each trial and is never modelled, such as a "
+                             "notebook number."},
+    [SETUP_HUNCH] = {.label = "hunch",
+                     .placeholder = "temp=60..70",
+                     .help = "Where you expect the best, such as temp=60..70 or solvent=THF. It is "
+                             "favoured at first, and fades as results come in."},
 };
+
+Field setup_field(SetupPart part) {
+    return FIELDS[part];
+}
+
+static bool is_column(SetupPart part) {
+    return part == SETUP_PARAM || part == SETUP_CONTEXT;
+}
 
 static bool submit_edit(App *app, Form *form, Error *error) {
     TableOptions reading = {0};
     SetupEdit edit = {.part = form_subject(form), .text = form_text(form, 0), .reading = &reading};
     if (edit.part == SETUP_DESCRIPTORS && !typed_table_options(form, &reading, error))
         return false;
-    if (edit.part == SETUP_PARAM && form_count(form) > 1 && form_given(form, 1)) {
+    if (is_column(edit.part) && form_count(form) > 1 && form_given(form, 1)) {
         /* The message that asks for it says NAME=VALUE. */
         char *name = spec_name(edit.text);
         if (assignment_find(&name, sizeof name, 1, form_text(form, 1), &edit.backfill) < 0)
             edit.backfill = form_text(form, 1);
         free(name);
     }
-    return action_setup(app->session, &edit, 1, error) && app_report(app, true, NULL);
+    int goal = edit.part == SETUP_COMPUTE && form_count(form) > 1 ? form_choice(form, 1) : 0;
+    char *name = spec_name(edit.text);
+    SetupEdit edits[] = {edit, {.part = goal == 1 ? SETUP_MINIMIZE : SETUP_MAXIMIZE, .text = name}};
+    bool done = action_setup(app->session, edits, goal ? 2 : 1, error);
+    free(name);
+    return done && app_report(app, true, NULL);
 }
 
 /* `text` is NULL for something new. */
 static void open_part(App *app, SetupPart part, const char *text) {
+    static const char *const GOALS[] = {"none, or as it is", "minimize", "maximize", NULL};
     Field field = FIELDS[part];
     field.text = text;
     field.required = true;
     Form *form = form_open(app, "Change the study", NULL, submit_edit, part);
     form_add(form, field);
-    if (part == SETUP_PARAM && !text)
+    if (is_column(part) && !text)
         form_add(form, (Field){.label = "so far it was",
                                .help = "Its value in the trials that are already there.",
                                .remedy = REMEDY_BACKFILL});
+    if (part == SETUP_COMPUTE && !text)
+        form_add(form, (Field){.label = "goal",
+                               .help = "Without one it is only tracked, or kept within its bounds.",
+                               .choices = GOALS});
     if (part == SETUP_DESCRIPTORS)
         add_table_fields(form);
 }
 
 /* An item's number is a part and, for those that exist already, which one. */
-enum { PARTS = SETUP_JUDGE + 1 };
+enum { PARTS = 64 };
+
+/* How that is typed, or NULL if the study no longer has it. The caller frees it. */
+static char *text_of(const Setup *setup, SetupPart part, int index) {
+    if (part == SETUP_UNCONSTRAINT)
+        return index < setup->constraint_count ? duplicate_text(setup->constraints[index]) : NULL;
+    if (is_column(part) || part == SETUP_UNHUNCH)
+        return index >= setup->space.count ? NULL
+               : is_column(part)           ? spec_write(&setup->space.params[index])
+                                           : duplicate_text(setup->space.params[index].name);
+    if (index >= setup->outcome_count)
+        return NULL;
+    const Outcome *outcome = &setup->outcomes[index];
+    if (part == SETUP_COMPUTE)
+        return format_text("%s=%s", outcome->name, outcome->formula ?: "");
+    if (part == SETUP_LIMITS)
+        return format_text("%s=%s..%s", outcome->name,
+                           isfinite(outcome->least) ? number_exact(outcome->least).text : "",
+                           isfinite(outcome->most) ? number_exact(outcome->most).text : "");
+    if (part == SETUP_KNOWN_NOISE)
+        return format_text("%s=%s", outcome->name, number_exact(outcome->noise).text);
+    return duplicate_text(outcome->name);
+}
 
 static void choose(App *app, const MenuItem *item) {
-    const Setup *setup = &app_study(app)->setup;
     SetupPart part = item->number % PARTS;
     int index = item->number / PARTS - 1;
+    char *text = index < 0 ? NULL : text_of(&app_study(app)->setup, part, index);
     Error error;
-    if (index < 0) {
-        open_part(app, part, NULL);
-    } else if (part == SETUP_PARAM && index < setup->space.count) {
-        char *spec = spec_write(&setup->space.params[index]);
-        open_part(app, part, spec);
-        free(spec);
-    } else if (index <
-               (part == SETUP_UNCONSTRAINT ? setup->constraint_count : setup->outcome_count)) {
-        char *text = duplicate_text(part == SETUP_UNCONSTRAINT ? setup->constraints[index]
-                                                               : setup->outcomes[index].name);
+    if (index < 0 || (text && (is_column(part) || part == SETUP_COMPUTE || part == SETUP_LIMITS ||
+                               part == SETUP_KNOWN_NOISE)))
+        open_part(app, part, text);
+    else if (text)
         app_report(app,
                    action_setup(app->session, &(SetupEdit){.part = part, .text = text}, 1, &error),
                    &error);
-        free(text);
+    free(text);
+}
+
+static void offer(Menu *menu, const Setup *setup, const char *name, SetupPart part, int index) {
+    char *text = index < 0 ? NULL : text_of(setup, part, index);
+    menu_add(menu, (MenuItem){.name = name,
+                              .detail = index < 0 ? FIELDS[part].placeholder : text,
+                              .number = (index + 1) * PARTS + part});
+    free(text);
+}
+
+static void offer_changes(Menu *menu, const Setup *setup) {
+    for (int i = 0; i < setup->space.count; i++) {
+        bool context = setup->space.params[i].context;
+        offer(menu, setup, context ? "change context" : "change",
+              context ? SETUP_CONTEXT : SETUP_PARAM, i);
+    }
+    for (int i = 0; i < setup->outcome_count; i++) {
+        if (setup->outcomes[i].formula)
+            offer(menu, setup, "change formula", SETUP_COMPUTE, i);
+        if (setup->outcomes[i].has_limits)
+            offer(menu, setup, "change limits", SETUP_LIMITS, i);
+        if (setup->outcomes[i].has_noise)
+            offer(menu, setup, "change noise", SETUP_KNOWN_NOISE, i);
     }
 }
 
-static void offer(Menu *menu, const char *name, const char *detail, SetupPart part, int index) {
-    menu_add(menu,
-             (MenuItem){.name = name, .detail = detail, .number = (index + 1) * PARTS + part});
+static void offer_roles(Menu *menu, const Setup *setup) {
+    for (int i = 0; i < setup->outcome_count; i++) {
+        const Outcome *outcome = &setup->outcomes[i];
+        if (outcome->goal != GOAL_MAXIMIZE)
+            offer(menu, setup, "maximize instead", SETUP_MAXIMIZE, i);
+        if (outcome->goal != GOAL_MINIMIZE)
+            offer(menu, setup, "minimize instead", SETUP_MINIMIZE, i);
+        if (!outcome_is_tracked(outcome) && (i || setup_objectives(setup) > 1))
+            offer(menu, setup, "only track", SETUP_TRACK, i);
+    }
+    for (int i = 0; i < setup->space.count; i++) {
+        bool context = setup->space.params[i].context;
+        offer(menu, setup, context ? "make a parameter" : "make a context",
+              context ? SETUP_PARAM : SETUP_CONTEXT, i);
+    }
+}
+
+static void offer_removals(Menu *menu, const Setup *setup) {
+    for (int i = 0; i < setup->constraint_count; i++)
+        offer(menu, setup, "remove constraint", SETUP_UNCONSTRAINT, i);
+    for (int i = 0; i < setup->outcome_count; i++)
+        if (outcome_has_bounds(&setup->outcomes[i]))
+            offer(menu, setup, "remove bounds", SETUP_UNREQUIRE, i);
+    bool offered[MAX_PARAMS] = {0};
+    for (const Hunch *hunch = setup->hunches; hunch != setup->hunches + setup->hunch_count;
+         hunch++) {
+        if (!offered[hunch->param])
+            offer(menu, setup, "remove hunch", SETUP_UNHUNCH, hunch->param);
+        offered[hunch->param] = true;
+    }
 }
 
 static void open_setup_menu(App *app) {
     const Setup *setup = &app_study(app)->setup;
     Menu *menu = menu_open(app, "Change the study", choose);
-    for (int i = 0; i < setup->space.count; i++) {
-        char *spec = spec_write(&setup->space.params[i]);
-        offer(menu, "change", spec, SETUP_PARAM, i);
-        free(spec);
-    }
+    offer_changes(menu, setup);
     for (int part = 0; part < COUNT_OF(FIELDS); part++) {
-        Phrase name =
-            phrase_of("%s %s", part == SETUP_ACQUISITION || part == SETUP_TARGET ? "set" : "add",
-                      FIELDS[part].label ? FIELDS[part].label : "");
+        bool set = part == SETUP_ACQUISITION || part == SETUP_TARGET || part == SETUP_LIMITS ||
+                   part == SETUP_KNOWN_NOISE;
         if (FIELDS[part].label)
-            offer(menu, name.text, FIELDS[part].placeholder, part, -1);
+            offer(menu, setup, phrase_of("%s %s", set ? "set" : "add", FIELDS[part].label).text,
+                  part, -1);
     }
-    for (int i = 0; i < setup_objectives(setup); i++) {
-        if (setup->outcomes[i].goal != GOAL_MAXIMIZE)
-            offer(menu, "maximize instead", setup->outcomes[i].name, SETUP_MAXIMIZE, i);
-        if (setup->outcomes[i].goal != GOAL_MINIMIZE)
-            offer(menu, "minimize instead", setup->outcomes[i].name, SETUP_MINIMIZE, i);
-    }
-    for (int i = 0; i < setup->constraint_count; i++)
-        offer(menu, "remove constraint", setup->constraints[i], SETUP_UNCONSTRAINT, i);
-    for (int i = 0; i < setup->outcome_count; i++)
-        if (isfinite(setup->outcomes[i].low) || isfinite(setup->outcomes[i].high))
-            offer(menu, "remove bounds", setup->outcomes[i].name, SETUP_UNREQUIRE, i);
+    offer_roles(menu, setup);
+    offer_removals(menu, setup);
 }
 
 static const char *unless_several(const App *app) {
@@ -152,10 +259,12 @@ static const char *unless_free(const App *app) {
 }
 
 const KeyAction SETUP_ACTIONS[] = {
-    {"space", "S", "change bounds, levels, parameters or constraints", open_setup_menu, NULL,
-     CHANGES},
+    {"space", "S", "add or change columns, goals, constraints, hunches or sources", open_setup_menu,
+     NULL, CHANGES},
     {"acquisition", "a", "change how trials are chosen on this screen", cycle_acquisition,
      unless_free, 0, "acquisition"},
+    {"context", "C", "give the context at hand, for suggestions, the best and pictures",
+     open_context_form, unless_context, WAITS, "context"},
     {"outcome", "o", "picture the next outcome", next_outcome, unless_several, 0, "outcome"},
     {0},
 };

@@ -44,7 +44,7 @@ static void finish(App *app, void *data) {
              ? action_step(app->session, &job->proposals, job->position, &asked, &job->error)
              : action_accept(app->session, 0, &job->proposals, job->position, &asked, &job->error));
     if (!done && job->found && session_position(app->session) != job->position &&
-        app_study(app)->setup.space.count == job->width) {
+        session_study(app->session)->setup.space.count == job->width) {
         app_follow(app);
         begin(app, &job->request, job->measure);
     } else if (app_report(app, done, &job->error)) {
@@ -97,12 +97,16 @@ void start_asking(App *app, const Request *request) {
 }
 
 static void ask_next(App *app) {
-    start_asking(app, &(Request){.acquisition = app->acquisition});
+    if (need_context(app, ask_next))
+        start_asking(app, &(Request){.acquisition = app->acquisition});
 }
 
 enum { BATCH_COUNT, BATCH_FIXED, BATCH_SHARED };
+enum { CONTEXT_LINE = 1 };
 
 static bool submit_batch(App *app, Form *form, Error *error) {
+    if (!read_context_lines(app, form, CONTEXT_LINE, error))
+        return false;
     const Space *space = &app_study(app)->setup.space;
     Question question = {.request.acquisition = app->acquisition};
     Words fixed;
@@ -138,6 +142,9 @@ static void open_batch_form(App *app) {
                      .placeholder = "NAME, NAME ...",
                      .help = "Parameters that cairn chooses once for the whole batch, such as one "
                              "temperature for a plate."});
+    if (space_has_context(&app_study(app)->setup.space))
+        form_divide(form, "Context");
+    add_context_lines(form, &app_study(app)->setup.space, NULL, CONTEXT_LINE);
 }
 
 const char *unless_changeable(const App *app) {
@@ -167,7 +174,7 @@ static void step(App *app) {
         app->trial = pending->id;
         if (!app_report(app, action_measure(app->session, app->trial, &error), &error))
             set_playing(app, false);
-    } else {
+    } else if (need_context(app, step)) {
         begin(app, &(Request){.acquisition = app->acquisition}, true);
     }
 }
@@ -197,8 +204,11 @@ void play_on(App *app) {
 
 /* Some form always opens, so that a value that is typed next never acts as keys. */
 static void take_result(App *app) {
-    const Trial *trial = awaited_trial(app);
-    (trial && !live_running(app->live, trial->id) ? open_result_form : open_add_form)(app);
+    const Trial *trial = trial_to_tell(app);
+    if (trial && !live_running(app->live, trial->id))
+        open_result_form(app, trial);
+    else
+        open_add_form(app);
 }
 
 static const char *unless_begun(const App *app) {
@@ -209,7 +219,7 @@ const KeyAction STEP_ACTIONS[] = {
     {"step", "Space", "suggest a trial and evaluate it", step, unless_automatic, CHANGES, "step"},
     {"play", "p", "keep stepping, or pause", toggle_playing, unless_automatic, 0, "play"},
     {"next", "n", "suggest the next trial", ask_next, NULL, CHANGES, "next"},
-    {"result", "Enter", "type the result of the pending trial, or else add one", take_result, NULL,
+    {"result", "Enter", "type a pending or awaited result, or else add one", take_result, NULL,
      CHANGES, "result"},
     {"undo", "u", "take back the last change", undo_last, unless_begun, CHANGES, "undo"},
     {"batch", "b", "suggest several trials to run together", open_batch_form, NULL, CHANGES},

@@ -1,4 +1,5 @@
 /* Results, and corrections to one trial. */
+#include "core/domain/results.h"
 #include "core/space/spec.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
@@ -16,48 +17,121 @@ const char *unless_selected(const App *app) {
     return app_trial(app) ? NULL : "there are no trials yet: n suggests one";
 }
 
-/* A trial's form has a field for each outcome, and then one for each parameter. */
+static bool awaits_any(const Setup *setup, const Trial *trial) {
+    for (int i = 0; i < setup->outcome_count; i++)
+        if (result_awaited(setup, trial, i))
+            return true;
+    return false;
+}
 
-static void add_outcomes(Form *form, const Setup *setup, const Trial *trial, bool required) {
+/* The first from that index on, and round again, that awaits a value; or NULL. */
+static const Trial *next_awaiting(const Study *study, int from) {
+    for (int i = 0; study->setup.outcome_count > 1 && i < study->count; i++)
+        if (awaits_any(&study->setup, &study->trials[(from + i) % study->count]))
+            return &study->trials[(from + i) % study->count];
+    return NULL;
+}
+
+const Trial *trial_to_tell(const App *app) {
+    const Study *study = app_study(app);
+    const Trial *selected = app_trial(app);
+    if (selected && awaits_any(&study->setup, selected))
+        return selected;
+    return awaited_trial(app) ?: next_awaiting(study, 0);
+}
+
+/* The tags of a trial's form. */
+enum { OTHER_LINE, VALUE_LINE, CONTEXT_LINE, LABEL_LINE, SETTING_LINE };
+
+static const char *value_help(const Setup *setup, const Trial *trial) {
+    int measured = 0;
+    for (int i = 0; i < setup->outcome_count; i++)
+        measured += !setup->outcomes[i].formula;
+    if (setup->epochs)
+        return "The value after each further epoch, apart by spaces. nan means that it diverged, "
+               "and - an epoch without validation.";
+    if (!trial)
+        return "A number, or \"failed\". Leave it empty to run the trial later.";
+    return measured > 1
+               ? "A number, or \"failed\". Leave it empty if it is not in yet: it is then awaited."
+               : "Type the number and press Enter, or \"failed\" if there is no result.";
+}
+
+/* When `telling`, only those that the trial lacks, and Enter passes through them. */
+static void add_outcomes(Form *form, const Setup *setup, const Trial *trial, bool telling) {
     for (int i = 0; i < setup->outcome_count; i++) {
+        const Outcome *outcome = &setup->outcomes[i];
+        if (outcome->formula ||
+            (telling && trial->status != TRIAL_PENDING && !result_awaited(setup, trial, i)))
+            continue;
         Numeral known =
             trial && !isnan(trial->values[i]) ? number_exact(trial->values[i]) : (Numeral){""};
-        const char *help =
-            setup->epochs ? "The value after each further epoch, apart by spaces. nan means that "
-                            "it diverged, and - an epoch without validation."
-            : trial       ? "Type the number and press Enter, or \"failed\" if there is no result."
-                          : "A number, or \"failed\". Leave it empty to run the trial later.";
-        form_add(form, (Field){.label = setup->outcomes[i].name,
-                               .text = known.text,
-                               .help = help,
-                               .required = required && i == 0});
+        form_add(form,
+                 (Field){.label = outcome->name,
+                         .text = trial && trial->states[i] == VALUE_FAILED ? "failed" : known.text,
+                         .placeholder = trial && result_awaited(setup, trial, i) ? "awaited" : NULL,
+                         .help = value_help(setup, trial),
+                         .enter = telling ? ENTER_MOVES_TO_EMPTY : ENTER_SUBMITS,
+                         .tag = VALUE_LINE});
     }
 }
 
-static void add_settings(Form *form, const Space *space, const double *point, const char *heading) {
-    if (heading)
-        form_divide(form, heading);
-    for (int i = 0; i < space->count; i++) {
-        const Param *param = &space->params[i];
-        Numeral numeral;
-        char *spec = spec_write(param);
-        form_add(form, (Field){.label = param->name,
-                               .text = point ? param_write(param, point[i], &numeral) : "",
-                               .placeholder = spec_values(spec),
-                               .help = spec,
-                               .required = !point && !param->when_count});
-        free(spec);
-    }
+static void add_setting(Form *form, const Param *param, const double *value) {
+    Numeral numeral;
+    char *spec = spec_write(param);
+    form_add(form, (Field){.label = param->name,
+                           .text = value ? param_write(param, *value, &numeral) : "",
+                           .placeholder = spec_values(spec),
+                           .help = spec,
+                           .required = !value && !param->when_count,
+                           .tag = SETTING_LINE});
+    free(spec);
+}
+
+static void add_label(Form *form, const char *name, const Trial *trial) {
+    for (int i = 0; i < form_count(form); i++)
+        if (form_tag(form, i) == LABEL_LINE && !strcmp(form_label(form, i), name))
+            return;
+    form_add(form, (Field){.label = name,
+                           .text = trial ? trial_label(trial, name) : NULL,
+                           .help = "A label: any text, which stays with the trial.",
+                           .tag = LABEL_LINE});
+}
+
+/* All that follows the values. `trial` is NULL for a new one. */
+static void add_columns(Form *form, const Setup *setup, const Trial *trial, const char *heading) {
+    const Space *space = &setup->space;
+    bool labelled = setup->label_count || (trial && trial->label_count);
+    if (labelled || space_has_context(space))
+        form_divide(form, !labelled                  ? "Context, as it was"
+                          : space_has_context(space) ? "Context as it was, and labels"
+                                                     : "Labels");
+    add_context_lines(form, space, trial ? trial->point : NULL, CONTEXT_LINE);
+    for (int i = 0; i < setup->label_count; i++)
+        add_label(form, setup->labels[i], trial);
+    for (int i = 0; trial && i < trial->label_count; i++)
+        add_label(form, trial->labels[i].name, trial);
+    form_divide(form, heading);
+    for (int i = 0; i < space->count; i++)
+        if (!space->params[i].context)
+            add_setting(form, &space->params[i], trial ? &trial->point[i] : NULL);
 }
 
 void open_what_if_form(App *app, const double *point, Submit *submit) {
-    add_settings(form_open(app, "What would happen at these settings?", NULL, submit, 0),
-                 &app_study(app)->setup.space, point, NULL);
+    const Space *space = &app_study(app)->setup.space;
+    Form *form = form_open(app, "What would happen at these settings?", NULL, submit, 0);
+    for (int i = 0; i < space->count; i++) {
+        const Param *param = &space->params[i];
+        add_setting(form, param,
+                    point                                  ? &point[i]
+                    : param->context && !isnan(param->now) ? &param->now
+                                                           : NULL);
+    }
 }
 
 bool read_what_if_form(Form *form, const Space *space, double *point, Error *error) {
     for (int i = 0; i < space->count; i++) {
-        point[i] = NAN;
+        point[i] = space->params[i].context ? space->params[i].now : NAN;
         if (i < form_count(form) && form_given(form, i) &&
             !param_read(&space->params[i], form_text(form, i), &point[i], error))
             return form_blame(form, i);
@@ -67,45 +141,48 @@ bool read_what_if_form(Form *form, const Space *space, double *point, Error *err
 
 /* What a trial's form holds, as the words that actions take. */
 typedef struct {
-    char **words; /* the values, and then the settings */
+    char **words; /* the values, and then the settings and labels */
     int count;
     Entry entry;
-    int missing; /* the first outcome that was left empty, or -1 */
+    bool new_context;
 } FormWords;
 
-/* A curve is a word for each epoch, and a comma may follow each. */
+/* A curve is typed as a word for each epoch, and a comma may follow each. */
 static void read_values(FormWords *filled, const Form *form, int field, const Setup *setup) {
+    const char *name = form_label(form, field);
     if (!setup->epochs) {
-        APPEND(filled->words, filled->count,
-               format_text("%s=%s", form_label(form, field), form_text(form, field)));
+        APPEND(filled->words, filled->count, format_text("%s=%s", name, form_text(form, field)));
         return;
     }
     char *text = duplicate_text(form_text(form, field)), *rest = text;
     for (char *word; (word = strtok_r(rest, " ", &rest));) {
         int length = (int)strlen(word);
-        APPEND(filled->words, filled->count,
-               format_text("%.*s", length - (length > 1 && word[length - 1] == ','), word));
+        APPEND(
+            filled->words, filled->count,
+            format_text("%s=%.*s", name, length - (length > 1 && word[length - 1] == ','), word));
     }
     free(text);
 }
 
-/* `between` counts other fields that come before the settings. */
-static FormWords read_form(const Form *form, const Setup *setup, int between) {
-    FormWords filled = {.missing = -1};
-    int outcomes = min_int(setup->outcome_count, form_count(form));
-    for (int i = 0; i < outcomes; i++)
-        if (word_failed(form_text(form, i)))
-            filled.entry.failed = true;
-    for (int i = 0; i < outcomes && !filled.entry.failed; i++)
-        if (*form_text(form, i) && form_changed(form, i))
+/* Only what was changed, unless `all`. "failed" is of the whole trial where it has no number. */
+static FormWords read_form(const Form *form, const Setup *setup, bool has_values, bool all) {
+    FormWords filled = {0};
+    for (int i = 0; i < form_count(form); i++)
+        if (form_tag(form, i) == VALUE_LINE && form_given(form, i))
+            *(word_failed(form_text(form, i)) ? &filled.entry.failed : &has_values) = true;
+    filled.entry.failed &= !has_values || setup->epochs;
+    for (int i = 0; i < form_count(form) && !filled.entry.failed; i++)
+        if (form_tag(form, i) == VALUE_LINE && form_changed(form, i))
             read_values(&filled, form, i, setup);
-        else if (!*form_text(form, i) && filled.missing < 0)
-            filled.missing = i;
     int values = filled.count;
-    for (int i = outcomes + between; i < form_count(form); i++)
-        if (form_changed(form, i) && *form_text(form, i))
+    for (int i = 0; i < form_count(form); i++) {
+        int tag = form_tag(form, i);
+        if (tag > VALUE_LINE && (form_changed(form, i) || (all && form_given(form, i))) &&
+            (form_given(form, i) || tag == LABEL_LINE))
             APPEND(filled.words, filled.count,
                    format_text("%s=%s", form_label(form, i), form_text(form, i)));
+        filled.new_context |= tag == CONTEXT_LINE && form_changed(form, i);
+    }
     const char *const *words = (const char *const *)filled.words;
     filled.entry.values = (Words){words, values};
     filled.entry.settings = (Words){words ? words + values : NULL, filled.count - values};
@@ -119,6 +196,10 @@ static bool report_entry(App *app, FormWords *filled, bool done) {
         return false;
     int id = app->trial;
     app_report(app, true, NULL);
+    const Study *study = app_study(app);
+    /* The latest trial's context, just typed, is fresher than the one that was given before it. */
+    if (filled->new_context && study->trials[study->count - 1].id == id)
+        app_set_context(app, (Words){0}, &(Error){0});
     const Trial *trial = study_find(app_study(app), id);
     const char *doubt = trial ? trial_doubt(app_study(app), trial) : NULL;
     if (doubt)
@@ -126,65 +207,83 @@ static bool report_entry(App *app, FormWords *filled, bool done) {
     return true;
 }
 
-static Form *open_trial_form(App *app, const Trial *trial, const char *verb, Submit *submit,
-                             bool required) {
+static Form *open_trial_form(App *app, const Trial *trial, const char *verb, const char *intro,
+                             Submit *submit) {
     const Setup *setup = &app_study(app)->setup;
     Phrase title = phrase_of("%s trial %d", verb, trial->id);
     if (setup->epochs && trial->status == TRIAL_PENDING)
         phrase_add(&title, ", %s", stint_phrase(trial->epochs_run, trial->to_epoch, true).text);
     app->trial = trial->id;
-    Form *form = form_open(app, title.text, NULL, submit, trial->id);
-    add_outcomes(form, setup, trial, required);
-    return form;
+    return form_open(app, title.text, intro, submit, trial->id);
 }
 
 static bool submit_result(App *app, Form *form, Error *error) {
-    FormWords filled = read_form(form, &app_study(app)->setup, 0);
-    if (filled.missing >= 0) { /* Enter goes on to the next outcome. */
+    const Trial *trial = study_find(app_study(app), form_subject(form));
+    bool was_pending = !trial || trial->status == TRIAL_PENDING;
+    FormWords filled = read_form(form, &app_study(app)->setup, !was_pending, false);
+    if (!filled.entry.failed && !filled.entry.values.count && (was_pending || !filled.count)) {
         report_entry(app, &filled, false);
-        return form_blame(form, filled.missing);
+        return form_blame(form, 0) ||
+               fail(error, "%s is needed",
+                    form_tag(form, 1 % form_count(form)) == VALUE_LINE ? "at least one value"
+                                                                       : form_label(form, 0));
     }
     if (!report_entry(app, &filled,
-                      action_tell(app->session, form_subject(form), &filled.entry, error)))
+                      filled.entry.failed || filled.entry.values.count
+                          ? action_tell(app->session, form_subject(form), &filled.entry, error)
+                          : action_edit(app->session, form_subject(form), &filled.entry, 0, error)))
         return false;
-    const Trial *next = awaited_trial(app);
+    /* On down the plate, for the same kind of entry. */
+    const Study *study = app_study(app);
+    const Trial *next = was_pending ? awaited_trial(app) : NULL;
+    if (!next && app_trial(app))
+        next = next_awaiting(study, was_pending ? 0 : (int)(app_trial(app) - study->trials) + 1);
     app->trial = next ? next->id : app->trial;
     return true;
 }
 
-void open_result_form(App *app) {
-    const Trial *trial = awaited_trial(app);
-    add_settings(open_trial_form(app, trial, "Result of", submit_result, true),
-                 &app_study(app)->setup.space, trial->point,
-                 "Settings: change any that you ran differently");
+void open_result_form(App *app, const Trial *trial) {
+    const Setup *setup = &app_study(app)->setup;
+    Phrase known = {0};
+    for (int i = 0; trial->status != TRIAL_PENDING && i < setup->outcome_count; i++)
+        if (!isnan(trial_result(setup, trial, i, NULL)) && !setup->outcomes[i].formula)
+            phrase_add(&known, "%s%s=%s",
+                       *known.text ? " " : "In already: ", setup->outcomes[i].name,
+                       value_numeral(trial_result(setup, trial, i, NULL)).text);
+    Form *form =
+        open_trial_form(app, trial, "Result of", *known.text ? known.text : NULL, submit_result);
+    add_outcomes(form, setup, trial, true);
+    add_columns(form, setup, trial, "Settings: change any that you ran differently");
 }
 
 static bool submit_edit(App *app, Form *form, Error *error) {
     const Setup *setup = &app_study(app)->setup;
-    int epoch = 0;
-    if (setup->epochs && *form_text(form, 0) && !form_int(form, 1, 1, setup->epochs, &epoch, error))
-        return false;
-    FormWords filled = read_form(form, setup, setup->epochs > 0);
+    FormWords filled = read_form(form, setup, false, false);
+    int epoch = 0, line = 0;
+    while (line + 1 < form_count(form) && form_tag(form, line) == VALUE_LINE)
+        line++;
     return report_entry(
         app, &filled,
-        (!filled.count && !filled.entry.failed) ||
-            action_edit(app->session, form_subject(form), &filled.entry, epoch, error));
+        (!setup->epochs || !filled.entry.values.count ||
+         form_int(form, line, 1, setup->epochs, &epoch, error)) &&
+            ((!filled.count && !filled.entry.failed) ||
+             action_edit(app->session, form_subject(form), &filled.entry, epoch, error)));
 }
 
 static void open_edit_form(App *app) {
     const Setup *setup = &app_study(app)->setup;
-    Form *form = open_trial_form(app, app_trial(app), "Edit", submit_edit, false);
+    Form *form = open_trial_form(app, app_trial(app), "Edit", NULL, submit_edit);
+    add_outcomes(form, setup, app_trial(app), false);
     if (setup->epochs)
         form_add(form, (Field){.label = "from epoch",
                                .text = "1",
                                .help = "The first epoch that the values replace.",
                                .required = true});
-    add_settings(form, &setup->space, app_trial(app)->point,
-                 "Settings as run; the planned ones are kept too");
+    add_columns(form, setup, app_trial(app), "Settings as run; the planned ones are kept too");
 }
 
 static bool submit_add(App *app, Form *form, Error *error) {
-    FormWords filled = read_form(form, &app_study(app)->setup, 0);
+    FormWords filled = read_form(form, &app_study(app)->setup, false, true);
     Words words = {(const char *const *)filled.words, filled.count};
     return report_entry(app, &filled,
                         action_add(app->session, words, filled.entry.failed, &app->trial, error));
@@ -195,7 +294,7 @@ void open_add_form(App *app) {
     Form *form = form_open(app, "Add a trial of your own",
                            "For one that cairn suggests, press Escape and then n.", submit_add, 0);
     add_outcomes(form, setup, NULL, false);
-    add_settings(form, &setup->space, NULL, "Settings");
+    add_columns(form, setup, NULL, "Settings");
 }
 
 static bool submit_note(App *app, Form *form, Error *error) {

@@ -1,4 +1,5 @@
 /* The Front view: the trade-off between two or three objectives. */
+#include "core/domain/results.h"
 #include "models/support/memory.h"
 #include "ui/tui/views/trial_list.h"
 #include "ui/tui/views/views.h"
@@ -19,9 +20,17 @@ static void release(void *state) {
 }
 
 static void update(App *app, void *state) {
-    static const TrialColumnKind KINDS[] = {SHOW_NUMBER, SHOW_OUTCOMES, SHOW_PARAMS, SHOW_FLAGS,
-                                            SHOW_END};
+    static const TrialColumnKind KINDS[] = {SHOW_NUMBER, SHOW_OUTCOMES, SHOW_PARAMS,
+                                            SHOW_LABELS, SHOW_FLAGS,    SHOW_END};
     trial_list_update(app, &((FrontView *)state)->list, KINDS, LIST_FRONT);
+}
+
+static double result_of(const TrialList *front, const Trial *trial, int objective) {
+    return trial_result(&app_study(front->app)->setup, trial, objective, NULL);
+}
+
+static double member(const TrialList *front, int row, int objective) {
+    return result_of(front, trial_list_row(front, row), objective);
 }
 
 /* All of the front, and the other results unless they lie so far off as to flatten it. */
@@ -29,10 +38,10 @@ static Axis objective_axis(const TrialList *front, int objective) {
     const Study *study = app_study(front->app);
     double *values = allocate(study->count, sizeof *values);
     for (int i = 0; i < study->count; i++)
-        values[i] = study->trials[i].values[objective];
+        values[i] = result_of(front, &study->trials[i], objective);
     Axis axis = axis_of_outcome(&study->setup.outcomes[objective], values, study->count);
     for (int row = 0; row < front->listing.rows; row++)
-        axis_include(&axis, trial_list_row(front, row)->values[objective]);
+        axis_include(&axis, member(front, row, objective));
     free(values);
     return axis_padded(axis, 0.01);
 }
@@ -49,10 +58,10 @@ static void shade_beaten(const TrialList *front, const Plot *plot, int across) {
         worst[i] = setup->outcomes[i].goal == GOAL_MAXIMIZE ? axis->low : axis->high;
     }
     for (int row = 0; row < front->listing.rows; row++) {
-        const double *own = trial_list_row(front, row)->values;
+        double own[] = {member(front, row, 0), member(front, row, 1)};
         int next = row + (across ? -1 : 1); /* the one that is worse across the plot */
-        double end = (next >= 0 && next < front->listing.rows ? trial_list_row(front, next)->values
-                                                              : worst)[across];
+        double end =
+            next >= 0 && next < front->listing.rows ? member(front, next, across) : worst[across];
         double x[] = {fmin(own[across], end), fmax(own[across], end)};
         double low = fmin(own[!across], worst[!across]), high = fmax(own[!across], worst[!across]);
         plot_band(plot, x, (double[]){low, low}, (double[]){high, high}, 2, INK_SHADE);
@@ -69,7 +78,15 @@ static Plot draw_pair(const TrialList *front, int across, Canvas canvas) {
     int up = (across + 1) % setup_objectives(&study->setup);
     Canvas inside =
         panel_draw(canvas, INK_GOOD, "%s against %s", outcomes[up].name, outcomes[across].name);
-    if (!front->listing.rows) {
+    int placed = 0, unplaced = 0;
+    for (const Trial *trial = study->trials; trial < study->trials + study->count; trial++) {
+        placed += !isnan(result_of(front, trial, across) + result_of(front, trial, up));
+        unplaced += result_awaited(&study->setup, trial, across) ||
+                    result_awaited(&study->setup, trial, up);
+    }
+    if (unplaced)
+        panel_badge(canvas, STYLE(INK_WARN), phrase_of("%d not shown: awaited", unplaced).text);
+    if (!placed) {
         draw_notice(inside, no_best_text(study));
         return (Plot){0};
     }
@@ -77,24 +94,23 @@ static Plot draw_pair(const TrialList *front, int across, Canvas canvas) {
         plot_axes(inside, objective_axis(front, across), objective_axis(front, up), LABEL_BOTH);
     if (theme_colours() == 256)
         shade_beaten(front, &plot, across);
-    if (outcomes[across].goal == GOAL_TARGET)
-        plot_vertical(&plot, outcomes[across].target, INK_FAINT);
-    if (outcomes[up].goal == GOAL_TARGET)
-        plot_horizontal(&plot, outcomes[up].target, INK_FAINT);
+    plot_specification(&plot, &outcomes[across], LABEL_X);
+    plot_specification(&plot, &outcomes[up], LABEL_Y);
     uint32_t beaten = theme_unicode() ? L'•' : '.';
     bool crowded = study->count > plot.area.width * plot.area.height / 6;
-    for (const Trial *trial = study->trials; trial < study->trials + study->count; trial++)
-        if (crowded && front->table.flags[trial - study->trials].eligible)
-            plot_point(&plot, trial->values[across], trial->values[up], INK_DIM);
+    for (const Trial *trial = study->trials; trial < study->trials + study->count; trial++) {
+        double x = result_of(front, trial, across), y = result_of(front, trial, up);
+        if (!front->table.flags[trial - study->trials].eligible)
+            mark_uncounted(&plot, study, trial, x, y);
+        else if (crowded)
+            plot_point(&plot, x, y, INK_DIM);
         else
-            plot_mark(&plot, trial->values[across], trial->values[up],
-                      front->table.flags[trial - study->trials].eligible ? beaten : L'×',
-                      STYLE(crowded ? INK_FAINT : INK_DIM));
+            plot_mark(&plot, x, y, beaten, STYLE(INK_DIM));
+    }
     for (int row = 0; row < front->listing.rows; row++)
-        plot_mark(&plot, trial_list_row(front, row)->values[across],
-                  trial_list_row(front, row)->values[up], L'●', STYLE(INK_GOOD));
+        plot_mark(&plot, member(front, row, across), member(front, row, up), L'●', STYLE(INK_GOOD));
     const Trial *selected = app_trial(front->app);
-    plot_mark(&plot, selected->values[across], selected->values[up], L'◆',
+    plot_mark(&plot, result_of(front, selected, across), result_of(front, selected, up), L'◆',
               STYLE(INK_BRIGHT, 0, BOLD));
     Phrase ways =
         phrase_of("better: %s %s · %s %s", outcomes[across].name,
@@ -136,7 +152,8 @@ static void click(App *app) {
         return;
     }
     for (const Trial *trial = study->trials; trial < study->trials + study->count; trial++) {
-        if (!plot_cell(&front->plot, trial->values[front->pair], trial->values[up], &column, &row))
+        if (!plot_cell(&front->plot, result_of(&front->list, trial, front->pair),
+                       result_of(&front->list, trial, up), &column, &row))
             continue;
         double distance = hypot(front->plot.area.x + column - app->key.x,
                                 2 * (front->plot.area.y + row - app->key.y));
@@ -164,7 +181,8 @@ static const KeyAction ACTIONS[] = {
 const View FRONT_VIEW = {
     .name = "Front",
     .about = "The Pareto front: the trials that no other beats in every objective, so that to gain "
-             "in one is to lose in another. ● on the front, • beaten, × excluded, beyond a bound "
+             "in one is to lose in another. ● on the front, • beaten, ○ awaits a value, · of "
+             "another context, × excluded, beyond a bound "
              "or outside the space, ◆ selected. With three objectives, a member may look beaten in "
              "one pair and earn its place in the third.",
     .suits = suits,

@@ -3,6 +3,7 @@
 #include "models/support/memory.h"
 #include "sessions/table/import/create.h"
 #include "ui/present/setup_lines.h"
+#include "ui/tui/actions/actions.h"
 #include "ui/tui/demos.h"
 #include "ui/tui/file_fields.h"
 #include "ui/tui/file_job.h"
@@ -25,16 +26,9 @@ static const Field FILE_FIELD = {.label = "file",
                                  .enter = ENTER_MOVES_ON};
 static const char *const GOALS[] = {"maximize", "minimize", NULL};
 
-/* A form grows a line for each parameter, so its lines are known by their labels. */
-static const struct {
-    const char *label;
-    SetupPart part;
-} PARTS[] = {
-    {"maximize", SETUP_MAXIMIZE},      {"minimize", SETUP_MINIMIZE},
-    {"target", SETUP_TARGET},          {"require", SETUP_REQUIRE},
-    {"parameter", SETUP_PARAM},        {"parameters", SETUP_PARAM},
-    {"constraints", SETUP_CONSTRAINT}, {"acquisition", SETUP_ACQUISITION},
-};
+/* A form grows as it is filled, so its lines are known by their labels, and those that edit the
+ * setup by their tags. */
+#define EDITS(part) (1 + (part))
 
 /* The first line with that label, or -1. */
 static int line_of(const Form *form, const char *label) {
@@ -72,9 +66,8 @@ static void add_edits(FormEdits *typed, const Form *form, int line, SetupPart pa
 static FormEdits edits_of(const Form *form) {
     FormEdits typed = {0};
     for (int line = 0; line < form_count(form); line++)
-        for (int k = 0; k < COUNT_OF(PARTS); k++)
-            if (!strcmp(form_label(form, line), PARTS[k].label))
-                add_edits(&typed, form, line, PARTS[k].part);
+        if (form_tag(form, line))
+            add_edits(&typed, form, line, form_tag(form, line) - EDITS(0));
     return typed;
 }
 
@@ -172,34 +165,59 @@ static void add_objective_lines(Form *form, const char *help, EnterRule last) {
                            .placeholder = "such as yield",
                            .help = help,
                            .enter = ENTER_MOVES_ON,
-                           .remedy = REMEDY_MAXIMIZE});
-    form_add(form,
-             (Field){.label = "minimize", .help = help, .enter = last, .remedy = REMEDY_MINIMIZE});
+                           .remedy = REMEDY_MAXIMIZE,
+                           .tag = EDITS(SETUP_MAXIMIZE)});
+    form_add(form, (Field){.label = "minimize",
+                           .help = help,
+                           .enter = last,
+                           .remedy = REMEDY_MINIMIZE,
+                           .tag = EDITS(SETUP_MINIMIZE)});
+}
+
+static void add_part_lines(Form *form, const char *heading, const SetupPart *parts, int count) {
+    form_divide(form, heading);
+    for (int i = 0; i < count; i++) {
+        Field field = setup_field(parts[i]);
+        Phrase example = phrase_of("such as %s", field.placeholder);
+        field.placeholder = example.text;
+        field.tag = EDITS(parts[i]);
+        form_add(form, field);
+    }
 }
 
 static void add_optional_lines(Form *form) {
+    static const SetupPart COLUMNS[] = {SETUP_CONTEXT, SETUP_TRACK, SETUP_COMPUTE, SETUP_LABEL};
+    static const SetupPart KNOWN[] = {SETUP_LIMITS, SETUP_KNOWN_NOISE, SETUP_WHEN,
+                                      SETUP_DESCRIPTORS, SETUP_HUNCH};
     static const Field FIELDS[] = {
         {.label = "constraints",
          .help = "Such as a+b<=1 or a+b+c==100, with ; between.",
-         .remedy = REMEDY_CONSTRAINT},
+         .remedy = REMEDY_CONSTRAINT,
+         .tag = EDITS(SETUP_CONSTRAINT)},
         {.label = "candidates",
-         .help =
-             "A CSV file whose rows are the only choices, and whose columns are the parameters.",
+         .help = "A table whose rows are the only choices, and whose columns are the parameters.",
          .remedy = REMEDY_CANDIDATES},
-        {.label = "target", .help = "A result to bring to a value, such as ph=7.4."},
-        {.label = "require", .help = "A bound on a result, such as cost<=5."},
+        {.label = "target",
+         .help = "A result to bring to a value or into a range, such as ph=7.4 or visc=2000..4000.",
+         .tag = EDITS(SETUP_TARGET)},
+        {.label = "require",
+         .help = "Bounds on results, such as cost<=5 or 2000<=visc<=4000, with ; between.",
+         .tag = EDITS(SETUP_REQUIRE)},
         {.label = "epochs",
          .help = "The length of a whole training run. This makes a freeze-thaw study.",
          .remedy = REMEDY_EPOCHS},
         {.label = "acquisition",
          .placeholder = "auto",
-         .help = "How trials are chosen: auto, pes, mes, jes, ei or random."},
+         .help = "How trials are chosen: auto, pes, mes, jes, ei or random.",
+         .tag = EDITS(SETUP_ACQUISITION)},
         {.label = "seed",
          .placeholder = "random",
          .help = "The same seed and results give the same suggestions."},
     };
     for (int i = 0; i < COUNT_OF(FIELDS); i++)
         form_add(form, FIELDS[i]);
+    add_part_lines(form, "Other columns, with ; between several", COLUMNS, COUNT_OF(COLUMNS));
+    add_part_lines(form, "What you know already", KNOWN, COUNT_OF(KNOWN));
     form_divide(form, "How to read a table");
     form_add(form, (Field){.label = "empty cells",
                            .placeholder = "NAME=VALUE ...",
@@ -221,18 +239,21 @@ void open_new_study_form(App *app) {
                                .placeholder = EXAMPLES[i],
                                .help = SPEC_HELP,
                                .enter = ENTER_MOVES_IF_FILLED,
-                               .remedy = REMEDY_PARAM});
+                               .remedy = REMEDY_PARAM,
+                               .tag = EDITS(SETUP_PARAM)});
     form_divide(form, "Only if you need them");
     add_optional_lines(form);
 }
 
 void open_table_study_form(App *app) {
     Form *form = form_open(app, "A study from a table", NULL, submit_study, 0);
-    form_add(form, (Field){.label = "table",
-                           .placeholder = "such as results.csv",
-                           .help = "A CSV or TSV file with a row for each experiment so far.",
-                           .required = true,
-                           .enter = ENTER_MOVES_ON});
+    form_add(
+        form,
+        (Field){.label = "table",
+                .placeholder = "such as results.csv",
+                .help = "A workbook, or a CSV or TSV file, with a row for each experiment so far.",
+                .required = true,
+                .enter = ENTER_MOVES_ON});
     add_objective_lines(
         form, "The column of results. Fill in this line or its neighbour, with ; between several.",
         ENTER_SUBMITS);
@@ -240,7 +261,8 @@ void open_table_study_form(App *app) {
     form_add(form, (Field){.label = "parameters",
                            .placeholder = "as the table shows",
                            .help = SPEC_HELP,
-                           .remedy = REMEDY_PARAM});
+                           .remedy = REMEDY_PARAM,
+                           .tag = EDITS(SETUP_PARAM)});
     add_optional_lines(form);
 }
 
@@ -274,7 +296,8 @@ void open_formula_form(App *app) {
     form_add(form, (Field){.label = "parameters",
                            .text = "x=-2..2; y=-2..2",
                            .help = SPEC_HELP,
-                           .required = true});
+                           .required = true,
+                           .tag = EDITS(SETUP_PARAM)});
     form_add(form, (Field){.label = "goal", .choices = GOALS});
     form_add(form, (Field){.label = "noise",
                            .text = "0",

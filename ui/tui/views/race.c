@@ -18,10 +18,13 @@ enum {
     CHART_POINTS = 200
 };
 
-static const struct {
+typedef struct {
     Ink shade;
     const char *about;
-} RULES[ACQUISITION_COUNT] = {
+    Ink ink;
+} EntrantLook;
+
+static const EntrantLook RULES[ACQUISITION_COUNT] = {
     [ACQUISITION_AUTO] = {INK_CHOSEN, "cairn's default, which mixes the others' moves."},
     [ACQUISITION_PES] = {17, "Tries what tells most about where the optimum is."},
     [ACQUISITION_MES] = {53, "Tries what tells most about how good the optimum is."},
@@ -49,6 +52,34 @@ typedef struct {
     Canvas panels[ACQUISITION_COUNT]; /* as last drawn, for the mouse */
 } RaceView;
 
+static bool has_warm_start(const RacePlan *plan) {
+    return plan->warm[0];
+}
+
+static Phrase entrant_title(const RacePlan *plan, int rule) {
+    return has_warm_start(plan) ? phrase_of("%s", race_entrant_name(plan, rule))
+                                : acquisition_title(plan->rules[rule]);
+}
+
+static EntrantLook entrant_look(const RacePlan *plan, int rule) {
+    static const EntrantLook WARM = {
+        58, "Starts from three earlier campaigns on shifted copies of the problem.", INK_ORANGE};
+    static const EntrantLook COLD = {17, "The same rule, starting from nothing.", INK_BLUE};
+    if (has_warm_start(plan))
+        return plan->warm[rule] ? WARM : COLD;
+    EntrantLook look = RULES[plan->rules[rule]];
+    look.ink = acquisition_ink(plan->rules[rule]);
+    return look;
+}
+
+/* A study that learns from sources races a warm start against a cold one. */
+static RacePlan first_plan(const App *app) {
+    const Study *study = app_study(app);
+    return study->source_count
+               ? race_warm_plan(&study->setup, app->acquisition ?: study->setup.acquisition)
+               : race_usual_plan(&study->setup);
+}
+
 static void release_race(void *data) {
     SharedRace *shared = *(SharedRace **)data;
     if (!shared || --shared->holders)
@@ -69,7 +100,7 @@ static void announce(App *app, void *data) {
     int order[ACQUISITION_COUNT];
     race_rank(race, race_spent(race), order);
     app_say(app, INK_GOOD, "the race is over, with %s in front",
-            acquisition_title(race_plan(race)->rules[order[0]]).text);
+            entrant_title(race_plan(race), order[0]).text);
 }
 
 static const JobKind RACING = {.label = "racing",
@@ -107,7 +138,7 @@ static void start_or_pause(App *app) {
         app_say(app, INK_DIM, "the race is over; = sets up another");
     else if (view->shared)
         resume(app, view);
-    else if (!start(app, view, (RacePlan){0}, &error))
+    else if (!start(app, view, first_plan(app), &error))
         app_report(app, false, &error);
 }
 
@@ -118,7 +149,7 @@ void show_race(App *app) {
 }
 
 static bool submit_plan(App *app, Form *form, Error *error) {
-    RacePlan plan = {0};
+    RacePlan plan = first_plan(app);
     return form_int(form, 0, 1, MOST_SEEDS, &plan.seeds, error) &&
            form_int(form, 1, 2, MOST_BUDGET, &plan.budget, error) &&
            start(app, app_state(app, &RACE_VIEW), plan, error);
@@ -126,8 +157,7 @@ static bool submit_plan(App *app, Form *form, Error *error) {
 
 static void open_plan_form(App *app) {
     const RaceView *view = view_state(app);
-    RacePlan plan =
-        view->shared ? *race_plan(view->shared->race) : race_usual_plan(&app_study(app)->setup);
+    RacePlan plan = view->shared ? *race_plan(view->shared->race) : first_plan(app);
     Form *form = form_open(app, "A new race", NULL, submit_plan, 0);
     form_add(form, (Field){.label = "seeds",
                            .text = number_exact(plan.seeds).text,
@@ -183,11 +213,11 @@ static void chart_fill(RaceChart *chart, const Race *race, int spent, bool linea
 }
 
 static Ink ink_of(const RaceChart *chart, int rule) {
-    return acquisition_ink(chart->plan->rules[rule]);
+    return entrant_look(chart->plan, rule).ink;
 }
 
 static Phrase title_of(const RaceChart *chart, int rule) {
-    return acquisition_title(chart->plan->rules[rule]);
+    return entrant_title(chart->plan, rule);
 }
 
 static void draw_band(const RaceChart *chart, const Plot *plot, int rule, Ink shade) {
@@ -239,7 +269,7 @@ static void draw_rule_panel(const RaceChart *chart, int rule, bool selected, Can
     if (selected)
         panel_light(canvas, ink_of(chart, rule));
     Plot plot = plot_axes(inside, chart->x, chart->y, LABEL_X);
-    draw_band(chart, &plot, rule, RULES[chart->plan->rules[rule]].shade);
+    draw_band(chart, &plot, rule, entrant_look(chart->plan, rule).shade);
     draw_median(chart, &plot, rule);
     for (int seed = 0; seed < chart->plan->seeds; seed++)
         plot_mark(&plot, chart->spent,
@@ -284,7 +314,7 @@ static void draw_standings(const App *app, const RaceChart *chart, int selected,
                             number_rounded(score.low, 2).text, number_rounded(score.high, 2).text);
     draw_text(inside, 0, 1, STYLE(ink_of(chart, selected), 0, BOLD),
               title_of(chart, selected).text);
-    int y = draw_wrapped(inside, 2, STYLE(INK_TEXT), RULES[chart->plan->rules[selected]].about);
+    int y = draw_wrapped(inside, 2, STYLE(INK_TEXT), entrant_look(chart->plan, selected).about);
     if (!roomy)
         return;
     y = draw_wrapped(inside, y, STYLE(INK_DIM), half.text);
@@ -294,7 +324,7 @@ static void draw_standings(const App *app, const RaceChart *chart, int selected,
 }
 
 static void draw_waiting(const App *app, Canvas canvas) {
-    RacePlan plan = race_usual_plan(&app_study(app)->setup);
+    RacePlan plan = first_plan(app);
     Canvas inside = canvas_centre(panel_draw(canvas, INK_ACCENT, "Race"), 64, 7);
     Phrase text = {0};
     for (int rule = 0; rule < plan.rule_count; rule++)
@@ -302,7 +332,7 @@ static void draw_waiting(const App *app, Canvas canvas) {
                    !rule                        ? ""
                    : rule + 1 < plan.rule_count ? ", "
                                                 : " and ",
-                   acquisition_title(plan.rules[rule]).text);
+                   entrant_title(&plan, rule).text);
     phrase_add(&text, " each search %s afresh, over several seeds. Your study stays as it is.",
                app_study(app)->setup.problem);
     draw_centred(cut_bottom(&inside, 2), 0, STYLE(INK_ACCENT, 0, BOLD),

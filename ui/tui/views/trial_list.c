@@ -1,5 +1,6 @@
 #include "ui/tui/views/trial_list.h"
 
+#include "core/domain/results.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "ui/tui/live.h"
@@ -58,17 +59,20 @@ const Trial *trial_list_row(const TrialList *list, int row) {
 }
 
 static void fill(const void *context, int row, int index, Item *item) {
-    static const Ink INKS[] = {[SHOW_NUMBER] = INK_DIM,
-                               [SHOW_OUTCOMES] = INK_BRIGHT,
-                               [SHOW_FLAGS] = INK_WARN,
-                               [SHOW_REPLICATES] = INK_BLUE,
-                               [SHOW_NOTE] = INK_DIM};
+    static const Ink INKS[] = {
+        [SHOW_NUMBER] = INK_DIM,      [SHOW_OUTCOMES] = INK_BRIGHT, [SHOW_FLAGS] = INK_WARN,
+        [SHOW_REPLICATES] = INK_BLUE, [SHOW_LABELS] = INK_DIM,      [SHOW_NOTE] = INK_DIM};
     const TrialList *list = context;
     TrialColumn column = list->table.columns[index];
+    const Setup *setup = &list->table.study->setup;
     item->right = column.numeric;
     if (row == LISTING_HEADING) {
-        item_set(item, column.kind == SHOW_OUTCOMES ? INK_ACCENT : INK_DIM, "%s",
-                 trial_table_title(&list->table, column));
+        item_set(item,
+                 column.kind == SHOW_OUTCOMES ? INK_ACCENT
+                 : column.kind == SHOW_PARAMS && setup->space.params[column.index].context
+                     ? INK_BLUE
+                     : INK_DIM,
+                 "%s", trial_table_title(&list->table, column));
         return;
     }
     const Trial *trial = trial_list_row(list, row);
@@ -80,9 +84,11 @@ static void fill(const void *context, int row, int index, Item *item) {
                  !list->app->past && live_running(list->app->live, trial->id) ? "running" : text);
     else if (column.kind == SHOW_PARAMS && was_moved(trial->point, trial->planned, column.index))
         item_set(item, INK_WARN, "%s → %s",
-                 param_write(&list->table.study->setup.space.params[column.index],
-                             trial->planned[column.index], &(Numeral){0}),
+                 param_write(&setup->space.params[column.index], trial->planned[column.index],
+                             &(Numeral){0}),
                  text);
+    else if (column.kind == SHOW_OUTCOMES && result_awaited(setup, trial, column.index))
+        item_set(item, INK_WARN, "%s", text);
     else if (column.kind == SHOW_NUMBER && leading && list->order != LIST_FRONT)
         item_set(item, INK_GOOD, "★ %s", text);
     else

@@ -5,9 +5,9 @@
 #include "ui/tui/views/views.h"
 #include "ui/tui/widgets/panel.h"
 
-static const TrialColumnKind KINDS[] = {SHOW_NUMBER,     SHOW_STATUS,     SHOW_OUTCOMES,
-                                        SHOW_EPOCHS_RUN, SHOW_REPLICATES, SHOW_FLAGS,
-                                        SHOW_PARAMS,     SHOW_NOTE,       SHOW_END};
+static const TrialColumnKind KINDS[] = {
+    SHOW_NUMBER, SHOW_STATUS, SHOW_OUTCOMES, SHOW_EPOCHS_RUN, SHOW_REPLICATES,
+    SHOW_FLAGS,  SHOW_PARAMS, SHOW_LABELS,   SHOW_NOTE,       SHOW_END};
 
 static void update(App *app, void *state) {
     trial_list_update(app, state, KINDS, ((TrialList *)state)->order);
@@ -30,6 +30,17 @@ static void draw_selected(const TrialList *trials, Canvas canvas, bool with_sett
                                           trial->planned, max_int(inside.height - 6, 1)) +
                                 1
                           : 0;
+    for (int i = 0; with_settings && i < trial->label_count && y < inside.height - 4; i++, y++) {
+        int x = draw_format(inside, 0, y - 1, STYLE(INK_DIM), "%s  ", trial->labels[i].name);
+        draw_text(inside, x, y - 1, STYLE(INK_TEXT), trial->labels[i].text);
+    }
+    Phrase awaited = trial_awaited_phrase(&app_study(app)->setup, trial, true);
+    if (*awaited.text)
+        y = draw_wrapped(inside, y, STYLE(INK_WARN),
+                         phrase_of("Awaits %s%s", awaited.text,
+                                   unless_changeable(app) ? "" : ": Enter takes it")
+                             .text) +
+            with_settings;
     if (with_settings && *flags.text)
         y = draw_wrapped(inside, y, STYLE(INK_WARN), flags.text) + 1;
     if (trial->note)

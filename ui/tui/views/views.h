@@ -28,6 +28,9 @@ void draw_regret(const App *app, Canvas canvas);
 
 /* Parts of panels. */
 
+/* A result that cannot be the best: ○ while it awaits a value, · under an unlike context, else ×.
+ */
+void mark_uncounted(const Plot *plot, const Study *study, const Trial *trial, double x, double y);
 /* draw_progress()'s plot, with a rule at `ceiling` unless that is NAN. */
 void plot_progress(const App *app, Canvas inside, double ceiling);
 /* A distribution whose central 90% is from `low` to `high`, with a rule at `best` unless NAN. */

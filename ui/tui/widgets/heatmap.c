@@ -20,7 +20,12 @@ static double sample_index(const Axis *axis, double share, int count) {
 /* From 0 for the darkest to 1, for a share of the way along the scale. */
 static double tone(const Heatmap *map, double share) {
     double even = map->reversed ? 1 - share : share;
-    return even / (1 + map->skew * (1 - even));
+    double skewed = even / (1 + map->skew * (1 - even));
+    if (map->wanted.low >= map->wanted.high)
+        return skewed;
+    double value = axis_value(&map->scale, share);
+    return value >= map->wanted.low && value <= map->wanted.high ? 0.6 + 0.4 * skewed
+                                                                 : 0.3 * skewed;
 }
 
 void heatmap_balance(Heatmap *map) {

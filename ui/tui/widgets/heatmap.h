@@ -12,6 +12,7 @@ typedef struct {
     Ramp ramp;
     bool reversed; /* low values are the bright ones */
     double skew;   /* 0 for even colours; the higher, the more go to the bright end */
+    Axis wanted;   /* unless it is empty, values outside it are all darker than those within */
 } Heatmap;
 
 /* Where on an axis the index-th of `count` samples lies. */

@@ -240,6 +240,23 @@ static void draw_block(const Plot *plot, int column, int up, int eighths, Style 
     draw_glyph(plot->area, column, plot->area.height - 1 - up, L'▀' + min_int(eighths, 8), style);
 }
 
+void plot_specification(const Plot *plot, const Outcome *outcome, int along) {
+    void (*rule)(const Plot *, double, Ink) = along == LABEL_X ? plot_vertical : plot_horizontal;
+    rule(plot, outcome->low, INK_BAD);
+    rule(plot, outcome->high, INK_BAD);
+    if (outcome->goal == GOAL_TARGET)
+        rule(plot, outcome->target, INK_BLUE);
+    if (outcome->goal == GOAL_TARGET && outcome->has_range)
+        rule(plot, outcome->target_end, INK_BLUE);
+}
+
+Axis axis_limited(Axis axis, const Outcome *outcome) {
+    Axis cut = axis;
+    cut.low = fmax(axis.low, outcome->least);
+    cut.high = fmin(axis.high, outcome->most);
+    return outcome->has_limits && cut.low < cut.high ? cut : axis;
+}
+
 void plot_area(const Plot *plot, const double *y, int count, Ramp ramp) {
     int width = plot->area.width;
     for (int column = 0; column < width; column++) {

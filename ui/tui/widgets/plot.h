@@ -32,6 +32,11 @@ void plot_mark(const Plot *plot, double x, double y, uint32_t glyph, Style style
 /* Dotted rules across the plot, behind what is already there. */
 void plot_vertical(const Plot *plot, double x, Ink ink);
 void plot_horizontal(const Plot *plot, double y, Ink ink);
+/* Rules at an outcome's target, or both ends of its range, and at its bounds. `along` is LABEL_X or
+ * LABEL_Y: the axis that holds its values. */
+void plot_specification(const Plot *plot, const Outcome *outcome, int along);
+/* Without the values that the outcome cannot physically have. */
+Axis axis_limited(Axis axis, const Outcome *outcome);
 
 /* Fills beneath y[count], which lie evenly along the x axis, in colours that rise with height. */
 void plot_area(const Plot *plot, const double *y, int count, Ramp ramp);

@@ -153,7 +153,9 @@ static Phrase hypothesis_phrase(const Entropy *entropy, const Space *space, int 
     const Hypothesis *hypothesis = &entropy->supposed.hypothesis;
     Phrase phrase = {0};
     for (int i = 0; hypothesis->kind != GAIN_MES && i < shown; i++) {
-        phrase_add(&phrase, "%s%.12s", i ? ", " : "x* ",
+        if (space->params[i].context)
+            continue;
+        phrase_add(&phrase, "%s%.12s", *phrase.text ? ", " : "x* ",
                    setting_text(&space->params[i], hypothesis->point[i], 3, &(Numeral){0}));
         phrase_add(&phrase, "%s", i + 1 == shown && shown < space->count ? "…" : "");
     }

@@ -61,6 +61,8 @@ static void update(App *app, void *state) {
     if (!entropy->opened)
         entropy->hypothesis.kind = GAIN_JES;
     entropy->opened = true;
+    if (!optima_unsuited(&app_study(app)->setup)) /* Only the objective has an optimum. */
+        app->outcome = 0;
     SURFACES_VIEW.update(app, surfaces_of(app));
     entropy_work(app, entropy);
 }
@@ -88,8 +90,8 @@ static void change_kind(App *app) {
 static void suppose_cursor(App *app) {
     Entropy *entropy = view_state(app);
     Hypothesis *hypothesis = &entropy->hypothesis;
-    const CursorReadout *readout = read_cursor(app, surfaces_of(app));
-    if (!readout->permitted) {
+    double point[MAX_PARAMS] = {0};
+    if (!cursor_settings(app, point)) {
         app_say(app, INK_WARN, "the constraints rule out the cursor's settings");
         return;
     }
@@ -98,7 +100,7 @@ static void suppose_cursor(App *app) {
     hypothesis->sample = -1;
     entropy->picked = true;
     hypothesis->kind = hypothesis->kind == GAIN_MES ? GAIN_JES : hypothesis->kind;
-    memcpy(hypothesis->point, readout->point, sizeof hypothesis->point);
+    memcpy(hypothesis->point, point, sizeof hypothesis->point);
     app_say(app, INK_WARN,
             "supposing that the optimum is here; move the cursor to see what that "
             "tells elsewhere");

@@ -14,27 +14,42 @@ static bool is_axis(const SliceSpec *cut, int index) {
     return index == cut->across || index == cut->up;
 }
 
-/* The next parameter after `from` that is on neither axis, or -1. */
-static int next_held(const Surfaces *surfaces, int from) {
-    for (int step = 1; step <= surfaces->width; step++)
-        if (!is_axis(&surfaces->cut, (from + step) % surfaces->width))
-            return (from + step) % surfaces->width;
+/* A context has a range to draw once the trials have differed in it. */
+static bool can_be_axis(const Param *param) {
+    return !param->context || (param->kind == PARAM_CATEGORY ? param_choices(param) > 1
+                                                             : isfinite(param->high - param->low) &&
+                                                                   param->low < param->high);
+}
+
+/* The next parameter after `from` that is on neither axis, or -1. A context may be put on an axis,
+ * but the slice is never moved along one. */
+static int next_off_axes(const Surfaces *surfaces, const Space *space, int from, bool for_axis) {
+    for (int step = 1; step <= space->count; step++) {
+        int i = (from + step) % space->count;
+        if (!is_axis(&surfaces->cut, i) &&
+            (for_axis ? can_be_axis(&space->params[i]) : !space->params[i].context))
+            return i;
+    }
     return -1;
 }
 
 /* The first two parameters that can vary, if there are as many. */
 static void choose_axes(Surfaces *surfaces, const Space *space) {
     int varying[2] = {0, -1}, found = 0;
+    while (varying[0] + 1 < space->count && space->params[varying[0]].context)
+        varying[0]++;
     for (int i = 0; i < space->count && found < 2; i++)
-        if (param_choices(&space->params[i]) != 1)
+        if (!space->params[i].context && param_choices(&space->params[i]) != 1)
             varying[found++] = i;
     surfaces->width = space->count;
+    surfaces->contexts = context_count(space);
     surfaces->cut.across = varying[0];
     surfaces->cut.up = varying[1];
-    surfaces->held = next_held(surfaces, -1);
+    surfaces->held = next_off_axes(surfaces, space, -1, false);
     surfaces->placed = false;
     for (int i = 0; i < space->count; i++)
-        surfaces->cut.through[i] = param_at(&space->params[i], 0.5);
+        surfaces->cut.through[i] =
+            space->params[i].context ? NAN : param_at(&space->params[i], 0.5);
 }
 
 static void go_to(Surfaces *surfaces, const double *point) {
@@ -61,7 +76,10 @@ static const double *point_of_interest(const App *app, const Surfaces *surfaces)
 void cursor_update(const App *app, Surfaces *surfaces) {
     const Setup *setup = &app_study(app)->setup;
     SliceSpec *cut = &surfaces->cut;
-    if (surfaces->width != setup->space.count)
+    const Param *params = setup->space.params;
+    if (surfaces->width != setup->space.count ||
+        surfaces->contexts != context_count(&setup->space) || !can_be_axis(&params[cut->across]) ||
+        (cut->up >= 0 && !can_be_axis(&params[cut->up])))
         choose_axes(surfaces, &setup->space);
     cut->outcome = app->outcome;
     cut->truth = app->show_truth && setup->problem;
@@ -77,11 +95,25 @@ void cursor_update(const App *app, Surfaces *surfaces) {
     if (point)
         go_to(surfaces, point);
     for (int i = 0; i < surfaces->width; i++) {
-        const Param *param = &setup->space.params[i];
-        if (!param_contains(param, cut->through[i]))
+        const Param *param = &params[i];
+        if (param->context && (!is_axis(cut, i) || !surfaces->placed || isnan(cut->through[i])))
+            cut->through[i] = param->now;
+        else if (!param_contains(param, cut->through[i]))
             cut->through[i] = param->kind == PARAM_CATEGORY ? param_choice(param, 0)
                                                             : param_snap(param, cut->through[i]);
     }
+}
+
+bool cursor_settings(const App *app, double *point) {
+    const Setup *setup = &app_study(app)->setup;
+    SliceSpec cut = surfaces_of(app)->cut;
+    for (int i = 0; i < setup->space.count; i++)
+        if (setup->space.params[i].context)
+            cut.through[i] = setup->space.params[i].now;
+    Constraints *constraints = constraints_new(setup, &(Error){0});
+    bool permitted = cut_point(&cut, setup, constraints, point);
+    constraints_free(constraints);
+    return permitted;
 }
 
 /* The setting at a place on the parameter's axis, no finer than the screen can point. */
@@ -142,7 +174,11 @@ void cursor_mouse(App *app) {
 }
 
 const char *unless_plane(const App *app) {
-    return app_study(app)->setup.space.count > 1 ? NULL : "this study has one parameter";
+    const Surfaces *surfaces = surfaces_of(app);
+    return surfaces->cut.up >= 0 ||
+                   next_off_axes(surfaces, &app_study(app)->setup.space, -1, true) >= 0
+               ? NULL
+               : "this study has one parameter";
 }
 
 const char *unless_held(const App *app) {
@@ -153,7 +189,9 @@ const char *unless_held(const App *app) {
 void change_axis(App *app) {
     Surfaces *surfaces = surfaces_of(app);
     SliceSpec *cut = &surfaces->cut;
-    int *axis = key_is(&app->key, "x") ? &cut->across : &cut->up, next = next_held(surfaces, *axis);
+    const Space *space = &app_study(app)->setup.space;
+    int *axis = key_is(&app->key, "x") ? &cut->across : &cut->up;
+    int next = next_off_axes(surfaces, space, *axis, true);
     if (axis == &cut->up) {
         cut->up = next > cut->up ? next : -1;
     } else if (next >= 0) {
@@ -164,12 +202,15 @@ void change_axis(App *app) {
         cut->across = next;
     }
     if (surfaces->held < 0 || is_axis(cut, surfaces->held))
-        surfaces->held = next_held(surfaces, -1);
+        surfaces->held = next_off_axes(surfaces, space, -1, false);
+    if (*axis >= 0 && space->params[*axis].context)
+        app_say(app, INK_ACCENT, "%s is only looked along: suggestions keep the context at hand",
+                space->params[*axis].name);
 }
 
 void change_held(App *app) {
     Surfaces *surfaces = surfaces_of(app);
-    surfaces->held = next_held(surfaces, surfaces->held);
+    surfaces->held = next_off_axes(surfaces, &app_study(app)->setup.space, surfaces->held, false);
     app_say(app, INK_ACCENT, ", and . now move %s",
             app_study(app)->setup.space.params[surfaces->held].name);
 }
@@ -185,10 +226,16 @@ static bool submit_place(App *app, Form *form, Error *error) {
     const Space *space = &app_study(app)->setup.space;
     if (!read_what_if_form(form, space, point, error))
         return false;
-    for (int i = 0; i < space->count; i++)
-        if (!isnan(point[i]) && !param_contains(&space->params[i], point[i]))
+    for (int i = 0; i < space->count; i++) {
+        if (isnan(point[i]))
+            continue;
+        if (space->params[i].context && !is_axis(&surfaces->cut, i) && form_changed(form, i))
+            return form_blame(form, i) ||
+                   fail(error, "%s is a context, which C changes", space->params[i].name);
+        if (!param_contains(&space->params[i], point[i]))
             return form_blame(form, i) || fail(error, "%s is outside the range of %s",
                                                form_text(form, i), space->params[i].name);
+    }
     go_to(surfaces, point);
     surfaces->placed = true;
     return true;
@@ -210,16 +257,13 @@ static void go_to_best(App *app) {
 }
 
 static void take_cursor(App *app) {
-    const Surfaces *surfaces = view_state(app);
-    const Setup *setup = &app_study(app)->setup;
+    if (!need_context(app, take_cursor))
+        return;
     double point[MAX_PARAMS];
     Error error;
-    Constraints *constraints = constraints_new(setup, &error);
-    Domain *domain = domain_new(setup, NULL, &error);
-    bool runnable = domain && cut_point(&surfaces->cut, setup, constraints, point) &&
-                    domain_settle(domain, point);
+    Domain *domain = domain_new(&app_study(app)->setup, NULL, &error);
+    bool runnable = domain && cursor_settings(app, point) && domain_settle(domain, point);
     domain_free(domain);
-    constraints_free(constraints);
     if (runnable)
         app_report(app, action_propose(app->session, point, 0, &app->trial, &error), &error);
     else
@@ -228,10 +272,11 @@ static void take_cursor(App *app) {
 
 static void take_choice(App *app) {
     const Key *key = &app->key;
-    start_asking(app, &(Request){.acquisition = key_is(key, "P")   ? ACQUISITION_PES
-                                                : key_is(key, "M") ? ACQUISITION_MES
-                                                : key_is(key, "J") ? ACQUISITION_JES
-                                                                   : ACQUISITION_EI});
+    if (need_context(app, take_choice))
+        start_asking(app, &(Request){.acquisition = key_is(key, "P")   ? ACQUISITION_PES
+                                                    : key_is(key, "M") ? ACQUISITION_MES
+                                                    : key_is(key, "J") ? ACQUISITION_JES
+                                                                       : ACQUISITION_EI});
 }
 
 static const char *unless_built_in(const App *app) {

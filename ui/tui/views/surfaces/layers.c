@@ -10,13 +10,18 @@ static Canvas draw_border(const App *app, const Picture *picture, Canvas canvas,
     Phrase title = phrase_of("%s", layer != LAYER_SPREAD ? LOOKS[layer].title
                                    : modelled            ? (narrow ? "Spread" : "Uncertainty")
                                                          : (narrow ? "Gaps" : "Unexplored"));
+    const Outcome *outcome = &setup->outcomes[app->outcome];
     if (layer == LAYER_MEAN)
-        phrase_add(&title, " %s", setup->outcomes[app->outcome].name);
+        title = phrase_of("%s %s", outcome->formula ? "Exact" : title.text, outcome->name);
     Canvas inside = panel_draw(canvas, LOOKS[layer].ink, "%s%s", title.text, leads ? " ●" : "");
     if (leads)
         panel_light(canvas, LOOKS[layer].ink);
+    Axis wanted = specified_range(outcome);
     if (is_gain(layer))
         panel_badge(canvas, STYLE(INK_FAINT), LOOKS[layer].brief);
+    else if (layer == LAYER_MEAN && modelled && picture->cut->up >= 0 && wanted.low < wanted.high)
+        panel_badge(canvas, STYLE(INK_DIM),
+                    phrase_of("bright: %s", range_phrase(wanted.low, wanted.high).text).text);
     else if (layer == LAYER_MEAN && setup->outcome_count > 1)
         panel_badge(canvas, STYLE(INK_DIM), "o next outcome");
     return inside;

@@ -1,5 +1,6 @@
 #include "ui/tui/views/surfaces/picture.h"
 
+#include "core/domain/results.h"
 #include "models/support/stats.h"
 #include "ui/present/wording.h"
 #include "ui/tui/widgets/heatmap.h"
@@ -18,6 +19,13 @@ const LayerStyle LOOKS[] = {
     [LAYER_TRUTH] = {"Truth", NULL, NULL, RAMP_VALUE, INK_BRIGHT},
 };
 
+Axis specified_range(const Outcome *outcome) {
+    if (outcome->goal == GOAL_TARGET && outcome->has_range)
+        return (Axis){fmax(outcome->target, outcome->low),
+                      fmin(outcome->target_end, outcome->high)};
+    return outcome_has_bounds(outcome) ? (Axis){outcome->low, outcome->high} : (Axis){0};
+}
+
 static int sample_count(const Slice *slice) {
     return slice->rows * slice->columns;
 }
@@ -30,14 +38,16 @@ static void include_layer(Axis *axis, const Slice *slice, Layer layer) {
 bool picture_holds(const Picture *picture, const double *point) {
     const Space *space = &picture->study->setup.space;
     /* The one held part of a mixture follows from the others, so the slice is the whole space. */
-    if (space->count == 2 + (picture->cut->up >= 0) && picture->slice && picture->slice->mixture)
-        return true;
+    if (space->count - context_count(space) == 2 + (picture->cut->up >= 0) && picture->slice &&
+        picture->slice->mixture)
+        return point_in_context(space, point);
     for (int i = 0; i < space->count; i++) {
         const Param *param = &space->params[i];
         double held = picture->cut->through[i], value = point[i];
         if (i != picture->cut->across && i != picture->cut->up && !isnan(value) && value != held &&
             (param->kind == PARAM_CATEGORY ||
-             fabs(param_to_unit(param, value) - param_to_unit(param, held)) > 0.12))
+             fabs(param_to_unit(param, value) - param_to_unit(param, held)) >
+                 (param->context ? 0.1 : 0.12)))
             return false;
     }
     return true;
@@ -51,7 +61,7 @@ static Axis widen_for_line(const Picture *picture, Axis scale) {
     include_layer(&scale, slice, LAYER_TRUTH);
     include_layer(&band, slice, LAYER_LOW);
     include_layer(&band, slice, LAYER_HIGH);
-    Axis believed = slice && slice->modelled ? axis_padded(band, 1) : (Axis){-INFINITY, INFINITY};
+    Axis believed = band.low <= band.high ? axis_padded(band, 1) : (Axis){-INFINITY, INFINITY};
     for (int i = 0; i < picture->study->count; i++) {
         const Trial *trial = &picture->study->trials[i];
         double value = trial->values[picture->cut->outcome];
@@ -62,7 +72,8 @@ static Axis widen_for_line(const Picture *picture, Axis scale) {
     Axis most = axis_padded(scale, 0.6);
     axis_include(&scale, fmax(band.low, most.low));
     axis_include(&scale, fmin(band.high, most.high));
-    return axis_padded(scale, 0.04);
+    return axis_limited(axis_padded(scale, 0.04),
+                        &picture->study->setup.outcomes[picture->cut->outcome]);
 }
 
 Axis picture_scale(const Picture *picture) {
@@ -105,15 +116,18 @@ void picture_mark(const Picture *picture, const double *point, uint32_t glyph, I
 static void mark_trial(const Picture *picture, const Trial *trial) {
     bool near = picture_holds(picture, trial->point), line = picture->cut->up < 0;
     double x = axis_place(&picture->plot.x, trial->point[picture->cut->across]);
+    bool failed =
+        trial->status != TRIAL_DONE || trial->states[picture->cut->outcome] == VALUE_FAILED;
     uint32_t result = !near ? L'·' : picture->layer == LAYER_MEAN ? L'●' : L'•';
     if (trial->status == TRIAL_PENDING)
         picture_mark(picture, trial->point, L'○', INK_WARN);
     else if (trial->excluded || trial->status == TRIAL_DROPPED)
         return;
+    else if (result_awaited(&picture->study->setup, trial, picture->cut->outcome))
+        picture_mark(picture, trial->point, near ? L'○' : L'·', INK_WARN);
     else if (!line)
-        picture_mark(picture, trial->point, trial->status == TRIAL_DONE ? result : L'×',
-                     INK_BRIGHT);
-    else if (trial->status != TRIAL_DONE)
+        picture_mark(picture, trial->point, failed ? L'×' : result, INK_BRIGHT);
+    else if (failed)
         plot_mark(&picture->plot, x, picture->plot.y.low, L'×', STYLE(INK_BAD));
     else if (picture->of_values)
         plot_mark(&picture->plot, x, trial->values[picture->cut->outcome], result,
@@ -194,6 +208,8 @@ static void draw_prediction(const Picture *picture) {
     if (slice->modelled && !slice->x.choices)
         plot_curve(&picture->plot, slice->across, slice->layers[LAYER_MEAN], slice->columns,
                    INK_MEAN);
+    plot_specification(&picture->plot, &picture->study->setup.outcomes[slice->cut.outcome],
+                       LABEL_Y);
 }
 
 static void draw_curve(const Picture *picture) {
@@ -228,6 +244,9 @@ static void draw_surface(const Picture *picture, Canvas panel) {
         if (!picture->of_values) /* Dark must still mean little. */
             map.skew = fmin(map.skew, 1);
     }
+    const Outcome *outcome = &picture->study->setup.outcomes[slice->cut.outcome];
+    if (measured && picture->of_values)
+        map.wanted = specified_range(outcome);
     heatmap_draw(&picture->plot, &map);
     if (measured)
         heatmap_legend(panel, &map);

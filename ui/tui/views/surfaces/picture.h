@@ -18,6 +18,9 @@ static inline bool is_gain(Layer layer) {
     return (int)layer < GAIN_KINDS;
 }
 
+/* The values that keep its bounds and meet its target range; zeroed if it has neither. */
+Axis specified_range(const Outcome *outcome);
+
 /* Lasts for one frame. */
 typedef struct {
     const Study *study;

@@ -50,15 +50,15 @@ void draw_distribution(const App *app, const CursorReadout *readout, Canvas canv
                        .count = VALUE_BARS,
                        .low = detail->better_low,
                        .high = detail->better_high,
-                       .share = detail->others};
+                       .share = outcome_is_tracked(outcome) ? 0 : detail->others};
     Plot plot =
         plot_chance(inside, &density, detail->measured_low, detail->measured_high, detail->best);
-    if (outcome->goal == GOAL_TARGET)
-        plot_vertical(&plot, outcome->target, INK_FAINT);
-    panel_caption(
-        canvas, STYLE(INK_GOOD),
-        phrase_of("%s: %s", chance_name(detail), percent_phrase(detail->posterior.better).text)
-            .text);
+    plot_specification(&plot, outcome, LABEL_X);
+    if (!outcome_is_tracked(outcome))
+        panel_caption(
+            canvas, STYLE(INK_GOOD),
+            phrase_of("%s: %s", chance_name(detail), percent_phrase(detail->posterior.better).text)
+                .text);
 }
 
 /* Even around zero and logarithmic beyond, as gains span three decades. */
@@ -116,7 +116,10 @@ static void draw_cursor_setting(const Surfaces *surfaces, const Param *param, in
     draw_text(cut_left(&row, 11), 0, 0, STYLE(*role ? INK_TEXT : INK_DIM), param->name);
     cut_left(&row, 1);
     const char *text = isnan(value) ? "–" : param_write(param, value, &numeral);
-    if (text_width(text) < row.width - 11 && !isnan(value)) {
+    if (param->context && !*role) {
+        if (text_width(text) < row.width - 8)
+            draw_right(row, 0, STYLE(INK_BLUE), "context");
+    } else if (text_width(text) < row.width - 11 && !isnan(value)) {
         Canvas track = cut_right(&row, 11);
         draw_meter(track, 0, INK_BORDER);
         draw_glyph(track,
@@ -134,6 +137,7 @@ static void draw_fact(Canvas *canvas, const char *label, Ink ink, const char *te
 }
 
 static void draw_reading(const CursorReadout *readout, Canvas *canvas) {
+    const Setup *setup = &readout->model->study->setup;
     const Posterior *posterior = &readout->detail.posterior;
     Phrase chance = phrase_of("%.1f%%", 100 * posterior->better);
     if (readout->detail.success < 0.995 && !isnan(readout->detail.best))
@@ -143,7 +147,10 @@ static void draw_reading(const CursorReadout *readout, Canvas *canvas) {
                         number_rounded(posterior->spread, 2).text)
                   .text);
     draw_fact(canvas, "90% within", INK_TEXT, interval_phrase(posterior).text);
-    draw_fact(canvas, chance_name(&readout->detail), INK_GOOD, chance.text);
+    if (!outcome_is_tracked(&setup->outcomes[readout->cut.outcome]))
+        draw_fact(canvas, chance_name(&readout->detail), INK_GOOD, chance.text);
+    if (!has_gains(setup, readout->cut.outcome))
+        return;
     for (int gain = 0; gain < GAIN_KINDS; gain++)
         draw_fact(canvas, LOOKS[gain].title, LOOKS[gain].ink,
                   phrase_of("%.4f nat", fmax(posterior->score[acquisition_of_gain(gain)], 0)).text);
@@ -166,7 +173,12 @@ void draw_cursor_panel(const App *app, const Surfaces *surfaces, const CursorRea
     Canvas gap = cut_top(&inside, 1);
     if (readout && !isnan(readout->truth))
         draw_fact(&gap, "truth", INK_WARN, number_rounded(readout->truth, 5).text);
-    if (readout && readout->modelled)
+    const char *formula = app_study(app)->setup.outcomes[app->outcome].formula;
+    if (readout && formula) {
+        draw_fact(&inside, "exactly", INK_ACCENT, value_numeral(readout->exact).text);
+        draw_wrapped(canvas_part(inside, 2, 1, inside.width, inside.height), 0, STYLE(INK_DIM),
+                     formula);
+    } else if (readout && readout->modelled)
         draw_reading(readout, &inside);
     else
         draw_notice(inside, "arrows or the mouse move it");
@@ -178,6 +190,8 @@ void draw_cursor_line(const App *app, const Surfaces *surfaces, const CursorRead
     Phrase posterior = {0};
     if (readout && !readout->permitted)
         phrase_add(&posterior, "ruled out by a constraint ");
+    else if (readout && !isnan(readout->exact))
+        phrase_add(&posterior, " exactly %s ", value_numeral(readout->exact).text);
     else if (readout && readout->modelled)
         phrase_add(&posterior, " %s%s (%s) ",
                    surfaces->held < 0 || row.width > 100 ? "predicted " : "",
@@ -229,7 +243,10 @@ void draw_next(const App *app, const Surfaces *surfaces, Canvas canvas) {
         draw_plan(inside, &study->setup.space, choices->next.items[0].point,
                   choices->next.items[0].reason);
     } else {
-        draw_notice(inside, choices ? error_phrase(&choices->refusal).text : "…");
+        draw_notice(inside, unknown_context(&study->setup.space)
+                                ? "n asks for the context, and then suggests a trial"
+                            : choices ? error_phrase(&choices->refusal).text
+                                      : "…");
         return;
     }
     if (running || unless_changeable(app))
@@ -253,13 +270,19 @@ void draw_leaders(const App *app, const Surfaces *surfaces, Canvas canvas) {
     const Choices *choices = current_choices(app, surfaces);
     Canvas inside = canvas_inset(panel_draw(canvas, INK_GOOD, "Best"), 1, 0);
     if (app->outcome >= setup_objectives(&study->setup)) {
-        draw_notice(inside, "this outcome is only kept within bounds");
+        draw_notice(inside, outcome_is_tracked(&study->setup.outcomes[app->outcome])
+                                ? "this outcome is only tracked"
+                                : "this outcome is only kept within bounds");
         return;
     }
     Phrase outside = better_outside_phrase(study, app->outcome);
     if (*outside.text)
         draw_format(cut_bottom(&inside, 1), 0, 0, STYLE(INK_WARN), "outside the space: %s",
                     outside.text);
+    const Trial *unconfirmed = study_best_awaiting(study, app->outcome);
+    if (unconfirmed)
+        draw_format(cut_bottom(&inside, 1), 0, 0, STYLE(INK_WARN), "○ %s in trial %d awaits values",
+                    value_numeral(unconfirmed->values[app->outcome]).text, unconfirmed->id);
     Canvas upper =
         cut_top(&inside, choices && choices->has_best ? inside.height / 2 : inside.height);
     if (leader) {
@@ -290,14 +313,18 @@ void draw_latest(const App *app, Canvas canvas) {
         bool done = trial->status == TRIAL_DONE;
         Ink ink = !done             ? status_ink(trial->status)
                   : trial == leader ? INK_GOOD
-                  : !trial_counts(&study->setup, trial) || trial_outside(&study->setup, trial)
+                  : !trial_counts(&study->setup, trial) || trial_outside(&study->setup, trial) ||
+                          !point_in_context(&study->setup.space, trial->point)
                       ? INK_FAINT
                       : INK_TEXT;
         Canvas row = canvas_part(inside, 0, y, inside.width, 1);
         int x = draw_format(row, 0, 0, STYLE(INK_FAINT), "%3d ", trial->id);
         x = draw_format(row, x, 0, STYLE(ink), "%9s ",
-                        done ? value_numeral(trial->values[app->outcome]).text
-                             : trial_status_name(trial->status));
+                        !done ? trial_status_name(trial->status)
+                        : result_awaited(&study->setup, trial, app->outcome) ? "awaited"
+                        : isnan(trial->values[app->outcome])
+                            ? "–"
+                            : value_numeral(trial->values[app->outcome]).text);
         for (int i = 0; i < study->setup.space.count && x + 7 <= row.width; i++) {
             const Param *param = &study->setup.space.params[i];
             Numeral numeral;

@@ -1,5 +1,6 @@
 #include "ui/tui/views/surfaces/slice.h"
 
+#include "core/study/computed.h"
 #include "core/study/problems.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
@@ -11,9 +12,17 @@
 
 enum { MOST_CELLS = 64, CHUNK = 384 };
 
+int context_count(const Space *space) {
+    int count = 0;
+    for (int i = 0; i < space->count; i++)
+        count += space->params[i].context;
+    return count;
+}
+
 bool cut_equal(const SliceSpec *a, const SliceSpec *b, int width) {
     for (int i = 0; i < width; i++)
-        if (i != a->across && i != a->up && a->through[i] != b->through[i])
+        if (i != a->across && i != a->up && a->through[i] != b->through[i] &&
+            !(isnan(a->through[i]) && isnan(b->through[i])))
             return false;
     return a->across == b->across && a->up == b->up && a->outcome == b->outcome &&
            a->truth == b->truth;
@@ -24,10 +33,12 @@ static bool balance(const SliceSpec *cut, const Space *space, Constraints *const
                     double *point) {
     double fixed[MAX_PARAMS];
     for (int i = 0; i < space->count; i++) {
-        if (space->params[i].kind != PARAM_CATEGORY && !isnan(point[i]))
+        bool context = space->params[i].context;
+        if (space->params[i].kind != PARAM_CATEGORY && !isnan(point[i]) && !context)
             point[i] = param_snap(&space->params[i], point[i]);
         /* With nothing held, the second axis changes instead, by less than a sample. */
-        fixed[i] = i == cut->across || (i == cut->up && space->count > 2) ? point[i] : NAN;
+        fixed[i] =
+            context || i == cut->across || (i == cut->up && space->count > 2) ? point[i] : NAN;
     }
     if (!constraints_repair(constraints, fixed, point))
         return false;
@@ -66,7 +77,8 @@ Slice *slice_new(SharedModel *model, const SliceSpec *cut) {
         slice->y = axis_of_param(&params[cut->up]);
         slice->rows = samples_along(&slice->y, PLANE_SAMPLES);
     }
-    slice->modelled = model_ready(model, cut->outcome);
+    slice->modelled =
+        model->study->setup.outcomes[cut->outcome].formula || model_ready(model, cut->outcome);
     int count = slice->rows * slice->columns;
     for (int layer = 0; layer < LAYER_COUNT; layer++) {
         slice->layers[layer] = allocate(count, sizeof(double));
@@ -156,18 +168,27 @@ static void fill_layers(Slice *slice, int first, int count) {
     const double *points = slice->points + first * width;
     Posterior posteriors[CHUNK];
     double truth[CHUNK];
-    if (slice->modelled)
+    Computed *computed = study->setup.outcomes[slice->cut.outcome].formula
+                             ? computed_new(&study->setup, &(Error){0})
+                             : NULL;
+    if (slice->modelled && !computed)
         snapshot_predict(slice->model->snapshot, slice->cut.outcome, points, count, posteriors);
     if (slice->cut.truth)
         problem_values(&study->setup, points, count, truth);
     for (int i = 0; i < count; i++) {
         if (slice->cut.truth)
             slice->layers[LAYER_TRUTH][slice->places[first + i]] = truth[i];
-        if (!slice->modelled)
+        if (computed)
+            posteriors[i] = (Posterior){
+                .mean = computed_value(computed, slice->cut.outcome, points + i * width),
+                .low = NAN,
+                .high = NAN};
+        else if (!slice->modelled)
             posteriors[i] = (Posterior){
                 .low = NAN, .high = NAN, .spread = distance_to_trials(study, points + i * width)};
         slice_put_posterior(slice, first + i, &posteriors[i]);
     }
+    computed_free(computed);
 }
 
 void slice_compute(Slice *slice, Progress *progress) {

@@ -22,7 +22,7 @@ enum { PLANE_SAMPLES = 33, LINE_SAMPLES = 241 };
 /* Which slice. */
 typedef struct {
     int across, up;             /* parameters; `up` is -1 for a line */
-    double through[MAX_PARAMS]; /* the held settings, none of them NAN */
+    double through[MAX_PARAMS]; /* the held settings, NAN only for a context that is not known */
     int outcome;
     bool truth; /* whether LAYER_TRUTH is wanted */
 } SliceSpec;
@@ -33,7 +33,7 @@ typedef struct {
     Axis x, y;
     int columns, rows;
     double across[LINE_SAMPLES]; /* each column's place on the x axis */
-    bool modelled;
+    bool modelled;               /* the layers hold the outcome's values, predicted or computed */
     bool mixture; /* a constraint is an equation, so held settings give way to the axes */
     /* The samples that can be run, and where each lies in a layer. */
     int count;
@@ -44,6 +44,7 @@ typedef struct {
     double *layers[LAYER_COUNT];
 } Slice;
 
+int context_count(const Space *space);
 /* The squared distance between two points, with each range counting as 1. */
 double squared_gap(const Space *space, const double *a, const double *b);
 /* Whether they give the same slice of a space that has `width` parameters. */

@@ -1,6 +1,7 @@
 /* The state of the Surfaces view, which its files share. The Entropy view has the same cursor. */
 #pragma once
 
+#include "core/study/computed.h"
 #include "ui/tui/app.h"
 #include "ui/tui/views/surfaces/slice.h"
 #include "ui/tui/widgets/plot.h"
@@ -21,11 +22,12 @@ typedef struct {
 typedef struct {
     SharedModel *model;       /* held; NULL if it has not been read */
     Constraints *constraints; /* of that model's setup */
+    Computed *computed;       /* likewise */
     SliceSpec cut;
     double point[MAX_PARAMS];
     bool permitted, modelled;
     Detail detail;
-    double truth;
+    double truth, exact; /* of a built-in problem and a computed outcome; otherwise NAN */
 } CursorReadout;
 
 enum { MAX_PLOTS = 12 };
@@ -33,6 +35,7 @@ enum { MAX_PLOTS = 12 };
 typedef struct {
     SliceSpec cut; /* the cursor is its `through` */
     int width;     /* the number of parameters that the cut was made for */
+    int contexts;  /* how many of them are contexts */
     int held;      /* the parameter off the axes that , and . move; or -1 */
     bool placed;   /* the user put the cursor there, so it stays */
     int seen_trial, seen_position;
@@ -53,12 +56,19 @@ static inline bool is_roomy(Canvas canvas) {
     return canvas.width >= 3 * SIDE_WIDTH && canvas.height >= 31;
 }
 
+/* Only an objective that is measured has an optimum to learn about. */
+static inline bool has_gains(const Setup *setup, int outcome) {
+    return outcome < setup_objectives(setup) && !setup->outcomes[outcome].formula;
+}
+
 /* Whichever view is shown. */
 Surfaces *surfaces_of(const App *app);
 
 /* cursor.c */
 /* Keeps the cut valid for the study, and the cursor on what matters until the user moves it. */
 void cursor_update(const App *app, Surfaces *surfaces);
+/* The cursor's settings under the context at hand. False if the constraints forbid them. */
+bool cursor_settings(const App *app, double *point);
 /* These are for any view's table, and take no notice of `state`. */
 void cursor_mouse(App *app);
 void move_cursor(App *app);

@@ -41,8 +41,16 @@ static void draw_roomy(const App *app, Surfaces *surfaces, const CursorReadout *
                        Canvas canvas) {
     Canvas side = cut_right(&canvas, SIDE_WIDTH);
     Canvas bottom = cut_bottom(&canvas, max_int(canvas.height / 4 + 1, 9));
-    Canvas top = cut_top(&canvas, canvas.height * 56 / 100);
-    draw_side(app, surfaces, readout, side, canvas.height, bottom.height);
+    const Setup *setup = &app_study(app)->setup;
+    bool gains = has_gains(setup, app->outcome);
+    int middle = canvas.height - canvas.height * 56 / 100;
+    Canvas top = cut_top(&canvas, canvas.height - (gains ? middle : 0));
+    draw_side(app, surfaces, readout, side, middle, bottom.height);
+    if (setup->outcomes[app->outcome].formula) {
+        draw_layer(app, surfaces, top, LAYER_MEAN, LABEL_BOTH);
+        draw_progress(app, bottom);
+        return;
+    }
     if (shows_truth_map(surfaces)) {
         draw_layer(app, surfaces, cut_share(&top, 3), LAYER_MEAN, LABEL_BOTH);
         draw_layer(app, surfaces, cut_share(&top, 2), LAYER_TRUTH, LABEL_BOTH);
@@ -52,9 +60,11 @@ static void draw_roomy(const App *app, Surfaces *surfaces, const CursorReadout *
                    LAYER_MEAN, LABEL_BOTH);
     }
     draw_layer(app, surfaces, top, LAYER_SPREAD, LABEL_BOTH);
-    draw_gain_maps(app, surfaces, canvas, LABEL_BOTH);
-    draw_distribution(app, readout, cut_share(&bottom, 3));
-    draw_gains(readout, cut_share(&bottom, 2));
+    draw_distribution(app, readout, cut_share(&bottom, 2 + gains));
+    if (gains) {
+        draw_gain_maps(app, surfaces, canvas, LABEL_BOTH);
+        draw_gains(readout, cut_share(&bottom, 2));
+    }
     draw_progress(app, bottom);
 }
 
@@ -63,13 +73,19 @@ static void draw_compact(const App *app, Surfaces *surfaces, const CursorReadout
     Canvas bottom = cut_bottom(&canvas, max_int(canvas.height * 2 / 5 + 1, 5));
     draw_cursor_line(app, surfaces, readout, cut_bottom(&canvas, 1));
     int narrow = canvas.width * 17 / 100;
-    draw_gain_maps(app, surfaces, cut_right(&canvas, 3 * narrow), LABEL_X);
-    draw_layer(app, surfaces, cut_right(&canvas, narrow),
-               shows_truth_map(surfaces) ? LAYER_TRUTH : LAYER_SPREAD, LABEL_X);
+    const Setup *setup = &app_study(app)->setup;
+    bool gains = has_gains(setup, app->outcome), measured = !setup->outcomes[app->outcome].formula;
+    if (gains)
+        draw_gain_maps(app, surfaces, cut_right(&canvas, 3 * narrow), LABEL_X);
+    if (measured)
+        draw_layer(app, surfaces, cut_right(&canvas, gains ? narrow : 2 * narrow),
+                   shows_truth_map(surfaces) ? LAYER_TRUTH : LAYER_SPREAD, LABEL_X);
     draw_layer(app, surfaces, canvas, LAYER_MEAN, LABEL_BOTH);
     draw_next(app, surfaces, cut_right(&bottom, 2 * narrow));
-    draw_distribution(app, readout, cut_left(&bottom, bottom.width * 38 / 100));
-    draw_gains(readout, cut_share(&bottom, 2));
+    if (measured)
+        draw_distribution(app, readout, cut_left(&bottom, bottom.width * (gains ? 38 : 50) / 100));
+    if (gains)
+        draw_gains(readout, cut_share(&bottom, 2));
     (shows_regret(app) ? draw_regret : draw_progress)(app, bottom);
 }
 
@@ -90,7 +106,8 @@ const View SURFACES_VIEW = {
     .about =
         "What the model expects, how unsure it is, and how much a trial at each place would teach "
         "it about where the best is (PES), how good it is (MES), or both (JES). Brighter is "
-        "better, or more. ● result, · result off this slice, ○ pending, × failed, ★ best "
+        "better, or more. ● result, · result off this slice, ○ pending or awaited, × failed, ★ "
+        "best "
         "prediction, ◆ that rule's choice (◇ off this slice), ▲ the slice's peak, ╱ ruled out.",
     .suits = suits_plain_study,
     .state_size = sizeof(Surfaces),

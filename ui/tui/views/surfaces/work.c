@@ -34,12 +34,13 @@ static void choose(const Choices *choices, Acquisition acquisition, Progress *pr
 static void compute_choices(void *data, Progress *progress) {
     Choices *choices = data;
     choose(choices, choices->acquisition, progress, &choices->next, &choices->refusal);
-    if (!model_ready(choices->model, choices->outcome))
+    if (!model_ready(choices->model, choices->outcome) ||
+        !has_gains(&choices->model->study->setup, choices->outcome))
         return;
     for (int gain = 0; gain < GAIN_KINDS; gain++)
         choose(choices, acquisition_of_gain(gain), progress, &choices->gains[gain], &(Error){0});
     choices->has_best =
-        !progress->cancel && choices->outcome < setup_objectives(&choices->model->study->setup) &&
+        !progress->cancel &&
         snapshot_best(choices->model->snapshot, choices->outcome, choices->best, &choices->at_best);
 }
 
@@ -86,6 +87,7 @@ void surfaces_work(App *app, Surfaces *surfaces) {
 
 static void clear_readout(CursorReadout *readout) {
     constraints_free(readout->constraints);
+    computed_free(readout->computed);
     model_release(readout->model);
 }
 
@@ -99,6 +101,7 @@ const CursorReadout *read_cursor(const App *app, Surfaces *surfaces) {
         clear_readout(readout);
         readout->model = model_hold(app->model);
         readout->constraints = constraints_new(setup, &(Error){0});
+        readout->computed = computed_new(setup, &(Error){0});
     } else if (cut_equal(&readout->cut, cut, surfaces->width) &&
                point_equal(&setup->space, readout->cut.through, cut->through)) {
         return readout;
@@ -106,7 +109,9 @@ const CursorReadout *read_cursor(const App *app, Surfaces *surfaces) {
     readout->cut = *cut;
     readout->permitted = cut_point(cut, setup, readout->constraints, readout->point);
     readout->modelled = model_ready(readout->model, cut->outcome);
-    readout->truth = NAN;
+    readout->truth = readout->exact = NAN;
+    if (setup->outcomes[cut->outcome].formula)
+        readout->exact = computed_value(readout->computed, cut->outcome, readout->point);
     if (readout->modelled)
         snapshot_detail(readout->model->snapshot, cut->outcome, readout->point, &readout->detail);
     if (!readout->permitted) /* A result there could not be the best. */
