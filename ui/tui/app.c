@@ -171,7 +171,7 @@ const Trial *app_trial(const App *app) {
     return study_find(app_study(app), app->trial);
 }
 
-const Trial *awaited_trial(const App *app) {
+const Trial *pending_trial(const App *app) {
     const Study *study = app_study(app);
     const Trial *selected = app_trial(app);
     if (selected && selected->status == TRIAL_PENDING)
@@ -190,7 +190,7 @@ void app_follow(App *app) {
     const Study *study = app_study(app);
     app->outcome = min_int(app->outcome, study->setup.outcome_count - 1);
     if (!app_trial(app)) {
-        const Trial *pending = awaited_trial(app);
+        const Trial *pending = pending_trial(app);
         app->trial = pending              ? pending->id
                      : study->stint_count ? study->stints[study->stint_count - 1].trial
                      : study->count       ? study->trials[study->count - 1].id

@@ -82,7 +82,7 @@ SharedModel *app_model(const App *app);
 /* The selected trial, or NULL. */
 const Trial *app_trial(const App *app);
 /* The trial to run next: the selected one if it is pending, or else the first that is; or NULL. */
-const Trial *awaited_trial(const App *app);
+const Trial *pending_trial(const App *app);
 /* Shows the study as it was at a position; 0, or the last position, returns to the present. */
 void app_travel(App *app, int position);
 

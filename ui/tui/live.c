@@ -160,7 +160,7 @@ void live_play(Live *live, bool playing) {
 }
 
 void live_step(App *app) {
-    const Trial *awaited = awaited_trial(app);
+    const Trial *awaited = pending_trial(app);
     set_playing(app, false);
     if (awaited)
         live_adopt(app->live, awaited->id);

@@ -231,7 +231,7 @@ static void compare_markers(void) {
                      gain, point[0], point[1], screen);
     }
     ask_elsewhere("auto", point);
-    for (int i = 0; i < 2 && !awaited_trial(app); i++)
+    for (int i = 0; i < 2 && !pending_trial(app); i++)
         assert_contains(screen,
                         until_end(format_text("│ %c  %s ", "ab"[i], number_exact(point[i]).text)));
 }

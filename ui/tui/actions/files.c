@@ -139,7 +139,7 @@ static void open_sheet_form(App *app) {
 }
 
 static const char *unless_pending(const App *app) {
-    return awaited_trial(app) ? NULL : "a run sheet lists pending trials: b suggests a batch";
+    return pending_trial(app) ? NULL : "a run sheet lists pending trials: b suggests a batch";
 }
 
 static void open_report_form(App *app) {

@@ -167,7 +167,7 @@ static const char *unless_automatic(const App *app) {
 
 static void step(App *app) {
     Error error;
-    const Trial *pending = awaited_trial(app);
+    const Trial *pending = pending_trial(app);
     if (app->live) {
         live_step(app);
     } else if (pending) {

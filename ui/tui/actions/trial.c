@@ -37,7 +37,7 @@ const Trial *trial_to_tell(const App *app) {
     const Trial *selected = app_trial(app);
     if (selected && awaits_any(&study->setup, selected))
         return selected;
-    return awaited_trial(app) ?: next_awaiting(study, 0);
+    return pending_trial(app) ?: next_awaiting(study, 0);
 }
 
 /* The tags of a trial's form. */
@@ -235,7 +235,7 @@ static bool submit_result(App *app, Form *form, Error *error) {
         return false;
     /* On down the plate, for the same kind of entry. */
     const Study *study = app_study(app);
-    const Trial *next = was_pending ? awaited_trial(app) : NULL;
+    const Trial *next = was_pending ? pending_trial(app) : NULL;
     if (!next && app_trial(app))
         next = next_awaiting(study, was_pending ? 0 : (int)(app_trial(app) - study->trials) + 1);
     app->trial = next ? next->id : app->trial;

@@ -61,7 +61,7 @@ static void go_to(Surfaces *surfaces, const double *point) {
 /* Where the cursor is of most use. A slice follows the best trial rather than each new choice,
  * which would have it computed twice. */
 static const double *point_of_interest(const App *app, const Surfaces *surfaces) {
-    const Trial *trial = awaited_trial(app);
+    const Trial *trial = pending_trial(app);
     if (!trial && surfaces->held < 0) {
         const Choices *choices = current_choices(app, surfaces);
         return choices && choices->next.count ? choices->next.items[0].point : NULL;

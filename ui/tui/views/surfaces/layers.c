@@ -40,7 +40,7 @@ static const double *choice_of(const App *app, const Surfaces *surfaces, Layer l
 static bool leads(const App *app, const Surfaces *surfaces, Layer layer) {
     const Proposals *next = &surfaces->choices.next;
     Acquisition rule = app->acquisition ? app->acquisition : app_study(app)->setup.acquisition;
-    if (!rule && next->count && !awaited_trial(app))
+    if (!rule && next->count && !pending_trial(app))
         rule = next->items[0].by;
     return is_gain(layer) && rule == acquisition_of_gain(layer);
 }

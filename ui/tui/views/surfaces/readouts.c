@@ -224,7 +224,7 @@ static void draw_plan(Canvas inside, const Space *space, const double *point, co
 
 void draw_next(const App *app, const Surfaces *surfaces, Canvas canvas) {
     const Study *study = app_study(app);
-    const Trial *trial = awaited_trial(app);
+    const Trial *trial = pending_trial(app);
     const Choices *choices = current_choices(app, surfaces);
     const char *key = study->setup.problem || app->live ? "Space" : trial ? "Enter" : "n";
     const char *label = *key == 'S' ? "runs it" : trial ? "types its result" : "takes it";
