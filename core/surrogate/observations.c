@@ -1,7 +1,11 @@
 #include "core/surrogate/observations.h"
 
+#include "core/space/point_set.h"
 #include "models/support/memory.h"
+#include "models/support/random.h"
+#include "models/support/stats.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,4 +29,71 @@ bool observations_vary(const Observations *observations) {
         if (observations->values[i] / 2 != observations->values[0] / 2) /* as warp.c sees them */
             return true;
     return false;
+}
+
+/* For each observation, the first one at the same point. In scratch. */
+static int *find_firsts(const Observations *all) {
+    PointSet points = {.width = all->width};
+    int *firsts = scratch(all->count, sizeof *firsts),
+        *by_point = scratch(all->count, sizeof *by_point);
+    for (int i = 0; i < all->count; i++) {
+        int known = points.count, point = point_set_add(&points, observed_point(all, i));
+        firsts[i] = by_point[point] = point == known ? i : by_point[point];
+    }
+    point_set_free(&points);
+    return firsts;
+}
+
+double observations_repeatability(const Observations *all) {
+    ScratchMark mark = scratch_mark();
+    const int *firsts = find_firsts(all);
+    double gaps = 0;
+    int repeats = 0;
+    for (int i = 0; i < all->count; i++) {
+        gaps = hypot(gaps, all->values[i] - all->values[firsts[i]]);
+        repeats += firsts[i] != i;
+    }
+    scratch_release(mark);
+    return gaps / sqrt(2.0 * max_int(1, repeats));
+}
+
+/* Where a point's values differ each one counts, or 4, 4, 4, 5 would be 4.5. */
+static void mark_equal_repeats(const Observations *all, bool *marked) {
+    const int *firsts = find_firsts(all);
+    bool *differ = memset(scratch(all->count, sizeof *differ), 0, all->count * sizeof *differ);
+    for (int i = 0; i < all->count; i++)
+        differ[firsts[i]] |= all->values[i] != all->values[firsts[i]];
+    for (int i = 0; i < all->count; i++)
+        marked[i] = i != firsts[i] && !differ[firsts[i]];
+}
+
+Observations observations_thin(const Observations *all, double sign, int most, bool merge) {
+    Observations kept = {.width = all->width};
+    int count = all->count;
+    if (!count)
+        return kept;
+    ScratchMark mark = scratch_mark();
+    double *keys = scratch(count, sizeof *keys);
+    int *orders[2] = {scratch(count, sizeof(int)), scratch(count, sizeof(int))}, next[2] = {0};
+    bool *done = memset(scratch(count, sizeof *done), 0, count * sizeof *done);
+    if (merge)
+        mark_equal_repeats(all, done);
+    for (int i = 0; i < count; i++)
+        keys[i] = sign * all->values[i];
+    order_descending(keys, count, orders[0]);
+    int worst = count - 1; /* It comes early, so that any first part of those kept varies. */
+    while (done[orders[0][worst]])
+        worst--;
+    for (int i = 0; i < count; i++)
+        keys[i] = i == orders[0][worst] ? INFINITY : (double)mix_bits(all->ids[i]);
+    order_descending(keys, count, orders[1]);
+    while (next[0] < count && next[1] < count && kept.count < most) {
+        bool at_random = kept.count % 4;
+        int i = orders[at_random][next[at_random]++];
+        if (!done[i])
+            observations_add(&kept, observed_point(all, i), all->values[i], all->ids[i]);
+        done[i] = true;
+    }
+    scratch_release(mark);
+    return kept;
 }

@@ -16,6 +16,13 @@ void observations_free(Observations *observations);
 /* Whether two of the values differ, without which there is nothing to model. */
 bool observations_vary(const Observations *observations);
 
+/* The standard deviation among repeats at one point; 0 if there are none. */
+double observations_repeatability(const Observations *all);
+/* Up to `most` of them: the best by `sign` that is not yet kept, then three at random, in turn.
+ * `merge` counts a point once if its values are all equal, which would pass for proof that there
+ * is no noise. */
+Observations observations_thin(const Observations *all, double sign, int most, bool merge);
+
 static inline const double *observed_point(const Observations *observations, int index) {
     return observations->points + (long)index * observations->width;
 }

@@ -1,6 +1,6 @@
 #include "core/surrogate/surrogate.h"
 
-#include "core/space/point_set.h"
+#include "core/surrogate/transfer.h"
 #include "core/surrogate/trust_region.h"
 #include "models/alpha/context.h"
 #include "models/alpha/paths.h"
@@ -28,9 +28,11 @@ struct Surrogate {
     const Encoding *encoding;
     Observations kept;
     Warp warp;
-    double noise;    /* in the user's units; NAN unless it is known */
-    double *region;  /* a local model's trust region, or NULL */
-    double evidence; /* the log likelihood of the values */
+    double noise;       /* in the user's units; NAN unless it is known */
+    double *region;     /* a local model's trust region, or NULL */
+    double evidence;    /* the log likelihood of the values */
+    Transfer *transfer; /* NULL unless it learns from sources */
+    int source_count;
     Scales *scales;
     double *x, *y; /* the regression's data: those that it is conditioned on, then `kept` */
     Regression *regression;
@@ -53,72 +55,18 @@ static Dataset dataset_of(const Encoding *encoding, const double *x, const doubl
         .count = count, .width = encoding->width, .cols = encoding->cols, .x = x, .y = y};
 }
 
-/* Marks all but the first of the repeats at a point whose values are all equal, which would pass
- * for proof that there is no noise. Where they differ each one counts, or 4, 4, 4, 5 would be 4.5.
- * Returns the standard deviation that the repeats show, or 0. */
-static double mark_equal_repeats(const Observations *all, bool *marked) {
-    PointSet points = {.width = all->width};
-    int *groups = scratch(all->count, sizeof *groups),
-        *firsts = scratch(all->count, sizeof *firsts);
-    bool *differ = memset(scratch(all->count, sizeof *differ), 0, all->count * sizeof *differ);
-    double gaps = 0;
-    for (int i = 0; i < all->count; i++) {
-        int known = points.count,
-            group = groups[i] = point_set_add(&points, observed_point(all, i));
-        firsts[group] = group == known ? i : firsts[group];
-        differ[group] |= all->values[i] != all->values[firsts[group]];
-        gaps = hypot(gaps, all->values[i] - all->values[firsts[group]]);
-    }
-    for (int i = 0; i < all->count; i++)
-        marked[i] = i != firsts[groups[i]] && !differ[groups[i]];
-    int repeats = max_int(1, all->count - points.count);
-    point_set_free(&points);
-    return gaps / sqrt(2.0 * repeats);
-}
-
-/* Keeps the best not yet kept, then three at random, in turn. */
-static void thin(Surrogate *surrogate, const Observations *all, double sign) {
-    Observations *kept = &surrogate->kept;
-    int count = all->count;
-    ScratchMark mark = scratch_mark();
-    double *keys = scratch(count, sizeof *keys);
-    int *orders[2] = {scratch(count, sizeof(int)), scratch(count, sizeof(int))}, next[2] = {0};
-    bool *done = scratch(count, sizeof *done);
-    if (mark_equal_repeats(all, done) > 4 * surrogate->noise)
-        surrogate->noise = NAN;
-    if (surrogate->noise > 0)
-        memset(done, 0, count * sizeof *done);
-    for (int i = 0; i < count; i++)
-        keys[i] = sign * all->values[i];
-    order_descending(keys, count, orders[0]);
-    int worst = count - 1; /* It comes early, so that any first part of those kept varies. */
-    while (done[orders[0][worst]])
-        worst--;
-    for (int i = 0; i < count; i++)
-        keys[i] = i == orders[0][worst] ? INFINITY : (double)mix_bits(all->ids[i]);
-    order_descending(keys, count, orders[1]);
-    while (next[0] < count && next[1] < count && kept->count < MOST_SOLVED) {
-        bool at_random = kept->count % 4;
-        int i = orders[at_random][next[at_random]++];
-        if (!done[i])
-            observations_add(kept, observed_point(all, i), all->values[i], all->ids[i]);
-        done[i] = true;
-    }
-    surrogate->x = duplicate(network_inputs(surrogate, kept->points, kept->count), kept->count,
-                             surrogate->encoding->width * sizeof(double));
-    scratch_release(mark);
-}
-
 /* The known noise on a warp's scale, over the kept values, as a Dataset takes it. */
 static double standard_noise(const Surrogate *surrogate, const Warp *warp) {
     const Observations *kept = &surrogate->kept;
     double noise = surrogate->noise, variance = 0;
     if (isnan(noise))
         return 0;
-    for (const double *value = kept->values; value != kept->values + kept->count; value++)
-        variance +=
-            square((warp_apply(warp, *value + noise) - warp_apply(warp, *value - noise)) / 2);
-    return fmax(1e-4, fmin(sqrt(variance / kept->count), 100));
+    int count = max_int(kept->count, 1);
+    for (int i = 0; i < count; i++) {
+        double value = kept->count ? kept->values[i] : warp_invert(warp, 0);
+        variance += square((warp_apply(warp, value + noise) - warp_apply(warp, value - noise)) / 2);
+    }
+    return fmax(1e-4, fmin(sqrt(variance / count), 100));
 }
 
 static Scales *infer_scales(const Dataset *data) {
@@ -172,30 +120,69 @@ static Context *attend(const Surrogate *surrogate, NetworkSlot *slot, const Opti
 static void solve(Surrogate *surrogate, int count, bool kernels_only) {
     Dataset data = dataset_of(surrogate->encoding, surrogate->x, surrogate->y, count);
     data.noise = standard_noise(surrogate, &surrogate->warp);
+    data.prior = surrogate->transfer ? transfer_prior(surrogate->transfer) : NULL;
     surrogate->regression = regression_new(surrogate->scales, &data);
     surrogate->context = kernels_only ? NULL : attend(surrogate, &ALPHA_PFN_SLOT, NULL);
+}
+
+/* Sets x and y to the kept observations, or else to the prior's placeholder. */
+static int set_inputs(Surrogate *surrogate) {
+    const Observations *kept = &surrogate->kept;
+    int count = max_int(kept->count, 1);
+    const double *points = kept->count ? kept->points : transfer_leads(surrogate->transfer)->points;
+    ScratchMark mark = scratch_mark();
+    surrogate->x = duplicate(network_inputs(surrogate, points, count), count,
+                             surrogate->encoding->width * sizeof(double));
+    surrogate->y = allocate(count, sizeof *surrogate->y);
+    scratch_release(mark);
+    return count;
+}
+
+static void learn_from_sources(Surrogate *surrogate, const Dataset *data) {
+    bool none = !surrogate->kept.count;
+    surrogate->scales = transfer_learn(surrogate->transfer, data, none);
+    const Prior *prior = transfer_prior(surrogate->transfer);
+    if (!none)
+        return;
+    double *values = allocate(prior->count, sizeof *values);
+    prior->evaluate(prior->context, data->x, 1, values, &(double){0});
+    for (int i = 0; i < prior->count; i++)
+        surrogate->y[0] += prior->weights[i] * values[i];
+    free(values);
 }
 
 /* Takes over the region. */
 static Surrogate *fit_in(const Encoding *encoding, double *region, const Observations *all,
                          FitOptions options) {
+    Transfer *transfer = transfer_new(encoding, options.sources, options.source_count,
+                                      options.preference, options.keep_shape);
+    if (!transfer && !observations_vary(all))
+        return NULL;
+    bool known = options.has_noise && observations_repeatability(all) <= 4 * options.noise;
     Surrogate *surrogate = allocate(1, sizeof *surrogate);
     *surrogate = (Surrogate){.encoding = encoding,
-                             .kept.width = all->width,
-                             .noise = options.has_noise ? options.noise : NAN,
-                             .region = region};
-    thin(surrogate, all, options.preference.sign);
-    choose_warp(surrogate, options);
-    int count = surrogate->kept.count;
-    surrogate->y = allocate(count, sizeof *surrogate->y);
-    for (int i = 0; i < count; i++)
+                             .kept = observations_thin(all, options.preference.sign, MOST_SOLVED,
+                                                       !known || !options.noise),
+                             .noise = known ? options.noise : NAN,
+                             .region = region,
+                             .transfer = transfer,
+                             .source_count = options.source_count};
+    int count = set_inputs(surrogate);
+    if (observations_vary(all))
+        choose_warp(surrogate, options);
+    if (transfer)
+        transfer_scale(transfer, &surrogate->kept, &surrogate->warp);
+    for (int i = 0; i < surrogate->kept.count; i++)
         surrogate->y[i] = warp_apply(&surrogate->warp, surrogate->kept.values[i]);
-    if (count > MOST_FOR_BEND) {
+    if (transfer || count > MOST_FOR_BEND) {
         Dataset data =
             dataset_of(encoding, surrogate->x, surrogate->y, min_int(count, MOST_FOR_SCALES));
         data.noise = standard_noise(surrogate, &surrogate->warp);
         scales_free(surrogate->scales);
-        surrogate->scales = infer_scales(&data);
+        if (transfer)
+            learn_from_sources(surrogate, &data);
+        else
+            surrogate->scales = infer_scales(&data);
     }
     solve(surrogate, count, options.kernels_only);
     return surrogate;
@@ -297,6 +284,7 @@ void surrogate_free(Surrogate *surrogate) {
         scales_free(surrogate->scales);
         observations_free(&surrogate->kept);
         free(surrogate->region);
+        transfer_free(surrogate->transfer);
     }
     free(surrogate);
 }
@@ -358,6 +346,32 @@ double surrogate_best_fitted(const Surrogate *surrogate) {
 
 double surrogate_headroom(const Surrogate *surrogate, double share) {
     return headroom_quantile(context_headroom(surrogate->context), share);
+}
+
+bool surrogate_has_sources(const Surrogate *surrogate) {
+    return surrogate->transfer;
+}
+
+double surrogate_source_weight(const Surrogate *surrogate, int source) {
+    return surrogate->transfer ? transfer_trust(surrogate->transfer, source) : 0;
+}
+
+void surrogate_source_shifts(const Surrogate *surrogate, const double *point, double *shifts) {
+    memset(shifts, 0, surrogate->source_count * sizeof *shifts);
+    if (!surrogate->transfer)
+        return;
+    ScratchMark mark = scratch_mark();
+    int count = transfer_prior(surrogate->transfer)->count;
+    double *by_function = scratch(count, sizeof *by_function);
+    regression_shifts(surrogate->regression, network_inputs(surrogate, point, 1), by_function);
+    for (int i = 0; i < count; i++)
+        shifts[transfer_source_of(surrogate->transfer, i)] = by_function[i];
+    scratch_release(mark);
+}
+
+const Observations *surrogate_leads(const Surrogate *surrogate) {
+    static const Observations NONE = {0};
+    return surrogate->transfer ? transfer_leads(surrogate->transfer) : &NONE;
 }
 
 typedef struct {

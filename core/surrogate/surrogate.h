@@ -24,9 +24,14 @@ typedef struct {
      * inferred after all if repeats differ by far more. */
     bool has_noise;
     double noise;
+    /* Earlier campaigns, in this space, with NAN for a setting that is unknown. Each may have a
+     * scale of its own, but is better in the same direction. They are needed only while fitting. */
+    const Observations *sources;
+    int source_count;
 } FitOptions;
 
-/* Borrows the encoding. The observations must vary. */
+/* Borrows the encoding. NULL if there is nothing to model: neither the observations nor any
+ * source's vary. Until its own do, a surrogate takes the outcome's units from the sources. */
 Surrogate *surrogate_fit(const Encoding *encoding, const Observations *observations,
                          FitOptions options);
 /* A model of a trust region around `centre`, by the kernels only. `whole` was fitted to `all`. NULL
@@ -45,6 +50,20 @@ bool surrogate_is_local(const Surrogate *surrogate);
 bool surrogate_covers(const Surrogate *surrogate, const double *point);
 /* A parameter's length scale, on its unit axis; 0 if it has a single value. */
 double surrogate_length(const Surrogate *surrogate, int param);
+
+/* Sources, by their index in FitOptions. A local model has none. */
+
+/* Whether any source had something to learn from. */
+bool surrogate_has_sources(const Surrogate *surrogate);
+/* How far a source is trusted, from 0 to 1. The weights sum to about the correlation that the
+ * outcome is believed to have with the sources' predictions, and so to less than 1. */
+double surrogate_source_weight(const Surrogate *surrogate, int source);
+/* What each source adds to the mean at a point, beyond what the observations give, on the standard
+ * scale: shifts[source_count]. They vanish at an observation. */
+void surrogate_source_shifts(const Surrogate *surrogate, const double *point, double *shifts);
+/* A few of the sources' best points, the most promising first: places to search from. They may lie
+ * outside the space or hold NAN. Each id is its source's index. */
+const Observations *surrogate_leads(const Surrogate *surrogate);
 
 /* Predict */
 

@@ -152,3 +152,13 @@ Warp warp_fit(const double *values, int count, Preference preference, double ben
     free(sorted);
     return warp;
 }
+
+Warp warp_linear(double middle, double spread, double sign) {
+    return (Warp){.sign = sign,
+                  .origin = sign * middle / 2,
+                  .unit = clamp(spread / 2, DBL_MIN, DBL_MAX),
+                  .floor = -INFINITY,
+                  .ceiling = INFINITY,
+                  .ends = {{.slope = 1}, {.slope = 1}},
+                  .deviation = 1};
+}

@@ -31,6 +31,9 @@ typedef struct {
  * loss does; one below 0 spreads out the bad end; 0 leaves the shape alone. */
 Warp warp_fit(const double *values, int count, Preference preference, double bend);
 
+/* The straight map that takes `middle` to 0, and a `spread` further on to 1. */
+Warp warp_linear(double middle, double spread, double sign);
+
 double warp_apply(const Warp *warp, double value);
 double warp_invert(const Warp *warp, double seen);
 /* Whether the value is worse than the bulk by about a hundred times its range, or more. */

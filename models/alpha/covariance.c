@@ -81,6 +81,14 @@ VECTORISED void covariances(KernelKind kind, double *r2, const double *trend_pro
     }
 }
 
+VECTORISED void apply_heights(double *covariances, const double *key_heights, int key_count,
+                              const double *heights, int rows) {
+    for (int i = 0; i < key_count; i++, covariances += rows)
+#pragma omp simd
+        for (int r = 0; r < rows; r++)
+            covariances[r] = 1 + (covariances[r] - 1) * key_heights[i] * heights[r];
+}
+
 VECTORISED void matern_slopes(double *r2, long count) {
 #pragma omp simd
     for (long i = 0; i < count; i++) {

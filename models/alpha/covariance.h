@@ -24,6 +24,10 @@ void inner_products(const double *keys, int key_count, const double *points, int
 void covariances(KernelKind kind, double *r2, const double *trend_products, double trend,
                  long count);
 
+/* Multiplies covariances [keys][rows], but for their constant, by the heights at both ends. */
+void apply_heights(double *covariances, const double *key_heights, int key_count,
+                   const double *heights, int rows);
+
 /* Turns squared distances into minus the derivative of Matérn 5/2 by them, in place. */
 void matern_slopes(double *r2, long count);
 

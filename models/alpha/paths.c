@@ -16,8 +16,9 @@ struct Path {
     double *waves; /* [WAVES][width + 2]: frequencies, 0 and a phase, to suit stretch_points() */
     double heights[WAVES];
     double constant;
-    double *trend;  /* [2 * width] */
-    double *update; /* [count]: the Gram matrix's inverse times what the prior draw missed */
+    double *trend;   /* [2 * width] */
+    double *weights; /* of the regression's prior, if it has one */
+    double *update;  /* [count]: the Gram matrix's inverse times what the prior draw missed */
 };
 
 static KernelKind draw_kernel(const Regression *regression, Random *random) {
@@ -56,6 +57,28 @@ static void draw_prior(Path *path, Random *random) {
         path->trend[d] = sqrt(kernel->signal * kernel->variances.trend) * random_normal(random);
 }
 
+static double *draw_weights(const Prior *prior, Random *random) {
+    double *weights = allocate(prior->count, sizeof *weights);
+    for (int i = 0; i < prior->count; i++)
+        weights[i] = random_normal(random);
+    cblas_dtrmv(CblasRowMajor, CblasLower, CblasNoTrans, CblasNonUnit, prior->count, prior->factor,
+                prior->count, weights, 1);
+    cblas_daxpy(prior->count, 1, prior->weights, 1, weights, 1);
+    return weights;
+}
+
+/* Turns the kernel's draw into the prior's. Returns the heights, in scratch. */
+static double *apply_prior(const Path *path, const double *x, int rows, double *values) {
+    const Prior *prior = path->regression->data.prior;
+    double *heights = scratch((prior->count + 1L) * rows, sizeof(double)),
+           *functions = heights + rows;
+    prior->evaluate(prior->context, x, rows, functions, heights);
+    for (int r = 0; r < rows; r++)
+        values[r] = path->constant + heights[r] * (values[r] - path->constant) +
+                    cblas_ddot(prior->count, functions + r, rows, path->weights, 1);
+    return heights;
+}
+
 VECTORISED static double sum_waves(const double *heights, const double *angles) {
     double sum = 0;
 #pragma omp simd reduction(+ : sum)
@@ -78,11 +101,14 @@ static void band_values(const Path *path, const double *x, int rows, double *val
     inner_products(basis, rows, path->trend, 1, 2 * width, values);
     for (int r = 0; r < rows; r++)
         values[r] += path->constant + sum_waves(path->heights, angles + r * WAVES);
+    const double *heights = path->weights ? apply_prior(path, x, rows, values) : NULL;
     if (path->update) {
         double *cross = scratch(2L * count * rows, sizeof(double)), *trends = cross + count * rows;
         stretched_distances(kernel->stretched, count, stretched, rows, width, cross);
         inner_products(regression->basis, count, basis, rows, 2 * width, trends);
         covariances(path->kind, cross, trends, kernel->variances.trend, (long)count * rows);
+        if (heights)
+            apply_heights(cross, regression->heights, count, heights, rows);
         cblas_dgemv(CblasRowMajor, CblasTrans, count, rows, 1, cross, rows, path->update, 1, 1,
                     values, 1);
     }
@@ -103,6 +129,7 @@ Path *path_new(const Regression *regression, Random *random) {
                    .waves = allocate(data->width + 2, sizeof(double[WAVES])),
                    .trend = allocate(data->width, sizeof(double[2]))};
     draw_prior(path, random);
+    path->weights = data->prior ? draw_weights(data->prior, random) : NULL;
     const KernelSolution *kernel = &regression->kernels[path->kind];
     double *missed = allocate(data->count, sizeof *missed);
     double noise = sqrt(kernel->signal * kernel->variances.noise);
@@ -119,6 +146,7 @@ void path_free(Path *path) {
         return;
     free(path->waves);
     free(path->trend);
+    free(path->weights);
     free(path->update);
     free(path);
 }

@@ -12,6 +12,8 @@
 
 /* Below this many observations, waking a thread costs more than a solve. */
 enum { PARALLEL_SOLVES = 128 };
+/* How many observations a prior's signal is worth. */
+enum { PRIOR_WEIGHT = 8 };
 
 /* The kernels' separate posteriors at some points. The arrays are scratch, [rows] unless said. */
 typedef struct {
@@ -23,6 +25,9 @@ typedef struct {
     double *whitened;       /* [count][rows]: kernel 0's covariances, solved by its factor */
     double *incumbent_shares;
     double *mean, *spread; /* pooled */
+    /* With a prior. `unexplained` [prior->count][rows] is what the observations do not foretell of
+     * each function, and `doubts` is that through the weights' factor. */
+    double *heights, *unexplained, *doubts;
 } KernelMoments;
 
 typedef enum { MEANS, SPREADS, EVERYTHING } Depth;
@@ -62,6 +67,37 @@ static void pool(const Regression *regression, KernelMoments *o, Depth depth) {
     }
 }
 
+/* Fills in the heights and the prior's mean, and leaves its functions in `unexplained`. */
+static void begin_prior(const Prior *prior, const double *x, KernelMoments *o) {
+    o->heights = numbers(o->rows);
+    o->unexplained = numbers((size_t)prior->count * o->rows);
+    prior->evaluate(prior->context, x, o->rows, o->unexplained, o->heights);
+    memset(o->mean, 0, o->rows * sizeof(double));
+    cblas_dgemv(CblasRowMajor, CblasTrans, prior->count, o->rows, 1, o->unexplained, o->rows,
+                prior->weights, 1, 1, o->mean, 1);
+}
+
+/* `doubts` [prior->count][rows], in scratch: each column's squares sum to a variance. */
+static double *weight_doubts(const Prior *prior, const double *unexplained, int rows) {
+    size_t size = (size_t)prior->count * rows;
+    double *doubts = memcpy(numbers(size), unexplained, size * sizeof(double));
+    cblas_dtrmm(CblasRowMajor, CblasLeft, CblasLower, CblasTrans, CblasNonUnit, prior->count, rows,
+                1, prior->factor, prior->count, doubts, rows);
+    return doubts;
+}
+
+static void finish_prior(const Regression *regression, KernelMoments *o) {
+    const Prior *prior = regression->data.prior;
+    o->doubts = weight_doubts(prior, o->unexplained, o->rows);
+    for (int r = 0; r < o->rows; r++) {
+        double variance = cblas_ddot(prior->count, o->doubts + r, o->rows, o->doubts + r, o->rows);
+        for (int k = 0; k < KERNELS; k++) {
+            o->means[k][r] += o->mean[r];
+            o->units[k][r] += variance / regression->kernels[k].signal;
+        }
+    }
+}
+
 /* `distance` [count][rows] is filled for EVERYTHING, if it is not NULL. */
 static KernelMoments predict_kernels(const Regression *regression, const double *x, int rows,
                                      Depth depth, float *distance) {
@@ -79,18 +115,26 @@ static KernelMoments predict_kernels(const Regression *regression, const double 
     inner_products(regression->basis, n, o.basis, rows, 2 * width, products);
     for (long r = 0; r < rows; r++)
         lengths[r] = cblas_ddot(2 * width, o.basis + 2 * r * width, 1, o.basis + 2 * r * width, 1);
+    const Prior *prior = regression->data.prior;
+    if (prior)
+        begin_prior(prior, x, &o);
     /* Kernel 0 comes last, so that its arrays are the ones left. */
     for (int k = KERNELS - 1; k >= 0; k--) {
         const KernelSolution *kernel = &regression->kernels[k];
         o.means[k] = memset(numbers(rows), 0, rows * sizeof(double));
         o.units[k] = memset(numbers(rows), 0, rows * sizeof(double));
-        if (depth != EVERYTHING && kernel->probability < 1e-12)
+        if (depth != EVERYTHING && kernel->probability < 1e-12 && (k || !prior))
             continue;
         stretch_points(x, rows, width, kernel->weight, o.stretched);
         stretched_distances(kernel->stretched, n, o.stretched, rows, width, cross);
         if (!k && distance)
             take_roots(cross, pairs, distance);
         covariances(k, cross, products, kernel->variances.trend, pairs);
+        if (prior)
+            apply_heights(cross, regression->heights, n, o.heights, rows);
+        if (prior && !k)
+            cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, prior->count, rows, n, -1,
+                        regression->solved_functions, n, cross, rows, 1, o.unexplained, rows);
         cblas_dgemv(CblasRowMajor, CblasTrans, n, rows, 1, cross, rows, kernel->alpha, 1, 1,
                     o.means[k], 1);
         if (!k && distance) {
@@ -104,8 +148,13 @@ static KernelMoments predict_kernels(const Regression *regression, const double 
                     kernel->factor, n, cross, rows);
         for (int r = 0; r < rows; r++)
             o.units[k][r] = 2 + kernel->variances.trend * lengths[r];
+        if (prior)
+            for (int r = 0; r < rows; r++)
+                o.units[k][r] = 1 + (o.units[k][r] - 1) * square(o.heights[r]);
         subtract_squares(cross, n, rows, o.units[k]);
     }
+    if (prior)
+        finish_prior(regression, &o);
     pool(regression, &o, depth);
     return o;
 }
@@ -132,10 +181,18 @@ static double solve_gram(Regression *regression, int k) {
         covariances(k, kernel->factor + first * n, products, kernel->variances.trend, rows * n);
     }
     scratch_release(mark);
+    const Prior *prior = data->prior;
+    if (prior)
+        apply_heights(kernel->factor, regression->heights, n, regression->heights, n);
+    if (prior && prior->placeholder)
+        kernel->factor[n * n - 1] += 1e9;
 
     double log_determinant = factorise(kernel->factor, n, &kernel->variances.noise);
-    solve_factor(kernel->factor, n, memcpy(kernel->alpha, data->y, n * sizeof(double)));
-    kernel->signal = (1 + cblas_ddot(n, kernel->alpha, 1, data->y, 1)) / (1 + n);
+    solve_factor(kernel->factor, n,
+                 memcpy(kernel->alpha, regression->residual, n * sizeof(double)));
+    double misfit = cblas_ddot(n, kernel->alpha, 1, regression->residual, 1);
+    kernel->signal = prior ? (PRIOR_WEIGHT * prior->signal + misfit) / (PRIOR_WEIGHT + n - 1)
+                           : (1 + misfit) / (1 + n);
     return -0.5 * (n * log(kernel->signal) + log_determinant);
 }
 
@@ -199,13 +256,34 @@ static void find_incumbent(Regression *regression) {
     scratch_release(mark);
 }
 
+static void subtract_prior(Regression *regression) {
+    const Dataset *data = &regression->data;
+    const Prior *prior = data->prior;
+    int n = data->count;
+    regression->heights = allocate(n, sizeof(double));
+    regression->functions = allocate(prior->count, n * sizeof(double));
+    prior->evaluate(prior->context, data->x, n, regression->functions, regression->heights);
+    cblas_dgemv(CblasRowMajor, CblasTrans, prior->count, n, -1, regression->functions, n,
+                prior->weights, 1, 1, regression->residual, 1);
+}
+
+static void solve_functions(Regression *regression) {
+    long n = regression->data.count, count = regression->data.prior->count;
+    regression->solved_functions = duplicate(regression->functions, count, n * sizeof(double));
+    for (long i = 0; i < count; i++)
+        solve_factor(regression->kernels[0].factor, n, regression->solved_functions + i * n);
+}
+
 Regression *regression_new(const Scales *scales, const Dataset *data) {
     int n = data->count, width = data->width;
     Regression *regression = allocate(1, sizeof *regression);
     *regression = (Regression){.data = *data,
                                .scales = scales,
                                .basis = allocate(n, 2 * width * sizeof(double)),
-                               .fitted = duplicate(data->y, n, sizeof(double))};
+                               .fitted = duplicate(data->y, n, sizeof(double)),
+                               .residual = duplicate(data->y, n, sizeof(double))};
+    if (data->prior)
+        subtract_prior(regression);
     trend_basis(data->x, n, width, data->cols, regression->basis);
     SolvePass pass = {.regression = regression};
     if (n >= PARALLEL_SOLVES)
@@ -213,6 +291,8 @@ Regression *regression_new(const Scales *scales, const Dataset *data) {
     for (int k = 0; n < PARALLEL_SOLVES && k < KERNELS; k++)
         solve_kernel(&pass, k);
     weigh_kernels(regression, pass.evidence);
+    if (data->prior)
+        solve_functions(regression);
     find_incumbent(regression);
     return regression;
 }
@@ -228,6 +308,10 @@ void regression_free(Regression *regression) {
     }
     free(regression->basis);
     free(regression->fitted);
+    free(regression->residual);
+    free(regression->heights);
+    free(regression->functions);
+    free(regression->solved_functions);
     free(regression->incumbent_share);
     free(regression);
 }
@@ -240,6 +324,29 @@ void regression_predict(const Regression *regression, const double *x, int rows,
     if (spread)
         memcpy(spread, o.spread, rows * sizeof *spread);
     scratch_release(mark);
+}
+
+void regression_shifts(const Regression *regression, const double *x, double *shifts) {
+    const Prior *prior = regression->data.prior;
+    ScratchMark mark = scratch_mark();
+    KernelMoments o = predict_kernels(regression, x, 1, MEANS, NULL);
+    for (int i = 0; o.unexplained && i < prior->count; i++)
+        shifts[i] = prior->weights[i] * o.unexplained[i];
+    scratch_release(mark);
+}
+
+/* An observation also drew the prior's weights towards itself, by its leverage, which is undone. */
+static void hold_out_of_weights(const Regression *regression, KernelMoments *o) {
+    const Prior *prior = regression->data.prior;
+    const double *doubts = weight_doubts(prior, regression->solved_functions, o->rows);
+    for (int i = 0; i < o->rows; i++) {
+        double y = regression->data.y[i],
+               leverage = cblas_ddot(prior->count, doubts + i, o->rows, doubts + i, o->rows) *
+                          o->units[0][i] / regression->kernels[0].signal;
+        double left = fmax(1 - leverage, 0.25);
+        o->mean[i] = y - (y - o->mean[i]) / left;
+        o->spread[i] /= sqrt(left);
+    }
 }
 
 void regression_held_out(const Regression *regression, double *mean, double *spread) {
@@ -258,6 +365,8 @@ void regression_held_out(const Regression *regression, double *mean, double *spr
         }
     }
     pool(regression, &o, SPREADS);
+    if (regression->data.prior)
+        hold_out_of_weights(regression, &o);
     free(inverse);
     scratch_release(mark);
 }
@@ -351,6 +460,12 @@ static void link_to_optimum(const Regression *regression, const KernelMoments *o
     take_roots(link, rows, inputs->distance);
     inner_products(there.basis, 1, o->basis, rows, 2 * width, products);
     covariances(MATERN_52, link, products, regression->kernels[0].variances.trend, rows);
+    if (regression->data.prior) {
+        apply_heights(link, there.heights, 1, o->heights, rows);
+        cblas_dgemv(CblasRowMajor, CblasTrans, regression->data.prior->count, rows,
+                    1 / regression->kernels[0].signal, o->doubts, rows, there.doubts, 1, 1, link,
+                    1);
+    }
     cblas_dgemv(CblasRowMajor, CblasTrans, n, rows, -1, o->whitened, rows, there.whitened, 1, 1,
                 link, 1);
     for (int r = 0; r < rows; r++)

@@ -24,6 +24,10 @@ typedef struct {
     int incumbent;   /* the observation with the highest mean */
     double incumbent_spread, incumbent_unit;
     double *incumbent_share; /* [count]: the incumbent's column of kernel 0's inverse */
+    double *residual;        /* [count]: y less the prior's mean */
+    /* With a prior: its heights [count], its functions [prior->count][count], and those times
+     * kernel 0's inverse. */
+    double *heights, *functions, *solved_functions;
 } Regression;
 
 /* The scales may come from a subset of the observations. Costs about count^3 operations. */
@@ -33,6 +37,10 @@ void regression_free(Regression *regression);
 /* The noise-free value at x [rows][width]. Leaving out `spread` saves the count^2 part. */
 void regression_predict(const Regression *regression, const double *x, int rows, double *mean,
                         double *spread);
+
+/* What each of the prior's functions adds to the mean at one point, beyond what the observations
+ * alone would give: shifts [prior->count]. */
+void regression_shifts(const Regression *regression, const double *x, double *shifts);
 
 /* Each observation's mean and standard deviation, noise included, given all the others. */
 void regression_held_out(const Regression *regression, double *mean, double *spread);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "models/alpha/network.h"
+#include "models/alpha/prior.h"
 
 /* To be maximised. */
 typedef struct {
@@ -11,6 +12,7 @@ typedef struct {
     const double *x;    /* [count][width], about the unit cube */
     const double *y;    /* [count], standardised */
     double noise;       /* its standard deviation if that is known; 0 to infer it */
+    const Prior *prior; /* NULL for none; only a regression heeds it */
 } Dataset;
 
 /* Logarithms, relative to unit signal variance. */

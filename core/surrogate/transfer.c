@@ -1,0 +1,429 @@
+#include "core/surrogate/transfer.h"
+
+#include "core/surrogate/transfer_trust.h"
+#include "models/alpha/covariance.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
+#include "models/support/workers.h"
+
+#include <cblas.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Results that are kept: of one source, of all together, and of one at the least. */
+enum { MOST_EACH = 400, MOST_IN_ALL = 1200, LEAST_EACH = 50 };
+enum { MOST_FOR_SCALES = 100, MOST_FOR_TRUST = 200, LEADS_EACH = 3, MOST_LEADS = 8 };
+
+/* One of the encoding's columns, as a source's model has it. */
+typedef struct {
+    int index;
+    double low, span;
+} SourceColumn;
+
+typedef struct {
+    int index; /* among those given */
+    Observations kept;
+    double middle, spread; /* of its values, in its own units */
+    SourceColumn *columns; /* those of the parameters that it varied */
+    int width;
+    double *cols, *x, *y;
+    double lowest, highest; /* of y */
+    Scales *scales;
+    Regression *regression;
+    double centre; /* of its predictions at the study's results */
+    double share;  /* of the sources' weight */
+    double trust;
+} SourceModel;
+
+struct Transfer {
+    const Encoding *encoding;
+    Preference preference;
+    bool keep_shape;
+    SourceModel *models;
+    int count;
+    Observations leads;
+    Prior prior;
+    /* The kernel's height is the root of: own + borrowed · the sources' variance there. */
+    double own, borrowed;
+};
+
+/* x [rows][encoding->width] in a source's columns. */
+static void project(const SourceModel *model, const double *x, int rows, int width, double *to) {
+    for (int r = 0; r < rows; r++, x += width)
+        for (const SourceColumn *c = model->columns; c != model->columns + model->width; c++)
+            *to++ = (x[c->index] - c->low) / c->span;
+}
+
+/* A source says nothing of a parameter that it lacks or held still, so its model has no such
+ * column. One that it took beyond today's bounds is drawn in, as the network expects the cube. */
+static void choose_columns(SourceModel *model, const Encoding *encoding, const double *x) {
+    for (int p = 0; p < encoding->space->count; p++) {
+        int first = model->width;
+        bool varies = false;
+        for (int d = encoding->first[p]; d < encoding->first[p + 1]; d++) {
+            double low = 0, high = 1;
+            for (long i = 0; i < model->kept.count; i++) {
+                low = fmin(low, x[i * encoding->width + d]);
+                high = fmax(high, x[i * encoding->width + d]);
+                varies |= x[i * encoding->width + d] != x[d];
+            }
+            model->cols[model->width] = encoding->cols[d];
+            model->columns[model->width++] = (SourceColumn){d, low, high - low};
+        }
+        model->width = varies ? model->width : first;
+    }
+}
+
+/* The bend under which the values look most like a normal sample. The kernels' evidence would be a
+ * better judge, at the price of a fit for each bend. */
+static Warp straighten(const Transfer *transfer, const Observations *kept) {
+    static const double BENDS[] = {0, 2, -2, 4, -4, 8};
+    Warp best = {0};
+    double highest = -INFINITY;
+    for (int b = 0; b < (transfer->keep_shape ? 1 : COUNT_OF(BENDS)); b++) {
+        Warp warp = warp_fit(kept->values, kept->count, transfer->preference, BENDS[b]);
+        double evidence = -(1 + 0.05 * kept->count) * fabs(BENDS[b]);
+        for (int i = 0; i < kept->count; i++)
+            evidence += warp_log_slope(&warp, kept->values[i]);
+        best = !b || evidence > highest ? warp : best;
+        highest = fmax(highest, evidence);
+    }
+    return best;
+}
+
+static void fit_source(void *context, int index) {
+    const Transfer *transfer = context;
+    SourceModel *model = &transfer->models[index];
+    int count = model->kept.count;
+    Warp plain = warp_fit(model->kept.values, count, transfer->preference, 0);
+    model->middle = warp_invert(&plain, 0);
+    model->spread = fabs(warp_invert(&plain, 1) / 2 - warp_invert(&plain, -1) / 2);
+    Warp warp = straighten(transfer, &model->kept);
+    model->y = allocate(count, sizeof *model->y);
+    for (int i = 0; i < count; i++) {
+        model->y[i] = warp_apply(&warp, model->kept.values[i]);
+        model->lowest = fmin(model->lowest, model->y[i]);
+        model->highest = fmax(model->highest, model->y[i]);
+    }
+    Dataset data = {.count = min_int(count, MOST_FOR_SCALES),
+                    .width = model->width,
+                    .cols = model->cols,
+                    .x = model->x,
+                    .y = model->y};
+    const Pfn *network = network_get(&ALPHA_PFN_SLOT);
+    model->scales = scales_infer(&network->kernels, &data);
+    /* One kernel of the three, for speed. */
+    for (int k = 1; k < KERNELS; k++)
+        model->scales->odds[k] = -1e9f;
+    data.count = count;
+    model->regression = regression_new(model->scales, &data);
+}
+
+static void source_free(SourceModel *model) {
+    observations_free(&model->kept);
+    regression_free(model->regression);
+    scales_free(model->scales);
+    free(model->columns);
+    free(model->cols);
+    free(model->x);
+    free(model->y);
+}
+
+static void add_source(Transfer *transfer, const Observations *source, int index, int most) {
+    int width = transfer->encoding->width;
+    SourceModel model = {.index = index,
+                         .kept = observations_thin(source, transfer->preference.sign, most, true),
+                         .columns = allocate(width, sizeof(SourceColumn)),
+                         .cols = allocate(width, sizeof(double))};
+    double *x = allocate(model.kept.count, width * sizeof *x);
+    encode(transfer->encoding, model.kept.points, model.kept.count, x);
+    choose_columns(&model, transfer->encoding, x);
+    model.x = allocate(model.kept.count, model.width * sizeof *x);
+    project(&model, x, model.kept.count, width, model.x);
+    free(x);
+    if (model.width)
+        APPEND(transfer->models, transfer->count, model);
+    else
+        source_free(&model);
+}
+
+/* means and variances are [count][rows]. A trend is not followed far past a source's values. */
+static void predict_sources(const Transfer *transfer, const double *x, int rows, double *means,
+                            double *variances) {
+    ScratchMark mark = scratch_mark();
+    double *projected = scratch((size_t)rows * transfer->encoding->width, sizeof *projected);
+    for (int s = 0; s < transfer->count; s++, means += rows, variances += rows) {
+        const SourceModel *model = &transfer->models[s];
+        project(model, x, rows, transfer->encoding->width, projected);
+        regression_predict(model->regression, projected, rows, means, variances);
+        for (int r = 0; r < rows; r++) {
+            means[r] = clamp(means[r], model->lowest - 1, model->highest + 1) - model->centre;
+            variances[r] = fmin(square(variances[r]), 4);
+        }
+    }
+    scratch_release(mark);
+}
+
+static void evaluate_prior(const void *context, const double *x, int rows, double *values,
+                           double *heights) {
+    const Transfer *transfer = context;
+    ScratchMark mark = scratch_mark();
+    double *variances = scratch((size_t)transfer->count * rows, sizeof *variances);
+    predict_sources(transfer, x, rows, values, variances);
+    for (int r = 0; r < rows; r++) {
+        double variance = 0;
+        for (long s = 0; s < transfer->count; s++)
+            variance += transfer->models[s].share * variances[s * rows + r];
+        heights[r] = sqrt(transfer->own + transfer->borrowed * variance);
+    }
+    scratch_release(mark);
+}
+
+static void rank_leads(Transfer *transfer) {
+    Observations all = {.width = transfer->encoding->space->count};
+    ScratchMark mark = scratch_mark();
+    for (const SourceModel *m = transfer->models; m != transfer->models + transfer->count; m++) {
+        int *order = scratch(m->kept.count, sizeof *order);
+        order_descending(m->regression->fitted, m->kept.count, order);
+        for (int i = 0; i < min_int(m->kept.count, LEADS_EACH); i++)
+            observations_add(&all, observed_point(&m->kept, order[i]), 0, m->index);
+    }
+    size_t size = (size_t)transfer->count * all.count;
+    double *x = scratch((size_t)all.count * transfer->encoding->width, sizeof *x);
+    double *means = scratch(2 * size, sizeof *means);
+    int *order = scratch(all.count, sizeof *order);
+    encode(transfer->encoding, all.points, all.count, x);
+    predict_sources(transfer, x, all.count, means, means + size);
+    for (size_t at = 0; at < size; at++)
+        all.values[at % all.count] += transfer->models[at / all.count].share * means[at];
+    order_descending(all.values, all.count, order);
+    observations_free(&transfer->leads);
+    transfer->leads = (Observations){.width = all.width};
+    for (const int *i = order; i != order + min_int(all.count, MOST_LEADS); i++)
+        observations_add(&transfer->leads, observed_point(&all, *i), all.values[*i], all.ids[*i]);
+    scratch_release(mark);
+    observations_free(&all);
+}
+
+Transfer *transfer_new(const Encoding *encoding, const Observations *sources, int count,
+                       Preference preference, bool keep_shape) {
+    Transfer *transfer = allocate(1, sizeof *transfer);
+    *transfer = (Transfer){.encoding = encoding, .keep_shape = keep_shape};
+    /* Thresholds are in the study's units, which a source need not share. */
+    transfer->preference = (Preference){.sign = preference.sign, .two_sided = preference.two_sided};
+    for (int s = 0; s < count; s++)
+        if (observations_vary(&sources[s]))
+            add_source(transfer, &sources[s], s,
+                       clamp_int(MOST_IN_ALL / count, LEAST_EACH, MOST_EACH));
+    if (!transfer->count) {
+        free(transfer);
+        return NULL;
+    }
+    network_get(&ALPHA_PFN_SLOT);
+    parallel_for(transfer->count, fit_source, transfer);
+    for (int s = 0; s < transfer->count; s++)
+        transfer->models[s].share = 1.0 / transfer->count;
+    rank_leads(transfer);
+    return transfer;
+}
+
+void transfer_free(Transfer *transfer) {
+    if (!transfer)
+        return;
+    for (int s = 0; s < transfer->count; s++)
+        source_free(&transfer->models[s]);
+    observations_free(&transfer->leads);
+    free(transfer->prior.weights);
+    free(transfer->prior.factor);
+    free(transfer->models);
+    free(transfer);
+}
+
+/* The spread that a source suggests for values around `middle`. One that lies far from them is
+ * probably in other units. */
+static double suggested_spread(const SourceModel *model, double middle) {
+    return hypot(model->spread, middle / 3 - model->middle / 3);
+}
+
+/* How many times wider the outcome's spread is than the `spread` of its `count` values: the median
+ * of its posterior. The prior's tails are heavy, so a source in other units soon has no say. */
+static double likely_widening(const Transfer *transfer, double middle, double spread, int count) {
+    enum { STEPS = 200 };
+    double sums[STEPS + 1] = {0}, least = -2, step = 0.05;
+    for (int i = 0; i < STEPS; i++) {
+        double u = least + i * step, prior = 0.01;
+        for (int s = 0; s < transfer->count; s++) {
+            double away = u + log(spread) - log(suggested_spread(&transfer->models[s], middle));
+            prior += exp(-square(away / 0.5) / 2) / transfer->count;
+        }
+        sums[i + 1] = sums[i] + prior * exp(-(count - 1) * u - count * expm1(-2 * u) / 2);
+    }
+    int median = 0;
+    while (sums[median + 1] < sums[STEPS] / 2)
+        median++;
+    return exp(least + median * step);
+}
+
+void transfer_scale(const Transfer *transfer, const Observations *own, Warp *warp) {
+    if (observations_vary(own)) {
+        double spread = fabs(warp_invert(warp, 1) / 2 - warp_invert(warp, -1) / 2);
+        warp->deviation *= likely_widening(transfer, warp_invert(warp, 0), spread, own->count);
+        return;
+    }
+    double middle = own->count ? own->values[0] : 0, spread = 0;
+    for (int s = 0; !own->count && s < transfer->count; s++)
+        middle += transfer->models[s].middle / transfer->count;
+    for (int s = 0; s < transfer->count; s++) {
+        const SourceModel *model = &transfer->models[s];
+        /* With no result, the level is in doubt too, by as much as the sources differ in it. */
+        double one = own->count ? suggested_spread(model, middle)
+                                : hypot(model->spread, middle - model->middle);
+        spread = hypot(spread, one / sqrt(transfer->count));
+    }
+    *warp = warp_linear(middle, spread, transfer->preference.sign);
+}
+
+/* Moves the scales towards the sources', by `pull`. */
+static void borrow_scales(const Transfer *transfer, double pull, Scales *scales) {
+    Scales own = *scales;
+    own.log_weight = duplicate(scales->log_weight, KERNELS * own.width, sizeof(float));
+    for (const SourceModel *m = transfer->models; m != transfer->models + transfer->count; m++)
+        for (int k = 0; k < KERNELS; k++) {
+            float part = (float)(pull * m->share);
+            for (int d = 0; d < m->width; d++) {
+                int at = k * own.width + m->columns[d].index;
+                float theirs =
+                    m->scales->log_weight[k * m->width + d] - 2 * logf((float)m->columns[d].span);
+                scales->log_weight[at] += part * (theirs - own.log_weight[at]);
+            }
+            scales->log_noise[k] += part * (m->scales->log_noise[k] - own.log_noise[k]);
+            scales->log_trend[k] += part * (m->scales->log_trend[k] - own.log_trend[k]);
+        }
+    free(own.log_weight);
+}
+
+/* The network has never seen values that do not vary. Two that differ, at points that differ in
+ * every parameter, tell it as little and leave it at its prior. In scratch. */
+static Dataset stand_in(const Encoding *encoding, Dataset data) {
+    static const double VALUES[] = {1, -1};
+    double *x = memset(scratch(2 * data.width, sizeof *x), 0, sizeof *x * 2 * data.width);
+    for (int p = 0; p < encoding->space->count; p++)
+        for (int d = encoding->first[p], level = 0; d < encoding->first[p + 1]; d++, level++) {
+            x[d] = data.cols[d] == 1 ? 0.3 : level == 0;
+            x[data.width + d] = data.cols[d] == 1 ? 0.7 : level == 1;
+        }
+    data.count = 2;
+    data.x = x;
+    data.y = VALUES;
+    return data;
+}
+
+/* The scales of what the weights leave unexplained. */
+static Scales *residual_scales(const Transfer *transfer, Dataset data, SourceView view,
+                               const Trust *trust) {
+    ScratchMark mark = scratch_mark();
+    double *rest = memcpy(scratch(data.count, sizeof *rest), data.y, data.count * sizeof *rest);
+    cblas_dgemv(CblasRowMajor, CblasTrans, view.count, data.count, -1.0, view.means, data.count,
+                trust->weights, 1, 1, rest, 1);
+    double spread = deviation_of(rest, data.count);
+    if (spread > 1e-9) {
+        cblas_dscal(data.count, 1 / spread, rest, 1);
+        data.noise /= spread;
+    }
+    data.y = rest;
+    if (spread <= 1e-9)
+        data = stand_in(transfer->encoding, data);
+    const Pfn *network = network_get(&ALPHA_PFN_SLOT);
+    Scales *scales = scales_infer(&network->kernels, &data);
+    borrow_scales(transfer, fmin(1, 1.5 * trust->shared) * 10.0 / (10.0 - 1 + data.count), scales);
+    scratch_release(mark);
+    return scales;
+}
+
+/* The view's arrays are scratch. */
+static SourceView view_results(Transfer *transfer, const Dataset *own, bool placeholder) {
+    long n = own->count;
+    double *means = scratch(2 * n * transfer->count, sizeof *means);
+    double *variances = means + n * transfer->count,
+           *doubts = scratch(transfer->count, sizeof *doubts);
+    predict_sources(transfer, own->x, own->count, means, variances);
+    for (int s = 0; s < transfer->count; s++) {
+        double centre = mean_of(means + s * n, own->count);
+        for (long i = 0; i < n; i++)
+            means[s * n + i] -= centre;
+        transfer->models[s].centre = placeholder ? 0 : centre;
+        doubts[s] = mean_of(variances + s * n, own->count);
+    }
+    return (SourceView){.count = transfer->count, .means = means, .doubts = doubts};
+}
+
+static void share_out(Transfer *transfer, const Trust *trust) {
+    double total = transfer->count * mean_of(trust->weights, transfer->count), explained = 0;
+    for (int s = 0; s < transfer->count; s++) {
+        SourceModel *model = &transfer->models[s];
+        model->share = total > 0 ? trust->weights[s] / total : 1.0 / transfer->count;
+        model->trust =
+            trust->weights[s] * deviation_of(model->regression->fitted, model->kept.count);
+        explained += model->trust;
+    }
+    for (int s = 0; s < transfer->count; s++)
+        transfer->models[s].trust /= sqrt(square(explained) + trust->variance);
+}
+
+Scales *transfer_learn(Transfer *transfer, const Dataset *own, bool placeholder) {
+    int count = transfer->count;
+    Dataset data = *own;
+    data.count = min_int(data.count, MOST_FOR_TRUST);
+    ScratchMark mark = scratch_mark();
+    SourceView view = view_results(transfer, &data, placeholder);
+    Trust trust = {.weights = allocate(count, sizeof(double)),
+                   .covariance = allocate(count, count * sizeof(double)),
+                   .shared = 0.5};
+    Scales *scales = NULL;
+    /* The weights depend on the scales, and the scales on what the weights leave. */
+    for (int round = 0; round < 2; round++) {
+        scales_free(scales);
+        scales = residual_scales(transfer, data, view, &trust);
+        Regression *regression = regression_new(scales, &data);
+        trust_infer(regression, view, &trust);
+        regression_free(regression);
+        share_out(transfer, &trust);
+    }
+    /* Heights are 1 on average at the results, where the signal was judged. */
+    double shared = fmin(trust.shared, 0.9), usual = 1 - shared;
+    for (int s = 0; s < count; s++)
+        usual += shared * transfer->models[s].share * view.doubts[s];
+    transfer->own = (1 - shared) / usual;
+    transfer->borrowed = shared / usual;
+    factorise(trust.covariance, count, &(double){1e-12});
+    transfer->prior = (Prior){.count = count,
+                              .evaluate = evaluate_prior,
+                              .context = transfer,
+                              .weights = trust.weights,
+                              .factor = trust.covariance,
+                              .signal = trust.signal,
+                              .placeholder = placeholder};
+    scratch_release(mark);
+    rank_leads(transfer);
+    return scales;
+}
+
+const Observations *transfer_leads(const Transfer *transfer) {
+    return &transfer->leads;
+}
+
+const Prior *transfer_prior(const Transfer *transfer) {
+    return &transfer->prior;
+}
+
+double transfer_trust(const Transfer *transfer, int source) {
+    for (int s = 0; s < transfer->count; s++)
+        if (transfer->models[s].index == source)
+            return transfer->models[s].trust;
+    return 0;
+}
+
+int transfer_source_of(const Transfer *transfer, int function) {
+    return transfer->models[function].index;
+}

@@ -1,0 +1,212 @@
+/* A surrogate that learns from sources. */
+#include "core/surrogate/surrogate.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
+#include "tests/core/loop.h"
+
+#include <criterion/criterion.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum { SOURCES = 3, PROBES = 200 };
+
+static Setup setup;
+static Encoding *encoding;
+static Observations own = {.width = 2}, sources[SOURCES];
+static Surrogate *model;
+static Random generator;
+static double probes[PROBES][2];
+
+/* Its peak, 80, is at (0.7, 0.3). */
+static double hill(const double *x) {
+    return 20 + 60 * exp(-6 * (square(x[0] - 0.7) + square(x[1] - 0.3)));
+}
+
+static double in_other_units(const double *x) {
+    return 5 + hill(x) / 1000;
+}
+
+static double unrelated(const double *x) {
+    return 50 + 20 * sin(11 * x[0]) * cos(9 * x[1]);
+}
+
+static double upside_down(const double *x) {
+    return 100 - hill(x);
+}
+
+static void observe(Observations *observations, double (*function)(const double *), int count) {
+    observations->width = 2;
+    for (int i = 0; i < count; i++) {
+        double x[] = {random_uniform(&generator), random_uniform(&generator)};
+        observations_add(observations, x, function(x), observations->count + 1);
+    }
+}
+
+static void fit(void) {
+    surrogate_free(model);
+    FitOptions options = {.preference.sign = 1, .sources = sources, .source_count = SOURCES};
+    model = surrogate_fit(encoding, &own, options);
+}
+
+static void begin(void) {
+    cr_assert(loop_setup(&setup, "a=0..1;b=0..1", NULL, &(Error){0}));
+    encoding = encoding_new(&setup.space);
+    generator = random_seeded(1, 0);
+    for (int i = 0; i < 2 * PROBES; i++)
+        probes[i / 2][i % 2] = random_uniform(&generator);
+}
+
+static void end(void) {
+    surrogate_free(model);
+    observations_free(&own);
+    for (int s = 0; s < SOURCES; s++)
+        observations_free(&sources[s]);
+    encoding_free(encoding);
+    setup_free(&setup);
+}
+
+TestSuite(transfer, .init = begin, .fini = end, .timeout = 300);
+
+/* Of the predictions of the hill: the root mean square error, and the share in their 90% ranges. */
+static double error_on_hill(double *coverage) {
+    double error = 0;
+    *coverage = 0;
+    for (int i = 0; i < PROBES; i++) {
+        PfnOutput output;
+        surrogate_predict(model, probes[i], 1, &output);
+        double above = bars_above(&output.y, surrogate_to_standard(model, hill(probes[i])));
+        error += square(surrogate_to_user(model, bars_mean(&output.f)) - hill(probes[i])) / PROBES;
+        *coverage += (fabs(above - 0.5) <= 0.45) / (double)PROBES;
+    }
+    return sqrt(error);
+}
+
+static const double *most_promising(void) {
+    double means[PROBES];
+    int order[PROBES];
+    surrogate_moments(model, *probes, PROBES, means, NULL);
+    order_descending(means, PROBES, order);
+    return probes[order[0]];
+}
+
+Test(transfer, points_to_the_peak_with_honest_ranges_from_no_results_on) {
+    observe(&sources[1], hill, 30);
+    for (int count = 0; count <= 6; count++, observe(&own, hill, 1)) {
+        fit();
+        double coverage;
+        cr_expect_lt(error_on_hill(&coverage), 20, "with %d", count);
+        cr_expect_gt(hill(most_promising()), 72, "with %d", count);
+        cr_expect_geq(coverage, 0.8, "with %d", count);
+        cr_expect_eq(surrogate_observations(model)->count, count);
+        cr_expect_gt(hill(surrogate_leads(model)->points), 70);
+    }
+}
+
+Test(transfer, trusts_the_source_that_the_results_bear_out_whatever_its_units) {
+    observe(&sources[0], unrelated, 40);
+    observe(&sources[1], in_other_units, 40);
+    observe(&sources[2], upside_down, 40);
+    observe(&own, hill, 8);
+    fit();
+    cr_expect_gt(surrogate_source_weight(model, 1), 0.7);
+    cr_expect_lt(surrogate_source_weight(model, 0), 0.1);
+    cr_expect_lt(surrogate_source_weight(model, 2), 0.1);
+    double shifts[SOURCES], coverage;
+    double sizes[SOURCES] = {0};
+    for (int i = 0; i < PROBES; i++) {
+        surrogate_source_shifts(model, probes[i], shifts);
+        for (int s = 0; s < SOURCES; s++)
+            sizes[s] += fabs(shifts[s]) / PROBES;
+    }
+    cr_expect_gt(sizes[1], 5 * (sizes[0] + sizes[2]));
+    surrogate_source_shifts(model, own.points, shifts);
+    cr_expect_float_eq(shifts[1], 0, 0.02);
+    cr_expect_lt(error_on_hill(&coverage), 3);
+    cr_expect_geq(coverage, 0.8);
+}
+
+Test(transfer, a_misleading_source_fades) {
+    observe(&sources[0], upside_down, 40);
+    observe(&own, hill, 12);
+    fit();
+    cr_expect_lt(surrogate_source_weight(model, 0), 0.1);
+    cr_expect_gt(hill(most_promising()), 65);
+}
+
+Test(transfer, one_result_in_other_units_widens_the_ranges) {
+    observe(&sources[0], in_other_units, 30);
+    observations_add(&own, (double[]){0.4, 0.3}, hill((double[]){0.4, 0.3}), 1);
+    fit();
+    double coverage;
+    error_on_hill(&coverage);
+    cr_expect_geq(coverage, 0.8);
+}
+
+Test(transfer, a_source_that_lacks_a_parameter_speaks_for_all_its_values) {
+    observe(&sources[0], hill, 60);
+    for (int i = 0; i < sources[0].count; i++)
+        sources[0].points[2 * i + 1] = NAN;
+    fit();
+    double means[3];
+    surrogate_moments(model, (double[]){0.7, 0, 0.7, 1, 0.1, 0.5}, 3, means, NULL);
+    cr_expect_float_eq(means[0], means[1], 1e-6);
+    cr_expect_gt(means[0], means[2] + 0.3);
+}
+
+Test(transfer, sources_with_nothing_to_teach_change_nothing) {
+    sources[1].width = sources[2].width = 2;
+    for (int i = 0; i < 4; i++) {
+        observations_add(&sources[1], probes[i], 7, i);
+        observations_add(&sources[2], (double[]){NAN, 0.5}, i, i);
+    }
+    fit();
+    cr_expect_null(model);
+    observe(&own, hill, 6);
+    fit();
+    Surrogate *cold = surrogate_fit(encoding, &own, (FitOptions){.preference.sign = 1});
+    cr_expect_not(surrogate_has_sources(model));
+    cr_expect_eq(surrogate_best_fitted(model), surrogate_best_fitted(cold));
+    surrogate_free(cold);
+}
+
+Test(transfer, samples_and_conditioning_agree_with_the_moments) {
+    enum { DRAWS = 400 };
+    observe(&sources[0], hill, 15);
+    observe(&sources[1], unrelated, 15);
+    for (int count = 0; count <= 4; count += 2, observe(&own, hill, 2)) {
+        fit();
+        double values[DRAWS], mean, spread, after[2];
+        surrogate_moments(model, probes[0], 1, &mean, &spread);
+        for (int i = 0; i < DRAWS; i++) {
+            SampledFunction *function = surrogate_sample(model, &generator);
+            sampled_function_values(function, probes[0], 1, &values[i]);
+            sampled_function_free(function);
+        }
+        cr_expect_float_eq(mean_of(values, DRAWS), mean, 0.2 * spread);
+        cr_expect_float_eq(deviation_of(values, DRAWS), spread, 0.2 * spread);
+        Surrogate *pending = surrogate_condition(model, probes[0], &(double){INFINITY}, 1);
+        surrogate_moments(pending, probes[0], 1, &after[0], &after[1]);
+        cr_expect_float_eq(after[0], mean, 0.1 * spread);
+        cr_expect_lt(after[1], 0.6 * spread);
+        surrogate_free(pending);
+        Surrogate *told = surrogate_condition_on_optimum(model, (double[]){0.7, 0.3}, 90);
+        PfnOutput output;
+        surrogate_predict(told, (double[]){0.701, 0.3}, 1, &output);
+        cr_expect_float_eq(surrogate_to_user(model, bars_mean(&output.f)), 90, 4);
+        surrogate_free(told);
+    }
+}
+
+Test(transfer, holds_a_result_out_of_the_weights_too) {
+    observe(&sources[0], hill, 30);
+    observe(&own, hill, 10);
+    fit();
+    HeldOut *held_out = surrogate_hold_out(model);
+    int covered = 0;
+    for (int i = 0; i < own.count; i++) {
+        covered += held_out[i].low <= own.values[i] && own.values[i] <= held_out[i].high;
+        cr_expect_float_eq(held_out[i].predicted, own.values[i], 8);
+    }
+    cr_expect_geq(covered, 8);
+    free(held_out);
+}
