@@ -16,6 +16,30 @@ static bool check_name(const Setup *setup, const char *name, Error *error) {
     return true;
 }
 
+static bool check_label(const Setup *setup, const char *label, Error *error) {
+    for (int i = 0; i < setup->space.count; i++)
+        if (!strcmp(label, setup->space.params[i].name))
+            return fail_usage(error, "%s is both a parameter and a label", label);
+    for (int i = 0; i < setup->outcome_count; i++)
+        if (!strcmp(label, setup->outcomes[i].name))
+            return fail_usage(error, "%s is both an outcome and a label", label);
+    return check_name(setup, label, error);
+}
+
+static bool check_specification(const Outcome *outcome, Error *error) {
+    if (outcome_is_computed(outcome) && outcome->has_noise && outcome->noise)
+        return fail_usage(error, "%s is computed, so it has no noise", outcome->name);
+    if (!outcome->has_limits)
+        return true;
+    if (outcome->low > outcome->most || outcome->high < outcome->least)
+        return fail_usage(error, "no value within the limits of %s meets its bounds",
+                          outcome->name);
+    double end = outcome->has_range ? outcome->target_end : outcome->target;
+    return outcome->goal != GOAL_TARGET ||
+           (outcome->target <= outcome->most && end >= outcome->least) ||
+           fail_usage(error, "the target of %s lies outside its limits", outcome->name);
+}
+
 static bool check_names(const Setup *setup, Error *error) {
     for (int i = 0; i < setup->space.count; i++)
         if (!check_name(setup, setup->space.params[i].name, error))
@@ -29,7 +53,12 @@ static bool check_names(const Setup *setup, Error *error) {
                 return fail_usage(error, "%s is both a parameter and an outcome", outcome->name);
         if (outcome->low > outcome->high)
             return fail_usage(error, "no value of %s can meet both of its bounds", outcome->name);
+        if (!check_specification(outcome, error))
+            return false;
     }
+    for (int i = 0; i < setup->label_count; i++)
+        if (!check_label(setup, setup->labels[i], error))
+            return false;
     return true;
 }
 
@@ -94,7 +123,10 @@ static bool check_feasible(const Setup *setup, Error *error) {
 }
 
 bool setup_check(const Setup *setup, Error *error) {
-    if (!setup->space.count)
+    int chosen = 0;
+    for (int i = 0; i < setup->space.count; i++)
+        chosen += !setup->space.params[i].context;
+    if (!chosen)
         return fail_usage(error, "a study needs a parameter, such as temp=20..80");
     if (!setup_objectives(setup))
         return fail_usage(error, "a study needs an objective") ||

@@ -16,12 +16,19 @@ enum { MAX_NESTING = 64 };
 /* How far a value may lie from a whole number, for its size, and still be that number. */
 static const double ROUND_OFF = 1e-12;
 
+typedef struct {
+    int index;        /* of the parameter, or of the caller's own variable */
+    int descriptor;   /* or -1 for the parameter itself */
+    double *by_level; /* the descriptor's values, or NULL */
+    double absent;    /* what it counts as where it does not apply */
+} Operand;
+
 struct Expression {
     muParserHandle_t parser; /* NULL for a lone variable or number, which is values[0] */
     int width;               /* of a point */
-    int *used, used_count;
+    Operand *used;
+    int used_count;
     double *values; /* [used_count], bound to the parser's variables */
-    double *absent; /* [used_count]: what each counts as where it does not apply */
 };
 
 static const struct {
@@ -167,6 +174,50 @@ static void write_as_levels_of(const Param *left, const Param *right, int index,
     fputs(") ", out);
 }
 
+/* The descriptor that `text` starts by naming, or -1. Its case and unit may be left out. */
+static int match_descriptor(const Param *param, const char *text, size_t *length) {
+    int found = -1, count = param->descriptor_names ? param->descriptor_count : 0;
+    *length = 0;
+    for (int i = 0; i < count; i++) {
+        size_t matched = match_quoted(text, param->descriptor_names[i]);
+        found = matched > *length ? i : found;
+        *length = matched > *length ? matched : *length;
+    }
+    if (found >= 0)
+        return found;
+    while (in_word(text[*length]))
+        ++*length;
+    char *word = format_text("%.*s", (int)*length, text);
+    found = quantity_find(param->descriptor_names, sizeof(char *), count, word);
+    free(word);
+    return found;
+}
+
+/* Translates what follows the dot of ligand.price. Returns its length, or 0 on failure. */
+static size_t translate_descriptor(Translation *t, const char *text, Error *error) {
+    const Param *param = t->category;
+    size_t length;
+    int descriptor = match_descriptor(param, text, &length);
+    if (!param->descriptor_names)
+        return fail_usage(error, "%s has no named descriptors; give it a table of them",
+                          param->name);
+    if (descriptor < 0)
+        return fail_usage(
+            error, "%s has no descriptor '%.*s'; it has: %s", param->name, (int)length, text,
+            name_list(param->descriptor_names, sizeof(char *), param->descriptor_count).text);
+    for (const Level *level = param->levels; level < param->levels + param->count; level++)
+        if (!level->descriptors && !level->retired)
+            return fail_usage(error,
+                              "the level '%s' of %s has no %s; give the table of descriptors "
+                              "again, with a row for it",
+                              level->label, param->name, param->descriptor_names[descriptor]);
+    /* Written over the " V3 " of the category. */
+    fseek(t->out, -1, SEEK_CUR);
+    fprintf(t->out, "_%d ", descriptor);
+    t->category = NULL;
+    return length;
+}
+
 /* Translates the longest parameter name, or label, at `text`. Returns its length, or 0. */
 static size_t translate_name(Translation *t, const char *text, size_t to_beat) {
     int param = -1, level = -1;
@@ -208,6 +259,10 @@ static bool refuse_category(const Param *category, Error *error) {
 
 /* Returns the length of what it translated, or 0 on failure. */
 static size_t translate_token(Translation *t, const char *text, Error *error) {
+    if (*text == '.' && t->category && !t->comparing) {
+        size_t length = translate_descriptor(t, text + 1, error);
+        return length ? length + 1 : 0;
+    }
     char *end = (char *)text;
     if (isdigit((unsigned char)*text) || *text == '.')
         strtod(text, &end);
@@ -272,19 +327,33 @@ char *expression_translate(const Space *space, const char *text, Error *error) {
     return NULL;
 }
 
+static double *descriptor_column(const Param *param, int descriptor) {
+    double *column = allocate(param->count, sizeof *column);
+    for (int i = 0; i < param->count; i++)
+        column[i] = param->levels[i].descriptors ? param->levels[i].descriptors[descriptor] : NAN;
+    return column;
+}
+
+/* V3 is a parameter, and V3_1 one of its descriptors. */
 static void find_variables(Expression *expression, const Space *space, const char *text) {
-    for (const char *at = text; (at = strchr(at, 'V'));) {
-        int index = (int)strtol(++at, NULL, 10);
-        if (!expression_uses(expression, index))
-            APPEND(expression->used, expression->used_count, index);
+    for (char *at = (char *)text; (at = strchr(at, 'V'));) {
+        Operand found = {.index = (int)strtol(at + 1, &at, 10), .descriptor = -1};
+        if (*at == '_')
+            found.descriptor = (int)strtol(at + 1, &at, 10);
+        bool known = false;
+        for (const Operand *old = expression->used;
+             !known && old < expression->used + expression->used_count; old++)
+            known = old->index == found.index && old->descriptor == found.descriptor;
+        if (known)
+            continue;
+        const Param *param = found.index < space->count ? &space->params[found.index] : NULL;
+        if (param && found.descriptor >= 0)
+            found.by_level = descriptor_column(param, found.descriptor);
+        else if (param && param->kind == PARAM_CATEGORY)
+            found.absent = NO_LEVEL;
+        APPEND(expression->used, expression->used_count, found);
     }
     expression->values = allocate(expression->used_count + 1, sizeof *expression->values);
-    expression->absent = allocate(expression->used_count, sizeof *expression->absent);
-    for (int i = 0; i < expression->used_count; i++) {
-        int index = expression->used[i];
-        if (index < space->count && space->params[index].kind == PARAM_CATEGORY)
-            expression->absent[i] = NO_LEVEL;
-    }
 }
 
 /* Most sides of comparisons are one variable or number, and a parser is costly to make. */
@@ -300,8 +369,10 @@ static bool make_parser(Expression *expression, const char *text, Error *error) 
     expression->parser = mupCreate(muBASETYPE_FLOAT);
     define_functions(expression->parser);
     for (int i = 0; i < expression->used_count; i++) {
-        char name[16];
-        snprintf(name, sizeof name, "V%d", expression->used[i]);
+        const Operand *operand = &expression->used[i];
+        char name[32];
+        snprintf(name, sizeof name, operand->by_level ? "V%d_%d" : "V%d", operand->index,
+                 operand->descriptor);
         mupDefineVar(expression->parser, name, &expression->values[i]);
     }
     mupSetExpr(expression->parser, text);
@@ -338,17 +409,21 @@ void expression_free(Expression *expression) {
         return;
     if (expression->parser)
         mupRelease(expression->parser);
+    for (int i = 0; i < expression->used_count; i++)
+        free(expression->used[i].by_level);
     free(expression->used);
     free(expression->values);
-    free(expression->absent);
     free(expression);
 }
 
 double expression_value_given(Expression *expression, const double *point, const double *extras) {
     for (int i = 0; i < expression->used_count; i++) {
-        int index = expression->used[i];
+        const Operand *operand = &expression->used[i];
+        int index = operand->index;
         double value = index < expression->width ? point[index] : extras[index - expression->width];
-        expression->values[i] = isnan(value) ? expression->absent[i] : value;
+        expression->values[i] = isnan(value)        ? operand->absent
+                                : operand->by_level ? operand->by_level[(int)value]
+                                                    : value;
     }
     return expression->parser ? mupEval(expression->parser) : expression->values[0];
 }
@@ -358,7 +433,7 @@ double expression_value(Expression *expression, const double *point) {
 }
 
 int expression_variable(const Expression *expression) {
-    return !expression->parser && expression->used_count ? expression->used[0] : -1;
+    return !expression->parser && expression->used_count ? expression->used[0].index : -1;
 }
 
 bool expression_is_constant(const Expression *expression) {
@@ -367,7 +442,7 @@ bool expression_is_constant(const Expression *expression) {
 
 bool expression_uses(const Expression *expression, int param) {
     for (int i = 0; i < expression->used_count; i++)
-        if (expression->used[i] == param)
+        if (expression->used[i].index == param)
             return true;
     return false;
 }

@@ -2,7 +2,8 @@
  *
  * Names may hold spaces and any script, as they do in the space. A category can only be compared,
  * with a label after it (solvent==THF) or with another category. A number that does not apply
- * counts as 0, and such a category has none of its levels. */
+ * counts as 0, and such a category has none of its levels. ligand.price is a
+ * descriptor of the category's level. */
 #pragma once
 
 #include "core/space/space.h"

@@ -202,3 +202,11 @@ double problem_regret(const Setup *setup, const double *point) {
     const Problem *problem = built_in(setup);
     return problem ? fabs(problem->value(point, problem->dimensions) - problem->optimum) : NAN;
 }
+
+void problem_declare_exact(Setup *setup) {
+    Outcome *outcome = &setup->outcomes[0];
+    if (setup->problem && !setup->epochs && !setup->noise && !outcome->has_noise) {
+        outcome->has_noise = true;
+        outcome->noise = 0;
+    }
+}

@@ -8,7 +8,7 @@
 
 enum {
     MAX_OBJECTIVES = 3,
-    MAX_OUTCOMES = 6,
+    MAX_OUTCOMES = 12,
     MAX_COLUMNS = 4096, /* of the model: one for a number, and one for each level of a category */
     MAX_CONSTRAINTS = 64,
     MAX_CANDIDATES = 100000,

@@ -177,6 +177,13 @@ int study_count(const Study *study, TrialStatus status) {
     return count;
 }
 
+bool study_has_values(const Study *study, int param) {
+    bool any = !isnan(study->setup.space.params[param].backfill);
+    for (int i = 0; !any && i < study->count; i++)
+        any = !isnan(study->trials[i].point[param]);
+    return any;
+}
+
 static bool gives_context(const Trial *trial, int param) {
     return trial->status != TRIAL_DROPPED && !isnan(trial->point[param]);
 }

@@ -122,6 +122,8 @@ int study_count(const Study *study, TrialStatus status);
  * `now`, which is the latest trial's, and its bounds. A session's study has had this done; do it to
  * one that is built by hand, after adding its trials. */
 void study_derive(Study *study);
+/* Whether any trial has a value of the parameter, or is to be given one. */
+bool study_has_values(const Study *study, int param);
 /* Makes `value` the context at hand, and widens its bounds to hold it. */
 void study_set_context(Study *study, int param, double value);
 

@@ -32,8 +32,15 @@ typedef struct {
  * for a user; a run gets a lease on each trial in the same transaction. Fails as study_suggest()
  * does. */
 bool action_ask(Session *session, int run, const Request *request, Asked *asked, Error *error);
-/* The same for proposals computed elsewhere, from the study at `position`. Fails if the history
- * has since moved so that one no longer holds: it is pending already, or the setup has changed. */
+/* A user's ask, with parameters held and context given by NAME=VALUE words in place of the
+ * request's `fixed`. A new level of a context is added in the same action. */
+bool action_ask_at(Session *session, const Request *request, Words settings, Asked *asked,
+                   Error *error);
+/* Adds such levels as an action of its own, if there are any: for what asks many times. */
+bool action_add_levels(Session *session, Words settings, Error *error);
+/* As action_ask(), for proposals computed elsewhere, from the study at `position`. Fails if the
+ * history has since moved so that one no longer holds: it is pending already, or the setup has
+ * changed. */
 bool action_accept(Session *session, int run, const Proposals *proposals, int position,
                    Asked *asked, Error *error);
 /* A user's own point becomes pending, as it is: see domain_settle(). It may repeat another. In a
@@ -43,22 +50,26 @@ bool action_propose(Session *session, const double *point, int to_epoch, int *id
 bool action_repeat(Session *session, int trial, int *id, Error *error);
 /* Several at once, up to MAX_BATCH. */
 bool action_replicate(Session *session, int trial, int count, Asked *asked, Error *error);
+/* Likewise under the context that NAME=VALUE words give. */
+bool action_replicate_at(Session *session, int trial, int count, Words context, Asked *asked,
+                         Error *error);
 
 /* Results */
 
 typedef struct {
-    /* A VALUE for each outcome in order, or NAME=VALUE; nan or inf is a failure. Freeze-thaw: the
-     * next epochs' values, where nan is divergence and - is an epoch without validation. */
+    /* NAME=VALUE for any of the outcomes, or a VALUE for each measured one in order; nan is a
+     * measurement that failed, and - one still awaited. Freeze-thaw: the next epochs' values, where
+     * nan is divergence and - is an epoch without validation; and NAME=VALUE,... for others. */
     Words values;
     bool failed;
-    Words settings; /* NAME=VALUE: what was really run. The planned settings are kept too. */
+    Words settings; /* NAME=VALUE: what was really run, its context and its labels */
 } Entry;
 
-/* The result of a pending trial, or more epochs of a frozen one. A freeze-thaw trial stays pending
+/* Values that a trial does not have yet, or more epochs. A freeze-thaw trial stays pending
  * until it reaches to_epoch. */
 bool action_tell(Session *session, int trial, const Entry *entry, Error *error);
-/* A result that cairn did not suggest: NAME=VALUE for every parameter that applies, and for every
- * outcome unless it `failed`. A curve is loss=0.9,0.7,-,0.5. With no outcome it is pending. */
+/* A result that cairn did not suggest: NAME=VALUE for every parameter that applies, and for any
+ * outcomes and labels. A curve is loss=0.9,0.7,-,0.5. With no outcome it is pending. */
 bool action_add(Session *session, Words words, bool failed, int *id, Error *error);
 /* Where the objective is built in: tells a pending trial its problem_measure(), or trains a drawn
  * task's stint. */
@@ -84,6 +95,10 @@ bool action_thaw(Session *session, int trial, int to_epoch, Error *error);
 bool action_freeze(Session *session, int trial, Error *error);
 /* Applies the edits in order. A new parameter needs its backfill if there are trials. */
 bool action_setup(Session *session, const SetupEdit *edits, int count, Error *error);
+/* Applies only those that are about sources, if there are any: for a study that was just made. */
+bool action_learn(Session *session, const SetupEdit *edits, int count, Error *error);
+/* Learns from a study that is in memory. */
+bool action_add_source(Session *session, const char *name, const Study *source, Error *error);
 
 /* The history */
 

@@ -76,8 +76,8 @@ static void describe_pending(Change *change, const Setup *setup, const char *ver
     free(settings);
 }
 
-static bool accept_all(Change *change, const Study *study, const Offer *offer,
-                       const Proposals *proposals, Error *error) {
+static bool accept_all(Change *change, const Offer *offer, const Proposals *proposals,
+                       Error *error) {
     Asked *asked = offer->asked;
     const char *verb = offer->measure ? "measured" : "asked";
     if (proposals->count > MAX_BATCH)
@@ -90,7 +90,7 @@ static bool accept_all(Change *change, const Study *study, const Offer *offer,
         lease_give(change_session(change), offer->run, trial->id);
         asked->ids[asked->count++] = trial->id;
         if (proposals->count == 1)
-            describe_pending(change, &study->setup, verb, trial);
+            describe_pending(change, change_working_setup(change), verb, trial);
     }
     if (proposals->count > 1)
         change_describe(change, "%s %s", verb, trials_phrase(asked->ids, asked->count).text);
@@ -120,7 +120,7 @@ static bool decide_offer(Change *change, const Study *study, void *context, Erro
     return (session_position(change_session(change)) == offer->position ||
             (expect_setup(change, offer->position, error) &&
              check_not_pending(study, offer->proposals, error))) &&
-           accept_all(change, study, offer, offer->proposals, error);
+           accept_all(change, offer, offer->proposals, error);
 }
 
 static bool take_offer(Session *session, Decide *decide, Offer *offer, Error *error) {
@@ -154,6 +154,7 @@ enum { PATIENT_ATTEMPTS = 3, MAX_ATTEMPTS = 40, MAX_SPARES = 64 };
 typedef struct {
     Offer offer; /* first, as the change's context is either */
     const Request *request;
+    Words settings; /* that gave the request's `fixed`, if they may hold new levels */
     Proposals held;
     int width; /* of their points */
     int attempt;
@@ -176,7 +177,8 @@ static bool decide_ask(Change *change, const Study *study, void *context, Error 
     ask->again = ask->held.count < wanted;
     if (ask->again)
         return fail(error, "the study keeps being changed elsewhere; try again");
-    return accept_all(change, study, &ask->offer, &(Proposals){ask->held.items, wanted}, error);
+    return change_add_levels(change, ask->settings, error) &&
+           accept_all(change, &ask->offer, &(Proposals){ask->held.items, wanted}, error);
 }
 
 /* Suggests what the held proposals lack, as the rest of their batch. */
@@ -196,7 +198,13 @@ static bool top_up(const Study *study, AskAttempt *ask, Error *error) {
         while (request_settle(&request, &study->setup.space, held, settled))
             request.settled = settled;
     }
-    Study *copy = held->count ? study_copy(study) : NULL;
+    bool in_context = request.fixed && space_has_context(&study->setup.space);
+    Study *copy = held->count || in_context ? entry_study_at(study, ask->settings, error) : NULL;
+    if (in_context && !copy)
+        return false;
+    for (int i = 0; in_context && i < study->setup.space.count; i++)
+        if (study->setup.space.params[i].context && !isnan(request.fixed[i]))
+            study_set_context(copy, i, request.fixed[i]);
     for (int i = 0; i < held->count; i++) {
         study_accept(copy, &held->items[i]);
         if (ask->request->epochs_left)
@@ -253,13 +261,28 @@ static bool check_fixed(const Space *space, const double *fixed, Error *error) {
     return true;
 }
 
-bool action_ask(Session *session, int run, const Request *request, Asked *asked, Error *error) {
+static bool check_context(const Space *space, const double *fixed, Error *error) {
+    for (int i = 0; i < space->count; i++) {
+        const Param *param = &space->params[i];
+        if (param->context && isnan(param->now) && (!fixed || isnan(fixed[i])))
+            return fail_usage(error, "suggestions depend on the context %s, which is not known yet",
+                              param->name) ||
+                   advise(error, REMEDY_FIX, "to give it", "%s=VALUE", param->name);
+    }
+    return true;
+}
+
+static bool ask_with(Session *session, int run, const Request *request, Words settings,
+                     Asked *asked, Error *error) {
     if (!check_fixed(&session_study(session)->setup.space, request->fixed, error))
         return false;
     /* The request's points fit the setup as the caller last saw it. */
     if (!request->fixed && !request->shared && !session_refresh(session, NULL, error))
         return false;
-    AskAttempt ask = {.offer = {.run = run, .asked = asked}, .request = request};
+    if (!check_context(&session_study(session)->setup.space, request->fixed, error))
+        return false;
+    AskAttempt ask = {
+        .offer = {.run = run, .asked = asked}, .request = request, .settings = settings};
     bool ok;
     do {
         ask.again = false;
@@ -269,6 +292,33 @@ bool action_ask(Session *session, int run, const Request *request, Asked *asked,
     } while (ask.again && ++ask.attempt < MAX_ATTEMPTS);
     proposals_free(&ask.held);
     return ok;
+}
+
+bool action_ask(Session *session, int run, const Request *request, Asked *asked, Error *error) {
+    return ask_with(session, run, request, (Words){0}, asked, error);
+}
+
+bool action_ask_at(Session *session, const Request *request, Words settings, Asked *asked,
+                   Error *error) {
+    const Study *study = session_study(session);
+    Question question = {.request = *request};
+    Space space;
+    space_copy(&space, &study->setup.space);
+    bool ok = entry_add_levels(study, &space, settings, error) &&
+              question_fix(&question, &space, settings, error);
+    space_free(&space);
+    return ok && ask_with(session, 0, &question.request, settings, asked, error);
+}
+
+static bool decide_levels(Change *change, const Study *study, void *context, Error *error) {
+    (void)study;
+    change_describe(change, "added a level of context");
+    return change_add_levels(change, *(const Words *)context, error);
+}
+
+bool action_add_levels(Session *session, Words settings, Error *error) {
+    return !entry_has_new_levels(&session_study(session)->setup.space, settings) ||
+           session_change(session, ACTION_SETUP, decide_levels, &settings, error);
 }
 
 typedef struct {
@@ -303,6 +353,7 @@ bool action_propose(Session *session, const double *point, int to_epoch, int *id
 
 typedef struct {
     int trial, count;
+    Words context;
     Asked *asked;
 } Repeat;
 
@@ -311,10 +362,20 @@ static bool decide_repeat(Change *change, const Study *study, void *context, Err
     const Repeat *repeat = context;
     Asked *asked = repeat->asked;
     const Trial *model = change_trial(change, repeat->trial, error);
-    if (!model)
+    const Setup *setup = model ? change_add_levels(change, repeat->context, error) : NULL;
+    if (!setup)
         return false;
+    const Space *space = &setup->space;
+    double point[MAX_PARAMS];
+    memcpy(point, model->point, space->count * sizeof *point);
+    if (!entry_settings(space, repeat->context, point, error))
+        return false;
+    for (int i = 0; i < space->count; i++)
+        if (!space->params[i].context && !isnan(point[i]) && point[i] != model->point[i])
+            return fail_usage(error, "a replicate keeps every setting, so %s cannot be fixed",
+                              space->params[i].name);
     while (asked->count < min_int(repeat->count, MAX_BATCH)) {
-        Trial *trial = change_add(change, model->point);
+        Trial *trial = change_add(change, point);
         trial->reason = format_text("A replicate of trial %d, on request.", model->id);
         asked->ids[asked->count++] = trial->id;
     }
@@ -323,10 +384,15 @@ static bool decide_repeat(Change *change, const Study *study, void *context, Err
     return true;
 }
 
-bool action_replicate(Session *session, int trial, int count, Asked *asked, Error *error) {
+bool action_replicate_at(Session *session, int trial, int count, Words context, Asked *asked,
+                         Error *error) {
     asked->count = 0;
-    return session_change(session, ACTION_ASK, decide_repeat,
-                          &(Repeat){.trial = trial, .count = count, .asked = asked}, error);
+    Repeat repeat = {.trial = trial, .count = count, .context = context, .asked = asked};
+    return session_change(session, ACTION_ASK, decide_repeat, &repeat, error);
+}
+
+bool action_replicate(Session *session, int trial, int count, Asked *asked, Error *error) {
+    return action_replicate_at(session, trial, count, (Words){0}, asked, error);
 }
 
 bool action_repeat(Session *session, int trial, int *id, Error *error) {

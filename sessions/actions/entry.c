@@ -107,9 +107,59 @@ bool entry_settings(const Space *space, Words words, double *point, Error *error
     return true;
 }
 
-static bool add_epoch(Typed *typed, const char *text, Error *error) {
+/* The context that the word gives a value, or -1. */
+static int find_context(const Space *space, const char *word, const char **value) {
+    int index = assignment_find(&space->params->name, sizeof(Param), space->count, word, value);
+    return index >= 0 && space->params[index].context && **value ? index : -1;
+}
+
+bool entry_has_new_levels(const Space *space, Words words) {
+    for (int i = 0; i < words.count; i++) {
+        const char *value;
+        int index = find_context(space, words.items[i], &value);
+        if (index >= 0 && !param_read(&space->params[index], value, &(double){0}, &(Error){0}))
+            return true;
+    }
+    return false;
+}
+
+bool entry_add_levels(const Study *study, Space *space, Words words, Error *error) {
+    for (int i = 0; i < words.count; i++) {
+        const char *value;
+        int index = find_context(space, words.items[i], &value);
+        if (index >= 0 &&
+            !context_admit(&space->params[index], value, !study_has_values(study, index), error))
+            return false;
+    }
+    return true;
+}
+
+Study *entry_study_at(const Study *study, Words words, Error *error) {
+    Study *copy = study_copy(study);
+    Space *space = &copy->setup.space;
+    if (!entry_add_levels(study, space, words, error)) {
+        study_free(copy);
+        return NULL;
+    }
+    for (int i = 0; i < words.count; i++) {
+        const char *text;
+        double value;
+        int index = find_context(space, words.items[i], &text);
+        if (index >= 0 && param_read(&space->params[index], text, &value, error))
+            study_set_context(copy, index, value);
+    }
+    return copy;
+}
+
+static bool add_epoch(Typed *typed, int outcome, const char *text, Error *error) {
     double value = NAN;
     bool validated = strcmp(text, "-") != 0;
+    if (outcome) {
+        bool ok = !validated || entry_value(text, &value, error);
+        APPEND(typed->other_curves[outcome], typed->other_counts[outcome],
+               isinf(value) ? NAN : value);
+        return ok;
+    }
     if (typed->curve_count && isinf(typed->curve[typed->curve_count - 1]))
         return true;
     if (word_failed(text))
@@ -121,7 +171,7 @@ static bool add_epoch(Typed *typed, const char *text, Error *error) {
     return true;
 }
 
-static bool add_epochs(Typed *typed, const char *list, Error *error) {
+static bool add_epochs(Typed *typed, int outcome, const char *list, Error *error) {
     if (strchr(list, ',') && !list[strspn(list, "0123456789,-%")] && !strstr(list, ",-"))
         return fail_usage(error,
                           "the commas in '%.100s' may be decimal ones; write the values with "
@@ -131,7 +181,7 @@ static bool add_epochs(Typed *typed, const char *list, Error *error) {
     char **items = list_split(list, &count, error);
     bool ok = items;
     for (int i = 0; ok && i < count; i++)
-        ok = add_epoch(typed, items[i], error);
+        ok = add_epoch(typed, outcome, items[i], error);
     if (items)
         list_free(items, count);
     return ok;
@@ -139,44 +189,73 @@ static bool add_epochs(Typed *typed, const char *list, Error *error) {
 
 static bool add_bare(const Setup *setup, Typed *typed, const char *text, Error *error) {
     if (setup->epochs)
-        return add_epoch(typed, text, error);
-    for (int i = 0; i < setup->outcome_count; i++)
+        return add_epoch(typed, 0, text, error);
+    char *names[MAX_OUTCOMES];
+    int count = 0;
+    for (int i = 0; i < setup->outcome_count; i++) {
+        if (outcome_is_computed(&setup->outcomes[i]))
+            continue;
+        names[count++] = setup->outcomes[i].name;
         if (!typed->values[i]) {
             typed->values[i] = text;
             typed->value_count++;
-            return entry_value(text, &(double){0}, error);
+            return !strcmp(text, "-") || entry_value(text, &(double){0}, error);
         }
-    return fail_usage(
-        error, "'%.100s' is one value too many; the study measures only %s", text,
-        name_list(&setup->outcomes[0].name, sizeof(Outcome), setup->outcome_count).text);
+    }
+    return fail_usage(error, "'%.100s' is one value too many; the study measures only %s", text,
+                      name_list(names, sizeof *names, count).text);
+}
+
+/* `index` counts the parameters, then the outcomes, then the labels. */
+static bool add_named(const Setup *setup, Typed *typed, int index, char *name, const char *value,
+                      Error *error) {
+    int outcome = index - setup->space.count;
+    if (outcome < 0) {
+        typed->setting_count++;
+        return give_once(&typed->settings[index], value, name, error);
+    }
+    if (outcome >= setup->outcome_count) {
+        for (int i = 0; i < typed->label_count; i++)
+            if (typed->labels[i].name == name)
+                return fail_usage(error, "%s is given twice", name);
+        APPEND(typed->labels, typed->label_count, (TrialLabel){name, (char *)value});
+        return true;
+    }
+    if (outcome_is_computed(&setup->outcomes[outcome]))
+        return fail_usage(error, "%s is computed from the settings, so it takes no value", name);
+    typed->value_count += outcome || !setup->epochs;
+    if (setup->epochs)
+        return add_epochs(typed, outcome, value, error);
+    return give_once(&typed->values[outcome], value, name, error);
 }
 
 bool entry_sort(const Setup *setup, Words words, Typed *typed, Error *error) {
-    char *names[MAX_PARAMS + MAX_OUTCOMES];
-    int params = list_names(&setup->space, names);
+    char **names =
+        allocate(setup->space.count + setup->outcome_count + setup->label_count, sizeof *names);
+    int count = list_names(&setup->space, names);
     for (int i = 0; i < setup->outcome_count; i++)
-        names[params + i] = setup->outcomes[i].name;
+        names[count++] = setup->outcomes[i].name;
+    for (int i = 0; i < setup->label_count; i++)
+        names[count++] = setup->labels[i];
     bool ok = true;
     for (int i = 0; ok && i < words.count; i++) {
-        const char *word = words.items[i], *value;
+        const char *word = words.items[i], *value = NULL;
         if (!strchr(word, '=')) {
             ok = add_bare(setup, typed, word, error);
             continue;
         }
-        int index = find_named(word, names, params + setup->outcome_count, &value, error);
-        if (index < 0)
-            return false;
-        if (index < params) {
-            ok = give_once(&typed->settings[index], value, names[index], error);
-            typed->setting_count++;
-        } else if (setup->epochs) {
-            ok = add_epochs(typed, value, error);
-        } else {
-            ok = give_once(&typed->values[index - params], value, names[index], error);
-            typed->value_count++;
-        }
+        int index = find_named(word, names, count, &value, error);
+        ok = index >= 0 && add_named(setup, typed, index, names[index], value, error);
     }
+    free(names);
     return ok;
+}
+
+void typed_free(Typed *typed) {
+    free(typed->curve);
+    free(typed->labels);
+    for (int i = 0; i < MAX_OUTCOMES; i++)
+        free(typed->other_curves[i]);
 }
 
 bool entry_point(const Space *space, const Typed *typed, double *point, Error *error) {

@@ -48,9 +48,10 @@ static bool are_close(const Space *space, const double *a, const double *b) {
 static bool fits(const Setup *setup, const double *point) {
     for (int i = 0; i < setup->space.count; i++) {
         const Param *param = &setup->space.params[i];
-        if (!isnan(point[i]) && (param->kind == PARAM_CATEGORY
-                                     ? point[i] >= param->count || !param_contains(param, point[i])
-                                     : param_snap(param, point[i]) != point[i]))
+        if (!isnan(point[i]) && !(param->context && param->kind == PARAM_RANGE) &&
+            (param->kind == PARAM_CATEGORY
+                 ? point[i] >= param->count || !param_contains(param, point[i])
+                 : param_snap(param, point[i]) != point[i]))
             return false;
     }
     return point_is_whole(&setup->space, point) && !point_violates(setup, point);

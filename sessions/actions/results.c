@@ -10,15 +10,30 @@
 #include <string.h>
 
 void trial_finish(const Setup *setup, Trial *trial, const double *values) {
-    bool done = false;
-    for (int i = 0; values && i < setup->outcome_count; i++)
-        done = done || (isfinite(values[i]) && !setup->outcomes[i].formula);
+    int measured = 0, known = 0, failed = 0, failed_objectives = 0;
+    for (int i = 0; values && i < setup->outcome_count; i++) {
+        if (outcome_is_computed(&setup->outcomes[i]))
+            continue;
+        measured++;
+        known += isfinite(values[i]);
+        failed += isinf(values[i]) != 0;
+        failed_objectives += isinf(values[i]) && outcome_is_objective(&setup->outcomes[i]);
+    }
+    bool wholly = !known && (!failed || failed == measured);
     for (int i = 0; i < setup->outcome_count; i++) {
-        double value = done && !setup->outcomes[i].formula ? values[i] : NAN;
+        double value = wholly || outcome_is_computed(&setup->outcomes[i]) ? NAN : values[i];
         trial->values[i] = isinf(value) ? NAN : value;
         trial->states[i] = isinf(value) ? VALUE_FAILED : VALUE_PLAIN;
     }
-    trial->status = done ? TRIAL_DONE : TRIAL_FAILED;
+    trial->status = known ? TRIAL_DONE : wholly || failed_objectives ? TRIAL_FAILED : TRIAL_PENDING;
+}
+
+bool trial_takes_values(const Setup *setup, const Trial *trial) {
+    bool partly = false;
+    for (int i = 0; i < setup->outcome_count; i++)
+        partly = partly || trial->states[i] == VALUE_FAILED;
+    return trial->status == TRIAL_PENDING || trial->status == TRIAL_DONE ||
+           (trial->status == TRIAL_FAILED && partly);
 }
 
 void trial_results(const Setup *setup, const Trial *trial, double *values) {
@@ -54,6 +69,16 @@ bool trial_measure(Change *change, Trial *trial, Error *error) {
     return true;
 }
 
+const Setup *change_add_levels(Change *change, Words words, Error *error) {
+    const Setup *setup = change_working_setup(change);
+    if (!entry_has_new_levels(&setup->space, words))
+        return setup;
+    Setup *wider = change_setup(change);
+    return entry_add_levels(session_study(change_session(change)), &wider->space, words, error)
+               ? wider
+               : NULL;
+}
+
 __attribute__((format(printf, 2, 3))) static void say(Summary *phrase, const char *format, ...) {
     size_t used = strlen(phrase->text);
     va_list arguments;
@@ -69,7 +94,8 @@ static Numeral numeral_of(const Setup *setup, double value) {
 
 static void say_values(Summary *phrase, const Setup *setup, const Trial *trial) {
     for (int i = 0; i < setup->outcome_count; i++)
-        if (!setup->outcomes[i].formula && !trial_awaits(setup, trial, i))
+        if (!setup->outcomes[i].formula &&
+            (!isnan(trial->values[i]) || trial->states[i] == VALUE_FAILED))
             say(phrase, "%s%s=%s", *phrase->text ? " " : "", setup->outcomes[i].name,
                 isnan(trial->values[i]) ? "failed" : numeral_of(setup, trial->values[i]).text);
     for (int i = 0, awaited = 0; i < setup->outcome_count; i++)
@@ -84,10 +110,17 @@ Summary trial_phrase(const Setup *setup, const Trial *trial) {
         say(&phrase, "%s=%s at epoch %d, ", setup->outcomes[0].name,
             numeral_of(setup, last.value).text, last.epoch);
     }
-    if (setup->epochs || trial->status != TRIAL_DONE)
-        say(&phrase, "%s", trial_status_name(trial->status));
-    else
+    for (int i = 1; setup->epochs && i < setup->outcome_count; i++) {
+        OutcomeCurve curve = trial_curve(trial, i);
+        if (curve.count && !outcome_is_computed(&setup->outcomes[i]))
+            say(&phrase, "%s=%s, ", setup->outcomes[i].name,
+                numeral_of(setup, curve.points[curve.count - 1].value).text);
+    }
+    if (!setup->epochs)
         say_values(&phrase, setup, trial);
+    if (setup->epochs || trial->status != TRIAL_DONE)
+        say(&phrase, "%s%s", !setup->epochs && *phrase.text ? "; " : "",
+            trial_status_name(trial->status));
     if (setup->epochs && trial->status == TRIAL_PENDING)
         say(&phrase, " until epoch %d", trial->to_epoch);
     return phrase;

@@ -1,12 +1,16 @@
 /* How a result lands on a trial: what the actions that record one share. */
 #pragma once
 
+#include "sessions/actions/entry.h"
 #include "sessions/store/change.h"
 
 /* Gives it values[outcome_count], in place of all that it had: NAN is awaited, and an infinite one
- * is a failed measurement. Computed ones are passed over. It is then DONE if any is finite, and
- * else FAILED, as it is if `values` is NULL. */
+ * is a failed measurement. Computed ones are passed over. It is then DONE if any is finite; PENDING
+ * if all that came are failures of other outcomes than objectives; and else FAILED, as it is if
+ * `values` is NULL. */
 void trial_finish(const Setup *setup, Trial *trial, const double *values);
+/* Whether more values may come: it was neither dropped nor failed as a whole. */
+bool trial_takes_values(const Setup *setup, const Trial *trial);
 /* What it has, in the form that trial_finish() takes: for adding a value to those. */
 void trial_results(const Setup *setup, const Trial *trial, double *values);
 /* A trial that failed or was stopped has no result, so its finite values go into its note. */
@@ -15,6 +19,9 @@ void trial_note_values(const Setup *setup, Trial *trial, const double *values);
 void trial_pause(const Setup *setup, Trial *trial);
 /* Tells a pending trial the built-in objective's value, or trains its stint. */
 bool trial_measure(Change *change, Trial *trial, Error *error);
+
+/* The setup that the change saves, once it has any new levels of context that the words give. */
+const Setup *change_add_levels(Change *change, Words words, Error *error);
 
 /* For the history: "yield=81.2 cost=3", "failed", or "loss=0.41 at epoch 3, frozen". */
 typedef struct {

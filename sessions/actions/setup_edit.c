@@ -50,6 +50,15 @@ static bool set_judge(Setup *setup, const char *text, Error *error) {
            fail_usage(error, "a run is judged by its 'best' or 'last' epoch, not '%s'", text);
 }
 
+static bool set_formula(Setup *setup, const char *text, Error *error) {
+    if (setup->epochs)
+        return fail_usage(error, "a formula gives one value, so it cannot go with epochs");
+    if (!problem_set_formula(setup, text, error))
+        return false;
+    problem_declare_exact(setup);
+    return true;
+}
+
 bool setup_apply(Setup *setup, const SetupEdit *edit, Error *error) {
     switch (edit->part) {
     case SETUP_PARAM:
@@ -70,6 +79,9 @@ bool setup_apply(Setup *setup, const SetupEdit *edit, Error *error) {
         return setup_add_hunch(setup, edit->text, error);
     case SETUP_UNHUNCH:
         return setup_remove_hunches(setup, edit->text, error);
+    case SETUP_LEARN_FROM:
+    case SETUP_UNLEARN:
+        return true;
     case SETUP_MAXIMIZE:
         return setup_add_outcome(setup, GOAL_MAXIMIZE, edit->text, error);
     case SETUP_MINIMIZE:
@@ -91,9 +103,7 @@ bool setup_apply(Setup *setup, const SetupEdit *edit, Error *error) {
     case SETUP_ACQUISITION:
         return acquisition_parse(edit->text, &setup->acquisition, error);
     case SETUP_FORMULA:
-        return setup->epochs
-                   ? fail_usage(error, "a formula gives one value, so it cannot go with epochs")
-                   : problem_set_formula(setup, edit->text, error);
+        return set_formula(setup, edit->text, error);
     default:
         return set_judge(setup, edit->text, error);
     }

@@ -1,6 +1,7 @@
 /* A setup made or changed one typed line at a time. */
 #pragma once
 
+#include "core/study/study.h"
 #include "sessions/table/read/table.h"
 
 typedef enum {
@@ -25,14 +26,22 @@ typedef enum {
     SETUP_LABEL,        /* NAME */
     SETUP_HUNCH,        /* temp=60..70 or solvent=THF */
     SETUP_UNHUNCH,      /* NAME */
+    /* setup_apply() passes over these two, which need a session. */
+    SETUP_LEARN_FROM, /* the path of a study or a table */
+    SETUP_UNLEARN,    /* a source's name, or its number */
 } SetupPart;
 
-typedef struct {
+typedef struct SetupEdit SetupEdit;
+
+struct SetupEdit {
     SetupPart part;
     const char *text;
     const char *backfill; /* of a new parameter, its value in old trials and candidates; or NULL */
     const TableOptions *reading; /* of a table of descriptors; or NULL */
-} SetupEdit;
+    /* For SETUP_LEARN_FROM: makes a study of the table at `text`, given the finished setup. */
+    Study *(*read_source)(const SetupEdit *edit, const Setup *setup, Error *error);
+    void *context;
+};
 
 /* Leaves setup_check() to the caller. On failure the setup may be half changed. */
 bool setup_apply(Setup *setup, const SetupEdit *edit, Error *error);

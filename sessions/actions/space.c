@@ -3,7 +3,7 @@
 
 #include "core/space/spec.h"
 #include "models/support/memory.h"
-#include "sessions/store/change.h"
+#include "sessions/actions/learn.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -59,8 +59,10 @@ static bool check_new_params(const Study *study, const Space *space, Error *erro
                            .text) ||
                    advise(error, REMEDY_BACKFILL, "to give the value that it had in earlier trials",
                           "%s=%s", param->name,
-                          param_write(param, param->kind == PARAM_CATEGORY ? 0 : param->low,
-                                      &(Numeral){0}));
+                          param_write(
+                              param,
+                              param->kind == PARAM_CATEGORY || isinf(param->low) ? 0 : param->low,
+                              &(Numeral){0}));
     }
     return true;
 }
@@ -87,6 +89,8 @@ static void describe(Change *change, const EditList *edits) {
         [SETUP_LABEL] = "label ",
         [SETUP_HUNCH] = "hunch ",
         [SETUP_UNHUNCH] = "no hunch about ",
+        [SETUP_LEARN_FROM] = "learn from ",
+        [SETUP_UNLEARN] = "no longer learn from ",
     };
     char *line = duplicate_text("changed the space:");
     for (int i = 0; i < edits->count; i++) {
@@ -99,16 +103,86 @@ static void describe(Change *change, const EditList *edits) {
     free(line);
 }
 
+static bool gives_up_role(const Setup *setup, const SetupEdit *edit) {
+    return edit->part == SETUP_TRACK && setup_find_outcome(setup, edit->text) >= 0;
+}
+
+static bool check_trial_limits(const Outcome *outcome, const Trial *trial, int index,
+                               Error *error) {
+    OutcomeCurve curve = trial_curve(trial, index);
+    bool ok = outcome_check_value(outcome, trial->values[index], error);
+    for (int i = 0; ok && i < curve.count; i++)
+        ok = outcome_check_value(outcome, curve.points[i].value, error);
+    if (!ok) {
+        error_prefix(error, "trial %d", trial->id);
+        error_advise(error, REMEDY_EDIT, "to correct it", "%d %s=VALUE", trial->id, outcome->name);
+        error_advise(error, REMEDY_EXCLUDE, "to set it aside", "%d", trial->id);
+    }
+    return ok;
+}
+
+/* New limits must hold the results so far. */
+static bool check_limits(const Study *study, const Setup *setup, Error *error) {
+    for (int k = 0; k < study->setup.outcome_count; k++) {
+        const Outcome *old = &study->setup.outcomes[k];
+        const Outcome *outcome = &setup->outcomes[setup_outcome_index(setup, old->number)];
+        if (!outcome->has_limits || outcome_is_computed(outcome) ||
+            (old->has_limits && old->least == outcome->least && old->most == outcome->most))
+            continue;
+        for (const Trial *trial = study->trials; trial < study->trials + study->count; trial++)
+            if (!trial->excluded && !check_trial_limits(outcome, trial, k, error))
+                return false;
+    }
+    return true;
+}
+
+static bool is_about_source(const SetupEdit *edit) {
+    return edit->part == SETUP_LEARN_FROM || edit->part == SETUP_UNLEARN;
+}
+
+static bool apply_sources(Change *change, const EditList *edits, Error *error) {
+    for (int i = 0; i < edits->count; i++)
+        if (is_about_source(&edits->items[i]) && !change_learn(change, &edits->items[i], error))
+            return false;
+    return true;
+}
+
 static bool decide_setup(Change *change, const Study *study, void *context, Error *error) {
     const EditList *edits = context;
     Setup *setup = change_setup(change);
-    for (int i = 0; i < edits->count; i++)
-        if (!apply(setup, &edits->items[i], error))
-            return false;
+    /* Old roles are given up first, to make room for new objectives and bounds. */
+    for (int first = 1; first >= 0; first--)
+        for (const SetupEdit *edit = edits->items; edit < edits->items + edits->count; edit++)
+            if (gives_up_role(&study->setup, edit) == first && !apply(setup, edit, error))
+                return false;
     describe(change, edits);
-    return check_new_params(study, &setup->space, error);
+    return check_new_params(study, &setup->space, error) && check_limits(study, setup, error) &&
+           apply_sources(change, edits, error);
 }
 
 bool action_setup(Session *session, const SetupEdit *edits, int count, Error *error) {
     return session_change(session, ACTION_SETUP, decide_setup, &(EditList){edits, count}, error);
+}
+
+bool action_learn(Session *session, const SetupEdit *edits, int count, Error *error) {
+    SetupEdit *sources = NULL;
+    int source_count = 0;
+    for (int i = 0; i < count; i++)
+        if (is_about_source(&edits[i]))
+            APPEND(sources, source_count, edits[i]);
+    bool ok = !source_count || action_setup(session, sources, source_count, error);
+    free(sources);
+    return ok;
+}
+
+static bool decide_source(Change *change, const Study *study, void *context, Error *error) {
+    (void)study;
+    const StudySource *source = context;
+    change_describe(change, "changed the space: learn from %s", source->name);
+    return change_add_source(change, source->name, source->study, error);
+}
+
+bool action_add_source(Session *session, const char *name, const Study *source, Error *error) {
+    StudySource borrowed = {.name = (char *)name, .study = (Study *)source};
+    return session_change(session, ACTION_SETUP, decide_source, &borrowed, error);
 }

@@ -63,7 +63,7 @@ CurveDemo *change_demo(const Change *change) {
     return session->demo;
 }
 
-static const Setup *working_setup(const Change *change) {
+const Setup *change_working_setup(const Change *change) {
     return change->setup ? change->setup : &study_of(change)->setup;
 }
 
@@ -106,7 +106,7 @@ Trial *change_trial(Change *change, int id, Error *error) {
 
 Trial *change_add_copy(Change *change, const Trial *trial) {
     WorkingTrial *copy = allocate(1, sizeof *copy);
-    copy->width = working_setup(change)->space.count;
+    copy->width = change_working_setup(change)->space.count;
     trial_copy(&copy->trial, trial, copy->width);
     copy->trial.id = ++change->last_trial;
     APPEND(change->added, change->added_count, copy);
@@ -136,6 +136,13 @@ bool change_add_source(Change *change, const char *name, const Study *source, Er
         last = max_int(last, change->sources[i].number);
     if (!name_check(name, "a source's name", error))
         return false;
+    for (int i = 0; i < change->source_count; i++)
+        if (change->sources[i].name && !strcmp(change->sources[i].name, name))
+            return fail_usage(error, "the source %s is given twice", name);
+    const Study *study = study_of(change);
+    for (int i = 0; i < study->source_count; i++)
+        if (!strcmp(study->sources[i].name, name))
+            change_remove_source(change, study->sources[i].number, error);
     APPEND(change->sources, change->source_count,
            (StudySource){
                .number = last + 1, .name = duplicate_text(name), .study = study_copy(source)});
@@ -144,6 +151,9 @@ bool change_add_source(Change *change, const char *name, const Study *source, Er
 
 bool change_remove_source(Change *change, int number, Error *error) {
     const Study *study = study_of(change);
+    for (int i = 0; i < change->source_count; i++)
+        if (change->sources[i].number == number)
+            return true;
     for (int i = 0; i < study->source_count; i++)
         if (study->sources[i].number == number) {
             APPEND(change->sources, change->source_count, (StudySource){.number = number});
@@ -247,8 +257,14 @@ static bool record_trials(Change *change, ActionKind kind, const SetupVersion *v
     return true;
 }
 
+static int compare_sources(const void *a, const void *b) {
+    return ((const StudySource *)a)->number - ((const StudySource *)b)->number;
+}
+
 static bool record_sources(Change *change, Error *error) {
     StudyHistory *history = &change->session->history;
+    if (change->source_count)
+        qsort(change->sources, change->source_count, sizeof(StudySource), compare_sources);
     for (int i = 0; i < change->source_count; i++) {
         const StudySource *source = &change->sources[i];
         if (!source->name)

@@ -21,6 +21,8 @@ bool session_change(Session *session, ActionKind kind, Decide *decide, void *con
  * epochs is fixed. A change that adds a parameter, or adds or moves an outcome, does so before it
  * adds trials, and leaves old trials alone. */
 Setup *change_setup(Change *change);
+/* That copy if it was asked for, and else the study's. */
+const Setup *change_working_setup(const Change *change);
 /* The same copy at every call, also of a trial that this change added; NULL if there is no such
  * trial. */
 Trial *change_trial(Change *change, int id, Error *error);
@@ -32,7 +34,8 @@ Trial *change_add_copy(Change *change, const Trial *trial);
 /* Makes `id` the next trial's number, if no trial has ever had it or a higher one. */
 bool change_skip_to(Change *change, int id);
 
-/* Copies another study's setup and trials into this one, as a source. */
+/* Copies another study's setup and trials into this one, as a source. It replaces any of that name.
+ */
 bool change_add_source(Change *change, const char *name, const Study *source, Error *error);
 bool change_remove_source(Change *change, int number, Error *error);
 /* Turns an earlier action off or on. The change then fails if that touches a running trial. */

@@ -131,7 +131,7 @@ static const Command EDIT = {
     .options =
         (const Option[]){
             {"failed", 0, NULL, "the trial gave no result"},
-            {"set", 0, "NAME=VALUE", "a setting as it was really run"},
+            {"set", 0, "NAME=VALUE", "a setting as it was really run, a context or a label"},
             {"epoch", 0, "N", "with epochs: the one that the first VALUE replaces"},
             {0},
         },

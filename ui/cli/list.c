@@ -9,9 +9,9 @@
 #include <stdlib.h>
 
 void print_trials(const Study *study, const bool *shown, const bool *running) {
-    static const TrialColumnKind KINDS[] = {SHOW_NUMBER,   SHOW_STATUS,     SHOW_PARAMS,
-                                            SHOW_OUTCOMES, SHOW_BEST_EPOCH, SHOW_EPOCHS_RUN,
-                                            SHOW_REMARKS,  SHOW_NOTE,       SHOW_END};
+    static const TrialColumnKind KINDS[] = {
+        SHOW_NUMBER,     SHOW_STATUS, SHOW_PARAMS,  SHOW_OUTCOMES, SHOW_BEST_EPOCH,
+        SHOW_EPOCHS_RUN, SHOW_LABELS, SHOW_REMARKS, SHOW_NOTE,     SHOW_END};
     TrialTable table = trial_table_new(study, KINDS, 0);
     table.exact = true;
     Columns columns = {.count = table.column_count};
@@ -69,7 +69,10 @@ static bool status(Session *session, const Arguments *arguments, Error *error) {
         const Trial *best = i < setup_objectives(&study->setup) ? study_best(study, i) : NULL;
         if (best)
             print_line(stdout, "  %s: best %s, in trial %d", goal.text,
-                       number_exact(trial_result(&study->setup, best, i, NULL)).text, best->id);
+                       result_numeral(&study->setup.outcomes[i],
+                                      trial_result(&study->setup, best, i, NULL))
+                           .text,
+                       best->id);
         else
             print_line(stdout, "  %s", goal.text);
         const char *doubt = best ? trial_doubt(study, best) : NULL;
@@ -78,8 +81,20 @@ static bool status(Session *session, const Arguments *arguments, Error *error) {
         Phrase outside = better_outside_phrase(study, i);
         if (*outside.text)
             printf("    outside today's space: %s\n", outside.text);
+        Phrase awaiting = better_awaiting_phrase(study, i);
+        if (*awaiting.text)
+            print_line(stdout, "    not counted yet: %s", awaiting.text);
     }
-    printf("  %s\n  last action: ", statuses_phrase(study).text);
+    Phrase context = context_phrase(&study->setup.space);
+    if (*context.text)
+        print_line(stdout, "  for the latest context: %s", context.text);
+    printf("  %s\n", statuses_phrase(study).text);
+    for (int i = 0; i < study->setup.outcome_count; i++) {
+        Phrase awaited = outcome_awaited_phrase(study, i);
+        if (*awaited.text)
+            print_line(stdout, "  awaiting %s: %s", study->setup.outcomes[i].name, awaited.text);
+    }
+    printf("  last action: ");
     print_action(session, true);
     putchar('\n');
     return print_last(session, INT_MAX, true, error);
@@ -105,7 +120,7 @@ const Command LIST_COMMAND = {
 const Command STATUS_COMMAND = {
     .name = "status",
     .usage = "FILE",
-    .help = "sum up a study, and list what is pending",
+    .help = "sum up a study, and list what is pending or awaited",
     .least_words = 1,
     .most_words = 1,
     .examples = "cairn status suzuki.cairn\n",

@@ -1,6 +1,7 @@
 /* The commands that take a setup from options: new and space. */
 #include "core/space/spec.h"
 #include "models/support/memory.h"
+#include "sessions/actions/learn.h"
 #include "sessions/table/import/create.h"
 #include "ui/cli/study.h"
 #include "ui/present/setup_lines.h"
@@ -30,17 +31,35 @@ static const struct {
     {"when", SETUP_WHEN},
     {"descriptors", SETUP_DESCRIPTORS},
     {"formula", SETUP_FORMULA},
+    {"context", SETUP_CONTEXT},
+    {"track", SETUP_TRACK},
+    {"compute", SETUP_COMPUTE},
+    {"limits", SETUP_LIMITS},
+    {"known-noise", SETUP_KNOWN_NOISE},
+    {"label", SETUP_LABEL},
+    {"hunch", SETUP_HUNCH},
+    {"unhunch", SETUP_UNHUNCH},
+    {"learn-from", SETUP_LEARN_FROM},
+    {"unlearn", SETUP_UNLEARN},
 };
 
-/* The edits that the options ask for: parameters first, as the others may name them. */
+enum { STAGE_COUNT = 3 };
+
+/* Columns are made before they are named by other options, in whatever order they were typed. */
+static int stage_of(SetupPart part) {
+    if (part == SETUP_PARAM || part == SETUP_CONTEXT || part == SETUP_UNHUNCH)
+        return 0;
+    return part == SETUP_COMPUTE || part == SETUP_LIMITS || part == SETUP_KNOWN_NOISE ? 2 : 1;
+}
+
 static SetupEdit *edits_of(const Arguments *arguments, const TableOptions *reading, int *count) {
     SetupEdit *edits = NULL;
     *count = 0;
-    for (int params = 1; params >= 0; params--)
+    for (int stage = 0; stage < STAGE_COUNT; stage++)
         for (int i = 0; i < arguments->given_count; i++)
             for (int k = 0; k < COUNT_OF(PARTS); k++) {
                 Given given = arguments->given[i];
-                if ((PARTS[k].part == SETUP_PARAM) == params &&
+                if (stage_of(PARTS[k].part) == stage &&
                     !strcmp(PARTS[k].option, given.option->name))
                     APPEND(edits, *count,
                            (SetupEdit){.part = PARTS[k].part,
@@ -50,9 +69,22 @@ static SetupEdit *edits_of(const Arguments *arguments, const TableOptions *readi
     return edits;
 }
 
-static void print_setup(const Setup *setup) {
+static void print_source(const Setup *setup, const StudySource *source, Columns *columns) {
+    Remarks remarks = {0};
+    source_remarks(setup, source, &remarks);
+    for (int i = 0; i < remarks.count; i++) {
+        columns_add(columns, i ? "" : "source");
+        columns_add(columns, "%s%s", i ? "  " : "", remarks.items[i].message);
+    }
+    remarks_free(&remarks);
+}
+
+static void print_setup(const Study *study) {
+    const Setup *setup = &study->setup;
     Columns columns = {.count = 2, .indent = 2};
     setup_lines(setup, columns_add_pair, &columns);
+    for (int i = 0; i < study->source_count; i++)
+        print_source(setup, &study->sources[i], &columns);
     columns_print(&columns, stdout);
     int learnt = setup->epochs ? LEARNT_CURVE_PARAMS : LEARNT_PARAMS;
     if (setup->space.count > learnt)
@@ -92,7 +124,10 @@ static bool run_new(const Arguments *arguments, Error *error) {
         study_create(path, &setup, &study, error);
     if (ok) {
         print_line(stdout, "created %s", path);
-        print_setup(&setup);
+        Session *session =
+            argument_flag(arguments, "learn-from") ? session_open(path, error) : NULL;
+        print_setup(session ? session_study(session) : &(Study){.setup = setup});
+        session_close(session);
         fflush(stdout);
         remarks_print(&study.inferred, &NEW_COMMAND, arguments, stderr);
         remarks_print(&study.imported, &NEW_COMMAND, arguments, stdout);
@@ -110,7 +145,8 @@ static bool run_new(const Arguments *arguments, Error *error) {
 static bool pair_backfill(const char *backfill, SetupEdit *edits, int count, Error *error) {
     char **names = allocate(count, sizeof *names);
     for (int i = 0; i < count; i++)
-        names[i] = spec_name(edits[i].part == SETUP_PARAM ? edits[i].text : "");
+        names[i] = spec_name(
+            edits[i].part == SETUP_PARAM || edits[i].part == SETUP_CONTEXT ? edits[i].text : "");
     const char *value;
     int index =
         *backfill == '=' ? -1 : assignment_find(names, sizeof *names, count, backfill, &value);
@@ -118,7 +154,8 @@ static bool pair_backfill(const char *backfill, SetupEdit *edits, int count, Err
         edits[index].backfill = value;
     list_free(names, count);
     return index >= 0 ||
-           fail_usage(error, "--backfill %s is not NAME=VALUE for a parameter given with -p",
+           fail_usage(error,
+                      "--backfill %s is not NAME=VALUE for a parameter given with -p or --context",
                       backfill);
 }
 
@@ -132,7 +169,7 @@ static bool space(Session *session, const Arguments *arguments, Error *error) {
         ok = pair_backfill(backfills[i], edits, count, error);
     ok = ok && (!count || print_action(session, action_setup(session, edits, count, error)));
     if (ok)
-        print_setup(&session_study(session)->setup);
+        print_setup(session_study(session));
     free(backfills);
     free(edits);
     argument_table_options_free(&options);
@@ -144,8 +181,16 @@ static bool space(Session *session, const Arguments *arguments, Error *error) {
     {"param", 'p', "SPEC", "temp=20..80, ph=8..9.8:0.1, lr=1e-5..0.1:log, n=1..6:int or x=a,b,c"}, \
     {"maximize", 0, "NAME", "an objective for which more is better"},                              \
     {"minimize", 0, "NAME", "an objective for which less is better"},                              \
-    {"target", 0, "NAME=VALUE", "an objective that should hit a value"},                           \
-    {"require", 0, "BOUND", "a bound on an outcome, such as 'cost<=5'"},                           \
+    {"target", 0, "NAME=VALUE", "an objective that should hit a value, or a range: v=20..40"},     \
+    {"require", 0, "BOUND", "bounds on an outcome, such as 'cost<=5' or '20<=v<=40'"},             \
+    {"track", 0, "NAME", "an outcome that is only recorded and modelled"},                         \
+    {"compute", 0, "NAME=EXPR", "an outcome known from the settings: 'cost=ligand.price*mass'"},   \
+    {"limits", 0, "NAME=RANGE", "what an outcome can physically be: yield=0..100 or mass=0.."},    \
+    {"known-noise", 0, "NAME=SD", "the standard deviation of a measurement; 0 is exact"},          \
+    {"context", 0, "SPEC", "a column that is observed, never chosen; a name is enough"},           \
+    {"label", 0, "NAME", "a column that is carried along, such as a notebook number"},             \
+    {"hunch", 0, "NAME=RANGE", "where the best probably lies: temp=60..70 or solvent=THF"},        \
+    {"learn-from", 0, "FILE", "a study or a table whose results are to shape the model"},          \
     {"constraint", 0, "EXPR", "a rule for the parameters, such as 'a+b<=1' or 'a+b+c==100'"},      \
     {"when", 0, "CONDITION", "a conditional parameter: 'momentum if optimizer=sgd'"},              \
     {"descriptors", 0, "NAME=TABLE", "numbers that describe each level of a category"},            \
@@ -195,6 +240,8 @@ const Command SPACE_COMMAND = {
             {"backfill", 0, "NAME=VALUE", "a new parameter's value in the trials so far"},
             {"unconstraint", 0, "EXPR", "remove a constraint, by its text or its number"},
             {"unrequire", 0, "NAME", "remove an outcome's bounds"},
+            {"unhunch", 0, "NAME", "remove the hunch about a parameter"},
+            {"unlearn", 0, "SOURCE", "stop learning from a source, by its name"},
             TABLE_OPTIONS,
             {0},
         },

@@ -1,6 +1,7 @@
 /* The loop by hand: ask, tell and add. */
 #include "ui/cli/study.h"
 
+#include "core/space/spec.h"
 #include "ui/present/findings.h"
 #include "ui/present/json.h"
 
@@ -35,6 +36,23 @@ bool argument_entry(const Arguments *arguments, int *trial, Entry *entry, Error 
     return word_trial(arguments->words[1], trial, error);
 }
 
+Study *argument_study(const Session *session, const Arguments *arguments, Error *error) {
+    Words fixes;
+    fixes.items = argument_list(arguments, "fix", &fixes.count);
+    Study *study = entry_study_at(session_study(session), fixes, error);
+    Question question;
+    bool ok = study && question_fix(&question, &study->setup.space, fixes, error);
+    for (int i = 0; ok && i < study->setup.space.count; i++)
+        if (!isnan(question.fixed[i]) && !study->setup.space.params[i].context)
+            ok = fail_usage(error, "here --fix gives a context, and %s is a parameter",
+                            study->setup.space.params[i].name);
+    free((void *)fixes.items);
+    if (ok)
+        return study;
+    study_free(study);
+    return NULL;
+}
+
 void columns_add_point(Columns *columns, const Space *space, const double *point) {
     for (int i = 0; i < space->count; i++)
         columns_add(columns, "%s",
@@ -42,14 +60,11 @@ void columns_add_point(Columns *columns, const Space *space, const double *point
                           : space->params[i].name);
 }
 
-static bool read_holds(const Arguments *arguments, const Space *space, Question *question,
-                       Error *error) {
-    Words fixes, shares;
-    fixes.items = argument_list(arguments, "fix", &fixes.count);
+static bool read_shares(const Arguments *arguments, const Space *space, Question *question,
+                        Error *error) {
+    Words shares;
     shares.items = argument_list(arguments, "share", &shares.count);
-    bool ok = question_fix(question, space, fixes, error) &&
-              question_share(question, space, shares, error);
-    free((void *)fixes.items);
+    bool ok = question_share(question, space, shares, error);
     free((void *)shares.items);
     return ok;
 }
@@ -66,7 +81,7 @@ static bool read_question(const Arguments *arguments, const Setup *setup, Questi
         return false;
     if (request->epochs_left && !setup->epochs)
         return fail_usage(error, "--budget counts epochs, and this study has none");
-    return read_holds(arguments, &setup->space, question, error);
+    return read_shares(arguments, &setup->space, question, error);
 }
 
 static void print_asked_json(const Setup *setup, const Trial *trial) {
@@ -98,16 +113,39 @@ static void print_asked(const Study *study, const Asked *asked) {
     columns_print(&columns, stdout);
 }
 
+/* On standard error if standard output is for a program. */
+static void print_assumed_context(const Space *space, Words fixes, FILE *stream) {
+    bool given[MAX_PARAMS] = {0};
+    for (int i = 0; i < fixes.count; i++) {
+        int index = assignment_find(&space->params->name, sizeof(Param), space->count,
+                                    fixes.items[i], &(const char *){0});
+        if (index >= 0)
+            given[index] = true;
+    }
+    double assumed[MAX_PARAMS];
+    for (int i = 0; i < space->count; i++)
+        assumed[i] = space->params[i].context && !given[i] ? space->params[i].now : NAN;
+    char *text = point_write(space, assumed);
+    if (*text)
+        print_line(stream, "For the latest context, %s; --fix gives another.", text);
+    free(text);
+}
+
 static bool make_pending(Session *session, const Arguments *arguments, const Request *request,
-                         Asked *asked, Error *error) {
+                         FILE *notes, Asked *asked, Error *error) {
     const char *repeat = argument_text(arguments, "repeat");
-    if (!repeat)
-        return action_ask(session, 0, request, asked, error);
-    if (request->fixed || request->shared)
-        return fail_usage(error, "--repeat keeps every setting, so it takes no --fix or --share");
+    if (repeat && request->shared)
+        return fail_usage(error, "--repeat keeps every setting, so it takes no --share");
+    Words fixes;
+    fixes.items = argument_list(arguments, "fix", &fixes.count);
     int trial;
-    return word_trial(repeat, &trial, error) &&
-           action_replicate(session, trial, request->count, asked, error);
+    bool ok = repeat ? word_trial(repeat, &trial, error) &&
+                           action_replicate_at(session, trial, request->count, fixes, asked, error)
+                     : action_ask_at(session, request, fixes, asked, error);
+    if (ok && !repeat)
+        print_assumed_context(&session_study(session)->setup.space, fixes, notes);
+    free((void *)fixes.items);
+    return ok;
 }
 
 static bool ask(Session *session, const Arguments *arguments, Error *error) {
@@ -118,7 +156,8 @@ static bool ask(Session *session, const Arguments *arguments, Error *error) {
     if (json && sheet_only)
         return fail_usage(error, "--json and --sheet - cannot both have standard output");
     if (!read_question(arguments, &session_study(session)->setup, &question, error) ||
-        !make_pending(session, arguments, &question.request, &asked, error))
+        !make_pending(session, arguments, &question.request, json || sheet_only ? stderr : stdout,
+                      &asked, error))
         return false;
     const Study *study = session_study(session);
     for (int i = 0; json && i < asked.count; i++)
@@ -144,9 +183,14 @@ static bool tell(Session *session, const Arguments *arguments, Error *error) {
 }
 
 static bool add(Session *session, const Arguments *arguments, Error *error) {
-    Words words = {arguments->words + 1, arguments->word_count - 1};
-    int id = 0;
+    int count, id = 0;
+    const char **items = argument_list(arguments, "set", &count);
+    items = reallocate(items, count + arguments->word_count, sizeof *items);
+    for (int i = 1; i < arguments->word_count; i++)
+        items[count++] = arguments->words[i];
+    Words words = {items, count};
     bool done = action_add(session, words, argument_flag(arguments, "failed"), &id, error);
+    free(items);
     return print_entry(session, id, done);
 }
 
@@ -160,7 +204,7 @@ static const Command ASK = {
         (const Option[]){
             {"count", 'n', "K", "a batch of K distinct trials"},
             {"json", 0, NULL, "print a line of JSON for each trial"},
-            {"fix", 0, "NAME=VALUE", "hold a parameter at this value"},
+            {"fix", 0, "NAME=VALUE", "hold a parameter at this value, or give the context"},
             {"share", 0, "NAME", "give the whole batch one value of this parameter"},
             {"acquisition", 0, "NAME", "choose in this way, this once"},
             {"repeat", 0, "TRIAL", "replicate a trial instead of suggesting"},
@@ -178,17 +222,18 @@ static const Command ASK = {
 static const Command TELL = {
     .name = "tell",
     .usage = "FILE TRIAL (VALUE... | --failed) [--set NAME=VALUE]...",
-    .help = "record a pending trial's result, or its next epochs",
+    .help = "record any of a trial's values, or its next epochs",
     .least_words = 2,
     .most_words = -1,
     .options =
         (const Option[]){
             {"failed", 0, NULL, "the trial gave no result"},
-            {"set", 0, "NAME=VALUE", "a setting that was run otherwise than planned"},
+            {"set", 0, "NAME=VALUE", "a setting as it was really run, a context or a label"},
             {0},
         },
     .examples = "cairn tell suzuki.cairn 7 81.2\n"
                 "cairn tell suzuki.cairn 8 64 --set temp=62\n"
+                "cairn tell suzuki.cairn 8 impurity=0.8 --set ELN=AB-107\n"
                 "cairn tell suzuki.cairn 9 --failed\n"
                 "cairn tell net.cairn 3 0.92 - 0.61 nan\n",
     .run_on = tell,
@@ -200,7 +245,12 @@ static const Command ADD = {
     .help = "record a trial that cairn did not suggest; with no result, it is pending",
     .least_words = 2,
     .most_words = -1,
-    .options = (const Option[]){{"failed", 0, NULL, "the trial gave no result"}, {0}},
+    .options =
+        (const Option[]){
+            {"failed", 0, NULL, "the trial gave no result"},
+            {"set", 0, "NAME=VALUE", "the same as NAME=VALUE"},
+            {0},
+        },
     .examples = "cairn add suzuki.cairn temp=55 solvent=THF yield=72.5\n"
                 "cairn add suzuki.cairn temp=80 solvent=DMF --failed\n"
                 "cairn add net.cairn lr=0.01 loss=0.92,0.71,0.64\n",
