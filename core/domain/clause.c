@@ -202,6 +202,12 @@ bool clause_parse(const Setup *setup, Clause *root, Error *error) {
     return true;
 }
 
+bool clause_add(Clause *root, const char *typed, Error *error) {
+    bool ok = add_constraint(&(ClauseParser){.space = root->space, .error = error}, root, typed);
+    list_params(root);
+    return ok;
+}
+
 void clause_free(Clause *clause) {
     for (int i = 0; i < clause->part_count; i++)
         clause_free(&clause->parts[i]);

@@ -42,6 +42,8 @@ typedef struct Clause {
 
 /* Makes `root` the `and` of all the constraints. Borrows `setup`. Free it even on failure. */
 bool clause_parse(const Setup *setup, Clause *root, Error *error);
+/* One more constraint, as the user would type it. */
+bool clause_add(Clause *root, const char *typed, Error *error);
 void clause_free(Clause *clause);
 
 /* The sides may differ by `tolerance`, as a share of the larger, in the clause's favour. */

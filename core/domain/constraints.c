@@ -4,6 +4,7 @@
 #include "core/domain/project.h"
 #include "core/domain/walk.h"
 #include "core/space/geometry.h"
+#include "core/study/computed.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 
@@ -18,6 +19,8 @@ enum { LONG_WALK = 32, SHORT_WALK = 3, BRANCHES_COMPARED = 8 };
 struct Constraints {
     Clause root;
     Branch branch;
+    const Setup *setup;
+    Computed *computed; /* NULL unless it heeds the bounds on computed outcomes */
     /* From here on, set by prepare(), which mere checking does without. */
     bool thin;
     int switches[MAX_PARAMS], switch_count;
@@ -33,9 +36,45 @@ Constraints *constraints_new(const Setup *setup, Error *error) {
     return NULL;
 }
 
+static bool bounds_settings(const Setup *setup, const Computed *computed, int outcome) {
+    bool varies = false;
+    for (int i = 0; i < setup->space.count; i++)
+        varies |= computed_uses(computed, outcome, i);
+    return varies && outcome_has_bounds(&setup->outcomes[outcome]);
+}
+
+/* As clauses, the bounds guide a point into a thin region. The exact values have the last word. */
+Constraints *constraints_with_bounds(const Setup *setup, Error *error) {
+    Computed *computed = setup_has_computed(setup) ? computed_new(setup, &(Error){0}) : NULL;
+    Constraints *constraints = constraints_new(setup, error);
+    if (constraints) {
+        constraints->setup = setup;
+        constraints->computed = computed;
+    } else {
+        computed_free(computed);
+    }
+    for (int k = 0; constraints && computed && k < setup->outcome_count; k++) {
+        const Outcome *outcome = &setup->outcomes[k];
+        for (int side = 0; side < 2 && bounds_settings(setup, computed, k); side++) {
+            double bound = side ? outcome->high : outcome->low;
+            char *text = format_text("(%s)%s(%s)", outcome->formula,
+                                     side ? "<=" : ">=", number_exact(bound).text);
+            bool ok = isinf(bound) || clause_add(&constraints->root, text, error);
+            free(text);
+            if (!ok) {
+                error_prefix(error, "the bound on %.200s", outcome->name);
+                constraints_free(constraints);
+                return NULL;
+            }
+        }
+    }
+    return constraints;
+}
+
 void constraints_free(Constraints *constraints) {
     if (!constraints)
         return;
+    computed_free(constraints->computed);
     clause_free(&constraints->root);
     free(constraints->branch.relations);
     free(constraints);
@@ -114,8 +153,24 @@ static bool hold_within(Constraints *constraints, const double *point, double to
     return true;
 }
 
+static bool keeps_bounds(Constraints *constraints, const double *point) {
+    const Setup *setup = constraints->setup;
+    for (int k = 0; k < setup->outcome_count; k++) {
+        const Outcome *outcome = &setup->outcomes[k];
+        bool known = outcome->formula && outcome_has_bounds(outcome);
+        for (int i = 0; known && i < setup->space.count; i++)
+            known = !(setup->space.params[i].context && isnan(point[i]) &&
+                      computed_uses(constraints->computed, k, i));
+        double value = known ? computed_value(constraints->computed, k, point) : 0;
+        if (known && !(value >= outcome->low && value <= outcome->high))
+            return false;
+    }
+    return true;
+}
+
 bool constraints_hold(Constraints *constraints, const double *point) {
-    return hold_within(constraints, point, 0);
+    return hold_within(constraints, point, 0) &&
+           (!constraints->computed || keeps_bounds(constraints, point));
 }
 
 bool constraints_nearly_hold(Constraints *constraints, const double *point) {

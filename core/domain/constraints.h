@@ -11,6 +11,8 @@ typedef struct Constraints Constraints;
 
 /* Borrows `setup`. */
 Constraints *constraints_new(const Setup *setup, Error *error);
+/* Those that a suggestion must meet: the bounds on computed outcomes too. */
+Constraints *constraints_with_bounds(const Setup *setup, Error *error);
 void constraints_free(Constraints *constraints);
 
 bool constraints_hold(Constraints *constraints, const double *point);

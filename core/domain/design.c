@@ -1,5 +1,6 @@
 #include "core/domain/design.h"
 
+#include "core/domain/hunch.h"
 #include "core/domain/sobol.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
@@ -32,7 +33,8 @@ struct Design {
     const Setup *setup;
     const Tried *tried;
     int width;
-    bool boxed; /* the Sobol sequence serves */
+    bool boxed;   /* the Sobol sequence serves */
+    bool hunched; /* the point in hand follows the hunches */
     const double *rows;
     int row_count;
     PointSet combinations; /* the rows, where they are nothing but factors */
@@ -98,7 +100,7 @@ Design *design_new(Domain *domain, const Setup *setup, const Tried *tried) {
                        .setup = setup,
                        .tried = tried,
                        .width = setup->space.count,
-                       .boxed = !setup->constraint_count && !setup->candidate_count,
+                       .boxed = !setup->candidate_count,
                        .sample_number = -1};
     int varying = 0;
     for (int i = 0; i < design->width; i++) {
@@ -107,9 +109,11 @@ Design *design_new(Domain *domain, const Setup *setup, const Tried *tried) {
         if (choices > 1 && (setup->space.params[i].kind != PARAM_RANGE || few_steps))
             add_factor(design, i, (int)choices);
         varying += choices != 1;
+        design->boxed &= !domain_constrains(domain, i);
     }
     design->weight = fminf(0.8F, 3.0F / varying);
-    if (design->factor_count && (!design->boxed || design->factor_count == varying))
+    if ((design->factor_count || setup->hunch_count) &&
+        (!design->boxed || design->factor_count == varying))
         design->rows = domain_list(domain, &design->row_count);
     note_possible(design, design->rows, design->row_count);
     design->combinations.width = design->width;
@@ -244,9 +248,9 @@ static void note_tried(Design *design) {
 }
 
 /* Where not all can be balanced, a parameter with more levels has fewer chances, and counts more.
- */
+ * A hunch, in its turn, outranks them all. */
 static double imbalance_of(const Design *design, const double *point) {
-    double sum = 0;
+    double sum = design->hunched ? 1e6 * ceil(4 * hunch_miss(design->setup, point)) : 0;
     for (int f = 0; f < design->factor_count; f++) {
         const Factor *factor = &design->factors[f];
         int level = level_of(factor, point[factor->param]);
@@ -339,11 +343,27 @@ static void try_levels(const Design *design, const PointSet *taken, const Factor
     }
 }
 
+/* Tries the point with each parameter that has a hunch moved there, and the others making way. */
+static void try_hunches(const Design *design, const PointSet *taken, const double *spare,
+                        Random *random, DesignPoint *best) {
+    double origin[MAX_PARAMS], point[MAX_PARAMS];
+    for (int index = 0; index < design->width; index++) {
+        double unit = sobol(design->setup->seed, design->tried->sequence, index);
+        memcpy(origin, best->point, design->width * sizeof *origin);
+        for (int i = 0; i < design->width; i++)
+            point[i] = isnan(origin[i]) ? spare[i] : origin[i];
+        point[index] = hunch_value_at(design->setup, index, unit);
+        if (!isnan(point[index]) && domain_change(design->domain, random, origin, index, point))
+            consider(design, taken, point, -1, best);
+    }
+}
+
 bool design_next(Design *design, const PointSet *taken, double *point) {
     int sequence = design->tried->sequence, width = design->width;
     if (design->sample_number != sequence / POINTS_PER_SAMPLE)
         draw_sample(design, sequence / POINTS_PER_SAMPLE);
     note_tried(design);
+    design->hunched = hunch_leads_start(design->setup, sequence);
     Random random = random_seeded(design->setup->seed, sequence);
     double spare[MAX_PARAMS];
     for (int i = 0; i < width; i++)
@@ -357,6 +377,8 @@ bool design_next(Design *design, const PointSet *taken, double *point) {
         consider(design, taken, design->sample + n * width, n, &best);
     if (design->rows)
         try_rows(design, taken, &random, &best);
+    if (design->hunched && !design->setup->candidate_count)
+        try_hunches(design, taken, spare, &random, &best);
     for (int f = 0; !design->setup->candidate_count && f < 2 * design->factor_count; f++)
         try_levels(design, taken, &design->factors[f % design->factor_count], spare, &random,
                    &best);

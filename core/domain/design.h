@@ -3,7 +3,8 @@
  * Levels come first: a point takes those that have been used least. Otherwise it is the next point
  * of a scrambled Sobol sequence. That sequence fills only a box, so under constraints or in a table
  * the point is chosen by kernel herding (Chen, Welling and Smola, UAI 2010): it is the one that
- * brings the design's distribution nearest to that of an even sample of the domain. */
+ * brings the design's distribution nearest to that of an even sample of the domain.
+ * Some of the first points follow the hunches before all else. */
 #pragma once
 
 #include "core/domain/domain.h"

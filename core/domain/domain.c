@@ -107,7 +107,7 @@ Domain *domain_new(const Setup *setup, const double *fixed, Error *error) {
     Domain *domain = allocate(1, sizeof *domain);
     *domain = (Domain){.setup = setup,
                        .space = &setup->space,
-                       .constraints = constraints_new(setup, error),
+                       .constraints = constraints_with_bounds(setup, error),
                        .restrictions = allocate(setup->space.count, sizeof(Restriction))};
     bool ok = domain->constraints;
     for (int i = 0; i < setup->space.count; i++)

@@ -1,4 +1,5 @@
 /* The points that can really be run: on the steps, within the constraints, in the candidate table.
+ * A bound on a computed outcome is a constraint too.
  * Every point that comes out of here is one of them. One thread uses a Domain at a time.
  *
  * Every context is held at its `now`, which may be NAN: a constraint that reads an unknown context

@@ -1,13 +1,20 @@
-/* The sentence that tells the user why a model chose a point. */
+/* The sentence that tells the user why a point was chosen. */
 #pragma once
 
+#include "core/domain/tried.h"
 #include "core/surrogate/snapshot.h"
 
 typedef struct {
     Acquisition acquisition;
     bool local;   /* it was scored by a local model */
+    bool met;     /* see scorer_goal_is_met() */
+    int trials;   /* done or under way */
     double score; /* the scorer's, which is negative for a point too near a pending one */
 } Grounds;
 
 /* Fills in the proposal's `reason` and `by`. */
 void explain_proposal(const Snapshot *snapshot, Grounds grounds, Proposal *proposal);
+/* Fills in the reason for a point of the starting design, which is not yet among those tried. Past
+ * the start's `size`, `unready` is NULL or says why there is no model. */
+void explain_start(const Setup *setup, const Tried *tried, int size, const char *unready,
+                   Proposal *proposal);

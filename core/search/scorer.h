@@ -16,7 +16,8 @@ typedef struct {
     int outcome;
 } Scoring;
 
-/* Borrows all that it is given. NULL if no objective has a model. */
+/* Borrows all that it is given. NULL if no objective has a model or a formula. One thread uses a
+ * Scorer at a time. */
 Scorer *scorer_new(const Snapshot *snapshot, Scoring scoring);
 void scorer_free(Scorer *scorer);
 
@@ -33,3 +34,6 @@ void scorer_lengths(const Scorer *scorer, double *lengths);
 int scorer_size(const Scorer *scorer);
 /* Whether it looks only at a box around the best result. */
 bool scorer_is_local(const Scorer *scorer);
+/* Whether a trial is expected to be at every objective's limit or in its range, so that a score is
+ * about the chance of another such. */
+bool scorer_goal_is_met(const Scorer *scorer);

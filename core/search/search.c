@@ -119,7 +119,7 @@ static void scatter(Pool *pool, int anywhere, int near) {
         if (domain_settle(pool->search->domain, point))
             offer(pool, point, 0.03);
     }
-    for (int i = 0; i < near; i++) {
+    for (int i = 0; anchors->count && i < near; i++) {
         int anchor = i % 2 ? random_below(pool->random, anchors->count) : 0;
         try_near(pool, point_set_at(anchors, anchor),
                  0.7 * pow(0.005, random_uniform(pool->random)));

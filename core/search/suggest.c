@@ -14,6 +14,7 @@
 
 /* Both are in standard deviations of the values that a model was fitted to. */
 static const double MOST_NOISE = 0.3, LEAST_GAIN = 1e-6;
+enum { FEWEST_RESULTS = 3 }; /* for a model to lead without sources */
 
 /* A batch in the making. */
 typedef struct {
@@ -42,23 +43,41 @@ static void note_trials(Batch *batch, const Study *study) {
 }
 
 static int start_size(const Setup *setup) {
-    return min_int(2 * setup->space.count + 2, 10);
+    int chosen = 0;
+    for (int i = 0; i < setup->space.count; i++)
+        chosen += !setup->space.params[i].context;
+    return min_int(2 * chosen + 2, 10);
+}
+
+/* The outcome that the search learns most from: a measured objective or, if all those are computed,
+ * a measured bound; the first with a model, if any has one. -1 if there is nothing to learn. */
+static int outcome_to_learn(const Snapshot *snapshot) {
+    const Setup *setup = &snapshot_study(snapshot)->setup;
+    int first = -1;
+    for (int k = 0; k < setup->outcome_count; k++) {
+        const Outcome *outcome = &setup->outcomes[k];
+        if (outcome_is_computed(outcome) || outcome_is_tracked(outcome))
+            continue;
+        if (first >= 0 && !outcome_is_objective(outcome) &&
+            outcome_is_objective(&setup->outcomes[first]))
+            break;
+        if (snapshot_surrogate(snapshot, k))
+            return k;
+        first = first < 0 ? k : first;
+    }
+    return first;
 }
 
 static bool fill_space(Batch *batch, Proposal *proposal) {
-    const char *unready = snapshot_unready(batch->snapshot, 0);
-    if (batch->tried.count < start_size(batch->setup))
-        snprintf(
-            proposal->reason, sizeof proposal->reason,
-            "Starting point %d of %d, spread evenly so that the model has something to learn from.",
-            batch->tried.count + 1, start_size(batch->setup));
-    else
-        snprintf(proposal->reason, sizeof proposal->reason, "Still exploring evenly, as %s.",
-                 unready ? unready : "few results are in");
+    int learnt = outcome_to_learn(batch->snapshot);
     if (!batch->design)
         batch->design = design_new(batch->search.domain, batch->setup, &batch->tried);
-    return design_next(batch->design, &batch->taken, proposal->point) ||
-           search_any(&batch->search, &batch->random, proposal->point);
+    if (!design_next(batch->design, &batch->taken, proposal->point) &&
+        !search_any(&batch->search, &batch->random, proposal->point))
+        return false;
+    explain_start(batch->setup, &batch->tried, start_size(batch->setup),
+                  learnt < 0 ? NULL : snapshot_unready(batch->snapshot, learnt), proposal);
+    return true;
 }
 
 /* Fills `point`, and gives its grounds, with a score of NAN if none was found. */
@@ -66,8 +85,13 @@ static Grounds follow(Batch *batch, Scoring scoring, SearchKind kind, double *po
     scoring.pending = &batch->pending;
     Scorer *scorer = scorer_new(batch->snapshot, scoring);
     double score = scorer ? search_best(&batch->search, scorer, kind, &batch->random, point) : NAN;
+    bool met = scorer && scorer_goal_is_met(scorer);
     scorer_free(scorer);
-    return (Grounds){.acquisition = scoring.acquisition, .local = scoring.local, .score = score};
+    return (Grounds){.acquisition = met ? ACQUISITION_EI : scoring.acquisition,
+                     .local = scoring.local,
+                     .met = met,
+                     .score = score,
+                     .trials = batch->tried.count};
 }
 
 /* The exploiting half of `auto`: expected improvement, by a local model if there is one with
@@ -89,29 +113,59 @@ static Grounds exploit(Batch *batch, double *point) {
                                                : follow(batch, scoring, SEARCH_KERNELS, point);
 }
 
+/* An outcome that was added midway changes nothing until it has a value. */
+static bool has_say(const Snapshot *snapshot, int k) {
+    const Outcome *outcome = &snapshot_study(snapshot)->setup.outcomes[k];
+    return !outcome_is_tracked(outcome) &&
+           (snapshot_results(snapshot, k)->count || !snapshot_unready(snapshot, k));
+}
+
+/* Entropy search is about one optimum of one modelled outcome. */
+static bool has_one_optimum(const Snapshot *snapshot) {
+    const Setup *setup = &snapshot_study(snapshot)->setup;
+    for (int k = 1; k < setup_objectives(setup); k++)
+        if (has_say(snapshot, k))
+            return false;
+    return snapshot_surrogate(snapshot, 0) && setup->outcomes[0].goal != GOAL_TARGET;
+}
+
 /* Whether the optimum that entropy search looks for may break a bound on an outcome. */
-static bool optimum_may_break_a_bound(const Setup *setup) {
+static bool optimum_may_break_a_bound(const Snapshot *snapshot) {
+    const Setup *setup = &snapshot_study(snapshot)->setup;
     const Outcome *objective = &setup->outcomes[0];
     bool bounded = isfinite(objective->goal == GOAL_MAXIMIZE ? objective->high : objective->low);
     for (int k = 1; k < setup->outcome_count; k++)
-        bounded |= outcome_is_bounded(&setup->outcomes[k]);
+        bounded |= outcome_has_bounds(&setup->outcomes[k]) && has_say(snapshot, k);
     return bounded;
 }
 
+/* Whether that optimum is likely to be out of reach: under another context, outside today's space,
+ * or beyond the objective's limit. */
+static bool optimum_is_out_of_reach(const Snapshot *snapshot) {
+    const Study *study = snapshot_study(snapshot);
+    const Surrogate *model = snapshot_surrogate(snapshot, 0);
+    const Encoding *encoding = snapshot_encoding(snapshot);
+    for (int i = 0; i < study->setup.space.count; i++)
+        if (study->setup.space.params[i].context && encoding->first[i] < encoding->first[i + 1])
+            return true;
+    double ceiling = merit_ceiling(model, &study->setup.outcomes[0]);
+    return study_best_outside(study, 0) ||
+           (isfinite(ceiling) &&
+            surrogate_best_fitted(model) + surrogate_headroom(model, 0.5) > ceiling);
+}
+
 static Grounds follow_rule(Batch *batch, double *point) {
-    const Setup *setup = batch->setup;
-    /* Entropy search is about one optimum of one outcome. */
-    bool single = setup_objectives(setup) == 1 && setup->outcomes[0].goal != GOAL_TARGET;
+    bool single = has_one_optimum(batch->snapshot);
     Acquisition acquisition = single ? batch->acquisition : ACQUISITION_EI;
     if (batch->acquisition == ACQUISITION_AUTO) {
-        if (!single || optimum_may_break_a_bound(setup))
+        /* With hardly any results, the best that the sources expect is worth most. */
+        if (!single || optimum_may_break_a_bound(batch->snapshot) ||
+            snapshot_attempts(batch->snapshot)->count < FEWEST_RESULTS)
             return follow(batch, (Scoring){.acquisition = ACQUISITION_EI}, SEARCH_KERNELS, point);
         Grounds grounds = batch->tried.turn % 2 ? exploit(batch, point) : (Grounds){.score = NAN};
         if (!isnan(grounds.score))
             return grounds;
-        /* It also looks beyond today's space, so it is no use once the best result lies there. */
-        acquisition = study_best_outside(snapshot_study(batch->snapshot), 0) ? ACQUISITION_EI
-                                                                             : ACQUISITION_JES;
+        acquisition = optimum_is_out_of_reach(batch->snapshot) ? ACQUISITION_EI : ACQUISITION_JES;
     }
     /* The chance of working comes from the kernels, so where it shapes the score they guide well.
      */
@@ -127,11 +181,11 @@ static bool propose(Batch *batch, Proposal *proposal) {
         snprintf(proposal->reason, sizeof proposal->reason, "Drawn at random.");
         return search_any(&batch->search, &batch->random, proposal->point);
     }
-    bool modelled = false;
-    for (int k = 0; k < setup_objectives(batch->setup); k++)
-        modelled |= snapshot_surrogate(batch->snapshot, k) != NULL;
-    bool ready = modelled && batch->tried.count >= start_size(batch->setup) &&
-                 snapshot_attempts(batch->snapshot)->count >= 3;
+    int learnt = outcome_to_learn(batch->snapshot);
+    const Surrogate *model = learnt < 0 ? NULL : snapshot_surrogate(batch->snapshot, learnt);
+    bool started = batch->tried.count >= start_size(batch->setup) &&
+                   snapshot_attempts(batch->snapshot)->count >= FEWEST_RESULTS;
+    bool ready = learnt < 0 || (model && (started || surrogate_has_sources(model)));
     Grounds grounds = ready ? follow_rule(batch, proposal->point) : (Grounds){.score = NAN};
     if (isnan(grounds.score))
         return fill_space(batch, proposal);
@@ -204,8 +258,8 @@ static bool check_choice_is_left(const Batch *batch, const double *fixed, Error 
     return true;
 }
 
-bool snapshot_suggest(const Snapshot *snapshot, const Request *request, Proposals *proposals,
-                      Error *error) {
+static bool suggest(const Snapshot *snapshot, const Request *request, Proposals *proposals,
+                    Error *error) {
     const Study *study = snapshot_study(snapshot);
     Batch batch = {
         .snapshot = snapshot,
@@ -227,6 +281,26 @@ bool snapshot_suggest(const Snapshot *snapshot, const Request *request, Proposal
     domain_free(batch.search.domain);
     point_set_free(&batch.taken);
     point_set_free(&batch.pending);
+    return ok;
+}
+
+/* A snapshot's axes and incumbents are for the context at hand, so another one needs its own. */
+bool snapshot_suggest(const Snapshot *snapshot, const Request *request, Proposals *proposals,
+                      Error *error) {
+    const Study *study = snapshot_study(snapshot);
+    Study *copy = NULL;
+    for (int i = 0; request->fixed && i < study->setup.space.count; i++) {
+        const Param *param = &study->setup.space.params[i];
+        if (!param->context || isnan(request->fixed[i]) || request->fixed[i] == param->now)
+            continue;
+        copy = copy ? copy : study_copy(study);
+        study_set_context(copy, i, request->fixed[i]);
+    }
+    Snapshot *own = copy ? snapshot_fit(copy) : NULL;
+    bool ok = suggest(own ? own : snapshot, request, proposals, error);
+    snapshot_free(own);
+    if (copy)
+        study_free(copy);
     return ok;
 }
 

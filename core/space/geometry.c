@@ -21,6 +21,14 @@ double param_beside(const Param *param, double value, int direction, double shar
                       param_from_unit(param, param_to_unit(param, value) + direction * share));
 }
 
+void point_put_in_context(const Space *space, double *point) {
+    for (int i = 0; i < space->count; i++)
+        if (space->params[i].context) {
+            point[i] = space->params[i].now;
+            point_conform(space, point);
+        }
+}
+
 double point_squared_distance(const Space *space, const double *a, const double *b) {
     double sum = 0;
     for (int i = 0; i < space->count; i++) {

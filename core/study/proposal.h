@@ -25,7 +25,7 @@ typedef struct {
     double *point;            /* owned */
     int from_epoch, to_epoch; /* freeze-thaw only */
     Acquisition by;           /* the one from PES to EI that chose it, or auto for any other rule */
-    char reason[256];         /* why this point, as a sentence for the user */
+    char reason[1024];        /* why this point, as a sentence for the user */
 } Proposal;
 
 typedef struct {

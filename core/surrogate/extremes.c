@@ -56,6 +56,7 @@ Extremes extremes_find(const Study *study, int outcome) {
         values[count] = observed_value(&study->trials[i], outcome);
         count += !isnan(values[count]);
     }
+    count = outcome_is_computed(about) ? 0 : count; /* A formula makes no slips. */
     /* However far a value breaks a bound, that is what the bound's model has to learn. */
     Extremes extremes = {.low = NAN, .high = NAN, .suspect = NAN};
     double target = about->goal == GOAL_TARGET ? about->target : NAN;

@@ -7,7 +7,7 @@
 #include <math.h>
 
 static inline bool outcome_is_bounded(const Outcome *outcome) {
-    return isfinite(outcome->low) || isfinite(outcome->high);
+    return outcome_has_bounds(outcome);
 }
 
 /* The distribution of one value, on a surrogate's standard scale: bars, or else a normal one. */
@@ -18,11 +18,18 @@ typedef struct {
 
 /* Merit is the value on the standard scale, or for a target minus its distance from that. */
 double standard_merit(const Surrogate *model, const Outcome *outcome, double standard);
-/* E[max(merit - threshold, 0)]. */
+/* The merit that nothing can pass: that of a limit or a target range. Otherwise infinite. */
+double merit_ceiling(const Surrogate *model, const Outcome *outcome);
+/* E[max(merit - threshold, 0)], where merit stops at its ceiling. */
 double merit_excess(const Surrogate *model, const Outcome *outcome, Marginal marginal,
                     double threshold);
+/* The merit that is expected, for choosing a point to recommend. */
+double merit_expected(const Surrogate *model, const Outcome *outcome, Marginal marginal);
 /* The chance of a value between `low` and `high`, which are in the user's units. */
 double chance_between(const Surrogate *model, Marginal marginal, double low, double high);
+/* The same, where what the model puts beyond one of the outcome's limits counts as lying at it. */
+double chance_within(const Surrogate *model, const Outcome *outcome, Marginal marginal, double low,
+                     double high);
 
 /* The distance in the user's units between two values on the standard scale. Always finite. */
 double standard_distance(const Surrogate *model, double from, double to);
@@ -42,10 +49,13 @@ typedef struct {
 
 /* Its mean, range and spread alone. */
 Posterior posterior_of(const Surrogate *model, const Bars *f);
+/* Keeps those within the outcome's limits. */
+void posterior_limit(Posterior *posterior, const Outcome *outcome);
 
 typedef struct {
     Posterior posterior;
-    /* The next measurement, noise included: ascending borders, and each bar's probability. */
+    /* The next measurement, noise included: ascending borders, and each bar's probability.
+     * For a computed outcome, the borders are all its value. */
     double borders[VALUE_BARS + 1], mass[VALUE_BARS];
     double measured_low, measured_high; /* its central 90% */
     double best; /* the eligible result to beat; NAN if none, or if the outcome is no objective */
@@ -60,3 +70,5 @@ typedef struct {
 
 /* Fills in the next measurement's bars and range alone. */
 void describe_measurement(const Surrogate *model, const Bars *y, Detail *detail);
+/* Keeps those within the outcome's limits. */
+void measurement_limit(Detail *detail, const Outcome *outcome);

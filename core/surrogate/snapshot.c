@@ -1,22 +1,34 @@
 #include "core/surrogate/snapshot.h"
 
 #include "core/domain/results.h"
+#include "core/space/geometry.h"
+#include "core/study/sources.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
+
+enum { MOST_AWAITED = 384, MATURE_RESULTS = 8 };
+/* In standard deviations. An exact model that has more noise was overruled by its repeats. */
+static const double MOST_JITTER = 0.02;
 
 struct Snapshot {
     const Study *study;
     Encoding *encoding;
     Extremes extremes[MAX_OUTCOMES];
     Observations results[MAX_OUTCOMES]; /* without failures and penalties */
-    Surrogate *models[MAX_OUTCOMES];
-    bool *eligible;                  /* [study->count] */
+    /* A tracked outcome's is fitted when it is first asked for. */
+    Surrogate *_Atomic models[MAX_OUTCOMES];
+    Observations *sources[MAX_OUTCOMES]; /* [source_count] */
+    int source_count;
+    PointSet awaited[MAX_OUTCOMES];
+    int lacking[MAX_OUTCOMES];
+    bool *eligible, *contending;     /* [study->count] */
     const Trial *best[MAX_OUTCOMES]; /* of those, by each objective; or NULL */
     int incumbents[MAX_OUTCOMES];
-    double to_improve[MAX_OUTCOMES]; /* their standard_merit(); or the lowest, if there is none */
+    double to_improve[MAX_OUTCOMES];
     Observations attempts;
     Surrogate *success; /* of the attempts; NULL unless some worked and some failed */
     bool failures_cluster;
@@ -29,6 +41,44 @@ ValueFlag snapshot_flag(const Snapshot *snapshot, int outcome, const Trial *tria
 bool snapshot_eligible(const Snapshot *snapshot, int id) {
     const Trial *trial = study_find(snapshot->study, id);
     return trial && snapshot->eligible[trial - snapshot->study->trials];
+}
+
+bool snapshot_contends(const Snapshot *snapshot, int id) {
+    const Trial *trial = study_find(snapshot->study, id);
+    return trial && snapshot->contending[trial - snapshot->study->trials];
+}
+
+static bool steers(const Outcome *outcome) {
+    return !outcome_is_tracked(outcome) && !outcome_is_computed(outcome);
+}
+
+/* Whether all that it has is of no account to the search, so that it is as good as pending. */
+static bool awaits_all(const Setup *setup, const Trial *trial) {
+    bool awaits = false;
+    for (int k = 0; k < setup->outcome_count; k++) {
+        if (steers(&setup->outcomes[k]) && !trial_awaits(setup, trial, k))
+            return false;
+        awaits |= steers(&setup->outcomes[k]);
+    }
+    return awaits;
+}
+
+/* Trials that came before an outcome's first value are most likely older than the outcome. To wait
+ * for those would keep the search from all the places that it knows to be good. */
+static void find_awaited(Snapshot *snapshot, int k) {
+    const Study *study = snapshot->study;
+    const Observations *results = &snapshot->results[k];
+    snapshot->awaited[k].width = results->width;
+    for (int i = study->count - 1; steers(&study->setup.outcomes[k]) && i >= 0; i--) {
+        const Trial *trial = &study->trials[i];
+        if (trial->excluded || !trial_awaits(&study->setup, trial, k))
+            continue;
+        bool wholly = awaits_all(&study->setup, trial);
+        snapshot->lacking[k] += !wholly;
+        if ((wholly || (results->count && trial->id > results->ids[0])) &&
+            snapshot->awaited[k].count < MOST_AWAITED)
+            point_set_add(&snapshot->awaited[k], trial->point);
+    }
 }
 
 /* Each value informs its own outcome's model, whatever became of the trial's others. */
@@ -54,42 +104,67 @@ static void gather(Snapshot *snapshot, const Trial *trial, bool with_suspects) {
         if (flag != VALUE_PENALTY && fabs(value) != penalty)
             observations_add(&snapshot->results[k], trial->point, value, trial->id);
     }
-    observations_add(&snapshot->attempts, trial->point,
-                     trial->status == TRIAL_DONE && isnan(penalty), trial->id);
+    if (!awaits_all(setup, trial))
+        observations_add(&snapshot->attempts, trial->point,
+                         trial->status == TRIAL_DONE && isnan(penalty), trial->id);
 }
 
-static void find_incumbent(Snapshot *snapshot, int k) {
-    const Surrogate *model = snapshot->models[k];
+static int find_incumbent(const Snapshot *snapshot, int k, double *to_improve) {
+    const Surrogate *model = snapshot_surrogate(snapshot, k);
     const Outcome *outcome = &snapshot->study->setup.outcomes[k];
-    const Observations *kept = surrogate_observations(model);
-    double highest = -INFINITY, lowest = INFINITY;
-    snapshot->incumbents[k] = -1;
+    const Observations *kept = model ? surrogate_observations(model) : &(Observations){0};
+    double highest = -INFINITY, lowest = kept->count ? INFINITY : 0;
+    int incumbent = -1;
     for (int i = 0; i < kept->count; i++) {
         double merit = standard_merit(model, outcome, surrogate_fitted(model)[i]);
         lowest = fmin(lowest, merit);
         if (merit > highest && snapshot_eligible(snapshot, kept->ids[i])) {
             highest = merit;
-            snapshot->incumbents[k] = i;
+            incumbent = i;
         }
     }
-    snapshot->to_improve[k] = fmax(highest, lowest);
+    *to_improve = fmax(highest, lowest);
+    return incumbent;
 }
 
-static void fit_outcome(Snapshot *snapshot, int k) {
+static void gather_sources(Snapshot *snapshot) {
+    const Study *study = snapshot->study;
+    snapshot->source_count = study->source_count;
+    size_t width = study->setup.space.count, outcomes = study->setup.outcome_count;
+    for (size_t k = 0; k < outcomes; k++)
+        snapshot->sources[k] = allocate(study->source_count, sizeof(Observations));
+    for (int s = 0; s < study->source_count; s++) {
+        SourceMap *map = source_map(&study->setup, study->sources[s].study);
+        for (size_t k = 0; k < outcomes; k++) {
+            Observations *source = &snapshot->sources[k][s];
+            source->width = (int)width;
+            for (size_t row = 0; row < (size_t)map->count; row++)
+                if (!isnan(map->values[row * outcomes + k]))
+                    observations_add(source, map->points + row * width,
+                                     map->values[row * outcomes + k], map->trials[row]->id);
+        }
+        source_map_free(map);
+    }
+}
+
+/* NULL if there is nothing to model. */
+static Surrogate *fit_outcome(const Snapshot *snapshot, int k) {
     const Outcome *outcome = &snapshot->study->setup.outcomes[k];
-    if (!observations_vary(&snapshot->results[k]))
-        return;
     bool target = outcome->goal == GOAL_TARGET;
     bool band = outcome->goal == GOAL_BOUND && isfinite(outcome->low) && isfinite(outcome->high);
-    const double thresholds[] = {outcome->low, outcome->high, target ? outcome->target : NAN};
+    const double thresholds[] = {outcome->low, outcome->high, target ? outcome->target : NAN,
+                                 target && outcome->has_range ? outcome->target_end : NAN};
     Preference preference = {.sign = outcome_sign(outcome),
                              .two_sided = target || band,
                              .thresholds = thresholds,
                              .threshold_count = COUNT_OF(thresholds)};
-    snapshot->models[k] =
-        surrogate_fit(snapshot->encoding, &snapshot->results[k],
-                      (FitOptions){.preference = preference, .keep_shape = target});
-    find_incumbent(snapshot, k);
+    FitOptions options = {.preference = preference,
+                          .keep_shape = target,
+                          .has_noise = outcome->has_noise,
+                          .noise = outcome->noise,
+                          .sources = snapshot->sources[k],
+                          .source_count = snapshot->study->source_count};
+    return surrogate_fit(snapshot->encoding, &snapshot->results[k], options);
 }
 
 static bool failed_lately(const Observations *attempts) {
@@ -116,17 +191,30 @@ static Snapshot *fit(const Study *study, bool with_suspects) {
     snapshot->study = study;
     snapshot->attempts.width = study->setup.space.count;
     snapshot->eligible = allocate(study->count, sizeof *snapshot->eligible);
-    study_eligible(study, snapshot->eligible);
+    snapshot->contending = allocate(study->count, sizeof *snapshot->contending);
+    study_in_space(study, snapshot->contending);
+    for (int i = 0; i < study->count; i++) {
+        TrialStanding standing = trial_standing(&study->setup, &study->trials[i]);
+        snapshot->contending[i] &= standing == STANDING_COUNTS || standing == STANDING_AWAITS;
+        snapshot->eligible[i] = snapshot->contending[i] && standing == STANDING_COUNTS &&
+                                point_in_context(&study->setup.space, study->trials[i].point);
+    }
     for (int k = 0; k < study->setup.outcome_count; k++) {
         snapshot->results[k].width = study->setup.space.count;
         snapshot->extremes[k] = extremes_find(study, k);
     }
     for (int i = 0; i < study->count; i++)
         gather(snapshot, &study->trials[i], with_suspects);
+    for (int k = 0; k < study->setup.outcome_count; k++)
+        find_awaited(snapshot, k);
+    gather_sources(snapshot);
     snapshot->encoding =
         encoding_covering(&study->setup.space, snapshot->attempts.points, snapshot->attempts.count);
     for (int k = 0; k < study->setup.outcome_count; k++)
-        fit_outcome(snapshot, k);
+        if (steers(&study->setup.outcomes[k])) {
+            snapshot->models[k] = fit_outcome(snapshot, k);
+            snapshot->incumbents[k] = find_incumbent(snapshot, k, &snapshot->to_improve[k]);
+        }
     if (observations_vary(&snapshot->attempts)) {
         FitOptions options = {.preference.sign = 1, .keep_shape = true, .kernels_only = true};
         snapshot->success = surrogate_fit(snapshot->encoding, &snapshot->attempts, options);
@@ -153,11 +241,16 @@ void snapshot_free(Snapshot *snapshot) {
     for (int k = 0; k < MAX_OUTCOMES; k++) {
         surrogate_free(snapshot->models[k]);
         observations_free(&snapshot->results[k]);
+        point_set_free(&snapshot->awaited[k]);
+        for (int s = 0; snapshot->sources[k] && s < snapshot->source_count; s++)
+            observations_free(&snapshot->sources[k][s]);
+        free(snapshot->sources[k]);
     }
     surrogate_free(snapshot->success);
     observations_free(&snapshot->attempts);
     encoding_free(snapshot->encoding);
     free(snapshot->eligible);
+    free(snapshot->contending);
     free(snapshot);
 }
 
@@ -197,20 +290,37 @@ bool snapshot_failures_cluster(const Snapshot *snapshot) {
 }
 
 const Surrogate *snapshot_surrogate(const Snapshot *snapshot, int outcome) {
+    const Outcome *about = &snapshot->study->setup.outcomes[outcome];
+    if (snapshot->models[outcome] || !outcome_is_tracked(about) || outcome_is_computed(about))
+        return snapshot->models[outcome];
+    /* A lock could deadlock with the workers. Threads that race here fit the same model. */
+    Surrogate *model = fit_outcome(snapshot, outcome), *earlier = NULL;
+    if (!atomic_compare_exchange_strong(&((Snapshot *)snapshot)->models[outcome], &earlier, model))
+        surrogate_free(model);
     return snapshot->models[outcome];
 }
 
 Surrogate *snapshot_fit_local(const Snapshot *snapshot) {
     const Surrogate *whole = snapshot->models[0];
-    const double *centre =
-        snapshot->best[0] ? snapshot->best[0]->point : surrogate_observations(whole)->points;
+    const Space *space = &snapshot->study->setup.space;
+    if (!snapshot->results[0].count)
+        return NULL;
+    double centre[MAX_PARAMS];
+    memcpy(centre,
+           snapshot->best[0] ? snapshot->best[0]->point : surrogate_observations(whole)->points,
+           space->count * sizeof *centre);
+    point_put_in_context(space, centre);
     return surrogate_fit_local(whole, &snapshot->results[0], centre);
 }
 
 const char *snapshot_unready(const Snapshot *snapshot, int outcome) {
     int count = snapshot->results[outcome].count;
-    if (snapshot->models[outcome])
+    if (outcome_is_computed(&snapshot->study->setup.outcomes[outcome]) ||
+        observations_vary(&snapshot->results[outcome]) || snapshot_surrogate(snapshot, outcome))
         return NULL;
+    if (!count && (snapshot->lacking[outcome] ||
+                   mean_of(snapshot->attempts.values, snapshot->attempts.count) > 0))
+        return "no trial has a value for it yet";
     if (!count)
         return snapshot->attempts.count ? "every trial so far has failed"
                                         : "there is no result yet";
@@ -218,127 +328,44 @@ const char *snapshot_unready(const Snapshot *snapshot, int outcome) {
 }
 
 int snapshot_incumbent(const Snapshot *snapshot, int outcome) {
-    return snapshot->incumbents[outcome];
+    return steers(&snapshot->study->setup.outcomes[outcome])
+               ? snapshot->incumbents[outcome]
+               : find_incumbent(snapshot, outcome, &(double){0});
 }
 
-/* The chance that an outcome without a model keeps its bounds, by Laplace's rule of succession:
- * its values so far are all the same. */
-static double chance_unmodelled(const Observations *results, const Outcome *outcome) {
-    bool kept =
-        results->count && results->values[0] >= outcome->low && results->values[0] <= outcome->high;
-    return (kept * results->count + 1.0) / (results->count + 2);
+double snapshot_to_improve(const Snapshot *snapshot, int outcome) {
+    double merit = snapshot->to_improve[outcome];
+    if (!steers(&snapshot->study->setup.outcomes[outcome]))
+        find_incumbent(snapshot, outcome, &merit);
+    return merit;
 }
 
-/* The chance that each trial works, and keeps the bounds of every outcome but one. In scratch. */
-static double *chances_of_others(const Snapshot *snapshot, int but, const double *points,
-                                 int rows) {
-    const Setup *setup = &snapshot->study->setup;
-    double *chances = scratch(rows, sizeof *chances);
-    PfnOutput *outputs = scratch(rows, sizeof *outputs);
-    snapshot_success(snapshot, points, rows, chances);
-    for (int k = 0; k < setup->outcome_count; k++) {
-        const Outcome *outcome = &setup->outcomes[k];
-        const Surrogate *model = snapshot->models[k];
-        if (k == but || !outcome_is_bounded(outcome))
-            continue;
-        if (model)
-            surrogate_predict(model, points, rows, outputs);
-        for (int r = 0; r < rows; r++)
-            chances[r] *= model ? chance_between(model, (Marginal){.bars = &outputs[r].y},
-                                                 outcome->low, outcome->high)
-                                : chance_unmodelled(&snapshot->results[k], outcome);
-    }
-    return chances;
+const Observations *snapshot_results(const Snapshot *snapshot, int outcome) {
+    return &snapshot->results[outcome];
 }
 
-/* The measurements that would be a new best. */
-static void better_range(const Snapshot *snapshot, int k, double *low, double *high) {
-    const Outcome *outcome = &snapshot->study->setup.outcomes[k];
-    double best = snapshot->best[k] ? snapshot->best[k]->values[k] : NAN;
-    double from = outcome->goal == GOAL_MAXIMIZE ? best : NAN;
-    double to = outcome->goal == GOAL_MINIMIZE ? best : NAN;
-    if (outcome->goal == GOAL_TARGET) {
-        from = outcome->target - fabs(best - outcome->target);
-        to = outcome->target + fabs(best - outcome->target);
-    }
-    *low = fmax(outcome->low, from);
-    *high = fmin(outcome->high, to);
+const Trial *snapshot_best_trial(const Snapshot *snapshot, int outcome) {
+    return snapshot->best[outcome];
 }
 
-static Posterior interpret(const Snapshot *snapshot, int k, const PfnOutput *output,
-                           double others) {
-    const Surrogate *model = snapshot->models[k];
-    const Outcome *outcome = &snapshot->study->setup.outcomes[k];
-    Posterior posterior = posterior_of(model, &output->f);
-    Marginal value = {.bars = &output->f}, measurement = {.bars = &output->y};
-    double low, high, incumbent = snapshot->to_improve[k];
-    better_range(snapshot, k, &low, &high);
-    posterior.better = others * chance_between(model, measurement, low, high);
-    for (int kind = 0; kind < GAIN_KINDS; kind++)
-        posterior.score[acquisition_of_gain(kind)] = gain_mean(output->gains[kind]);
-    /* A target's merit is a distance, which becomes one in the user's units beside the target. */
-    double from = outcome->goal == GOAL_TARGET
-                      ? surrogate_to_standard(model, outcome->target) + incumbent
-                      : incumbent;
-    double to = from + merit_excess(model, outcome, value, incumbent);
-    posterior.score[ACQUISITION_EI] = others *
-                                      chance_between(model, value, outcome->low, outcome->high) *
-                                      standard_distance(model, from, to);
-    return posterior;
+const PointSet *snapshot_awaited(const Snapshot *snapshot, int outcome) {
+    return &snapshot->awaited[outcome];
 }
 
-typedef struct {
-    const Snapshot *snapshot;
-    int outcome;
-    const double *points;
-    Posterior *posteriors;
-} PosteriorPass;
-
-static void predict_chunk(void *context, int first, int rows) {
-    const PosteriorPass *pass = context;
-    const Snapshot *snapshot = pass->snapshot;
-    const double *points = pass->points + (size_t)first * snapshot->attempts.width;
-    const double *others = chances_of_others(snapshot, pass->outcome, points, rows);
-    PfnOutput *outputs = scratch(rows, sizeof *outputs);
-    surrogate_predict(snapshot->models[pass->outcome], points, rows, outputs);
-    for (int r = 0; r < rows; r++)
-        pass->posteriors[first + r] = interpret(snapshot, pass->outcome, &outputs[r], others[r]);
+int snapshot_lacking(const Snapshot *snapshot, int outcome) {
+    return snapshot->lacking[outcome];
 }
 
-void snapshot_predict(const Snapshot *snapshot, int outcome, const double *points, int count,
-                      Posterior *posteriors) {
-    PosteriorPass pass = {
-        .snapshot = snapshot, .outcome = outcome, .points = points, .posteriors = posteriors};
-    for_each_chunk(count, predict_chunk, &pass);
-}
-
-void snapshot_detail(const Snapshot *snapshot, int outcome, const double *point, Detail *detail) {
+double snapshot_maturity(const Snapshot *snapshot, int outcome) {
     const Surrogate *model = snapshot->models[outcome];
+    int count = snapshot->results[outcome].count +
+                (model && surrogate_has_sources(model) ? MATURE_RESULTS / 2 : 0);
+    int enough = min_int(count + snapshot->lacking[outcome], MATURE_RESULTS);
+    return count >= enough ? 1 : (double)count / enough;
+}
+
+bool snapshot_is_exact(const Snapshot *snapshot, int outcome) {
     const Outcome *about = &snapshot->study->setup.outcomes[outcome];
-    ScratchMark mark = scratch_mark();
-    detail->others = *chances_of_others(snapshot, outcome, point, 1);
-    scratch_release(mark);
-    PfnOutput output;
-    surrogate_predict(model, point, 1, &output);
-    detail->posterior = interpret(snapshot, outcome, &output, detail->others);
-    detail->success = detail->others *
-                      chance_between(model, (Marginal){.bars = &output.y}, about->low, about->high);
-    detail->best = snapshot->best[outcome] ? snapshot->best[outcome]->values[outcome] : NAN;
-    better_range(snapshot, outcome, &detail->better_low, &detail->better_high);
-    describe_measurement(model, &output.y, detail);
-    for (int kind = 0; kind < GAIN_KINDS; kind++)
-        for (int bar = 0; bar < GAIN_BARS; bar++)
-            detail->gains[kind][bar] = output.gains[kind][bar];
-}
-
-void snapshot_means(const Snapshot *snapshot, int outcome, const double *points, int count,
-                    double *means) {
-    surrogate_moments(snapshot->models[outcome], points, count, means, NULL);
-    for (int i = 0; i < count; i++)
-        means[i] = surrogate_to_user(snapshot->models[outcome], means[i]);
-}
-
-HeldOut *snapshot_held_out(const Snapshot *snapshot, int outcome, int *count) {
-    *count = surrogate_size(snapshot->models[outcome]);
-    return surrogate_hold_out(snapshot->models[outcome]);
+    return about->has_noise && !about->noise && snapshot_surrogate(snapshot, outcome) &&
+           surrogate_noise(snapshot_surrogate(snapshot, outcome)) < MOST_JITTER;
 }
