@@ -70,6 +70,12 @@ bool result_awaited(const Setup *setup, const Trial *trial, int outcome) {
            isnan(trial_result(setup, trial, outcome, NULL));
 }
 
+double outcome_utmost(const Outcome *outcome) {
+    return outcome->goal == GOAL_TARGET
+               ? outcome->target
+               : outcome_clamp(outcome, outcome->goal == GOAL_MINIMIZE ? -INFINITY : INFINITY);
+}
+
 TrialStanding trial_standing(const Setup *setup, const Trial *trial) {
     if (trial->excluded || !is_measured(setup, trial))
         return STANDING_NONE;
@@ -257,6 +263,13 @@ void study_replicates(const Study *study, int outcome, Replicates *replicates) {
     }
     free(groups);
     point_set_free(&points);
+}
+
+int study_count_results(const Study *study, int outcome) {
+    int count = 0;
+    for (const Trial *trial = study->trials; trial < study->trials + study->count; trial++)
+        count += !trial->excluded && !isnan(trial_result(&study->setup, trial, outcome, NULL));
+    return count;
 }
 
 int study_epochs_spent(const Study *study) {

@@ -12,6 +12,9 @@ double trial_result(const Setup *setup, const Trial *trial, int outcome, int *ep
  * trial_awaits(), it serves for runs with epochs too. */
 bool result_awaited(const Setup *setup, const Trial *trial, int outcome);
 
+/* The best value that an objective can have: its target, its limit, or an infinity. */
+double outcome_utmost(const Outcome *outcome);
+
 /* By a trial's objectives and bounded outcomes; those that are only tracked have no say. */
 typedef enum {
     STANDING_NONE, /* it has no results, or is excluded, or one of those measurements failed */
@@ -56,5 +59,7 @@ typedef struct {
 /* Fills replicates[study->count]. */
 void study_replicates(const Study *study, int outcome, Replicates *replicates);
 
+/* The trials, not excluded, that have a result for the outcome. */
+int study_count_results(const Study *study, int outcome);
 /* The epochs that all trials have cost. */
 int study_epochs_spent(const Study *study);

@@ -27,6 +27,9 @@ typedef struct {
 } EffectSweep;
 
 static int grid_size(const Param *param) {
+    if (param->kind != PARAM_CATEGORY && param->context &&
+        !(param->low < param->high && isfinite(param->low) && isfinite(param->high)))
+        return 0; /* nothing has shown its range yet */
     double choices = param_choices(param);
     return param->kind == PARAM_CATEGORY || (choices && choices <= GRID) ? (int)choices : GRID;
 }
@@ -35,7 +38,9 @@ static int grid_size(const Param *param) {
 static void find_reach(const EffectSweep *sweep, int index, double *low, double *high) {
     static const double NEAR_END = 0.1;
     double least = 1, most = 0;
-    for (int s = 0; sweep->constraints && s < sweep->sample_count; s++) {
+    for (int s = 0;
+         sweep->constraints && !sweep->space->params[index].context && s < sweep->sample_count;
+         s++) {
         double value = sweep->sample[s * sweep->space->count + index];
         double unit = isnan(value) ? NAN : param_to_unit(&sweep->space->params[index], value);
         least = fmin(least, unit);
@@ -146,7 +151,8 @@ static void average_columns(const SweepCells *cells, Effect *effect) {
 
 static bool is_known(const Study *study, int outcome, int index, double value) {
     const Param *param = &study->setup.space.params[index];
-    bool known = param->kind != PARAM_CATEGORY || param->levels[(int)value].descriptors;
+    bool known = param->kind != PARAM_CATEGORY || study->setup.outcomes[outcome].formula ||
+                 param->levels[(int)value].descriptors;
     for (const Trial *trial = study->trials; !known && trial < study->trials + study->count;
          trial++)
         known = trial->point[index] == value && !trial->excluded &&
@@ -155,10 +161,12 @@ static bool is_known(const Study *study, int outcome, int index, double value) {
 }
 
 static void find_peak(const Study *study, int outcome, Effect *effect) {
+    const Outcome *goal = &study->setup.outcomes[outcome];
     double most = -INFINITY;
     effect->unknown = allocate(effect->count, sizeof *effect->unknown);
     for (int g = 0; g < effect->count; g++) {
-        double merit = outcome_merit(&study->setup.outcomes[outcome], effect->means[g]);
+        double merit = goal->goal == GOAL_BOUND ? outcome_sign(goal) * effect->means[g]
+                                                : outcome_merit(goal, effect->means[g]);
         effect->unknown[g] = !is_known(study, outcome, effect->param, effect->values[g]);
         if (merit > most && !effect->unknown[g]) {
             most = merit;

@@ -58,6 +58,8 @@ static void consider(GapSearch *search, SpacePart part, int needed, double least
 static void consider_param(GapSearch *search, const Setup *setup, int index) {
     const Param *param = &setup->space.params[index];
     int needed = clamp_int(setup->space.count, LEAST_AT_LEVEL, MOST_AT_LEVEL);
+    if (param->context)
+        return;
     if (has_levels(&setup->space, index)) {
         for (int i = 0; i < param_choices(param); i++) {
             double level = param_choice(param, i);
@@ -92,13 +94,16 @@ static bool find_untried(const Setup *setup, GapSearch *search) {
 }
 
 /* What the trials alone say, and HEADROOM_BOUNDED if they leave it to the model. */
-static HeadroomKind check_coverage(const Study *study, const bool *inside, Headroom *headroom) {
+static HeadroomKind check_coverage(const Study *study, int outcome, const bool *inside,
+                                   Headroom *headroom) {
     const Setup *setup = &study->setup;
     PointSet none = {.width = setup->space.count};
     GapSearch search = {.tried = none, .untried = none, .coverage = 1};
     for (int i = 0; i < study->count; i++) {
         const Trial *trial = &study->trials[i];
-        if (inside[i] && !trial->excluded &&
+        if (inside[i] && !trial->excluded && point_in_context(&setup->space, trial->point) &&
+            trial_standing(setup, trial) != STANDING_AWAITS &&
+            !trial_awaits(setup, trial, outcome) &&
             (trial->status == TRIAL_DONE || trial->status == TRIAL_FAILED))
             point_set_add(&search.tried, trial->point);
     }
@@ -135,7 +140,11 @@ static void find_bound(const Model *model, int outcome, const Prediction *predic
     if (outcome_merit(goal, least) > outcome_merit(goal, ceiling))
         ceiling = least;
     /* Results that are in spec by the objective's own bound go no further than it. */
-    ceiling = clamp(ceiling, goal->low, goal->high);
+    ceiling = outcome_clamp(goal, clamp(ceiling, goal->low, goal->high));
+    if (goal->has_noise && !goal->noise) {
+        leader = trial_result(&study->setup, study_best(study, outcome), outcome, NULL);
+        ceiling = outcome_merit(goal, ceiling) < outcome_merit(goal, leader) ? leader : ceiling;
+    }
     double gain = fmax(0, outcome_merit(goal, ceiling) - outcome_merit(goal, leader));
     headroom->leader = leader;
     if (isfinite(ceiling) && gain <= USEFUL_HEADROOM * result_spread(study, outcome, 0, 1)) {
@@ -149,7 +158,7 @@ static void find_bound(const Model *model, int outcome, const Prediction *predic
 Headroom insight_headroom(const Model *model, int outcome, const Prediction *predicted) {
     const Study *study = model_study(model);
     const Outcome *goal = &study->setup.outcomes[outcome];
-    const Trial *best = study_best(study, outcome);
+    const Trial *best = outcome_is_objective(goal) ? study_best(study, outcome) : NULL;
     Headroom headroom = {.since_best = best ? 0 : -1, .leader = NAN, .ceiling = NAN, .gain = NAN};
     bool *inside = allocate(study->count, sizeof *inside);
     study_in_space(study, inside);
@@ -158,19 +167,29 @@ Headroom insight_headroom(const Model *model, int outcome, const Prediction *pre
         bool result = !trial->excluded && !isnan(trial_result(&study->setup, trial, outcome, NULL));
         headroom.results += result;
         headroom.inside += result && inside[i];
-        headroom.since_best += result && best && trial > best;
+        headroom.since_best +=
+            result && best && trial > best && point_in_context(&study->setup.space, trial->point);
     }
+    double result = best ? trial_result(&study->setup, best, outcome, NULL) : NAN;
+    double to_utmost = outcome_merit(goal, outcome_utmost(goal)) - outcome_merit(goal, result);
     headroom.kind = !model_snapshot(model)      ? HEADROOM_UNMODELLED
                     : !best                     ? HEADROOM_NO_BEST
                     : goal->goal == GOAL_TARGET ? HEADROOM_TO_TARGET
-                                                : check_coverage(study, inside, &headroom);
+                    : to_utmost <= 0            ? HEADROOM_AT_LIMIT
+                                                : check_coverage(study, outcome, inside, &headroom);
     free(inside);
-    if (headroom.kind == HEADROOM_BOUNDED) {
+    if (headroom.kind == HEADROOM_TO_TARGET) {
+        headroom.leader = result;
+        headroom.ceiling =
+            clamp(result, goal->target, goal->has_range ? goal->target_end : goal->target);
+        headroom.gain = fabs(to_utmost);
+    } else if (headroom.kind == HEADROOM_AT_LIMIT || headroom.kind == HEADROOM_ALL_TRIED) {
+        headroom.leader = headroom.ceiling = result;
+        headroom.gain = 0;
+    } else if (goal->formula && best && model_snapshot(model)) {
+        headroom.kind = HEADROOM_COMPUTED;
+    } else if (headroom.kind == HEADROOM_BOUNDED) {
         find_bound(model, outcome, predicted, &headroom);
-    } else if (headroom.kind == HEADROOM_TO_TARGET || headroom.kind == HEADROOM_ALL_TRIED) {
-        headroom.leader = trial_result(&study->setup, best, outcome, NULL);
-        headroom.ceiling = goal->goal == GOAL_TARGET ? goal->target : headroom.leader;
-        headroom.gain = fabs(headroom.ceiling - headroom.leader);
     }
     return headroom;
 }

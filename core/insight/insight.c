@@ -1,6 +1,7 @@
 /* The held-out check, and the bounds that hold the best back. */
 #include "core/insight/insight.h"
 
+#include "core/domain/results.h"
 #include "core/insight/probe.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
@@ -65,7 +66,8 @@ static double usual_difference(const Model *model, int outcome) {
 /* -1 or 1 if the value is at the lower or upper bound. Less than none of something is no advice,
  * so a lower bound of 0 does not count. */
 static int bound_side(const Param *param, double value) {
-    if (param->kind == PARAM_CATEGORY || param->low == param->high || isnan(value))
+    if (param->context || param->kind == PARAM_CATEGORY || param->low == param->high ||
+        isnan(value))
         return 0;
     double unit = param_to_unit(param, value);
     if (value >= param_snap(param, param->high) || unit >= 1 - AT_BOUND)
@@ -80,12 +82,14 @@ static double stretch_from(const Param *param, double value, int direction) {
     return steps ? value + direction * steps * param->step : moved;
 }
 
-/* With the objective's means at the best and further in. A target that is met needs no more. */
+/* With the objective's means at the best and further in. A target or a limit that is met needs no
+ * more. */
 static bool still_improves(const Outcome *goal, const double *means, double least) {
     double gain = outcome_merit(goal, means[0]) - outcome_merit(goal, means[1]);
-    bool short_of_target = fabs(means[0] - goal->target) > least &&
-                           (means[0] < goal->target) == (means[1] < goal->target);
-    return gain > least && (goal->goal != GOAL_TARGET || short_of_target);
+    bool same_side = (means[0] < goal->target) == (means[1] < goal->target);
+    bool at_limit =
+        outcome_merit(goal, outcome_utmost(goal)) - outcome_merit(goal, means[0]) <= least;
+    return gain > least && !at_limit && (goal->goal != GOAL_TARGET || same_side);
 }
 
 void insight_pressed(const Model *model, int outcome, const double *best, int *pressed) {

@@ -7,8 +7,10 @@
 /* Should I stop? */
 typedef enum {
     HEADROOM_UNMODELLED,   /* with epochs, the network gives no bound */
+    HEADROOM_COMPUTED,     /* the outcome is known everywhere */
     HEADROOM_NO_BEST,      /* no result is eligible */
-    HEADROOM_TO_TARGET,    /* `gain` is the best result's distance from the target */
+    HEADROOM_TO_TARGET,    /* `gain` is the best result's distance from the target, or its range */
+    HEADROOM_AT_LIMIT,     /* the best result is all that the outcome can be, and `gain` is 0 */
     HEADROOM_ALL_TRIED,    /* no point is left, and `gain` is 0 */
     HEADROOM_TOO_EARLY,    /* fewer than HEADROOM_RESULTS results lie in today's space */
     HEADROOM_BARELY_TRIED, /* see `gap` */
@@ -26,7 +28,7 @@ typedef struct {
 typedef struct {
     HeadroomKind kind;
     int results, inside; /* all that are not excluded, and those in today's space */
-    int since_best;      /* results since the best one; -1 if there is no best */
+    int since_best;      /* results in a like context since the best one; -1 if there is no best */
     /* The estimate of the best result, the bound on the optimum, and the distance between them.
      * NAN where there is no figure. */
     double leader, ceiling, gain;
@@ -38,7 +40,7 @@ Headroom insight_headroom(const Model *model, int outcome, const Prediction *pre
 
 /* Which parameters matter, and how? */
 typedef struct {
-    int param;
+    int param;    /* a context too, which the others' effects hold at its value at hand */
     double share; /* of the variation in the predictions, interactions included; they sum to 1 */
     int count;
     double *values; /* [count]: numbers in ascending order, or levels */
@@ -72,6 +74,7 @@ typedef struct {
     double explained;
 } Trust;
 
+/* Empty for a computed outcome. */
 Trust insight_trust(const Model *model, int outcome);
 
 /* Is the best pressed against a bound? Fills pressed[space.count] with -1 or 1 for each number that

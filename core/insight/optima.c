@@ -37,9 +37,12 @@ const char *optima_unsuited(const Setup *setup) {
         return "entropy search is about one optimum, and several objectives have a front instead";
     if (setup->outcomes[0].goal == GOAL_TARGET)
         return "entropy search is about a highest or lowest value, and this study has a target";
-    if (setup->outcome_count > 1 || outcome_is_bounded(&setup->outcomes[0]))
-        return "entropy search is about one outcome's optimum, and takes no account of bounds on "
-               "outcomes";
+    if (setup->outcomes[0].formula)
+        return "entropy search is about an unknown optimum, and this objective is computed";
+    for (int k = 0; k < setup->outcome_count; k++)
+        if (outcome_has_bounds(&setup->outcomes[k]))
+            return "entropy search is about one outcome's optimum, and takes no account of bounds "
+                   "on outcomes";
     return NULL;
 }
 
@@ -61,7 +64,7 @@ static Random function_stream(const Snapshot *snapshot, int index) {
 }
 
 static const Surrogate *bounded_model(const Maximiser *m, int k) {
-    return outcome_is_bounded(&m->setup->outcomes[k]) ? snapshot_surrogate(m->snapshot, k) : NULL;
+    return outcome_has_bounds(&m->setup->outcomes[k]) ? snapshot_surrogate(m->snapshot, k) : NULL;
 }
 
 /* Sets to -INFINITY the heights of the points at which outcome k is all but sure to break a bound.
@@ -258,7 +261,8 @@ static void sample_group(Maximiser *m, int group, const atomic_bool *cancel, Opt
         int i = order[rank];
         double share = 1 - (rank + random_uniform(&m->random)) / GROUP;
         double excess = fmax(headrooms[i] - surrogate_headroom(model, share), 0);
-        optima->values[i] = surrogate_to_user(model, optima->values[i] - excess);
+        optima->values[i] = outcome_clamp(&m->setup->outcomes[0],
+                                          surrogate_to_user(model, optima->values[i] - excess));
     }
 }
 
@@ -289,7 +293,9 @@ void optima_function(const Snapshot *snapshot, const Optima *optima, int index,
     sampled_function_values(function, points, count, values);
     for (int i = 0; i < count; i++) {
         bool above = values[i] > base && peak > base;
-        values[i] = surrogate_to_user(model, above ? base + scale * (values[i] - base) : values[i]);
+        values[i] = outcome_clamp(
+            &snapshot_study(snapshot)->setup.outcomes[0],
+            surrogate_to_user(model, above ? base + scale * (values[i] - base) : values[i]));
     }
     sampled_function_free(function);
 }
@@ -321,6 +327,7 @@ double optima_ceiling(const Snapshot *snapshot, int outcome, double share, doubl
         double doubt = headroom - surrogate_headroom(model, 1 - share);
         ceiling = clamp(sampled_ceiling(snapshot, outcome, share), from + fmax(doubt, 0), ceiling);
     }
-    *incumbent = clamp(surrogate_to_user(model, from), about->low, about->high);
-    return clamp(surrogate_to_user(model, ceiling), about->low, about->high);
+    *incumbent =
+        outcome_clamp(about, clamp(surrogate_to_user(model, from), about->low, about->high));
+    return outcome_clamp(about, clamp(surrogate_to_user(model, ceiling), about->low, about->high));
 }

@@ -54,12 +54,12 @@ static Prediction prediction_of(int trial, EpochForecast forecast) {
                         .success = NAN};
 }
 
-static bool predict(const Model *model, int outcome, int trial, const double *point,
+static bool predict(const Model *model, int outcome, int trial, const double *point, int epoch,
                     Prediction *prediction) {
     const ThawModel *curves = fitted(model);
     const Setup *setup = &model->study->setup;
     const Trial *run = study_find(model->study, trial), *best = study_best(model->study, outcome);
-    int last = curves->timeline.span;
+    int last = epoch ?: curves->timeline.span;
     if (run && (run->epochs_run >= last || run->status == TRIAL_DIVERGED))
         return false;
     CurveToken token = thaw_model_read(curves, run, point);

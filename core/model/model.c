@@ -1,8 +1,11 @@
 #include "core/model/model.h"
 
+#include "core/domain/results.h"
 #include "core/model/kind.h"
+#include "core/study/computed.h"
 #include "models/support/memory.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 Model *model_fit(const Study *study) {
@@ -52,17 +55,67 @@ bool study_suggest(const Study *study, const Request *request, Proposals *propos
     return suggested;
 }
 
+static const Outcome *outcome_of(const Model *model, int outcome) {
+    return &model->study->setup.outcomes[outcome];
+}
+
 const char *model_unready(const Model *model, int outcome) {
-    return model->kind->unready(model, outcome);
+    return outcome_of(model, outcome)->formula ? NULL : model->kind->unready(model, outcome);
+}
+
+void model_means(const Model *model, int outcome, const double *points, int count, double *means) {
+    const Setup *setup = &model->study->setup;
+    if (!setup->outcomes[outcome].formula) {
+        model->kind->means(model, outcome, points, count, means);
+        return;
+    }
+    Computed *computed = computed_new(setup, &(Error){0});
+    for (int i = 0; i < count; i++)
+        means[i] = computed_value(computed, outcome, points + (size_t)i * setup->space.count);
+    computed_free(computed);
+}
+
+/* Only whether the trial succeeds is in doubt, and any measured outcome's prediction tells that. */
+static Prediction predict_computed(const Model *model, int outcome, int trial,
+                                   const double *point) {
+    const Setup *setup = &model->study->setup;
+    const Outcome *about = &setup->outcomes[outcome];
+    double value;
+    model_means(model, outcome, point, 1, &value);
+    Prediction prediction = prediction_exact(0, 0, value), measured;
+    for (int k = 0; k < setup->outcome_count && isnan(prediction.success); k++)
+        if (!setup->outcomes[k].formula && !model->kind->unready(model, k) &&
+            model->kind->predict(model, k, trial, point, 0, &measured))
+            prediction.success = measured.success;
+    const Trial *best = outcome_is_objective(about) ? study_best(model->study, outcome) : NULL;
+    prediction.best = best ? trial_result(setup, best, outcome, NULL) : NAN;
+    bool beaten = outcome_merit(about, value) <= outcome_merit(about, prediction.best);
+    prediction.better = beaten ? 0 : prediction.success;
+    return prediction;
+}
+
+static bool predict_at(const Model *model, int outcome, int trial, const double *point, int epoch,
+                       Prediction *prediction) {
+    if (!outcome_of(model, outcome)->formula)
+        return model->kind->predict(model, outcome, trial, point, epoch, prediction);
+    *prediction = predict_computed(model, outcome, trial, point);
+    return true;
 }
 
 bool model_predict(const Model *model, int outcome, int trial, const double *point,
                    Prediction *prediction) {
-    return model->kind->predict(model, outcome, trial, point, prediction);
+    return predict_at(model, outcome, trial, point, 0, prediction);
 }
 
-void model_means(const Model *model, int outcome, const double *points, int count, double *means) {
-    model->kind->means(model, outcome, points, count, means);
+bool model_predict_beside(const Model *model, int outcome, const double *point,
+                          const Prediction *other, Prediction *prediction) {
+    const Trial *run = study_find(model->study, other->trial);
+    if (!run || other->epoch > run->epochs_run)
+        return !model_unready(model, outcome) &&
+               predict_at(model, outcome, other->trial, point, other->epoch, prediction);
+    *prediction = prediction_exact(run->id, other->epoch,
+                                   trial_result(&model->study->setup, run, outcome, NULL));
+    return !isnan(prediction->mean);
 }
 
 bool model_best(const Model *model, int outcome, double *point, Prediction *prediction) {
@@ -70,5 +123,20 @@ bool model_best(const Model *model, int outcome, double *point, Prediction *pred
 }
 
 HeldOut *model_held_out(const Model *model, int outcome, int *count, int *epoch) {
-    return model->kind->held_out(model, outcome, count, epoch);
+    *count = *epoch = 0;
+    return outcome_of(model, outcome)->formula
+               ? NULL
+               : model->kind->held_out(model, outcome, count, epoch);
+}
+
+void model_source_weights(const Model *model, double *weights) {
+    for (int i = 0; i < model->study->source_count; i++)
+        weights[i] = 0;
+    if (model->study->source_count && model->kind->source_weights)
+        model->kind->source_weights(model, weights);
+}
+
+double model_hunch_strength(const Model *model) {
+    (void)model;
+    return 0;
 }

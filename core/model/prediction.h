@@ -3,6 +3,8 @@
 
 #include "models/alpha/bars.h"
 
+#include <math.h>
+
 typedef struct {
     int trial, epoch;    /* with epochs: the run, or 0 for a new one, and the epoch; otherwise 0 */
     double mean, median; /* without epochs they are one, and noise is left out */
@@ -15,3 +17,18 @@ typedef struct {
     double best;    /* the result to beat; NAN if there is none */
     double success; /* the chance that it works and keeps the outcomes' bounds; NAN with epochs */
 } Prediction;
+
+/* Of a value that is measured or computed. It has no bars or chances. */
+static inline Prediction prediction_exact(int trial, int epoch, double value) {
+    return (Prediction){.trial = trial,
+                        .epoch = epoch,
+                        .mean = value,
+                        .median = value,
+                        .low = value,
+                        .high = value,
+                        .measured_low = value,
+                        .measured_high = value,
+                        .better = NAN,
+                        .best = NAN,
+                        .success = NAN};
+}

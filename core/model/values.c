@@ -18,9 +18,10 @@ static const char *unready(const Model *model, int outcome) {
     return snapshot_unready(model->snapshot, outcome);
 }
 
-static bool predict(const Model *model, int outcome, int trial, const double *point,
+static bool predict(const Model *model, int outcome, int trial, const double *point, int epoch,
                     Prediction *prediction) {
     (void)trial;
+    (void)epoch;
     Detail detail;
     snapshot_detail(model->snapshot, outcome, point, &detail);
     /* The two ranges are separate outputs, and with little noise they can cross by a hair. */
@@ -47,12 +48,24 @@ static void means(const Model *model, int outcome, const double *points, int cou
 
 static bool best(const Model *model, int outcome, double *point, Prediction *prediction) {
     return snapshot_best(model->snapshot, outcome, point, &(Posterior){0}) &&
-           predict(model, outcome, 0, point, prediction);
+           model_predict(model, outcome, 0, point, prediction);
 }
 
 static HeldOut *held_out(const Model *model, int outcome, int *count, int *epoch) {
     *epoch = 0;
     return snapshot_held_out(model->snapshot, outcome, count);
+}
+
+static void source_weights(const Model *model, double *weights) {
+    const Setup *setup = &model->study->setup;
+    int outcome = 0;
+    while (outcome + 1 < setup->outcome_count && setup->outcomes[outcome].formula)
+        outcome++;
+    const Surrogate *surrogate = snapshot_surrogate(model->snapshot, outcome);
+    for (int i = 0; i < model->study->source_count; i++)
+        weights[i] = surrogate && surrogate_has_sources(surrogate)
+                         ? surrogate_source_weight(surrogate, i)
+                         : 0;
 }
 
 const ModelKind MODEL_OF_VALUES = {.fit = fit,
@@ -61,4 +74,5 @@ const ModelKind MODEL_OF_VALUES = {.fit = fit,
                                    .predict = predict,
                                    .means = means,
                                    .best = best,
-                                   .held_out = held_out};
+                                   .held_out = held_out,
+                                   .source_weights = source_weights};

@@ -5,6 +5,7 @@
 #include "ui/present/flags.h"
 #include "ui/present/json.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static const char INDENT[] = "           ";
@@ -21,7 +22,9 @@ static void put_trial(JsonWriter *json, const char *key, const Study *study,
     if (epoch)
         json_put_number(json, "epoch", epoch);
     if (setup->outcome_count > 1)
-        json_put_values(json, "values", setup, trial->values);
+        json_put_results(json, "values", setup, trial);
+    json_put_awaited(json, setup, trial);
+    json_put_labels(json, trial);
     if (replicates.count > 1) {
         json_open_object(json, "replicates");
         json_put_number(json, "count", replicates.count);
@@ -32,10 +35,10 @@ static void put_trial(JsonWriter *json, const char *key, const Study *study,
     json_close(json);
 }
 
-static void put_predicted(JsonWriter *json, const Space *space, const BestPredicted *best) {
+static void put_predicted(JsonWriter *json, const Setup *setup, const BestPredicted *best) {
     const Prediction *prediction = &best->prediction;
     json_open_object(json, "predicted");
-    json_put_point(json, "params", space, best->point);
+    json_put_point(json, "params", &setup->space, best->point);
     json_put_number(json, "mean", prediction->mean);
     json_put_number(json, "low", prediction->low);
     json_put_number(json, "high", prediction->high);
@@ -43,6 +46,17 @@ static void put_predicted(JsonWriter *json, const Space *space, const BestPredic
         json_put_number(json, "trial", prediction->trial);
         json_put_number(json, "epoch", prediction->epoch);
         json_put_number(json, "median", prediction->median);
+    }
+    if (setup->outcome_count > 1) {
+        json_open_object(json, "outcomes");
+        for (int i = 0; i < setup->outcome_count; i++) {
+            json_open_object(json, setup->outcomes[i].name);
+            json_put_number(json, "mean", best->outcomes[i].mean);
+            json_put_number(json, "low", best->outcomes[i].low);
+            json_put_number(json, "high", best->outcomes[i].high);
+            json_close(json);
+        }
+        json_close(json);
     }
     json_close(json);
 }
@@ -58,9 +72,14 @@ static void print_json(const Study *study, const Findings *findings, const bool 
     if (findings->predicted.none)
         json_put_text(&json, "predicted", NULL);
     else
-        put_predicted(&json, &study->setup.space, &findings->predicted);
+        put_predicted(&json, &study->setup, &findings->predicted);
     if (best->outside)
         put_trial(&json, "outside", study, best, best->outside);
+    if (best->awaiting)
+        put_trial(&json, "awaiting", study, best, best->awaiting);
+    if (best->elsewhere)
+        put_trial(&json, "other_context", study, best, best->elsewhere);
+    json_put_context(&json, &study->setup.space);
     if (best->by_mean)
         put_trial(&json, "by_mean", study, best, best->by_mean);
     if (on_front)
@@ -80,14 +99,22 @@ static void print_measured(const Study *study, const BestMeasured *best) {
     const Setup *setup = &study->setup;
     const Trial *trial = best->trial;
     int epoch;
-    Numeral value = number_exact(trial_result(setup, trial, 0, &epoch));
+    Numeral value = result_numeral(&setup->outcomes[0], trial_result(setup, trial, 0, &epoch));
     print_line(stdout,
                epoch ? "measured   %s=%s in trial %d at epoch %d" : "measured   %s=%s in trial %d",
                setup->outcomes[0].name, value.text, trial->id, epoch);
     print_point(INDENT, &setup->space, trial->point);
-    for (int i = 1; i < setup->outcome_count; i++)
-        print_line(stdout, "%swith %s=%s", INDENT, setup->outcomes[i].name,
-                   number_exact(trial_result(setup, trial, i, NULL)).text);
+    for (int i = 1; i < setup->outcome_count; i++) {
+        double other = trial_result(setup, trial, i, NULL);
+        if (isnan(other))
+            print_line(stdout, "%swith %s %s", INDENT, setup->outcomes[i].name,
+                       result_awaited(setup, trial, i) ? "awaited" : "unknown");
+        else
+            print_line(stdout, "%swith %s=%s", INDENT, setup->outcomes[i].name,
+                       result_numeral(&setup->outcomes[i], other).text);
+    }
+    for (int i = 0; i < trial->label_count; i++)
+        print_line(stdout, "%s%s: %s", INDENT, trial->labels[i].name, trial->labels[i].text);
     Replicates replicates = best->replicates[trial - study->trials];
     if (replicates.count > 1)
         print_line(stdout, "%s%s", INDENT, replicates_phrase(replicates).text);
@@ -95,16 +122,21 @@ static void print_measured(const Study *study, const BestMeasured *best) {
 
 static void print_predicted(const Setup *setup, const BestPredicted *best) {
     const Prediction *prediction = &best->prediction;
-    char *text = prediction_text(prediction);
     print_line(stdout,
                prediction->trial ? "predicted  %s=%s in trial %d at epoch %d" : "predicted  %s=%s",
-               setup->outcomes[0].name, text, prediction->trial, prediction->epoch);
-    free(text);
+               setup->outcomes[0].name, prediction_phrase(&setup->outcomes[0], prediction).text,
+               prediction->trial, prediction->epoch);
     print_point(INDENT, &setup->space, best->point);
+    for (int i = 1; i < setup->outcome_count; i++)
+        if (!isnan(best->outcomes[i].mean))
+            print_line(stdout, "%swith %s=%s", INDENT, setup->outcomes[i].name,
+                       prediction_phrase(&setup->outcomes[i], &best->outcomes[i]).text);
     print_remarks_below(&best->remarks);
 }
 
 static void print_text(const Study *study, const Findings *findings, const bool *on_front) {
+    if (*context_sentence(study).text)
+        print_line(stdout, "%s", context_sentence(study).text);
     if (findings->measured.none)
         print_line(stdout, "measured   none: %s", findings->measured.none);
     else
@@ -121,8 +153,9 @@ static void print_text(const Study *study, const Findings *findings, const bool 
 }
 
 static bool run_best(Session *session, const Arguments *arguments, Error *error) {
-    (void)error;
-    const Study *study = session_study(session);
+    Study *study = argument_study(session, arguments, error);
+    if (!study)
+        return false;
     Model *model = model_fit(study);
     Findings findings = findings_best(model, 0);
     bool *on_front =
@@ -133,16 +166,20 @@ static bool run_best(Session *session, const Arguments *arguments, Error *error)
     free(on_front);
     findings_free(&findings);
     model_free(model);
+    study_free(study);
     return true;
 }
 
 const Command BEST_COMMAND = {
     .name = "best",
-    .usage = "FILE [--json]",
+    .usage = "FILE [--fix NAME=VALUE] [--json]",
     .help = "show the best measured trial and the best predicted settings",
     .least_words = 1,
     .most_words = 1,
-    .options = (const Option[]){{"json", 0, NULL, "print one line of JSON"}, {0}},
+    .options =
+        (const Option[]){{"fix", 0, "NAME=VALUE", "the context at hand (default: the latest)"},
+                         {"json", 0, NULL, "print one line of JSON"},
+                         {0}},
     .examples = "cairn best suzuki.cairn\n"
                 "cairn best suzuki.cairn --json\n",
     .run_on = run_best,

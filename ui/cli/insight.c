@@ -2,32 +2,43 @@
 #include "core/domain/check.h"
 #include "models/support/memory.h"
 #include "sessions/actions/entry.h"
-#include "ui/cli/command.h"
-#include "ui/cli/output.h"
+#include "ui/cli/study.h"
 #include "ui/present/findings.h"
 #include "ui/present/json.h"
+#include "ui/present/priors.h"
 
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { LINE_WIDTH = 78 };
+enum { LINE_WIDTH = 80 };
 
-/* Indented, and broken at spaces. */
-static void print_wrapped(const char *text) {
+/* Broken at spaces. */
+static void print_indented(int indent, const char *text) {
+    size_t width = LINE_WIDTH - indent;
     for (const char *line = text; *line; line += strspn(line, " ")) {
         size_t length = strlen(line);
-        const char *gap = length > LINE_WIDTH ? memrchr(line, ' ', LINE_WIDTH) : NULL;
-        length = gap ? (size_t)(gap - line) : length > LINE_WIDTH ? strcspn(line, " ") : length;
-        print_line(stdout, "  %.*s", (int)length, line);
+        const char *gap = length > width ? memrchr(line, ' ', width) : NULL;
+        length = gap ? (size_t)(gap - line) : length > width ? strcspn(line, " ") : length;
+        print_line(stdout, "%*s%.*s", indent, "", (int)length, line);
         line += length;
     }
+}
+
+static void print_wrapped(const char *text) {
+    print_indented(2, text);
 }
 
 static void print_sentences(const Sentences *sentences) {
     for (int i = 0; i < sentences->count; i++)
         print_wrapped(sentences->items[i]);
+}
+
+static void print_context(const Study *study) {
+    Phrase context = context_sentence(study);
+    if (*context.text)
+        print_line(stdout, "%s", context.text);
 }
 
 static JsonWriter begin_outcome(const Setup *setup, int outcome) {
@@ -64,48 +75,65 @@ static void print_prediction(const Setup *setup, int outcome, const double *poin
     json_put_number(&json, "measured_high", prediction->measured_high);
     json_put_number(&json, "better", prediction->better);
     json_put_number(&json, "success", prediction->success);
+    if (setup->outcomes[outcome].formula)
+        json_put_bool(&json, "computed", true);
     json_end(&json);
 }
 
 /* For every outcome that has a model. `trial` is 0 for a new one. */
 static bool predict(const Study *study, int trial, const double *point, bool json, Error *error) {
+    const Setup *setup = &study->setup;
     Model *model = model_fit(study);
-    Prediction prediction = {.success = NAN};
+    Prediction prediction;
+    Phrase risk = {0};
     bool predicted = false;
-    for (int i = 0; i < study->setup.outcome_count; i++)
+    for (int i = 0; i < setup->outcome_count; i++)
         if (!model_unready(model, i) && model_predict(model, i, trial, point, &prediction)) {
             if (trial && !json && !predicted)
                 puts("As the model sees it now:");
-            print_prediction(&study->setup, i, point, &prediction, json);
+            print_prediction(setup, i, point, &prediction, json);
+            risk = *risk.text ? risk : risk_phrase(&prediction);
             predicted = true;
         }
-    if (!json && risk_phrase(&prediction).text[0])
-        print_wrapped(risk_phrase(&prediction).text);
+    if (predicted && !json) {
+        for (int i = 0; i < setup->outcome_count; i++)
+            if (model_unready(model, i))
+                print_wrapped(phrase_of("No prediction of %s: %s.", setup->outcomes[i].name,
+                                        model_unready(model, i))
+                                  .text);
+        print_wrapped(risk.text);
+        print_wrapped(model_unready(model, 0) ? "" : sources_alone_text(study, 0));
+    }
     const char *unready = model_unready(model, 0);
     model_free(model);
     return predicted || (unready ? fail(error, "there is no model yet: %s", unready)
                                  : fail(error, "trial %d has no epochs left to forecast", trial));
 }
 
-/* Settings that are not given are the best trial's. */
-static bool run_predict(Session *session, const Arguments *arguments, Error *error) {
-    const Study *study = session_study(session);
+/* Settings that are not given are the best trial's, in the context at hand. */
+static bool read_point(const Study *study, Words words, double *point, Error *error) {
     const Space *space = &study->setup.space;
-    const Trial *best = study_best(study, 0) ?: study_best_outside(study, 0);
-    double point[MAX_PARAMS];
+    const Trial *best = study_best(study, 0) ?: study_best_awaiting(study, 0) ?: study_best_elsewhere(study, 0) ?: study_best_outside(study, 0);
     for (int i = 0; i < space->count; i++)
-        point[i] = best ? best->point[i] : NAN;
-    if (!entry_settings(space, (Words){arguments->words + 1, arguments->word_count - 1}, point,
-                        error))
+        point[i] = space->params[i].context ? space->params[i].now : best ? best->point[i] : NAN;
+    if (!entry_settings(space, words, point, error))
         return false;
     for (int i = 0; i < space->count; i++)
         if (!param_applies(space, i, point))
             point[i] = NAN;
         else if (isnan(point[i]))
             return fail_usage(error, "give a value for %s too", space->params[i].name);
-    bool json = argument_flag(arguments, "json");
-    if (!json)
-        print_point("At ", space, point);
+    return true;
+}
+
+static bool predict_typed(const Study *study, Words words, bool json, Error *error) {
+    double point[MAX_PARAMS];
+    if (!read_point(study, words, point, error))
+        return false;
+    if (!json) {
+        print_context(study);
+        print_point("At ", &study->setup.space, point);
+    }
     bool outside = trial_outside(&study->setup, &(Trial){.point = point});
     if (outside || point_violates(&study->setup, point))
         print_line(stderr, "cairn: these settings %s; trust the model only near its results",
@@ -113,14 +141,29 @@ static bool run_predict(Session *session, const Arguments *arguments, Error *err
     return predict(study, 0, point, json, error);
 }
 
+static bool run_predict(Session *session, const Arguments *arguments, Error *error) {
+    if (arguments->word_count < 2 && !argument_text(arguments, "fix"))
+        return fail_usage(error, "give the settings to predict at, as NAME=VALUE");
+    Words words = {arguments->words + 1, arguments->word_count - 1};
+    Study *fixed = argument_study(session, arguments, error);
+    Study *study = fixed ? entry_study_at(fixed, words, error) : NULL;
+    bool done = study && predict_typed(study, words, argument_flag(arguments, "json"), error);
+    study_free(study);
+    study_free(fixed);
+    return done;
+}
+
 /* Insight */
 
 static void print_findings(const Setup *setup, const Findings *findings) {
-    puts(findings->stop_question);
-    print_sentences(&findings->stop);
-    print_sentences(&findings->measured.remarks);
-    print_sentences(&findings->predicted.remarks);
-    puts("\nWhich parameters matter?");
+    if (findings->objective) {
+        puts(findings->stop_question);
+        print_sentences(&findings->stop);
+        print_sentences(&findings->measured.remarks);
+        print_sentences(&findings->predicted.remarks);
+        putchar('\n');
+    }
+    puts("Which parameters matter?");
     Columns columns = {.count = 3, .indent = 2};
     for (int i = 0; i < findings->importance.count; i++) {
         const Effect *effect = &findings->importance.items[i];
@@ -132,11 +175,35 @@ static void print_findings(const Setup *setup, const Findings *findings) {
     print_sentences(&findings->effect_remarks);
     puts("\nCan I trust the model?");
     print_sentences(&findings->trust_answer);
-    puts("\nIs the best pressed against a bound?");
-    print_sentences(&findings->pressed_answer);
+    if (findings->objective) {
+        puts("\nIs the best pressed against a bound?");
+        print_sentences(&findings->pressed_answer);
+    }
 }
 
-static void print_findings_json(const Setup *setup, const Findings *findings) {
+static void print_priors(const Priors *priors) {
+    puts(PRIORS_QUESTION);
+    for (const PriorItem *item = priors->items; item < priors->items + priors->count; item++) {
+        print_line(stdout, "  %s: %s", item->title.text, item->verdict.text);
+        for (int i = 0; i < item->details.count; i++)
+            print_indented(4, item->details.items[i]);
+    }
+    print_sentences(&priors->remarks);
+}
+
+static void put_trust(JsonWriter *json, const Trust *trust) {
+    json_open_object(json, "held_out");
+    json_put_number(json, "count", trust->count);
+    json_put_number(json, "covered", trust->covered);
+    json_put_number(json, "error", trust->count ? trust->error : NAN);
+    json_put_number(json, "explained", trust->count ? trust->explained : NAN);
+    if (trust->epoch)
+        json_put_number(json, "epoch", trust->epoch);
+    json_close(json);
+}
+
+static void print_findings_json(const Setup *setup, const Findings *findings,
+                                const Priors *priors) {
     const Space *space = &setup->space;
     const BestPredicted *best = &findings->predicted;
     JsonWriter json = begin_outcome(setup, findings->outcome);
@@ -153,14 +220,12 @@ static void print_findings_json(const Setup *setup, const Findings *findings) {
         json_put_number(&json, space->params[effect->param].name, round(1e4 * effect->share) / 1e4);
     }
     json_close(&json);
-    json_open_object(&json, "held_out");
-    json_put_number(&json, "count", findings->trust.count);
-    json_put_number(&json, "covered", findings->trust.covered);
-    json_put_number(&json, "error", findings->trust.error);
-    json_put_number(&json, "explained", findings->trust.explained);
-    if (findings->trust.epoch)
-        json_put_number(&json, "epoch", findings->trust.epoch);
-    json_close(&json);
+    if (setup->outcomes[findings->outcome].formula) {
+        json_put_text(&json, "held_out", NULL);
+        json_put_bool(&json, "computed", true);
+    } else {
+        put_trust(&json, &findings->trust);
+    }
     json_open_object(&json, "pressed");
     for (int i = 0; i < space->count; i++)
         if (findings->pressed[i])
@@ -168,25 +233,56 @@ static void print_findings_json(const Setup *setup, const Findings *findings) {
     json_close(&json);
     if (findings->measured.outside)
         json_put_number(&json, "outside", findings->measured.outside->id);
+    if (findings->measured.awaiting)
+        json_put_number(&json, "awaiting", findings->measured.awaiting->id);
+    json_put_context(&json, space);
+    priors_put_json(&json, setup, priors);
     json_end(&json);
 }
 
+static void answer_one(const Model *model, int outcome, const Priors *priors, bool json) {
+    const Setup *setup = &model_study(model)->setup;
+    const char *unready = model_unready(model, outcome);
+    Findings findings = findings_all(model, outcome, NULL);
+    if (json)
+        print_findings_json(setup, &findings, priors);
+    else if (unready)
+        print_line(stdout, "There is no model yet: %s.", unready);
+    else
+        print_findings(setup, &findings);
+    findings_free(&findings);
+}
+
+/* JSON has no line for an outcome that is only bounded, so one objective gives one document. */
 static bool answer_all(const Study *study, bool json, Error *error) {
+    const Setup *setup = &study->setup;
     Model *model = model_fit(study);
-    int objectives = setup_objectives(&study->setup), answered = 0;
-    for (int i = 0; i < objectives; i++) {
-        if (model_unready(model, i))
-            continue;
-        if (objectives > 1 && !json)
-            print_line(stdout, "== %s ==", study->setup.outcomes[i].name);
-        Findings findings = findings_all(model, i, NULL);
-        (json ? print_findings_json : print_findings)(&study->setup, &findings);
-        findings_free(&findings);
-        if (i + 1 < objectives && !json)
-            putchar('\n');
-        answered++;
+    Priors priors = priors_find(model);
+    const char *unready = NULL;
+    bool ready = false;
+    for (int i = 0; i < setup->outcome_count; i++) {
+        unready = unready ?: model_unready(model, i);
+        ready |= !setup->outcomes[i].formula && !model_unready(model, i);
     }
-    bool done = answered || fail(error, "there is no model yet: %s", model_unready(model, 0));
+    bool done =
+        ready || !unready || priors.count || fail(error, "there is no model yet: %s", unready);
+    if (done && !json)
+        print_context(study);
+    for (int i = 0; done && i < setup->outcome_count; i++) {
+        const Outcome *outcome = &setup->outcomes[i];
+        if (json && (model_unready(model, i)
+                         ? ready || i
+                         : !outcome_is_objective(outcome) && !outcome_is_tracked(outcome)))
+            continue;
+        if (setup->outcome_count > 1 && !json)
+            print_line(stdout, i ? "\n== %s ==" : "== %s ==", outcome->name);
+        answer_one(model, i, &priors, json);
+    }
+    if (priors.count && !json) {
+        putchar('\n');
+        print_priors(&priors);
+    }
+    priors_free(&priors);
     model_free(model);
     return done;
 }
@@ -210,15 +306,19 @@ static bool explain_trial(const Study *study, const char *word, bool json, Error
 }
 
 static bool run_insight(Session *session, const Arguments *arguments, Error *error) {
-    const Study *study = session_study(session);
+    Study *study = argument_study(session, arguments, error);
     bool json = argument_flag(arguments, "json");
-    if (arguments->word_count > 1)
-        return explain_trial(study, arguments->words[1], json, error);
-    return answer_all(study, json, error);
+    bool done =
+        study && (arguments->word_count > 1 ? explain_trial(study, arguments->words[1], json, error)
+                                            : answer_all(study, json, error));
+    study_free(study);
+    return done;
 }
 
-static const Option JSON_OPTION[] = {{"json", 0, NULL, "print a line of JSON for each outcome"},
-                                     {0}};
+static const Option OPTIONS[] = {
+    {"fix", 0, "NAME=VALUE", "the context at hand (default: the latest)"},
+    {"json", 0, NULL, "print a line of JSON for each outcome"},
+    {0}};
 
 const Command INSIGHT_COMMAND = {
     .name = "insight",
@@ -226,7 +326,7 @@ const Command INSIGHT_COMMAND = {
     .help = "ask whether to stop, what matters and how good the model is; or why a trial",
     .least_words = 1,
     .most_words = 2,
-    .options = JSON_OPTION,
+    .options = OPTIONS,
     .examples = "cairn insight suzuki.cairn\n"
                 "cairn insight suzuki.cairn 24\n",
     .run_on = run_insight,
@@ -236,9 +336,9 @@ const Command PREDICT_COMMAND = {
     .name = "predict",
     .usage = "FILE NAME=VALUE...",
     .help = "say what would happen at these settings; the others are the best trial's",
-    .least_words = 2,
+    .least_words = 1,
     .most_words = -1,
-    .options = JSON_OPTION,
+    .options = OPTIONS,
     .examples = "cairn predict suzuki.cairn temp=70 solvent=THF\n",
     .run_on = run_predict,
 };

@@ -1,6 +1,7 @@
 #include "ui/present/findings.h"
 
 #include "models/support/memory.h"
+#include "ui/present/priors.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -32,10 +33,21 @@ static void find_measured(const Study *study, Findings *findings) {
     BestMeasured *best = &findings->measured;
     best->trial = study_best(study, findings->outcome);
     best->outside = study_best_outside(study, findings->outcome);
+    best->awaiting = study_best_awaiting(study, findings->outcome);
+    best->elsewhere = study_best_elsewhere(study, findings->outcome);
     best->replicates = allocate(study->count, sizeof *best->replicates);
     study_replicates(study, findings->outcome, best->replicates);
     best->by_mean = best->trial ? find_by_mean(study, findings->outcome, best) : NULL;
     describe_measured(study, findings);
+}
+
+static void predict_outcomes(const Model *model, int outcome, BestPredicted *best) {
+    for (int i = 0; i < model_study(model)->setup.outcome_count; i++)
+        if (i == outcome)
+            best->outcomes[i] = best->prediction;
+        else if (!model_predict_beside(model, i, best->point, &best->prediction,
+                                       &best->outcomes[i]))
+            best->outcomes[i] = prediction_exact(0, 0, NAN);
 }
 
 static void find_predicted(const Model *model, Findings *findings) {
@@ -48,7 +60,11 @@ static void find_predicted(const Model *model, Findings *findings) {
         best->none = "the model expects no settings to work and be in spec";
     if (best->none)
         return;
+    predict_outcomes(model, findings->outcome, best);
     const Trial *run = study_find(model_study(model), best->prediction.trial);
+    const char *alone = sources_alone_text(model_study(model), findings->outcome);
+    if (*alone)
+        sentences_add(&best->remarks, "%s", alone);
     if (best->prediction.success < 0.5)
         sentences_add(
             &best->remarks,
@@ -68,10 +84,7 @@ static void find_answers(const Model *model, const Model *trusted, Findings *fin
     const Study *study = model_study(model);
     const BestPredicted *best = &findings->predicted;
     int outcome = findings->outcome;
-    findings->headroom = (Headroom){.ceiling = NAN, .gain = NAN};
-    if (findings->objective)
-        findings->headroom =
-            insight_headroom(trusted, outcome, best->none ? NULL : &best->prediction);
+    findings->headroom = insight_headroom(trusted, outcome, best->none ? NULL : &best->prediction);
     if (!best->none)
         insight_pressed(trusted, outcome, best->point, findings->pressed);
     if (!is_cancelled(cancel))
@@ -103,14 +116,21 @@ static Model *leave_out_suspects(const Model *model, Findings *findings) {
 static Findings find(const Model *model, int outcome, bool all, const atomic_bool *cancel) {
     const Study *study = model_study(model);
     Findings findings = {.outcome = outcome,
-                         .objective = outcome < setup_objectives(&study->setup)};
+                         .objective = outcome < setup_objectives(&study->setup),
+                         .headroom = {.results = study_count_results(study, outcome),
+                                      .since_best = -1,
+                                      .leader = NAN,
+                                      .ceiling = NAN,
+                                      .gain = NAN}};
     Model *rest = findings.objective ? leave_out_suspects(model, &findings) : NULL;
     if (findings.objective) {
         find_measured(study, &findings);
         find_predicted(rest ?: model, &findings);
     } else {
         findings.measured.none = findings.predicted.none =
-            "this outcome is only kept within bounds";
+            outcome_is_tracked(&study->setup.outcomes[outcome])
+                ? "this outcome is only tracked"
+                : "this outcome is only kept within bounds";
     }
     if (all && !model_unready(model, outcome))
         find_answers(model, rest ?: model, &findings, cancel);

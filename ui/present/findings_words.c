@@ -7,8 +7,6 @@
 #include "ui/present/wording.h"
 
 #include <math.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,23 +18,6 @@ static const double WELL = 0.7, BROADLY = 0.3;
 static const double SLIGHT_SHARE = 0.01;
 /* The best settings agree with an effect's peak if they lose less than this share of its range. */
 static const double NEAR_PEAK = 0.1;
-
-void sentences_add(Sentences *sentences, const char *format, ...) {
-    char *text;
-    va_list arguments;
-    va_start(arguments, format);
-    if (vasprintf(&text, format, arguments) < 0)
-        abort();
-    va_end(arguments);
-    APPEND(sentences->items, sentences->count, text);
-}
-
-void sentences_free(Sentences *sentences) {
-    for (int i = 0; i < sentences->count; i++)
-        free(sentences->items[i]);
-    free(sentences->items);
-    *sentences = (Sentences){0};
-}
 
 static double result_of(const Study *study, const Trial *trial, int outcome) {
     return trial_result(&study->setup, trial, outcome, NULL);
@@ -71,7 +52,34 @@ static double usual_spread(const Replicates *replicates, int count) {
     return norm / sqrt(max_int(replicated, 1));
 }
 
-static void remark_on_luck(const Study *study, BestMeasured *best) {
+/* The eligible trials that the best leads by less than two standard errors of a difference. */
+static int count_rivals(const Study *study, int outcome, const Trial *best) {
+    const Outcome *goal = &study->setup.outcomes[outcome];
+    double reach = outcome_merit(goal, result_of(study, best, outcome)) - 2 * M_SQRT2 * goal->noise;
+    bool *eligible = allocate(study->count, sizeof *eligible);
+    study_eligible(study, eligible);
+    int rivals = -1;
+    for (int i = 0; i < study->count; i++)
+        rivals += eligible[i] &&
+                  outcome_merit(goal, result_of(study, &study->trials[i], outcome)) >= reach;
+    free(eligible);
+    return rivals;
+}
+
+static void remark_on_margins(const Study *study, BestMeasured *best) {
+    for (int i = 0; i < study->setup.outcome_count; i++) {
+        const Outcome *outcome = &study->setup.outcomes[i];
+        double value = result_of(study, best->trial, i);
+        if (outcome->has_noise &&
+            fmin(value - outcome->low, outcome->high - value) < outcome->noise)
+            sentences_add(&best->remarks,
+                          "Trial %d keeps the bound on %s by less than its noise of %s.",
+                          best->trial->id, outcome->name, number_exact(outcome->noise).text);
+    }
+}
+
+static void remark_on_luck(const Study *study, int outcome, BestMeasured *best) {
+    const Outcome *goal = &study->setup.outcomes[outcome];
     const Trial *trial = best->trial;
     Replicates own = best->replicates[trial - study->trials];
     double spread = usual_spread(best->replicates, study->count);
@@ -80,7 +88,8 @@ static void remark_on_luck(const Study *study, BestMeasured *best) {
         if (!twin->excluded && (twin->status == TRIAL_DONE || twin->status == TRIAL_FAILED) &&
             point_equal(&study->setup.space, twin->point, trial->point)) {
             runs++;
-            misses += twin != trial && !trial_counts(&study->setup, twin);
+            TrialStanding standing = trial_standing(&study->setup, twin);
+            misses += standing == STANDING_NONE || standing == STANDING_MISSES_BOUND;
         }
     if (misses)
         sentences_add(&best->remarks,
@@ -94,6 +103,14 @@ static void remark_on_luck(const Study *study, BestMeasured *best) {
                       "those of trial %d do better, with %s over %d result%s.",
                       trial->id, number_on_scale(own.mean, gap).text, own.count, best->by_mean->id,
                       number_on_scale(other.mean, gap).text, other.count, plural(other.count));
+    } else if (own.count == 1 && goal->has_noise) {
+        int rivals = goal->noise ? count_rivals(study, outcome, trial) : 0;
+        if (rivals)
+            sentences_add(
+                &best->remarks,
+                "Trial %d was measured once, and with a noise of %s, %d other trial%s may "
+                "be as good. Repeat it before you rely on it.",
+                trial->id, number_exact(goal->noise).text, rivals, plural(rivals));
     } else if (own.count == 1 && spread > 0) {
         sentences_add(&best->remarks,
                       "Trial %d was measured once, and replicates elsewhere have a spread of %s. "
@@ -102,89 +119,59 @@ static void remark_on_luck(const Study *study, BestMeasured *best) {
     }
 }
 
+/* "Trial 9 did better, with yield=93, but ..." */
+static void remark_on_contender(const Study *study, Findings *findings, const Trial *trial,
+                                const char *but) {
+    sentences_add(&findings->measured.remarks, "Trial %d %s %s=%s, but %s.", trial->id,
+                  findings->measured.trial ? "did better, with" : "gave",
+                  study->setup.outcomes[findings->outcome].name,
+                  value_numeral(result_of(study, trial, findings->outcome)).text, but);
+}
+
 void describe_measured(const Study *study, Findings *findings) {
+    const Setup *setup = &study->setup;
     BestMeasured *best = &findings->measured;
-    const Trial *outside = best->outside;
     const char *doubt = best->trial ? trial_doubt(study, best->trial) : NULL;
-    if (best->trial)
-        remark_on_luck(study, best);
-    else
+    if (best->trial) {
+        remark_on_luck(study, findings->outcome, best);
+        remark_on_margins(study, best);
+    } else {
         best->none = no_best_text(study);
+    }
     if (doubt)
         sentences_add(&best->remarks, "Trial %d: %s", best->trial->id, doubt);
-    if (outside)
-        sentences_add(&best->remarks, "Trial %d %s %s=%s, but %s.", outside->id,
-                      best->trial ? "did better, with" : "gave",
-                      study->setup.outcomes[findings->outcome].name,
-                      value_numeral(result_of(study, outside, findings->outcome)).text,
-                      trial_outside(&study->setup, outside)
-                          ? "lies outside today's space"
-                          : "breaks a constraint, and so lies outside today's space");
+    if (best->awaiting)
+        remark_on_contender(
+            study, findings, best->awaiting,
+            phrase_of("still awaits %s", trial_awaited_phrase(setup, best->awaiting, false).text)
+                .text);
+    if (best->outside)
+        remark_on_contender(study, findings, best->outside,
+                            trial_outside(setup, best->outside)
+                                ? "lies outside today's space"
+                                : "breaks a constraint, and so lies outside today's space");
+    if (best->elsewhere)
+        remark_on_contender(
+            study, findings, best->elsewhere,
+            phrase_of("under %s", point_context_phrase(&setup->space, best->elsewhere->point).text)
+                .text);
 }
 
-/* Predictions */
-
-/* A chance in words that claim no certainty. */
-static Phrase chance_words(double chance) {
-    return chance >= 0.995  ? phrase_of("over 99%%")
-           : chance < 0.005 ? phrase_of("under 1%%")
-                            : phrase_of("%.0f%%", 100 * chance);
-}
-
-Numeral prediction_number(const Prediction *prediction, double value) {
-    if (prediction->low == prediction->high)
-        return value_numeral(value);
-    /* The far side of the range may be a long tail. */
-    double half = fmin(prediction->high - prediction->median, prediction->median - prediction->low);
-    return number_on_scale(value, half > 0 ? 2 * half : prediction->high - prediction->low);
-}
-
-char *prediction_text(const Prediction *prediction) {
-    if (prediction->low == prediction->high)
-        return duplicate_text(number_exact(prediction->median).text);
-    return format_text("%s (90%%: %s to %s)",
-                       prediction_number(prediction, prediction->median).text,
-                       prediction_number(prediction, prediction->low).text,
-                       prediction_number(prediction, prediction->high).text);
-}
-
-static void add_forecast(Sentences *sentences, const Prediction *prediction,
-                         const Outcome *outcome) {
-    char *text = prediction_text(prediction);
-    sentences_add(sentences, "At epoch %d, %s about %s.", prediction->epoch, outcome->name, text);
-    free(text);
-}
-
-Sentences prediction_sentences(const Setup *setup, int index, const double *point,
-                               const Prediction *prediction) {
-    const Outcome *outcome = &setup->outcomes[index];
-    bool outside =
-        trial_outside(setup, &(Trial){.point = (double *)point}) || point_violates(setup, point);
-    Sentences sentences = {0};
-    if (prediction->epoch)
-        add_forecast(&sentences, prediction, outcome);
-    else
-        sentences_add(&sentences,
-                      "Predicted %s %s (90%%: %s to %s; a single measurement %s to %s).",
-                      outcome->name, prediction_number(prediction, prediction->median).text,
-                      prediction_number(prediction, prediction->low).text,
-                      prediction_number(prediction, prediction->high).text,
-                      prediction_number(prediction, prediction->measured_low).text,
-                      prediction_number(prediction, prediction->measured_high).text);
-    sentences_add(&sentences, "The chance of %s is %s.",
-                  outcome->goal == GOAL_BOUND ? "a result in spec"
-                  : isnan(prediction->best)   ? "a result that works and is in spec"
-                  : outside                   ? "beating the best, from outside today's space,"
-                                              : "a new best",
-                  chance_words(prediction->better).text);
-    return sentences;
-}
-
-Phrase risk_phrase(const Prediction *prediction) {
-    if (!(prediction->success < 0.95))
-        return (Phrase){0};
-    return phrase_of("The chance that it neither fails nor breaks an outcome's bound is %s.",
-                     chance_words(prediction->success).text);
+Phrase context_sentence(const Study *study) {
+    const Space *space = &study->setup.space;
+    Phrase now = context_phrase(space);
+    if (!*now.text)
+        return now;
+    bool latest = true;
+    for (int p = 0; p < space->count; p++) {
+        int i = study->count - 1;
+        while (i >= 0 &&
+               (study->trials[i].status == TRIAL_DROPPED || isnan(study->trials[i].point[p])))
+            i--;
+        if (space->params[p].context && !isnan(space->params[p].now))
+            latest &= i >= 0 && study->trials[i].point[p] == space->params[p].now;
+    }
+    return phrase_of("For %s%s.", now.text, latest ? ", the latest context" : "");
 }
 
 /* Should I stop? */
@@ -229,6 +216,16 @@ static void add_bound(Sentences *stop, const Headroom *headroom, const Outcome *
                       value_numeral(best).text);
 }
 
+static void add_computed(Sentences *stop, const Outcome *outcome, const BestPredicted *predicted,
+                         double best) {
+    sentences_add(stop, "There is nothing to learn about %s, which is computed.", outcome->name);
+    if (!predicted->none &&
+        outcome_merit(outcome, predicted->prediction.mean) > outcome_merit(outcome, best))
+        sentences_add(
+            stop, "It is %s in the best result, and would be %s at the best predicted settings.",
+            value_numeral(best).text, value_numeral(predicted->prediction.mean).text);
+}
+
 static void add_leading_run(const Study *study, Findings *findings) {
     const BestPredicted *best = &findings->predicted;
     const Outcome *outcome = &study->setup.outcomes[findings->outcome];
@@ -240,7 +237,7 @@ static void add_leading_run(const Study *study, Findings *findings) {
     sentences_add(&findings->stop, "Trial %d, %s", best->prediction.trial, settings);
     free(settings);
     if (best->prediction.low < best->prediction.high)
-        add_forecast(&findings->stop, &best->prediction, outcome);
+        sentences_add(&findings->stop, "%s", forecast_phrase(outcome, &best->prediction).text);
     else
         sentences_add(
             &findings->stop,
@@ -253,9 +250,11 @@ void describe_stop(const Study *study, Findings *findings) {
     const Outcome *outcome = &study->setup.outcomes[findings->outcome];
     const Trial *best = findings->measured.trial;
     Sentences *stop = &findings->stop;
+    const char *here = *context_phrase(&study->setup.space).text ? " in a like context" : "";
     findings->stop_question = "Should I stop?";
     if (!findings->objective) {
-        sentences_add(stop, "This outcome is only kept within bounds.");
+        sentences_add(stop, "This outcome is only %s.",
+                      outcome_is_tracked(outcome) ? "tracked" : "kept within bounds");
         return;
     }
     switch (headroom->kind) {
@@ -266,9 +265,24 @@ void describe_stop(const Study *study, Findings *findings) {
     case HEADROOM_NO_BEST:
         sentences_add(stop, "Not yet: %s.", findings->measured.none);
         return;
+    case HEADROOM_COMPUTED:
+        add_computed(stop, outcome, &findings->predicted,
+                     result_of(study, best, findings->outcome));
+        break;
     case HEADROOM_TO_TARGET:
-        sentences_add(stop, "The best %s is %s from its target.", outcome->name,
-                      number_rounded(headroom->gain, 2).text);
+        if (outcome->has_range && !headroom->gain)
+            sentences_add(stop, "The target is met: trial %d has %s=%s, in the range %s.", best->id,
+                          outcome->name, value_numeral(headroom->leader).text,
+                          range_phrase(outcome->target, outcome->target_end).text);
+        else
+            sentences_add(stop, "The best %s is %s from its target%s.", outcome->name,
+                          number_rounded(headroom->gain, 2).text,
+                          outcome->has_range ? " range" : "");
+        break;
+    case HEADROOM_AT_LIMIT:
+        sentences_add(stop,
+                      "The best %s has reached its limit, %s, so nothing is left to gain in it.",
+                      outcome->name, number_exact(outcome_utmost(outcome)).text);
         break;
     case HEADROOM_ALL_TRIED:
         sentences_add(stop, "Every point that can be run has been tried. Only replicates can add "
@@ -294,17 +308,30 @@ void describe_stop(const Study *study, Findings *findings) {
                   trial_doubt(study, best) ? NAN : result_of(study, best, findings->outcome));
         break;
     }
+    if (isnan(headroom->gain) && isfinite(outcome_utmost(outcome)))
+        sentences_add(
+            stop, "The best %s is %s short of its limit, %s.", outcome->name,
+            number_rounded(
+                fabs(outcome_utmost(outcome) - result_of(study, best, findings->outcome)), 3)
+                .text,
+            number_exact(outcome_utmost(outcome)).text);
     if (headroom->since_best)
-        sentences_add(stop, "The best result came %d result%s ago.", headroom->since_best,
-                      plural(headroom->since_best));
+        sentences_add(stop, "The best result came %d result%s ago%s.", headroom->since_best,
+                      plural(headroom->since_best), here);
     else
-        sentences_add(stop, "The latest result is the best.");
+        sentences_add(stop, "The latest result%s is the best.", here);
 }
 
 /* Can I trust the model? */
 
 void describe_trust(const Study *study, Findings *findings) {
     const Trust *trust = &findings->trust;
+    const Outcome *outcome = &study->setup.outcomes[findings->outcome];
+    if (outcome->formula) {
+        sentences_add(&findings->trust_answer, "There is no model to check: %s is computed as %s.",
+                      outcome->name, outcome->formula);
+        return;
+    }
     if (trust->count < TRUST_RESULTS) {
         sentences_add(&findings->trust_answer,
                       "Too early to say: the check needs %d %s, and there %s %d.", TRUST_RESULTS,
@@ -326,8 +353,7 @@ void describe_trust(const Study *study, Findings *findings) {
     sentences_add(&findings->trust_answer,
                   "%s: predicting each %s from the others, it explains %.0f%% of the variation in "
                   "%s, with a typical error of %s. Its 90%% ranges hold %d of %d results, %s.",
-                  fit, each.text, floor(100 * fmax(0, trust->explained)),
-                  study->setup.outcomes[findings->outcome].name,
+                  fit, each.text, floor(100 * fmax(0, trust->explained)), outcome->name,
                   number_rounded(trust->error, 3).text, trust->covered, trust->count, ranges);
 }
 
@@ -369,8 +395,10 @@ static void find_range(const Effect *effect, double *low, double *high) {
     }
 }
 
-static bool is_trusted(const Trust *trust) {
-    return trust->count >= TRUST_RESULTS && trust->explained >= BROADLY;
+static bool is_trusted(const Setup *setup, const Findings *findings) {
+    const Trust *trust = &findings->trust;
+    return setup->outcomes[findings->outcome].formula ||
+           (trust->count >= TRUST_RESULTS && trust->explained >= BROADLY);
 }
 
 /* Why the best settings may lie away from the peak of an average. */
@@ -398,7 +426,7 @@ static double describe_effect(const Setup *setup, Findings *findings, const Effe
                        : phrase_of("the average stays near %s", from.text);
     Phrase peak = {0};
     if (goal->goal != GOAL_TARGET)
-        peak = phrase_of(", and is %s %s", goal->goal == GOAL_MINIMIZE ? "lowest" : "highest",
+        peak = phrase_of(", and is %s %s", outcome_sign(goal) < 0 ? "lowest" : "highest",
                          place_words(param, effect->values[effect->peak]).text);
     double best = findings->predicted.none ? NAN : findings->predicted.point[effect->param];
     int unknown = 0;
@@ -409,6 +437,14 @@ static double describe_effect(const Setup *setup, Findings *findings, const Effe
     }
     if (unknown)
         phrase_add(&range, ", with %d level%s untried", unknown, plural(unknown));
+    if (param->context) {
+        double here = effect_at(effect, param, param->now);
+        sentences_add(&findings->effects,
+                      isnan(here) ? "context; %s" : "context; %s, and is %s at %s", range.text,
+                      number_on_scale(here, scale).text,
+                      param_write(param, param->now, &(Numeral){0}));
+        return NAN;
+    }
     if (best_unknown) {
         sentences_add(&findings->effects,
                       "best %s of those tried, though the best prediction guesses %s; %s",
@@ -419,11 +455,12 @@ static double describe_effect(const Setup *setup, Findings *findings, const Effe
     bool slight = effect->share < SLIGHT_SHARE * findings->importance.items[0].share &&
                   !findings->pressed[effect->param] && !unknown;
     if (slight || findings->predicted.none) {
-        sentences_add(&findings->effects, "%s%s",
+        sentences_add(&findings->effects, "%s%s%s",
                       !slight                        ? ""
-                      : is_trusted(&findings->trust) ? "hardly matters; "
+                      : goal->formula && low == high ? "no effect; "
+                      : is_trusted(setup, findings)  ? "hardly matters; "
                                                      : "no effect seen yet; ",
-                      range.text);
+                      range.text, slight || findings->objective ? "" : peak.text);
         return NAN;
     }
     if (isnan(best)) {
@@ -448,7 +485,7 @@ void describe_effects(const Study *study, Findings *findings) {
             describe_effect(&study->setup, findings, &findings->importance.items[i]);
         coupled |= findings->importance.items[i].coupled;
     }
-    if (findings->importance.count && !is_trusted(&findings->trust))
+    if (findings->importance.count && !is_trusted(&study->setup, findings))
         sentences_add(&findings->effect_remarks,
                       "These are guesses until the model is seen to predict.");
     if (coupled)

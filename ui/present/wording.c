@@ -61,13 +61,20 @@ Phrase outcome_phrase(const Outcome *outcome) {
     return phrase;
 }
 
-Phrase context_phrase(const Space *space) {
+Phrase point_context_phrase(const Space *space, const double *point) {
     Phrase phrase = {0};
-    for (const Param *param = space->params; param < space->params + space->count; param++)
-        if (param->context && !isnan(param->now))
+    for (int i = 0; i < space->count; i++) {
+        const Param *param = &space->params[i];
+        double value = point ? point[i] : param->now;
+        if (param->context && !isnan(value))
             phrase_add(&phrase, "%s%s=%s", *phrase.text ? " " : "", param->name,
-                       param_write(param, param->now, &(Numeral){0}));
+                       param_write(param, value, &(Numeral){0}));
+    }
     return phrase;
+}
+
+Phrase context_phrase(const Space *space) {
+    return point_context_phrase(space, NULL);
 }
 
 Phrase hunch_phrase(const Space *space, const Hunch *hunch) {

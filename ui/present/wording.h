@@ -29,6 +29,8 @@ Phrase better_outside_phrase(const Study *study, int outcome);
 Phrase better_awaiting_phrase(const Study *study, int outcome);
 /* The context at hand: "humidity=78 substrate=ArCl", or "". */
 Phrase context_phrase(const Space *space);
+/* The same of a point. */
+Phrase point_context_phrase(const Space *space, const double *point);
 /* "temp=60..70", "solvent=THF" */
 Phrase hunch_phrase(const Space *space, const Hunch *hunch);
 /* What is still awaited, or "": "impurity for trials 7–9, 12; palladium for trial 3". */

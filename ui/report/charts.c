@@ -36,6 +36,25 @@ static char *tip_of(const Study *study, const Trial *trial, double value) {
     return tip;
 }
 
+/* The values that are asked for: within its bounds, and its target range. */
+static Axis wanted_range(const Outcome *outcome) {
+    bool ranged = outcome->goal == GOAL_TARGET && outcome->has_range;
+    return (Axis){.low = fmax(outcome->low, ranged ? outcome->target : NAN),
+                  .high = fmin(outcome->high, ranged ? outcome->target_end : NAN)};
+}
+
+/* `across` is NULL where that axis shows no outcome. */
+static void draw_wanted(const Figure *figure, const Outcome *across, const Outcome *up) {
+    Axis x = across ? wanted_range(across) : (Axis){.low = -INFINITY, .high = INFINITY},
+         y = wanted_range(up);
+    if (isfinite(x.low) || isfinite(x.high) || isfinite(y.low) || isfinite(y.high))
+        figure_band(figure, x.low, x.high, y.low, y.high);
+    if (up->goal == GOAL_TARGET && !up->has_range && up->target >= figure->y.low &&
+        up->target <= figure->y.high)
+        figure_line(figure, (double[]){figure->x.low, figure->x.high},
+                    (double[]){up->target, up->target}, 2, "guide");
+}
+
 static void draw_best_so_far(const Figure *figure, const Study *study, int outcome,
                              const double *values, const bool *eligible) {
     const Outcome *goal = &study->setup.outcomes[outcome];
@@ -72,10 +91,12 @@ void chart_progress(FILE *out, const Study *study, int outcome) {
     figure_begin(&figure, "Results by trial, and the best so far");
     bool *eligible = allocate(study->count, sizeof *eligible);
     study_eligible(study, eligible);
-    draw_best_so_far(&figure, study, outcome, values, eligible);
-    const Trial *best = study_best(study, outcome);
-    double worst =
-        study->setup.outcomes[outcome].goal == GOAL_MINIMIZE ? figure.y.high : figure.y.low;
+    const Outcome *goal = &study->setup.outcomes[outcome];
+    const Trial *best = outcome_is_objective(goal) ? study_best(study, outcome) : NULL;
+    draw_wanted(&figure, NULL, goal);
+    if (best)
+        draw_best_so_far(&figure, study, outcome, values, eligible);
+    double worst = outcome_sign(goal) < 0 ? figure.y.high : figure.y.low;
     for (int i = 0; i < study->count; i += stride_for(study->count, MAX_DOTS)) {
         const Trial *trial = &study->trials[i];
         if (!isnan(values[i]) && trial != best)
@@ -123,6 +144,7 @@ void chart_front(FILE *out, const Study *study, const bool *on_front, int first,
                      .x = axis_of_outcome(&study->setup.outcomes[first], x, study->count),
                      .y = axis_of_outcome(&study->setup.outcomes[second], y, study->count)};
     figure_begin(&figure, "The Pareto front");
+    draw_wanted(&figure, &study->setup.outcomes[first], &study->setup.outcomes[second]);
     bool *eligible = allocate(study->count, sizeof *eligible);
     study_eligible(study, eligible);
     for (int i = 0; i < study->count; i += stride_for(study->count, MAX_DOTS))
@@ -258,7 +280,11 @@ void chart_effect(FILE *out, const Setup *setup, const Findings *findings, int i
                            .name = param->name},
                      .y = axis};
     figure_begin(&figure, "The average prediction along the parameter");
+    draw_wanted(&figure, NULL, &setup->outcomes[findings->outcome]);
     figure_line(&figure, effect->values, effect->means, effect->count, "");
+    if (param->context && !isnan(param->now))
+        figure_dot(&figure, param->now, effect_near(effect, param, param->now), "now",
+                   duplicate_text("the context at hand"));
     if (!isnan(marked))
         figure_dot(&figure, marked, effect_near(effect, param, marked), "best", NULL);
     figure_end(&figure);

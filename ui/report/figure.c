@@ -103,6 +103,18 @@ void figure_line(const Figure *figure, const double *x, const double *y, int cou
     fputs(count == 1 ? "h1'/>\n" : "'/>\n", figure->out);
 }
 
+void figure_band(const Figure *figure, double x_low, double x_high, double y_low, double y_high) {
+    double left = x_of(figure, fmax(x_low, figure->x.low)),
+           right = x_of(figure, fmin(x_high, figure->x.high));
+    double top = y_of(figure, fmin(y_high, figure->y.high)),
+           bottom = y_of(figure, fmax(y_low, figure->y.low));
+    if (left < right && top < bottom)
+        fprintf(figure->out,
+                "<rect class='band' x='%.1f' y='%.1f' width='%.1f' height='%.1f'><title>in "
+                "spec</title></rect>\n",
+                left, top, right - left, bottom - top);
+}
+
 void figure_bars(FILE *out, int width, const Bar *bars, int count, const char *title) {
     int letters = 0, figures = 0;
     for (int i = 0; i < count; i++) {

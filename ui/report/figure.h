@@ -22,6 +22,9 @@ void figure_dot(const Figure *figure, double x, double y, const char *style, cha
 void figure_line(const Figure *figure, const double *x, const double *y, int count,
                  const char *style);
 
+/* Shades what lies within both ranges, whose ends may be infinite. Draw it first. */
+void figure_band(const Figure *figure, double x_low, double x_high, double y_low, double y_high);
+
 /* A whole picture of labelled bars, each as long as its share in [0, 1]. */
 typedef struct {
     const char *label;

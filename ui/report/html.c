@@ -7,7 +7,7 @@
 
 static const char STYLE[] =
     ":root{color-scheme:light dark;--page:#f6f5f1;--card:#fff;--ink:#1d2329;--soft:#66707a;"
-    "--rule:#e4e3dd;--main:#16708a;--best:#d9730d;--bad:#c23b4a;--tint:#fdf1e3}\n"
+    "--rule:#e4e3dd;--main:#16708a;--best:#d9730d;--bad:#c23b4a;--good:#2e9e5b;--tint:#fdf1e3}\n"
     "@media screen and (prefers-color-scheme:dark){:root{--page:#14181c;--card:#1d2329;"
     "--ink:#e6e8ea;--soft:#98a2ab;--rule:#323a42;--main:#5cb8d1;--best:#f2a541;--bad:#ef7583;"
     "--tint:#352b1c}}\n"
@@ -46,6 +46,11 @@ static const char STYLE[] =
     "stroke-dasharray:4 4}\n"
     ".dot{fill:var(--main);opacity:.6}.dot.best{fill:var(--best);opacity:1}\n"
     ".dot.bad{fill:var(--bad)}.dot.beyond{fill:none;stroke:var(--soft)}\n"
+    ".band{fill:var(--good);opacity:.13}.dot.now{fill:var(--soft);opacity:1}\n"
+    "dt.outcome{color:var(--main)}th{vertical-align:bottom}th "
+    "small{display:block;font-weight:400}\n"
+    ".meter{height:6px;margin:0 0 10px;border-radius:3px;background:var(--rule)}\n"
+    ".meter div{height:100%;border-radius:3px;background:var(--main)}\n"
     ".bar{fill:var(--main)}.bar.best{fill:var(--best)}\n";
 
 void html_text(FILE *out, const char *text) {

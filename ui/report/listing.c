@@ -14,13 +14,66 @@ static void put_entry(void *out, const char *title, const char *text) {
     html_element(out, "dd", "%s", text);
 }
 
-void listing_point(FILE *out, const Space *space, const double *point) {
-    fputs("<dl>", out);
-    for (int i = 0; i < space->count; i++)
+static void put_point(FILE *out, const Space *space, const double *point) {
+    for (int i = 0; i < space->count; i++) {
+        const Param *param = &space->params[i];
         if (!isnan(point[i]))
-            put_entry(out, space->params[i].name,
-                      setting_text(&space->params[i], point[i], DIGITS, &(Numeral){0}));
+            put_entry(out, param->name,
+                      phrase_of(param->context ? "%s (context)" : "%s",
+                                setting_text(param, point[i], DIGITS, &(Numeral){0}))
+                          .text);
+    }
+}
+
+/* The outcomes are set apart from the settings. */
+static void put_value(FILE *out, const char *name, const char *text) {
+    html_element(out, "dt class='outcome'", "%s", name);
+    html_element(out, "dd", "%s", text);
+}
+
+void listing_trial(FILE *out, const Setup *setup, const Trial *trial, int but) {
+    fputs("<dl>", out);
+    put_point(out, &setup->space, trial->point);
+    for (int i = 0; i < setup->outcome_count; i++) {
+        double value = trial_result(setup, trial, i, NULL);
+        if (i != but)
+            put_value(out, setup->outcomes[i].name,
+                      isnan(value) ? missing_text(setup, trial, i) : value_numeral(value).text);
+    }
+    for (int i = 0; i < trial->label_count; i++)
+        put_entry(out, trial->labels[i].name, trial->labels[i].text);
     fputs("</dl>\n", out);
+}
+
+void listing_prediction(FILE *out, const Setup *setup, const BestPredicted *best, int but) {
+    fputs("<dl>", out);
+    put_point(out, &setup->space, best->point);
+    for (int i = 0; i < setup->outcome_count; i++)
+        if (i != but && !isnan(best->outcomes[i].mean))
+            put_value(out, setup->outcomes[i].name,
+                      prediction_phrase(&setup->outcomes[i], &best->outcomes[i]).text);
+    fputs("</dl>\n", out);
+}
+
+void listing_awaited(FILE *out, const Study *study) {
+    fputs("<dl>", out);
+    for (int i = 0; i < study->setup.outcome_count; i++) {
+        Phrase trials = outcome_awaited_phrase(study, i);
+        if (*trials.text)
+            put_entry(out, study->setup.outcomes[i].name, trials.text);
+    }
+    fputs("</dl>\n", out);
+}
+
+/* Under a column's name, where the name alone does not tell. */
+static const char *role_of(const Setup *setup, TrialColumn column) {
+    if (column.kind == SHOW_OUTCOMES)
+        return setup->outcomes[column.index].formula                ? "computed"
+               : outcome_is_tracked(&setup->outcomes[column.index]) ? "tracked"
+                                                                    : NULL;
+    return column.kind == SHOW_LABELS                                                ? "label"
+           : column.kind == SHOW_PARAMS && setup->space.params[column.index].context ? "context"
+                                                                                     : NULL;
 }
 
 /* The header if `index` is -1. */
@@ -31,10 +84,18 @@ static void put_row(FILE *out, const TrialTable *table, int index) {
                             : column.kind == SHOW_REMARKS ? " class='remarks'"
                             : column.kind == SHOW_NOTE    ? " class='note'"
                                                           : "";
-        Phrase buffer;
-        html_element(out, phrase_of("t%c%s", index < 0 ? 'h' : 'd', style).text, "%s",
-                     index < 0 ? trial_table_title(table, column)
-                               : trial_table_cell(table, index, column, &buffer));
+        bool missing = index >= 0 && column.kind == SHOW_OUTCOMES &&
+                       isnan(trial_result(&table->study->setup, &table->study->trials[index],
+                                          column.index, NULL));
+        const char *role = index < 0 ? role_of(&table->study->setup, column) : NULL;
+        if (role)
+            fprintf(out, "<th%s><small>%s</small>", style, role);
+        else
+            fprintf(out, "<t%c%s>", index < 0 ? 'h' : 'd',
+                    missing ? " class='number soft'" : style);
+        html_text(out, index < 0 ? trial_table_title(table, column)
+                                 : trial_table_cell(table, index, column, &(Phrase){0}));
+        fputs(index < 0 ? "</th>" : "</td>", out);
     }
     fputs("</tr>\n", out);
 }
@@ -48,6 +109,7 @@ static bool *choose_rows(FILE *out, const TrialTable *table, const bool *chosen)
         if (chosen && !chosen[i])
             continue;
         listed[i] = count < MAX_LISTED || (flags->leading && !chosen) || flags->beats_best ||
+                    flags->promising ||
                     (count < 2 * MAX_LISTED && *flags_phrase(&table->study->setup, flags).text);
         count += listed[i];
         left_out += !listed[i];

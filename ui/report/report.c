@@ -3,10 +3,12 @@
 #include "models/support/memory.h"
 #include "sessions/table/export/output.h"
 #include "ui/present/flags.h"
+#include "ui/present/priors.h"
 #include "ui/report/charts.h"
 #include "ui/report/html.h"
 #include "ui/report/listing.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { MAX_EFFECTS = 12 };
@@ -39,11 +41,12 @@ static void put_measured(FILE *out, const Study *study, const Findings *findings
     }
     put_sentences(out, "p", &best->remarks);
     if (best->trial)
-        listing_point(out, &study->setup.space, best->trial->point);
+        listing_trial(out, &study->setup, best->trial, findings->outcome);
     fputs("</div>\n", out);
 }
 
-static void put_predicted(FILE *out, const Space *space, const BestPredicted *best) {
+static void put_predicted(FILE *out, const Setup *setup, const Findings *findings) {
+    const BestPredicted *best = &findings->predicted;
     const Prediction *prediction = &best->prediction;
     open_card(out, "Best predicted");
     html_element(out, "p class='big'", "%s",
@@ -55,8 +58,11 @@ static void put_predicted(FILE *out, const Space *space, const BestPredicted *be
         html_element(out, "p class='soft'", "90%% range %s to %s",
                      prediction_number(prediction, prediction->low).text,
                      prediction_number(prediction, prediction->high).text);
+    else if (setup->outcomes[findings->outcome].formula)
+        html_element(out, "p class='soft'",
+                     "computed, at settings that are expected to be in spec");
     put_sentences(out, "p", &best->remarks);
-    listing_point(out, space, best->point);
+    listing_prediction(out, setup, best, findings->outcome);
     fputs("</div>\n", out);
 }
 
@@ -68,9 +74,12 @@ static void put_answer(FILE *out, const char *question, const Sentences *answer)
 
 static void put_answers(FILE *out, const Setup *setup, const Findings *findings) {
     const Importance *importance = &findings->importance;
-    put_answer(out, findings->stop_question, &findings->stop);
-    fputs("<div class='row'><div class='stack'>", out);
-    put_answer(out, "Is the best pressed against a bound?", &findings->pressed_answer);
+    if (findings->objective)
+        put_answer(out, findings->stop_question, &findings->stop);
+    fputs(findings->objective ? "<div class='row'><div class='stack'>" : "<div class='row'><div>",
+          out);
+    if (findings->objective)
+        put_answer(out, "Is the best pressed against a bound?", &findings->pressed_answer);
     open_card(out, "Which parameters matter?");
     fputs("<p>Each one's share of the variation in the predictions, interactions included. Below, "
           "each one's effect: the prediction averaged over the others.</p>",
@@ -93,29 +102,32 @@ static void put_answers(FILE *out, const Setup *setup, const Findings *findings)
 }
 
 static void put_history(FILE *out, const Study *study, int outcome) {
-    if (study->setup.epochs) {
+    if (study->setup.epochs && !outcome) {
         fputs("<div class='row'>", out);
         open_card(out, "Learning curves");
         chart_curves(out, study);
         fputs("</div></div>\n", out);
     }
     fputs("<div class='row'>", out);
-    open_card(out, "Progress");
+    open_card(out, outcome_is_objective(&study->setup.outcomes[outcome]) ? "Progress" : "Results");
     chart_progress(out, study, outcome);
     fputs("</div></div>\n", out);
 }
 
-static void put_objective(FILE *out, const Model *model, int outcome) {
+static void put_outcome(FILE *out, const Model *model, int outcome) {
     const Study *study = model_study(model);
     const char *unready = model_unready(model, outcome);
     Findings findings = findings_all(model, outcome, NULL);
     html_element(out, "h2", "%s", study->setup.outcomes[outcome].name);
-    fputs("<div class='row'>", out);
-    put_measured(out, study, &findings);
-    if (!findings.predicted.none)
-        put_predicted(out, &study->setup.space, &findings.predicted);
-    fputs("</div>\n", out);
-    if (findings.measured.trial || !unready)
+    html_element(out, "p class='soft'", "%s", outcome_phrase(&study->setup.outcomes[outcome]).text);
+    if (findings.objective) {
+        fputs("<div class='row'>", out);
+        put_measured(out, study, &findings);
+        if (!findings.predicted.none)
+            put_predicted(out, &study->setup, &findings);
+        fputs("</div>\n", out);
+    }
+    if (findings.headroom.results)
         put_history(out, study, outcome);
     if (unready)
         html_element(out, "p class='soft'", "There is no model yet: %s.", unready);
@@ -154,15 +166,47 @@ static void put_pending(FILE *out, const Study *study) {
     }
 }
 
+static void put_awaited(FILE *out, const Study *study) {
+    if (!*awaited_phrase(study).text)
+        return;
+    fputs("<div class='row'>", out);
+    open_card(out, "Still awaited");
+    listing_awaited(out, study);
+    fputs("</div></div>\n", out);
+}
+
+static void put_priors(FILE *out, const Model *model) {
+    Priors priors = priors_find(model);
+    if (priors.count) {
+        html_element(out, "h2", PRIORS_QUESTION);
+        put_sentences(out, "p class='soft'", &priors.remarks);
+        fputs("<div class='row small'>", out);
+        for (const PriorItem *item = priors.items; item < priors.items + priors.count; item++) {
+            open_card(out, item->title.text);
+            html_element(out, "p", "%s", item->verdict.text);
+            fprintf(out, "<div class='meter'><div style='width:%.0f%%'></div></div>",
+                    100 * item->weight);
+            put_sentences(out, "p class='soft'", &item->details);
+            fputs("</div>\n", out);
+        }
+        fputs("</div>\n", out);
+    }
+    priors_free(&priors);
+}
+
 void report_write(const Study *study, const char *title, FILE *out) {
     html_begin(out, title);
     html_element(out, "h1", "%s", title);
     html_element(out, "p class='soft'", "%s \u00b7 %s", goal_phrase(&study->setup).text,
                  statuses_phrase(study).text);
+    if (*context_sentence(study).text)
+        html_element(out, "p", "%s", context_sentence(study).text);
+    put_awaited(out, study);
     put_front(out, study);
     Model *model = model_fit(study);
-    for (int i = 0; i < setup_objectives(&study->setup); i++)
-        put_objective(out, model, i);
+    for (int i = 0; i < study->setup.outcome_count; i++)
+        put_outcome(out, model, i);
+    put_priors(out, model);
     model_free(model);
     put_pending(out, study);
     if (study->count) {

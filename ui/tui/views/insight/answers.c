@@ -29,6 +29,7 @@ static void say_all(Canvas *canvas, Ink ink, const Sentences *sentences) {
 
 void answer_stop(const App *app, Insight *insight, Canvas inside) {
     const Findings *findings = &insight->answers.findings;
+    say(&inside, INK_DIM, context_sentence(insight->answers.model->study).text);
     say_all(&inside, INK_TEXT, &findings->stop);
     say_all(&inside, INK_WARN, &findings->measured.remarks);
     say_all(&inside, INK_WARN, &findings->predicted.remarks);
@@ -55,7 +56,9 @@ static void draw_effect(const Param *param, const Effect *effect, double marked,
         }
     }
     plot_area(&plot, means, count, ramp);
-    if (!isnan(marked))
+    if (param->context)
+        plot_mark(&plot, axis_place(&axis, param->now), scale.high, L'◆', STYLE(INK_DIM));
+    else if (!isnan(marked))
         plot_mark(&plot, axis_place(&axis, marked), scale.high, L'▼', STYLE(INK_BRIGHT));
     free(means);
 }
@@ -161,6 +164,15 @@ static void draw_prediction(const Insight *insight, KeptPrediction *kept, int tr
         memcpy(kept->point, point, setup->space.count * sizeof *point);
         kept->predicted =
             model_predict(insight->answers.model->fitted, outcome, trial, point, &kept->prediction);
+        for (int i = 0; kept->predicted && i < setup->outcome_count; i++) {
+            Prediction other;
+            if (i != outcome &&
+                model_predict_beside(insight->answers.model->fitted, i, point, prediction, &other))
+                phrase_add(&kept->others, "%s%s %s", *kept->others.text ? ", " : "With ",
+                           setup->outcomes[i].name,
+                           prediction_phrase(&setup->outcomes[i], &other).text);
+        }
+        phrase_add(&kept->others, *kept->others.text ? "." : "");
     }
     if (!kept->predicted) {
         say(&inside, INK_TEXT, "This run has ended.");
@@ -169,14 +181,17 @@ static void draw_prediction(const Insight *insight, KeptPrediction *kept, int tr
     Sentences sentences = prediction_sentences(setup, outcome, point, prediction);
     say_all(&inside, INK_TEXT, &sentences);
     sentences_free(&sentences);
+    say(&inside, INK_DIM, kept->others.text);
     say(&inside, INK_WARN, risk_phrase(prediction).text);
+    bool tracked = outcome_is_tracked(&setup->outcomes[outcome]);
     Density density = {.borders = prediction->borders,
                        .mass = prediction->mass,
                        .count = VALUE_BARS,
                        .low = prediction->better_low,
                        .high = prediction->better_high,
-                       .share = prediction->others};
-    if (inside.height >= LEAST_PLOT_ROWS - 1)
+                       .share = tracked ? 0 : prediction->others};
+    if (inside.height >= LEAST_PLOT_ROWS - 1 &&
+        prediction->borders[0] < prediction->borders[VALUE_BARS])
         plot_chance(inside, &density, prediction->measured_low, prediction->measured_high,
                     prediction->best);
 }
@@ -250,8 +265,42 @@ void answer_bounds(const App *app, Insight *insight, Canvas inside) {
     for (int pressed = 1; !findings->predicted.none && pressed >= 0; pressed--)
         for (int i = 0; i < space->count; i++) {
             const Param *param = &space->params[i];
-            if (abs(findings->pressed[i]) == pressed && param->kind != PARAM_CATEGORY &&
-                param->low < param->high && !isnan(best[i]))
+            if (abs(findings->pressed[i]) == pressed && !param->context &&
+                param->kind != PARAM_CATEGORY && param->low < param->high && !isnan(best[i]))
                 draw_range(param, best[i], pressed, cut_top(&inside, 1));
         }
+}
+
+/* Returns the rows that it takes, drawn or not. */
+static int draw_prior(const PriorItem *item, Canvas canvas) {
+    Ink ink = item->source ? INK_BLUE : INK_VIOLET;
+    Canvas row = cut_top(&canvas, 1);
+    draw_meter(cut_right(&row, min_int(row.width / 5, 20)), item->weight, ink);
+    cut_right(&row, 1);
+    draw_right(cut_right(&row, text_width(item->verdict.text) + 1), 0, STYLE(ink),
+               item->verdict.text);
+    draw_text(row, 0, 0, STYLE(INK_BRIGHT, 0, BOLD), item->title.text);
+    char *details = sentences_join(&item->details);
+    int rows = 1 + draw_wrapped(canvas, 0, STYLE(INK_DIM), details);
+    free(details);
+    return rows;
+}
+
+void answer_priors(const App *app, Insight *insight, Canvas inside) {
+    (void)app;
+    const Priors *priors = &insight->answers.priors;
+    say_all(&inside, INK_FAINT, &priors->remarks);
+    Canvas unseen = canvas_part(inside, 0, 0, inside.width, 0);
+    int last_first = priors->count, rows = 0; /* from which the rest fill the panel */
+    while (last_first && (rows += draw_prior(&priors->items[last_first - 1], unseen)) <=
+                             inside.height - (last_first > 1))
+        last_first--;
+    int first = insight->first_prior =
+            clamp_int(insight->first_prior, 0, max_int(0, min_int(last_first, priors->count - 1))),
+        end = first;
+    Canvas foot = cut_bottom(&inside, last_first && priors->count > 1);
+    while (end < priors->count && inside.height > 0)
+        cut_top(&inside, draw_prior(&priors->items[end++], inside));
+    draw_format(foot, 0, 0, STYLE(INK_FAINT), "%d to %d of %d · ←→ for the others", first + 1, end,
+                priors->count);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ui/present/findings.h"
+#include "ui/present/priors.h"
 #include "ui/tui/app.h"
 #include "ui/tui/widgets/listing.h"
 
@@ -11,12 +12,14 @@ typedef struct {
     int trial;
     double point[MAX_PARAMS];
     Prediction prediction;
+    Phrase others; /* the other outcomes there */
 } KeptPrediction;
 
 /* What has been asked of one outcome of one model. */
 typedef struct {
     SharedModel *model;
     Findings findings;
+    Priors priors;
     KeptPrediction at_trial, supposed;
 } ModelAnswers;
 
@@ -25,6 +28,7 @@ typedef struct {
     double typed[MAX_PARAMS];
     int typed_width;  /* 0 until the user supposes settings */
     int first_effect; /* in sight */
+    int first_prior;  /* likewise */
     bool roomy;       /* every answer was last in sight */
     Listing questions;
 } Insight;
@@ -32,7 +36,8 @@ typedef struct {
 /* Each answers one question inside its panel. The findings are ready. */
 typedef void Answer(const App *app, Insight *insight, Canvas inside);
 
-Answer answer_stop, answer_matters, answer_trust, answer_why, answer_what_if, answer_bounds;
+Answer answer_stop, answer_matters, answer_trust, answer_why, answer_what_if, answer_bounds,
+    answer_priors;
 
 /* The settings that the user supposed, or else those with the best prediction; or NULL. */
 const double *supposed_point(const Insight *insight);

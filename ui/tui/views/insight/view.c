@@ -11,7 +11,16 @@
 #include <string.h>
 
 enum { ROOMY_WIDTH = 140, ROOMY_HEIGHT = 38 };
-enum { ASK_STOP, ASK_MATTERS, ASK_TRUST, ASK_WHY, ASK_WHAT_IF, ASK_BOUNDS, QUESTION_COUNT };
+enum {
+    ASK_STOP,
+    ASK_MATTERS,
+    ASK_TRUST,
+    ASK_WHY,
+    ASK_WHAT_IF,
+    ASK_BOUNDS,
+    ASK_PRIORS,
+    QUESTION_COUNT
+};
 
 static const struct {
     const char *brief, *title;
@@ -24,17 +33,20 @@ static const struct {
     {"Why this?", "Why this point?", INK_ORANGE, answer_why},
     {"What if?", "What would happen here?", INK_VIOLET, answer_what_if},
     {"At a bound?", "Is the best pressed against a bound?", INK_WARN, answer_bounds},
+    {"Known before?", PRIORS_QUESTION, INK_BLUE, answer_priors},
 };
 
 static void find(void *data, Progress *progress) {
     ModelAnswers *answers = data;
     answers->findings =
         findings_all(answers->model->fitted, answers->findings.outcome, &progress->cancel);
+    answers->priors = priors_find(answers->model->fitted);
 }
 
 static void release_answers(void *data) {
     ModelAnswers *answers = data;
     findings_free(&answers->findings);
+    priors_free(&answers->priors);
     model_release(answers->model);
 }
 
@@ -43,16 +55,25 @@ static const JobKind FINDING = {.label = "questioning the model",
                                 .work = find,
                                 .release = release_answers};
 
-static const char *unless_modelled(const App *app) {
+static const char *unless_fitted(const App *app) {
     return app->model && app->outcome < app->model->study->setup.outcome_count
-               ? model_unready(app->model->fitted, app->outcome)
+               ? NULL
                : "the model is being fitted";
+}
+
+static int count_priors(const App *app) {
+    return app_study(app)->source_count + app_study(app)->setup.hunch_count;
+}
+
+static int count_questions(const App *app) {
+    return count_priors(app) ? QUESTION_COUNT : ASK_PRIORS;
 }
 
 static void update(App *app, void *state) {
     Insight *insight = state;
-    insight->questions.rows = QUESTION_COUNT;
-    if (unless_modelled(app) || jobs_running(app->jobs, &FINDING) ||
+    insight->questions.rows = count_questions(app);
+    insight->questions.selected = min_int(insight->questions.selected, count_questions(app) - 1);
+    if (unless_fitted(app) || jobs_running(app->jobs, &FINDING) ||
         (insight->answers.model == app->model && insight->answers.findings.outcome == app->outcome))
         return;
     ModelAnswers answers = {.model = model_hold(app->model), .findings.outcome = app->outcome};
@@ -64,11 +85,17 @@ static void release(void *state) {
 }
 
 /* Older answers stand in while new ones are sought. */
-static const char *unless_answered(const App *app) {
+static const char *unless_found(const App *app) {
     const ModelAnswers *answers = &((const Insight *)view_state(app))->answers;
     bool answered = answers->model && answers->findings.outcome == app->outcome &&
                     model_suits(answers->model, app_study(app));
-    return unless_modelled(app) ?: answered ? NULL : "the model is being questioned";
+    return unless_fitted(app) ?: answered ? NULL : "the model is being questioned";
+}
+
+static const char *unless_answered(const App *app) {
+    const ModelAnswers *answers = &((const Insight *)view_state(app))->answers;
+    return unless_fitted(app) ?: model_unready(app->model->fitted, app->outcome) ?: unless_found(app) ?:
+           model_unready(answers->model->fitted, app->outcome) ? "the model is being questioned" : NULL;
 }
 
 static void draw_question(const App *app, Insight *insight, int question, Canvas canvas) {
@@ -77,11 +104,11 @@ static void draw_question(const App *app, Insight *insight, int question, Canvas
     Canvas inside = canvas_inset(
         panel_draw(canvas, QUESTIONS[question].ink, "%s", asked ?: QUESTIONS[question].title), 1,
         0);
-    const char *refusal = unless_answered(app);
+    const char *refusal = (question == ASK_PRIORS ? unless_found : unless_answered)(app);
     Phrase badge = {0};
     if (question == ASK_WHY && app->trial)
         phrase_add(&badge, "trial %d · - + others", app->trial);
-    else if (setup->outcome_count > 1)
+    else if (setup->outcome_count > 1 && question != ASK_PRIORS)
         phrase_add(&badge, "%s", setup->outcomes[app->outcome].name);
     if (*badge.text)
         panel_badge(canvas, STYLE(INK_DIM), badge.text);
@@ -102,7 +129,7 @@ static void draw(App *app, void *state, Canvas canvas) {
     insight->roomy = canvas.width >= ROOMY_WIDTH && canvas.height >= ROOMY_HEIGHT;
     if (!insight->roomy) {
         listing_draw(&insight->questions, panel_draw(cut_left(&canvas, 17), INK_BRIGHT, "Ask"),
-                     &(ListingSource){.rows = QUESTION_COUNT,
+                     &(ListingSource){.rows = count_questions(app),
                                       .columns = 1,
                                       .fill = fill,
                                       .context = app,
@@ -116,6 +143,10 @@ static void draw(App *app, void *state, Canvas canvas) {
     draw_question(app, insight, ASK_STOP, cut_top(&left, left.height * 3 / 5));
     draw_question(app, insight, ASK_BOUNDS, left);
     draw_question(app, insight, ASK_TRUST, lower);
+    if (count_priors(app))
+        draw_question(
+            app, insight, ASK_PRIORS,
+            cut_bottom(&canvas, min_int(3 + 2 * count_priors(app), canvas.height * 2 / 5)));
     draw_question(app, insight, ASK_MATTERS, canvas);
     draw_question(app, insight, ASK_WHY, cut_share(&bottom, 2));
     draw_question(app, insight, ASK_WHAT_IF, bottom);
@@ -131,8 +162,14 @@ static const char *unless_listed(const App *app) {
 
 static void scroll_effects(App *app) {
     Insight *insight = view_state(app);
-    insight->first_effect += key_is(&app->key, "Left") ? -1 : 1;
-    insight->questions.selected = ASK_MATTERS;
+    int step = key_is(&app->key, "Left") ? -1 : 1;
+    bool priors_alone = !insight->roomy && insight->questions.selected == ASK_PRIORS;
+    if (priors_alone || insight->roomy)
+        insight->first_prior += step;
+    if (!priors_alone) {
+        insight->first_effect += step;
+        insight->questions.selected = ASK_MATTERS;
+    }
 }
 
 static bool submit_supposition(App *app, Form *form, Error *error) {
@@ -162,7 +199,8 @@ static const KeyAction ACTIONS[] = {
      select_question, unless_listed, 0, "question"},
     {"what if", "g", "predict the result at settings that you type", open_supposition_form,
      unless_answered, 0, "what if"},
-    {"effects", "Left Right", "show the other parameters' effects", scroll_effects},
+    {"effects", "Left Right", "show the other parameters' effects, or the other sources",
+     scroll_effects},
     {0},
 };
 
