@@ -4,6 +4,7 @@
 #include "core/domain/results.h"
 #include "core/insight/insight.h"
 #include "core/insight/probe.h"
+#include "core/study/sources.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 
@@ -24,6 +25,7 @@ typedef struct {
     Constraints *constraints; /* NULL if there are none */
     double *sample;           /* [sample_count][space.count] */
     int sample_count, rows;
+    SourceMap **sources; /* [source_count] */
 } EffectSweep;
 
 static int grid_size(const Param *param) {
@@ -149,25 +151,33 @@ static void average_columns(const SweepCells *cells, Effect *effect) {
         effect->means[g] = clamp(effect->means[g] + under - over, least, most) / SHRINK;
 }
 
-static bool is_known(const Study *study, int outcome, int index, double value) {
-    const Param *param = &study->setup.space.params[index];
-    bool known = param->kind != PARAM_CATEGORY || study->setup.outcomes[outcome].formula ||
-                 param->levels[(int)value].descriptors;
-    for (const Trial *trial = study->trials; !known && trial < study->trials + study->count;
-         trial++)
-        known = trial->point[index] == value && !trial->excluded &&
-                !isnan(trial_result(&study->setup, trial, outcome, NULL));
-    return known;
+/* Whether a result, the study's own or a source's, is at that level. */
+static bool is_tried(const EffectSweep *sweep, int index, double level) {
+    const Study *study = model_study(sweep->model);
+    for (const Trial *trial = study->trials; trial < study->trials + study->count; trial++)
+        if (trial->point[index] == level && !trial->excluded &&
+            !isnan(trial_result(&study->setup, trial, sweep->outcome, NULL)))
+            return true;
+    for (int s = 0; s < study->source_count; s++) {
+        const SourceMap *map = sweep->sources[s];
+        for (size_t row = 0; row < (size_t)map->count; row++)
+            if (map->points[row * sweep->space->count + index] == level &&
+                !isnan(map->values[row * study->setup.outcome_count + sweep->outcome]))
+                return true;
+    }
+    return false;
 }
 
-static void find_peak(const Study *study, int outcome, Effect *effect) {
-    const Outcome *goal = &study->setup.outcomes[outcome];
+static void find_peak(const EffectSweep *sweep, Effect *effect) {
+    const Outcome *goal = &model_study(sweep->model)->setup.outcomes[sweep->outcome];
+    const Param *param = &sweep->space->params[effect->param];
     double most = -INFINITY;
     effect->unknown = allocate(effect->count, sizeof *effect->unknown);
     for (int g = 0; g < effect->count; g++) {
-        double merit = goal->goal == GOAL_BOUND ? outcome_sign(goal) * effect->means[g]
-                                                : outcome_merit(goal, effect->means[g]);
-        effect->unknown[g] = !is_known(study, outcome, effect->param, effect->values[g]);
+        double merit = outcome_merit(goal, effect->means[g]), value = effect->values[g];
+        effect->unknown[g] = param->kind == PARAM_CATEGORY && !goal->formula &&
+                             !param->levels[(int)value].descriptors &&
+                             !is_tried(sweep, effect->param, value);
         if (merit > most && !effect->unknown[g]) {
             most = merit;
             effect->peak = g;
@@ -188,11 +198,17 @@ static void sweep_one(const EffectSweep *sweep, Effect *effect) {
         place_cells(sweep, effect, &cells);
     if (cells.count)
         model_means(sweep->model, sweep->outcome, cells.points, cells.count, cells.means);
-    for (int c = 0; c < cells.count; c++)
-        cells.means[c] *= SHRINK;
+    int kept = 0; /* A formula may give no number at some settings. */
+    for (int c = 0; c < cells.count; c++) {
+        cells.row[kept] = cells.row[c];
+        cells.column[kept] = cells.column[c];
+        cells.means[kept] = SHRINK * cells.means[c];
+        kept += !isnan(cells.means[kept]);
+    }
+    cells.count = kept;
     effect->share = deviation_along_rows(&cells);
     average_columns(&cells, effect);
-    find_peak(model_study(sweep->model), sweep->outcome, effect);
+    find_peak(sweep, effect);
     free(cells.row);
     free(cells.means);
 }
@@ -210,10 +226,14 @@ static void effect_free(Effect *effect) {
 }
 
 Importance insight_importance(const Model *model, int outcome) {
-    const Setup *setup = &model_study(model)->setup;
+    const Study *study = model_study(model);
+    const Setup *setup = &study->setup;
     EffectSweep sweep = {.model = model, .outcome = outcome, .space = &setup->space};
     sweep.constraints = setup->constraint_count ? constraints_new(setup, &(Error){0}) : NULL;
     sweep.sample = probe_sample(setup, sweep.constraints ? SAMPLE : MOST_ROWS, &sweep.sample_count);
+    sweep.sources = allocate(study->source_count, sizeof(SourceMap *));
+    for (int s = 0; s < study->source_count; s++)
+        sweep.sources[s] = source_map(setup, study->sources[s].study);
     int grids = 1;
     for (int i = 0; i < setup->space.count; i++)
         grids += grid_size(&setup->space.params[i]);
@@ -233,6 +253,9 @@ Importance insight_importance(const Model *model, int outcome) {
     for (Effect *effect = importance.items; effect < importance.items + importance.count; effect++)
         effect->share = norm > 0 ? square(effect->share / norm) : 1.0 / importance.count;
     qsort(importance.items, importance.count, sizeof(Effect), by_share);
+    for (int s = 0; s < study->source_count; s++)
+        source_map_free(sweep.sources[s]);
+    free(sweep.sources);
     free(sweep.sample);
     constraints_free(sweep.constraints);
     return importance;

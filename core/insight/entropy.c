@@ -6,8 +6,16 @@
 #include <math.h>
 #include <stdlib.h>
 
+struct Conditional {
+    Surrogate *model;
+    const Outcome *outcome;
+};
+
 Conditional *conditional_new(const Snapshot *snapshot, const double *point, double value) {
-    return surrogate_condition_on_optimum(snapshot_surrogate(snapshot, 0), point, value);
+    Conditional conditional = {
+        .model = surrogate_condition_on_optimum(snapshot_surrogate(snapshot, 0), point, value),
+        .outcome = &snapshot_study(snapshot)->setup.outcomes[0]};
+    return duplicate(&conditional, 1, sizeof conditional);
 }
 
 Conditional *conditional_for(const Snapshot *snapshot, int kind, const double *point,
@@ -17,7 +25,9 @@ Conditional *conditional_for(const Snapshot *snapshot, int kind, const double *p
 }
 
 void conditional_free(Conditional *conditional) {
-    surrogate_free(conditional);
+    if (conditional)
+        surrogate_free(conditional->model);
+    free(conditional);
 }
 
 /* Fills whichever array is not NULL. */
@@ -30,12 +40,15 @@ typedef struct {
 
 static void predict_chunk(void *context, int first, int rows) {
     const ConditionalPass *pass = context;
-    size_t width = surrogate_observations(pass->conditional)->width;
+    const Surrogate *model = pass->conditional->model;
+    size_t width = surrogate_observations(model)->width;
     PfnOutput *outputs = scratch(rows, sizeof *outputs);
-    surrogate_predict(pass->conditional, pass->points + first * width, rows, outputs);
+    surrogate_predict(model, pass->points + first * width, rows, outputs);
     for (int r = 0; r < rows; r++) {
-        if (pass->posteriors)
-            pass->posteriors[first + r] = posterior_of(pass->conditional, &outputs[r].f);
+        if (pass->posteriors) {
+            pass->posteriors[first + r] = posterior_of(model, &outputs[r].f);
+            posterior_limit(&pass->posteriors[first + r], pass->conditional->outcome);
+        }
         if (pass->entropies)
             pass->entropies[first + r] = bars_entropy(&outputs[r].y);
     }
@@ -59,9 +72,11 @@ static double entropy_of(const Detail *detail) {
 
 static double measure(const Conditional *conditional, const double *point, Detail *detail) {
     PfnOutput output;
-    surrogate_predict(conditional, point, 1, &output);
-    describe_measurement(conditional, &output.y, detail);
-    return entropy_of(detail);
+    surrogate_predict(conditional->model, point, 1, &output);
+    describe_measurement(conditional->model, &output.y, detail);
+    double entropy = entropy_of(detail); /* A heap at a limit would have none. */
+    measurement_limit(detail, conditional->outcome);
+    return entropy;
 }
 
 void conditional_compare(const Conditional *plain, const Conditional *told, const double *point,

@@ -6,7 +6,7 @@
 #include "core/insight/optima.h"
 
 /* The base PFN, told something of the optimum. Read-only once made. */
-typedef Surrogate Conditional;
+typedef struct Conditional Conditional;
 
 /* Borrows the snapshot. `point` is x* or NULL, and `value` is f* or NAN. */
 Conditional *conditional_new(const Snapshot *snapshot, const double *point, double value);

@@ -93,6 +93,16 @@ static bool find_untried(const Setup *setup, GapSearch *search) {
     return !sample;
 }
 
+/* Results under other numbers of a context tell of the one at hand; those at other levels may not.
+ */
+static bool shares_levels(const Space *space, const double *point) {
+    for (int i = 0; i < space->count; i++)
+        if (space->params[i].context && space->params[i].kind == PARAM_CATEGORY &&
+            point[i] != space->params[i].now && param_applies(space, i, point))
+            return false;
+    return true;
+}
+
 /* What the trials alone say, and HEADROOM_BOUNDED if they leave it to the model. */
 static HeadroomKind check_coverage(const Study *study, int outcome, const bool *inside,
                                    Headroom *headroom) {
@@ -101,7 +111,7 @@ static HeadroomKind check_coverage(const Study *study, int outcome, const bool *
     GapSearch search = {.tried = none, .untried = none, .coverage = 1};
     for (int i = 0; i < study->count; i++) {
         const Trial *trial = &study->trials[i];
-        if (inside[i] && !trial->excluded && point_in_context(&setup->space, trial->point) &&
+        if (inside[i] && !trial->excluded && shares_levels(&setup->space, trial->point) &&
             trial_standing(setup, trial) != STANDING_AWAITS &&
             !trial_awaits(setup, trial, outcome) &&
             (trial->status == TRIAL_DONE || trial->status == TRIAL_FAILED))

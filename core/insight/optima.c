@@ -74,7 +74,8 @@ static void rule_out(const Maximiser *m, int k, const double *means, const doubl
     const Outcome *outcome = &m->setup->outcomes[k];
     for (int i = 0; i < count; i++) {
         Marginal marginal = {.mean = means[i], .spread = spreads ? spreads[i] : 1e-9};
-        if (chance_between(bounded_model(m, k), marginal, outcome->low, outcome->high) < 0.05)
+        if (chance_within(bounded_model(m, k), outcome, marginal, outcome->low, outcome->high) <
+            0.05)
             heights[i] = -INFINITY;
     }
 }

@@ -1,5 +1,6 @@
 #include "core/model/model.h"
 
+#include "core/domain/hunch.h"
 #include "core/domain/results.h"
 #include "core/model/kind.h"
 #include "core/study/computed.h"
@@ -137,6 +138,6 @@ void model_source_weights(const Model *model, double *weights) {
 }
 
 double model_hunch_strength(const Model *model) {
-    (void)model;
-    return 0;
+    const Study *study = model->study;
+    return hunch_strength(study->count - study_count(study, TRIAL_DROPPED));
 }

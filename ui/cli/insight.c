@@ -274,8 +274,10 @@ static bool answer_all(const Study *study, bool json, Error *error) {
                          ? ready || i
                          : !outcome_is_objective(outcome) && !outcome_is_tracked(outcome)))
             continue;
+        if (i && !json)
+            putchar('\n');
         if (setup->outcome_count > 1 && !json)
-            print_line(stdout, i ? "\n== %s ==" : "== %s ==", outcome->name);
+            print_line(stdout, "== %s ==", outcome->name);
         answer_one(model, i, &priors, json);
     }
     if (priors.count && !json) {

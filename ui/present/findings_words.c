@@ -195,6 +195,9 @@ static void add_gap(Sentences *stop, const Space *space, SpacePart gap) {
     Phrase tried =
         gap.tried ? phrase_of("has been tried at only %d setting%s", gap.tried, plural(gap.tried))
                   : phrase_of("has not been tried");
+    for (int i = 0, said = 0; i < space->count; i++)
+        if (space->params[i].context && space->params[i].kind == PARAM_CATEGORY && !said++)
+            phrase_add(&tried, " in this context");
     sentences_add(stop, "Too early to say: %s=%s %s, and the model cannot tell what it would give.",
                   param->name, where.text, tried.text);
     sentences_add(stop, "Run trials there, or leave it out of the space if you can rule it out.");
@@ -387,12 +390,37 @@ static Phrase place_words(const Param *param, double value) {
     return phrase_of("%s %s", exact ? "at" : "near", setting_words(param, value).text);
 }
 
-static void find_range(const Effect *effect, double *low, double *high) {
-    *low = *high = effect->means[0];
+/* The indices of the lowest and the highest mean. */
+static void find_ends(const Effect *effect, int *lowest, int *highest) {
+    *lowest = *highest = 0;
     for (int i = 1; i < effect->count; i++) {
-        *low = fmin(*low, effect->means[i]);
-        *high = fmax(*high, effect->means[i]);
+        *lowest = effect->means[i] < effect->means[*lowest] ? i : *lowest;
+        *highest = effect->means[i] > effect->means[*highest] ? i : *highest;
     }
+}
+
+static double effect_span(const Effect *effect) {
+    int lowest, highest;
+    find_ends(effect, &lowest, &highest);
+    return effect->means[highest] - effect->means[lowest];
+}
+
+/* `placed` says where the ends lie. */
+static Phrase average_words(const Param *param, const Effect *effect, double scale, bool placed) {
+    int ends[2], unknown = 0;
+    find_ends(effect, &ends[0], &ends[1]);
+    Phrase words[2];
+    for (int i = 0; i < 2; i++)
+        words[i] = phrase_of("%s", number_on_scale(effect->means[ends[i]], scale).text);
+    bool flat = !strcmp(words[0].text, words[1].text);
+    for (int i = 0; i < 2 && placed && !flat; i++)
+        phrase_add(&words[i], " %s", place_words(param, effect->values[ends[i]]).text);
+    Phrase phrase = phrase_of(flat ? "the average stays near %s" : "the average runs from %s to %s",
+                              words[0].text, words[1].text);
+    for (int i = 0; i < effect->count; i++)
+        unknown += effect->unknown[i];
+    phrase_add(&phrase, unknown ? ", with %d level%s untried" : "", unknown, plural(unknown));
+    return phrase;
 }
 
 static bool is_trusted(const Setup *setup, const Findings *findings) {
@@ -411,71 +439,59 @@ static const char *circumstances(const Setup *setup, const Findings *findings) {
                                                 : "with the other best settings";
 }
 
-/* The value that is called best is always the best prediction's, so that no two answers disagree.
- * Where the average peaks somewhere else, as with an interaction, the sentence says both. */
-static double describe_effect(const Setup *setup, Findings *findings, const Effect *effect) {
+/* Where the average peaks somewhere other than in the best settings, as with an interaction, the
+ * sentence says both. Returns the value that it calls best. */
+static double describe_best_value(const Setup *setup, Findings *findings, const Effect *effect,
+                                  const char *range) {
     const Param *param = &setup->space.params[effect->param];
     const Outcome *goal = &setup->outcomes[findings->outcome];
-    double low, high, top_low, top_high;
-    find_range(effect, &low, &high);
-    find_range(findings->importance.items, &top_low, &top_high);
-    double scale = fmax(high - low, (top_high - top_low) / 10);
-    Numeral from = number_on_scale(low, scale), to = number_on_scale(high, scale);
-    Phrase range = strcmp(from.text, to.text) != 0
-                       ? phrase_of("the average runs from %s to %s", from.text, to.text)
-                       : phrase_of("the average stays near %s", from.text);
-    Phrase peak = {0};
+    double best = findings->predicted.point[effect->param];
+    Phrase place = place_words(param, effect->values[effect->peak]), peak = {0};
+    for (int i = 0; i < effect->count; i++)
+        if (effect->unknown[i] && effect->values[i] == best) {
+            sentences_add(&findings->effects,
+                          "best %s of those tried, though the best prediction guesses %s; %s",
+                          place.text, setting_words(param, best).text, range);
+            return effect->values[effect->peak];
+        }
     if (goal->goal != GOAL_TARGET)
-        peak = phrase_of(", and is %s %s", outcome_sign(goal) < 0 ? "lowest" : "highest",
-                         place_words(param, effect->values[effect->peak]).text);
-    double best = findings->predicted.none ? NAN : findings->predicted.point[effect->param];
-    int unknown = 0;
-    bool best_unknown = false;
-    for (int i = 0; i < effect->count; i++) {
-        unknown += effect->unknown[i];
-        best_unknown |= effect->unknown[i] && effect->values[i] == best;
-    }
-    if (unknown)
-        phrase_add(&range, ", with %d level%s untried", unknown, plural(unknown));
-    if (param->context) {
-        double here = effect_at(effect, param, param->now);
-        sentences_add(&findings->effects,
-                      isnan(here) ? "context; %s" : "context; %s, and is %s at %s", range.text,
-                      number_on_scale(here, scale).text,
-                      param_write(param, param->now, &(Numeral){0}));
-        return NAN;
-    }
-    if (best_unknown) {
-        sentences_add(&findings->effects,
-                      "best %s of those tried, though the best prediction guesses %s; %s",
-                      place_words(param, effect->values[effect->peak]).text,
-                      setting_words(param, best).text, range.text);
-        return effect->values[effect->peak];
-    }
-    bool slight = effect->share < SLIGHT_SHARE * findings->importance.items[0].share &&
-                  !findings->pressed[effect->param] && !unknown;
-    if (slight || findings->predicted.none) {
-        sentences_add(&findings->effects, "%s%s%s",
-                      !slight                        ? ""
-                      : goal->formula && low == high ? "no effect; "
-                      : is_trusted(setup, findings)  ? "hardly matters; "
-                                                     : "no effect seen yet; ",
-                      range.text, slight || findings->objective ? "" : peak.text);
-        return NAN;
-    }
-    if (isnan(best)) {
-        sentences_add(&findings->effects, "unused in the best settings; %s%s", range.text,
-                      peak.text);
-        return NAN;
-    }
+        peak = phrase_of(", and is %s %s", goal->goal == GOAL_MINIMIZE ? "lowest" : "highest",
+                         place.text);
     double loss = outcome_merit(goal, effect->means[effect->peak]) -
                   outcome_merit(goal, effect_near(effect, param, best));
-    if (loss <= NEAR_PEAK * (high - low))
-        sentences_add(&findings->effects, "best %s; %s", place_words(param, best).text, range.text);
+    if (isnan(best))
+        sentences_add(&findings->effects, "unused in the best settings; %s%s", range, peak.text);
+    else if (loss <= NEAR_PEAK * effect_span(effect))
+        sentences_add(&findings->effects, "best %s; %s", place_words(param, best).text, range);
     else
         sentences_add(&findings->effects, "best %s %s; %s%s", place_words(param, best).text,
-                      circumstances(setup, findings), range.text, peak.text);
+                      circumstances(setup, findings), range, peak.text);
     return best;
+}
+
+/* The value that is called best is always the best prediction's, so that no two answers disagree.
+ * A context has none. */
+static double describe_effect(const Setup *setup, Findings *findings, const Effect *effect) {
+    const Param *param = &setup->space.params[effect->param];
+    const Effect *top = findings->importance.items;
+    double span = effect_span(effect), scale = fmax(span, effect_span(top) / 10);
+    bool slight = effect->share < SLIGHT_SHARE * top->share && !findings->pressed[effect->param];
+    for (int i = 0; i < effect->count; i++)
+        slight &= !effect->unknown[i];
+    bool has_best = !slight && !param->context && !findings->predicted.none;
+    Phrase range = average_words(param, effect, scale, !slight && !has_best);
+    if (has_best)
+        return describe_best_value(setup, findings, effect, range.text);
+    double here = param->context && !slight ? effect_at(effect, param, param->now) : NAN;
+    if (!isnan(here))
+        phrase_add(&range, "; now %s", number_on_scale(here, scale).text);
+    sentences_add(&findings->effects, "%s%s%s", param->context ? "context; " : "",
+                  !slight                                               ? ""
+                  : setup->outcomes[findings->outcome].formula && !span ? "no effect; "
+                  : is_trusted(setup, findings)                         ? "hardly matters; "
+                                                                        : "no effect seen yet; ",
+                  range.text);
+    return NAN;
 }
 
 void describe_effects(const Study *study, Findings *findings) {

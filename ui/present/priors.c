@@ -2,7 +2,9 @@
 
 #include "core/domain/results.h"
 #include "models/support/memory.h"
+#include "sessions/actions/learn.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -17,7 +19,7 @@ const char *sources_alone_text(const Study *study, int outcome) {
 
 /* The names on either side of a match. They are borrowed. */
 typedef struct {
-    const char *names[MAX_PARAMS + MAX_OUTCOMES];
+    char *names[MAX_PARAMS + MAX_OUTCOMES];
     int count;
 } MatchNames;
 
@@ -25,7 +27,7 @@ typedef struct {
     MatchNames matched, lacking, unused;
 } MatchLists;
 
-static void list_add(MatchNames *list, const char *name) {
+static void list_add(MatchNames *list, char *name) {
     list->names[list->count++] = name;
 }
 
@@ -44,37 +46,7 @@ static void list_matches(const Setup *setup, const PriorItem *item, MatchLists *
             list_add(&lists->unused, theirs->params[i].name);
 }
 
-static Phrase list_phrase(const MatchNames *list) {
-    enum { MOST_NAMED = 8 };
-    Phrase phrase = {0};
-    for (int i = 0; i < list->count && i < MOST_NAMED; i++)
-        phrase_add(&phrase, "%s%s", !i ? "" : i + 1 < list->count ? ", " : " and ", list->names[i]);
-    phrase_add(&phrase, list->count > MOST_NAMED ? " and %d more" : "", list->count - MOST_NAMED);
-    return phrase;
-}
-
-static void describe_param(Sentences *details, const Param *param, const ParamMatch *match,
-                           const Space *theirs) {
-    if (match->kind == MATCH_OTHER_KIND || match->kind == MATCH_OTHER_UNIT)
-        sentences_add(details, "Its %s has %s.", theirs->params[match->index].name,
-                      match->kind == MATCH_OTHER_UNIT ? "a unit that cannot be converted"
-                      : param->kind == PARAM_CATEGORY ? "numbers where this study has levels"
-                                                      : "levels where this study has numbers");
-    if (match->kind != MATCH_FOUND)
-        return;
-    if (param->kind != PARAM_CATEGORY && (match->scale != 1 || match->offset))
-        sentences_add(details, "Its %s is converted to %s.", theirs->params[match->index].name,
-                      param->name);
-    if (match->unknown_levels)
-        sentences_add(details, "In %d result%s, %s has a level that this study lacks.",
-                      match->unknown_levels, plural(match->unknown_levels), param->name);
-    if (match->outside && !param->context)
-        sentences_add(details, "In %d result%s, %s lies beyond this study's bounds.",
-                      match->outside, plural(match->outside), param->name);
-}
-
 static void describe_source(const Setup *setup, PriorItem *item) {
-    const Setup *theirs = &item->source->study->setup;
     const SourceMap *map = item->map;
     MatchLists lists;
     list_matches(setup, item, &lists);
@@ -85,18 +57,14 @@ static void describe_source(const Setup *setup, PriorItem *item) {
                         100 * item->weight)
             : phrase_of("unused, as no %s matches", map->matched_params ? "result" : "parameter");
     if (lists.matched.count)
-        sentences_add(&item->details, "Matched: %s.", list_phrase(&lists.matched).text);
-    if (lists.lacking.count)
-        sentences_add(&item->details, "Not matched: %s.", list_phrase(&lists.lacking).text);
-    if (lists.unused.count)
-        sentences_add(&item->details, "Only in the source: %s.", list_phrase(&lists.unused).text);
-    for (int i = 0; i < setup->outcome_count; i++)
-        if (map->outcomes[i].index >= 0 && (map->outcomes[i].renamed || map->outcomes[i].flipped))
-            sentences_add(&item->details, "Its %s stands for %s%s.",
-                          theirs->outcomes[map->outcomes[i].index].name, setup->outcomes[i].name,
-                          map->outcomes[i].flipped ? ", turned round" : "");
-    for (int i = 0; i < setup->space.count; i++)
-        describe_param(&item->details, &setup->space.params[i], &map->params[i], &theirs->space);
+        sentences_add(&item->details, "Matched: %s.",
+                      name_list(lists.matched.names, sizeof(char *), lists.matched.count).text);
+    Remarks remarks = {0};
+    source_remarks(setup, item->source, &remarks);
+    for (int i = 1; i < remarks.count; i++)
+        sentences_add(&item->details, "%c%s.", toupper((unsigned char)*remarks.items[i].message),
+                      remarks.items[i].message + 1);
+    remarks_free(&remarks);
 }
 
 static void describe_hunch(const Study *study, PriorItem *item) {
