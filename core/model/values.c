@@ -37,6 +37,9 @@ static bool predict(const Model *model, int outcome, int trial, const double *po
                                .better_high = detail.better_high,
                                .best = detail.best,
                                .success = detail.success};
+    if (!snapshot_attempts(model->snapshot)->count &&
+        !outcome_has_bounds(&model->study->setup.outcomes[outcome]))
+        prediction->better = NAN; /* Sources give nothing to beat, and no failures. */
     memcpy(prediction->borders, detail.borders, sizeof detail.borders);
     memcpy(prediction->mass, detail.mass, sizeof detail.mass);
     return true;

@@ -146,6 +146,9 @@ static void print_text(const Study *study, const Findings *findings, const bool 
         print_line(stdout, "predicted  none: %s", findings->predicted.none);
     else
         print_predicted(&study->setup, &findings->predicted);
+    Phrase awaited = awaited_phrase(study);
+    if (*awaited.text)
+        print_line(stdout, "awaited    %s", awaited.text);
     if (on_front && findings->measured.trial) {
         puts("\nPareto front: no other trial beats one of these in every objective");
         print_trials(study, on_front, NULL);

@@ -9,12 +9,20 @@
 #include <stdlib.h>
 
 const char *sources_alone_text(const Study *study, int outcome) {
-    bool alone = study->source_count && !study->setup.outcomes[outcome].formula &&
-                 !study_count_results(study, outcome);
-    return alone
-               ? "The prediction rests on the sources alone: no result here has borne it out, and "
-                 "this study's values may be on another scale."
-               : "";
+    if (!study->source_count || study->setup.outcomes[outcome].formula)
+        return "";
+    double least = NAN, most = NAN;
+    for (const Trial *trial = study->trials; trial < study->trials + study->count; trial++) {
+        double value = trial->excluded ? NAN : trial_result(&study->setup, trial, outcome, NULL);
+        least = fmin(least, value);
+        most = fmax(most, value);
+    }
+    if (isnan(least))
+        return "The prediction rests on the sources alone: no result here has borne it out, and "
+               "this study's values may be on another scale.";
+    return least < most || study->setup.epochs
+               ? ""
+               : "The prediction takes its scale from the sources until two results here differ.";
 }
 
 /* The names on either side of a match. They are borrowed. */
@@ -112,8 +120,7 @@ Priors priors_find(const Model *model) {
         describe_hunch(study, item);
     }
     if (study->source_count > 1 && !setup->epochs)
-        sentences_add(&priors.remarks,
-                      "Sources that agree share their trust, which comes to %.0f%% in all.",
+        sentences_add(&priors.remarks, "The sources share the trust, which comes to %.0f%% in all.",
                       100 * total);
     enum { TELLING_RESULTS = 5 };
     int results = study_count_results(study, 0);

@@ -31,5 +31,5 @@ Priors priors_find(const Model *model);
 void priors_free(Priors *priors);
 /* "sources" and "hunches", each only if there are any. */
 void priors_put_json(JsonWriter *json, const Setup *setup, const Priors *priors);
-/* A warning if an outcome's model rests on the sources alone; otherwise "". */
+/* A warning if an outcome's model rests on the sources alone, or on their scale; otherwise "". */
 const char *sources_alone_text(const Study *study, int outcome);

@@ -26,12 +26,25 @@ static double *results_of(const Study *study, int outcome) {
     return values;
 }
 
+/* A result that cannot be the best is hollow; but pale, if that is only for its context. */
+static const char *dot_style(const Setup *setup, const Trial *trial, bool in_space) {
+    TrialStanding standing = trial_standing(setup, trial);
+    return !in_space || standing == STANDING_NONE || standing == STANDING_MISSES_BOUND ? "beyond"
+           : standing == STANDING_AWAITS                                               ? "awaits"
+           : point_in_context(&setup->space, trial->point)                             ? ""
+                                                                                       : "pale";
+}
+
 static char *tip_of(const Study *study, const Trial *trial, double value) {
     char *point = point_write(&study->setup.space, trial->point);
+    Phrase more = trial_awaited_phrase(&study->setup, trial, true);
+    more = phrase_of(*more.text ? "\nawaits %s" : "", more.text);
+    for (int i = 0; i < trial->label_count; i++)
+        phrase_add(&more, "\n%s: %s", trial->labels[i].name, trial->labels[i].text);
     char *tip =
-        format_text("trial %d: %s\n%s", trial->id,
+        format_text("trial %d: %s\n%s%s", trial->id,
                     isnan(value) ? trial_status_name(trial->status) : number_rounded(value, 6).text,
-                    strlen(point) <= MAX_TIP ? point : "");
+                    strlen(point) <= MAX_TIP ? point : "", more.text);
     free(point);
     return tip;
 }
@@ -56,7 +69,9 @@ static void draw_wanted(const Figure *figure, const Outcome *across, const Outco
 }
 
 static void draw_best_so_far(const Figure *figure, const Study *study, int outcome,
-                             const double *values, const bool *eligible) {
+                             const double *values) {
+    bool *eligible = allocate(study->count, sizeof *eligible);
+    study_eligible(study, eligible);
     const Outcome *goal = &study->setup.outcomes[outcome];
     double *x = allocate(2 * study->count + 1, sizeof *x),
            *y = allocate(2 * study->count + 1, sizeof *y);
@@ -74,6 +89,7 @@ static void draw_best_so_far(const Figure *figure, const Study *study, int outco
         count += 2;
     }
     figure_line(figure, x, y, count, "best");
+    free(eligible);
     free(x);
     free(y);
 }
@@ -89,18 +105,18 @@ void chart_progress(FILE *out, const Study *study, int outcome) {
         .x = {.low = first - margin, .high = last + margin, .whole = true, .name = "trial"},
         .y = axis_of_outcome(&study->setup.outcomes[outcome], values, study->count)};
     figure_begin(&figure, "Results by trial, and the best so far");
-    bool *eligible = allocate(study->count, sizeof *eligible);
-    study_eligible(study, eligible);
+    bool *inside = allocate(study->count, sizeof *inside);
+    study_in_space(study, inside);
     const Outcome *goal = &study->setup.outcomes[outcome];
     const Trial *best = outcome_is_objective(goal) ? study_best(study, outcome) : NULL;
     draw_wanted(&figure, NULL, goal);
     if (best)
-        draw_best_so_far(&figure, study, outcome, values, eligible);
+        draw_best_so_far(&figure, study, outcome, values);
     double worst = outcome_sign(goal) < 0 ? figure.y.high : figure.y.low;
     for (int i = 0; i < study->count; i += stride_for(study->count, MAX_DOTS)) {
         const Trial *trial = &study->trials[i];
         if (!isnan(values[i]) && trial != best)
-            figure_dot(&figure, trial->id, values[i], eligible[i] ? "" : "beyond",
+            figure_dot(&figure, trial->id, values[i], dot_style(&study->setup, trial, inside[i]),
                        tip_of(study, trial, values[i]));
         else if (trial->status == TRIAL_FAILED && trial != best && !trial->excluded)
             figure_dot(&figure, trial->id, worst, "bad", tip_of(study, trial, NAN));
@@ -110,7 +126,7 @@ void chart_progress(FILE *out, const Study *study, int outcome) {
         figure_dot(&figure, best->id, value, "best", tip_of(study, best, value));
     }
     figure_end(&figure);
-    free(eligible);
+    free(inside);
     free(values);
 }
 
@@ -145,14 +161,14 @@ void chart_front(FILE *out, const Study *study, const bool *on_front, int first,
                      .y = axis_of_outcome(&study->setup.outcomes[second], y, study->count)};
     figure_begin(&figure, "The Pareto front");
     draw_wanted(&figure, &study->setup.outcomes[first], &study->setup.outcomes[second]);
-    bool *eligible = allocate(study->count, sizeof *eligible);
-    study_eligible(study, eligible);
+    bool *inside = allocate(study->count, sizeof *inside);
+    study_in_space(study, inside);
     for (int i = 0; i < study->count; i += stride_for(study->count, MAX_DOTS))
         if (!isnan(x[i]) && !isnan(y[i]) && !on_front[i])
-            figure_dot(&figure, x[i], y[i], eligible[i] ? "" : "beyond",
+            figure_dot(&figure, x[i], y[i], dot_style(&study->setup, &study->trials[i], inside[i]),
                        tip_of(study, &study->trials[i], y[i]));
     draw_front(&figure, study, on_front, x, y);
-    free(eligible);
+    free(inside);
     figure_end(&figure);
     free(x);
     free(y);

@@ -8,10 +8,12 @@
 #include "ui/report/html.h"
 #include "ui/report/listing.h"
 
-#include <math.h>
+#include <ctype.h>
 #include <stdlib.h>
 
 enum { MAX_EFFECTS = 12 };
+/* Below this share, only an objective's effect is drawn. */
+static const double SLIGHT = 0.005;
 
 static void open_card(FILE *out, const char *heading) {
     fputs("<div class='card'>", out);
@@ -93,12 +95,27 @@ static void put_answers(FILE *out, const Setup *setup, const Findings *findings)
         chart_held_out(out, &findings->trust, &setup->outcomes[findings->outcome]);
     fputs("</div></div>\n<div class='row small'>", out);
     for (int i = 0; i < importance->count && i < MAX_EFFECTS; i++) {
+        if (!findings->objective && importance->items[i].share < SLIGHT)
+            break;
         open_card(out, setup->space.params[importance->items[i].param].name);
         html_element(out, "p class='soft'", "%s", findings->effects.items[i]);
         chart_effect(out, setup, findings, i);
         fputs("</div>\n", out);
     }
     fputs("</div>\n", out);
+}
+
+static void put_key(FILE *out, const Study *study, const Outcome *outcome) {
+    Phrase key = {0};
+    bool awaits = false;
+    for (int i = 0; i < study->count; i++)
+        awaits |= trial_standing(&study->setup, &study->trials[i]) == STANDING_AWAITS;
+    phrase_join(&key, outcome_has_bounds(outcome) || outcome->has_range ? "green is in spec" : "");
+    phrase_join(
+        &key, space_has_context(&study->setup.space) ? "a pale dot is from an unlike context" : "");
+    phrase_join(&key, awaits ? "an orange ring awaits a value" : "");
+    if (*key.text)
+        html_element(out, "p class='soft'", "%c%s.", toupper(*key.text), key.text + 1);
 }
 
 static void put_history(FILE *out, const Study *study, int outcome) {
@@ -111,6 +128,7 @@ static void put_history(FILE *out, const Study *study, int outcome) {
     fputs("<div class='row'>", out);
     open_card(out, outcome_is_objective(&study->setup.outcomes[outcome]) ? "Progress" : "Results");
     chart_progress(out, study, outcome);
+    put_key(out, study, &study->setup.outcomes[outcome]);
     fputs("</div></div>\n", out);
 }
 
@@ -119,7 +137,10 @@ static void put_outcome(FILE *out, const Model *model, int outcome) {
     const char *unready = model_unready(model, outcome);
     Findings findings = findings_all(model, outcome, NULL);
     html_element(out, "h2", "%s", study->setup.outcomes[outcome].name);
-    html_element(out, "p class='soft'", "%s", outcome_phrase(&study->setup.outcomes[outcome]).text);
+    const Outcome *about = &study->setup.outcomes[outcome];
+    if (study->setup.outcome_count > 1 || outcome_has_bounds(about) || about->formula)
+        html_element(out, "p class='soft'", about->formula ? "%s; computed as %s" : "%s",
+                     outcome_phrase(about).text, about->formula);
     if (findings.objective) {
         fputs("<div class='row'>", out);
         put_measured(out, study, &findings);
