@@ -2,6 +2,7 @@
  * and random search. A new configuration scores 1 in both. */
 #include "core/thaw/rule.h"
 
+#include "core/domain/results.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 
@@ -10,23 +11,22 @@
 /* Rungs lie at 1, 3, 9 and 27 steps, and a third of the runs go on from each. */
 enum { THINNING = 3 };
 
-/* The merit of the run's latest value up to that epoch, or of its first if that comes later. */
-static double merit_by(const Study *study, const Trial *trial, int epoch) {
-    if (!trial->curve_count || (trial->status == TRIAL_DIVERGED && trial->epochs_run <= epoch))
-        return -INFINITY;
-    int at = 0;
-    while (at + 1 < trial->curve_count && trial->curve[at + 1].epoch <= epoch)
-        at++;
-    return outcome_merit(&study->setup.outcomes[0], trial->curve[at].value);
+/* A run that is all but sure to miss a bound is as bad as one that diverged. */
+static double rung_merit(const RuleState *state, const Trial *trial, int epoch) {
+    return thaw_model_keeps(state->model, trial, NULL, state->timeline.span) < 0.1
+               ? -INFINITY
+               : merit_by(&state->study->setup, trial, epoch);
 }
 
-/* Of the runs that have reached an epoch: their merits there, ascending, in scratch. */
-static double *merits_at(const Study *study, int epoch, int *count) {
+/* Of the runs in context that have reached an epoch: their merits, ascending, in scratch. */
+static double *merits_at(const RuleState *state, int epoch, int *count) {
+    const Study *study = state->study;
     double *merits = scratch(study->count, sizeof *merits);
     *count = 0;
     for (const Trial *trial = study->trials; trial < study->trials + study->count; trial++)
-        if (!trial->excluded && trial->epochs_run >= epoch)
-            merits[(*count)++] = merit_by(study, trial, epoch);
+        if (!trial->excluded && trial->epochs_run >= epoch &&
+            point_in_context(&study->setup.space, trial->point))
+            merits[(*count)++] = rung_merit(state, trial, epoch);
     sort_ascending(merits, *count);
     return merits;
 }
@@ -49,12 +49,13 @@ static int matched(const double *merits, int count, double merit) {
 static void score_rung(const RuleState *state, int rung, ThawOption *options, int count) {
     int epoch = timeline_epoch(&state->timeline, rung), runs;
     ScratchMark mark = scratch_mark();
-    const double *merits = merits_at(state->study, epoch, &runs);
+    const double *merits = merits_at(state, epoch, &runs);
     for (ThawOption *option = options; option < options + count; option++) {
         if (option_epoch(option) < epoch)
             continue;
-        int beaten = matched(merits, runs, merit_by(state->study, option->trial, epoch));
-        bool earned = runs - beaten < runs / THINNING;
+        double merit = rung_merit(state, option->trial, epoch);
+        int beaten = matched(merits, runs, merit);
+        bool earned = isfinite(merit) && runs - beaten < runs / THINNING;
         option->score = (earned ? 1 + rung : 0) + beaten / (runs + 1.0);
         option->steps = THINNING * rung - timeline_step(&state->timeline, option_epoch(option));
         option->horizon = epoch;
@@ -83,7 +84,7 @@ static char *explain_halving(const RuleState *state, const ThawOption *option) {
 
 static void score_random(const RuleState *state, ThawOption *options, int count) {
     for (ThawOption *option = options; option < options + count; option++) {
-        option->score = option->trial ? 2 : 1;
+        option->score = !option->trial ? 1 : isfinite(rung_merit(state, option->trial, 0)) ? 2 : 0;
         option->steps = state->timeline.steps;
         option->horizon = state->timeline.span;
     }
@@ -96,4 +97,4 @@ static char *explain_random(const RuleState *state, const ThawOption *option) {
 }
 
 const ThawRule RULE_HALVING = {.score = score_halving, .explain = explain_halving};
-const ThawRule RULE_RANDOM = {.score = score_random, .explain = explain_random};
+const ThawRule RULE_RANDOM = {.blind = true, .score = score_random, .explain = explain_random};

@@ -15,29 +15,40 @@
 static const double FINISHING_SLACK = 1.1;
 /* Without a budget the search may be stopped at any time, so this share of decisions finish. */
 static const double FINISHING_SHARE = 0.5;
+/* With a trade-off, the epochs of this many whole runs are kept for finishing. */
+enum { FRONT_RUNS = 3 };
 /* The best of hundreds of new configurations looks better than it is. */
 static const double NEW_DISCOUNT = 1.15;
 /* A result at the very top of the scale must still leave something to rank by. */
 static const double HIGHEST_THRESHOLD = 0.9999;
 
 static void choose_threshold(RuleState *state, Random *random) {
-    double best = state->model->best;
+    double best = state->model->likely_best;
     ThawOption leader = find_leader(state->model, &state->timeline);
     int needed = leader.horizon -
                  (timeline_repeats(&state->timeline, leader.trial) ? 0 : option_epoch(&leader));
     bool due = state->epochs_left ? FINISHING_SLACK * needed >= state->epochs_left
                                   : random_uniform(random) < FINISHING_SHARE;
+    /* A front has many leaders, and they cannot all wait for the last epochs. */
+    if (state->epochs_left && setup_objectives(&state->study->setup) > 1)
+        due |= state->epochs_left <= FRONT_RUNS * state->timeline.span ||
+               random_uniform(random) < FINISHING_SHARE;
     state->leader = !due && leader.score > best ? leader.trial : NULL;
     state->threshold = fmin(state->leader ? leader.score : best, HIGHEST_THRESHOLD);
 }
 
 static void score(const RuleState *state, ThawOption *options, int count) {
     score_by_improvement(state->model, &state->timeline, state->threshold, options, count);
+    bool front = setup_objectives(&state->study->setup) > 1;
     for (ThawOption *option = options; option < options + count; option++) {
-        /* One more step says less about a longer curve. */
-        option->steps = 1 + timeline_step(&state->timeline, option_epoch(option)) / 3;
+        /* One more step says less about a longer curve. A run doubles if its bounds are in doubt,
+         * or if it is to be finished for a front, whose turn may be long in coming again. */
+        bool doubles = option->keeps < 0.9 || (front && !state->leader);
+        option->steps =
+            1 + timeline_step(&state->timeline, option_epoch(option)) / (doubles ? 1 : 3);
+        /* Nor does yet another start settle a doubt that only a longer run can. */
         if (!option->trial)
-            option->score /= NEW_DISCOUNT;
+            option->score = option->score * option->keeps / NEW_DISCOUNT;
     }
 }
 

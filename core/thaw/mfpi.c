@@ -9,7 +9,8 @@
 #include <stdlib.h>
 
 static void set_threshold(RuleState *state, double exponent) {
-    state->threshold = state->model->best + pow(10, exponent) * (1 - state->model->best);
+    double best = state->model->likely_best;
+    state->threshold = best + pow(10, exponent) * (1 - best);
 }
 
 static void prepare_by_difficulty(RuleState *state, Random *random) {
@@ -40,7 +41,9 @@ static void score(const RuleState *state, ThawOption *options, int count) {
     da_pfn_forecast(queries, count, forecasts);
     for (int i = 0; i < count; i++) {
         options[i].forecast = forecasts[i];
-        options[i].score = forecast_above(&forecasts[i], state->threshold);
+        options[i].keeps =
+            thaw_model_keeps(state->model, options[i].trial, options[i].point, options[i].horizon);
+        options[i].score = options[i].keeps * forecast_above(&forecasts[i], state->threshold);
         options[i].steps = 1;
     }
     scratch_release(mark);

@@ -7,6 +7,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { LEADING_RUNS = 112, NEWEST_RUNS = 48 };
 
@@ -43,7 +44,7 @@ void thaw_model_encode(const ThawModel *model, const double *points, int count, 
     ScratchMark mark = scratch_mark();
     double *exact = scratch(size, sizeof *exact);
     encode(model->encoding, points, count, exact);
-    /* Old trials may lie far outside today's bounds, where the polynomials would explode. */
+    /* The columns do not stretch for a few far trials, at which the polynomials would explode. */
     for (int i = 0; i < size; i++)
         x[i] = clamp(exact[i], -0.5, 1.5);
     scratch_release(mark);
@@ -70,7 +71,7 @@ static double scaled_result(const ThawModel *model, const Trial *trial) {
     return isnan(result) ? 0 : scale_to_unit(&model->scale, result);
 }
 
-/* Chooses the runs that the network sees, and finds the best result. */
+/* Chooses the runs that the network sees. */
 static void choose_runs(ThawModel *model) {
     const Study *study = model->study;
     const Trial **runs = allocate(study->count, sizeof *runs);
@@ -82,27 +83,67 @@ static void choose_runs(ThawModel *model) {
             runs[count++] = trial;
         }
     order_descending(priority, count, order);
-    bool *eligible = allocate(study->count, sizeof *eligible), *trainable = find_trainable(study);
-    study_eligible(study, eligible);
-    for (int i = 0; i < count; i++)
-        model->best = fmax(model->best, eligible[runs[i] - study->trials] ? priority[i] : 0);
     Random random = random_seeded(mix_bits(study->setup.seed), study->stint_count);
-    for (int rank = 0; rank < count; rank++) {
-        bool kept = rank < LEADING_RUNS || order[rank] >= count - NEWEST_RUNS;
+    for (int rank = 0, leading = 0; rank < count; rank++) {
+        /* The leading runs are those that could be the best, before those that could not. */
+        const Trial *run = runs[order[rank]];
+        bool rival = trial_standing(&study->setup, run) != STANDING_MISSES_BOUND &&
+                     point_in_context(&study->setup.space, run->point);
+        bool kept = (rival && leading++ < LEADING_RUNS) || order[rank] >= count - NEWEST_RUNS;
         priority[order[rank]] = kept || count <= MODEL_RUNS ? 1 : random_uniform(&random);
     }
     order_descending(priority, count, order);
     model->count = min_int(count, MODEL_RUNS);
-    for (int i = 0; i < model->count; i++) {
+    for (int i = 0; i < model->count; i++)
         model->trials[i] = runs[order[i]];
-        long index = model->trials[i] - study->trials;
-        model->contending[i] = eligible[index] && trainable[index];
-    }
-    free(trainable);
-    free(eligible);
     free(runs);
     free(priority);
     free(order);
+}
+
+static Encoding *encoding_of_runs(const ThawModel *model) {
+    const Space *space = &model->study->setup.space;
+    double *points = allocate(model->count, space->count * sizeof *points);
+    for (int i = 0; i < model->count; i++)
+        memcpy(points + i * space->count, model->trials[i]->point, space->count * sizeof *points);
+    Encoding *encoding = encoding_covering(space, points, model->count);
+    free(points);
+    return encoding;
+}
+
+double thaw_model_keeps(const ThawModel *model, const Trial *run, const double *point, int epoch) {
+    return model && model->others ? others_chance(model->others, run, point, epoch) : 1;
+}
+
+static bool likely_keeps(const ThawModel *model, const Trial *run, int epoch) {
+    return thaw_model_keeps(model, run, NULL, epoch) >= 0.5;
+}
+
+static void find_contenders(ThawModel *model) {
+    const Study *study = model->study;
+    const Setup *setup = &study->setup;
+    bool *inside = allocate(study->count, sizeof *inside), *trainable = find_trainable(study);
+    study_in_space(study, inside);
+    for (int i = 0; i < study->count; i++) {
+        const Trial *run = &study->trials[i];
+        if (!inside[i] || !point_in_context(&setup->space, run->point))
+            continue;
+        TrialStanding standing = trial_standing(setup, run);
+        double result = scaled_result(model, run);
+        if (standing == STANDING_COUNTS)
+            model->best = fmax(model->best, result);
+        if (result > model->likely_best &&
+            (standing == STANDING_COUNTS ||
+             (standing == STANDING_AWAITS && likely_keeps(model, run, run->epochs_run))))
+            model->likely_best = result;
+    }
+    for (int i = 0; i < model->count; i++) {
+        const Trial *run = model->trials[i];
+        model->contending[i] = inside[run - study->trials] && trainable[run - study->trials] &&
+                               run->curve_count && likely_keeps(model, run, model->timeline.span);
+    }
+    free(trainable);
+    free(inside);
 }
 
 ThawModel *thaw_model_fit(const Study *study, const Timeline *timeline) {
@@ -113,8 +154,11 @@ ThawModel *thaw_model_fit(const Study *study, const Timeline *timeline) {
     model->study = study;
     model->timeline = *timeline;
     model->scale = scale;
-    model->encoding = encoding_new(&study->setup.space);
     choose_runs(model);
+    model->encoding = encoding_of_runs(model);
+    if (study->setup.outcome_count > 1)
+        model->others = others_fit(study, model->encoding, timeline->span);
+    find_contenders(model);
     model->curves = curves_of(model, model->trials, model->count);
     model->context = da_pfn_fit(&model->curves, timeline->steps, model->tokens);
     return model;
@@ -125,6 +169,7 @@ void thaw_model_free(ThawModel *model) {
         return;
     da_pfn_free(model->context);
     curves_free(&model->curves);
+    others_free(model->others);
     encoding_free(model->encoding);
     free(model);
 }

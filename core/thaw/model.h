@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/surrogate/encoding.h"
+#include "core/thaw/others.h"
 #include "core/thaw/scale.h"
 #include "core/thaw/timeline.h"
 #include "models/dabo/da_pfn.h"
@@ -14,10 +15,12 @@ typedef struct {
     Timeline timeline;
     MetricScale scale;
     Encoding *encoding;
-    double best; /* study_best()'s result, or 0 if there is none */
+    double best;        /* study_best()'s result, or 0 if there is none */
+    double likely_best; /* the same, with the runs that await a value and should keep its bounds */
+    OtherOutcomes *others; /* NULL if the study has one outcome */
     int count;
     const Trial *trials[MODEL_RUNS];
-    bool contending[MODEL_RUNS]; /* it is eligible to be the best, and trainable */
+    bool contending[MODEL_RUNS]; /* it is trainable, and likely to be eligible at its end */
     CurveToken tokens[MODEL_RUNS];
     Curves curves;
     CurveContext *context;
@@ -26,6 +29,10 @@ typedef struct {
 /* NULL if no run has reported a value. */
 ThawModel *thaw_model_fit(const Study *study, const Timeline *timeline);
 void thaw_model_free(ThawModel *model);
+
+/* The chance that the other outcomes keep their bounds at that epoch, for the run or if that is
+ * NULL for a new one at `point`. */
+double thaw_model_keeps(const ThawModel *model, const Trial *run, const double *point, int epoch);
 
 /* Fills x [count][encoding->width] from points [count][space.count]. */
 void thaw_model_encode(const ThawModel *model, const double *points, int count, float *x);

@@ -1,5 +1,6 @@
 #include "core/thaw/policy.h"
 
+#include "core/domain/hunch.h"
 #include "core/thaw/ranking.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
@@ -8,17 +9,48 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+
+enum { REASON_ROOM = 180 };
+
+/* Takes over both texts. A clause that would be cut short in a Proposal is left out. */
+static char *with_clause(char *text, char *clause) {
+    char *whole =
+        format_text("%s%s", text, strlen(text) + strlen(clause) > REASON_ROOM ? "" : clause);
+    free(text);
+    free(clause);
+    return whole;
+}
+
+static char *ranked_reason(const Ranking *ranking, const ThawOption *option) {
+    char *text = ranking->rule->explain(&ranking->state, option);
+    char *bounds = bounds_text(&ranking->focus->setup);
+    if (*bounds && option->token && option->keeps < 0.95)
+        text = with_clause(text, format_text("; %.0f%% chance of %s", 100 * option->keeps, bounds));
+    else if (*bounds && !ranking->rule->blind)
+        text = with_clause(text, format_text(", for %s", bounds));
+    free(bounds);
+    return text;
+}
 
 static char *reason_for(const Ranking *ranking, const ThawOption *option) {
-    switch (option->kind) {
-    case OPTION_UNREPORTED:
+    if (option->kind == OPTION_UNREPORTED)
         return duplicate_text("it has not reported a value yet");
-    case OPTION_INITIAL:
-        return duplicate_text(ranking->model ? "the first few runs are spread over the space"
-                                             : "no run has reported yet, so starts are spread out");
-    default:
-        return ranking->rule->explain(&ranking->state, option);
+    const Setup *setup = &ranking->focus->setup;
+    const StudySource *source =
+        option->trial ? NULL : prior_advocate(ranking->prior, option->point);
+    const char *name = source && strlen(source->name) <= 60 ? source->name : "a source";
+    if (option->kind == OPTION_RANKED) {
+        char *text = ranked_reason(ranking, option);
+        return source ? with_clause(text, format_text("; such settings did well in %s", name))
+                      : text;
     }
+    if (source)
+        return format_text("such settings did well in %s", name);
+    if (setup->hunch_count && !hunch_miss(setup, option->point))
+        return duplicate_text("one of the first few runs, where your hunch points");
+    return duplicate_text(ranking->model ? "the first few runs are spread over the space"
+                                         : "no run has reported yet, so starts are spread out");
 }
 
 static Proposal propose(const Ranking *ranking, const ThawOption *option, int left) {

@@ -1,6 +1,8 @@
 #include "core/thaw/ranking.h"
 
+#include "core/domain/hunch.h"
 #include "core/domain/results.h"
+#include "core/thaw/focus.h"
 #include "core/thaw/fresh.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
@@ -10,6 +12,11 @@
 #include <string.h>
 
 enum { INITIAL_RUNS = 8, SCATTERED = 128, NEARBY = 128, CENTRES = 4 };
+enum { FAVOURED = 32, ELSEWHERE = 8 };
+/* A new configuration's score falls by e to this power for each standard deviation by which a
+ * wholly trusted source ranks it below its favourite. That halves once the study has so many runs.
+ */
+static const double SOURCE_PULL = 2, PULL_HALVED = 40;
 
 typedef struct {
     Ranking *ranking;
@@ -17,6 +24,7 @@ typedef struct {
     Domain *domain;
     FreshPoints fresh;
     int points_used, tokens_used;
+    double top_standing; /* by the sources, of any new configuration so far */
 } RankingBuilder;
 
 static const ThawRule *rule_for(const Setup *setup, const Request *request) {
@@ -100,6 +108,27 @@ static void score_from(Ranking *ranking, int first) {
         ranking->rule->score(&ranking->state, ranking->options + first, ranking->count - first);
 }
 
+/* Marks down the new options from `first` on that the sources or the hunches think little of. */
+static void heed_priors(RankingBuilder *builder, int first) {
+    Ranking *ranking = builder->ranking;
+    const Setup *setup = &ranking->focus->setup;
+    while (first < ranking->count && ranking->options[first].trial)
+        first++;
+    int count = ranking->count - first, runs = builder->fresh.tried.count;
+    ThawOption *options = ranking->options + first;
+    double *standings = allocate(count, sizeof *standings), top = builder->top_standing;
+    if (ranking->prior && count)
+        prior_standings(ranking->prior, options->point, count, 0, standings);
+    for (int i = 0; isinf(builder->top_standing) && i < count; i++)
+        top = fmax(top, standings[i]);
+    builder->top_standing = top;
+    double pull = SOURCE_PULL * prior_trust(ranking->prior) / (1 + runs / PULL_HALVED);
+    for (int i = 0; i < count; i++)
+        options[i].score *=
+            exp(pull * fmin(standings[i] - top, 0)) * hunch_weight(setup, options[i].point, runs);
+    free(standings);
+}
+
 static void sort_options(Ranking *ranking, int first) {
     int count = ranking->count - first, *order = allocate(count, sizeof *order);
     ThawOption *options = duplicate(ranking->options + first, count, sizeof *options);
@@ -133,17 +162,31 @@ static void rank_by_forecast(RankingBuilder *builder) {
     Ranking *ranking = builder->ranking;
     int first = ranking->count;
     add_modelled_runs(builder);
+    if (ranking->prior)
+        add_points(
+            builder, OPTION_RANKED,
+            fresh_favoured(&builder->fresh, ranking->focus->count, FAVOURED, next_points(builder)));
+    add_points(builder, OPTION_RANKED,
+               fresh_elsewhere(&builder->fresh, ELSEWHERE, next_points(builder)));
     add_points(
         builder, OPTION_RANKED,
         fresh_anywhere(&builder->fresh, max_int(SCATTERED, ranking->batch), next_points(builder)));
     score_from(ranking, first);
+    heed_priors(builder, first);
     sort_options(ranking, first);
     const double *centres[2 * CENTRES];
     int count = find_centres(ranking, first, centres), scored = ranking->count;
-    add_points(
-        builder, OPTION_RANKED,
-        fresh_near(&builder->fresh, ranking->model, centres, count, NEARBY, next_points(builder)));
+    add_points(builder, OPTION_RANKED,
+               fresh_near(&builder->fresh, centres, count, NEARBY, next_points(builder)));
     score_from(ranking, scored);
+    heed_priors(builder, scored);
+}
+
+static bool needs_others(const Setup *setup) {
+    for (int i = 1; i < setup->outcome_count; i++)
+        if (!outcome_is_tracked(&setup->outcomes[i]))
+            return true;
+    return false;
 }
 
 static void rank_without_model(RankingBuilder *builder) {
@@ -153,8 +196,17 @@ static void rank_without_model(RankingBuilder *builder) {
     for (int i = 0; i < study->count; i++)
         if (study->trials[i].curve_count && can_thaw(builder, &study->trials[i]))
             add_run(ranking, OPTION_RANKED, &study->trials[i], NULL);
-    add_points(builder, OPTION_RANKED,
-               fresh_anywhere(&builder->fresh, ranking->batch, next_points(builder)));
+    FreshPoints *fresh = &builder->fresh;
+    int runs = ranking->count;
+    if (!ranking->rule->blind && (ranking->prior || study->setup.hunch_count))
+        add_points(builder, OPTION_RANKED,
+                   fresh_start(fresh, ranking->batch, next_points(builder)));
+    else if (!ranking->rule->blind && ranking->model && needs_others(&study->setup))
+        add_points(builder, OPTION_RANKED,
+                   fresh_favoured(fresh, 0, ranking->batch, next_points(builder)));
+    add_points(
+        builder, OPTION_RANKED,
+        fresh_anywhere(fresh, ranking->batch - (ranking->count - runs), next_points(builder)));
     score_from(ranking, first);
 }
 
@@ -224,12 +276,14 @@ static void gather_options(RankingBuilder *builder) {
 }
 
 static void prepare_rule(Ranking *ranking, bool modelled, Random *random) {
-    if (modelled || ranking->rule->forecasts)
+    if (!ranking->rule->blind)
+        ranking->prior = prior_fit(ranking->focus);
+    if (modelled || ranking->rule->forecasts || needs_others(&ranking->focus->setup))
         ranking->model = thaw_model_fit(ranking->state.study, &ranking->state.timeline);
     ranking->state.model = ranking->model;
     if (!ranking->model)
         return;
-    ranking->state.threshold = ranking->model->best;
+    ranking->state.threshold = ranking->model->likely_best;
     if (ranking->rule->prepare)
         ranking->rule->prepare(&ranking->state, random);
 }
@@ -240,21 +294,26 @@ Ranking *ranking_new(const Study *study, const Request *request, bool modelled, 
         return NULL;
     Ranking *ranking = allocate(1, sizeof *ranking);
     ranking->rule = rule_for(&study->setup, request);
+    study = ranking->focus = focus_new(study, request->fixed);
+    if (!ranking->rule->blind)
+        focus_trade_off(ranking->focus);
     ranking->state = (RuleState){.study = study,
                                  .timeline = timeline_of(study, request),
                                  .epochs_left = max_int(request->epochs_left, 0)};
     ranking->batch = clamp_int(request->count, 1, MAX_BATCH);
-    int room = 2 * ranking->batch + SCATTERED + NEARBY;
+    int room = 2 * ranking->batch + SCATTERED + NEARBY + FAVOURED + ELSEWHERE;
     ranking->points = allocate((size_t)room * study->setup.space.count, sizeof *ranking->points);
     ranking->tokens = allocate(room + MODEL_RUNS, sizeof *ranking->tokens);
 
     Random random =
         random_seeded(study->setup.seed, (uint64_t)study->stint_count << 32 | study->count);
     prepare_rule(ranking, modelled, &random);
-    RankingBuilder builder = {.ranking = ranking,
-                              .trainable = find_trainable(study),
-                              .domain = domain,
-                              .fresh = fresh_open(study, domain, &random)};
+    RankingBuilder builder = {
+        .ranking = ranking,
+        .trainable = find_trainable(study),
+        .domain = domain,
+        .top_standing = -INFINITY,
+        .fresh = fresh_open(study, ranking->model, ranking->prior, domain, &random)};
     bool cancelled = request->cancel && *request->cancel;
     if (!cancelled)
         gather_options(&builder);
@@ -272,6 +331,8 @@ void ranking_free(Ranking *ranking) {
     if (!ranking)
         return;
     thaw_model_free(ranking->model);
+    prior_free(ranking->prior);
+    focus_free(ranking->focus);
     free(ranking->options);
     free(ranking->points);
     free(ranking->tokens);

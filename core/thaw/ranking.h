@@ -1,15 +1,18 @@
 /* The options for one decision, frozen runs and new configurations, in the order of the rule. */
 #pragma once
 
+#include "core/thaw/prior.h"
 #include "core/thaw/rule.h"
 
 typedef struct {
     const ThawRule *rule;
     RuleState state;
     ThawModel *model;    /* NULL if no run has reported, or nothing needed it */
+    ThawPrior *prior;    /* NULL if no source has a say */
     ThawOption *options; /* best first; the first `batch` also keep clear of one another */
     int count, batch;
     /* What the options point into. */
+    Study *focus; /* see focus.h; state.study is this */
     double *points;
     CurveToken *tokens;
 } Ranking;

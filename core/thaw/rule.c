@@ -4,13 +4,14 @@
 #include "models/support/stats.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* A curve may peak early, so it is looked at after these shares of the epochs within reach. */
 static const double HORIZON_SHARES[] = {0.12, 0.4, 1};
 
-void score_by_improvement(const ThawModel *model, const Timeline *timeline, double level,
-                          ThawOption *options, int count) {
+static void score_gains(const ThawModel *model, const Timeline *timeline, double level,
+                        ThawOption *options, int count, bool bounded) {
     int horizons = model->study->setup.last_epoch ? 1 : COUNT_OF(HORIZON_SHARES),
         size = count * horizons;
     ScratchMark mark = scratch_mark();
@@ -28,14 +29,22 @@ void score_by_improvement(const ThawModel *model, const Timeline *timeline, doub
     da_pfn_forecast(queries, size, forecasts);
     for (int i = 0; i < size; i++) {
         ThawOption *option = &options[i / horizons];
-        double gain = forecast_excess(&forecasts[i], level);
+        double keeps =
+            bounded ? thaw_model_keeps(model, option->trial, option->point, epochs[i]) : 1;
+        double gain = keeps * forecast_excess(&forecasts[i], level);
         if (i % horizons == 0 || gain >= option->score) {
             option->score = gain;
+            option->keeps = keeps;
             option->horizon = epochs[i];
             option->forecast = forecasts[i];
         }
     }
     scratch_release(mark);
+}
+
+void score_by_improvement(const ThawModel *model, const Timeline *timeline, double level,
+                          ThawOption *options, int count) {
+    score_gains(model, timeline, level, options, count, true);
 }
 
 ThawOption find_leader(const ThawModel *model, const Timeline *timeline) {
@@ -44,7 +53,7 @@ ThawOption find_leader(const ThawModel *model, const Timeline *timeline) {
     for (int i = 0; i < model->count; i++)
         if (model->contending[i])
             runs[count++] = (ThawOption){.trial = model->trials[i], .token = &model->tokens[i]};
-    score_by_improvement(model, timeline, 0, runs, count);
+    score_gains(model, timeline, 0, runs, count, false);
     for (int i = 0; i < count; i++)
         if (runs[i].score > leader.score)
             leader = runs[i];
@@ -57,6 +66,23 @@ static Numeral value_text(const RuleState *state, double place) {
     double value = scale_from_unit(scale, place);
     double coarseness = log10(fmax(fabs(value) / scale->unit, 1));
     return number_rounded(value, (int)clamp(4 + coarseness, 4, 15));
+}
+
+char *bounds_text(const Setup *setup) {
+    char *text = duplicate_text("");
+    for (const Outcome *other = setup->outcomes + 1; other < setup->outcomes + setup->outcome_count;
+         other++) {
+        if (!outcome_has_bounds(other))
+            continue;
+        bool both = isfinite(other->low) && isfinite(other->high), most = isfinite(other->high);
+        char *before = text;
+        text = format_text("%s%s%s%s%s %s %s", before, *before ? " and " : "",
+                           both ? number_rounded(other->low, 4).text : "", both ? " ≤ " : "",
+                           other->name, most ? "≤" : "≥",
+                           number_rounded(most ? other->high : other->low, 4).text);
+        free(before);
+    }
+    return text;
 }
 
 char *option_chance_text(const RuleState *state, const ThawOption *option) {

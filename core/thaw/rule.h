@@ -22,6 +22,7 @@ typedef struct {
     int steps;    /* to thaw it for */
     int horizon;  /* the epoch at which it is judged */
     Forecast forecast;
+    double keeps; /* the chance that the other outcomes keep their bounds there */
 } ThawOption;
 
 static inline int option_epoch(const ThawOption *option) {
@@ -46,7 +47,8 @@ typedef struct {
 } RuleState;
 
 typedef struct {
-    bool forecasts;                                    /* it needs the model, and tokens */
+    bool forecasts; /* it needs the model, and tokens */
+    bool blind;     /* its new configurations heed no source, hunch or measured bound */
     void (*prepare)(RuleState *state, Random *random); /* may be NULL */
     void (*score)(const RuleState *state, ThawOption *options, int count);
     /* Why, to follow "New: " or "Thawed: ". The caller frees it. */
@@ -56,12 +58,15 @@ typedef struct {
 extern const ThawRule RULE_AUTO, RULE_DC_MFPI, RULE_MFPI_RANDOM, RULE_HALVING, RULE_RANDOM;
 
 /* Finds where, within the timeline's reach (any, if it is NULL), each option is expected to pass
- * `level` by most: sets its horizon and forecast, and makes that amount its score. */
+ * `level` by most: sets its horizon and forecast, and makes that amount its score. A gain counts as
+ * far as the other outcomes are likely to keep their bounds. */
 void score_by_improvement(const ThawModel *model, const Timeline *timeline, double level,
                           ThawOption *options, int count);
 /* The eligible run that is expected to get furthest, with that value as its score. Zeroed if none
  * can go on. */
 ThawOption find_leader(const ThawModel *model, const Timeline *timeline);
 
+/* The other outcomes' bounds, such as "latency ≤ 5 and size ≤ 2000"; or "". The caller frees it. */
+char *bounds_text(const Setup *setup);
 /* Such as "12% chance of loss below 0.31 at epoch 50". The caller frees it. */
 char *option_chance_text(const RuleState *state, const ThawOption *option);

@@ -57,12 +57,16 @@ bool scale_fit(const Study *study, MetricScale *scale) {
     if (count) {
         sort_ascending(firsts, count);
         scale->knee = find_knee(firsts, count, best, worst);
-        scale->limit = natural_limit(best, worst);
+        const Outcome *outcome = &study->setup.outcomes[0];
+        double stated = scale->sign * outcome_clamp(outcome, scale->sign * INFINITY);
+        scale->limit = isfinite(stated) && stated >= best ? stated : natural_limit(best, worst);
+        scale->floor = fmin(scale->sign * outcome_clamp(outcome, -scale->sign * INFINITY), worst);
         scale->unit = fmin((best - scale->knee) / (BEST_PLACE - KNEE_PLACE),
                            (scale->limit - scale->knee) / (1 - KNEE_PLACE));
         double gap = gap_share(scale, best);
         scale->power = gap > 0 && gap < LEAST_GAP ? log(LEAST_GAP) / log(gap) : 1;
         scale->lowest = fmin(KNEE_PLACE / 4, scale_to_unit(scale, scale->sign * worst));
+        scale->lowest = fmax(scale->lowest, scale_to_unit(scale, scale->sign * scale->floor));
     }
     free(firsts);
     return count > 0;
@@ -82,7 +86,7 @@ double scale_from_unit(const MetricScale *scale, double place) {
         return scale->sign * (scale->limit - gap * (scale->limit - scale->knee));
     }
     double rise = place >= KNEE_PLACE ? place - KNEE_PLACE : KNEE_PLACE * (1 - KNEE_PLACE / place);
-    return scale->sign * fmin(scale->knee + rise * scale->unit, scale->limit);
+    return scale->sign * clamp(scale->knee + rise * scale->unit, scale->floor, scale->limit);
 }
 
 bool scale_is_blown_up(const MetricScale *scale, double value) {

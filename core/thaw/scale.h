@@ -11,6 +11,7 @@ typedef struct {
     double knee;   /* the merit where the line starts */
     double unit;   /* the merit that one unit along the line stands for */
     double limit;  /* the merit that cannot be passed; may be infinite */
+    double floor;  /* the merit that none can fall below; may be infinite */
     double power;  /* below 1 where the line is bent to magnify values near the limit */
     double lowest; /* forecasts are shown no lower than this place */
 } MetricScale;

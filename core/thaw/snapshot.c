@@ -7,10 +7,12 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct ThawSnapshot {
     Ranking *ranking;
-    ThawCandidate *candidates; /* [plan->count] */
+    ThawCandidate *candidates; /* [ranking->count] */
+    char *bounds;
 };
 
 ThawSnapshot *thaw_snapshot_fit(const Study *study, const Request *request, Error *error) {
@@ -19,6 +21,7 @@ ThawSnapshot *thaw_snapshot_fit(const Study *study, const Request *request, Erro
         return NULL;
     ThawSnapshot *snapshot = allocate(1, sizeof *snapshot);
     *snapshot = (ThawSnapshot){.ranking = ranking,
+                               .bounds = bounds_text(&ranking->focus->setup),
                                .candidates = allocate(ranking->count, sizeof(ThawCandidate))};
     double top = 0;
     for (int i = 0; i < ranking->count; i++) {
@@ -32,8 +35,9 @@ ThawSnapshot *thaw_snapshot_fit(const Study *study, const Request *request, Erro
             .from_epoch = option_thaws(option) ? option_epoch(option) : 0,
             .to_epoch = ranking_stop(ranking, option),
             .horizon = option->horizon ?: ranking->state.timeline.span,
-            .chance =
-                option->token ? forecast_above(&option->forecast, ranking->state.threshold) : NAN,
+            .chance = option->token ? option->keeps * forecast_above(&option->forecast,
+                                                                     ranking->state.threshold)
+                                    : NAN,
             .score = top > 0 ? option->score / top : 1,
         };
     }
@@ -45,6 +49,7 @@ void thaw_snapshot_free(ThawSnapshot *snapshot) {
         return;
     ranking_free(snapshot->ranking);
     free(snapshot->candidates);
+    free(snapshot->bounds);
     free(snapshot);
 }
 
@@ -63,6 +68,10 @@ bool thaw_snapshot_ready(const ThawSnapshot *snapshot) {
 
 double thaw_snapshot_threshold(const ThawSnapshot *snapshot) {
     return scale_from_unit(&snapshot->ranking->model->scale, snapshot->ranking->state.threshold);
+}
+
+const char *thaw_snapshot_bounds(const ThawSnapshot *snapshot) {
+    return snapshot->bounds;
 }
 
 static void forecast_epochs(const ThawModel *model, const ThawOption *option, ThawForecast *out) {
@@ -94,7 +103,7 @@ void thaw_snapshot_forecast(const ThawSnapshot *snapshot, int trial, const doubl
     const ThawModel *model = ranking->model;
     const Trial *run = study_find(model->study, trial);
     CurveToken token = thaw_model_read(model, run, point);
-    ThawOption option = {.trial = run, .token = &token};
+    ThawOption option = {.trial = run, .point = point, .token = &token};
     if (ranking->rule->forecasts) {
         ranking->rule->score(&ranking->state, &option, 1);
     } else {
@@ -105,6 +114,7 @@ void thaw_snapshot_forecast(const ThawSnapshot *snapshot, int trial, const doubl
         .difficulty = in_users_units(&model->scale, token.difficulty),
         .horizon = forecast_summary(&model->scale, &option.forecast, option.horizon),
         .chance = forecast_above(&option.forecast, ranking->state.threshold),
+        .keeps = thaw_model_keeps(model, run, point, option.horizon),
     };
     if (!option.trial || option.trial->status != TRIAL_DIVERGED)
         forecast_epochs(model, &option, forecast);
@@ -112,33 +122,58 @@ void thaw_snapshot_forecast(const ThawSnapshot *snapshot, int trial, const doubl
                   forecast->mass);
 }
 
-static void mark_hopeless(const ThawModel *model, const Trial *const *runs, int count,
-                          bool *hopeless) {
-    CurveToken *tokens = allocate(count, sizeof *tokens);
-    ThawOption *options = allocate(count, sizeof *options);
-    thaw_model_read_trials(model, runs, count, tokens);
-    for (int i = 0; i < count; i++)
-        options[i] = (ThawOption){.trial = runs[i], .token = &tokens[i]};
-    score_by_improvement(model, NULL, model->best, options, count);
-    for (int i = 0; i < count; i++)
-        hopeless[runs[i] - model->study->trials] =
-            forecast_above(&options[i].forecast, model->best) < 1e-3;
-    free(tokens);
-    free(options);
+/* The best result on the front that is no worse than the run in any other objective. */
+static double level_to_beat(const ThawModel *model, const bool *on_front, const Trial *run) {
+    const Setup *setup = &model->study->setup;
+    double level = 0;
+    for (int i = 0; i < model->study->count; i++) {
+        const Trial *rival = &model->study->trials[i];
+        bool matches = on_front[i];
+        for (int k = 1; matches && k < setup_objectives(setup); k++) {
+            const Outcome *other = &setup->outcomes[k];
+            OtherForecast end = others_forecast(model->others, k, run, NULL, model->timeline.span);
+            double hope = fmax(outcome_merit(other, end.low), outcome_merit(other, end.high));
+            if (other->goal == GOAL_TARGET)
+                hope = outcome_merit(other, clamp(other->target, end.low, end.high));
+            matches = outcome_merit(other, trial_result(setup, rival, k, NULL)) >= hope;
+        }
+        if (matches)
+            level = fmax(level, scale_to_unit(&model->scale, trial_result(setup, rival, 0, NULL)));
+    }
+    return level;
 }
 
-void thaw_snapshot_hopeless(const ThawSnapshot *snapshot, bool *hopeless) {
-    const ThawModel *model = snapshot->ranking->model;
-    const Study *study = model->study;
-    const Trial *best = study_best(study, 0), *runs[MODEL_RUNS];
-    for (int i = 0, count = 0; i < study->count; i++) {
+static void mark_hopeless(const ThawModel *model, const bool *on_front, const Trial *const *runs,
+                          int count, bool *hopeless) {
+    CurveToken *tokens = allocate(count, sizeof *tokens);
+    thaw_model_read_trials(model, runs, count, tokens);
+    for (int i = 0; i < count; i++) {
+        ThawOption option = {.trial = runs[i], .token = &tokens[i]};
+        double level = level_to_beat(model, on_front, runs[i]);
+        score_by_improvement(model, NULL, level, &option, 1);
+        hopeless[runs[i] - model->study->trials] =
+            option.keeps * forecast_above(&option.forecast, level) < 1e-3;
+    }
+    free(tokens);
+}
+
+void thaw_find_hopeless(const Study *study, bool *hopeless) {
+    memset(hopeless, 0, study->count * sizeof *hopeless);
+    Timeline timeline = timeline_of(study, &(Request){0});
+    ThawModel *model = thaw_model_fit(study, &timeline);
+    bool *on_front = allocate(study->count, sizeof *on_front);
+    study_front(study, on_front);
+    const Trial *runs[MODEL_RUNS];
+    for (int i = 0, count = 0; model && i < study->count; i++) {
         const Trial *trial = &study->trials[i];
-        hopeless[i] = false;
-        if (trial->status == TRIAL_FROZEN && trial != best && trial->curve_count)
+        if (trial->status == TRIAL_FROZEN && !on_front[i] && trial->curve_count &&
+            point_in_context(&study->setup.space, trial->point))
             runs[count++] = trial;
         if (count == MODEL_RUNS || i + 1 == study->count) {
-            mark_hopeless(model, runs, count, hopeless);
+            mark_hopeless(model, on_front, runs, count, hopeless);
             count = 0;
         }
     }
+    free(on_front);
+    thaw_model_free(model);
 }

@@ -23,7 +23,7 @@ typedef struct {
     const double *point; /* owned by the snapshot */
     int from_epoch, to_epoch;
     int horizon;   /* the epoch at which it was judged */
-    double chance; /* of passing the threshold there; NAN if the rule uses no forecast */
+    double chance; /* of passing the threshold within bounds; NAN if the rule uses no forecast */
     double score;  /* what the rule ranks by, against the first's 1 */
 } ThawCandidate;
 
@@ -36,12 +36,16 @@ bool thaw_snapshot_ready(const ThawSnapshot *snapshot);
 /* The value that candidates are asked to pass. */
 double thaw_snapshot_threshold(const ThawSnapshot *snapshot);
 
+/* The bounds under which it is asked, a trade-off's included: "latency ≤ 5"; or "". */
+const char *thaw_snapshot_bounds(const ThawSnapshot *snapshot);
+
 typedef struct {
     Difficulty difficulty;          /* volatility and saturation are ratios; the rest have units */
     EpochForecast fan[GRID_POINTS]; /* epochs still to come, ascending */
     int fan_count;                  /* 0 for a run that has reached the end or diverged */
     EpochForecast horizon;          /* at the epoch by which the rule judges it */
     double chance;                  /* of passing the threshold there */
+    double keeps;                   /* the chance that the other outcomes keep those bounds there */
     double borders[THAW_BARS + 1], mass[THAW_BARS]; /* there; ascending, of uneven width */
 } ThawForecast;
 
@@ -50,5 +54,6 @@ void thaw_snapshot_forecast(const ThawSnapshot *snapshot, int trial, const doubl
                             ThawForecast *forecast);
 
 /* Fills hopeless[study->count]: frozen, not the best, and with under one chance in a thousand of
- * beating the best where its own curve is most likely to. */
-void thaw_snapshot_hopeless(const ThawSnapshot *snapshot, bool *hopeless);
+ * beating the best where its own curve is most likely to. With a trade-off, that is the best of the
+ * runs that match it in the other objectives. A run of another context is never hopeless. */
+void thaw_find_hopeless(const Study *study, bool *hopeless);

@@ -2,10 +2,12 @@
 
 #include "core/domain/results.h"
 #include "core/space/point_set.h"
+#include "core/thaw/focus.h"
 #include "models/dabo/curves.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { GAPS_PER_RUN = 3 };
@@ -75,8 +77,8 @@ bool *find_trainable(const Study *study) {
     bool *trainable = allocate(study->count, sizeof *trainable), any_lost = false;
     for (int i = 0; i < study->count; i++) {
         const Trial *trial = &study->trials[i];
-        trainable[i] =
-            has_epochs_left(setup, trial) && !trial->excluded && !trial_outside(setup, trial);
+        trainable[i] = has_epochs_left(setup, trial) && !trial->excluded &&
+                       !trial_outside(setup, trial) && at_context(&setup->space, trial->point);
         any_lost |= trainable[i] && trial->no_checkpoint;
     }
     /* Of several such runs at the same settings, as with imported seeds, the first stands for all.
@@ -92,6 +94,13 @@ bool *find_trainable(const Study *study) {
     }
     point_set_free(&taken);
     return trainable;
+}
+
+double merit_by(const Setup *setup, const Trial *trial, int epoch) {
+    if (!trial->curve_count || (trial->status == TRIAL_DIVERGED && trial->epochs_run <= epoch))
+        return -INFINITY;
+    int after = first_not_below(trial->curve, trial->curve_count, sizeof(CurvePoint), epoch + 1);
+    return outcome_merit(&setup->outcomes[0], trial->curve[max_int(after - 1, 0)].value);
 }
 
 Timeline timeline_of(const Study *study, const Request *request) {

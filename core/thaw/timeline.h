@@ -16,9 +16,12 @@ typedef struct {
 bool thaws_restart(const Study *study);
 
 /* Gives trainable[study->count], which the caller frees: frozen or training, with epochs to come,
- * not excluded, and within today's bounds. A run without a checkpoint goes on as a new trial at its
- * settings, so it is trainable only until there is such a trial. */
+ * not excluded, within today's bounds, and of the context at hand. A run without a checkpoint goes
+ * on as a new trial at its settings, so it is trainable only until there is such a trial. */
 bool *find_trainable(const Study *study);
+
+/* The merit of the run's latest value up to that epoch, or of its first if that comes later. */
+double merit_by(const Setup *setup, const Trial *trial, int epoch);
 
 Timeline timeline_of(const Study *study, const Request *request);
 

@@ -1,6 +1,7 @@
 #include "sessions/run/prune.h"
 
 #include "core/domain/results.h"
+#include "core/thaw/focus.h"
 #include "core/thaw/snapshot.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
@@ -19,8 +20,7 @@ static bool judge_frozen(const Study *study, double *worth, Error *error) {
     if (!snapshot)
         return false;
     bool *hopeless = allocate(study->count, sizeof *hopeless);
-    if (thaw_snapshot_ready(snapshot))
-        thaw_snapshot_hopeless(snapshot, hopeless);
+    thaw_find_hopeless(study, hopeless);
     for (int i = 0; i < study->count; i++)
         if (study->trials[i].status == TRIAL_FROZEN && !hopeless[i])
             worth[i] += WORTH_FROZEN;
@@ -34,6 +34,16 @@ static bool judge_frozen(const Study *study, double *worth, Error *error) {
     free(hopeless);
     thaw_snapshot_free(snapshot);
     return true;
+}
+
+/* It is over, and whether it is the best hangs on a value that is still to be measured. */
+static bool may_yet_lead(const Study *study, const Trial *best, const Trial *trial) {
+    const Setup *setup = &study->setup;
+    if (trial->status != TRIAL_DONE || trial_standing(setup, trial) != STANDING_AWAITS)
+        return false;
+    return !best || setup_objectives(setup) > 1 ||
+           !(outcome_merit(&setup->outcomes[0], trial_result(setup, trial, 0, NULL)) <=
+             outcome_merit(&setup->outcomes[0], trial_result(setup, best, 0, NULL)));
 }
 
 static bool rank_trials(const Study *study, double *worth, Error *error) {
@@ -51,8 +61,10 @@ static bool rank_trials(const Study *study, double *worth, Error *error) {
         return false;
     bool *on_front = allocate(study->count, sizeof *on_front);
     study_front(study, on_front);
+    const Trial *best = study_best(study, 0);
     for (int i = 0; i < study->count; i++)
-        if (on_front[i])
+        if (on_front[i] || !point_in_context(&setup->space, study->trials[i].point) ||
+            may_yet_lead(study, best, &study->trials[i]))
             worth[i] = WORTH_BEST;
     free(on_front);
     /* It would be the best again if the space were widened, and deleting cannot be undone. */
@@ -80,7 +92,9 @@ static bool choose(Pruner *pruner, const Study *study, const char *runs, int **c
                    Error *error) {
     double *worth = allocate(study->count, sizeof *worth);
     int *order = allocate(study->count, sizeof *order);
-    bool ok = rank_trials(study, worth, error);
+    Study *focus = focus_new(study, pruner->fixed);
+    bool ok = rank_trials(focus, worth, error);
+    focus_free(focus);
     order_descending(worth, study->count, order);
     for (int rank = 0, kept = 0; ok && rank < study->count; rank++) {
         int i = order[rank];

@@ -1,5 +1,6 @@
 /* Frees the disk of checkpoints that will not be needed. Logs stay, as do the files of the best
- * trial (or the Pareto front) and of pending ones. A frozen run that loses its files is dropped. */
+ * trial (or the Pareto front) of pending ones, and of those under an unlike context. A frozen run
+ * that loses its files is dropped. */
 #pragma once
 
 #include "sessions/store/session.h"
@@ -7,6 +8,7 @@
 typedef struct {
     bool hopeless;       /* prune every run that cannot become the best */
     int keep;            /* prune the least promising beyond this many; 0 for no limit */
+    const double *fixed; /* the run's, which gives its context; or NULL */
     bool *no_checkpoint; /* owned, by trial number: known to have no checkpoint */
     int known_count;
 } Pruner;

@@ -117,8 +117,7 @@ double curve_task_truth(const CurveTask *task, const double *point, int epoch) {
     return curve_task_score(task, source.value(source.context, point, epoch));
 }
 
-Study *curve_task_search(const CurveTask *task, Acquisition acquisition, int seed, int epochs,
-                         bool budget_given, double *regret) {
+Study *curve_task_study(const CurveTask *task, Acquisition acquisition, int seed) {
     Setup setup;
     setup_copy(&setup, &task->setup);
     setup.acquisition = acquisition;
@@ -126,7 +125,11 @@ Study *curve_task_search(const CurveTask *task, Acquisition acquisition, int see
     setup.seed = seed;
     for (const char *letter = task->name; *letter; letter++)
         setup.seed = 31 * setup.seed + *letter;
-    Study *study = study_new(&setup);
+    return study_new(&setup);
+}
+
+void curve_task_train(const CurveTask *task, Study *study, int epochs, bool budget_given,
+                      double *regret) {
     double found = task->worst;
     Error error;
     for (int spent = 0; spent < epochs;) {
@@ -142,5 +145,11 @@ Study *curve_task_search(const CurveTask *task, Acquisition acquisition, int see
                 regret[spent] = (task->best - found) / (task->best - task->worst);
         }
     }
+}
+
+Study *curve_task_search(const CurveTask *task, Acquisition acquisition, int seed, int epochs,
+                         bool budget_given, double *regret) {
+    Study *study = curve_task_study(task, acquisition, seed);
+    curve_task_train(task, study, epochs, budget_given, regret);
     return study;
 }

@@ -26,6 +26,10 @@ double curve_task_score(const CurveTask *task, double loss);
 /* The score that a configuration has after an epoch. */
 double curve_task_truth(const CurveTask *task, const double *point, int epoch);
 
+/* The two halves of curve_task_search(), between which a study may be given sources. */
+Study *curve_task_study(const CurveTask *task, Acquisition acquisition, int seed);
+void curve_task_train(const CurveTask *task, Study *study, int epochs, bool budget_given,
+                      double *regret);
 /* A study after `epochs` epochs of search from raw losses. Fills regret[epochs], unless it is NULL,
  * with the normalised regret after each. */
 Study *curve_task_search(const CurveTask *task, Acquisition acquisition, int seed, int epochs,

@@ -488,14 +488,12 @@ Test(thaw, among_many_runs_only_the_clearly_beaten_are_hopeless) {
             values[j] = bowl_value(&(Bowl){8, 1}, point, j + 1);
         add_run(study, point[0], point[1], values, 6);
     }
-    ThawSnapshot *snapshot = thaw_snapshot_fit(study, NULL, &error);
     bool hopeless[RUNS];
-    thaw_snapshot_hopeless(snapshot, hopeless);
+    thaw_find_hopeless(study, hopeless);
     for (int i = 0; i < RUNS; i++)
         if (i < 30 || abs(i - 210) < 10)
             cr_expect_eq(hopeless[i], i < 30, "run %d", i);
     cr_expect_float_eq(study_find(study, expected_best(study).trial)->point[0], 0.7, 0.06);
-    thaw_snapshot_free(snapshot);
     study_free(study);
 }
 

@@ -75,9 +75,9 @@ static void mark_end(const Plot *plot, const Trial *trial, uint32_t glyph, Style
 }
 
 /* Frozen runs fade with their rank. Without colours all are faint, so the selected one shows. */
-static Ink curve_ink(const Trial *trial, int rank) {
+static Ink curve_ink(const Setup *setup, const Trial *trial, int rank) {
     static const Ink FROZEN[] = {81, 81, 39, 39, 39, 32, 32, 32, 32, 32, 25};
-    if (trial->excluded || trial->status == TRIAL_DROPPED || !theme_colours())
+    if (is_sidelined(setup, trial) || trial->status == TRIAL_DROPPED || !theme_colours())
         return INK_BORDER;
     return trial->status == TRIAL_FROZEN ? FROZEN[min_int(rank, COUNT_OF(FROZEN) - 1)]
                                          : status_ink(trial->status);
@@ -86,11 +86,11 @@ static Ink curve_ink(const Trial *trial, int rank) {
 static void draw_runs(const Plot *plot, const Study *study, const int *order) {
     for (int rank = min_int(study->count, MOST_CURVES) - 1; rank >= 0; rank--) {
         const Trial *trial = &study->trials[order[rank]];
-        draw_curve(plot, trial, curve_ink(trial, rank));
+        draw_curve(plot, trial, curve_ink(&study->setup, trial, rank));
         if (trial->status == TRIAL_DIVERGED || trial->status == TRIAL_FAILED)
             mark_end(plot, trial, L'×', STYLE(INK_BAD));
         else if (trial->status != TRIAL_DONE)
-            mark_end(plot, trial, L'•', STYLE(curve_ink(trial, rank)));
+            mark_end(plot, trial, L'•', STYLE(curve_ink(&study->setup, trial, rank)));
     }
     for (const Trial *trial = study->trials; trial < study->trials + study->count; trial++)
         if (trial->status == TRIAL_PENDING) {
@@ -170,6 +170,12 @@ static void draw_contents(const App *app, const CurvesState *curves) {
         draw_curve(plot, selected, INK_BRIGHT);
         mark_end(plot, selected, L'●', STYLE(INK_BRIGHT));
     }
+    for (int i = 0; curves->overview.on_front && i < study->count; i++)
+        if (curves->overview.on_front[i] && &study->trials[i] != best) {
+            int epoch;
+            double value = trial_result(&study->setup, &study->trials[i], 0, &epoch);
+            plot_mark(plot, epoch, value, L'◆', STYLE(INK_GOOD));
+        }
     if (best) {
         int epoch;
         double value = trial_result(&study->setup, best, 0, &epoch);
@@ -200,6 +206,10 @@ void draw_chart(const App *app, CurvesState *curves, Canvas canvas) {
         return;
     Phrase threshold =
         phrase_of("··· to beat %s", number_rounded(curves->selection.threshold, 4).text);
+    /* Where there is no room, the panel of the horizon still says that there are bounds. */
+    Phrase bounded = phrase_of("%s with %s", threshold.text, curves->selection.bounds.text);
+    if (*curves->selection.bounds.text && text_width(bounded.text) < 2 * canvas.width / 3)
+        threshold = bounded;
     panel_badge(canvas, STYLE(INK_ORANGE), threshold.text);
     if (curves->selection.forecast.fan_count)
         panel_caption(canvas, STYLE(INK_ACCENT), "forecast: median, 50% and 90%");

@@ -21,10 +21,11 @@ typedef struct {
 /* How much of the values' range the chart shows. */
 typedef enum { ZOOM_USUAL, ZOOM_LEADERS, ZOOM_ALL, ZOOM_COUNT } Zoom;
 
-/* What the chart needs to know of all the runs, for the study at `position`. */
+/* What the chart needs to know of all the runs, for the study at `revision`. */
 typedef struct {
-    int position;
-    int *order; /* [study->count]: indices of trials, the best first */
+    int revision;
+    int *order;     /* [study->count]: indices of trials, the best first */
+    bool *on_front; /* [study->count]; NULL with one objective */
     bool any_value;
     int furthest;
     double best, worst[ZOOM_COUNT]; /* the values at the ends of the axis */
@@ -38,6 +39,7 @@ typedef struct {
     int trial, candidate;
     ThawForecast forecast;
     double threshold;
+    Phrase bounds; /* under which the threshold holds */
 } SelectedRun;
 
 typedef struct {
@@ -74,5 +76,7 @@ void draw_timeline(const App *app, Canvas canvas);
 /* The latest decisions, as many as fit. */
 void draw_decisions(const App *app, Canvas canvas);
 
+/* It cannot be the best as it stands: it is excluded, misses a bound or is of another context. */
+bool is_sidelined(const Setup *setup, const Trial *trial);
 /* A pending run is "training". */
 const char *run_state_name(TrialStatus status);

@@ -39,6 +39,22 @@ static void draw_result(const App *app, const Trial *trial, Canvas *inside) {
     draw_format(row, x, 0, STYLE(INK_DIM), " at epoch %d", epoch);
 }
 
+/* The other outcomes at the epoch that judges the run, in red where they miss a bound. */
+static void draw_others(const Setup *setup, const Trial *trial, Canvas *inside) {
+    for (int i = 1; i < setup->outcome_count && inside->height > 1; i++) {
+        const Outcome *other = &setup->outcomes[i];
+        double value = trial_result(setup, trial, i, NULL);
+        if (isnan(value) && !result_awaited(setup, trial, i))
+            continue;
+        bool misses = value < other->low || value > other->high;
+        Canvas row = cut_top(inside, 1);
+        draw_format(row, draw_format(row, 0, 0, STYLE(INK_DIM), "%s ", other->name), 0,
+                    STYLE(misses ? INK_BAD : INK_TEXT), "%s%s",
+                    isnan(value) ? "awaited" : value_numeral(value).text,
+                    misses ? ", out of bounds" : "");
+    }
+}
+
 static void draw_final_forecast(const SelectedRun *selection, Canvas row) {
     const EpochForecast *end = &selection->forecast.fan[selection->forecast.fan_count - 1];
     int x = draw_text(row, draw_text(row, 0, 0, STYLE(INK_DIM), "forecast "), 0,
@@ -65,6 +81,7 @@ void draw_run(const App *app, const CurvesState *curves, Canvas canvas) {
         panel_badge(canvas, STYLE(status_ink(trial->status)),
                     trial->excluded ? "excluded" : run_state_name(trial->status));
         draw_result(app, trial, &inside);
+        draw_others(&app_study(app)->setup, trial, &inside);
     }
     if (inside.height > space->count && inside.width > 36 && curves->selection.modelled &&
         curves->selection.forecast.fan_count)
@@ -103,7 +120,9 @@ void draw_horizon(const App *app, const CurvesState *curves, Canvas canvas) {
     plot_vertical(&plot, selection->threshold, INK_ORANGE);
     Phrase chance = chance_phrase(forecast->chance);
     phrase_add(&chance, " %s %s", less ? "<" : ">", number_rounded(selection->threshold, 4).text);
-    panel_badge(canvas, STYLE(INK_FAINT), "its horizon");
+    Phrase keeps = phrase_of("%s in bounds", chance_phrase(forecast->keeps).text);
+    panel_badge(canvas, STYLE(forecast->keeps < 0.5 ? INK_BAD : INK_FAINT),
+                *selection->bounds.text ? keeps.text : "its horizon");
     panel_caption(canvas, STYLE(INK_GOOD), chance.text);
 }
 

@@ -54,6 +54,11 @@ static void update_decision(App *app, NextDecision *known) {
     jobs_start(app->jobs, &FORECASTING, &decision, known);
 }
 
+bool is_sidelined(const Setup *setup, const Trial *trial) {
+    return trial->excluded || !point_in_context(&setup->space, trial->point) ||
+           trial_standing(setup, trial) == STANDING_MISSES_BOUND;
+}
+
 static void rank_runs(RunOverview *overview, const Study *study) {
     double *merits = allocate(study->count, sizeof *merits);
     overview->order = reallocate(overview->order, study->count, sizeof *overview->order);
@@ -61,13 +66,17 @@ static void rank_runs(RunOverview *overview, const Study *study) {
     for (int i = 0; i < study->count; i++) {
         const Trial *trial = &study->trials[i];
         double result = trial_result(&study->setup, trial, 0, NULL);
-        merits[i] = isnan(result) || trial->excluded
+        merits[i] = isnan(result) || is_sidelined(&study->setup, trial)
                         ? -INFINITY
                         : outcome_merit(&study->setup.outcomes[0], result);
         overview->furthest = max_int(overview->furthest, trial->epochs_run);
     }
     order_descending(merits, study->count, overview->order);
     free(merits);
+    free(overview->on_front);
+    overview->on_front = NULL;
+    if (setup_objectives(&study->setup) > 1)
+        study_front(study, overview->on_front = allocate(study->count, sizeof(bool)));
 }
 
 /* The worst values are left off the axis, or a few poor runs would flatten those that matter. */
@@ -121,18 +130,19 @@ static void update_selection(const App *app, CurvesState *curves) {
                            unstarted ? unstarted->point : app_trial(app)->point,
                            &selection->forecast);
     selection->threshold = thaw_snapshot_threshold(decision->snapshot);
+    selection->bounds = phrase_of("%s", thaw_snapshot_bounds(decision->snapshot));
     selection->modelled = true;
 }
 
 void curves_update(App *app, void *state) {
     CurvesState *curves = state;
-    if (curves->overview.position != app->position || curves->seen_trial != app->trial)
+    if (curves->overview.revision != app->revision || curves->seen_trial != app->trial)
         curves->candidate = 0;
-    if (curves->overview.position != app->position) {
+    if (curves->overview.revision != app->revision) {
         rank_runs(&curves->overview, app_study(app));
         measure_range(&curves->overview, app_study(app));
     }
-    curves->overview.position = app->position;
+    curves->overview.revision = app->revision;
     curves->seen_trial = app->trial;
     update_decision(app, &curves->decision);
     update_selection(app, curves);
@@ -142,4 +152,5 @@ void curves_release(void *state) {
     CurvesState *curves = state;
     release(&curves->decision);
     free(curves->overview.order);
+    free(curves->overview.on_front);
 }
