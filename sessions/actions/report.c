@@ -7,23 +7,24 @@
 #include <math.h>
 #include <stdlib.h>
 
-static bool has_epoch(const Trial *trial, int epoch) {
-    int place = first_not_below(trial->curve, trial->curve_count, sizeof(CurvePoint), epoch);
-    return place < trial->curve_count && trial->curve[place].epoch == epoch;
+static bool has_epoch(OutcomeCurve curve, int epoch) {
+    int place = first_not_below(curve.points, curve.count, sizeof(CurvePoint), epoch);
+    return place < curve.count && curve.points[place].epoch == epoch;
 }
 
 static void apply_epochs(const Study *study, const Report *report, Trial *trial) {
     int after = report->after;
     for (int i = 0; i < report->epoch_count; i++) {
-        CurvePoint at = report->epochs[i];
+        EpochValues at = report->epochs[i];
         if (at.epoch < 1 || at.epoch > study->setup.epochs)
             continue;
         trial->epochs_spent += max_int(at.epoch - after, 0);
         after = at.epoch;
         trial->epochs_run = max_int(trial->epochs_run, at.epoch);
         bool ignored = report->diverged && i == report->epoch_count - 1;
-        if (isfinite(at.value) && !ignored && !has_epoch(trial, at.epoch))
-            trial_set_epoch(trial, at.epoch, at.value);
+        for (int k = 0; !ignored && k < study->setup.outcome_count; k++)
+            if (isfinite(at.values[k]) && !has_epoch(trial_curve(trial, k), at.epoch))
+                trial_set_curve_value(trial, k, at.epoch, at.values[k]);
     }
 }
 
@@ -50,6 +51,8 @@ static void apply_ending(const Setup *setup, const Report *report, Trial *trial)
     if (trial->status != TRIAL_PENDING || report->end == REPORT_GOING)
         return;
     bool well = report->end == REPORT_ENDED || report->end == REPORT_FINISHED;
+    for (int i = 0; well && report->values && i < setup->outcome_count; i++)
+        well = !isinf(report->values[i]) || outcome_is_tracked(&setup->outcomes[i]);
     trial_finish(setup, trial, well ? report->values : NULL);
     if (trial->status != TRIAL_DONE && report->values)
         trial_note_values(setup, trial, report->values);
@@ -75,6 +78,11 @@ static bool decide_report(Change *change, const Study *study, void *context, Err
         apply_stint(study, report, trial);
     else
         apply_ending(&study->setup, report, trial);
+    if (report->note) {
+        char *before = trial->note;
+        trial->note = format_text("%s%s%s", before ?: "", before ? "; " : "", report->note);
+        free(before);
+    }
     trial->seconds += report->seconds;
     change_describe(change, "ran trial %d: %s%s%s", trial->id,
                     trial_phrase(&study->setup, trial).text, report->why ? ": " : "",

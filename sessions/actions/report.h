@@ -11,20 +11,28 @@ typedef enum {
     REPORT_CANCELLED, /* DROPPED, keeping its curve */
 } ReportEnd;
 
+/* Each outcome's value at one epoch; NAN where it has none. */
+typedef struct {
+    int epoch;
+    double values[MAX_OUTCOMES];
+} EpochValues;
+
 typedef struct {
     int trial;
-    /* Not freeze-thaw: [outcome_count], or NULL. They make it DONE if all are finite and it ended
-     * well. Otherwise the finite ones go into its note. */
+    /* Not freeze-thaw: [outcome_count], or NULL. NAN is awaited, and infinite is a measurement that
+     * failed. They make it DONE if it ended well, one is finite, and none failed that is more than
+     * tracked. Otherwise the finite ones go into its note. */
     const double *values;
-    /* Freeze-thaw: ascending. NAN is an epoch without validation. An epoch that has a value keeps
-     * it, and running it again counts in epochs_spent. Epochs past a whole run's are ignored. */
-    const CurvePoint *epochs;
+    /* Freeze-thaw: ascending. An epoch that has a value keeps it, and running it again counts in
+     * epochs_spent. Epochs past a whole run's are ignored. */
+    const EpochValues *epochs;
     int epoch_count;
-    int after;       /* the epoch at which the process stood before these; 0 from scratch */
-    bool diverged;   /* at the last of `epochs`, whose value is ignored, as are later reports */
-    ReportEnd end;   /* anything but REPORT_GOING also releases the lease */
-    const char *why; /* for the history; or NULL */
-    double seconds;  /* that this start of the command took; 0 if unknown or still going */
+    int after;        /* the epoch at which the process stood before these; 0 from scratch */
+    bool diverged;    /* at the last of `epochs`, whose values are ignored, as are later reports */
+    ReportEnd end;    /* anything but REPORT_GOING also releases the lease */
+    const char *why;  /* for the history; or NULL */
+    const char *note; /* for the trial's note; or NULL */
+    double seconds;   /* that this start of the command took; 0 if unknown or still going */
 } Report;
 
 /* One action. A trial that a user froze or dropped meanwhile keeps that status and gains the

@@ -9,6 +9,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+static EpochValues blank_epoch(int epoch) {
+    EpochValues blank = {.epoch = epoch};
+    for (int i = 0; i < MAX_OUTCOMES; i++)
+        blank.values[i] = NAN;
+    return blank;
+}
+
 void collector_start(Collector *collector, const Trial *trial, const TrialState *state) {
     *collector = (Collector){
         .trial = trial->id,
@@ -16,6 +23,7 @@ void collector_start(Collector *collector, const Trial *trial, const TrialState 
         .first_epoch = state->first_epoch,
         .validates_first = state->validates_first,
         .first_value = trial->curve_count ? trial->curve[0].epoch : 0,
+        .loose = blank_epoch(0),
         .counted = max_int(0, trial->epochs_spent - state->attempt.epochs_spent),
         .reached = state->attempt.from_epoch,
     };
@@ -34,38 +42,73 @@ static void take_values(Collector *collector, const Setup *setup, const ResultLi
     for (int i = 0; i < setup->outcome_count; i++)
         if (line->has[i] || line->unreadable[i]) {
             collector->latest.has[i] = line->has[i];
+            collector->latest.unreadable[i] = line->unreadable[i];
             collector->latest.values[i] = line->values[i];
         }
 }
 
-/* Lines for one epoch merge, and one that goes back, such as a summary of the best, is ignored. */
-static void take_epoch(Collector *collector, int epoch, bool has, double value) {
+/* Moves to the latest epoch those of the values that it lacks. */
+static void merge_values(Collector *collector, double *values) {
     int last = collector->count - 1;
-    if (collector->diverged || (last >= 0 && epoch < collector->points[last].epoch))
+    for (int i = 0; last >= 0 && !collector->diverged && i < MAX_OUTCOMES; i++)
+        if (isfinite(values[i]) && isnan(collector->points[last].values[i])) {
+            collector->points[last].values[i] = values[i];
+            values[i] = NAN;
+            collector->sent = min_int(collector->sent, last);
+        }
+}
+
+/* Lines for one epoch merge, and one that goes back, such as a summary of the best, is ignored. */
+static void take_epoch(Collector *collector, EpochValues at) {
+    int last = collector->count - 1;
+    if (collector->diverged || (last >= 0 && at.epoch < collector->points[last].epoch))
         return;
-    if (last < 0 || epoch > collector->points[last].epoch)
-        last = APPEND(collector->points, collector->count, (CurvePoint){epoch, NAN});
-    if (!has || !isnan(collector->points[last].value))
+    if (last < 0 || at.epoch > collector->points[last].epoch)
+        last = APPEND(collector->points, collector->count, blank_epoch(at.epoch));
+    if (isinf(at.values[0]) && isnan(collector->points[last].values[0])) {
+        collector->diverged = true;
+        collector->sent = min_int(collector->sent, last);
+    }
+    merge_values(collector, at.values);
+}
+
+/* NAN where it has none, and infinite where it has one that is not finite. */
+static EpochValues values_of(const ResultLine *line) {
+    EpochValues at = blank_epoch(line->epoch);
+    for (int i = 0; i < MAX_OUTCOMES; i++)
+        if (line->has[i])
+            at.values[i] = isfinite(line->values[i]) ? line->values[i] : INFINITY;
+    return at;
+}
+
+static void take_unnumbered(Collector *collector, const Setup *setup, EpochValues at) {
+    for (int i = 1; i < setup->outcome_count; i++)
+        if (isfinite(at.values[i]))
+            collector->loose.values[i] = at.values[i];
+    if (isnan(at.values[0]))
         return;
-    collector->diverged = !isfinite(value);
-    collector->points[last].value = collector->diverged ? NAN : value;
-    collector->sent = min_int(collector->sent, last);
+    collector->unnumbered_count = min_int(collector->unnumbered_count, setup->epochs);
+    APPEND(collector->unnumbered, collector->unnumbered_count, at);
 }
 
 static void take_line(Collector *collector, const Setup *setup, const ResultLine *line) {
+    EpochValues at = values_of(line);
+    for (int i = 0; i < setup->outcome_count; i++)
+        collector->printed |= (unsigned)line->has[i] << i;
     if (!setup->epochs) {
         take_values(collector, setup, line);
     } else if (line->epoch == NO_EPOCH) {
-        collector->unnumbered_count = min_int(collector->unnumbered_count, setup->epochs);
-        APPEND(collector->unnumbered, collector->unnumbered_count,
-               (CurvePoint){0, line->values[0]});
+        take_unnumbered(collector, setup, at);
     } else if (line->epoch > setup->epochs + 1) {
         collector->past_end = true;
-    } else if (line->epoch > 0 || !line->has[0] || isfinite(line->values[0])) {
-        take_epoch(collector, line->epoch, line->has[0], line->values[0]);
+    } else if (line->epoch > 0 || !isinf(at.values[0])) {
+        take_epoch(collector, at);
     } else { /* Perhaps only a placeholder before training. If not, the next epoch will tell. */
-        take_epoch(collector, 0, false, NAN);
+        take_epoch(collector, blank_epoch(0));
     }
+    /* An epoch 0 may be a validation before training, which is not kept. */
+    if (collector->count && collector->points[collector->count - 1].epoch)
+        merge_values(collector, collector->loose.values);
 }
 
 size_t collector_read(Collector *collector, const Setup *setup, const char *text, size_t size,
@@ -79,9 +122,9 @@ size_t collector_read(Collector *collector, const Setup *setup, const char *text
 
 bool collector_has_value(const Collector *collector) {
     for (int i = 0; i < collector->count; i++)
-        if (!isnan(collector->points[i].value))
+        if (!isnan(collector->points[i].values[0]))
             return true;
-    return collector->diverged || collector->latest.has[0];
+    return collector->diverged || memchr(collector->latest.has, true, MAX_OUTCOMES);
 }
 
 /* What the command calls its first epoch, or NO_EPOCH if it is too soon to say. Starting at
@@ -121,7 +164,7 @@ static Report unsent(Collector *collector, const Setup *setup, int shift) {
     collector->batch =
         reallocate(collector->batch, collector->count - collector->sent, sizeof *collector->batch);
     for (; collector->sent < collector->count; collector->sent++) {
-        CurvePoint point = collector->points[collector->sent];
+        EpochValues point = collector->points[collector->sent];
         point.epoch += shift;
         if (point.epoch >= max_int(report.after, 1) && point.epoch <= setup->epochs) {
             collector->batch[report.epoch_count++] = point;
@@ -176,11 +219,11 @@ static ReportEnd judge_ending(Collector *collector, Ending ending) {
     }
 }
 
-static void explain_silence(Collector *collector, const Setup *setup, int outcome) {
-    const char *name = setup->outcomes[outcome].name;
+static void explain_silence(Collector *collector, const Setup *setup) {
+    const char *name = setup->outcomes[first_measured(setup)].name;
     if (collector->past_end)
         explain(collector, "it printed an epoch past the study's %d", setup->epochs);
-    else if (*collector->results.complaint && (collector->results.malformed || outcome == 0))
+    else if (*collector->results.complaint)
         explain(collector, "%s", collector->results.complaint);
     else
         explain(collector, "it printed no line such as 'cairn: %s%s=0.41'",
@@ -191,18 +234,16 @@ static void explain_silence(Collector *collector, const Setup *setup, int outcom
 static Report finish_values(Collector *collector, const Setup *setup, Ending ending) {
     ResultLine *latest = &collector->latest;
     Report report = {.trial = collector->trial, .end = judge_ending(collector, ending)};
-    int missing = -1;
-    for (int i = setup->outcome_count; i-- > 0;)
-        if (!latest->has[i]) {
-            latest->values[i] = NAN;
-            missing = i;
-        }
+    bool delivered = collector_has_value(collector);
+    for (int i = 0; i < setup->outcome_count; i++)
+        delivered &= !latest->unreadable[i] || outcome_is_tracked(&setup->outcomes[i]);
+    collector->loose = values_of(latest);
     if (report.end != REPORT_GOING)
-        report.values = latest->values;
-    if (ending_clean(ending) && missing < 0)
+        report.values = collector->loose.values;
+    if (ending_clean(ending) && delivered)
         report.end = REPORT_ENDED;
     else if (ending_clean(ending))
-        explain_silence(collector, setup, missing);
+        explain_silence(collector, setup);
     return report;
 }
 
@@ -243,7 +284,7 @@ static bool stopped_early(const Collector *collector, const Study *study, const 
     for (int i = 0; i < trial->curve_count; i++)
         APPEND(own.curve, own.curve_count, trial->curve[i]);
     for (int i = 0; i < report->epoch_count; i++)
-        trial_set_epoch(&own, report->epochs[i].epoch, report->epochs[i].value);
+        trial_set_epoch(&own, report->epochs[i].epoch, report->epochs[i].values[0]);
     int gap = widest_gap(&own);
     bool likely = stalled(&study->setup.outcomes[0], &own);
     free(own.curve);
@@ -262,8 +303,10 @@ static void number_values(Collector *collector, Ending ending) {
         return;
     collector->first_epoch = 1;
     bool each = count == to - from || count == to;
-    for (int i = each ? 0 : count - 1; i < count; i++)
-        take_epoch(collector, to - count + 1 + i, true, collector->unnumbered[i].value);
+    for (int i = each ? 0 : count - 1; i < count; i++) {
+        collector->unnumbered[i].epoch = to - count + 1 + i;
+        take_epoch(collector, collector->unnumbered[i]);
+    }
 }
 
 /* The epochs after the last validation were run all the same. */
@@ -273,7 +316,7 @@ static void complete_stint(Collector *collector, Report *report) {
         return;
     collector->batch =
         reallocate(collector->batch, report->epoch_count + 1, sizeof *collector->batch);
-    collector->batch[report->epoch_count++] = (CurvePoint){to, NAN};
+    collector->batch[report->epoch_count++] = blank_epoch(to);
     report->epochs = collector->batch;
     if (!collector->count)
         report->after = collector->reached =
@@ -285,6 +328,7 @@ static void complete_stint(Collector *collector, Report *report) {
 static Report finish_epochs(Collector *collector, const Study *study, Ending ending) {
     const Setup *setup = &study->setup;
     number_values(collector, ending);
+    merge_values(collector, collector->loose.values);
     Report report = {.trial = collector->trial, .after = collector->reached};
     if (collector->count)
         report = unsent(collector, setup, 1 - first_epoch(collector, setup, &ending));
@@ -295,7 +339,7 @@ static Report finish_epochs(Collector *collector, const Study *study, Ending end
 
     if (!valued &&
         (collector->past_end || (collector->results.malformed && ending_clean(ending)))) {
-        explain_silence(collector, setup, 0);
+        explain_silence(collector, setup);
         report.end = REPORT_FAILED;
     } else if (collector->diverged || collector->past_end || (whole && !blank)) {
         report.end = REPORT_ENDED;
@@ -305,15 +349,33 @@ static Report finish_epochs(Collector *collector, const Study *study, Ending end
     } else if (ending_clean(ending)) {
         complete_stint(collector, &report);
         if (blank)
-            explain_silence(collector, setup, 0);
+            explain_silence(collector, setup);
         report.end = blank && collector->reached == setup->epochs ? REPORT_FAILED : REPORT_ENDED;
     }
     return report;
 }
 
+/* A value under a misspelt name goes into the note, so that it need not be measured again. */
+static void find_omitted(Collector *collector, const Study *study) {
+    const Trial *trial = study_find(study, collector->trial);
+    for (int i = 0; trial && i < study->setup.outcome_count; i++) {
+        if (study->setup.outcomes[i].formula || (collector->printed >> i & 1) ||
+            trial_curve(trial, i).count)
+            continue;
+        collector->omitted |= 1U << i;
+        if (*collector->results.misspelt[i] && !trial->note)
+            snprintf(collector->note, sizeof collector->note, "printed %s",
+                     collector->results.misspelt[i]);
+    }
+}
+
 Report collector_finish(Collector *collector, const Study *study, Ending ending) {
     Report report = study->setup.epochs ? finish_epochs(collector, study, ending)
                                         : finish_values(collector, &study->setup, ending);
+    if ((report.end == REPORT_ENDED || report.end == REPORT_FINISHED) && ending_clean(ending) &&
+        !collector->diverged && collector_has_value(collector))
+        find_omitted(collector, study);
+    report.note = *collector->note ? collector->note : NULL;
     report.why = *collector->why ? collector->why : NULL;
     return report;
 }

@@ -16,17 +16,23 @@ typedef struct {
 
     ResultLine latest; /* without epochs: each outcome's last value */
 
-    CurvePoint *points; /* epochs as printed, ascending; NAN without validation */
+    EpochValues *points; /* epochs as printed, ascending */
     int count, sent;
-    CurvePoint *unnumbered; /* values that came without an epoch */
+    EpochValues *unnumbered; /* values of the first outcome that came without an epoch */
     int unnumbered_count;
-    CurvePoint *batch; /* of the last report */
-    int counted;       /* epochs of this attempt that are in the study */
-    int reached;       /* the last of them, counting from 1; from_epoch before any */
+    EpochValues loose;  /* those of other outcomes that came so, until an epoch takes them */
+    EpochValues *batch; /* of the last report */
+    int counted;        /* epochs of this attempt that are in the study */
+    int reached;        /* the last of them, counting from 1; from_epoch before any */
     bool diverged;
     bool restarted; /* it went back before from_epoch */
     bool past_end;  /* it went on past a whole run */
     char why[400];
+    char note[160];
+    unsigned printed; /* a bit for each outcome that had a value, if only nan */
+    /* Set at the finish: a bit for each measured outcome that the trial is left without, though
+     * the command ended well and gave others. */
+    unsigned omitted;
 } Collector;
 
 /* The trial is as the study has it now, perhaps with part of this attempt recorded. */
@@ -42,5 +48,5 @@ size_t collector_read(Collector *collector, const Setup *setup, const char *text
 bool collector_progress(Collector *collector, const Setup *setup, Report *report);
 /* The last report. REPORT_GOING means that the trial has to be run again. */
 Report collector_finish(Collector *collector, const Study *study, Ending ending);
-/* Whether any value was reported. */
+/* Whether any value was reported; with epochs, of the first outcome. */
 bool collector_has_value(const Collector *collector);

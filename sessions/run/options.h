@@ -16,7 +16,7 @@ typedef struct {
     const char *text; /* lasts for the call; may quote the command's output */
 } RunEvent;
 
-/* The texts are borrowed until run_finish(). */
+/* The texts and `fixed` are borrowed until run_finish(). */
 typedef struct {
     char *const *command; /* see template.h; NULL to evaluate the study's built-in objective */
     int budget;           /* evaluations or epochs; or NO_BUDGET */
@@ -25,6 +25,7 @@ typedef struct {
     int least_epochs;     /* of a stint; 0 to measure what a restart costs */
     bool prune;           /* see prune.h */
     int keep;
+    const double *fixed; /* as in a Request: the context, and any settings that are held */
     bool slurm;
     char *const *sbatch;                                  /* options, ending in NULL; or NULL */
     void (*notify)(void *context, const RunEvent *event); /* or NULL. Must not call the run. */

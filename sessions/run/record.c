@@ -1,4 +1,5 @@
 /* Puts what jobs report into the study, tells the user, and decides when a command is hopeless. */
+#include "core/domain/results.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "sessions/actions/actions.h"
@@ -53,10 +54,14 @@ static void write_results(FILE *stream, const Setup *setup, const Trial *trial) 
         if (last.epoch && last.epoch < trial->epochs_run)
             fprintf(stream, " at epoch %d", last.epoch);
     }
-    for (int i = 0; i < setup->outcome_count; i++)
-        if (!isnan(trial->values[i]))
-            fprintf(stream, ", %s=%s", setup->outcomes[i].name,
-                    number_rounded(trial->values[i], 6).text);
+    for (int i = setup->epochs > 0; i < setup->outcome_count; i++) {
+        OutcomeCurve curve = trial_curve(trial, i);
+        double value = curve.count ? curve.points[curve.count - 1].value : trial->values[i];
+        if (!isnan(value))
+            fprintf(stream, ", %s=%s", setup->outcomes[i].name, number_rounded(value, 6).text);
+        else if (result_awaited(setup, trial, i) && !outcome_is_tracked(&setup->outcomes[i]))
+            fprintf(stream, ", %s awaited", setup->outcomes[i].name);
+    }
 }
 
 /* "trial 7 frozen at epoch 3, loss=0.41 (lr=0.01 width=32)" */
@@ -78,7 +83,7 @@ static void announce(Run *run, int id, const char *why) {
     free(point);
 }
 
-static bool first_time(Run *run, Warned warning) {
+static bool first_time(Run *run, unsigned warning) {
     bool first = !(run->warned & warning);
     run->warned |= warning;
     return first;
@@ -190,6 +195,36 @@ static void overrule(const Job *job, const Trial *trial, Report *report) {
         report->end = REPORT_GOING;
 }
 
+/* An outcome may be measured elsewhere, so one that is not printed is only awaited. But if the
+ * search needs it and the command prints a name much like it, the budget would go on nothing. */
+static bool check_omitted(Run *run, const Collector *collector, Error *error) {
+    const Setup *setup = &session_study(run->session)->setup;
+    const ResultLines *results = &collector->results;
+    run->printed |= collector->printed;
+    for (int i = 0; i < setup->outcome_count; i++) {
+        const char *name = setup->outcomes[i].name, *alike = results->misspelt[i];
+        if (!((collector->omitted & ~run->printed) >> i & 1))
+            continue;
+        bool needed = !outcome_is_tracked(&setup->outcomes[i]);
+        if (needed && *alike)
+            return fail(error,
+                        "trial %d printed %s but no %.80s; correct that name or, if it is another "
+                        "outcome, track it too",
+                        collector->trial, alike, name);
+        if ((needed || *alike || results->malformed) && first_time(run, WARNED_OMITTED << i))
+            run_notify(run, RUN_WARNING, collector->trial, "trial %d gave no %.80s%s%s%s",
+                       collector->trial, name,
+                       needed ? ", which is awaited: no trial can be the best without it" : "",
+                       *alike               ? "; it printed "
+                       : results->malformed ? "; "
+                                            : "",
+                       *alike               ? alike
+                       : results->malformed ? results->complaint
+                                            : "");
+    }
+    return true;
+}
+
 bool record_ending(Run *run, Job *job, Error *error) {
     const Study *study = session_study(run->session);
     int id = job->task.trial;
@@ -216,7 +251,9 @@ bool record_ending(Run *run, Job *job, Error *error) {
     bool lost = !over && !stopped && !ending_clean(job->ending); /* as when a node fails */
     if (!job->inherited && !abandoned && (over || lost))
         judge_command(run, job, &report);
-    return !over || prune(&run->pruner, run->session, run->launcher.runs, error);
+    /* What an earlier run left may be from before the name was corrected. */
+    return (job->inherited || check_omitted(run, &job->collector, error)) &&
+           (!over || prune(&run->pruner, run->session, run->launcher.runs, error));
 }
 
 bool record_measurement(Run *run, int id, Error *error) {

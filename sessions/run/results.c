@@ -41,13 +41,27 @@ static size_t value_length(const char *text) {
     return length;
 }
 
+/* The = that ends the name at `text`. That is the first, unless the name is one like F(beta=2). */
+static char *end_of_name(const Setup *setup, char *text) {
+    char *equals = strchr(text, '=');
+    for (int i = 0; equals && i < setup->outcome_count; i++) {
+        size_t length = strlen(setup->outcomes[i].name);
+        if (strncasecmp(text, setup->outcomes[i].name, length) != 0)
+            continue;
+        char *after = text + length + strspn(text + length, " \t");
+        equals = *after == '=' && after > equals ? after : equals;
+    }
+    return equals;
+}
+
 /* Cuts the next NAME=VALUE from `*rest`. Spaces may stand around the = and within the name. */
-static bool next_pair(char **rest, char **name, const char **value) {
-    char *equals = strchr(*rest, '=');
+static bool next_pair(const Setup *setup, char **rest, char **name, const char **value) {
+    *rest += strspn(*rest, " \t,;|");
+    char *equals = end_of_name(setup, *rest);
     if (!equals)
         return false;
     *equals = '\0';
-    *name = text_trim(*rest + strspn(*rest, " \t,;|"));
+    *name = text_trim(*rest);
     char *start = equals + 1 + strspn(equals + 1, " \t");
     size_t length = value_length(start);
     if (start > equals + 1 && memchr(start, '=', length)) { /* "loss= epoch=3" */
@@ -93,27 +107,74 @@ static bool read_epoch(ResultLines *results, const char *text, int *epoch) {
     return true;
 }
 
+enum { LETTERS = 64 };
+
+/* Its first letters and digits, in lower case. */
+static int letters_of(const char *name, char *letters) {
+    int count = 0;
+    for (const unsigned char *c = (const unsigned char *)name; *c && count + 1 < LETTERS; c++)
+        if (isalnum(*c) || *c >= 0x80)
+            letters[count++] = (char)tolower(*c);
+    letters[count] = '\0';
+    return count;
+}
+
+/* One holds the other, as with acc and val_accuracy, or they differ by one slip of the fingers. */
+static bool names_alike(const char *first, const char *second) {
+    char a[LETTERS], b[LETTERS];
+    int left = letters_of(first, a), right = letters_of(second, b), at = 0;
+    if (left < 3 || right < 3)
+        return left && !strcmp(a, b);
+    if (strstr(a, b) || strstr(b, a))
+        return true;
+    while (a[at] == b[at])
+        at++;
+    while (left > at && right > at && a[left - 1] == b[right - 1])
+        left--, right--;
+    bool swapped = left == at + 2 && right == left && a[at] == b[at + 1] && a[at + 1] == b[at];
+    return swapped || (left <= at + 1 && right <= at + 1);
+}
+
+/* A script may well print its settings too. */
+static void note_unknown(ResultLines *results, const Setup *setup, const char *name,
+                         const char *value) {
+    for (int i = 0; i < setup->outcome_count; i++)
+        if (names_alike(name, setup->outcomes[i].name) &&
+            space_find(&setup->space, name, &(Error){0}) < 0)
+            snprintf(results->misspelt[i], sizeof results->misspelt[i], "%.80s=%.32s", name, value);
+}
+
+int first_measured(const Setup *setup) {
+    int outcome = 0;
+    while (outcome + 1 < setup->outcome_count && setup->outcomes[outcome].formula)
+        outcome++;
+    return outcome;
+}
+
 static void read_pairs(ResultLines *results, const Setup *setup, char *text) {
     char shown[80];
     snprintf(shown, sizeof shown, "%s", text);
     ResultLine line = {.epoch = NO_EPOCH};
     bool named = false, valued = false;
     char *name;
-    for (const char *value; next_pair(&text, &name, &value);) {
+    for (const char *value; next_pair(setup, &text, &name, &value);) {
         int outcome = setup_find_outcome(setup, name);
+        if (outcome >= 0 && setup->outcomes[outcome].formula)
+            continue;
         if (outcome >= 0) {
             named = true;
             read_value(results, name, value, outcome, &line);
             valued |= line.has[outcome] || (line.unreadable[outcome] && !setup->epochs);
-        } else if (setup->epochs && !strcasecmp(name, "epoch") &&
-                   !read_epoch(results, value, &line.epoch)) {
+        } else if (!setup->epochs || strcasecmp(name, "epoch") != 0) {
+            note_unknown(results, setup, name, value);
+        } else if (!read_epoch(results, value, &line.epoch)) {
             return;
         }
     }
     if (!named && !results->malformed)
         snprintf(results->complaint, sizeof results->complaint,
                  "it printed '%s%s', which has no %.60s=VALUE", MARKER, shown,
-                 setup->outcomes[0].name);
+                 setup->outcomes[first_measured(setup)].name);
     if (valued || line.epoch != NO_EPOCH)
         APPEND(results->lines, results->count, line);
 }

@@ -9,7 +9,7 @@ enum { MAX_RESULT_LINE = 16384, NO_EPOCH = -1 };
 
 typedef struct {
     int epoch;                     /* as printed, or NO_EPOCH */
-    bool has[MAX_OUTCOMES];        /* false if it is absent, blank, - or None */
+    bool has[MAX_OUTCOMES];        /* false if it is absent, blank, - or None, or is computed */
     bool unreadable[MAX_OUTCOMES]; /* it is there, but is no number */
     double values[MAX_OUTCOMES];   /* perhaps not finite */
 } ResultLine;
@@ -20,6 +20,9 @@ typedef struct {
     int count;
     char complaint[256]; /* about the latest line that was of no use, or "" */
     bool malformed;      /* that line had a known name and a bad value */
+    /* For each outcome, the latest NAME=VALUE whose name is unknown but much like its own; or "".
+     */
+    char misspelt[MAX_OUTCOMES][120];
 } ResultLines;
 
 /* Appends the lines in `text` and gives how many bytes are dealt with. The rest, fewer than
@@ -27,6 +30,9 @@ typedef struct {
  * nothing follows and the last line needs no newline. */
 size_t results_scan(ResultLines *results, const Setup *setup, const char *text, size_t size,
                     bool whole);
+
+/* The outcome that a message names as an example of what to print. */
+int first_measured(const Setup *setup);
 
 /* Removes colour codes and other escape sequences from `size` bytes, and gives how many remain. */
 size_t strip_escapes(char *text, size_t size);

@@ -10,6 +10,7 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/epoll.h>
@@ -30,7 +31,7 @@ static bool check_command(const Run *run, Error *error) {
                        : !templated && !process_can_start(program, error))
         return false;
     for (int i = 0; i < space->count; i++)
-        if (!used[i])
+        if (!used[i] && !space->params[i].context)
             run_notify(run, RUN_WARNING, 0,
                        "the command has no {%s}, so that setting has no effect",
                        space->params[i].name);
@@ -108,7 +109,7 @@ Run *run_start(Session *session, const RunOptions *options, Error *error) {
                      .local = local_backend(),
                      .slurm = slurm_backend(options->sbatch),
                      .first_epoch = NO_EPOCH},
-        .pruner = {.hopeless = options->prune, .keep = options->keep},
+        .pruner = {.hopeless = options->prune, .keep = options->keep, .fixed = options->fixed},
         .events = epoll_create1(EPOLL_CLOEXEC),
         .began = seconds_now(),
         .heartbeat = seconds_now(),
@@ -241,12 +242,23 @@ static bool can_gain(const Run *run, int id, const TrialState *state) {
     return !run->options.command || trial->epochs_run - from < run_budget_left(run);
 }
 
+/* A context is a fact about this run, so a trial that was left under another has to wait. */
+static bool suits_context(const Run *run, int id) {
+    const Study *study = session_study(run->session);
+    const double *fixed = run->options.fixed, *point = study_find(study, id)->point;
+    for (int i = 0; fixed && i < study->setup.space.count; i++)
+        if (study->setup.space.params[i].context && fabs(point[i] - fixed[i]) > 0)
+            return false;
+    return true;
+}
+
 /* An attempt that is still open is followed whatever the budget, as it may hold results. */
 static bool take_up(Run *run, int trial, Error *error) {
     TrialState state = {0};
     bool open = run->launcher.runs && trial_state_read(run->launcher.runs, trial, &state) &&
                 state.attempt.open;
-    if (open ? run->job_count == MAX_WORKERS : vacancies(run) <= 0 || !can_gain(run, trial, &state))
+    if (open ? run->job_count == MAX_WORKERS
+             : vacancies(run) <= 0 || !can_gain(run, trial, &state) || !suits_context(run, trial))
         return true;
     bool taken;
     if (!lease_take(run->session, &(Lease){.trial = trial, .run = run->id}, &taken, error))
@@ -280,7 +292,7 @@ static bool ask(Run *run, Error *error) {
     if (vacancies(run) <= 0 || any_freezing(run) ||
         run->exhausted_at == session_position(run->session))
         return true;
-    Request request = {.count = 1, .least_epochs = least_epochs(run)};
+    Request request = {.count = 1, .fixed = run->options.fixed, .least_epochs = least_epochs(run)};
     if (request.least_epochs && run->options.budget != NO_BUDGET)
         request.epochs_left = run_budget_left(run);
     Asked asked;

@@ -5,7 +5,8 @@
 #include "sessions/run/options.h"
 #include "sessions/run/prune.h"
 
-typedef enum { WARNED_RESTART = 1, WARNED_OVERRUN = 2 } Warned;
+/* WARNED_OMITTED is the first of a bit for each outcome. */
+typedef enum { WARNED_RESTART = 1, WARNED_OVERRUN = 2, WARNED_OMITTED = 4 } Warned;
 
 typedef struct Run {
     Session *session;
@@ -22,7 +23,8 @@ typedef struct Run {
     int streak;  /* failures in a row */
     bool proven; /* the command has given a value */
     unsigned warned;
-    int overrun; /* the most epochs that the command has gone on past its stop */
+    unsigned printed; /* a bit for each outcome that the command has printed */
+    int overrun;      /* the most epochs that the command has gone on past its stop */
     double began, heartbeat;
 
     int permits;      /* trials that may still start while paused */

@@ -1,6 +1,7 @@
 /* `cairn run` and `cairn log`. */
 #include "sessions/run/run.h"
 #include "models/support/memory.h"
+#include "sessions/actions/actions.h"
 #include "sessions/run/folder.h"
 #include "sessions/run/log.h"
 #include "ui/cli/command.h"
@@ -10,6 +11,7 @@
 #include "ui/tui/terminal.h"
 
 #include <limits.h>
+#include <math.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -75,6 +77,23 @@ static bool read_options(const Arguments *arguments, const Setup *setup, RunOpti
            argument_int(arguments, "keep", 1, MAX_TRIALS, &options->keep, error) &&
            read_timeout(argument_text(arguments, "timeout"), &options->timeout, error) &&
            read_command(arguments, setup, options, error);
+}
+
+static bool read_fixed(Session *session, const Arguments *arguments, Question *question,
+                       Error *error) {
+    Words fixes;
+    fixes.items = argument_list(arguments, "fix", &fixes.count);
+    bool ok = action_add_levels(session, fixes, error);
+    const Space *space = &session_study(session)->setup.space;
+    ok = ok && question_fix(question, space, fixes, error);
+    free((void *)fixes.items);
+    for (int i = 0; ok && i < space->count; i++) {
+        const Param *param = &space->params[i];
+        if (param->context && isnan(question->fixed[i]) && !isnan(param->now))
+            print_line(stderr, "cairn: running at %s=%s, the latest context; --fix changes that",
+                       param->name, param_write(param, param->now, &(Numeral){0}));
+    }
+    return ok;
 }
 
 static void print_warning(const char *text) {
@@ -182,8 +201,12 @@ static void rescue(Session *session) {
 static bool command_run(Session *session, const Arguments *arguments, Error *error) {
     char **sbatch = (char **)argument_list(arguments, "sbatch", &(int){0});
     RunOptions options = {.sbatch = sbatch};
+    Question question = {0};
     bool ok = read_options(arguments, &session_study(session)->setup, &options, error) &&
-              (argument_flag(arguments, "screen") ? run_on_screen(session, &options, error)
+              read_fixed(session, arguments, &question, error);
+    options.fixed = question.request.fixed;
+    ok =
+        ok && (argument_flag(arguments, "screen") ? run_on_screen(session, &options, error)
                                                   : run_study(session, arguments, &options, error));
     free(sbatch);
     if (!ok)
@@ -220,6 +243,7 @@ static const Command RUN = {
         (const Option[]){
             {"budget", 0, "N", "further evaluations (50) or epochs (20 whole runs' worth)"},
             {"workers", 0, "N", "commands at once (1)"},
+            {"fix", 0, "NAME=VALUE", "the context of this run, or a parameter to hold"},
             {"timeout", 0, "TIME", "fail a command that takes longer than such as 90, 30m or 2h"},
             {"min-epochs", 0, "N",
              "train at least this far at a time (enough to pay for a restart)"},

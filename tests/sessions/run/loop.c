@@ -152,9 +152,9 @@ Test(run_loop, an_unreadable_last_value_does_not_leave_an_earlier_one_standing) 
     cr_assert_str_eq(statuses(), "failed");
 }
 
-Test(run_loop, a_missing_outcome_fails_the_trial_and_the_other_is_noted) {
+Test(run_loop, an_unreadable_outcome_fails_the_trial_and_the_other_is_noted) {
     CAIRN_OK("new", "s.cairn", "-p", "x=0..1", "--minimize", "loss", "--require", "cost<=1");
-    assert_refused(run_script("--budget 1", "echo cairn: loss=2"), 1, "cost=0.41");
+    assert_refused(run_script("--budget 1", "echo cairn: loss=2 cost=0,41"), 1, "cost=0,41");
     cr_assert_str_eq(study_now()->trials[0].note, "loss was 2");
 }
 

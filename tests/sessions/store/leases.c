@@ -22,9 +22,9 @@ TestSuite(leases, .init = begin, .fini = end, .timeout = 300);
 
 /* Reports the epochs after `after` up to `last`, each with its own number as its value. */
 static void report(int trial, int after, int last, ReportEnd ending) {
-    CurvePoint epochs[10];
+    EpochValues epochs[10];
     for (int epoch = after + 1; epoch <= last; epoch++)
-        epochs[epoch - after - 1] = (CurvePoint){epoch, epoch};
+        epochs[epoch - after - 1] = (EpochValues){epoch, {epoch}};
     Report made = {trial, .epochs = epochs, last - after, after, .end = ending};
     SUCCEEDS(action_report(session, run, &made, &error));
 }
@@ -151,7 +151,7 @@ Test(leases, each_ending_gives_its_status_and_keeps_the_curve) {
 
 Test(leases, nothing_counts_after_divergence) {
     int id = leased(session, run, 0.5, 5);
-    Report diverged = {id, .epochs = (CurvePoint[]){{1, 0.5}, {2, NAN}}, 2, .diverged = true};
+    Report diverged = {id, .epochs = (EpochValues[]){{1, {0.5}}, {2, {NAN}}}, 2, .diverged = true};
     SUCCEEDS(action_report(session, run, &diverged, &error));
     report(id, 2, 4, REPORT_ENDED);
     const Trial *trial = trial_of(session, id);
@@ -169,7 +169,7 @@ Test(leases, a_trial_frozen_while_running_stays_frozen_and_gains_its_epochs) {
 Test(leases, each_stint_keeps_its_duration) {
     int id = leased(session, run, 0.5, 1), other = leased(session, run, 0.7, 1);
     Report first = {.trial = id,
-                    .epochs = &(CurvePoint){1, 0.5},
+                    .epochs = &(EpochValues){1, {0.5}},
                     .epoch_count = 1,
                     .end = REPORT_ENDED,
                     .seconds = 12.5};
