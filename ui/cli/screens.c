@@ -1,4 +1,5 @@
 /* The commands that show the screen. */
+#include "core/study/problems.h"
 #include "ui/cli/command.h"
 #include "ui/tui/demos.h"
 #include "ui/tui/terminal.h"
@@ -46,6 +47,7 @@ static bool run_demo(const Arguments *arguments, Error *error) {
         setup_free(&setup);
         return false;
     }
+    problem_declare_exact(&setup);
     App *app = app_new();
     return show(app, open_demo(app, demo_name(arguments), &setup, error), error);
 }

@@ -110,7 +110,7 @@ Test(actions, labels_keep_their_meaning_when_the_space_changes) {
                      "s=A time=5");
     cr_assert(trial_outside(setup, trial_of(session, 1)));
     REFUSED(changed(SETUP_CONSTRAINT, "time>20", NULL), "infeasible");
-    REFUSED(changed(SETUP_REQUIRE, "cost<=5", NULL), "no outcome can be added");
+    SUCCEEDS(changed(SETUP_REQUIRE, "cost<=5", NULL));
     SUCCEEDS(changed(SETUP_MINIMIZE, "y", NULL));
     cr_assert_eq(session_study(session)->setup.outcomes[0].goal, GOAL_MINIMIZE);
 }
@@ -184,8 +184,10 @@ Test(actions, an_outcomes_name_may_hold_the_sign_of_its_bound_or_target) {
     SUCCEEDS(setup_add_outcome(&setup, GOAL_BOUND, "p<0.05 hits>=3", &error));
     cr_assert_str_eq(setup.outcomes[0].name, "OD (n=3)");
     cr_assert_str_eq(setup.outcomes[1].name, "p<0.05 hits");
-    REFUSED(setup_add_outcome(&setup, GOAL_BOUND, "2000 <= visc <= 4000", &error), "each bound");
-    REFUSED(setup_add_outcome(&setup, GOAL_BOUND, "y>=1, y<=4", &error), "each bound");
+    SUCCEEDS(setup_add_outcome(&setup, GOAL_BOUND, "2000 <= visc <= 4000", &error));
+    cr_assert(setup.outcomes[2].low == 2000 && setup.outcomes[2].high == 4000);
+    REFUSED(setup_add_outcome(&setup, GOAL_BOUND, "1<=visc>=2", &error), "not a bound");
+    REFUSED(setup_add_outcome(&setup, GOAL_BOUND, "y>=1, y<=4", &error), "by themselves");
     REFUSED(setup_add_outcome(&setup, GOAL_TARGET, "ph=7=8", &error), "each target");
     cr_assert(setup.outcomes[0].target == 5 && setup.outcomes[1].low == 3);
     setup_free(&setup);

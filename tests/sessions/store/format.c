@@ -146,7 +146,9 @@ static void add_source(Change *change) {
     Session *other = session_of(NULL, WORDS("s=b,c", "w=1..9", "x=0..2", "v=0..1"), 3);
     SUCCEEDS(
         action_add(other, WORDS("s=c", "w=4", "x=2", "v=0", "y=0.25,0.75"), false, NULL, &error));
-    SUCCEEDS(change_add_source(change, "last week.cairn", session_study(other), &error));
+    SUCCEEDS(change_add_source(
+        change, session_study(change_session(change))->source_count ? "last week.cairn" : "old.csv",
+        session_study(other), &error));
     session_close(other);
 }
 
@@ -174,20 +176,20 @@ static const Feature FEATURES[] = {
     {add_label, "ELN='AB-\"107\" 水' date='2026-03-02'"},
     {add_origin, "origin 'a1b2'"},
     {add_duration, "seconds 2.5"},
-    {add_outcome, "values 81.2 nan ", "added midway"},
+    {add_outcome, "values 81.2 nan "},
     {set_late_value, "values 81.2 0.05 ", .needs_earlier = true},
     /* The new objective goes before the bound, which takes its value along. */
-    {add_objective, "values 81.2 nan 0.05 ", "added midway"},
+    {add_objective, "values 81.2 nan 0.05 ", .needs_earlier = true},
     {fail_a_value, "y:0 cost:1 impurity:3", .needs_earlier = true},
-    {exclude_a_value, "y:2", "only some of its values"},
-    {add_formula, "\"formula\":\"2*x\"", "computed outcome"},
-    {add_limits, "\"least\":0.0}", "limits"},
-    {add_noise, "\"known_noise\":0.0", "known noise"},
-    {add_range, "\"target_end\":40.0", "target range"},
-    {add_hunches, "{\"param\":1,\"low\":1.0,\"high\":1.0}", "hunches"},
-    {add_context, "pending at 0.25 0 78", "context"},
+    {exclude_a_value, "y:2", "set aside"},
+    {add_formula, "\"formula\":\"2*x\""},
+    {add_limits, "\"least\":0.0}"},
+    {add_noise, "\"known_noise\":0.0"},
+    {add_range, "\"target_end\":40.0"},
+    {add_hunches, "{\"param\":1,\"low\":1.0,\"high\":1.0}"},
+    {add_context, "pending at 0.25 0 78"},
     {add_queued, "queued 1", "queued"},
-    {add_source, "frozen at 1 4 2 0 values nan epochs 2/0/2 1:0.25 2:0.75", "earlier campaigns"},
+    {add_source, "frozen at 1 4 2 0 values nan epochs 2/0/2 1:0.25 2:0.75"},
     {add_source, "source 2 'last week.cairn'", .needs_earlier = true},
     {remove_source, "y:0 cost:0 impurity:0\nsource 2", .needs_earlier = true},
 };
@@ -255,8 +257,8 @@ Test(format, everything_is_kept_undone_and_forked) {
     cr_assert_str_eq(run_sql("a.cairn",
                              "SELECT y1, y2, y3 FROM trial_versions WHERE trial = 1 AND NOT source"
                              " ORDER BY position DESC LIMIT 1;"
-                             "SELECT y, cost, impurity, humidity FROM trials LIMIT 2"),
-                     "81.2|0.05|\n81.2||0.05|\n|||78.0\n");
+                             "SELECT cost, impurity, humidity FROM trials LIMIT 2"),
+                     "81.2|0.05|\n|0.05|\n||78.0\n");
 }
 
 Test(format, an_epoch_has_a_value_for_each_outcome) {
@@ -290,9 +292,10 @@ Test(format, what_this_build_cannot_honour_is_refused_and_left_alone) {
             assert_refused(CAIRN("ask", "a.cairn"), 1, "needs a newer cairn");
             cr_assert(same_bytes("a.cairn", "before.cairn"));
         } else {
-            SUCCEEDS(action_edit(open, 1, &(Entry){.values = WORDS("80")}, 0, &error));
-            SUCCEEDS(
-                action_setup(open, &(SetupEdit){.part = SETUP_PARAM, .text = "x=0..2"}, 1, &error));
+            SetupEdit edits[] = {{.part = SETUP_PARAM, .text = "x=0..2"},
+                                 {.part = SETUP_REQUIRE, .text = "z<=1"}};
+            SUCCEEDS(action_setup(open, edits, COUNT_OF(edits), &error));
+            SUCCEEDS(action_edit(open, 1, &(Entry){.values = WORDS("z=0.5")}, 0, &error));
             assert_contains(text_now(open), feature->shows);
         }
         session_close(open);

@@ -124,7 +124,7 @@ Test(commands, several_objectives_follow_the_order_of_new_and_have_a_front) {
     CAIRN_OK("new", "a", "-p", "x=0..1", "--require", "mass<=5", "--minimize", "cost", "--maximize",
              "y");
     CAIRN_OK("ask", "a", "-n", "4");
-    assert_refused(CAIRN("tell", "a", "1", "1"), 2, "in order: cost, y, mass");
+    assert_refused(CAIRN("tell", "a", "1", "1", "1", "1", "1"), 2, "only cost, y, mass");
     CAIRN_OK("tell", "a", "1", "1", "1", "1");
     CAIRN_OK("tell", "a", "2", "y=3", "mass=1", "cost=2");
     CAIRN_OK("tell", "a", "3", "3", "2", "1");
@@ -267,10 +267,10 @@ Test(commands, categories_are_compared_by_label_and_never_by_place) {
                        2, "n is a category");
 }
 
-Test(commands, a_failed_outcome_leaves_the_others_in_the_note) {
+Test(commands, a_failed_outcome_leaves_the_others) {
     CAIRN_OK("new", "a", "-p", "x=0..1", "--maximize", "y", "--minimize", "cost");
     CAIRN_OK("add", "a", "x=0.5", "y=3", "cost=nan");
-    assert_contains(CAIRN_OK("export", "a"), "1,failed,0.5,,,y was 3\n");
+    assert_contains(CAIRN_OK("export", "a"), "1,done,0.5,3,");
 }
 
 Test(commands, options_name_parameters_as_everything_else_does) {
