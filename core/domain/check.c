@@ -99,17 +99,20 @@ static bool check_computed(const Setup *setup, Error *error) {
     return ok;
 }
 
-/* What is feasible may depend on the context, which is not known yet. */
-static bool check_under_context(const Setup *setup, Error *error) {
-    Constraints *constraints = constraints_new(setup, error);
-    bool ok = constraints;
+/* What is feasible under a constraint on the context is not known until that is. */
+static bool depends_on_context(const Setup *setup) {
+    Constraints *constraints = constraints_new(setup, &(Error){0});
+    bool depends = false;
+    for (int i = 0; constraints && i < setup->space.count; i++) {
+        const Param *param = &setup->space.params[i];
+        depends = depends || (param->context && constraints_read(constraints, i)) ||
+                  (param->when_count && setup->space.params[param->parent].context);
+    }
     constraints_free(constraints);
-    return ok;
+    return depends;
 }
 
 static bool check_feasible(const Setup *setup, Error *error) {
-    if (space_has_context(&setup->space))
-        return check_under_context(setup, error);
     Domain *domain = domain_new(setup, NULL, error);
     if (!domain)
         return false;
@@ -120,6 +123,19 @@ static bool check_feasible(const Setup *setup, Error *error) {
                       setup->candidate_count ? "no candidate lies within the bounds and constraints"
                                              : "no settings were found that meet all the "
                                                "constraints, on the steps and within the bounds");
+}
+
+static bool check_feasible_in_context(const Setup *setup, Error *error) {
+    if (!space_has_context(&setup->space))
+        return check_feasible(setup, error);
+    Study any = {0};
+    setup_copy(&any.setup, setup);
+    for (int i = 0; i < setup->space.count; i++)
+        if (setup->space.params[i].context)
+            study_set_context(&any, i, setup->space.params[i].kind != PARAM_CATEGORY);
+    bool ok = depends_on_context(&any.setup) || check_feasible(&any.setup, error);
+    setup_free(&any.setup);
+    return ok;
 }
 
 bool setup_check(const Setup *setup, Error *error) {
@@ -133,7 +149,8 @@ bool setup_check(const Setup *setup, Error *error) {
                advise(error, REMEDY_MAXIMIZE, "", "NAME") ||
                advise(error, REMEDY_MINIMIZE, "if less is better", "NAME");
     return check_names(setup, error) && check_columns(&setup->space, error) &&
-           check_kind(setup, error) && check_computed(setup, error) && check_feasible(setup, error);
+           check_kind(setup, error) && check_computed(setup, error) &&
+           check_feasible_in_context(setup, error);
 }
 
 void study_violations(const Study *study, bool *violates) {

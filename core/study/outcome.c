@@ -123,9 +123,15 @@ static Outcome *find_or_add(Setup *setup, char *name, bool objective, Error *err
     return &setup->outcomes[setup->outcome_count++];
 }
 
-static bool comes_before(const Outcome *a, const Outcome *b) {
+static bool can_be_forecast(const Outcome *outcome) {
+    return (outcome->goal == GOAL_MAXIMIZE || outcome->goal == GOAL_MINIMIZE) && !outcome->formula;
+}
+
+static bool comes_before(const Setup *setup, const Outcome *a, const Outcome *b) {
     if (outcome_is_objective(a) != outcome_is_objective(b))
         return outcome_is_objective(a);
+    if (setup->epochs && !a->number && !b->number)
+        return can_be_forecast(a) && !can_be_forecast(b);
     return a->number && (!b->number || a->number < b->number);
 }
 
@@ -133,7 +139,7 @@ static bool comes_before(const Outcome *a, const Outcome *b) {
 static void sort_outcomes(Setup *setup) {
     Outcome *outcomes = setup->outcomes;
     for (int i = 1; i < setup->outcome_count; i++)
-        for (int j = i; j && comes_before(&outcomes[j], &outcomes[j - 1]); j--) {
+        for (int j = i; j && comes_before(setup, &outcomes[j], &outcomes[j - 1]); j--) {
             Outcome moved = outcomes[j];
             outcomes[j] = outcomes[j - 1];
             outcomes[j - 1] = moved;
@@ -201,6 +207,7 @@ bool setup_compute(Setup *setup, const char *text, Error *error) {
     if (outcome) {
         free(outcome->formula);
         outcome->formula = duplicate_text(formula);
+        sort_outcomes(setup);
     }
     return outcome;
 }

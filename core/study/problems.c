@@ -165,8 +165,10 @@ bool problem_set_formula(Setup *setup, const char *formula, Error *error) {
 
 bool problem_check(const Setup *setup, Error *error) {
     const Problem *problem = built_in(setup);
-    if (setup->outcome_count > 1)
-        return fail_usage(error, "a built-in objective or a formula gives one outcome");
+    for (int i = 0; i < setup->outcome_count; i++)
+        if (outcome_is_computed(&setup->outcomes[i]) != (i > 0))
+            return fail_usage(error, "a built-in objective or a formula gives one outcome, the "
+                                     "first; any others must be computed");
     if (problem)
         return setup->space.count >= problem->dimensions ||
                fail_usage(error, "%s needs %d parameters", problem->name, problem->dimensions);

@@ -55,6 +55,28 @@ static void widen_candidates(Setup *setup) {
     setup->candidates = wider;
 }
 
+/* Those on a parameter: all, or the one at a level. Returns how many there were. */
+static int drop_hunches(Setup *setup, int param, double level) {
+    int before = setup->hunch_count;
+    setup->hunch_count = 0;
+    for (int i = 0; i < before; i++)
+        if (setup->hunches[i].param != param || !(isnan(level) || setup->hunches[i].low == level))
+            setup->hunches[setup->hunch_count++] = setup->hunches[i];
+    return before - setup->hunch_count;
+}
+
+/* A hunch goes with the last of the values that it favours. */
+static void drop_empty_hunches(Setup *setup) {
+    for (int i = setup->hunch_count - 1; i >= 0; i--) {
+        Hunch hunch = setup->hunches[i];
+        const Param *param = &setup->space.params[hunch.param];
+        if (param->context ||
+            (param->kind == PARAM_CATEGORY ? !param_contains(param, hunch.low)
+                                           : hunch.high < param->low || hunch.low > param->high))
+            drop_hunches(setup, hunch.param, hunch.low);
+    }
+}
+
 static bool put_param(Setup *setup, Param param, const char *backfill, Error *error) {
     if (backfill && param.context && !context_admit(&param, backfill, true, error)) {
         param_free(&param);
@@ -69,6 +91,7 @@ static bool put_param(Setup *setup, Param param, const char *backfill, Error *er
         return false;
     if (setup->candidate_count && setup->space.count > before)
         widen_candidates(setup);
+    drop_empty_hunches(setup);
     return true;
 }
 
@@ -102,16 +125,6 @@ bool setup_add_label(Setup *setup, const char *name, Error *error) {
     }
     free(copy);
     return ok;
-}
-
-/* Those on a parameter: all, or the one at a level. Returns how many there were. */
-static int drop_hunches(Setup *setup, int param, double level) {
-    int before = setup->hunch_count;
-    setup->hunch_count = 0;
-    for (int i = 0; i < before; i++)
-        if (setup->hunches[i].param != param || !(isnan(level) || setup->hunches[i].low == level))
-            setup->hunches[setup->hunch_count++] = setup->hunches[i];
-    return before - setup->hunch_count;
 }
 
 static void put_hunch(Setup *setup, Hunch hunch) {

@@ -267,7 +267,7 @@ static bool check_context(const Space *space, const double *fixed, Error *error)
         if (param->context && isnan(param->now) && (!fixed || isnan(fixed[i])))
             return fail_usage(error, "suggestions depend on the context %s, which is not known yet",
                               param->name) ||
-                   advise(error, REMEDY_FIX, "to give it", "%s=VALUE", param->name);
+                   advise(error, REMEDY_FIX, "", "%s=VALUE", param->name);
     }
     return true;
 }

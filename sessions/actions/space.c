@@ -4,6 +4,7 @@
 #include "core/space/spec.h"
 #include "models/support/memory.h"
 #include "sessions/actions/learn.h"
+#include "sessions/actions/promote.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -38,7 +39,12 @@ static bool needs_backfill(const Study *study, const Space *space, int index) {
     for (int i = known; i < space->count; i++)
         point[i] = space->params[i].backfill;
     int candidates = space->params[index].context ? 0 : study->setup.candidate_count;
+    const Setup *old = &study->setup;
+    int label =
+        quantity_find(old->labels, sizeof(char *), old->label_count, space->params[index].name);
     for (int i = 0; i < study->count + candidates; i++) {
+        if (label >= 0 && i < study->count && trial_label(&study->trials[i], old->labels[label]))
+            continue;
         memcpy(point,
                i < study->count ? study->trials[i].point
                                 : study->setup.candidates + (i - study->count) * known,
@@ -59,10 +65,10 @@ static bool check_new_params(const Study *study, const Space *space, Error *erro
                            .text) ||
                    advise(error, REMEDY_BACKFILL, "to give the value that it had in earlier trials",
                           "%s=%s", param->name,
-                          param_write(
-                              param,
-                              param->kind == PARAM_CATEGORY || isinf(param->low) ? 0 : param->low,
-                              &(Numeral){0}));
+                          isinf(param->low)
+                              ? "VALUE"
+                              : param_write(param, param->kind == PARAM_CATEGORY ? 0 : param->low,
+                                            &(Numeral){0}));
     }
     return true;
 }
@@ -157,7 +163,7 @@ static bool decide_setup(Change *change, const Study *study, void *context, Erro
                 return false;
     describe(change, edits);
     return check_new_params(study, &setup->space, error) && check_limits(study, setup, error) &&
-           apply_sources(change, edits, error);
+           change_promote_labels(change, study, error) && apply_sources(change, edits, error);
 }
 
 bool action_setup(Session *session, const SetupEdit *edits, int count, Error *error) {

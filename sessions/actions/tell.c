@@ -59,7 +59,8 @@ static bool apply_values(const Setup *setup, const TypedResult *result, Trial *t
     for (int i = 0; i < setup->outcome_count; i++) {
         const Outcome *outcome = &setup->outcomes[i];
         const char *text = result->typed.values[i];
-        if (text && strcmp(text, "-") != 0 && (*text || !result->replaces)) {
+        bool dash = text && !strcmp(text, "-") && (result->replaces || setup->outcome_count > 1);
+        if (text && !dash && (*text || !result->replaces)) {
             double value;
             if (!entry_value(text, &value, error) || !outcome_check_value(outcome, value, error))
                 return false;

@@ -26,6 +26,7 @@ struct Change {
     int run; /* who acts: 0 for a user */
     char summary[400];
     Setup *setup;          /* NULL until it is asked for */
+    Study *reshaped;       /* the study under that setup, or NULL; see change_reshape() */
     WorkingTrial **edited; /* [study->count]: NULL where untouched */
     WorkingTrial **added;
     int added_count;
@@ -49,7 +50,7 @@ void change_by_run(Change *change, int run) {
 }
 
 static const Study *study_of(const Change *change) {
-    return change->session->study;
+    return change->reshaped ? change->reshaped : change->session->study;
 }
 
 static const HistoryStep *last_step(const Session *session) {
@@ -73,6 +74,17 @@ Setup *change_setup(Change *change) {
         setup_copy(change->setup, &study_of(change)->setup);
     }
     return change->setup;
+}
+
+void change_reshape(Change *change) {
+    Setup *setup = change_setup(change), copy;
+    int last = change->session->study->setup.outcome_count;
+    for (int i = 0; i < setup->outcome_count; i++)
+        if (!setup->outcomes[i].number)
+            setup->outcomes[i].number = ++last;
+    setup_copy(&copy, setup);
+    change->reshaped = study_copy(change->session->study);
+    study_replace_setup(change->reshaped, &copy);
 }
 
 bool change_has_setup_of(const Change *change, int position) {
@@ -326,6 +338,7 @@ static void free_change(Change *change) {
     }
     free(change->sources);
     free(change->flips);
+    study_free(change->reshaped);
 }
 
 static bool decide_and_record(Session *session, ActionKind kind, Decide *decide, void *context,

@@ -19,8 +19,11 @@ bool session_change(Session *session, ActionKind kind, Decide *decide, void *con
 
 /* The same copy at every call. Parameters, levels and outcomes may only be added, and the number of
  * epochs is fixed. A change that adds a parameter, or adds or moves an outcome, does so before it
- * adds trials, and leaves old trials alone. */
+ * adds trials, and leaves old trials alone until change_reshape(). */
 Setup *change_setup(Change *change);
+/* Makes the copies of old trials fit the new setup. Call it once that is finished, and before any
+ * trial is asked for. */
+void change_reshape(Change *change);
 /* That copy if it was asked for, and else the study's. */
 const Setup *change_working_setup(const Change *change);
 /* The same copy at every call, also of a trial that this change added; NULL if there is no such

@@ -43,12 +43,14 @@ static const struct {
     {"unlearn", SETUP_UNLEARN},
 };
 
-enum { STAGE_COUNT = 3 };
+enum { STAGE_COUNT = 4 };
 
 /* Columns are made before they are named by other options, in whatever order they were typed. */
 static int stage_of(SetupPart part) {
     if (part == SETUP_PARAM || part == SETUP_CONTEXT || part == SETUP_UNHUNCH)
         return 0;
+    if (part == SETUP_FORMULA)
+        return 3;
     return part == SETUP_COMPUTE || part == SETUP_LIMITS || part == SETUP_KNOWN_NOISE ? 2 : 1;
 }
 

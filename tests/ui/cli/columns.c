@@ -108,7 +108,7 @@ Test(columns, limits_refuse_what_cannot_be) {
 
 Test(columns, a_context_is_asked_for_then_remembered_and_never_limited) {
     NEW("--context", "humidity=20..60");
-    assert_refused(CAIRN("ask", "a"), 2, "--fix humidity=VALUE");
+    assert_refused(CAIRN("ask", "a"), 2, "--fix 'humidity=VALUE'");
     assert_contains(CAIRN_OK("ask", "a", "--fix", "humidity=78", "--json"), "\"humidity\":78");
     CAIRN_OK("tell", "a", "1", "4", "--set", "humidity=71");
     assert_contains(CAIRN_OK("ask", "a"), "latest context, humidity=71");
@@ -144,7 +144,7 @@ Test(columns, a_new_level_of_context_comes_and_goes_with_its_action) {
 Test(columns, a_context_may_be_added_midway_or_made_of_a_parameter) {
     NEW("-p", "t=1,2,4");
     CAIRN_OK("add", "a", "x=1", "t=2", "y=2");
-    assert_refused(CAIRN("space", "a", "--context", "lot"), 2, "--backfill lot=");
+    assert_refused(CAIRN("space", "a", "--context", "lot"), 2, "--backfill 'lot=VALUE'");
     CAIRN_OK("space", "a", "--context", "lot", "--backfill", "lot=old", "--context", "t");
     assert_contains(CAIRN_OK("ask", "a"), "latest context, t=2 lot=old");
     assert_refused(CAIRN("space", "a", "--context", "x"), 2, "needs a parameter");
@@ -197,4 +197,35 @@ Test(columns, hunches_are_given_replaced_and_removed) {
     assert_refused(CAIRN("space", "a", "--hunch", "y=1"), 2, "about a parameter");
     CAIRN_OK("space", "a", "--unhunch", "s", "--unhunch", "x");
     cr_assert_not(strstr(CAIRN_OK("space", "a"), "hunch"));
+}
+
+Test(columns, a_label_brings_its_values_to_a_new_role) {
+    NEW("--require", "z<=9", "--label", "lot", "--label", "Pd (ppm)", "--label", "RH");
+    CAIRN_OK("add", "a", "x=0.1", "y=1", "z=2", "lot=1", "pd=7", "RH=40");
+    CAIRN_OK("add", "a", "x=0.2", "y=3", "z=4", "lot=2b", "pd=n.d.");
+    assert_refused(CAIRN("space", "a", "--minimize", "pd"), 2, "Pd (ppm) of trial 2");
+    CAIRN_OK("edit", "a", "2", "pd=");
+    assert_refused(CAIRN("space", "a", "--context", "RH"), 2, "--backfill");
+    const char *before = CAIRN_OK("export", "a");
+    const char *shown = CAIRN_OK("space", "a", "--minimize", "pd", "--context", "lot", "--context",
+                                 "RH", "--backfill", "RH=55");
+    cr_assert_not(strstr(shown, "label"));
+    assert_contains(CAIRN_OK("export", "a"), "1,done,0.1,1,40,1,7,2");
+    assert_contains(CAIRN_OK("export", "a"), "2,done,0.2,2b,55,3,,4");
+    CAIRN_OK("undo", "a");
+    cr_assert_str_eq(CAIRN_OK("export", "a"), before);
+}
+
+Test(columns, a_space_that_is_infeasible_in_any_context_is_refused) {
+    NEW("--context", "h", "--constraint", "x<=h/100-0.5");
+    CAIRN_OK("new", "b", "-p", "x=0..1", "--context", "h", "--maximize", "y");
+    assert_refused(CAIRN("space", "b", "--constraint", "x>=2"), 2, "infeasible");
+    assert_refused(CAIRN("space", "b", "--constraint", "w>=2"), 2, "no parameter");
+}
+
+Test(columns, with_epochs_the_curve_is_the_first_objective_that_can_be_one) {
+    CAIRN_OK("new", "a", "-p", "n=1..9", "--epochs", "3", "--minimize", "size", "--compute",
+             "size=n^2", "--maximize", "acc");
+    assert_contains(CAIRN_OK("add", "a", "n=3", "0.5"), "acc=0.5 at epoch 1");
+    assert_contains(CAIRN_OK("best", "a", "--json"), "\"size\":9");
 }
