@@ -4,6 +4,7 @@
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "ui/present/wording.h"
+#include "ui/tui/awaited.h"
 #include "ui/tui/recent.h"
 
 #include <stdarg.h>
@@ -116,41 +117,23 @@ static const Study *saved_study(const App *app) {
     return app->past ? app->past : session_study(app->session);
 }
 
-/* Passes over a name that is no context in this study, as in its past. */
-static bool apply_context(Study *study, const char *word, bool new_levels, Error *error) {
-    Space *space = &study->setup.space;
-    const char *text;
-    int index = assignment_find(&space->params->name, sizeof(Param), space->count, word, &text);
-    if (index < 0 || !space->params[index].context)
-        return true;
-    double value;
-    if ((new_levels && !context_admit(&space->params[index], text, !study->count, error)) ||
-        !param_read(&space->params[index], text, &value, error))
-        return false;
-    study_set_context(study, index, value);
-    return true;
-}
-
 static void show_position(App *app, int position) {
     app->position = position;
     app->revision++;
-    if (!app->in_context)
-        return;
-    study_free(app->in_context);
-    app->in_context = study_copy(saved_study(app));
-    /* A level that was undone gives way to the latest trial's. */
-    for (int i = 0; i < app->context_count; i++)
-        apply_context(app->in_context, app->context[i], false, &(Error){0});
+    if (app->in_context)
+        study_free(app->in_context);
+    /* A level that was undone, or is still to come, gives way to the latest trial's. */
+    Words words = {(const char *const *)app->context, app->context_count};
+    app->in_context = words.count && !entry_has_new_levels(&saved_study(app)->setup.space, words)
+                          ? entry_study_at(saved_study(app), words, &(Error){0})
+                          : NULL;
 }
 
 bool app_set_context(App *app, Words words, Error *error) {
     app_follow(app);
-    Study *study = words.count ? study_copy(saved_study(app)) : NULL;
-    for (int i = 0; i < words.count; i++)
-        if (!apply_context(study, words.items[i], true, error)) {
-            study_free(study);
-            return false;
-        }
+    Study *study = NULL;
+    if (words.count && !(study = entry_study_at(saved_study(app), words, error)))
+        return false;
     app->revision += study || app->in_context;
     forget_context(app);
     app->in_context = study;
@@ -190,7 +173,7 @@ void app_follow(App *app) {
     const Study *study = app_study(app);
     app->outcome = min_int(app->outcome, study->setup.outcome_count - 1);
     if (!app_trial(app)) {
-        const Trial *pending = pending_trial(app);
+        const Trial *pending = pending_trial(app) ?: first_awaiting(study);
         app->trial = pending              ? pending->id
                      : study->stint_count ? study->stints[study->stint_count - 1].trial
                      : study->count       ? study->trials[study->count - 1].id

@@ -16,7 +16,8 @@ int demo_highlights(void);
 bool demo_setup(const char *name, uint64_t seed, Setup *setup, Error *error);
 /* As app_open(), and says how to begin. */
 void show_new_study(App *app, Session *session);
-/* Shows a new study of `setup` that has no file, and frees the setup. */
+/* Shows a new study of a built-in problem or a formula, with no file, and frees the setup. Without
+ * noise, its results are known to be exact. */
 bool open_in_memory(App *app, Setup *setup, Error *error);
 /* The same, for the setup of the demo of that name. A race starts at once. */
 bool open_demo(App *app, const char *name, Setup *setup, Error *error);

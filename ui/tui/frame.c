@@ -48,14 +48,15 @@ static void draw_facts(const App *app, Canvas row) {
     const Study *study = app_study(app);
     const char *path = session_path(app->session);
     Phrase counts = count_phrase(study), goal = goal_phrase(&study->setup), best = {0}, left = {0};
-    const Trial *leader = study_best(study, app->outcome);
-    bool objective = app->outcome < setup_objectives(&study->setup);
-    if (leader && objective)
-        phrase_add(&best, "best %s%s%s",
-                   study->setup.outcome_count > 1 ? study->setup.outcomes[app->outcome].name : "",
+    int shown = app->outcome < setup_objectives(&study->setup) ? app->outcome : 0;
+    const Outcome *outcome = &study->setup.outcomes[shown];
+    const Trial *leader = study_best(study, shown);
+    if (leader)
+        phrase_add(&best, "best %s%s%s", study->setup.outcome_count > 1 ? outcome->name : "",
                    study->setup.outcome_count > 1 ? " " : "",
-                   value_numeral(trial_result(&study->setup, leader, app->outcome, NULL)).text);
-    double headroom = app->model && objective ? app->model->headroom[app->outcome] : NAN;
+                   value_numeral(trial_result(&study->setup, leader, shown, NULL)).text);
+    double headroom =
+        app->model && model_suits(app->model, study) ? app->model->headroom[shown] : NAN;
     if (isfinite(headroom))
         phrase_add(&left, "at most about %s left", number_rounded(headroom, 2).text);
 
@@ -71,20 +72,18 @@ static void draw_facts(const App *app, Canvas row) {
         add_fact(row, &x, STYLE(INK_TEXT), goal.text);
     add_fact(row, &x, STYLE(INK_TEXT), counts.text);
     add_fact(row, &x, STYLE(INK_GOOD, 0, BOLD), best.text);
-    Phrase outside = better_outside_phrase(study, app->outcome);
+    Phrase outside = better_outside_phrase(study, shown);
     if (*outside.text)
         add_fact(row, &x, STYLE(INK_WARN),
                  phrase_of("%.*s outside the space", (int)strcspn(outside.text, " "), outside.text)
                      .text);
-    const Trial *unconfirmed = objective ? study_best_awaiting(study, app->outcome) : NULL;
+    const Trial *unconfirmed = study_best_awaiting(study, shown);
     if (unconfirmed)
         add_fact(
             row, &x, STYLE(INK_WARN),
-            phrase_of(
-                "%s awaits values",
-                value_numeral(trial_result(&study->setup, unconfirmed, app->outcome, NULL)).text)
+            phrase_of("%s awaits values",
+                      value_numeral(trial_result(&study->setup, unconfirmed, shown, NULL)).text)
                 .text);
-    const Outcome *outcome = &study->setup.outcomes[app->outcome];
     add_fact(row, &x, STYLE(INK_DIM), outcome->has_noise && !outcome->noise ? "exact" : "");
     add_fact(row, &x, STYLE(INK_DIM), left.text);
 }
@@ -107,12 +106,29 @@ static Phrase sources_phrase(const App *app) {
         order_descending(model->weights, study->source_count, order);
     Phrase phrase = {0};
     for (int i = 0; i < study->source_count; i++) {
-        phrase_add(&phrase, "%s%s", i ? ", " : "", study->sources[weighed ? order[i] : i].name);
+        phrase_add(&phrase, "%s%s", i ? ", " : "",
+                   basename(study->sources[weighed ? order[i] : i].name));
         if (weighed)
-            phrase_add(&phrase, " %.0f%%", 100 * model->weights[order[i]]);
+            phrase_add(&phrase, " (%.0f%%)", 100 * model->weights[order[i]]);
     }
     free(order);
     return phrase;
+}
+
+/* In full if that fits in the width, or else "impurity (4), palladium (12)". */
+static Phrase awaited_within(const Study *study, int width) {
+    Phrase full = awaited_phrase(study), counts = {0};
+    if (text_width(full.text) <= width)
+        return full;
+    for (int i = 0; i < study->setup.outcome_count; i++) {
+        int count = 0;
+        for (int t = 0; t < study->count; t++)
+            count += result_awaited(&study->setup, &study->trials[t], i);
+        if (count)
+            phrase_add(&counts, "%s%s (%d)", *counts.text ? ", " : "",
+                       study->setup.outcomes[i].name, count);
+    }
+    return counts;
 }
 
 /* A row for the context at hand, the values that are awaited and the sources, if there are any. */
@@ -124,10 +140,12 @@ static void draw_campaign(const App *app, Canvas *screen) {
         Ink ink;
         Phrase phrase;
     } parts[] = {
-        {"context", "C", INK_BLUE,
+        {"C context", "C", INK_BLUE,
          unknown_context(space) ? phrase_of("not known yet") : context_phrase(space)},
-        {"awaiting", "Enter", INK_WARN, awaited_phrase(study)},
-        {"learning from", "", INK_VIOLET, sources_phrase(app)},
+        {"awaiting", "Enter", INK_WARN,
+         awaited_within(study, (screen->width - 12) /
+                                   (1 + (space_has_context(space) || study->source_count)))},
+        {"sources", "", INK_VIOLET, sources_phrase(app)},
     };
     int widths[COUNT_OF(parts)], total = 0;
     for (int i = 0; i < COUNT_OF(parts); i++)
@@ -146,6 +164,8 @@ static void draw_campaign(const App *app, Canvas *screen) {
         Canvas part = canvas_inset(cut_left(&row, widths[i]), 1, 0);
         draw_text(part, draw_text(part, 0, 0, STYLE(INK_DIM), parts[i].title) + 1, 0,
                   STYLE(parts[i].ink), parts[i].phrase.text);
+        if (!i)
+            draw_text(part, 0, 0, STYLE(INK_ACCENT, 0, BOLD), parts[i].key);
         if (*parts[i].key)
             canvas_hotspot(part, parts[i].key);
     }

@@ -57,7 +57,8 @@ static void fit(void *data, Progress *progress) {
                                  ? insight_headroom(trusted, i, NULL).gain
                                  : NAN;
     model_free(rest);
-    /*WEIGHTS*/
+    model->weights = allocate(model->study->source_count, sizeof *model->weights);
+    model_source_weights(model->fitted, model->weights);
 }
 
 static void release(void *data) {

@@ -14,8 +14,10 @@ TestSuite(monkey, .timeout = 300);
 
 /* None has a slash, so whatever is saved stays in the temporary folder. */
 static const char *const TEXTS[] = {
-    "0",      "3",      "-2.5",    "1e300",  "-1e308", "1e-300",           "nan",
-    "failed", "x=0..2", "new=a,b", "x<=0.5", "y>=1",   "日本\033[31m\xff", "x"};
+    "0",      "3",      "-2.5",    "1e300",   "-1e308", "1e-300",           "nan",
+    "failed", "x=0..2", "new=a,b", "x<=0.5",  "y>=1",   "日本\033[31m\xff", "x",
+    "y=0..1", "y=0",    "w=2*x",   "1<=y<=2", "w=1..2", "x=0.2..0.4",       "-",
+    "y=",     "air"};
 
 static Key bound_key(const App *app, Random *random) {
     ActionGroup groups[MAX_GROUPS];
@@ -137,6 +139,50 @@ Test(monkey, two_objectives_and_a_bound) {
 
 Test(monkey, three_objectives) {
     play_with_goals(WORDS("cost", "ph=2"));
+}
+
+/* A column of every role, with values awaited, two contexts met, and a source. */
+static App *open_campaign(bool with_epochs) {
+    App *app = screen_open(NULL);
+    temp_file("old.csv", "x,k,y\n0.1,a,1\n0.5,b,6\n0.8,a,3\n0.3,b,5\n");
+    CAIRN_OK("new", "old.cairn", "--from", "old.csv", "--maximize", "y");
+    CAIRN_OK("new", "a.cairn", "--context", "air", "-p", "x=0..1", "-p", "k=a,b", "--context",
+             "day=Mon", "--label", "ELN", "--maximize", "y", "--minimize", "cost", "--compute",
+             "cost=ln(x-0.05)", "--require", "0<=waste<=2", "--track", "pd", "--limits", "y=0..100",
+             "--known-noise", "y=0", "--hunch", "k=b", "--seed", "1",
+             with_epochs ? "--epochs=5" : "--target=v=2..4");
+    if (!with_epochs)
+        CAIRN_OK("space", "a.cairn", "--learn-from", "old.cairn");
+    app_open(app, session_open("a.cairn", &(Error){0}));
+    return app;
+}
+
+static void play_campaign(bool with_epochs) {
+    App *app = open_campaign(with_epochs);
+    for (int i = 0; i < 9; i++)
+        CAIRN_OK("add", "a.cairn", until_end(format_text("x=0.%d", i)), i % 2 ? "k=a" : "k=b",
+                 i < 4 ? "air=30" : "air=70", i < 2 ? "day=Tue" : "day=Mon",
+                 until_end(format_text("y=%d", i * i % 7)), i % 3 ? "waste=1" : "pd=4",
+                 with_epochs || i == 8 ? "ELN=日本" : until_end(format_text("v=%d", i)));
+    app_refresh(app);
+    screen_expect(app, "", "air=70");
+    play(app);
+}
+
+Test(monkey, every_role) {
+    play_campaign(false);
+}
+
+Test(monkey, every_role_with_epochs) {
+    play_campaign(true);
+}
+
+Test(monkey, every_role_and_no_results) {
+    play(open_campaign(false));
+}
+
+Test(monkey, warm_start) {
+    play(screen_demo("warm"));
 }
 
 Test(monkey, wild_results_and_none_in_the_space) {

@@ -23,12 +23,15 @@ const Trial *trial_to_tell(const App *app);
 void open_result_form(App *app, const Trial *trial);
 void open_add_form(App *app);
 void drop_trial(App *app);
-/* A form of settings alone. `point` may be NULL. A line that is left empty is read as NAN. */
+/* A form of settings alone, with each line tagged by its parameter. `point` may be NULL. A line
+ * that is left empty is read as NAN, or as the context at hand. */
 void open_what_if_form(App *app, const double *point, Submit *submit);
 bool read_what_if_form(Form *form, const Space *space, double *point, Error *error);
 
 /* The line on which that part of a setup is typed. */
 Field setup_field(SetupPart part);
+/* What matched and what did not, for the sources from that index on. The caller frees it. */
+char *describe_sources(const Form *form, const Study *study, int first);
 
 void open_context_form(App *app);
 const char *unless_context(const App *app);

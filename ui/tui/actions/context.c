@@ -39,25 +39,6 @@ void add_context_lines(Form *form, const Space *space, const double *point, int 
     }
 }
 
-/* A suggestion is about to refer to any level that the context at hand has added. */
-static bool save_levels(App *app, Error *error) {
-    const Space *shown = &app_study(app)->setup.space,
-                *saved = &session_study(app->session)->setup.space;
-    SetupEdit edits[MAX_PARAMS];
-    int count = 0;
-    for (int i = 0; i < shown->count; i++)
-        if (shown->params[i].count > saved->params[i].count)
-            edits[count++] =
-                (SetupEdit){.part = SETUP_CONTEXT, .text = spec_write(&shown->params[i])};
-    bool done = !count || action_setup(app->session, edits, count, error);
-    for (int i = 0; i < count; i++)
-        free((char *)edits[i].text);
-    if (!done)
-        app_set_context(app, (Words){0}, &(Error){0});
-    app_follow(app);
-    return done;
-}
-
 bool read_context_lines(App *app, Form *form, int tag, Error *error) {
     char **words = NULL;
     int count = 0;
@@ -68,8 +49,10 @@ bool read_context_lines(App *app, Form *form, int tag, Error *error) {
             changed |= form_changed(form, i);
         }
     Words typed = {(const char *const *)words, count};
-    bool done = !changed || (app_set_context(app, typed, error) &&
-                             (unless_changeable(app) || save_levels(app, error)));
+    /* A new level is saved at once, as a suggestion is about to refer to it. */
+    bool done =
+        !changed || ((unless_changeable(app) || action_add_levels(app->session, typed, error)) &&
+                     app_set_context(app, typed, error));
     if (words)
         list_free(words, count);
     return done;

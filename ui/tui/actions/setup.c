@@ -1,6 +1,7 @@
 /* Changing the columns, their roles and what is known of them, midway. */
 #include "core/space/spec.h"
 #include "models/support/memory.h"
+#include "sessions/actions/learn.h"
 #include "ui/present/wording.h"
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/file_fields.h"
@@ -58,12 +59,10 @@ static const Field FIELDS[] = {
                                "ligand.price is a column of that parameter's descriptors."},
     [SETUP_LIMITS] = {.label = "limits",
                       .placeholder = "yield=0..100",
-                      .help = "What a result can physically be; no prediction passes it. Nothing "
-                              "after the = removes them."},
+                      .help = "What a result can physically be; no prediction passes it."},
     [SETUP_KNOWN_NOISE] = {.label = "known noise",
                            .placeholder = "yield=1.5",
-                           .help = "A measurement's standard deviation, where 0 is exact. Nothing "
-                                   "after the = leaves it to the model."},
+                           .help = "A measurement's standard deviation, where 0 is exact."},
     [SETUP_LABEL] = {.label = "label",
                      .placeholder = "ELN",
                      .help = "A column that stays with each trial and is never modelled, such as a "
@@ -72,6 +71,10 @@ static const Field FIELDS[] = {
                      .placeholder = "temp=60..70",
                      .help = "Where you expect the best, such as temp=60..70 or solvent=THF. It is "
                              "favoured at first, and fades as results come in."},
+    [SETUP_LEARN_FROM] = {.label = "source",
+                          .placeholder = "last-year.xlsx",
+                          .help = "An earlier study, or a table of results, to learn from. It "
+                                  "counts for as much as the new results bear out."},
 };
 
 Field setup_field(SetupPart part) {
@@ -82,11 +85,39 @@ static bool is_column(SetupPart part) {
     return part == SETUP_PARAM || part == SETUP_CONTEXT;
 }
 
+static bool reads_table(SetupPart part) {
+    return part == SETUP_DESCRIPTORS || part == SETUP_LEARN_FROM;
+}
+
+char *describe_sources(const Form *form, const Study *study, int first) {
+    Remarks remarks = {0};
+    for (int i = first; i < study->source_count; i++)
+        source_remarks(&study->setup, &study->sources[i], &remarks);
+    char *text = form_remarks(form, &remarks);
+    remarks_free(&remarks);
+    return text;
+}
+
+static bool learn_from(App *app, Form *form, SetupEdit edit, Error *error) {
+    char *path = typed_path(edit.text);
+    edit.text = path;
+    bool done = action_setup(app->session, &edit, 1, error) && app_report(app, true, NULL);
+    free(path);
+    if (done) {
+        char *remarks = describe_sources(form, app_study(app), app_study(app)->source_count - 1);
+        app_say(app, INK_ACCENT, "%s", remarks);
+        free(remarks);
+    }
+    return done;
+}
+
 static bool submit_edit(App *app, Form *form, Error *error) {
     TableOptions reading = {0};
     SetupEdit edit = {.part = form_subject(form), .text = form_text(form, 0), .reading = &reading};
-    if (edit.part == SETUP_DESCRIPTORS && !typed_table_options(form, &reading, error))
+    if (reads_table(edit.part) && !typed_table_options(form, &reading, error))
         return false;
+    if (edit.part == SETUP_LEARN_FROM)
+        return learn_from(app, form, edit, error);
     if (is_column(edit.part) && form_count(form) > 1 && form_given(form, 1)) {
         /* The message that asks for it says NAME=VALUE. */
         char *name = spec_name(edit.text);
@@ -108,7 +139,11 @@ static void open_part(App *app, SetupPart part, const char *text) {
     Field field = FIELDS[part];
     field.text = text;
     field.required = true;
-    Form *form = form_open(app, "Change the study", NULL, submit_edit, part);
+    Form *form = form_open(app, "Change the study",
+                           text && (part == SETUP_LIMITS || part == SETUP_KNOWN_NOISE)
+                               ? "Nothing after the = removes it."
+                               : NULL,
+                           submit_edit, part);
     form_add(form, field);
     if (is_column(part) && !text)
         form_add(form, (Field){.label = "so far it was",
@@ -118,7 +153,7 @@ static void open_part(App *app, SetupPart part, const char *text) {
         form_add(form, (Field){.label = "goal",
                                .help = "Without one it is only tracked, or kept within its bounds.",
                                .choices = GOALS});
-    if (part == SETUP_DESCRIPTORS)
+    if (reads_table(part))
         add_table_fields(form);
 }
 
@@ -126,7 +161,10 @@ static void open_part(App *app, SetupPart part, const char *text) {
 enum { PARTS = 64 };
 
 /* How that is typed, or NULL if the study no longer has it. The caller frees it. */
-static char *text_of(const Setup *setup, SetupPart part, int index) {
+static char *text_of(const Study *study, SetupPart part, int index) {
+    const Setup *setup = &study->setup;
+    if (part == SETUP_UNLEARN)
+        return index < study->source_count ? duplicate_text(study->sources[index].name) : NULL;
     if (part == SETUP_UNCONSTRAINT)
         return index < setup->constraint_count ? duplicate_text(setup->constraints[index]) : NULL;
     if (is_column(part) || part == SETUP_UNHUNCH)
@@ -150,7 +188,7 @@ static char *text_of(const Setup *setup, SetupPart part, int index) {
 static void choose(App *app, const MenuItem *item) {
     SetupPart part = item->number % PARTS;
     int index = item->number / PARTS - 1;
-    char *text = index < 0 ? NULL : text_of(&app_study(app)->setup, part, index);
+    char *text = index < 0 ? NULL : text_of(app_study(app), part, index);
     Error error;
     if (index < 0 || (text && (is_column(part) || part == SETUP_COMPUTE || part == SETUP_LIMITS ||
                                part == SETUP_KNOWN_NOISE)))
@@ -162,75 +200,80 @@ static void choose(App *app, const MenuItem *item) {
     free(text);
 }
 
-static void offer(Menu *menu, const Setup *setup, const char *name, SetupPart part, int index) {
-    char *text = index < 0 ? NULL : text_of(setup, part, index);
+static void offer(Menu *menu, const Study *study, const char *name, SetupPart part, int index) {
+    char *text = index < 0 ? NULL : text_of(study, part, index);
     menu_add(menu, (MenuItem){.name = name,
                               .detail = index < 0 ? FIELDS[part].placeholder : text,
                               .number = (index + 1) * PARTS + part});
     free(text);
 }
 
-static void offer_changes(Menu *menu, const Setup *setup) {
+static void offer_changes(Menu *menu, const Study *study) {
+    const Setup *setup = &study->setup;
     for (int i = 0; i < setup->space.count; i++) {
         bool context = setup->space.params[i].context;
-        offer(menu, setup, context ? "change context" : "change",
+        offer(menu, study, context ? "change context" : "change",
               context ? SETUP_CONTEXT : SETUP_PARAM, i);
     }
     for (int i = 0; i < setup->outcome_count; i++) {
         if (setup->outcomes[i].formula)
-            offer(menu, setup, "change formula", SETUP_COMPUTE, i);
+            offer(menu, study, "change formula", SETUP_COMPUTE, i);
         if (setup->outcomes[i].has_limits)
-            offer(menu, setup, "change limits", SETUP_LIMITS, i);
+            offer(menu, study, "change limits", SETUP_LIMITS, i);
         if (setup->outcomes[i].has_noise)
-            offer(menu, setup, "change noise", SETUP_KNOWN_NOISE, i);
+            offer(menu, study, "change noise", SETUP_KNOWN_NOISE, i);
     }
 }
 
-static void offer_roles(Menu *menu, const Setup *setup) {
+static void offer_roles(Menu *menu, const Study *study) {
+    const Setup *setup = &study->setup;
     for (int i = 0; i < setup->outcome_count; i++) {
         const Outcome *outcome = &setup->outcomes[i];
         if (outcome->goal != GOAL_MAXIMIZE)
-            offer(menu, setup, "maximize instead", SETUP_MAXIMIZE, i);
+            offer(menu, study, "maximize instead", SETUP_MAXIMIZE, i);
         if (outcome->goal != GOAL_MINIMIZE)
-            offer(menu, setup, "minimize instead", SETUP_MINIMIZE, i);
+            offer(menu, study, "minimize instead", SETUP_MINIMIZE, i);
         if (!outcome_is_tracked(outcome) && (i || setup_objectives(setup) > 1))
-            offer(menu, setup, "only track", SETUP_TRACK, i);
+            offer(menu, study, "only track", SETUP_TRACK, i);
     }
     for (int i = 0; i < setup->space.count; i++) {
         bool context = setup->space.params[i].context;
-        offer(menu, setup, context ? "make a parameter" : "make a context",
+        offer(menu, study, context ? "make a parameter" : "make a context",
               context ? SETUP_PARAM : SETUP_CONTEXT, i);
     }
 }
 
-static void offer_removals(Menu *menu, const Setup *setup) {
+static void offer_removals(Menu *menu, const Study *study) {
+    const Setup *setup = &study->setup;
     for (int i = 0; i < setup->constraint_count; i++)
-        offer(menu, setup, "remove constraint", SETUP_UNCONSTRAINT, i);
+        offer(menu, study, "remove constraint", SETUP_UNCONSTRAINT, i);
     for (int i = 0; i < setup->outcome_count; i++)
         if (outcome_has_bounds(&setup->outcomes[i]))
-            offer(menu, setup, "remove bounds", SETUP_UNREQUIRE, i);
+            offer(menu, study, "remove bounds", SETUP_UNREQUIRE, i);
+    for (int i = 0; i < study->source_count; i++)
+        offer(menu, study, "remove source", SETUP_UNLEARN, i);
     bool offered[MAX_PARAMS] = {0};
     for (const Hunch *hunch = setup->hunches; hunch != setup->hunches + setup->hunch_count;
          hunch++) {
         if (!offered[hunch->param])
-            offer(menu, setup, "remove hunch", SETUP_UNHUNCH, hunch->param);
+            offer(menu, study, "remove hunch", SETUP_UNHUNCH, hunch->param);
         offered[hunch->param] = true;
     }
 }
 
 static void open_setup_menu(App *app) {
-    const Setup *setup = &app_study(app)->setup;
+    const Study *study = app_study(app);
     Menu *menu = menu_open(app, "Change the study", choose);
-    offer_changes(menu, setup);
+    offer_changes(menu, study);
     for (int part = 0; part < COUNT_OF(FIELDS); part++) {
         bool set = part == SETUP_ACQUISITION || part == SETUP_TARGET || part == SETUP_LIMITS ||
                    part == SETUP_KNOWN_NOISE;
         if (FIELDS[part].label)
-            offer(menu, setup, phrase_of("%s %s", set ? "set" : "add", FIELDS[part].label).text,
+            offer(menu, study, phrase_of("%s %s", set ? "set" : "add", FIELDS[part].label).text,
                   part, -1);
     }
-    offer_roles(menu, setup);
-    offer_removals(menu, setup);
+    offer_roles(menu, study);
+    offer_removals(menu, study);
 }
 
 static const char *unless_several(const App *app) {
@@ -264,7 +307,7 @@ const KeyAction SETUP_ACTIONS[] = {
     {"acquisition", "a", "change how trials are chosen on this screen", cycle_acquisition,
      unless_free, 0, "acquisition"},
     {"context", "C", "give the context at hand, for suggestions, the best and pictures",
-     open_context_form, unless_context, WAITS, "context"},
+     open_context_form, unless_context, WAITS},
     {"outcome", "o", "picture the next outcome", next_outcome, unless_several, 0, "outcome"},
     {0},
 };

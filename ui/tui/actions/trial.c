@@ -7,9 +7,11 @@
 #include "ui/present/findings.h"
 #include "ui/present/wording.h"
 #include "ui/tui/actions/actions.h"
+#include "ui/tui/awaited.h"
 #include "ui/tui/widgets/form.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,27 +19,12 @@ const char *unless_selected(const App *app) {
     return app_trial(app) ? NULL : "there are no trials yet: n suggests one";
 }
 
-static bool awaits_any(const Setup *setup, const Trial *trial) {
-    for (int i = 0; i < setup->outcome_count; i++)
-        if (result_awaited(setup, trial, i))
-            return true;
-    return false;
-}
-
-/* The first from that index on, and round again, that awaits a value; or NULL. */
-static const Trial *next_awaiting(const Study *study, int from) {
-    for (int i = 0; study->setup.outcome_count > 1 && i < study->count; i++)
-        if (awaits_any(&study->setup, &study->trials[(from + i) % study->count]))
-            return &study->trials[(from + i) % study->count];
-    return NULL;
-}
-
 const Trial *trial_to_tell(const App *app) {
     const Study *study = app_study(app);
     const Trial *selected = app_trial(app);
-    if (selected && awaits_any(&study->setup, selected))
+    if (selected && awaits_any(&study->setup, selected, ALL_OUTCOMES))
         return selected;
-    return pending_trial(app) ?: next_awaiting(study, 0);
+    return pending_trial(app) ?: first_awaiting(study);
 }
 
 /* The tags of a trial's form. */
@@ -76,7 +63,7 @@ static void add_outcomes(Form *form, const Setup *setup, const Trial *trial, boo
     }
 }
 
-static void add_setting(Form *form, const Param *param, const double *value) {
+static void add_setting(Form *form, const Param *param, const double *value, int tag) {
     Numeral numeral;
     char *spec = spec_write(param);
     form_add(form, (Field){.label = param->name,
@@ -84,57 +71,50 @@ static void add_setting(Form *form, const Param *param, const double *value) {
                            .placeholder = spec_values(spec),
                            .help = spec,
                            .required = !value && !param->when_count,
-                           .tag = SETTING_LINE});
+                           .tag = tag});
     free(spec);
-}
-
-static void add_label(Form *form, const char *name, const Trial *trial) {
-    for (int i = 0; i < form_count(form); i++)
-        if (form_tag(form, i) == LABEL_LINE && !strcmp(form_label(form, i), name))
-            return;
-    form_add(form, (Field){.label = name,
-                           .text = trial ? trial_label(trial, name) : NULL,
-                           .help = "A label: any text, which stays with the trial.",
-                           .tag = LABEL_LINE});
 }
 
 /* All that follows the values. `trial` is NULL for a new one. */
 static void add_columns(Form *form, const Setup *setup, const Trial *trial, const char *heading) {
     const Space *space = &setup->space;
-    bool labelled = setup->label_count || (trial && trial->label_count);
-    if (labelled || space_has_context(space))
-        form_divide(form, !labelled                  ? "Context, as it was"
-                          : space_has_context(space) ? "Context as it was, and labels"
-                                                     : "Labels");
+    if (space_has_context(space))
+        form_divide(form,
+                    setup->label_count ? "Context as it was, and labels" : "Context, as it was");
+    else if (setup->label_count)
+        form_divide(form, "Labels");
     add_context_lines(form, space, trial ? trial->point : NULL, CONTEXT_LINE);
     for (int i = 0; i < setup->label_count; i++)
-        add_label(form, setup->labels[i], trial);
-    for (int i = 0; trial && i < trial->label_count; i++)
-        add_label(form, trial->labels[i].name, trial);
+        form_add(form, (Field){.label = setup->labels[i],
+                               .text = trial ? trial_label(trial, setup->labels[i]) : NULL,
+                               .help = "A label: any text, which stays with the trial.",
+                               .tag = LABEL_LINE});
     form_divide(form, heading);
     for (int i = 0; i < space->count; i++)
         if (!space->params[i].context)
-            add_setting(form, &space->params[i], trial ? &trial->point[i] : NULL);
+            add_setting(form, &space->params[i], trial ? &trial->point[i] : NULL, SETTING_LINE);
 }
 
 void open_what_if_form(App *app, const double *point, Submit *submit) {
     const Space *space = &app_study(app)->setup.space;
     Form *form = form_open(app, "What would happen at these settings?", NULL, submit, 0);
-    for (int i = 0; i < space->count; i++) {
-        const Param *param = &space->params[i];
-        add_setting(form, param,
-                    point                                  ? &point[i]
-                    : param->context && !isnan(param->now) ? &param->now
-                                                           : NULL);
-    }
+    for (int i = 0; i < space->count; i++)
+        if (!space->params[i].context)
+            add_setting(form, &space->params[i], point ? &point[i] : NULL, i);
+    form_divide(form, "Context");
+    for (int i = 0; i < space->count; i++)
+        if (space->params[i].context)
+            add_setting(form, &space->params[i], point ? &point[i] : &space->params[i].now, i);
 }
 
 bool read_what_if_form(Form *form, const Space *space, double *point, Error *error) {
-    for (int i = 0; i < space->count; i++) {
+    for (int i = 0; i < space->count; i++)
         point[i] = space->params[i].context ? space->params[i].now : NAN;
-        if (i < form_count(form) && form_given(form, i) &&
-            !param_read(&space->params[i], form_text(form, i), &point[i], error))
-            return form_blame(form, i);
+    for (int line = 0; line < form_count(form); line++) {
+        int i = form_tag(form, line);
+        if (i < space->count && form_given(form, line) &&
+            !param_read(&space->params[i], form_text(form, line), &point[i], error))
+            return form_blame(form, line);
     }
     return true;
 }
@@ -147,21 +127,21 @@ typedef struct {
     bool new_context;
 } FormWords;
 
-/* A curve is typed as a word for each epoch, and a comma may follow each. */
-static void read_values(FormWords *filled, const Form *form, int field, const Setup *setup) {
-    const char *name = form_label(form, field);
-    if (!setup->epochs) {
-        APPEND(filled->words, filled->count, format_text("%s=%s", name, form_text(form, field)));
-        return;
+/* A value that was rubbed out is awaited again. A curve is typed as a word for each epoch, and a
+ * comma may follow each; they are quoted, so that a decimal comma cannot pass for two values. */
+static char *value_word(const Form *form, int field, const Setup *setup) {
+    char *word, *text = duplicate_text(form_given(form, field) ?: "-"), *rest = text;
+    size_t size;
+    FILE *out = open_memstream(&word, &size);
+    fprintf(out, "%s=%s", form_label(form, field), setup->epochs ? "" : text);
+    for (char *epoch; setup->epochs && (epoch = strtok_r(rest, " ", &rest));) {
+        int length = (int)strlen(epoch);
+        fprintf(out, "%s\"%.*s\"", epoch == text ? "" : ",",
+                length - (length > 1 && epoch[length - 1] == ','), epoch);
     }
-    char *text = duplicate_text(form_text(form, field)), *rest = text;
-    for (char *word; (word = strtok_r(rest, " ", &rest));) {
-        int length = (int)strlen(word);
-        APPEND(
-            filled->words, filled->count,
-            format_text("%s=%.*s", name, length - (length > 1 && word[length - 1] == ','), word));
-    }
+    fclose(out);
     free(text);
+    return word;
 }
 
 /* Only what was changed, unless `all`. "failed" is of the whole trial where it has no number. */
@@ -173,7 +153,7 @@ static FormWords read_form(const Form *form, const Setup *setup, bool has_values
     filled.entry.failed &= !has_values || setup->epochs;
     for (int i = 0; i < form_count(form) && !filled.entry.failed; i++)
         if (form_tag(form, i) == VALUE_LINE && form_changed(form, i))
-            read_values(&filled, form, i, setup);
+            APPEND(filled.words, filled.count, value_word(form, i, setup));
     int values = filled.count;
     for (int i = 0; i < form_count(form); i++) {
         int tag = form_tag(form, i);
@@ -229,15 +209,21 @@ static bool submit_result(App *app, Form *form, Error *error) {
                                                                        : form_label(form, 0));
     }
     if (!report_entry(app, &filled,
-                      filled.entry.failed || filled.entry.values.count
-                          ? action_tell(app->session, form_subject(form), &filled.entry, error)
-                          : action_edit(app->session, form_subject(form), &filled.entry, 0, error)))
+                      action_tell(app->session, form_subject(form), &filled.entry, error)))
         return false;
     /* On down the plate, for the same kind of entry. */
     const Study *study = app_study(app);
-    const Trial *next = was_pending ? pending_trial(app) : NULL;
-    if (!next && app_trial(app))
-        next = next_awaiting(study, was_pending ? 0 : (int)(app_trial(app) - study->trials) + 1);
+    unsigned told = 0;
+    for (int i = 0; i < form_count(form); i++) {
+        int outcome = setup_find_outcome(&study->setup, form_label(form, i));
+        if (form_tag(form, i) == VALUE_LINE && form_given(form, i) && outcome >= 0)
+            told |= 1U << outcome;
+    }
+    const Trial *next = was_pending ? pending_trial(app)
+                        : app_trial(app)
+                            ? next_awaiting(study, (int)(app_trial(app) - study->trials) + 1, told)
+                            : NULL;
+    next = next ?: first_awaiting(study);
     app->trial = next ? next->id : app->trial;
     return true;
 }

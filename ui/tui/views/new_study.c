@@ -56,6 +56,11 @@ static void add_edits(FormEdits *typed, const Form *form, int line, SetupPart pa
         for (bool quoted = false; text[length] && (quoted || text[length] != ';'); length++)
             quoted ^= text[length] == '"';
         char *copy = format_text("%.*s", length, text);
+        if (part == SETUP_LEARN_FROM) {
+            char *path = typed_path(text_trim(copy));
+            free(copy);
+            copy = path;
+        }
         APPEND(typed->texts, count, copy);
         APPEND(typed->lines, same, line);
         APPEND(typed->edits, typed->count, (SetupEdit){.part = part, .text = text_trim(copy)});
@@ -147,6 +152,12 @@ static bool make_study(FileJob *job, Error *error) {
         form_blame(form, line_of(form, "file"));
     if (job->opened && (study.candidates || study.results))
         job->message = describe(form, &setup, &study);
+    if (job->opened && session_study(job->opened)->source_count) {
+        char *made = job->message, *sources = describe_sources(form, session_study(job->opened), 0);
+        job->message = format_text("%s%s%s", made ?: "", made ? "\n" : "", sources);
+        free(made);
+        free(sources);
+    }
     remarks_free(&study.inferred);
     remarks_free(&study.imported);
     edits_free(&typed);
@@ -187,8 +198,8 @@ static void add_part_lines(Form *form, const char *heading, const SetupPart *par
 
 static void add_optional_lines(Form *form) {
     static const SetupPart COLUMNS[] = {SETUP_CONTEXT, SETUP_TRACK, SETUP_COMPUTE, SETUP_LABEL};
-    static const SetupPart KNOWN[] = {SETUP_LIMITS, SETUP_KNOWN_NOISE, SETUP_WHEN,
-                                      SETUP_DESCRIPTORS, SETUP_HUNCH};
+    static const SetupPart KNOWN[] = {SETUP_LIMITS,      SETUP_KNOWN_NOISE, SETUP_WHEN,
+                                      SETUP_DESCRIPTORS, SETUP_HUNCH,       SETUP_LEARN_FROM};
     static const Field FIELDS[] = {
         {.label = "constraints",
          .help = "Such as a+b<=1 or a+b+c==100, with ; between.",

@@ -16,7 +16,8 @@ typedef struct {
     int count;
     double *ids, *values, *best; /* one block, which `ids` owns */
     const Trial *leader;
-    /* After those come results that still await another value, or are of an unlike context. */
+    /* After those come results that still await another value, or are of an unlike context; and
+     * for an outcome that is no objective, all the rest. */
     int aside;
 } BestSoFar;
 
@@ -51,7 +52,8 @@ static BestSoFar best_so_far(const Study *study, int index, bool regret) {
     for (int i = 0; !regret && i < study->count; i++) {
         double value =
             eligible[i] ? NAN : trial_result(&study->setup, &study->trials[i], index, NULL);
-        if (isnan(value) || !is_set_aside(&study->setup, &study->trials[i]))
+        if (isnan(value) || study->trials[i].excluded ||
+            (outcome_is_objective(outcome) && !is_set_aside(&study->setup, &study->trials[i])))
             continue;
         series.ids[series.count + series.aside] = study->trials[i].id;
         series.values[series.count + series.aside++] = value;
@@ -92,6 +94,10 @@ void plot_progress(const App *app, Canvas inside, double ceiling) {
             axis_include(&values, cold[i]);
         }
         axis_include(&values, ceiling);
+        if (!objective) {
+            axis_include(&values, outcome->low);
+            axis_include(&values, outcome->high);
+        }
         axis_include(&values, objective ? best : NAN);
         Plot plot = plot_axes(inside, trial_axis(&series), values, LABEL_BOTH);
         plot_horizontal(&plot, ceiling, INK_WARN);
@@ -176,11 +182,17 @@ int draw_settings(Canvas inside, const Space *space, const double *point, const 
     int width = 0, y = 0;
     for (int i = 0; i < space->count; i++)
         width = clamp_int(text_width(space->params[i].name), width, inside.width / 2);
-    for (int i = 0; i < space->count; i++) {
+    int order[MAX_PARAMS], count = 0; /* What is to be set comes before what is observed. */
+    for (int context = 0; context < 2; context++)
+        for (int i = 0; i < space->count; i++)
+            if (space->params[i].context == context)
+                order[count++] = i;
+    for (int shown = 0; shown < count; shown++) {
+        int i = order[shown];
         const Param *param = &space->params[i];
         Numeral numeral;
-        if (y == most_rows - 1 && i < space->count - 1) {
-            draw_format(inside, 0, y++, STYLE(INK_FAINT), "and %d more", space->count - i);
+        if (y == most_rows - 1 && shown < count - 1) {
+            draw_format(inside, 0, y++, STYLE(INK_FAINT), "and %d more", count - shown);
             break;
         }
         if (isnan(point[i]))

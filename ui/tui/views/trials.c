@@ -38,7 +38,7 @@ static void draw_selected(const TrialList *trials, Canvas canvas, bool with_sett
     if (*awaited.text)
         y = draw_wrapped(inside, y, STYLE(INK_WARN),
                          phrase_of("Awaits %s%s", awaited.text,
-                                   unless_changeable(app) ? "" : ": Enter takes it")
+                                   unless_changeable(app) ? "" : ": press Enter")
                              .text) +
             with_settings;
     if (with_settings && *flags.text)

@@ -226,15 +226,17 @@ static bool submit_place(App *app, Form *form, Error *error) {
     const Space *space = &app_study(app)->setup.space;
     if (!read_what_if_form(form, space, point, error))
         return false;
-    for (int i = 0; i < space->count; i++) {
-        if (isnan(point[i]))
+    for (int line = 0; line < form_count(form); line++) {
+        int i = form_tag(form, line);
+        if (i >= space->count || isnan(point[i]))
             continue;
-        if (space->params[i].context && !is_axis(&surfaces->cut, i) && form_changed(form, i))
-            return form_blame(form, i) ||
-                   fail(error, "%s is a context, which C changes", space->params[i].name);
-        if (!param_contains(&space->params[i], point[i]))
-            return form_blame(form, i) || fail(error, "%s is outside the range of %s",
-                                               form_text(form, i), space->params[i].name);
+        const Param *param = &space->params[i];
+        if (param->context && !is_axis(&surfaces->cut, i) && form_changed(form, line))
+            return form_blame(form, line) ||
+                   fail(error, "%s is a context, which C changes", param->name);
+        if (!param_contains(param, point[i]))
+            return form_blame(form, line) ||
+                   fail(error, "%s is outside the range of %s", form_text(form, line), param->name);
     }
     go_to(surfaces, point);
     surfaces->placed = true;

@@ -1,5 +1,5 @@
 /* The Surfaces view's pictures, with each rule's choice marked. */
-#include "ui/present/wording.h"
+#include "ui/present/priors.h"
 #include "ui/tui/views/surfaces/picture.h"
 #include "ui/tui/widgets/panel.h"
 
@@ -19,6 +19,9 @@ static Canvas draw_border(const App *app, const Picture *picture, Canvas canvas,
     Axis wanted = specified_range(outcome);
     if (is_gain(layer))
         panel_badge(canvas, STYLE(INK_FAINT), LOOKS[layer].brief);
+    else if (layer == LAYER_MEAN && modelled && *sources_alone_text(picture->study, app->outcome))
+        panel_badge(canvas, STYLE(INK_VIOLET),
+                    canvas.width < 50 ? "sources" : "from the sources alone");
     else if (layer == LAYER_MEAN && modelled && picture->cut->up >= 0 && wanted.low < wanted.high)
         panel_badge(canvas, STYLE(INK_DIM),
                     phrase_of("bright: %s", range_phrase(wanted.low, wanted.high).text).text);

@@ -139,7 +139,8 @@ static void draw_fact(Canvas *canvas, const char *label, Ink ink, const char *te
 static void draw_reading(const CursorReadout *readout, Canvas *canvas) {
     const Setup *setup = &readout->model->study->setup;
     const Posterior *posterior = &readout->detail.posterior;
-    Phrase chance = phrase_of("%.1f%%", 100 * posterior->better);
+    Phrase chance = posterior->better > 0.999 ? phrase_of(">99.9%%")
+                                              : phrase_of("%.1f%%", 100 * posterior->better);
     if (readout->detail.success < 0.995 && !isnan(readout->detail.best))
         phrase_add(&chance, ", works %.0f%%", 100 * readout->detail.success);
     draw_fact(canvas, "predicted", INK_ACCENT,
@@ -239,14 +240,13 @@ void draw_next(const App *app, const Surfaces *surfaces, Canvas canvas) {
         if (study_count(study, TRIAL_PENDING) > 1)
             panel_badge(canvas, STYLE(INK_DIM), "- + others");
         draw_plan(inside, &study->setup.space, trial->point, reason_text(trial->reason));
+    } else if (unknown_context(&study->setup.space)) {
+        draw_notice(inside, "n asks for the context, and then suggests a trial");
     } else if (choices && choices->next.count) {
         draw_plan(inside, &study->setup.space, choices->next.items[0].point,
                   choices->next.items[0].reason);
     } else {
-        draw_notice(inside, unknown_context(&study->setup.space)
-                                ? "n asks for the context, and then suggests a trial"
-                            : choices ? error_phrase(&choices->refusal).text
-                                      : "…");
+        draw_notice(inside, choices ? error_phrase(&choices->refusal).text : "…");
         return;
     }
     if (running || unless_changeable(app))

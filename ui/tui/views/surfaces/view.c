@@ -70,7 +70,7 @@ static void draw_roomy(const App *app, Surfaces *surfaces, const CursorReadout *
 
 static void draw_compact(const App *app, Surfaces *surfaces, const CursorReadout *readout,
                          Canvas canvas) {
-    Canvas bottom = cut_bottom(&canvas, max_int(canvas.height * 2 / 5 + 1, 5));
+    Canvas bottom = cut_bottom(&canvas, max_int((canvas.height + 1) * 2 / 5 + 1, 5));
     draw_cursor_line(app, surfaces, readout, cut_bottom(&canvas, 1));
     int narrow = canvas.width * 17 / 100;
     const Setup *setup = &app_study(app)->setup;
