@@ -55,7 +55,8 @@ static bool is_comment(const Records *records, const Record *record) {
 }
 
 /* The example has the study's names in their usual order, and makes up any others. */
-static bool refuse_numbers(const Record *header, const Setup *setup, Error *error) {
+static bool refuse_numbers(const Records *records, const Record *header, const Setup *setup,
+                           Error *error) {
     char *names;
     size_t size;
     FILE *out = open_memstream(&names, &size);
@@ -71,8 +72,8 @@ static bool refuse_numbers(const Record *header, const Setup *setup, Error *erro
             fprintf(out, "column%d", c + 1);
     }
     fclose(out);
-    error_set(error, STATUS_FAILED, "line %d holds numbers where the columns' names should be",
-              header->line);
+    error_set(error, STATUS_FAILED, "%s %d holds numbers where the columns' names should be",
+              records_line_word(records), header->line);
     error_advise(error, REMEDY_COLUMNS, "if there is no header, and these are the columns in order",
                  "%s", names);
     free(names);
@@ -103,10 +104,11 @@ bool layout_find_names(const Records *records, const Setup *setup, Heading *head
     const Record *header = &records->items[best];
     /* Only a table of curves may have numbers, its epochs, for names. */
     if (!named && count_numbers(records, header) && !(setup && setup->epochs))
-        return refuse_numbers(header, setup, error);
+        return refuse_numbers(records, header, setup, error);
     for (const Record *above = records->items; above < header; above++)
         if (above->filled >= max_int(3, header->filled) && count_numbers(records, above) > 1)
-            return fail(error, "line %d looks like data, but the header is on line %d", above->line,
+            return fail(error, "%s %d looks like data, but the header is on %s %d",
+                        records_line_word(records), above->line, records_line_word(records),
                         header->line);
     const Record *above = header - (best > 0);
     bool joined = best && above->filled > 1 && above->width == header->width &&
@@ -143,6 +145,19 @@ static bool column_is_numeric(const Body *body, int column, int except) {
             ++*(is_measure(cell) ? &numbers : &words);
     }
     return numbers > words;
+}
+
+int layout_score(const Records *records, const Setup *setup) {
+    Heading heading;
+    if (!layout_find_names(records, setup, &heading, &(Error){0}))
+        return 0;
+    const Record *header = &records->items[heading.names];
+    Body body = {.records = records, .setup = setup, .first = heading.end, .end = records->count};
+    bool numeric = false;
+    for (int c = 0; !numeric && c < min_int(header->width, 2 * MAX_PARAMS); c++)
+        numeric = *record_cell(records, header, c) && column_is_numeric(&body, c, -1);
+    return (SCORE_OF_A_TABLE + 1) * count_expected(records, header, setup, false) +
+           2 * (body.first < body.end && header->filled > 1) + numeric;
 }
 
 /* Whether a cell's text is a level of the study, or recurs in its column. */
@@ -322,11 +337,27 @@ static bool check_width(const Records *records, const Record *record, int width,
                   text_is_digits(record_cell(records, record, width - 1));
     for (int c = width; c < record->width; c++)
         spills = spills || *record_cell(records, record, c);
+    if (spills && records->worksheet)
+        return fail(error, "row %d goes past the %d columns that are named, counting from A",
+                    record->line, width);
     return !spills ||
            fail(error,
                 "line %d has %d cells but there are %d columns; put quotes round a cell that "
                 "holds the delimiter",
                 record->line, record->width, width);
+}
+
+/* A title within the table, such as "Week 2", is alone in its row and merged across columns. */
+static void drop_titles(const Records *records, bool *data) {
+    for (int m = 0; m < records->merge_count; m++) {
+        const MergedCells *merge = &records->merges[m];
+        int index = records_from_line(records, merge->top + 1);
+        const Record *record = &records->items[index];
+        if (index < records->count && record->line == merge->top + 1 && record->filled == 1 &&
+            merge->right > merge->left && *record_cell(records, record, merge->left) &&
+            records_holds(records, record_cell(records, record, merge->left)) == HOLDS_TEXT)
+            data[index] = false;
+    }
 }
 
 bool layout_find_data(const Records *records, Heading *heading, int width, const Setup *setup,
@@ -345,6 +376,7 @@ bool layout_find_data(const Records *records, Heading *heading, int width, const
         if (data[i] && !check_width(records, record, width, usual, error))
             return false;
     }
+    drop_titles(records, data);
     return true;
 }
 

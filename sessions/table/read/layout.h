@@ -14,6 +14,11 @@ typedef struct {
 /* Fails where the file seems to have no header. `setup` may be NULL. */
 bool layout_find_names(const Records *records, const Setup *setup, Heading *heading, Error *error);
 
+/* How much the records look like a table of the setup, which may be NULL. The setup's names count
+ * most, then having rows, and then having a column of numbers. */
+enum { SCORE_OF_A_TABLE = 3 };
+int layout_score(const Records *records, const Setup *setup);
+
 /* Completes `heading` and marks data[records->count]. `width` is the number of columns. Fails on a
  * record that does not fit them. */
 bool layout_find_data(const Records *records, Heading *heading, int width, const Setup *setup,

@@ -20,6 +20,18 @@ int records_usual(const Records *records, bool filled, int *how_many) {
     return usual;
 }
 
+int records_from_line(const Records *records, int line) {
+    int low = 0;
+    for (int high = records->count; low < high;) {
+        int middle = (low + high) / 2;
+        if (records->items[middle].line < line)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 static int by_cell(const void *cell, const void *padded) {
     uintptr_t wanted = (uintptr_t)cell, held = (uintptr_t)((const PaddedCell *)padded)->cell;
     return (wanted > held) - (wanted < held);
@@ -41,5 +53,8 @@ void records_free(Records *records) {
     free(records->cells);
     free(records->text);
     free(records->encoding);
+    free(records->worksheet);
+    free(records->other_worksheets);
+    free(records->merges);
     *records = (Records){0};
 }

@@ -1,8 +1,7 @@
 /* A file as records of cells, whatever its format, before anything is known of what they mean. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "sessions/table/workbook/cells.h"
 
 enum {
     MAX_TABLE_BYTES = 256 << 20,
@@ -36,12 +35,32 @@ typedef struct {
     size_t text_size;
     PaddedCell *padded; /* in the order of `text` */
     int padded_count;
+    /* Of a workbook only. Its `line`s are rows. */
+    char *worksheet;
+    char *other_worksheets; /* "a, b": tables that were passed over for this one; or NULL */
+    MergedCells *merges;
+    int merge_count, hidden_rows;
 } Records;
 
 void records_free(Records *records);
 
 /* The cell with any white space that was trimmed from it. */
 const char *records_untrimmed(const Records *records, const char *cell);
+
+/* What a workbook says that the cell holds. In any other file it is HOLDS_TEXT. */
+static inline int records_holds(const Records *records, const char *cell) {
+    return records->worksheet && (uintptr_t)cell - (uintptr_t)records->text < records->text_size &&
+                   (cell[-1] == HOLDS_NUMBER || cell[-1] == HOLDS_NO_VALUE)
+               ? cell[-1]
+               : HOLDS_TEXT;
+}
+
+static inline const char *records_line_word(const Records *records) {
+    return records->worksheet ? "row" : "line";
+}
+
+/* The first record that is on this line or after it; or `count`. */
+int records_from_line(const Records *records, int line);
 
 /* "" beyond the record's end. */
 static inline char *record_cell(const Records *records, const Record *record, int column) {

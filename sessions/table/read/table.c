@@ -8,6 +8,8 @@
 #include "sessions/table/read/layout.h"
 #include "sessions/table/read/numerals.h"
 #include "sessions/table/read/units.h"
+#include "sessions/table/read/worksheet.h"
+#include "sessions/table/workbook/reference.h"
 
 #include <errno.h>
 #include <math.h>
@@ -25,11 +27,42 @@ int table_find(const Table *table, const char *name) {
     return found;
 }
 
+TablePlace table_where(const Table *table, int line) {
+    TablePlace place;
+    if (table->records.worksheet)
+        snprintf(place.text, sizeof place.text, "worksheet %.100s, row %d",
+                 table->records.worksheet, line);
+    else
+        snprintf(place.text, sizeof place.text, "line %d", line);
+    return place;
+}
+
 bool table_blame(const Table *table, int row, int column, Error *error) {
-    const char *name = table->names[column];
-    error_prefix(error, "%s, line %d, column %d%s%.60s%s", table->source, table->lines[row],
-                 table->places[column], *name ? " (" : "", name, *name ? ")" : "");
+    const char *name = table->names[column], *open = *name ? " (" : "", *close = *name ? ")" : "";
+    if (table->records.worksheet)
+        error_prefix(error, "%s, worksheet %.100s, cell %s%d%s%.60s%s", table->source,
+                     table->records.worksheet, column_letters(table->places[column] - 1).text,
+                     table->lines[row], open, name, close);
+    else
+        error_prefix(error, "%s, line %d, column %d%s%.60s%s", table->source, table->lines[row],
+                     table->places[column], open, name, close);
     return false;
+}
+
+static void blame_file(const char *source, const Records *records, Error *error) {
+    if (records->worksheet)
+        error_prefix(error, "%s, worksheet %.100s", source, records->worksheet);
+    else
+        error_prefix(error, "%s", source);
+}
+
+static bool is_typed_number(const Table *table, const char *cell) {
+    return records_holds(&table->records, cell) == HOLDS_NUMBER;
+}
+
+static bool refuse_formula(Error *error) {
+    return fail(error, "the file holds its formula but not the result; open the workbook in a "
+                       "spreadsheet, recalculate it and save it");
 }
 
 bool table_doubt(const Table *table, Error *error) {
@@ -91,7 +124,10 @@ static bool refuse_text(const char *cell, const char *unit, Error *error) {
 static bool read_number(const Table *table, int column, const char *cell, double *value,
                         Error *error) {
     const char *unit = table->cell_units[column];
-    char mark = table->marks[column];
+    int holds = records_holds(&table->records, cell);
+    char mark = holds == HOLDS_NUMBER ? '.' : table->marks[column];
+    if (holds == HOLDS_NO_VALUE)
+        return refuse_formula(error);
     if (!mark && numeral_kind(cell) == NUMERAL_EITHER)
         return fail(error, "'%s' could have a decimal mark or a thousands separator", cell) ||
                advise(error, REMEDY_DECIMAL, "if decimals follow a point", ".") ||
@@ -134,6 +170,10 @@ static MarksSeen weigh_column(const Table *table, int column) {
     int balance = 0;
     for (int row = 0; row < table->rows; row++) {
         const char *cell = table_cell(table, row, column);
+        if (is_typed_number(table, cell)) {
+            balance++;
+            continue;
+        }
         NumeralKind kind = numeral_kind(cell);
         if (kind == NUMERAL_PLAIN || (!kind && !strpbrk(cell, ".,")))
             continue;
@@ -152,9 +192,9 @@ static bool may_hold(const Table *table, char sign) {
 }
 
 /* A column goes by its own numbers, or else by the table's. Where nothing shows the mark, 1.234
- * between commas has a decimal point. */
+ * between commas has a decimal point, and so it has in a worksheet, where only text has marks. */
 static void find_marks(Table *table, const bool *labels, const TableOptions *options) {
-    char delimiter = table->records.delimiter;
+    char delimiter = table->records.worksheet ? ',' : table->records.delimiter;
     table->marks = allocate(table->columns, 1);
     if (options->decimal || (delimiter == ',' && !may_hold(table, ','))) {
         memset(table->marks, options->decimal ? *options->decimal : '.', table->columns);
@@ -199,6 +239,32 @@ static char *choose_unit(UnitSuffix row_unit, const char *header, const char *na
             if (units[i].certain && (known ? unit_is_known : unit_is_possible)(units[i].unit))
                 return duplicate_text(units[i].unit);
     return NULL;
+}
+
+/* A number whose format shows a unit is a number, whatever the header says. The first known unit
+ * is the column's if the header gives none, so that a column of mg and g is refused. */
+static void take_format_units(Table *table, int column) {
+    char **unit = &table->cell_units[column], last[sizeof(UnitSuffix){0}.unit] = "";
+    bool known = false;
+    for (int row = 0; row < table->rows; row++) {
+        const char *cell = table_cell(table, row, column);
+        size_t length = strspn(cell, "0123456789.-");
+        char *own = cell[length] && is_typed_number(table, cell) ? (char *)cell + length : NULL;
+        if (own && *own == 'e')
+            (void)strtod(cell, &own);
+        if (!own || !*own || !strcmp(own, "%"))
+            continue;
+        if (strcmp(own, last) != 0) {
+            snprintf(last, sizeof last, "%s", own);
+            known = unit_is_known(own);
+            if (known && !(*unit && unit_is_known(*unit))) {
+                free(*unit);
+                *unit = duplicate_text(own + strspn(own, " "));
+            }
+        }
+        if (!known)
+            *own = '\0';
+    }
 }
 
 /* Under "Temp (°C)", 20 °C is 20. A cell that is a number as it stands is never cut. */
@@ -247,6 +313,8 @@ static void interpret_cells(Table *table, const TableOptions *options) {
         const char *name = study_name(table->names[c], options->setup, &labels[c]);
         table->cell_units[c] =
             labels[c] ? NULL : choose_unit(table->units[c], table->names[c], name);
+        if (table->records.worksheet && !labels[c])
+            take_format_units(table, c);
         cut_units(table, c);
     }
     apply_readings(table, options);
@@ -330,6 +398,52 @@ static bool take_rows(Table *table, const Records *records, int header, const bo
     return true;
 }
 
+/* A cell that is merged down a column stands in each of its rows. */
+static bool spread_merged(Table *table, const bool *data, Error *error) {
+    const Records *records = &table->records;
+    int *rows = allocate(records->count, sizeof *rows);
+    int *columns = allocate(WORKSHEET_COLUMNS, sizeof *columns); /* from 1 */
+    for (int i = 1; i < records->count; i++)
+        rows[i] = rows[i - 1] + data[i - 1];
+    for (int c = 0; c < table->columns && table->places[c] <= WORKSHEET_COLUMNS; c++)
+        columns[table->places[c] - 1] = c + 1;
+    long room = (long)table->rows * table->columns;
+    for (int m = 0; m < records->merge_count && room >= 0; m++) {
+        const MergedCells *merge = &records->merges[m];
+        int top = records_from_line(records, merge->top + 1), c = columns[merge->left] - 1;
+        if (c < 0 || top == records->count || !data[top] ||
+            records->items[top].line != merge->top + 1)
+            continue;
+        char **cells = table->cells + c;
+        for (int row = rows[top] + 1; row < table->rows && table->lines[row] <= merge->bottom + 1;
+             row++, room--)
+            cells[(size_t)row * table->columns] = cells[(size_t)rows[top] * table->columns];
+    }
+    free(rows);
+    free(columns);
+    return room >= 0 || fail_damaged(error, "its merged cells overlap");
+}
+
+/* A formula with no result must not pass for a label. It may stay in a column that the study does
+ * not know, where table_number() refuses it if it is wanted after all. */
+static bool check_formulas(const Table *table, const Setup *setup, Error *error) {
+    for (int c = 0; c < table->columns; c++) {
+        bool labels;
+        const char *name = study_name(table->names[c], setup, &labels);
+        if (setup && setup->space.count && !name && !labels)
+            continue;
+        for (int row = 0; row < table->rows; row++)
+            if (records_holds(&table->records, table_cell(table, row, c)) == HOLDS_NO_VALUE) {
+                refuse_formula(error);
+                if (!name && *table->names[c])
+                    error_advise(error, REMEDY_IGNORE, "to do without the column", "%s",
+                                 table->names[c]);
+                return table_blame(table, row, c, error);
+            }
+    }
+    return true;
+}
+
 static bool arrange(Table *table, const TableOptions *options, Error *error) {
     const Records *records = &table->records;
     if (!records->count)
@@ -341,7 +455,8 @@ static bool arrange(Table *table, const TableOptions *options, Error *error) {
                  (!options->ignore || mark_ignored(table, options->ignore, error));
     if (sound)
         drop_columns(table, records, data);
-    sound = sound && take_rows(table, records, heading.names, data, error);
+    sound = sound && take_rows(table, records, heading.names, data, error) &&
+            (!records->merge_count || spread_merged(table, data, error));
     free(data);
     if (!sound)
         return false;
@@ -375,12 +490,35 @@ Table *table_from_records(const char *source, Records *records, const TableOptio
     Table *table = allocate(1, sizeof *table);
     *table = (Table){.source = duplicate_text(source), .records = *records};
     *records = (Records){0};
-    bool sound = arrange(table, options, error);
-    if (sound)
+    if (!arrange(table, options, error))
+        blame_file(source, &table->records, error);
+    else if (!table->records.worksheet || check_formulas(table, options->setup, error))
         return table;
-    error_prefix(error, "%s", source);
     table_free(table);
     return NULL;
+}
+
+/* What starts as a workbook is one, whatever its name. Instruments often give text the name .xls,
+ * and that is read as text. */
+static bool read_records(const char *source, const char *bytes, size_t size, char delimiter,
+                         const TableOptions *options, Records *records, Error *error) {
+    if (workbook_recognised(bytes, size))
+        return worksheet_records(bytes, size, options->worksheet, options->setup, records, error);
+    bool text = delimited_read(bytes, size, options->encoding, delimiter, records, error);
+    const char *ending = strrchr(source, '.'), *first = records->count ? *records->cells : "";
+    if (!size || !ending || !word_among(ending + 1, "xlsx|xlsm|xls|ods|numbers"))
+        return text;
+    if (!records->text)
+        return fail(error, !strncmp(basename(source), "~$", 2)
+                               ? "it is the lock that Excel keeps beside an open workbook"
+                               : "it is a workbook in name only, or a damaged one");
+    if (*first == '<')
+        return fail(error, "it is HTML or XML that is named as a workbook; open it in a "
+                           "spreadsheet, and save it as .xlsx or CSV");
+    return word_among(ending + 1, "xls")
+               ? text
+               : fail(error,
+                      "it is text that is named as a workbook; if it is CSV, end its name in .csv");
 }
 
 Table *table_parse(const char *source, const void *bytes, size_t size, const TableOptions *options,
@@ -390,11 +528,9 @@ Table *table_parse(const char *source, const void *bytes, size_t size, const Tab
     if (!read_options(options, &delimiter, error) || !check_size(source, size, error))
         return NULL;
     Records records = {0};
-    if (delimited_read(bytes, size, options->encoding, delimiter, &records, error))
+    if (read_records(source, bytes, size, delimiter, options, &records, error))
         return table_from_records(source, &records, options, error);
-    if (!records.text && named_as_workbook(source))
-        error_set(error, STATUS_FAILED, "it is a workbook; in the spreadsheet, save it as CSV");
-    error_prefix(error, "%s", source);
+    blame_file(source, &records, error);
     records_free(&records);
     return NULL;
 }

@@ -1,4 +1,4 @@
-/* A CSV or TSV file, as people really save one, read into named columns of text.
+/* A CSV or TSV file or a worksheet, as people really save one, read into named columns of text.
  *
  * Titles, units, totals, repeated headers, empty rows and columns with neither name nor content
  * are gone by the time a Table exists. Every name and cell is valid UTF-8, trimmed, and never NULL.
@@ -68,7 +68,20 @@ int table_find(const Table *table, const char *name);
  * show which mark is its decimal one, and one such as 0.62 among percentages. */
 bool table_number(const Table *table, int row, int column, double *value, Error *error);
 
-/* Puts the file, line and column before the error's message. Returns false. */
+/* For messages: "line", or in a worksheet "row". */
+static inline const char *table_line_word(const Table *table) {
+    return records_line_word(&table->records);
+}
+
+typedef struct {
+    char text[160];
+} TablePlace;
+
+/* For messages, after the file's name: "line 7", or "worksheet Runs, row 7". */
+TablePlace table_where(const Table *table, int line);
+
+/* Puts the file, and the line and column or the worksheet and cell, before the error's message.
+ * Returns false. */
 bool table_blame(const Table *table, int row, int column, Error *error);
 /* Where the message quotes letters beyond ASCII from a file whose encoding was assumed, it says
  * so, as that may be the cause. Returns false. */
