@@ -28,7 +28,7 @@ static char *ranked_reason(const Ranking *ranking, const ThawOption *option) {
     if (*bounds && option->token && option->keeps < 0.95)
         text = with_clause(text, format_text("; %.0f%% chance of %s", 100 * option->keeps, bounds));
     else if (*bounds && !ranking->rule->blind)
-        text = with_clause(text, format_text(", for %s", bounds));
+        text = with_clause(text, format_text(", with %s", bounds));
     free(bounds);
     return text;
 }

@@ -42,6 +42,22 @@ Test(race, every_rule_has_the_same_start_and_regret_only_falls) {
     race_free(race);
 }
 
+Test(race, a_warm_start_leads_a_cold_one_at_first) {
+    Setup setup = {.seed = 1};
+    problem_setup(problem_find("hartmann4"), &setup);
+    RacePlan plan = race_warm_plan(&setup, ACQUISITION_AUTO);
+    plan.seeds = 5;
+    plan.budget = 5;
+    Race *race = race_new(&setup, NULL, plan, &(Error){0});
+    while (race_advance(race, NULL))
+        continue;
+    cr_expect_str_eq(race_entrant_name(&plan, 0), "warm");
+    cr_expect_str_eq(race_entrant_name(&plan, 1), "cold");
+    cr_expect_lt(race_score(race, 0, 5).median, 0.6 * race_score(race, 1, 5).median);
+    race_free(race);
+    setup_free(&setup);
+}
+
 Test(race, a_paused_race_ends_as_an_unbroken_one) {
     RacePlan plan = {
         .rules = {ACQUISITION_RANDOM, ACQUISITION_AUTO}, .rule_count = 2, .seeds = 3, .budget = 16};

@@ -188,8 +188,9 @@ void draw_chart(const App *app, CurvesState *curves, Canvas canvas) {
     static const char *const ZOOMS[ZOOM_COUNT] = {"", ", the leaders", ", every value"};
     bool shown = curves->overview.any_value;
     Axis values = shown ? value_axis(app, curves) : (Axis){0};
-    Canvas inside = panel_draw(canvas, INK_ACCENT, "%s by epoch%s%s", study->setup.outcomes[0].name,
-                               values.log ? ", log scale" : "", ZOOMS[curves->zoom]);
+    Phrase title = phrase_of("%s by epoch%s%s", study->setup.outcomes[0].name,
+                             values.log ? ", log scale" : "", ZOOMS[curves->zoom]);
+    Canvas inside = panel_draw(canvas, INK_ACCENT, "%s", title.text);
     curves->plot = (Plot){0};
     draw_legend(study, canvas);
     if (!shown) {
@@ -206,9 +207,9 @@ void draw_chart(const App *app, CurvesState *curves, Canvas canvas) {
         return;
     Phrase threshold =
         phrase_of("··· to beat %s", number_rounded(curves->selection.threshold, 4).text);
-    /* Where there is no room, the panel of the horizon still says that there are bounds. */
     Phrase bounded = phrase_of("%s with %s", threshold.text, curves->selection.bounds.text);
-    if (*curves->selection.bounds.text && text_width(bounded.text) < 2 * canvas.width / 3)
+    if (*curves->selection.bounds.text &&
+        text_width(bounded.text) + text_width(title.text) + 8 <= canvas.width)
         threshold = bounded;
     panel_badge(canvas, STYLE(INK_ORANGE), threshold.text);
     if (curves->selection.forecast.fan_count)

@@ -39,14 +39,16 @@ static void draw_result(const App *app, const Trial *trial, Canvas *inside) {
     draw_format(row, x, 0, STYLE(INK_DIM), " at epoch %d", epoch);
 }
 
-/* The other outcomes at the epoch that judges the run, in red where they miss a bound. */
+/* The other outcomes at the epoch that judges the run, as far as the settings leave room. One that
+ * misses a bound is shown regardless. */
 static void draw_others(const Setup *setup, const Trial *trial, Canvas *inside) {
     for (int i = 1; i < setup->outcome_count && inside->height > 1; i++) {
         const Outcome *other = &setup->outcomes[i];
         double value = trial_result(setup, trial, i, NULL);
-        if (isnan(value) && !result_awaited(setup, trial, i))
-            continue;
         bool misses = value < other->low || value > other->high;
+        if ((isnan(value) && !result_awaited(setup, trial, i)) ||
+            (!misses && inside->height <= setup->space.count))
+            continue;
         Canvas row = cut_top(inside, 1);
         draw_format(row, draw_format(row, 0, 0, STYLE(INK_DIM), "%s ", other->name), 0,
                     STYLE(misses ? INK_BAD : INK_TEXT), "%s%s",
