@@ -118,6 +118,18 @@ bool layout_find_names(const Records *records, const Setup *setup, Heading *head
     return true;
 }
 
+int layout_score(const Records *records, const Setup *setup) {
+    Heading heading;
+    if (!layout_find_names(records, setup, &heading, &(Error){0}))
+        return 0;
+    const Record *header = &records->items[heading.names];
+    int outcomes = 0;
+    for (int i = 0; setup && i < setup->outcome_count; i++)
+        outcomes += holds_name(records, header, setup->outcomes[i].name);
+    int names = count_expected(records, header, setup, false) - max_int(outcomes - 1, 0);
+    return 2 * names + (heading.end < records->count && header->filled > 1);
+}
+
 typedef struct {
     const Records *records;
     const Setup *setup;
@@ -145,19 +157,6 @@ static bool column_is_numeric(const Body *body, int column, int except) {
             ++*(is_measure(cell) ? &numbers : &words);
     }
     return numbers > words;
-}
-
-int layout_score(const Records *records, const Setup *setup) {
-    Heading heading;
-    if (!layout_find_names(records, setup, &heading, &(Error){0}))
-        return 0;
-    const Record *header = &records->items[heading.names];
-    Body body = {.records = records, .setup = setup, .first = heading.end, .end = records->count};
-    bool numeric = false;
-    for (int c = 0; !numeric && c < min_int(header->width, 2 * MAX_PARAMS); c++)
-        numeric = *record_cell(records, header, c) && column_is_numeric(&body, c, -1);
-    return (SCORE_OF_A_TABLE + 1) * count_expected(records, header, setup, false) +
-           2 * (body.first < body.end && header->filled > 1) + numeric;
 }
 
 /* Whether a cell's text is a level of the study, or recurs in its column. */

@@ -14,9 +14,8 @@ typedef struct {
 /* Fails where the file seems to have no header. `setup` may be NULL. */
 bool layout_find_names(const Records *records, const Setup *setup, Heading *heading, Error *error);
 
-/* How much the records look like a table of the setup, which may be NULL. The setup's names count
- * most, then having rows, and then having a column of numbers. */
-enum { SCORE_OF_A_TABLE = 3 };
+/* How much the records look like a table of the setup, which may be NULL. Each parameter counts,
+ * and having any outcome counts as one more; having rows below the header counts for less. */
 int layout_score(const Records *records, const Setup *setup);
 
 /* Completes `heading` and marks data[records->count]. `width` is the number of columns. Fails on a

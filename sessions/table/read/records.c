@@ -7,11 +7,20 @@
 
 int records_usual(const Records *records, bool filled, int *how_many) {
     int count = min_int(records->count, SAMPLE_RECORDS), usual = 0;
+    int sizes[SAMPLE_RECORDS] = {0};
+    for (int i = 0; i < count; i++)
+        sizes[i] = filled ? records->items[i].filled : records->items[i].width;
+    for (int m = 0; filled && m < records->merge_count; m++) {
+        const MergedCells *merge = &records->merges[m];
+        for (int i = records_from_line(records, merge->top + 2);
+             i < count && records->items[i].line <= merge->bottom + 1; i++)
+            sizes[i] += !*record_cell(records, &records->items[i], merge->left);
+    }
     *how_many = 0;
     for (int i = 0; i < count; i++) {
-        int size = filled ? records->items[i].filled : records->items[i].width, same = 0;
+        int size = sizes[i], same = 0;
         for (int j = 0; j < count; j++)
-            same += size == (filled ? records->items[j].filled : records->items[j].width);
+            same += size == sizes[j];
         if (same > *how_many || (same == *how_many && size > usual)) {
             *how_many = same;
             usual = size;

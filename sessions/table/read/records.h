@@ -40,6 +40,7 @@ typedef struct {
     char *other_worksheets; /* "a, b": tables that were passed over for this one; or NULL */
     MergedCells *merges;
     int merge_count, hidden_rows;
+    int worksheet_count; /* of those that are not hidden */
 } Records;
 
 void records_free(Records *records);
@@ -68,6 +69,6 @@ static inline char *record_cell(const Records *records, const Record *record, in
 }
 
 /* The commonest width of the first records or, with `filled`, their commonest count of cells that
- * are not empty; the largest of equals. */
+ * are not empty or are merged with one above; the largest of equals. */
 enum { SAMPLE_RECORDS = 100 };
 int records_usual(const Records *records, bool filled, int *how_many);

@@ -159,6 +159,9 @@ static const char *study_name(const char *header, const Setup *setup, bool *labe
                *planned = strstr(header, PLANNED_PREFIX);
     if (planned && !(name && !strcmp(name, header)))
         name = header_meaning(planned + strlen(PLANNED_PREFIX), setup, &param);
+    for (int i = 0; !name && setup && i < setup->label_count; i++)
+        if ((*labels = header_match(header, setup->labels[i]) != HEADER_UNRELATED))
+            return setup->labels[i];
     *labels =
         name ? param && param->kind == PARAM_CATEGORY
              : word_among(strrchr(header, ':') ? strrchr(header, ':') + 1 : header, NOTE_NAMES);
@@ -256,7 +259,7 @@ static void take_format_units(Table *table, int column) {
             continue;
         if (strcmp(own, last) != 0) {
             snprintf(last, sizeof last, "%s", own);
-            known = unit_is_known(own);
+            known = unit_is_known(own) && !units_same(own, "°"); /* which may stand for °C */
             if (known && !(*unit && unit_is_known(*unit))) {
                 free(*unit);
                 *unit = duplicate_text(own + strspn(own, " "));

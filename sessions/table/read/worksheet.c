@@ -116,7 +116,7 @@ static int choose_worksheet(const Workbook *workbook, const Setup *setup, int *s
         equals = best == i ? 1 : equals + (scores[i] == scores[best]);
     }
     if (equals == 1 || !scores[best]) {
-        NameList others = list_names(workbook, scores, 1 + SCORE_OF_A_TABLE, best);
+        NameList others = list_names(workbook, scores, scores[best] / 2 + 1, best);
         records->other_worksheets = *others.text ? duplicate_text(others.text) : NULL;
         return best;
     }
@@ -146,6 +146,8 @@ bool worksheet_records(const void *bytes, size_t size, const char *name, const S
     int index = name ? find_worksheet(workbook, name, error)
                      : choose_worksheet(workbook, setup, scores, records, error);
     bool sound = index >= 0 && read_worksheet(workbook, index, MAX_TABLE_ROWS, records, error);
+    for (int i = 0; i < workbook->count; i++)
+        records->worksheet_count += !workbook->worksheets[i].hidden;
     free(scores);
     workbook_close(workbook);
     return sound;

@@ -1,4 +1,5 @@
-/* The zip archive that holds a workbook's parts, in memory. Only this module knows minizip. */
+/* The zip archive that holds a workbook's parts, in memory. Only this module knows minizip, which
+ * is used because libzip loads libcrypto, and that adds 0.7 ms to the start of every command. */
 #pragma once
 
 #include "models/support/error.h"

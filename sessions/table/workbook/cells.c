@@ -21,9 +21,10 @@ typedef struct {
     CellType type;
     const NumberFormat *format;
     bool formula, has_value;
-    /* A library that cannot calculate stores 0 for every formula. */
-    bool calculated;
-    int *zero_formulas; /* [zero_count]: their cells, while none has been `calculated` */
+    /* A library that cannot calculate stores 0 for a formula, and asks the spreadsheet to do it. So
+     * in such a file, 0 is believed only in a column where some formula has another result. */
+    bool calculated[WORKSHEET_COLUMNS];
+    int *zero_formulas; /* [zero_count]: their places among the worksheet's cells */
     int zero_count;
 } CellReader;
 
@@ -59,12 +60,6 @@ static bool is_tidy(const char *text) {
     if (!point)
         return *start != '0' || !text[1];
     return end[-1] > '0' && (end - start < 16 || !(strstr(point, "00") || strstr(point, "99")));
-}
-
-/* A spreadsheet works to 15 digits, and shows 0.1 + 0.2 as 0.3. */
-static double without_noise(double value) {
-    double rounded = round_digits(value, 12);
-    return fabs(value - rounded) < 2e-15 * fabs(value) ? rounded : value;
 }
 
 static bool add_number(XmlReader *reader, const char *text) {
@@ -106,8 +101,9 @@ static bool end_cell(XmlReader *reader) {
     if (state->formula) {
         if (state->type == TYPE_TEXT ? !state->has_value : !*text)
             return add_cell(reader, HOLDS_NO_VALUE, NO_VALUE_TEXT);
-        state->calculated |= strcmp(text, "0") != 0 || state->type != TYPE_NUMBER;
-        if (!state->calculated)
+        if (strcmp(text, "0") != 0 || state->type != TYPE_NUMBER)
+            state->calculated[state->column] = true;
+        else if (state->workbook->asks_to_calculate)
             APPEND(state->zero_formulas, state->zero_count, state->worksheet->count);
     }
     if (!*text || state->type == TYPE_TEXT)
@@ -134,7 +130,7 @@ static bool start_cell(XmlReader *reader, const char **attributes) {
                    : state->row < 0 || ++state->column >= WORKSHEET_COLUMNS)
         return fail_damaged(reader->error, "a cell lies outside the worksheet");
     state->format = style >= 0 && style < workbook->style_count
-                        ? workbook->formats[workbook->styles[style]]
+                        ? &workbook->formats[workbook->styles[style]]
                         : NULL;
     state->type = !*type || *type == 'n' ? TYPE_NUMBER
                   : !strcmp(type, "s")   ? TYPE_SHARED
@@ -207,17 +203,16 @@ static bool end_element(XmlReader *reader, const char *name) {
 
 bool worksheet_read(const Workbook *workbook, int index, int most, Worksheet *worksheet,
                     Error *error) {
-    CellReader state = {.workbook = workbook,
-                        .worksheet = worksheet,
-                        .rows_left = most,
-                        .row = -1,
-                        .calculated = !workbook->asks_to_calculate};
+    CellReader state = {.workbook = workbook, .worksheet = worksheet, .rows_left = most, .row = -1};
     XmlReader reader = {
         .start = start_element, .end = end_element, .context = &state, .error = error};
     bool sound = xml_read(workbook->archive, workbook->worksheets[index].part, &reader);
-    for (int i = 0; sound && !reader.satisfied && !state.calculated && i < state.zero_count; i++)
-        sound = text_pool_add(&worksheet->text, HOLDS_NO_VALUE, NO_VALUE_TEXT,
-                              &worksheet->cells[state.zero_formulas[i]].offset, error);
+    for (int i = 0; sound && !reader.satisfied && i < state.zero_count; i++) {
+        WorksheetCell *cell = &worksheet->cells[state.zero_formulas[i]];
+        sound =
+            state.calculated[cell->column] ||
+            text_pool_add(&worksheet->text, HOLDS_NO_VALUE, NO_VALUE_TEXT, &cell->offset, error);
+    }
     free(state.zero_formulas);
     return sound;
 }

@@ -1,6 +1,7 @@
 #include "sessions/table/workbook/number_format.h"
 
 #include "core/space/text.h"
+#include "models/support/memory.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -114,7 +115,7 @@ NumberFormat number_format_parse(const char *code) {
 }
 
 /* Those from 27 up are the dates and times of Chinese, Japanese, Korean and Thai. */
-const char *number_format_built_in(int id) {
+NumberFormat number_format_built_in(int id) {
     static const struct {
         int first, last;
         const char *code;
@@ -124,10 +125,22 @@ const char *number_format_built_in(int id) {
                     {46, 46, "[h]:s"}, {47, 47, "m:s.0"}, {50, 58, "d"},   {67, 68, "0%"},
                     {71, 74, "d"},     {75, 75, "h"},     {76, 76, "h:s"}, {77, 77, "d h"},
                     {78, 80, "[h]:s"}, {81, 81, "d"}};
-    for (size_t i = 0; i < sizeof BUILT_IN / sizeof *BUILT_IN; i++)
+    for (int i = 0; i < COUNT_OF(BUILT_IN); i++)
         if (id >= BUILT_IN[i].first && id <= BUILT_IN[i].last)
-            return BUILT_IN[i].code;
-    return "";
+            return number_format_parse(BUILT_IN[i].code);
+    return (NumberFormat){0};
+}
+
+/* As round_digits(), but by arithmetic wherever the power of ten is exact, which is quicker. */
+static double round_quickly(double value, int digits) {
+    double decimals = digits - 1 - floor(log10(fabs(value))), scale = pow(10, decimals);
+    return decimals >= 0 && decimals <= 22 ? round(value * scale) / scale
+                                           : round_digits(value, digits);
+}
+
+double without_noise(double value) {
+    double rounded = round_quickly(value, 12);
+    return fabs(value - rounded) < 5e-15 * fabs(value) ? rounded : value;
 }
 
 /* The workbook's day for 1 January 1970. */
@@ -160,13 +173,14 @@ FormattedNumber number_format_apply(const NumberFormat *format, double value, bo
         return format_calendar(format, value, from_1904);
     Numeral numeral;
     if (format->percent) /* 15 digits hide the product's error: 0.07 gives 7.000000000000001 */
-        snprintf(numeral.text, sizeof numeral.text, "%.15g%%", 100 * value + 0.0);
+        numeral = number_exact(round_quickly(100 * value, 15));
     else if (format->digits && value >= 0 && value < 1e15 && value == floor(value))
         snprintf(numeral.text, sizeof numeral.text, "%0*.0f", format->digits, value + 0.0);
     else
         numeral = number_exact(value);
     FormattedNumber shown = {.number = !*format->prefix};
-    stpcpy(stpcpy(stpcpy(shown.text, format->prefix), numeral.text), format->unit);
+    stpcpy(stpcpy(stpcpy(shown.text, format->prefix), numeral.text),
+           format->percent ? "%" : format->unit);
     return shown;
 }
 

@@ -16,8 +16,12 @@ typedef struct {
 
 /* From a code such as 0.0" °C". */
 NumberFormat number_format_parse(const char *code);
-/* The code of a format that files give only by its number. */
-const char *number_format_built_in(int id);
+/* One of those that files give only by number; or else General. */
+NumberFormat number_format_built_in(int id);
+
+/* A spreadsheet works to 15 digits, and shows 0.1 + 0.2 as 0.3. This takes a number that is as near
+ * as that to one of 12 digits for that one. */
+double without_noise(double value);
 
 typedef struct {
     char text[112];

@@ -80,9 +80,11 @@ static bool start_workbook(XmlReader *reader, const char *name, const char **att
         return true;
     if (workbook->count == MAX_WORKSHEETS)
         return fail(reader->error, "it goes past the limit of %d worksheets", MAX_WORKSHEETS);
-    /* Excel allows 31 characters. */
-    reader->length =
-        stpncpy(reader->text, xml_attribute(attributes, "name"), MAX_NAME) - reader->text;
+    /* A name has the escapes that a cell's text has. */
+    const char *title = xml_attribute(attributes, "name");
+    if ((reader->length = strlen(title)) > MAX_NAME)
+        return fail_damaged(reader->error, "a worksheet's name is too long");
+    memcpy(reader->text, title, reader->length);
     APPEND(workbook->worksheets, workbook->count,
            (WorksheetEntry){.name = duplicate_text(text_trim(xml_take_text(reader))),
                             .id = format_text("%.100s", xml_attribute(attributes, "id")),
@@ -112,12 +114,6 @@ static bool end_string(XmlReader *reader, const char *name) {
     return true;
 }
 
-static void define_format(Workbook *workbook, int id, const char *code) {
-    NumberFormat format = number_format_parse(code);
-    free(workbook->formats[id]);
-    workbook->formats[id] = duplicate(&format, 1, sizeof format);
-}
-
 /* Conditional formats and named styles have these elements too. */
 static bool start_style(XmlReader *reader, const char *name, const char **attributes) {
     WorkbookParts *parts = reader->context;
@@ -128,15 +124,14 @@ static bool start_style(XmlReader *reader, const char *name, const char **attrib
     if (!format && !(parts->in_styles && !strcmp(name, "xf")))
         return true;
     long id = strtol(xml_attribute(attributes, "numFmtId"), NULL, 10);
-    if (id < 0 || id >= NUMBER_FORMATS)
+    if (id < 0 || id > UINT16_MAX)
         return fail_damaged(reader->error, "it has a number format with the id %ld", id);
-    if (format) {
-        define_format(workbook, id, xml_attribute(attributes, "formatCode"));
-        return true;
-    }
-    if (!workbook->formats[id] && *number_format_built_in(id))
-        define_format(workbook, id, number_format_built_in(id));
-    APPEND(workbook->styles, workbook->style_count, id);
+    for (int next = workbook->format_count; next <= id; next++)
+        APPEND(workbook->formats, workbook->format_count, number_format_built_in(next));
+    if (format)
+        workbook->formats[id] = number_format_parse(xml_attribute(attributes, "formatCode"));
+    else
+        APPEND(workbook->styles, workbook->style_count, id);
     return true;
 }
 
@@ -232,7 +227,6 @@ Workbook *workbook_open(const void *bytes, size_t size, Error *error) {
         return NULL;
     Workbook *workbook = allocate(1, sizeof *workbook);
     workbook->archive = archive;
-    workbook->formats = allocate(NUMBER_FORMATS, sizeof *workbook->formats);
     if (check_kind(archive, error) && read_shared_parts(workbook, error))
         return workbook;
     workbook_close(workbook);
@@ -245,8 +239,6 @@ void workbook_close(Workbook *workbook) {
         free(workbook->worksheets[i].id);
         free(workbook->worksheets[i].part);
     }
-    for (int id = 0; id < NUMBER_FORMATS; id++)
-        free(workbook->formats[id]);
     archive_close(workbook->archive);
     free(workbook->worksheets);
     free(workbook->strings.bytes);

@@ -10,7 +10,6 @@ enum {
     MAX_WORKSHEETS = 1000,
     MAX_WORKBOOK_CELLS = 20000000,
     MAX_WORKBOOK_TEXT = 256 << 20,
-    NUMBER_FORMATS = 1 << 16,
 };
 
 /* Texts end to end, each found by its offset. */
@@ -39,8 +38,9 @@ typedef struct {
     TextPool strings;
     uint32_t *string_offsets; /* [string_count] */
     int string_count;
-    NumberFormat **formats; /* [NUMBER_FORMATS], by id; NULL is General */
-    uint16_t *styles;       /* [style_count]: each one's format */
+    NumberFormat *formats; /* [format_count], by id */
+    int format_count;
+    uint16_t *styles; /* [style_count]: each one's format */
     int style_count;
 } Workbook;
 

@@ -1,7 +1,8 @@
 /* Writes an .xlsx workbook, a worksheet and a row at a time.
  *
  * Text is always a string and never a formula, so it needs no guard. Numbers keep every bit, which
- * is why the XML is written here: libxlsxwriter rounds them to 16 digits.
+ * is why the XML is written here. libxlsxwriter 1.1 rounds them to 16 digits, writes only to a
+ * named file, and loads libcrypto.
  */
 #pragma once
 
