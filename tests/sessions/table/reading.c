@@ -95,7 +95,7 @@ Test(table, what_is_no_text_is_refused_with_the_cause) {
     assert_contains(read_bytes("x\0,\0y\0", 6, NULL),
                     "without a byte-order mark; if it is, give --encoding UTF-16LE");
     assert_contains(read_bytes("\0x\0,\0y", 6, NULL), "--encoding UTF-16BE");
-    assert_contains(read_bytes("PK\3\4\x14\0\0\0\x81", 9, NULL), "so it is not text");
+    assert_contains(read_bytes("%PDF\x14\0\0\0\x81", 9, NULL), "so it is not text");
     assert_contains(read_text("s,y\ncaf\x8e\x8d,1\n"), "neither UTF-8 nor Windows-1252");
     assert_contains(read_text("\ufeffs,y\n\xe9,1\n"), "not UTF-8 text");
     assert_contains(read_bytes("\xff\xfe\0\xdcy\0", 6, NULL), "not UTF-16LE text");
