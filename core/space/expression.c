@@ -218,6 +218,25 @@ static size_t translate_descriptor(Translation *t, const char *text, Error *erro
     return length;
 }
 
+/* The parameter that a word names loosely, as temp does "Temp (°C)", unless the word has a meaning
+ * of its own. Negative if there is none. */
+static int match_loosely(const Space *space, const char *text, size_t *length) {
+    while (in_word(text[*length]))
+        ++*length;
+    bool taken = is_call(text, *length);
+    for (int i = 0; i < COUNT_OF(SPELLINGS); i++)
+        taken = taken || match(text, SPELLINGS[i].typed);
+    for (int i = 0; i < COUNT_OF(FOREIGN_FORMS); i++)
+        taken = taken || match(text, FOREIGN_FORMS[i].typed);
+    char *word = format_text("%.*s", (int)*length, text);
+    /* t is not T. */
+    int found = taken || *length < 2
+                    ? -1
+                    : quantity_find(&space->params->name, sizeof(Param), space->count, word);
+    free(word);
+    return found;
+}
+
 /* Translates the longest parameter name, or label, at `text`. Returns its length, or 0. */
 static size_t translate_name(Translation *t, const char *text, size_t to_beat) {
     int param = -1, level = -1;
@@ -236,6 +255,8 @@ static size_t translate_name(Translation *t, const char *text, size_t to_beat) {
             param = i;
         }
     }
+    if (!to_beat && !t->category)
+        param = match_loosely(t->space, text, &to_beat);
     const Param *named = param < 0 ? NULL : &t->space->params[param];
     bool category = named && named->kind == PARAM_CATEGORY;
     if (level < 0 && (!named || (t->category && !(category && t->comparing))))

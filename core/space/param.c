@@ -86,22 +86,6 @@ double param_choices(const Param *param) {
     return offered;
 }
 
-/* Rounds `digits` places below the leading digit of `size`, to the number that text would give. */
-static double round_below(double value, double size, int digits) {
-    static const double POWERS[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-    if (!value)
-        return 0;
-    int places = digits - 1 - (int)floor(log10(size));
-    /* These powers are exact, so one division or product rounds correctly. */
-    if (abs(places) < COUNT_OF(POWERS))
-        return 0.0 + (places < 0 ? round(value / POWERS[-places]) * POWERS[-places]
-                                 : round(value * POWERS[places]) / POWERS[places]);
-    int kept = places + 1 + (int)floor(log10(fabs(value)));
-    return kept > 0 ? round_digits(value, min_int(kept, 17)) : 0;
-}
-
 double param_choice(const Param *param, double index) {
     if (param->kind == PARAM_ORDERED)
         return param->numbers[(int)index];

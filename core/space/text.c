@@ -35,6 +35,21 @@ double round_digits(double value, int digits) {
     return strtod(numeral.text, NULL);
 }
 
+double round_below(double value, double size, int digits) {
+    static const double POWERS[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                    1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                    1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+    if (!value)
+        return 0;
+    int places = digits - 1 - (int)floor(log10(size));
+    /* These powers are exact, so one division or product rounds correctly. */
+    if (abs(places) < COUNT_OF(POWERS))
+        return 0.0 + (places < 0 ? round(value / POWERS[-places]) * POWERS[-places]
+                                 : round(value * POWERS[places]) / POWERS[places]);
+    int kept = places + 1 + (int)floor(log10(fabs(value)));
+    return kept > 0 ? round_digits(value, kept < 17 ? kept : 17) : 0;
+}
+
 /* The length of the white space that starts `text`: ASCII, no-break or narrow no-break. */
 static int space_length(const char *text) {
     if (*text == ' ' || (*text >= '\t' && *text <= '\r'))

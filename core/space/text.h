@@ -16,6 +16,8 @@ Numeral number_exact(double value);
 Numeral number_rounded(double value, int digits);
 /* The value with `digits` significant digits. */
 double round_digits(double value, int digits);
+/* Rounds `digits` places below the leading digit of `size`, to the number that text would give. */
+double round_below(double value, double size, int digits);
 
 /* A whole text as a decimal number, with spaces around it, a Unicode minus or a final % allowed
  * (85% is 85). Accepts nan and inf; refuses hexadecimal, overflow and commas. */

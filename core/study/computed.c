@@ -39,7 +39,8 @@ void computed_free(Computed *computed) {
 
 double computed_value(Computed *computed, int outcome, const double *point) {
     double value = expression_value(computed->formulas[outcome], point);
-    return isfinite(value) ? value : NAN;
+    /* So that 0.1 + 0.2 meets a bound of 0.3. */
+    return isfinite(value) ? round_below(value, fabs(value), 14) : NAN;
 }
 
 void computed_fill(Computed *computed, const double *point, double *values) {

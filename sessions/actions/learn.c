@@ -125,9 +125,7 @@ bool change_learn(Change *change, const SetupEdit *edit, Error *error) {
 
 static void remark_on_param(const Param *ours, const Param *theirs, ParamMatch match,
                             Remarks *remarks) {
-    if (match.kind == MATCH_NONE)
-        remarks_add(remarks, "it has no %s", ours->name);
-    else if (match.kind == MATCH_OTHER_KIND)
+    if (match.kind == MATCH_OTHER_KIND)
         remarks_add(remarks, "its %s has labels, not numbers, and is not used", theirs->name);
     else if (match.kind == MATCH_OTHER_UNIT)
         remarks_add(remarks, "its %s cannot be converted to %s, and is not used", theirs->name,
@@ -160,13 +158,28 @@ static void remark_on_levels(const SourceMap *map, const Space *space, int index
     list_free(labels, count);
 }
 
-static void remark_on_outcome(const Outcome *ours, const Setup *other, OutcomeMatch match,
-                              Remarks *remarks) {
-    if (match.renamed)
-        remarks_add(remarks, "its %s stands for %s%s", other->outcomes[match.index].name,
-                    ours->name, match.flipped ? ", turned round" : "");
-    else if (match.index < 0 && !outcome_is_computed(ours))
-        remarks_add(remarks, "it has no %s", ours->name);
+static void remark_on_unmatched(const SourceMap *map, const Setup *setup, const Space *other,
+                                Remarks *remarks) {
+    char *names[MAX_PARAMS + MAX_OUTCOMES];
+    bool named[MAX_PARAMS] = {0};
+    int count = 0;
+    for (int i = 0; i < setup->space.count; i++)
+        if (map->params[i].kind == MATCH_NONE)
+            names[count++] = setup->space.params[i].name;
+        else
+            named[map->params[i].index] = true;
+    for (int i = 0; i < setup->outcome_count; i++)
+        if (map->outcomes[i].index < 0 && !outcome_is_computed(&setup->outcomes[i]))
+            names[count++] = setup->outcomes[i].name;
+    if (count)
+        remarks_add(remarks, "it lacks %s", name_list(names, sizeof *names, count).text);
+    count = 0;
+    for (int i = 0; i < other->count; i++)
+        if (!named[i])
+            names[count++] = other->params[i].name;
+    if (count)
+        remarks_add(remarks, "this study lacks its %s",
+                    name_list(names, sizeof *names, count).text);
 }
 
 void source_remarks(const Setup *setup, const StudySource *source, Remarks *remarks) {
@@ -187,18 +200,15 @@ void source_remarks(const Setup *setup, const StudySource *source, Remarks *rema
     else
         remarks_add(remarks, "%s: nothing in it matches any more", source->name);
     for (int i = 0; i < setup->outcome_count; i++)
-        remark_on_outcome(&setup->outcomes[i], other, map->outcomes[i], remarks);
+        if (map->outcomes[i].renamed)
+            remarks_add(remarks, "its %s stands for %s%s",
+                        other->outcomes[map->outcomes[i].index].name, setup->outcomes[i].name,
+                        map->outcomes[i].flipped ? ", turned round" : "");
+    remark_on_unmatched(map, setup, &other->space, remarks);
     for (int i = 0; i < setup->space.count; i++) {
         const Param *theirs = &other->space.params[max_int(map->params[i].index, 0)];
         remark_on_param(&setup->space.params[i], theirs, map->params[i], remarks);
         remark_on_levels(map, &setup->space, i, theirs, remarks);
-    }
-    for (int i = 0; i < other->space.count; i++) {
-        bool named = false;
-        for (int k = 0; k < setup->space.count; k++)
-            named = named || map->params[k].index == i;
-        if (!named)
-            remarks_add(remarks, "its %s is not a parameter here", other->space.params[i].name);
     }
     source_map_free(map);
 }

@@ -229,3 +229,9 @@ Test(columns, with_epochs_the_curve_is_the_first_objective_that_can_be_one) {
     assert_contains(CAIRN_OK("add", "a", "n=3", "0.5"), "acc=0.5 at epoch 1");
     assert_contains(CAIRN_OK("best", "a", "--json"), "\"size\":9");
 }
+
+Test(columns, a_formula_names_parameters_loosely_and_has_no_round_off) {
+    NEW("-p", "Temp (°C)=0..9", "--compute", "cost=x+temp/10", "--require", "cost<=0.3");
+    CAIRN_OK("add", "a", "x=0.1", "temp=2", "y=1");
+    assert_contains(CAIRN_OK("best", "a", "--json"), "\"cost\":0.3}");
+}

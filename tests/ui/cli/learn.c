@@ -1,0 +1,61 @@
+/* Earlier campaigns, taken in on the command line. */
+#include "tests/sessions/store/helpers.h"
+
+#include <criterion/criterion.h>
+#include <string.h>
+#include <unistd.h>
+
+static void make_studies(void) {
+    CAIRN_OK("new", "old", "-p", "x=0..2", "-p", "s=a,b,c", "-p", "w=0..1", "--maximize", "y");
+    CAIRN_OK("add", "old", "x=1.5", "s=a", "w=0", "y=5");
+    CAIRN_OK("add", "old", "x=0.5", "s=c", "w=1", "y=7");
+    CAIRN_OK("note", "old", "1", "confidential");
+    CAIRN_OK("new", "a", "-p", "x=0..1", "-p", "s=a,b", "-p", "v=0..1", "--maximize", "y");
+}
+
+TestSuite(learn, .init = make_studies, .timeout = 300);
+
+Test(learn, a_study_is_copied_and_said_to_match) {
+    CAIRN_OK("space", "a", "--learn-from", "old");
+    unlink(temp_path("old"));
+    const char *shown = CAIRN_OK("space", "a");
+    assert_contains(shown, "old: 2 results of y, matched on x, s\n");
+    assert_contains(shown, "it lacks v\n");
+    assert_contains(shown, "this study lacks its w\n");
+    assert_contains(shown, "1 of its results lies outside the bounds of x\n");
+    assert_contains(shown, "a level of s that this study lacks: c\n");
+    assert_contains(CAIRN_OK("best", "a", "--json"), "\"measured\":null");
+    size_t size;
+    const char *bytes = file_content(temp_path("a"), &size);
+    cr_assert_not(memmem(bytes, size, "confidential", strlen("confidential")));
+}
+
+Test(learn, a_source_is_replaced_removed_and_brought_back) {
+    CAIRN_OK("space", "a", "--learn-from", "old");
+    CAIRN_OK("add", "old", "x=0.1", "s=a", "w=0", "y=1");
+    const char *shown = CAIRN_OK("space", "a", "--learn-from", "./old");
+    cr_assert(strstr(shown, "old: 3 results") && !strstr(shown, "old: 2 results"));
+    cr_assert_not(strstr(CAIRN_OK("space", "a", "--unlearn", "old"), "old: "));
+    CAIRN_OK("undo", "a");
+    CAIRN_OK("fork", "a", "b");
+    assert_contains(CAIRN_OK("space", "b"), "old: 3 results");
+    assert_refused(CAIRN("space", "a", "--unlearn", "other"), 2, "there are: old");
+}
+
+Test(learn, a_source_with_nothing_to_teach_is_refused) {
+    assert_refused(CAIRN("space", "a", "--learn-from", "a"), 2, "itself");
+    assert_refused(CAIRN("space", "old", "--learn-from", "a"), 1, "no results");
+    CAIRN_OK("new", "b", "-p", "q=0..1", "--maximize", "y");
+    assert_refused(CAIRN("space", "b", "--learn-from", "old"), 1, "it has: x, s, w");
+    assert_refused(CAIRN("space", "a", "--learn-from", "old", "--learn-from", "old"), 2, "twice");
+}
+
+Test(learn, a_study_of_the_first_format_is_read_and_left_alone) {
+    size_t size, after;
+    const char *bytes = file_content("tests/sessions/fixtures/plain.cairn", &size);
+    temp_bytes("first.cairn", bytes, size);
+    CAIRN_OK("new", "b", "-p", "temp=0..100", "--maximize", "yield");
+    assert_contains(CAIRN_OK("space", "b", "--learn-from", "first.cairn"), "matched on temp");
+    cr_assert(!memcmp(file_content(temp_path("first.cairn"), &after), bytes, size) &&
+              after == size);
+}
