@@ -3,7 +3,7 @@
 #include "core/domain/results.h"
 
 bool awaits_any(const Setup *setup, const Trial *trial, unsigned outcomes) {
-    for (int i = 0; !setup->epochs && i < setup->outcome_count; i++)
+    for (int i = 0; i < setup->outcome_count; i++)
         if (outcomes >> i & 1 && result_awaited(setup, trial, i))
             return true;
     return false;

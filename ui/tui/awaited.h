@@ -1,5 +1,4 @@
-/* Finding the trials whose values are still to be typed. With epochs there are none, as a run's
- * other outcomes are typed with its curve. */
+/* Finding the trials whose values are still to be typed. */
 #pragma once
 
 #include "core/study/study.h"

@@ -169,5 +169,9 @@ Test(campaign_screen, epochs_have_context_labels_and_several_curves) {
     screen_expect(app, "Enter '0.9' Enter '12' Tab Tab 'j7' Enter", "best loss 0.9");
     cr_expect_eq(trial_curve(trial(1), 1).points[0].value, 12);
     cr_expect_str_eq(trial_label(trial(1), "job"), "j7");
+    screen_expect(app, "n Enter '0.95' Enter Enter", "awaiting memory for trial 2");
+    screen_expect(app, "Enter", "In already: loss=0.95");
+    cr_expect_null(strstr(screen_expect(app, "'14' Enter", "memory"), "awaiting"));
+    cr_expect_eq(trial_curve(trial(2), 1).points[0].value, 14);
     cr_expect_null(strstr(screen_expect(app, "C 'a' Enter", "context data=a"), "best loss"));
 }

@@ -30,10 +30,12 @@ const Trial *trial_to_tell(const App *app) {
 /* The tags of a trial's form. */
 enum { OTHER_LINE, VALUE_LINE, CONTEXT_LINE, LABEL_LINE, SETTING_LINE };
 
-static const char *value_help(const Setup *setup, const Trial *trial) {
+static const char *value_help(const Setup *setup, const Trial *trial, int outcome) {
     int measured = 0;
     for (int i = 0; i < setup->outcome_count; i++)
         measured += !setup->outcomes[i].formula;
+    if (setup->epochs && outcome)
+        return "A value for each epoch, or only for the last. Leave it empty if it is not in yet.";
     if (setup->epochs)
         return "The value after each further epoch, apart by spaces. nan means that it diverged, "
                "and - an epoch without validation.";
@@ -57,7 +59,7 @@ static void add_outcomes(Form *form, const Setup *setup, const Trial *trial, boo
                  (Field){.label = outcome->name,
                          .text = trial && trial->states[i] == VALUE_FAILED ? "failed" : known.text,
                          .placeholder = trial && result_awaited(setup, trial, i) ? "awaited" : NULL,
-                         .help = value_help(setup, trial),
+                         .help = value_help(setup, trial, i),
                          .enter = telling ? ENTER_MOVES_TO_EMPTY : ENTER_SUBMITS,
                          .tag = VALUE_LINE});
     }
@@ -223,7 +225,8 @@ static bool submit_result(App *app, Form *form, Error *error) {
                         : app_trial(app)
                             ? next_awaiting(study, (int)(app_trial(app) - study->trials) + 1, told)
                             : NULL;
-    next = next ?: first_awaiting(study);
+    if (!next && app_trial(app) && awaits_any(&study->setup, app_trial(app), ALL_OUTCOMES))
+        next = first_awaiting(study);
     app->trial = next ? next->id : app->trial;
     return true;
 }
