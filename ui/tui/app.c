@@ -173,7 +173,9 @@ void app_follow(App *app) {
     const Study *study = app_study(app);
     app->outcome = min_int(app->outcome, study->setup.outcome_count - 1);
     if (!app_trial(app)) {
-        const Trial *pending = pending_trial(app) ?: study->stint_count ? NULL : first_awaiting(study);
+        const Trial *pending = pending_trial(app)
+                                   ?: study->stint_count ? NULL
+                                                         : first_awaiting(study);
         app->trial = pending              ? pending->id
                      : study->stint_count ? study->stints[study->stint_count - 1].trial
                      : study->count       ? study->trials[study->count - 1].id

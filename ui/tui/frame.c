@@ -102,15 +102,17 @@ static Phrase sources_phrase(const App *app) {
     const SharedModel *model = app->model;
     bool weighed = model && model->study->source_count == study->source_count && model->weights;
     int *order = allocate(study->source_count, sizeof *order);
-    if (weighed)
-        order_descending(model->weights, study->source_count, order);
+    double *percents = allocate(study->source_count, sizeof *percents);
+    for (int i = 0; weighed && i < study->source_count; i++)
+        percents[i] = round(100 * model->weights[i]);
+    order_descending(percents, study->source_count, order);
     Phrase phrase = {0};
     for (int i = 0; i < study->source_count; i++) {
-        phrase_add(&phrase, "%s%s", i ? ", " : "",
-                   basename(study->sources[weighed ? order[i] : i].name));
+        phrase_add(&phrase, "%s%s", i ? ", " : "", basename(study->sources[order[i]].name));
         if (weighed)
-            phrase_add(&phrase, " (%.0f%%)", 100 * model->weights[order[i]]);
+            phrase_add(&phrase, " (%.0f%%)", percents[order[i]]);
     }
+    free(percents);
     free(order);
     return phrase;
 }

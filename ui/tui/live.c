@@ -38,7 +38,8 @@ struct Live {
     /* The main thread's. */
     LiveState shown;
     double next_frame;
-    int followed; /* the trial that was selected for being under way */
+    const double *fixed; /* the run's */
+    int followed;        /* the trial that was selected for being under way */
 };
 
 /* The run's thread */
@@ -177,6 +178,20 @@ static void live_free(Live *live) {
     free(live);
 }
 
+/* The pictures are for the context that the run was given. */
+static void show_context(App *app, const double *fixed) {
+    const Space *space = &session_study(app->session)->setup.space;
+    char *words[MAX_PARAMS];
+    int count = 0;
+    for (int i = 0; fixed && i < space->count; i++)
+        if (space->params[i].context && !isnan(fixed[i]))
+            words[count++] = format_text("%s=%s", space->params[i].name,
+                                         param_write(&space->params[i], fixed[i], &(Numeral){0}));
+    app_set_context(app, (Words){(const char *const *)words, count}, &(Error){0});
+    while (count)
+        free(words[--count]);
+}
+
 bool live_start(App *app, Session *session, RunOptions options, Error *error) {
     Live *live = allocate(1, sizeof *live);
     if (pipe2(live->orders, O_CLOEXEC | O_NONBLOCK)) {
@@ -200,6 +215,8 @@ bool live_start(App *app, Session *session, RunOptions options, Error *error) {
         live_free(live);
         return fail(error, "cannot start a thread for the run");
     }
+    live->fixed = options.fixed;
+    show_context(app, options.fixed);
     app->live = live;
     app->playing = true;
     return true;
@@ -232,9 +249,10 @@ Request live_request(const App *app) {
     int left = progress->budget - progress->spent;
     for (int i = 0; i < progress->running_count; i++)
         left -= progress->running[i].to_epoch - progress->running[i].epoch;
-    return app->past
-               ? (Request){0}
-               : (Request){.epochs_left = max_int(left, 0), .least_epochs = progress->least_epochs};
+    return app->past ? (Request){0}
+                     : (Request){.fixed = app->live->fixed,
+                                 .epochs_left = max_int(left, 0),
+                                 .least_epochs = progress->least_epochs};
 }
 
 void live_adopt(Live *live, int trial) {

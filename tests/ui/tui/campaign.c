@@ -175,3 +175,33 @@ Test(campaign_screen, epochs_have_context_labels_and_several_curves) {
     cr_expect_eq(trial_curve(trial(2), 1).points[0].value, 14);
     cr_expect_null(strstr(screen_expect(app, "C 'a' Enter", "context data=a"), "best loss"));
 }
+
+Test(campaign_screen, a_target_range_is_drawn_between_two_rules_and_has_no_gains) {
+    app = screen_open(NULL);
+    CAIRN_OK("new", "v.cairn", "-p", "x=0..10", "--target", "visc=2000..4000", "--seed", "1");
+    app_open(app, session_open("v.cairn", &(Error){0}));
+    for (int x = 1; x < 10; x += 2)
+        screen_keys(app, until_end(format_text("A '%d' Tab '%d' Enter", 70 * x * x, x)));
+    cr_expect_null(strstr(screen_expect(app, "", "★"), "nats"));
+    const Plot *plot = &surfaces_of(app)->plots[0];
+    for (int value = 2000; value <= 4000; value += 1000) {
+        int column, row;
+        cr_assert(plot_cell(plot, 0.3, value, &column, &row));
+        const Cell *cell = canvas_cell(plot->area, column, row);
+        bool ruled = cell[0].style.ink == INK_BLUE || cell[1].style.ink == INK_BLUE;
+        cr_expect_eq(ruled, value != 3000, "at %d", value);
+    }
+}
+
+Test(campaign_screen, a_run_s_context_is_the_one_shown) {
+    static char *const COMMAND[] = {"sh", "-c", "echo cairn: y=$0", "{x}", NULL};
+    App *watcher = screen_open(session_of("a.cairn", WORDS("x=0..1"), 0));
+    screen_keys(watcher, "S 'add context' Enter 'load' Enter");
+    screen_run(
+        watcher,
+        (RunOptions){.command = COMMAND, .budget = 2, .workers = 1, .fixed = (double[]){NAN, 7}});
+    screen_expect(watcher, "", "context load=7");
+    assert_contains(screen_await(watcher, "", "the run is over"), "2 done");
+    screen_close(watcher);
+    app = screen_open(NULL);
+}

@@ -150,9 +150,9 @@ static void draw_reading(const CursorReadout *readout, Canvas *canvas) {
     draw_fact(canvas, "90% within", INK_TEXT, interval_phrase(posterior).text);
     if (!outcome_is_tracked(&setup->outcomes[readout->cut.outcome]))
         draw_fact(canvas, chance_name(&readout->detail), INK_GOOD, chance.text);
-    if (!has_gains(setup, readout->cut.outcome))
+    if (readout->cut.outcome >= setup_objectives(setup))
         return;
-    for (int gain = 0; gain < GAIN_KINDS; gain++)
+    for (int gain = 0; has_gains(setup, readout->cut.outcome) && gain < GAIN_KINDS; gain++)
         draw_fact(canvas, LOOKS[gain].title, LOOKS[gain].ink,
                   phrase_of("%.4f nat", fmax(posterior->score[acquisition_of_gain(gain)], 0)).text);
     draw_fact(canvas, "EI", acquisition_ink(ACQUISITION_EI),

@@ -56,9 +56,10 @@ static inline bool is_roomy(Canvas canvas) {
     return canvas.width >= 3 * SIDE_WIDTH && canvas.height >= 31;
 }
 
-/* Only an objective that is measured has an optimum to learn about. */
-static inline bool has_gains(const Setup *setup, int outcome) {
-    return outcome < setup_objectives(setup) && !setup->outcomes[outcome].formula;
+/* The gains are about an unknown highest or lowest value, so not of a target or a formula. */
+static inline bool has_gains(const Setup *setup, int index) {
+    const Outcome *outcome = &setup->outcomes[index];
+    return (outcome->goal == GOAL_MAXIMIZE || outcome->goal == GOAL_MINIMIZE) && !outcome->formula;
 }
 
 /* Whichever view is shown. */

@@ -34,10 +34,11 @@ static void choose(const Choices *choices, Acquisition acquisition, Progress *pr
 static void compute_choices(void *data, Progress *progress) {
     Choices *choices = data;
     choose(choices, choices->acquisition, progress, &choices->next, &choices->refusal);
+    const Setup *setup = &choices->model->study->setup;
     if (!model_ready(choices->model, choices->outcome) ||
-        !has_gains(&choices->model->study->setup, choices->outcome))
+        choices->outcome >= setup_objectives(setup))
         return;
-    for (int gain = 0; gain < GAIN_KINDS; gain++)
+    for (int gain = 0; has_gains(setup, choices->outcome) && gain < GAIN_KINDS; gain++)
         choose(choices, acquisition_of_gain(gain), progress, &choices->gains[gain], &(Error){0});
     choices->has_best =
         !progress->cancel &&
