@@ -58,7 +58,7 @@ Test(campaign_screen, the_first_suggestion_asks_for_the_context) {
     cr_expect_eq(setting(1, "humidity"), 78);
     screen_expect(app, "C '40' Enter n", "2 pending");
     cr_expect_eq(setting(2, "humidity"), 40);
-    screen_expect(app, "b '2' Tab Tab Tab '55' Enter", "4 pending");
+    screen_expect(app, "b '2' Tab Tab Tab Tab '55' Enter", "4 pending");
     cr_expect(setting(3, "humidity") == 55 && setting(4, "humidity") == 55);
 }
 
@@ -204,4 +204,12 @@ Test(campaign_screen, a_run_s_context_is_the_one_shown) {
     assert_contains(screen_await(watcher, "", "the run is over"), "2 done");
     screen_close(watcher);
     app = screen_open(NULL);
+}
+
+Test(campaign_screen, a_batch_leads_on_to_its_run_sheet) {
+    open_lab();
+    screen_expect(app, "b '6' Tab Tab Tab Right Enter", "Suggest a batch");
+    assert_contains(screen_expect(app, "'60' Enter", "Write a run sheet"), "6 pending");
+    screen_expect(app, "'monday.csv' Enter", "wrote monday.csv");
+    assert_contains(file_content(temp_path("monday.csv"), NULL), "humidity");
 }

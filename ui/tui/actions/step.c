@@ -9,8 +9,12 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const double PLAY_SECONDS = 0.35;
+
+/* What follows a suggestion: the built-in objective's value, or the form for a run sheet. */
+typedef enum { THEN_NOTHING, THEN_MEASURE, THEN_SHEET } Sequel;
 
 typedef struct {
     SharedModel *model; /* of the study, if it was ready; otherwise there is `study` */
@@ -18,13 +22,19 @@ typedef struct {
     int position;
     Request request; /* owns `fixed` and `shared` */
     int width;       /* of those */
-    bool measure;    /* the built-in objective, too */
+    Sequel sequel;
     bool found;
     Proposals proposals;
     Error error;
 } AskJob;
 
-static void begin(App *app, const Request *request, bool measure);
+static void begin(App *app, const Request *request, Sequel sequel);
+
+static void open_sheet_form(App *app) {
+    for (const KeyAction *action = FILE_ACTIONS; action->name; action++)
+        if (!strcmp(action->name, "sheet"))
+            action->run(app);
+}
 
 static void work(void *data, Progress *progress) {
     AskJob *job = data;
@@ -40,15 +50,17 @@ static void finish(App *app, void *data) {
     app_travel(app, 0);
     bool done =
         job->found &&
-        (job->measure
+        (job->sequel == THEN_MEASURE
              ? action_step(app->session, &job->proposals, job->position, &asked, &job->error)
              : action_accept(app->session, 0, &job->proposals, job->position, &asked, &job->error));
     if (!done && job->found && session_position(app->session) != job->position &&
         session_study(app->session)->setup.space.count == job->width) {
         app_follow(app);
-        begin(app, &job->request, job->measure);
+        begin(app, &job->request, job->sequel);
     } else if (app_report(app, done, &job->error)) {
         app->trial = asked.ids[0];
+        if (job->sequel == THEN_SHEET && !app->dialog.data)
+            open_sheet_form(app);
     } else {
         /* A value typed ahead must not land on some other trial. */
         app->quit = app->held_count && key_is(&app->held[app->held_count - 1], "q");
@@ -76,11 +88,10 @@ static const JobKind ASKING = {.label = "choosing the next trial",
                                .on_request = true,
                                .holds_keys = true};
 
-static void begin(App *app, const Request *request, bool measure) {
+static void begin(App *app, const Request *request, Sequel sequel) {
     SharedModel *model = app_model(app);
     int width = app_study(app)->setup.space.count;
-    AskJob job = {
-        .position = app->position, .request = *request, .width = width, .measure = measure};
+    AskJob job = {.position = app->position, .request = *request, .width = width, .sequel = sequel};
     if (model)
         job.model = model_hold(model);
     else
@@ -93,7 +104,7 @@ static void begin(App *app, const Request *request, bool measure) {
 }
 
 void start_asking(App *app, const Request *request) {
-    begin(app, request, false);
+    begin(app, request, THEN_NOTHING);
 }
 
 static void ask_next(App *app) {
@@ -101,7 +112,7 @@ static void ask_next(App *app) {
         start_asking(app, &(Request){.acquisition = app->acquisition});
 }
 
-enum { BATCH_COUNT, BATCH_FIXED, BATCH_SHARED };
+enum { BATCH_COUNT, BATCH_FIXED, BATCH_SHARED, BATCH_SHEET };
 enum { CONTEXT_LINE = 1 };
 
 static bool submit_batch(App *app, Form *form, Error *error) {
@@ -124,7 +135,7 @@ static bool submit_batch(App *app, Form *form, Error *error) {
         list_free(names, count);
     if (!ok)
         return form_blame(form, BATCH_SHARED);
-    start_asking(app, &question.request);
+    begin(app, &question.request, form_choice(form, BATCH_SHEET) ? THEN_SHEET : THEN_NOTHING);
     return true;
 }
 
@@ -142,6 +153,11 @@ static void open_batch_form(App *app) {
                      .placeholder = "NAME, NAME ...",
                      .help = "Parameters that cairn chooses once for the whole batch, such as one "
                              "temperature for a plate."});
+    static const char *const SHEET[] = {"none", "write one", NULL};
+    form_add(form, (Field){.label = "run sheet",
+                           .help = "Its form follows: a workbook or a CSV file, and the plate to "
+                                   "lay the trials out on.",
+                           .choices = SHEET});
     if (space_has_context(&app_study(app)->setup.space))
         form_divide(form, "Context");
     add_context_lines(form, &app_study(app)->setup.space, NULL, CONTEXT_LINE);
@@ -175,7 +191,7 @@ static void step(App *app) {
         if (!app_report(app, action_measure(app->session, app->trial, &error), &error))
             set_playing(app, false);
     } else if (need_context(app, step)) {
-        begin(app, &(Request){.acquisition = app->acquisition}, true);
+        begin(app, &(Request){.acquisition = app->acquisition}, THEN_MEASURE);
     }
 }
 
