@@ -8,8 +8,9 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-/* The newest runs are enough for the kernels, whose cost is cubic. */
-enum { MOST_RUNS = 256 };
+/* Only the newest runs are read. The kernels, whose cost is cubic, take a sample of those, which
+ * is denser towards the newest. */
+enum { MOST_RUNS = 256, MOST_FITTED = 100 };
 /* A logistic distribution with this scale is close to a standard normal, with longer tails. */
 static const double LOGISTIC_SCALE = 0.5875;
 
@@ -114,7 +115,9 @@ static void fit_outcome(OtherOutcomes *others, const Study *study, const Encodin
         return;
     fit_drift(other, runs, count, outcome);
     Observations ends = {.width = study->setup.space.count};
-    for (int i = 0; i < count; i++) {
+    for (int taken = 0; taken < min_int(count, MOST_FITTED); taken++) {
+        int i =
+            taken + (int)(max_int(count - MOST_FITTED, 0) * square((double)taken / MOST_FITTED));
         OutcomeCurve curve = trial_curve(runs[i], outcome);
         CurvePoint last = curve.points[curve.count - 1];
         double end =
@@ -122,7 +125,7 @@ static void fit_outcome(OtherOutcomes *others, const Study *study, const Encodin
         observations_add(&ends, runs[i]->point,
                          outcome_clamp(spec, isfinite(end) ? end : last.value), runs[i]->id);
     }
-    other->usual = mean_of(ends.values, count);
+    other->usual = mean_of(ends.values, ends.count);
     double bounds[2];
     Preference preference = {.sign = 1, .two_sided = true, .thresholds = bounds};
     if (isfinite(spec->low))

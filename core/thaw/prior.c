@@ -75,8 +75,9 @@ static void predict(const RankedSource *source, const double *points, int count,
     int width = source->ranks.width;
     ScratchMark mark = scratch_mark();
     double *seen = scratch((size_t)count * width, sizeof *seen);
-    for (long i = 0; i < (long)count * width; i++)
-        seen[i] = source->matched[i % width] ? points[i] : NAN;
+    for (long row = 0; row < (long)count * width; row += width)
+        for (int i = 0; i < width; i++)
+            seen[row + i] = source->matched[i] ? points[row + i] : NAN;
     surrogate_moments(source->surrogate, seen, count, means, spreads);
     for (int i = 0; i < count; i++)
         means[i] = surrogate_to_user(source->surrogate, means[i]);

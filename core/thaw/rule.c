@@ -27,12 +27,14 @@ static void score_gains(const ThawModel *model, const Timeline *timeline, double
         queries[i] = thaw_model_query(model, options[i / horizons].token, epochs[i]);
     }
     da_pfn_forecast(queries, size, forecasts);
-    for (int i = 0; i < size; i++) {
+    /* The furthest horizon first: it usually wins, and then the others' bounds need no forecast. */
+    for (int i = size - 1; i >= 0; i--) {
         ThawOption *option = &options[i / horizons];
-        double keeps =
-            bounded ? thaw_model_keeps(model, option->trial, option->point, epochs[i]) : 1;
-        double gain = keeps * forecast_excess(&forecasts[i], level);
-        if (i % horizons == 0 || gain >= option->score) {
+        bool furthest = i % horizons == horizons - 1;
+        double gain = forecast_excess(&forecasts[i], level), keeps = 1;
+        if (bounded && (furthest || gain > option->score))
+            gain *= keeps = thaw_model_keeps(model, option->trial, option->point, epochs[i]);
+        if (furthest || gain > option->score) {
             option->score = gain;
             option->keeps = keeps;
             option->horizon = epochs[i];
