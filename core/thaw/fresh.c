@@ -85,15 +85,10 @@ int fresh_anywhere(FreshPoints *fresh, int wanted, double *points) {
 /* Makes a point that can be run from one that may lack values or lie outside. */
 static bool adapt(FreshPoints *fresh, const double *origin, double *point) {
     const Space *space = &fresh->study->setup.space;
-    for (int i = 0; i < space->count; i++) {
-        const Param *param = &space->params[i];
-        bool usable = param->kind == PARAM_CATEGORY && !isnan(origin[i])
-                          ? param_contains(param, origin[i])
-                          : !isnan(origin[i]);
-        point[i] = usable && !param->context
-                       ? origin[i]
-                       : domain_value_at(fresh->domain, i, random_uniform(fresh->random));
-    }
+    for (int i = 0; i < space->count; i++)
+        point[i] = isnan(origin[i]) && !space->params[i].context
+                       ? domain_value_at(fresh->domain, i, random_uniform(fresh->random))
+                       : origin[i];
     return domain_settle(fresh->domain, point);
 }
 

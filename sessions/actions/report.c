@@ -12,10 +12,22 @@ static bool has_epoch(OutcomeCurve curve, int epoch) {
     return place < curve.count && curve.points[place].epoch == epoch;
 }
 
+/* Puts reported values, or NULL for none, in the order that the study's outcomes have now. */
+static EpochValues in_order(const Setup *setup, const Report *report, const double *values) {
+    EpochValues ordered = {0};
+    for (int i = 0; i < setup->outcome_count; i++) {
+        int from =
+            report->setup ? setup_outcome_index(report->setup, setup->outcomes[i].number) : i;
+        ordered.values[i] = !values || from < 0 || setup->outcomes[i].formula ? NAN : values[from];
+    }
+    return ordered;
+}
+
 static void apply_epochs(const Study *study, const Report *report, Trial *trial) {
     int after = report->after;
     for (int i = 0; i < report->epoch_count; i++) {
-        EpochValues at = report->epochs[i];
+        EpochValues at = in_order(&study->setup, report, report->epochs[i].values);
+        at.epoch = report->epochs[i].epoch;
         if (at.epoch < 1 || at.epoch > study->setup.epochs)
             continue;
         trial->epochs_spent += max_int(at.epoch - after, 0);
@@ -51,11 +63,15 @@ static void apply_ending(const Setup *setup, const Report *report, Trial *trial)
     if (trial->status != TRIAL_PENDING || report->end == REPORT_GOING)
         return;
     bool well = report->end == REPORT_ENDED || report->end == REPORT_FINISHED;
-    for (int i = 0; well && report->values && i < setup->outcome_count; i++)
-        well = !isinf(report->values[i]) || outcome_is_tracked(&setup->outcomes[i]);
-    trial_finish(setup, trial, well ? report->values : NULL);
-    if (trial->status != TRIAL_DONE && report->values)
-        trial_note_values(setup, trial, report->values);
+    EpochValues given = in_order(setup, report, report->values);
+    bool any = false;
+    for (int i = 0; i < setup->outcome_count; i++) {
+        well &= !isinf(given.values[i]) || outcome_is_tracked(&setup->outcomes[i]);
+        any |= isfinite(given.values[i]);
+    }
+    trial_finish(setup, trial, well && any ? given.values : NULL);
+    if (trial->status != TRIAL_DONE)
+        trial_note_values(setup, trial, given.values);
     if (report->end == REPORT_CANCELLED)
         trial->status = TRIAL_DROPPED;
 }

@@ -32,7 +32,8 @@ typedef struct {
     ReportEnd end;    /* anything but REPORT_GOING also releases the lease */
     const char *why;  /* for the history; or NULL */
     const char *note; /* for the trial's note; or NULL */
-    double seconds;   /* that this start of the command took; 0 if unknown or still going */
+    const Setup *setup; /* whose outcomes the values follow; NULL for the study's as they are now */
+    double seconds;     /* that this start of the command took; 0 if unknown or still going */
 } Report;
 
 /* One action. A trial that a user froze or dropped meanwhile keeps that status and gains the

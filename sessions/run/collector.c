@@ -16,7 +16,8 @@ static EpochValues blank_epoch(int epoch) {
     return blank;
 }
 
-void collector_start(Collector *collector, const Trial *trial, const TrialState *state) {
+void collector_start(Collector *collector, const Setup *setup, const Trial *trial,
+                     const TrialState *state) {
     *collector = (Collector){
         .trial = trial->id,
         .attempt = state->attempt,
@@ -27,9 +28,14 @@ void collector_start(Collector *collector, const Trial *trial, const TrialState 
         .counted = max_int(0, trial->epochs_spent - state->attempt.epochs_spent),
         .reached = state->attempt.from_epoch,
     };
+    Setup bare = *setup;
+    bare.candidates = NULL;
+    bare.candidate_count = 0;
+    setup_copy(&collector->setup, &bare);
 }
 
 void collector_free(Collector *collector) {
+    setup_free(&collector->setup);
     free(collector->results.lines);
     free(collector->points);
     free(collector->unnumbered);
@@ -38,8 +44,8 @@ void collector_free(Collector *collector) {
 }
 
 /* A value that cannot be read still supersedes the one before, which must not pass for the last. */
-static void take_values(Collector *collector, const Setup *setup, const ResultLine *line) {
-    for (int i = 0; i < setup->outcome_count; i++)
+static void take_values(Collector *collector, const ResultLine *line) {
+    for (int i = 0; i < collector->setup.outcome_count; i++)
         if (line->has[i] || line->unreadable[i]) {
             collector->latest.has[i] = line->has[i];
             collector->latest.unreadable[i] = line->unreadable[i];
@@ -81,25 +87,25 @@ static EpochValues values_of(const ResultLine *line) {
     return at;
 }
 
-static void take_unnumbered(Collector *collector, const Setup *setup, EpochValues at) {
-    for (int i = 1; i < setup->outcome_count; i++)
+static void take_unnumbered(Collector *collector, EpochValues at) {
+    for (int i = 1; i < collector->setup.outcome_count; i++)
         if (isfinite(at.values[i]))
             collector->loose.values[i] = at.values[i];
     if (isnan(at.values[0]))
         return;
-    collector->unnumbered_count = min_int(collector->unnumbered_count, setup->epochs);
+    collector->unnumbered_count = min_int(collector->unnumbered_count, collector->setup.epochs);
     APPEND(collector->unnumbered, collector->unnumbered_count, at);
 }
 
-static void take_line(Collector *collector, const Setup *setup, const ResultLine *line) {
+static void take_line(Collector *collector, const ResultLine *line) {
     EpochValues at = values_of(line);
-    for (int i = 0; i < setup->outcome_count; i++)
+    for (int i = 0; i < collector->setup.outcome_count; i++)
         collector->printed |= (unsigned)line->has[i] << i;
-    if (!setup->epochs) {
-        take_values(collector, setup, line);
+    if (!collector->setup.epochs) {
+        take_values(collector, line);
     } else if (line->epoch == NO_EPOCH) {
-        take_unnumbered(collector, setup, at);
-    } else if (line->epoch > setup->epochs + 1) {
+        take_unnumbered(collector, at);
+    } else if (line->epoch > collector->setup.epochs + 1) {
         collector->past_end = true;
     } else if (line->epoch > 0 || !isinf(at.values[0])) {
         take_epoch(collector, at);
@@ -111,11 +117,10 @@ static void take_line(Collector *collector, const Setup *setup, const ResultLine
         merge_values(collector, collector->loose.values);
 }
 
-size_t collector_read(Collector *collector, const Setup *setup, const char *text, size_t size,
-                      bool whole) {
-    size_t done = results_scan(&collector->results, setup, text, size, whole);
+size_t collector_read(Collector *collector, const char *text, size_t size, bool whole) {
+    size_t done = results_scan(&collector->results, &collector->setup, text, size, whole);
     for (int i = 0; i < collector->results.count; i++)
-        take_line(collector, setup, &collector->results.lines[i]);
+        take_line(collector, &collector->results.lines[i]);
     collector->results.count = 0;
     return done;
 }
@@ -130,7 +135,7 @@ bool collector_has_value(const Collector *collector) {
 /* What the command calls its first epoch, or NO_EPOCH if it is too soon to say. Starting at
  * from_epoch is not proof of counting from 0, since some scripts validate before they train; but
  * one that counts from 0 never prints to_epoch. `ending` is NULL while it runs. */
-static int first_epoch(Collector *collector, const Setup *setup, const Ending *ending) {
+static int first_epoch(Collector *collector, const Ending *ending) {
     if (collector->first_epoch != NO_EPOCH)
         return collector->first_epoch;
     int first = collector->points[0].epoch, last = collector->points[collector->count - 1].epoch;
@@ -140,7 +145,7 @@ static int first_epoch(Collector *collector, const Setup *setup, const Ending *e
         return clean && last == to ? (collector->first_epoch = 1) : 1;
     if (!ending)
         return NO_EPOCH;
-    int guess = last == to || last == setup->epochs || (first == 1 && last != to - 1);
+    int guess = last == to || last == collector->setup.epochs || (first == 1 && last != to - 1);
     return clean ? (collector->first_epoch = guess) : guess;
 }
 
@@ -158,15 +163,16 @@ static int origin(Collector *collector, int first) {
 }
 
 /* The points that are not yet in the study, counting from 1. */
-static Report unsent(Collector *collector, const Setup *setup, int shift) {
+static Report unsent(Collector *collector, int shift) {
     int began = origin(collector, collector->points[0].epoch + shift);
-    Report report = {.trial = collector->trial, .after = began + collector->counted};
+    Report report = {
+        .trial = collector->trial, .setup = &collector->setup, .after = began + collector->counted};
     collector->batch =
         reallocate(collector->batch, collector->count - collector->sent, sizeof *collector->batch);
     for (; collector->sent < collector->count; collector->sent++) {
         EpochValues point = collector->points[collector->sent];
         point.epoch += shift;
-        if (point.epoch >= max_int(report.after, 1) && point.epoch <= setup->epochs) {
+        if (point.epoch >= max_int(report.after, 1) && point.epoch <= collector->setup.epochs) {
             collector->batch[report.epoch_count++] = point;
             collector->counted = point.epoch - began;
             report.diverged = collector->diverged && collector->sent == collector->count - 1;
@@ -177,13 +183,13 @@ static Report unsent(Collector *collector, const Setup *setup, int shift) {
     return report;
 }
 
-bool collector_progress(Collector *collector, const Setup *setup, Report *report) {
+bool collector_progress(Collector *collector, Report *report) {
     if (collector->sent == collector->count)
         return false;
-    int first = first_epoch(collector, setup, NULL);
+    int first = first_epoch(collector, NULL);
     if (first == NO_EPOCH)
         return false;
-    *report = unsent(collector, setup, 1 - first);
+    *report = unsent(collector, 1 - first);
     return report->epoch_count > 0;
 }
 
@@ -219,31 +225,31 @@ static ReportEnd judge_ending(Collector *collector, Ending ending) {
     }
 }
 
-static void explain_silence(Collector *collector, const Setup *setup) {
-    const char *name = setup->outcomes[first_measured(setup)].name;
+static void explain_silence(Collector *collector) {
+    const char *name = collector->setup.outcomes[first_measured(&collector->setup)].name;
     if (collector->past_end)
-        explain(collector, "it printed an epoch past the study's %d", setup->epochs);
+        explain(collector, "it printed an epoch past the study's %d", collector->setup.epochs);
     else if (*collector->results.complaint)
         explain(collector, "%s", collector->results.complaint);
     else
         explain(collector, "it printed no line such as 'cairn: %s%s=0.41'",
-                setup->epochs ? "epoch=3 " : "", name);
+                collector->setup.epochs ? "epoch=3 " : "", name);
 }
 
 /* Only a good exit makes the last values a result. After any other they may be from halfway. */
-static Report finish_values(Collector *collector, const Setup *setup, Ending ending) {
+static Report finish_values(Collector *collector, Ending ending) {
     ResultLine *latest = &collector->latest;
     Report report = {.trial = collector->trial, .end = judge_ending(collector, ending)};
     bool delivered = collector_has_value(collector);
-    for (int i = 0; i < setup->outcome_count; i++)
-        delivered &= !latest->unreadable[i] || outcome_is_tracked(&setup->outcomes[i]);
+    for (int i = 0; i < collector->setup.outcome_count; i++)
+        delivered &= !latest->unreadable[i] || outcome_is_tracked(&collector->setup.outcomes[i]);
     collector->loose = values_of(latest);
     if (report.end != REPORT_GOING)
         report.values = collector->loose.values;
     if (ending_clean(ending) && delivered)
         report.end = REPORT_ENDED;
     else if (ending_clean(ending))
-        explain_silence(collector, setup);
+        explain_silence(collector);
     return report;
 }
 
@@ -286,7 +292,7 @@ static bool stopped_early(const Collector *collector, const Study *study, const 
     for (int i = 0; i < report->epoch_count; i++)
         trial_set_epoch(&own, report->epochs[i].epoch, report->epochs[i].values[0]);
     int gap = widest_gap(&own);
-    bool likely = stalled(&study->setup.outcomes[0], &own);
+    bool likely = stalled(&collector->setup.outcomes[0], &own);
     free(own.curve);
     for (int i = 0; i < study->count; i++) {
         gap = max_int(gap, widest_gap(&study->trials[i]));
@@ -326,20 +332,20 @@ static void complete_stint(Collector *collector, Report *report) {
 }
 
 static Report finish_epochs(Collector *collector, const Study *study, Ending ending) {
-    const Setup *setup = &study->setup;
     number_values(collector, ending);
     merge_values(collector, collector->loose.values);
     Report report = {.trial = collector->trial, .after = collector->reached};
     if (collector->count)
-        report = unsent(collector, setup, 1 - first_epoch(collector, setup, &ending));
+        report = unsent(collector, 1 - first_epoch(collector, &ending));
     const Trial *trial = study_find(study, collector->trial);
-    bool valued = collector_has_value(collector), whole = collector->reached == setup->epochs;
+    bool valued = collector_has_value(collector),
+         whole = collector->reached == collector->setup.epochs;
     bool blank = !valued && !(trial && trial->curve_count);
     report.end = judge_ending(collector, ending);
 
     if (!valued &&
         (collector->past_end || (collector->results.malformed && ending_clean(ending)))) {
-        explain_silence(collector, setup);
+        explain_silence(collector);
         report.end = REPORT_FAILED;
     } else if (collector->diverged || collector->past_end || (whole && !blank)) {
         report.end = REPORT_ENDED;
@@ -349,8 +355,9 @@ static Report finish_epochs(Collector *collector, const Study *study, Ending end
     } else if (ending_clean(ending)) {
         complete_stint(collector, &report);
         if (blank)
-            explain_silence(collector, setup);
-        report.end = blank && collector->reached == setup->epochs ? REPORT_FAILED : REPORT_ENDED;
+            explain_silence(collector);
+        report.end =
+            blank && collector->reached == collector->setup.epochs ? REPORT_FAILED : REPORT_ENDED;
     }
     return report;
 }
@@ -358,9 +365,10 @@ static Report finish_epochs(Collector *collector, const Study *study, Ending end
 /* A value under a misspelt name goes into the note, so that it need not be measured again. */
 static void find_omitted(Collector *collector, const Study *study) {
     const Trial *trial = study_find(study, collector->trial);
-    for (int i = 0; trial && i < study->setup.outcome_count; i++) {
-        if (study->setup.outcomes[i].formula || (collector->printed >> i & 1) ||
-            trial_curve(trial, i).count)
+    for (int i = 0; trial && i < collector->setup.outcome_count; i++) {
+        int now = setup_outcome_index(&study->setup, collector->setup.outcomes[i].number);
+        if (now < 0 || study->setup.outcomes[now].formula || (collector->printed >> i & 1) ||
+            trial_curve(trial, now).count)
             continue;
         collector->omitted |= 1U << i;
         if (*collector->results.misspelt[i] && !trial->note)
@@ -370,11 +378,12 @@ static void find_omitted(Collector *collector, const Study *study) {
 }
 
 Report collector_finish(Collector *collector, const Study *study, Ending ending) {
-    Report report = study->setup.epochs ? finish_epochs(collector, study, ending)
-                                        : finish_values(collector, &study->setup, ending);
+    Report report = collector->setup.epochs ? finish_epochs(collector, study, ending)
+                                            : finish_values(collector, ending);
     if ((report.end == REPORT_ENDED || report.end == REPORT_FINISHED) && ending_clean(ending) &&
         !collector->diverged && collector_has_value(collector))
         find_omitted(collector, study);
+    report.setup = &collector->setup;
     report.note = *collector->note ? collector->note : NULL;
     report.why = *collector->why ? collector->why : NULL;
     return report;

@@ -8,6 +8,7 @@
 
 typedef struct {
     int trial;
+    Setup setup; /* as at the start, since a user may add or reorder outcomes meanwhile */
     Attempt attempt;
     int first_epoch;      /* as in a TrialState; learned here if it was unknown */
     bool validates_first; /* likewise */
@@ -36,16 +37,16 @@ typedef struct {
 } Collector;
 
 /* The trial is as the study has it now, perhaps with part of this attempt recorded. */
-void collector_start(Collector *collector, const Trial *trial, const TrialState *state);
+void collector_start(Collector *collector, const Setup *setup, const Trial *trial,
+                     const TrialState *state);
 void collector_free(Collector *collector);
 
 /* As results_scan(). */
-size_t collector_read(Collector *collector, const Setup *setup, const char *text, size_t size,
-                      bool whole);
+size_t collector_read(Collector *collector, const char *text, size_t size, bool whole);
 
 /* What is new while the command runs; false if nothing is. A report borrows from the collector, and
  * counts as recorded once it is made. */
-bool collector_progress(Collector *collector, const Setup *setup, Report *report);
+bool collector_progress(Collector *collector, Report *report);
 /* The last report. REPORT_GOING means that the trial has to be run again. */
 Report collector_finish(Collector *collector, const Study *study, Ending ending);
 /* Whether any value was reported; with epochs, of the first outcome. */

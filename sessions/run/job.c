@@ -166,7 +166,7 @@ static bool begin(Job *job, Launcher *launcher, const Study *study, Error *error
     close(lock);
     if (!ok || (job->orphan && !job->inherited))
         return ok;
-    collector_start(&job->collector, trial, &job->state);
+    collector_start(&job->collector, &study->setup, trial, &job->state);
     if (job->inherited)
         job->stop_epoch = job->state.attempt.to_epoch;
     job->charged = job->collector.counted;
@@ -185,7 +185,7 @@ static void reopen_log(Job *job) {
         job->log = old;
 }
 
-static void read_log(Job *job, const Setup *setup) {
+static void read_log(Job *job) {
     /* A killed command may have been cut off in the middle of a number. */
     bool exited =
         job->phase == JOB_DRAINING && job->ending.kind == ENDING_EXITED && job->ending.code < 128;
@@ -198,8 +198,7 @@ static void read_log(Job *job, const Setup *setup) {
     for (int i = 0; i < CHUNKS_PER_STEP && job->behind; i++) {
         int size = max_int((int)pread(job->log, chunk, CHUNK, job->offset), 0);
         job->behind = size == CHUNK;
-        job->offset +=
-            (long)collector_read(&job->collector, setup, chunk, size, exited && !job->behind);
+        job->offset += (long)collector_read(&job->collector, chunk, size, exited && !job->behind);
     }
     scratch_release(mark);
 }
@@ -238,7 +237,7 @@ bool job_advance(Job *job, Launcher *launcher, const Study *study, Error *error)
             reopen_log(job);
     }
     if (!job->outdated)
-        read_log(job, &study->setup);
+        read_log(job);
     time_reports(job);
     if (job->phase == JOB_DRAINING && !job->behind)
         job->phase = JOB_ENDED;

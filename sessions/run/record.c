@@ -110,7 +110,7 @@ static void warn_of_misuse(Run *run, const Collector *collector) {
 bool record_progress(Run *run, Job *job, Error *error) {
     Collector *collector = &job->collector;
     Report report;
-    if (collector_progress(collector, &session_study(run->session)->setup, &report) &&
+    if (collector_progress(collector, &report) &&
         !action_report(run->session, run->id, &report, error))
         return false;
     charge(run, job, collector->counted);
@@ -198,7 +198,7 @@ static void overrule(const Job *job, const Trial *trial, Report *report) {
 /* An outcome may be measured elsewhere, so one that is not printed is only awaited. But if the
  * search needs it and the command prints a name much like it, the budget would go on nothing. */
 static bool check_omitted(Run *run, const Collector *collector, Error *error) {
-    const Setup *setup = &session_study(run->session)->setup;
+    const Setup *setup = &collector->setup;
     const ResultLines *results = &collector->results;
     run->printed |= collector->printed;
     for (int i = 0; i < setup->outcome_count; i++) {

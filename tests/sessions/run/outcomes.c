@@ -127,3 +127,14 @@ Test(run_outcomes, pruning_spares_the_runs_of_other_contexts) {
     cr_expect(exists("s.cairn.runs/1/weights") && exists("s.cairn.runs/3/weights"));
     cr_expect(!exists("s.cairn.runs/2/weights") && !exists("s.cairn.runs/4/weights"));
 }
+
+Test(run_outcomes, values_keep_their_outcomes_when_one_is_added_during_the_trial) {
+    new_study(NULL);
+    CHANGE("--require", "latency<=5");
+    CAIRN_OK("run", "s.cairn", "--budget", "1", "--", "sh", "-c",
+             "echo cairn: loss=1 latency=2; sleep 0.3; \"$0\" space s.cairn --minimize cost",
+             build_path("cairn"));
+    const Study *study = study_now();
+    cr_expect_eq(study->trials[0].values[index_of(study, "latency")], 2);
+    cr_expect(isnan(study->trials[0].values[index_of(study, "cost")]));
+}
