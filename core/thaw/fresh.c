@@ -29,7 +29,9 @@ FreshPoints fresh_open(const Study *study, const ThawModel *model, const ThawPri
                          .random = random,
                          .tried = tried_of(study),
                          .taken.width = study->setup.space.count};
+    fresh.runs = fresh.tried.count;
     for (int i = 0; i < study->count; i++) {
+        fresh.runs += study->trials[i].status == TRIAL_DROPPED && study->trials[i].curve_count;
         point_set_add(&fresh.taken, study->trials[i].point);
         if (study->trials[i].planned)
             point_set_add(&fresh.taken, study->trials[i].planned);
@@ -145,7 +147,7 @@ int fresh_favoured(FreshPoints *fresh, int turn, int wanted, double *points) {
     if (fresh->prior)
         prior_standings(fresh->prior, pool, count, turn, worth);
     for (long i = 0; i < count; i++)
-        worth[i] += log(hunch_weight(setup, pool + i * width, fresh->tried.count) *
+        worth[i] += log(hunch_weight(setup, pool + i * width, fresh->runs) *
                         thaw_model_keeps(fresh->model, NULL, pool + i * width, setup->epochs));
     const PointSet *tried = &fresh->tried.points;
     for (long i = max_int(tried->count - AVOIDED_RUNS, 0); i < tried->count; i++)
@@ -191,7 +193,7 @@ int fresh_start(FreshPoints *fresh, int wanted, double *points) {
     Design *design = wanted ? design_new(fresh->domain, &fresh->study->setup, &fresh->tried) : NULL;
     for (; found < wanted; found++) {
         double *point = points + found * width;
-        int turn = fresh->tried.count + 1;
+        int turn = fresh->runs + 1;
         bool favoured = prior_trust(fresh->prior) >= LEAST_TRUST && turn % BLIND_EVERY &&
                         found < MOST_FAVOURED_STARTS &&
                         fresh_favoured(fresh, turn - 1 - turn / BLIND_EVERY, 1, point);
@@ -200,6 +202,7 @@ int fresh_start(FreshPoints *fresh, int wanted, double *points) {
                                                        : !fresh_anywhere(fresh, 1, point)))
             break;
         tried_add(&fresh->tried, point);
+        fresh->runs++;
     }
     design_free(design);
     return found;

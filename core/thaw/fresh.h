@@ -13,7 +13,8 @@ typedef struct {
     Domain *domain;
     Random *random;
     Tried tried;
-    PointSet taken;     /* the trials' points, then those handed out */
+    int runs;       /* that have started or are about to; a dropped one counts if it has a curve */
+    PointSet taken; /* the trials' points, then those handed out */
     const double *list; /* the domain's points if it can list them, or NULL */
     int *order;         /* [listed]: the first `dealt` are shuffled and have been tried */
     int listed, dealt;

@@ -114,7 +114,7 @@ static void heed_priors(RankingBuilder *builder, int first) {
     const Setup *setup = &ranking->focus->setup;
     while (first < ranking->count && ranking->options[first].trial)
         first++;
-    int count = ranking->count - first, runs = builder->fresh.tried.count;
+    int count = ranking->count - first, runs = builder->fresh.runs;
     ThawOption *options = ranking->options + first;
     double *standings = allocate(count, sizeof *standings), top = builder->top_standing;
     if (ranking->prior && count)
@@ -251,7 +251,7 @@ static int initial_runs_due(const RankingBuilder *builder) {
         long budget = (long)state->epochs_left + study_epochs_spent(state->study);
         runs = (int)fmin(runs, budget / 4.0 / timeline_stop(&state->timeline, NULL, 1));
     }
-    return clamp_int(runs - builder->fresh.tried.count, 0, ranking->batch);
+    return clamp_int(runs - builder->fresh.runs, 0, ranking->batch);
 }
 
 static void gather_options(RankingBuilder *builder) {

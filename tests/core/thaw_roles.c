@@ -257,3 +257,14 @@ Test(thaw_roles, a_wrong_hunch_leads_at_first_and_is_then_outgrown) {
     cr_expect_gt(best_accuracy(study), 0.79);
     study_free(study);
 }
+
+Test(thaw_roles, runs_that_pruning_dropped_count_towards_the_first_few) {
+    Study *study = study_with(GOAL_BOUND, NULL);
+    while (study->count < 8)
+        cr_assert(replay_step(study, &(Request){0}, (CurveSource){accuracy}, &error));
+    for (int i = 0; i < 6; i++)
+        study->trials[i].status = TRIAL_DROPPED;
+    cr_assert(replay_step(study, &(Request){0}, (CurveSource){accuracy}, &error));
+    assert_contains(study->stints[8].reason, "chance of accuracy");
+    study_free(study);
+}
