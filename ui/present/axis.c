@@ -67,6 +67,12 @@ Axis axis_of_outcome(const Outcome *outcome, const double *values, int count) {
     return axis_padded(axis, 0.05);
 }
 
+Axis axis_of_wanted(const Outcome *outcome) {
+    bool ranged = outcome->goal == GOAL_TARGET && outcome->has_range;
+    return (Axis){.low = fmax(outcome->low, ranged ? outcome->target : NAN),
+                  .high = fmin(outcome->high, ranged ? outcome->target_end : NAN)};
+}
+
 bool spans_decades(double least, double usual) {
     return least > 0 && usual >= 30 * least;
 }

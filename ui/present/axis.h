@@ -21,6 +21,8 @@ Axis axis_padded(Axis axis, double share);
 /* Spans an outcome's finite values with a margin, without those so bad that they would flatten the
  * rest. Unless more is better, it is logarithmic where they cover several decades. */
 Axis axis_of_outcome(const Outcome *outcome, const double *values, int count);
+/* The values that are asked for: within its bounds and any target range. An end may be infinite. */
+Axis axis_of_wanted(const Outcome *outcome);
 /* Whether values that fall from `usual` towards `least` need a log axis to be told apart. */
 bool spans_decades(double least, double usual);
 

@@ -414,7 +414,7 @@ static Phrase average_words(const Param *param, const Effect *effect, double sca
         words[i] = phrase_of("%s", number_on_scale(effect->means[ends[i]], scale).text);
     bool flat = !strcmp(words[0].text, words[1].text);
     for (int i = 0; i < 2 && placed && !flat; i++)
-        phrase_add(&words[i], " %s", place_words(param, effect->values[ends[i]]).text);
+        phrase_add(&words[i], " (%s)", place_words(param, effect->values[ends[i]]).text);
     Phrase phrase = phrase_of(flat ? "the average stays near %s" : "the average runs from %s to %s",
                               words[0].text, words[1].text);
     for (int i = 0; i < effect->count; i++)

@@ -49,17 +49,10 @@ static char *tip_of(const Study *study, const Trial *trial, double value) {
     return tip;
 }
 
-/* The values that are asked for: within its bounds, and its target range. */
-static Axis wanted_range(const Outcome *outcome) {
-    bool ranged = outcome->goal == GOAL_TARGET && outcome->has_range;
-    return (Axis){.low = fmax(outcome->low, ranged ? outcome->target : NAN),
-                  .high = fmin(outcome->high, ranged ? outcome->target_end : NAN)};
-}
-
 /* `across` is NULL where that axis shows no outcome. */
 static void draw_wanted(const Figure *figure, const Outcome *across, const Outcome *up) {
-    Axis x = across ? wanted_range(across) : (Axis){.low = -INFINITY, .high = INFINITY},
-         y = wanted_range(up);
+    Axis x = across ? axis_of_wanted(across) : (Axis){.low = -INFINITY, .high = INFINITY},
+         y = axis_of_wanted(up);
     if (isfinite(x.low) || isfinite(x.high) || isfinite(y.low) || isfinite(y.high))
         figure_band(figure, x.low, x.high, y.low, y.high);
     if (up->goal == GOAL_TARGET && !up->has_range && up->target >= figure->y.low &&

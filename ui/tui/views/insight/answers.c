@@ -29,7 +29,6 @@ static void say_all(Canvas *canvas, Ink ink, const Sentences *sentences) {
 
 void answer_stop(const App *app, Insight *insight, Canvas inside) {
     const Findings *findings = &insight->answers.findings;
-    say(&inside, INK_DIM, context_sentence(insight->answers.model->study).text);
     say_all(&inside, INK_TEXT, &findings->stop);
     say_all(&inside, INK_WARN, &findings->measured.remarks);
     say_all(&inside, INK_WARN, &findings->predicted.remarks);
@@ -38,8 +37,8 @@ void answer_stop(const App *app, Insight *insight, Canvas inside) {
         plot_progress(app, inside, findings->headroom.ceiling);
 }
 
-static void draw_effect(const Param *param, const Effect *effect, double marked, Axis scale,
-                        Ramp ramp, Canvas canvas) {
+static void draw_effect(const Outcome *outcome, const Param *param, const Effect *effect,
+                        double marked, Axis scale, Ramp ramp, Canvas canvas) {
     Axis axis = axis_of_param(param);
     Plot plot = plot_axes(canvas, axis, scale, LABEL_BOTH);
     int count = axis.choices ? (int)param_choices(param) : max_int(plot.area.width, 1);
@@ -56,6 +55,9 @@ static void draw_effect(const Param *param, const Effect *effect, double marked,
         }
     }
     plot_area(&plot, means, count, ramp);
+    Axis wanted = axis_of_wanted(outcome);
+    plot_horizontal(&plot, wanted.low, INK_GOOD);
+    plot_horizontal(&plot, wanted.high, INK_GOOD);
     if (param->context)
         plot_mark(&plot, axis_place(&axis, param->now), scale.high, L'◆', STYLE(INK_DIM));
     else if (!isnan(marked))
@@ -72,8 +74,9 @@ static int rows_for_words(const Findings *findings, Canvas card) {
     return min_int(rows, max_int(card.height - LEAST_PLOT_ROWS, 1));
 }
 
-static void draw_card(const Space *space, const Findings *findings, int rank, Axis scale,
+static void draw_card(const Setup *setup, const Findings *findings, int rank, Axis scale,
                       Canvas card) {
+    const Space *space = &setup->space;
     const Effect *effect = &findings->importance.items[rank];
     static const Ramp RAMPS[] = {RAMP_BLUE, RAMP_VIOLET, RAMP_FIRE, RAMP_GREY};
     Ramp ramp = RAMPS[clamp_int(rank, 0, COUNT_OF(RAMPS) - 1)];
@@ -85,7 +88,8 @@ static void draw_card(const Space *space, const Findings *findings, int rank, Ax
     draw_text(row, 0, 0, STYLE(INK_BRIGHT, 0, BOLD), space->params[effect->param].name);
     Canvas words = cut_top(&card, rows_for_words(findings, card));
     say(&words, INK_DIM, findings->effects.items[rank]);
-    draw_effect(&space->params[effect->param], effect, findings->marked[rank], scale, ramp, card);
+    draw_effect(&setup->outcomes[findings->outcome], &space->params[effect->param], effect,
+                findings->marked[rank], scale, ramp, card);
 }
 
 /* The effects share one scale, so that a slight one looks slight. */
@@ -94,7 +98,6 @@ void answer_matters(const App *app, Insight *insight, Canvas inside) {
     enum { CARD_WIDTH = 26, CARD_HEIGHT = 10 };
     const Findings *findings = &insight->answers.findings;
     const Importance *effects = &findings->importance;
-    const Space *space = &setup_of(insight)->space;
     if (!effects->count) {
         draw_notice(inside, "No parameter can take more than one value.");
         return;
@@ -115,7 +118,7 @@ void answer_matters(const App *app, Insight *insight, Canvas inside) {
                     first + across * down, effects->count);
     int width = (inside.width + 2) / across, height = inside.height / down;
     for (int i = 0; i < min_int(across * down, effects->count); i++)
-        draw_card(space, findings, first + i, axis_padded(scale, 0.15),
+        draw_card(setup_of(insight), findings, first + i, axis_padded(scale, 0.15),
                   canvas_part(inside, i % across * width, i / across * height, width - 2,
                               height - (i / across + 1 < down)));
 }
