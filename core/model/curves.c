@@ -1,9 +1,10 @@
-/* The model of a study with epochs: the DA-PFN, asked about the end of a run. It has one outcome.
- */
+/* The model of a study with epochs: the DA-PFN, asked about the end of a run. It forecasts the
+ * first outcome, and thaw/others.h the rest. */
 #include "core/domain/results.h"
 #include "core/model/kind.h"
 #include "core/thaw/forecasts.h"
 #include "core/thaw/policy.h"
+#include "core/thaw/prior.h"
 #include "core/thaw/rule.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
@@ -33,12 +34,18 @@ static bool next_trials(const Model *model, const Request *request, Proposals *p
 }
 
 static const char *unready(const Model *model, int outcome) {
-    if (outcome)
-        return "only the first outcome's curves are modelled";
-    for (int i = 0; i < model->study->count; i++)
-        if (model->study->trials[i].curve_count && !model->study->trials[i].excluded)
-            return NULL;
-    return "no run has reported a value";
+    const Study *study = model->study;
+    bool any = false;
+    for (int i = 0; i < study->count; i++)
+        any |= study->trials[i].curve_count && !study->trials[i].excluded;
+    if (!any)
+        return "no run has reported a value";
+    if (!outcome)
+        return NULL;
+    const OtherOutcomes *others = fitted(model)->others;
+    return others_unready(others, outcome)
+               ?: others_surrogate(others, outcome) ? NULL
+                                                    : "its values so far do not differ";
 }
 
 static Prediction prediction_of(int trial, EpochForecast forecast) {
@@ -51,6 +58,8 @@ static Prediction prediction_of(int trial, EpochForecast forecast) {
                         .measured_low = forecast.low,
                         .measured_high = forecast.high,
                         .others = 1,
+                        .better = NAN,
+                        .best = NAN,
                         .success = NAN};
 }
 
@@ -62,12 +71,30 @@ static bool predict(const Model *model, int outcome, int trial, const double *po
     int last = epoch ?: curves->timeline.span;
     if (run && (run->epochs_run >= last || run->status == TRIAL_DIVERGED))
         return false;
+    bool bounded = false;
+    for (int i = 1; i < setup->outcome_count; i++)
+        bounded |= outcome_has_bounds(&setup->outcomes[i]);
+    double keeps = thaw_model_keeps(curves, run, point, last);
+    if (outcome) {
+        OtherForecast other = others_forecast(curves->others, outcome, run, point, last);
+        EpochForecast summary = {.epoch = last,
+                                 .mean = other.median,
+                                 .median = other.median,
+                                 .low = other.low,
+                                 .high = other.high};
+        *prediction = prediction_of(run ? trial : 0, summary);
+        prediction->better = outcome_is_objective(&setup->outcomes[outcome]) ? NAN : keeps;
+        prediction->success = bounded ? keeps : NAN;
+        return true;
+    }
     CurveToken token = thaw_model_read(curves, run, point);
     Forecast forecast = thaw_model_forecast(curves, &token, last);
     *prediction = prediction_of(run ? trial : 0, forecast_summary(&curves->scale, &forecast, last));
     forecast_bars(&curves->scale, &forecast, curves->best, prediction->borders, prediction->mass);
     prediction->best = best ? trial_result(setup, best, outcome, NULL) : NAN;
-    prediction->better = best ? forecast_above(&forecast, curves->best) : 1;
+    prediction->others = keeps;
+    prediction->success = bounded ? keeps : NAN;
+    prediction->better = keeps * (best ? forecast_above(&forecast, curves->best) : 1);
     prediction->better_low = best && curves->scale.sign > 0 ? prediction->best : -INFINITY;
     prediction->better_high = best && curves->scale.sign < 0 ? prediction->best : INFINITY;
     return true;
@@ -86,8 +113,15 @@ static void forecast_new(const ThawModel *curves, const double *points, int coun
 }
 
 static void means(const Model *model, int outcome, const double *points, int count, double *out) {
-    (void)outcome;
     const ThawModel *curves = fitted(model);
+    if (outcome) {
+        const Surrogate *other = others_surrogate(curves->others, outcome);
+        surrogate_moments(other, points, count, out, NULL);
+        for (int i = 0; i < count; i++)
+            out[i] = outcome_clamp(&model->study->setup.outcomes[outcome],
+                                   surrogate_to_user(other, out[i]));
+        return;
+    }
     Forecast forecasts[CHUNK];
     for (int first = 0; first < count; first += CHUNK) {
         int rows = min_int(CHUNK, count - first);
@@ -104,7 +138,7 @@ static bool best(const Model *model, int outcome, double *point, Prediction *pre
     const Trial *run = study_best(model->study, outcome);
     if (!run)
         return false;
-    ThawOption leader = find_leader(curves, NULL);
+    ThawOption leader = outcome ? (ThawOption){0} : find_leader(curves, NULL);
     /* Where only the last value counts, a run's result so far is not its to keep. */
     bool provisional =
         setup->last_epoch && (run->status == TRIAL_FROZEN || run->status == TRIAL_PENDING);
@@ -114,8 +148,8 @@ static bool best(const Model *model, int outcome, double *point, Prediction *pre
             run->id, forecast_summary(&curves->scale, &leader.forecast, leader.horizon));
     } else {
         int epoch;
-        double value = trial_result(setup, run, outcome, &epoch);
-        *prediction = prediction_of(run->id, forecast_certain(epoch, value));
+        trial_result(setup, run, 0, &epoch);
+        *prediction = prediction_exact(run->id, epoch, trial_result(setup, run, outcome, NULL));
     }
     memcpy(point, run->point, setup->space.count * sizeof *point);
     return true;
@@ -172,8 +206,12 @@ static bool predict_fold(const ThawModel *whole, Study *study, int epoch, HeldOu
 }
 
 static HeldOut *held_out(const Model *model, int outcome, int *count, int *epoch) {
-    (void)outcome;
     const ThawModel *curves = fitted(model);
+    if (outcome) {
+        const Surrogate *other = others_surrogate(curves->others, outcome);
+        *count = surrogate_observations(other)->count;
+        return surrogate_hold_out(other);
+    }
     HeldOut *points = allocate(curves->count, sizeof *points);
     *epoch = common_epoch(curves);
     *count = 0;
@@ -191,9 +229,14 @@ static HeldOut *held_out(const Model *model, int outcome, int *count, int *epoch
     return points;
 }
 
+static void source_weights(const Model *model, double *weights) {
+    thaw_source_weights(model->study, weights);
+}
+
 const ModelKind MODEL_OF_CURVES = {.suggest = next_trials,
                                    .unready = unready,
                                    .predict = predict,
                                    .means = means,
                                    .best = best,
-                                   .held_out = held_out};
+                                   .held_out = held_out,
+                                   .source_weights = source_weights};

@@ -131,9 +131,7 @@ HeldOut *model_held_out(const Model *model, int outcome, int *count, int *epoch)
 }
 
 void model_source_weights(const Model *model, double *weights) {
-    for (int i = 0; i < model->study->source_count; i++)
-        weights[i] = 0;
-    if (model->study->source_count && model->kind->source_weights)
+    if (model->study->source_count)
         model->kind->source_weights(model, weights);
 }
 
