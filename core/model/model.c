@@ -91,6 +91,7 @@ static Prediction predict_computed(const Model *model, int outcome, int trial,
     const Trial *best = outcome_is_objective(about) ? study_best(model->study, outcome) : NULL;
     prediction.best = best ? trial_result(setup, best, outcome, NULL) : NAN;
     bool beaten = outcome_merit(about, value) <= outcome_merit(about, prediction.best);
+    beaten &= !(about->has_range && !outcome_merit(about, value));
     prediction.better = beaten ? 0 : prediction.success;
     return prediction;
 }
@@ -125,9 +126,14 @@ bool model_best(const Model *model, int outcome, double *point, Prediction *pred
 
 HeldOut *model_held_out(const Model *model, int outcome, int *count, int *epoch) {
     *count = *epoch = 0;
-    return outcome_of(model, outcome)->formula
-               ? NULL
-               : model->kind->held_out(model, outcome, count, epoch);
+    const Outcome *about = outcome_of(model, outcome);
+    HeldOut *points = about->formula ? NULL : model->kind->held_out(model, outcome, count, epoch);
+    for (int i = 0; points && i < *count; i++) {
+        points[i].predicted = outcome_clamp(about, points[i].predicted);
+        points[i].low = outcome_clamp(about, points[i].low);
+        points[i].high = outcome_clamp(about, points[i].high);
+    }
+    return points;
 }
 
 void model_source_weights(const Model *model, double *weights) {

@@ -14,8 +14,10 @@ typedef struct {
     double borders[VALUE_BARS + 1], mass[VALUE_BARS];
     /* The chance of a new best is `others` times the mass from better_low to better_high. */
     double better, others, better_low, better_high;
-    double best;    /* the result to beat; NAN if there is none */
-    double success; /* the chance that it works and keeps the outcomes' bounds; NAN with epochs */
+    double best; /* the result to beat; NAN if there is none */
+    /* The chance that it works and keeps the outcomes' bounds. With epochs, that it keeps the other
+     * outcomes', or NAN if they have none. */
+    double success;
 } Prediction;
 
 /* Of a value that is measured or computed. It has no bars or chances. */

@@ -95,8 +95,9 @@ static const char *rising(double x, double h) {
 
 Test(findings_roles, every_outcome_is_predicted_within_its_limits) {
     CAIRN_OK("new", "s.cairn", "--seed", "1", "-p", "x=0..1.5", "-p", "h=0..1", "--maximize", "y",
-             "--limits", "y=0..100", "--track", "t", "--compute", "cost=2*x+1");
+             "--limits", "y=0..100", "--track", "t");
     import_rows("s.cairn", "x,h,y,t", 36, rising);
+    CAIRN_OK("space", "s.cairn", "--compute", "cost=2*x+1");
     const char *best = CAIRN_OK("best", "s.cairn", "--json");
     cr_assert_leq(number_at(best, "predicted/high"), 100);
     cr_assert_float_eq(number_at(best, "predicted/outcomes/t/mean"),
@@ -177,4 +178,24 @@ Test(findings_roles, sources_are_weighed_and_never_the_best) {
     cr_assert_eq(number_at(line, "sources/1/results"), 31);
     cr_assert_lt(number_at(line, "hunches/0/weight"), hunch);
     assert_contains(CAIRN_OK("report", "s.cairn", "-"), "30 results, trusted");
+}
+
+Test(findings_roles, runs_are_judged_and_forecast_with_their_other_outcomes) {
+    CAIRN_OK("new", "s.cairn", "--seed", "1", "-p", "width=1..10", "--epochs", "6", "--maximize",
+             "acc", "--limits", "acc=0..1", "--require", "ms<=55", "--compute", "size=width^2");
+    for (int width = 1; width <= 10; width++)
+        CAIRN_OK("add", "s.cairn", TEXT("width=%d", width), TEXT("%g", 0.05 * width),
+                 TEXT("%g", 0.08 * width), TEXT("%g", 0.09 * width), TEXT("ms=%d", 10 * width));
+    const char *best = CAIRN_OK("best", "s.cairn", "--json");
+    cr_assert_eq(number_at(best, "measured/trial"), 5);
+    cr_assert_eq(number_at(best, "measured/values/ms"), 50);
+    cr_assert_leq(number_at(best, "predicted/outcomes/ms/mean"), 55);
+    cr_assert_eq(number_at(best, "predicted/outcomes/size/mean"),
+                 square(number_at(best, "predicted/params/width")));
+    const char *lines = CAIRN_OK("predict", "s.cairn", "width=9.5", "--json");
+    cr_assert_leq(number_at(lines, "high"), 1);
+    cr_assert_lt(number_at(lines, "better"), 0.05);
+    cr_assert_float_eq(number_at(strchr(lines, '\n'), "mean"), 95, 5);
+    assert_contains(CAIRN_OK("insight", "s.cairn"), "of the variation in ms");
+    assert_contains(CAIRN_OK("report", "s.cairn", "-"), "computed as width^2");
 }

@@ -52,17 +52,23 @@ static void predict_outcomes(const Model *model, int outcome, BestPredicted *bes
 
 static void find_predicted(const Model *model, Findings *findings) {
     BestPredicted *best = &findings->predicted;
+    const Study *study = model_study(model);
     best->none = model_unready(model, findings->outcome);
+    /* A formula alone would point to a corner, whatever is made there. */
+    for (int i = 0;
+         study->setup.outcomes[findings->outcome].formula && i < study->setup.outcome_count; i++)
+        if (outcome_has_bounds(&study->setup.outcomes[i]))
+            best->none = best->none ?: model_unready(model, i);
     if (!best->none && !model_best(model, findings->outcome, best->point, &best->prediction))
         best->none = model_snapshot(model) ? "no settings were found that can be run"
-                                           : "no run in today's space has a result";
+                                           : findings->measured.none;
     if (!best->none && best->prediction.success < HOPELESS)
         best->none = "the model expects no settings to work and be in spec";
     if (best->none)
         return;
     predict_outcomes(model, findings->outcome, best);
-    const Trial *run = study_find(model_study(model), best->prediction.trial);
-    const char *alone = sources_alone_text(model_study(model), findings->outcome);
+    const Trial *run = study_find(study, best->prediction.trial);
+    const char *alone = sources_alone_text(study, findings->outcome);
     if (*alone)
         sentences_add(&best->remarks, "%s", alone);
     if (best->prediction.success < 0.5)

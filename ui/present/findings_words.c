@@ -241,6 +241,9 @@ static void add_leading_run(const Study *study, Findings *findings) {
     free(settings);
     if (best->prediction.low < best->prediction.high)
         sentences_add(&findings->stop, "%s", forecast_phrase(outcome, &best->prediction).text);
+    else if (findings->outcome)
+        sentences_add(&findings->stop, "It has the best %s so far, %s.", outcome->name,
+                      value_numeral(best->prediction.median).text);
     else
         sentences_add(
             &findings->stop,
