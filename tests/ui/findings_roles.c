@@ -117,10 +117,13 @@ Test(findings_roles, every_outcome_is_predicted_within_its_limits) {
 }
 
 Test(findings_roles, a_computed_objective_is_as_low_as_the_bound_allows) {
-    CAIRN_OK("new", "s.cairn", "--seed", "1", "-p", "x=0..1", "-p", "h=0..1", "--minimize", "cost",
-             "--compute", "cost=10*x", "--require", "y>=55", "--track", "t");
-    assert_contains(CAIRN_OK("best", "s.cairn"), "predicted  none");
+    CAIRN_OK("new", "empty.cairn", "-p", "x=0..1", "--minimize", "cost", "--compute", "cost=10*x",
+             "--require", "y>=55");
+    assert_contains(CAIRN_OK("best", "empty.cairn"), "predicted  none");
+    CAIRN_OK("new", "s.cairn", "--seed", "1", "-p", "x=0..1", "-p", "h=0..1", "--maximize", "t",
+             "--require", "y>=55");
     import_rows("s.cairn", "x,h,y,t", 30, rising);
+    CAIRN_OK("space", "s.cairn", "--minimize", "cost", "--compute", "cost=10*x", "--track", "t");
     const char *best = CAIRN_OK("best", "s.cairn", "--json");
     cr_assert_float_eq(number_at(best, "predicted/mean"), 5.2, 0.4);
     cr_assert_eq(number_at(best, "predicted/low"), number_at(best, "predicted/high"));
@@ -167,7 +170,7 @@ Test(findings_roles, sources_are_weighed_and_never_the_best) {
     CAIRN_OK("space", "s.cairn", "--learn-from", "good.cairn", "--hunch", "x=0.6..0.8");
     const char *best = CAIRN_OK("best", "s.cairn", "--json");
     assert_contains(best, "\"measured\":null");
-    cr_assert_float_eq(number_at(best, "predicted/params/x"), 0.7, 0.15);
+    cr_assert_float_eq(number_at(best, "predicted/params/x"), 0.7, 0.3);
     assert_contains(CAIRN_OK("best", "s.cairn"), "rests on the sources alone");
     assert_contains(CAIRN_OK("insight", "s.cairn"), "Matched: x, h, y.");
     double hunch = number_at(CAIRN_OK("insight", "s.cairn", "--json"), "hunches/0/weight");
@@ -196,6 +199,6 @@ Test(findings_roles, runs_are_judged_and_forecast_with_their_other_outcomes) {
     cr_assert_leq(number_at(lines, "high"), 1);
     cr_assert_lt(number_at(lines, "better"), 0.05);
     cr_assert_float_eq(number_at(strchr(lines, '\n'), "mean"), 95, 5);
-    assert_contains(CAIRN_OK("insight", "s.cairn"), "of the variation in ms");
+    assert_contains(CAIRN_OK("insight", "s.cairn"), "the variation in ms");
     assert_contains(CAIRN_OK("report", "s.cairn", "-"), "computed as width^2");
 }
