@@ -177,7 +177,8 @@ Test(findings_roles, sources_are_weighed_and_never_the_best) {
     CAIRN_OK("space", "s.cairn", "--learn-from", "bad.cairn");
     import_rows("s.cairn", "x,h,y", 12, hill);
     const char *line = CAIRN_OK("insight", "s.cairn", "--json");
-    cr_assert_gt(number_at(line, "sources/0/weight"), 4 * number_at(line, "sources/1/weight"));
+    cr_assert_gt(number_at(line, "sources/0/weight"), 4 * number_at(line, "sources/1/weight"), "%s",
+                 line);
     cr_assert_eq(number_at(line, "sources/1/results"), 31);
     cr_assert_lt(number_at(line, "hunches/0/weight"), hunch);
     assert_contains(CAIRN_OK("report", "s.cairn", "-"), "30 results, trusted");

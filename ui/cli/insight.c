@@ -289,13 +289,17 @@ static bool answer_all(const Study *study, bool json, Error *error) {
     return done;
 }
 
-static bool explain_trial(const Study *study, const char *word, bool json, Error *error) {
+/* The trial is judged in its own context, unless one is `fixed`. */
+static bool explain_trial(Study *study, const char *word, bool fixed, bool json, Error *error) {
     int id;
     if (!word_int(word, "TRIAL", 1, INT_MAX, &id, error))
         return false;
     const Trial *trial = study_find(study, id);
     if (!trial)
         return fail(error, "there is no trial %d", id);
+    for (int i = 0; !fixed && i < study->setup.space.count; i++)
+        if (study->setup.space.params[i].context)
+            study_set_context(study, i, trial->point[i]);
     if (json)
         return predict(study, id, trial->point, true, error);
     printf("Why trial %d,", id);
@@ -310,9 +314,10 @@ static bool explain_trial(const Study *study, const char *word, bool json, Error
 static bool run_insight(Session *session, const Arguments *arguments, Error *error) {
     Study *study = argument_study(session, arguments, error);
     bool json = argument_flag(arguments, "json");
-    bool done =
-        study && (arguments->word_count > 1 ? explain_trial(study, arguments->words[1], json, error)
-                                            : answer_all(study, json, error));
+    bool done = study && (arguments->word_count > 1
+                              ? explain_trial(study, arguments->words[1],
+                                              argument_text(arguments, "fix"), json, error)
+                              : answer_all(study, json, error));
     study_free(study);
     return done;
 }

@@ -486,6 +486,8 @@ static double describe_effect(const Setup *setup, Findings *findings, const Effe
     if (has_best)
         return describe_best_value(setup, findings, effect, range.text);
     double here = param->context && !slight ? effect_at(effect, param, param->now) : NAN;
+    for (int i = 0; i < effect->count; i++)
+        here = effect->unknown[i] && effect->values[i] == param->now ? NAN : here;
     if (!isnan(here))
         phrase_add(&range, "; now %s", number_on_scale(here, scale).text);
     sentences_add(&findings->effects, "%s%s%s", param->context ? "context; " : "",

@@ -70,12 +70,16 @@ static Phrase event_words(const Setup *setup, const Outcome *outcome, const doub
         !outcome_merit(outcome, prediction->best))
         return phrase_of("a result in spec with %s %s", outcome->name,
                          range_phrase(outcome->target, outcome->target_end).text);
-    return phrase_of("%s", outcome->goal == GOAL_BOUND ? "a result in spec"
-                           : isnan(prediction->best)   ? "a result that works and is in spec"
-                           : outside ? "beating the best, from outside today's space,"
-                           : !point_in_context(&setup->space, point)
-                               ? "beating the best, from another context,"
-                               : "a new best");
+    if (outcome->goal == GOAL_BOUND)
+        return phrase_of("a result in spec");
+    if (isnan(prediction->best))
+        return phrase_of("a result that works and is in spec");
+    Phrase name = phrase_of(setup_objectives(setup) > 1 ? " %s" : "", outcome->name);
+    return phrase_of(outside ? "beating the best%s, from outside today's space,"
+                     : !point_in_context(&setup->space, point)
+                         ? "beating the best%s, from another context,"
+                         : "a new best%s",
+                     name.text);
 }
 
 Sentences prediction_sentences(const Setup *setup, int index, const double *point,

@@ -42,6 +42,8 @@ static void add_labels(TrialTable *table) {
 TrialTable trial_table_new(const Study *study, const TrialColumnKind *kinds, int outcome) {
     const Space *space = &study->setup.space;
     TrialTable table = {.study = study};
+    if (setup_has_computed(&study->setup))
+        table.computed = computed_new(&study->setup, &(Error){0});
     for (TrialColumnKind kind; (kind = *kinds) != SHOW_END; kinds++) {
         if (kind == SHOW_LABELS) {
             add_labels(&table);
@@ -66,6 +68,7 @@ TrialTable trial_table_new(const Study *study, const TrialColumnKind *kinds, int
 void trial_table_free(TrialTable *table) {
     free(table->columns);
     free(table->flags);
+    computed_free(table->computed);
 }
 
 const char *trial_table_title(const TrialTable *table, TrialColumn column) {
@@ -101,6 +104,9 @@ const char *trial_table_cell(const TrialTable *table, int index, TrialColumn col
     if (column.kind == SHOW_OUTCOMES || column.kind == SHOW_RESULT ||
         column.kind == SHOW_BEST_EPOCH)
         value = trial_result(setup, trial, column.index, &epoch);
+    if (column.kind == SHOW_OUTCOMES && table->computed && setup->outcomes[column.index].formula &&
+        trial->status == TRIAL_PENDING)
+        value = computed_value(table->computed, column.index, trial->point);
     *buffer->text = '\0';
     if (column.kind == SHOW_NOTE && trial->note)
         return trial->note;

@@ -1,6 +1,7 @@
 /* Trials as rows of text. Each table picks its kinds of column, and only draws the cells. */
 #pragma once
 
+#include "core/study/computed.h"
 #include "ui/present/flags.h"
 
 typedef enum {
@@ -30,8 +31,9 @@ typedef struct {
     const Study *study; /* borrowed */
     TrialColumn *columns;
     int column_count;
-    TrialFlags *flags; /* [study->count]; NULL unless flags or remarks are shown */
-    bool exact;        /* set this for every digit of a value */
+    TrialFlags *flags;  /* [study->count]; NULL unless flags or remarks are shown */
+    Computed *computed; /* for pending trials; NULL if there is no formula */
+    bool exact;         /* set this for every digit of a value */
 } TrialTable;
 
 /* `kinds` ends in SHOW_END. Replicates are summed up for `outcome`. */
