@@ -157,8 +157,8 @@ static const char *hill(double x, double h) {
     return TEXT("%.2f", 90 - 200 * square(x - 0.7) + 10 * h);
 }
 
-static const char *valley(double x, double h) {
-    return TEXT("%.2f", 200 * square(x - 0.7) - 10 * h);
+static const char *ripples(double x, double h) {
+    return TEXT("%.2f", sin(9 * h) + cos(14 * x));
 }
 
 Test(findings_roles, sources_are_weighed_and_never_the_best) {
@@ -166,7 +166,7 @@ Test(findings_roles, sources_are_weighed_and_never_the_best) {
     for (int i = 0; i < COUNT_OF(files); i++)
         CAIRN_OK("new", files[i], "--seed", "1", "-p", "x=0..1", "-p", "h=0..1", "--maximize", "y");
     import_rows("good.cairn", "x,h,y", 30, hill);
-    import_rows("bad.cairn", "x,h,y", 31, valley);
+    import_rows("bad.cairn", "x,h,y", 31, ripples);
     CAIRN_OK("space", "s.cairn", "--learn-from", "good.cairn", "--hunch", "x=0.6..0.8");
     const char *best = CAIRN_OK("best", "s.cairn", "--json");
     assert_contains(best, "\"measured\":null");
