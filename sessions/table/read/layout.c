@@ -224,16 +224,24 @@ static bool read_either(const char *cell, char mark, double *value) {
 static bool sums_up(const Body *body, int end, int column, const char *cell, char mark) {
     double sum = 0, value, shown;
     int count = 0;
-    for (int i = body->first; i < end; i++)
-        if (read_either(record_cell(body->records, &body->records->items[i], column), mark,
-                        &value)) {
+    bool percentages = false;
+    for (int i = body->first; i < end; i++) {
+        const char *above = record_cell(body->records, &body->records->items[i], column);
+        if (read_either(above, mark, &value)) {
             sum += value;
             count++;
+            percentages = percentages || numeral_is_percent(above);
         }
+    }
+    if (count < 2 || !read_either(cell, mark, &shown))
+        return false;
     const char *point = strrchr(cell, mark);
     double rounding = 0.51 * pow(10, point ? -(double)strspn(point + 1, "0123456789") : 0);
-    return count > 1 && read_either(cell, mark, &shown) &&
-           fmin(fabs(shown - sum), fabs(shown - sum / count)) <= rounding + 1e-9 * fabs(shown);
+    double off = fmin(fabs(shown - sum), fabs(shown - sum / count));
+    /* A total that lacks its column's per-cent format is a fraction. */
+    if (percentages && point && !numeral_is_percent(cell))
+        off = fmin(off, fmin(fabs(shown - sum / 100), fabs(shown - sum / count / 100)));
+    return off <= rounding + 1e-9 * fabs(shown);
 }
 
 /* How many numbers the record has, if each sums up its column; otherwise 0. */
@@ -322,6 +330,35 @@ static void cut_footers(Body *body) {
     body->end = cut;
 }
 
+/* Whether the cell is a whole number, one more than that above it, in a column that is no setting.
+ */
+static bool counts_rows(const Body *body, const Heading *heading, int index, int column) {
+    const Record *items = body->records->items;
+    const char *cell = record_cell(body->records, &items[index], column),
+               *above = record_cell(body->records, &items[index - 1], column);
+    return text_is_digits(cell) && text_is_digits(above) &&
+           strtod(cell, NULL) == strtod(above, NULL) + 1 && heading->names >= 0 &&
+           !header_meaning(record_cell(body->records, &items[heading->names], column), body->setup,
+                           &(const Param *){0});
+}
+
+/* A row of a template that is yet to be used. It holds only what formulas make of empty cells, and
+ * perhaps its number, if it lacks two or more cells that the first row has. */
+static bool is_unused(const Body *body, const Heading *heading, int index) {
+    const Records *records = body->records;
+    const Record *record = &records->items[index];
+    int numbering = 0;
+    for (int c = 0; c < record->width; c++) {
+        const char *cell = record_cell(records, record, c);
+        int holds = records_holds(records, cell);
+        if (*cell && holds != HOLDS_ZERO_RESULT && holds != HOLDS_NO_VALUE &&
+            !word_among(cell, "#DIV/0!|#N/A|#VALUE!|#NUM!") &&
+            (numbering++ || !counts_rows(body, heading, index, c)))
+            return false;
+    }
+    return records->items[body->first].filled - record->filled >= (numbering ? 2 : 0);
+}
+
 static bool repeats(const Records *records, const Record *record, const Record *header) {
     bool same = record->filled == header->filled;
     for (int c = 0; same && c < header->width; c++)
@@ -366,6 +403,9 @@ bool layout_find_data(const Records *records, Heading *heading, int width, const
         body.first += is_heading(&body, heading, body.first);
     heading->end = body.first;
     cut_footers(&body);
+    while (records->worksheet && body.end > body.first + 1 &&
+           is_unused(&body, heading, body.end - 1))
+        body.end--;
     int how_many, usual = records_usual(records, false, &how_many);
     for (int i = body.first; i < body.end; i++) {
         const Record *record = &records->items[i];

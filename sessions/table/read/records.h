@@ -51,7 +51,7 @@ const char *records_untrimmed(const Records *records, const char *cell);
 /* What a workbook says that the cell holds. In any other file it is HOLDS_TEXT. */
 static inline int records_holds(const Records *records, const char *cell) {
     return records->worksheet && (uintptr_t)cell - (uintptr_t)records->text < records->text_size &&
-                   (cell[-1] == HOLDS_NUMBER || cell[-1] == HOLDS_NO_VALUE)
+                   (unsigned char)cell[-1] < HOLDS_COUNT
                ? cell[-1]
                : HOLDS_TEXT;
 }

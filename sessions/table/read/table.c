@@ -57,7 +57,8 @@ static void blame_file(const char *source, const Records *records, Error *error)
 }
 
 static bool is_typed_number(const Table *table, const char *cell) {
-    return records_holds(&table->records, cell) == HOLDS_NUMBER;
+    int holds = records_holds(&table->records, cell);
+    return holds == HOLDS_NUMBER || holds == HOLDS_ZERO_RESULT;
 }
 
 static bool refuse_formula(Error *error) {
@@ -124,9 +125,8 @@ static bool refuse_text(const char *cell, const char *unit, Error *error) {
 static bool read_number(const Table *table, int column, const char *cell, double *value,
                         Error *error) {
     const char *unit = table->cell_units[column];
-    int holds = records_holds(&table->records, cell);
-    char mark = holds == HOLDS_NUMBER ? '.' : table->marks[column];
-    if (holds == HOLDS_NO_VALUE)
+    char mark = is_typed_number(table, cell) ? '.' : table->marks[column];
+    if (records_holds(&table->records, cell) == HOLDS_NO_VALUE)
         return refuse_formula(error);
     if (!mark && numeral_kind(cell) == NUMERAL_EITHER)
         return fail(error, "'%s' could have a decimal mark or a thousands separator", cell) ||
@@ -433,12 +433,12 @@ static bool check_formulas(const Table *table, const Setup *setup, Error *error)
     for (int c = 0; c < table->columns; c++) {
         bool labels;
         const char *name = study_name(table->names[c], setup, &labels);
-        if (setup && setup->space.count && !name && !labels)
+        if (!*table->names[c] || (setup && setup->space.count && !name && !labels))
             continue;
         for (int row = 0; row < table->rows; row++)
             if (records_holds(&table->records, table_cell(table, row, c)) == HOLDS_NO_VALUE) {
                 refuse_formula(error);
-                if (!name && *table->names[c])
+                if (!name)
                     error_advise(error, REMEDY_IGNORE, "to do without the column", "%s",
                                  table->names[c]);
                 return table_blame(table, row, c, error);

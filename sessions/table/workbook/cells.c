@@ -68,9 +68,15 @@ static bool add_number(XmlReader *reader, const char *text) {
     CellReader *state = reader->context;
     const NumberFormat *format = state->format ? state->format : &GENERAL;
     bool calendar = format->date || format->time, iso = state->type == TYPE_DATE;
+    bool zero = state->formula && !strcmp(text, "0");
+    if (zero && format->date) /* a copy of an empty cell */
+        return true;
+    if (zero && state->workbook->asks_to_calculate)
+        APPEND(state->zero_formulas, state->zero_count, state->worksheet->count);
+    char holds = zero ? HOLDS_ZERO_RESULT : HOLDS_NUMBER;
     if (!iso && !calendar && !format->percent && !format->digits && !*format->prefix &&
         !*format->unit && is_tidy(text))
-        return add_cell(reader, HOLDS_NUMBER, text);
+        return add_cell(reader, holds, text);
     double value = iso ? days_from_iso(text, state->workbook->from_1904) : NAN;
     if ((!iso && !number_parse(text, &value)) || !isfinite(value))
         return add_cell(reader, HOLDS_TEXT, text);
@@ -79,7 +85,7 @@ static bool add_number(XmlReader *reader, const char *text) {
     else if (strlen(text) > 15 && (state->formula || state->workbook->by_spreadsheet))
         value = without_noise(value);
     FormattedNumber shown = number_format_apply(format, value, state->workbook->from_1904);
-    return add_cell(reader, shown.number ? HOLDS_NUMBER : HOLDS_TEXT, shown.text);
+    return add_cell(reader, shown.number ? holds : HOLDS_TEXT, shown.text);
 }
 
 static bool add_shared(XmlReader *reader, const char *text) {
@@ -101,10 +107,7 @@ static bool end_cell(XmlReader *reader) {
     if (state->formula) {
         if (state->type == TYPE_TEXT ? !state->has_value : !*text)
             return add_cell(reader, HOLDS_NO_VALUE, NO_VALUE_TEXT);
-        if (strcmp(text, "0") != 0 || state->type != TYPE_NUMBER)
-            state->calculated[state->column] = true;
-        else if (state->workbook->asks_to_calculate)
-            APPEND(state->zero_formulas, state->zero_count, state->worksheet->count);
+        state->calculated[state->column] |= strcmp(text, "0") != 0 || state->type != TYPE_NUMBER;
     }
     if (!*text || state->type == TYPE_TEXT)
         return add_cell(reader, HOLDS_TEXT, text);

@@ -5,7 +5,13 @@
 #include "sessions/table/workbook/workbook.h"
 
 /* The byte before a cell's text says what the cell holds. */
-enum { HOLDS_TEXT, HOLDS_NUMBER, HOLDS_NO_VALUE };
+enum {
+    HOLDS_TEXT,
+    HOLDS_NUMBER,
+    HOLDS_ZERO_RESULT, /* a number too: what a formula gives for empty cells */
+    HOLDS_NO_VALUE,
+    HOLDS_COUNT,
+};
 /* The text of a formula whose result is not in the file. */
 #define NO_VALUE_TEXT "#UNCALCULATED"
 

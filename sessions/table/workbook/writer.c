@@ -43,6 +43,7 @@ typedef struct {
     Fragment first_rows, rules;
     int frozen_rows, frozen_columns, rule_count;
     int row, column; /* of the next cell */
+    char row_name[12];
     int columns;
     unsigned char widths[WORKSHEET_COLUMNS];
 } OpenWorksheet;
@@ -71,6 +72,14 @@ static void pour_fragment(Fragment *fragment, FILE *out) {
     fclose(fragment->out);
     fwrite(fragment->text, 1, fragment->size, out);
     free(fragment->text);
+}
+
+/* For cells, where fprintf() would take most of the time. */
+#define PUT(out, ...) put_all(out, (const char *[]){__VA_ARGS__, NULL})
+
+static void put_all(FILE *out, const char *const *texts) {
+    for (; *texts; texts++)
+        fputs_unlocked(*texts, out);
 }
 
 static bool within(WorkbookWriter *writer, size_t count, int limit, const char *what) {
@@ -224,10 +233,14 @@ static bool open_cell(WorkbookWriter *writer, CellStyle style, bool text, int wi
     workbook_set_width(writer, sheet->column, width + (style == CELL_HEADER));
     if (!within(writer, sheet->row + 1, WORKSHEET_ROWS, "rows"))
         return false;
-    if (!sheet->column)
-        fprintf(sheet->out, "<row r=\"%d\">", sheet->row + 1);
-    fprintf(sheet->out, "<c r=\"%s%d\" s=\"%d\"", column_letters(sheet->column++).text,
-            sheet->row + 1, 2 * style + text);
+    if (!sheet->column) {
+        snprintf(sheet->row_name, sizeof sheet->row_name, "%d", sheet->row + 1);
+        PUT(sheet->out, "<row r=\"", sheet->row_name, "\">");
+    }
+    _Static_assert(2 * CELL_STYLE_COUNT <= 10, "a format's number is one digit");
+    char format[] = {'0' + 2 * style + text, '\0'};
+    PUT(sheet->out, "<c r=\"", column_letters(sheet->column++).text, sheet->row_name, "\" s=\"",
+        format, "\"");
     return true;
 }
 
@@ -250,7 +263,7 @@ void workbook_put_number(WorkbookWriter *writer, double value, CellStyle style) 
     if (!isfinite(value))
         workbook_put_text(writer, numeral.text, style);
     else if (open_cell(writer, style, false, min_int(strlen(numeral.text), NUMBER_WIDTH)))
-        fprintf(writer->sheet.out, "><v>%s</v></c>", numeral.text);
+        PUT(writer->sheet.out, "><v>", numeral.text, "</v></c>");
 }
 
 void workbook_put_blank(WorkbookWriter *writer, CellStyle style) {

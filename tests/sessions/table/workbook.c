@@ -274,6 +274,23 @@ Test(workbook, merged_cells_fill_a_column_or_are_titles) {
         "s|t/DMF|1/DMF|2/THF|3/THF|4/|5");
 }
 
+Test(workbook, a_template_s_unused_rows_and_totals_are_no_data) {
+#define DRAGGED "<c/><c/><c><f/><v>0</v></c><c t='e'><f/><v>#DIV/0!</v></c>"
+    cr_assert_str_eq(CELLS({SHEET(ROW(TEXT("run") TEXT("a") TEXT("b") TEXT("ab") TEXT("a/b"))
+                                      ROW(NUMBER(1) NUMBER(4) NUMBER(2) NUMBER(8) NUMBER(2))
+                                          ROW(NUMBER(2) NUMBER(0) "<c/><c><f/><v>0</v></c>")
+                                              ROW(NUMBER(3) DRAGGED) ROW("<c/>" DRAGGED))}),
+                     "run|a|b|ab|a/b/1|4|2|8|2/2|0||0|");
+    cr_assert_str_eq(for_study((Book){.sheets = {SHEET(ROW(TEXT("x") TEXT("y") TEXT("z")) ROW(
+                                          NUMBER(1) NUMBER(4) NUMBER(2)) ROW(NUMBER(2)))}},
+                               NULL),
+                     "x|y|z/1|4|2/2||");
+    cr_assert_str_eq(CELLS({SHEET(ROW(TEXT("s") TEXT("y")) ROW(TEXT("a") STYLED(1, 0.5)) ROW(
+                               TEXT("b") STYLED(1, 0.7)) ROW(TEXT("Total") NUMBER(1.2)))},
+                           .formats = {"9"}),
+                     "s|y/a|50%/b|70%");
+}
+
 Test(workbook, takes_cells_from_where_they_are) {
     Book book = {
         .sheets = {"<x:worksheet xmlns:x='http://purl.oclc.org/ooxml/spreadsheetml/main'>"
