@@ -1,5 +1,6 @@
 #include "ui/tui/live.h"
 
+#include "core/space/spec.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "models/support/workers.h"
@@ -7,7 +8,6 @@
 #include "ui/tui/views/views.h"
 
 #include <fcntl.h>
-#include <math.h>
 #include <poll.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -178,20 +178,6 @@ static void live_free(Live *live) {
     free(live);
 }
 
-/* The pictures are for the context that the run was given. */
-static void show_context(App *app, const double *fixed) {
-    const Space *space = &session_study(app->session)->setup.space;
-    char *words[MAX_PARAMS];
-    int count = 0;
-    for (int i = 0; fixed && i < space->count; i++)
-        if (space->params[i].context && !isnan(fixed[i]))
-            words[count++] = format_text("%s=%s", space->params[i].name,
-                                         param_write(&space->params[i], fixed[i], &(Numeral){0}));
-    app_set_context(app, (Words){(const char *const *)words, count}, &(Error){0});
-    while (count)
-        free(words[--count]);
-}
-
 bool live_start(App *app, Session *session, RunOptions options, Error *error) {
     Live *live = allocate(1, sizeof *live);
     if (pipe2(live->orders, O_CLOEXEC | O_NONBLOCK)) {
@@ -216,7 +202,13 @@ bool live_start(App *app, Session *session, RunOptions options, Error *error) {
         return fail(error, "cannot start a thread for the run");
     }
     live->fixed = options.fixed;
-    show_context(app, options.fixed);
+    if (options.fixed) { /* The pictures are for the context that the run was given. */
+        int count;
+        char **words =
+            context_words(&session_study(app->session)->setup.space, options.fixed, &count);
+        app_set_context(app, (Words){(const char *const *)words, count}, &(Error){0});
+        list_free(words, count);
+    }
     app->live = live;
     app->playing = true;
     return true;

@@ -88,7 +88,10 @@ Test(campaign_screen, values_come_one_at_a_time_and_enter_finds_the_rest) {
 Test(campaign_screen, failed_alone_fails_the_trial) {
     open_lab();
     screen_expect(app, "n '70' Enter", "1 pending");
+    screen_expect(app, "Enter Enter 'failed' Enter", "0 done, 1 pending");
     screen_expect(app, "Enter 'failed' Enter", "1 failed");
+    screen_expect(app, "C '20' Enter r", "1 pending");
+    cr_expect(setting(2, "humidity") == 20 && setting(2, "temp") == setting(1, "temp"));
 }
 
 Test(campaign_screen, one_key_changes_the_best_and_the_pictures) {

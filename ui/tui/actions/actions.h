@@ -39,6 +39,8 @@ const char *unless_context(const App *app);
 const Param *unknown_context(const Space *space);
 /* Whether the context at hand is known. If not, it asks for it, and then does `action`. */
 bool need_context(App *app, void (*action)(App *app));
+/* NAME=VALUE for each context in `point`, or if that is NULL at hand. For list_free(). */
+char **context_words(const Space *space, const double *point, int *count);
 /* A line for each context, which offers its value in `point`, or if that is NULL the one at hand.
  */
 void add_context_lines(Form *form, const Space *space, const double *point, int tag);

@@ -21,6 +21,20 @@ const Param *unknown_context(const Space *space) {
     return NULL;
 }
 
+char **context_words(const Space *space, const double *point, int *count) {
+    char **words = allocate(space->count, sizeof *words);
+    *count = 0;
+    for (int i = 0; i < space->count; i++) {
+        const Param *param = &space->params[i];
+        double value = point ? point[i] : param->now;
+        Numeral numeral;
+        if (param->context && !isnan(value))
+            words[(*count)++] =
+                format_text("%s=%s", param->name, param_write(param, value, &numeral));
+    }
+    return words;
+}
+
 void add_context_lines(Form *form, const Space *space, const double *point, int tag) {
     for (int i = 0; i < space->count; i++) {
         const Param *param = &space->params[i];
@@ -34,7 +48,7 @@ void add_context_lines(Form *form, const Space *space, const double *point, int 
         form_add(form, (Field){.label = param->name,
                                .text = param_write(param, point ? point[i] : param->now, &numeral),
                                .help = help.text,
-                               .required = true,
+                               .required = !point || !isnan(point[i]),
                                .tag = tag});
     }
 }

@@ -146,13 +146,15 @@ static char *value_word(const Form *form, int field, const Setup *setup) {
     return word;
 }
 
-/* Only what was changed, unless `all`. "failed" is of the whole trial where it has no number. */
+/* Only what was changed, unless `all`. "failed" on the first line is of the whole trial, unless
+ * that has a number. */
 static FormWords read_form(const Form *form, const Setup *setup, bool has_values, bool all) {
-    FormWords filled = {0};
     for (int i = 0; i < form_count(form); i++)
-        if (form_tag(form, i) == VALUE_LINE && form_given(form, i))
-            *(word_failed(form_text(form, i)) ? &filled.entry.failed : &has_values) = true;
-    filled.entry.failed &= !has_values || setup->epochs;
+        has_values |= form_tag(form, i) == VALUE_LINE && form_given(form, i) &&
+                      !word_failed(form_text(form, i));
+    FormWords filled = {.entry.failed = form_tag(form, 0) == VALUE_LINE && form_changed(form, 0) &&
+                                        word_failed(form_text(form, 0)) &&
+                                        (!has_values || setup->epochs)};
     for (int i = 0; i < form_count(form) && !filled.entry.failed; i++)
         if (form_tag(form, i) == VALUE_LINE && form_changed(form, i))
             APPEND(filled.words, filled.count, value_word(form, i, setup));
@@ -316,7 +318,14 @@ static void toggle_excluded(App *app) {
 
 static void replicate_trial(App *app) {
     Error error;
-    app_report(app, action_repeat(app->session, app->trial, &app->trial, &error), &error);
+    Asked asked;
+    int count;
+    char **words = context_words(&app_study(app)->setup.space, NULL, &count);
+    Words context = {(const char *const *)words, count};
+    if (app_report(app, action_replicate_at(app->session, app->trial, 1, context, &asked, &error),
+                   &error))
+        app->trial = asked.ids[0];
+    list_free(words, count);
 }
 
 void drop_trial(App *app) {
