@@ -129,7 +129,9 @@ static void keep_apart(const Encoding *encoding, const double *point, const doub
         double squares = 0;
         for (int d = 0; d < encoding->width; d++)
             squares += square(x[(long)i * encoding->width + d] - centre[d]);
-        worth[i] -= squares < 8 * reach ? exp(-squares / reach) : 0;
+        /* However sharp a source's peak, all but the same settings twice would tell nothing. */
+        if (squares < 8 * reach)
+            worth[i] -= exp(-squares / reach) + 3 * fmax(1 - 8 * squares / reach, 0);
     }
     scratch_release(mark);
 }
