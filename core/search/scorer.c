@@ -37,6 +37,7 @@ struct Scorer {
     int lead;           /* the outcome whose model knows the most results, or -1 if none has one */
     Computed *formulas; /* NULL unless it pursues a computed outcome */
     double units[MAX_OUTCOMES]; /* about a standard deviation of such a one */
+    double worst[MAX_OUTCOMES]; /* and about its lowest merit */
     PointSet avoided;           /* the points to keep PENDING_GAP from */
     double *avoided_x;          /* [avoided.count][width], encoded */
     double *spans;              /* [width]: each column's encoding_span() */
@@ -179,6 +180,9 @@ static void find_units(Scorer *scorer) {
         }
         double deviation = count ? deviation_of(column, count) : 0;
         scorer->units[k] = deviation > 0 && isfinite(deviation) ? deviation : 1;
+        scorer->worst[k] = INFINITY;
+        for (int i = 0; i < count; i++)
+            scorer->worst[k] = fmin(scorer->worst[k], outcome_merit(&scorer->setup->outcomes[k], column[i]) / scorer->units[k]);
     }
     free(values);
     point_set_free(&points);
@@ -259,6 +263,12 @@ static void find_incumbents(Scorer *scorer) {
                sizeof(double[MAX_OBJECTIVES]));
     if (feasible)
         frontier_build(&scorer->frontier, sorted, feasible, scorer->objective_count);
+    /* A modelled objective may turn out better than expected, but a computed one beyond the
+     * reference would never gain, and the front's far end would never be found. */
+    for (int j = 0; feasible && j < scorer->objective_count; j++)
+        if (!scorer->models[scorer->objectives[j]])
+            scorer->frontier.levels[j][0] =
+                fmin(scorer->frontier.levels[j][0], scorer->worst[scorer->objectives[j]]);
     scorer->anchors.width = points.width;
     for (int i = 0; i + 1 < scorer->frontier.level_count; i++)
         point_set_add(&scorer->anchors, point_set_at(&points, order[scorer->frontier.members[i]]));
