@@ -4,8 +4,9 @@
 
 #include <math.h>
 
-/* A score is divided by exp(STRENGTH / results) for each hunch that is missed. */
-static const double STRENGTH = 20;
+/* Each hunch that is missed takes this from a score's logarithm, halving every HALF_LIFE results.
+ * πBO's 1 / results fades too slowly: a wrong hunch still costs much after 40. */
+static const double STRENGTH = 4, HALF_LIFE = 5;
 /* How far beyond a range the favour reaches, on the unit axis. */
 static const double MARGIN = 0.1;
 
@@ -37,12 +38,16 @@ double hunch_miss(const Setup *setup, const double *point) {
     return sum;
 }
 
+static double penalty_after(int results) {
+    return STRENGTH * exp2(-results / HALF_LIFE);
+}
+
 double hunch_weight(const Setup *setup, const double *point, int results) {
-    return setup->hunch_count ? exp(-STRENGTH * hunch_miss(setup, point) / max_int(results, 1)) : 1;
+    return setup->hunch_count ? exp(-penalty_after(results) * hunch_miss(setup, point)) : 1;
 }
 
 double hunch_strength(int results) {
-    return 1 - exp(-STRENGTH / max_int(results, 1));
+    return 1 - exp(-penalty_after(results));
 }
 
 /* Those at 0, 1, 3, 6, 10 and so on, so that a whole plate is not staked on a hunch. */

@@ -212,7 +212,7 @@ void explain_proposal(const Snapshot *snapshot, Grounds grounds, Proposal *propo
     write_predictions(out, snapshot, outcomes, details, count);
     write_nearest(out, snapshot, proposal->point);
     write_source(out, snapshot, proposal->point);
-    if (hunch_strength(grounds.trials) > 0.5)
+    if (hunch_strength(grounds.trials) > 0.25)
         write_hunch(out, &snapshot_study(snapshot)->setup, proposal->point);
     fclose(out);
 }

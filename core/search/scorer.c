@@ -42,6 +42,7 @@ struct Scorer {
     double *avoided_x;          /* [avoided.count][width], encoded */
     double *spans;              /* [width]: each column's encoding_span() */
     int trials;                 /* done or under way, by which a hunch fades */
+    double best_favour; /* the best result's hunch_weight(): to miss by as much costs nothing */
     bool met;
     Frontier frontier; /* no boxes while no result keeps the outcomes' bounds */
     PointSet anchors;
@@ -182,7 +183,9 @@ static void find_units(Scorer *scorer) {
         scorer->units[k] = deviation > 0 && isfinite(deviation) ? deviation : 1;
         scorer->worst[k] = INFINITY;
         for (int i = 0; i < count; i++)
-            scorer->worst[k] = fmin(scorer->worst[k], outcome_merit(&scorer->setup->outcomes[k], column[i]) / scorer->units[k]);
+            scorer->worst[k] =
+                fmin(scorer->worst[k],
+                     outcome_merit(&scorer->setup->outcomes[k], column[i]) / scorer->units[k]);
     }
     free(values);
     point_set_free(&points);
@@ -274,6 +277,10 @@ static void find_incumbents(Scorer *scorer) {
         point_set_add(&scorer->anchors, point_set_at(&points, order[scorer->frontier.members[i]]));
     for (int i = 0; i < points.count && scorer->anchors.count < MOST_ANCHORS; i++)
         point_set_add(&scorer->anchors, point_set_at(&points, order[i]));
+    scorer->best_favour =
+        beaten || !feasible
+            ? 1
+            : hunch_weight(scorer->setup, point_set_at(&points, order[0]), scorer->trials);
     const Observations *leads = lead_model(scorer) && surrogate_has_sources(lead_model(scorer))
                                     ? surrogate_leads(lead_model(scorer))
                                     : &(Observations){0};
@@ -461,7 +468,7 @@ static double acquisition(const Scorer *scorer, const Marginals *marginals, int 
     if (room < 1)
         return room - 1;
     return (fmax(worth(scorer, marginals, row), 0) + 1e-200) * chance *
-           hunch_weight(scorer->setup, point, scorer->trials);
+           fmin(1, hunch_weight(scorer->setup, point, scorer->trials) / scorer->best_favour);
 }
 
 /* As they weigh on a score, in scratch. Failures that are taken for chance must not keep the search
