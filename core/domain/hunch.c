@@ -50,11 +50,11 @@ double hunch_strength(int results) {
     return 1 - exp(-penalty_after(results));
 }
 
-/* Those at 0, 1, 3, 6, 10 and so on, so that a whole plate is not staked on a hunch. */
+/* Those at 0, 2, 5, 9, 14 and so on, so that a whole plate is not staked on a hunch. */
 bool hunch_leads_start(const Setup *setup, int sequence) {
     int place = 0;
     for (int gap = 2; place < sequence; gap++)
-        place += gap - 1;
+        place += gap;
     return setup->hunch_count && place == sequence;
 }
 

@@ -147,7 +147,7 @@ Test(roles, a_computed_outcome_has_no_width) {
 }
 
 static void hill_second(const double *x, double *y) {
-    y[0] = 0;
+    y[0] = x[0] + x[1];
     hill(x, y + 1);
 }
 
