@@ -37,7 +37,7 @@ struct Scorer {
     int lead;           /* the outcome whose model knows the most results, or -1 if none has one */
     Computed *formulas; /* NULL unless it pursues a computed outcome */
     double units[MAX_OUTCOMES]; /* about a standard deviation of such a one */
-    double worst[MAX_OUTCOMES]; /* and about its lowest merit */
+    double usual[MAX_OUTCOMES]; /* and its mean merit over the domain */
     PointSet avoided;           /* the points to keep PENDING_GAP from */
     double *avoided_x;          /* [avoided.count][width], encoded */
     double *spans;              /* [width]: each column's encoding_span() */
@@ -173,19 +173,16 @@ static void find_units(Scorer *scorer) {
     double *values =
         snapshot_compute(scorer->snapshot, scorer->formulas, points.points, points.count);
     for (int k = 0; k < scorer->setup->outcome_count; k++) {
-        double column[STAND_INS];
+        double merits[STAND_INS];
         int count = 0;
         for (int i = 0; i < points.count; i++) {
-            column[count] = values[i * MAX_OUTCOMES + k];
-            count += !isnan(column[count]);
+            merits[count] =
+                outcome_merit(&scorer->setup->outcomes[k], values[i * MAX_OUTCOMES + k]);
+            count += !isnan(merits[count]);
         }
-        double deviation = count ? deviation_of(column, count) : 0;
+        double deviation = count ? deviation_of(merits, count) : 0;
         scorer->units[k] = deviation > 0 && isfinite(deviation) ? deviation : 1;
-        scorer->worst[k] = INFINITY;
-        for (int i = 0; i < count; i++)
-            scorer->worst[k] =
-                fmin(scorer->worst[k],
-                     outcome_merit(&scorer->setup->outcomes[k], column[i]) / scorer->units[k]);
+        scorer->usual[k] = count ? mean_of(merits, count) / scorer->units[k] : INFINITY;
     }
     free(values);
     point_set_free(&points);
@@ -271,7 +268,7 @@ static void find_incumbents(Scorer *scorer) {
     for (int j = 0; feasible && j < scorer->objective_count; j++)
         if (!scorer->models[scorer->objectives[j]])
             scorer->frontier.levels[j][0] =
-                fmin(scorer->frontier.levels[j][0], scorer->worst[scorer->objectives[j]]);
+                fmin(scorer->frontier.levels[j][0], scorer->usual[scorer->objectives[j]]);
     scorer->anchors.width = points.width;
     for (int i = 0; i + 1 < scorer->frontier.level_count; i++)
         point_set_add(&scorer->anchors, point_set_at(&points, order[scorer->frontier.members[i]]));

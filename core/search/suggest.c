@@ -42,11 +42,15 @@ static void note_trials(Batch *batch, const Study *study) {
     }
 }
 
+/* A computed objective tells the search where to look from the first, so it needs half as much. */
 static int start_size(const Setup *setup) {
     int chosen = 0;
     for (int i = 0; i < setup->space.count; i++)
         chosen += !setup->space.params[i].context;
-    return min_int(2 * chosen + 2, 10);
+    bool guided = false;
+    for (int k = 0; k < setup_objectives(setup); k++)
+        guided |= outcome_is_computed(&setup->outcomes[k]);
+    return guided ? clamp_int(chosen + 1, FEWEST_RESULTS, 5) : min_int(2 * chosen + 2, 10);
 }
 
 /* The outcome that the search learns most from: a measured objective or, if all those are computed,

@@ -27,32 +27,58 @@ static void print_mean(const double *values, int seeds) {
 
 /* The front of yield and cost */
 
-enum { FRONT_TRIALS = 60, FRONT_MARKS = 3, FRONT_COLUMNS = FRONT_MARKS + 1 };
+enum { FRONT_TRIALS = 60, FRONT_MARKS = 3, FRONT_COLUMNS = FRONT_MARKS + 1, REFERENCES = 2 };
 static const double FOUND = 0.95; /* of the whole front's hypervolume */
+
+/* The corner from which a hypervolume is measured, and the table's own from there. */
+typedef struct {
+    const char *name;
+    double yield, cost, whole;
+} ReferencePoint;
 
 typedef struct {
     LabTable yields, costs;
     char *formula; /* NULL to model the cost */
-    double dearest, whole;
+    ReferencePoint references[REFERENCES];
     int seeds;
-    double *figures; /* [FRONT_COLUMNS][seeds]: the shortfall at each mark, then trials to FOUND */
+    /* [REFERENCES][FRONT_COLUMNS][seeds]: the shortfall at each mark, then the trials to FOUND */
+    double *figures;
 } FrontRuns;
 
-/* Between the front, a yield of 0 and the dearest cost. */
-static double hypervolume(const double *yields, const double *costs, int count, double dearest) {
+static double hypervolume(const double *yields, const double *costs, int count,
+                          const ReferencePoint *reference) {
     int *order = allocate(count, sizeof *order);
     order_descending(yields, count, order);
-    double volume = 0;
+    double volume = 0, dearest = reference->cost;
     for (const int *i = order; i != order + count; i++) {
-        volume += yields[*i] * fmax(dearest - costs[*i], 0);
+        volume += fmax(yields[*i] - reference->yield, 0) * fmax(dearest - costs[*i], 0);
         dearest = fmin(dearest, costs[*i]);
     }
     free(order);
     return volume;
 }
 
-/* The table's costs are sums of prices, which this reads back: the first row's cost, and what each
- * other base, ligand, and solvent at each concentration adds. The caller frees it. */
+/* From the table's worst values, a hypervolume is nearly all in the best yield. From a tenth beyond
+ * the front's own ends, as is usual, every part of the front counts. */
+static void find_references(FrontRuns *runs) {
+    const double *yields = runs->yields.values, *costs = runs->costs.values;
+    int count = runs->costs.setup.candidate_count, top = 0, cheapest = 0;
+    for (int n = 0; n < count; n++) {
+        top = yields[n] > yields[top] || (yields[n] == yields[top] && costs[n] < costs[top]) ? n
+                                                                                             : top;
+        cheapest = costs[n] < costs[cheapest] ? n : cheapest;
+    }
+    runs->references[0] =
+        (ReferencePoint){.name = "front's ends",
+                         .yield = yields[cheapest] - (yields[top] - yields[cheapest]) / 10,
+                         .cost = costs[top] + (costs[top] - costs[cheapest]) / 10};
+    runs->references[1] = (ReferencePoint){.name = "table's worst", .cost = runs->costs.best};
+    for (int r = 0; r < REFERENCES; r++)
+        runs->references[r].whole = hypervolume(yields, costs, count, &runs->references[r]);
+}
+
+/* The table's costs are nearly sums of prices, which this reads back: the first row's cost, and
+ * what each other base, ligand, and solvent at each concentration adds. The caller frees it. */
 static char *price_list(const LabTable *costs) {
     const Space *space = &costs->setup.space;
     const double *first = costs->setup.candidates;
@@ -110,27 +136,35 @@ static double price_list_error(const FrontRuns *runs) {
 static void seek_front(void *context, int seed) {
     FrontRuns *runs = context;
     Study *study = front_study(runs, seed);
-    double yields[FRONT_TRIALS], costs[FRONT_TRIALS], *figures = runs->figures + seed;
-    figures[FRONT_MARKS * runs->seeds] = 1;
+    double yields[FRONT_TRIALS], costs[FRONT_TRIALS];
     for (int n = 0; n < FRONT_TRIALS; n++) {
         Trial *trial = bench_ask(study);
         trial->values[0] = yields[n] = lab_table_value(&runs->yields, trial->point);
         trial->values[1] = costs[n] = lab_table_value(&runs->costs, trial->point);
         trial->status = TRIAL_DONE;
         study_derive(study);
-        double share = hypervolume(yields, costs, n + 1, runs->dearest) / runs->whole;
-        figures[n * FRONT_MARKS / FRONT_TRIALS * runs->seeds] = 1 - share;
-        figures[FRONT_MARKS * runs->seeds] += share < FOUND;
+    }
+    for (int r = 0; r < REFERENCES; r++) {
+        const ReferencePoint *reference = &runs->references[r];
+        double *figures = runs->figures + r * FRONT_COLUMNS * runs->seeds + seed;
+        figures[FRONT_MARKS * runs->seeds] = 1;
+        for (int n = 0; n < FRONT_TRIALS; n++) {
+            double share = hypervolume(yields, costs, n + 1, reference) / reference->whole;
+            figures[n * FRONT_MARKS / FRONT_TRIALS * runs->seeds] = 1 - share;
+            figures[FRONT_MARKS * runs->seeds] += share < FOUND;
+        }
     }
     study_free(study);
 }
 
 static void print_front(FrontRuns *runs, const char *title) {
     parallel_for(runs->seeds, seek_front, runs);
-    printf("%-10s", title);
-    for (int column = 0; column < FRONT_COLUMNS; column++)
-        print_mean(runs->figures + column * runs->seeds, runs->seeds);
-    printf("\n");
+    for (int r = 0; r < REFERENCES; r++) {
+        printf("%-9s %-14s", title, runs->references[r].name);
+        for (int column = 0; column < FRONT_COLUMNS; column++)
+            print_mean(runs->figures + (r * FRONT_COLUMNS + column) * runs->seeds, runs->seeds);
+        printf("\n");
+    }
 }
 
 BENCHMARK(computed, "the front of yield and cost, with the cost computed or modelled") {
@@ -140,14 +174,12 @@ BENCHMARK(computed, "the front of yield and cost, with the cost computed or mode
     LabSource costs = {.name = yields.name, .outcome = "cost", .ignore = "new_index,yield"};
     if (!lab_table_load(&yields, &runs.yields) || !lab_table_load(&costs, &runs.costs))
         return;
-    runs.dearest = runs.costs.best;
-    runs.whole = hypervolume(runs.yields.values, runs.costs.values,
-                             runs.costs.setup.candidate_count, runs.dearest);
-    runs.figures = allocate(FRONT_COLUMNS * runs.seeds, sizeof *runs.figures);
+    find_references(&runs);
+    runs.figures = allocate(REFERENCES * FRONT_COLUMNS * runs.seeds, sizeof *runs.figures);
     printf("Share of the hypervolume still missing, and trials to %g%% of it (%d if never), %d "
-           "seeds\n%-10s %17s %17s %17s %17s\n",
-           100 * FOUND, FRONT_TRIALS + 1, runs.seeds, "cost", "after 20", "after 40", "after 60",
-           "trials");
+           "seeds\n%-9s %-14s %17s %17s %17s %17s\n",
+           100 * FOUND, FRONT_TRIALS + 1, runs.seeds, "cost", "measured from", "after 20",
+           "after 40", "after 60", "trials");
     print_front(&runs, "modelled");
     runs.formula = price_list(&runs.costs);
     print_front(&runs, "computed");
