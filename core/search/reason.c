@@ -40,16 +40,20 @@ static bool all_miss(const Snapshot *snapshot) {
     return attempts->count && has_bounds(&snapshot_study(snapshot)->setup);
 }
 
-/* The objectives that can be predicted. */
+/* The objectives that can be predicted. A source alone does not tell an outcome's scale. */
 static int ready_objectives(const Snapshot *snapshot, int *outcomes) {
     int count = 0;
     for (int k = 0; k < setup_objectives(&snapshot_study(snapshot)->setup); k++)
-        if (!snapshot_unready(snapshot, k))
+        if (!snapshot_unready(snapshot, k) &&
+            (!snapshot_surrogate(snapshot, k) || snapshot_results(snapshot, k)->count))
             outcomes[count++] = k;
     return count;
 }
 
-static const char *aim_of(const Snapshot *snapshot, Grounds grounds, int objectives) {
+static const char *aim_of(const Snapshot *snapshot, Grounds grounds) {
+    int objectives = 0;
+    for (int k = 0; k < setup_objectives(&snapshot_study(snapshot)->setup); k++)
+        objectives += !snapshot_unready(snapshot, k);
     static const char *const AIMS[] = {
         [ACQUISITION_PES] = "PES: tells most about where the optimum lies",
         [ACQUISITION_MES] = "MES: tells most about how good the optimum is",
@@ -109,7 +113,7 @@ static void write_predictions(FILE *out, const Snapshot *snapshot, const int *ou
         write_chance(out, details->posterior.better);
         fputs(" chance of a new best", out);
     }
-    if (has_bounds(setup) || details->success < 0.9) {
+    if (snapshot_attempts(snapshot)->count && (has_bounds(setup) || details->success < 0.9)) {
         fputs(rival ? " and " : ", with ", out);
         write_chance(out, details->success);
         fputs(has_bounds(setup) ? " chance of being in spec" : " chance of a usable result", out);
@@ -206,10 +210,13 @@ void explain_proposal(const Snapshot *snapshot, Grounds grounds, Proposal *propo
         snapshot_detail(snapshot, outcomes[j], proposal->point, &details[j]);
     proposal->by = grounds.local ? ACQUISITION_AUTO : grounds.acquisition;
     FILE *out = fmemopen(proposal->reason, sizeof proposal->reason, "w");
-    fputs(aim_of(snapshot, grounds, count), out);
-    if (acquisition_gain(grounds.acquisition) >= 0)
+    fputs(aim_of(snapshot, grounds), out);
+    if (count && acquisition_gain(grounds.acquisition) >= 0)
         fprintf(out, " (%.2g nat)", fmax(details->posterior.score[grounds.acquisition], 0));
-    write_predictions(out, snapshot, outcomes, details, count);
+    if (count)
+        write_predictions(out, snapshot, outcomes, details, count);
+    else
+        fputs(", by the sources alone.", out);
     write_nearest(out, snapshot, proposal->point);
     write_source(out, snapshot, proposal->point);
     if (hunch_strength(grounds.trials) > 0.25)

@@ -1,19 +1,14 @@
 #include "core/search/scorer.h"
 
-#include "core/domain/domain.h"
 #include "core/domain/hunch.h"
-#include "core/domain/results.h"
-#include "core/search/frontier.h"
-#include "core/space/geometry.h"
+#include "core/search/incumbents.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 
 #include <assert.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-enum { MOST_ANCHORS = 4, MOST_CONTENDERS = 600, STAND_INS = 64 };
 /* The distance, on the unit axes, that a point keeps from pending ones while it can. */
 static const double PENDING_GAP = 0.05;
 /* While failures are expected, a score falls steeply below this chance of working: the objective's
@@ -23,47 +18,6 @@ static const double SAFE_CHANCE = 0.75;
 /* The model of failure is too sure just beyond the last success: at 75%, half of such steps fail.
  */
 static const double CAUTIOUS_CHANCE = 0.995;
-/* In standard deviations. Once the goal is met, a gain over this much less is about the chance of
- * meeting it again. */
-static const double NEARLY = 0.1;
-
-struct Scorer {
-    const Snapshot *snapshot;
-    const Setup *setup;
-    Scoring scoring;
-    const Surrogate *models[MAX_OUTCOMES];           /* of the outcomes that have a say */
-    Surrogate *conditioned[MAX_OUTCOMES];            /* those of the models that it owns */
-    int objectives[MAX_OBJECTIVES], objective_count; /* the outcomes that are pursued */
-    int lead;           /* the outcome whose model knows the most results, or -1 if none has one */
-    Computed *formulas; /* NULL unless it pursues a computed outcome */
-    double units[MAX_OUTCOMES]; /* about a standard deviation of such a one */
-    double usual[MAX_OUTCOMES]; /* and its mean merit over the domain */
-    PointSet avoided;           /* the points to keep PENDING_GAP from */
-    double *avoided_x;          /* [avoided.count][width], encoded */
-    double *spans;              /* [width]: each column's encoding_span() */
-    int trials;                 /* done or under way, by which a hunch fades */
-    double best_favour; /* the best result's hunch_weight(): to miss by as much costs nothing */
-    bool met;
-    Frontier frontier; /* no boxes while no result keeps the outcomes' bounds */
-    PointSet anchors;
-};
-
-static const Surrogate *lead_model(const Scorer *scorer) {
-    return scorer->lead < 0 ? NULL : scorer->models[scorer->lead];
-}
-
-static void add_points(PointSet *to, const PointSet *from) {
-    for (int i = 0; from && i < from->count; i++)
-        point_set_add(to, point_set_at(from, i));
-}
-
-/* The settings of the trials whose value of this outcome is still to come. */
-static PointSet pending_for(const Scorer *scorer, int k) {
-    PointSet points = {.width = scorer->setup->space.count};
-    add_points(&points, snapshot_awaited(scorer->snapshot, k));
-    add_points(&points, scorer->scoring.pending);
-    return points;
-}
 
 /* A pending trial is taken to give what is expected of it, and a failed one no more than the best
  * result. Either way nothing is left to learn there. */
@@ -84,210 +38,6 @@ static void condition_on_open_trials(Scorer *scorer, int k) {
         scorer->models[k] = scorer->conditioned[k];
     point_set_free(&pending);
     observations_free(&open);
-}
-
-static bool contends_here(const Snapshot *snapshot, int id) {
-    const Study *study = snapshot_study(snapshot);
-    return snapshot_contends(snapshot, id) &&
-           point_in_context(&study->setup.space, study_find(study, id)->point);
-}
-
-static bool lies_inside(const Snapshot *snapshot, int id) {
-    const Study *study = snapshot_study(snapshot);
-    return !trial_outside(&study->setup, study_find(study, id));
-}
-
-static void add_in_context(const Scorer *scorer, PointSet *points, const double *point) {
-    double moved[MAX_PARAMS];
-    memcpy(moved, point, points->width * sizeof *point);
-    point_put_in_context(&scorer->setup->space, moved);
-    point_set_add(points, moved);
-}
-
-/* With no result at all, some even draws show what is usual and where to look. */
-static void add_stand_ins(const Scorer *scorer, PointSet *points) {
-    Domain *domain = domain_new(scorer->setup, NULL, &(Error){0});
-    Random random = random_seeded(scorer->setup->seed, 0);
-    double *drawn = allocate(STAND_INS, points->width * sizeof *drawn);
-    int count = domain ? domain_sample(domain, &random, STAND_INS, drawn) : 0;
-    for (int i = 0; i < count; i++)
-        point_set_add(points, drawn + i * points->width);
-    free(drawn);
-    domain_free(domain);
-}
-
-/* The results to improve on or, failing that, to search from, each as if under the context at hand.
- * Pending points follow them. Returns how many come first that any trial would improve on. */
-static int gather_contenders(const Scorer *scorer, PointSet *points) {
-    static const struct {
-        bool (*test)(const Snapshot *, int);
-        bool to_beat;
-    } TIERS[] = {
-        {contends_here, true},
-        {snapshot_contends, false}, /* under another context */
-        {lies_inside, true},        /* its outcomes break a bound */
-        {NULL, false},
-    };
-    const Observations *known = lead_model(scorer) ? surrogate_observations(lead_model(scorer))
-                                                   : snapshot_attempts(scorer->snapshot);
-    bool to_beat = false;
-    for (int t = 0; t < COUNT_OF(TIERS) && !points->count; t++) {
-        for (int i = 0; i < known->count && points->count < MOST_CONTENDERS; i++)
-            if (!TIERS[t].test || TIERS[t].test(scorer->snapshot, known->ids[i]))
-                add_in_context(scorer, points, observed_point(known, i));
-        to_beat = TIERS[t].to_beat;
-    }
-    if (!points->count)
-        add_stand_ins(scorer, points);
-    int beaten = to_beat ? 0 : points->count;
-    PointSet pending = pending_for(scorer, max_int(scorer->lead, 0));
-    for (int i = 0; !scorer->scoring.recommend && i < pending.count; i++)
-        if (point_in_context(&scorer->setup->space, point_set_at(&pending, i)))
-            add_in_context(scorer, points, point_set_at(&pending, i));
-    point_set_free(&pending);
-    return beaten;
-}
-
-/* Results that any trial improves on all count as the worst of them. */
-static void lower_to_worst(double *merits, int count) {
-    for (int j = 0; j < MAX_OBJECTIVES; j++) {
-        double worst = INFINITY, *end = merits + count * MAX_OBJECTIVES;
-        for (const double *row = merits; row != end; row += MAX_OBJECTIVES)
-            worst = isfinite(row[j]) ? fmin(worst, row[j]) : worst;
-        for (double *row = merits; row != end; row += MAX_OBJECTIVES)
-            row[j] = fmin(row[j], worst);
-    }
-}
-
-/* `values` is one point's computed outcomes. -INFINITY where the formula has no value. */
-static double computed_merit(const Scorer *scorer, int k, const double *values) {
-    const Outcome *outcome = &scorer->setup->outcomes[k];
-    double merit = outcome->goal == GOAL_BOUND ? outcome_sign(outcome) * values[k]
-                                               : outcome_merit(outcome, values[k]);
-    return fmax(merit / scorer->units[k], -INFINITY);
-}
-
-static void find_units(Scorer *scorer) {
-    PointSet points = {.width = scorer->setup->space.count};
-    add_stand_ins(scorer, &points);
-    double *values =
-        snapshot_compute(scorer->snapshot, scorer->formulas, points.points, points.count);
-    for (int k = 0; k < scorer->setup->outcome_count; k++) {
-        double merits[STAND_INS];
-        int count = 0;
-        for (int i = 0; i < points.count; i++) {
-            merits[count] =
-                outcome_merit(&scorer->setup->outcomes[k], values[i * MAX_OUTCOMES + k]);
-            count += !isnan(merits[count]);
-        }
-        double deviation = count ? deviation_of(merits, count) : 0;
-        scorer->units[k] = deviation > 0 && isfinite(deviation) ? deviation : 1;
-        scorer->usual[k] = count ? mean_of(merits, count) / scorer->units[k] : INFINITY;
-    }
-    free(values);
-    point_set_free(&points);
-}
-
-/* The expected merits [count][MAX_OBJECTIVES], whose first is -INFINITY where a bound is broken.
- * The caller frees them. */
-static double *expected_merits(const Scorer *scorer, const PointSet *points) {
-    double *means = allocate(points->count, sizeof *means);
-    double *merits = allocate(points->count, sizeof(double[MAX_OBJECTIVES]));
-    double *computed =
-        snapshot_compute(scorer->snapshot, scorer->formulas, points->points, points->count);
-    for (int k = 0; k < scorer->setup->outcome_count; k++) {
-        const Outcome *outcome = &scorer->setup->outcomes[k];
-        const Surrogate *model = scorer->models[k];
-        if (model)
-            surrogate_moments(model, points->points, points->count, means, NULL);
-        for (int i = 0; (model || outcome_is_computed(outcome)) && i < points->count; i++) {
-            const double *values = model ? NULL : computed + i * MAX_OUTCOMES;
-            for (int j = 0; j < scorer->objective_count; j++)
-                if (scorer->objectives[j] == k)
-                    merits[i * MAX_OBJECTIVES + j] += model
-                                                          ? standard_merit(model, outcome, means[i])
-                                                          : computed_merit(scorer, k, values);
-            Marginal sure = {.mean = means[i], .spread = 1e-9};
-            if (model ? snapshot_chance_kept(scorer->snapshot, k, model, sure) < 0.25
-                      : values[k] < outcome->low || values[k] > outcome->high)
-                merits[i * MAX_OBJECTIVES] = -INFINITY;
-        }
-    }
-    free(means);
-    free(computed);
-    return merits;
-}
-
-static double ceiling_of(const Scorer *scorer, int k) {
-    const Outcome *outcome = &scorer->setup->outcomes[k];
-    return scorer->models[k]    ? merit_ceiling(scorer->models[k], outcome)
-           : outcome->has_range ? 0
-                                : INFINITY;
-}
-
-/* Nothing beats a point that is at every objective's limit, or in its range. The search then looks
- * for other settings that are as good. */
-static void allow_for_ceilings(Scorer *scorer, const PointSet *points, double *merits) {
-    double ceilings[MAX_OBJECTIVES];
-    for (int j = 0; j < scorer->objective_count; j++)
-        ceilings[j] = ceiling_of(scorer, scorer->objectives[j]);
-    for (int i = 0; i < points->count; i++) {
-        bool met = true;
-        for (int j = 0; j < scorer->objective_count; j++)
-            met &= merits[i * MAX_OBJECTIVES + j] >= ceilings[j] - 0.01 * NEARLY;
-        if (met)
-            point_set_add(&scorer->avoided, point_set_at(points, i));
-        scorer->met |= met;
-    }
-    for (int i = 0; scorer->met && i < points->count; i++)
-        for (int j = 0; j < scorer->objective_count; j++)
-            merits[i * MAX_OBJECTIVES + j] =
-                fmin(merits[i * MAX_OBJECTIVES + j], ceilings[j] - NEARLY);
-}
-
-static void find_incumbents(Scorer *scorer) {
-    PointSet points = {.width = scorer->setup->space.count};
-    int beaten = gather_contenders(scorer, &points);
-    double *merits = expected_merits(scorer, &points), *sums = allocate(points.count, sizeof *sums);
-    double *sorted = allocate(points.count, sizeof(double[MAX_OBJECTIVES]));
-    int *order = allocate(points.count, sizeof *order), feasible = 0;
-    for (int i = 0; i < points.count; i++) {
-        sums[i] = mean_of(merits + i * MAX_OBJECTIVES, MAX_OBJECTIVES);
-        feasible += isfinite(sums[i]);
-    }
-    order_descending(sums, points.count, order);
-    lower_to_worst(merits, beaten);
-    allow_for_ceilings(scorer, &points, merits);
-    for (int i = 0; i < feasible; i++)
-        memcpy(sorted + i * MAX_OBJECTIVES, merits + order[i] * MAX_OBJECTIVES,
-               sizeof(double[MAX_OBJECTIVES]));
-    if (feasible)
-        frontier_build(&scorer->frontier, sorted, feasible, scorer->objective_count);
-    /* A modelled objective may turn out better than expected, but a computed one beyond the
-     * reference would never gain, and the front's far end would never be found. */
-    for (int j = 0; feasible && j < scorer->objective_count; j++)
-        if (!scorer->models[scorer->objectives[j]])
-            scorer->frontier.levels[j][0] =
-                fmin(scorer->frontier.levels[j][0], scorer->usual[scorer->objectives[j]]);
-    scorer->anchors.width = points.width;
-    for (int i = 0; i + 1 < scorer->frontier.level_count; i++)
-        point_set_add(&scorer->anchors, point_set_at(&points, order[scorer->frontier.members[i]]));
-    for (int i = 0; i < points.count && scorer->anchors.count < MOST_ANCHORS; i++)
-        point_set_add(&scorer->anchors, point_set_at(&points, order[i]));
-    scorer->best_favour =
-        beaten || !feasible
-            ? 1
-            : hunch_weight(scorer->setup, point_set_at(&points, order[0]), scorer->trials);
-    const Observations *leads = lead_model(scorer) && surrogate_has_sources(lead_model(scorer))
-                                    ? surrogate_leads(lead_model(scorer))
-                                    : &(Observations){0};
-    for (int i = 0; i < leads->count; i++)
-        add_in_context(scorer, &scorer->anchors, observed_point(leads, i));
-    free(merits);
-    free(sums);
-    free(sorted);
-    free(order);
-    point_set_free(&points);
 }
 
 static void choose_outcomes(Scorer *scorer) {
@@ -336,13 +86,11 @@ Scorer *scorer_new(const Snapshot *snapshot, Scoring scoring) {
         scorer_free(scorer);
         return NULL;
     }
-    if (scorer->formulas)
-        find_units(scorer);
-    add_points(&scorer->avoided, scoring.pending);
+    point_set_add_all(&scorer->avoided, scoring.pending);
     scorer->trials = snapshot_attempts(snapshot)->count + scorer->avoided.count;
     for (int k = 0; !scoring.recommend && k < setup->outcome_count; k++) {
         if (scorer->models[k])
-            add_points(&scorer->avoided, snapshot_awaited(snapshot, k));
+            point_set_add_all(&scorer->avoided, snapshot_awaited(snapshot, k));
         if (scorer->models[k] && outcome_is_objective(&setup->outcomes[k]))
             condition_on_open_trials(scorer, k);
     }

@@ -1,20 +1,7 @@
 /* What a point is worth as the next trial, given the models and the trials still under way. */
 #pragma once
 
-#include "core/space/point_set.h"
-#include "core/surrogate/snapshot.h"
-
-typedef struct Scorer Scorer;
-
-typedef struct {
-    Acquisition acquisition; /* one that scores; with several objectives or a target, always EI */
-    const PointSet *pending; /* NULL for none */
-    const Surrogate *local;  /* NULL, or a model to use in place of the first outcome's */
-    bool cautious;           /* keep well inside the edge of a region where trials fail */
-    /* For the best prediction: score by the expected merit of this one outcome instead. */
-    bool recommend;
-    int outcome;
-} Scoring;
+#include "core/search/scoring.h"
 
 /* Borrows all that it is given. NULL if no objective has a model or a formula. One thread uses a
  * Scorer at a time. */

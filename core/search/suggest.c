@@ -313,8 +313,13 @@ bool snapshot_best(const Snapshot *snapshot, int outcome, double *point, Posteri
     Scorer *scorer = scorer_new(snapshot, (Scoring){.recommend = true, .outcome = outcome});
     Search search = {.domain = domain_new(setup, NULL, &(Error){0}), .space = &setup->space};
     Random random = random_seeded(setup->seed, snapshot_study(snapshot)->count);
-    bool found = scorer && search.domain &&
-                 !isnan(search_best(&search, scorer, SEARCH_THOROUGH, &random, point));
+    /* The transformer needs a few results of the study's own to be trusted over the sources. */
+    const Surrogate *model = snapshot_surrogate(snapshot, outcome);
+    bool borrowed = model && surrogate_has_sources(model) &&
+                    snapshot_results(snapshot, outcome)->count < FEWEST_RESULTS;
+    SearchKind kind = borrowed ? SEARCH_KERNELS : SEARCH_THOROUGH;
+    bool found =
+        scorer && search.domain && !isnan(search_best(&search, scorer, kind, &random, point));
     if (found)
         snapshot_predict(snapshot, outcome, point, 1, posterior);
     search_free(&search);

@@ -54,6 +54,11 @@ int point_set_add(PointSet *set, const double *point) {
     return *slot - 1;
 }
 
+void point_set_add_all(PointSet *set, const PointSet *from) {
+    for (int i = 0; from && i < from->count; i++)
+        point_set_add(set, point_set_at(from, i));
+}
+
 int point_set_find(const PointSet *set, const double *point) {
     return set->count ? *slot_for(set, point) - 1 : -1;
 }

@@ -12,6 +12,8 @@ typedef struct {
 void point_set_free(PointSet *set);
 /* The point's index, which equals the old count if it is new. */
 int point_set_add(PointSet *set, const double *point);
+/* `from` may be NULL. */
+void point_set_add_all(PointSet *set, const PointSet *from);
 /* The point's index, or -1. */
 int point_set_find(const PointSet *set, const double *point);
 

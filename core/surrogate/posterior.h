@@ -4,12 +4,6 @@
 #include "core/study/setup.h"
 #include "core/surrogate/surrogate.h"
 
-#include <math.h>
-
-static inline bool outcome_is_bounded(const Outcome *outcome) {
-    return outcome_has_bounds(outcome);
-}
-
 /* The distribution of one value, on a surrogate's standard scale: bars, or else a normal one. */
 typedef struct {
     const Bars *bars;

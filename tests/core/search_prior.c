@@ -67,7 +67,8 @@ Test(prior, sources_serve_every_rule_and_shape) {
             loop_tell_all(study, shape >= FRONT ? hill_and_sum : hill);
         }
         for (int n = 0; n < study->count; n++)
-            assert_contains(study->trials[n].reason, "Predicted y");
+            assert_contains(study->trials[n].reason,
+                            n < 3 ? "by the sources alone" : "Predicted y");
         cr_expect_gt(study_best(study, 0)->values[0], 0.95, "shape %d, rule %d", shape, i / SHAPES);
         study_free(study);
     }

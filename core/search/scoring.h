@@ -1,0 +1,16 @@
+/* How points are to be scored. */
+#pragma once
+
+#include "core/surrogate/snapshot.h"
+
+typedef struct Scorer Scorer;
+
+typedef struct {
+    Acquisition acquisition; /* one that scores; with several objectives or a target, always EI */
+    const PointSet *pending; /* NULL for none */
+    const Surrogate *local;  /* NULL, or a model to use in place of the first outcome's */
+    bool cautious;           /* keep well inside the edge of a region where trials fail */
+    /* For the best prediction: score by the expected merit of this one outcome instead. */
+    bool recommend;
+    int outcome;
+} Scoring;
