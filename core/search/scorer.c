@@ -212,8 +212,10 @@ static double acquisition(const Scorer *scorer, const Marginals *marginals, int 
     double room = distance_to_pending(scorer, point);
     if (room < 1)
         return room - 1;
+    double favour =
+        scorer->scoring.impartial ? 1 : hunch_weight(scorer->setup, point, scorer->trials);
     return (fmax(worth(scorer, marginals, row), 0) + 1e-200) * chance *
-           fmin(1, hunch_weight(scorer->setup, point, scorer->trials) / scorer->best_favour);
+           fmin(1, favour / scorer->best_favour);
 }
 
 /* As they weigh on a score, in scratch. Failures that are taken for chance must not keep the search

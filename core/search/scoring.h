@@ -10,6 +10,7 @@ typedef struct {
     const PointSet *pending; /* NULL for none */
     const Surrogate *local;  /* NULL, or a model to use in place of the first outcome's */
     bool cautious;           /* keep well inside the edge of a region where trials fail */
+    bool impartial;          /* take no notice of hunches */
     /* For the best prediction: score by the expected merit of this one outcome instead. */
     bool recommend;
     int outcome;

@@ -175,8 +175,10 @@ static Grounds follow_rule(Batch *batch, double *point) {
      */
     bool guided =
         acquisition == ACQUISITION_EI || observations_vary(snapshot_attempts(batch->snapshot));
-    return follow(batch, (Scoring){.acquisition = acquisition},
-                  guided ? SEARCH_EXPECTATION : SEARCH_ENTROPY, point);
+    /* The exploring half of `auto` is how a wrong hunch is found out. */
+    Scoring scoring = {.acquisition = acquisition,
+                       .impartial = batch->acquisition == ACQUISITION_AUTO};
+    return follow(batch, scoring, guided ? SEARCH_EXPECTATION : SEARCH_ENTROPY, point);
 }
 
 static bool propose(Batch *batch, Proposal *proposal) {
