@@ -211,3 +211,25 @@ Test(entropy, only_one_plain_objective_has_an_optimum) {
     cr_assert(setup_add_outcome(&study->setup, GOAL_MINIMIZE, "cost", &(Error){0}));
     cr_expect(strstr(optima_unsuited(&study->setup), "several objectives"));
 }
+
+Test(entropy, no_sampled_optimum_passes_a_limit) {
+    open_hill(1);
+    double limit = 5.7, highest = -INFINITY, grid[GRID], values[GRID];
+    for (int i = 0; i < SAMPLES; i++)
+        highest = fmax(highest, optima.values[i]);
+    cr_assert_gt(highest, limit);
+    optima_free(&optima);
+    snapshot_free(snapshot);
+    Outcome *outcome = &study->setup.outcomes[0];
+    outcome->has_limits = true;
+    outcome->least = 0;
+    outcome->most = limit;
+    sample();
+    fill_grid(grid);
+    for (int i = 0; i < SAMPLES; i++) {
+        cr_assert_leq(optima.values[i], limit);
+        optima_function(snapshot, &optima, i, grid, GRID, values);
+        for (int g = 0; g < GRID; g++)
+            cr_assert_leq(values[g], limit);
+    }
+}

@@ -80,6 +80,8 @@ const char *trial_table_title(const TrialTable *table, TrialColumn column) {
 
 static Phrase remarks_of(const Setup *setup, const Trial *trial, const TrialFlags *flags) {
     Phrase remarks = phrase_of("%s", flags->leading && setup_objectives(setup) == 1 ? "best" : "");
+    if (*remarks.text && space_has_context(&setup->space))
+        phrase_add(&remarks, " in the context at hand");
     phrase_join(&remarks, flags_phrase(setup, flags).text);
     if (flags->replicates.count > 1)
         phrase_join(&remarks, replicates_phrase(flags->replicates).text);

@@ -161,9 +161,9 @@ static void put_front(FILE *out, const Study *study) {
     int objectives = setup_objectives(&study->setup);
     bool *on_front = allocate(study->count, sizeof *on_front);
     if (objectives > 1 && study_front(study, on_front)) {
-        fputs("<h2>Pareto front</h2><p class='soft'>The trials that no other beats in every "
-              "objective.</p>",
-              out);
+        fputs("<h2>Pareto front</h2>", out);
+        html_element(out, "p class='soft'", "The trials%s that no other beats in every objective.",
+                     space_has_context(&study->setup.space) ? " from a like context" : "");
         fputs(objectives == 2 ? "<div class='row'>" : "<div class='row pairs'>", out);
         for (int first = 0; first < objectives; first++)
             for (int second = first + 1; second < objectives; second++) {

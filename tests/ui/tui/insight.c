@@ -89,3 +89,19 @@ Test(insight_view, a_study_with_epochs_has_it_as_its_last_tab) {
     assert_contains(CAIRN_OK("insight", "a.cairn", "--json"), "\"importance\":{\"lr\":0.9");
     assert_contains(CAIRN_OK("report", "a.cairn", "-"), "Which parameters matter?");
 }
+
+Test(insight_view, answers_for_computed_outcomes_and_shows_hunches) {
+    CAIRN_OK("new", "s.cairn", "-p", "x=0..1", "--context", "day", "--maximize", "y", "--compute",
+             "cost=2*x", "--hunch", "x=0.6..0.8");
+    CAIRN_OK("add", "s.cairn", "x=0.7", "day=1", "y=5");
+    CAIRN_OK("add", "s.cairn", "x=0.2", "day=2", "y=3");
+    app = screen_open(session_open(temp_path("s.cairn"), &(Error){0}));
+    app->view = &INSIGHT_VIEW;
+    const char *wide = screen_expect(app, "", "Hunch x=0.6..0.8");
+    assert_contains(wide, "context; ");
+    assert_contains(wide, "0.4 (computed)");
+    assert_contains(screen_expect(app, "o", "Computed cost 0.4."), "There is no model to check");
+    screen_text(app, 80, 24);
+    screen_keys(app, "Down Down Down Down Down Down");
+    assert_contains(screen_text(app, 80, 24), "still counts 100%");
+}
