@@ -170,7 +170,7 @@ Test(findings_roles, sources_are_weighed_and_never_the_best) {
     CAIRN_OK("space", "s.cairn", "--learn-from", "good.cairn", "--hunch", "x=0.6..0.8");
     const char *best = CAIRN_OK("best", "s.cairn", "--json");
     assert_contains(best, "\"measured\":null");
-    cr_assert_float_eq(number_at(best, "predicted/params/x"), 0.7, 0.3);
+    cr_assert_float_eq(number_at(best, "predicted/params/x"), 0.7, 0.15);
     assert_contains(CAIRN_OK("best", "s.cairn"), "rests on the sources alone");
     assert_contains(CAIRN_OK("insight", "s.cairn"), "Matched: x, h, y.");
     double hunch = number_at(CAIRN_OK("insight", "s.cairn", "--json"), "hunches/0/weight");

@@ -103,5 +103,5 @@ Test(insight_view, answers_for_computed_outcomes_and_shows_hunches) {
     assert_contains(screen_expect(app, "o", "Computed cost 0.4."), "There is no model to check");
     screen_text(app, 80, 24);
     screen_keys(app, "Down Down Down Down Down Down");
-    assert_contains(screen_text(app, 80, 24), "still counts 100%");
+    assert_contains(screen_text(app, 80, 24), "1 of 2 results follows it");
 }
