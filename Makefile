@@ -11,10 +11,11 @@ endif
 
 BUILD_PACKAGES := gcc libc6-dev pkgconf libncurses-dev libtermkey-dev libopenblas-pthread-dev \
 	libsqlite3-dev libjansson-dev libcsv-dev libmuparser-dev libunistring-dev \
-	liblapacke-dev libminizip-dev libexpat1-dev lowdown
+	liblapacke-dev libzip-dev libexpat1-dev lowdown
 TEST_PACKAGES := libcriterion-dev tmux sqlite3 procps
-# OpenBLAS comes first because most symbols looked up at start-up are its own.
-LIBRARIES := openblas muparser sqlite3 ncursesw termkey jansson minizip expat
+# OpenBLAS comes first because most symbols looked up at start-up are its own. libzip is not here
+# because it is loaded on first use.
+LIBRARIES := openblas muparser sqlite3 ncursesw termkey jansson expat
 
 # Asked once, on first use: the packages may not be there when this file is read.
 library_flags = $(eval library_flags := \

@@ -26,7 +26,7 @@ static char *zip_parts(const char *text, size_t *size) {
     }
     char *bytes;
     FILE *out = open_memstream(&bytes, size);
-    archive_finish(archive, out);
+    archive_finish(archive, out, &(Error){0});
     fclose(out);
     return bytes;
 }

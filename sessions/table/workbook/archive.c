@@ -2,68 +2,84 @@
 
 #include "models/support/memory.h"
 
-#include <minizip/unzip.h>
-#include <minizip/zip.h>
+#include <dlfcn.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <zip.h>
 
-/* minizip hands its "path" to this, and works on the stream with stdio. */
-static void *use_stream(void *unused, const void *stream, int mode) {
-    (void)unused;
-    (void)mode;
-    return (void *)stream;
+// clang-format off
+#define LIBZIP_FUNCTIONS(X) \
+    X(zip_open_from_source) X(zip_close) X(zip_discard) X(zip_stat_index) X(zip_fopen_index) \
+    X(zip_fread) X(zip_fclose) X(zip_file_add) X(zip_file_set_dostime) \
+    X(zip_set_file_compression) X(zip_source_buffer_create) X(zip_source_keep) \
+    X(zip_source_open) X(zip_source_read) X(zip_source_free)
+// clang-format on
+
+static struct {
+#define DECLARE(name) __typeof__ (&(name))(name);
+    LIBZIP_FUNCTIONS(DECLARE)
+    bool loaded;
+} libzip;
+
+/* Debian 12 numbers the library 4, and others 5. */
+static void load_once(void) {
+    void *library = dlopen("libzip.so.5", RTLD_LAZY);
+    library = library ? library : dlopen("libzip.so.4", RTLD_LAZY);
+#define FIND(name) &&(libzip.name = dlsym(library, #name))
+    libzip.loaded = library LIBZIP_FUNCTIONS(FIND);
 }
 
-static zlib_filefunc64_def stream_functions(void) {
-    zlib_filefunc64_def functions;
-    fill_fopen64_filefunc(&functions);
-    functions.zopen64_file = use_stream;
-    return functions;
+static bool load_libzip(Error *error) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_once);
+    return libzip.loaded || fail(error, "workbooks need libzip 1.7 or later; install it");
 }
 
 typedef struct {
     char *name;
-    unz64_file_pos position;
-    ZPOS64_T size;
+    zip_uint64_t index, size;
     bool encrypted, counted;
 } ArchivePart;
 
 struct ArchiveReader {
-    unzFile zip;
+    zip_t *zip;
+    zip_file_t *open;
     ArchivePart *parts; /* [count], in order of name */
     int count;
-    ZPOS64_T unpacked, unread; /* of all the parts that were read, and of the open one */
+    zip_uint64_t unpacked, unread; /* of all the parts that were read, and of the open one */
 };
 
 static int by_name(const void *a, const void *b) {
     return strcasecmp(((const ArchivePart *)a)->name, ((const ArchivePart *)b)->name);
 }
 
-static bool list_parts(ArchiveReader *archive) {
-    int status = unzGoToFirstFile(archive->zip);
-    for (; status == UNZ_OK; status = unzGoToNextFile(archive->zip)) {
-        char name[256] = "";
-        unz_file_info64 info;
-        unzGetCurrentFileInfo64(archive->zip, &info, name, sizeof name - 1, NULL, 0, NULL, 0);
-        for (char *slash = name; (slash = strchr(slash, '\\'));)
+static void list_parts(ArchiveReader *archive) {
+    zip_stat_t status;
+    while (!libzip.zip_stat_index(archive->zip, archive->count, 0, &status) && status.name) {
+        ArchivePart part = {.name = duplicate_text(status.name + (*status.name == '/')),
+                            .index = status.index,
+                            .size = status.size,
+                            .encrypted = status.encryption_method != ZIP_EM_NONE};
+        for (char *slash = part.name; (slash = strchr(slash, '\\'));)
             *slash = '/';
-        ArchivePart part = {.name = duplicate_text(name + (*name == '/')),
-                            .size = info.uncompressed_size,
-                            .encrypted = info.flag & 1};
-        unzGetFilePos64(archive->zip, &part.position);
         APPEND(archive->parts, archive->count, part);
     }
-    if (!archive->count)
-        return false;
-    qsort(archive->parts, archive->count, sizeof *archive->parts, by_name);
-    return status == UNZ_END_OF_LIST_OF_FILE;
+    if (archive->count)
+        qsort(archive->parts, archive->count, sizeof *archive->parts, by_name);
 }
 
 ArchiveReader *archive_open(const void *bytes, size_t size, Error *error) {
+    if (!load_libzip(error))
+        return NULL;
     ArchiveReader *archive = allocate(1, sizeof *archive);
-    zlib_filefunc64_def functions = stream_functions();
-    archive->zip = unzOpen2_64(fmemopen((void *)bytes, size, "r"), &functions);
-    if (archive->zip && list_parts(archive))
+    zip_source_t *source = libzip.zip_source_buffer_create(bytes, size, 0, NULL);
+    archive->zip = libzip.zip_open_from_source(source, ZIP_RDONLY, NULL);
+    if (archive->zip)
+        list_parts(archive);
+    else
+        libzip.zip_source_free(source);
+    if (archive->count)
         return archive;
     archive_close(archive);
     (void)fail_damaged(error, "its list of parts is lost, as when a copy is cut short");
@@ -71,8 +87,9 @@ ArchiveReader *archive_open(const void *bytes, size_t size, Error *error) {
 }
 
 void archive_close(ArchiveReader *archive) {
-    if (archive->zip)
-        unzClose(archive->zip);
+    if (archive->open)
+        libzip.zip_fclose(archive->open);
+    libzip.zip_discard(archive->zip);
     for (int i = 0; i < archive->count; i++)
         free(archive->parts[i].name);
     free(archive->parts);
@@ -88,7 +105,6 @@ bool archive_has(const ArchiveReader *archive, const char *name) {
     return find_part(archive, name);
 }
 
-/* minizip gives no more than the size that a part declares, so that can be trusted as a bound. */
 bool archive_seek(ArchiveReader *archive, const char *name, Error *error) {
     ArchivePart *part = find_part(archive, name);
     if (!part)
@@ -100,58 +116,89 @@ bool archive_seek(ArchiveReader *archive, const char *name, Error *error) {
     archive->unpacked += part->counted ? 0 : part->size;
     archive->unread = part->size;
     part->counted = true;
-    return (unzGoToFilePos64(archive->zip, &part->position) == UNZ_OK &&
-            unzOpenCurrentFile(archive->zip) == UNZ_OK) ||
-           fail_damaged(error, "its part %.100s cannot be unpacked", name);
+    if (archive->open)
+        libzip.zip_fclose(archive->open);
+    archive->open = libzip.zip_fopen_index(archive->zip, part->index, 0);
+    return archive->open || fail_damaged(error, "its part %.100s cannot be unpacked", name);
 }
 
-/* minizip compares the checksum on closing, and only if the part was as long as it declared. */
+/* libzip compares the checksum at the end, but would first unpack more than was declared. */
 int archive_read(ArchiveReader *archive, void *bytes, int room) {
-    int size = unzReadCurrentFile(archive->zip, bytes, room);
-    archive->unread -= size > 0 ? size : 0;
-    return size || (!archive->unread && unzCloseCurrentFile(archive->zip) == UNZ_OK) ? size : -1;
+    zip_int64_t size = libzip.zip_fread(archive->open, bytes, room);
+    if (size < 0 || (zip_uint64_t)size > archive->unread)
+        return -1;
+    archive->unread -= size;
+    return (int)size;
 }
 
-/* In memory, only a lack of it can make minizip or stdio fail. */
+typedef struct {
+    char *name, *bytes;
+    size_t size, room;
+} NewPart;
+
+struct ArchiveWriter {
+    NewPart *parts; /* [count] */
+    int count;
+};
+
+/* In memory, only a lack of it can make libzip or stdio fail. */
 static void require(bool done) {
     if (!done)
         abort();
 }
 
-struct ArchiveWriter {
-    zipFile zip;
-    char *bytes;
-    size_t size;
-};
-
 ArchiveWriter *archive_create(void) {
-    ArchiveWriter *archive = allocate(1, sizeof *archive);
-    zlib_filefunc64_def functions = stream_functions();
-    archive->zip = zipOpen2_64(open_memstream(&archive->bytes, &archive->size),
-                               APPEND_STATUS_CREATE, NULL, &functions);
-    require(archive->zip);
-    return archive;
+    return allocate(1, sizeof(ArchiveWriter));
 }
 
-static ssize_t write_part(void *zip, const char *bytes, size_t size) {
-    require(zipWriteInFileInZip(zip, bytes, size) == ZIP_OK);
+/* open_memstream() would need three times the memory as it grew. */
+static ssize_t write_part(void *context, const char *bytes, size_t size) {
+    NewPart *part = context;
+    if (part->size + size > part->room)
+        part->bytes = reallocate(part->bytes, part->room = 2 * part->room + size, 1);
+    memcpy(part->bytes + part->size, bytes, size);
+    part->size += size;
     return size;
 }
 
 FILE *archive_add(ArchiveWriter *archive, const char *name) {
-    /* A fixed date gives the same table the same bytes. */
-    zip_fileinfo info = {.tmz_date = {.tm_year = 1980, .tm_mday = 1}};
-    require(zipOpenNewFileInZip(archive->zip, name, &info, NULL, 0, NULL, 0, NULL, Z_DEFLATED,
-                                Z_BEST_SPEED) == ZIP_OK);
-    FILE *part = fopencookie(archive->zip, "w", (cookie_io_functions_t){.write = write_part});
-    require(part);
-    return part;
+    APPEND(archive->parts, archive->count, (NewPart){.name = duplicate_text(name)});
+    FILE *out = fopencookie(&archive->parts[archive->count - 1], "w",
+                            (cookie_io_functions_t){.write = write_part});
+    require(out);
+    return out;
 }
 
-void archive_finish(ArchiveWriter *archive, FILE *out) {
-    require(zipClose(archive->zip, NULL) == ZIP_OK);
-    if (out)
-        fwrite(archive->bytes, 1, archive->size, out);
-    free(archive->bytes);
+/* A fixed date gives the same table the same bytes. */
+static void pack(const ArchiveWriter *archive, FILE *out) {
+    enum { FASTEST = 1, JANUARY_1_1980 = 1 << 5 | 1 };
+    zip_source_t *packed = libzip.zip_source_buffer_create(NULL, 0, 0, NULL);
+    zip_t *zip = libzip.zip_open_from_source(packed, ZIP_TRUNCATE, NULL);
+    require(zip);
+    libzip.zip_source_keep(packed);
+    for (int i = 0; i < archive->count; i++) {
+        const NewPart *part = &archive->parts[i];
+        zip_source_t *source = libzip.zip_source_buffer_create(part->bytes, part->size, 0, NULL);
+        require(libzip.zip_file_add(zip, part->name, source, 0) == i &&
+                !libzip.zip_set_file_compression(zip, i, ZIP_CM_DEFLATE, FASTEST) &&
+                !libzip.zip_file_set_dostime(zip, i, 0, JANUARY_1_1980, 0));
+    }
+    require(!libzip.zip_close(zip) && !libzip.zip_source_open(packed));
+    char chunk[BUFSIZ];
+    for (zip_int64_t size; (size = libzip.zip_source_read(packed, chunk, sizeof chunk)) > 0;)
+        fwrite(chunk, 1, size, out);
+    libzip.zip_source_free(packed);
+}
+
+bool archive_finish(ArchiveWriter *archive, FILE *out, Error *error) {
+    bool written = out && load_libzip(error);
+    if (written)
+        pack(archive, out);
+    for (int i = 0; i < archive->count; i++) {
+        free(archive->parts[i].name);
+        free(archive->parts[i].bytes);
+    }
+    free(archive->parts);
     free(archive);
+    return written;
 }

@@ -1,5 +1,8 @@
-/* The zip archive that holds a workbook's parts, in memory. Only this module knows minizip, which
- * is used because libzip loads libcrypto, and that adds 0.7 ms to the start of every command. */
+/* The zip archive that holds a workbook's parts, in memory. Only this module knows libzip.
+ *
+ * It is loaded on first use, since it brings libcrypto, which would add 0.7 ms to the start of
+ * every command. minizip 1.1 is lighter, but misreads the Zip64 records that some programs write.
+ */
 #pragma once
 
 #include "models/support/error.h"
@@ -27,5 +30,5 @@ typedef struct ArchiveWriter ArchiveWriter;
 ArchiveWriter *archive_create(void);
 /* Starts the next part. Close the stream before starting another. */
 FILE *archive_add(ArchiveWriter *archive, const char *name);
-/* Writes the archive to `out`, unless that is NULL, and frees it. */
-void archive_finish(ArchiveWriter *archive, FILE *out);
+/* Writes the archive to `out` and frees it. With no `out` it only frees it, and returns false. */
+bool archive_finish(ArchiveWriter *archive, FILE *out, Error *error);

@@ -394,8 +394,8 @@ bool workbook_finish(WorkbookWriter *writer, FILE *out, Error *error) {
     bool fits = !writer->error.status;
     if (!fits)
         *error = writer->error;
-    archive_finish(writer->archive, fits ? out : NULL);
+    bool written = archive_finish(writer->archive, fits ? out : NULL, error);
     list_free(writer->names, writer->count);
     free(writer);
-    return fits;
+    return written;
 }

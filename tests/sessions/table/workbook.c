@@ -40,7 +40,7 @@ static void add_part(ArchiveWriter *archive, const char *name, const char *text)
 static Packed packed_archive(ArchiveWriter *archive) {
     Packed packed;
     FILE *out = open_memstream(&packed.bytes, &packed.size);
-    archive_finish(archive, out);
+    cr_assert(archive_finish(archive, out, &(Error){0}));
     fclose(out);
     until_end(packed.bytes);
     return packed;
@@ -383,6 +383,8 @@ Test(workbook, refuses_what_goes_past_its_limits) {
         "overlap");
     Packed packed = pack((Book){.sheets = {RUNS}});
     char *listed = memmem(packed.bytes, packed.size, "PK\1\2", 4);
+    listed[24] = 9;
+    assert_contains(refusal("t.xlsx", packed.bytes, packed.size), "cannot be unpacked");
     listed[27] = 0x40; /* the top byte of the worksheet's size */
     assert_contains(refusal("t.xlsx", packed.bytes, packed.size), "limit of 512 MiB");
 }
