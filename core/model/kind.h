@@ -1,10 +1,13 @@
 /* What each kind of study supplies to model.c. The functions are those of model.h. */
 #pragma once
 
-#include "core/model/model.h"
+#include "core/model/prediction.h"
+#include "core/surrogate/snapshot.h"
 #include "core/thaw/model.h"
 
 #include <pthread.h>
+
+typedef struct Model Model;
 
 typedef struct {
     void (*fit)(Model *model); /* may be NULL */

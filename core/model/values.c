@@ -51,7 +51,7 @@ static void means(const Model *model, int outcome, const double *points, int cou
 
 static bool best(const Model *model, int outcome, double *point, Prediction *prediction) {
     return snapshot_best(model->snapshot, outcome, point, &(Posterior){0}) &&
-           model_predict(model, outcome, 0, point, prediction);
+           predict(model, outcome, 0, point, 0, prediction);
 }
 
 static HeldOut *held_out(const Model *model, int outcome, int *count, int *epoch) {
