@@ -67,7 +67,7 @@ static double merit_along_front(const Study *study, int outcome, double share) {
 void focus_trade_off(Study *focus) {
     /* Irrational steps, whose multiples spread evenly over a line or a square. */
     static const double STEPS[MAX_OBJECTIVES] = {0, 0.6180339887, 0.4142135624};
-    for (int k = 1; k < setup_objectives(&focus->setup); k++) {
+    for (int k = 1; k < MAX_OBJECTIVES && k < setup_objectives(&focus->setup); k++) {
         double share = (fmod(STEPS[k] * focus->stint_count, 1) - FREE_SHARE) / (1 - FREE_SHARE);
         double merit = share < 0 ? NAN : merit_along_front(focus, k, share);
         if (!isnan(merit))

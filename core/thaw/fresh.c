@@ -15,7 +15,6 @@ enum { TRIES = 8, SEARCHED_ROWS = 2048, POOL_DRAWS = 384, POOL_NEAR = 6, AVOIDED
 /* One start in this many ignores the sources, which is how a misleading one is found out. */
 enum { BLIND_EVERY = 4 };
 enum { MOST_FAVOURED_STARTS = 32 };
-static const double LEAST_TRUST = 0.25;
 /* Favoured points keep about this far apart, as a root mean square over the unit columns. */
 static const double APART = 0.15;
 
@@ -196,7 +195,7 @@ int fresh_start(FreshPoints *fresh, int wanted, double *points) {
     for (; found < wanted; found++) {
         double *point = points + found * width;
         int turn = fresh->runs + 1;
-        bool favoured = prior_trust(fresh->prior) >= LEAST_TRUST && turn % BLIND_EVERY &&
+        bool favoured = prior_trust(fresh->prior) > 0 && turn % BLIND_EVERY &&
                         found < MOST_FAVOURED_STARTS &&
                         fresh_favoured(fresh, turn - 1 - turn / BLIND_EVERY, 1, point);
         if (!favoured &&

@@ -15,7 +15,7 @@ void prior_free(ThawPrior *prior);
 /* Fills weights[source_count], from 0 to 1: the correlation that each source's order is expected to
  * have with this study's. */
 void thaw_source_weights(const Study *study, double *weights);
-/* The highest of those; 0 for NULL. */
+/* The highest of those; 0 for NULL, or if it is too low to act on. */
 double prior_trust(const ThawPrior *prior);
 
 /* The settings of the sources' best results, [count][space.count]; NAN where they do not say. */

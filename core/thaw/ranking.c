@@ -162,7 +162,7 @@ static void rank_by_forecast(RankingBuilder *builder) {
     Ranking *ranking = builder->ranking;
     int first = ranking->count;
     add_modelled_runs(builder);
-    if (ranking->prior)
+    if (prior_trust(ranking->prior) > 0)
         add_points(
             builder, OPTION_RANKED,
             fresh_favoured(&builder->fresh, ranking->focus->count, FAVOURED, next_points(builder)));
@@ -246,7 +246,8 @@ static int initial_runs_due(const RankingBuilder *builder) {
     const RuleState *state = &ranking->state;
     if (!ranking->model)
         return ranking->batch;
-    int runs = INITIAL_RUNS;
+    /* Starts that a misleading source chose show little of the space, so the design begins anew. */
+    int runs = ranking->prior && !prior_trust(ranking->prior) ? 2 * INITIAL_RUNS : INITIAL_RUNS;
     if (state->epochs_left) {
         long budget = (long)state->epochs_left + study_epochs_spent(state->study);
         runs = (int)fmin(runs, budget / 4.0 / timeline_stop(&state->timeline, NULL, 1));
