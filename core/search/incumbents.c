@@ -164,7 +164,7 @@ static double ceiling_of(const Scorer *scorer, int k) {
 /* Nothing beats a point that is at every objective's limit, or in its range. The search then looks
  * for other settings that are as good. */
 static void allow_for_ceilings(Scorer *scorer, const PointSet *points, double *merits) {
-    double ceilings[MAX_OBJECTIVES];
+    double ceilings[MAX_OBJECTIVES] = {0};
     for (int j = 0; j < scorer->objective_count; j++)
         ceilings[j] = ceiling_of(scorer, scorer->objectives[j]);
     for (int i = 0; i < points->count; i++) {

@@ -31,9 +31,9 @@ static inline const Surrogate *lead_model(const Scorer *scorer) {
 
 /* The settings of the trials whose value of this outcome is still to come. The caller frees them.
  */
-PointSet pending_for(const Scorer *scorer, int outcome);
+PointSet pending_for(const Scorer *scorer, int k);
 /* In its unit, from one point's computed outcomes. -INFINITY where the formula has no value. */
-double computed_merit(const Scorer *scorer, int outcome, const double *values);
+double computed_merit(const Scorer *scorer, int k, const double *values);
 /* Once the models are chosen, fills in the units, the frontier, the anchors, `met` and
  * `best_favour`. It may add to the points that are avoided. */
 void find_incumbents(Scorer *scorer);

@@ -15,18 +15,18 @@ static bool is_within(double value, double low, double high) {
     return value >= low && value <= high;
 }
 
-double snapshot_chance_kept(const Snapshot *snapshot, int k, const Surrogate *model,
+double snapshot_chance_kept(const Snapshot *snapshot, int outcome, const Surrogate *model,
                             Marginal marginal) {
-    const Outcome *outcome = outcome_of(snapshot, k);
-    double chance = chance_within(model, outcome, marginal, outcome->low, outcome->high);
-    return chance + (1 - snapshot_maturity(snapshot, k)) * (0.5 - chance);
+    const Outcome *about = outcome_of(snapshot, outcome);
+    double chance = chance_within(model, about, marginal, about->low, about->high);
+    return chance + (1 - snapshot_maturity(snapshot, outcome)) * (0.5 - chance);
 }
 
 /* An exact model keeps a trace of noise to stay solvable, and is never less sure of a result than
  * that. Only the doubt beyond it is real. */
-void snapshot_novelty(const Snapshot *snapshot, int k, const Surrogate *model, const double *points,
-                      int count, double *shares) {
-    bool exact = snapshot_is_exact(snapshot, k);
+void snapshot_novelty(const Snapshot *snapshot, int outcome, const Surrogate *model,
+                      const double *points, int count, double *shares) {
+    bool exact = snapshot_is_exact(snapshot, outcome);
     ScratchMark mark = scratch_mark();
     if (exact)
         surrogate_moments(model, points, count, scratch(count, sizeof(double)), shares);
