@@ -1,10 +1,11 @@
 #include "ui/cli/table_io.h"
 
 #include "models/support/memory.h"
-#include "sessions/table/export/export.h"
+#include "sessions/table/export/plate.h"
 #include "sessions/table/export/save.h"
 #include "ui/cli/output.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -18,6 +19,7 @@ bool argument_epoch_base(const Arguments *arguments, EpochBase *base, Error *err
 
 TableOptions argument_table_options(const Arguments *arguments) {
     TableOptions options = {.encoding = argument_text(arguments, "encoding"),
+                            .worksheet = argument_text(arguments, "worksheet"),
                             .delimiter = argument_text(arguments, "delimiter"),
                             .decimal = argument_text(arguments, "decimal"),
                             .columns = argument_text(arguments, "columns"),
@@ -63,26 +65,42 @@ void remarks_print(Remarks *remarks, const Command *command, const Arguments *ar
     remarks_free(remarks);
 }
 
-void print_table(const Study *study, bool sheet, const int *ids, int count) {
+bool table_output(const Study *study, ExportOptions options, const char *path, Error *error) {
+    if (strcmp(path, "-") != 0)
+        return save_table(study, options, path, error);
+    if (!isatty(STDOUT_FILENO))
+        return export_table(study, options, stdout, error);
     char *text = NULL;
     size_t size;
-    FILE *out = isatty(STDOUT_FILENO) ? open_memstream(&text, &size) : stdout;
-    if (sheet)
-        export_sheet(study, ids, count, out);
-    else
-        export_csv(study, out);
-    if (out == stdout)
-        return;
+    FILE *out = open_memstream(&text, &size);
+    bool written = export_table(study, options, out, error);
     fclose(out);
-    text[size - 1] = '\0';
-    for (char *rest = text; rest;)
+    text[size - written] = '\0';
+    for (char *rest = text; written && rest;)
         print_line(stdout, "%s", strsep(&rest, "\n"));
     free(text);
+    return written;
+}
+
+bool argument_plate(const Arguments *arguments, int *wells, Error *error) {
+    *wells = 0;
+    return !argument_text(arguments, "plate") ||
+           (argument_int(arguments, "plate", 1, INT_MAX, wells, error) &&
+            plate_check(*wells, error));
+}
+
+bool sheet_issue(Session *session, const int *ids, int count, int wells, const char *path,
+                 Error *error) {
+    ExportOptions options = {.sheet = true, .ids = ids, .count = count, .wells = wells};
+    bool to_file = path && strcmp(path, "-") != 0;
+    /* No well moves for a sheet that will not be written. */
+    if (wells && ((to_file && !save_check(session_study(session), path, error)) ||
+                  !plate_assign(session, ids, count, wells, error)))
+        return false;
+    return !path || table_output(session_study(session), options, path, error);
 }
 
 bool sheet_save(const Study *study, const int *ids, int count, const char *path, Error *error) {
-    if (strcmp(path, "-") != 0)
-        return save_sheet(study, ids, count, path, error);
-    print_table(study, true, ids, count);
-    return true;
+    return table_output(study, (ExportOptions){.sheet = true, .ids = ids, .count = count}, path,
+                        error);
 }

@@ -3,9 +3,9 @@
 
 #include "core/domain/results.h"
 #include "models/support/memory.h"
-#include "sessions/table/export/save.h"
 #include "sessions/table/import/import.h"
 #include "ui/cli/output.h"
+#include "ui/cli/study.h"
 #include "ui/present/encoded.h"
 #include "ui/present/json.h"
 #include "ui/report/report.h"
@@ -56,6 +56,8 @@ static void print_trial_json(const Setup *setup, const Trial *trial) {
         }
         json_close(&json);
     }
+    json_put_awaited(&json, setup, trial);
+    json_put_labels(&json, trial);
     if (trial->planned)
         json_put_point(&json, "planned", &setup->space, trial->planned);
     json_put_bool(&json, "excluded", trial->excluded);
@@ -66,29 +68,41 @@ static void print_trial_json(const Setup *setup, const Trial *trial) {
 
 static bool run_export(Session *session, const Arguments *arguments, Error *error) {
     const Study *study = session_study(session);
-    if (argument_flag(arguments, "encoded")) {
+    const char *path = argument_text(arguments, "output");
+    bool json = argument_flag(arguments, "json"), encoded = argument_flag(arguments, "encoded");
+    if (path && (json || encoded))
+        return fail_usage(error, "--output writes a table; --%s is only printed",
+                          json ? "json" : "encoded");
+    if (encoded) {
         if (!study->setup.epochs)
             return fail_usage(error, "--encoded is for a study made with --epochs");
         encoded_write(study, stdout);
         return true;
     }
-    bool json = argument_flag(arguments, "json");
     for (int i = 0; json && i < study->count; i++)
         print_trial_json(&study->setup, &study->trials[i]);
-    if (!json)
-        print_table(study, false, NULL, 0);
+    if (!json && !table_output(study, (ExportOptions){0}, path ? path : "-", error))
+        return false;
+    if (path && strcmp(path, "-") != 0)
+        print_line(stdout, "wrote %s", path);
     return true;
 }
 
 static bool run_sheet(Session *session, const Arguments *arguments, Error *error) {
-    const Study *study = session_study(session);
-    if (!study_count(study, TRIAL_PENDING))
+    int wells;
+    if (!argument_plate(arguments, &wells, error))
+        return false;
+    if (!sheet_has_rows(session_study(session)))
         return fail(error, "no trial is pending; make some with cairn ask %s -n K",
                     arguments->words[0]);
-    return sheet_save(study, NULL, 0, arguments->word_count > 1 ? arguments->words[1] : "-", error);
+    return sheet_issue(session, NULL, 0, wells,
+                       arguments->word_count > 1 ? arguments->words[1] : "-", error);
 }
 
 static bool run_report(Session *session, const Arguments *arguments, Error *error) {
+    Study *study = argument_study(session, arguments, error);
+    if (!study)
+        return false;
     const char *file = arguments->words[0], *ending = strrchr(file, '.');
     char *stem = format_text(
         "%.*s", (int)(ending && !strcmp(ending, ".cairn") ? (size_t)(ending - file) : strlen(file)),
@@ -97,12 +111,12 @@ static bool run_report(Session *session, const Arguments *arguments, Error *erro
         arguments->word_count > 1 ? arguments->words[1] : argument_text(arguments, "output");
     char *path = given ? duplicate_text(given) : format_text("%s.html", stem),
          *title = printable(basename(stem));
-    bool piped = !strcmp(path, "-"),
-         done = piped || save_report(session_study(session), title, path, error);
+    bool piped = !strcmp(path, "-"), done = piped || save_report(study, title, path, error);
     if (piped)
-        report_write(session_study(session), title, stdout);
+        report_write(study, title, stdout);
     else if (done)
         print_line(stdout, "wrote %s", path);
+    study_free(study);
     free(stem);
     free(path);
     free(title);
@@ -112,7 +126,7 @@ static bool run_report(Session *session, const Arguments *arguments, Error *erro
 static const Command IMPORT = {
     .name = "import",
     .usage = "FILE TABLE",
-    .help = "bring in results from CSV or TSV, a filled-in run sheet or a training log",
+    .help = "bring in results from a CSV file or workbook, a run sheet or a training log",
     .least_words = 2,
     .most_words = 2,
     .options =
@@ -134,24 +148,29 @@ static const Command IMPORT = {
 static const Command EXPORT = {
     .name = "export",
     .usage = "FILE",
-    .help = "print every trial as CSV",
+    .help = "print every trial as CSV, or write them to a file",
     .least_words = 1,
     .most_words = 1,
-    .options = (const Option[]){{"json", 0, NULL, "print a line of JSON for each trial"},
-                                {"encoded", 0, NULL,
-                                 "print the curves as the trainer takes them for fine-tuning"},
-                                {0}},
-    .examples = "cairn export suzuki.cairn > suzuki.csv\n",
+    .options =
+        (const Option[]){
+            {"output", 'o', "TABLE", "write this file: a workbook if it ends in .xlsx"},
+            {"json", 0, NULL, "print a line of JSON for each trial"},
+            {"encoded", 0, NULL, "print the curves as the trainer takes them for fine-tuning"},
+            {0}},
+    .examples = "cairn export suzuki.cairn > suzuki.csv\n"
+                "cairn export suzuki.cairn --output suzuki.xlsx\n",
     .run_on = run_export,
 };
 
 static const Command SHEET = {
     .name = "sheet",
     .usage = "FILE [TABLE]",
-    .help = "write the pending trials as a run sheet, to fill in and import",
+    .help = "write a run sheet of what is pending or awaited, to fill in and import",
     .least_words = 1,
     .most_words = 2,
-    .examples = "cairn sheet suzuki.cairn monday.csv\n",
+    .options = (const Option[]){PLATE_OPTION, {0}},
+    .examples = "cairn sheet suzuki.cairn monday.csv\n"
+                "cairn sheet suzuki.cairn monday.xlsx --plate 96\n",
     .run_on = run_sheet,
 };
 
@@ -161,9 +180,11 @@ static const Command REPORT = {
     .help = "write the study as one web page with plots",
     .least_words = 1,
     .most_words = 2,
-    .options = (const Option[]){{"output", 'o', "PAGE",
-                                 "where to write it, or - to print it; NAME.html by default"},
-                                {0}},
+    .options =
+        (const Option[]){
+            {"output", 'o', "PAGE", "where to write it, or - to print it; NAME.html by default"},
+            {"fix", 0, "NAME=VALUE", "the context at hand; the latest by default"},
+            {0}},
     .examples = "cairn report suzuki.cairn\n"
                 "cairn report suzuki.cairn week3.html\n",
     .run_on = run_report,

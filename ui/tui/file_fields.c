@@ -20,10 +20,14 @@ char *typed_study_path(const char *text) {
     return whole;
 }
 
-enum { READINGS, IGNORE, DECIMAL, DELIMITER, ENCODING, COLUMNS, TABLE_FIELDS };
+enum { READINGS, IGNORE, DECIMAL, DELIMITER, ENCODING, COLUMNS, WORKSHEET, TABLE_FIELDS };
 
 static const char SHOWN[] = "as the file shows";
 static const Field FIELDS[TABLE_FIELDS] = {
+    [WORKSHEET] = {.label = "worksheet",
+                   .placeholder = SHOWN,
+                   .help = "Which of a workbook's holds the table.",
+                   .remedy = REMEDY_WORKSHEET},
     [READINGS] = {.label = "read as",
                   .placeholder = "CELL=TEXT ...",
                   .help = "How to read odd cells, such as <LOD=0.",
@@ -61,6 +65,7 @@ bool typed_table_options(Form *form, TableOptions *options, Error *error) {
     if (!form_words(form, first + READINGS, &readings, error))
         return false;
     *options = (TableOptions){.encoding = form_given(form, first + ENCODING),
+                              .worksheet = form_given(form, first + WORKSHEET),
                               .delimiter = form_given(form, first + DELIMITER),
                               .decimal = form_given(form, first + DECIMAL),
                               .columns = form_given(form, first + COLUMNS),
@@ -79,4 +84,17 @@ Table *typed_table(Form *form, int field, const Setup *setup, Error *error) {
     Table *table = table_read(path, &options, error);
     free(path);
     return table;
+}
+
+static const char *const PLATES[] = {"none", "24 wells", "96 wells", "384 wells", NULL};
+
+void add_plate_field(Form *form) {
+    form_add(form,
+             (Field){.label = "plate",
+                     .help = "Gives each pending trial a well, which stays with it as a label.",
+                     .choices = PLATES});
+}
+
+int typed_wells(Form *form, int field) {
+    return (int)strtol(PLATES[form_choice(form, field)], NULL, 10);
 }

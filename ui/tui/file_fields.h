@@ -15,3 +15,7 @@ void add_table_fields(Form *form);
 bool typed_table_options(Form *form, TableOptions *options, Error *error);
 /* Reads the table that `field` names, as those lines say. `setup` holds the names known so far. */
 Table *typed_table(Form *form, int field, const Setup *setup, Error *error);
+
+/* A line that chooses a plate, and the number of wells that it says; 0 for none. */
+void add_plate_field(Form *form);
+int typed_wells(Form *form, int field);

@@ -62,3 +62,12 @@ bool output_finish(Output *output, const char *path, Error *error) {
     free(output->temporary);
     return written;
 }
+
+bool output_discard(Output *output) {
+    fclose(output->out);
+    if (output->temporary)
+        unlink(output->temporary);
+    free(output->target);
+    free(output->temporary);
+    return false;
+}

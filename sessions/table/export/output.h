@@ -13,6 +13,8 @@ typedef struct {
 /* Write to `out`, and then call output_finish(), which frees the rest. */
 bool output_open(Output *output, const char *path, Error *error);
 bool output_finish(Output *output, const char *path, Error *error);
+/* Instead of output_finish(), to leave what was there. Returns false. */
+bool output_discard(Output *output);
 
 bool file_has_content(const char *path);
 /* Ignores case. */

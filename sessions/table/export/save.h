@@ -2,9 +2,10 @@
  * file that holds nothing of its own: never a study. */
 #pragma once
 
-#include "core/study/study.h"
+#include "sessions/table/export/export.h"
 
-/* As export_sheet() and export_csv() write them. Each replaces an earlier sheet or export only if
- * the study has everything in it. */
-bool save_sheet(const Study *study, const int *ids, int count, const char *path, Error *error);
-bool save_table(const Study *study, const char *path, Error *error);
+/* A name that ends in .xlsx makes it a workbook. It replaces an earlier sheet or export only if the
+ * study has everything in that. */
+bool save_table(const Study *study, ExportOptions options, const char *path, Error *error);
+/* Whether that would be allowed now. */
+bool save_check(const Study *study, const char *path, Error *error);

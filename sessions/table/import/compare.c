@@ -1,6 +1,7 @@
 #include "sessions/table/import/compare.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { LEAST_DIGITS = 6 };
 
@@ -31,24 +32,74 @@ bool same_settings(const Space *space, const Trial *read, const Trial *stored) {
            (stored->planned && same_point(space, read->point, stored->planned));
 }
 
-int shared_epochs(const Trial *read, const Trial *stored) {
+bool meets_plan(const Space *space, const Trial *read, const Trial *stored) {
+    if (same_settings(space, read, stored))
+        return true;
+    bool same = stored->status == TRIAL_PENDING;
+    for (int i = 0; same && i < space->count; i++)
+        same = space->params[i].context ||
+               same_number(setting_of(space, read->point, i), setting_of(space, stored->point, i));
+    return same;
+}
+
+bool has_value(const Trial *trial, int outcome) {
+    return !isnan(trial->values[outcome]) || trial->states[outcome] == VALUE_FAILED;
+}
+
+bool goes_by_values(const Trial *trial) {
+    return trial->status == TRIAL_DONE ||
+           (trial->status != TRIAL_DROPPED && memchr(trial->states, VALUE_FAILED, MAX_OUTCOMES));
+}
+
+int shared_values(const Setup *setup, const Trial *read, const Trial *stored) {
     int shared = 0;
-    for (int i = 0, j = 0; i < read->curve_count && j < stored->curve_count;) {
-        CurvePoint left = read->curve[i], right = stored->curve[j];
-        if (left.epoch == right.epoch && !same_number(left.value, right.value))
+    for (int i = 0; i < setup->outcome_count; i++) {
+        if (setup->outcomes[i].formula || !has_value(read, i) || !has_value(stored, i))
+            continue;
+        if (!same_number(read->values[i], stored->values[i]))
             return -1;
-        shared += left.epoch == right.epoch;
-        i += left.epoch <= right.epoch;
-        j += left.epoch >= right.epoch;
+        shared++;
     }
     return shared;
+}
+
+int shared_epochs(const Trial *read, const Trial *stored) {
+    int shared = 0;
+    for (int outcome = 0; outcome < (read->other_curves ? MAX_OUTCOMES : 1); outcome++) {
+        OutcomeCurve a = trial_curve(read, outcome), b = trial_curve(stored, outcome);
+        for (int i = 0, j = 0; i < a.count && j < b.count;) {
+            CurvePoint left = a.points[i], right = b.points[j];
+            if (left.epoch == right.epoch && !same_number(left.value, right.value))
+                return -1;
+            shared += left.epoch == right.epoch;
+            i += left.epoch <= right.epoch;
+            j += left.epoch >= right.epoch;
+        }
+    }
+    return shared;
+}
+
+bool has_curves(const Trial *trial) {
+    bool any = trial->curve_count;
+    for (int i = 1; trial->other_curves && i < MAX_OUTCOMES; i++)
+        any = any || trial->other_curves[i].count;
+    return any;
+}
+
+bool fills_gaps(const Setup *setup, const Trial *read, const Trial *stored) {
+    int values = 0;
+    for (int i = 0; i < setup->outcome_count; i++)
+        values += setup->epochs ? trial_curve(read, i).count
+                                : has_value(read, i) && !has_value(stored, i);
+    if (!setup->epochs)
+        return values && goes_by_values(read) && goes_by_values(stored);
+    int shared = shared_epochs(read, stored);
+    return shared >= 0 && values > shared;
 }
 
 bool same_results(const Setup *setup, const Trial *read, const Trial *stored) {
     if (setup->epochs)
         return shared_epochs(read, stored) >= 0;
-    bool same = read->status == stored->status;
-    for (int i = 0; i < setup->outcome_count; i++)
-        same = same && same_number(read->values[i], stored->values[i]);
-    return same;
+    return goes_by_values(read) && goes_by_values(stored) ? shared_values(setup, read, stored) >= 0
+                                                          : read->status == stored->status;
 }

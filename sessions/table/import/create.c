@@ -2,13 +2,32 @@
 
 #include "core/space/spec.h"
 #include "sessions/actions/actions.h"
+#include "sessions/table/import/admit.h"
 #include "sessions/table/infer/infer.h"
 
 #include <stdlib.h>
 
 /* These name parameters, which a table may still have to bring. */
 static bool needs_params(SetupPart part) {
-    return part == SETUP_WHEN || part == SETUP_DESCRIPTORS || part == SETUP_FORMULA;
+    return part == SETUP_WHEN || part == SETUP_DESCRIPTORS || part == SETUP_FORMULA ||
+           part == SETUP_COMPUTE || part == SETUP_LIMITS || part == SETUP_KNOWN_NOISE ||
+           part == SETUP_HUNCH;
+}
+
+static bool adds_param(SetupPart part) {
+    return part == SETUP_PARAM || part == SETUP_CONTEXT;
+}
+
+/* So that a table's column for a computed outcome is not taken for a setting. */
+static void track_computed(Setup *setup, const NewStudy *study) {
+    for (const SetupEdit *edit = study->edits; edit < study->edits + study->edit_count; edit++) {
+        char *name = edit->part == SETUP_COMPUTE ? spec_name(edit->text) : NULL;
+        const char *formula;
+        if (name && assignment_find(&setup->outcomes->name, sizeof(Outcome), setup->outcome_count,
+                                    edit->text, &formula) < 0)
+            setup_track(setup, name, &(Error){0});
+        free(name);
+    }
 }
 
 static bool apply_edits(Setup *setup, NewStudy *study, bool late, Error *error) {
@@ -19,7 +38,7 @@ static bool apply_edits(Setup *setup, NewStudy *study, bool late, Error *error) 
             continue;
         if (!setup_apply(setup, edit, error))
             return false;
-        if (edit->part == SETUP_PARAM && setup->space.count == known) {
+        if (adds_param(edit->part) && setup->space.count == known) {
             char *name = spec_name(edit->text);
             error_set(error, STATUS_USAGE, "the parameter %.200s is given twice", name);
             free(name);
@@ -34,6 +53,7 @@ static bool apply_edits(Setup *setup, NewStudy *study, bool late, Error *error) 
 static void match_headers(Space *space, const NewStudy *study, const Table *table) {
     Param *param = space->params, fresh;
     for (const SetupEdit *edit = study->edits; edit < study->edits + study->edit_count; edit++) {
+        param += edit->part == SETUP_CONTEXT;
         if (edit->part != SETUP_PARAM)
             continue;
         const char *values;
@@ -66,6 +86,7 @@ static bool read_tables(Setup *setup, NewStudy *study, Table **results, Error *e
     if (!table)
         return false;
     match_headers(&setup->space, study, table);
+    track_computed(setup, study);
     bool ok = infer_setup(setup, table, &options, &study->inferred, error);
     if (!study->candidates) {
         *results = table;
@@ -77,16 +98,27 @@ static bool read_tables(Setup *setup, NewStudy *study, Table **results, Error *e
     return ok;
 }
 
+/* A formula or a condition may name a context's levels. */
+static bool finish_setup(Setup *setup, NewStudy *study, const Table *results, Error *error) {
+    if ((results && !setup_admit(setup, NULL, results, &study->import, error)) ||
+        !apply_edits(setup, study, true, error))
+        return false;
+    if (results)
+        setup_keep_labels(setup, results, &study->inferred);
+    return true;
+}
+
 bool study_create(const char *path, Setup *setup, NewStudy *study, Error *error) {
     Table *results = NULL;
     Session *session = NULL;
     study->import.inferred = !study->candidates;
     if (apply_edits(setup, study, false, error) && read_tables(setup, study, &results, error) &&
-        apply_edits(setup, study, true, error))
+        finish_setup(setup, study, results, error))
         session = session_create(NULL, setup, NULL, 0, error);
     bool ok =
         session &&
         (!results || import_table(session, results, &study->import, &study->imported, error)) &&
+        action_learn(session, study->edits, study->edit_count, error) &&
         session_fork(session, path, 0, error);
     session_close(session);
     table_free(results);

@@ -3,6 +3,7 @@
 #include "core/space/point_set.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
+#include "sessions/table/import/compare.h"
 #include "sessions/table/read/numerals.h"
 
 #include <limits.h>
@@ -14,6 +15,7 @@ typedef struct {
     int run, epoch, row, column;
     ResultKind kind;
     double value;
+    int outcome;
 } CurveCell;
 
 /* The run that is now being read, of those with the same settings and names. */
@@ -23,8 +25,10 @@ typedef struct {
 
 typedef struct {
     Rows *rows;
-    CurveCell *cells;
+    CurveCell *cells; /* of the outcome that is forecast, one for each row of a long table */
     int count;
+    CurveCell *others; /* the numbers of the other outcomes; at epoch -1 if they have none */
+    int other_count;
     PointSet keys;
     OpenRun *open_runs; /* [keys.count] */
     TextSet names;
@@ -33,7 +37,7 @@ typedef struct {
 
 static bool add_cell(CurveReader *reader, int run, int epoch, int row, int column, Error *error) {
     CurveCell cell = {.run = run, .epoch = epoch, .row = row, .column = column};
-    if (!rows_result(reader->rows, row, column, &cell.kind, &cell.value, error))
+    if (!rows_result(reader->rows, row, column, 0, &cell.kind, &cell.value, error))
         return false;
     if (epoch >= 0)
         APPEND(reader->cells, reader->count, cell);
@@ -46,10 +50,27 @@ static bool add_cell(CurveReader *reader, int run, int epoch, int row, int colum
     return true;
 }
 
+static bool add_others(CurveReader *reader, int run, int epoch, int row, Error *error) {
+    const Rows *rows = reader->rows;
+    for (int i = 1; i < rows->study->setup.outcome_count; i++) {
+        CurveCell cell = {.run = run,
+                          .epoch = epoch,
+                          .row = row,
+                          .column = rows->roles.outcomes[i],
+                          .outcome = i};
+        if (!rows_result(rows, row, cell.column, i, &cell.kind, &cell.value, error))
+            return false;
+        if (isfinite(cell.value))
+            APPEND(reader->others, reader->other_count, cell);
+    }
+    return true;
+}
+
 /* Where nothing names the runs, one that comes back to its first epoch has started afresh. */
 static int run_of(CurveReader *reader, int row, int epoch, double *key) {
     Rows *rows = reader->rows;
     int width = rows->study->setup.space.count, known = reader->keys.count;
+    key[width++] = rows->lender ? rows->lender->id : 0;
     for (int c = 0; c < rows->table->columns; c++)
         if (rows->roles.run_name[c])
             key[width++] = text_set_add(&reader->names, table_cell(rows->table, row, c));
@@ -57,8 +78,8 @@ static int run_of(CurveReader *reader, int row, int epoch, double *key) {
     if (index == known)
         APPEND(reader->open_runs, known, (OpenRun){.run = -1});
     OpenRun *open = &reader->open_runs[index];
-    if (open->run < 0 ||
-        (!reader->named && epoch >= 0 && epoch == open->first_epoch && epoch != open->last_epoch)) {
+    if (open->run < 0 || (!reader->named && !rows->lender && epoch >= 0 &&
+                          epoch == open->first_epoch && epoch != open->last_epoch)) {
         *open = (OpenRun){.run = rows->count, .first_epoch = -1, .last_epoch = -1};
         rows_add(rows, row, key);
     }
@@ -74,15 +95,20 @@ static bool read_row(CurveReader *reader, int row, double *key, Error *error) {
     const Roles *roles = &rows->roles;
     int epoch, to_epoch;
     if (!rows_count(rows, row, roles->epoch, &epoch, error) ||
-        !rows_count(rows, row, roles->to_epoch, &to_epoch, error) ||
-        !rows_point(rows, row, key, error))
+        !rows_count(rows, row, roles->to_epoch, &to_epoch, error))
         return false;
+    if (!rows_point(rows, row, key, error)) {
+        bool unset = rows->options->lenient && rows_lacks_settings(rows, row);
+        rows->unset += unset;
+        return unset;
+    }
     int run = roles->wide ? rows->count : run_of(reader, row, epoch, key);
     if (roles->wide)
         rows_add(rows, row, key);
     Trial *trial = &rows->items[run].trial;
     trial->to_epoch = max_int(trial->to_epoch, to_epoch);
-    if (!rows_describe(rows, row, &rows->items[run], error))
+    if (!rows_describe(rows, row, &rows->items[run], error) ||
+        !add_others(reader, run, epoch, row, error))
         return false;
     if (!roles->wide)
         return add_cell(reader, run, epoch, row, roles->outcomes[0], error);
@@ -131,13 +157,14 @@ static bool check_cell(const Rows *rows, const CurveCell *cell, const CurveCell 
     } else if (before && before->epoch == cell->epoch && before->value != cell->value &&
                isfinite(cell->value) && rows->roles.step < 0 && !rows->options->overwrite) {
         error_set(error, STATUS_FAILED,
-                  "line %d has another value for epoch %d; tell runs apart with a column named run",
-                  rows->table->lines[before->row], cell->epoch);
+                  "%s has another value for epoch %d; tell runs apart with a column named run",
+                  table_where(rows->table, rows->table->lines[before->row]).text, cell->epoch);
         error_advise(error, REMEDY_OVERWRITE, "or to keep the later value", NULL);
     } else {
         return true;
     }
-    return table_blame(rows->table, cell->row, cell->column, error);
+    return table_blame(rows->table, cell->row, cell->column < 0 ? rows->roles.epoch : cell->column,
+                       error);
 }
 
 static double step_of(const Rows *rows, const CurveCell *cell) {
@@ -158,7 +185,7 @@ static int without_test(const Rows *rows, const CurveCell *cells, int count) {
     int start = count - 1;
     while (start && cells[start - 1].epoch == cells[start].epoch)
         start--;
-    if (!start || rows->roles.wide)
+    if (!start || rows->roles.wide || rows->roles.outcomes[0] < 0 || rows->roles.trial >= 0)
         return count;
     double trained = step_of(rows, &cells[start - 1]),
            taken = step_of(rows, &cells[count - 1]) - trained;
@@ -168,7 +195,7 @@ static int without_test(const Rows *rows, const CurveCell *cells, int count) {
     if (any_filled(rows, cells, start, count, rows->roles.outcomes[0]))
         return count;
     for (int c = 0; c < rows->table->columns; c++)
-        if (rows->roles.spare[c] && any_filled(rows, cells, start, count, c) &&
+        if (c != rows->roles.note && any_filled(rows, cells, start, count, c) &&
             !any_filled(rows, cells, 0, start, c))
             return start;
     return count;
@@ -179,8 +206,13 @@ static int without_test(const Rows *rows, const CurveCell *cells, int count) {
 static bool was_run(const Rows *rows, const Row *row, const CurveCell *cell) {
     if (cell->kind != RESULT_MISSING || rows->roles.wide)
         return cell->kind != RESULT_MISSING;
-    return !row->trial.id || row->stated ||
-           word_among(table_cell(rows->table, cell->row, cell->column), "-");
+    bool run =
+        !row->trial.id || row->stated || word_among(rows_cell(rows, cell->row, cell->column), "-");
+    const Setup *setup = &rows->study->setup;
+    for (int i = 1; i < setup->outcome_count; i++)
+        run = run || (!setup->outcomes[i].formula &&
+                      !word_missing(rows_cell(rows, cell->row, rows->roles.outcomes[i])));
+    return run;
 }
 
 /* Keras writes nan for an epoch without validation. So nan is divergence only where no value
@@ -223,13 +255,49 @@ static bool build_curve(const Rows *rows, const CurveCell *cells, int count, Row
     return true;
 }
 
+/* A value without an epoch, or from the test after training, is one of the run's last epoch. */
+static bool place_other(Rows *rows, const CurveCell *cell, const CurveCell *before, Error *error) {
+    Row *row = &rows->items[cell->run];
+    Trial *trial = &row->trial;
+    const Trial *stored = row->named ? study_find(rows->study, trial->id) : row->labelled;
+    if (cell->epoch < 0 && !trial->epochs_run && stored)
+        trial->epochs_run = trial->epochs_spent = stored->epochs_run;
+    int epoch = cell->epoch < 0 ? trial->epochs_run : cell->epoch + 1 - rows->first_epoch;
+    if (cell->epoch < 0 && !epoch) {
+        error_set(error, STATUS_FAILED, "this value has no epoch");
+        return table_blame(rows->table, cell->row, cell->column, error);
+    }
+    if (epoch > trial->epochs_run &&
+        (trial->status == TRIAL_DIVERGED || trial->status == TRIAL_FAILED))
+        return true;
+    epoch = min_int(epoch, trial->epochs_run);
+    if (epoch > 0)
+        trial_set_curve_value(trial, cell->outcome, epoch, cell->value);
+    return !before || check_cell(rows, cell, before, cell, epoch, error);
+}
+
+static bool place_others(CurveReader *reader, Error *error) {
+    if (reader->other_count)
+        qsort(reader->others, reader->other_count, sizeof(CurveCell), by_run_and_epoch);
+    const CurveCell *last[MAX_OUTCOMES] = {0};
+    for (const CurveCell *cell = reader->others; cell < reader->others + reader->other_count;
+         cell++) {
+        const CurveCell *before = last[cell->outcome];
+        if (!place_other(reader->rows, cell, before && before->run == cell->run ? before : NULL,
+                         error))
+            return false;
+        last[cell->outcome] = cell;
+    }
+    return true;
+}
+
 static void settle_status(Rows *rows, Row *row) {
     Trial *trial = &row->trial;
     int epochs = rows->study->setup.epochs;
     bool waiting = row->stated && trial->status == TRIAL_PENDING && trial->epochs_run < epochs &&
                    (!trial->to_epoch || trial->epochs_run < trial->to_epoch);
     bool ended = trial->status != TRIAL_PENDING && trial->status != TRIAL_FROZEN;
-    if (!waiting && !ended && (trial->curve_count || row->stated))
+    if (!waiting && !ended && (has_curves(trial) || row->stated))
         trial->status = trial->epochs_run < epochs ? TRIAL_FROZEN : TRIAL_DONE;
     trial->to_epoch = !waiting ? 0 : trial->to_epoch ? min_int(trial->to_epoch, epochs) : epochs;
     rows->unrun += row_is_blank(row);
@@ -247,22 +315,24 @@ static bool build_curves(CurveReader *reader, Error *error) {
                                         without_test(rows, reader->cells + first, end - first),
                                         &rows->items[run], error))
             return false;
-        settle_status(rows, &rows->items[run]);
         first = end;
     }
-    return true;
+    bool sound = place_others(reader, error);
+    for (int run = 0; run < rows->count; run++)
+        settle_status(rows, &rows->items[run]);
+    return sound;
 }
 
 bool curves_read(Rows *rows, Error *error) {
     const Table *table = rows->table;
-    if (rows->roles.epoch < 0 && !rows->roles.wide)
+    if (rows->roles.epoch < 0 && !rows->roles.wide && rows->roles.outcomes[0] >= 0)
         return fail(error,
                     "%s has no column named epoch, nor a column for each epoch such as 1, 2, 3",
                     table->source);
-    CurveReader reader = {.rows = rows, .keys.width = rows->study->setup.space.count};
+    CurveReader reader = {.rows = rows, .keys.width = rows->study->setup.space.count + 1};
     for (int c = 0; c < table->columns; c++)
         reader.keys.width += rows->roles.run_name[c];
-    reader.named = reader.keys.width > rows->study->setup.space.count;
+    reader.named = reader.keys.width > rows->study->setup.space.count + 1;
     double *key = allocate(reader.keys.width, sizeof *key);
     bool sound = true;
     for (int row = 0; sound && row < table->rows && rows->count <= MAX_TRIALS; row++)
@@ -270,6 +340,7 @@ bool curves_read(Rows *rows, Error *error) {
     sound = sound && find_first_epoch(&reader, error) && build_curves(&reader, error);
     free(key);
     free(reader.cells);
+    free(reader.others);
     free(reader.open_runs);
     point_set_free(&reader.keys);
     text_set_free(&reader.names);

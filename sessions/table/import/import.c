@@ -5,8 +5,10 @@
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "sessions/actions/results.h"
+#include "sessions/table/import/admit.h"
 #include "sessions/table/import/match.h"
 #include "sessions/table/import/parse.h"
+#include "sessions/table/import/update.h"
 #include "sessions/table/read/headers.h"
 #include "sessions/table/read/remarks.h"
 #include "sessions/table/read/text_set.h"
@@ -18,10 +20,11 @@
 enum { MAX_LOOKS_BACK = 16 };
 
 typedef struct {
-    int added, closed, extended, corrected, known;
+    int added, closed, extended, filled, corrected, known;
     int moved; /* closed at other settings than were planned */
     int failed, diverged, outside, unmet;
-    int disputed; /* known, but with another note or exclusion */
+    int spoilt;   /* with a measurement that failed, beside others */
+    int disputed; /* known, but with another note, exclusion or label */
 } ImportCounts;
 
 typedef struct {
@@ -70,64 +73,11 @@ static bool find_formers(Session *session, Import *import, Error *error) {
     return true;
 }
 
-static bool same_note(const char *read, const char *stored) {
-    char *left = duplicate_text(read ? read : ""), *right = duplicate_text(stored ? stored : "");
-    bool same = !strcmp(text_trim(left), text_trim(right));
-    free(left);
-    free(right);
-    return same;
-}
-
-static void set_note(Trial *trial, const char *note) {
-    free(trial->note);
-    trial->note = duplicate_text(note);
-}
-
-/* Keeps the stored digits of each setting that only a spreadsheet has changed. */
-static void take_settings(const Space *space, Trial *trial, const double *read) {
-    double point[MAX_PARAMS];
-    for (int i = 0; i < space->count; i++)
-        point[i] = same_number(read[i], trial->point[i]) ? trial->point[i] : read[i];
-    trial_move(space, trial, point);
-}
-
-/* A log may have been imported between an epoch's training and its validation. */
-static bool validates_later(const Trial *read, const Trial *trial) {
-    int validated = trial->curve_count ? trial->curve[trial->curve_count - 1].epoch : 0;
-    return (trial->status == TRIAL_FROZEN || trial->status == TRIAL_DONE) && read->curve_count &&
-           read->curve[read->curve_count - 1].epoch > validated;
-}
-
-static bool brings_results(const Setup *setup, const Trial *read, const Pairing *pairing) {
-    const Trial *trial = pairing->trial;
-    bool ends = pairing->fate != FATE_KNOWN && read->status != TRIAL_PENDING &&
-                read->status != TRIAL_FROZEN && read->status != trial->status;
-    if (setup->epochs)
-        return ends ||
-               ((read->epochs_run > trial->epochs_run || validates_later(read, trial)) &&
-                !pairing->former) ||
-               (pairing->fate == FATE_CORRECTS && !same_results(setup, read, trial));
-    return pairing->fate != FATE_KNOWN && read->status != TRIAL_PENDING &&
-           !same_results(setup, read, trial);
-}
-
-static void take_results(const Setup *setup, Trial *trial, const Trial *read) {
-    memcpy(trial->values, read->values, sizeof trial->values);
-    for (int i = 0; i < read->curve_count; i++)
-        trial_set_epoch(trial, read->curve[i].epoch, read->curve[i].value);
-    trial->epochs_spent += max_int(0, read->epochs_run - trial->epochs_run);
-    trial->epochs_run = max_int(trial->epochs_run, read->epochs_run);
-    if (read->status != TRIAL_FROZEN && read->status != TRIAL_PENDING)
-        trial->status = read->status;
-    else if (trial->status != TRIAL_PENDING || trial->epochs_run >= trial->to_epoch)
-        trial_pause(setup, trial);
-    if (trial->status != TRIAL_PENDING)
-        trial->to_epoch = 0;
-}
-
 static void count_trial(ImportCounts *counts, const Setup *setup, Constraints *constraints,
                         const Trial *trial) {
     counts->failed += trial->status == TRIAL_FAILED;
+    counts->spoilt +=
+        trial->status == TRIAL_DONE && memchr(trial->states, VALUE_FAILED, MAX_OUTCOMES);
     counts->diverged += trial->status == TRIAL_DIVERGED;
     counts->outside += trial_outside(setup, trial);
     counts->unmet += constraints && !constraints_nearly_hold(constraints, trial->point);
@@ -138,34 +88,23 @@ static Trial *update(Change *change, const Rows *rows, const Row *row, const Pai
                      ImportCounts *counts) {
     const Setup *setup = &rows->study->setup;
     const Trial *read = &row->trial, *stored = pairing->trial;
-    bool corrects = pairing->fate == FATE_CORRECTS, results = brings_results(setup, read, pairing);
-    bool moves = corrects
-                     ? !same_point(&setup->space, read->point, stored->point)
-                     : pairing->fate == FATE_CLOSES && !same_settings(&setup->space, read, stored);
-    bool other_note =
-        (read->note || (corrects && rows->roles.note >= 0)) && !same_note(read->note, stored->note);
-    bool other_mark = rows->roles.excluded >= 0 && read->excluded != stored->excluded;
-    bool notes = other_note && (rows->options->overwrite || results || !stored->note);
-    bool marks = other_mark && (rows->options->overwrite || results);
-    bool redated = corrects && origins_compare(read->origin, stored->origin).any;
-    counts->disputed += (other_note && !notes) || (other_mark && !marks);
-    if (!results && !moves && !notes && !marks && !redated) {
+    TrialUpdate plan = update_plan(rows, read, pairing);
+    counts->disputed += plan.disputed;
+    if (!update_changes(&plan)) {
         counts->known += !row_is_blank(row);
         return NULL;
     }
-    ++*(!results                          ? &counts->corrected
-        : stored->status == TRIAL_PENDING ? &counts->closed
-        : setup->epochs && !corrects      ? &counts->extended
-                                          : &counts->corrected);
-    counts->moved += moves;
+    bool corrects = pairing->fate == FATE_CORRECTS && !same_results(setup, read, stored);
+    ++*(!plan.results                                                 ? &counts->corrected
+        : stored->status == TRIAL_PENDING                             ? &counts->closed
+        : corrects                                                    ? &counts->corrected
+        : read->epochs_run > stored->epochs_run                       ? &counts->extended
+        : setup->outcome_count > 1 && fills_gaps(setup, read, stored) ? &counts->filled
+        : setup->epochs                                               ? &counts->extended
+                                                                      : &counts->corrected);
     Trial *trial = change_trial(change, stored->id, &(Error){0});
-    if (moves)
-        take_settings(&setup->space, trial, read->point);
-    if (results)
-        take_results(setup, trial, read);
-    if (notes)
-        set_note(trial, read->note);
-    trial->excluded ^= marks;
+    update_apply(&plan, rows, read, pairing, trial);
+    counts->moved += plan.settings && !meets_plan(&setup->space, read, stored);
     return trial;
 }
 
@@ -173,7 +112,10 @@ static Trial *add(Change *change, const Rows *rows, const Trial *read) {
     /* A date or a serial number in a column named trial is not worth keeping. */
     if (read->id && read->id <= 10 * MAX_TRIALS && (!rows->study->count || rows->roles.status >= 0))
         change_skip_to(change, read->id);
-    return change_add_copy(change, read);
+    Trial *trial = change_add_copy(change, read);
+    if (!rows->study->setup.epochs)
+        settle_values(&rows->study->setup, trial);
+    return trial;
 }
 
 /* Numbered rows are added in the order of their numbers, however the table was sorted. */
@@ -240,6 +182,7 @@ static char *headline(const Table *table, const ImportCounts *counts) {
     add_part(&parts, counts->added, counts->added == 1 ? "new trial" : "new trials");
     add_part(&parts, counts->closed, "told");
     add_part(&parts, counts->extended, "extended");
+    add_part(&parts, counts->filled, "given more values");
     add_part(&parts, counts->corrected, "updated");
     bool changed = parts;
     add_part(&parts, counts->known, "already in the study");
@@ -260,22 +203,30 @@ static void remark_renamed(Remarks *text, const Table *table, int column, const 
         remarks_add(text, "took the column %s for %s", table->names[column], name);
 }
 
+static void remark_levels(Remarks *text, const Param *before, const Param *after) {
+    int added = after->kind == PARAM_CATEGORY ? after->count - before->count : 0;
+    if (added)
+        remarks_add(text, "new level%s of %.100s: %s", plural(added), after->name,
+                    name_list(&after->levels[before->count].label, sizeof(Level), added).text);
+}
+
 static void summarise(Remarks *text, const Rows *rows, const ImportCounts *counts) {
     const Setup *setup = &rows->study->setup;
     remark_count(text, counts->moved, "trial", "had settings changed");
     remark_count(text, counts->failed, "trial", "failed");
+    remark_count(text, counts->spoilt, "trial",
+                 "with a failed measurement, whose other values count");
     remark_count(text, counts->diverged, "run", "diverged");
     remark_count(text, counts->outside, "trial", "outside the bounds, kept unclipped");
     remark_count(text, counts->unmet, "trial", "off the constraints, kept unchanged");
     if (counts->disputed)
-        error_advise(remarks_add(text, "%d trial%s kept the study's note or exclusion",
+        error_advise(remarks_add(text, "%d trial%s kept the study's note, label or exclusion",
                                  counts->disputed, plural(counts->disputed)),
                      REMEDY_OVERWRITE, "to take the table's", NULL);
     remark_count(text, rows->unrun, setup->epochs ? "run" : "row",
                  "passed over, with no result yet");
     remark_count(text, rows->unset, "row",
                  "passed over, which ended before all settings were drawn");
-    remark_count(text, rows->partial, "row", "passed over, with only some of the results");
     if (setup->epochs && !rows->first_epoch)
         remarks_add(text, "the table's epoch 0 is epoch 1 here");
     for (int i = 0; i < setup->space.count; i++)
@@ -287,13 +238,36 @@ static void summarise(Remarks *text, const Rows *rows, const ImportCounts *count
     remarks_add_reading(text, rows->table);
 }
 
+/* Of the whole study, since an earlier table may have left gaps too. */
+static void remark_awaited(Remarks *remarks, const Study *study) {
+    enum { MOST_LISTED = 12 };
+    int *ids = allocate(study->count, sizeof *ids);
+    for (int outcome = 0; outcome < study->setup.outcome_count; outcome++) {
+        int count = 0;
+        for (int i = 0; i < study->count; i++)
+            if (trial_awaits(&study->setup, &study->trials[i], outcome))
+                ids[count++] = study->trials[i].id;
+        const char *name = study->setup.outcomes[outcome].name;
+        if (count > MOST_LISTED && ids[count - 1] - ids[0] >= count)
+            remarks_add(remarks, "still awaited: %.200s of %d trials", name, count);
+        else if (count)
+            remarks_add(remarks, "still awaited: %.200s of %s", name,
+                        trials_phrase(ids, count).text);
+    }
+    free(ids);
+}
+
 /* Of the table's content and of how it is read, in the 48 bits that an origin keeps. */
-static uint64_t checksum_of(const Table *table, const ImportOptions *options) {
+static uint64_t checksum_of(const Rows *rows) {
+    const Table *table = rows->table;
+    const ImportOptions *options = rows->options;
     uint64_t hash = options->epoch_base;
     for (int i = 0; i < options->setting_count; i++)
         hash = text_hash(hash, options->settings[i]);
     for (int c = 0; c < table->columns; c++)
-        hash = text_hash(hash + table->marks[c], table->names[c]);
+        hash = text_hash(hash + table->marks[c] + rows->roles.spare[c], table->names[c]);
+    for (int i = 0; i < rows->study->setup.outcome_count; i++)
+        hash += rows->roles.outcomes[i] >= 0;
     for (size_t i = 0; i < (size_t)table->rows * table->columns; i++)
         hash = text_hash(hash, table->cells[i]);
     return hash >> 16 | 1;
@@ -310,7 +284,7 @@ static bool was_imported(const Study *study, uint64_t checksum) {
 
 static bool take_rows(Change *change, const Import *import, const Rows *rows, ImportCounts *counts,
                       Error *error) {
-    uint64_t checksum = checksum_of(import->table, import->options);
+    uint64_t checksum = checksum_of(rows);
     if (!import->options->again && !import->options->overwrite &&
         was_imported(rows->study, checksum)) {
         for (int i = 0; i < rows->count; i++)
@@ -329,7 +303,13 @@ static bool take_rows(Change *change, const Import *import, const Rows *rows, Im
 
 static bool decide(Change *change, const Study *study, void *context, Error *error) {
     Import *import = context;
-    Rows *rows = rows_read(study, import->table, import->options, error);
+    Study grown = *study; /* borrows all that it holds */
+    if (setup_may_grow(&study->setup, import->table)) {
+        if (!setup_admit(change_setup(change), study, import->table, import->options, error))
+            return false;
+        grown.setup = *change_setup(change);
+    }
+    Rows *rows = rows_read(&grown, import->table, import->options, error);
     if (!rows)
         return table_doubt(import->table, error);
     ImportCounts counts = {0};
@@ -338,6 +318,9 @@ static bool decide(Change *change, const Study *study, void *context, Error *err
         char *line = headline(import->table, &counts);
         change_describe(change, "%.200s", line);
         remarks_add(&import->remarks, "%s", line);
+        for (int i = 0; i < grown.setup.space.count; i++)
+            remark_levels(&import->remarks, &study->setup.space.params[i],
+                          &grown.setup.space.params[i]);
         free(line);
         summarise(&import->remarks, rows, &counts);
     }
@@ -352,6 +335,8 @@ bool import_table(Session *session, const Table *table, const ImportOptions *opt
     bool sound = session_refresh(session, NULL, error) && find_formers(session, &import, error);
     import.former_width = session_study(session)->setup.space.count;
     sound = sound && session_change(session, ACTION_IMPORT, decide, &import, error);
+    if (sound)
+        remark_awaited(&import.remarks, session_study(session));
     for (int i = 0; i < import.former_count; i++)
         trial_free(&import.formers[i]);
     free(import.formers);
@@ -368,15 +353,22 @@ bool import_would_add(const Study *study, const Table *table) {
         return true;
     Matcher matcher = matcher_new(rows, NULL, 0);
     const Pairing *pairings = matcher.pairings;
-    bool adds = !match_rows(&matcher, &error) || rows->partial || rows->unset;
+    bool adds = !match_rows(&matcher, &error) || rows->unset;
     for (int c = 0; c < table->columns; c++)
         adds = adds || rows->roles.spare[c];
     for (int i = 0; i < rows->count; i++) {
         const Trial *read = &rows->items[i].trial, *trial = pairings[i].trial;
-        adds = adds || (trial ? brings_results(&study->setup, read, &pairings[i]) ||
+        TrialUpdate plan = trial ? update_plan(rows, read, &pairings[i]) : (TrialUpdate){0};
+        /* A well that cairn gave is nothing of the user's. */
+        bool labels = plan.labels;
+        for (int k = 0; trial && k < read->label_count; k++)
+            labels = labels ||
+                     (!word_among(read->labels[k].name, WELL_NAME "|" PLATE_NAME) &&
+                      !cells_alike(read->labels[k].text, trial_label(trial, read->labels[k].name)));
+        adds = adds || (trial ? plan.results || labels ||
                                     !same_settings(&study->setup.space, read, trial) ||
-                                    (read->note && !same_note(read->note, trial->note))
-                              : !row_is_blank(&rows->items[i]));
+                                    (read->note && !note_says(trial->note, read->note, false))
+                              : !row_is_blank(&rows->items[i]) || read->note);
     }
     matcher_free(&matcher);
     rows_free(rows);

@@ -1,7 +1,7 @@
 /* A row is paired by the first of these that applies: its trial number and settings; its settings,
- * results and bookkeeping; its number, where the table is a run sheet; its settings, with a waiting
- * trial; nearly all of its cells, as a revision. Numbers are passed over in a table whose rows the
- * study holds under other numbers. */
+ * results and bookkeeping; its number, where the table is a run sheet; its settings, with a trial
+ * that awaits its values; nearly all of its cells, as a revision. Numbers are passed over in a
+ * table whose rows the study holds under other numbers. */
 #include "sessions/table/import/match.h"
 
 #include "models/support/memory.h"
@@ -24,10 +24,15 @@ static const Trial *namesake(const Matcher *matcher, int row) {
                 *trial = study_find(matcher->study, read->id);
     if (!trial || matcher->pairings[row].trial || matcher->taken[trial - matcher->study->trials])
         return NULL;
+    if (matcher->rows->items[row].named || trial->reason || trial->status == TRIAL_PENDING)
+        return trial;
+    /* Labels may have been corrected, in the study or in its export. */
+    const Setup *setup = &matcher->study->setup;
+    if (read->label_count && same_content(setup, read, trial) &&
+        (matcher->rows->roles.status >= 0 || shared_labels(read, trial) > 0))
+        return trial;
     OriginDifference difference = origins_compare(read->origin, trial->origin);
-    return trial->reason || trial->status == TRIAL_PENDING || !(difference.date || difference.name)
-               ? trial
-               : NULL;
+    return difference.date || difference.name ? NULL : trial;
 }
 
 /* Whether the row may be the trial with some settings changed at the bench. */
@@ -37,11 +42,13 @@ static bool resembles(const Space *space, const Trial *read, const Trial *stored
         const Param *param = &space->params[i];
         double a = read->point[i], b = stored->point[i];
         bool same = same_number(a, b);
-        if (same && !param_choices(param) && a > param->low && a < param->high && a != floor(a))
+        if (same && !param->context && !param_choices(param) && a > param->low && a < param->high &&
+            a != floor(a))
             return true;
         equal += same;
-        near += same || (param->kind != PARAM_CATEGORY &&
-                         fabs(param_to_unit(param, a) - param_to_unit(param, b)) <= NEAR);
+        near += same || param->context ||
+                (param->kind != PARAM_CATEGORY &&
+                 fabs(param_to_unit(param, a) - param_to_unit(param, b)) <= NEAR);
     }
     return near == space->count || 2 * equal > space->count;
 }
@@ -62,8 +69,8 @@ static NumberEvidence weigh_numbers(const Matcher *matcher) {
         evidence.numbered += read->id > 0;
         if (!trial)
             continue;
-        bool exact = same_settings(space, read, trial),
-             alike = exact || resembles(space, read, trial);
+        bool exact = meets_plan(space, read, trial),
+             alike = exact || matcher->rows->items[i].named || resembles(space, read, trial);
         evidence.found++;
         evidence.exact += exact;
         evidence.issued += exact && (trial->reason || is_waiting(trial));
@@ -86,7 +93,7 @@ static void pair_by_number(Matcher *matcher, const NumberEvidence *evidence, boo
         const Trial *read = &matcher->rows->items[i].trial, *trial = namesake(matcher, i);
         if (!trial)
             continue;
-        bool here = same_settings(&setup->space, read, trial);
+        bool here = meets_plan(&setup->space, read, trial);
         bool agrees = same_results(setup, read, trial);
         bool open = is_waiting(trial) || (trial->status == TRIAL_DROPPED && !agrees);
         bool stale =
@@ -129,17 +136,40 @@ static void pair_known(Matcher *matcher) {
 }
 
 static bool is_awaited(const Setup *setup, const Trial *read, const Trial *stored) {
-    return same_point(&setup->space, read->point, stored->point) &&
+    return (same_point(&setup->space, read->point, stored->point) ||
+            meets_plan(&setup->space, read, stored)) &&
            (read->curve_count ? read->curve[0].epoch > stored->epochs_run
                               : stored->status == TRIAL_PENDING);
 }
 
+/* The row has only values that the trial lacks, and nothing says that it is another experiment. */
+static bool is_late(const Setup *setup, const Trial *read, const Trial *stored) {
+    OriginDifference difference = origins_compare(read->origin, stored->origin);
+    bool only_gaps = setup->epochs ? !read->curve_count && read->epochs_run <= stored->epochs_run &&
+                                         !shared_epochs(read, stored)
+                                   : !shared_values(setup, read, stored);
+    return only_gaps && fills_gaps(setup, read, stored) &&
+           same_point(&setup->space, read->point, stored->point) && !difference.date &&
+           !difference.name && shared_labels(read, stored) >= 0;
+}
+
 static void pair_awaited(Matcher *matcher) {
-    bool *waiting = allocate(matcher->study->count, sizeof *waiting);
-    for (int i = 0; i < matcher->study->count; i++)
-        waiting[i] = is_waiting(&matcher->study->trials[i]);
-    matcher_search(matcher,
-                   (ContentSearch){.fate = FATE_CLOSES, .fits = is_awaited, .eligible = waiting});
+    const Study *study = matcher->study;
+    bool *waiting = allocate(study->count, sizeof *waiting);
+    for (int i = 0; i < study->count; i++)
+        for (int k = 0; k < study->setup.outcome_count; k++)
+            waiting[i] = waiting[i] || !has_value(&study->trials[i], k);
+    ContentSearch search = {
+        .fate = FATE_CLOSES, .fits = is_late, .picky = true, .eligible = waiting};
+    if (study->setup.outcome_count > 1 && !matcher->rows->options->again)
+        matcher_search(matcher, search);
+    for (int i = 0; i < study->count; i++)
+        waiting[i] = is_waiting(&study->trials[i]);
+    search = (ContentSearch){.fate = FATE_CLOSES, .fits = is_awaited, .eligible = waiting};
+    matcher_search(matcher, search);
+    search.any_conditions = search.picky = true;
+    if (space_has_context(&study->setup.space))
+        matcher_search(matcher, search);
     free(waiting);
 }
 
@@ -176,14 +206,18 @@ static bool check_leftovers(const Matcher *matcher, const NumberEvidence *eviden
     for (int i = 0; i < rows->count; i++) {
         const Row *row = &rows->items[i];
         const Trial *trial = namesake(matcher, i);
-        if (trial && !row_is_blank(row))
-            return fail(error, "%s, line %d: trial %d has %s in the study", rows->table->source,
-                        row->line, trial->id,
-                        same_settings(&matcher->study->setup.space, &row->trial, trial)
-                            ? "another result"
-                            : "other settings") ||
-                   advise(error, REMEDY_OVERWRITE, "to take the table's instead", NULL) ||
-                   advise(error, REMEDY_AS_NEW, "if these are other experiments", NULL);
+        if (!trial || row_is_blank(row))
+            continue;
+        const Setup *setup = &matcher->study->setup;
+        char *change = write_change(setup, &row->trial, trial);
+        error_set(error, STATUS_FAILED, "%s, %s: trial %d has %s in the study (here %s)",
+                  rows->table->source, table_where(rows->table, row->line).text, trial->id,
+                  same_settings(&setup->space, &row->trial, trial) ? "another result"
+                                                                   : "other settings",
+                  change);
+        free(change);
+        return advise(error, REMEDY_OVERWRITE, "to take the table's instead", NULL) ||
+               advise(error, REMEDY_AS_NEW, "if these are other experiments", NULL);
     }
     return true;
 }

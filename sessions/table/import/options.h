@@ -13,6 +13,7 @@ typedef struct {
     bool again;     /* add rows even if the study has them, as new replicates */
     bool overwrite; /* a row that has a trial's number, or is a revision of one, corrects it */
     bool as_new;    /* such a row is another experiment */
+    bool lenient;   /* pass over a row that lacks a setting */
     bool inferred; /* the study was just made from this table, whose other columns are accounted for
                     */
 } ImportOptions;

@@ -1,6 +1,7 @@
 #include "sessions/table/import/origin.h"
 
 #include "models/support/memory.h"
+#include "sessions/table/import/compare.h"
 #include "sessions/table/read/numerals.h"
 #include "sessions/table/read/text_set.h"
 
@@ -123,8 +124,8 @@ static bool counts_rows(const Table *table, int column) {
 static bool is_bookkeeping(const Roles *roles, int column) {
     if (column == roles->trial)
         return roles->status < 0;
-    return roles->epoch < 0 ? roles->spare[column] || roles->run_name[column]
-                            : roles->run_name[column];
+    return roles->run_name[column] ||
+           (roles->epoch < 0 && (roles->spare[column] || roles_is_label(roles, column)));
 }
 
 Bookkeeping bookkeeping_find(const Table *table, const Roles *roles) {
@@ -242,4 +243,16 @@ OriginDifference origins_compare(const char *read, const char *stored) {
         }
     }
     return difference;
+}
+
+bool cells_alike(const char *a, const char *b) {
+    if (!strcmp(a, b))
+        return true;
+    double x, y;
+    if (number_parse(a, &x) && number_parse(b, &y))
+        return same_number(x, y) || same_number(y, x);
+    uint64_t left = 0, right = 0;
+    char kind = read_cell(a, &left), other = read_cell(b, &right);
+    return left == right && (kind == other || (is_date(kind) && is_date(other) &&
+                                               (kind == KIND_DATE || other == KIND_DATE)));
 }

@@ -3,7 +3,7 @@
  *
  *   - the series: a number that all versions of one table share;
  *   - the checksum of the table that last changed the trial;
- *   - a digest of each of the row's bookkeeping cells, those in columns that have no role.
+ *   - a digest of each of the row's bookkeeping cells, its labels and those that have no role.
  *
  * Digests survive a spreadsheet's way of saving dates and numbers. Only dates can be read back from
  * them. Every function takes a NULL origin as one with no digests, in series 0. */
@@ -43,3 +43,6 @@ typedef struct {
 } OriginDifference;
 
 OriginDifference origins_compare(const char *read, const char *stored);
+
+/* Whether two cells say the same, though a spreadsheet may have saved one its own way. */
+bool cells_alike(const char *a, const char *b);

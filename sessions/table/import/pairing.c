@@ -45,7 +45,9 @@ bool same_content(const Setup *setup, const Trial *read, const Trial *stored) {
     return same_point(&setup->space, read->point, stored->point) &&
            same_results(setup, read, stored) &&
            (shared_epochs(read, stored) || outlives(read, stored) ||
-            (read->status == stored->status && !read->curve_count));
+            shared_values(setup, read, stored) > 0 ||
+            (read->status == stored->status && !has_curves(read) &&
+             (setup->epochs || read->status != TRIAL_DONE)));
 }
 
 static double round_bits(double value) {
@@ -54,17 +56,35 @@ static double round_bits(double value) {
     return ldexp(round(ldexp(mantissa, ROUGH_BITS)), exponent - ROUGH_BITS);
 }
 
+enum { EVERY_OUTCOME = -1 };
+
 /* A rough key finds numbers that a spreadsheet has rounded. It leaves curves out, as a resumed
- * run's log starts in the middle of one. */
-static void make_key(const Space *space, const Trial *trial, const ContentSearch *search,
-                     bool rough, double *key) {
-    for (int i = 0; i < space->count; i++)
-        key[i] = search->skips && i == search->skipped ? 0 : setting_of(space, trial->point, i);
-    double result = trial->curve_count && !rough ? trial->curve[0].value : trial->values[0];
-    key[space->count] = search->by_result ? result : 0;
-    for (int i = 0; rough && i <= space->count; i++)
+ * run's log starts in the middle of one. A key by one outcome finds trials with other gaps. */
+typedef struct {
+    bool rough;
+    int outcome;
+} KeyKind;
+
+/* Returns false if the trial has no such key. */
+static bool make_key(const Setup *setup, const Trial *trial, const ContentSearch *search,
+                     KeyKind kind, double *key) {
+    const Space *space = &setup->space;
+    int width = 0;
+    for (const Param *param = space->params; width < space->count; param++, width++) {
+        bool open = (search->skips && width == search->skipped) ||
+                    (search->any_conditions && param->context && param->kind != PARAM_CATEGORY);
+        key[width] = open ? 0 : setting_of(space, trial->point, width);
+    }
+    for (int i = 0; i < setup->outcome_count; i++) {
+        bool counts = search->by_result && !setup->outcomes[i].formula &&
+                      (kind.outcome == EVERY_OUTCOME || kind.outcome == i);
+        bool by_curve = !i && trial->curve_count && !kind.rough;
+        key[width++] = !counts ? 0 : by_curve ? trial->curve[0].value : trial->values[i];
+    }
+    for (int i = 0; kind.rough && i < width; i++)
         key[i] = round_bits(key[i]);
-    key[space->count + 1] = search->by_identity ? origin_identity(trial->origin) : 0;
+    key[width] = search->by_identity ? origin_identity(trial->origin) : 0;
+    return kind.outcome == EVERY_OUTCOME || has_value(trial, kind.outcome);
 }
 
 /* The entries of a search are the study's trials, and then their former selves. */
@@ -75,11 +95,12 @@ static const Trial *entry_at(const Matcher *matcher, int entry) {
 
 /* Walks a chain of entries with one key, unlinking those that are taken. Where many that share a
  * key may not fit, it gives up early, or a large table would cost its size squared. */
-static void pair_from_chain(Matcher *matcher, int row, const ContentSearch *search, bool rough,
+static void pair_from_chain(Matcher *matcher, int row, const ContentSearch *search, KeyKind kind,
                             int *link, int *next) {
     const Study *study = matcher->study;
     const Trial *read = &matcher->rows->items[row].trial;
-    bool limited = rough || search->fate == FATE_CORRECTS || (read->origin && !search->by_identity);
+    bool limited = kind.rough || kind.outcome != EVERY_OUTCOME || search->picky ||
+                   search->fate == FATE_CORRECTS || (read->origin && !search->by_identity);
     for (int tries = 0; *link >= 0 && tries < MAX_TRIES;) {
         const Trial *entry = entry_at(matcher, *link);
         const Trial *trial = *link < study->count ? entry : study_find(study, entry->id);
@@ -100,33 +121,34 @@ static bool is_free(const Matcher *matcher, int row) {
     return !matcher->pairings[row].trial && !row_is_blank(&matcher->rows->items[row]);
 }
 
-static void search_once(Matcher *matcher, const ContentSearch *search, bool rough) {
+static void search_once(Matcher *matcher, const ContentSearch *search, KeyKind kind) {
     int first = 0, trials = matcher->study->count;
     while (first < matcher->rows->count && !is_free(matcher, first))
         first++;
     if (first == matcher->rows->count)
         return;
-    const Space *space = &matcher->study->setup.space;
+    const Setup *setup = &matcher->study->setup;
     int entries = trials + (search->fate == FATE_KNOWN ? matcher->former_count : 0);
     int *heads = allocate(entries, sizeof *heads), *next = allocate(entries, sizeof *next);
-    PointSet keys = {.width = space->count + 2};
-    double key[MAX_PARAMS + 2];
+    PointSet keys = {.width = setup->space.count + setup->outcome_count + 1};
+    double key[MAX_PARAMS + MAX_OUTCOMES + 1];
     for (int entry = entries - 1; entry >= 0; entry--) {
         if (entry < trials &&
             (matcher->taken[entry] || (search->eligible && !search->eligible[entry])))
             continue;
-        make_key(space, entry_at(matcher, entry), search, rough, key);
+        if (!make_key(setup, entry_at(matcher, entry), search, kind, key))
+            continue;
         int known = keys.count, index = point_set_add(&keys, key);
         next[entry] = index < known ? heads[index] : -1;
         heads[index] = entry;
     }
     for (int i = first; keys.count && i < matcher->rows->count; i++) {
-        if (!is_free(matcher, i))
+        if (!is_free(matcher, i) ||
+            !make_key(setup, &matcher->rows->items[i].trial, search, kind, key))
             continue;
-        make_key(space, &matcher->rows->items[i].trial, search, rough, key);
         int index = point_set_find(&keys, key);
         if (index >= 0)
-            pair_from_chain(matcher, i, search, rough, &heads[index], next);
+            pair_from_chain(matcher, i, search, kind, &heads[index], next);
     }
     point_set_free(&keys);
     free(heads);
@@ -134,6 +156,10 @@ static void search_once(Matcher *matcher, const ContentSearch *search, bool roug
 }
 
 void matcher_search(Matcher *matcher, ContentSearch search) {
-    search_once(matcher, &search, false);
-    search_once(matcher, &search, true);
+    const Setup *setup = &matcher->study->setup;
+    bool gaps = search.by_result && !setup->epochs && setup->outcome_count > 1;
+    for (int outcome = EVERY_OUTCOME; outcome < (gaps ? setup->outcome_count : 0); outcome++) {
+        search_once(matcher, &search, (KeyKind){.outcome = outcome});
+        search_once(matcher, &search, (KeyKind){.outcome = outcome, .rough = true});
+    }
 }

@@ -41,6 +41,8 @@ typedef struct {
     Fate fate;
     bool (*fits)(const Setup *setup, const Trial *read, const Trial *stored);
     bool by_result, by_identity;
+    bool any_conditions; /* they need not agree in a context that is a number */
+    bool picky;          /* many that meet may not fit */
     bool skips;
     int skipped;          /* with `skips`, a setting in which they need not agree */
     const bool *eligible; /* [study->count], or NULL for every trial */
@@ -49,9 +51,9 @@ typedef struct {
 /* Pairs each row that is still free with the first free trial that it meets and that fits it. */
 void matcher_search(Matcher *matcher, ContentSearch search);
 
-/* Whether the row has the trial's settings, and its result or a part of its curve. */
+/* Whether the row has the trial's settings, and some of its values and none other. */
 bool same_content(const Setup *setup, const Trial *read, const Trial *stored);
 
 static inline bool lacks_result(const Trial *trial) {
-    return trial->status == TRIAL_PENDING && !trial->curve_count;
+    return trial->status == TRIAL_PENDING && !has_curves(trial);
 }

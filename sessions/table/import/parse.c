@@ -1,28 +1,30 @@
 #include "sessions/table/import/parse.h"
 
 #include "models/support/memory.h"
+#include "models/support/stats.h"
 #include "sessions/actions/entry.h"
 #include "sessions/actions/results.h"
 #include "sessions/table/import/curves.h"
+#include "sessions/table/import/update.h"
 #include "sessions/table/infer/blanks.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
-/* What the row's cells alone say: DONE, FAILED or PENDING. */
-static bool read_values(const Rows *rows, int row, double *values, TrialStatus *status,
-                        int *numbers, Error *error) {
-    int count = rows->study->setup.outcome_count;
-    bool failed = false;
-    *numbers = 0;
-    for (int i = 0; i < count; i++) {
-        ResultKind kind;
-        if (!rows_result(rows, row, rows->roles.outcomes[i], &kind, &values[i], error))
+/* What the row's cells alone say. It is DONE with any number, and else FAILED with any failure. */
+static bool read_values(const Rows *rows, int row, Trial *read, Error *error) {
+    for (int i = 0; i < MAX_OUTCOMES; i++) {
+        ResultKind kind = RESULT_MISSING;
+        double value = NAN;
+        if (i < rows->study->setup.outcome_count &&
+            !rows_result(rows, row, rows->roles.outcomes[i], i, &kind, &value, error))
             return false;
-        *numbers += isfinite(values[i]) != 0;
-        failed = failed || (kind != RESULT_MISSING && !isfinite(values[i]));
+        read->values[i] = isfinite(value) ? value : NAN;
+        read->states[i] = isfinite(value) || kind == RESULT_MISSING ? VALUE_PLAIN : VALUE_FAILED;
+        if (kind != RESULT_MISSING && read->status != TRIAL_DONE)
+            read->status = isfinite(value) ? TRIAL_DONE : TRIAL_FAILED;
     }
-    *status = failed ? TRIAL_FAILED : *numbers == count ? TRIAL_DONE : TRIAL_PENDING;
     return true;
 }
 
@@ -30,7 +32,9 @@ static bool read_values(const Rows *rows, int row, double *values, TrialStatus *
  * a status, means what it says. */
 static bool check_spill(const Rows *rows, int row, Error *error) {
     int note = rows->roles.note;
-    int last = rows->roles.outcomes[rows->study->setup.outcome_count - 1];
+    int last = -1;
+    for (int i = 0; i < rows->study->setup.outcome_count; i++)
+        last = max_int(last, rows->roles.outcomes[i]);
     const char *whole = rows_cell(rows, row, last), *decimals = rows_cell(rows, row, note);
     if (rows->table->records.delimiter != ',' || rows->roles.trial < 0 || rows->roles.status >= 0 ||
         note != last + 1 || !text_is_digits(whole + (*whole == '-')) || !text_is_digits(decimals) ||
@@ -44,30 +48,29 @@ static bool check_spill(const Rows *rows, int row, Error *error) {
 
 static bool read_row(Rows *rows, int row, Error *error) {
     const Setup *setup = &rows->study->setup;
-    double values[MAX_OUTCOMES], point[MAX_PARAMS];
-    TrialStatus status, said = TRIAL_PENDING;
+    double point[MAX_PARAMS];
+    Trial cells = {.status = TRIAL_PENDING};
+    TrialStatus said = TRIAL_PENDING;
     bool stated = false;
-    int numbers;
-    if (!check_spill(rows, row, error) ||
-        !read_values(rows, row, values, &status, &numbers, error) ||
+    if (!check_spill(rows, row, error) || !read_values(rows, row, &cells, error) ||
         !rows_status(rows, row, &said, &stated, error))
         return false;
+    TrialStatus status = cells.status;
     if (said != TRIAL_PENDING && said != TRIAL_DONE)
         status = said == TRIAL_FAILED || said == TRIAL_DIVERGED ? TRIAL_FAILED : TRIAL_DROPPED;
     /* What another tool shows for a trial that is still running, nan or a number, is no result. */
     const char *state = rows_cell(rows, row, rows->roles.status);
     if (said == TRIAL_PENDING && *state &&
-        (word_running(state) || (!stated && status == TRIAL_FAILED))) {
+        (word_running(state) || (!stated && status == TRIAL_FAILED)))
         status = TRIAL_PENDING;
-        numbers = 0;
-    }
     bool blank = status == TRIAL_PENDING && !(stated && said == TRIAL_PENDING);
-    rows->partial += status == TRIAL_PENDING && numbers;
-    rows->unrun += blank && !numbers;
-    if (blank && !rows_id(rows, row))
+    rows->unrun += blank;
+    if (blank && !rows_id(rows, row) && !(rows->key.trials && rows->key.trials[row] > 0))
         return true;
     if (!rows_point(rows, row, point, error)) {
-        bool unset = said != TRIAL_PENDING && said != TRIAL_DONE && rows_lacks_settings(rows, row);
+        bool ended = said != TRIAL_PENDING && said != TRIAL_DONE;
+        bool unset =
+            (ended || (rows->options->lenient && !blank)) && rows_lacks_settings(rows, row);
         rows->unset += unset;
         return blank || unset;
     }
@@ -76,27 +79,103 @@ static bool read_row(Rows *rows, int row, Error *error) {
         return false;
     added->trial.status = status;
     added->stated = stated && !blank;
-    if (status == TRIAL_DONE)
-        memcpy(added->trial.values, values, setup->outcome_count * sizeof *values);
-    else if (status != TRIAL_PENDING)
-        trial_note_values(setup, &added->trial, values);
+    if (status == cells.status) {
+        memcpy(added->trial.values, cells.values, sizeof cells.values);
+        memcpy(added->trial.states, cells.states, sizeof cells.states);
+    } else if (status != TRIAL_PENDING) {
+        trial_note_values(setup, &added->trial, cells.values);
+    }
     return true;
 }
 
+/* A table of late values may give each its own row. */
+static bool merge_row(const Rows *rows, Row *into, Row *row, Error *error) {
+    const Setup *setup = &rows->study->setup;
+    Trial *trial = &into->trial, *read = &row->trial;
+    if (!lacks_result(trial) && !lacks_result(read) && !same_results(setup, read, trial))
+        return fail(error, "%s: %ss %d and %d give trial %d different results", rows->table->source,
+                    table_line_word(rows->table), into->line, row->line, trial->id);
+    for (int i = 0; i < setup->outcome_count; i++)
+        if (has_value(read, i)) {
+            trial->values[i] = read->values[i];
+            trial->states[i] = read->states[i];
+        }
+    if (!lacks_result(read) && trial->status != TRIAL_DONE)
+        trial->status = read->status;
+    for (int i = 0; i < read->label_count; i++)
+        if (!trial_label(trial, read->labels[i].name))
+            trial_set_label(trial, read->labels[i].name, read->labels[i].text);
+    note_join(trial, read->note);
+    return true;
+}
+
+static bool merge_named(Rows *rows, Error *error) {
+    Row **firsts = allocate(rows->study->count, sizeof(Row *));
+    int kept = 0;
+    bool sound = true;
+    for (Row *row = rows->items; row < rows->items + rows->count; row++) {
+        Row **first = row->named
+                          ? &firsts[study_find(rows->study, row->trial.id) - rows->study->trials]
+                          : NULL;
+        if (first && *first) {
+            sound = sound && merge_row(rows, *first, row, error);
+            trial_free(&row->trial);
+            continue;
+        }
+        rows->items[kept++] = *row;
+        if (first)
+            *first = &rows->items[kept - 1];
+    }
+    rows->count = kept;
+    free(firsts);
+    return sound;
+}
+
+/* A row with settings of its own is the trial that its labels name if the settings bear that out.
+ * Where the trial came with all the same bookkeeping, it is matched as a revision instead. */
+static void name_by_labels(const Setup *setup, Row *row) {
+    const Trial *trial = row->labelled;
+    Trial *read = &row->trial;
+    if (!trial || read->id || !meets_plan(&setup->space, read, trial))
+        return;
+    bool late =
+        !setup->epochs && fills_gaps(setup, read, trial) && !shared_values(setup, read, trial);
+    bool revision = origin_identity(read->origin) &&
+                    origin_identity(read->origin) == origin_identity(trial->origin);
+    row->named = trial->status == TRIAL_PENDING || late ||
+                 (shared_labels(read, trial) > 0 && (!revision || lacks_result(read)));
+    read->id = row->named ? trial->id : 0;
+}
+
+/* A table may bring any of the outcomes, or only labels or context for trials that it names. But a
+ * study that is made from it has more likely been given a wrong name for an objective. */
 static bool check_outcomes(const Rows *rows, Error *error) {
     const Setup *setup = &rows->study->setup;
     const Table *table = rows->table;
-    for (int i = 0; i < setup->outcome_count && !rows->roles.wide; i++)
-        if (rows->roles.outcomes[i] < 0)
+    const Roles *roles = &rows->roles;
+    bool annotates = false, spare = memchr(roles->spare, true, table->columns);
+    for (int i = 0; i < setup->label_count; i++)
+        annotates = annotates || roles->labels[i] >= 0;
+    for (int i = 0; i < setup->space.count; i++)
+        annotates = annotates || (setup->space.params[i].context && roles->params[i] >= 0);
+    bool useful = roles->wide || roles_first_result(setup, roles) >= 0 ||
+                  (annotates && !spare && (roles->trial >= 0 || rows->key.trials));
+    for (int i = 0; i < setup->outcome_count; i++) {
+        bool needed = !useful || (rows->options->inferred && i < setup_objectives(setup));
+        if (needed && roles->outcomes[i] < 0 && !setup->outcomes[i].formula && (i || !roles->wide))
             return fail(error, "%s has no column for %.60s, only %s", table->source,
                         setup->outcomes[i].name,
                         name_list(table->names, sizeof(char *), table->columns).text);
+    }
     return true;
 }
 
 static bool read_all(Rows *rows, Error *error) {
     const Setup *setup = &rows->study->setup;
-    if (!roles_find(setup, rows->table, &rows->roles, error) || !check_outcomes(rows, error))
+    if (!roles_find(setup, rows->table, &rows->roles, error))
+        return false;
+    rows->key = label_key_find(rows->study, rows->table, &rows->roles);
+    if (!check_outcomes(rows, error))
         return false;
     for (int i = 0; i < setup->space.count; i++) {
         const Param *param = &setup->space.params[i];
@@ -111,12 +190,14 @@ static bool read_all(Rows *rows, Error *error) {
     if (!entry_settings(&setup->space, settings, rows->defaults, error))
         return false;
     blanks_fill(setup, rows->table, rows->roles.params, rows->defaults);
-    if (setup->epochs)
-        return curves_read(rows, error);
-    for (int row = 0; row < rows->table->rows && rows->count <= MAX_TRIALS; row++)
-        if (!read_row(rows, row, error))
-            return false;
-    return true;
+    bool sound = !setup->epochs || curves_read(rows, error);
+    for (int row = 0;
+         !setup->epochs && sound && row < rows->table->rows && rows->count <= MAX_TRIALS; row++)
+        sound = read_row(rows, row, error);
+    sound = sound && (setup->epochs || merge_named(rows, error));
+    for (int i = 0; sound && !rows->options->again && i < rows->count; i++)
+        name_by_labels(setup, &rows->items[i]);
+    return sound;
 }
 
 Rows *rows_read(const Study *study, const Table *table, const ImportOptions *options,

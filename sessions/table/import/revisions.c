@@ -62,7 +62,7 @@ static bool curves_nearly_agree(const Trial *read, const Trial *stored) {
         i += left.epoch <= right.epoch;
         j += left.epoch >= right.epoch;
     }
-    return equal >= 2 && 2 * equal >= shared && equal < shared;
+    return equal >= 2 && 2 * equal >= shared && shared_epochs(read, stored) < 0;
 }
 
 /* Figures may have been worked out from the cell that changed. */
@@ -87,7 +87,9 @@ static int other_setting(const Space *space, const Trial *read, const Trial *sto
 static bool has_other_setting(const Setup *setup, const Trial *read, const Trial *stored) {
     int first = other_setting(&setup->space, read, stored, 0);
     return first >= 0 && other_setting(&setup->space, read, stored, first + 1) < 0 &&
-           same_results(setup, read, stored) && (!setup->epochs || shared_epochs(read, stored)) &&
+           same_results(setup, read, stored) &&
+           (setup->epochs ? shared_epochs(read, stored)
+                          : read->status != TRIAL_DONE || shared_values(setup, read, stored)) &&
            same_experiment(read, stored);
 }
 
@@ -187,7 +189,9 @@ static void count_revised(Revisions *revisions) {
         table->revised++;
         table->remeasured += has_other_result(setup, read, trial);
         if (same_content(setup, read, trial)) {
-            double result = read->curve_count ? read->curve[0].value : read->values[0];
+            double result = read->curve_count ? read->curve[0].value : NAN;
+            for (int k = 0; k < setup->outcome_count && isnan(result); k++)
+                result = read->values[k];
             table->varied += !same_number(result, last);
             last = result;
         }
@@ -254,10 +258,13 @@ int revisions_find(Matcher *matcher) {
     return corrections;
 }
 
-/* "y 15 instead of 51". The caller frees it. */
-static char *write_change(const Setup *setup, const Trial *read, const Trial *stored) {
+static Numeral write_value(double value) {
+    return isnan(value) ? (Numeral){"failed"} : number_exact(value);
+}
+
+char *write_change(const Setup *setup, const Trial *read, const Trial *stored) {
     int setting = other_setting(&setup->space, read, stored, 0);
-    if (setting >= 0) {
+    if (setting >= 0 && !same_settings(&setup->space, read, stored)) {
         const Param *param = &setup->space.params[setting];
         return format_text("%.60s %.60s instead of %.60s", param->name,
                            param_write(param, read->point[setting], &(Numeral){0}),
@@ -268,10 +275,11 @@ static char *write_change(const Setup *setup, const Trial *read, const Trial *st
     if (setup->epochs)
         return duplicate_text("other values at some epochs");
     for (int i = 0; i < setup->outcome_count && read->status == stored->status; i++)
-        if (!same_number(read->values[i], stored->values[i]))
+        if (has_value(read, i) && has_value(stored, i) &&
+            !same_number(read->values[i], stored->values[i]))
             return format_text("%.60s %s instead of %s", setup->outcomes[i].name,
-                               number_exact(read->values[i]).text,
-                               number_exact(stored->values[i]).text);
+                               write_value(read->values[i]).text,
+                               write_value(stored->values[i]).text);
     return format_text("the status %s instead of %s", trial_status_name(read->status),
                        trial_status_name(stored->status));
 }
@@ -285,8 +293,9 @@ bool revisions_ask(const Matcher *matcher, int count, Error *error) {
     char *change = write_change(&matcher->study->setup, &first->trial, trial);
     char *others =
         count > 1 ? format_text(", and is one of %d such rows", count) : duplicate_text("");
-    error_set(error, STATUS_FAILED, "%s, line %d: this looks like trial %d with %s%s",
-              matcher->rows->table->source, first->line, trial->id, change, others);
+    error_set(error, STATUS_FAILED, "%s, %s: this looks like trial %d with %s%s",
+              matcher->rows->table->source, table_where(matcher->rows->table, first->line).text,
+              trial->id, change, others);
     free(change);
     free(others);
     error_advise(error, REMEDY_OVERWRITE, "to correct the study", NULL);

@@ -15,3 +15,6 @@ int revisions_find(Matcher *matcher);
 
 /* Asks whether those rows are corrections. Returns false. */
 bool revisions_ask(const Matcher *matcher, int count, Error *error);
+
+/* How a row differs from its trial: "y 15 instead of 51". The caller frees it. */
+char *write_change(const Setup *setup, const Trial *read, const Trial *stored);

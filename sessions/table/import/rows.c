@@ -14,16 +14,20 @@ const char *rows_cell(const Rows *rows, int row, int column) {
     return column < 0 ? "" : table_cell(rows->table, row, column);
 }
 
-bool rows_result(const Rows *rows, int row, int column, ResultKind *kind, double *value,
-                 Error *error) {
-    const char *cell = rows_cell(rows, row, column);
+bool rows_result(const Rows *rows, int row, int column, int outcome, ResultKind *kind,
+                 double *value, Error *error) {
+    const Outcome *about = &rows->study->setup.outcomes[outcome];
+    const char *cell = about->formula ? "" : rows_cell(rows, row, column);
     bool word = !(*cell >= '0' && *cell <= '9');
     *kind = word && word_missing(cell)  ? RESULT_MISSING
             : word && word_failed(cell) ? RESULT_FAILED
                                         : RESULT_NUMBER;
     *value = NAN;
-    if (*kind != RESULT_NUMBER || table_number(rows->table, row, column, value, error))
+    if (*kind != RESULT_NUMBER)
         return true;
+    if (table_number(rows->table, row, column, value, error))
+        return !isfinite(*value) || outcome_check_value(about, *value, error) ||
+               table_blame(rows->table, row, column, error);
     return !numeral_kind(cell) && !unit_in_cell(cell) &&
            advise(error, REMEDY_READ, "if the experiment went wrong", "%s=failed", cell);
 }
@@ -50,30 +54,69 @@ int rows_id(const Rows *rows, int row) {
     return rows_count(rows, row, rows->roles.trial, &id, &ignored) && id > 0 ? id : 0;
 }
 
+static const Trial *labelled_trial(const Rows *rows, int row) {
+    return rows->key.trials ? study_find(rows->study, rows->key.trials[row]) : NULL;
+}
+
 /* A sheet may leave out settings, if those that it has are its trial's. An export has an empty cell
  * for one that did not apply when the trial was run. */
-static bool complete_from_trial(Rows *rows, int row, double *point) {
+static bool complete_from_trial(Rows *rows, int row, const Trial *trial, double *point) {
     const Space *space = &rows->study->setup.space;
-    const Trial *trial = study_find(rows->study, rows_id(rows, row));
-    bool same = trial, whole = true;
-    for (int i = 0; trial && i < space->count; i++) {
+    bool same = true, whole = true;
+    for (int i = 0; i < space->count; i++) {
         if (!setting_read(&rows->settings[i], row, &point[i], &(Error){0}))
             return false;
-        point[i] = rows->roles.params[i] < 0 ? trial->point[i] : point[i];
+        if (rows->roles.params[i] < 0 || (space->params[i].context && isnan(point[i])))
+            point[i] = isnan(rows->defaults[i]) || !space->params[i].context ? trial->point[i]
+                                                                             : rows->defaults[i];
     }
-    for (int i = 0; trial && i < space->count; i++) {
+    for (int i = 0; i < space->count; i++) {
         bool applies = param_applies(space, i, point);
         point[i] = applies ? point[i] : NAN;
-        same = same && (!applies || same_number(point[i], trial->point[i]));
+        same = same &&
+               (!applies || space->params[i].context || same_number(point[i], trial->point[i]) ||
+                (trial->planned && same_number(point[i], trial->planned[i])));
         whole = whole && !(applies && isnan(point[i]));
     }
-    return same || (trial && whole && rows->options->overwrite);
+    return same || (whole && rows->options->overwrite);
+}
+
+/* In a table without settings, what is at fault is the cell that should name a trial. */
+static bool refuse_name(const Rows *rows, int row, Error *error) {
+    const Space *space = &rows->study->setup.space;
+    bool by_number = rows->roles.trial >= 0 && (rows_id(rows, row) || !rows->key.trials);
+    for (int i = 0; i < space->count; i++)
+        if (rows->roles.params[i] >= 0 && !space->params[i].context)
+            return false;
+    if (!by_number && !rows->key.trials)
+        return false;
+    int column = by_number ? rows->roles.trial : rows->key.column;
+    const char *cell = rows_cell(rows, row, column);
+    if (!*cell)
+        error_set(error, STATUS_FAILED, "the row has no settings, so it must name its trial");
+    else if (by_number)
+        error_set(error, STATUS_FAILED, "there is no trial %.60s, and the row has no settings",
+                  cell);
+    else if (rows->key.trials[row])
+        error_set(error, STATUS_FAILED,
+                  "several trials have the label %.60s; add a column named trial to say which",
+                  cell);
+    else
+        error_set(error, STATUS_FAILED, "no trial has the label %.60s, and the row has no settings",
+                  cell);
+    return table_blame(rows->table, row, column, error);
 }
 
 bool rows_point(Rows *rows, int row, double *point, Error *error) {
-    return settings_read(&rows->study->setup.space, rows->settings, row, rows->defaults, point,
-                         error) ||
-           complete_from_trial(rows, row, point);
+    rows->lender = NULL;
+    if (settings_read(&rows->study->setup.space, rows->settings, row, rows->defaults, point, error))
+        return true;
+    int id = rows_id(rows, row);
+    const Trial *trial = id ? study_find(rows->study, id) : labelled_trial(rows, row);
+    if (!trial)
+        return refuse_name(rows, row, error);
+    rows->lender = trial;
+    return complete_from_trial(rows, row, trial, point);
 }
 
 bool rows_lacks_settings(Rows *rows, int row) {
@@ -88,12 +131,18 @@ bool rows_lacks_settings(Rows *rows, int row) {
 }
 
 Row *rows_add(Rows *rows, int row, const double *point) {
-    Trial trial = {.id = rows_id(rows, row),
-                   .origin = origin_of_row(&rows->bookkeeping, rows->table, row),
+    const Trial *lender = rows->lender;
+    Trial trial = {.id = lender ? lender->id : rows_id(rows, row),
+                   .origin = lender ? NULL : origin_of_row(&rows->bookkeeping, rows->table, row),
                    .point = duplicate(point, rows->study->setup.space.count, sizeof *point)};
     for (int i = 0; i < MAX_OUTCOMES; i++)
         trial.values[i] = NAN;
-    APPEND(rows->items, rows->count, (Row){.trial = trial, .line = rows->table->lines[row]});
+    bool alone = rows->key.trials && (rows->roles.epoch >= 0 || !rows->key.repeats[row]);
+    APPEND(rows->items, rows->count,
+           (Row){.trial = trial,
+                 .line = rows->table->lines[row],
+                 .named = lender,
+                 .labelled = alone ? labelled_trial(rows, row) : NULL});
     return &rows->items[rows->count - 1];
 }
 
@@ -149,6 +198,14 @@ bool rows_describe(Rows *rows, int row, Row *into, Error *error) {
         note = table_cell_untrimmed(rows->table, row, rows->roles.note);
     if (*note && !trial->note && (exported || strcmp(note, "-") != 0))
         trial->note = duplicate_text(note);
+    for (int i = 0; i < rows->roles.label_count; i++) {
+        const char *name = rows->study->setup.labels[i];
+        int column = rows->roles.labels[i];
+        if (column >= 0 && !trial_label(trial, name))
+            trial_set_label(
+                trial, name,
+                (exported ? table_cell_untrimmed : table_cell)(rows->table, row, column));
+    }
     return rows_status(rows, row, &trial->status, &into->stated, error) &&
            read_excluded(rows, row, trial, error) && read_planned(rows, row, trial, error);
 }
@@ -161,6 +218,7 @@ void rows_free(Rows *rows) {
     for (int i = 0; i < rows->count; i++)
         trial_free(&rows->items[i].trial);
     free(rows->items);
+    label_key_free(&rows->key);
     roles_free(&rows->roles);
     free(rows);
 }

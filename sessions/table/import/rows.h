@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/study/study.h"
+#include "sessions/table/import/labels.h"
 #include "sessions/table/import/options.h"
 #include "sessions/table/import/origin.h"
 #include "sessions/table/read/settings.h"
@@ -11,6 +12,8 @@ typedef struct {
     Trial trial; /* its id is the table's, or 0 */
     int line;
     bool stated; /* the table gives its status */
+    bool named;  /* it is surely about the trial of that number, which its labels may have given */
+    const Trial *labelled; /* the study's only trial with its labels, or NULL */
 } Row;
 
 typedef struct {
@@ -19,14 +22,15 @@ typedef struct {
     const ImportOptions *options;
     Roles roles;
     Bookkeeping bookkeeping;
+    LabelKey key;
     SettingColumn settings[MAX_PARAMS], planned[MAX_PARAMS];
     double defaults[MAX_PARAMS];
     Row *items;
     int count;
-    int unrun;   /* rows left out because they have no result */
-    int partial; /* or only some of their results */
-    int unset;   /* or that ended before they had all their settings */
+    int unrun; /* rows left out because they have no result */
+    int unset; /* or that ended before they had all their settings */
     int first_epoch;
+    const Trial *lender; /* whose settings completed the last point that was read, or NULL */
 } Rows;
 
 void rows_free(Rows *rows);
@@ -47,15 +51,17 @@ const char *rows_cell(const Rows *rows, int row, int column);
 int rows_id(const Rows *rows, int row);
 /* Leaves both as they are if the row has no status. */
 bool rows_status(const Rows *rows, int row, TrialStatus *status, bool *stated, Error *error);
-/* `value` may be nan or inf. */
-bool rows_result(const Rows *rows, int row, int column, ResultKind *kind, double *value,
-                 Error *error);
+/* The outcome's cell in `column`. `value` may be nan or inf. A computed one is always missing. */
+bool rows_result(const Rows *rows, int row, int column, int outcome, ResultKind *kind,
+                 double *value, Error *error);
 /* A whole number from 0; -1 if the cell is empty or there is no such column. */
 bool rows_count(const Rows *rows, int row, int column, int *count, Error *error);
+/* A row that names a trial, by number or label, may leave out settings. */
 bool rows_point(Rows *rows, int row, double *point, Error *error);
 /* Whether a cell for a setting is empty, and none is wrong. */
 bool rows_lacks_settings(Rows *rows, int row);
-/* Adds a Row at `point`. */
+/* Adds a Row at `point`, which is the last that was read. */
 Row *rows_add(Rows *rows, int row, const double *point);
-/* Takes in whichever of its status, note, exclusion and planned settings the table's row gives. */
+/* Takes in whichever of its status, note, labels, exclusion and planned settings the table's row
+ * gives. */
 bool rows_describe(Rows *rows, int row, Row *into, Error *error);

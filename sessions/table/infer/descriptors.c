@@ -71,16 +71,27 @@ static bool read_values(Param *param, const Table *table, const int *rows, const
     bool sound = true;
     for (int k = 0; sound && k < param->count * count; k++) {
         int row = rows[k / count], column = columns[k % count];
-        /* A retired level that the table lacks is never suggested; it borrows the first row. */
-        row = row < 0 ? 0 : row;
+        /* A retired level that the table lacks is never suggested, and has none. */
+        if (row < 0)
+            continue;
         sound = table_number(table, row, column, &values[k], error);
         if (sound && !isfinite(values[k])) {
             error_set(error, STATUS_FAILED, "a descriptor must be a finite number");
             sound = table_blame(table, row, column, error);
         }
     }
-    if (sound)
+    char *names[MAX_DESCRIPTORS];
+    for (int k = 0; k < count; k++)
+        names[k] = table->names[columns[k]];
+    if (sound) {
         param_describe(param, values, count);
+        param_name_descriptors(param, names);
+    }
+    for (int i = 0; sound && i < param->count; i++)
+        if (rows[i] < 0) {
+            free(param->levels[i].descriptors);
+            param->levels[i].descriptors = NULL;
+        }
     free(values);
     return sound;
 }

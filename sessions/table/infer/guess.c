@@ -134,8 +134,13 @@ bool guess_descriptors(const Profiles *profiles, const Profile *profile, Param *
             point_set_add(&levels, values);
     }
     bool apart = levels.count == param->count;
-    if (apart)
+    char *names[MAX_DESCRIPTORS];
+    for (int k = 0; k < count; k++)
+        names[k] = properties[k]->name;
+    if (apart) {
         param_describe(param, levels.points, count);
+        param_name_descriptors(param, names);
+    }
     point_set_free(&levels);
     return apart;
 }

@@ -51,7 +51,7 @@ static bool add_params(Profiles *profiles, const InferOptions *options, Space *s
                        Error *error) {
     const Table *table = profiles->table;
     for (int i = 0; profiles->candidates && i < space->count; i++)
-        if (profiles->roles.params[i] < 0)
+        if (profiles->roles.params[i] < 0 && !space->params[i].context)
             return fail_usage(error, "%s has no column for the parameter %.60s, only %s",
                               table->source, space->params[i].name,
                               name_list(table->names, sizeof(char *), table->columns).text);
@@ -74,7 +74,7 @@ static double count_points(const Space *space, int parent, double value) {
     double count = 1;
     for (int i = 0; i < space->count; i++) {
         const Param *param = &space->params[i];
-        bool applies = parent < 0 && !param->when_count;
+        bool applies = parent < 0 && !param->when_count && !param->context;
         for (int k = 0; k < param->when_count; k++)
             applies = applies || (param->parent == parent && param->when[k] == value);
         double choices = applies ? param_choices(param) : 1, ways = applies ? 0 : 1;
@@ -88,7 +88,7 @@ static double count_points(const Space *space, int parent, double value) {
 }
 
 static int count_unrun(const Profiles *profiles) {
-    int unrun = 0, result = profiles->roles.outcomes[0];
+    int unrun = 0, result = roles_first_result(profiles->setup, &profiles->roles);
     for (int row = 0; result >= 0 && row < profiles->rows; row++)
         unrun += word_missing(table_cell(profiles->table, profiles->row_of[row], result));
     return unrun;
@@ -256,6 +256,11 @@ static bool list_candidates(const Profiles *profiles, Setup *setup, Error *error
     double point[MAX_PARAMS], defaults[MAX_PARAMS];
     bool sound = true;
     for (int i = 0; i < space->count; i++) {
+        if (space->params[i].context) { /* no part of a choice */
+            columns[i] = (SettingColumn){.table = table, .column = -1, .param = &space->params[i]};
+            defaults[i] = 0;
+            continue;
+        }
         const Profile *profile = &profiles->columns[profiles->roles.params[i]];
         columns[i] =
             (SettingColumn){.table = table, .column = profile->column, .param = &space->params[i]};
@@ -264,11 +269,14 @@ static bool list_candidates(const Profiles *profiles, Setup *setup, Error *error
                           param_read(&space->params[i], profile->fill, &defaults[i], error));
     }
     PointSet points = {.width = space->count};
-    for (int row = 0; sound && row < profiles->rows; row++)
-        sound = settings_read(space, columns, profiles->row_of[row], defaults, point, error) &&
-                (point_set_add(&points, point) < MAX_CANDIDATES ||
-                 fail(error, "%s has more than the limit of %d candidates", table->source,
-                      MAX_CANDIDATES));
+    for (int row = 0; sound && row < profiles->rows; row++) {
+        sound = settings_read(space, columns, profiles->row_of[row], defaults, point, error);
+        for (int i = 0; i < space->count; i++)
+            point[i] = space->params[i].context ? NAN : point[i];
+        sound = sound && (point_set_add(&points, point) < MAX_CANDIDATES ||
+                          fail(error, "%s has more than the limit of %d candidates", table->source,
+                               MAX_CANDIDATES));
+    }
     free(setup->candidates);
     setup->candidates = duplicate(points.points, points.count, space->count * sizeof *point);
     setup->candidate_count = points.count;
@@ -284,7 +292,8 @@ static bool list_candidates(const Profiles *profiles, Setup *setup, Error *error
 
 static void remark_results(const Profiles *profiles, const InferOptions *options) {
     const Table *table = profiles->table;
-    int result = profiles->roles.outcomes[0], unrun = count_unrun(profiles);
+    int result = roles_first_result(profiles->setup, &profiles->roles),
+        unrun = count_unrun(profiles);
     bool piped = access(table->source, R_OK); /* so that no advice can name it */
     if (profiles->candidates && !options->imported && result >= 0 && unrun < profiles->rows) {
         Error *remark = remarks_add(profiles->remarks,

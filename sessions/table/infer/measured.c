@@ -286,7 +286,7 @@ static void find_trailing(Profiles *profiles) {
 
 void measured_mark(Profiles *profiles) {
     /* A list of things to try has no results, so its cost or purity is a property of each. */
-    if (profiles->roles.outcomes[0] < 0 && !profiles->roles.wide)
+    if (roles_first_result(profiles->setup, &profiles->roles) < 0 && !profiles->roles.wide)
         return;
     bool tracker = is_tracker_log(profiles), plain = profiles->objective;
     for (EACH_PROFILE(profile, profiles))

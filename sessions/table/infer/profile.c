@@ -269,7 +269,7 @@ static void name_columns(Profiles *profiles) {
         profiles->columns[c].words.has_unit |= table->cell_units[c] != NULL;
     }
     for (int i = 0; i < profiles->setup->space.count; i++) {
-        if (profiles->roles.params[i] < 0)
+        if (profiles->roles.params[i] < 0 || profiles->setup->space.params[i].context)
             continue;
         Profile *profile = &profiles->columns[profiles->roles.params[i]];
         profile->use = USE_SETTING;
@@ -293,15 +293,22 @@ void profiles_read(Profiles *profiles, const char *const *fills, int fill_count)
     for (EACH_PROFILE(profile, profiles))
         if (profile->use == USE_SETTING)
             profile_fill(profiles, profile, profile->fill);
-    int result = profiles->setup->epochs ? -1 : profiles->roles.outcomes[0];
+    int result =
+        profiles->setup->epochs ? -1 : roles_first_result(profiles->setup, &profiles->roles);
     if (result >= 0) {
         profile_fill(profiles, &profiles->columns[result], NULL);
         profiles->objective = &profiles->columns[result];
     }
     profiles->done = allocate(profiles->rows, sizeof *profiles->done);
-    for (int row = 0; row < profiles->rows; row++)
-        profiles->done[row] =
-            result < 0 || profiles->candidates || profiles->objective->codes[row] != BLANK;
+    for (int row = 0; row < profiles->rows; row++) {
+        bool done = result < 0 || profiles->candidates || profiles->objective->codes[row] != BLANK;
+        for (int i = 0; !done && i < profiles->setup->outcome_count; i++) {
+            int column = profiles->roles.outcomes[i];
+            done = column >= 0 && column != result && !profiles->setup->outcomes[i].formula &&
+                   numeral_kind(table_cell(profiles->table, profiles->row_of[row], column));
+        }
+        profiles->done[row] = done;
+    }
 }
 
 void profiles_free(Profiles *profiles) {

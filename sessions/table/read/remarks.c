@@ -26,9 +26,19 @@ void remarks_add_columns(Remarks *remarks, const char *lead, const Table *table,
 void remarks_add_reading(Remarks *remarks, const Table *table) {
     if (table->records.encoding)
         remarks_add(remarks, "read as %s, since it is not UTF-8", table->records.encoding);
+    if (table->records.other_worksheets)
+        remarks_add(remarks, "read the worksheet %s, and not %s", table->records.worksheet,
+                    table->records.other_worksheets);
+    if (table->records.hidden_rows)
+        remarks_add(remarks, "read %d hidden row%s too", table->records.hidden_rows,
+                    plural(table->records.hidden_rows));
     char **lines = NULL;
     int count = 0;
     for (int i = 0; i < table->set_aside_count; i++)
         APPEND(lines, count, format_text("%d", table->set_aside[i]));
-    add_list(remarks, "passed over the lines with titles, units, totals or remarks", lines, count);
+    add_list(remarks,
+             table->records.worksheet
+                 ? "passed over the rows with titles, units, totals or remarks"
+                 : "passed over the lines with titles, units, totals or remarks",
+             lines, count);
 }

@@ -107,6 +107,8 @@ static bool is_taken(const Setup *setup, const char *header) {
         taken = taken || names_alike(header, setup->space.params[i].name);
     for (int i = 0; i < setup->outcome_count; i++)
         taken = taken || names_alike(header, setup->outcomes[i].name);
+    for (int i = 0; i < setup->label_count; i++)
+        taken = taken || names_alike(header, setup->labels[i]);
     return taken;
 }
 
@@ -154,6 +156,16 @@ static int claim_status(const Table *table, Roles *roles) {
         }
     }
     return -1;
+}
+
+static void claim_labels(const Setup *setup, const Table *table, Roles *roles, bool exact) {
+    for (int i = 0; i < setup->label_count; i++)
+        for (int c = 0; c < table->columns && roles->labels[i] < 0; c++)
+            if (roles->spare[c] && (exact ? !strcmp(table->names[c], setup->labels[i])
+                                          : names_alike(table->names[c], setup->labels[i]))) {
+                roles->labels[i] = c;
+                roles->spare[c] = false;
+            }
 }
 
 static bool claim_names(const Setup *setup, const Table *table, Roles *roles, Error *error) {
@@ -237,10 +249,14 @@ static void claim_curves(const Setup *setup, const Table *table, Roles *roles) {
         roles->epoch = claim_word(table, roles, "epochs|training_iteration|iteration");
     roles->to_epoch = claim_own(setup, table, roles, "to_epoch");
     roles->step = claim_word(table, roles, "step|global_step");
-    for (int c; (c = claim_word(table, roles,
-                                "run|run_id|trial_id|trial_index|config|config_id|id|"
-                                "seed|version")) >= 0;)
-        roles->run_name[c] = true;
+    for (int c = 0; c < table->columns; c++) {
+        /* On a sheet, a label may be filled in on only one of its trial's rows. */
+        roles->run_name[c] =
+            (roles->spare[c] || (roles->trial < 0 && roles_is_label(roles, c))) &&
+            word_among(table->names[c],
+                       "run|run_id|trial_id|trial_index|config|config_id|id|seed|version");
+        roles->spare[c] = roles->spare[c] && !roles->run_name[c];
+    }
     if (roles->trial >= 0)
         roles->run_name[roles->trial] = true;
 }
@@ -248,6 +264,8 @@ static void claim_curves(const Setup *setup, const Table *table, Roles *roles) {
 bool roles_find(const Setup *setup, const Table *table, Roles *roles, Error *error) {
     *roles = (Roles){.spare = allocate(table->columns, sizeof(bool)),
                      .run_name = allocate(table->columns, sizeof(bool)),
+                     .labels = allocate(setup->label_count, sizeof(int)),
+                     .label_count = setup->label_count,
                      .epoch = -1,
                      .to_epoch = -1,
                      .step = -1};
@@ -255,6 +273,8 @@ bool roles_find(const Setup *setup, const Table *table, Roles *roles, Error *err
     memset(roles->planned, -1, sizeof roles->planned);
     memset(roles->outcomes, -1, sizeof roles->outcomes);
     memset(roles->spare, true, table->columns);
+    memset(roles->labels, -1, setup->label_count * sizeof(int));
+    claim_labels(setup, table, roles, true);
     if (!claim_names(setup, table, roles, error))
         return false;
     claim_values(setup, table, roles);
@@ -264,13 +284,31 @@ bool roles_find(const Setup *setup, const Table *table, Roles *roles, Error *err
     if (roles->note < 0)
         roles->note = claim_word(table, roles, NOTE_NAMES);
     roles->excluded = claim_own(setup, table, roles, "excluded");
+    claim_labels(setup, table, roles, false);
+    if (roles->trial >= 0 && roles->status < 0)
+        claim_own(setup, table, roles, REASON_NAME);
     if (setup->epochs)
         claim_curves(setup, table, roles);
     return true;
 }
 
+bool roles_is_label(const Roles *roles, int column) {
+    for (int i = 0; i < roles->label_count; i++)
+        if (roles->labels[i] == column)
+            return true;
+    return false;
+}
+
+int roles_first_result(const Setup *setup, const Roles *roles) {
+    for (int i = 0; i < setup->outcome_count; i++)
+        if (roles->outcomes[i] >= 0 && !setup->outcomes[i].formula)
+            return roles->outcomes[i];
+    return -1;
+}
+
 void roles_free(Roles *roles) {
     free(roles->spare);
+    free(roles->labels);
     free(roles->run_name);
     free(roles->wide);
 }

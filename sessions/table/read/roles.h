@@ -8,6 +8,8 @@
 typedef struct {
     int params[MAX_PARAMS], planned[MAX_PARAMS], outcomes[MAX_OUTCOMES];
     int trial, status, note, excluded;
+    int *labels; /* [label_count], as the setup's */
+    int label_count;
     bool *spare; /* [columns]: it has no role */
     /* Freeze-thaw only. */
     int epoch, to_epoch;
@@ -20,6 +22,10 @@ typedef struct {
 bool roles_find(const Setup *setup, const Table *table, Roles *roles, Error *error);
 void roles_free(Roles *roles);
 
-/* The header for one of cairn's own columns, such as "note", which gives way to a parameter or an
- * outcome of that name. The caller frees it. */
+bool roles_is_label(const Roles *roles, int column);
+/* The column of the first measured outcome that has one, or -1. */
+int roles_first_result(const Setup *setup, const Roles *roles);
+
+/* The header for one of cairn's own columns, such as "note", which gives way to a parameter, an
+ * outcome or a label of that name. The caller frees it. */
 char *roles_header(const Setup *setup, const char *prefix, const char *name);

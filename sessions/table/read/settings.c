@@ -31,7 +31,7 @@ static const char *example_level(const Param *param, const char *label) {
     for (int i = param->count - 1; i >= 0; i--)
         if (!param->levels[i].retired && !(example && names_alike(example, label)))
             example = param->levels[i].label;
-    return example;
+    return example ? example : label;
 }
 
 static bool refuse_level(const Param *param, const char *label, Error *error) {
@@ -44,7 +44,7 @@ static bool refuse_level(const Param *param, const char *label, Error *error) {
 }
 
 static bool find_level(const Param *param, const char *label, double *value, Error *error) {
-    char *const *labels = &param->levels->label;
+    char *const *labels = param->count ? &param->levels->label : NULL;
     int level = name_find(labels, sizeof(Level), param->count, label);
     if (level < 0) {
         char *tidy = label_tidy(label);
@@ -120,8 +120,9 @@ static bool refuse_empty(const SettingColumn *column, int row, bool settable, Er
                      column->column < 0 ? "to say what it was, such as this"
                                         : "or to give every such cell one value, such as this",
                      "%s=%s", param->name,
-                     param->kind == PARAM_CATEGORY ? example_level(param, "none")
-                                                   : number_exact(param->low).text);
+                     param->kind == PARAM_CATEGORY
+                         ? example_level(param, "none")
+                         : number_exact(isfinite(param->low) ? param->low : 0).text);
     return false;
 }
 

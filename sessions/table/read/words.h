@@ -6,6 +6,9 @@
 #include <time.h>
 
 #define PLANNED_PREFIX "planned "
+#define REASON_NAME "reason"
+#define PLATE_NAME "plate"
+#define WELL_NAME "well"
 #define NOTE_NAMES "cairn:note|note|notes|comment|comments|remark|remarks"
 
 /* `words` is a list such as "yes|no". Ignores case, and a final stop. */

@@ -1,5 +1,6 @@
 /* Tables, reports and copies, in and out. */
 #include "models/support/memory.h"
+#include "sessions/table/export/plate.h"
 #include "sessions/table/export/save.h"
 #include "sessions/table/import/import.h"
 #include "ui/present/wording.h"
@@ -73,10 +74,13 @@ static void open_import_form(App *app) {
                                         [EPOCHS_FROM_1] = "1",
                                         NULL};
     Form *form = form_open(app, "Import results", NULL, submit_import, 0);
-    form_add(form, (Field){.label = "table",
-                           .placeholder = "results.csv",
-                           .help = "A CSV or TSV file, or a run sheet that you have filled in.",
-                           .required = true});
+    form_add(
+        form,
+        (Field){.label = "table",
+                .placeholder = "results.csv",
+                .help =
+                    "A CSV file or a workbook, such as a run sheet, however far it is filled in.",
+                .required = true});
     form_divide(form, "Only if you need them");
     form_add(form, (Field){.label = "known rows",
                            .help = "What to do with rows that the study has already.",
@@ -110,10 +114,11 @@ static bool write_file(FileJob *job, Error *error) {
     const Study *study = job->study;
     char *path = typed_path(form_text(job->form, 0));
     int what = form_subject(job->form);
-    bool saved = what == WRITE_TABLE ? save_table(study, path, error)
-                 : what == WRITE_SHEET
-                     ? save_sheet(study, NULL, 0, path, error)
-                     : save_report(study, basename(with_ending(job->path, "").text), path, error);
+    ExportOptions options = {.sheet = what == WRITE_SHEET,
+                             .wells = what == WRITE_SHEET ? typed_wells(job->form, 1) : 0};
+    bool saved = what == WRITE_REPORT
+                     ? save_report(study, basename(with_ending(job->path, "").text), path, error)
+                     : save_table(study, options, path, error);
     job->message = format_text("wrote %s", path);
     free(path);
     return saved;
@@ -123,23 +128,36 @@ static bool submit_writing(App *app, Form *form, Error *error) {
     return file_job_start(app, form, write_file, error);
 }
 
+static bool submit_sheet(App *app, Form *form, Error *error) {
+    char *path = typed_path(form_text(form, 0));
+    int wells = typed_wells(form, 1);
+    bool ready = !wells || ((!app->past || fail(error, "wells cannot be given in the past")) &&
+                            save_check(session_study(app->session), path, error) &&
+                            plate_assign(app->session, NULL, 0, wells, error));
+    free(path);
+    return ready && submit_writing(app, form, error);
+}
+
 static void ask_for_file(Form *form, Phrase path, const char *help) {
     form_add(form, (Field){.label = "file", .text = path.text, .help = help, .required = true});
 }
 
 static void open_export_form(App *app) {
     ask_for_file(form_open(app, "Export the trials", NULL, submit_writing, WRITE_TABLE),
-                 sibling(app, ".csv"), "A CSV file, which imports again unchanged.");
+                 sibling(app, ".csv"),
+                 "CSV, or a workbook if it ends in .xlsx. It imports again unchanged.");
 }
 
 static void open_sheet_form(App *app) {
-    ask_for_file(form_open(app, "Write a run sheet", NULL, submit_writing, WRITE_SHEET),
-                 sibling(app, "-sheet.csv"),
-                 "The pending trials, with empty cells to fill in; i takes it back.");
+    Form *form = form_open(app, "Write a run sheet", NULL, submit_sheet, WRITE_SHEET);
+    ask_for_file(form, sibling(app, "-sheet.csv"),
+                 "CSV or .xlsx, with empty cells for what is awaited; i takes it back.");
+    add_plate_field(form);
 }
 
 static const char *unless_pending(const App *app) {
-    return pending_trial(app) ? NULL : "a run sheet lists pending trials: b suggests a batch";
+    return sheet_has_rows(app_study(app)) ? NULL
+                                          : "a run sheet lists pending trials: b suggests a batch";
 }
 
 static void open_report_form(App *app) {
