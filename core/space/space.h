@@ -23,9 +23,9 @@ typedef struct {
 
 typedef struct {
     char *name;
-    ParamKind kind;
     double low, high; /* of a range or of the listed numbers */
     double step;      /* of a range; 0 if continuous, 1 for :int */
+    ParamKind kind;
     bool log;
     double *numbers; /* PARAM_ORDERED: [count], ascending */
     Level *levels;   /* PARAM_CATEGORY: [count] */
@@ -40,9 +40,9 @@ typedef struct {
     /* A context is observed, never chosen. In a Study, `low` and `high` are finite and hold every
      * trial, but never limit it: see study_derive(). */
     bool context;
-    double now;   /* the context at hand, or NAN; in memory only */
     bool widened; /* the bounds that were stated, which may be infinite, are then these: */
     double stated_low, stated_high;
+    double now; /* the context at hand, or NAN; in memory only */
 } Param;
 
 typedef struct {
