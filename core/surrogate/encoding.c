@@ -1,5 +1,6 @@
 #include "core/surrogate/encoding.h"
 
+#include "core/study/computed.h"
 #include "models/alpha/covariance.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
@@ -10,6 +11,8 @@
 
 /* More descriptors than this are reduced to their principal components. */
 enum { MAX_COMPONENTS = 6 };
+/* So few, where a formula reads them, are taken for a price list and not modelled. */
+enum { MOST_PRICE_COLUMNS = 2 };
 /* The networks answer well for results this far outside the bounds, and with NaN at 10,000. */
 static const double FARTHEST = 20;
 
@@ -99,43 +102,97 @@ static Param covering_axis(const Space *space, int p, const double *points, int 
     return param_to_unit(&wide, axis.high) - param_to_unit(&wide, axis.low) < 0.5 ? wide : axis;
 }
 
+/* What an encoding is made for. */
+typedef struct {
+    const double *points;
+    int count;
+    const Observations *sources;
+    int source_count;
+    bool in_formula[MAX_PARAMS];
+} EncodingNeeds;
+
+static void widen_axis(Param *axis, const double *values, int count, size_t stride) {
+    for (int i = 0; i < count; i++) {
+        axis->low = fmin(axis->low, values[i * stride]);
+        axis->high = fmax(axis->high, values[i * stride]);
+    }
+}
+
 /* A context's bounds may be infinite or unknown, so its axis holds whatever values there are. */
-static Param context_axis(const Space *space, int p, const double *points, int count) {
+static Param context_axis(const Space *space, int p, const EncodingNeeds *needs) {
     const Param *param = &space->params[p];
     Param axis = {.low = isfinite(param->low) ? param->low : NAN,
                   .high = isfinite(param->high) ? param->high : NAN};
-    for (size_t i = 0; i < (size_t)count; i++) {
-        axis.low = fmin(axis.low, points[i * space->count + p]);
-        axis.high = fmax(axis.high, points[i * space->count + p]);
-    }
+    if (needs->count)
+        widen_axis(&axis, needs->points + p, needs->count, space->count);
+    for (int s = 0; s < needs->source_count; s++)
+        if (needs->sources[s].count)
+            widen_axis(&axis, needs->sources[s].points + p, needs->sources[s].count, space->count);
     axis.log = param->log && axis.low > 0;
     return axis.low < axis.high ? axis : (Param){0};
 }
 
-Encoding *encoding_covering(const Space *space, const double *points, int count) {
+/* Takes over codes [levels][width], and puts a column for each level before them. */
+static double *prefix_levels(double *codes, int levels, int width) {
+    double *both = allocate(levels, (levels + width) * sizeof *both), *row = both;
+    for (int i = 0; i < levels; i++, row += levels + width) {
+        row[i] = 1;
+        memcpy(row + levels, codes + i * width, width * sizeof *row);
+    }
+    free(codes);
+    return both;
+}
+
+static void add_columns(Encoding *encoding, int p, const EncodingNeeds *needs) {
+    const Space *space = encoding->space;
+    const Param *param = &space->params[p];
+    Param *axis = &encoding->axes[p];
+    if (param->kind != PARAM_CATEGORY)
+        *axis = param->context ? context_axis(space, p, needs)
+                               : covering_axis(space, p, needs->points, needs->count);
+    int numbers = axis->low < axis->high, levels = 0;
+    double *codes = NULL;
+    if (param->descriptor_count > (needs->in_formula[p] ? MOST_PRICE_COLUMNS : 0))
+        codes = describe_levels(param, &numbers);
+    if (param->kind == PARAM_CATEGORY && (!codes || needs->in_formula[p])) {
+        levels = param->count > 1 ? param->count : 0;
+        numbers = codes ? numbers : 0;
+    }
+    encoding->codes[p] = codes && levels ? prefix_levels(codes, levels, numbers) : codes;
+    for (int i = 0; i < levels + numbers; i++)
+        APPEND(encoding->cols, encoding->width, i < levels ? 1.0 / levels : 1);
+    encoding->first[p + 1] = encoding->width;
+}
+
+static Encoding *encoding_for(const Space *space, const EncodingNeeds *needs) {
     Encoding *encoding = allocate(1, sizeof *encoding);
     encoding->space = space;
     encoding->first = allocate(space->count + 1, sizeof *encoding->first);
     encoding->codes = allocate(space->count, sizeof *encoding->codes);
     encoding->axes = allocate(space->count, sizeof *encoding->axes);
-    for (int p = 0; p < space->count; p++) {
-        const Param *param = &space->params[p];
-        Param *axis = &encoding->axes[p];
-        if (param->kind != PARAM_CATEGORY)
-            *axis = (param->context ? context_axis : covering_axis)(space, p, points, count);
-        int columns = axis->low < axis->high;
-        if (param->descriptor_count)
-            encoding->codes[p] = describe_levels(param, &columns);
-        bool one_hot = param->kind == PARAM_CATEGORY && !encoding->codes[p];
-        if (one_hot)
-            columns = param->count > 1 ? param->count : 0;
-        for (int i = 0; i < columns; i++)
-            APPEND(encoding->cols, encoding->width, one_hot ? 1.0 / columns : 1);
-        encoding->first[p + 1] = encoding->width;
-    }
+    for (int p = 0; p < space->count; p++)
+        add_columns(encoding, p, needs);
     if (!encoding->width)
         APPEND(encoding->cols, encoding->width, 1);
     return encoding;
+}
+
+Encoding *encoding_covering(const Space *space, const double *points, int count) {
+    return encoding_for(space, &(EncodingNeeds){.points = points, .count = count});
+}
+
+Encoding *encoding_of_setup(const Setup *setup, const Observations *results,
+                            const Observations *sources, int source_count) {
+    EncodingNeeds needs = {.points = results->points,
+                           .count = results->count,
+                           .sources = sources,
+                           .source_count = source_count};
+    Computed *computed = setup_has_computed(setup) ? computed_new(setup, &(Error){0}) : NULL;
+    for (int k = 0; computed && k < setup->outcome_count; k++)
+        for (int p = 0; setup->outcomes[k].formula && p < setup->space.count; p++)
+            needs.in_formula[p] |= computed_uses(computed, k, p);
+    computed_free(computed);
+    return encoding_for(&setup->space, &needs);
 }
 
 Encoding *encoding_new(const Space *space) {
@@ -166,7 +223,7 @@ static void encode_value(const Encoding *encoding, int p, double value, double *
     const Param *param = &encoding->space->params[p];
     int columns = encoding->first[p + 1] - encoding->first[p];
     for (int i = 0; isnan(value) && i < columns; i++)
-        x[i] = fmin(0.5, encoding->cols[encoding->first[p]]);
+        x[i] = fmin(0.5, encoding->cols[encoding->first[p] + i]);
     if (!columns || isnan(value))
         return;
     if (encoding->codes[p])

@@ -2,7 +2,8 @@
  * levels by their descriptors. A parameter with a single value has no column. */
 #pragma once
 
-#include "core/space/space.h"
+#include "core/study/setup.h"
+#include "core/surrogate/observations.h"
 
 typedef struct {
     const Space *space; /* borrowed */
@@ -18,6 +19,11 @@ Encoding *encoding_new(const Space *space);
  * cube, so a column reaches beyond its parameter's range if many of the points do, as they may
  * after the range is narrowed, even to a single value. */
 Encoding *encoding_covering(const Space *space, const double *points, int count);
+/* The same for a study's own models. A context's column also covers the sources' values of it. And
+ * descriptors that a formula reads may be a mere price list, so their levels keep their own
+ * columns. */
+Encoding *encoding_of_setup(const Setup *setup, const Observations *results,
+                            const Observations *sources, int source_count);
 void encoding_free(Encoding *encoding);
 
 /* The extent of a parameter's columns on its own unit axis: 1 unless they reach beyond it. */

@@ -69,6 +69,12 @@ static double standard_noise(const Surrogate *surrogate, const Warp *warp) {
     return fmax(1e-4, fmin(sqrt(variance / count), 100));
 }
 
+static Dataset standard_data(const Surrogate *surrogate, int count) {
+    Dataset data = dataset_of(surrogate->encoding, surrogate->x, surrogate->y, count);
+    data.noise = standard_noise(surrogate, &surrogate->warp);
+    return data;
+}
+
 static Scales *infer_scales(const Dataset *data) {
     const Pfn *network = network_get(&ALPHA_PFN_SLOT);
     return scales_infer(&network->kernels, data);
@@ -118,8 +124,7 @@ static Context *attend(const Surrogate *surrogate, NetworkSlot *slot, const Opti
 }
 
 static void solve(Surrogate *surrogate, int count, bool kernels_only) {
-    Dataset data = dataset_of(surrogate->encoding, surrogate->x, surrogate->y, count);
-    data.noise = standard_noise(surrogate, &surrogate->warp);
+    Dataset data = standard_data(surrogate, count);
     data.prior = surrogate->transfer ? transfer_prior(surrogate->transfer) : NULL;
     surrogate->regression = regression_new(surrogate->scales, &data);
     surrogate->context = kernels_only ? NULL : attend(surrogate, &ALPHA_PFN_SLOT, NULL);
@@ -138,14 +143,15 @@ static int set_inputs(Surrogate *surrogate) {
     return count;
 }
 
-static void learn_from_sources(Surrogate *surrogate, const Dataset *data) {
+static void learn_from_sources(Surrogate *surrogate, int count) {
     bool none = !surrogate->kept.count;
-    surrogate->scales = transfer_learn(surrogate->transfer, data, none);
+    Dataset data = standard_data(surrogate, count);
+    surrogate->scales = transfer_learn(surrogate->transfer, &data, surrogate->scales, none);
     const Prior *prior = transfer_prior(surrogate->transfer);
     if (!none)
         return;
     double *values = allocate(prior->count, sizeof *values);
-    prior->evaluate(prior->context, data->x, 1, values, &(double){0});
+    prior->evaluate(prior->context, data.x, 1, values, &(double){0});
     for (int i = 0; i < prior->count; i++)
         surrogate->y[0] += prior->weights[i] * values[i];
     free(values);
@@ -174,16 +180,13 @@ static Surrogate *fit_in(const Encoding *encoding, double *region, const Observa
         transfer_scale(transfer, &surrogate->kept, &surrogate->warp);
     for (int i = 0; i < surrogate->kept.count; i++)
         surrogate->y[i] = warp_apply(&surrogate->warp, surrogate->kept.values[i]);
-    if (transfer || count > MOST_FOR_BEND) {
-        Dataset data =
-            dataset_of(encoding, surrogate->x, surrogate->y, min_int(count, MOST_FOR_SCALES));
-        data.noise = standard_noise(surrogate, &surrogate->warp);
+    if (count > MOST_FOR_BEND && surrogate->scales) {
+        Dataset data = standard_data(surrogate, min_int(count, MOST_FOR_SCALES));
         scales_free(surrogate->scales);
-        if (transfer)
-            learn_from_sources(surrogate, &data);
-        else
-            surrogate->scales = infer_scales(&data);
+        surrogate->scales = infer_scales(&data);
     }
+    if (transfer)
+        learn_from_sources(surrogate, count);
     solve(surrogate, count, options.kernels_only);
     return surrogate;
 }
@@ -354,6 +357,13 @@ bool surrogate_has_sources(const Surrogate *surrogate) {
 
 double surrogate_source_weight(const Surrogate *surrogate, int source) {
     return surrogate->transfer ? transfer_trust(surrogate->transfer, source) : 0;
+}
+
+double surrogate_trust(const Surrogate *surrogate) {
+    double sum = 0;
+    for (int s = 0; s < surrogate->source_count; s++)
+        sum += surrogate_source_weight(surrogate, s);
+    return sum;
 }
 
 void surrogate_source_shifts(const Surrogate *surrogate, const double *point, double *shifts) {

@@ -58,6 +58,8 @@ bool surrogate_has_sources(const Surrogate *surrogate);
 /* How far a source is trusted, from 0 to 1. The weights sum to about the correlation that the
  * outcome is believed to have with the sources' predictions, and so to less than 1. */
 double surrogate_source_weight(const Surrogate *surrogate, int source);
+/* That sum. */
+double surrogate_trust(const Surrogate *surrogate);
 /* What each source adds to the mean at a point, beyond what the observations give, on the standard
  * scale: shifts[source_count]. They vanish at an observation. */
 void surrogate_source_shifts(const Surrogate *surrogate, const double *point, double *shifts);

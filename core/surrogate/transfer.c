@@ -14,6 +14,12 @@
 /* Results that are kept: of one source, of all together, and of one at the least. */
 enum { MOST_EACH = 400, MOST_IN_ALL = 1200, LEAST_EACH = 50 };
 enum { MOST_FOR_SCALES = 100, MOST_FOR_TRUST = 200, LEADS_EACH = 3, MOST_LEADS = 8 };
+/* How many of its own results the sources' length scales are worth to a study. */
+enum { BORROWED_RESULTS = 20 };
+
+/* Trust allows for this much noise, or exact results would reject a source for its model's errors.
+ */
+static const double LEAST_MISFIT = 0.07;
 
 /* One of the encoding's columns, as a source's model has it. */
 typedef struct {
@@ -25,14 +31,17 @@ typedef struct {
     int index; /* among those given */
     Observations kept;
     double middle, spread; /* of its values, in its own units */
+    /* Its model is of the values under `warp`, and its predictions are bent as the study's are. */
+    Warp warp, shown;
     SourceColumn *columns; /* those of the parameters that it varied */
     int width;
     double *cols, *x, *y;
     double lowest, highest; /* of y */
     Scales *scales;
     Regression *regression;
-    double centre; /* of its predictions at the study's results */
-    double share;  /* of the sources' weight */
+    double credence; /* the chance that its values depend on its settings at all */
+    double centre;   /* of its predictions at the study's results */
+    double share;    /* of the sources' weight */
     double trust;
 } SourceModel;
 
@@ -99,10 +108,11 @@ static void fit_source(void *context, int index) {
     Warp plain = warp_fit(model->kept.values, count, transfer->preference, 0);
     model->middle = warp_invert(&plain, 0);
     model->spread = fabs(warp_invert(&plain, 1) / 2 - warp_invert(&plain, -1) / 2);
-    Warp warp = straighten(transfer, &model->kept);
+    model->warp = straighten(transfer, &model->kept);
+    model->shown = model->warp;
     model->y = allocate(count, sizeof *model->y);
     for (int i = 0; i < count; i++) {
-        model->y[i] = warp_apply(&warp, model->kept.values[i]);
+        model->y[i] = warp_apply(&model->warp, model->kept.values[i]);
         model->lowest = fmin(model->lowest, model->y[i]);
         model->highest = fmax(model->highest, model->y[i]);
     }
@@ -118,6 +128,9 @@ static void fit_source(void *context, int index) {
         model->scales->odds[k] = -1e9f;
     data.count = count;
     model->regression = regression_new(model->scales, &data);
+    /* The evidence is against pure noise, and scales that were fitted to noise gain a few nats. */
+    double odds = exp(fmin(model->regression->evidence - fmin(count / 12.0, 2.5), 20));
+    model->credence = fmax(odds / (1 + odds), 0.03);
 }
 
 static void source_free(SourceModel *model) {
@@ -148,7 +161,15 @@ static void add_source(Transfer *transfer, const Observations *source, int index
         source_free(&model);
 }
 
-/* means and variances are [count][rows]. A trend is not followed far past a source's values. */
+/* A trend is not followed far past a source's values. */
+static double shown_value(const SourceModel *model, double mean) {
+    mean = clamp(mean, model->lowest - 1, model->highest + 1);
+    return model->shown.bend == model->warp.bend
+               ? mean
+               : warp_apply(&model->shown, warp_invert(&model->warp, mean));
+}
+
+/* means and variances are [count][rows]. */
 static void predict_sources(const Transfer *transfer, const double *x, int rows, double *means,
                             double *variances) {
     ScratchMark mark = scratch_mark();
@@ -158,7 +179,7 @@ static void predict_sources(const Transfer *transfer, const double *x, int rows,
         project(model, x, rows, transfer->encoding->width, projected);
         regression_predict(model->regression, projected, rows, means, variances);
         for (int r = 0; r < rows; r++) {
-            means[r] = clamp(means[r], model->lowest - 1, model->highest + 1) - model->centre;
+            means[r] = shown_value(model, means[r]) - model->centre;
             variances[r] = fmin(square(variances[r]), 4);
         }
     }
@@ -222,8 +243,11 @@ Transfer *transfer_new(const Encoding *encoding, const Observations *sources, in
     }
     network_get(&ALPHA_PFN_SLOT);
     parallel_for(transfer->count, fit_source, transfer);
+    double total = 0;
     for (int s = 0; s < transfer->count; s++)
-        transfer->models[s].share = 1.0 / transfer->count;
+        total += transfer->models[s].credence;
+    for (int s = 0; s < transfer->count; s++)
+        transfer->models[s].share = transfer->models[s].credence / total;
     rank_leads(transfer);
     return transfer;
 }
@@ -265,7 +289,9 @@ static double likely_widening(const Transfer *transfer, double middle, double sp
     return exp(least + median * step);
 }
 
-void transfer_scale(const Transfer *transfer, const Observations *own, Warp *warp) {
+void transfer_scale(Transfer *transfer, const Observations *own, Warp *warp) {
+    for (SourceModel *m = transfer->models; m != transfer->models + transfer->count; m++)
+        m->shown = warp_fit(m->kept.values, m->kept.count, transfer->preference, warp->bend);
     if (observations_vary(own)) {
         double spread = fabs(warp_invert(warp, 1) / 2 - warp_invert(warp, -1) / 2);
         warp->deviation *= likely_widening(transfer, warp_invert(warp, 0), spread, own->count);
@@ -284,60 +310,40 @@ void transfer_scale(const Transfer *transfer, const Observations *own, Warp *war
     *warp = warp_linear(middle, spread, transfer->preference.sign);
 }
 
-/* Moves the scales towards the sources', by `pull`. */
-static void borrow_scales(const Transfer *transfer, double pull, Scales *scales) {
-    Scales own = *scales;
-    own.log_weight = duplicate(scales->log_weight, KERNELS * own.width, sizeof(float));
+/* The study's own scales, moved towards the sources' by `pull`. */
+static Scales *borrow_scales(const Transfer *transfer, const Scales *own, double pull) {
+    Scales *scales = duplicate(own, 1, sizeof *own);
+    scales->log_weight = duplicate(own->log_weight, KERNELS * own->width, sizeof(float));
     for (const SourceModel *m = transfer->models; m != transfer->models + transfer->count; m++)
         for (int k = 0; k < KERNELS; k++) {
             float part = (float)(pull * m->share);
             for (int d = 0; d < m->width; d++) {
-                int at = k * own.width + m->columns[d].index;
+                int at = k * own->width + m->columns[d].index;
                 float theirs =
                     m->scales->log_weight[k * m->width + d] - 2 * logf((float)m->columns[d].span);
-                scales->log_weight[at] += part * (theirs - own.log_weight[at]);
+                scales->log_weight[at] += part * (theirs - own->log_weight[at]);
             }
-            scales->log_noise[k] += part * (m->scales->log_noise[k] - own.log_noise[k]);
-            scales->log_trend[k] += part * (m->scales->log_trend[k] - own.log_trend[k]);
+            scales->log_noise[k] += part * (m->scales->log_noise[k] - own->log_noise[k]);
+            scales->log_trend[k] += part * (m->scales->log_trend[k] - own->log_trend[k]);
         }
-    free(own.log_weight);
+    return scales;
 }
 
-/* The network has never seen values that do not vary. Two that differ, at points that differ in
- * every parameter, tell it as little and leave it at its prior. In scratch. */
-static Dataset stand_in(const Encoding *encoding, Dataset data) {
-    static const double VALUES[] = {1, -1};
-    double *x = memset(scratch(2 * data.width, sizeof *x), 0, sizeof *x * 2 * data.width);
+/* For results that do not vary, which the network has never seen. Two values at points that differ
+ * in every parameter tell it as little, and leave it at its prior. */
+static Scales *prior_scales(const Encoding *encoding) {
+    int width = encoding->width;
+    double *x = allocate(2 * width, sizeof *x);
     for (int p = 0; p < encoding->space->count; p++)
         for (int d = encoding->first[p], level = 0; d < encoding->first[p + 1]; d++, level++) {
-            x[d] = data.cols[d] == 1 ? 0.3 : level == 0;
-            x[data.width + d] = data.cols[d] == 1 ? 0.7 : level == 1;
+            x[d] = encoding->cols[d] == 1 ? 0.3 : level == 0;
+            x[width + d] = encoding->cols[d] == 1 ? 0.7 : level == 1;
         }
-    data.count = 2;
-    data.x = x;
-    data.y = VALUES;
-    return data;
-}
-
-/* The scales of what the weights leave unexplained. */
-static Scales *residual_scales(const Transfer *transfer, Dataset data, SourceView view,
-                               const Trust *trust) {
-    ScratchMark mark = scratch_mark();
-    double *rest = memcpy(scratch(data.count, sizeof *rest), data.y, data.count * sizeof *rest);
-    cblas_dgemv(CblasRowMajor, CblasTrans, view.count, data.count, -1.0, view.means, data.count,
-                trust->weights, 1, 1, rest, 1);
-    double spread = deviation_of(rest, data.count);
-    if (spread > 1e-9) {
-        cblas_dscal(data.count, 1 / spread, rest, 1);
-        data.noise /= spread;
-    }
-    data.y = rest;
-    if (spread <= 1e-9)
-        data = stand_in(transfer->encoding, data);
+    Dataset data = {
+        .count = 2, .width = width, .cols = encoding->cols, .x = x, .y = (double[]){1, -1}};
     const Pfn *network = network_get(&ALPHA_PFN_SLOT);
     Scales *scales = scales_infer(&network->kernels, &data);
-    borrow_scales(transfer, fmin(1, 1.5 * trust->shared) * 10.0 / (10.0 - 1 + data.count), scales);
-    scratch_release(mark);
+    free(x);
     return scales;
 }
 
@@ -347,15 +353,18 @@ static SourceView view_results(Transfer *transfer, const Dataset *own, bool plac
     double *means = scratch(2 * n * transfer->count, sizeof *means);
     double *variances = means + n * transfer->count,
            *doubts = scratch(transfer->count, sizeof *doubts);
+    double *credences = scratch(transfer->count, sizeof *credences);
     predict_sources(transfer, own->x, own->count, means, variances);
     for (int s = 0; s < transfer->count; s++) {
         double centre = mean_of(means + s * n, own->count);
         for (long i = 0; i < n; i++)
             means[s * n + i] -= centre;
         transfer->models[s].centre = placeholder ? 0 : centre;
+        credences[s] = transfer->models[s].credence;
         doubts[s] = mean_of(variances + s * n, own->count);
     }
-    return (SourceView){.count = transfer->count, .means = means, .doubts = doubts};
+    return (SourceView){
+        .count = transfer->count, .means = means, .doubts = doubts, .credences = credences};
 }
 
 static void share_out(Transfer *transfer, const Trust *trust) {
@@ -371,25 +380,36 @@ static void share_out(Transfer *transfer, const Trust *trust) {
         transfer->models[s].trust /= sqrt(square(explained) + trust->variance);
 }
 
-Scales *transfer_learn(Transfer *transfer, const Dataset *own, bool placeholder) {
+Scales *transfer_learn(Transfer *transfer, const Dataset *own, Scales *alone, bool placeholder) {
     int count = transfer->count;
     Dataset data = *own;
     data.count = min_int(data.count, MOST_FOR_TRUST);
     ScratchMark mark = scratch_mark();
     SourceView view = view_results(transfer, &data, placeholder);
-    Trust trust = {.weights = allocate(count, sizeof(double)),
-                   .covariance = allocate(count, count * sizeof(double)),
-                   .shared = 0.5};
-    Scales *scales = NULL;
-    /* The weights depend on the scales, and the scales on what the weights leave. */
+    Trust trust = {
+        .weights = allocate(count, sizeof(double)),
+        .covariance = allocate(count, count * sizeof(double)),
+    };
+    for (int s = 0; s < count; s++)
+        trust.shared += 0.5 * transfer->models[s].share * transfer->models[s].credence;
+    Scales *inferred = alone ? alone : prior_scales(transfer->encoding), *scales = NULL;
+    /* The weights depend on the scales, which are borrowed as far as the sources are trusted. */
     for (int round = 0; round < 2; round++) {
         scales_free(scales);
-        scales = residual_scales(transfer, data, view, &trust);
+        double pull =
+            fmin(1, 1.8 * trust.shared) * BORROWED_RESULTS / (BORROWED_RESULTS - 1 + own->count);
+        scales = borrow_scales(transfer, inferred, pull);
         Regression *regression = regression_new(scales, &data);
+        if (regression->noise < LEAST_MISFIT) {
+            regression_free(regression);
+            data.noise = LEAST_MISFIT;
+            regression = regression_new(scales, &data);
+        }
         trust_infer(regression, view, &trust);
         regression_free(regression);
         share_out(transfer, &trust);
     }
+    scales_free(inferred);
     /* Heights are 1 on average at the results, where the signal was judged. */
     double shared = fmin(trust.shared, 0.9), usual = 1 - shared;
     for (int s = 0; s < count; s++)

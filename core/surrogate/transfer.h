@@ -16,11 +16,12 @@ void transfer_free(Transfer *transfer);
 
 /* Few results say little of their own spread, so this widens or narrows `warp`, theirs, towards the
  * sources' where that is plausible. If they do not vary it makes one. */
-void transfer_scale(const Transfer *transfer, const Observations *own, Warp *warp);
+void transfer_scale(Transfer *transfer, const Observations *own, Warp *warp);
 
 /* Learns the sources' weights from the study's results, which are standardised and may be a
- * `placeholder` (see Prior). Returns the kernels' scales for what the sources leave unexplained. */
-Scales *transfer_learn(Transfer *transfer, const Dataset *own, bool placeholder);
+ * `placeholder` (see Prior). Takes over the scales of those results `alone`, NULL if they do not
+ * vary, and returns those to use beside the sources. */
+Scales *transfer_learn(Transfer *transfer, const Dataset *own, Scales *alone, bool placeholder);
 
 /* The sources' best points, by what all of them expect there. Each id is its source's index. */
 const Observations *transfer_leads(const Transfer *transfer);

@@ -17,8 +17,9 @@ static const struct {
 } LIKENESS[] = {{0, 0.2}, {0.4, 0.12}, {0.65, 0.25}, {0.82, 0.25}, {0.94, 0.13}, {0.995, 0.05}};
 enum { SCALE_STEPS = 8, DRAWN_BLENDS = 96 };
 static const double SCALE_STEP = 0.35;
-#define SCALE_DOUBT 0.7
-#define SLOPE_DOUBT 0.35
+/* The prior's standard deviations: of the scale's logarithm, and of a slope as a share of itself.
+ */
+static const double SCALE_DOUBT = 0.7, SLOPE_DOUBT = 0.35;
 
 /* The variance across the space of a draw from kernel 0, for unit signal. */
 static double kernel_variance(const Regression *own) {
@@ -42,27 +43,27 @@ typedef struct {
 /* Inner products under the kernel, of the values y and a blend m of the sources. */
 typedef struct {
     double yy, ym, mm;
-    double doubt, freedom;
+    double doubt, credence, freedom;
 } Fit;
 
 static Moments weigh_blend(Fit fit) {
     enum { CELLS = COUNT_OF(LIKENESS) * (2 * SCALE_STEPS + 1) };
     Moments cells[CELLS], *cell = cells, sum = {.top = -INFINITY};
-    double scale_doubt = SCALE_DOUBT, slope_doubt = SLOPE_DOUBT, gain = 1.0, p0 = 1.0;
     for (int i = 0; i < COUNT_OF(LIKENESS); i++) {
         double shared = square(LIKENESS[i].correlation), rest = 1 - shared + shared * fit.doubt;
-        double base = log(LIKENESS[i].chance * (i ? 1 : p0)) - fit.freedom * log(rest) / 2;
+        double chance = LIKENESS[i].chance * fit.credence + (i ? 0 : 1 - fit.credence);
+        double base = log(chance) - fit.freedom * log(rest) / 2;
         for (int step = -SCALE_STEPS; step <= SCALE_STEPS; step++, cell++) {
             double log_scale = step * SCALE_STEP, scale = exp(log_scale);
-            double variance = square(scale) * rest, slope = gain * scale * LIKENESS[i].correlation;
+            double variance = square(scale) * rest, slope = scale * LIKENESS[i].correlation;
             /* The slope is normal about that, and is integrated out. */
-            double before = square(slope_doubt * slope), ratio = 1 + before * fit.mm / variance;
+            double before = square(SLOPE_DOUBT * slope), ratio = 1 + before * fit.mm / variance;
             double pull = (fit.ym - slope * fit.mm) / variance, after = before / ratio;
             double misfit = (fit.yy - 2 * slope * fit.ym + square(slope) * fit.mm) / variance -
                             after * square(pull);
             slope = fmax(0, slope + after * pull);
             *cell = (Moments){.top = base - fit.freedom * log_scale -
-                                     (square(log_scale / scale_doubt) + misfit + log(ratio)) / 2,
+                                     (square(log_scale / SCALE_DOUBT) + misfit + log(ratio)) / 2,
                               .slope = slope,
                               .slope2 = square(slope) + after,
                               .variance = variance,
@@ -81,7 +82,7 @@ static Moments weigh_blend(Fit fit) {
     return sum;
 }
 
-/* Blends [*total][count] that sum to 1, with their prior chances, in scratch: all sources alike,
+/* Blends [*total][count], with their prior chances, in scratch: all sources alike,
  * each alone, and uneven ones. Those come in every rotation, so that no source is favoured. */
 static double *list_blends(int count, int *total, double **chances) {
     int drawn = count == 1 ? 0 : (DRAWN_BLENDS + count - 1) / count * count;
@@ -96,7 +97,6 @@ static double *list_blends(int count, int *total, double **chances) {
                        : b <= count ? s == b - 1
                        : fresh      ? square(random_normal(&random))
                                     : blend[(s + 1) % count - count];
-        cblas_dscal(count, 1 / (count * mean_of(blend, count)), blend, 1);
         (*chances)[b] = !b ? 0.4 : b <= count ? 0.1 / count : 0.5 / drawn;
     }
     return blends;
@@ -123,7 +123,10 @@ void trust_infer(const Regression *own, SourceView view, Trust *trust) {
     double *mixed = scratch(count, sizeof *mixed);
     Moments *moments = scratch(total, sizeof *moments), sum = {0};
     for (int b = 0; b < total; b++) {
-        const double *blend = blends + (long)b * count;
+        double *blend = blends + (long)b * count;
+        for (int s = 0; s < count; s++)
+            blend[s] *= view.credences[s];
+        cblas_dscal(count, 1 / cblas_dasum(count, blend, 1), blend, 1);
         cblas_dgemv(CblasRowMajor, CblasNoTrans, count, count, 1, products + size + 1, size, blend,
                     1, 0, mixed, 1);
         /* Values that are all equal say nothing of the scale. */
@@ -132,6 +135,7 @@ void trust_infer(const Regression *own, SourceView view, Trust *trust) {
                               .ym = cblas_ddot(count, products + 1, 1, blend, 1),
                               .mm = cblas_ddot(count, mixed, 1, blend, 1),
                               .doubt = fmin(1, cblas_ddot(count, view.doubts, 1, blend, 1)),
+                              .credence = cblas_ddot(count, view.credences, 1, blend, 1),
                               .freedom = products[0] > 0 ? own->data.count - 1 : 0});
         top = fmax(top, moments[b].top);
     }

@@ -8,8 +8,9 @@
 /* The sources' view of the study's results, on the sources' standard scales. */
 typedef struct {
     int count;
-    const double *means;  /* [count][results], centred */
-    const double *doubts; /* [count]: the mean variance of those */
+    const double *means;     /* [count][results], centred */
+    const double *doubts;    /* [count]: the mean variance of those */
+    const double *credences; /* [count]: the chance that a source is more than noise */
 } SourceView;
 
 typedef struct {

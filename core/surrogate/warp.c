@@ -141,6 +141,7 @@ Warp warp_fit(const double *values, int count, Preference preference, double ben
                  .unit = high - fmax(low, limit),
                  .floor = limit > low ? -1 : -INFINITY,
                  .ceiling = high < top ? 0 : INFINITY,
+                 .bend = bend,
                  .deviation = 1};
     warp.ends[0].scaled = scaled(&warp, 2 * sign * low);
     warp.ends[1].scaled = scaled(&warp, 2 * sign * top);

@@ -13,6 +13,7 @@ typedef struct {
     double sign;            /* -1 if less is better */
     double origin, unit;    /* first to about [-1, 1], so that no later step overflows */
     double floor, ceiling;  /* beyond these, distances count by their logarithm */
+    double bend;            /* as warp_fit() was given it */
     double pivot, softness; /* the bend is a logarithm of the distance from `pivot` */
     WarpEnd ends[2];        /* the worst value and the best */
     double mean, deviation;

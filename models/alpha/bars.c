@@ -6,12 +6,17 @@
 
 /* In units of the scale: narrow in the middle. */
 static double borders[VALUE_BARS + 1], middles[VALUE_BARS], gain_levels[GAIN_BARS];
+static Bars logistic;
 
 __attribute__((constructor)) static void lay_out_bars(void) {
     for (int i = 0; i <= VALUE_BARS; i++)
         borders[i] = 1.2 * sinh(-3 + 6.0 * i / VALUE_BARS);
     for (int i = 0; i < VALUE_BARS; i++)
         middles[i] = (borders[i] + borders[i + 1]) / 2;
+    for (int i = 0; i < VALUE_BARS; i++)
+        logistic.mass[i] =
+            (float)(tanh(M_PI / sqrt(12) * borders[i + 1]) - tanh(M_PI / sqrt(12) * borders[i])) /
+            2;
     for (int i = 0; i < GAIN_BARS; i++)
         gain_levels[i] = 0.01 * sinh(-6 + 13.3 * i / (GAIN_BARS - 1));
 }
@@ -30,6 +35,13 @@ static double place_of_share(const float *mass, int count, double share) {
     for (; bar < count - 1 && share > mass[bar]; bar++)
         share -= mass[bar];
     return bar + fmin(1, share / fmax(mass[bar], 1e-30));
+}
+
+Bars bars_logistic(double mean, double spread) {
+    Bars bars = logistic;
+    bars.centre = (float)mean;
+    bars.scale = (float)spread;
+    return bars;
 }
 
 double bars_border(const Bars *bars, int border) {

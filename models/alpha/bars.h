@@ -16,6 +16,8 @@ typedef struct {
     float gains[GAIN_KINDS][GAIN_BARS]; /* the α-PFN's alone */
 } PfnOutput;
 
+/* A logistic distribution: like a normal one, with longer tails. */
+Bars bars_logistic(double mean, double spread);
 /* `border` is from 0 to VALUE_BARS. */
 double bars_border(const Bars *bars, int border);
 double bars_mean(const Bars *bars);

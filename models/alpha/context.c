@@ -165,6 +165,16 @@ VECTORISED static void bound_moments(float *moments, int rows) {
         }
 }
 
+/* The transformer was trained without priors, so among few observations it would pull a prior's
+ * mean back towards theirs. At first the kernels speak alone, and then only for the middle. */
+static void heed_prior(const Regression *regression, double mean, double spread, Bars *bars) {
+    int count = regression->data.count;
+    if (count < 3)
+        *bars = bars_logistic(mean, 1.1 * spread);
+    else if (count < 8)
+        bars->centre += (float)(fmin((8 - count) / 4.0, 1) * (mean - bars_quantile(bars, 0.5)));
+}
+
 static void decode_values(const Context *c, const PointFeatures *inputs, const float *normed,
                           PfnOutput *predictions) {
     int rows = inputs->rows;
@@ -185,6 +195,10 @@ static void decode_values(const Context *c, const PointFeatures *inputs, const f
         predictions[r].y.scale = noisy * moments[rows + r];
         predictions[r].f.centre = inputs->mean[r] + spread * moments[2 * rows + r];
         predictions[r].f.scale = spread * moments[3 * rows + r];
+        if (c->regression->data.prior && !c->told) {
+            heed_prior(c->regression, inputs->mean[r], noisy, &predictions[r].y);
+            heed_prior(c->regression, inputs->mean[r], spread, &predictions[r].f);
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 /* The surrogate's five operations, on observations that belong to no study. */
 #include "core/surrogate/surrogate.h"
+#include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "tests/core/loop.h"
 
@@ -149,4 +150,34 @@ Test(surrogate, a_context_needs_no_range) {
             cr_expect(count < 3 || (x[1] >= 0 && x[1] < 0.6 && x[2] == 1));
             encoding_free(covering);
         }
+}
+
+Test(surrogate, a_price_list_does_not_stand_for_its_levels) {
+    static const double DESCRIPTORS[] = {5, 5, 9, 1, 2, 3, 7, 1, 4};
+    for (int columns = 1; columns <= 3; columns += 2) {
+        Setup priced;
+        cr_assert(loop_setup(&priced, "ligand=A,B,C", NULL, &(Error){0}));
+        param_describe(&priced.space.params[0], DESCRIPTORS, columns);
+        cr_assert(setup_add_outcome(&priced, GOAL_MINIMIZE, "cost", &(Error){0}));
+        for (int computed = 0; computed < 2; computed++) {
+            priced.outcomes[1].formula = computed ? duplicate_text("ligand==C") : NULL;
+            Encoding *made = encoding_of_setup(&priced, &(Observations){.width = 1}, NULL, 0);
+            cr_expect_eq(made->width, !computed ? columns : columns == 1 ? 3 : 6);
+            double x[6];
+            encode(made, &(double){1}, 1, x);
+            cr_expect(!computed || (x[0] == 0 && x[1] == 1 && x[2] == 0));
+            encoding_free(made);
+        }
+        setup_free(&priced);
+    }
+}
+
+Test(surrogate, a_context_that_only_a_source_varied_has_a_column) {
+    Setup humid = {
+        .space = {.params = &(Param){.context = true, .low = 40, .high = 40}, .count = 1}};
+    Encoding *made = encoding_of_setup(&humid, &(Observations){.width = 1}, &observations, 1);
+    double x;
+    encode(made, &(double){40}, 1, &x);
+    cr_expect_float_eq(x, 0.25, 1e-9);
+    encoding_free(made);
 }

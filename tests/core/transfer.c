@@ -94,7 +94,7 @@ Test(transfer, points_to_the_peak_with_honest_ranges_from_no_results_on) {
     for (int count = 0; count <= 6; count++, observe(&own, hill, 1)) {
         fit();
         double coverage;
-        cr_expect_lt(error_on_hill(&coverage), 20, "with %d", count);
+        cr_expect_lt(error_on_hill(&coverage), 15, "with %d", count);
         cr_expect_gt(hill(most_promising()), 72, "with %d", count);
         cr_expect_geq(coverage, 0.8, "with %d", count);
         cr_expect_eq(surrogate_observations(model)->count, count);
@@ -209,4 +209,35 @@ Test(transfer, holds_a_result_out_of_the_weights_too) {
     }
     cr_expect_geq(covered, 8);
     free(held_out);
+}
+
+static double bowl(const double *x) {
+    return 90 - 200 * square(x[0] - 0.7) + 10 * x[1];
+}
+
+static double dome(const double *x) {
+    return -bowl(x);
+}
+
+Test(transfer, exact_results_tell_a_source_from_its_opposite) {
+    observe(&sources[0], bowl, 30);
+    observe(&sources[1], dome, 31);
+    observe(&own, bowl, 12);
+    fit();
+    cr_expect_gt(surrogate_source_weight(model, 0), 0.8);
+    cr_expect_lt(surrogate_source_weight(model, 1), 0.1);
+}
+
+static double noise(const double *x) {
+    return (double)(mix_bits((uint64_t)(1e9 * x[0])) % 100);
+}
+
+Test(transfer, a_source_that_is_only_noise_is_not_trusted_to_begin_with) {
+    observe(&sources[0], noise, 30);
+    fit();
+    cr_expect_lt(surrogate_trust(model), 0.1);
+    observe(&sources[1], hill, 30);
+    fit();
+    cr_expect_lt(surrogate_source_weight(model, 0), 0.05);
+    cr_expect_gt(surrogate_source_weight(model, 1), 0.4);
 }
