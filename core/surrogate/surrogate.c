@@ -437,6 +437,39 @@ void surrogate_predict(const Surrogate *surrogate, const double *points, int cou
     scratch_release(mark);
 }
 
+/* The variance that a level with so few results adds. */
+static double level_doubt(const Observations *kept, int param, double level) {
+    enum { WELL_TRIED = 10, BARELY_TRIED = 3 };
+    int counts[MAX_LEVELS] = {0}, tried = 0;
+    for (int i = 0; i < kept->count; i++)
+        if (!isnan(observed_point(kept, i)[param]))
+            tried += !counts[(int)observed_point(kept, i)[param]]++;
+    int own = counts[(int)level], others = tried - (own > 0);
+    bool is_new = own <= BARELY_TRIED && others && kept->count - own >= WELL_TRIED * others;
+    return is_new ? 0.5 / square(1 + own) : 0;
+}
+
+static void widen(Bars *bars, double variance) {
+    double middle = bars_quantile(bars, 0.5),
+           spread = (bars_quantile(bars, 0.95) - bars_quantile(bars, 0.05)) / (2 * Z_95);
+    *bars = bars_logistic(middle, sqrt(square(spread) + variance));
+}
+
+void surrogate_allow_for_new_levels(const Surrogate *surrogate, const double *points, int count,
+                                    PfnOutput *outputs) {
+    const Space *space = surrogate->encoding->space;
+    for (int r = 0; r < count; r++, points += space->count) {
+        double variance = 0;
+        for (int p = 0; p < space->count; p++)
+            if (space->params[p].kind == PARAM_CATEGORY && !isnan(points[p]))
+                variance = fmax(variance, level_doubt(&surrogate->kept, p, points[p]));
+        if (variance) {
+            widen(&outputs[r].y, variance);
+            widen(&outputs[r].f, variance);
+        }
+    }
+}
+
 static Surrogate *derive(const Surrogate *base) {
     Surrogate *surrogate = duplicate(base, 1, sizeof *base);
     surrogate->base = base;

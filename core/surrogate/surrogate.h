@@ -88,6 +88,11 @@ void surrogate_moments(const Surrogate *surrogate, const double *points, int cou
 void surrogate_predict(const Surrogate *surrogate, const double *points, int count,
                        PfnOutput *outputs);
 
+/* Widens predictions that are to be shown, at a level that is new beside well-tried ones. The
+ * kernels take it to differ from those as little as they do from each other. */
+void surrogate_allow_for_new_levels(const Surrogate *surrogate, const double *points, int count,
+                                    PfnOutput *outputs);
+
 /* Deals `count` points to the worker threads in chunks, and releases each task's scratch. A chunk
  * is long enough to pay for sgemm's packing, and short enough for the cache. Low bits depend on its
  * length, so that never follows the number of threads. */

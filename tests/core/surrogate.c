@@ -181,3 +181,23 @@ Test(surrogate, a_context_that_only_a_source_varied_has_a_column) {
     cr_expect_float_eq(x, 0.25, 1e-9);
     encoding_free(made);
 }
+
+Test(surrogate, a_new_substrate_may_be_unlike_the_two_that_were_alike) {
+    Setup lab;
+    cr_assert(loop_setup(&lab, "x=0..1;substrate=A,B,C", NULL, &(Error){0}));
+    Encoding *columns = encoding_new(&lab.space);
+    Observations yields = {.width = 2};
+    for (int i = 0; i < 40; i++)
+        observations_add(&yields, (double[]){i / 39.0, i % 2}, 10 + 85 * sin(i / 13.0), i);
+    Surrogate *fitted = surrogate_fit(columns, &yields, (FitOptions){.preference.sign = 1});
+    const double points[] = {0.5, 0, 0.5, 2};
+    PfnOutput outputs[2];
+    surrogate_predict(fitted, points, 2, outputs);
+    surrogate_allow_for_new_levels(fitted, points, 2, outputs);
+    cr_expect_gt(surrogate_to_user(fitted, bars_quantile(&outputs[0].f, 0.05)), 90);
+    cr_expect_lt(surrogate_to_user(fitted, bars_quantile(&outputs[1].f, 0.05)), 70);
+    surrogate_free(fitted);
+    observations_free(&yields);
+    encoding_free(columns);
+    setup_free(&lab);
+}
