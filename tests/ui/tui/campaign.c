@@ -213,6 +213,52 @@ Test(campaign_screen, a_batch_leads_on_to_its_run_sheet) {
     open_lab();
     screen_expect(app, "b '6' Tab Tab Tab Right Enter", "Suggest a batch");
     assert_contains(screen_expect(app, "'60' Enter", "Write a run sheet"), "6 pending");
-    screen_expect(app, "'monday.csv' Enter", "wrote monday.csv");
-    assert_contains(file_content(temp_path("monday.csv"), NULL), "humidity");
+    screen_expect(app, "'monday.xlsx' Tab Right Enter", "wrote monday.xlsx");
+    cr_expect_eq(strncmp(file_content(temp_path("monday.xlsx"), NULL), "PK", 2), 0);
+    cr_expect_not_null(trial_label(trial(6), "well"));
+}
+
+/* Fills the open form's line with that label. */
+static void fill(const char *label, const char *text) {
+    const char *focused = until_end(format_text("│ %s ", label));
+    for (int tries = 0; tries < 60; tries++, screen_keys(app, "Tab")) {
+        const char *line = strstr(screen_text(app, 80, 24), focused);
+        if (line && strstr(line, "›") && strstr(line, "›") < strchr(line, '\n')) {
+            screen_keys(app, until_end(format_text("'%s'", text)));
+            return;
+        }
+    }
+    cr_assert_fail("no line is called %s", label);
+}
+
+Test(campaign_screen, the_new_study_form_takes_every_role_at_80x24) {
+    app = screen_open(NULL);
+    temp_file("ligands.csv", "ligand,price\nA,1\nB,4\n");
+    temp_file("old.csv", "p1,p2,ligand,yield\n1,2,A,10\n5,5,B,60\n8,3,A,35\n3,7,B,50\n");
+    screen_keys(app, "n 'all' Enter 'yield' Enter 'cost' Enter 'ligand=A,B'");
+    for (int i = 1; i <= 7; i++)
+        screen_keys(app, until_end(format_text("Tab 'p%d=0..9'", i)));
+    fill("target", "visc=2000..4000");
+    fill("require", "0<=impurity<=1.5");
+    fill("context", "humidity; day=Mon,Tue");
+    fill("tracked outcome", "pd");
+    fill("computed outcome", "cost=ligand.price*p1");
+    fill("label", "ELN; operator");
+    fill("limits", "yield=0..100");
+    fill("known noise", "yield=2");
+    fill("descriptors", "ligand=ligands.csv");
+    fill("hunch", "p1=2..4; ligand=B");
+    fill("source", "old.csv");
+    screen_expect(app, "Enter", "sources old.csv");
+    const Setup *setup = &app_study(app)->setup;
+    cr_expect(setup->space.count == 10 && setup->outcome_count == 5 && !setup->constraint_count);
+    cr_expect(setup->label_count == 2 && setup->hunch_count == 2);
+}
+
+Test(campaign_screen, a_table_becomes_a_source_midway_and_is_removed) {
+    app = screen_open(session_of("a.cairn", WORDS("x=0..1"), 0));
+    temp_file("old.csv", "x,y\n0.1,1\n0.5,6\n0.8,3\n0.3,5\n");
+    assert_contains(screen_expect(app, "S 'add source' Enter 'old.csv' Enter", "sources old.csv ("),
+                    "from the sources alone");
+    screen_expect(app, "S 'remove source' Enter", "there is no result yet");
 }

@@ -30,6 +30,8 @@ bool read_what_if_form(Form *form, const Space *space, double *point, Error *err
 
 /* The line on which that part of a setup is typed. */
 Field setup_field(SetupPart part);
+/* For SetupEdit.read_source. */
+Study *read_source_table(const SetupEdit *edit, const Setup *setup, Error *error);
 /* What matched and what did not, for the sources from that index on. The caller frees it. */
 char *describe_sources(const Form *form, const Study *study, int first);
 

@@ -2,6 +2,7 @@
 #include "core/space/spec.h"
 #include "models/support/memory.h"
 #include "sessions/actions/learn.h"
+#include "sessions/table/import/source.h"
 #include "ui/present/wording.h"
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/file_fields.h"
@@ -98,9 +99,19 @@ char *describe_sources(const Form *form, const Study *study, int first) {
     return text;
 }
 
+Study *read_source_table(const SetupEdit *edit, const Setup *setup, Error *error) {
+    TableOptions options = *edit->reading;
+    options.setup = setup;
+    Table *table = table_read(edit->text, &options, error);
+    Study *source = table ? source_from_table(setup, table, NULL, NULL, error) : NULL;
+    table_free(table);
+    return source;
+}
+
 static bool learn_from(App *app, Form *form, SetupEdit edit, Error *error) {
     char *path = typed_path(edit.text);
     edit.text = path;
+    edit.read_source = read_source_table;
     bool done = action_setup(app->session, &edit, 1, error) && app_report(app, true, NULL);
     free(path);
     if (done) {

@@ -144,7 +144,14 @@ static bool make_study(FileJob *job, Error *error) {
                       .context = form};
     Setup setup = {0};
     char *path = typed_study_path(form_text(form, line_of(form, "file")));
-    if (read_lines(form, &setup, &study, error) && study_create(path, &setup, &study, error))
+    /* The lines on reading are for the study's own table, if it has one. */
+    TableOptions reading = {0};
+    for (int i = 0; i < typed.count; i++) {
+        typed.edits[i].reading = &reading;
+        typed.edits[i].read_source = read_source_table;
+    }
+    if ((study.candidates || study.results || typed_table_options(form, &reading, error)) &&
+        read_lines(form, &setup, &study, error) && study_create(path, &setup, &study, error))
         job->opened = session_open(path, error);
     else if (study.refused)
         form_blame(form, typed.lines[study.refused - typed.edits]);
