@@ -16,4 +16,4 @@ double hunch_strength(int results);
 /* Whether the starting point at this place in the sequence, from 0, follows the hunches. */
 bool hunch_leads_start(const Setup *setup, int sequence);
 /* The value at `unit` in [0, 1) over the parameter's hunches; NAN if it has none to offer. */
-double hunch_value_at(const Setup *setup, int param, double unit);
+double hunch_value_at(const Setup *setup, int index, double unit);

@@ -14,6 +14,10 @@
 
 /* Both are in standard deviations of the values that a model was fitted to. */
 static const double MOST_NOISE = 0.3, LEAST_GAIN = 1e-6;
+/* Sources that count for less than this only inform the model. Others have done the exploring that
+ * the start and the first LED_RESULTS trials would do. */
+static const double LEAST_TRUST = 0.3;
+enum { LED_RESULTS = 20 };
 enum { FEWEST_RESULTS = 3 }; /* for a model to lead without sources */
 
 /* A batch in the making. */
@@ -169,6 +173,9 @@ static Grounds follow_rule(Batch *batch, double *point) {
         Grounds grounds = batch->tried.turn % 2 ? exploit(batch, point) : (Grounds){.score = NAN};
         if (!isnan(grounds.score))
             return grounds;
+        if (surrogate_trust(snapshot_surrogate(batch->snapshot, 0)) > LEAST_TRUST &&
+            snapshot_attempts(batch->snapshot)->count < LED_RESULTS)
+            return follow(batch, (Scoring){.acquisition = ACQUISITION_EI}, SEARCH_KERNELS, point);
         acquisition = optimum_is_out_of_reach(batch->snapshot) ? ACQUISITION_EI : ACQUISITION_JES;
     }
     /* The chance of working comes from the kernels, so where it shapes the score they guide well.
@@ -191,7 +198,7 @@ static bool propose(Batch *batch, Proposal *proposal) {
     const Surrogate *model = learnt < 0 ? NULL : snapshot_surrogate(batch->snapshot, learnt);
     bool started = batch->tried.count >= start_size(batch->setup) &&
                    snapshot_attempts(batch->snapshot)->count >= FEWEST_RESULTS;
-    bool ready = learnt < 0 || (model && (started || surrogate_has_sources(model)));
+    bool ready = learnt < 0 || (model && (started || surrogate_trust(model) > LEAST_TRUST));
     Grounds grounds = ready ? follow_rule(batch, proposal->point) : (Grounds){.score = NAN};
     if (isnan(grounds.score))
         return fill_space(batch, proposal);

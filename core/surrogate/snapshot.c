@@ -208,8 +208,8 @@ static Snapshot *fit(const Study *study, bool with_suspects) {
     for (int k = 0; k < study->setup.outcome_count; k++)
         find_awaited(snapshot, k);
     gather_sources(snapshot);
-    snapshot->encoding =
-        encoding_covering(&study->setup.space, snapshot->attempts.points, snapshot->attempts.count);
+    snapshot->encoding = encoding_of_setup(&study->setup, &snapshot->attempts, snapshot->sources[0],
+                                           snapshot->source_count);
     for (int k = 0; k < study->setup.outcome_count; k++)
         if (steers(&study->setup.outcomes[k])) {
             snapshot->models[k] = fit_outcome(snapshot, k);

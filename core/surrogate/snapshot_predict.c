@@ -196,6 +196,7 @@ static void predict_chunk(void *context, int first, int rows) {
     double *novelties = scratch(rows, sizeof *novelties);
     if (outputs) {
         surrogate_predict(pass->model, points, rows, outputs);
+        surrogate_allow_for_new_levels(pass->model, points, rows, outputs);
         snapshot_novelty(pass->snapshot, pass->outcome, pass->model, points, rows, novelties);
     }
     for (size_t r = 0; r < (size_t)rows; r++) {

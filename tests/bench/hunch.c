@@ -40,7 +40,7 @@ static void locate_optimum(const Problem *problem, double *optimum) {
     Random random = random_seeded(0, 0);
     double least = INFINITY;
     for (int start = 0; start < 40; start++) {
-        double units[MAX_PARAMS], regret = INFINITY;
+        double units[MAX_PARAMS] = {0}, regret = INFINITY;
         for (int i = 0; i < problem->dimensions; i++)
             units[i] = random_uniform(&random);
         for (int step = 0; step < 5000; step++) {
