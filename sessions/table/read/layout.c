@@ -54,6 +54,16 @@ static bool is_comment(const Records *records, const Record *record) {
     return !strncmp(first, "# ", 2) || !strncmp(first, "```", 3);
 }
 
+/* Such as "Operator:", "JK", "Date:", "14 March", which may be as wide as the table below it. */
+static bool is_preamble(const Records *records, const Record *record) {
+    int keys = 0;
+    for (int c = 0; c < record->width; c++) {
+        const char *cell = record_cell(records, record, c);
+        keys += *cell && cell[strlen(cell) - 1] == ':';
+    }
+    return 2 * keys == record->filled || is_comment(records, record);
+}
+
 /* The example has the study's names in their usual order, and makes up any others. */
 static bool refuse_numbers(const Records *records, const Record *header, const Setup *setup,
                            Error *error) {
@@ -92,14 +102,14 @@ bool layout_find_names(const Records *records, const Setup *setup, Heading *head
         /* pandas leaves its index without a name. */
         int words =
             record->filled - numbers + (record->filled > 1 && !*record_cell(records, record, 0));
-        int score = expected * 2 * MAX_TABLE_COLUMNS + (is_comment(records, record) ? 0 : words);
+        int score = expected * 2 * MAX_TABLE_COLUMNS + (is_preamble(records, record) ? 0 : words);
         if (score > best_score && (!past || expected > named) &&
             (record->filled > 1 || full == 1)) {
             best = i;
             best_score = score;
             named = expected;
         }
-        past += record->filled >= full && !is_comment(records, record);
+        past += record->filled >= full && !is_preamble(records, record);
     }
     const Record *header = &records->items[best];
     /* Only a table of curves may have numbers, its epochs, for names. */

@@ -326,6 +326,21 @@ Test(workbook, chooses_the_only_worksheet_that_can_be_meant) {
     assert_contains(CELLS({empty, empty}), "it is empty");
 }
 
+Test(workbook, reads_one_table_as_other_programs_save_it) {
+    static const char *const FILES[] = {"libreoffice_title", "openpyxl_merged", "xlsxwriter_totals",
+                                        "zip64"};
+    for (int i = 0; i < COUNT_OF(FILES); i++) {
+        Packed packed;
+        packed.bytes = (char *)file_content(
+            FORMAT("tests/sessions/table/workbooks/%s.xlsx", FILES[i]), &packed.size);
+        cr_expect_str_eq(
+            shown("t.xlsx", packed, (TableOptions){0}, false),
+            "solvent|temp|conc|yield/DMF|60|1.234|85%/DMF|80|2.5|7%/THF|40|0.125|61.5%/"
+            "THF|25|3|29%/MeCN|70|1.75|100%",
+            "%s", FILES[i]);
+    }
+}
+
 static const char *refusal(const char *name, const char *bytes, size_t size) {
     return shown(name, (Packed){.bytes = (char *)bytes, .size = size}, (TableOptions){0}, false);
 }
