@@ -40,7 +40,6 @@ struct SetupEdit {
     const TableOptions *reading; /* of a table of descriptors; or NULL */
     /* For SETUP_LEARN_FROM: makes a study of the table at `text`, given the finished setup. */
     Study *(*read_source)(const SetupEdit *edit, const Setup *setup, Error *error);
-    void *context;
 };
 
 /* Leaves setup_check() to the caller. On failure the setup may be half changed. */

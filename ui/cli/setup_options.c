@@ -3,6 +3,7 @@
 #include "models/support/memory.h"
 #include "sessions/actions/learn.h"
 #include "sessions/table/import/create.h"
+#include "sessions/table/import/source.h"
 #include "ui/cli/study.h"
 #include "ui/present/setup_lines.h"
 
@@ -54,6 +55,17 @@ static int stage_of(SetupPart part) {
     return part == SETUP_COMPUTE || part == SETUP_LIMITS || part == SETUP_KNOWN_NOISE ? 2 : 1;
 }
 
+static Study *read_source(const SetupEdit *edit, const Setup *setup, Error *error) {
+    TableOptions options = *edit->reading;
+    options.setup = setup;
+    Table *table = table_read(edit->text, &options, error);
+    Remarks remarks = {0};
+    Study *source = table ? source_from_table(setup, table, NULL, &remarks, error) : NULL;
+    remarks_print(&remarks, &SPACE_COMMAND, &(Arguments){0}, stderr);
+    table_free(table);
+    return source;
+}
+
 static SetupEdit *edits_of(const Arguments *arguments, const TableOptions *reading, int *count) {
     SetupEdit *edits = NULL;
     *count = 0;
@@ -66,7 +78,8 @@ static SetupEdit *edits_of(const Arguments *arguments, const TableOptions *readi
                     APPEND(edits, *count,
                            (SetupEdit){.part = PARTS[k].part,
                                        .text = given.value ? given.value : PARTS[k].text,
-                                       .reading = reading});
+                                       .reading = reading,
+                                       .read_source = read_source});
             }
     return edits;
 }

@@ -155,7 +155,9 @@ static bool ask(Session *session, const Arguments *arguments, Error *error) {
     bool json = argument_flag(arguments, "json"), sheet_only = sheet && !strcmp(sheet, "-");
     if (json && sheet_only)
         return fail_usage(error, "--json and --sheet - cannot both have standard output");
-    if (!read_question(arguments, &session_study(session)->setup, &question, error) ||
+    int wells;
+    if (!argument_plate(arguments, &wells, error) ||
+        !read_question(arguments, &session_study(session)->setup, &question, error) ||
         !make_pending(session, arguments, &question.request, json || sheet_only ? stderr : stdout,
                       &asked, error))
         return false;
@@ -167,7 +169,7 @@ static bool ask(Session *session, const Arguments *arguments, Error *error) {
     if (asked.count < question.request.count && !json)
         print_line(stderr, "cairn: only %d of the %d were left to ask", asked.count,
                    question.request.count);
-    if (!sheet || sheet_save(study, asked.ids, asked.count, sheet, error))
+    if ((!sheet && !wells) || sheet_issue(session, asked.ids, asked.count, wells, sheet, error))
         return true;
     error_prefix(error, "the trials are pending, and 'cairn sheet' can write their sheet");
     return false;
@@ -210,6 +212,7 @@ static const Command ASK = {
             {"repeat", 0, "TRIAL", "replicate a trial instead of suggesting"},
             {"budget", 0, "N", "with epochs: how many are left to spend in all"},
             {"sheet", 0, "TABLE", "also write a run sheet to fill in and import; - prints it"},
+            PLATE_OPTION,
             {0},
         },
     .examples = "cairn ask suzuki.cairn\n"

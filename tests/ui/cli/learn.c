@@ -59,3 +59,26 @@ Test(learn, a_study_of_the_first_format_is_read_and_left_alone) {
     cr_assert(!memcmp(file_content(temp_path("first.cairn"), &after), bytes, size) &&
               after == size);
 }
+
+Test(learn, a_table_may_have_other_columns_levels_and_units) {
+    temp_file("t.csv", "Run;Temp (K);Base;Operator;Yield "
+                       "(%)\n1;333,15;KOH;Ann;40,5\n2;373,15;NaH;Bo;60\n3;353,15;koh;Ann;\n");
+    const char *shown = CAIRN_OK("new", "b", "-p", "temp (°C)=20..80", "-p", "base=KOH,CsF", "-p",
+                                 "time=1..9", "--maximize", "yield", "--learn-from", "t.csv");
+    assert_contains(shown, "t.csv: 2 results of yield, matched on temp (°C), base\n");
+    assert_contains(shown, "1 of its results lies outside");
+    assert_contains(shown, "this study lacks: NaH");
+    assert_refused(CAIRN("new", "c", "-p", "base=a,b", "--maximize", "ee", "--learn-from", "t.csv"),
+                   1, "Yield (%)");
+    cr_assert_neq(access(temp_path("c"), F_OK), 0);
+}
+
+Test(learn, a_table_may_have_curves_and_conditional_parameters) {
+    temp_file("t.csv",
+              "opt,momentum,epoch,loss\nsgd,0.9,1,0.8\nsgd,0.9,2,0.6\nadam,,1,0.7\nadam,,2,0.5\n");
+    assert_contains(CAIRN_OK("new", "b", "-p", "opt=adam,sgd", "-p", "momentum=0..1", "--when",
+                             "momentum if opt=sgd", "--epochs", "5", "--minimize", "loss",
+                             "--learn-from", "t.csv"),
+                    "2 results of loss");
+    CAIRN_OK("ask", "b");
+}
