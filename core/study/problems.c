@@ -197,7 +197,7 @@ double problem_measure(const Setup *setup, const Trial *trial) {
     double value;
     problem_values(setup, trial->point, 1, &value);
     Random random = random_seeded(~setup->seed, trial->id);
-    return value + setup->noise * random_normal(&random);
+    return outcome_clamp(&setup->outcomes[0], value + setup->noise * random_normal(&random));
 }
 
 double problem_regret(const Setup *setup, const double *point) {
@@ -210,5 +210,13 @@ void problem_declare_exact(Setup *setup) {
     if (setup->problem && !setup->epochs && !setup->noise && !outcome->has_noise) {
         outcome->has_noise = true;
         outcome->noise = 0;
+        /* Those with such a minimum are never negative. */
+        const Problem *problem = built_in(setup);
+        if (problem && problem->goal == GOAL_MINIMIZE && problem->optimum >= 0 &&
+            !outcome->has_limits) {
+            outcome->has_limits = true;
+            outcome->least = 0;
+            outcome->most = INFINITY;
+        }
     }
 }

@@ -37,5 +37,6 @@ void problem_values(const Setup *setup, const double *points, int count, double 
 double problem_measure(const Setup *setup, const Trial *trial);
 /* How far the true value at `point` falls short of the optimum; NAN for a formula. */
 double problem_regret(const Setup *setup, const double *point);
-/* Says that a built-in objective without added noise is exact. Benchmarks never call it. */
+/* Says that a built-in objective without added noise is exact, and whether it is never negative.
+ * Benchmarks never call it. */
 void problem_declare_exact(Setup *setup);
