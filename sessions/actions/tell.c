@@ -217,6 +217,13 @@ static bool can_be_told(const Setup *setup, const TypedResult *result, const Tri
     return setup->outcome_count > 1 && trial_takes_values(setup, trial);
 }
 
+static const Outcome *first_measured(const Setup *setup) {
+    const Outcome *outcome = setup->outcomes;
+    while (outcome_is_computed(outcome) && outcome + 1 < setup->outcomes + setup->outcome_count)
+        outcome++;
+    return outcome;
+}
+
 static bool apply_tell(Change *change, const Setup *setup, TypedResult *result, Error *error) {
     Trial *trial = change_trial(change, result->trial, error);
     if (!trial || !lease_check_idle(change_session(change), trial->id, error))
@@ -228,7 +235,7 @@ static bool apply_tell(Change *change, const Setup *setup, TypedResult *result, 
                 advise(error, REMEDY_EDIT, "to correct it", "%d VALUE", trial->id));
     if (!has_result(result) && !has_observations(setup, &result->typed))
         return fail_usage(error, "give a value for %s, or say that trial %d failed",
-                          setup->outcomes[0].name, trial->id);
+                          first_measured(setup)->name, trial->id);
     if (!apply_settings(&setup->space, &result->typed, trial, error) ||
         (has_result(result) && !apply_result(setup, result, trial, error)))
         return false;

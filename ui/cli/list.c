@@ -60,6 +60,18 @@ static bool list(Session *session, const Arguments *arguments, Error *error) {
            print_last(session, count, argument_flag(arguments, "pending"), error);
 }
 
+static void print_better_elsewhere(const Study *study, int outcome) {
+    const Setup *setup = &study->setup;
+    const Trial *trial =
+        outcome < setup_objectives(setup) ? study_best_elsewhere(study, outcome) : NULL;
+    if (trial)
+        print_line(
+            stdout, "    under another context: %s in trial %d",
+            result_numeral(&setup->outcomes[outcome], trial_result(setup, trial, outcome, NULL))
+                .text,
+            trial->id);
+}
+
 static bool status(Session *session, const Arguments *arguments, Error *error) {
     const Study *study = session_study(session);
     print_line(stdout, "%s%s", arguments->words[0],
@@ -84,6 +96,7 @@ static bool status(Session *session, const Arguments *arguments, Error *error) {
         Phrase awaiting = better_awaiting_phrase(study, i);
         if (*awaiting.text)
             print_line(stdout, "    not counted yet: %s", awaiting.text);
+        print_better_elsewhere(study, i);
     }
     Phrase context = context_phrase(&study->setup.space);
     if (*context.text)
