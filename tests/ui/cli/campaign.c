@@ -117,12 +117,13 @@ Test(campaign, an_export_with_plans_and_exclusions_makes_the_same_study) {
     cr_assert_str_eq(CAIRN_OK("export", "b"), table);
 }
 
-Test(campaign, a_workbook_is_neither_read_nor_pretended) {
+Test(campaign, a_workbook_is_written_and_a_file_that_only_has_its_name_is_refused) {
     new_from_spreadsheet();
     CAIRN_OK("fork", "a", "book.xlsx");
     assert_refused(CAIRN("import", "a", "book.xlsx"), 1, "is a workbook");
     CAIRN_OK("ask", "a");
-    assert_refused(CAIRN("sheet", "a", "monday.xlsx"), 1, "in .csv");
+    CAIRN_OK("sheet", "a", "monday.xlsx");
+    cr_assert(!memcmp(file_content(temp_path("monday.xlsx"), NULL), "PK", 2));
 }
 
 Test(campaign, a_label_that_is_spelt_as_the_outcome_is_no_header) {
