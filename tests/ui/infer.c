@@ -47,7 +47,7 @@ Test(new_study, the_advice_in_remarks_works) {
                  advised(remarks, "determined by time (s)"), "-p",
                  advised(remarks, "took dmf for DMF"), "-p", advised(remarks, "other outcomes"));
     assert_contains(shown, "time (min)=1..10\n  parameter    solvent=DMF,THF,dmf\n  parameter    "
-                           "cost=7.1..9.5\n  acq");
+                           "cost=7.1..9.5\n  label        Exp #\n  label        time (s)\n  acq");
     CAIRN_OK("ask", "a", "--sheet", "sheet.csv");
     assert_contains(CAIRN_OK("import", "a", "t.csv"), "nothing new");
     const char *wider =

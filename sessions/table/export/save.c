@@ -1,13 +1,24 @@
 #include "sessions/table/export/save.h"
 
 #include "sessions/table/export/output.h"
+#include "sessions/table/export/plate.h"
 #include "sessions/table/import/import.h"
 
 #include <string.h>
 
+/* A run sheet with wells has their map beside it. Any other worksheet is the user's. */
+static bool has_own_worksheets(const Table *table) {
+    bool map = false;
+    for (int c = 0; c < table->columns && table_find(table, "status") < 0; c++)
+        for (int row = 0; row < table->rows && plate_is_label(table->names[c]); row++)
+            map = map || *table_cell(table, row, c);
+    return table->records.worksheet_count > 1 + map;
+}
+
 static bool holds_results(const Study *study, const char *path) {
     Table *table = table_read(path, &(TableOptions){.setup = &study->setup}, &(Error){0});
-    bool holds = !table || table_find(table, "trial") < 0 || import_would_add(study, table);
+    bool holds = !table || table_find(table, "trial") < 0 || has_own_worksheets(table) ||
+                 import_would_add(study, table);
     table_free(table);
     return holds;
 }

@@ -359,7 +359,7 @@ bool import_would_add(const Study *study, const Table *table) {
     for (int i = 0; i < rows->count; i++) {
         const Trial *read = &rows->items[i].trial, *trial = pairings[i].trial;
         TrialUpdate plan = trial ? update_plan(rows, read, &pairings[i]) : (TrialUpdate){0};
-        /* A well that cairn gave is nothing of the user's. */
+        /* Trials may have been laid out on another plate since. */
         bool labels = plan.labels;
         for (int k = 0; trial && k < read->label_count; k++)
             labels = labels ||

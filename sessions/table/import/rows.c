@@ -189,6 +189,23 @@ static bool read_planned(Rows *rows, int row, Trial *trial, Error *error) {
     return true;
 }
 
+/* A decimal comma becomes a point, since the column may yet become an outcome or a context. */
+static void read_labels(const Rows *rows, int row, bool exported, Trial *trial) {
+    const Table *table = rows->table;
+    for (int i = 0; i < rows->roles.label_count; i++) {
+        const char *name = rows->study->setup.labels[i];
+        int column = rows->roles.labels[i];
+        if (column < 0 || trial_label(trial, name))
+            continue;
+        const char *cell = (exported ? table_cell_untrimmed : table_cell)(table, row, column);
+        double value;
+        bool comma = table->records.delimiter && table->records.delimiter != ',' &&
+                     table->marks[column] == ',' && strchr(cell, ',') &&
+                     numeral_read(cell, ',', &value);
+        trial_set_label(trial, name, comma ? number_exact(value).text : cell);
+    }
+}
+
 bool rows_describe(Rows *rows, int row, Row *into, Error *error) {
     Trial *trial = &into->trial;
     /* An export means its notes to the letter. W&B writes - for none. */
@@ -198,14 +215,7 @@ bool rows_describe(Rows *rows, int row, Row *into, Error *error) {
         note = table_cell_untrimmed(rows->table, row, rows->roles.note);
     if (*note && !trial->note && (exported || strcmp(note, "-") != 0))
         trial->note = duplicate_text(note);
-    for (int i = 0; i < rows->roles.label_count; i++) {
-        const char *name = rows->study->setup.labels[i];
-        int column = rows->roles.labels[i];
-        if (column >= 0 && !trial_label(trial, name))
-            trial_set_label(
-                trial, name,
-                (exported ? table_cell_untrimmed : table_cell)(rows->table, row, column));
-    }
+    read_labels(rows, row, exported, trial);
     return rows_status(rows, row, &trial->status, &into->stated, error) &&
            read_excluded(rows, row, trial, error) && read_planned(rows, row, trial, error);
 }

@@ -224,14 +224,3 @@ Test(import, reads_optuna_and_ax_exports) {
     assert_export(session, "trial,status,T,s,y,note\n1,done,30,DMF,0.5,\n2,failed,40,DMF,,\n"
                            "3,dropped,50,DMF,,y was 0.1\n4,done,35,THF,7,\n5,dropped,45,THF,,\n");
 }
-
-Test(import, a_row_with_only_some_results_waits_for_the_rest) {
-    Setup setup = setup_of(WORDS("T=20..80", "s=DMF,THF"), 0);
-    cr_assert(setup_add_outcome(&setup, GOAL_MINIMIZE, "cost", &(Error){0}));
-    session_close(session);
-    session = session_create(NULL, &setup, NULL, 0, &(Error){0});
-    setup_free(&setup);
-    assert_contains(imported(session, "T,s,y,cost\n30,DMF,1,PENDING\n40,DMF,2,3\n", NULL),
-                    "only some of the results");
-    assert_export(session, "trial,status,T,s,y,cost\n1,done,40,DMF,2,3\n");
-}

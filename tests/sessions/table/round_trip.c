@@ -2,6 +2,8 @@
 #include "core/space/spec.h"
 #include "models/support/memory.h"
 #include "models/support/random.h"
+#include "sessions/actions/results.h"
+#include "sessions/table/export/export.h"
 #include "tests/sessions/table/fixture.h"
 
 #include <math.h>
@@ -68,9 +70,23 @@ static Setup draw_setup(Random *random) {
     Setup setup = {.seed = 1, .epochs = random_below(random, 3) ? 0 : 5};
     for (int i = random_below(random, 4); i >= 0; i--)
         add_param(&setup, random);
-    for (int i = setup.epochs ? 0 : random_below(random, 3); i >= 0; i--)
+    for (int i = random_below(random, 3); i >= 0; i--)
         setup_add_outcome(&setup, i % 2 ? GOAL_MINIMIZE : GOAL_MAXIMIZE, DRAW(random, NAMES),
                           &(Error){0});
+    if (!random_below(random, 3))
+        setup_track(&setup, "tracked", &(Error){0});
+    if (!random_below(random, 3))
+        setup_compute(&setup, "cost=1/3", &(Error){0});
+    if (!random_below(random, 3))
+        setup_put_context(&setup, random_below(random, 2) ? "humidity" : "day=a,=b", NULL,
+                          &(Error){0});
+    for (int i = random_below(random, 3); i > 0; i--) {
+        const char *name = DRAW(random, NAMES);
+        bool taken = setup_find_outcome(&setup, name) >= 0 ||
+                     space_find(&setup.space, name, &(Error){0}) >= 0;
+        if (!taken)
+            setup_add_label(&setup, name, &(Error){0});
+    }
     return setup;
 }
 
@@ -85,13 +101,25 @@ static double *draw_point(const Space *space, Random *random) {
     return point;
 }
 
-static void draw_curve(Trial *trial, int epochs, Random *random) {
+static void draw_curve(const Setup *setup, Trial *trial, Random *random) {
+    int epochs = setup->epochs;
     trial->epochs_run = trial->status == TRIAL_DONE ? epochs : random_below(random, epochs);
     trial->epochs_spent = trial->epochs_run;
     trial->to_epoch = trial->status == TRIAL_PENDING ? trial->epochs_run + 1 : 0;
     for (int epoch = 1; epoch <= trial->epochs_run; epoch++)
-        if (random_below(random, 3))
-            trial_set_epoch(trial, epoch, draw_number(random));
+        for (int i = 0; i < setup->outcome_count; i++)
+            if (random_below(random, 3) && !setup->outcomes[i].formula)
+                trial_set_curve_value(trial, i, epoch, draw_number(random));
+}
+
+/* Each is measured, awaited or failed. */
+static void draw_values(const Setup *setup, Trial *trial, Random *random) {
+    double values[MAX_OUTCOMES];
+    for (int i = 0; i < setup->outcome_count; i++)
+        values[i] = random_below(random, 3)   ? draw_number(random)
+                    : random_below(random, 2) ? NAN
+                                              : INFINITY;
+    trial_finish(setup, trial, values);
 }
 
 static Trial draw_trial(const Setup *setup, Random *random) {
@@ -102,9 +130,12 @@ static Trial draw_trial(const Setup *setup, Random *random) {
                    .excluded = !random_below(random, 5),
                    .point = draw_point(&setup->space, random)};
     for (int i = 0; i < MAX_OUTCOMES; i++)
-        trial.values[i] = i < setup->outcome_count && trial.status == TRIAL_DONE && !setup->epochs
-                              ? draw_number(random)
-                              : NAN;
+        trial.values[i] = NAN;
+    if (trial.status == TRIAL_DONE && !setup->epochs)
+        draw_values(setup, &trial, random);
+    for (int i = 0; i < setup->label_count; i++)
+        if (random_below(random, 3))
+            trial_set_label(&trial, setup->labels[i], DRAW(random, TEXTS));
     double *planned = draw_point(&setup->space, random);
     if (!random_below(random, 4) && !point_equal(&setup->space, planned, trial.point))
         trial.planned = planned;
@@ -113,7 +144,7 @@ static Trial draw_trial(const Setup *setup, Random *random) {
     if (!random_below(random, 3))
         trial.note = duplicate_text(DRAW(random, TEXTS));
     if (setup->epochs)
-        draw_curve(&trial, setup->epochs, random);
+        draw_curve(setup, &trial, random);
     return trial;
 }
 
@@ -124,27 +155,57 @@ static bool same_trial(const Setup *setup, const Trial *a, const Trial *b) {
                 point_equal(&setup->space, a->point, b->point) && !a->planned == !b->planned &&
                 (!a->planned || point_equal(&setup->space, a->planned, b->planned)) &&
                 !strcmp(a->note ? a->note : "", b->note ? b->note : "");
-    for (int i = 0; i < setup->outcome_count; i++)
-        same =
-            same && (a->values[i] == b->values[i] || (isnan(a->values[i]) && isnan(b->values[i])));
-    for (int i = 0; same && i < a->curve_count; i++)
-        same = a->curve[i].epoch == b->curve[i].epoch && a->curve[i].value == b->curve[i].value;
-    return same;
+    for (int i = 0; i < setup->outcome_count; i++) {
+        OutcomeCurve left = trial_curve(a, i), right = trial_curve(b, i);
+        same = same && a->states[i] == b->states[i] && left.count == right.count &&
+               (a->values[i] == b->values[i] || (isnan(a->values[i]) && isnan(b->values[i])));
+        for (int k = 0; same && k < left.count; k++)
+            same = left.points[k].epoch == right.points[k].epoch &&
+                   left.points[k].value == right.points[k].value;
+    }
+    for (int i = 0; same && i < a->label_count; i++) {
+        const char *text = trial_label(b, a->labels[i].name);
+        same = text && !strcmp(text, a->labels[i].text);
+    }
+    return same && a->label_count == b->label_count;
 }
 
-static void check_round_trip(const Setup *setup, const Trial *trials, int count) {
+/* Returns the headline. */
+static const char *transfer(const Session *from, ExportOptions how, Session *to, bool overwrite) {
+    char *bytes;
+    size_t size;
+    Error error;
+    FILE *out = open_memstream(&bytes, &size);
+    cr_assert(export_table(session_study(from), how, out, &error), "%s", error.message);
+    fclose(out);
+    Table *table = table_parse(how.workbook ? "t.xlsx" : "t.csv", bytes, size,
+                               &(TableOptions){.setup = &session_study(to)->setup}, &error);
+    Remarks remarks = {0};
+    cr_assert(table && import_table(to, table, &(ImportOptions){.overwrite = overwrite}, &remarks,
+                                    &error),
+              "%s\n%s", error.message, exported(from));
+    char *headline = duplicate_text(remarks.items[0].message);
+    remarks_free(&remarks);
+    table_free(table);
+    free(bytes);
+    return until_end(headline);
+}
+
+static void check_round_trip(const Setup *setup, const Trial *trials, int count, bool workbook) {
     Error error;
     Session *own = session_create(NULL, setup, trials, count, &error);
     cr_assert(own, "%s", error.message);
     const char *csv = exported(own);
-    cr_assert(strstr(imported(own, csv, NULL), "nothing new"), "%s", csv);
-    cr_assert(strstr(imported(own, csv, &(ImportOptions){.overwrite = true}), "nothing new"), "%s",
-              csv);
+    ExportOptions how = {.workbook = workbook};
+    cr_assert(strstr(transfer(own, how, own, false), "nothing new"), "%s", csv);
+    cr_assert(strstr(transfer(own, how, own, true), "nothing new"), "%s", csv);
     Session *twin = session_create(NULL, setup, NULL, 0, &error);
-    imported(twin, csv, NULL);
+    transfer(own, how, twin, false);
     assert_export(twin, csv);
     for (int i = 0; i < count; i++)
-        cr_assert(same_trial(setup, &trials[i], &session_study(twin)->trials[i]), "%s", csv);
+        cr_assert(
+            same_trial(setup, &session_study(own)->trials[i], &session_study(twin)->trials[i]),
+            "%s", csv);
     session_close(own);
     session_close(twin);
 }
@@ -165,8 +226,8 @@ Test(round_trip, any_study_exports_and_imports_to_itself) {
                 trials[i] = draw_trial(&setup, &random);
             trials[i].id = 2 * i + 1 + random_below(&random, 2);
         }
-        if (empty)
-            check_round_trip(&setup, trials, count);
+        for (int workbook = 0; empty && workbook < 2; workbook++)
+            check_round_trip(&setup, trials, count, workbook);
         checked += empty != NULL;
         for (int i = 0; i < count; i++)
             trial_free(&trials[i]);
