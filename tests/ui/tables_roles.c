@@ -92,7 +92,7 @@ Test(table_roles, context_is_imported_and_corrected_and_cost_is_never_read) {
               "ELN,x,sub,rh,y,cost\nA-1,1,Br,40,10,99\nA-2,5,Cl,45,20,\nA-3,9,Br,50,,x\n");
     assert_contains(CAIRN_OK("new", "s", "--from", "old.csv", "--context", "sub", "--context", "rh",
                              "--maximize", "y", "--compute", "cost=2*x"),
-                    "kept as labels: ELN");
+                    "label        ELN");
     imports("trial,status,x,sub,rh,y\n3,pending,3,I,50,\n", "new level of sub: I");
     imports("trial,x,sub,rh,y,cost\n3,3,OTf,71,30,1\n", "1 told");
     exports("trial,status,sub,rh,x,y,cost,planned sub,planned rh,ELN\n1,done,Br,40,1,10,2,,,A-1\n"

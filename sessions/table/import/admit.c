@@ -3,7 +3,6 @@
 #include "core/space/spec.h"
 #include "models/support/memory.h"
 #include "sessions/table/read/numerals.h"
-#include "sessions/table/read/remarks.h"
 #include "sessions/table/read/roles.h"
 #include "sessions/table/read/settings.h"
 
@@ -112,21 +111,17 @@ static bool changes_in_a_run(const Table *table, const Roles *roles, int column)
     return false;
 }
 
-void setup_keep_labels(Setup *setup, const Table *table, Remarks *remarks) {
+void setup_keep_labels(Setup *setup, const Table *table) {
     Roles roles;
-    bool *kept = allocate(table->columns, sizeof *kept);
     bool sound = roles_find(setup, table, &roles, &(Error){0});
     for (int c = 0; sound && c < table->columns; c++) {
         char *name = duplicate_text(table->names[c]);
         for (char *at = name; (at = strpbrk(at, "\r\n\t"));) /* It is typed on one line. */
             *at = ' ';
-        int known = setup->label_count;
-        kept[c] = (roles.spare[c] || (roles.run_name[c] && c != roles.trial)) &&
-                  !word_among(name, "trial|status|epoch") && !changes_in_a_run(table, &roles, c) &&
-                  setup_add_label(setup, name, &(Error){0}) && setup->label_count > known;
+        if ((roles.spare[c] || (roles.run_name[c] && c != roles.trial)) &&
+            !word_among(name, "trial|status|epoch") && !changes_in_a_run(table, &roles, c))
+            setup_add_label(setup, name, &(Error){0});
         free(name);
     }
-    remarks_add_columns(remarks, "kept as labels", table, kept);
     roles_free(&roles);
-    free(kept);
 }

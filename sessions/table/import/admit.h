@@ -16,4 +16,4 @@ bool setup_admit(Setup *setup, const Study *study, const Table *table, const Imp
 bool param_admit_column(Param *param, const Table *table, int column, Error *error);
 
 /* Makes a label of each column that has no role, unless it changes from epoch to epoch. */
-void setup_keep_labels(Setup *setup, const Table *table, Remarks *remarks);
+void setup_keep_labels(Setup *setup, const Table *table);

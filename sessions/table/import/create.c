@@ -104,7 +104,7 @@ static bool finish_setup(Setup *setup, NewStudy *study, const Table *results, Er
         !apply_edits(setup, study, true, error))
         return false;
     if (results)
-        setup_keep_labels(setup, results, &study->inferred);
+        setup_keep_labels(setup, results);
     return true;
 }
 
