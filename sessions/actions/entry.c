@@ -245,6 +245,8 @@ bool entry_sort(const Setup *setup, Words words, Typed *typed, Error *error) {
             continue;
         }
         int index = find_named(word, names, count, &value, error);
+        if (index < 0) /* time is the parameter "time (s)", even beside a label "time (min)" */
+            index = assignment_find(names, sizeof *names, count - setup->label_count, word, &value);
         ok = index >= 0 && add_named(setup, typed, index, names[index], value, error);
     }
     free(names);
