@@ -14,7 +14,8 @@
 /* A source is modelled by its leading results and an even sample of the rest. */
 enum { MODELLED = 100, LEADING = 40, OFFERED = 6, COMPARED_RUNS = 64 };
 
-static const double LEAST_TRUST = 0.25;
+/* Just under the trust that a source starts with, so the first evidence against it counts. */
+static const double LEAST_TRUST = 0.4;
 
 /* What is believed of a source before any run: the chance of each correlation. */
 static const struct {
@@ -201,7 +202,8 @@ double prior_trust(const ThawPrior *prior) {
     double most = 0;
     for (int i = 0; prior && i < prior->study->source_count; i++)
         most = fmax(most, prior->sources[i].trust);
-    return most < LEAST_TRUST ? 0 : most;
+    /* Until the first start that it did not choose, a source is compared only with itself. */
+    return prior && prior->run_count >= 4 && most < LEAST_TRUST ? 0 : most;
 }
 
 const double *prior_leaders(const ThawPrior *prior, int *count) {
@@ -232,7 +234,7 @@ const StudySource *prior_advocate(const ThawPrior *prior, const double *point) {
     double most = 0;
     for (int s = 0; prior && s < prior->study->source_count; s++) {
         double trust = prior->sources[s].trust, standing = 0;
-        if (trust >= LEAST_TRUST)
+        if (prior_trust(prior) > 0 && trust >= prior_trust(prior) / 2)
             predict(&prior->sources[s], point, 1, &standing, NULL);
         /* In about its best quarter. */
         if (standing > 0.7 && trust * standing > most) {
