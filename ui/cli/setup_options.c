@@ -56,13 +56,9 @@ static int stage_of(SetupPart part) {
 }
 
 static Study *read_source(const SetupEdit *edit, const Setup *setup, Error *error) {
-    TableOptions options = *edit->reading;
-    options.setup = setup;
-    Table *table = table_read(edit->text, &options, error);
     Remarks remarks = {0};
-    Study *source = table ? source_from_table(setup, table, NULL, &remarks, error) : NULL;
+    Study *source = source_from_file(setup, edit->text, edit->reading, &remarks, error);
     remarks_print(&remarks, &SPACE_COMMAND, &(Arguments){0}, stderr);
-    table_free(table);
     return source;
 }
 

@@ -99,8 +99,3 @@ bool sheet_issue(Session *session, const int *ids, int count, int wells, const c
         return false;
     return !path || table_output(session_study(session), options, path, error);
 }
-
-bool sheet_save(const Study *study, const int *ids, int count, const char *path, Error *error) {
-    return table_output(study, (ExportOptions){.sheet = true, .ids = ids, .count = count}, path,
-                        error);
-}

@@ -33,7 +33,6 @@ bool argument_plate(const Arguments *arguments, int *wells, Error *error);
  * "-" is standard output. `ids` is as in ExportOptions. */
 bool sheet_issue(Session *session, const int *ids, int count, int wells, const char *path,
                  Error *error);
-bool sheet_save(const Study *study, const int *ids, int count, const char *path, Error *error);
 
 /* How advice can be followed by someone who typed this command. It borrows from both. */
 Audience command_audience(const Command *command, const Arguments *arguments);

@@ -195,3 +195,13 @@ Study *source_from_table(const Setup *setup, const Table *table, const ImportOpt
     study_derive(study);
     return study;
 }
+
+Study *source_from_file(const Setup *setup, const char *path, const TableOptions *reading,
+                        Remarks *remarks, Error *error) {
+    TableOptions options = *reading;
+    options.setup = setup;
+    Table *table = table_read(path, &options, error);
+    Study *source = table ? source_from_table(setup, table, NULL, remarks, error) : NULL;
+    table_free(table);
+    return source;
+}

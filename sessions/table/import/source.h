@@ -9,3 +9,6 @@
  * is passed over. `options` and `remarks` may be NULL. */
 Study *source_from_table(const Setup *setup, const Table *table, const ImportOptions *options,
                          Remarks *remarks, Error *error);
+/* The same from a file, which is read as `reading` says. */
+Study *source_from_file(const Setup *setup, const char *path, const TableOptions *reading,
+                        Remarks *remarks, Error *error);

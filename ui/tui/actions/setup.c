@@ -100,12 +100,7 @@ char *describe_sources(const Form *form, const Study *study, int first) {
 }
 
 Study *read_source_table(const SetupEdit *edit, const Setup *setup, Error *error) {
-    TableOptions options = *edit->reading;
-    options.setup = setup;
-    Table *table = table_read(edit->text, &options, error);
-    Study *source = table ? source_from_table(setup, table, NULL, NULL, error) : NULL;
-    table_free(table);
-    return source;
+    return source_from_file(setup, edit->text, edit->reading, NULL, error);
 }
 
 static bool learn_from(App *app, Form *form, SetupEdit edit, Error *error) {
