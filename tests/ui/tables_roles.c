@@ -79,6 +79,16 @@ Test(table_roles, the_same_table_fills_a_column_that_was_added_since) {
     exports("trial,status,x,y,z,pd,ELN,who\n1,done,1,10,1,7,,Kim\n2,done,2,20,2,8,,Al\n");
 }
 
+Test(table_roles, a_table_may_bring_only_labels) {
+    make_study();
+    imports("x,y,z\n1,10,1\n", "1 new");
+    imports("trial,ELN\n1,007\n", "1 updated");
+    assert_refused(import("trial,ELN\n2,008\n", NULL), 1, "there is no trial 2");
+    imports("trial,ELN\n1,7\n", "nothing new");
+    imports("trial,ELN\n1,8\n", "kept the study's note, label");
+    exports(HEADER "1,done,1,10,1,007\n");
+}
+
 Test(table_roles, a_late_note_joins_the_first) {
     make_study();
     propose_three();
@@ -95,7 +105,9 @@ Test(table_roles, context_is_imported_and_corrected_and_cost_is_never_read) {
                     "label        ELN");
     imports("trial,status,x,sub,rh,y\n3,pending,3,I,50,\n", "new level of sub: I");
     imports("trial,x,sub,rh,y,cost\n3,3,OTf,71,30,1\n", "1 told");
-    exports("trial,status,sub,rh,x,y,cost,planned sub,planned rh,ELN\n1,done,Br,40,1,10,2,,,A-1\n"
+    assert_refused(import("ELN,rh\nA-1,41\n", NULL), 1, "rh 41 instead of 40");
+    assert_contains(output_of(import("ELN,rh\nA-1,41\n", "--overwrite")), "1 updated");
+    exports("trial,status,sub,rh,x,y,cost,planned sub,planned rh,ELN\n1,done,Br,41,1,10,2,,,A-1\n"
             "2,done,Cl,45,5,20,10,,,A-2\n3,done,OTf,71,3,30,6,I,50,\n");
 }
 

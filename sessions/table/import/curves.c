@@ -300,7 +300,7 @@ static void settle_status(Rows *rows, Row *row) {
     if (!waiting && !ended && (has_curves(trial) || row->stated))
         trial->status = trial->epochs_run < epochs ? TRIAL_FROZEN : TRIAL_DONE;
     trial->to_epoch = !waiting ? 0 : trial->to_epoch ? min_int(trial->to_epoch, epochs) : epochs;
-    rows->unrun += row_is_blank(row);
+    rows->unrun += row_is_blank(row) && !rows->annotates;
 }
 
 static bool build_curves(CurveReader *reader, Error *error) {

@@ -96,8 +96,8 @@ static void pair_by_number(Matcher *matcher, const NumberEvidence *evidence, boo
         bool here = meets_plan(&setup->space, read, trial);
         bool agrees = same_results(setup, read, trial);
         bool open = is_waiting(trial) || (trial->status == TRIAL_DROPPED && !agrees);
-        bool stale =
-            lacks_result(read) && !is_waiting(trial) && (here || numbers_are_ours(evidence));
+        bool stale = lacks_result(read) && !is_waiting(trial) &&
+                     (here || (numbers_are_ours(evidence) && !matcher->rows->annotates));
         bool closes = open && (agrees || !setup->epochs) && here;
         if (!stale && (overwrite || closes))
             matcher_pair(matcher, i, trial, overwrite ? FATE_CORRECTS : FATE_CLOSES);
@@ -206,7 +206,7 @@ static bool check_leftovers(const Matcher *matcher, const NumberEvidence *eviden
     for (int i = 0; i < rows->count; i++) {
         const Row *row = &rows->items[i];
         const Trial *trial = namesake(matcher, i);
-        if (!trial || row_is_blank(row))
+        if (!trial || (row_is_blank(row) && !rows->annotates))
             continue;
         const Setup *setup = &matcher->study->setup;
         char *change = write_change(setup, &row->trial, trial);

@@ -64,15 +64,16 @@ static bool read_row(Rows *rows, int row, Error *error) {
         (word_running(state) || (!stated && status == TRIAL_FAILED)))
         status = TRIAL_PENDING;
     bool blank = status == TRIAL_PENDING && !(stated && said == TRIAL_PENDING);
-    rows->unrun += blank;
-    if (blank && !rows_id(rows, row) && !(rows->key.trials && rows->key.trials[row] > 0))
+    rows->unrun += blank && !rows->annotates;
+    if (blank && !rows->annotates && !rows_id(rows, row) &&
+        !(rows->key.trials && rows->key.trials[row] > 0))
         return true;
     if (!rows_point(rows, row, point, error)) {
         bool ended = said != TRIAL_PENDING && said != TRIAL_DONE;
         bool unset =
             (ended || (rows->options->lenient && !blank)) && rows_lacks_settings(rows, row);
         rows->unset += unset;
-        return blank || unset;
+        return (blank && !rows->annotates) || unset;
     }
     Row *added = rows_add(rows, row, point);
     if (!rows_describe(rows, row, added, error))
@@ -149,7 +150,7 @@ static void name_by_labels(const Setup *setup, Row *row) {
 
 /* A table may bring any of the outcomes, or only labels or context for trials that it names. But a
  * study that is made from it has more likely been given a wrong name for an objective. */
-static bool check_outcomes(const Rows *rows, Error *error) {
+static bool check_outcomes(Rows *rows, Error *error) {
     const Setup *setup = &rows->study->setup;
     const Table *table = rows->table;
     const Roles *roles = &rows->roles;
@@ -158,8 +159,9 @@ static bool check_outcomes(const Rows *rows, Error *error) {
         annotates = annotates || roles->labels[i] >= 0;
     for (int i = 0; i < setup->space.count; i++)
         annotates = annotates || (setup->space.params[i].context && roles->params[i] >= 0);
-    bool useful = roles->wide || roles_first_result(setup, roles) >= 0 ||
-                  (annotates && !spare && (roles->trial >= 0 || rows->key.trials));
+    bool results = roles->wide || roles_first_result(setup, roles) >= 0;
+    rows->annotates = !results && annotates && !spare && (roles->trial >= 0 || rows->key.trials);
+    bool useful = results || rows->annotates;
     for (int i = 0; i < setup->outcome_count; i++) {
         bool needed = !useful || (rows->options->inferred && i < setup_objectives(setup));
         if (needed && roles->outcomes[i] < 0 && !setup->outcomes[i].formula && (i || !roles->wide))

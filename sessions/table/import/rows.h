@@ -30,6 +30,7 @@ typedef struct {
     int unrun; /* rows left out because they have no result */
     int unset; /* or that ended before they had all their settings */
     int first_epoch;
+    bool annotates; /* the table has no results, only labels or context for trials that it names */
     const Trial *lender; /* whose settings completed the last point that was read, or NULL */
 } Rows;
 

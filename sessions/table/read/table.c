@@ -154,6 +154,9 @@ typedef struct {
 /* The study's name for a column, or NULL. `*labels` says whether its cells are text, in which
  * 64,32 says nothing of the decimal mark and 5 mm keeps its unit. */
 static const char *study_name(const char *header, const Setup *setup, bool *labels) {
+    for (int i = 0; setup && i < setup->label_count; i++)
+        if ((*labels = !strcmp(header, setup->labels[i])))
+            return setup->labels[i];
     const Param *param;
     const char *name = header_meaning(header, setup, &param),
                *planned = strstr(header, PLANNED_PREFIX);
