@@ -117,6 +117,7 @@ Test(table_roles, epochs_take_several_values_each_and_late_ones) {
     imports("x,host,epoch,loss,acc\n1,a,1,3,0.1\n1,a,2,2,\n2,b,1,4,0.2\n2,b,2,inf,\n", "2 new");
     imports("trial,epoch,acc\n1,2,0.3\n", "1 given more values");
     imports("host,ms\na,7\nb,8\n", "2 given more values");
+    assert_contains(CAIRN_OK("export", "s", "--json"), "\"ms\":[{\"epoch\":2,\"value\":7}]");
     assert_refused(import("trial,epoch,acc\n1,2,0.4\n", NULL), 1, "another result");
     exports("trial,status,x,epoch,loss,acc,ms,host\n1,frozen,1,1,3,0.1,,a\n1,frozen,1,2,2,0.3,7,a\n"
             "2,diverged,2,1,4,0.2,,b\n2,diverged,2,2,,,8,b\n");

@@ -35,6 +35,17 @@ static bool run_import(Session *session, const Arguments *arguments, Error *erro
     return done;
 }
 
+static void put_curve(JsonWriter *json, const char *key, OutcomeCurve curve) {
+    json_open_array(json, key);
+    for (int i = 0; i < curve.count; i++) {
+        json_open_object(json, NULL);
+        json_put_number(json, "epoch", curve.points[i].epoch);
+        json_put_number(json, "value", curve.points[i].value);
+        json_close(json);
+    }
+    json_close(json);
+}
+
 static void print_trial_json(const Setup *setup, const Trial *trial) {
     JsonWriter json = json_begin(stdout);
     json_put_number(&json, "trial", trial->id);
@@ -47,13 +58,13 @@ static void print_trial_json(const Setup *setup, const Trial *trial) {
     json_put_values(&json, "values", setup, values);
     if (setup->epochs) {
         json_put_number(&json, "epochs_run", trial->epochs_run);
-        json_open_array(&json, "curve");
-        for (int i = 0; i < trial->curve_count; i++) {
-            json_open_object(&json, NULL);
-            json_put_number(&json, "epoch", trial->curve[i].epoch);
-            json_put_number(&json, "value", trial->curve[i].value);
-            json_close(&json);
-        }
+        put_curve(&json, "curve", trial_curve(trial, 0));
+    }
+    if (setup->epochs && setup->outcome_count > 1) {
+        json_open_object(&json, "curves");
+        for (int i = 0; i < setup->outcome_count; i++)
+            if (!outcome_is_computed(&setup->outcomes[i]))
+                put_curve(&json, setup->outcomes[i].name, trial_curve(trial, i));
         json_close(&json);
     }
     json_put_awaited(&json, setup, trial);

@@ -132,6 +132,14 @@ static void put_setting(Sink *sink, const Param *param, double value, CellStyle 
         sink_number(sink, value, style);
 }
 
+/* As text, a plate's number would be set against the trial's, and the two would read as one. */
+static void put_label(Sink *sink, const char *name, const char *text, CellStyle style) {
+    if (text && plate_is_label(name) && text_is_digits(text) && *text != '0' && strlen(text) < 6)
+        sink_number(sink, strtod(text, NULL), style);
+    else
+        sink_text(sink, text, style);
+}
+
 static double value_at(const Trial *trial, int outcome, int epoch) {
     OutcomeCurve curve = trial_curve(trial, outcome);
     int place = first_not_below(curve.points, curve.count, sizeof(CurvePoint), epoch);
@@ -191,7 +199,8 @@ static void put_cell(TableWriter *writer, ExportColumn column, const Trial *tria
         sink_text(sink, trial->note, CELL_PLAIN);
         break;
     case FIELD_LABEL:
-        sink_text(sink, label, writer->sheet && !label && first ? CELL_TO_FILL : CELL_PLAIN);
+        put_label(sink, setup->labels[column.index], label,
+                  writer->sheet && !label && first ? CELL_TO_FILL : CELL_PLAIN);
         break;
     case FIELD_REASON:
         sink_text(sink, first ? trial->reason : NULL, CELL_MUTED);
