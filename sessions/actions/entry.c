@@ -1,5 +1,6 @@
 #include "sessions/actions/entry.h"
 
+#include "core/domain/check.h"
 #include "core/space/spec.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
@@ -137,7 +138,9 @@ bool entry_add_levels(const Study *study, Space *space, Words words, Error *erro
 Study *entry_study_at(const Study *study, Words words, Error *error) {
     Study *copy = study_copy(study);
     Space *space = &copy->setup.space;
-    if (!entry_add_levels(study, space, words, error)) {
+    /* A formula or a constraint may need a descriptor that a new level lacks. */
+    if (!entry_add_levels(study, space, words, error) ||
+        (entry_has_new_levels(&study->setup.space, words) && !setup_check(&copy->setup, error))) {
         study_free(copy);
         return NULL;
     }

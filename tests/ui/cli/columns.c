@@ -78,6 +78,15 @@ Test(columns, a_computed_outcome_follows_its_formula_its_prices_and_the_settings
     assert_contains(CAIRN_OK("best", "a", "--json"), "\"cost\":8");
 }
 
+Test(columns, a_new_level_of_context_needs_its_price) {
+    new_priced();
+    CAIRN_OK("space", "a", "--context", "ligand");
+    assert_refused(CAIRN("ask", "a", "--fix", "ligand=C"), 2, "'C' of ligand has no Price");
+    assert_refused(CAIRN("best", "a", "--fix", "ligand=C"), 2, "'C' of ligand has no Price");
+    assert_refused(CAIRN("predict", "a", "x=1", "ligand=C"), 2, "'C' of ligand has no Price");
+    CAIRN_OK("ask", "a", "--fix", "ligand=B");
+}
+
 Test(columns, a_formula_that_could_not_be_worked_out_is_refused) {
     new_priced();
     assert_refused(CAIRN("space", "a", "--compute", "cost=ligand.mass"), 2,
