@@ -78,12 +78,41 @@ static void take_epoch(Collector *collector, EpochValues at) {
     merge_values(collector, at.values);
 }
 
-/* NAN where it has none, and infinite where it has one that is not finite. */
-static EpochValues values_of(const ResultLine *line) {
+__attribute__((format(printf, 2, 3))) static void explain(Collector *collector, const char *format,
+                                                          ...) {
+    size_t used = strlen(collector->why);
+    if (used && used + 3 < sizeof collector->why)
+        used = stpcpy(collector->why + used, "; ") - collector->why;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(collector->why + used, sizeof collector->why - used, format, arguments);
+    va_end(arguments);
+}
+
+/* A value that the outcome cannot have, such as -1 for an error, is a failed measurement, and is
+ * kept in the note. One that passes a limit only by a float's rounding is at that limit. */
+static double within_limits(Collector *collector, const Outcome *outcome, double value) {
+    double limit = outcome_clamp(outcome, value);
+    Error error = {0};
+    if (fabs(value - limit) <= 1e-6 * fmax(fabs(limit), 1) ||
+        outcome_check_value(outcome, value, &error))
+        return limit;
+    if (!*collector->note) {
+        snprintf(collector->note, sizeof collector->note, "%.159s", error.message);
+        explain(collector, "%s", collector->note);
+    }
+    return INFINITY;
+}
+
+/* NAN where it has none, and infinite where its measurement failed. */
+static EpochValues values_of(Collector *collector, const ResultLine *line) {
     EpochValues at = blank_epoch(line->epoch);
-    for (int i = 0; i < MAX_OUTCOMES; i++)
+    for (int i = 0; i < collector->setup.outcome_count; i++)
         if (line->has[i])
-            at.values[i] = isfinite(line->values[i]) ? line->values[i] : INFINITY;
+            at.values[i] =
+                isfinite(line->values[i])
+                    ? within_limits(collector, &collector->setup.outcomes[i], line->values[i])
+                    : INFINITY;
     return at;
 }
 
@@ -98,12 +127,14 @@ static void take_unnumbered(Collector *collector, EpochValues at) {
 }
 
 static void take_line(Collector *collector, const ResultLine *line) {
-    EpochValues at = values_of(line);
     for (int i = 0; i < collector->setup.outcome_count; i++)
         collector->printed |= (unsigned)line->has[i] << i;
     if (!collector->setup.epochs) {
         take_values(collector, line);
-    } else if (line->epoch == NO_EPOCH) {
+        return;
+    }
+    EpochValues at = values_of(collector, line);
+    if (line->epoch == NO_EPOCH) {
         take_unnumbered(collector, at);
     } else if (line->epoch > collector->setup.epochs + 1) {
         collector->past_end = true;
@@ -193,17 +224,6 @@ bool collector_progress(Collector *collector, Report *report) {
     return report->epoch_count > 0;
 }
 
-__attribute__((format(printf, 2, 3))) static void explain(Collector *collector, const char *format,
-                                                          ...) {
-    size_t used = strlen(collector->why);
-    if (used && used + 3 < sizeof collector->why)
-        used = stpcpy(collector->why + used, "; ") - collector->why;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(collector->why + used, sizeof collector->why - used, format, arguments);
-    va_end(arguments);
-}
-
 /* What the ending alone means for a trial that has not delivered. */
 static ReportEnd judge_ending(Collector *collector, Ending ending) {
     switch (ending.kind) {
@@ -243,7 +263,7 @@ static Report finish_values(Collector *collector, Ending ending) {
     bool delivered = collector_has_value(collector);
     for (int i = 0; i < collector->setup.outcome_count; i++)
         delivered &= !latest->unreadable[i] || outcome_is_tracked(&collector->setup.outcomes[i]);
-    collector->loose = values_of(latest);
+    collector->loose = values_of(collector, latest);
     if (report.end != REPORT_GOING)
         report.values = collector->loose.values;
     if (ending_clean(ending) && delivered)

@@ -59,6 +59,27 @@ Test(run_outcomes, a_misspelt_name_stops_the_run_and_its_value_is_kept) {
     output_of(run_script("--budget 2", "echo cairn: loss=1 latency=4 latency_max=9"));
 }
 
+Test(run_outcomes, a_value_outside_its_limits_is_no_result_and_is_kept_in_the_note) {
+    new_study(NULL);
+    CHANGE("--limits", "loss=0..");
+    output_of(run_script("--budget 1", "echo cairn: loss=-1; echo cairn: loss=-1e-9"));
+    run_script("--budget 1", "echo cairn: loss=-1");
+    cr_assert_str_eq(statuses(), "done failed");
+    const Study *study = study_now();
+    cr_expect_eq(study->trials[0].values[0], 0);
+    cr_expect_null(study->trials[0].note);
+    assert_contains(study->trials[1].note, "loss cannot be -1");
+}
+
+Test(run_outcomes, a_curve_that_leaves_its_limits_has_diverged) {
+    new_study("4");
+    CHANGE("--limits", "loss=0..");
+    run_script("--budget 1", "echo cairn: epoch=1 loss=-1");
+    cr_assert_str_eq(statuses(), "diverged");
+    cr_expect_eq(study_now()->trials[0].curve_count, 0);
+    assert_contains(study_now()->trials[0].note, "loss cannot be -1");
+}
+
 Test(run_outcomes, a_name_may_hold_an_equals_sign) {
     new_study(NULL);
     CHANGE("--track", "F(beta=2)", "--track", "recall@k=5");
