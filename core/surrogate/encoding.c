@@ -177,10 +177,6 @@ static Encoding *encoding_for(const Space *space, const EncodingNeeds *needs) {
     return encoding;
 }
 
-Encoding *encoding_covering(const Space *space, const double *points, int count) {
-    return encoding_for(space, &(EncodingNeeds){.points = points, .count = count});
-}
-
 Encoding *encoding_of_setup(const Setup *setup, const Observations *results,
                             const Observations *sources, int source_count) {
     EncodingNeeds needs = {.points = results->points,
@@ -196,7 +192,7 @@ Encoding *encoding_of_setup(const Setup *setup, const Observations *results,
 }
 
 Encoding *encoding_new(const Space *space) {
-    return encoding_covering(space, NULL, 0);
+    return encoding_for(space, &(EncodingNeeds){0});
 }
 
 double encoding_span(const Encoding *encoding, int p) {

@@ -15,13 +15,11 @@ typedef struct {
 } Encoding;
 
 Encoding *encoding_new(const Space *space);
-/* For results at these points. The networks read length scales from points that fill about the unit
- * cube, so a column reaches beyond its parameter's range if many of the points do, as they may
- * after the range is narrowed, even to a single value. */
-Encoding *encoding_covering(const Space *space, const double *points, int count);
-/* The same for a study's own models. A context's column also covers the sources' values of it. And
- * descriptors that a formula reads may be a mere price list, so their levels keep their own
- * columns. */
+/* For a study with these results. The networks read length scales from points that fill about the
+ * unit cube, so a column reaches beyond its parameter's range if many of the points do, as they may
+ * after the range is narrowed, even to a single value. A context's column also covers the sources'
+ * values of it. And descriptors that a formula reads may be a mere price list, so their levels keep
+ * their own columns. */
 Encoding *encoding_of_setup(const Setup *setup, const Observations *results,
                             const Observations *sources, int source_count);
 void encoding_free(Encoding *encoding);

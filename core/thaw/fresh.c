@@ -141,7 +141,7 @@ int fresh_favoured(FreshPoints *fresh, int turn, int wanted, double *points) {
         fill_pool(fresh);
     int width = fresh->pool.width, count = fresh->pool.count, found = 0;
     const double *pool = fresh->pool.points;
-    Encoding *encoding = encoding_new(&setup->space);
+    Encoding *encoding = encoding_of_setup(setup, &(Observations){0}, NULL, 0);
     double *worth = allocate(count, sizeof *worth),
            *x = allocate(count, encoding->width * sizeof *x);
     encode(encoding, pool, count, x);

@@ -106,7 +106,9 @@ static Encoding *encoding_of_runs(const ThawModel *model) {
     double *points = allocate(model->count, space->count * sizeof *points);
     for (int i = 0; i < model->count; i++)
         memcpy(points + i * space->count, model->trials[i]->point, space->count * sizeof *points);
-    Encoding *encoding = encoding_covering(space, points, model->count);
+    Encoding *encoding = encoding_of_setup(
+        &model->study->setup,
+        &(Observations){.width = space->count, .count = model->count, .points = points}, NULL, 0);
     free(points);
     return encoding;
 }

@@ -152,7 +152,7 @@ static void fit_source(void *context, int index) {
     source_map_free(map);
     if (!chosen || !observations_vary(&source->ranks))
         return;
-    source->encoding = encoding_covering(&setup->space, source->ranks.points, source->ranks.count);
+    source->encoding = encoding_of_setup(setup, &source->ranks, NULL, 0);
     source->surrogate =
         surrogate_fit(source->encoding, &source->ranks,
                       (FitOptions){.preference.sign = 1, .keep_shape = true, .kernels_only = true});

@@ -141,9 +141,11 @@ Test(surrogate, a_context_needs_no_range) {
     for (int i = 0; i < 4; i++)
         for (int count = 0; count <= 3; count++) {
             Param humidity = {.context = true, .low = BOUNDS[i][0], .high = BOUNDS[i][1]};
-            const double points[] = {NAN, 40, 70};
+            double points[] = {NAN, 40, 70};
             Space space = {.params = &humidity, .count = 1};
-            Encoding *covering = encoding_covering(&space, points, count);
+            Encoding *covering = encoding_of_setup(
+                &(Setup){.space = space},
+                &(Observations){.width = space.count, .count = count, .points = points}, NULL, 0);
             double x[3];
             encode(covering, points, 3, x);
             cr_expect(isfinite(x[0] + x[1] + x[2] + encoding_span(covering, 0)));

@@ -65,6 +65,21 @@ static double best_accuracy(const Study *study) {
     return trial_result(&study->setup, study_best(study, 0), 0, NULL);
 }
 
+Test(thaw_roles, a_price_list_does_not_stand_for_its_levels) {
+    Setup setup = accuracy_setup();
+    cr_assert(setup_put_spec(&setup, "gpu=A,B,C", NULL, &error));
+    param_describe(&setup.space.params[2], (const double[]){5, 5, 9}, 1);
+    cr_assert(setup_add_outcome(&setup, GOAL_BOUND, "cost<=1", &error));
+    setup.outcomes[1].formula = duplicate_text("gpu==C");
+    Study *study = study_new(&setup);
+    search(study, (Request){0}, 3, NULL);
+    Timeline timeline = timeline_of(study, &(Request){0});
+    ThawModel *model = thaw_model_fit(study, &timeline);
+    cr_expect_eq(model->encoding->width, 2 + 3);
+    thaw_model_free(model);
+    study_free(study);
+}
+
 Test(thaw_roles, every_rule_that_thaws_spends_its_epochs_within_a_measured_bound) {
     static const Acquisition RULES[] = {ACQUISITION_AUTO, ACQUISITION_DC_MFPI,
                                         ACQUISITION_MFPI_RANDOM, ACQUISITION_HALVING};

@@ -29,7 +29,7 @@ static void put_run(JsonWriter *json, const Setup *setup, const Encoding *encodi
 }
 
 void encoded_write(const Study *study, FILE *out) {
-    Encoding *encoding = encoding_new(&study->setup.space);
+    Encoding *encoding = encoding_of_setup(&study->setup, &(Observations){0}, NULL, 0);
     JsonWriter json = json_begin(out);
     json_put_number(&json, "epochs", study->setup.epochs);
     json_open_array(&json, "runs");
