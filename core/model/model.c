@@ -92,7 +92,7 @@ static Prediction predict_computed(const Model *model, int outcome, int trial,
     prediction.best = best ? trial_result(setup, best, outcome, NULL) : NAN;
     bool beaten = outcome_merit(about, value) <= outcome_merit(about, prediction.best);
     beaten &= !(about->has_range && !outcome_merit(about, value));
-    prediction.better = beaten ? 0 : prediction.success;
+    prediction.better = beaten || isnan(value) ? 0 : prediction.success;
     return prediction;
 }
 

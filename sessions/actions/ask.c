@@ -374,6 +374,13 @@ static bool decide_repeat(Change *change, const Study *study, void *context, Err
         if (!space->params[i].context && !isnan(point[i]) && point[i] != model->point[i])
             return fail_usage(error, "a replicate keeps every setting, so %s cannot be fixed",
                               space->params[i].name);
+    if (repeat->context.count)
+        point_conform(space, point);
+    for (int i = 0; i < space->count; i++)
+        if (isnan(point[i]) && param_applies(space, i, point) &&
+            !param_applies(space, i, model->point))
+            return fail_usage(error, "trial %d has no value for %s, which applies in that context",
+                              model->id, space->params[i].name);
     while (asked->count < min_int(repeat->count, MAX_BATCH)) {
         Trial *trial = change_add(change, point);
         trial->reason = format_text("A replicate of trial %d, on request.", model->id);

@@ -87,6 +87,21 @@ Test(columns, a_new_level_of_context_needs_its_price) {
     CAIRN_OK("ask", "a", "--fix", "ligand=B");
 }
 
+Test(columns, a_replicate_in_another_context_has_the_settings_that_apply_there) {
+    NEW("--context", "halide=Br,Cl", "-p", "salt=0..1", "--when", "salt if halide=Cl");
+    CAIRN_OK("add", "a", "x=0.5", "halide=Br", "1");
+    CAIRN_OK("add", "a", "x=0.5", "halide=Cl", "salt=0.25", "2");
+    assert_refused(CAIRN("ask", "a", "--repeat", "1", "--fix", "halide=Cl"), 2, "no value for salt");
+    cr_expect_not(strstr(CAIRN_OK("ask", "a", "--repeat", "2", "--fix", "halide=Br"), "0.25"));
+}
+
+Test(columns, a_formula_that_gives_no_number_beats_nothing) {
+    NEW("--compute", "cost=1/x", "--minimize", "cost");
+    CAIRN_OK("add", "a", "x=0.5", "1");
+    CAIRN_OK("add", "a", "x=0.7", "2");
+    assert_contains(CAIRN_OK("predict", "a", "x=0"), "a new best cost is under 1%");
+}
+
 Test(columns, a_formula_that_could_not_be_worked_out_is_refused) {
     new_priced();
     assert_refused(CAIRN("space", "a", "--compute", "cost=ligand.mass"), 2,
