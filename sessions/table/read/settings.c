@@ -120,9 +120,9 @@ static bool refuse_empty(const SettingColumn *column, int row, bool settable, Er
                      column->column < 0 ? "to say what it was, such as this"
                                         : "or to give every such cell one value, such as this",
                      "%s=%s", param->name,
-                     param->kind == PARAM_CATEGORY
-                         ? example_level(param, "none")
-                         : number_exact(isfinite(param->low) ? param->low : 0).text);
+                     param->kind == PARAM_CATEGORY ? example_level(param, "none")
+                     : param->context ? "VALUE" /* A made-up number would be modelled. */
+                                      : number_exact(isfinite(param->low) ? param->low : 0).text);
     return false;
 }
 
