@@ -87,7 +87,8 @@ static bool read_tables(Setup *setup, NewStudy *study, Table **results, Error *e
         return false;
     match_headers(&setup->space, study, table);
     track_computed(setup, study);
-    bool ok = infer_setup(setup, table, &options, &study->inferred, error);
+    bool ok = (!study->candidates || setup_admit(setup, NULL, table, &study->import, error)) &&
+              infer_setup(setup, table, &options, &study->inferred, error);
     if (!study->candidates) {
         *results = table;
         return ok;

@@ -256,8 +256,11 @@ static bool list_candidates(const Profiles *profiles, Setup *setup, Error *error
     double point[MAX_PARAMS], defaults[MAX_PARAMS];
     bool sound = true;
     for (int i = 0; i < space->count; i++) {
-        if (space->params[i].context) { /* no part of a choice */
-            columns[i] = (SettingColumn){.table = table, .column = -1, .param = &space->params[i]};
+        if (space->params[i].context) {
+            /* A row is offered under its own level, but a number is never met again exactly. */
+            int column = space->params[i].kind == PARAM_CATEGORY ? profiles->roles.params[i] : -1;
+            columns[i] =
+                (SettingColumn){.table = table, .column = column, .param = &space->params[i]};
             defaults[i] = 0;
             continue;
         }
@@ -271,8 +274,9 @@ static bool list_candidates(const Profiles *profiles, Setup *setup, Error *error
     PointSet points = {.width = space->count};
     for (int row = 0; sound && row < profiles->rows; row++) {
         sound = settings_read(space, columns, profiles->row_of[row], defaults, point, error);
-        for (int i = 0; i < space->count; i++)
-            point[i] = space->params[i].context ? NAN : point[i];
+        for (int i = 0; sound && i < space->count; i++)
+            if (space->params[i].context) /* Without its default, an empty cell is any level. */
+                sound = setting_read(&columns[i], profiles->row_of[row], &point[i], error);
         sound = sound && (point_set_add(&points, point) < MAX_CANDIDATES ||
                           fail(error, "%s has more than the limit of %d candidates", table->source,
                                MAX_CANDIDATES));

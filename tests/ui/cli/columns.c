@@ -91,7 +91,8 @@ Test(columns, a_replicate_in_another_context_has_the_settings_that_apply_there) 
     NEW("--context", "halide=Br,Cl", "-p", "salt=0..1", "--when", "salt if halide=Cl");
     CAIRN_OK("add", "a", "x=0.5", "halide=Br", "1");
     CAIRN_OK("add", "a", "x=0.5", "halide=Cl", "salt=0.25", "2");
-    assert_refused(CAIRN("ask", "a", "--repeat", "1", "--fix", "halide=Cl"), 2, "no value for salt");
+    assert_refused(CAIRN("ask", "a", "--repeat", "1", "--fix", "halide=Cl"), 2,
+                   "no value for salt");
     cr_expect_not(strstr(CAIRN_OK("ask", "a", "--repeat", "2", "--fix", "halide=Br"), "0.25"));
 }
 
@@ -100,6 +101,18 @@ Test(columns, a_formula_that_gives_no_number_beats_nothing) {
     CAIRN_OK("add", "a", "x=0.5", "1");
     CAIRN_OK("add", "a", "x=0.7", "2");
     assert_contains(CAIRN_OK("predict", "a", "x=0"), "a new best cost is under 1%");
+}
+
+Test(columns, candidates_are_offered_under_their_own_level_of_context) {
+    temp_file("rows.csv", "temp,halide,humidity\n21,Br,5\n42,Br,6\n63,Cl,7\n84,,8\n");
+    CAIRN_OK("new", "a", "--candidates", "rows.csv", "--context", "halide", "--context", "humidity",
+             "--maximize", "y");
+    const char *asked =
+        CAIRN_OK("ask", "a", "-n", "4", "--fix", "halide=Cl", "--fix", "humidity=9");
+    cr_expect(strstr(asked, "63") && strstr(asked, "84"), "%s", asked);
+    cr_expect(!strstr(asked, "21") && !strstr(asked, "42"), "%s", asked);
+    asked = CAIRN_OK("ask", "a", "-n", "4", "--fix", "halide=I");
+    cr_expect(strstr(asked, "21") && strstr(asked, "63"), "%s", asked);
 }
 
 Test(columns, a_formula_that_could_not_be_worked_out_is_refused) {
