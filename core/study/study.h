@@ -124,8 +124,8 @@ int study_count(const Study *study, TrialStatus status);
 void study_derive(Study *study);
 /* Whether any trial has a value of the parameter, or is to be given one. */
 bool study_has_values(const Study *study, int param);
-/* Makes `value` the context at hand, and widens its bounds to hold it. */
-void study_set_context(Study *study, int param, double value);
+/* Makes `value` the context at hand for that parameter, and widens its bounds to hold it. */
+void study_set_context(Study *study, int index, double value);
 
 /* Whether the trial is done, but that measurement has yet to come. Never so with epochs. */
 bool trial_awaits(const Setup *setup, const Trial *trial, int outcome);

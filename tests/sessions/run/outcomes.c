@@ -92,8 +92,7 @@ Test(run_outcomes, each_epoch_keeps_its_outcomes_however_they_are_printed) {
     static const char *const SCRIPTS[] = {
         "for e in 1 2 3; do echo cairn: epoch=$e loss=0.$e latency=$e; done",
         "for e in 1 2 3; do echo cairn: epoch=$e latency=$e; echo cairn: epoch=$e loss=0.$e; done",
-        "for e in 1 2 3; do echo cairn: epoch=$e loss=0.$e; sleep 0.1; echo cairn: latency=$e; "
-        "done",
+        "for e in 1 2 3; do echo cairn: epoch=$e loss=0.$e; sleep .1; echo cairn: latency=$e; done",
         "for e in 1 2 3; do echo cairn: latency=$e; echo cairn: epoch=$e loss=0.$e; done",
         "for e in 1 2 3; do echo cairn: loss=0.$e latency=$e; done",
         "for e in 1 2 3; do echo cairn: epoch=$((e-1)) loss=0.$e latency=$e; done",

@@ -19,24 +19,31 @@ enum {
 };
 
 typedef struct {
-    Ink shade;
+    Ink shade, ink;
     const char *about;
-    Ink ink;
 } EntrantLook;
 
 static const EntrantLook RULES[ACQUISITION_COUNT] = {
-    [ACQUISITION_AUTO] = {INK_CHOSEN, "cairn's default, which mixes the others' moves."},
-    [ACQUISITION_PES] = {17, "Tries what tells most about where the optimum is."},
-    [ACQUISITION_MES] = {53, "Tries what tells most about how good the optimum is."},
-    [ACQUISITION_JES] = {58, "Tries what tells most about its place and its value."},
-    [ACQUISITION_EI] = {22, "Tries what is expected to improve most on the best."},
-    [ACQUISITION_RANDOM] = {52, "Learns nothing from results: the one to beat."},
-    [ACQUISITION_DC_MFPI] = {58, "Trains the run likeliest to improve, looking as far ahead as the "
+    [ACQUISITION_AUTO] = {.shade = INK_CHOSEN,
+                          .about = "cairn's default, which mixes the others' moves."},
+    [ACQUISITION_PES] = {.shade = 17, .about = "Tries what tells most about where the optimum is."},
+    [ACQUISITION_MES] = {.shade = 53,
+                         .about = "Tries what tells most about how good the optimum is."},
+    [ACQUISITION_JES] = {.shade = 58,
+                         .about = "Tries what tells most about its place and its value."},
+    [ACQUISITION_EI] = {.shade = 22,
+                        .about = "Tries what is expected to improve most on the best."},
+    [ACQUISITION_RANDOM] = {.shade = 52, .about = "Learns nothing from results: the one to beat."},
+    [ACQUISITION_DC_MFPI] = {.shade = 58,
+                             .about =
+                                 "Trains the run likeliest to improve, looking as far ahead as the "
                                  "difficulty allows."},
-    [ACQUISITION_MFPI_RANDOM] = {17,
-                                 "The same forecasts, but with a horizon and a threshold drawn at "
-                                 "random."},
-    [ACQUISITION_HALVING] = {22, "Trains many runs a little, and the best of them more."},
+    [ACQUISITION_MFPI_RANDOM] =
+        {.shade = 17,
+         .about = "The same forecasts, but with a horizon and a threshold drawn at "
+                  "random."},
+    [ACQUISITION_HALVING] = {.shade = 22,
+                             .about = "Trains many runs a little, and the best of them more."},
 };
 
 /* The view and its job each hold the race, since either may end first. */
@@ -63,8 +70,11 @@ static Phrase entrant_title(const RacePlan *plan, int rule) {
 
 static EntrantLook entrant_look(const RacePlan *plan, int rule) {
     static const EntrantLook WARM = {
-        58, "Starts from three earlier campaigns on shifted copies of the problem.", INK_ORANGE};
-    static const EntrantLook COLD = {17, "The same rule, starting from nothing.", INK_BLUE};
+        .shade = 58,
+        .ink = INK_ORANGE,
+        .about = "Starts from three earlier campaigns on shifted copies of the problem."};
+    static const EntrantLook COLD = {
+        .shade = 17, .ink = INK_BLUE, .about = "The same rule, starting from nothing."};
     if (has_warm_start(plan))
         return plan->warm[rule] ? WARM : COLD;
     EntrantLook look = RULES[plan->rules[rule]];
