@@ -51,7 +51,7 @@ static const char *const CLAIMS[][2] = {
     {"cairn list", "AB-117"},
     {"cairn insight", "humidity=52"},
     {"--learn-from", "iodide.csv"},
-    {"ask chloride.cairn", "iodide"},
+    {"ask chloride.cairn", "by the sources alone"},
 };
 
 Test(tutorial, the_laboratory_campaign_runs_as_it_is_written) {
@@ -65,7 +65,8 @@ Test(tutorial, the_laboratory_campaign_runs_as_it_is_written) {
         command = until_end(strndup(command, rest - command));
         if (strstr(command, "import suzuki.cairn monday.xlsx"))
             fill_in_yields(temp_path("monday.xlsx"));
-        const char *out = run_command(command);
+        const char *seed = strstr(command, "cairn new") ? " --seed 1" : "";
+        const char *out = run_command(until_end(format_text("%s%s", command, seed)));
         for (int i = 0; i < COUNT_OF(CLAIMS); i++)
             if (strstr(command, CLAIMS[i][0])) {
                 assert_contains(out, CLAIMS[i][1]);
