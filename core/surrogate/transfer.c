@@ -52,6 +52,7 @@ struct Transfer {
     SourceModel *models;
     int count;
     Observations leads;
+    double agreement; /* how nearly the results are at the level that the sources predict */
     Prior prior;
     /* The kernel's height is the root of: own + borrowed · the sources' variance there. */
     double own, borrowed;
@@ -264,25 +265,70 @@ void transfer_free(Transfer *transfer) {
     free(transfer);
 }
 
-/* The spread that a source suggests for values around `middle`. One that lies far from them is
- * probably in other units. */
-static double suggested_spread(const SourceModel *model, double middle) {
-    return hypot(model->spread, middle / 3 - model->middle / 3);
+/* What a source foresees of the study's results. */
+typedef struct {
+    double spread;    /* that it suggests for the outcome, in the study's units */
+    double agreement; /* 1 if they are at the level that it predicts there, falling to 0 */
+    double variance;  /* of its predictions there, as a share of that of its own values */
+} Forecast;
+
+/* Results far from what the source predicts for them are probably in other units. */
+static Forecast forecast(const Transfer *transfer, const SourceModel *model, const double *x,
+                         const double *values, int count) {
+    ScratchMark mark = scratch_mark();
+    double *projected = scratch((size_t)count * model->width, sizeof *projected);
+    double *means = scratch(count, sizeof *means), miss = 0;
+    project(model, x, count, transfer->encoding->width, projected);
+    regression_predict(model->regression, projected, count, means, NULL);
+    for (int i = 0; i < count; i++) {
+        double mean = clamp(means[i], model->lowest, model->highest);
+        miss += (values[i] / 3 - warp_invert(&model->warp, mean) / 3) / count;
+        means[i] = shown_value(model, means[i]);
+    }
+    Forecast result = {.spread = hypot(model->spread, miss),
+                       .agreement = exp(-square(3 * (miss / model->spread)) / 2),
+                       .variance = square(deviation_of(means, count))};
+    scratch_release(mark);
+    return result;
+}
+
+/* The points' variance as a share of the whole space's, up to 1. */
+static double dispersion(const Encoding *encoding, const double *x, int count) {
+    double found = 0, whole = 0;
+    for (int d = 0; d < encoding->width; d++) {
+        double share = encoding->cols[d], unit = share == 1 ? 1.0 / 12 : 1 - share;
+        for (long i = 1; i < count; i++)
+            for (long j = 0; j < i; j++)
+                found += square(x[i * encoding->width + d] - x[j * encoding->width + d]) / unit;
+        whole += share;
+    }
+    return fmin(1, found / (whole * count * (count - 1)));
 }
 
 /* How many times wider the outcome's spread is than the `spread` of its `count` values: the median
- * of its posterior. The prior's tails are heavy, so a source in other units soon has no say. */
-static double likely_widening(const Transfer *transfer, double middle, double spread, int count) {
-    enum { STEPS = 200 };
+ * of its posterior. A few results show only part of that spread if their points lie close together,
+ * or where a source is flat. The prior's tails are heavy, so a source in other units soon has no
+ * say. */
+static double likely_widening(const Forecast *forecasts, int sources, double dispersion,
+                              double spread, int count) {
+    enum { STEPS = 280, FEW_RESULTS = 5 };
+    /* How much of the outcome's variance a source may share. The last allows for a plateau. */
+    static const double SHARED[] = {0, 0.7, 0.97, 0.999};
     double sums[STEPS + 1] = {0}, least = -2, step = 0.05;
-    for (int i = 0; i < STEPS; i++) {
-        double u = least + i * step, prior = 0.01;
-        for (int s = 0; s < transfer->count; s++) {
-            double away = u + log(spread) - log(suggested_spread(&transfer->models[s], middle));
-            prior += exp(-square(away / 0.5) / 2) / transfer->count;
+    /* Many results set their own scale, which is what the transformer expects. */
+    double fading = square(fmin(1, (double)FEW_RESULTS / count));
+    for (const Forecast *f = forecasts; f != forecasts + sources; f++)
+        for (int k = 0; k < COUNT_OF(SHARED); k++) {
+            double part = SHARED[k] * f->variance + (1 - SHARED[k]) * fmax(dispersion, 0.05);
+            double shown = fading * log(fmin(part, 1)) / 2;
+            for (int i = 0; i < STEPS; i++) {
+                double u = least + i * step, away = u + log(spread) - log(f->spread), v = u + shown;
+                double prior = 0.01 * (1 - 0.9 * f->agreement) + exp(-square(away / 0.5) / 2);
+                sums[i + 1] += prior * exp(-(count - 1) * v - count * expm1(-2 * v) / 2);
+            }
         }
-        sums[i + 1] = sums[i] + prior * exp(-(count - 1) * u - count * expm1(-2 * u) / 2);
-    }
+    for (int i = 0; i < STEPS; i++)
+        sums[i + 1] += sums[i];
     int median = 0;
     while (sums[median + 1] < sums[STEPS] / 2)
         median++;
@@ -290,11 +336,24 @@ static double likely_widening(const Transfer *transfer, double middle, double sp
 }
 
 void transfer_scale(Transfer *transfer, const Observations *own, Warp *warp) {
-    for (SourceModel *m = transfer->models; m != transfer->models + transfer->count; m++)
+    int count = min_int(own->count, MOST_FOR_TRUST);
+    Forecast *forecasts = allocate(transfer->count, sizeof *forecasts);
+    double *x = allocate(count, transfer->encoding->width * sizeof *x);
+    encode(transfer->encoding, own->points, count, x);
+    for (int s = 0; s < transfer->count; s++) {
+        SourceModel *m = &transfer->models[s];
         m->shown = warp_fit(m->kept.values, m->kept.count, transfer->preference, warp->bend);
+        if (count)
+            forecasts[s] = forecast(transfer, m, x, own->values, count);
+        transfer->agreement += m->share * m->credence * forecasts[s].agreement;
+    }
     if (observations_vary(own)) {
         double spread = fabs(warp_invert(warp, 1) / 2 - warp_invert(warp, -1) / 2);
-        warp->deviation *= likely_widening(transfer, warp_invert(warp, 0), spread, own->count);
+        warp->deviation *=
+            likely_widening(forecasts, transfer->count, dispersion(transfer->encoding, x, count),
+                            spread, own->count);
+        free(x);
+        free(forecasts);
         return;
     }
     double middle = own->count ? own->values[0] : 0, spread = 0;
@@ -303,11 +362,13 @@ void transfer_scale(Transfer *transfer, const Observations *own, Warp *warp) {
     for (int s = 0; s < transfer->count; s++) {
         const SourceModel *model = &transfer->models[s];
         /* With no result, the level is in doubt too, by as much as the sources differ in it. */
-        double one = own->count ? suggested_spread(model, middle)
-                                : hypot(model->spread, middle - model->middle);
+        double one =
+            own->count ? forecasts[s].spread : hypot(model->spread, middle - model->middle);
         spread = hypot(spread, one / sqrt(transfer->count));
     }
     *warp = warp_linear(middle, spread, transfer->preference.sign);
+    free(x);
+    free(forecasts);
 }
 
 /* The study's own scales, moved towards the sources' by `pull`. */
@@ -363,8 +424,11 @@ static SourceView view_results(Transfer *transfer, const Dataset *own, bool plac
         credences[s] = transfer->models[s].credence;
         doubts[s] = mean_of(variances + s * n, own->count);
     }
-    return (SourceView){
-        .count = transfer->count, .means = means, .doubts = doubts, .credences = credences};
+    return (SourceView){.count = transfer->count,
+                        .agreement = transfer->agreement,
+                        .means = means,
+                        .doubts = doubts,
+                        .credences = credences};
 }
 
 static void share_out(Transfer *transfer, const Trust *trust) {
@@ -410,6 +474,10 @@ Scales *transfer_learn(Transfer *transfer, const Dataset *own, Scales *alone, bo
         share_out(transfer, &trust);
     }
     scales_free(inferred);
+    /* The signal is judged under kernel 0, and can be many times too large for another kernel, such
+     * as one with a strong trend. So the others wait for results that can correct it. */
+    for (int k = 1; k < KERNELS; k++)
+        scales->odds[k] -= (float)(16 / square(own->count));
     /* Heights are 1 on average at the results, where the signal was judged. */
     double shared = fmin(trust.shared, 0.9), usual = 1 - shared;
     for (int s = 0; s < count; s++)

@@ -15,7 +15,8 @@ Transfer *transfer_new(const Encoding *encoding, const Observations *sources, in
 void transfer_free(Transfer *transfer);
 
 /* Few results say little of their own spread, so this widens or narrows `warp`, theirs, towards the
- * sources' where that is plausible. If they do not vary it makes one. */
+ * sources' where that is plausible. If they do not vary it makes one.
+ */
 void transfer_scale(Transfer *transfer, const Observations *own, Warp *warp);
 
 /* Learns the sources' weights from the study's results, which are standardised and may be a

@@ -20,6 +20,9 @@ static const double SCALE_STEP = 0.35;
 /* The prior's standard deviations: of the scale's logarithm, and of a slope as a share of itself.
  */
 static const double SCALE_DOUBT = 0.7, SLOPE_DOUBT = 0.35;
+/* The likelihood ignores the results' level. Where the sources foresaw it, they probably share the
+ * study's units, and a close likeness gains up to this much. */
+static const double AGREED_SCALE_DOUBT = 0.3, AGREEMENT_NATS = 2;
 
 /* The variance across the space of a draw from kernel 0, for unit signal. */
 static double kernel_variance(const Regression *own) {
@@ -37,22 +40,25 @@ static double kernel_variance(const Regression *own) {
 
 /* Sums of chance times each moment, all to be multiplied by exp(top). */
 typedef struct {
-    double top, chance, slope, slope2, variance, shared;
+    double top, chance, slope, slope2, log_variance, shared;
 } Moments;
 
 /* Inner products under the kernel, of the values y and a blend m of the sources. */
 typedef struct {
     double yy, ym, mm;
-    double doubt, credence, freedom;
+    double doubt, credence, freedom, agreement;
 } Fit;
 
 static Moments weigh_blend(Fit fit) {
     enum { CELLS = COUNT_OF(LIKENESS) * (2 * SCALE_STEPS + 1) };
     Moments cells[CELLS], *cell = cells, sum = {.top = -INFINITY};
+    double scale_doubt = SCALE_DOUBT + fit.agreement * (AGREED_SCALE_DOUBT - SCALE_DOUBT);
     for (int i = 0; i < COUNT_OF(LIKENESS); i++) {
         double shared = square(LIKENESS[i].correlation), rest = 1 - shared + shared * fit.doubt;
         double chance = LIKENESS[i].chance * fit.credence + (i ? 0 : 1 - fit.credence);
-        double base = log(chance) - fit.freedom * log(rest) / 2;
+        double log_rest = log(rest);
+        double base =
+            log(chance) + AGREEMENT_NATS * fit.agreement * shared - fit.freedom * log_rest / 2;
         for (int step = -SCALE_STEPS; step <= SCALE_STEPS; step++, cell++) {
             double log_scale = step * SCALE_STEP, scale = exp(log_scale);
             double variance = square(scale) * rest, slope = scale * LIKENESS[i].correlation;
@@ -63,10 +69,10 @@ static Moments weigh_blend(Fit fit) {
                             after * square(pull);
             slope = fmax(0, slope + after * pull);
             *cell = (Moments){.top = base - fit.freedom * log_scale -
-                                     (square(log_scale / SCALE_DOUBT) + misfit + log(ratio)) / 2,
+                                     (square(log_scale / scale_doubt) + misfit + log(ratio)) / 2,
                               .slope = slope,
                               .slope2 = square(slope) + after,
-                              .variance = variance,
+                              .log_variance = log_rest + 2 * log_scale,
                               .shared = shared};
             sum.top = fmax(sum.top, cell->top);
         }
@@ -76,7 +82,7 @@ static Moments weigh_blend(Fit fit) {
         sum.chance += chance;
         sum.slope += chance * cell->slope;
         sum.slope2 += chance * cell->slope2;
-        sum.variance += chance * cell->variance;
+        sum.log_variance += chance * cell->log_variance;
         sum.shared += chance * cell->shared;
     }
     return sum;
@@ -131,7 +137,8 @@ void trust_infer(const Regression *own, SourceView view, Trust *trust) {
                     1, 0, mixed, 1);
         /* Values that are all equal say nothing of the scale. */
         moments[b] =
-            weigh_blend((Fit){.yy = products[0],
+            weigh_blend((Fit){.agreement = view.agreement,
+                              .yy = products[0],
                               .ym = cblas_ddot(count, products + 1, 1, blend, 1),
                               .mm = cblas_ddot(count, mixed, 1, blend, 1),
                               .doubt = fmin(1, cblas_ddot(count, view.doubts, 1, blend, 1)),
@@ -150,13 +157,14 @@ void trust_infer(const Regression *own, SourceView view, Trust *trust) {
         cblas_daxpy(count, chance * moments[b].slope, blend, 1, trust->weights, 1);
         cblas_dger(CblasRowMajor, count, count, chance * moments[b].slope2, blend, 1, blend, 1,
                    trust->covariance, count);
-        sum.variance += chance * moments[b].variance;
+        sum.log_variance += chance * moments[b].log_variance;
         sum.shared += chance * moments[b].shared;
     }
     cblas_dger(CblasRowMajor, count, count, -1, trust->weights, 1, trust->weights, 1,
                trust->covariance, count);
-    trust->variance = sum.variance;
-    trust->signal = sum.variance / kernel_variance(own);
+    /* The geometric mean, as the plain one is ruled by the largest scales, however unlikely. */
+    trust->variance = exp(sum.log_variance);
+    trust->signal = trust->variance / kernel_variance(own);
     trust->shared = sum.shared;
     scratch_release(mark);
 }

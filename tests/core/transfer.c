@@ -241,3 +241,46 @@ Test(transfer, a_source_that_is_only_noise_is_not_trusted_to_begin_with) {
     cr_expect_lt(surrogate_source_weight(model, 0), 0.05);
     cr_expect_gt(surrogate_source_weight(model, 1), 0.4);
 }
+
+/* The 90% range of the outcome at a point. */
+static void range_at(const double *point, double *low, double *high) {
+    PfnOutput output;
+    surrogate_predict(model, point, 1, &output);
+    *low = surrogate_to_user(model, bars_quantile(&output.f, 0.05));
+    *high = surrogate_to_user(model, bars_quantile(&output.f, 0.95));
+}
+
+/* From 10 to 94, and nearly level along b. */
+static double ridge(const double *x) {
+    return 10 + 80 * exp(-8 * square(x[0] - 0.6)) + 4 * x[1];
+}
+
+Test(transfer, a_first_batch_of_like_results_leaves_the_scale_to_the_sources) {
+    observe(&sources[0], ridge, 20);
+    for (int closer = 0; closer < 4; closer++) {
+        double step = 0.2 / pow(5, closer);
+        observations_free(&own);
+        own = (Observations){.width = 2};
+        for (int i = 0; i < 3; i++) {
+            double x[] = {0.33, 1 - i * step};
+            observations_add(&own, x, ridge(x), i + 1);
+        }
+        fit();
+        for (int i = 0; i < 4; i++) {
+            double x[] = {0.3 * i, 0.5}, low, high;
+            range_at(x, &low, &high);
+            cr_expect(low < ridge(x) && ridge(x) < high, "%g apart: %g is not in %g to %g", step,
+                      ridge(x), low, high);
+        }
+    }
+}
+
+Test(transfer, one_result_that_a_source_foresaw_keeps_the_ranges_to_its_scale) {
+    observe(&sources[0], ridge, 30);
+    double best[] = {0.6, 1}, worst[] = {0, 0}, low, high;
+    observations_add(&own, best, ridge(best), 1);
+    fit();
+    range_at(worst, &low, &high);
+    cr_expect(low < ridge(worst) && ridge(worst) < high, "%g to %g", low, high);
+    cr_expect_lt(high - low, 2 * (ridge(best) - ridge(worst)), "%g to %g", low, high);
+}
