@@ -3,6 +3,7 @@
 #include "core/domain/hunch.h"
 #include "core/domain/results.h"
 #include "core/model/kind.h"
+#include "core/search/suggest.h"
 #include "core/study/computed.h"
 #include "models/support/memory.h"
 
@@ -41,15 +42,25 @@ const Snapshot *model_snapshot(const Model *model) {
     return model->snapshot;
 }
 
-bool model_suggest(const Model *model, const Request *request, Proposals *proposals, Error *error) {
-    *proposals = (Proposals){0};
+static bool check_request(const Setup *setup, const Request *request, Error *error) {
     if (request->count > MAX_BATCH)
         return fail_usage(error, "a batch can have at most %d trials", MAX_BATCH);
-    return acquisition_check(request->acquisition, model->kind == &MODEL_OF_CURVES, error) &&
+    return acquisition_check(request->acquisition, setup->epochs, error);
+}
+
+bool model_suggest(const Model *model, const Request *request, Proposals *proposals, Error *error) {
+    *proposals = (Proposals){0};
+    return check_request(&model->study->setup, request, error) &&
            model->kind->suggest(model, request, proposals, error);
 }
 
 bool study_suggest(const Study *study, const Request *request, Proposals *proposals, Error *error) {
+    const Setup *setup = &study->setup;
+    Acquisition acquisition = request->acquisition ? request->acquisition : setup->acquisition;
+    *proposals = (Proposals){0};
+    if (acquisition == ACQUISITION_RANDOM && !setup->epochs)
+        return check_request(setup, request, error) &&
+               random_suggest(study, request, proposals, error);
     Model *model = model_fit(study);
     bool suggested = model_suggest(model, request, proposals, error);
     model_free(model);

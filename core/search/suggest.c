@@ -1,9 +1,7 @@
 #include "core/search/suggest.h"
 
 #include "core/domain/design.h"
-#include "core/domain/results.h"
-#include "core/search/reason.h"
-#include "core/search/search.h"
+#include "core/search/turn.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 
@@ -12,17 +10,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Both are in standard deviations of the values that a model was fitted to. */
-static const double MOST_NOISE = 0.3, LEAST_GAIN = 1e-6;
-/* Sources that count for less than this only inform the model. Others have done the exploring that
- * the start and the first LED_RESULTS trials would do. */
-static const double LEAST_TRUST = 0.3;
-enum { LED_RESULTS = 20 };
-enum { FEWEST_RESULTS = 3 }; /* for a model to lead without sources */
-
 /* A batch in the making. */
 typedef struct {
-    const Snapshot *snapshot;
+    const Snapshot *snapshot; /* may be NULL for random draws */
     const Setup *setup;
     Acquisition acquisition;
     PointSet taken, pending;
@@ -88,106 +78,6 @@ static bool fill_space(Batch *batch, Proposal *proposal) {
     return true;
 }
 
-/* Fills `point`, and gives its grounds, with a score of NAN if none was found. */
-static Grounds follow(Batch *batch, Scoring scoring, SearchKind kind, double *point) {
-    scoring.pending = &batch->pending;
-    Scorer *scorer = scorer_new(batch->snapshot, scoring);
-    double score = scorer ? search_best(&batch->search, scorer, kind, &batch->random, point) : NAN;
-    bool met = scorer && scorer_goal_is_met(scorer);
-    scorer_free(scorer);
-    return (Grounds){.acquisition = met ? ACQUISITION_EI : scoring.acquisition,
-                     .local = scoring.local,
-                     .met = met,
-                     .score = score,
-                     .trials = batch->tried.count};
-}
-
-/* The exploiting half of `auto`: expected improvement, by a local model if there is one with
- * something left to gain. It goes by the kernels alone, as the transformer's heavy tails would send
- * it exploring, which is the other half's job. It finds nothing where noise hides such small gains.
- */
-static Grounds exploit(Batch *batch, double *point) {
-    Surrogate *local =
-        domain_list(batch->search.domain, &(int){0}) ? NULL : snapshot_fit_local(batch->snapshot);
-    bool noisy =
-        surrogate_noise(local ? local : snapshot_surrogate(batch->snapshot, 0)) > MOST_NOISE;
-    Scoring scoring = {.acquisition = ACQUISITION_EI, .local = local, .cautious = true};
-    Grounds grounds = {.score = NAN};
-    if (!noisy && local)
-        grounds = follow(batch, scoring, SEARCH_KERNELS, point);
-    surrogate_free(local);
-    scoring.local = NULL;
-    return noisy || grounds.score > LEAST_GAIN ? grounds
-                                               : follow(batch, scoring, SEARCH_KERNELS, point);
-}
-
-/* An outcome that was added midway changes nothing until it has a value. */
-static bool has_say(const Snapshot *snapshot, int k) {
-    const Outcome *outcome = &snapshot_study(snapshot)->setup.outcomes[k];
-    return !outcome_is_tracked(outcome) &&
-           (snapshot_results(snapshot, k)->count || !snapshot_unready(snapshot, k));
-}
-
-/* Entropy search is about one optimum of one modelled outcome. */
-static bool has_one_optimum(const Snapshot *snapshot) {
-    const Setup *setup = &snapshot_study(snapshot)->setup;
-    for (int k = 1; k < setup_objectives(setup); k++)
-        if (has_say(snapshot, k))
-            return false;
-    return snapshot_surrogate(snapshot, 0) && setup->outcomes[0].goal != GOAL_TARGET;
-}
-
-/* Whether the optimum that entropy search looks for may break a bound on an outcome. */
-static bool optimum_may_break_a_bound(const Snapshot *snapshot) {
-    const Setup *setup = &snapshot_study(snapshot)->setup;
-    const Outcome *objective = &setup->outcomes[0];
-    bool bounded = isfinite(objective->goal == GOAL_MAXIMIZE ? objective->high : objective->low);
-    for (int k = 1; k < setup->outcome_count; k++)
-        bounded |= outcome_has_bounds(&setup->outcomes[k]) && has_say(snapshot, k);
-    return bounded;
-}
-
-/* Whether that optimum is likely to be out of reach: under another context, outside today's space,
- * or beyond the objective's limit. */
-static bool optimum_is_out_of_reach(const Snapshot *snapshot) {
-    const Study *study = snapshot_study(snapshot);
-    const Surrogate *model = snapshot_surrogate(snapshot, 0);
-    const Encoding *encoding = snapshot_encoding(snapshot);
-    for (int i = 0; i < study->setup.space.count; i++)
-        if (study->setup.space.params[i].context && encoding->first[i] < encoding->first[i + 1])
-            return true;
-    double ceiling = merit_ceiling(model, &study->setup.outcomes[0]);
-    return study_best_outside(study, 0) ||
-           (isfinite(ceiling) &&
-            surrogate_best_fitted(model) + surrogate_headroom(model, 0.5) > ceiling);
-}
-
-static Grounds follow_rule(Batch *batch, double *point) {
-    bool single = has_one_optimum(batch->snapshot);
-    Acquisition acquisition = single ? batch->acquisition : ACQUISITION_EI;
-    if (batch->acquisition == ACQUISITION_AUTO) {
-        /* With hardly any results, the best that the sources expect is worth most. */
-        if (!single || optimum_may_break_a_bound(batch->snapshot) ||
-            snapshot_attempts(batch->snapshot)->count < FEWEST_RESULTS)
-            return follow(batch, (Scoring){.acquisition = ACQUISITION_EI}, SEARCH_KERNELS, point);
-        Grounds grounds = batch->tried.turn % 2 ? exploit(batch, point) : (Grounds){.score = NAN};
-        if (!isnan(grounds.score))
-            return grounds;
-        if (surrogate_trust(snapshot_surrogate(batch->snapshot, 0)) > LEAST_TRUST &&
-            snapshot_attempts(batch->snapshot)->count < LED_RESULTS)
-            return follow(batch, (Scoring){.acquisition = ACQUISITION_EI}, SEARCH_KERNELS, point);
-        acquisition = optimum_is_out_of_reach(batch->snapshot) ? ACQUISITION_EI : ACQUISITION_JES;
-    }
-    /* The chance of working comes from the kernels, so where it shapes the score they guide well.
-     */
-    bool guided =
-        acquisition == ACQUISITION_EI || observations_vary(snapshot_attempts(batch->snapshot));
-    /* The exploring half of `auto` is how a wrong hunch is found out. */
-    Scoring scoring = {.acquisition = acquisition,
-                       .impartial = batch->acquisition == ACQUISITION_AUTO};
-    return follow(batch, scoring, guided ? SEARCH_EXPECTATION : SEARCH_ENTROPY, point);
-}
-
 static bool propose(Batch *batch, Proposal *proposal) {
     batch->random = random_seeded(batch->setup->seed, batch->tried.points.count);
     if (batch->acquisition == ACQUISITION_RANDOM) {
@@ -199,7 +89,13 @@ static bool propose(Batch *batch, Proposal *proposal) {
     bool started = batch->tried.count >= start_size(batch->setup) &&
                    snapshot_attempts(batch->snapshot)->count >= FEWEST_RESULTS;
     bool ready = learnt < 0 || (model && (started || surrogate_trust(model) > LEAST_TRUST));
-    Grounds grounds = ready ? follow_rule(batch, proposal->point) : (Grounds){.score = NAN};
+    Turn turn = {.snapshot = batch->snapshot,
+                 .acquisition = batch->acquisition,
+                 .tried = &batch->tried,
+                 .pending = &batch->pending,
+                 .search = &batch->search,
+                 .random = &batch->random};
+    Grounds grounds = ready ? turn_choose(&turn, proposal->point) : (Grounds){.score = NAN};
     if (isnan(grounds.score))
         return fill_space(batch, proposal);
     explain_proposal(batch->snapshot, grounds, proposal);
@@ -271,9 +167,8 @@ static bool check_choice_is_left(const Batch *batch, const double *fixed, Error 
     return true;
 }
 
-static bool suggest(const Snapshot *snapshot, const Request *request, Proposals *proposals,
-                    Error *error) {
-    const Study *study = snapshot_study(snapshot);
+static bool suggest(const Study *study, const Snapshot *snapshot, const Request *request,
+                    Proposals *proposals, Error *error) {
     Batch batch = {
         .snapshot = snapshot,
         .setup = &study->setup,
@@ -310,11 +205,18 @@ bool snapshot_suggest(const Snapshot *snapshot, const Request *request, Proposal
         study_set_context(copy, i, request->fixed[i]);
     }
     Snapshot *own = copy ? snapshot_fit(copy) : NULL;
-    bool ok = suggest(own ? own : snapshot, request, proposals, error);
+    bool ok = suggest(copy ? copy : study, own ? own : snapshot, request, proposals, error);
     snapshot_free(own);
     if (copy)
         study_free(copy);
     return ok;
+}
+
+bool random_suggest(const Study *study, const Request *request, Proposals *proposals,
+                    Error *error) {
+    Request drawn = *request;
+    drawn.acquisition = ACQUISITION_RANDOM;
+    return suggest(study, NULL, &drawn, proposals, error);
 }
 
 bool snapshot_best(const Snapshot *snapshot, int outcome, double *point, Posterior *posterior) {

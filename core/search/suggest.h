@@ -9,6 +9,8 @@
  * STATUS_EXHAUSTED if none does, and with STATUS_FAILED if cancelled. */
 bool snapshot_suggest(const Snapshot *snapshot, const Request *request, Proposals *proposals,
                       Error *error);
+/* The same by random draws, which need no snapshot. */
+bool random_suggest(const Study *study, const Request *request, Proposals *proposals, Error *error);
 
 /* The point that can be run with the best prediction. False if there is no model or no point. */
 bool snapshot_best(const Snapshot *snapshot, int outcome, double *point, Posterior *posterior);
