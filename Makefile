@@ -11,16 +11,18 @@ endif
 
 BUILD_PACKAGES := gcc libc6-dev pkgconf libncurses-dev libtermkey-dev libopenblas-pthread-dev \
 	libsqlite3-dev libjansson-dev libcsv-dev libmuparser-dev libunistring-dev \
-	liblapacke-dev libzip-dev libexpat1-dev lowdown
+	liblapacke-dev libzip-dev libexpat1-dev libpcre2-dev lowdown
 TEST_PACKAGES := libcriterion-dev tmux sqlite3 procps
 # OpenBLAS comes first because most symbols looked up at start-up are its own. libzip is not here
 # because it is loaded on first use.
-LIBRARIES := openblas muparser sqlite3 ncursesw termkey jansson expat
+LIBRARIES := openblas muparser sqlite3 ncursesw termkey jansson expat libpcre2-8
 
 # Asked once, on first use: the packages may not be there when this file is read.
 library_flags = $(eval library_flags := \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I $(LIBRARIES))))$(library_flags)
+# One set of objects serves the program and the shared libraries.
 SOURCE_FLAGS = -std=gnu11 -I. -D_GNU_SOURCE -DCAIRN_VERSION='"$(VERSION)"' $(library_flags) \
+	-fPIC -fno-semantic-interposition \
 	-pthread -fopenmp-simd -fno-math-errno -fno-trapping-math -ffp-contract=fast \
 	-Wall -Wextra -Wshadow -Wformat=2 -Wvla -Wstrict-prototypes -Wmissing-prototypes \
 	-Wno-missing-field-initializers
@@ -61,7 +63,12 @@ run:
 	@$(MAKE) --no-print-directory $(BUILD)/cairn
 	@$(BUILD)/cairn $(ARGS)
 
-$(BUILD)/obj/%.o: %.c | check-packages
+# Touched only when the flags or the version change.
+$(BUILD)/flags: Makefile | check-packages
+	@mkdir -p $(@D)
+	@echo $(SOURCE_FLAGS) | cmp -s - $@ || echo $(SOURCE_FLAGS) >$@
+
+$(BUILD)/obj/%.o: %.c $(BUILD)/flags | check-packages
 	@mkdir -p $(@D)
 	@echo "CC $<"
 	@$(COMPILE) -MMD -MP -c $< -o $@
