@@ -430,6 +430,23 @@ void surrogate_moments(const Surrogate *surrogate, const double *points, int cou
     for_each_chunk(count, run_kernels, &pass);
 }
 
+int surrogate_link_size(const Surrogate *surrogate) {
+    return regression_link_size(surrogate->regression);
+}
+
+void surrogate_link(const Surrogate *surrogate, const double *points, int count, double *means,
+                    double *spreads, double *links) {
+    ScratchMark mark = scratch_mark();
+    regression_link(surrogate->regression, network_inputs(surrogate, points, count), count, means,
+                    spreads, links);
+    scratch_release(mark);
+}
+
+void surrogate_correlations(const Surrogate *surrogate, const double *keys, int key_count,
+                            const double *links, int count, double *correlations) {
+    regression_correlations(surrogate->regression, keys, key_count, links, count, correlations);
+}
+
 void surrogate_predict(const Surrogate *surrogate, const double *points, int count,
                        PfnOutput *outputs) {
     ScratchMark mark = scratch_mark();

@@ -84,6 +84,14 @@ double surrogate_headroom(const Surrogate *surrogate, double share);
  * may be NULL, which is cheaper still. */
 void surrogate_moments(const Surrogate *surrogate, const double *points, int count, double *means,
                        double *spreads);
+/* The same, and each point's link [count][surrogate_link_size()], from which the posterior
+ * correlations [key_count][count] between points follow cheaply. Both work on the calling thread.
+ */
+int surrogate_link_size(const Surrogate *surrogate);
+void surrogate_link(const Surrogate *surrogate, const double *points, int count, double *means,
+                    double *spreads, double *links);
+void surrogate_correlations(const Surrogate *surrogate, const double *keys, int key_count,
+                            const double *links, int count, double *correlations);
 /* The transformer's. An output is large, so ask for many points through for_each_chunk(). */
 void surrogate_predict(const Surrogate *surrogate, const double *points, int count,
                        PfnOutput *outputs);

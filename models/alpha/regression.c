@@ -30,7 +30,7 @@ typedef struct {
     double *heights, *unexplained, *doubts;
 } KernelMoments;
 
-typedef enum { MEANS, SPREADS, EVERYTHING } Depth;
+typedef enum { MEANS, SPREADS, LINKS, EVERYTHING } Depth;
 
 static double *numbers(size_t count) {
     return scratch(count, sizeof(double));
@@ -123,7 +123,7 @@ static KernelMoments predict_kernels(const Regression *regression, const double 
         const KernelSolution *kernel = &regression->kernels[k];
         o.means[k] = memset(numbers(rows), 0, rows * sizeof(double));
         o.units[k] = memset(numbers(rows), 0, rows * sizeof(double));
-        if (depth != EVERYTHING && kernel->probability < 1e-12 && (k || !prior))
+        if (depth != EVERYTHING && kernel->probability < 1e-12 && (k || (!prior && depth != LINKS)))
             continue;
         stretch_points(x, rows, width, kernel->weight, o.stretched);
         stretched_distances(kernel->stretched, n, o.stretched, rows, width, cross);
@@ -323,6 +323,86 @@ void regression_predict(const Regression *regression, const double *x, int rows,
     memcpy(mean, o.mean, rows * sizeof *mean);
     if (spread)
         memcpy(spread, o.spread, rows * sizeof *spread);
+    scratch_release(mark);
+}
+
+/* A link is these two numbers, the point, its whitened covariances, and then its doubts. */
+enum { LINK_HEIGHT, LINK_SCALE, LINK_POINT };
+
+int regression_link_size(const Regression *regression) {
+    const Dataset *data = &regression->data;
+    return LINK_POINT + data->width + data->count + (data->prior ? data->prior->count : 0);
+}
+
+void regression_link(const Regression *regression, const double *x, int rows, double *mean,
+                     double *spread, double *links) {
+    int n = regression->data.count, width = regression->data.width;
+    int size = regression_link_size(regression), doubts = size - LINK_POINT - width - n;
+    ScratchMark mark = scratch_mark();
+    KernelMoments o = predict_kernels(regression, x, rows, LINKS, NULL);
+    memcpy(mean, o.mean, rows * sizeof *mean);
+    memcpy(spread, o.spread, rows * sizeof *spread);
+    for (long r = 0; r < rows; r++, links += size) {
+        links[LINK_HEIGHT] = o.heights ? o.heights[r] : 1;
+        links[LINK_SCALE] = 1 / sqrt(o.units[0][r]);
+        memcpy(links + LINK_POINT, x + r * width, width * sizeof *x);
+        cblas_dcopy(n, o.whitened + r, rows, links + LINK_POINT + width, 1);
+        if (doubts)
+            cblas_dcopy(doubts, o.doubts + r, rows, links + size - doubts, 1);
+    }
+    scratch_release(mark);
+}
+
+/* The `stretched`, `basis` and `heights` of linked points. */
+static KernelMoments unpack_links(const Regression *regression, const double *links, int rows) {
+    long width = regression->data.width, size = regression_link_size(regression);
+    KernelMoments o = {.basis = numbers(2 * width * rows),
+                       .stretched = numbers((width + 2) * rows),
+                       .heights = numbers(rows)};
+    double *x = numbers(width * rows);
+    for (long r = 0; r < rows; r++) {
+        memcpy(x + r * width, links + r * size + LINK_POINT, width * sizeof *x);
+        o.heights[r] = links[r * size + LINK_HEIGHT];
+    }
+    trend_basis(x, rows, width, regression->data.cols, o.basis);
+    stretch_points(x, rows, width, regression->kernels[0].weight, o.stretched);
+    return o;
+}
+
+/* Adds `factor` times the inner products of one part of the links. */
+static void add_link_products(const double *keys, int key_count, const double *links, int rows,
+                              int size, int length, double factor, double *sums) {
+    if (key_count == 1) /* dgemm would first copy all the links */
+        cblas_dgemv(CblasRowMajor, CblasNoTrans, rows, length, factor, links, size, keys, 1, 1,
+                    sums, 1);
+    else
+        cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasTrans, key_count, rows, length, factor, keys,
+                    size, links, size, 1, sums, rows);
+}
+
+void regression_correlations(const Regression *regression, const double *keys, int key_count,
+                             const double *links, int rows, double *correlations) {
+    const KernelSolution *kernel = &regression->kernels[0];
+    int n = regression->data.count, width = regression->data.width;
+    int size = regression_link_size(regression), whitened = LINK_POINT + width;
+    ScratchMark mark = scratch_mark();
+    KernelMoments a = unpack_links(regression, keys, key_count),
+                  b = unpack_links(regression, links, rows);
+    double *products = numbers((size_t)key_count * rows);
+    stretched_distances(a.stretched, key_count, b.stretched, rows, width, correlations);
+    inner_products(a.basis, key_count, b.basis, rows, 2 * width, products);
+    covariances(MATERN_52, correlations, products, kernel->variances.trend, (long)key_count * rows);
+    if (regression->data.prior) {
+        apply_heights(correlations, a.heights, key_count, b.heights, rows);
+        add_link_products(keys + whitened + n, key_count, links + whitened + n, rows, size,
+                          size - whitened - n, 1 / kernel->signal, correlations);
+    }
+    add_link_products(keys + whitened, key_count, links + whitened, rows, size, n, -1,
+                      correlations);
+    for (long i = 0; i < key_count; i++)
+        for (long r = 0; r < rows; r++)
+            correlations[i * rows + r] *=
+                keys[i * size + LINK_SCALE] * links[r * size + LINK_SCALE];
     scratch_release(mark);
 }
 
