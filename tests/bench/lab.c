@@ -1,4 +1,4 @@
-/* Replays public tables of real experiments, with repeats averaged. */
+/* Replays the table on which chemists played against an optimiser. */
 #include "core/domain/results.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
@@ -43,35 +43,14 @@ static void replay_all(Replay *replay) {
     parallel_for(replay->seeds, replay_seed, replay);
 }
 
-static void print_regret(const LabSource *source, Replay *replay) {
-    replay_all(replay);
-    double best = replay->lab.best, span = best - replay->lab.median;
-    printf("%-18s", source->name);
-    for (int mark = 0; mark < 2; mark++) {
-        const double *found = replay->found + mark * replay->seeds;
-        printf(" %7.3f ± %.3f %8.3f", (best - mean_of(found, replay->seeds)) / span,
-               bench_standard_error(found, replay->seeds) / span, source->botorch[mark]);
-    }
-    printf("\n");
-}
-
-BENCHMARK(lab, "tables of real experiments, beside BoTorch, EDBO and chemists") {
-    printf("(best - found) / (best - median), %d seeds\n%-18s %15s %8s %15s %8s\n", bench_seeds(60),
-           "table", "after 20", "BoTorch", "after 40", "BoTorch");
-    for (int i = 0; i < LAB_TABLES; i++) {
-        Replay replay = {.batch = 1, .marks = {20, 40}};
-        if (!lab_table_load(&LAB_SOURCES[i], &replay.lab))
-            return;
-        print_regret(&LAB_SOURCES[i], &replay);
-        replay_free(&replay);
-    }
+BENCHMARK(lab, "direct arylation in batches, beside EDBO and chemists") {
     /* Shields et al., Nature 590, 2021: the means of their 50 players and of 50 runs of EDBO. */
     static const double CHEMISTS[] = {88.4, 94.2}, EDBO[] = {91.6, 99.8};
     Replay replay = {.batch = 5, .marks = {20, 50}};
     if (!lab_table_load(&LAB_SOURCES[0], &replay.lab))
         return;
     replay_all(&replay);
-    printf("\nDirect arylation in batches of 5, mean best yield\n");
+    printf("Direct arylation in batches of 5, mean best yield\n");
     for (int mark = 0; mark < 2; mark++) {
         const double *found = replay.found + mark * replay.seeds;
         printf("after %d: cairn %.1f ± %.1f, chemists %.1f, EDBO %.1f\n", replay.marks[mark],

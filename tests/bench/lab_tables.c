@@ -8,10 +8,10 @@
 #include <stdlib.h>
 
 const LabSource LAB_SOURCES[] = {
-    {"direct_arylation", "yield", "entry", {0.083, 0.040}},
-    {"suzuki", "yield", "entry", {0.072, 0.036}},
-    {"crossed_barrel", "toughness", NULL, {0.235, 0.128}},
-    {"p3ht", "Conductivity (measured) (S/cm)", NULL, {0.117, 0.063}},
+    {"direct_arylation", "yield", "entry"},
+    {"suzuki", "yield", "entry"},
+    {"crossed_barrel", "toughness", NULL},
+    {"p3ht", "Conductivity (measured) (S/cm)", NULL},
 };
 
 bool lab_table_load(const LabSource *source, LabTable *lab) {

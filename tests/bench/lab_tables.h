@@ -5,7 +5,6 @@
 
 typedef struct {
     const char *name, *outcome, *ignore;
-    double botorch[2]; /* LogEI's regret after 20 and 40, from 5 random starts, over 10 seeds */
 } LabSource;
 
 enum { LAB_TABLES = 4 };

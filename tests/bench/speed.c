@@ -121,7 +121,7 @@ static void print_peers(double ours) {
         printf("PEERS=1 times Optuna and BoTorch too; it installs them from conda-forge.\n");
         return;
     }
-    FILE *peers = popen("tests/bench/peers/run", "r");
+    FILE *peers = popen("tests/bench/peers/python latency.py", "r");
     for (char line[128], *comma;
          peers && fgets(line, sizeof line, peers) && (comma = strchr(line, ','));) {
         double theirs = strtod(comma + 1, NULL);
