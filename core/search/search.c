@@ -86,23 +86,29 @@ static void keep_best(Pool *pool, int count, int others) {
     pool_free(&old);
 }
 
-static void try_near(Pool *pool, const double *centre, double stride) {
-    const Space *space = pool->search->space;
-    double reach[MAX_PARAMS], point[MAX_PARAMS];
+bool search_near(Search *search, Random *random, const double *lengths, const double *centre,
+                 double stride, double *point) {
+    const Space *space = search->space;
+    double reach[MAX_PARAMS];
     /* Among many parameters, moving a few at a time spoils less. */
-    double share = random_below(pool->random, 2) ? 1 : fmin(1, 2.0 / space->count);
+    double share = random_below(random, 2) ? 1 : fmin(1, 2.0 / space->count);
     for (int i = 0; i < space->count; i++) {
         const Param *param = &space->params[i];
-        bool moves = share == 1 || random_uniform(pool->random) < share;
+        bool moves = share == 1 || random_uniform(random) < share;
         if (param->kind == PARAM_CATEGORY)
             reach[i] = fmin(0.5, (0.2 + 2 * stride) / space->count);
         else
-            reach[i] = moves * stride * pool->lengths[i];
+            reach[i] = moves * stride * lengths[i];
         double choices = param->kind == PARAM_CATEGORY ? 0 : param_choices(param);
-        if (choices && random_below(pool->random, space->count) == 0)
+        if (choices && random_below(random, space->count) == 0)
             reach[i] = fmax(reach[i], 0.8 / choices);
     }
-    if (domain_near(pool->search->domain, pool->random, centre, reach, point))
+    return domain_near(search->domain, random, centre, reach, point);
+}
+
+static void try_near(Pool *pool, const double *centre, double stride) {
+    double point[MAX_PARAMS];
+    if (search_near(pool->search, pool->random, pool->lengths, centre, stride, point))
         offer(pool, point, stride);
 }
 

@@ -27,5 +27,10 @@ void search_free(Search *search);
 double search_best(Search *search, const Scorer *scorer, SearchKind kind, Random *random,
                    double *point);
 
+/* A random move from `centre`, of about `stride` times each parameter's length on its unit axis.
+ * The point may be taken. False if it found none this time. */
+bool search_near(Search *search, Random *random, const double *lengths, const double *centre,
+                 double stride, double *point);
+
 /* Any point that is not taken. False if there is none. */
 bool search_any(Search *search, Random *random, double *point);
