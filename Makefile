@@ -38,8 +38,12 @@ LINK = $(CC) $(CFLAGS) $(EXTRA_FLAGS) $(LDFLAGS) -Wl,--as-needed
 
 sources_in = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
-LIBRARY := $(BUILD)/libcairn.a
-LIBRARY_SOURCES := $(filter-out ui/main.c ui/generate/%,$(call sources_in,models core sessions ui))
+ARCHIVE := $(BUILD)/libcairn.a
+START_SOURCE := models/support/workers_start.c
+ARCHIVE_SOURCES := $(filter-out $(START_SOURCE) ui/main.c ui/generate/% ui/library/%, \
+	$(call sources_in,models core sessions ui))
+# What every program links.
+COMMON := $(call objects_of,$(START_SOURCE)) $(ARCHIVE)
 TEST_SOURCES := $(call sources_in,$(addprefix tests/,support models core sessions ui e2e))
 BENCH_SOURCES := $(call sources_in,tests/bench)
 EXAMPLES := $(patsubst share/examples/%.c,$(BUILD)/examples/%,$(call sources_in,share/examples))
@@ -75,11 +79,11 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/flags | check-packages
 
 $(BUILD)/obj/models/nn/shipped.o: $(wildcard share/weights/*.safetensors)
 
-$(LIBRARY): $(call objects_of,$(LIBRARY_SOURCES))
+$(ARCHIVE): $(call objects_of,$(ARCHIVE_SOURCES))
 	@rm -f $@
 	@$(AR) qcsT $@ $^
 
-$(BUILD)/cairn: $(call objects_of,ui/main.c) $(LIBRARY)
+$(BUILD)/cairn: $(call objects_of,ui/main.c) $(COMMON)
 	@echo "LD $@"
 	@$(LINK) $^ $(LDLIBS) -o $@
 
@@ -89,7 +93,7 @@ $(BUILD)/examples/%: $(BUILD)/obj/share/examples/%.o
 
 # The man pages
 
-$(BUILD)/generate: $(call objects_of,$(call sources_in,ui/generate)) $(LIBRARY)
+$(BUILD)/generate: $(call objects_of,$(call sources_in,ui/generate)) $(COMMON)
 	@$(LINK) $^ $(LDLIBS) -o $@
 
 $(BUILD)/share/%: share/%.in $(BUILD)/generate
@@ -143,11 +147,11 @@ deb:
 
 # Tests
 
-$(BUILD)/tools/%: $(BUILD)/obj/tests/tools/%.o $(LIBRARY)
+$(BUILD)/tools/%: $(BUILD)/obj/tests/tools/%.o $(COMMON)
 	@mkdir -p $(@D)
 	@$(LINK) $^ $(LDLIBS) -o $@
 
-$(BUILD)/cairn-tests: $(call objects_of,$(TEST_SOURCES)) $(LIBRARY)
+$(BUILD)/cairn-tests: $(call objects_of,$(TEST_SOURCES)) $(COMMON)
 	@$(LINK) $^ $(LDLIBS) -lcriterion -o $@
 
 test-programs: all $(BUILD)/cairn-tests $(EXAMPLES) $(TOOLS)
@@ -163,7 +167,7 @@ test-sanitized:
 	@ASAN_OPTIONS=abort_on_error=1 $(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitized \
 		CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all'
 
-$(BUILD)/cairn-threads: $(call objects_of,$(call sources_in,tests/threads)) $(LIBRARY)
+$(BUILD)/cairn-threads: $(call objects_of,$(call sources_in,tests/threads)) $(COMMON)
 	@$(LINK) $^ $(LDLIBS) -o $@
 
 # gcc 12's ThreadSanitizer cannot start under the wider address randomisation of newer kernels.
@@ -179,7 +183,7 @@ test-train:
 	@$(MAKE) --no-print-directory test-programs
 	@CAIRN_BUILD=$(abspath $(BUILD)) tests/train/run
 
-$(BUILD)/fuzz-%: $(BUILD)/obj/tests/fuzz/%.o $(LIBRARY)
+$(BUILD)/fuzz-%: $(BUILD)/obj/tests/fuzz/%.o $(COMMON)
 	@$(LINK) -fsanitize=fuzzer $^ $(LDLIBS) -o $@
 
 # ONLY='name ...' picks fuzzers, and each runs for FUZZ_SECONDS.
@@ -197,11 +201,16 @@ fuzz:
 
 # Benchmarks
 
-$(BUILD)/cairn-bench: $(call objects_of,$(BENCH_SOURCES)) $(LIBRARY)
+$(BUILD)/cairn-bench: $(call objects_of,$(BENCH_SOURCES)) $(COMMON)
 	@$(LINK) $^ $(LDLIBS) -o $@
 
+COCO := $(wildcard $(DATA)/coco/coco.c)
+$(BUILD)/libcoco.so: $(COCO)
+	@mkdir -p $(@D)
+	@$(CC) -O1 -w -shared -fPIC $(DATA)/coco/coco.c -lm -o $@
+
 # ONLY='name ...' picks benchmarks; DATA=dir holds the public tables and curves.
-bench: $(BUILD)/cairn $(TOOLS) $(BUILD)/cairn-bench
+bench: $(BUILD)/cairn $(TOOLS) $(BUILD)/cairn-bench $(if $(COCO),$(BUILD)/libcoco.so)
 	@CAIRN_BUILD=$(abspath $(BUILD)) DATA='$(DATA)' $(BUILD)/cairn-bench $(ONLY)
 
 # Linters

@@ -3,71 +3,24 @@
 #include "models/support/stats.h"
 
 #include <cblas.h>
+#include <locale.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { MAX_THREADS = 64, DEFAULT_THREADS = 8 };
-
-/* OpenBLAS starts a spinning thread per core before main(). Shown one core, it starts none. */
-static cpu_set_t cores;
-static bool narrowed;
-
-static void hide_cores(void) {
-    int current = sched_getcpu();
-    if (current < 0 || sched_getaffinity(0, sizeof cores, &cores) != 0)
-        return;
-    cpu_set_t one;
-    CPU_ZERO(&one);
-    CPU_SET(current, &one);
-    narrowed = sched_setaffinity(0, sizeof one, &one) == 0;
-}
-
-__attribute__((section(".preinit_array"), used)) static void (*before_blas)(void) = hide_cores;
-
-/* The executable's constructors run after those of its libraries. */
-__attribute__((constructor)) static void show_cores(void) {
-    if (narrowed)
-        sched_setaffinity(0, sizeof cores, &cores);
-    openblas_set_num_threads(1);
-}
-
-/* OpenBLAS 0.3.21 takes processors newer than itself for very old ones, at a quarter the speed. */
-static void choose_kernels(char **argv) {
-#ifdef __x86_64__
-    if (getenv("CAIRN_CHOSE_KERNELS")) { /* Trial commands must not inherit the choice. */
-        unsetenv("CAIRN_CHOSE_KERNELS");
-        unsetenv("OPENBLAS_CORETYPE");
-        return;
-    }
-    const char *core = openblas_get_corename();
-    bool misjudged = !strcmp(core, "Prescott") || !strcmp(core, "Barcelona");
-    if (misjudged && !getenv("OPENBLAS_CORETYPE") && __builtin_cpu_supports("avx2") &&
-        __builtin_cpu_supports("fma")) {
-        setenv("OPENBLAS_CORETYPE", "Haswell", 1);
-        setenv("CAIRN_CHOSE_KERNELS", "1", 1);
-        char path[4096] = "";
-        if (readlink("/proc/self/exe", path, sizeof path - 1) > 0)
-            execv(path, argv);
-        unsetenv("CAIRN_CHOSE_KERNELS");
-        unsetenv("OPENBLAS_CORETYPE");
-    }
-#else
-    (void)argv;
-#endif
-}
 
 typedef struct {
     void (*task)(void *, int);
     void *context;
     int count;
     atomic_int next;
+    locale_t locale; /* the caller's, which need not be the process's */
 } ParallelLoop;
 
-static struct {
+typedef struct {
     pthread_mutex_t lock;
     pthread_cond_t posted, left;
     ParallelLoop *job; /* NULL unless workers may still join */
@@ -75,15 +28,39 @@ static struct {
     int inside;        /* workers that have joined and not left */
     int started;       /* threads made so far */
     bool claimed;      /* a parallel_for() owns the workers */
-} pool = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, PTHREAD_COND_INITIALIZER};
+} WorkerPool;
+
+#define IDLE_POOL                                                              \
+    {                                                                          \
+        .lock = PTHREAD_MUTEX_INITIALIZER, .posted = PTHREAD_COND_INITIALIZER, \
+        .left = PTHREAD_COND_INITIALIZER                                       \
+    }
+
+static WorkerPool pool = IDLE_POOL;
 
 static int thread_count = 1;
 
-void workers_start(char **argv) {
-    choose_kernels(argv);
+int workers_wanted(void) {
     const char *asked = getenv("CAIRN_THREADS");
-    int available = narrowed ? CPU_COUNT(&cores) : 1;
-    workers_set(asked ? (int)strtol(asked, NULL, 10) : min_int(available, DEFAULT_THREADS));
+    cpu_set_t cores;
+    int available = sched_getaffinity(0, sizeof cores, &cores) ? 1 : CPU_COUNT(&cores);
+    return asked ? (int)strtol(asked, NULL, 10) : min_int(available, DEFAULT_THREADS);
+}
+
+bool blas_misjudges_processor(void) {
+#ifdef __x86_64__
+    __builtin_cpu_init();
+    const char *core = openblas_get_corename();
+    return (!strcmp(core, "Prescott") || !strcmp(core, "Barcelona")) &&
+           !getenv("OPENBLAS_CORETYPE") && __builtin_cpu_supports("avx2") &&
+           __builtin_cpu_supports("fma");
+#else
+    return false;
+#endif
+}
+
+void workers_forget(void) {
+    pool = (WorkerPool)IDLE_POOL;
 }
 
 void workers_set(int threads) {
@@ -109,6 +86,7 @@ static void *work(void *unused) {
         pool.places--;
         pool.inside++;
         pthread_mutex_unlock(&pool.lock);
+        uselocale(job->locale);
         drain(job);
         pthread_mutex_lock(&pool.lock);
         pool.job = NULL;
@@ -147,7 +125,8 @@ static bool post(ParallelLoop *job, int helpers) {
 }
 
 void parallel_for(int count, void (*task)(void *context, int index), void *context) {
-    ParallelLoop job = {.task = task, .context = context, .count = count};
+    ParallelLoop job = {
+        .task = task, .context = context, .count = count, .locale = uselocale(NULL)};
     int helpers = min_int(thread_count, count) - 1;
     bool posted = helpers > 0 && post(&job, helpers);
     drain(&job);

@@ -5,8 +5,15 @@
 #include <stdbool.h>
 
 /* Call first in main(). May execute the program again, once, to choose OpenBLAS's kernels. Uses
- * CAIRN_THREADS threads if that is set, and otherwise the available cores, up to eight. */
+ * workers_wanted() threads. */
 void workers_start(char **argv);
+/* CAIRN_THREADS if that is set, and otherwise the available cores, up to eight. */
+int workers_wanted(void);
+/* OpenBLAS 0.3.21 takes processors newer than itself for very old ones, at a quarter the speed.
+ * True if it has, and OPENBLAS_CORETYPE=Haswell would mend that. */
+bool blas_misjudges_processor(void);
+/* For the child of a fork(), which has none of the threads. */
+void workers_forget(void);
 
 /* Counts the calling thread. Call only while no parallel_for() is under way. */
 void workers_set(int threads);

@@ -5,6 +5,8 @@
 
 #include <assert.h>
 #include <math.h>
+#include <string.h>
+#include <strings.h>
 
 static void write_text(FILE *out, const char *text) {
     fputc_unlocked('"', out);
@@ -76,28 +78,68 @@ void json_put_number(JsonWriter *json, const char *key, double value) {
     fputs(isfinite(value) ? number_exact(value).text : "null", begin_item(json, key));
 }
 
+void json_put_real(JsonWriter *json, const char *key, double value) {
+    json_put_number(json, key, value);
+    if (json->typed && isfinite(value) && !strpbrk(number_exact(value).text, ".e"))
+        fputs(".0", json->out);
+}
+
 void json_put_bool(JsonWriter *json, const char *key, bool value) {
     fputs(value ? "true" : "false", begin_item(json, key));
 }
 
+/* The JSON that a level stands for, or NULL if it is only text. */
+static const char *literal_of(const char *label, Numeral *numeral) {
+    if (!strcasecmp(label, "true") || !strcasecmp(label, "false"))
+        return strcasecmp(label, "true") ? "false" : "true";
+    if (!strcmp(label, "None"))
+        return "null";
+    double value;
+    if (!strchr("-0123456789", *label) || !number_parse(label, &value) || !isfinite(value))
+        return NULL;
+    /* 007 and 3.10 are codes, which a number would not give back. */
+    *numeral = number_exact(value);
+    size_t length = strlen(numeral->text);
+    if (!strncmp(label, numeral->text, length) &&
+        (!label[length] || (!strcmp(label + length, ".0") && !strpbrk(numeral->text, ".e"))))
+        return label;
+    return strstr(label, "e-") ? numeral->text : NULL;
+}
+
+static bool takes_whole_numbers(const Param *param) {
+    bool whole = param->kind == PARAM_ORDERED ||
+                 (param->step && !fmod(param->step, 1) && !fmod(param->low, 1));
+    for (int i = 0; param->kind == PARAM_ORDERED && i < param->count; i++)
+        whole = whole && !fmod(param->numbers[i], 1);
+    return whole;
+}
+
+static void put_setting(JsonWriter *json, const Param *param, double value) {
+    const char *label = param->kind == PARAM_CATEGORY ? param->levels[(int)value].label : NULL;
+    Numeral numeral;
+    const char *literal = label && json->typed ? literal_of(label, &numeral) : NULL;
+    if (literal)
+        fputs(literal, begin_item(json, param->name));
+    else if (label)
+        json_put_text(json, param->name, label);
+    else if (json->typed && takes_whole_numbers(param) && !fmod(value, 1))
+        fprintf(begin_item(json, param->name), "%.0f", value);
+    else
+        json_put_real(json, param->name, value);
+}
+
 void json_put_point(JsonWriter *json, const char *key, const Space *space, const double *point) {
     json_open_object(json, key);
-    for (int i = 0; i < space->count; i++) {
-        const Param *param = &space->params[i];
-        if (isnan(point[i]))
-            continue;
-        if (param->kind == PARAM_CATEGORY)
-            json_put_text(json, param->name, param->levels[(int)point[i]].label);
-        else
-            json_put_number(json, param->name, point[i]);
-    }
+    for (int i = 0; i < space->count; i++)
+        if (!isnan(point[i]))
+            put_setting(json, &space->params[i], point[i]);
     json_close(json);
 }
 
 void json_put_values(JsonWriter *json, const char *key, const Setup *setup, const double *values) {
     json_open_object(json, key);
     for (int i = 0; i < setup->outcome_count; i++)
-        json_put_number(json, setup->outcomes[i].name, values[i]);
+        json_put_real(json, setup->outcomes[i].name, values[i]);
     json_close(json);
 }
 

@@ -18,6 +18,9 @@ typedef struct {
     int depth;
     char closers[16]; /* of each open object or array */
     bool has_items;   /* the innermost of them does */
+    /* For a language with types. A quantity that may have a fraction always shows one, as in 3.0;
+     * and a level such as true, None or 16 is a boolean, null or a number instead of text. */
+    bool typed;
 } JsonWriter;
 
 /* A document is an object. Ending it closes all that is still open, and the line. */
@@ -33,6 +36,8 @@ void json_close(JsonWriter *json);
 void json_put_text(JsonWriter *json, const char *key, const char *text);
 /* The shortest exact form; null unless it is finite. */
 void json_put_number(JsonWriter *json, const char *key, double value);
+/* The same for a measurement or an estimate, which is no count even where it is whole. */
+void json_put_real(JsonWriter *json, const char *key, double value);
 void json_put_bool(JsonWriter *json, const char *key, bool value);
 /* {"temp":61.5,"solvent":"THF"}, without the parameters that do not apply. */
 void json_put_point(JsonWriter *json, const char *key, const Space *space, const double *point);

@@ -109,7 +109,7 @@ static bool finish_setup(Setup *setup, NewStudy *study, const Table *results, Er
     return true;
 }
 
-bool study_create(const char *path, Setup *setup, NewStudy *study, Error *error) {
+Session *study_assemble(Setup *setup, NewStudy *study, Error *error) {
     Table *results = NULL;
     Session *session = NULL;
     study->import.inferred = !study->candidates;
@@ -119,9 +119,17 @@ bool study_create(const char *path, Setup *setup, NewStudy *study, Error *error)
     bool ok =
         session &&
         (!results || import_table(session, results, &study->import, &study->imported, error)) &&
-        action_learn(session, study->edits, study->edit_count, error) &&
-        session_fork(session, path, 0, error);
-    session_close(session);
+        action_learn(session, study->edits, study->edit_count, error);
     table_free(results);
+    if (ok)
+        return session;
+    session_close(session);
+    return NULL;
+}
+
+bool study_create(const char *path, Setup *setup, NewStudy *study, Error *error) {
+    Session *session = study_assemble(setup, study, error);
+    bool ok = session && session_fork(session, path, 0, error);
+    session_close(session);
     return ok;
 }

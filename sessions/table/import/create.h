@@ -12,11 +12,13 @@ typedef struct {
     Table *(*read)(void *context, bool candidates, const Setup *setup, Error *error);
     void *context;
     ImportOptions import;
-    /* What study_create() leaves. The caller frees the remarks, which hold only on success. */
+    /* What making it leaves. The caller frees the remarks, which hold only on success. */
     Remarks inferred, imported;
     const SetupEdit *refused; /* the edit that was at fault, or NULL */
 } NewStudy;
 
-/* Completes `setup`, which comes with its seed, epochs and noise, and saves the study with the old
- * results. A failure leaves no file. */
+/* Completes `setup`, which comes with its seed, epochs and noise, and makes the study in memory,
+ * with the old results. */
+Session *study_assemble(Setup *setup, NewStudy *study, Error *error);
+/* Saves it instead. A failure leaves no file. */
 bool study_create(const char *path, Setup *setup, NewStudy *study, Error *error);

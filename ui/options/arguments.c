@@ -1,28 +1,17 @@
-/* Finds a command in the table and reads its command line. Not getopt, which takes -1.5e-3 for an
- * option. */
-#include "ui/cli/command.h"
+/* Not getopt, which takes -1.5e-3 for an option. */
+#include "ui/options/arguments.h"
 
 #include "core/space/text.h"
 #include "models/support/memory.h"
+#include "models/support/seed.h"
 #include "models/support/stats.h"
-#include "ui/cli/help.h"
-#include "ui/tui/demos.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-const CommandGroup COMMAND_GROUPS[] = {
-    {"On screen", SCREEN_COMMANDS},
-    {"Studies", STUDY_COMMANDS, true},
-    {"Corrections", CORRECTION_COMMANDS, true},
-    {"Tables and insight", TABLE_COMMANDS, true},
-    {"Running", RUN_COMMANDS},
-    {"Help", HELP_COMMANDS},
-    {0},
-};
+#include <unistd.h>
 
 const Option GLOBAL_OPTIONS[] = {
     {"weights", 0, "DIR", "use the networks' weights in DIR"},
@@ -51,43 +40,12 @@ static int edit_distance(const char *a, const char *b) {
     return edits[rows][columns];
 }
 
-typedef struct {
-    const char *typed, *nearest;
-    int edits;
-} Spelling;
-
-static void consider(Spelling *spelling, const char *name) {
+void spelling_consider(Spelling *spelling, const char *name) {
     int length = strlen(spelling->typed);
     bool begun = length >= 3 && !strncmp(name, spelling->typed, length);
     int edits = begun ? 1 : edit_distance(spelling->typed, name);
     if (edits <= (length > 4 ? 2 : 1) && (!spelling->nearest || edits < spelling->edits))
         *spelling = (Spelling){.typed = spelling->typed, .nearest = name, .edits = edits};
-}
-
-const Command *command_find(const char *name, Error *error) {
-    if (!strcmp(name, COMPLETE_COMMAND.name))
-        return &COMPLETE_COMMAND;
-    Spelling spelling = {.typed = name};
-    for (const CommandGroup *group = COMMAND_GROUPS; group->title; group++)
-        for (const Command *const *command = group->commands; *command; command++) {
-            if (!strcmp((*command)->name, name))
-                return *command;
-            consider(&spelling, (*command)->name);
-        }
-    if (spelling.nearest)
-        error_set(error, STATUS_USAGE, "'%.100s' is not a command; did you mean '%s'?", name,
-                  spelling.nearest);
-    else
-        error_set(error, STATUS_USAGE, "'%.100s' is not a command; 'cairn help' lists them", name);
-    return NULL;
-}
-
-bool command_is_plain(const Command *command) {
-    for (const CommandGroup *group = COMMAND_GROUPS; group->title; group++)
-        for (const Command *const *member = group->commands; *member; member++)
-            if (*member == command)
-                return group->plain;
-    return false;
 }
 
 bool word_is_option(const char *word) {
@@ -108,7 +66,7 @@ const Option *option_find(const Command *command, const char *word, const char *
         for (const Option *option = lists[i]; option && option->name && !found; option++) {
             if (is_long ? !strcmp(option->name, name) : option->letter == word[1])
                 found = option;
-            consider(&spelling, option->name);
+            spelling_consider(&spelling, option->name);
         }
     if (!found && spelling.nearest)
         error_set(error, STATUS_USAGE, "%s has no option %.100s; did you mean --%s?", command->name,
@@ -238,7 +196,7 @@ bool argument_number(const Arguments *arguments, const char *name, double least,
 bool argument_seed(const Arguments *arguments, uint64_t *seed, Error *error) {
     const char *text = argument_text(arguments, "seed");
     if (!text) {
-        *seed = fresh_seed();
+        *seed = seed_draw();
         return true;
     }
     char *end;
@@ -248,4 +206,16 @@ bool argument_seed(const Arguments *arguments, uint64_t *seed, Error *error) {
         return fail_usage(error, "--seed must be a whole number from 0 to 2^64 - 1, not '%.100s'",
                           text);
     return true;
+}
+
+Audience command_audience(const Command *command, const Arguments *arguments) {
+    Audience audience = {.command_line = true};
+    if (arguments->word_count && strstr(command->usage, "FILE") &&
+        !access(arguments->words[0], F_OK))
+        audience.study = arguments->words[0];
+    for (Remedy remedy = 0; remedy < REMEDY_COUNT; remedy++)
+        for (const Option *option = command->options; option && option->name; option++)
+            if (remedy_option(remedy) && !strcmp(option->name, remedy_option(remedy)))
+                audience.inputs[remedy] = option->name;
+    return audience;
 }
