@@ -17,6 +17,9 @@ typedef struct {
     /* Freeze-thaw only; 0 where unknown. */
     int epochs_left;           /* the budget that remains; the last thaw is cut to fit */
     int least_epochs;          /* a thaw shorter than this does not pay for its restart */
+    double seconds_left;       /* of a time budget, under which choices go by gain per second */
+    double restart_seconds;    /* what a stint costs beside its epochs */
+    bool whole_runs;           /* nothing can be thawed: each trial is new, for all epochs */
     const atomic_bool *cancel; /* NULL, or a flag that another thread sets to end the work early */
 } Request;
 

@@ -55,7 +55,9 @@ static void score_rung(const RuleState *state, int rung, ThawOption *options, in
             continue;
         double merit = rung_merit(state, option->trial, epoch);
         int beaten = matched(merits, runs, merit);
-        bool earned = isfinite(merit) && runs - beaten < runs / THINNING;
+        /* A run that cannot wait for others to reach its rung goes on if it is the best so far. */
+        int places = max_int(runs / THINNING, state->timeline.whole_runs);
+        bool earned = isfinite(merit) && runs - beaten < places;
         option->score = (earned ? 1 + rung : 0) + beaten / (runs + 1.0);
         option->steps = THINNING * rung - timeline_step(&state->timeline, option_epoch(option));
         option->horizon = epoch;

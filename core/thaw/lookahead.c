@@ -13,6 +13,8 @@
 
 /* Finishing starts a little early, to leave room for a change of leader. */
 static const double FINISHING_SLACK = 1.1;
+/* Times are less sure than epochs, and every stint pays for its restart. */
+static const double TIMED_SLACK = 1.5;
 /* Without a budget the search may be stopped at any time, so this share of decisions finish. */
 static const double FINISHING_SHARE = 0.5;
 /* With a trade-off, the epochs of this many whole runs are kept for finishing. */
@@ -27,8 +29,13 @@ static void choose_threshold(RuleState *state, Random *random) {
     ThawOption leader = find_leader(state->model, &state->timeline);
     int needed = leader.horizon -
                  (timeline_repeats(&state->timeline, leader.trial) ? 0 : option_epoch(&leader));
-    bool due = state->epochs_left ? FINISHING_SLACK * needed >= state->epochs_left
-                                  : random_uniform(random) < FINISHING_SHARE;
+    const Timeline *timeline = &state->timeline;
+    bool due = state->epochs_left && FINISHING_SLACK * needed >= state->epochs_left;
+    if (leader.epoch_seconds)
+        due |= TIMED_SLACK * (needed * leader.epoch_seconds + timeline->restart_seconds) >=
+               timeline->seconds_left;
+    else if (!state->epochs_left)
+        due = random_uniform(random) < FINISHING_SHARE;
     /* A front has many leaders, and they cannot all wait for the last epochs. */
     if (state->epochs_left && setup_objectives(&state->study->setup) > 1)
         due |= state->epochs_left <= FRONT_RUNS * state->timeline.span ||

@@ -142,7 +142,9 @@ static void find_contenders(ThawModel *model) {
     for (int i = 0; i < model->count; i++) {
         const Trial *run = model->trials[i];
         model->contending[i] = inside[run - study->trials] && trainable[run - study->trials] &&
-                               run->curve_count && likely_keeps(model, run, model->timeline.span);
+                               run->curve_count &&
+                               (!model->timeline.whole_runs || run->status == TRIAL_PENDING) &&
+                               likely_keeps(model, run, model->timeline.span);
     }
     free(trainable);
     free(inside);
@@ -160,6 +162,8 @@ ThawModel *thaw_model_fit(const Study *study, const Timeline *timeline) {
     model->encoding = encoding_of_runs(model);
     if (study->setup.outcome_count > 1)
         model->others = others_fit(study, model->encoding, timeline->span);
+    if (timeline->seconds_left)
+        model->costs = costs_fit(study, model->encoding, timeline->restart_seconds);
     find_contenders(model);
     model->curves = curves_of(model, model->trials, model->count);
     model->context = da_pfn_fit(&model->curves, timeline->steps, model->tokens);
@@ -172,6 +176,7 @@ void thaw_model_free(ThawModel *model) {
     da_pfn_free(model->context);
     curves_free(&model->curves);
     others_free(model->others);
+    costs_free(model->costs);
     encoding_free(model->encoding);
     free(model);
 }

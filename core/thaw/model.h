@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/surrogate/encoding.h"
+#include "core/thaw/costs.h"
 #include "core/thaw/others.h"
 #include "core/thaw/scale.h"
 #include "core/thaw/timeline.h"
@@ -18,6 +19,7 @@ typedef struct {
     double best;        /* study_best()'s result, or 0 if there is none */
     double likely_best; /* the same, with the runs that await a value and should keep its bounds */
     OtherOutcomes *others; /* NULL if the study has one outcome */
+    EpochCosts *costs;     /* NULL without a budget of time, or before any run is timed */
     int count;
     const Trial *trials[MODEL_RUNS];
     bool contending[MODEL_RUNS]; /* it is trainable, and likely to be eligible at its end */

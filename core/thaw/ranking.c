@@ -44,18 +44,15 @@ static const ThawRule *rule_for(const Setup *setup, const Request *request) {
 
 static bool can_thaw(const RankingBuilder *builder, const Trial *trial) {
     const RuleState *state = &builder->ranking->state;
-    return trial->status == TRIAL_FROZEN && builder->trainable[trial - state->study->trials] &&
+    return !state->timeline.whole_runs && trial->status == TRIAL_FROZEN &&
+           builder->trainable[trial - state->study->trials] &&
            timeline_reach(&state->timeline, trial) && domain_permits(builder->domain, trial->point);
 }
 
 static void add_run(Ranking *ranking, OptionKind kind, const Trial *trial,
                     const CurveToken *token) {
-    ThawOption option = {.kind = kind,
-                         .trial = trial,
-                         .point = trial->point,
-                         .token = token,
-                         .score = 1,
-                         .steps = 1};
+    ThawOption option = option_of(ranking->model, trial, NULL, token);
+    option.kind = kind;
     APPEND(ranking->options, ranking->count, option);
 }
 
@@ -93,19 +90,30 @@ static void add_points(RankingBuilder *builder, OptionKind kind, int count) {
         builder->tokens_used += count;
     }
     for (int i = 0; i < count; i++) {
-        ThawOption option = {.kind = kind,
-                             .point = points + (long)i * builder->fresh.taken.width,
-                             .token = read ? &tokens[i] : NULL,
-                             .score = 1,
-                             .steps = 1};
+        ThawOption option =
+            option_of(ranking->model, NULL, points + (long)i * builder->fresh.taken.width,
+                      read ? &tokens[i] : NULL);
+        option.kind = kind;
         APPEND(ranking->options, ranking->count, option);
     }
     builder->points_used += count;
 }
 
+/* Under a budget of time, a forecast's score is for each second of the option's next steps. */
+static void score_options(const Ranking *ranking, ThawOption *options, int count) {
+    const Timeline *timeline = &ranking->state.timeline;
+    ranking->rule->score(&ranking->state, options, count);
+    if (!ranking->rule->forecasts || !ranking->model->costs)
+        return;
+    double overhead = timeline->restart_seconds / max_int(timeline->least, timeline->stride);
+    double usual = costs_usual_seconds(ranking->model->costs) + overhead;
+    for (int i = 0; i < count; i++)
+        options[i].score *= usual / (options[i].epoch_seconds + overhead);
+}
+
 static void score_from(Ranking *ranking, int first) {
     if (ranking->count > first)
-        ranking->rule->score(&ranking->state, ranking->options + first, ranking->count - first);
+        score_options(ranking, ranking->options + first, ranking->count - first);
 }
 
 /* Marks down the new options from `first` on that the sources or the hunches think little of. */
@@ -340,6 +348,20 @@ void ranking_free(Ranking *ranking) {
     free(ranking);
 }
 
+ThawOption ranking_judge(const Ranking *ranking, const Trial *run, const double *point,
+                         CurveToken *token) {
+    if (ranking->model)
+        *token = thaw_model_read(ranking->model, run, point);
+    ThawOption option = option_of(ranking->model, run, point, ranking->model ? token : NULL);
+    score_options(ranking, &option, 1);
+    return option;
+}
+
 int ranking_stop(const Ranking *ranking, const ThawOption *option) {
-    return timeline_stop(&ranking->state.timeline, option->trial, option->steps);
+    const Timeline *timeline = &ranking->state.timeline;
+    int stop = timeline_stop(timeline, option->trial, option->steps);
+    if (timeline->whole_runs)
+        return stop;
+    return min_int(stop, option_epoch(option) +
+                             max_int(option_reach(timeline, option), timeline->stride));
 }

@@ -22,6 +22,11 @@ typedef struct {
 Ranking *ranking_new(const Study *study, const Request *request, bool modelled, Error *error);
 void ranking_free(Ranking *ranking);
 
+/* Any run, or if that is NULL a new one at `point`, as the rule scores it. The option points to
+ * `token`, which is filled if there is a model. */
+ThawOption ranking_judge(const Ranking *ranking, const Trial *run, const double *point,
+                         CurveToken *token);
+
 /* The epoch at which the option's thaw would stop. */
 int ranking_stop(const Ranking *ranking, const ThawOption *option);
 

@@ -10,6 +10,28 @@
 /* A curve may peak early, so it is looked at after these shares of the epochs within reach. */
 static const double HORIZON_SHARES[] = {0.12, 0.4, 1};
 
+ThawOption option_of(const ThawModel *model, const Trial *run, const double *point,
+                     const CurveToken *token) {
+    return (ThawOption){
+        .kind = OPTION_RANKED,
+        .trial = run,
+        .point = run ? run->point : point,
+        .token = token,
+        .epoch_seconds = model && model->costs ? costs_epoch_seconds(model->costs, run, point) : 0,
+        .score = 1,
+        .steps = 1};
+}
+
+int option_reach(const Timeline *timeline, const ThawOption *option) {
+    int reach = timeline_reach(timeline, option->trial);
+    if (!option->epoch_seconds)
+        return reach;
+    double paid = (timeline->seconds_left - timeline->restart_seconds) / option->epoch_seconds;
+    if (timeline_repeats(timeline, option->trial))
+        paid -= option_epoch(option);
+    return (int)fmin(reach, fmax(paid, 1));
+}
+
 static void score_gains(const ThawModel *model, const Timeline *timeline, double level,
                         ThawOption *options, int count, bool bounded) {
     int horizons = model->study->setup.last_epoch ? 1 : COUNT_OF(HORIZON_SHARES),
@@ -21,7 +43,7 @@ static void score_gains(const ThawModel *model, const Timeline *timeline, double
     for (int i = 0; i < size; i++) {
         int from = min_int(option_epoch(&options[i / horizons]), model->timeline.span);
         int ahead =
-            timeline ? timeline_reach(timeline, options[i / horizons].trial) : model->timeline.span;
+            timeline ? option_reach(timeline, &options[i / horizons]) : model->timeline.span;
         double share = HORIZON_SHARES[COUNT_OF(HORIZON_SHARES) - horizons + i % horizons];
         epochs[i] = from + (int)ceil(share * min_int(ahead, model->timeline.span - from));
         queries[i] = thaw_model_query(model, options[i / horizons].token, epochs[i]);
@@ -54,7 +76,7 @@ ThawOption find_leader(const ThawModel *model, const Timeline *timeline) {
     int count = 0;
     for (int i = 0; i < model->count; i++)
         if (model->contending[i])
-            runs[count++] = (ThawOption){.trial = model->trials[i], .token = &model->tokens[i]};
+            runs[count++] = option_of(model, model->trials[i], NULL, &model->tokens[i]);
     score_gains(model, timeline, 0, runs, count, false);
     for (int i = 0; i < count; i++)
         if (runs[i].score > leader.score)

@@ -17,6 +17,7 @@ typedef struct {
     const Trial *trial; /* NULL for a new one */
     const double *point;
     const CurveToken *token; /* NULL if the rule uses no model */
+    double epoch_seconds;    /* 0 if time is no object */
     /* The rule sets these. */
     double score; /* not negative */
     int steps;    /* to thaw it for */
@@ -34,6 +35,12 @@ static inline int option_epoch(const ThawOption *option) {
 static inline const Trial *option_thaws(const ThawOption *option) {
     return option->trial && !option->trial->no_checkpoint ? option->trial : NULL;
 }
+
+/* For the run or, if that is NULL, a new configuration at `point`. The model may be NULL. */
+ThawOption option_of(const ThawModel *model, const Trial *run, const double *point,
+                     const CurveToken *token);
+/* How many more epochs the budgets can give it. */
+int option_reach(const Timeline *timeline, const ThawOption *option);
 
 /* What a rule is given for one decision. Its prepare() may set the last three fields. */
 typedef struct {

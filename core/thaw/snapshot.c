@@ -102,11 +102,9 @@ void thaw_snapshot_forecast(const ThawSnapshot *snapshot, int trial, const doubl
     const Ranking *ranking = snapshot->ranking;
     const ThawModel *model = ranking->model;
     const Trial *run = study_find(model->study, trial);
-    CurveToken token = thaw_model_read(model, run, point);
-    ThawOption option = {.trial = run, .point = point, .token = &token};
-    if (ranking->rule->forecasts) {
-        ranking->rule->score(&ranking->state, &option, 1);
-    } else {
+    CurveToken token;
+    ThawOption option = ranking_judge(ranking, run, point, &token);
+    if (!ranking->rule->forecasts) {
         option.horizon = model->timeline.span;
         option.forecast = thaw_model_forecast(model, &token, option.horizon);
     }

@@ -105,7 +105,10 @@ double merit_by(const Setup *setup, const Trial *trial, int epoch) {
 
 Timeline timeline_of(const Study *study, const Request *request) {
     Timeline timeline = {.span = find_span(study, request->epochs_left),
-                         .restarts = thaws_restart(study)};
+                         .restarts = !request->whole_runs && thaws_restart(study),
+                         .whole_runs = request->whole_runs,
+                         .seconds_left = fmax(request->seconds_left, 0),
+                         .restart_seconds = fmax(request->restart_seconds, 0)};
     timeline.least = clamp_int(request->least_epochs, 1, timeline.span);
     timeline.left = clamp_int(request->epochs_left ?: timeline.span, 1, timeline.span);
     find_reports(study, &timeline);
@@ -147,6 +150,8 @@ int timeline_reach(const Timeline *timeline, const Trial *trial) {
 }
 
 int timeline_stop(const Timeline *timeline, const Trial *trial, int steps) {
+    if (timeline->whole_runs)
+        return timeline->left;
     int run = trial ? trial->epochs_run : 0, stride = timeline->stride;
     int seen = trial && trial->curve_count ? trial->curve[trial->curve_count - 1].epoch : 0;
     int due = seen ? seen + stride : timeline->first;

@@ -10,6 +10,8 @@ typedef struct {
     int first, stride; /* where runs have been seen to report: first, first + stride, ... */
     int least, left;   /* the shortest and the longest thaw */
     bool restarts;     /* see thaws_restart() */
+    bool whole_runs;   /* this and the next two are the request's */
+    double seconds_left, restart_seconds;
 } Timeline;
 
 /* Whether thawed runs have mostly been trained again from their first epoch. */

@@ -5,6 +5,7 @@
 #include "core/thaw/policy.h"
 #include "core/thaw/scale.h"
 #include "core/thaw/snapshot.h"
+#include "core/thaw/stopping.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 
@@ -220,6 +221,45 @@ Test(thaw, a_thaw_pays_for_its_restart) {
 Test(thaw, the_last_epochs_go_to_the_leader) {
     Study *study = begun_study();
     cr_expect_eq(next(study, (Request){.epochs_left = 3}).trial, study_best(study, 0)->id);
+    study_free(study);
+}
+
+Test(thaw, without_checkpoints_each_trial_is_new_and_whole) {
+    Study *study = begun_study();
+    for (int i = 0; i < COUNT_OF(RULES); i++) {
+        Proposal whole = next(study, (Request){.acquisition = RULES[i], .whole_runs = true});
+        cr_expect(!whole.trial && !whole.from_epoch && whole.to_epoch == 20, "rule %d", i);
+    }
+    cr_expect_eq(next(study, (Request){.whole_runs = true, .epochs_left = 7}).to_epoch, 7);
+    study_free(study);
+}
+
+Test(thaw, a_beaten_run_is_stopped_and_the_leader_goes_on) {
+    for (int i = 0; i < COUNT_OF(RULES); i++)
+        for (int trial = 1; trial <= 6; trial += 5) {
+            Study *study = begun_study();
+            study_find(study, trial)->status = TRIAL_PENDING;
+            char *reason = thaw_reason_to_stop(study, &(Request){.acquisition = RULES[i]}, trial);
+            cr_expect_eq(reason != NULL, trial == 1 && RULES[i] != ACQUISITION_RANDOM,
+                         "rule %d, trial %d", i, trial);
+            free(reason);
+            study_free(study);
+        }
+}
+
+Test(thaw, under_a_budget_of_time_slow_settings_must_be_worth_it) {
+    Study *study = plain_study(GOAL_MINIMIZE, 20);
+    /* The best settings in b are a little better, and a hundred times slower. */
+    for (int i = 0; i < 12; i++) {
+        double point[] = {i * 5 % 12 / 11.0, i / 11.0},
+               value = bowl_value(&(Bowl){20, 1}, point, 1);
+        add_run(study, point[0], point[1], &value, 1)->seconds = pow(100, -point[1]);
+    }
+    Proposals proposals;
+    cr_assert(thaw_suggest(study, &(Request){.whole_runs = true, .seconds_left = 100}, &proposals,
+                           &error));
+    cr_expect_gt(proposals.items[0].point[1], 0.7);
+    proposals_free(&proposals);
     study_free(study);
 }
 

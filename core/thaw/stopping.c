@@ -1,0 +1,50 @@
+#include "core/thaw/stopping.h"
+
+#include "core/thaw/ranking.h"
+#include "models/support/memory.h"
+
+#include <stdlib.h>
+
+/* A run goes on while it is worth this share of the best new configuration, which is only the best
+ * of many guesses; or while it has this chance of passing the threshold. */
+static const double WORTH_GOING_ON = 0.5, FAIR_CHANCE = 0.2;
+
+static const ThawOption *best_new_option(const Ranking *ranking) {
+    for (int i = 0; i < ranking->count; i++)
+        if (ranking->options[i].kind == OPTION_RANKED)
+            return &ranking->options[i];
+    return NULL;
+}
+
+static char *reason_against(const Ranking *ranking, const Trial *run) {
+    const ThawOption *rival = best_new_option(ranking);
+    if (!rival)
+        return NULL;
+    CurveToken token;
+    ThawOption option = ranking_judge(ranking, run, NULL, &token);
+    if (!ranking->rule->forecasts)
+        return option.score < rival->score
+                   ? format_text("Stopped: it is not in the best third at epoch %d.",
+                                 option.horizon)
+                   : NULL;
+    double chance = option.keeps * forecast_above(&option.forecast, ranking->state.threshold);
+    if (option.score >= WORTH_GOING_ON * rival->score || chance >= FAIR_CHANCE)
+        return NULL;
+    char *text = option_chance_text(&ranking->state, &option);
+    char *reason = format_text("Stopped: %s.", text);
+    free(text);
+    return reason;
+}
+
+char *thaw_reason_to_stop(const Study *study, const Request *request, int trial) {
+    const Trial *run = study_find(study, trial);
+    if (!run || !run->curve_count || run->excluded || run->epochs_run >= study->setup.epochs)
+        return NULL;
+    Request alone = *request;
+    alone.count = 1;
+    alone.whole_runs = true;
+    Ranking *ranking = ranking_new(study, &alone, false, &(Error){0});
+    char *reason = ranking ? reason_against(ranking, run) : NULL;
+    ranking_free(ranking);
+    return reason;
+}
