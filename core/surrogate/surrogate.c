@@ -22,6 +22,7 @@ enum {
     MOST_SOLVED = 2500,
 };
 enum { MOST_LOCAL_COLUMNS = 40 };
+_Static_assert((int)MAX_PARAMS <= MOST_CATEGORIES, "each parameter may have a main effect");
 
 struct Surrogate {
     const Surrogate *base; /* NULL, or the one that it was conditioned from and borrows from */

@@ -47,19 +47,6 @@ void stretched_distances(const double *keys, int key_count, const double *points
     scratch_release(mark);
 }
 
-void trend_basis(const double *x, int count, int width, const double *cols, double *basis) {
-    double factors = 0;
-    for (int d = 0; d < width; d++)
-        factors += cols[d];
-    double size = 1 / sqrt(factors);
-    for (int i = 0; i < count; i++, x += width, basis += 2 * width)
-        for (int d = 0; d < width; d++) {
-            double u = (x[d] - 0.5) * sqrt(12);
-            basis[d] = size * (cols[d] == 1 ? u : 1.5 * (x[d] - cols[d]));
-            basis[width + d] = cols[d] == 1 ? size * (u * u - 1) : 0;
-        }
-}
-
 /* Round-off can leave a squared distance below zero, and vector exp is slow on underflow. */
 static inline double scaled_distance(double r2, double factor) {
     return sqrt(factor * (r2 < 0 ? 0 : r2 > 1e4 ? 1e4 : r2) + 1e-12);

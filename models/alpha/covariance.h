@@ -13,9 +13,6 @@ void stretch_points(const double *x, int count, int width, const double *weight,
 void stretched_distances(const double *keys, int key_count, const double *points, int rows,
                          int width, double *r2);
 
-/* The additive quadratic trend's features [count][2 * width]. */
-void trend_basis(const double *x, int count, int width, const double *cols, double *basis);
-
 /* products [keys][rows] between two sets of rows of `width` numbers. */
 void inner_products(const double *keys, int key_count, const double *points, int rows, int width,
                     double *products);

@@ -96,7 +96,7 @@ static void band_values(const Path *path, const double *x, int rows, double *val
     double *basis = scratch(2L * rows * width, sizeof(double));
     double *angles = scratch(rows, sizeof(double[WAVES]));
     stretch_points(x, rows, width, kernel->weight, stretched);
-    trend_basis(x, rows, width, regression->data.cols, basis);
+    trend_basis(regression->scales, regression->data.cols, x, rows, basis);
     inner_products(stretched, rows, path->waves, WAVES, width + 2, angles);
     inner_products(basis, rows, path->trend, 1, 2 * width, values);
     for (int r = 0; r < rows; r++)

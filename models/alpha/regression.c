@@ -111,7 +111,7 @@ static KernelMoments predict_kernels(const Regression *regression, const double 
                        .mean = numbers(rows),
                        .spread = numbers(rows)};
     double *products = numbers(pairs), *lengths = numbers(rows), *cross = o.whitened;
-    trend_basis(x, rows, width, regression->data.cols, o.basis);
+    trend_basis(regression->scales, regression->data.cols, x, rows, o.basis);
     inner_products(regression->basis, n, o.basis, rows, 2 * width, products);
     for (long r = 0; r < rows; r++)
         lengths[r] = cblas_ddot(2 * width, o.basis + 2 * r * width, 1, o.basis + 2 * r * width, 1);
@@ -284,7 +284,7 @@ Regression *regression_new(const Scales *scales, const Dataset *data) {
                                .residual = duplicate(data->y, n, sizeof(double))};
     if (data->prior)
         subtract_prior(regression);
-    trend_basis(data->x, n, width, data->cols, regression->basis);
+    trend_basis(scales, data->cols, data->x, n, regression->basis);
     SolvePass pass = {.regression = regression};
     if (n >= PARALLEL_SOLVES)
         parallel_for(KERNELS, solve_kernel, &pass);
@@ -364,7 +364,7 @@ static KernelMoments unpack_links(const Regression *regression, const double *li
         memcpy(x + r * width, links + r * size + LINK_POINT, width * sizeof *x);
         o.heights[r] = links[r * size + LINK_HEIGHT];
     }
-    trend_basis(x, rows, width, regression->data.cols, o.basis);
+    trend_basis(regression->scales, regression->data.cols, x, rows, o.basis);
     stretch_points(x, rows, width, regression->kernels[0].weight, o.stretched);
     return o;
 }

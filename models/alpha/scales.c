@@ -11,21 +11,59 @@
 #include <string.h>
 
 enum { STATE = KERNEL_STATE };
+/* The main effects' usual variance, all together and for unit signal; and how many levels' worth of
+ * evidence that is. */
+static const double USUAL_EFFECTS = 1.5, USUAL_LEVELS = 4;
+
+static double trend_of(const Scales *scales, int kernel) {
+    return exp(fmin(scales->log_trend[kernel], 5));
+}
 
 Variances scales_values(const Scales *scales, int kernel, double *weight) {
     /* fmin also turns a NaN, from unsound weights, into a number that can be solved with. */
     for (int d = 0; d < scales->width; d++)
         weight[d] = exp(9 * fmin(tanh(scales->log_weight[kernel * scales->width + d] / 9.0), 1));
     return (Variances){.noise = LEAST_NOISE + exp(fmin(scales->log_noise[kernel], 5)),
-                       .trend = exp(fmin(scales->log_trend[kernel], 5))};
+                       .trend = trend_of(scales, kernel)};
+}
+
+/* The columns of the number or category that starts at `first`. */
+static int factor_width(const double *cols, int width, int first) {
+    int end = first + 1;
+    while (end < width && cols[end] == cols[first] && (end - first + 0.5) * cols[first] < 1)
+        end++;
+    return end - first;
+}
+
+/* The square of a level's feature in the trend, before any main effect. */
+static double level_share(double factors) {
+    return 2.25 / factors;
+}
+
+void trend_basis(const Scales *scales, const double *cols, const double *x, int count,
+                 double *basis) {
+    long width = scales->width;
+    double factors = width * mean_of(cols, width), size = 1 / sqrt(factors);
+    const float *effect = scales->effects;
+    for (long first = 0, end; first < width; first = end) {
+        end = first + factor_width(cols, width, first);
+        bool number = cols[first] == 1;
+        double level = number ? 0 : sqrt(level_share(factors) + *effect++ / trend_of(scales, 0));
+        for (long i = 0; i < count; i++)
+            for (long d = first; d < end; d++) {
+                double value = x[i * width + d], u = (value - 0.5) * sqrt(12);
+                basis[2 * i * width + d] = number ? size * u : level * (value - cols[d]);
+                basis[(2 * i + 1) * width + d] = number ? size * (u * u - 1) : 0;
+            }
+    }
 }
 
 /* Kernel 0 solved at the present scales. Arrays are scratch. */
 typedef struct {
     const Dataset *data;
-    const double *basis;    /* [count][2 * width] */
-    const double *products; /* [count][count], of the basis */
-    double *weight;         /* [width] */
+    const double *basis; /* [count][2 * width], without main effects */
+    double *products;    /* [count][count], of the basis with them */
+    double *weight;      /* [width] */
     Variances variances;
     double *slope, *inverse; /* [count][count] */
     double *alpha;           /* [count]: inverse · y, for unit signal */
@@ -173,12 +211,44 @@ static void summarise(Tokens *t, const Dataset *data) {
     rms_norm(t->whole, STATE, 1, t->summary + STATE);
 }
 
+/* MacKay's update of each main effect's variance, drawn towards the usual one. */
+static void update_effects(const Likelihood *p, Scales *scales) {
+    const Dataset *data = p->data;
+    double factors = count_factors(data);
+    float *effect = scales->effects;
+    for (int first = 0, end; first < data->width; first = end) {
+        end = first + factor_width(data->cols, data->width, first);
+        if (data->cols[first] == 1)
+            continue;
+        double squares = USUAL_LEVELS * USUAL_EFFECTS / factors, levels = USUAL_LEVELS;
+        for (int d = first; d < end; d++) {
+            squares += square(*effect * p->pull[d]) / level_share(factors);
+            levels += *effect * p->precision[d] / level_share(factors);
+        }
+        *effect++ = (float)(squares / levels);
+    }
+}
+
+static bool has_effects(const Scales *scales) {
+    return scales->effects[0] > 0;
+}
+
+static void multiply_trend(const Scales *scales, const Dataset *data, double *products) {
+    double *basis = scratch(data->count, 2 * data->width * sizeof *basis);
+    trend_basis(scales, data->cols, data->x, data->count, basis);
+    inner_products(basis, data->count, basis, data->count, 2 * data->width, products);
+}
+
 static void run_round(const Round *round, Likelihood likelihood, Tokens *t, Scales *scales) {
     int width = likelihood.data->width;
     ScratchMark mark = scratch_mark();
+    if (has_effects(scales))
+        multiply_trend(scales, likelihood.data, likelihood.products);
     solve_likelihood(&likelihood, scales);
     whole_evidence(&likelihood, t->summary + 2 * STATE);
     column_evidence(&likelihood, scales, t->normed + STATE * width);
+    if (has_effects(scales))
+        update_effects(&likelihood, scales);
     scratch_release(mark);
 
     broadcast(t->summary, COUNT_OF(t->summary), width,
@@ -196,7 +266,8 @@ static void run_round(const Round *round, Likelihood likelihood, Tokens *t, Scal
         scales->log_noise[0] = (float)log(square(likelihood.data->noise) / likelihood.signal);
 }
 
-/* Each kernel starts from what the rounds found for the first. */
+/* Each kernel starts from what the rounds found for the first. Main effects are held as a part of
+ * the trend, so with those the kernels share one. */
 static void spread_to_kernels(const KernelLayers *layers, const Tokens *t, Scales *scales) {
     float rest[3][KERNELS];
     mlp_apply(&layers->rest, t->summary + STATE, 1, rest[0]);
@@ -204,7 +275,7 @@ static void spread_to_kernels(const KernelLayers *layers, const Tokens *t, Scale
         memmove(scales->log_weight + k * scales->width, scales->log_weight,
                 scales->width * sizeof(float));
         scales->log_noise[k] = scales->log_noise[0] + rest[0][k];
-        scales->log_trend[k] = scales->log_trend[0] + rest[1][k];
+        scales->log_trend[k] = scales->log_trend[0] + (has_effects(scales) ? 0 : rest[1][k]);
         scales->odds[k] = rest[2][k];
     }
     mlp_add(&layers->weight, t->normed, scales->width, scales->log_weight);
@@ -225,8 +296,13 @@ Scales *scales_infer(const KernelLayers *layers, const Dataset *data) {
     ScratchMark mark = scratch_mark();
     double *basis = scratch((size_t)n * 2 * width, sizeof *basis);
     double *products = scratch((size_t)n * n, sizeof *products);
-    trend_basis(data->x, n, width, data->cols, basis);
-    inner_products(basis, n, basis, n, 2 * width, products);
+    trend_basis(scales, data->cols, data->x, n, basis);
+    for (int d = 0, category = 0; !data->as_trained && d < width;
+         d += factor_width(data->cols, width, d))
+        if (data->cols[d] < 1)
+            scales->effects[category++] = (float)(USUAL_EFFECTS / count_factors(data));
+    if (!has_effects(scales))
+        multiply_trend(scales, data, products);
     Tokens tokens = {.columns = scratch(STATE * width, sizeof(float)),
                      .normed = scratch(layers->rounds[0].column.up.inputs * width, sizeof(float))};
     broadcast(layers->start, STATE, width, tokens.columns);

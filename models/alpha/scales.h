@@ -1,5 +1,8 @@
 /* The first stage: learned layers that infer the kernels' scales, so that nothing is fitted.
- * Four rounds read the marginal likelihood's gradient and update one token per column. */
+ * Four rounds read the marginal likelihood's gradient and update one token per column.
+ *
+ * A real category mostly acts by itself, far more than those that the networks were trained on. So
+ * each also has a main effect, whose variance the same rounds estimate. */
 #pragma once
 
 #include "models/alpha/network.h"
@@ -13,15 +16,19 @@ typedef struct {
     const double *y;    /* [count], standardised */
     double noise;       /* its standard deviation if that is known; 0 to infer it */
     const Prior *prior; /* NULL for none; only a regression heeds it */
+    bool as_trained;    /* without main effects */
 } Dataset;
+
+enum { MOST_CATEGORIES = 256 };
 
 /* Logarithms, relative to unit signal variance. */
 typedef struct {
     int width;
     float *log_weight; /* [KERNELS][width]: inverse squared length scales */
     float log_noise[KERNELS], log_trend[KERNELS];
-    float odds[KERNELS];           /* the kernels' prior log odds */
-    float state[2 * KERNEL_STATE]; /* a summary for the transformer */
+    float effects[MOST_CATEGORIES]; /* no logarithms: each category's variance among its levels */
+    float odds[KERNELS];            /* the kernels' prior log odds */
+    float state[2 * KERNEL_STATE];  /* a summary for the transformer */
 } Scales;
 
 /* Costs about 4 count^3 operations. */
@@ -37,3 +44,8 @@ typedef struct {
 } Variances;
 
 Variances scales_values(const Scales *scales, int kernel, double *weight);
+
+/* The features [count][2 * width] of the additive trend: a quadratic in each number, and an effect
+ * of each level. */
+void trend_basis(const Scales *scales, const double *cols, const double *x, int count,
+                 double *basis);

@@ -26,7 +26,12 @@ static void for_each_case(NetworkSlot *slot, void (*check)(const Pfn *, const Ca
         double *y = answer_numbers(answers, "input.y", &data.count);
         double *x = answer_numbers(answers, "input.x", NULL);
         double *queries = answer_numbers(answers, "input.queries", NULL);
-        data = (Dataset){.count = data.count, .width = data.width, .cols = cols, .x = x, .y = y};
+        data = (Dataset){.count = data.count,
+                         .width = data.width,
+                         .cols = cols,
+                         .x = x,
+                         .y = y,
+                         .as_trained = true};
         Scales *scales = scales_infer(&network->kernels, &data);
         Regression *regression = regression_new(scales, &data);
         check(network, &(Case){answers, regression, queries});
