@@ -1,4 +1,5 @@
-/* Starts from three earlier campaigns, against cairn's own cold start. */
+/* Starts from three earlier campaigns, against cairn's own cold start. $FAMILIES and $STARTS may
+ * list the rows to run, and $CAMPAIGNS name a folder that keeps the cold campaigns between runs. */
 #include "core/surrogate/snapshot.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
@@ -28,11 +29,10 @@ typedef struct {
     int *covered;                 /* [seeds] */
 } Campaigns;
 
-static Study *empty_study(const Family *family, int seed) {
-    Setup setup;
-    setup_copy(&setup, &family->setup);
-    setup.seed = seed;
-    return study_new(&setup);
+/* Whether the variable is unset or mentions the name. */
+static bool is_wanted(const char *variable, const char *name) {
+    const char *list = getenv(variable);
+    return !list || strstr(list, name);
 }
 
 static bool foresaw(const Study *study, const double *point, double value) {
@@ -79,7 +79,7 @@ static void add_sources(const Campaigns *all, Study *study, int seed) {
         int other = *task + family->tasks * random_below(&random, runs);
         Study *source;
         if (all->kind == START_RANDOM_ROWS) {
-            source = empty_study(family, 1000 + SOURCES * seed + study->source_count);
+            source = family_study(family, *task, 1000 + SOURCES * seed + study->source_count);
             source->setup.acquisition = ACQUISITION_RANDOM;
             run_campaign(family, *task, source, SOURCE_SIZE);
         } else {
@@ -94,14 +94,38 @@ static void add_sources(const Campaigns *all, Study *study, int seed) {
     }
 }
 
+/* Takes the campaign's points from $CAMPAIGNS, if an earlier run left them there. */
+static void run_cold(const Family *family, int task, Study *study) {
+    const char *folder = getenv("CAMPAIGNS");
+    char *path =
+        folder ? format_text("%s/%s.%d", folder, family->name, (int)study->setup.seed) : NULL;
+    FILE *file = path ? fopen(path, "a+") : NULL;
+    size_t size = family->setup.space.count * sizeof(double);
+    double point[MAX_PARAMS];
+    while (file && fread(point, size, 1, file)) {
+        Trial *trial = study_add(study, study->count + 1, point);
+        trial->values[0] = family->value(family, task, point);
+        trial->status = TRIAL_DONE;
+    }
+    int known = study->count;
+    run_campaign(family, task, study, SOURCE_SIZE);
+    for (int i = known; file && i < study->count; i++)
+        fwrite(study->trials[i].point, size, 1, file);
+    if (file)
+        fclose(file);
+    free(path);
+}
+
 static void run_seed(void *context, int seed) {
     const Campaigns *all = context;
-    Study *study = all->studies[all->kind][seed] = empty_study(all->family, seed);
-    if (all->kind != START_COLD)
-        add_sources(all, study, seed);
-    all->covered[seed] =
-        run_campaign(all->family, seed % all->family->tasks, study,
-                     all->kind == START_COLD ? SOURCE_SIZE : MARKS[MARK_COUNT - 1]);
+    int task = seed % all->family->tasks;
+    Study *study = all->studies[all->kind][seed] = family_study(all->family, task, seed);
+    if (all->kind == START_COLD) {
+        run_cold(all->family, task, study);
+        return;
+    }
+    add_sources(all, study, seed);
+    all->covered[seed] = run_campaign(all->family, task, study, MARKS[MARK_COUNT - 1]);
 }
 
 /* The mean, with its standard error. */
@@ -134,7 +158,7 @@ static void write_trials(FILE *file, const Family *family, int seed, int source,
 
 /* For peers/multitask.py, which starts from the same sources. Source 0 is the study itself. */
 static void write_runs(const Campaigns *all, FILE *file) {
-    for (int seed = 0; file && seed < all->seeds; seed++) {
+    for (int seed = 0; file && all->studies[START_WARM] && seed < all->seeds; seed++) {
         const Study *study = all->studies[START_WARM][seed];
         write_trials(file, all->family, seed, 0, study);
         for (int s = 0; s < SOURCES; s++)
@@ -147,6 +171,8 @@ static void compare_starts(const Family *family, double totals[][MARK_COUNT], FI
     Campaigns all = {.family = family, .seeds = max_int(bench_seeds(120), family->tasks)};
     all.covered = allocate(all.seeds, sizeof *all.covered);
     for (all.kind = 0; all.kind < START_KINDS; all.kind++) {
+        if (all.kind != START_COLD && !is_wanted("STARTS", START_NAMES[all.kind]))
+            continue;
         all.studies[all.kind] = allocate(all.seeds, sizeof(Study *));
         parallel_for(all.seeds, run_seed, &all);
         printf("%-16s %-12s", family->name, START_NAMES[all.kind]);
@@ -164,7 +190,7 @@ static void compare_starts(const Family *family, double totals[][MARK_COUNT], FI
     }
     write_runs(&all, runs);
     for (int kind = 0; kind < START_KINDS; kind++) {
-        for (int seed = 0; seed < all.seeds; seed++)
+        for (int seed = 0; all.studies[kind] && seed < all.seeds; seed++)
             study_free(all.studies[kind][seed]);
         free(all.studies[kind]);
     }
@@ -180,6 +206,8 @@ static void print_heading(void) {
 
 static void print_ratios(double totals[][MARK_COUNT]) {
     for (int kind = START_WARM; kind < START_KINDS; kind++) {
+        if (!totals[kind][0])
+            continue;
         printf("%-16s %-12s", "all, over cold", START_NAMES[kind]);
         for (int m = 0; m < MARK_COUNT; m++)
             printf("  %13.2f", totals[kind][m] / totals[START_COLD][m]);
@@ -187,34 +215,56 @@ static void print_ratios(double totals[][MARK_COUNT]) {
     }
 }
 
-BENCHMARK(transfer, "three earlier campaigns on other substrates, against a cold start") {
-    static const char *const NAMES[] = {"suzuki", "buchwald"};
-    double totals[START_KINDS][MARK_COUNT] = {0};
-    const char *path = getenv("RUNS");
-    FILE *runs = path ? fopen(path, "w") : NULL;
-    Family family;
-    int done = 0;
-    for (; done < COUNT_OF(NAMES) && family_load(NAMES[done], &family); done++) {
-        if (!done)
-            print_heading();
+typedef struct {
+    const char *name, *path, *task;
+} MeasuredFamily;
+
+static void compare_measured(const MeasuredFamily *families, int count, double totals[][MARK_COUNT],
+                             FILE *runs) {
+    for (const MeasuredFamily *f = families; f != families + count; f++) {
+        Family family;
+        if (!is_wanted("FAMILIES", f->name))
+            continue;
+        if (!family_load(f->name, f->path, f->task, &family))
+            return;
         compare_starts(&family, totals, runs);
         family_free(&family);
     }
-    if (done)
-        print_ratios(totals);
+}
+
+BENCHMARK(transfer, "three earlier campaigns on other substrates, against a cold start") {
+    static const MeasuredFamily FAMILIES[] = {
+        {.name = "suzuki", .path = "families/suzuki", .task = "task"},
+        {.name = "buchwald", .path = "families/buchwald", .task = "task"},
+    };
+    double totals[START_KINDS][MARK_COUNT] = {0};
+    const char *path = getenv("RUNS");
+    FILE *runs = path ? fopen(path, "w") : NULL;
+    print_heading();
+    compare_measured(FAMILIES, COUNT_OF(FAMILIES), totals, runs);
+    print_ratios(totals);
     if (runs)
         fclose(runs);
 }
 
 BENCHMARK(transfer_development, "the same on the families that the constants were chosen on") {
+    static const MeasuredFamily FAMILIES[] = {
+        {.name = "aryl. bases", .path = "tables/arylation", .task = "base"},
+        {.name = "aryl. solvents", .path = "tables/arylation", .task = "solvent"},
+        {.name = "aryl. ligands", .path = "tables/arylation", .task = "ligand"},
+        {.name = "redoxmers", .path = "tables/redoxmers_ered", .task = "r3_label"},
+        {.name = "barrels", .path = "tables/crossed_barrel", .task = "n"},
+    };
     double totals[START_KINDS][MARK_COUNT] = {0};
     print_heading();
-    for (int i = 0; i < DEVELOPMENT_FAMILIES; i++) {
+    for (int i = 0; i < SYNTHETIC_FAMILIES; i++) {
         Family family;
         family_make(i, &family);
-        compare_starts(&family, totals, NULL);
+        if (is_wanted("FAMILIES", family.name))
+            compare_starts(&family, totals, NULL);
         family_free(&family);
     }
+    compare_measured(FAMILIES, COUNT_OF(FAMILIES), totals, NULL);
     print_ratios(totals);
 }
 

@@ -14,14 +14,21 @@ struct Family {
     int tasks;
     double (*value)(const Family *family, int task, const double *point);
     double best[MOST_TASKS], median[MOST_TASKS];
-    LabTable table;         /* a measured family's, whose first parameter is the task */
+    LabTable table; /* a measured family's */
+    int task_param; /* in that table */
+    double task_values[MOST_TASKS];
     const Problem *problem; /* a family of test functions' */
     double likeness;        /* a synthetic table's: the correlation between its tasks' effects */
+    int clans;              /* groups of its tasks that are more alike; 0 for none */
 };
 
-/* The families on which the method's constants were chosen. They need no data. */
-extern const int DEVELOPMENT_FAMILIES;
+/* The synthetic families need no data. */
+extern const int SYNTHETIC_FAMILIES;
 void family_make(int index, Family *family);
-/* $DATA/families/`name`.csv. False, having said why, if it cannot be read. */
-bool family_load(const char *name, Family *family);
+/* From $DATA/`path`.csv, with each value of the column `task` as a task. False, having said why, if
+ * it cannot be read. */
+bool family_load(const char *name, const char *path, const char *task, Family *family);
 void family_free(Family *family);
+
+/* A study of the task with no trials. */
+Study *family_study(const Family *family, int task, int seed);
