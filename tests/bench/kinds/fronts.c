@@ -112,6 +112,38 @@ static void edge(const double *x, double *f) {
     f[1] = height + 2 * cos(x[0] * M_PI / 2);
 }
 
+/* Deb et al.'s seventh, with two objectives: a front in two pieces. */
+static void dtlz7(const double *x, double *f) {
+    f[0] = x[0];
+    f[1] = 2 * (2 + 3 * (x[1] + x[2] + x[3])) - x[0] * (1 + sin(3 * M_PI * x[0]));
+}
+
+/* The rest are made up. A front in four pieces, whose ripples a model may take for noise. */
+static void ripples(const double *x, double *f) {
+    f[0] = x[0];
+    f[1] = 3 * (1 - x[1]) + 2 * x[2] * (2 - x[0]) + 2 * x[3] - x[0] * (0.7 + 0.6 * cos(27 * x[0]));
+}
+
+/* A concave front, at whose ends one objective is 0 whatever the other settings are. */
+static void arch(const double *x, double *f) {
+    double radius = 1 + 2 * square(x[1] - 0.3) + square(x[2] - 0.6) + square(x[3] - x[1] - 0.4);
+    f[0] = radius * (1 - square(x[0]));
+    f[1] = radius * (1 - square(1 - x[0]));
+}
+
+/* A front that is a small part of either objective's range. */
+static void narrow(const double *x, double *f) {
+    f[0] = square(x[0] * x[0] + x[1] - 11) + square(x[0] + x[1] * x[1] - 7);
+    f[1] = exp(0.3 * hypot(x[0] - 2, x[1] - 3.2));
+}
+
+/* Three objectives whose front runs along the faces of the box. */
+static void faces(const double *x, double *f) {
+    f[0] = 100 + 3 * x[0] + x[1] + 2 * x[2] + 4 * x[3] + 2 * x[4];
+    f[1] = 2 - x[0] * (1 + x[3]) + x[1] * x[4] - square(x[2] - 0.3) + 0.5 * x[1];
+    f[2] = 1 - 0.6 * x[3] - x[1] * x[2] + 0.8 * x[0] * x[4] - 0.5 * square(x[4]) + 0.3 * x[0];
+}
+
 #define CUBE(low, high)                                       \
     {                                                         \
         {low, high}, {low, high}, {low, high}, {low, high}, { \
@@ -143,6 +175,11 @@ static const FrontProblem DEVELOPMENT[] = {
     {"loss_and_time", 4, 2, CUBE(0, 1), {1.65, 270}, 389.074, loss_and_time},
     {"viennet", 2, 3, CUBE(-4, 4), {4.5, -16.3, -11.9}, 1.0991, viennet},
     {"edge", 5, 2, CUBE(0, 1), {8, 14}, 108.197, edge},
+    {"dtlz7", 4, 2, CUBE(0, 1), {15, 15}, 189.43077, dtlz7},
+    {"ripples", 4, 2, CUBE(0, 1), {5, 10}, 55.403495, ripples},
+    {"arch", 4, 2, CUBE(0, 1), {1.1, 1.1}, 0.376667, arch},
+    {"narrow", 2, 2, CUBE(-5, 5), {45, 1.66}, 22.66, narrow},
+    {"faces", 5, 3, CUBE(0, 1), {112, 3.3, 1.2}, 46.9, faces},
 };
 
 static void evaluate(const Task *task, int seed, const double *point, double *values) {
