@@ -63,6 +63,10 @@ typedef struct {
     Words values;
     bool failed;
     Words settings; /* NAME=VALUE: what was really run, its context and its labels */
+    /* Only for action_tell(). */
+    const char *note; /* added to the trial's note; or NULL */
+    int run;          /* that holds the trial, and lets go once it is not pending; 0 for a user */
+    double seconds;   /* that the result took; 0 if unknown */
 } Entry;
 
 /* Values that a trial does not have yet, or more epochs. A freeze-thaw trial stays pending

@@ -94,11 +94,8 @@ static bool decide_report(Change *change, const Study *study, void *context, Err
         apply_stint(study, report, trial);
     else
         apply_ending(&study->setup, report, trial);
-    if (report->note) {
-        char *before = trial->note;
-        trial->note = format_text("%s%s%s", before ?: "", before ? "; " : "", report->note);
-        free(before);
-    }
+    if (report->note)
+        trial_add_note(trial, report->note);
     trial->seconds += report->seconds;
     change_describe(change, "ran trial %d: %s%s%s", trial->id,
                     trial_phrase(&study->setup, trial).text, report->why ? ": " : "",

@@ -41,6 +41,12 @@ void trial_results(const Setup *setup, const Trial *trial, double *values) {
         values[i] = trial->states[i] == VALUE_FAILED ? INFINITY : trial->values[i];
 }
 
+void trial_add_note(Trial *trial, const char *text) {
+    char *before = trial->note;
+    trial->note = format_text("%s%s%s", before ?: "", before ? "; " : "", text);
+    free(before);
+}
+
 void trial_note_values(const Setup *setup, Trial *trial, const double *values) {
     for (int i = 0; i < setup->outcome_count; i++) {
         if (!isfinite(values[i]) || setup->outcomes[i].formula)

@@ -13,6 +13,8 @@ void trial_finish(const Setup *setup, Trial *trial, const double *values);
 bool trial_takes_values(const Setup *setup, const Trial *trial);
 /* What it has, in the form that trial_finish() takes: for adding a value to those. */
 void trial_results(const Setup *setup, const Trial *trial, double *values);
+/* After any note that it has. */
+void trial_add_note(Trial *trial, const char *text);
 /* A trial that failed or was stopped has no result, so its finite values go into its note. */
 void trial_note_values(const Setup *setup, Trial *trial, const double *values);
 /* Ends a freeze-thaw trial's stint where it is: DONE at the last epoch, and FROZEN before. */

@@ -226,7 +226,8 @@ static const Outcome *first_measured(const Setup *setup) {
 
 static bool apply_tell(Change *change, const Setup *setup, TypedResult *result, Error *error) {
     Trial *trial = change_trial(change, result->trial, error);
-    if (!trial || !lease_check_idle(change_session(change), trial->id, error))
+    const Entry *entry = result->entry;
+    if (!trial || (!entry->run && !lease_check_idle(change_session(change), trial->id, error)))
         return false;
     if (!can_be_told(setup, result, trial))
         return fail(error, "trial %d is not pending (%s)", trial->id,
@@ -239,6 +240,12 @@ static bool apply_tell(Change *change, const Setup *setup, TypedResult *result, 
     if (!apply_settings(&setup->space, &result->typed, trial, error) ||
         (has_result(result) && !apply_result(setup, result, trial, error)))
         return false;
+    change_by_run(change, entry->run);
+    if (entry->run && trial->status != TRIAL_PENDING)
+        lease_let_go(change_session(change), entry->run, trial->id);
+    if (entry->note)
+        trial_add_note(trial, entry->note);
+    trial->seconds += entry->seconds;
     describe(change, setup, "told", trial, result->typed.setting_count, &result->typed);
     return true;
 }

@@ -1,94 +1,13 @@
 /* `cairn best`: the best measured trial, the best predicted settings, and the Pareto front. */
 #include "models/support/memory.h"
 #include "ui/cli/study.h"
-#include "ui/present/findings.h"
+#include "ui/present/best_json.h"
 #include "ui/present/flags.h"
-#include "ui/present/json.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 static const char INDENT[] = "           ";
-
-static void put_trial(JsonWriter *json, const char *key, const Study *study,
-                      const BestMeasured *best, const Trial *trial) {
-    const Setup *setup = &study->setup;
-    Replicates replicates = best->replicates[trial - study->trials];
-    int epoch;
-    json_open_object(json, key);
-    json_put_number(json, "trial", trial->id);
-    json_put_point(json, "params", &setup->space, trial->point);
-    json_put_number(json, "value", trial_result(setup, trial, 0, &epoch));
-    if (epoch)
-        json_put_number(json, "epoch", epoch);
-    if (setup->outcome_count > 1)
-        json_put_results(json, "values", setup, trial);
-    json_put_awaited(json, setup, trial);
-    json_put_labels(json, trial);
-    if (replicates.count > 1) {
-        json_open_object(json, "replicates");
-        json_put_number(json, "count", replicates.count);
-        json_put_number(json, "mean", replicates.mean);
-        json_put_number(json, "spread", replicates.spread);
-        json_close(json);
-    }
-    json_close(json);
-}
-
-static void put_predicted(JsonWriter *json, const Setup *setup, const BestPredicted *best) {
-    const Prediction *prediction = &best->prediction;
-    json_open_object(json, "predicted");
-    json_put_point(json, "params", &setup->space, best->point);
-    json_put_number(json, "mean", prediction->mean);
-    json_put_number(json, "low", prediction->low);
-    json_put_number(json, "high", prediction->high);
-    if (prediction->trial) {
-        json_put_number(json, "trial", prediction->trial);
-        json_put_number(json, "epoch", prediction->epoch);
-        json_put_number(json, "median", prediction->median);
-    }
-    if (setup->outcome_count > 1) {
-        json_open_object(json, "outcomes");
-        for (int i = 0; i < setup->outcome_count; i++) {
-            json_open_object(json, setup->outcomes[i].name);
-            json_put_number(json, "mean", best->outcomes[i].mean);
-            json_put_number(json, "low", best->outcomes[i].low);
-            json_put_number(json, "high", best->outcomes[i].high);
-            json_close(json);
-        }
-        json_close(json);
-    }
-    json_close(json);
-}
-
-/* `on_front` is NULL with one objective. */
-static void print_json(const Study *study, const Findings *findings, const bool *on_front) {
-    const BestMeasured *best = &findings->measured;
-    JsonWriter json = json_begin(stdout);
-    if (best->trial)
-        put_trial(&json, "measured", study, best, best->trial);
-    else
-        json_put_text(&json, "measured", NULL);
-    if (findings->predicted.none)
-        json_put_text(&json, "predicted", NULL);
-    else
-        put_predicted(&json, &study->setup, &findings->predicted);
-    if (best->outside)
-        put_trial(&json, "outside", study, best, best->outside);
-    if (best->awaiting)
-        put_trial(&json, "awaiting", study, best, best->awaiting);
-    if (best->elsewhere)
-        put_trial(&json, "other_context", study, best, best->elsewhere);
-    json_put_context(&json, &study->setup.space);
-    if (best->by_mean)
-        put_trial(&json, "by_mean", study, best, best->by_mean);
-    if (on_front)
-        json_open_array(&json, "front");
-    for (int i = 0; on_front && i < study->count; i++)
-        if (on_front[i])
-            put_trial(&json, NULL, study, best, &study->trials[i]);
-    json_end(&json);
-}
 
 static void print_remarks_below(const Sentences *remarks) {
     for (int i = 0; i < remarks->count; i++)
@@ -134,7 +53,7 @@ static void print_predicted(const Setup *setup, const BestPredicted *best) {
     print_remarks_below(&best->remarks);
 }
 
-static void print_text(const Study *study, const Findings *findings, const bool *on_front) {
+static void print_text(const Study *study, const Findings *findings) {
     if (*context_sentence(study).text)
         print_line(stdout, "%s", context_sentence(study).text);
     if (findings->measured.none)
@@ -149,10 +68,19 @@ static void print_text(const Study *study, const Findings *findings, const bool 
     Phrase awaited = awaited_phrase(study);
     if (*awaited.text)
         print_line(stdout, "awaited    %s", awaited.text);
-    if (on_front && findings->measured.trial) {
+    if (setup_objectives(&study->setup) > 1 && findings->measured.trial) {
+        bool *on_front = allocate(study->count, sizeof *on_front);
+        study_front(study, on_front);
         puts("\nPareto front: no other trial beats one of these in every objective");
         print_trials(study, on_front, NULL);
+        free(on_front);
     }
+}
+
+static void print_json(const Study *study, const Findings *findings) {
+    JsonWriter json = json_begin(stdout);
+    json_put_best(&json, study, findings);
+    json_end(&json);
 }
 
 static bool run_best(Session *session, const Arguments *arguments, Error *error) {
@@ -161,12 +89,7 @@ static bool run_best(Session *session, const Arguments *arguments, Error *error)
         return false;
     Model *model = model_fit(study);
     Findings findings = findings_best(model, 0);
-    bool *on_front =
-        setup_objectives(&study->setup) > 1 ? allocate(study->count, sizeof(bool)) : NULL;
-    if (on_front)
-        study_front(study, on_front);
-    (argument_flag(arguments, "json") ? print_json : print_text)(study, &findings, on_front);
-    free(on_front);
+    (argument_flag(arguments, "json") ? print_json : print_text)(study, &findings);
     findings_free(&findings);
     model_free(model);
     study_free(study);

@@ -4,6 +4,7 @@
 #include "sessions/actions/actions.h"
 #include "ui/cli/output.h"
 #include "ui/cli/table_io.h"
+#include "ui/options/question.h"
 
 extern const Command NEW_COMMAND, SPACE_COMMAND, BEST_COMMAND, LIST_COMMAND, STATUS_COMMAND;
 
@@ -16,9 +17,6 @@ bool word_trial(const char *word, int *trial, Error *error);
 
 /* Reads FILE TRIAL VALUE... with --failed and --set. The caller frees entry->settings.items. */
 bool argument_entry(const Arguments *arguments, int *trial, Entry *entry, Error *error);
-
-/* A copy of the study under the context that --fix gives, which may name nothing else. */
-Study *argument_study(const Session *session, const Arguments *arguments, Error *error);
 
 /* One cell for each parameter: its name, or its value at `point` unless that is NULL. */
 void columns_add_point(Columns *columns, const Space *space, const double *point);
