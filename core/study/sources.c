@@ -246,3 +246,30 @@ bool source_map_uses(const SourceMap *map, const Setup *setup, int source_param)
             return true;
     return false;
 }
+
+static bool same_number(double a, double b) {
+    return a == b || (isnan(a) && isnan(b));
+}
+
+/* A value that was awaited may have come since, and a curve may have grown. */
+static bool trial_continues(const Setup *setup, const Trial *later, const Trial *earlier) {
+    bool same = later->curve_count >= earlier->curve_count;
+    for (int i = 0; i < setup->space.count; i++)
+        same &= same_number(later->point[i], earlier->point[i]);
+    for (int k = 0; k < setup->outcome_count; k++)
+        same &= isnan(earlier->values[k]) || later->values[k] == earlier->values[k];
+    for (int i = 0; same && i < earlier->curve_count; i++)
+        same = later->curve[i].value == earlier->curve[i].value;
+    return same;
+}
+
+bool source_continues(const Study *later, const Study *earlier) {
+    const Setup *setup = &earlier->setup;
+    bool same = later->count >= earlier->count && later->setup.space.count == setup->space.count &&
+                later->setup.outcome_count == setup->outcome_count;
+    for (int i = 0; same && i < setup->space.count; i++)
+        same = !strcmp(later->setup.space.params[i].name, setup->space.params[i].name);
+    for (int i = 0; same && i < earlier->count; i++)
+        same = trial_continues(setup, &later->trials[i], &earlier->trials[i]);
+    return same;
+}

@@ -48,3 +48,7 @@ SourceMap *source_map(const Setup *setup, const Study *source);
 void source_map_free(SourceMap *map);
 /* Whether one of this study's parameters stands for the source's. */
 bool source_map_uses(const SourceMap *map, const Setup *setup, int source_param);
+
+/* Whether `later` begins with all of the results of `earlier`: it is the same campaign, under
+ * whatever name, and may have gone on since. */
+bool source_continues(const Study *later, const Study *earlier);
