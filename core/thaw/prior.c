@@ -11,8 +11,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A source is modelled by its leading results and an even sample of the rest. */
-enum { MODELLED = 100, LEADING = 40, OFFERED = 6, COMPARED_RUNS = 64 };
+/* A source is modelled by its leading results and an even sample of the rest. Many sources share
+ * the time, and make up for each other's gaps. */
+enum { MOST_EACH = 100, MOST_IN_ALL = 400, LEAST_EACH = 30, OFFERED = 6, COMPARED_RUNS = 64 };
 
 /* Just under the trust that a source starts with, so the first evidence against it counts. */
 static const double LEAST_TRUST = 0.4;
@@ -36,6 +37,7 @@ struct ThawPrior {
     RankedSource *sources;
     const Trial *runs[COMPARED_RUNS];
     int run_count;
+    Observations points;                            /* theirs */
     signed char wins[COMPARED_RUNS][COMPARED_RUNS]; /* see compare_runs() */
     Observations leaders;
 };
@@ -45,7 +47,7 @@ static double normal_score(double share) {
     return 4.91 * (pow(share, 0.14) - pow(1 - share, 0.14));
 }
 
-static Observations rank_results(const Setup *setup, const SourceMap *map) {
+static Observations rank_results(const Setup *setup, const SourceMap *map, int most) {
     double *merits = allocate(map->count, sizeof *merits);
     int *order = allocate(map->count, sizeof *order), count = 0;
     for (int i = 0; i < map->count; i++) {
@@ -55,10 +57,11 @@ static Observations rank_results(const Setup *setup, const SourceMap *map) {
     }
     order_descending(merits, map->count, order);
     Observations ranks = {.width = setup->space.count};
-    for (int i = 0, first = 0, end = 0; i < min_int(count, MODELLED); i++) {
-        int rank = i < LEADING || count <= MODELLED
+    int leading = 2 * most / 5;
+    for (int i = 0, first = 0, end = 0; i < min_int(count, most); i++) {
+        int rank = i < leading || count <= most
                        ? i
-                       : LEADING + (i - LEADING) * (count - 1 - LEADING) / (MODELLED - 1 - LEADING);
+                       : leading + (i - leading) * (count - 1 - leading) / (most - 1 - leading);
         /* Equal results share the middle of their ranks. */
         while (end <= rank)
             for (first = end; end < count && merits[order[end]] == merits[order[first]];)
@@ -112,6 +115,7 @@ static void compare_all(ThawPrior *prior) {
             prior->wins[prior->run_count][j] =
                 (signed char)compare_runs(&study->setup, run, prior->runs[j]);
         prior->runs[prior->run_count++] = run;
+        observations_add(&prior->points, run->point, 0, run->id);
     }
 }
 
@@ -120,8 +124,7 @@ static void compare_all(ThawPrior *prior) {
 static double learn_trust(const ThawPrior *prior, const RankedSource *source) {
     int count = prior->run_count;
     double means[COMPARED_RUNS], spreads[COMPARED_RUNS], total = 0, sum = 0;
-    for (int i = 0; i < count; i++)
-        predict(source, prior->runs[i]->point, 1, &means[i], &spreads[i]);
+    predict(source, prior->points.points, count, means, spreads);
     for (int b = 0; b < COUNT_OF(BELIEFS); b++) {
         double r = BELIEFS[b].correlation, evidence = 0;
         for (int i = 0; i < count; i++)
@@ -143,7 +146,8 @@ static void fit_source(void *context, int index) {
     const Setup *setup = &prior->study->setup;
     RankedSource *source = &prior->sources[index];
     SourceMap *map = source_map(setup, prior->study->sources[index].study);
-    source->ranks = rank_results(setup, map);
+    source->ranks = rank_results(
+        setup, map, clamp_int(MOST_IN_ALL / prior->study->source_count, LEAST_EACH, MOST_EACH));
     bool chosen = false;
     for (int i = 0; i < setup->space.count; i++) {
         source->matched[i] = map->params[i].kind == MATCH_FOUND;
@@ -165,7 +169,7 @@ ThawPrior *prior_fit(const Study *study) {
     ThawPrior *prior = allocate(1, sizeof *prior);
     prior->study = study;
     prior->sources = allocate(study->source_count, sizeof *prior->sources);
-    prior->leaders.width = study->setup.space.count;
+    prior->points.width = prior->leaders.width = study->setup.space.count;
     compare_all(prior);
     parallel_for(study->source_count, fit_source, prior);
     for (const RankedSource *source = prior->sources; source < prior->sources + study->source_count;
@@ -186,6 +190,7 @@ void prior_free(ThawPrior *prior) {
         encoding_free(prior->sources[i].encoding);
         observations_free(&prior->sources[i].ranks);
     }
+    observations_free(&prior->points);
     observations_free(&prior->leaders);
     free(prior->sources);
     free(prior);
