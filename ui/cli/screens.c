@@ -1,10 +1,12 @@
-/* The commands that show the screen. */
+/* The commands that show the screen, or save what it would show. */
 #include "core/study/problems.h"
 #include "ui/cli/command.h"
 #include "ui/tui/demos.h"
+#include "ui/tui/export.h"
 #include "ui/tui/terminal.h"
 
 #include <signal.h>
+#include <string.h>
 
 static bool show(App *app, bool ready, Error *error) {
     bool shown = ready && app_run(app, error);
@@ -52,6 +54,34 @@ static bool run_demo(const Arguments *arguments, Error *error) {
     return show(app, open_demo(app, demo_name(arguments), &setup, error), error);
 }
 
+static bool pick_outcome(App *app, const char *name, Error *error) {
+    const Setup *setup = &app_study(app)->setup;
+    while (name && app->outcome < setup->outcome_count &&
+           strcmp(setup->outcomes[app->outcome].name, name) != 0)
+        app->outcome++;
+    return app->outcome < setup->outcome_count ||
+           fail_usage(error, "this study has no outcome named '%s'", name);
+}
+
+static bool run_picture(const Arguments *arguments, Error *error) {
+    const char *path = argument_text(arguments, "output");
+    if (!path)
+        return fail_usage(error, "say where the picture goes, as in --output figure.svg");
+    Session *session =
+        export_check_name(path, error) ? session_open(arguments->words[0], error) : NULL;
+    if (!session)
+        return false;
+    App *app = app_new();
+    app->headless = true;
+    app_open(app, session);
+    bool saved = pick_outcome(app, argument_text(arguments, "outcome"), error) &&
+                 export_prepare(app, argument_text(arguments, "view"),
+                                argument_text(arguments, "panel"), error) &&
+                 export_view(app, path, error);
+    app_free(app);
+    return saved;
+}
+
 static const Command OPEN = {
     .name = "open",
     .usage = "[FILE]",
@@ -77,4 +107,24 @@ static const Command DEMO = {
     .run = run_demo,
 };
 
-const Command *const SCREEN_COMMANDS[] = {&OPEN, &DEMO, NULL};
+static const Command PICTURE = {
+    .name = "picture",
+    .usage = "FILE",
+    .help = "save a view as an SVG picture, or its numbers as CSV",
+    .least_words = 1,
+    .most_words = 1,
+    .options =
+        (const Option[]){
+            {"output", 0, "FILE", "where it goes; the name ends in .svg or .csv"},
+            {"view", 0, "NAME",
+             "a tab of the screen, such as surfaces or front; by default the first"},
+            {"panel", 0, "TITLE", "only the panel with this title, or a part of it"},
+            {"outcome", 0, "NAME", "the outcome to picture; by default the first"},
+            {0},
+        },
+    .examples = "cairn picture suzuki.cairn --view surfaces --output figure.svg\n"
+                "cairn picture suzuki.cairn --panel 'best so far' --output progress.csv\n",
+    .run = run_picture,
+};
+
+const Command *const SCREEN_COMMANDS[] = {&OPEN, &DEMO, &PICTURE, NULL};

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { MOST_CELLS = 12 };
 /* Keeps the span of any two values finite. */
@@ -73,6 +74,13 @@ Axis axis_of_wanted(const Outcome *outcome) {
                   .high = fmin(outcome->high, ranged ? outcome->target_end : NAN)};
 }
 
+Axis axis_limited(Axis axis, const Outcome *outcome) {
+    Axis cut = axis;
+    cut.low = fmax(axis.low, outcome->least);
+    cut.high = fmin(axis.high, outcome->most);
+    return outcome->has_limits && cut.low < cut.high ? cut : axis;
+}
+
 bool spans_decades(double least, double usual) {
     return least > 0 && usual >= 30 * least;
 }
@@ -80,9 +88,27 @@ bool spans_decades(double least, double usual) {
 Axis axis_of_param(const Param *param) {
     double choices = param_choices(param);
     if (param->kind != PARAM_RANGE || (choices > 0 && choices <= MOST_CELLS))
-        return (Axis){-0.5, choices - 0.5, .choices = param};
-    return axis_padded(
-        (Axis){param->low, param->high, .log = param->log, .whole = param->step == 1}, 0);
+        return (Axis){-0.5, choices - 0.5, .choices = param, .name = param->name};
+    return axis_padded((Axis){param->low, param->high, .log = param->log, .whole = param->step == 1,
+                              .name = param->name},
+                       0);
+}
+
+Axis axis_of_labels(const char *const *labels, int count) {
+    return (Axis){.low = -0.5, .high = max_int(count, 1) - 0.5, .labels = count ? labels : NULL};
+}
+
+bool axis_has_cells(const Axis *axis) {
+    return axis->choices || axis->labels;
+}
+
+const char *axis_cell_text(const Axis *axis, double place, Numeral *numeral) {
+    return axis->labels ? axis->labels[(int)clamp(round(place), 0, axis->high - 0.5)]
+                        : param_write(axis->choices, axis_setting(axis, place), numeral);
+}
+
+const char *axis_scale_name(const Axis *axis) {
+    return axis->log ? "log" : axis->knee > 0 ? "asinh" : NULL;
 }
 
 double axis_place(const Axis *axis, double value) {
@@ -106,12 +132,19 @@ double axis_setting(const Axis *axis, double place) {
 double axis_share(const Axis *axis, double value) {
     if (axis->log)
         return (log(value) - log(axis->low)) / (log(axis->high) - log(axis->low));
+    if (axis->knee > 0) {
+        double low = asinh(axis->low / axis->knee);
+        return (asinh(value / axis->knee) - low) / (asinh(axis->high / axis->knee) - low);
+    }
     return (value / 2 - axis->low / 2) / (axis->high / 2 - axis->low / 2);
 }
 
 double axis_value(const Axis *axis, double share) {
     if (axis->log)
         return exp((1 - share) * log(axis->low) + share * log(axis->high));
+    if (axis->knee > 0)
+        return axis->knee * sinh((1 - share) * asinh(axis->low / axis->knee) +
+                                 share * asinh(axis->high / axis->knee));
     return (1 - share) * axis->low + share * axis->high;
 }
 
@@ -160,21 +193,39 @@ static void log_ticks(const Axis *axis, int wanted, Ticks *ticks) {
         }
 }
 
+/* 0, and 1 and 3 times each power of ten beyond the knee, on either side. */
+static void asinh_ticks(const Axis *axis, int wanted, Ticks *ticks) {
+    int first = (int)ceil(2 * log10(axis->knee)), steps = MAX_TICKS / 2;
+    double last = -INFINITY;
+    for (int i = -steps; i <= steps; i++) {
+        int half_decades = first + abs(i) - 1;
+        double size = pow(10, floor(half_decades / 2.0)) * (half_decades % 2 ? 3 : 1);
+        double value = i ? copysign(size, i) : 0, share = axis_share(axis, value);
+        double gap = fmin(share - last, i ? fabs(share - axis_share(axis, 0)) : INFINITY);
+        if (share >= 0 && share <= 1 && (!i || gap * wanted >= 0.8)) {
+            add_tick(ticks, value, number_rounded(value, 1).text);
+            last = share;
+        }
+    }
+}
+
 void axis_ticks(const Axis *axis, int wanted, Ticks *ticks) {
     ticks->count = 0;
     wanted = clamp_int(wanted, 1, MAX_TICKS - 1);
     if (!(axis->low < axis->high) || !isfinite(axis->low) || !isfinite(axis->high))
         return;
-    if (axis->choices) {
+    if (axis_has_cells(axis)) {
         int count = (int)(axis->high + 0.5), stride = (count + wanted - 1) / wanted;
         Numeral numeral;
         for (int i = 0; i < count; i += stride)
-            add_tick(ticks, i, param_write(axis->choices, axis_setting(axis, i), &numeral));
+            add_tick(ticks, i, axis_cell_text(axis, i, &numeral));
         return;
     }
     /* One label alone gives no scale. */
     for (int more = wanted; ticks->count < 2 && more <= wanted + 4; more++) {
         ticks->count = 0;
-        (axis->log && axis->high >= 10 * axis->low ? log_ticks : linear_ticks)(axis, more, ticks);
+        (axis->log && axis->high >= 10 * axis->low ? log_ticks
+         : axis->knee > 0                          ? asinh_ticks
+                                                   : linear_ticks)(axis, more, ticks);
     }
 }

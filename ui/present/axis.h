@@ -10,6 +10,10 @@ typedef struct {
     /* NULL, or the parameter whose choices lie at 0, 1, 2... in cells of equal size. Borrowed. */
     const Param *choices;
     const char *name; /* for a picture that shows it; borrowed, or NULL */
+    /* Above 0, the scale is asinh: even within this distance of 0, and logarithmic beyond. */
+    double knee;
+    /* NULL, or the texts of cells at 0, 1, 2... that are no parameter's choices. Borrowed. */
+    const char *const *labels;
 } Axis;
 
 /* Holds nothing until axis_include() widens it. It ignores what it cannot show, such as NAN. */
@@ -23,11 +27,21 @@ Axis axis_padded(Axis axis, double share);
 Axis axis_of_outcome(const Outcome *outcome, const double *values, int count);
 /* The values that are asked for: within its bounds and any target range. An end may be infinite. */
 Axis axis_of_wanted(const Outcome *outcome);
+/* Without the values that the outcome cannot physically have. */
+Axis axis_limited(Axis axis, const Outcome *outcome);
 /* Whether values that fall from `usual` towards `least` need a log axis to be told apart. */
 bool spans_decades(double least, double usual);
 
 /* A parameter's own axis: cells if it is a category or has few values. */
 Axis axis_of_param(const Param *param);
+/* Cells with these texts, the first at the low end. */
+Axis axis_of_labels(const char *const *labels, int count);
+/* Whether it is made of cells, for choices or for labels. */
+bool axis_has_cells(const Axis *axis);
+/* The text of the cell at this place. */
+const char *axis_cell_text(const Axis *axis, double place, Numeral *numeral);
+/* "log" or "asinh"; NULL if it is linear. */
+const char *axis_scale_name(const Axis *axis);
 /* Between a parameter's value and its place on that axis. NAN for a level that is not on it. */
 double axis_place(const Axis *axis, double value);
 double axis_setting(const Axis *axis, double place);

@@ -37,7 +37,7 @@ static void put_label(FILE *out, const char *place, const char *text, int room) 
 
 static void open_svg(FILE *out, int width, int height, const char *title) {
     fprintf(out, "<svg viewBox='0 0 %d %d' role='img' aria-label='", width, height);
-    html_text(out, title);
+    markup_text(out, title);
     fputs("'>", out);
 }
 

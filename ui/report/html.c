@@ -1,7 +1,5 @@
 #include "ui/report/html.h"
 
-#include "ui/present/printable.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -55,21 +53,9 @@ static const char STYLE[] =
     ".meter div{height:100%;border-radius:3px;background:var(--main)}\n"
     ".bar{fill:var(--main)}.bar.best{fill:var(--best)}\n";
 
-void html_text(FILE *out, const char *text) {
-    for (Character next; *text; text += next.length) {
-        next = character_at(text);
-        if (strchr("<>&\"'", *text))
-            fprintf(out, "&#%d;", *text);
-        else if (next.safe || *text == '\n' || *text == '\t')
-            fwrite(text, 1, next.length, out);
-        else
-            fputs("\ufffd", out);
-    }
-}
-
 void html_take(FILE *out, const char *tag, char *text) {
     fprintf(out, "<%s>", tag);
-    html_text(out, text);
+    markup_text(out, text);
     fprintf(out, "</%.*s>", (int)strcspn(tag, " "), tag);
     free(text);
 }

@@ -1,11 +1,11 @@
-/* Writing HTML. Users' text goes only through these, so it can never be markup. */
+/* Writing HTML. Users' text goes only through these and markup_text(), so it can never be markup.
+ */
 #pragma once
 
 #include "models/support/memory.h"
+#include "ui/present/chart/svg.h"
 
 #include <stdio.h>
-
-void html_text(FILE *out, const char *text);
 
 /* An element whose content is `text`, escaped, which it frees. `tag` is the project's own text, and
  * may carry attributes: "td class='number'". */

@@ -93,8 +93,8 @@ static void put_row(FILE *out, const TrialTable *table, int index) {
         else
             fprintf(out, "<t%c%s>", index < 0 ? 'h' : 'd',
                     missing ? " class='number soft'" : style);
-        html_text(out, index < 0 ? trial_table_title(table, column)
-                                 : trial_table_cell(table, index, column, &(Phrase){0}));
+        markup_text(out, index < 0 ? trial_table_title(table, column)
+                                   : trial_table_cell(table, index, column, &(Phrase){0}));
         fputs(index < 0 ? "</th>" : "</td>", out);
     }
     fputs("</tr>\n", out);

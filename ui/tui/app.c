@@ -40,10 +40,11 @@ static void close_study(App *app) {
         free(app->states[i]);
         app->states[i] = NULL;
     }
-    if (app->session)
+    if (app->session && !app->headless)
         recent_remember(app->session);
     model_release(app->model);
     cold_start_release(&app->cold);
+    headroom_release(&app->headroom);
     if (app->past)
         study_free(app->past);
     forget_context(app);
@@ -64,6 +65,7 @@ void app_free(App *app) {
     jobs_free(app->jobs);
     app_discard_keys(app);
     grid_free(&app->grid);
+    grid_free(&app->hidden);
     free(app);
 }
 
@@ -90,6 +92,8 @@ void app_open(App *app, Session *session) {
                  .view = &START_VIEW,
                  .dialog = app->dialog,
                  .grid = app->grid,
+                 .hidden = app->hidden,
+                 .headless = app->headless,
                  .held = app->held,
                  .held_count = app->held_count,
                  .from_start = app->from_start};
@@ -99,7 +103,8 @@ void app_open(App *app, Session *session) {
     app_tabs(app, tabs);
     app->view = tabs[0];
     app_follow(app);
-    recent_remember(session);
+    if (!app->headless)
+        recent_remember(session);
 }
 
 bool app_reload(App *app, Error *error) {
@@ -250,6 +255,11 @@ bool app_report(App *app, bool done, const Error *error) {
     return done;
 }
 
+void app_maximise(App *app, int panel) {
+    app->maximised = panel;
+    app->maximised_view = app->view;
+}
+
 void app_set_dialog(App *app, Dialog dialog) {
     if (app->dialog.data)
         app->dialog.release(app->dialog.data);
@@ -287,7 +297,7 @@ bool app_refresh(App *app) {
         changed ? session_action(app->session, session_position(app->session)) : NULL;
     /* What a run reports does not push a warning or a refusal aside. */
     if (last && !(app->live && last->run))
-        app_say(app, INK_BLUE, "from elsewhere: %s", last->summary);
+        app_say(app, INK_TEXT, "from elsewhere: %s", last->summary);
     else if (last && !app->past &&
              (!*app->message || (app->message_ink != INK_WARN && app->message_ink != INK_BAD)))
         app_say(app, INK_GOOD, "%s", last->summary);

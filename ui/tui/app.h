@@ -4,6 +4,7 @@
 
 #include "sessions/actions/actions.h"
 #include "ui/tui/cold_start.h"
+#include "ui/tui/headroom.h"
 #include "ui/tui/jobs.h"
 #include "ui/tui/model.h"
 #include "ui/tui/view.h"
@@ -28,6 +29,10 @@ struct App {
     void *states[MAX_VIEWS + 1]; /* by index in VIEWS; the start screen's is last */
     Dialog dialog;               /* zeroed if there is none */
     Grid grid;                   /* the last frame */
+    Rect body;                   /* the part of it that the view has */
+    int maximised;               /* from 1: the panel, in the order drawn, that fills it; or 0 */
+    const View *maximised_view;
+    Grid hidden; /* on which the other panels are then drawn */
 
     Study *past; /* NULL, or the study as it was, which is then shown instead */
     /* NAME=VALUE: the context that the user gave. With none, it is the latest trial's. */
@@ -38,6 +43,7 @@ struct App {
     int revision;      /* changes with the position and the context: the key of any cache */
     SharedModel *model; /* the last that was fitted, perhaps to another revision; or NULL */
     ColdStart cold;
+    HeadroomGains headroom;
 
     int trial;               /* the selected one's number, or 0 */
     int outcome;             /* the one that is pictured */
@@ -61,7 +67,8 @@ struct App {
     bool detached;
     bool warned_of_loss; /* since it became so */
     bool from_start, quit;
-    int signal; /* that made it quit, or 0; a terminal that has gone counts as SIGHUP */
+    bool headless; /* it is only for a picture, so the study does not count as recent */
+    int signal;    /* that made it quit, or 0; a terminal that has gone counts as SIGHUP */
 };
 
 /* Begins on the start screen. */
@@ -115,6 +122,11 @@ bool app_refresh(App *app);
 bool app_should_quit(App *app);
 /* Into app->grid. */
 void app_draw(App *app, int width, int height);
+/* Only the view, with its charts unpainted. A maximised panel is picked from a layout of that size.
+ */
+void app_draw_view(App *app, Canvas canvas, int layout_width, int layout_height);
+/* Sets app->maximised, for as long as this view is shown. */
+void app_maximise(App *app, int panel);
 
 /* Shows the app on the terminal until the user quits or a signal says to. */
 bool app_run(App *app, Error *error);

@@ -121,8 +121,3 @@ bool open_demo(App *app, const char *name, Setup *setup, Error *error) {
         show_race(app);
     return opened;
 }
-
-uint64_t fresh_seed(void) {
-    uint32_t bits; /* few enough digits to type again */
-    return getentropy(&bits, sizeof bits) ? (uint32_t)time(NULL) : bits;
-}

@@ -21,5 +21,3 @@ void show_new_study(App *app, Session *session);
 bool open_in_memory(App *app, Setup *setup, Error *error);
 /* The same, for the setup of the demo of that name. A race starts at once. */
 bool open_demo(App *app, const char *name, Setup *setup, Error *error);
-/* For a study whose user has named none. */
-uint64_t fresh_seed(void);

@@ -93,6 +93,8 @@ static void act(App *app, const Key *key) {
         app_say(app, INK_WARN, "pasted text needs somewhere to go: open a form first");
     else if (key->kind != KEY_PRESSED && app->view->mouse)
         app->view->mouse(app);
+    if (app->view != app->maximised_view)
+        app_maximise(app, 0);
     app_follow(app);
 }
 
@@ -107,6 +109,8 @@ void app_key(App *app, const Key *key) {
     const char *clicked =
         key->kind == KEY_CLICKED ? grid_hotspot(&app->grid, key->x, key->y) : NULL;
     Key meant = clicked ? key_named(clicked) : *key;
+    meant.x = key->x;
+    meant.y = key->y;
     if (app->quit)
         return;
     if (key_is(&meant, "Escape") && jobs_state(app->jobs).seconds > NOTICED_SECONDS)
@@ -138,5 +142,7 @@ void app_update(App *app) {
         cold_start_update(app->jobs, app_study(app), &app->cold);
     if (app->view->update)
         app->view->update(app, app_state(app, app->view));
+    if (!app->headless)
+        headroom_update(app->jobs, app_model(app), &app->headroom);
     play_on(app);
 }

@@ -7,6 +7,7 @@
 #include "ui/tui/dispatch.h"
 #include "ui/tui/live.h"
 #include "ui/tui/widgets/panel.h"
+#include "ui/tui/widgets/plot.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -28,7 +29,7 @@ static void draw_tabs(const App *app, Canvas row) {
     bool named = tabs_width(app, true) <= row.width;
     for (int i = 0, x = 0; i < count; i++) {
         bool shown = tabs[i] == app->view;
-        Style lit = {INK_BLACK, INK_ACCENT, BOLD | LIT};
+        Style lit = {INK_PAPER, INK_ACCENT, BOLD | LIT};
         char digit[] = {(char)('1' + i), 0};
         int start = x;
         x = draw_format(row, x, 0, shown ? lit : STYLE(INK_ACCENT), " %s ", digit);
@@ -55,12 +56,13 @@ static void draw_facts(const App *app, Canvas row) {
         phrase_add(&best, "best %s%s%s", study->setup.outcome_count > 1 ? outcome->name : "",
                    study->setup.outcome_count > 1 ? " " : "",
                    value_numeral(trial_result(&study->setup, leader, shown, NULL)).text);
-    double headroom =
-        app->model && model_suits(app->model, study) ? app->model->headroom[shown] : NAN;
+    double headroom = app->headroom.model && model_suits(app->headroom.model, study)
+                          ? app->headroom.gains[shown]
+                          : NAN;
     if (isfinite(headroom))
         phrase_add(&left, "at most about %s left", number_rounded(headroom, 2).text);
 
-    int x = draw_format(canvas_part(row, 0, 0, row.width / 3, 1), 1, 0, STYLE(INK_BRIGHT, 0, BOLD),
+    int x = draw_format(canvas_part(row, 0, 0, row.width / 3, 1), 1, 0, STYLE(INK_STRONG, 0, BOLD),
                         "%s",
                         path                   ? basename(path)
                         : study->setup.problem ? study->setup.problem
@@ -142,12 +144,12 @@ static void draw_campaign(const App *app, Canvas *screen) {
         Ink ink;
         Phrase phrase;
     } parts[] = {
-        {"C context", "C", INK_BLUE,
+        {"C context", "C", INK_GIVEN,
          unknown_context(space) ? phrase_of("not known yet") : context_phrase(space)},
         {"awaiting", "Enter", INK_WARN,
          awaited_within(study, (screen->width - 12) /
                                    (1 + (space_has_context(space) || study->source_count)))},
-        {"sources", "", INK_VIOLET, sources_phrase(app)},
+        {"sources", "", INK_GIVEN, sources_phrase(app)},
     };
     int widths[COUNT_OF(parts)], total = 0;
     for (int i = 0; i < COUNT_OF(parts); i++)
@@ -194,7 +196,7 @@ static Phrase activity(const App *app) {
 static void draw_past(const App *app, Canvas *row) {
     int last = session_position(app->session);
     Phrase place = phrase_of(" past: %d of %d ", app->position, last);
-    draw_text(cut_left(row, text_width(place.text)), 0, 0, STYLE(INK_BLACK, INK_WARN, BOLD | LIT),
+    draw_text(cut_left(row, text_width(place.text)), 0, 0, STYLE(INK_PAPER, INK_WARN, BOLD | LIT),
               place.text);
     draw_meter(canvas_inset(cut_left(row, row->width / 4), 1, 0), (double)app->position / last,
                INK_WARN);
@@ -207,7 +209,7 @@ static void draw_remarks(const char *text, Canvas above) {
     int rows = draw_wrapped(canvas_part(above, 2, 0, above.width - 4, 0), 0, STYLE(0), text);
     Canvas box = cut_bottom(&above, rows + 2);
     draw_fill(box, ' ', STYLE(0, INK_RAISED));
-    draw_wrapped(canvas_inset(panel_draw(box, INK_ACCENT, "Remarks"), 1, 0), 0, STYLE(INK_TEXT),
+    draw_wrapped(canvas_inset(panel_box(box, INK_ACCENT, "Remarks"), 1, 0), 0, STYLE(INK_TEXT),
                  text);
     panel_caption(box, STYLE(INK_ACCENT),
                   rows + 2 > box.height ? "↓ more · enter closes" : "enter closes");
@@ -248,6 +250,8 @@ static int hint_tables(const App *app, const KeyAction *tables[MAX_GROUPS]) {
         tables[count++] = HISTORY_ACTIONS;
     if (app->session)
         tables[count++] = SETUP_ACTIONS;
+    if (app->session && !app->maximised)
+        tables[count++] = GENERAL_ACTIONS;
     return count;
 }
 
@@ -273,7 +277,9 @@ static void draw_footer(App *app, Canvas row) {
                   ALWAYS[i][0], ALWAYS[i][1]);
     const KeyAction *tables[MAX_GROUPS];
     int count = hint_tables(app, tables), x = 1;
-    if (app->past)
+    if (app->maximised)
+        x = draw_hint(row, draw_hint(row, x, 0, "F", "next panel") + gap, 0, "Escape", "all") + gap;
+    else if (app->past)
         x = draw_hint(row, x, 0, "Escape", "present") + gap;
     for (int i = 0; i < count; i++)
         for (const KeyAction *action = tables[i]; action->name; action++)
@@ -281,6 +287,22 @@ static void draw_footer(App *app, Canvas row) {
                 x + hint_width(action->keys, hint_of(app, action)) + gap <= row.width &&
                 !dispatch_shadowed(app, action) && !dispatch_refusal(app, action))
                 x = draw_hint(row, x, 0, action->keys, hint_of(app, action)) + gap;
+}
+
+void app_draw_view(App *app, Canvas canvas, int layout_width, int layout_height) {
+    void *state = app_state(app, app->view);
+    if (app->maximised && app->maximised_view == app->view) {
+        Canvas layout = grid_reset(&app->hidden, layout_width, layout_height);
+        app->hidden.shown.grid = canvas.grid;
+        app->hidden.shown.rect = canvas_rect(canvas);
+        app->hidden.shown.panel = app->maximised - 1;
+        app->view->draw(app, state, layout);
+        if (app->maximised <= app->hidden.panel_count)
+            return;
+        draw_fill(canvas, ' ', STYLE(0, INK_PAPER)); /* The panel has gone. */
+    }
+    app_maximise(app, 0);
+    app->view->draw(app, state, canvas);
 }
 
 void app_draw(App *app, int width, int height) {
@@ -294,7 +316,9 @@ void app_draw(App *app, int width, int height) {
         draw_campaign(app, &body);
     }
     Canvas footer = cut_bottom(&body, 1), status = cut_bottom(&body, 1);
-    app->view->draw(app, app_state(app, app->view), body);
+    app->body = canvas_rect(body);
+    app_draw_view(app, body, body.width, body.height);
+    plots_paint(&app->grid);
     draw_status(app, status, body);
     draw_footer(app, footer);
     if (app->dialog.data) {

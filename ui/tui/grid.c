@@ -3,24 +3,39 @@
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistr.h>
 
+static void forget_records(Grid *grid) {
+    for (int i = 0; i < grid->plot_count; i++)
+        chart_free(grid->plots[i].chart);
+    for (int i = 0; i < grid->value_count; i++) {
+        free(grid->values[i].series);
+        free(grid->values[i].item);
+        free(grid->values[i].value);
+    }
+    free(grid->hotspots);
+    free(grid->panels);
+    free(grid->plots);
+    free(grid->values);
+}
+
 Canvas grid_reset(Grid *grid, int width, int height) {
-    grid->width = width;
-    grid->height = height;
-    grid->cells = reallocate(grid->cells, (size_t)width * height, sizeof *grid->cells);
-    grid->hotspot_count = 0;
+    forget_records(grid);
+    *grid = (Grid){.width = width,
+                   .height = height,
+                   .cells = reallocate(grid->cells, (size_t)width * height, sizeof *grid->cells)};
     for (int i = 0; i < width * height; i++)
         grid->cells[i] = (Cell){{' '}, {INK_TEXT, INK_PAPER}};
     return (Canvas){grid, 0, 0, width, height};
 }
 
 void grid_free(Grid *grid) {
+    forget_records(grid);
     free(grid->cells);
-    free(grid->hotspots);
     *grid = (Grid){0};
 }
 
@@ -39,13 +54,31 @@ char *grid_text(const Grid *grid) {
     return text;
 }
 
+static bool rect_holds(Rect rect, int x, int y) {
+    return x >= rect.x && x < rect.x + rect.width && y >= rect.y && y < rect.y + rect.height;
+}
+
 const char *grid_hotspot(const Grid *grid, int x, int y) {
-    for (int i = grid->hotspot_count - 1; i >= 0; i--) {
-        Rect rect = grid->hotspots[i].rect;
-        if (canvas_holds((Canvas){NULL, rect.x, rect.y, rect.width, rect.height}, x, y))
+    for (int i = grid->hotspot_count - 1; i >= 0; i--)
+        if (rect_holds(grid->hotspots[i].rect, x, y))
             return grid->hotspots[i].key;
-    }
     return NULL;
+}
+
+const PanelRecord *grid_panel_at(const Grid *grid, int x, int y) {
+    for (int i = grid->panel_count - 1; i >= 0; i--)
+        if (rect_holds(grid->panels[i].rect, x, y))
+            return &grid->panels[i];
+    return NULL;
+}
+
+Canvas canvas_of(Grid *grid, Rect rect) {
+    return (Canvas){
+        .grid = grid, .x = rect.x, .y = rect.y, .width = rect.width, .height = rect.height};
+}
+
+Rect canvas_rect(Canvas canvas) {
+    return (Rect){.x = canvas.x, .y = canvas.y, .width = canvas.width, .height = canvas.height};
 }
 
 Canvas canvas_part(Canvas canvas, int x, int y, int width, int height) {
@@ -93,8 +126,7 @@ Canvas cut_share(Canvas *canvas, int parts) {
 }
 
 bool canvas_holds(Canvas canvas, int x, int y) {
-    return x >= canvas.x && x < canvas.x + canvas.width && y >= canvas.y &&
-           y < canvas.y + canvas.height;
+    return rect_holds(canvas_rect(canvas), x, y) && !canvas.grid->shown.grid;
 }
 
 Cell *canvas_cell(Canvas canvas, int x, int y) {
@@ -104,9 +136,23 @@ Cell *canvas_cell(Canvas canvas, int x, int y) {
 }
 
 void canvas_hotspot(Canvas canvas, const char *keys) {
-    Hotspot spot = {{canvas.x, canvas.y, canvas.width, canvas.height}};
+    Hotspot spot = {.rect = canvas_rect(canvas)};
     snprintf(spot.key, sizeof spot.key, "%.*s", (int)strcspn(keys, " "), keys);
     APPEND(canvas.grid->hotspots, canvas.grid->hotspot_count, spot);
+}
+
+void canvas_text_value(Canvas canvas, const char *series, const char *item, const char *text) {
+    if (canvas.grid->recording && *text)
+        APPEND(canvas.grid->values, canvas.grid->value_count,
+               (ValueRecord){.rect = canvas_rect(canvas),
+                             .series = duplicate_text(series),
+                             .item = duplicate_text(item),
+                             .value = duplicate_text(text)});
+}
+
+void canvas_value(Canvas canvas, const char *series, const char *item, double value) {
+    if (canvas.grid->recording && isfinite(value))
+        canvas_text_value(canvas, series, item, number_exact(value).text);
 }
 
 void draw_glyph(Canvas canvas, int x, int y, uint32_t code, Style style) {

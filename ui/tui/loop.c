@@ -123,7 +123,6 @@ static void show_until_quit(App *app) {
 bool app_run(App *app, Error *error) {
     if (!terminal_check(error))
         return false;
-    /* Before ncurses starts, which then leaves these signals alone. */
     struct sigaction before[COUNT_OF(SIGNALS)];
     signal_wake = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     for (int i = 0; i < COUNT_OF(SIGNALS); i++)

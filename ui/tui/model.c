@@ -1,9 +1,7 @@
 #include "ui/tui/model.h"
 
-#include "core/insight/insight.h"
 #include "models/support/memory.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 SharedModel *model_hold(SharedModel *model) {
@@ -46,17 +44,10 @@ bool model_suits(const SharedModel *model, const Study *study) {
 }
 
 static void fit(void *data, Progress *progress) {
+    (void)progress;
     SharedModel *model = *(SharedModel **)data;
     model->fitted = model_fit(model->study);
     model->snapshot = model_snapshot(model->fitted);
-    Model *rest = model_without_suspects(model->fitted);
-    const Model *trusted = rest ?: model->fitted;
-    for (int i = 0; i < MAX_OUTCOMES; i++)
-        model->headroom[i] = i < setup_objectives(&model->study->setup) &&
-                                     !model_unready(trusted, i) && !progress->cancel
-                                 ? insight_headroom(trusted, i, NULL).gain
-                                 : NAN;
-    model_free(rest);
     model->weights = allocate(model->study->source_count, sizeof *model->weights);
     model_source_weights(model->fitted, model->weights);
 }

@@ -9,9 +9,7 @@ typedef struct {
     Model *fitted;
     const Snapshot *snapshot; /* its α-PFN; NULL in a study with epochs */
     int revision;             /* the App's */
-    /* How much better than the leader each outcome may yet get, cautiously; NAN if unknown. */
-    double headroom[MAX_OUTCOMES];
-    double *weights; /* how far each source is trusted; NULL if there is none */
+    double *weights;          /* how far each source is trusted; NULL if there is none */
     int holders;
 } SharedModel;
 

@@ -1,4 +1,5 @@
-/* The terminal's modes and picture. The only file that knows ncurses. */
+/* The terminal's modes and picture. The only file that knows ncurses, of which it uses terminfo
+ * alone: its screen library has no 24-bit colour on a terminal of the usual types. */
 #pragma once
 
 #include "models/support/error.h"

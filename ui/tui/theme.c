@@ -3,81 +3,111 @@
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 
-#include <string.h>
+#include <math.h>
 #include <wchar.h>
 
 static int colour_count = 256;
 static bool has_unicode = true;
+static Theme chosen = THEME_DARK;
 
 void theme_set(int colours, bool unicode) {
     colour_count = colours;
     has_unicode = unicode;
 }
 
+void theme_choose(Theme theme) {
+    chosen = theme;
+}
+
+Theme theme_chosen(void) {
+    return chosen;
+}
+
 int theme_colours(void) {
     return colour_count;
+}
+
+bool theme_has_backgrounds(void) {
+    return colour_count >= 256;
 }
 
 bool theme_unicode(void) {
     return has_unicode;
 }
 
-Ink status_ink(TrialStatus status) {
-    static const Ink INKS[TRIAL_STATUS_COUNT] = {
-        [TRIAL_PENDING] = INK_WARN,  [TRIAL_DONE] = INK_GOOD,   [TRIAL_FAILED] = INK_BAD,
-        [TRIAL_DROPPED] = INK_FAINT, [TRIAL_FROZEN] = INK_BLUE, [TRIAL_DIVERGED] = INK_BAD};
-    return INKS[status];
+enum { FIRST_CUBE = 16, FIRST_GREY = 232, INDEX_COUNT = 256 };
+
+Colour indexed_colour(int index) {
+    static const Colour STEPS[] = {0, 0x5f, 0x87, 0xaf, 0xd7, 0xff};
+    int cube = index - FIRST_CUBE;
+    if (index >= FIRST_GREY)
+        return 0x010101 * (8 + 10 * (index - FIRST_GREY));
+    return STEPS[cube / 36] << 16 | STEPS[cube / 6 % 6] << 8 | STEPS[cube % 6];
 }
 
-Ink acquisition_ink(Acquisition acquisition) {
-    static const Ink INKS[ACQUISITION_COUNT] = {
-        [ACQUISITION_AUTO] = INK_BRIGHT,    [ACQUISITION_PES] = INK_BLUE,
-        [ACQUISITION_MES] = INK_VIOLET,     [ACQUISITION_JES] = INK_ORANGE,
-        [ACQUISITION_EI] = INK_GOOD,        [ACQUISITION_RANDOM] = INK_BAD,
-        [ACQUISITION_DC_MFPI] = INK_ORANGE, [ACQUISITION_MFPI_RANDOM] = INK_BLUE,
-        [ACQUISITION_HALVING] = INK_GOOD,
-    };
-    return INKS[acquisition];
+static Oklab indexed_oklab(int index) {
+    static Oklab known[INDEX_COUNT];
+    if (!known[index].lightness)
+        known[index] = colour_oklab(indexed_colour(index));
+    return known[index];
 }
 
-/* Each rises steadily in lightness, so it reads without colour vision too. */
-static const Ink RAMPS[][24] = {
-    [RAMP_VALUE] = {17, 18, 19, 25, 31, 37, 36, 42, 78, 114, 113, 149, 185, 191, 227},
-    [RAMP_GREY] = {233, 234, 235, 236, 237, 238, 239, 240, 241, 242, 243,
-                   244, 245, 246, 247, 248, 249, 250, 251, 252, 253},
-    [RAMP_BLUE] = {234, 17, 18, 19, 20, 26, 27, 33, 39, 45, 81, 123, 159, 195},
-    [RAMP_VIOLET] = {234, 53, 54, 55, 91, 92, 128, 129, 135, 171, 177, 213, 219, 225},
-    [RAMP_FIRE] = {234, 52, 88, 124, 160, 166, 202, 208, 214, 220, 221, 222, 229, 230},
-};
-
-Ink ramp_ink(Ramp ramp, double share) {
-    int count = (int)strlen((const char *)RAMPS[ramp]);
-    return RAMPS[ramp][share > 0 ? (int)clamp(share * count, 0, count - 1) : 0];
+/* Of those whose lightness lies in a range. Lightness counts most, as it is what makes text legible
+ * and a ramp ordered. */
+static int nearest_index(Colour colour, double darkest, double brightest) {
+    Oklab wanted = colour_oklab(colour);
+    double least = INFINITY;
+    int nearest = FIRST_CUBE;
+    for (int index = FIRST_CUBE; index < INDEX_COUNT; index++) {
+        Oklab have = indexed_oklab(index);
+        double distance = 2 * square(have.lightness - wanted.lightness) +
+                          square(have.a - wanted.a) + square(have.b - wanted.b);
+        if (distance < least && have.lightness >= darkest && have.lightness <= brightest) {
+            least = distance;
+            nearest = index;
+        }
+    }
+    return nearest;
 }
 
-enum { FIRST_CUBE = 16, FIRST_GREY = 232 };
-
-/* Red, green and blue, each from 0 to 5. */
-static void ink_parts(Ink ink, int parts[3]) {
-    int cube = ink - FIRST_CUBE;
-    for (int i = 0, place = 36; i < 3; i++, place /= 6)
-        parts[i] = ink >= FIRST_GREY ? (ink - FIRST_GREY) / 5 : cube / place % 6;
+static void index_ramp(Theme theme, Ink first, uint8_t *indices) {
+    bool rising = colour_oklab(ink_colour(theme, first)).lightness < 0.5;
+    double darkest = 0, brightest = 2;
+    for (Ink ink = first; ink < first + RAMP_LEVELS; ink++) {
+        indices[ink] = nearest_index(ink_colour(theme, ink), darkest, brightest);
+        *(rising ? &darkest : &brightest) = indexed_oklab(indices[ink]).lightness;
+    }
 }
 
-bool ink_is_light(Ink ink) {
-    int parts[3];
-    ink_parts(ink, parts);
-    return 3 * parts[0] + 6 * parts[1] + parts[2] >= 25;
+int ink_indexed(Theme theme, Ink ink) {
+    static uint8_t indices[THEME_COUNT][INK_COUNT];
+    uint8_t *index = &indices[theme][ink];
+    if (*index)
+        return *index;
+    Colour colour = ink_colour(theme, ink);
+    /* Text errs away from the paper, so as to lose no contrast. */
+    double lightness = colour_oklab(colour).lightness;
+    bool text = ink >= INK_FAINT && ink < INK_ROLE_COUNT && ink != INK_BLACK && ink != INK_WHITE;
+    if (ink >= INK_ROLE_COUNT && ink < PURE_INK_COUNT)
+        index_ramp(theme, ink - (ink - INK_ROLE_COUNT) % RAMP_LEVELS, indices[theme]);
+    else
+        *index = nearest_index(colour, text && theme == THEME_DARK ? lightness - 0.02 : 0,
+                               text && theme == THEME_LIGHT ? lightness + 0.02 : 2);
+    return *index;
 }
 
-int ink_basic(Ink ink) {
-    int parts[3], colour = 0;
-    ink_parts(ink, parts);
-    int most = max_int(parts[0], max_int(parts[1], parts[2]));
-    int least = min_int(parts[0], min_int(parts[1], parts[2]));
-    for (int i = 0; i < 3; i++)
-        colour |= (2 * parts[i] > most + least) << i;
-    return ink == INK_NONE || most == least ? -1 : colour;
+int ink_basic(Theme theme, Ink ink, int colours) {
+    enum { RED = 1, GREEN, YELLOW, BLUE, MAGENTA, CYAN, BRIGHT = 8 };
+    static const uint8_t BASIC[INK_ROLE_COUNT] = {
+        [INK_ACCENT] = BRIGHT | BLUE, [INK_MODEL] = BRIGHT | CYAN,
+        [INK_GOOD] = GREEN,           [INK_WARN] = BRIGHT | YELLOW,
+        [INK_BAD] = BRIGHT | RED,     [INK_GOAL] = BRIGHT | MAGENTA,
+        [INK_FROZEN] = CYAN,          [INK_PES] = BLUE,
+        [INK_MES] = MAGENTA,          [INK_JES] = YELLOW,
+        [INK_EI] = BRIGHT | GREEN};
+    int basic = BASIC[ink_role(ink)];
+    /* The bright eight are made for a dark background. */
+    return !basic ? -1 : colours >= 16 && theme == THEME_DARK ? basic : basic & ~BRIGHT;
 }
 
 static char ascii_for_dots(unsigned dots) {
@@ -90,8 +120,9 @@ char ascii_for(uint32_t code) {
         const wchar_t *from;
         const char *to;
     } STAND_INS[] = {
-        {L"─━", "--"},
-        {L"│┃┊", "||:"},
+        {L"─━┈", "--."},
+        {L"│┃┊╵╷", "||:||"},
+        {L"△▽◁▷⊘□☆", "^v<>@#*"},
         {L"╭╮╰╯├┤┬┴┼╋", "++++++++++"},
         {L"╱", "/"},
         {L"▁▂▃▄▅▆▇█▀▌", "__.-=+##\"|"},

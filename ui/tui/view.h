@@ -34,6 +34,7 @@ typedef struct {
     void (*draw)(App *app, void *state, Canvas canvas);
     void (*mouse)(App *app);      /* app->key is a click or a drag; may be NULL */
     void (*release)(void *state); /* what the state holds; may be NULL */
+    void (*begin)(App *app);      /* for a picture: starts what waits for a key; may be NULL */
     const KeyAction *actions;     /* these come before any others with the same keys; may be NULL */
     bool about_trials;            /* the footer offers the actions on the selected trial */
 } View;

@@ -129,7 +129,7 @@ static void compare_chance(const char *caption, const char *what) {
             if (eighths < 1 || eighths > 8)
                 continue;
             green += cell->style.ink == INK_GOOD ? eighths : 0;
-            total += cell->style.paper == INK_BARS ? 8 : eighths;
+            total += cell->style.paper == ink_washed(INK_MODEL, WASH_DEEP) ? 8 : eighths;
         }
     cr_expect_float_eq(100 * green / total, printed, 1.5, "%s\n%s", what, screen);
 }

@@ -191,7 +191,7 @@ Test(campaign_screen, a_target_range_is_drawn_between_two_rules_and_has_no_gains
         int column, row;
         cr_assert(plot_cell(plot, 0.3, value, &column, &row));
         const Cell *cell = canvas_cell(plot->area, column, row);
-        bool ruled = cell[0].style.ink == INK_BLUE || cell[1].style.ink == INK_BLUE;
+        bool ruled = cell[0].style.ink == INK_GOAL || cell[1].style.ink == INK_GOAL;
         cr_expect_eq(ruled, value != 3000, "at %d", value);
     }
 }

@@ -76,7 +76,8 @@ static void play(App *app) {
             screen_settle(app);
         if (app->view->update)
             app->view->update(app, app_state(app, app->view));
-        theme_set((int[]){256, 256, 8, 0}[random_below(&random, 4)], random_below(&random, 2));
+        theme_set((int[]){TRUE_COLOURS, 256, 16, 8, 0}[random_below(&random, 5)],
+                  random_below(&random, 2));
         app_draw(app, random_below(&random, 200), random_below(&random, 60));
         if (!is_sound(&app->grid))
             cr_assert_fail("after key %d:\n%s", i, (char *)until_end(grid_text(&app->grid)));

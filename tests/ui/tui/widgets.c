@@ -5,6 +5,7 @@
 #include "ui/tui/widgets/editor.h"
 #include "ui/tui/widgets/heatmap.h"
 #include "ui/tui/widgets/panel.h"
+#include "ui/tui/widgets/plot.h"
 
 #include <criterion/criterion.h>
 #include <float.h>
@@ -24,6 +25,7 @@ static void end(void) {
 TestSuite(widgets, .init = begin, .fini = end, .timeout = 300);
 
 static void assert_grid(const char *expected) {
+    plots_paint(&grid);
     cr_assert_str_eq(until_end(grid_text(&grid)), expected);
 }
 
@@ -45,7 +47,7 @@ Test(widgets, control_characters_never_reach_a_cell) {
 
 Test(widgets, ascii_stands_in_and_keeps_columns_in_line) {
     theme_set(0, false);
-    draw_text(panel_draw(grid_reset(&grid, 9, 3), 0, "é"), 0, 0, STYLE(0), "日★→⠁x");
+    draw_text(panel_box(grid_reset(&grid, 9, 3), 0, "é"), 0, 0, STYLE(0), "日★→⠁x");
     assert_grid("+ ? ----+\n|? *>'x |\n+-------+\n");
 }
 
@@ -77,6 +79,7 @@ Test(widgets, a_vertical_axis_has_enough_labels_and_spaces_them_evenly) {
         for (int top = 3; top <= 100; top++) {
             Canvas canvas = grid_reset(&grid, 20, height);
             Plot plot = plot_axes(canvas, (Axis){0, 1}, (Axis){-1, top}, LABEL_Y);
+            plots_paint(&grid);
             int labels = 0, last = 0, least = height, most = 0;
             for (int y = 0; y < height; y++) {
                 if (canvas_cell(canvas, plot.area.x - 2, y)->codes[0] == ' ')
@@ -92,30 +95,32 @@ Test(widgets, a_vertical_axis_has_enough_labels_and_spaces_them_evenly) {
 }
 
 Test(widgets, a_legend_with_no_room_for_colours_still_gives_the_range) {
-    heatmap_legend(grid_reset(&grid, 13, 1), &(Heatmap){.scale = {-3.1, -0.02}});
-    assert_grid(" -3.1…-0.02  \n");
+    Canvas panel = grid_reset(&grid, 13, 1);
+    panel_box(panel, 0, "");
+    heatmap_legend(panel, &(Heatmap){.scale = {-3.1, -0.02}});
+    assert_grid("╰-3.1…-0.02─╯\n");
 }
 
 Test(widgets, lines_are_braille_and_skip_what_is_not_finite) {
     Plot plot = plot_axes(grid_reset(&grid, 4, 2), (Axis){0, 1}, (Axis){0, 1}, 0);
-    plot_segment(&plot, -1e6, 1, 1e6, 1, INK_TEXT);
-    plot_segment(&plot, 0, 0, NAN, INFINITY, INK_TEXT);
-    plot_point(&plot, 1, 0, INK_TEXT);
+    chart_segment(plot.chart, PEN(0), -1e6, 1, 1e6, 1);
+    chart_segment(plot.chart, PEN(0), 0, NAN, NAN, INFINITY);
+    chart_point(plot.chart, PEN(0), 1, 0, 0);
     assert_grid("⠉⠉⠉⠉\n   ⢀\n");
 }
 
 Test(widgets, a_histogram_shows_density_whatever_the_bars_widths) {
     Plot plot = plot_axes(grid_reset(&grid, 3, 1), (Axis){0, 3}, (Axis){0, 1}, 0);
-    plot_density(
-        &plot, &(Density){.borders = (double[]){0, 1, 3}, .mass = (double[]){0.5, 0.5}, .count = 2},
-        INK_TEXT);
+    chart_density(
+        plot.chart, PEN(0),
+        &(Density){.borders = (double[]){0, 1, 3}, .mass = (double[]){0.5, 0.5}, .count = 2});
     assert_grid("▆▃▃\n");
 }
 
 Test(widgets, a_heat_map_shades_without_colour_and_hatches_gaps) {
     theme_set(0, true);
     Plot plot = plot_axes(grid_reset(&grid, 8, 1), (Axis){0, 1}, (Axis){0, 1}, 0);
-    heatmap_draw(&plot, &(Heatmap){(double[]){0, 0.5, 1, NAN}, 4, 1, {0, 1}});
+    chart_map(plot.chart, &(Heatmap){(double[]){0, 0.5, 1, NAN}, 4, 1, {0, 1}});
     assert_grid(" ·░▒██"
                 "█╱\n");
 }
@@ -127,7 +132,7 @@ Test(widgets, levels_that_share_a_cell_show_the_brightest) {
         values[bright] = 1;
         Axis levels = {-0.5, 4.5, .choices = &(Param){0}};
         Plot plot = plot_axes(grid_reset(&grid, 1, 2), (Axis){0, 1}, levels, 0);
-        heatmap_draw(&plot, &(Heatmap){values, 1, 5, {0, 1}});
+        chart_map(plot.chart, &(Heatmap){values, 1, 5, {0, 1}});
         assert_grid(bright < 2 ? " \n█\n" : "█\n \n");
     }
 }

@@ -6,9 +6,11 @@
 #include "ui/present/wording.h"
 #include "ui/report/report.h"
 #include "ui/tui/actions/actions.h"
+#include "ui/tui/export.h"
 #include "ui/tui/file_fields.h"
 #include "ui/tui/file_job.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -165,6 +167,23 @@ static void open_report_form(App *app) {
                  sibling(app, ".html"), "One web page with plots, which needs no other file.");
 }
 
+static bool submit_picture(App *app, Form *form, Error *error) {
+    char *path = typed_path(form_text(form, 0));
+    bool saved = export_view(app, path, error);
+    if (saved)
+        app_say(app, INK_GOOD, "wrote %s", path);
+    free(path);
+    return saved;
+}
+
+static void open_picture_form(App *app) {
+    Phrase ending = phrase_of("-%c%s.svg", tolower(*app->view->name), app->view->name + 1);
+    ask_for_file(form_open(app, app->maximised ? "Save this panel" : "Save this view", NULL,
+                           submit_picture, 0),
+                 sibling(app, ending.text),
+                 "A picture for a slide or a paper, or its numbers if it ends in .csv.");
+}
+
 static bool submit_fork(App *app, Form *form, Error *error) {
     char *path = typed_study_path(form_text(form, 0));
     bool done = session_fork(app->session, path, form_subject(form), error);
@@ -195,6 +214,7 @@ const KeyAction FILE_ACTIONS[] = {
     {"sheet", "W", "write a run sheet of the pending trials", open_sheet_form, unless_pending,
      WAITS},
     {"report", "H", "write an HTML report", open_report_form, NULL, WAITS},
+    {"picture", "I", "save the view as SVG, or its numbers as CSV", open_picture_form, NULL, WAITS},
     {"save as", "s", "save a demo, or fork what is shown into a new file", save_copy, NULL, WAITS},
     {0},
 };

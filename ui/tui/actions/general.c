@@ -18,6 +18,35 @@ static void pick_tab(App *app) {
         app->view = tabs[index];
 }
 
+static bool reads_before(Rect a, Rect b) {
+    return a.y != b.y ? a.y < b.y : a.x < b.x;
+}
+
+/* The panel after `current` in reading order, from 1; or 0 after the last. NULL gives the first. */
+static int next_panel(const Grid *layout, const PanelRecord *current) {
+    const PanelRecord *next = NULL;
+    for (const PanelRecord *panel = layout->panels; panel < layout->panels + layout->panel_count;
+         panel++)
+        if ((!current || reads_before(current->rect, panel->rect)) &&
+            (!next || reads_before(panel->rect, next->rect)))
+            next = panel;
+    return next ? 1 + (int)(next - layout->panels) : 0;
+}
+
+/* A click on a title comes here too. Keys may have been typed ahead, so the layout is made anew. */
+static void maximise_panel(App *app) {
+    bool on_title = app->key.x && grid_panel_at(&app->grid, app->key.x, app->key.y);
+    int current = app->maximised;
+    app_maximise(app, 0);
+    app_draw(app, app->grid.width, app->grid.height);
+    const Grid *layout = &app->grid;
+    if (on_title && !current && grid_panel_at(layout, app->key.x, app->key.y))
+        app_maximise(app,
+                     1 + (int)(grid_panel_at(layout, app->key.x, app->key.y) - layout->panels));
+    else if (!on_title && current <= layout->panel_count)
+        app_maximise(app, next_panel(layout, current ? &layout->panels[current - 1] : NULL));
+}
+
 static void run_chosen(App *app, const MenuItem *item) {
     const KeyAction *action = item->value;
     app->key = key_named(action->keys);
@@ -49,6 +78,8 @@ static void go_back(App *app) {
         app_say(app, INK_WARN, "cancelled %s", job->label);
     } else if (job && job->holds_keys) {
         app_say(app, INK_WARN, "this cannot be stopped half way");
+    } else if (app->maximised) {
+        app_maximise(app, 0);
     } else if (app->past) {
         app_travel(app, 0);
     } else if (app_tabs(app, tabs) && app->view != tabs[0]) {
@@ -70,6 +101,8 @@ const KeyAction GENERAL_ACTIONS[] = {
     {"quit", "q", "leave; every change was saved as it was made", quit, NULL, WAITS},
     {"next view", "Tab S-Tab", "show the next tab", pick_tab, unless_open},
     {"view", "1 2 3 4 5 6 7 8 9", "show a tab by its number", pick_tab, unless_open},
+    {"maximise", "F", "fill the view with a panel, then the next; or click its title",
+     maximise_panel, unless_open, 0, "maximise"},
     {"back", "Escape", "close, cancel, or go back", go_back},
     {0},
 };

@@ -15,7 +15,7 @@ typedef struct {
 } Help;
 
 static int draw_group(App *app, Canvas canvas, int y, const ActionGroup *group) {
-    draw_text(canvas, 0, y++, STYLE(INK_BRIGHT, 0, BOLD), group->title);
+    draw_text(canvas, 0, y++, STYLE(INK_STRONG, 0, BOLD), group->title);
     for (const KeyAction *action = group->actions; action->name; action++, y++) {
         bool available = !dispatch_refusal(app, action);
         Style key = {available ? INK_ACCENT : INK_FAINT, 0, BOLD};

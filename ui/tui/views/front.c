@@ -64,7 +64,8 @@ static void shade_beaten(const TrialList *front, const Plot *plot, int across) {
             next >= 0 && next < front->listing.rows ? member(front, next, across) : worst[across];
         double x[] = {fmin(own[across], end), fmax(own[across], end)};
         double low = fmin(own[!across], worst[!across]), high = fmax(own[!across], worst[!across]);
-        plot_band(plot, x, (double[]){low, low}, (double[]){high, high}, 2, INK_SHADE);
+        chart_band(plot->chart, PEN(.ink = INK_GOOD, .wash = WASH_PALE), x, (double[]){low, low},
+                   (double[]){high, high}, 2);
     }
 }
 
@@ -77,7 +78,7 @@ static Plot draw_pair(const TrialList *front, int across, Canvas canvas) {
     const Outcome *outcomes = study->setup.outcomes;
     int up = (across + 1) % setup_objectives(&study->setup);
     Canvas inside =
-        panel_draw(canvas, INK_GOOD, "%s against %s", outcomes[up].name, outcomes[across].name);
+        panel_draw(&canvas, INK_STRONG, "%s against %s", outcomes[up].name, outcomes[across].name);
     int placed = 0, unplaced = 0;
     for (const Trial *trial = study->trials; trial < study->trials + study->count; trial++) {
         placed += !isnan(result_of(front, trial, across) + result_of(front, trial, up));
@@ -92,26 +93,31 @@ static Plot draw_pair(const TrialList *front, int across, Canvas canvas) {
     }
     Plot plot =
         plot_axes(inside, objective_axis(front, across), objective_axis(front, up), LABEL_BOTH);
-    if (theme_colours() == 256)
+    if (theme_has_backgrounds())
         shade_beaten(front, &plot, across);
-    plot_specification(&plot, &outcomes[across], LABEL_X);
-    plot_specification(&plot, &outcomes[up], LABEL_Y);
-    uint32_t beaten = theme_unicode() ? L'•' : '.';
+    chart_specification(plot.chart, &outcomes[across], ALONG_X);
+    chart_specification(plot.chart, &outcomes[up], ALONG_Y);
     bool crowded = study->count > plot.area.width * plot.area.height / 6;
+    Pen beaten = {.name = "beaten",
+                  .ink = INK_DIM,
+                  .marker = crowded           ? 0
+                            : theme_unicode() ? L'•'
+                                              : '.'};
     for (const Trial *trial = study->trials; trial < study->trials + study->count; trial++) {
         double x = result_of(front, trial, across), y = result_of(front, trial, up);
-        if (!front->table.flags[trial - study->trials].eligible)
-            mark_uncounted(&plot, study, trial, x, y);
-        else if (crowded)
-            plot_point(&plot, x, y, INK_DIM);
-        else
-            plot_mark(&plot, x, y, beaten, STYLE(INK_DIM));
+        const TrialFlags *flags = &front->table.flags[trial - study->trials];
+        if (!flags->eligible)
+            mark_uncounted(plot.chart, study, trial, x, y);
+        else if (!flags->leading)
+            chart_point(plot.chart, beaten, x, y, trial->id);
     }
     for (int row = 0; row < front->listing.rows; row++)
-        plot_mark(&plot, member(front, row, across), member(front, row, up), L'●', STYLE(INK_GOOD));
+        chart_point(plot.chart, PEN(.name = "front", .ink = INK_GOOD, .marker = L'●'),
+                    member(front, row, across), member(front, row, up),
+                    trial_list_row(front, row)->id);
     const Trial *selected = app_trial(front->app);
-    plot_mark(&plot, result_of(front, selected, across), result_of(front, selected, up), L'◆',
-              STYLE(INK_BRIGHT, 0, BOLD));
+    chart_point(plot.chart, PEN(.ink = INK_STRONG, .marker = L'◆', .strong = true),
+                result_of(front, selected, across), result_of(front, selected, up), selected->id);
     Phrase ways =
         phrase_of("better: %s %s · %s %s", outcomes[across].name,
                   better_way(&outcomes[across], "→", "←"), outcomes[up].name,
@@ -133,7 +139,7 @@ static void draw(App *app, void *state, Canvas canvas) {
         draw_pair(list, (front->pair + 2) % 3, side);
     }
     front->plot = draw_pair(list, front->pair, canvas);
-    trial_list_draw(list, panel_draw(table, INK_BRIGHT, "%d on the front", list->listing.rows),
+    trial_list_draw(list, panel_draw(&table, INK_STRONG, "%d on the front", list->listing.rows),
                     true);
 }
 

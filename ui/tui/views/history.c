@@ -17,7 +17,7 @@ enum { COLUMN_POSITION, COLUMN_TIME, COLUMN_WHO, COLUMN_STATE, COLUMN_SUMMARY, C
 static const Ink INKS[ACTION_KIND_COUNT] = {
     [ACTION_TELL] = INK_GOOD,     [ACTION_REPORT] = INK_GOOD, [ACTION_ADD] = INK_GOOD,
     [ACTION_IMPORT] = INK_GOOD,   [ACTION_NEW] = INK_TEXT,    [ACTION_ASK] = INK_TEXT,
-    [ACTION_REWIND] = INK_VIOLET, [ACTION_UNDO] = INK_VIOLET, [ACTION_REDO] = INK_VIOLET};
+    [ACTION_REWIND] = INK_ACCENT, [ACTION_UNDO] = INK_ACCENT, [ACTION_REDO] = INK_ACCENT};
 
 static void fill(const void *context, int row, int column, Item *item) {
     static const char *const NAMES[COLUMNS] = {"step", "when", "by", "", "what"};
@@ -36,9 +36,9 @@ static void fill(const void *context, int row, int column, Item *item) {
     else if (column == COLUMN_TIME && localtime_r(&(time_t){action->time}, &when))
         strftime(item->text, sizeof item->text, "%Y-%m-%d %H:%M", &when);
     else if (column == COLUMN_WHO && action->run)
-        item_set(item, INK_BLUE, "run %d", action->run);
+        item_set(item, INK_DIM, "run %d", action->run);
     else if (column == COLUMN_STATE && undone)
-        item_set(item, INK_VIOLET, "undone");
+        item_set(item, INK_ACCENT, "undone");
     else if (column == COLUMN_SUMMARY)
         item_set(item, undone ? INK_FAINT : INKS[action->kind] ?: INK_WARN, "%s", action->summary);
 }
@@ -53,7 +53,7 @@ static void update(App *app, void *state) {
 
 static void draw(App *app, void *state, Canvas canvas) {
     History *history = state;
-    listing_draw(&history->listing, panel_draw(canvas, INK_BRIGHT, "History"),
+    listing_draw(&history->listing, panel_draw(&canvas, INK_STRONG, "History"),
                  &(ListingSource){.rows = session_position(app->session),
                                   .columns = COLUMNS,
                                   .fill = fill,

@@ -1,6 +1,7 @@
 /* The start screen's forms: a new study, one from a table, a typed formula, and a file to open. */
 #include "core/space/spec.h"
 #include "models/support/memory.h"
+#include "models/support/seed.h"
 #include "sessions/table/import/create.h"
 #include "ui/present/setup_lines.h"
 #include "ui/tui/actions/actions.h"
@@ -99,7 +100,7 @@ static bool read_lines(Form *form, Setup *setup, NewStudy *study, Error *error) 
     if (!has_params)
         return form_blame(form, line_of(form, "parameter")) ||
                fail(error, "give a parameter to vary, such as temp=20..80");
-    int seed = (int)fresh_seed();
+    int seed = (int)seed_draw();
     Words settings = {0};
     bool read = form_int(form, line_of(form, "epochs"), 2, MAX_EPOCHS, &setup->epochs, error) &&
                 form_int(form, line_of(form, "seed"), 0, INT_MAX, &seed, error) &&
@@ -287,7 +288,7 @@ void open_table_study_form(App *app) {
 enum { FORMULA_TEXT, FORMULA_PARAMS, FORMULA_GOAL, FORMULA_NOISE };
 
 static bool submit_formula(App *app, Form *form, Error *error) {
-    Setup setup = {.seed = fresh_seed()};
+    Setup setup = {.seed = seed_draw()};
     Goal goal = form_choice(form, FORMULA_GOAL) ? GOAL_MINIMIZE : GOAL_MAXIMIZE;
     SetupEdit formula = {.part = SETUP_FORMULA, .text = form_text(form, FORMULA_TEXT)};
     FormEdits typed = edits_of(form);

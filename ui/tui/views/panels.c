@@ -65,17 +65,17 @@ static BestSoFar best_so_far(const Study *study, int index, bool regret) {
 static Axis trial_axis(const BestSoFar *series) {
     double last = fmax(series->ids[max_int(series->count - 1, 0)],
                        series->ids[series->count + series->aside - 1]);
-    return (Axis){0, fmax(last + 1, 5), .whole = true};
+    return (Axis){0, fmax(last + 1, 5), .whole = true, .name = "trial"};
 }
 
-void mark_uncounted(const Plot *plot, const Study *study, const Trial *trial, double x, double y) {
+void mark_uncounted(Chart *chart, const Study *study, const Trial *trial, double x, double y) {
     const Setup *setup = &study->setup;
-    if (!is_set_aside(setup, trial))
-        plot_mark(plot, x, y, L'×', STYLE(INK_DIM));
-    else if (point_in_context(&setup->space, trial->point))
-        plot_mark(plot, x, y, L'○', STYLE(INK_WARN));
-    else
-        plot_mark(plot, x, y, L'·', STYLE(INK_DIM));
+    Pen pen = {.name = "cannot be the best", .ink = INK_DIM, .marker = L'×', .measured = true};
+    if (is_set_aside(setup, trial))
+        pen = point_in_context(&setup->space, trial->point)
+                  ? PEN(.name = "awaits a value", .ink = INK_WARN, .marker = L'○')
+                  : PEN(.name = "of another context", .ink = INK_DIM, .marker = L'·');
+    chart_point(chart, pen, x, y, trial->id);
 }
 
 void plot_progress(const App *app, Canvas inside, double ceiling) {
@@ -100,26 +100,30 @@ void plot_progress(const App *app, Canvas inside, double ceiling) {
         }
         axis_include(&values, objective ? best : NAN);
         Plot plot = plot_axes(inside, trial_axis(&series), values, LABEL_BOTH);
-        plot_horizontal(&plot, ceiling, INK_WARN);
-        plot_specification(&plot, outcome, LABEL_Y);
-        for (int i = series.count; i < all; i++)
-            if (all <= plot.area.width)
-                mark_uncounted(&plot, study, study_find(study, (int)series.ids[i]), series.ids[i],
-                               series.values[i]);
+        Chart *chart = plot.chart;
+        chart_rule(chart, PEN(.name = "cautious bound", .ink = INK_MODEL), ALONG_Y, ceiling);
+        chart_specification(chart, outcome, ALONG_Y);
+        for (int i = 0; i < all; i++) {
+            int id = (int)series.ids[i];
+            bool roomy = series.count <= plot.area.width / 2 && i < series.count &&
+                         !(objective && series.values[i] == series.best[i]);
+            if (i >= series.count && all <= plot.area.width)
+                mark_uncounted(chart, study, study_find(study, id), id, series.values[i]);
             else
-                plot_point(&plot, series.ids[i], series.values[i], INK_FAINT);
-        for (int i = 0; i < series.count; i++)
-            if (series.count <= plot.area.width / 2 &&
-                !(objective && series.values[i] == series.best[i]))
-                plot_mark(&plot, series.ids[i], series.values[i], L'•', STYLE(INK_FAINT));
-            else
-                plot_point(&plot, series.ids[i], series.values[i], INK_DIM);
-        plot_steps(&plot, steps, cold, compared, INK_BLUE);
+                chart_point(chart,
+                            PEN(.name = i < series.count ? "result" : "cannot be the best",
+                                .ink = INK_FAINT, .marker = roomy ? L'•' : 0, .measured = true),
+                            id, series.values[i], id);
+        }
+        chart_steps(chart, PEN(.name = "cold start", .ink = INK_DIM), steps, cold, compared);
         if (compared)
-            plot_mark(&plot, compared, cold[compared - 1], L'●', STYLE(INK_BLUE));
+            chart_point(chart, PEN(.ink = INK_DIM, .marker = L'●'), compared, cold[compared - 1],
+                        0);
         if (objective && series.leader) {
-            plot_steps(&plot, series.ids, series.best, series.count, INK_GOOD);
-            plot_mark(&plot, series.leader->id, best, L'●', STYLE(INK_GOOD));
+            chart_steps(chart, PEN(.name = "best so far", .ink = INK_GOOD, .strong = true),
+                        series.ids, series.best, series.count);
+            chart_point(chart, PEN(.name = "best", .ink = INK_GOOD, .marker = L'●'),
+                        series.leader->id, best, series.leader->id);
         }
     } else {
         draw_notice(inside, no_best_text(study));
@@ -131,7 +135,7 @@ void draw_progress(const App *app, Canvas canvas) {
     const Study *study = app_study(app);
     bool objective = app->outcome < setup_objectives(&study->setup);
     const Trial *best = objective ? study_best(study, app->outcome) : NULL;
-    plot_progress(app, panel_draw(canvas, INK_GOOD, objective ? "Best so far" : "Results"), NAN);
+    plot_progress(app, panel_draw(&canvas, INK_GOOD, objective ? "Best so far" : "Results"), NAN);
     if (!best)
         return;
     double value = trial_result(&study->setup, best, app->outcome, NULL), cold[COLD_TRIALS];
@@ -139,20 +143,22 @@ void draw_progress(const App *app, Canvas canvas) {
     panel_caption(canvas, STYLE(INK_GOOD),
                   (compared ? number_rounded(value, 3) : value_numeral(value)).text);
     if (compared)
-        draw_format(canvas, 1, canvas.height - 1, STYLE(INK_BLUE), "cold %s",
+        draw_format(canvas, 1, canvas.height - 1, STYLE(INK_DIM), "cold %s",
                     number_rounded(cold[compared - 1], 3).text);
 }
 
 void draw_regret(const App *app, Canvas canvas) {
     BestSoFar series = best_so_far(app_study(app), 0, true);
-    Canvas inside = panel_draw(canvas, INK_BAD, "Regret");
+    Canvas inside = panel_draw(&canvas, INK_GOAL, "Regret");
     Axis axis = axis_empty(true);
+    axis.name = "regret";
     for (int i = 0; i < series.count; i++)
         axis_include(&axis, series.best[i]);
     if (series.count) {
         Plot plot = plot_axes(inside, trial_axis(&series), axis_padded(axis, 0.1), LABEL_BOTH);
-        plot_steps(&plot, series.ids, series.best, series.count, INK_BAD);
-        panel_caption(canvas, STYLE(INK_BAD),
+        chart_steps(plot.chart, PEN(.name = "regret", .ink = INK_GOAL), series.ids, series.best,
+                    series.count);
+        panel_caption(canvas, STYLE(INK_GOAL),
                       number_rounded(series.best[series.count - 1], 3).text);
     } else {
         draw_notice(inside, no_best_text(app_study(app)));
@@ -160,20 +166,16 @@ void draw_regret(const App *app, Canvas canvas) {
     free(series.ids);
 }
 
-Plot plot_chance(Canvas inside, const Density *density, double low, double high, double best) {
-    Axis padded = axis_padded((Axis){low, high}, 0.45);
+Plot plot_chance(Canvas inside, const Outcome *outcome, const Density *density, double low,
+                 double high, double best) {
+    Axis padded = axis_padded((Axis){low, high, .name = outcome->name}, 0.45);
     /* The bars end at the outcome's limits. */
     Axis axis = {fmax(padded.low, density->borders[0]),
-                 fmin(padded.high, density->borders[density->count])};
+                 fmin(padded.high, density->borders[density->count]), .name = outcome->name};
     Plot plot = plot_axes(inside, axis.low < axis.high ? axis : padded, (Axis){0, 1}, LABEL_X);
-    plot_density(&plot, density, INK_BARS);
-    plot_vertical(&plot, best, INK_GOOD);
-    int column, row; /* The label goes on the side away from the bulk. */
-    if (plot_cell(&plot, best, 1, &column, &row))
-        draw_text(plot.area,
-                  clamp_int(2 * column < plot.area.width ? column - 5 : column + 2, 0,
-                            plot.area.width - 4),
-                  0, STYLE(INK_GOOD), "best");
+    chart_density(plot.chart, PEN(.name = "probability", .ink = INK_MODEL), density);
+    chart_specification(plot.chart, outcome, ALONG_X);
+    chart_rule(plot.chart, PEN(.name = "best", .ink = INK_GOOD, .label = "best"), ALONG_X, best);
     return plot;
 }
 
@@ -198,10 +200,11 @@ int draw_settings(Canvas inside, const Space *space, const double *point, const 
         if (isnan(point[i]))
             continue;
         draw_text(canvas_part(inside, 0, y, width, 1), 0, 0, STYLE(INK_DIM), param->name);
-        int x = draw_text(inside, width + 2, y, STYLE(INK_BRIGHT, 0, BOLD),
+        int x = draw_text(inside, width + 2, y, STYLE(INK_STRONG, 0, BOLD),
                           param_write(param, point[i], &numeral));
+        canvas_text_value(inside, "setting", param->name, param_write(param, point[i], &numeral));
         if (param->context && x + 8 <= inside.width && !was_moved(point, planned, i))
-            draw_text(inside, x + 1, y, STYLE(INK_BLUE), "context");
+            draw_text(inside, x + 1, y, STYLE(INK_GIVEN), "context");
         if (was_moved(point, planned, i))
             draw_format(inside, x, y, STYLE(INK_WARN), " (planned %s)",
                         param_write(param, planned[i], &numeral));

@@ -19,31 +19,24 @@ enum {
 };
 
 typedef struct {
-    Ink shade, ink;
+    Ink ink;
     const char *about;
 } EntrantLook;
 
 static const EntrantLook RULES[ACQUISITION_COUNT] = {
-    [ACQUISITION_AUTO] = {.shade = INK_CHOSEN,
-                          .about = "cairn's default, which mixes the others' moves."},
-    [ACQUISITION_PES] = {.shade = 17, .about = "Tries what tells most about where the optimum is."},
-    [ACQUISITION_MES] = {.shade = 53,
-                         .about = "Tries what tells most about how good the optimum is."},
-    [ACQUISITION_JES] = {.shade = 58,
-                         .about = "Tries what tells most about its place and its value."},
-    [ACQUISITION_EI] = {.shade = 22,
-                        .about = "Tries what is expected to improve most on the best."},
-    [ACQUISITION_RANDOM] = {.shade = 52, .about = "Learns nothing from results: the one to beat."},
-    [ACQUISITION_DC_MFPI] = {.shade = 58,
-                             .about =
+    [ACQUISITION_AUTO] = {.about = "cairn's default, which mixes the others' moves."},
+    [ACQUISITION_PES] = {.about = "Tries what tells most about where the optimum is."},
+    [ACQUISITION_MES] = {.about = "Tries what tells most about how good the optimum is."},
+    [ACQUISITION_JES] = {.about = "Tries what tells most about its place and its value."},
+    [ACQUISITION_EI] = {.about = "Tries what is expected to improve most on the best."},
+    [ACQUISITION_RANDOM] = {.about = "Learns nothing from results: the one to beat."},
+    [ACQUISITION_DC_MFPI] = {.about =
                                  "Trains the run likeliest to improve, looking as far ahead as the "
                                  "difficulty allows."},
     [ACQUISITION_MFPI_RANDOM] =
-        {.shade = 17,
-         .about = "The same forecasts, but with a horizon and a threshold drawn at "
+        {.about = "The same forecasts, but with a horizon and a threshold drawn at "
                   "random."},
-    [ACQUISITION_HALVING] = {.shade = 22,
-                             .about = "Trains many runs a little, and the best of them more."},
+    [ACQUISITION_HALVING] = {.about = "Trains many runs a little, and the best of them more."},
 };
 
 /* The view and its job each hold the race, since either may end first. */
@@ -70,11 +63,10 @@ static Phrase entrant_title(const RacePlan *plan, int rule) {
 
 static EntrantLook entrant_look(const RacePlan *plan, int rule) {
     static const EntrantLook WARM = {
-        .shade = 58,
-        .ink = INK_ORANGE,
+        .ink = INK_GIVEN,
         .about = "Starts from three earlier campaigns on shifted copies of the problem."};
-    static const EntrantLook COLD = {
-        .shade = 17, .ink = INK_BLUE, .about = "The same rule, starting from nothing."};
+    static const EntrantLook COLD = {.ink = INK_STRONG,
+                                     .about = "The same rule, starting from nothing."};
     if (has_warm_start(plan))
         return plan->warm[rule] ? WARM : COLD;
     EntrantLook look = RULES[plan->rules[rule]];
@@ -214,6 +206,7 @@ static void chart_fill(RaceChart *chart, const Race *race, int spent, bool linea
     }
     chart->y = axis_padded(chart->y, 0.04);
     chart->y.low = linear ? 0 : chart->y.low;
+    chart->y.name = "regret";
     for (int rule = 0; rule < chart->plan->rule_count; rule++)
         for (int i = 0; i < chart->points; i++) {
             chart->low[rule][i] = floored(chart, chart->low[rule][i]);
@@ -230,42 +223,29 @@ static Phrase title_of(const RaceChart *chart, int rule) {
     return entrant_title(chart->plan, rule);
 }
 
-static void draw_band(const RaceChart *chart, const Plot *plot, int rule, Ink shade) {
-    plot_band(plot, chart->at, chart->low[rule], chart->high[rule], chart->points, shade);
+static void draw_band(const RaceChart *race, Chart *chart, int rule) {
+    Phrase name = phrase_of("%s, middle half", title_of(race, rule).text);
+    chart_band(chart, PEN(.name = name.text, .ink = ink_of(race, rule), .wash = WASH_PALE),
+               race->at, race->low[rule], race->high[rule], race->points);
 }
 
-static void draw_median(const RaceChart *chart, const Plot *plot, int rule) {
-    plot_curve(plot, chart->at, chart->median[rule], chart->points, ink_of(chart, rule));
-}
-
-/* Each name runs ahead of its line, as near its height as the others leave room for. */
-static void draw_names(const RaceChart *chart, const Plot *plot, Canvas canvas, int selected) {
-    int count = chart->plan->rule_count, free_row = plot->area.height - 1, column, row;
-    for (int rank = 0; rank < count; rank++) {
-        int rule = chart->order[rank];
-        if (!plot_cell(plot, chart->spent, chart->median[rule][chart->points - 1], &column, &row))
-            continue;
-        row = min_int(max_int(row, count - 1 - rank), free_row);
-        free_row = row - 1;
-        draw_text(canvas, plot->area.x - canvas.x + column + 2, row,
-                  STYLE(ink_of(chart, rule), 0, rule == selected ? BOLD | UNDERLINED : 0),
-                  title_of(chart, rule).text);
-    }
+static void draw_median(const RaceChart *race, Chart *chart, int rule, bool labelled, bool strong) {
+    Phrase title = title_of(race, rule);
+    chart_line(chart,
+               PEN(.name = title.text, .ink = ink_of(race, rule),
+                   .label = labelled ? title.text : NULL, .strong = strong),
+               race->at, race->median[rule], race->points);
 }
 
 static void draw_curves(const App *app, const RaceChart *chart, int selected, Canvas canvas) {
-    Canvas inside = panel_draw(canvas, INK_ACCENT, "Regret: how far the best is from the optimum");
-    Canvas lines = inside;
-    int names = 0;
-    for (int rule = 0; rule < chart->plan->rule_count; rule++)
-        names = max_int(names, text_width(title_of(chart, rule).text));
-    cut_right(&lines, names + 1);
-    Plot plot = plot_axes(lines, chart->x, chart->y, LABEL_BOTH);
-    draw_band(chart, &plot, selected, INK_SHADE);
+    Canvas inside = panel_draw(&canvas, INK_STRONG, "Regret: how far the best is from the optimum");
+    Chart *lines = chart_new(chart->x, chart->y);
+    draw_band(chart, lines, selected);
     for (int rank = chart->plan->rule_count - 1; rank >= 0; rank--)
-        draw_median(chart, &plot, chart->order[rank]);
-    draw_median(chart, &plot, selected);
-    draw_names(chart, &plot, inside, selected);
+        if (chart->order[rank] != selected)
+            draw_median(chart, lines, chart->order[rank], true, false);
+    draw_median(chart, lines, selected, true, true);
+    plot_chart(inside, lines, LABEL_BOTH);
     Phrase caption = phrase_of("%s →", budget_unit(app_study(app)));
     Phrase badge = phrase_of("median of %d seeds, and the middle half for %s", chart->plan->seeds,
                              title_of(chart, selected).text);
@@ -275,21 +255,23 @@ static void draw_curves(const App *app, const RaceChart *chart, int selected, Ca
 
 /* One rule's band and median, and where each of its seeds has got to. */
 static void draw_rule_panel(const RaceChart *chart, int rule, bool selected, Canvas canvas) {
-    Canvas inside = panel_draw(canvas, ink_of(chart, rule), "%s", title_of(chart, rule).text);
+    Canvas inside = panel_draw(&canvas, ink_of(chart, rule), "%s", title_of(chart, rule).text);
     if (selected)
         panel_light(canvas, ink_of(chart, rule));
     Plot plot = plot_axes(inside, chart->x, chart->y, LABEL_X);
-    draw_band(chart, &plot, rule, entrant_look(chart->plan, rule).shade);
-    draw_median(chart, &plot, rule);
+    draw_band(chart, plot.chart, rule);
+    draw_median(chart, plot.chart, rule, false, false);
     for (int seed = 0; seed < chart->plan->seeds; seed++)
-        plot_mark(&plot, chart->spent,
-                  floored(chart, race_standing(chart->race, rule, seed, chart->spent).regret), L'•',
-                  STYLE(ink_of(chart, rule)));
+        chart_point(plot.chart, PEN(.name = "seed", .ink = ink_of(chart, rule), .marker = L'•'),
+                    chart->spent,
+                    floored(chart, race_standing(chart->race, rule, seed, chart->spent).regret), 0);
 }
 
 static void draw_place(const RaceChart *chart, int rank, bool selected, Canvas row) {
     int rule = chart->order[rank];
     RaceScore score = race_score(chart->race, rule, chart->spent);
+    canvas_value(row, "median regret", title_of(chart, rule).text, score.median);
+    canvas_value(row, "leads", title_of(chart, rule).text, score.wins);
     uint8_t lit = selected ? LIT : 0;
     draw_fill(row, ' ', STYLE(0, selected ? INK_CHOSEN : INK_NONE, lit));
     if (row.width >= 38) {
@@ -298,14 +280,14 @@ static void draw_place(const RaceChart *chart, int rank, bool selected, Canvas r
         draw_right(cut_right(&row, 6), 0, STYLE(INK_TEXT, 0, lit),
                    phrase_of("%.1f", score.wins).text);
     }
-    draw_right(cut_right(&row, 9), 0, STYLE(INK_BRIGHT, 0, lit | BOLD),
+    draw_right(cut_right(&row, 9), 0, STYLE(INK_STRONG, 0, lit | BOLD),
                number_rounded(score.median, 2).text);
     draw_text(row, draw_format(row, 0, 0, STYLE(INK_FAINT, 0, lit), "%d ", rank + 1), 0,
               STYLE(ink_of(chart, rule), 0, lit | BOLD), title_of(chart, rule).text);
 }
 
 static void draw_standings(const App *app, const RaceChart *chart, int selected, Canvas canvas) {
-    Canvas inside = canvas_inset(panel_draw(canvas, INK_BRIGHT, "Standings"), 1, 0);
+    Canvas inside = canvas_inset(panel_draw(&canvas, INK_STRONG, "Standings"), 1, 0);
     bool roomy = inside.height > 20, running = jobs_running(app->jobs, &RACING);
     Phrase count =
         phrase_of("%d of %d %s", chart->spent, chart->plan->budget, budget_unit(app_study(app)));
@@ -335,7 +317,7 @@ static void draw_standings(const App *app, const RaceChart *chart, int selected,
 
 static void draw_waiting(const App *app, Canvas canvas) {
     RacePlan plan = first_plan(app);
-    Canvas inside = canvas_centre(panel_draw(canvas, INK_ACCENT, "Race"), 64, 7);
+    Canvas inside = canvas_centre(panel_draw(&canvas, INK_STRONG, "Race"), 64, 7);
     Phrase text = {0};
     for (int rule = 0; rule < plan.rule_count; rule++)
         phrase_add(&text, "%s%s",
@@ -359,6 +341,7 @@ static void draw(App *app, void *state, Canvas canvas) {
     }
     RaceChart *chart = allocate(1, sizeof *chart);
     chart_fill(chart, view->shared->race, spent, view->linear);
+    chart->x.name = budget_unit(app_study(app));
     bool roomy = canvas.width >= ROOMY_WIDTH && canvas.height >= ROOMY_HEIGHT;
     Canvas panels = cut_bottom(&canvas, roomy ? canvas.height * 3 / 10 : 0);
     for (int rule = 0, count = chart->plan->rule_count; rule < count; rule++) {
@@ -432,6 +415,7 @@ const View RACE_VIEW = {
     .state_size = sizeof(RaceView),
     .draw = draw,
     .mouse = click,
+    .begin = show_race,
     .release = release,
     .actions = ACTIONS,
 };

@@ -97,7 +97,7 @@ static void draw_worker(const App *app, const RunningTrial *running, Canvas row)
     draw_format(cut_left(&row, 12), 0, 0, STYLE(INK_WARN, 0, BOLD), "trial %d", running->trial);
     draw_text(cut_left(&row, 8), 0, 0, STYLE(INK_TEXT), duration_numeral(running->seconds).text);
     if (running->job)
-        draw_format(cut_left(&row, 14), 0, 0, STYLE(INK_BLUE), "job %ld", running->job);
+        draw_format(cut_left(&row, 14), 0, 0, STYLE(INK_DIM), "job %ld", running->job);
     if (trial && app_study(app)->setup.epochs) {
         int epoch = running->to_epoch ? running->epoch : trial->epochs_run;
         int last = running->to_epoch ? running->to_epoch : trial->to_epoch;
@@ -133,7 +133,7 @@ static void draw_live(const App *app, Canvas *canvas) {
     int notes = state->warning_count + (state->failure.status != STATUS_OK);
     int rows = min_int(state->workers + notes, canvas->height / 3);
     Canvas panel = cut_top(canvas, rows + 3);
-    Canvas inside = canvas_inset(panel_draw(panel, INK_ACCENT, "Run"), 1, 0);
+    Canvas inside = canvas_inset(panel_draw(&panel, INK_STRONG, "Run"), 1, 0);
     Phrase spent = phrase_of("  %d of %d %s in %s", progress->spent, progress->budget,
                              budget_unit(app_study(app)), duration_numeral(progress->seconds).text);
     if (progress->failed)
@@ -156,8 +156,8 @@ static void draw_live(const App *app, Canvas *canvas) {
 static void draw_output(const App *app, RunView *view, Canvas canvas) {
     const LogTail *output = &view->output;
     Canvas page = view->page = canvas_inset(
-        output->trial ? panel_draw(canvas, INK_BRIGHT, "Output of trial %d", output->trial)
-                      : panel_draw(canvas, INK_BRIGHT, "Output"),
+        output->trial ? panel_draw(&canvas, INK_STRONG, "Output of trial %d", output->trial)
+                      : panel_draw(&canvas, INK_STRONG, "Output"),
         1, 0);
     view->back = clamp_int(view->back, 0, output->count - page.height);
     int first = max_int(output->count - page.height - view->back, 0);
@@ -180,7 +180,7 @@ static void draw(App *app, void *state, Canvas canvas) {
     Canvas side = cut_left(&canvas, min_int(canvas.width / 3 + 2, 40));
     if (side.height >= 28)
         draw_progress(app, cut_bottom(&side, 12));
-    trial_list_draw(&view->trials, panel_draw(side, INK_BRIGHT, "Trials"), false);
+    trial_list_draw(&view->trials, panel_draw(&side, INK_STRONG, "Trials"), false);
     draw_output(app, view, canvas);
 }
 

@@ -1,13 +1,13 @@
 /* The start screen: recent studies, a new one, and the demos, each with a picture. */
 #include "core/study/problems.h"
 #include "models/support/memory.h"
+#include "models/support/seed.h"
 #include "models/support/stats.h"
 #include "ui/present/wording.h"
 #include "ui/tui/demos.h"
 #include "ui/tui/recent.h"
 #include "ui/tui/views/curves/sample.h"
 #include "ui/tui/views/views.h"
-#include "ui/tui/widgets/heatmap.h"
 #include "ui/tui/widgets/listing.h"
 #include "ui/tui/widgets/panel.h"
 
@@ -92,7 +92,7 @@ static void draw_banner(Canvas canvas) {
         " ▀▀▀▀  ▀▀▀▀▀ ▀▀▀ ▀    ▀   ▀"};
     static const char MOTTO[] = "optimisation, one visible step at a time";
     if (canvas.height < COUNT_OF(STONES) || !theme_unicode()) {
-        draw_centred(canvas, canvas.height / 2 - 1, STYLE(INK_BRIGHT, 0, BOLD), "c a i r n");
+        draw_centred(canvas, canvas.height / 2 - 1, STYLE(INK_STRONG, 0, BOLD), "c a i r n");
         draw_centred(canvas, canvas.height / 2, STYLE(INK_DIM), MOTTO);
         return;
     }
@@ -100,7 +100,7 @@ static void draw_banner(Canvas canvas) {
     for (int y = 0; y < COUNT_OF(STONES); y++)
         draw_text(canvas, 0, y, STYLE(ramp_ink(RAMP_VALUE, 0.9 - 0.17 * y)), STONES[y]);
     for (int y = 0; y < COUNT_OF(LETTERS); y++)
-        draw_text(canvas, 17, y, STYLE(INK_BRIGHT), LETTERS[y]);
+        draw_text(canvas, 17, y, STYLE(INK_STRONG), LETTERS[y]);
     draw_text(canvas, 17, COUNT_OF(LETTERS), STYLE(INK_DIM), MOTTO);
 }
 
@@ -122,7 +122,7 @@ static void draw_problem(const Problem *problem, Canvas canvas) {
         point[1] = heatmap_sample(&axes[1], i / SIDE, SIDE);
         axis_include(&scale, values[i] = problem->value(point, problem->dimensions));
     }
-    Canvas inside = panel_draw(canvas, INK_ACCENT, "%s", problem->name);
+    Canvas inside = panel_draw(&canvas, INK_ACCENT, "%s", problem->name);
     Plot plot =
         plot_axes(inside, axes[0], rows > 1 ? axes[1] : axis_padded(scale, 0.05), LABEL_BOTH);
     Heatmap map = {.values = values,
@@ -133,10 +133,9 @@ static void draw_problem(const Problem *problem, Canvas canvas) {
                    .reversed = problem->goal == GOAL_MINIMIZE};
     if (rows > 1) {
         heatmap_balance(&map);
-        heatmap_draw(&plot, &map);
-        heatmap_legend(canvas, &map);
+        chart_map(plot.chart, &map);
     } else {
-        plot_curve(&plot, across, values, SIDE, INK_ACCENT);
+        chart_line(plot.chart, PEN(.ink = INK_GOAL), across, values, SIDE);
     }
     panel_badge(canvas, STYLE(INK_DIM), phrase_of("%d-D", problem->dimensions).text);
 }
@@ -150,11 +149,11 @@ static void draw_preview(const Start *start, Canvas canvas) {
         draw_sample(&start->sample, selected_curves(start), canvas);
     } else if (row < start->recent_count) {
         Canvas inside = canvas_inset(
-            panel_draw(canvas, INK_GOOD, "%s", basename(start->recent[row].path)), 2, 1);
+            panel_draw(&canvas, INK_GOOD, "%s", basename(start->recent[row].path)), 2, 1);
         int y = draw_wrapped(inside, 0, STYLE(INK_TEXT), start->recent[row].summary);
         draw_wrapped(inside, y + 1, STYLE(INK_DIM), start->recent[row].path);
     } else {
-        draw_wrapped(canvas_inset(panel_draw(canvas, INK_ACCENT, "How it works"), 2, 1), 0,
+        draw_wrapped(canvas_inset(panel_draw(&canvas, INK_ACCENT, "How it works"), 2, 1), 0,
                      STYLE(INK_TEXT), START_VIEW.about);
     }
 }
@@ -169,7 +168,7 @@ static void draw(App *app, void *state, Canvas canvas) {
     int spare = canvas.height - 2 - first_demo(start) - demo_highlights();
     draw_banner(cut_top(&canvas, canvas.height >= 30 && spare >= 9 ? 9 : spare >= 6 ? 6 : 2));
     Canvas side = cut_right(&canvas, wide ? canvas.width * 2 / 5 : 0);
-    listing_draw(&start->listing, panel_draw(canvas, INK_BRIGHT, "Where to begin"),
+    listing_draw(&start->listing, panel_draw(&canvas, INK_STRONG, "Where to begin"),
                  &(ListingSource){.rows = start->listing.rows,
                                   .columns = 3,
                                   .fill = fill,
@@ -189,7 +188,7 @@ static void open_selected(App *app) {
         FORMS[row - start->recent_count].open(app);
     else if (demo < 0 && (session = session_open(start->recent[row].path, &error)))
         app_open(app, session);
-    else if (demo < 0 || !demo_setup(demo_at(demo).name, fresh_seed(), &setup, &error) ||
+    else if (demo < 0 || !demo_setup(demo_at(demo).name, seed_draw(), &setup, &error) ||
              !open_demo(app, demo_at(demo).name, &setup, &error))
         app_report(app, false, &error);
 }

@@ -60,17 +60,17 @@ const Trial *trial_list_row(const TrialList *list, int row) {
 
 static void fill(const void *context, int row, int index, Item *item) {
     static const Ink INKS[] = {
-        [SHOW_NUMBER] = INK_DIM,      [SHOW_OUTCOMES] = INK_BRIGHT, [SHOW_FLAGS] = INK_WARN,
-        [SHOW_REPLICATES] = INK_BLUE, [SHOW_LABELS] = INK_DIM,      [SHOW_NOTE] = INK_DIM};
+        [SHOW_NUMBER] = INK_DIM,      [SHOW_OUTCOMES] = INK_STRONG, [SHOW_FLAGS] = INK_WARN,
+        [SHOW_REPLICATES] = INK_TEXT, [SHOW_LABELS] = INK_DIM,      [SHOW_NOTE] = INK_DIM};
     const TrialList *list = context;
     TrialColumn column = list->table.columns[index];
     const Setup *setup = &list->table.study->setup;
     item->right = column.numeric;
     if (row == LISTING_HEADING) {
         item_set(item,
-                 column.kind == SHOW_OUTCOMES ? INK_ACCENT
+                 column.kind == SHOW_OUTCOMES ? INK_STRONG
                  : column.kind == SHOW_PARAMS && setup->space.params[column.index].context
-                     ? INK_BLUE
+                     ? INK_GIVEN
                      : INK_DIM,
                  "%s", trial_table_title(&list->table, column));
         return;

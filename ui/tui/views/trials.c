@@ -21,7 +21,7 @@ static void draw_selected(const TrialList *trials, Canvas canvas, bool with_sett
     const App *app = trials->app;
     const Trial *trial = app_trial(app);
     Canvas inside =
-        canvas_inset(panel_draw(canvas, status_ink(trial->status), "Trial %d", trial->id), 1, 0);
+        canvas_inset(panel_draw(&canvas, status_ink(trial->status), "Trial %d", trial->id), 1, 0);
     Phrase flags =
         flags_phrase(&app_study(app)->setup, &trials->table.flags[trial - app_study(app)->trials]);
     panel_badge(canvas, STYLE(INK_WARN),
@@ -58,7 +58,7 @@ static void draw(App *app, void *state, Canvas canvas) {
     } else if (app_trial(app) && canvas.height >= 14) {
         draw_selected(trials, cut_bottom(&canvas, 4), false);
     }
-    Canvas inside = panel_draw(canvas, INK_BRIGHT,
+    Canvas inside = panel_draw(&canvas, INK_STRONG,
                                trials->order == LIST_BEST_FIRST ? "Trials, best first" : "Trials");
     trial_list_draw(trials, inside, true);
     if (!study->count)

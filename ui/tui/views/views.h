@@ -30,11 +30,13 @@ void draw_regret(const App *app, Canvas canvas);
 
 /* A result that cannot be the best: ○ while it awaits a value, · under an unlike context, else ×.
  */
-void mark_uncounted(const Plot *plot, const Study *study, const Trial *trial, double x, double y);
+void mark_uncounted(Chart *chart, const Study *study, const Trial *trial, double x, double y);
 /* draw_progress()'s plot, with a rule at `ceiling` unless that is NAN. */
 void plot_progress(const App *app, Canvas inside, double ceiling);
-/* A distribution whose central 90% is from `low` to `high`, with a rule at `best` unless NAN. */
-Plot plot_chance(Canvas inside, const Density *density, double low, double high, double best);
+/* A distribution whose central 90% is from `low` to `high`, with rules at the outcome's
+ * specification, and at `best` unless that is NAN. */
+Plot plot_chance(Canvas inside, const Outcome *outcome, const Density *density, double low,
+                 double high, double best);
 /* Settings, a row each, inside a panel. `planned` may be NULL. Returns the next row. */
 int draw_settings(Canvas inside, const Space *space, const double *point, const double *planned,
                   int most_rows);

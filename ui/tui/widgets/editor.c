@@ -83,15 +83,16 @@ bool editor_key(Editor *editor, const Key *key) {
 }
 
 void editor_draw(const Editor *editor, Canvas canvas, bool focused, const char *placeholder) {
-    draw_fill(canvas, ' ', STYLE(0, focused ? INK_BLACK : INK_PAPER));
+    draw_fill(canvas, ' ', STYLE(0, focused ? INK_FIELD : INK_SHADE));
     if (!*editor->text && placeholder)
         draw_text(canvas, 0, 0, STYLE(INK_FAINT), placeholder);
     int caret = text_width(editor->text) - text_width(editor->text + editor->caret);
     int start = focused && caret > canvas.width - 2 ? canvas.width - 2 - caret : 0;
     bool selected = focused && editor->selected;
     draw_text(canvas, start, 0,
-              STYLE(INK_BRIGHT, selected ? INK_BAND : 0, selected ? UNDERLINED : 0), editor->text);
+              STYLE(INK_STRONG, selected ? INK_CHOSEN : 0, selected ? UNDERLINED : 0),
+              editor->text);
     Cell *cell = canvas_cell(canvas, start + caret, 0);
     if (focused && cell)
-        cell->style = STYLE(INK_BLACK, INK_ACCENT, LIT);
+        cell->style = STYLE(INK_PAPER, INK_ACCENT, LIT);
 }

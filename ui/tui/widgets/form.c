@@ -71,7 +71,7 @@ static void draw_line(FormLine *line, Canvas row, int label_width, bool focused)
     for (int i = 0; i <= line->choice; i++)
         x -= text_width(line->choices[i]) + 2;
     x = min_int(0, x + row.width);
-    Style chosen = {focused ? INK_BLACK : INK_BRIGHT, focused ? INK_ACCENT : INK_CHOSEN, LIT};
+    Style chosen = {focused ? INK_PAPER : INK_STRONG, focused ? INK_ACCENT : INK_CHOSEN, LIT};
     for (int i = 0; line->choices[i]; i++)
         x = draw_format(row, x, 0, i == line->choice ? chosen : STYLE(INK_FAINT), " %s ",
                         line->choices[i]);

@@ -4,6 +4,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { GAP = 2, NARROWEST_COLUMN = 6, WIDEST_COLUMN = 40 };
 
@@ -49,7 +50,24 @@ static void draw_scrollbar(const Listing *listing) {
     draw_fill(canvas_part(body, body.width - 1, start, 1, length), L'┃', STYLE(INK_FAINT));
 }
 
+/* A row's first cell names it, without any mark before it. */
+static void record_rows(Canvas canvas, const ListingSource *source) {
+    for (int row = 0; row < source->rows; row++) {
+        Item first = item_at(source, row, 0);
+        int mark = (int)strlen("★ ");
+        bool marked = !strncmp(first.text, "★ ", mark) || !strncmp(first.text, "▸ ", mark);
+        for (int column = 1; column < source->columns; column++) {
+            Item heading = {0};
+            source->fill(source->context, LISTING_HEADING, column, &heading);
+            canvas_text_value(canvas, heading.text, first.text + (marked ? mark : 0),
+                              item_at(source, row, column).text);
+        }
+    }
+}
+
 void listing_draw(Listing *listing, Canvas canvas, const ListingSource *source) {
+    if (canvas.grid->recording && source->columns > 1)
+        record_rows(canvas, source);
     Canvas heading = cut_top(&canvas, !source->no_heading);
     listing->body = canvas;
     listing->rows = source->rows;

@@ -22,8 +22,8 @@ enum { LISTING_HEADING = -1 };
 
 typedef struct {
     int rows, columns;
-    /* Fills a zeroed item. `row` may be LISTING_HEADING. A column that is empty in sight is hidden.
-     */
+    /* Fills a zeroed item. `row` may be LISTING_HEADING, which a CSV asks for even where the screen
+     * has no heading. A column that is empty in sight is hidden. */
     void (*fill)(const void *context, int row, int column, Item *item);
     const void *context;
     bool no_heading, no_selection;

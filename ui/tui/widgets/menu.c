@@ -58,7 +58,7 @@ static void fill(const void *context, int row, int column, Item *item) {
     const Menu *menu = context;
     const MenuItem *shown = &menu->items[menu->matches[row]];
     const char *texts[] = {shown->name, shown->key, shown->detail};
-    static const Ink INKS[] = {INK_BRIGHT, INK_ACCENT, INK_DIM};
+    static const Ink INKS[] = {INK_STRONG, INK_ACCENT, INK_DIM};
     item_set(item, shown->faint ? INK_FAINT : INKS[column], "%s", texts[column]);
 }
 

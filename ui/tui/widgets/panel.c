@@ -10,7 +10,7 @@ static bool is_border(const Cell *cell) {
     return cell && cell->codes[0] >= L'─' && cell->codes[0] <= L'╰';
 }
 
-Canvas panel_titled(Canvas canvas, Ink ink, const char *title) {
+Canvas panel_box(Canvas canvas, Ink ink, const char *title) {
     Style line = {INK_BORDER};
     int right = canvas.width - 1, bottom = canvas.height - 1;
     for (int x = 0; x <= right; x++) {
@@ -29,7 +29,35 @@ Canvas panel_titled(Canvas canvas, Ink ink, const char *title) {
     return canvas_inset(canvas, 1, 1);
 }
 
+Canvas panel_titled(Canvas *canvas, Ink ink, const char *title) {
+    Grid *grid = canvas->grid;
+    PanelRecord record = {
+        .rect = canvas_rect(*canvas), .title = phrase_of("%s", title), .ink = ink};
+    if (!canvas->width || !canvas->height)
+        return *canvas;
+    APPEND(grid->panels, grid->panel_count, record);
+    if (grid->shown.grid && grid->shown.panel == grid->panel_count - 1) {
+        record.rect = grid->shown.rect;
+        *canvas = canvas_of(grid->shown.grid, record.rect);
+        APPEND(canvas->grid->panels, canvas->grid->panel_count, record);
+    }
+    canvas_hotspot(canvas_part(*canvas, 1, 0, text_width(title) + 2, 1), "F");
+    return panel_box(*canvas, ink, title);
+}
+
+Canvas panel_spare_row(Canvas view) {
+    Grid *grid = view.grid;
+    if (!grid->shown.grid)
+        return canvas_part(view, 0, 0, 0, 0);
+    Canvas rest = canvas_of(grid->shown.grid, grid->shown.rect), row = cut_bottom(&rest, 1);
+    grid->shown.rect = canvas_rect(rest);
+    return row;
+}
+
 void panel_light(Canvas canvas, Ink ink) {
+    PanelRecord *record = (PanelRecord *)grid_panel_at(canvas.grid, canvas.x, canvas.y);
+    if (record && record->rect.x == canvas.x && record->rect.y == canvas.y)
+        record->lit = ink;
     for (int y = 0; y < canvas.height; y++) {
         int stride = y == 0 || y == canvas.height - 1 ? 1 : max_int(canvas.width - 1, 1);
         for (int x = 0; x < canvas.width; x += stride)
@@ -52,10 +80,20 @@ void panel_caption(Canvas canvas, Style style, const char *text) {
     write_on_border(canvas, canvas.height - 1, style, text);
 }
 
+void panel_hint(Canvas canvas, bool at_foot, const char *keys, const char *label) {
+    int width = hint_width(keys, label) + 2;
+    Canvas border =
+        canvas_part(canvas, canvas.width - 1 - width, at_foot ? canvas.height - 1 : 0, width, 1);
+    if (width + 2 > canvas.width || !is_border(canvas_cell(border, 0, 0)))
+        return;
+    draw_fill(border, ' ', STYLE(0));
+    draw_hint(border, 1, 0, keys, label);
+}
+
 Canvas panel_float(Canvas screen, int width, int height, const char *title) {
     Canvas box = canvas_centre(screen, width + 4, height + 2);
     draw_fill(box, ' ', STYLE(INK_TEXT, INK_RAISED));
-    Canvas inside = panel_draw(box, INK_BRIGHT, "%s", title);
+    Canvas inside = panel_box(box, INK_STRONG, title);
     panel_light(box, INK_ACCENT);
     return canvas_inset(inside, 1, 0);
 }

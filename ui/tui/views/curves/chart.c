@@ -6,9 +6,10 @@
 #include "ui/tui/widgets/panel.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* More curves than this only thicken the tangle, so the worst are left out. */
-enum { MOST_CURVES = 600, INK_MEDIAN = 123 };
+enum { MOST_CURVES = 600 };
 
 const char *run_state_name(TrialStatus status) {
     return status == TRIAL_PENDING ? "training" : trial_status_name(status);
@@ -20,9 +21,12 @@ static Axis epoch_axis(const Setup *setup, const CurvesState *curves) {
         curves->selection.modelled && forecast->fan_count
             ? max_int(forecast->fan[forecast->fan_count - 1].epoch, curves->overview.furthest)
             : setup->epochs;
-    return axis_padded(
-        (Axis){.low = 1, .high = max_int(last, 2), .log = curves->log_epochs, .whole = true},
-        0.012);
+    return axis_padded((Axis){.low = 1,
+                              .high = max_int(last, 2),
+                              .log = curves->log_epochs,
+                              .whole = true,
+                              .name = "epoch"},
+                       0.012);
 }
 
 /* It stretches for the selected run and its forecast, but only so far. */
@@ -35,6 +39,7 @@ static Axis value_axis(const App *app, const CurvesState *curves) {
                            fmin(overview->best, worst) > 0);
     axis_include(&axis, overview->best);
     axis_include(&axis, worst);
+    axis.name = app_study(app)->setup.outcomes[0].name;
     Axis reach = axis_padded(axis, 2);
     if (selected && selected->curve_count)
         axis_include(
@@ -52,50 +57,54 @@ static Axis value_axis(const App *app, const CurvesState *curves) {
     return axis_padded(axis, 0.05);
 }
 
-static void draw_curve(const Plot *plot, const Trial *trial, Ink ink) {
-    int stride = 1 + trial->curve_count / (4 * plot->area.width + 1);
-    for (int i = 0; i < trial->curve_count; i += stride) {
-        CurvePoint from = trial->curve[i];
-        CurvePoint to = trial->curve[min_int(i + stride, trial->curve_count - 1)];
-        plot_segment(plot, from.epoch, from.value, to.epoch, to.value, ink);
+static void draw_curve(const Plot *plot, const Trial *trial, Pen pen) {
+    bool whole = plot->area.grid->recording;
+    int stride = whole ? 1 : 1 + trial->curve_count / (4 * plot->area.width + 1);
+    int count = trial->curve_count ? (trial->curve_count + stride - 2) / stride + 1 : 0;
+    double *epochs = allocate(count, 2 * sizeof *epochs), *values = epochs + count;
+    for (int i = 0; i < count; i++) {
+        CurvePoint point = trial->curve[min_int(i * stride, trial->curve_count - 1)];
+        epochs[i] = point.epoch;
+        values[i] = point.value;
     }
+    Phrase name = phrase_of("trial %d", trial->id);
+    pen.name = name.text;
+    chart_line(plot->chart, pen, epochs, values, count);
+    free(epochs);
 }
 
-/* Where the curve ends; at the plot's edge, if that is off the axis. */
-static void mark_end(const Plot *plot, const Trial *trial, uint32_t glyph, Style style) {
+static void mark_end(const Plot *plot, const Trial *trial, uint32_t marker, Ink ink) {
     if (!trial->curve_count)
         return;
     CurvePoint last = trial->curve[trial->curve_count - 1];
-    double value = clamp(last.value, plot->y.low, plot->y.high);
-    plot_mark(plot, last.epoch, value,
-              value == last.value  ? glyph
-              : value < last.value ? L'▲'
-                                   : L'▼',
-              style);
+    chart_point(plot->chart, PEN(.ink = ink, .marker = marker), last.epoch, last.value, trial->id);
 }
 
 /* Frozen runs fade with their rank. Without colours all are faint, so the selected one shows. */
 static Ink curve_ink(const Setup *setup, const Trial *trial, int rank) {
-    static const Ink FROZEN[] = {81, 81, 39, 39, 39, 32, 32, 32, 32, 32, 25};
     if (is_sidelined(setup, trial) || trial->status == TRIAL_DROPPED || !theme_colours())
         return INK_BORDER;
-    return trial->status == TRIAL_FROZEN ? FROZEN[min_int(rank, COUNT_OF(FROZEN) - 1)]
+    return trial->status == TRIAL_FROZEN ? ramp_ink(RAMP_FROZEN, 0.85 - 0.045 * min_int(rank, 10))
                                          : status_ink(trial->status);
 }
 
-static void draw_runs(const Plot *plot, const Study *study, const int *order) {
+static void draw_runs(const Plot *plot, const Study *study, const int *order,
+                      const Trial *selected) {
     for (int rank = min_int(study->count, MOST_CURVES) - 1; rank >= 0; rank--) {
         const Trial *trial = &study->trials[order[rank]];
-        draw_curve(plot, trial, curve_ink(&study->setup, trial, rank));
+        Ink ink = curve_ink(&study->setup, trial, rank);
+        if (trial == selected || trial->status == TRIAL_PENDING)
+            continue;
+        draw_curve(plot, trial, PEN(.ink = ink));
         if (trial->status == TRIAL_DIVERGED || trial->status == TRIAL_FAILED)
-            mark_end(plot, trial, L'×', STYLE(INK_BAD));
+            mark_end(plot, trial, L'×', INK_BAD);
         else if (trial->status != TRIAL_DONE)
-            mark_end(plot, trial, L'•', STYLE(curve_ink(&study->setup, trial, rank)));
+            mark_end(plot, trial, L'•', ink);
     }
     for (const Trial *trial = study->trials; trial < study->trials + study->count; trial++)
-        if (trial->status == TRIAL_PENDING) {
-            draw_curve(plot, trial, INK_WARN);
-            mark_end(plot, trial, L'○', STYLE(INK_WARN, 0, BOLD));
+        if (trial->status == TRIAL_PENDING && trial != selected) {
+            draw_curve(plot, trial, PEN(.ink = INK_WARN));
+            mark_end(plot, trial, L'○', INK_WARN);
         }
 }
 
@@ -128,18 +137,20 @@ static Fan fan_of(const Plot *plot, const Trial *trial, const ThawForecast *fore
 
 static void draw_bands(const Plot *plot, const Fan *fan) {
     const double *epochs = fan->lines[FAN_EPOCH];
-    bool rich = theme_colours() == 256;
-    plot_band(plot, epochs, fan->lines[FAN_LOW], fan->lines[FAN_HIGH], fan->count,
-              rich ? INK_SHADE : INK_BAND);
-    if (rich)
-        plot_band(plot, epochs, fan->lines[FAN_LOWER], fan->lines[FAN_UPPER], fan->count, INK_BAND);
+    chart_band(plot->chart,
+               PEN(.name = "forecast, central 90%", .ink = INK_MODEL, .wash = WASH_PALE), epochs,
+               fan->lines[FAN_LOW], fan->lines[FAN_HIGH], fan->count);
+    if (theme_has_backgrounds())
+        chart_band(plot->chart, PEN(.name = "forecast, central 50%", .ink = INK_MODEL), epochs,
+                   fan->lines[FAN_LOWER], fan->lines[FAN_UPPER], fan->count);
 }
 
 static void draw_threshold(const Plot *plot, const SelectedRun *selection) {
-    plot_segment(plot, plot->x.low, selection->threshold, plot->x.high, selection->threshold,
-                 INK_ORANGE);
+    chart_rule(plot->chart, PEN(.name = "threshold", .ink = INK_GOAL), ALONG_Y,
+               selection->threshold);
     if (selection->forecast.fan_count)
-        plot_vertical(plot, selection->forecast.horizon.epoch, INK_FAINT);
+        chart_rule(plot->chart, PEN(.name = "horizon", .ink = INK_FAINT), ALONG_X,
+                   selection->forecast.horizon.epoch);
 }
 
 static void draw_legend(const Study *study, Canvas panel) {
@@ -164,22 +175,27 @@ static void draw_contents(const App *app, const CurvesState *curves) {
     draw_bands(plot, &fan);
     if (selection->modelled)
         draw_threshold(plot, selection);
-    draw_runs(plot, study, curves->overview.order);
-    plot_curve(plot, fan.lines[FAN_EPOCH], fan.lines[FAN_MEDIAN], fan.count, INK_MEDIAN);
+    draw_runs(plot, study, curves->overview.order, selected);
+    chart_line(plot->chart, PEN(.name = "forecast, median", .ink = INK_MODEL, .strong = true),
+               fan.lines[FAN_EPOCH], fan.lines[FAN_MEDIAN], fan.count);
     if (selected) {
-        draw_curve(plot, selected, INK_BRIGHT);
-        mark_end(plot, selected, L'●', STYLE(INK_BRIGHT));
+        draw_curve(plot, selected, PEN(.ink = INK_STRONG, .strong = true));
+        mark_end(plot, selected, L'●', INK_STRONG);
     }
     for (int i = 0; curves->overview.on_front && i < study->count; i++)
         if (curves->overview.on_front[i] && &study->trials[i] != best) {
             int epoch;
             double value = trial_result(&study->setup, &study->trials[i], 0, &epoch);
-            plot_mark(plot, epoch, value, L'◆', STYLE(INK_GOOD));
+            chart_point(plot->chart, PEN(.name = "front", .ink = INK_GOOD, .marker = L'◆'), epoch,
+                        value, study->trials[i].id);
         }
     if (best) {
         int epoch;
         double value = trial_result(&study->setup, best, 0, &epoch);
-        plot_mark(plot, epoch, value, L'★', STYLE(best == selected ? INK_BRIGHT : INK_GOOD));
+        chart_point(
+            plot->chart,
+            PEN(.name = "best", .ink = best == selected ? INK_STRONG : INK_GOOD, .marker = L'★'),
+            epoch, value, best->id);
     }
 }
 
@@ -190,7 +206,7 @@ void draw_chart(const App *app, CurvesState *curves, Canvas canvas) {
     Axis values = shown ? value_axis(app, curves) : (Axis){0};
     Phrase title = phrase_of("%s by epoch%s%s", study->setup.outcomes[0].name,
                              values.log ? ", log scale" : "", ZOOMS[curves->zoom]);
-    Canvas inside = panel_draw(canvas, INK_ACCENT, "%s", title.text);
+    Canvas inside = panel_draw(&canvas, INK_STRONG, "%s", title.text);
     curves->plot = (Plot){0};
     draw_legend(study, canvas);
     if (!shown) {
@@ -206,14 +222,14 @@ void draw_chart(const App *app, CurvesState *curves, Canvas canvas) {
     if (!curves->selection.modelled)
         return;
     Phrase threshold =
-        phrase_of("··· to beat %s", number_rounded(curves->selection.threshold, 4).text);
+        phrase_of("┈┈ to beat %s", number_rounded(curves->selection.threshold, 4).text);
     Phrase bounded = phrase_of("%s with %s", threshold.text, curves->selection.bounds.text);
     if (*curves->selection.bounds.text &&
         text_width(bounded.text) + text_width(title.text) + 8 <= canvas.width)
         threshold = bounded;
-    panel_badge(canvas, STYLE(INK_ORANGE), threshold.text);
+    panel_badge(canvas, STYLE(INK_GOAL), threshold.text);
     if (curves->selection.forecast.fan_count)
-        panel_caption(canvas, STYLE(INK_ACCENT), "forecast: median, 50% and 90%");
+        panel_caption(canvas, STYLE(INK_MODEL), "forecast: median, 50% and 90%");
 }
 
 const Trial *chart_nearest(const App *app, const CurvesState *curves, int column, int row) {

@@ -6,10 +6,11 @@
 #include "ui/tui/widgets/panel.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <wchar.h>
 
-enum { MOST_LANES = 40, LABEL_WIDTH = 7 };
+enum { MOST_LANES = 40 };
 
 /* The selected run and those that were trained longest, by number. Returns how many. A run that was
  * only added or imported has no stint to draw. `others` is whether some must share a last lane. */
@@ -40,15 +41,6 @@ static uint32_t stint_glyph(bool start) {
     return start && !theme_colours() ? '+' : theme_unicode() ? L'▆' : '#';
 }
 
-/* A run's start stays in sight where a thaw falls in the same cell. */
-static void draw_span(const Plot *plot, int lane, double from, double to, uint32_t glyph, Ink ink) {
-    int first = (int)(axis_share(&plot->x, from) * plot->area.width);
-    int last = (int)(axis_share(&plot->x, to) * plot->area.width);
-    const Cell *cell = canvas_cell(plot->area, first, lane);
-    first += cell && cell->style.ink == INK_VIOLET && ink == INK_BLUE;
-    draw_fill(canvas_part(plot->area, first, lane, max_int(last - first, 1), 1), glyph, STYLE(ink));
-}
-
 /* Fills lengths[stint_count] and returns their sum. A stint that was cut short ends where its run's
  * next one begins, or where the run now stands. */
 static double measure_stints(const Study *study, int *lengths) {
@@ -68,9 +60,10 @@ static double measure_stints(const Study *study, int *lengths) {
     return total;
 }
 
-/* Runs that have no lane of their own share the last. */
-static void draw_stints(const App *app, const Plot *plot, const int *lengths, const int *lanes,
-                        int count) {
+/* Runs that have no lane of their own share the last. The first lane is at the top. A run's start
+ * is stated last, so that it stays in sight where a thaw falls in the same cell. */
+static void draw_stints(const App *app, Chart *chart, const int *lengths, const int *lanes,
+                        int count, bool starts) {
     const Study *study = app_study(app);
     bool begun[MOST_LANES] = {0};
     double spent = 0;
@@ -79,48 +72,55 @@ static void draw_stints(const App *app, const Plot *plot, const int *lengths, co
         int lane = 0, length = lengths[stint - study->stints];
         while (lane < count && lanes[lane] != stint->trial)
             lane++;
-        if (lane < count && !begun[lane]) {
+        double y = chart->y.high - 0.5 - lane;
+        if (lane < count && !begun[lane] && !starts) {
             begun[lane] = true;
             if (trial->status == TRIAL_FROZEN || trial->status == TRIAL_PENDING)
-                draw_span(plot, lane, spent, plot->x.high, L'·', INK_BORDER);
+                chart_span(chart, PEN(.ink = INK_BORDER, .marker = L'·'), y, spent, chart->x.high);
         }
-        Ink ink = trial->status == TRIAL_PENDING && trial->to_epoch == stint->to_epoch ? INK_WARN
-                  : stint->from_epoch                                                  ? INK_BLUE
-                                                                                       : INK_VIOLET;
-        if (length)
-            draw_span(plot, lane, spent, spent + length, stint_glyph(!stint->from_epoch), ink);
+        Pen pen = trial->status == TRIAL_PENDING && trial->to_epoch == stint->to_epoch
+                      ? PEN(.name = "training", .ink = INK_WARN)
+                  : starts ? PEN(.name = "new", .ink = INK_ACCENT)
+                           : PEN(.name = "thawed", .ink = INK_FROZEN, .wash = WASH_DEEP);
+        pen.marker = stint_glyph(starts) == '+' ? '+' : 0;
+        if (length && starts == !stint->from_epoch)
+            chart_span(chart, pen, y, spent, spent + length);
         spent += length;
     }
 }
 
 void draw_timeline(const App *app, Canvas canvas) {
     const Study *study = app_study(app);
-    Canvas inside = panel_draw(canvas, INK_BLUE, "Timeline");
+    Canvas inside = panel_draw(&canvas, INK_STRONG, "Timeline");
     if (!study->stint_count) {
         draw_notice(inside, "no decisions yet");
         return;
     }
     int *lengths = allocate(study->stint_count, sizeof *lengths);
     double total = measure_stints(study, lengths);
-    Canvas labels = cut_left(&inside, LABEL_WIDTH);
-    Plot plot = plot_axes(inside, (Axis){0, fmax(total, 20), .whole = true}, (Axis){0, 1}, LABEL_X);
-    int lanes[MOST_LANES] = {0}, room = clamp_int(plot.area.height, 1, MOST_LANES);
+    int lanes[MOST_LANES] = {0},
+        room = clamp_int(inside.height - 1 - 2 * inside.grid->recording, 1, MOST_LANES);
     bool others;
-    int count = choose_lanes(app, room, lanes, &others);
-    cut_right(&labels, 1);
-    for (int i = 0; i < count; i++) {
-        Phrase label = phrase_of("#%d", lanes[i]);
-        draw_right(labels, i,
-                   lanes[i] == app->trial ? STYLE(INK_BRIGHT, 0, BOLD) : STYLE(INK_FAINT),
-                   label.text);
+    int count = choose_lanes(app, room, lanes, &others), rows = count + others;
+    Numeral names[MOST_LANES];
+    const char *labels[MOST_LANES];
+    for (int i = 0; i < rows; i++) {
+        snprintf(names[i].text, sizeof names[i].text, "%s#%d", lanes[i] == app->trial ? "▸ " : "",
+                 lanes[i]);
+        labels[rows - 1 - i] = i < count ? names[i].text : "others";
     }
-    if (others)
-        draw_right(labels, count, STYLE(INK_FAINT), "others");
-    draw_stints(app, &plot, lengths, lanes, count);
+    Axis runs = axis_of_labels(labels, rows);
+    runs.name = "run";
+    Chart *chart =
+        plot_axes(inside, (Axis){0, fmax(total, 20), .whole = true, .name = "epochs spent"}, runs,
+                  LABEL_BOTH)
+            .chart;
+    draw_stints(app, chart, lengths, lanes, count, false);
+    draw_stints(app, chart, lengths, lanes, count, true);
     free(lengths);
     Canvas border = canvas_part(canvas, 1, canvas.height - 1, canvas.width - 2, 1);
-    int x = draw_format(border, 0, 0, STYLE(INK_VIOLET), " %lc new ", (wint_t)stint_glyph(true));
-    x = draw_format(border, x, 0, STYLE(INK_BLUE), "%lc thawed ", (wint_t)stint_glyph(false));
+    int x = draw_format(border, 0, 0, STYLE(INK_ACCENT), " %lc new ", (wint_t)stint_glyph(true));
+    x = draw_format(border, x, 0, STYLE(INK_FROZEN), "%lc thawed ", (wint_t)stint_glyph(false));
     draw_text(border, x, 0, STYLE(INK_FAINT), "· frozen ");
     panel_caption(canvas, STYLE(INK_DIM), "epochs spent →");
 }
@@ -135,12 +135,17 @@ static const Stint *stint_at(const Study *study, int row) {
 static void fill(const void *context, int row, int column, Item *item) {
     const App *app = context;
     const Study *study = app_study(app);
+    static const char *const NAMES[COLUMNS] = {"decision", "trial", "epochs", "reason"};
+    if (row == LISTING_HEADING) {
+        item_set(item, INK_DIM, "%s", NAMES[column]);
+        return;
+    }
     const Stint *stint = stint_at(study, row);
     item->right = column != COLUMN_REASON;
     if (column == COLUMN_NUMBER)
         item_set(item, INK_FAINT, "%d", study->stint_count - row);
     else if (column == COLUMN_TRIAL)
-        item_set(item, stint->from_epoch ? INK_BLUE : INK_VIOLET, "#%d", stint->trial);
+        item_set(item, stint->from_epoch ? INK_FROZEN : INK_ACCENT, "#%d", stint->trial);
     else if (column == COLUMN_EPOCHS)
         item_set(item, INK_TEXT, "%s", stint_phrase(stint->from_epoch, stint->to_epoch, true).text);
     else
@@ -150,7 +155,7 @@ static void fill(const void *context, int row, int column, Item *item) {
 
 static void draw_log(const App *app, Listing *listing, Canvas canvas) {
     int count = app_study(app)->stint_count;
-    Canvas inside = panel_draw(canvas, INK_BRIGHT, "Decisions");
+    Canvas inside = panel_draw(&canvas, INK_STRONG, "Decisions");
     listing_draw(listing ? listing : &(Listing){0}, inside,
                  &(ListingSource){.rows = listing ? count : min_int(count, inside.height),
                                   .columns = COLUMNS,
@@ -194,7 +199,7 @@ static void draw(App *app, void *state, Canvas canvas) {
         return;
     const Stint *stint = stint_at(study, listing->selected);
     draw_wrapped(
-        canvas_inset(panel_draw(why, INK_ACCENT, "Why trial %d, %s", stint->trial,
+        canvas_inset(panel_draw(&why, INK_STRONG, "Why trial %d, %s", stint->trial,
                                 stint_phrase(stint->from_epoch, stint->to_epoch, true).text),
                      1, 0),
         0, STYLE(INK_TEXT), reason_text(stint->reason));

@@ -34,7 +34,7 @@ static void draw_result(const App *app, const Trial *trial, Canvas *inside) {
         return;
     Canvas row = cut_top(inside, 1);
     bool best = trial == study_best(app_study(app), 0);
-    int x = draw_format(row, 0, 0, STYLE(best ? INK_GOOD : INK_BRIGHT, 0, BOLD), "%s%s",
+    int x = draw_format(row, 0, 0, STYLE(best ? INK_GOOD : INK_STRONG, 0, BOLD), "%s%s",
                         best ? "★ " : "best ", value_numeral(result).text);
     draw_format(row, x, 0, STYLE(INK_DIM), " at epoch %d", epoch);
 }
@@ -60,7 +60,7 @@ static void draw_others(const Setup *setup, const Trial *trial, Canvas *inside) 
 static void draw_final_forecast(const SelectedRun *selection, Canvas row) {
     const EpochForecast *end = &selection->forecast.fan[selection->forecast.fan_count - 1];
     int x = draw_text(row, draw_text(row, 0, 0, STYLE(INK_DIM), "forecast "), 0,
-                      STYLE(INK_ACCENT, 0, BOLD), forecast_numeral(end, end->median).text);
+                      STYLE(INK_MODEL, 0, BOLD), forecast_numeral(end, end->median).text);
     draw_format(row, x, 0, STYLE(INK_DIM), " at %d (%s to %s)", end->epoch,
                 forecast_numeral(end, end->low).text, forecast_numeral(end, end->high).text);
 }
@@ -70,8 +70,8 @@ void draw_run(const App *app, const CurvesState *curves, Canvas canvas) {
     const Trial *trial = curves_trial(app, curves);
     const ThawCandidate *unstarted = curves_new_candidate(curves);
     Canvas inside = canvas_inset(
-        trial ? panel_draw(canvas, INK_BRIGHT, "Trial %d", trial->id)
-              : panel_draw(canvas, INK_BRIGHT, unstarted ? "New configuration" : "Trial"),
+        trial ? panel_draw(&canvas, INK_STRONG, "Trial %d", trial->id)
+              : panel_draw(&canvas, INK_STRONG, unstarted ? "New configuration" : "Trial"),
         1, 0);
     if (!trial && !unstarted) {
         draw_notice(inside, "no trials yet");
@@ -99,17 +99,18 @@ void draw_horizon(const App *app, const CurvesState *curves, Canvas canvas) {
     const SelectedRun *selection = &curves->selection;
     const ThawForecast *forecast = &selection->forecast;
     if (!selection->modelled || !forecast->fan_count) {
-        draw_notice(panel_draw(canvas, INK_ACCENT, "At the horizon"),
+        draw_notice(panel_draw(&canvas, INK_MODEL, "At the horizon"),
                     selection->modelled ? "this run has ended" : NO_FORECAST);
         return;
     }
-    Canvas inside = panel_draw(canvas, INK_ACCENT, "At epoch %d", forecast->horizon.epoch);
+    Canvas inside = panel_draw(&canvas, INK_MODEL, "At epoch %d", forecast->horizon.epoch);
     Axis axis = {forecast->borders[0], forecast->borders[THAW_BARS]};
     /* On a log scale, a tail that runs towards 0 is piled up where the chart ends. */
     if (curves->plot.y.log && axis.high > curves->plot.y.low)
         axis = (Axis){.low = fmax(axis.low, curves->plot.y.low), .high = axis.high, .log = true};
     Axis near = axis_padded(axis, 1);
     axis_include(&axis, clamp(selection->threshold, near.low, near.high));
+    axis.name = app_study(app)->setup.outcomes[0].name;
     Plot plot = plot_axes(inside, axis_padded(axis, 0.04), (Axis){0, 1}, LABEL_X);
     bool less = app_study(app)->setup.outcomes[0].goal == GOAL_MINIMIZE;
     Density density = {.borders = forecast->borders,
@@ -118,8 +119,9 @@ void draw_horizon(const App *app, const CurvesState *curves, Canvas canvas) {
                        .low = less ? -INFINITY : selection->threshold,
                        .high = less ? selection->threshold : INFINITY,
                        .share = 1};
-    plot_density(&plot, &density, INK_BARS);
-    plot_vertical(&plot, selection->threshold, INK_ORANGE);
+    chart_density(plot.chart, PEN(.name = "probability", .ink = INK_MODEL), &density);
+    chart_rule(plot.chart, PEN(.name = "threshold", .ink = INK_GOAL), ALONG_X,
+               selection->threshold);
     Phrase chance = chance_phrase(forecast->chance);
     phrase_add(&chance, " %s %s", less ? "<" : ">", number_rounded(selection->threshold, 4).text);
     Phrase keeps = phrase_of("%s in bounds", chance_phrase(forecast->keeps).text);
@@ -130,7 +132,8 @@ void draw_horizon(const App *app, const CurvesState *curves, Canvas canvas) {
 
 static void draw_level(const Difficulty *difficulty, DifficultyLevel level, Canvas column) {
     double score = difficulty->scores[level], share = score / 8;
-    Ink ink = score < 3.5 ? INK_GOOD : score < 5.5 ? INK_WARN : INK_BAD;
+    Ink ink = INK_MODEL;
+    canvas_value(column, "difficulty", LEVEL_NAMES[level], score);
     Phrase number = phrase_of("%.1f", score);
     Canvas row = cut_top(&column, 1);
     int end = draw_text(row, 0, 0, STYLE(INK_TEXT, 0, BOLD), LEVEL_NAMES[level]);
@@ -139,6 +142,8 @@ static void draw_level(const Difficulty *difficulty, DifficultyLevel level, Canv
                                  : canvas_part(row, end + 1, 0, start - end - 2, 1),
                share, ink);
     for (int i = LEVEL_FEATURES[level]; i < LEVEL_FEATURES[level + 1]; i++) {
+        canvas_value(canvas_part(column, 0, 0, 1, 1), "feature", FEATURE_NAMES[i],
+                     difficulty->features[i]);
         row = cut_top(&column, 1);
         start =
             draw_right(row, 0, STYLE(INK_TEXT), number_rounded(difficulty->features[i], 2).text);
@@ -147,7 +152,7 @@ static void draw_level(const Difficulty *difficulty, DifficultyLevel level, Canv
 }
 
 void draw_difficulty(const CurvesState *curves, Canvas canvas) {
-    Canvas inside = panel_draw(canvas, INK_VIOLET, "Difficulty");
+    Canvas inside = panel_draw(&canvas, INK_STRONG, "Difficulty");
     if (!curves->selection.modelled) {
         draw_notice(inside, NO_FORECAST);
         return;
@@ -171,7 +176,7 @@ static void fill_candidate(const void *context, int row, int column, Item *item)
         return;
     }
     const ThawCandidate *candidate = &decision->candidates[row];
-    Ink ink = candidate->trial ? INK_BLUE : INK_VIOLET;
+    Ink ink = candidate->trial ? INK_FROZEN : INK_ACCENT;
     Phrase text = {0};
     if (column == COLUMN_WHO)
         phrase_add(&text,
@@ -193,7 +198,7 @@ static void fill_candidate(const void *context, int row, int column, Item *item)
 
 void draw_ranking(CurvesState *curves, Canvas canvas) {
     const NextDecision *decision = &curves->decision;
-    Canvas inside = panel_draw(canvas, INK_BRIGHT, "Up next");
+    Canvas inside = panel_draw(&canvas, INK_STRONG, "Up next");
     if (decision->next.count && inside.height >= 12) {
         Canvas why = canvas_inset(cut_top(&inside, 4), 1, 0);
         draw_wrapped(cut_top(&why, 3), 0, STYLE(INK_DIM), decision->next.items[0].reason);
@@ -210,5 +215,5 @@ void draw_ranking(CurvesState *curves, Canvas canvas) {
     if (!decision->candidate_count)
         draw_notice(inside, decision->model ? error_phrase(&decision->refusal).text : "…");
     else
-        panel_caption(canvas, STYLE(INK_FAINT), "←→ look");
+        panel_hint(canvas, true, "Left Right", "look");
 }

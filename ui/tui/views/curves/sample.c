@@ -18,12 +18,18 @@ void sample_compute(void *data, Progress *progress) {
 }
 
 void draw_sample(const CurveSample *sample, const CurveProblem *problem, Canvas canvas) {
-    Canvas inside = panel_draw(canvas, INK_ACCENT, "%s", problem->name);
+    Canvas inside = panel_draw(&canvas, INK_STRONG, "%s", problem->name);
     Plot plot =
         plot_axes(inside, (Axis){1, GRID_POINTS, .whole = true}, (Axis){0, 100}, LABEL_BOTH);
     panel_caption(canvas, STYLE(INK_DIM), "the diffusion model draws a new task each time");
-    for (int i = 0; i < SAMPLE_CURVES && sample->problem == problem; i++)
-        for (int k = 1; k < GRID_POINTS; k++)
-            plot_segment(&plot, k, sample->values[i][k - 1], k + 1, sample->values[i][k],
-                         ramp_ink(RAMP_VALUE, 0.2 + 0.008 * sample->values[i][GRID_POINTS - 1]));
+    double epochs[GRID_POINTS], values[GRID_POINTS];
+    for (int i = 0; i < SAMPLE_CURVES && sample->problem == problem; i++) {
+        for (int k = 0; k < GRID_POINTS; k++) {
+            epochs[k] = k + 1;
+            values[k] = sample->values[i][k];
+        }
+        chart_line(plot.chart,
+                   PEN(.ink = ramp_ink(RAMP_FROZEN, 0.3 + 0.007 * values[GRID_POINTS - 1])), epochs,
+                   values, GRID_POINTS);
+    }
 }

@@ -44,9 +44,10 @@ const View CURVES_VIEW = {
     .name = "Curves",
     .about =
         "Many configurations are trained a little and frozen, and the promising ones are thawed. "
-        "The selected run is white, and the fan is where it is forecast to go. Each candidate is "
-        "judged by how it would do against the orange threshold at its horizon (┊); the first is "
-        "trained next. ★ best value, ○ training, × diverged or failed, ▲ ▼ off the scale.",
+        "The selected run is the boldest, and the fan is where it is forecast to go. Each "
+        "candidate is "
+        "judged by how it would do against the pink threshold at its horizon (┊); the first is "
+        "trained next. ★ best value, ○ training, × diverged or failed, △ ▽ off the scale.",
     .suits = suits_freeze_thaw,
     .state_size = sizeof(CurvesState),
     .update = curves_update,

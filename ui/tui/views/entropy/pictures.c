@@ -4,11 +4,12 @@
 #include "ui/present/wording.h"
 #include "ui/tui/views/entropy/entropy.h"
 #include "ui/tui/views/surfaces/picture.h"
-#include "ui/tui/widgets/heatmap.h"
 #include "ui/tui/widgets/panel.h"
 
 #include <math.h>
 #include <stdlib.h>
+
+static const char DENSITY_NAME[] = "root density of x*";
 
 /* How much an optimum at `setting` counts at the index-th of an axis's samples. */
 static double nearness(const Axis *axis, int index, int count, double setting, double blur) {
@@ -59,50 +60,42 @@ static Axis line_scale(const App *app, const Entropy *entropy) {
 static void mark_hypothesis(const Picture *picture, const Hypothesis *hypothesis, int kind) {
     const Plot *plot = &picture->plot;
     double x = axis_place(&plot->x, hypothesis->point[picture->cut->across]);
+    Pen pen = {.name = "supposed optimum", .ink = INK_GOAL, .marker = L'★', .strong = true};
     if (picture->cut->up >= 0 && kind != GAIN_MES)
-        picture_mark(picture, hypothesis->point, L'★', INK_WARN);
+        picture_mark(picture, hypothesis->point, pen, 0);
     else if (picture->cut->up < 0 && kind == GAIN_PES)
-        plot_segment(plot, x, plot->y.low, x, plot->y.high, INK_WARN);
+        chart_rule(plot->chart, pen, ALONG_X, x);
     else if (picture->cut->up < 0 && kind == GAIN_MES)
-        plot_segment(plot, plot->x.low, hypothesis->value, plot->x.high, hypothesis->value,
-                     INK_WARN);
+        chart_rule(plot->chart, pen, ALONG_Y, hypothesis->value);
     else if (picture->cut->up < 0)
-        plot_mark(plot, x, hypothesis->value, L'★', STYLE(INK_WARN, 0, BOLD));
-}
-
-/* A cell has one colour, so the dots of other lines give way where this one passes. */
-static void draw_alone(const Plot *plot, const Slice *slice, const double *values) {
-    plot_curve(plot, slice->across, values, slice->columns, INK_WARN);
-    for (int y = 0; y < plot->area.height; y++)
-        for (int x = 0; x < plot->area.width; x++)
-            if (canvas_cell(plot->area, x, y)->style.ink == INK_WARN)
-                canvas_cell(plot->area, x, y)->codes[0] = ' ';
-    plot_curve(plot, slice->across, values, slice->columns, INK_WARN);
+        chart_point(plot->chart, pen, x, hypothesis->value, 0);
 }
 
 /* Some of the functions, every optimum as a dot, and beneath them where the optima lie. */
 static void draw_functions(const App *app, const Entropy *entropy, Picture *picture, Canvas inside,
                            int labels) {
-    static const Ink INKS[] = {61, 31, 96, 66};
     const Slice *slice = picture->slice;
     const Optima *optima = &entropy->drawn.optima;
     picture_frame(app, picture, inside, line_scale(app, entropy), labels);
-    Plot foot = {.x = picture->plot.x, .y = {0, 1}};
-    Canvas area = picture->plot.area;
-    foot.area = cut_bottom(&area, max_int(area.height / 5, 1));
-    int shown = area.width < 40 || theme_colours() < 256 ? 1 : SHOWN_FUNCTIONS;
+    Chart *chart = picture->plot.chart;
+    int shown = picture->plot.area.width < 40 || !theme_has_backgrounds() ? 1 : SHOWN_FUNCTIONS;
     for (int i = 0; i < shown; i++)
-        plot_curve(&picture->plot, slice->across, entropy->supposed.functions + i * slice->columns,
-                   slice->columns, INKS[i % COUNT_OF(INKS)]);
+        chart_line(chart,
+                   PEN(.name = phrase_of("draw %d", i + 1).text,
+                       .ink = ramp_ink(RAMP_MODEL, 0.4 + 0.08 * i)),
+                   slice->across, entropy->supposed.functions + i * slice->columns, slice->columns);
     double *density = density_of(slice, optima);
-    plot_area(&foot, density, slice->columns, RAMP_VALUE);
+    chart_marginal(chart, PEN(.name = DENSITY_NAME, .ink = INK_GOAL), slice->across, density,
+                   slice->columns);
     free(density);
     for (int i = 0, width = picture->study->setup.space.count; i < optima->count; i++)
-        plot_point(&picture->plot,
-                   axis_place(&slice->x, optima->points[i * width + slice->cut.across]),
-                   optima->values[i], INK_GOOD);
-    draw_alone(&picture->plot, slice,
-               entropy->supposed.functions + SHOWN_FUNCTIONS * slice->columns);
+        if (fabs(axis_share(&chart->y, optima->values[i]) - 0.5) <= 0.5)
+            chart_point(chart, PEN(.name = "drawn optimum", .ink = INK_GOAL),
+                        axis_place(&slice->x, optima->points[i * width + slice->cut.across]),
+                        optima->values[i], 0);
+    chart_line(chart, PEN(.name = "supposed function", .ink = INK_GOAL, .strong = true),
+               slice->across, entropy->supposed.functions + SHOWN_FUNCTIONS * slice->columns,
+               slice->columns);
 }
 
 static void draw_density(const App *app, const Entropy *entropy, Picture *picture, Canvas inside,
@@ -113,11 +106,12 @@ static void draw_density(const App *app, const Entropy *entropy, Picture *pictur
         if (isnan(slice->layers[LAYER_MEAN][i]) && density[i] < 0.2)
             density[i] = NAN; /* Ruled out, unless other settings put optima there. */
     picture_frame(app, picture, inside, (Axis){0, 1}, labels);
-    heatmap_draw(&picture->plot, &(Heatmap){.values = density,
-                                            .columns = slice->columns,
-                                            .rows = slice->rows,
-                                            .scale = picture->scale,
-                                            .ramp = RAMP_VALUE});
+    chart_map(picture->plot.chart, &(Heatmap){.values = density,
+                                              .columns = slice->columns,
+                                              .rows = slice->rows,
+                                              .scale = {.high = 1, .name = DENSITY_NAME},
+                                              .ramp = RAMP_GOAL,
+                                              .no_colour_bar = true});
     free(density);
 }
 
@@ -130,7 +124,7 @@ void draw_optima(const App *app, const Entropy *entropy, Canvas canvas, int labe
                  bool beside_values) {
     Picture picture = picture_of(app, entropy->supposed.slice, LAYER_MEAN);
     Canvas inside =
-        panel_draw(canvas, INK_GOOD,
+        panel_draw(&canvas, INK_GOAL,
                    canvas.width < 40 ? "1. Where x* may be" : "1. Where the optimum x* may be");
     if (!can_draw(entropy, &picture)) {
         draw_notice(inside, "drawing functions that fit the results…");
@@ -141,7 +135,7 @@ void draw_optima(const App *app, const Entropy *entropy, Canvas canvas, int labe
     if (beside_values)
         picture_caption(&picture, canvas, labels);
     else
-        panel_caption(canvas, STYLE(INK_GOOD), optimum_range(entropy).text);
+        panel_caption(canvas, STYLE(INK_GOAL), optimum_range(entropy).text);
     picture_mark_trials(&picture);
     if (entropy->supposed.hypothesis.sample >= 0)
         mark_hypothesis(&picture, &entropy->supposed.hypothesis, GAIN_JES);
@@ -172,7 +166,7 @@ void draw_supposed(const App *app, const Entropy *entropy, Canvas canvas, int la
     Picture plain = picture_of(app, surfaces_of(app)->slice, LAYER_MEAN);
     const Hypothesis *hypothesis =
         picture.slice ? &entropy->supposed.hypothesis : &entropy->hypothesis;
-    Canvas inside = panel_draw(canvas, INK_WARN, "2. Suppose %s", PARTS[hypothesis->kind]);
+    Canvas inside = panel_draw(&canvas, INK_GOAL, "2. Suppose %s", PARTS[hypothesis->kind]);
     if (!can_draw(entropy, &picture))
         return;
     panel_badge(canvas, STYLE(INK_FAINT),
@@ -181,17 +175,18 @@ void draw_supposed(const App *app, const Entropy *entropy, Canvas canvas, int la
     bool line = picture.cut->up < 0;
     picture_frame(app, &picture, inside, line ? line_scale(app, entropy) : picture_scale(&picture),
                   labels);
-    picture_paint(&picture, canvas.width < 40 ? (Canvas){canvas.grid} : canvas);
+    picture_paint(&picture, canvas.width >= 40);
     for (int i = 0; line && plain.slice && !plain.slice->x.choices && i < 2; i++)
-        plot_curve(&picture.plot, plain.slice->across,
-                   plain.slice->layers[i ? LAYER_HIGH : LAYER_LOW], plain.slice->columns,
-                   INK_FAINT);
+        chart_line(picture.plot.chart,
+                   PEN(.name = i ? "95% before" : "5% before", .ink = INK_FAINT),
+                   plain.slice->across, plain.slice->layers[i ? LAYER_HIGH : LAYER_LOW],
+                   plain.slice->columns);
     const Space *space = &picture.study->setup.space;
     int shown = min_int(space->count, 6),
         room = canvas.width - (line || canvas.width < 40 ? 4 : 32);
     while (shown && text_width(hypothesis_phrase(entropy, space, shown).text) > room)
         shown--;
-    panel_caption(canvas, STYLE(INK_WARN), hypothesis_phrase(entropy, space, shown).text);
+    panel_caption(canvas, STYLE(INK_GOAL), hypothesis_phrase(entropy, space, shown).text);
     picture_mark_trials(&picture);
     mark_hypothesis(&picture, hypothesis, hypothesis->kind);
     picture_mark_cursor(&picture);
@@ -199,7 +194,7 @@ void draw_supposed(const App *app, const Entropy *entropy, Canvas canvas, int la
 
 static void draw_gain(const App *app, Picture *picture, Canvas canvas, Canvas inside, int labels) {
     picture_frame(app, picture, inside, picture_scale(picture), labels);
-    picture_paint(picture, canvas);
+    picture_paint(picture, true);
     picture_caption(picture, canvas, labels);
     picture_mark_trials(picture);
     picture_mark_peak(picture, NULL);
@@ -211,8 +206,8 @@ void draw_pair(const App *app, const Entropy *entropy, int kind, Canvas sampled,
     const LayerStyle *look = &LOOKS[kind];
     Picture slow = picture_of(app, entropy->averaged.slice, kind);
     Picture quick = picture_of(app, surfaces_of(app)->slice, kind);
-    Canvas slow_inside = panel_draw(sampled, look->ink, "4. %s, sampled", look->title);
-    Canvas quick_inside = panel_draw(passed, look->ink, "5. %s, one pass", look->title);
+    Canvas slow_inside = panel_draw(&sampled, look->ink, "4. %s, sampled", look->title);
+    Canvas quick_inside = panel_draw(&passed, look->ink, "5. %s, one pass", look->title);
     if (kind == entropy->hypothesis.kind)
         panel_light(sampled, look->ink);
     if (quick.slice && quick.slice->modelled)

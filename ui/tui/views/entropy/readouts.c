@@ -32,12 +32,12 @@ Phrase optimum_range(const Entropy *entropy) {
 void draw_optimum_values(const Entropy *entropy, Canvas canvas) {
     enum { BINS = 16 };
     const Optima *optima = &entropy->drawn.optima;
-    Canvas inside = panel_draw(canvas, INK_GOOD, "How good f* may be");
+    Canvas inside = panel_draw(&canvas, INK_GOAL, "How good f* may be");
     if (!optima->count)
         return;
     const Trial *leader = study_best(entropy->drawn.model->study, 0);
     double best = leader ? leader->values[0] : NAN;
-    Axis axis = {optimum_quantile(entropy, 0.05), optimum_quantile(entropy, 0.95)};
+    Axis axis = {optimum_quantile(entropy, 0.05), optimum_quantile(entropy, 0.95), .name = "f*"};
     axis_include(&axis, best);
     axis = axis_padded(axis, 0.1);
     double borders[BINS + 1], mass[BINS] = {0};
@@ -48,28 +48,24 @@ void draw_optimum_values(const Entropy *entropy, Canvas canvas) {
         if (bin >= 0 && bin < BINS)
             mass[(int)bin]++;
     }
-    Canvas marks = cut_top(&inside, 1);
-    Plot plot = plot_axes(inside, axis, (Axis){0, 1}, LABEL_X);
-    plot_density(&plot, &(Density){.borders = borders, .mass = mass, .count = BINS}, 71);
-    plot_vertical(&plot, best, INK_DIM);
-    Plot top = {.area = marks, .x = axis, .y = plot.y};
-    int column, row;
-    if (plot_cell(&top, best, 0, &column, &row))
-        draw_text(marks, clamp_int(column - 2, 0, marks.width - 4), 0, STYLE(INK_DIM), "best");
-    if (entropy->supposed.slice && entropy->supposed.hypothesis.kind != GAIN_PES) {
-        plot_vertical(&plot, entropy->supposed.hypothesis.value, INK_WARN);
-        plot_mark(&plot, entropy->supposed.hypothesis.value, 1, L'★', STYLE(INK_WARN, 0, BOLD));
-    }
-    panel_caption(canvas, STYLE(INK_GOOD), optimum_range(entropy).text);
+    Chart *chart = plot_axes(inside, axis, (Axis){0, 1}, LABEL_X).chart;
+    chart_density(chart, PEN(.name = "draws", .ink = INK_GOAL),
+                  &(Density){.borders = borders, .mass = mass, .count = BINS});
+    chart_rule(chart, PEN(.name = "best", .ink = INK_GOOD, .label = "best"), ALONG_X, best);
+    if (entropy->supposed.slice && entropy->supposed.hypothesis.kind != GAIN_PES)
+        chart_rule(chart, PEN(.name = "supposed", .ink = INK_GOAL, .label = "★"), ALONG_X,
+                   entropy->supposed.hypothesis.value);
+    panel_caption(canvas, STYLE(INK_GOAL), optimum_range(entropy).text);
 }
 
-static void draw_bars(Plot plot, const Detail *detail, Ink ink, const char *label, double entropy) {
-    Canvas whole = plot.area;
-    cut_top(&plot.area, plot.area.height > 3);
-    plot_density(&plot,
-                 &(Density){.borders = detail->borders, .mass = detail->mass, .count = VALUE_BARS},
-                 ink);
-    draw_format(whole, 0, 0, STYLE(INK_TEXT), "H %s %.2f", label, entropy);
+static void draw_bars(Canvas canvas, Axis axis, int labels, const Detail *detail, Pen pen,
+                      double entropy) {
+    draw_format(canvas, 0, 0, STYLE(INK_TEXT), "H %s %.2f", pen.name, entropy);
+    canvas_value(canvas, "entropy", pen.name, entropy);
+    cut_top(&canvas, canvas.height > 4);
+    chart_density(
+        plot_axes(canvas, axis, (Axis){0, 1}, labels).chart, pen,
+        &(Density){.borders = detail->borders, .mass = detail->mass, .count = VALUE_BARS});
 }
 
 static Phrase gain_phrase(double gain, int kind) {
@@ -84,7 +80,7 @@ static Phrase gain_phrase(double gain, int kind) {
 void draw_narrowing(const App *app, const Entropy *entropy, Canvas canvas) {
     const Conditioned *supposed = &entropy->supposed;
     Canvas inside = canvas_inset(
-        panel_draw(canvas, INK_ACCENT,
+        panel_draw(&canvas, INK_MODEL,
                    canvas.width < 36 ? "3. At the cursor" : "3. A measurement at the cursor"),
         1, 0);
     if (!supposed->narrowed || !model_suits(supposed->slice->model, app_study(app)))
@@ -97,10 +93,12 @@ void draw_narrowing(const App *app, const Entropy *entropy, Canvas canvas) {
     if (inside.height > 16)
         draw_wrapped(cut_bottom(&inside, 4), 1, STYLE(INK_DIM),
                      gain_phrase(narrowing->gain, supposed->hypothesis.kind).text);
-    Plot plot = plot_axes(inside, axis_padded(axis, 0.3), (Axis){0, 1}, LABEL_X), upper = plot;
-    upper.area = cut_top(&plot.area, plot.area.height / 2);
-    draw_bars(upper, &narrowing->before, 31, "before", narrowing->entropy_before);
-    draw_bars(plot, &narrowing->after, ink, "after", narrowing->entropy_after);
+    axis = axis_padded(axis, 0.3);
+    axis.name = app_study(app)->setup.outcomes[0].name;
+    draw_bars(cut_top(&inside, (inside.height - 1) / 2), axis, 0, &narrowing->before,
+              PEN(.name = "before", .ink = INK_MODEL), narrowing->entropy_before);
+    draw_bars(inside, axis, LABEL_X, &narrowing->after, PEN(.name = "after", .ink = ink),
+              narrowing->entropy_after);
     panel_caption(canvas, STYLE(ink, 0, BOLD), phrase_of("gain %.2f nat", narrowing->gain).text);
 }
 
@@ -119,8 +117,9 @@ static void draw_measure(Canvas *canvas, const char *label, const char *figure, 
                          Ink ink) {
     Canvas row = cut_top(canvas, 1);
     draw_text(cut_left(&row, 9), 0, 0, STYLE(ink), label);
-    draw_right(cut_right(&row, 8), 0, STYLE(INK_BRIGHT, 0, BOLD), figure);
+    draw_right(cut_right(&row, 8), 0, STYLE(INK_STRONG, 0, BOLD), figure);
     draw_meter(row, share, ink);
+    canvas_text_value(row, label, NULL, figure);
 }
 
 static void draw_time(Canvas *canvas, const char *label, double seconds, double longest, Ink ink) {
@@ -138,9 +137,10 @@ static void draw_heading(Canvas *canvas, bool roomy, const char *text) {
 void draw_comparison(const App *app, const Entropy *entropy, Canvas canvas) {
     const SampledGains *averaged = &entropy->averaged;
     const Slice *passed = surfaces_of(app)->slice;
-    Canvas inside = canvas_inset(
-        panel_draw(canvas, INK_BRIGHT, canvas.width < 34 ? "Compared" : "Sampled against one pass"),
-        1, 0);
+    Canvas inside =
+        canvas_inset(panel_draw(&canvas, INK_STRONG,
+                                canvas.width < 34 ? "Compared" : "Sampled against one pass"),
+                     1, 0);
     if (!passed || !slice_is(averaged->slice, passed->model, &passed->cut)) {
         draw_notice(inside, "sampling…");
         return;
@@ -148,10 +148,10 @@ void draw_comparison(const App *app, const Entropy *entropy, Canvas canvas) {
     bool roomy = inside.height >= 11;
     Phrase count = phrase_of("%d/%d", averaged->samples, SEARCH_SAMPLES);
     draw_measure(&inside, "draws", count.text, (double)averaged->samples / SEARCH_SAMPLES,
-                 INK_GOOD);
+                 INK_GOAL);
     draw_heading(&inside, roomy, "Time for all three surfaces");
-    draw_time(&inside, "sampled", averaged->seconds, averaged->seconds, INK_WARN);
-    draw_time(&inside, "one pass", passed->seconds, averaged->seconds, INK_ACCENT);
+    draw_time(&inside, "sampled", averaged->seconds, averaged->seconds, INK_DIM);
+    draw_time(&inside, "one pass", passed->seconds, averaged->seconds, INK_MODEL);
     draw_heading(&inside, roomy, "Agreement, as a correlation");
     double worst = 1;
     for (int layer = 0; layer < GAIN_KINDS; layer++) {

@@ -39,7 +39,7 @@ static void draw_unready(const App *app, const char *reason, Canvas canvas) {
     if (app_study(app)->setup.problem)
         phrase_add(&text, " Space takes a step; take five or so.");
     draw_notice(
-        canvas_centre(panel_draw(canvas, INK_ACCENT, "Entropy search, step by step"), 64, 5),
+        canvas_centre(panel_draw(&canvas, INK_STRONG, "Entropy search, step by step"), 64, 5),
         text.text);
 }
 
@@ -52,7 +52,8 @@ static void draw(App *app, void *state, Canvas canvas) {
         return;
     }
     bool roomy = is_roomy(canvas) && canvas.height >= 40;
-    draw_cursor_line(app, surfaces, read_cursor(app, surfaces), cut_bottom(&canvas, 1));
+    draw_cursor_line(app, surfaces, read_cursor(app, surfaces),
+                     app->maximised ? panel_spare_row(canvas) : cut_bottom(&canvas, 1));
     (roomy ? draw_roomy : draw_compact)(app, state, canvas);
 }
 

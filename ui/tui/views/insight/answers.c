@@ -38,31 +38,35 @@ void answer_stop(const App *app, Insight *insight, Canvas inside) {
 }
 
 static void draw_effect(const Outcome *outcome, const Param *param, const Effect *effect,
-                        double marked, Axis scale, Ramp ramp, Canvas canvas) {
+                        double marked, Axis scale, Canvas canvas) {
+    enum { SAMPLES = 65 };
     Axis axis = axis_of_param(param);
-    Plot plot = plot_axes(canvas, axis, scale, LABEL_BOTH);
-    int count = axis.choices ? (int)param_choices(param) : max_int(plot.area.width, 1);
-    double *means = allocate(count, sizeof *means);
-    for (int i = 0; i < count; i++)
-        means[i] =
-            effect_at(effect, param, axis_setting(&axis, axis_value(&axis, (i + 0.5) / count)));
+    scale.name = outcome->name;
+    Chart *chart = plot_axes(canvas, axis, scale, LABEL_BOTH).chart;
+    int count = axis.choices ? (int)param_choices(param) : SAMPLES;
+    double *places = allocate(count, 2 * sizeof *places), *means = places + count;
+    for (int i = 0; i < count; i++) {
+        places[i] = heatmap_sample(&axis, i, count);
+        means[i] = effect_at(effect, param, axis_setting(&axis, places[i]));
+    }
     /* An untried level has only the model's guess, which a bar would pass off as a finding. */
     for (int i = 0; axis.choices && i < effect->count; i++) {
         double place = axis_place(&axis, effect->values[i]);
         if (effect->unknown[i] && place < count) {
-            means[(int)place] = -INFINITY;
-            plot_mark(&plot, place, effect->means[i], '?', STYLE(INK_DIM));
+            means[(int)place] = NAN;
+            chart_point(chart, PEN(.name = "untried", .ink = INK_DIM, .marker = '?'), place,
+                        effect->means[i], 0);
         }
     }
-    plot_area(&plot, means, count, ramp);
-    Axis wanted = axis_of_wanted(outcome);
-    plot_horizontal(&plot, wanted.low, INK_GOOD);
-    plot_horizontal(&plot, wanted.high, INK_GOOD);
+    chart_area(chart, PEN(.name = "average prediction", .ink = INK_MODEL), places, means, count);
+    chart_specification(chart, outcome, ALONG_Y);
     if (param->context)
-        plot_mark(&plot, axis_place(&axis, param->now), scale.high, L'◆', STYLE(INK_DIM));
+        chart_point(chart, PEN(.ink = INK_GIVEN, .marker = L'◆'), axis_place(&axis, param->now),
+                    scale.high, 0);
     else if (!isnan(marked))
-        plot_mark(&plot, axis_place(&axis, marked), scale.high, L'▼', STYLE(INK_BRIGHT));
-    free(means);
+        chart_point(chart, PEN(.ink = INK_GOOD, .marker = L'▼'), axis_place(&axis, marked),
+                    scale.high, 0);
+    free(places);
 }
 
 /* As many as the longest sentence needs, so that the cards' plots have one size. */
@@ -78,18 +82,17 @@ static void draw_card(const Setup *setup, const Findings *findings, int rank, Ax
                       Canvas card) {
     const Space *space = &setup->space;
     const Effect *effect = &findings->importance.items[rank];
-    static const Ramp RAMPS[] = {RAMP_BLUE, RAMP_VIOLET, RAMP_FIRE, RAMP_GREY};
-    Ramp ramp = RAMPS[clamp_int(rank, 0, COUNT_OF(RAMPS) - 1)];
-    Ink ink = ramp_ink(ramp, 0.65);
+    Ink ink = INK_MODEL;
+    canvas_value(card, "share", space->params[effect->param].name, effect->share);
     Phrase share = phrase_of("%.0f%%", 100 * effect->share);
     Canvas row = cut_top(&card, 1);
     draw_right(cut_right(&row, 5), 0, STYLE(ink, 0, BOLD), share.text);
     draw_meter(cut_right(&row, min_int(row.width / 2, 20)), effect->share, ink);
-    draw_text(row, 0, 0, STYLE(INK_BRIGHT, 0, BOLD), space->params[effect->param].name);
+    draw_text(row, 0, 0, STYLE(INK_STRONG, 0, BOLD), space->params[effect->param].name);
     Canvas words = cut_top(&card, rows_for_words(findings, card));
     say(&words, INK_DIM, findings->effects.items[rank]);
     draw_effect(&setup->outcomes[findings->outcome], &space->params[effect->param], effect,
-                findings->marked[rank], scale, ramp, card);
+                findings->marked[rank], scale, card);
 }
 
 /* The effects share one scale, so that a slight one looks slight. */
@@ -139,20 +142,24 @@ void answer_trust(const App *app, Insight *insight, Canvas inside) {
         axis_include(&axis, trust->points[i].predicted);
     }
     axis = axis_padded(axis, 0.05);
-    Plot plot = plot_axes(inside, axis, axis, LABEL_BOTH);
-    plot_segment(&plot, axis.low, axis.low, axis.high, axis.high, INK_FAINT);
-    for (int i = 0; i < trust->count; i++)
-        if (trust->points[i].trial == app->trial)
-            plot_segment(&plot, trust->points[i].measured, trust->points[i].low,
-                         trust->points[i].measured, trust->points[i].high, INK_BRIGHT);
+    Axis predicted = axis;
+    axis.name = "measured";
+    predicted.name = "predicted from the others";
+    Plot plot = plot_axes(inside, axis, predicted, LABEL_BOTH);
+    chart_segment(plot.chart, PEN(.ink = INK_FAINT), axis.low, axis.low, axis.high, axis.high);
     bool crowded = trust->count > plot.area.width * plot.area.height / 4;
     for (const HeldOut *point = trust->points; point < trust->points + trust->count; point++) {
         bool held = point->low <= point->measured && point->measured <= point->high;
-        Ink ink = point->trial == app->trial ? INK_BRIGHT : held ? INK_ACCENT : INK_BAD;
-        if (crowded)
-            plot_point(&plot, point->measured, point->predicted, ink);
-        else
-            plot_mark(&plot, point->measured, point->predicted, held ? L'•' : L'×', STYLE(ink));
+        Ink ink = point->trial == app->trial ? INK_STRONG : held ? INK_MODEL : INK_BAD;
+        if (point->trial == app->trial)
+            chart_segment(plot.chart, PEN(.ink = ink), point->measured, point->low, point->measured,
+                          point->high);
+        chart_point(plot.chart,
+                    PEN(.name = held ? "within its 90%" : "outside its 90%", .ink = ink,
+                        .marker = crowded ? 0
+                                  : held  ? L'•'
+                                          : L'×'),
+                    point->measured, point->predicted, point->trial);
     }
 }
 
@@ -195,14 +202,14 @@ static void draw_prediction(const Insight *insight, KeptPrediction *kept, int tr
                        .share = tracked ? 0 : prediction->others};
     if (inside.height >= LEAST_PLOT_ROWS - 1 &&
         prediction->borders[0] < prediction->borders[VALUE_BARS])
-        plot_chance(inside, &density, prediction->measured_low, prediction->measured_high,
-                    prediction->best);
+        plot_chance(inside, &setup->outcomes[outcome], &density, prediction->measured_low,
+                    prediction->measured_high, prediction->best);
 }
 
 static void say_settings(Canvas *inside, const Space *space, const double *point) {
     Canvas rows = canvas_part(*inside, 0, 0, inside->width, 3);
     char *settings = point_write(space, point);
-    cut_top(inside, min_int(draw_wrapped(rows, 0, STYLE(INK_BRIGHT, 0, BOLD), settings), 3));
+    cut_top(inside, min_int(draw_wrapped(rows, 0, STYLE(INK_STRONG, 0, BOLD), settings), 3));
     free(settings);
 }
 
@@ -243,7 +250,7 @@ void answer_what_if(const App *app, Insight *insight, Canvas inside) {
 
 static void draw_range(const Param *param, double value, bool pressed, Canvas row) {
     enum { BOUND_WIDTH = 7 };
-    Ink ink = pressed ? INK_WARN : INK_ACCENT;
+    Ink ink = pressed ? INK_WARN : INK_MODEL;
     draw_text(cut_left(&row, row.width / 4), 0, 0, STYLE(pressed ? ink : INK_DIM), param->name);
     draw_right(cut_left(&row, BOUND_WIDTH), 0, STYLE(INK_FAINT),
                number_rounded(param->low, 3).text);
@@ -276,13 +283,13 @@ void answer_bounds(const App *app, Insight *insight, Canvas inside) {
 
 /* Returns the rows that it takes, drawn or not. */
 static int draw_prior(const PriorItem *item, Canvas canvas) {
-    Ink ink = item->source ? INK_BLUE : INK_VIOLET;
+    Ink ink = INK_GIVEN;
     Canvas row = cut_top(&canvas, 1);
     draw_meter(cut_right(&row, min_int(row.width / 5, 20)), item->weight, ink);
     cut_right(&row, 1);
     draw_right(cut_right(&row, text_width(item->verdict.text) + 1), 0, STYLE(ink),
                item->verdict.text);
-    draw_text(row, 0, 0, STYLE(INK_BRIGHT, 0, BOLD), item->title.text);
+    draw_text(row, 0, 0, STYLE(INK_STRONG, 0, BOLD), item->title.text);
     char *details = sentences_join(&item->details);
     int rows = 1 + draw_wrapped(canvas, 0, STYLE(INK_DIM), details);
     free(details);

@@ -24,16 +24,15 @@ enum {
 
 static const struct {
     const char *brief, *title;
-    Ink ink;
     Answer *answer;
 } QUESTIONS[QUESTION_COUNT] = {
-    {"Stop now?", "Should I stop?", INK_GOOD, answer_stop},
-    {"What matters?", "Which parameters matter, and how?", INK_BLUE, answer_matters},
-    {"Trust it?", "Can I trust the model?", INK_ACCENT, answer_trust},
-    {"Why this?", "Why this point?", INK_ORANGE, answer_why},
-    {"What if?", "What would happen here?", INK_VIOLET, answer_what_if},
-    {"At a bound?", "Is the best pressed against a bound?", INK_WARN, answer_bounds},
-    {"Known before?", PRIORS_QUESTION, INK_BLUE, answer_priors},
+    {"Stop now?", "Should I stop?", answer_stop},
+    {"What matters?", "Which parameters matter, and how?", answer_matters},
+    {"Trust it?", "Can I trust the model?", answer_trust},
+    {"Why this?", "Why this point?", answer_why},
+    {"What if?", "What would happen here?", answer_what_if},
+    {"At a bound?", "Is the best pressed against a bound?", answer_bounds},
+    {"Known before?", PRIORS_QUESTION, answer_priors},
 };
 
 static void find(void *data, Progress *progress) {
@@ -102,8 +101,7 @@ static void draw_question(const App *app, Insight *insight, int question, Canvas
     const Setup *setup = &app_study(app)->setup;
     const char *asked = question == ASK_STOP ? insight->answers.findings.stop_question : NULL;
     Canvas inside = canvas_inset(
-        panel_draw(canvas, QUESTIONS[question].ink, "%s", asked ?: QUESTIONS[question].title), 1,
-        0);
+        panel_draw(&canvas, INK_STRONG, "%s", asked ?: QUESTIONS[question].title), 1, 0);
     const char *refusal = (question == ASK_PRIORS ? unless_found : unless_answered)(app);
     Phrase badge = {0};
     if (question == ASK_WHY && app->trial)
@@ -121,14 +119,15 @@ static void draw_question(const App *app, Insight *insight, int question, Canvas
 static void fill(const void *context, int row, int column, Item *item) {
     (void)column;
     bool of_runs = row == ASK_STOP && suits_freeze_thaw(context);
-    item_set(item, QUESTIONS[row].ink, "%s", of_runs ? "Which run?" : QUESTIONS[row].brief);
+    item_set(item, INK_TEXT, "%s", of_runs ? "Which run?" : QUESTIONS[row].brief);
 }
 
 static void draw(App *app, void *state, Canvas canvas) {
     Insight *insight = state;
     insight->roomy = canvas.width >= ROOMY_WIDTH && canvas.height >= ROOMY_HEIGHT;
     if (!insight->roomy) {
-        listing_draw(&insight->questions, panel_draw(cut_left(&canvas, 17), INK_BRIGHT, "Ask"),
+        Canvas list = cut_left(&canvas, 17);
+        listing_draw(&insight->questions, panel_draw(&list, INK_STRONG, "Ask"),
                      &(ListingSource){.rows = count_questions(app),
                                       .columns = 1,
                                       .fill = fill,

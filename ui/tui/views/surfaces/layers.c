@@ -3,30 +3,32 @@
 #include "ui/tui/views/surfaces/picture.h"
 #include "ui/tui/widgets/panel.h"
 
-static Canvas draw_border(const App *app, const Picture *picture, Canvas canvas, bool leads) {
+static Canvas draw_border(const App *app, const Picture *picture, Canvas *panel, bool leads) {
     Layer layer = picture->layer;
     const Setup *setup = &picture->study->setup;
-    bool modelled = picture->slice && picture->slice->modelled, narrow = canvas.width < 20;
+    bool modelled = picture->slice && picture->slice->modelled;
+    bool narrow = panel->width < 20 && !app->maximised;
     Phrase title = phrase_of("%s", layer != LAYER_SPREAD ? LOOKS[layer].title
                                    : modelled            ? (narrow ? "Spread" : "Uncertainty")
                                                          : (narrow ? "Gaps" : "Unexplored"));
     const Outcome *outcome = &setup->outcomes[app->outcome];
     if (layer == LAYER_MEAN)
         title = phrase_of("%s %s", outcome->formula ? "Exact" : title.text, outcome->name);
-    Canvas inside = panel_draw(canvas, LOOKS[layer].ink, "%s%s", title.text, leads ? " ●" : "");
+    Canvas inside = panel_draw(panel, LOOKS[layer].ink, "%s%s", title.text, leads ? " ●" : "");
+    Canvas canvas = *panel;
     if (leads)
         panel_light(canvas, LOOKS[layer].ink);
     Axis wanted = specified_range(outcome);
     if (is_gain(layer))
         panel_badge(canvas, STYLE(INK_FAINT), LOOKS[layer].brief);
     else if (layer == LAYER_MEAN && modelled && *sources_alone_text(picture->study, app->outcome))
-        panel_badge(canvas, STYLE(INK_VIOLET),
+        panel_badge(canvas, STYLE(INK_GIVEN),
                     canvas.width < 50 ? "sources" : "from the sources alone");
     else if (layer == LAYER_MEAN && modelled && picture->cut->up >= 0 && wanted.low < wanted.high)
         panel_badge(canvas, STYLE(INK_DIM),
                     phrase_of("bright: %s", range_phrase(wanted.low, wanted.high).text).text);
     else if (layer == LAYER_MEAN && setup->outcome_count > 1)
-        panel_badge(canvas, STYLE(INK_DIM), "o next outcome");
+        panel_hint(canvas, false, "o", "next outcome");
     return inside;
 }
 
@@ -51,7 +53,7 @@ static bool leads(const App *app, const Surfaces *surfaces, Layer layer) {
 void draw_layer(const App *app, Surfaces *surfaces, Canvas canvas, Layer layer, int labels) {
     Picture picture = picture_of(app, surfaces->slice, layer);
     bool modelled = picture.slice && picture.slice->modelled;
-    Canvas inside = draw_border(app, &picture, canvas, leads(app, surfaces, layer));
+    Canvas inside = draw_border(app, &picture, &canvas, leads(app, surfaces, layer));
     if (is_gain(layer) && !modelled) {
         if (picture.slice)
             draw_notice(inside,
@@ -59,7 +61,7 @@ void draw_layer(const App *app, Surfaces *surfaces, Canvas canvas, Layer layer, 
         return;
     }
     picture_frame(app, &picture, inside, picture_scale(&picture), labels);
-    picture_paint(&picture, canvas);
+    picture_paint(&picture, true);
     if (layer == LAYER_MEAN && picture.slice && !modelled)
         draw_notice(canvas_part(picture.plot.area, 0, 0, picture.plot.area.width, 4),
                     model_unready(picture.slice->model->fitted, app->outcome));
@@ -70,9 +72,10 @@ void draw_layer(const App *app, Surfaces *surfaces, Canvas canvas, Layer layer, 
         picture_mark_peak(&picture, choice);
     if (choice)
         picture_mark(&picture, choice,
-                     layer == LAYER_MEAN               ? L'★'
-                     : picture_holds(&picture, choice) ? L'◆'
-                                                       : L'◇',
-                     layer == LAYER_MEAN ? INK_WARN : INK_BRIGHT);
+                     layer == LAYER_MEAN
+                         ? PEN(.name = "best prediction", .ink = INK_GOOD, .marker = L'★')
+                         : PEN(.name = "choice", .ink = LOOKS[layer].ink,
+                               .marker = picture_holds(&picture, choice) ? L'◆' : L'◇'),
+                     0);
     picture_mark_cursor(&picture);
 }

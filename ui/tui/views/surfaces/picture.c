@@ -3,20 +3,18 @@
 #include "core/domain/results.h"
 #include "models/support/stats.h"
 #include "ui/present/wording.h"
-#include "ui/tui/widgets/heatmap.h"
 #include "ui/tui/widgets/panel.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 const LayerStyle LOOKS[] = {
-    [LAYER_MEAN] = {"Predicted", NULL, NULL, RAMP_VALUE, INK_ACCENT},
+    [LAYER_MEAN] = {"Predicted", NULL, NULL, RAMP_VALUE, INK_MODEL},
     [LAYER_SPREAD] = {NULL, NULL, NULL, RAMP_GREY, INK_TEXT},
-    [GAIN_PES] = {"PES", "where the best is", "where the best is", RAMP_BLUE, INK_BLUE},
-    [GAIN_MES] = {"MES", "how good it is", "how good the best is", RAMP_VIOLET, INK_VIOLET},
-    [GAIN_JES] = {"JES", "where and how good", "where the best is and how good", RAMP_FIRE,
-                  INK_ORANGE},
-    [LAYER_TRUTH] = {"Truth", NULL, NULL, RAMP_VALUE, INK_BRIGHT},
+    [GAIN_PES] = {"PES", "where the best is", "where the best is", RAMP_PES, INK_PES},
+    [GAIN_MES] = {"MES", "how good it is", "how good the best is", RAMP_MES, INK_MES},
+    [GAIN_JES] = {"JES", "where and how good", "where the best is and how good", RAMP_JES, INK_JES},
+    [LAYER_TRUTH] = {"Truth", NULL, NULL, RAMP_VALUE, INK_GOAL},
 };
 
 Axis specified_range(const Outcome *outcome) {
@@ -81,7 +79,7 @@ Axis picture_scale(const Picture *picture) {
     Axis scale = axis_empty(false);
     if (slice && (slice->modelled || picture->layer != LAYER_MEAN))
         include_layer(&scale, slice, picture->layer);
-    if (!picture->of_values) /* On a line, the marks need a row above the peak. */
+    if (!picture->of_values) /* On a line, the peak keeps clear of the border. */
         return (Axis){0, scale.high > 0 ? scale.high * (picture->cut->up < 0 ? 1.1 : 1) : 1};
     return picture->cut->up < 0 ? widen_for_line(picture, scale) : axis_padded(scale, 0);
 }
@@ -100,17 +98,15 @@ static void locate(const Picture *picture, const double *point, double *x, doubl
     if (slice && slice->modelled && !isnan(share))
         *y = slice->layers[picture->layer]
                           [min_int((int)(share * slice->columns), slice->columns - 1)];
-    if (!picture->of_values) /* Clear of the filled area. */
-        *y = fmin((*y < 0 ? 0 : *y) + picture->plot.y.high / max_int(picture->plot.area.height, 1),
-                  picture->plot.y.high);
+    if (!picture->of_values && *y < 0)
+        *y = 0;
 }
 
-void picture_mark(const Picture *picture, const double *point, uint32_t glyph, Ink ink) {
+void picture_mark(const Picture *picture, const double *point, Pen pen, int trial) {
     double x, y;
     locate(picture, point, &x, &y);
-    bool mapped = picture->cut->up >= 0 && picture->slice && theme_colours() == 256 &&
-                  (picture->slice->modelled || picture->layer != LAYER_MEAN);
-    plot_mark(&picture->plot, x, y, glyph, STYLE(mapped ? INK_NONE : ink, 0, BOLD));
+    pen.strong = true;
+    chart_point(picture->plot.chart, pen, x, y, trial);
 }
 
 static void mark_trial(const Picture *picture, const Trial *trial) {
@@ -118,20 +114,29 @@ static void mark_trial(const Picture *picture, const Trial *trial) {
     double x = axis_place(&picture->plot.x, trial->point[picture->cut->across]);
     bool failed =
         trial->status != TRIAL_DONE || trial->states[picture->cut->outcome] == VALUE_FAILED;
-    uint32_t result = !near ? L'·' : picture->layer == LAYER_MEAN ? L'●' : L'•';
+    Pen failure = {.name = "failed", .ink = INK_BAD, .marker = L'×'};
+    Pen result = {.name = near ? "result" : "result off this slice",
+                  .ink = near ? INK_STRONG : INK_FAINT,
+                  .marker = !near                          ? L'·'
+                            : picture->layer == LAYER_MEAN ? L'●'
+                                                           : L'•',
+                  .measured = near && line};
     if (trial->status == TRIAL_PENDING)
-        picture_mark(picture, trial->point, L'○', INK_WARN);
+        picture_mark(picture, trial->point, PEN(.name = "pending", .ink = INK_WARN, .marker = L'○'),
+                     trial->id);
     else if (trial->excluded || trial->status == TRIAL_DROPPED)
         return;
     else if (result_awaited(&picture->study->setup, trial, picture->cut->outcome))
-        picture_mark(picture, trial->point, near ? L'○' : L'·', INK_WARN);
+        picture_mark(picture, trial->point,
+                     PEN(.name = "awaited", .ink = INK_WARN, .marker = near ? L'○' : L'·'),
+                     trial->id);
     else if (!line)
-        picture_mark(picture, trial->point, failed ? L'×' : result, INK_BRIGHT);
+        picture_mark(picture, trial->point, failed ? failure : result, trial->id);
     else if (failed)
-        plot_mark(&picture->plot, x, picture->plot.y.low, L'×', STYLE(INK_BAD));
+        chart_point(picture->plot.chart, failure, x, picture->plot.y.low, trial->id);
     else if (picture->of_values)
-        plot_mark(&picture->plot, x, trial->values[picture->cut->outcome], result,
-                  STYLE(near ? INK_BRIGHT : INK_FAINT));
+        chart_point(picture->plot.chart, result, x, trial->values[picture->cut->outcome],
+                    trial->id);
 }
 
 void picture_mark_trials(const Picture *picture) {
@@ -153,63 +158,53 @@ void picture_mark_peak(const Picture *picture, const double *choice) {
     double x = slice->across[peak % slice->columns], y = values[peak], choice_x = NAN,
            choice_y = NAN;
     if (!isnan(y))
-        y = picture->cut->up < 0 ? picture->plot.y.high
+        y = picture->cut->up < 0 ? fmax(y, 0)
                                  : heatmap_sample(&slice->y, peak / slice->columns, slice->rows);
     if (choice)
         locate(picture, choice, &choice_x, &choice_y);
     if (plot_cell(&picture->plot, x, y, &column, &row) &&
         !(plot_cell(&picture->plot, choice_x, choice_y, &choice_column, &choice_row) &&
           abs(column - choice_column) <= 2 && abs(row - choice_row) <= 1))
-        plot_mark(&picture->plot, x, y, L'▲',
-                  STYLE(picture->cut->up < 0 ? LOOKS[picture->layer].ink : INK_NONE));
+        chart_point(picture->plot.chart,
+                    PEN(.name = "peak", .ink = LOOKS[picture->layer].ink, .marker = L'▲'), x, y, 0);
 }
 
 void picture_mark_cursor(const Picture *picture) {
-    const Plot *plot = &picture->plot;
     double x, y;
-    int column, row;
     locate(picture, picture->cut->through, &x, &y);
-    if (picture->cut->up < 0) {
-        plot_vertical(plot, x, INK_DIM);
-        for (int i = 0; !picture->of_values && plot_cell(plot, x, 0, &column, &row) && i <= row;
-             i++)
-            canvas_cell(plot->area, column, i)->style.ink = INK_BRIGHT;
-    } else if (plot_cell(plot, x, y, &column, &row)) {
-        uint32_t beneath = canvas_cell(plot->area, column, row)->codes[0];
-        bool marked = beneath == L'◆' || beneath == L'★' || beneath == L'○' || beneath == L'●';
-        bool light = ink_is_light(canvas_cell(plot->area, column, row)->style.paper);
-        draw_glyph(
-            plot->area, column, row, marked ? beneath : '+',
-            STYLE(light ? INK_BRIGHT : INK_BLACK, light ? INK_BLACK : INK_BRIGHT, BOLD | LIT));
-    }
+    if (picture->cut->up < 0 || !isnan(y))
+        chart_cursor(picture->plot.chart, x, picture->cut->up < 0 ? NAN : y);
 }
 
+static const Pen MEAN = {.name = "predicted", .ink = INK_MODEL, .strong = true},
+                 INTERVAL = {.name = "central 90%", .ink = INK_MODEL, .wash = WASH_PALE};
+
 /* A band and a line across each choice's cell, with gaps between. */
-static void draw_cells(const Picture *picture, Ink ink) {
+static void draw_cells(const Picture *picture) {
     double *const *layers = picture->slice->layers;
     for (int i = 0; i < picture->slice->columns; i++) {
         double x = picture->slice->across[i], ends[] = {x - 0.38, x + 0.38};
         double low = layers[LAYER_LOW][i], high = layers[LAYER_HIGH][i],
                mean = layers[LAYER_MEAN][i];
-        plot_band(&picture->plot, ends, (double[]){low, low}, (double[]){high, high}, 2, INK_BAND);
-        plot_segment(&picture->plot, ends[0], mean, ends[1], mean, ink);
+        chart_band(picture->plot.chart, INTERVAL, ends, (double[]){low, low},
+                   (double[]){high, high}, 2);
+        chart_segment(picture->plot.chart, MEAN, ends[0], mean, ends[1], mean);
     }
 }
 
 static void draw_prediction(const Picture *picture) {
-    enum { INK_MEAN = 123 };
     const Slice *slice = picture->slice;
-    if (slice->modelled && slice->x.choices)
-        draw_cells(picture, INK_MEAN);
-    else if (slice->modelled)
-        plot_band(&picture->plot, slice->across, slice->layers[LAYER_LOW],
-                  slice->layers[LAYER_HIGH], slice->columns, INK_BAND);
-    plot_curve(&picture->plot, slice->across, slice->layers[LAYER_TRUTH], slice->columns, INK_WARN);
-    if (slice->modelled && !slice->x.choices)
-        plot_curve(&picture->plot, slice->across, slice->layers[LAYER_MEAN], slice->columns,
-                   INK_MEAN);
-    plot_specification(&picture->plot, &picture->study->setup.outcomes[slice->cut.outcome],
-                       LABEL_Y);
+    Chart *chart = picture->plot.chart;
+    chart_line(chart, PEN(.name = "truth", .ink = INK_GOAL), slice->across,
+               slice->layers[LAYER_TRUTH], slice->columns);
+    if (slice->modelled && slice->x.choices) {
+        draw_cells(picture);
+    } else if (slice->modelled) {
+        chart_band(chart, INTERVAL, slice->across, slice->layers[LAYER_LOW],
+                   slice->layers[LAYER_HIGH], slice->columns);
+        chart_line(chart, MEAN, slice->across, slice->layers[LAYER_MEAN], slice->columns);
+    }
+    chart_specification(chart, &picture->study->setup.outcomes[slice->cut.outcome], ALONG_Y);
 }
 
 static void draw_curve(const Picture *picture) {
@@ -217,28 +212,31 @@ static void draw_curve(const Picture *picture) {
     if (picture->of_values)
         draw_prediction(picture);
     else
-        plot_area(&picture->plot, slice->layers[picture->layer], slice->columns,
-                  LOOKS[picture->layer].ramp);
+        chart_area(picture->plot.chart,
+                   PEN(.name = picture->scale.name, .ink = LOOKS[picture->layer].ink),
+                   slice->across, slice->layers[picture->layer], slice->columns);
     for (int i = 0; i < slice->columns; i++)
         if (isnan(slice->layers[LAYER_MEAN][i]))
-            plot_mark(&picture->plot, slice->across[i], picture->plot.y.low, L'╱',
-                      STYLE(INK_FAINT));
+            chart_point(picture->plot.chart, PEN(.ink = INK_FAINT, .marker = L'╱'),
+                        slice->across[i], picture->plot.y.low, 0);
 }
 
-static void draw_surface(const Picture *picture, Canvas panel) {
+static void draw_surface(const Picture *picture, bool colour_bar) {
     const Slice *slice = picture->slice;
+    bool measured = slice->modelled || picture->layer == LAYER_TRUTH;
     Heatmap map = {.values = slice->layers[picture->layer],
                    .columns = slice->columns,
                    .rows = slice->rows,
                    .scale = picture->scale,
                    .ramp = LOOKS[picture->layer].ramp,
-                   .reversed = picture->reversed};
-    bool measured = slice->modelled || picture->layer == LAYER_TRUTH;
+                   .reversed = picture->reversed,
+                   .no_colour_bar = !colour_bar || !measured};
     if (!measured) { /* Only the shape of what can be run, and how far it has been explored. */
         map.ramp = RAMP_GREY;
         map.reversed = false;
         map.scale =
-            (Axis){picture->layer == LAYER_MEAN ? -0.1 : 0, 3 * fmax(picture->scale.high, 0.5)};
+            (Axis){picture->layer == LAYER_MEAN ? -0.1 : 0, 3 * fmax(picture->scale.high, 0.5),
+                   .name = picture->layer == LAYER_MEAN ? NULL : picture->scale.name};
     } else {
         heatmap_balance(&map);
         if (!picture->of_values) /* Dark must still mean little. */
@@ -247,9 +245,7 @@ static void draw_surface(const Picture *picture, Canvas panel) {
     const Outcome *outcome = &picture->study->setup.outcomes[slice->cut.outcome];
     if (measured && picture->of_values)
         map.wanted = specified_range(outcome);
-    heatmap_draw(&picture->plot, &map);
-    if (measured)
-        heatmap_legend(panel, &map);
+    chart_map(picture->plot.chart, &map);
 }
 
 void picture_caption(const Picture *picture, Canvas canvas, int labels) {
@@ -266,7 +262,8 @@ void picture_caption(const Picture *picture, Canvas canvas, int labels) {
                    params[picture->cut->up].name);
     else
         phrase_add(&caption, "%s →", params[picture->cut->across].name);
-    panel_caption(canvas, STYLE(INK_DIM), caption.text);
+    if (!canvas.grid->recording) /* A picture names its axes. */
+        panel_caption(canvas, STYLE(INK_DIM), caption.text);
 }
 
 Picture picture_of(const App *app, const Slice *slice, Layer layer) {
@@ -289,6 +286,10 @@ void picture_frame(const App *app, Picture *picture, Canvas inside, Axis scale, 
     const Param *params = picture->study->setup.space.params;
     const SliceSpec *cut = picture->cut;
     Surfaces *surfaces = surfaces_of(app);
+    scale.name = picture->of_values        ? picture->study->setup.outcomes[cut->outcome].name
+                 : is_gain(picture->layer) ? "gain in nats"
+                 : picture->slice && picture->slice->modelled ? "standard deviation"
+                                                              : "distance to a trial";
     picture->scale = scale;
     picture->plot = plot_axes(inside, axis_of_param(&params[cut->across]),
                               cut->up < 0 ? scale : axis_of_param(&params[cut->up]), labels);
@@ -296,9 +297,9 @@ void picture_frame(const App *app, Picture *picture, Canvas inside, Axis scale, 
         surfaces->plots[surfaces->plot_count++] = picture->plot;
 }
 
-void picture_paint(const Picture *picture, Canvas panel) {
+void picture_paint(const Picture *picture, bool colour_bar) {
     if (picture->slice && picture->cut->up < 0)
         draw_curve(picture);
     else if (picture->slice)
-        draw_surface(picture, panel);
+        draw_surface(picture, colour_bar);
 }

@@ -42,12 +42,11 @@ bool picture_holds(const Picture *picture, const double *point);
 
 /* Draws the axes, and lets the mouse move the cursor there. `labels` are as for plot_axes(). */
 void picture_frame(const App *app, Picture *picture, Canvas inside, Axis scale, int labels);
-/* A map's legend goes on the panel's border, as the caption does. */
-void picture_paint(const Picture *picture, Canvas panel);
+void picture_paint(const Picture *picture, bool colour_bar);
 void picture_caption(const Picture *picture, Canvas canvas, int labels);
 
-/* Over a heat map the colour is chosen to show; on a line it is `ink`. */
-void picture_mark(const Picture *picture, const double *point, uint32_t glyph, Ink ink);
+/* On a line, it goes on the layer's curve. `trial` may be 0. */
+void picture_mark(const Picture *picture, const double *point, Pen pen, int trial);
 /* Only the latest, where all of them would hide the surface. */
 void picture_mark_trials(const Picture *picture);
 /* The greatest value on the slice, unless the mark of `choice`, which may be NULL, is there. */

@@ -38,7 +38,7 @@ void draw_distribution(const App *app, const CursorReadout *readout, Canvas canv
     const Study *study = app_study(app);
     const Outcome *outcome = &study->setup.outcomes[app->outcome];
     bool named = text_width(outcome->name) + text_width(" at the cursor") + 5 <= canvas.width;
-    Canvas inside = panel_draw(canvas, INK_ACCENT, "%s%s the cursor", named ? outcome->name : "At",
+    Canvas inside = panel_draw(&canvas, INK_MODEL, "%s%s the cursor", named ? outcome->name : "At",
                                named ? " at" : "");
     if (!readout || !readout->modelled) {
         draw_notice(inside, NO_MODEL);
@@ -51,9 +51,8 @@ void draw_distribution(const App *app, const CursorReadout *readout, Canvas canv
                        .low = detail->better_low,
                        .high = detail->better_high,
                        .share = outcome_is_tracked(outcome) ? 0 : detail->others};
-    Plot plot =
-        plot_chance(inside, &density, detail->measured_low, detail->measured_high, detail->best);
-    plot_specification(&plot, outcome, LABEL_X);
+    plot_chance(inside, outcome, &density, detail->measured_low, detail->measured_high,
+                detail->best);
     if (!outcome_is_tracked(outcome))
         panel_caption(
             canvas, STYLE(INK_GOOD),
@@ -61,14 +60,11 @@ void draw_distribution(const App *app, const CursorReadout *readout, Canvas canv
                 .text);
 }
 
-/* Even around zero and logarithmic beyond, as gains span three decades. */
-static double gain_place(double nats) {
-    return asinh(nats / 0.2);
-}
-
 void draw_gains(const CursorReadout *readout, Canvas canvas) {
-    static const double MARKED[] = {-1, 0, 1, 3};
-    Canvas inside = panel_draw(canvas, INK_TEXT, canvas.width < 22 ? "Gain" : "Information gain");
+    /* Even around zero and logarithmic beyond, as gains span three decades. */
+    static const Axis NATS = {.low = -1.5, .high = 5, .knee = 0.2, .name = "gain in nats"};
+    Canvas inside =
+        panel_draw(&canvas, INK_STRONG, canvas.width < 22 ? "Gain" : "Information gain");
     if (!readout || !readout->modelled) {
         draw_notice(inside, NO_MODEL);
         return;
@@ -76,31 +72,26 @@ void draw_gains(const CursorReadout *readout, Canvas canvas) {
     panel_caption(canvas, STYLE(INK_DIM), "nats");
     double borders[GAIN_BARS + 1];
     for (int i = 0; i <= GAIN_BARS; i++)
-        borders[i] =
-            gain_place((gain_level(max_int(i - 1, 0)) + gain_level(min_int(i, GAIN_BARS - 1))) / 2);
-    Canvas labels = cut_bottom(&inside, 1);
-    Plot plot = {.x = {gain_place(-1.5), gain_place(5)}, .y = {0, 1}};
+        borders[i] = (gain_level(max_int(i - 1, 0)) + gain_level(min_int(i, GAIN_BARS - 1))) / 2;
+    int axis_rows = canvas.grid->recording ? 2 : 1, rows = (inside.height - axis_rows) / GAIN_KINDS;
     for (int gain = 0; gain < GAIN_KINDS; gain++) {
         Ink ink = LOOKS[gain].ink;
-        plot.area = cut_top(&inside, inside.height / (GAIN_KINDS - gain));
-        cut_left(&plot.area, inside.width > 30);
-        Canvas margin = cut_left(&plot.area, inside.width > 30 ? 6 : 5);
+        bool last = gain == GAIN_KINDS - 1;
+        Canvas strip = cut_top(&inside, last ? inside.height : rows);
+        cut_left(&strip, inside.width > 30);
+        Canvas margin = cut_left(&strip, inside.width > 30 ? 6 : 5);
+        cut_bottom(&margin, last ? axis_rows : 0);
         double mean = fmax(readout->detail.posterior.score[acquisition_of_gain(gain)], 0);
         draw_text(margin, 0, max_int(margin.height - 2, 0), STYLE(ink, 0, BOLD), LOOKS[gain].title);
         draw_format(margin, 0, max_int(margin.height - 1, 1), STYLE(INK_DIM), "%.*f",
                     margin.width > 5 ? 3 : 2, mean);
-        plot_density(
-            &plot,
-            &(Density){.borders = borders, .mass = readout->detail.gains[gain], .count = GAIN_BARS},
-            ink);
+        canvas_value(strip, "mean gain", LOOKS[gain].title, mean);
+        chart_density(plot_axes(strip, NATS, (Axis){0, 1}, last ? LABEL_X : 0).chart,
+                      PEN(.name = LOOKS[gain].title, .ink = ink),
+                      &(Density){.borders = borders,
+                                 .mass = readout->detail.gains[gain],
+                                 .count = GAIN_BARS});
     }
-    for (int i = 0, free_from = 0, column, row; i < COUNT_OF(MARKED); i++)
-        if (plot_cell(&plot, gain_place(MARKED[i]), 0, &column, &row) && column >= free_from) {
-            int indent = plot.area.x - labels.x;
-            free_from = draw_text(labels, indent + column, 0, STYLE(INK_FAINT),
-                                  number_exact(MARKED[i]).text) -
-                        indent + 1;
-        }
 }
 
 static void draw_cursor_setting(const Surfaces *surfaces, const Param *param, int index,
@@ -118,7 +109,7 @@ static void draw_cursor_setting(const Surfaces *surfaces, const Param *param, in
     const char *text = isnan(value) ? "–" : param_write(param, value, &numeral);
     if (param->context && !*role) {
         if (text_width(text) < row.width - 8)
-            draw_right(row, 0, STYLE(INK_BLUE), "context");
+            draw_right(row, 0, STYLE(INK_GIVEN), "context");
     } else if (text_width(text) < row.width - 11 && !isnan(value)) {
         Canvas track = cut_right(&row, 11);
         draw_meter(track, 0, INK_BORDER);
@@ -127,13 +118,14 @@ static void draw_cursor_setting(const Surfaces *surfaces, const Param *param, in
                               track.width - 1),
                    0, L'●', STYLE(*role ? INK_ACCENT : INK_FAINT));
     }
-    draw_text(row, 0, 0, STYLE(INK_BRIGHT, 0, BOLD), text);
+    draw_text(row, 0, 0, STYLE(INK_STRONG, 0, BOLD), text);
 }
 
 static void draw_fact(Canvas *canvas, const char *label, Ink ink, const char *text) {
     Canvas row = cut_top(canvas, 1);
     draw_text(row, 2, 0, STYLE(INK_DIM), label);
     draw_text(row, 14, 0, STYLE(ink), text);
+    canvas_text_value(row, label, NULL, text);
 }
 
 static void draw_reading(const CursorReadout *readout, Canvas *canvas) {
@@ -143,7 +135,7 @@ static void draw_reading(const CursorReadout *readout, Canvas *canvas) {
                                               : phrase_of("%.1f%%", 100 * posterior->better);
     if (readout->detail.success < 0.995 && !isnan(readout->detail.best))
         phrase_add(&chance, ", works %.0f%%", 100 * readout->detail.success);
-    draw_fact(canvas, "predicted", INK_ACCENT,
+    draw_fact(canvas, "predicted", INK_MODEL,
               phrase_of("%s ± %s", predicted(posterior, posterior->mean).text,
                         number_rounded(posterior->spread, 2).text)
                   .text);
@@ -162,7 +154,7 @@ static void draw_reading(const CursorReadout *readout, Canvas *canvas) {
 void draw_cursor_panel(const App *app, const Surfaces *surfaces, const CursorReadout *readout,
                        Canvas canvas) {
     const Space *space = &app_study(app)->setup.space;
-    Canvas inside = canvas_inset(panel_draw(canvas, INK_BRIGHT, "Cursor"), 1, 0);
+    Canvas inside = canvas_inset(panel_draw(&canvas, INK_STRONG, "Cursor"), 1, 0);
     int rows = clamp_int(inside.height - READING_ROWS, 1, space->count);
     int first = clamp_int(surfaces->held - rows + 1, 0, space->count - rows);
     for (int i = first; i < first + rows; i++)
@@ -173,10 +165,10 @@ void draw_cursor_panel(const App *app, const Surfaces *surfaces, const CursorRea
         panel_badge(canvas, STYLE(INK_BAD), "ruled out by a constraint");
     Canvas gap = cut_top(&inside, 1);
     if (readout && !isnan(readout->truth))
-        draw_fact(&gap, "truth", INK_WARN, number_rounded(readout->truth, 5).text);
+        draw_fact(&gap, "truth", INK_GOAL, number_rounded(readout->truth, 5).text);
     const char *formula = app_study(app)->setup.outcomes[app->outcome].formula;
     if (readout && formula) {
-        draw_fact(&inside, "exactly", INK_ACCENT, value_numeral(readout->exact).text);
+        draw_fact(&inside, "exactly", INK_MODEL, value_numeral(readout->exact).text);
         draw_wrapped(canvas_part(inside, 2, 1, inside.width, inside.height), 0, STYLE(INK_DIM),
                      formula);
     } else if (readout && readout->modelled)
@@ -199,7 +191,7 @@ void draw_cursor_line(const App *app, const Surfaces *surfaces, const CursorRead
                    predicted(&readout->detail.posterior, readout->detail.posterior.mean).text,
                    interval_phrase(&readout->detail.posterior).text);
     draw_text(cut_right(&row, min_int(text_width(posterior.text), row.width / 2)), 0, 0,
-              STYLE(INK_ACCENT), posterior.text);
+              STYLE(INK_MODEL), posterior.text);
     const int shown[] = {surfaces->cut.across, surfaces->cut.up, surfaces->held};
     static const char *const ROLES[] = {"→", "↑", "▸"};
     for (int i = 0, x = 0; i < COUNT_OF(shown); i++) {
@@ -208,7 +200,7 @@ void draw_cursor_line(const App *app, const Surfaces *surfaces, const CursorRead
         const Param *param = &space->params[shown[i]];
         Numeral numeral;
         x = draw_format(row, x, 0, STYLE(INK_DIM), " %s %s ", ROLES[i], param->name);
-        x = draw_text(row, x, 0, STYLE(INK_BRIGHT, 0, BOLD),
+        x = draw_text(row, x, 0, STYLE(INK_STRONG, 0, BOLD),
                       setting_text(param, surfaces->cut.through[shown[i]], 7, &numeral)) +
             1;
     }
@@ -231,14 +223,14 @@ void draw_next(const App *app, const Surfaces *surfaces, Canvas canvas) {
     const char *label = *key == 'S' ? "runs it" : trial ? "types its result" : "takes it";
     bool running = trial && live_running(app->live, trial->id);
     Canvas inside =
-        canvas_inset(trial ? panel_draw(canvas, INK_WARN,
+        canvas_inset(trial ? panel_draw(&canvas, INK_WARN,
                                         running ? "Trial %d is running" : "Run trial %d", trial->id)
-                           : panel_draw(canvas, INK_BRIGHT, "Next"),
+                           : panel_draw(&canvas, INK_STRONG, "Next"),
                      1, 0);
     if (trial) {
         panel_light(canvas, INK_WARN);
         if (study_count(study, TRIAL_PENDING) > 1)
-            panel_badge(canvas, STYLE(INK_DIM), "- + others");
+            panel_hint(canvas, false, "- +", "others");
         draw_plan(inside, &study->setup.space, trial->point, reason_text(trial->reason));
     } else if (unknown_context(&study->setup.space)) {
         draw_notice(inside, "n asks for the context, and then suggests a trial");
@@ -249,13 +241,8 @@ void draw_next(const App *app, const Surfaces *surfaces, Canvas canvas) {
         draw_notice(inside, choices ? error_phrase(&choices->refusal).text : "…");
         return;
     }
-    if (running || unless_changeable(app))
-        return;
-    int width = hint_width(key, label) + 2;
-    Canvas border = canvas_part(canvas, canvas.width - 1 - width, canvas.height - 1, width,
-                                width + 2 <= canvas.width);
-    draw_fill(border, ' ', STYLE(0));
-    draw_hint(border, 1, 0, key, label);
+    if (!running && !unless_changeable(app))
+        panel_hint(canvas, true, key, label);
 }
 
 static void draw_point(Canvas canvas, const Space *space, const double *point) {
@@ -268,7 +255,7 @@ void draw_leaders(const App *app, const Surfaces *surfaces, Canvas canvas) {
     const Study *study = app_study(app);
     const Trial *leader = study_best(study, app->outcome);
     const Choices *choices = current_choices(app, surfaces);
-    Canvas inside = canvas_inset(panel_draw(canvas, INK_GOOD, "Best"), 1, 0);
+    Canvas inside = canvas_inset(panel_draw(&canvas, INK_GOOD, "Best"), 1, 0);
     if (app->outcome >= setup_objectives(&study->setup)) {
         draw_notice(inside, outcome_is_tracked(&study->setup.outcomes[app->outcome])
                                 ? "this outcome is only tracked"
@@ -296,7 +283,7 @@ void draw_leaders(const App *app, const Surfaces *surfaces, Canvas canvas) {
     if (!choices || !choices->has_best)
         return;
     const Posterior *posterior = &choices->at_best;
-    int x = draw_format(inside, 0, 0, STYLE(INK_WARN, 0, BOLD), "★ %s",
+    int x = draw_format(inside, 0, 0, STYLE(INK_MODEL, 0, BOLD), "★ %s",
                         predicted(posterior, posterior->mean).text);
     draw_format(inside, x, 0, STYLE(INK_TEXT), " ± %s predicted",
                 number_rounded(posterior->spread, 2).text);
@@ -307,7 +294,7 @@ void draw_latest(const App *app, Canvas canvas) {
     const Study *study = app_study(app);
     const Trial *leader =
         app->outcome < setup_objectives(&study->setup) ? study_best(study, app->outcome) : NULL;
-    Canvas inside = canvas_inset(panel_draw(canvas, INK_TEXT, "Latest"), 1, 0);
+    Canvas inside = canvas_inset(panel_draw(&canvas, INK_STRONG, "Latest"), 1, 0);
     for (int y = 0; y < min_int(inside.height, study->count); y++) {
         const Trial *trial = &study->trials[study->count - 1 - y];
         bool done = trial->status == TRIAL_DONE;

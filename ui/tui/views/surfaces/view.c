@@ -3,6 +3,7 @@
 #include "models/support/stats.h"
 #include "ui/tui/views/surfaces/surfaces.h"
 #include "ui/tui/views/views.h"
+#include "ui/tui/widgets/panel.h"
 
 enum { NEXT_ROWS = 8 };
 
@@ -93,7 +94,9 @@ static void draw(App *app, void *state, Canvas canvas) {
     Surfaces *surfaces = state;
     bool roomy = is_roomy(canvas);
     surfaces->plot_count = 0;
-    (roomy ? draw_roomy : draw_compact)(app, surfaces, read_cursor(app, surfaces), canvas);
+    const CursorReadout *readout = read_cursor(app, surfaces);
+    draw_cursor_line(app, surfaces, readout, panel_spare_row(canvas));
+    (roomy ? draw_roomy : draw_compact)(app, surfaces, readout, canvas);
 }
 
 static void update(App *app, void *state) {
@@ -106,7 +109,8 @@ const View SURFACES_VIEW = {
     .about =
         "What the model expects, how unsure it is, and how much a trial at each place would teach "
         "it about where the best is (PES), how good it is (MES), or both (JES). Brighter is "
-        "better, or more. ● result, · result off this slice, ○ pending or awaited, × failed, ★ "
+        "better, and stronger is more. ● result, · result off this slice, ○ pending or awaited, × "
+        "failed, ★ "
         "best "
         "prediction, ◆ that rule's choice (◇ off this slice), ▲ the slice's peak, ╱ ruled out.",
     .suits = suits_plain_study,

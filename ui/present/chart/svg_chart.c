@@ -1,0 +1,349 @@
+#include "ui/present/chart/svg_chart.h"
+
+#include "models/support/memory.h"
+#include "models/support/stats.h"
+#include "ui/present/chart/svg_map.h"
+#include "ui/present/printable.h"
+#include "ui/present/wording.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { LINE_HEIGHT = 15, NAME_ROOM = 20, BAR_WIDTH = 10, ALIGNED_MARGIN = 64 };
+
+typedef struct {
+    const Svg *svg;
+    const Chart *chart;
+    SvgBox box, area;
+} ChartLayout;
+
+static double x_at(const ChartLayout *layout, double across) {
+    return layout->area.x + clamp(across, 0, 1) * layout->area.width;
+}
+
+static double y_at(const ChartLayout *layout, double up) {
+    return layout->area.y + (1 - clamp(up, 0, 1)) * layout->area.height;
+}
+
+static Colour colour_in(const ChartLayout *layout, Ink ink) {
+    return ink_colour(layout->svg->theme, ink);
+}
+
+static void end_path(const ChartLayout *layout, const char *tip) {
+    fputs("'>", layout->svg->out);
+    if (tip) {
+        fputs("<title>", layout->svg->out);
+        markup_text(layout->svg->out, tip);
+        fputs("</title>", layout->svg->out);
+    }
+    fputs("</path>\n", layout->svg->out);
+}
+
+/* `pen` is where the path last ended. */
+static void extend(const ChartLayout *layout, double pen[2], double from[2], double to[2]) {
+    if (!chart_clip(from, to))
+        return;
+    if (!(hypot(from[0] - pen[0], from[1] - pen[1]) < 1e-9))
+        fprintf(layout->svg->out, "M%.1f %.1f", x_at(layout, from[0]), y_at(layout, from[1]));
+    fprintf(layout->svg->out, "L%.1f %.1f", x_at(layout, to[0]), y_at(layout, to[1]));
+    pen[0] = to[0];
+    pen[1] = to[1];
+}
+
+static double up_at(const Chart *chart, const ChartSeries *series, int index) {
+    return series->kind == SERIES_AREA ? chart_area_height(chart, series, index)
+                                       : axis_share(&chart->y, series->points[index].y);
+}
+
+static void put_line(const ChartLayout *layout, const ChartSeries *series) {
+    const Chart *chart = layout->chart;
+    double pen[] = {NAN, NAN};
+    fprintf(layout->svg->out, "<path fill='none' stroke='#%06x' stroke-width='%s' d='",
+            colour_in(layout, series->pen.ink), series->pen.strong ? "2.2" : "1.3");
+    for (int i = 0; i < series->count; i++) {
+        int next = i + 1 < series->count && isfinite(series->points[i + 1].y) ? i + 1 : i;
+        double x0 = axis_share(&chart->x, series->points[i].x), y0 = up_at(chart, series, i);
+        double x1 = axis_share(&chart->x, series->points[next].x), y1 = up_at(chart, series, next);
+        if (series->kind == SERIES_STEPS) {
+            extend(layout, pen, (double[]){x0, y0}, (double[]){x1, y0});
+            x0 = x1;
+        }
+        if (series->kind != SERIES_STEPS || y0 != y1)
+            extend(layout, pen, (double[]){x0, y0}, (double[]){x1, y1});
+    }
+    end_path(layout, series->pen.name);
+}
+
+static void begin_fill(const ChartLayout *layout, Ink ink, Wash wash) {
+    fprintf(layout->svg->out, "<path fill='#%06x' d='", colour_in(layout, ink_washed(ink, wash)));
+}
+
+static double edge_of(const Chart *chart, const ChartSeries *series, int index, bool upper) {
+    ChartPoint point = series->points[index];
+    if (series->kind == SERIES_AREA)
+        return upper ? chart_area_height(chart, series, index) : 0;
+    return axis_share(&chart->y, upper ? point.high : point.low);
+}
+
+/* One outline for each stretch without a gap. */
+static void put_band(const ChartLayout *layout, const ChartSeries *series) {
+    const Chart *chart = layout->chart;
+    begin_fill(layout, series->pen.ink, series->pen.wash);
+    for (int first = 0, end = 0; first < series->count; first = ++end) {
+        while (end < series->count && !isnan(edge_of(chart, series, end, true)) &&
+               !isnan(edge_of(chart, series, end, false)))
+            end++;
+        for (int k = 0, length = end - first; k < 2 * length; k++) {
+            int i = k < length ? first + k : end - 1 - (k - length);
+            fprintf(layout->svg->out, "%c%.1f %.1f", k ? 'L' : 'M',
+                    x_at(layout, axis_share(&chart->x, series->points[i].x)),
+                    y_at(layout, edge_of(chart, series, i, k < length)));
+        }
+    }
+    end_path(layout, series->pen.name);
+}
+
+static void put_block(const ChartLayout *layout, double left, double right, double low,
+                      double high) {
+    fprintf(layout->svg->out, "M%.1f %.1fV%.1fH%.1fV%.1fz", x_at(layout, left), y_at(layout, low),
+            y_at(layout, high), x_at(layout, right), y_at(layout, low));
+}
+
+static void put_area(const ChartLayout *layout, const ChartSeries *series) {
+    const Chart *chart = layout->chart;
+    if (!axis_has_cells(&chart->x)) {
+        put_band(layout, series);
+        if (!series->height)
+            put_line(layout, series);
+        return;
+    }
+    begin_fill(layout, series->pen.ink, series->pen.wash);
+    for (int i = 0; i < series->count; i++)
+        if (chart_area_height(chart, series, i) > 0)
+            put_block(layout, axis_share(&chart->x, series->points[i].x - 0.4),
+                      axis_share(&chart->x, series->points[i].x + 0.4), 0,
+                      chart_area_height(chart, series, i));
+    end_path(layout, series->pen.name);
+}
+
+static void put_density(const ChartLayout *layout, const ChartSeries *series) {
+    int count = (int)fmax(layout->area.width / 3, 1);
+    double *heights = allocate(count, 2 * sizeof *heights);
+    chart_columns(layout->chart, series, count, heights, heights + count);
+    for (int green = 0; green < 1 + (series->green.share > 0); green++) {
+        begin_fill(layout, green ? INK_GOOD : series->pen.ink,
+                   green ? WASH_NONE : series->pen.wash);
+        fprintf(layout->svg->out, "M%.1f %.1f", x_at(layout, 0), y_at(layout, 0));
+        for (int i = 0; i < count; i++)
+            fprintf(layout->svg->out, "V%.1fH%.1f", y_at(layout, 0.94 * heights[green * count + i]),
+                    x_at(layout, (i + 1.0) / count));
+        fprintf(layout->svg->out, "V%.1fz", y_at(layout, 0));
+        end_path(layout, series->pen.name);
+    }
+    free(heights);
+}
+
+static void put_spans(const ChartLayout *layout, const ChartSeries *series) {
+    const Chart *chart = layout->chart;
+    double pitch = layout->area.height / (axis_has_cells(&chart->y) ? chart->y.high + 0.5 : 1);
+    double half = (series->pen.marker ? 0.7 : fmin(0.36 * pitch, 9)) / layout->area.height;
+    begin_fill(layout, series->pen.ink, series->pen.wash);
+    for (int i = 0; i < series->count; i++) {
+        ChartPoint span = series->points[i];
+        double up = axis_share(&chart->y, span.y), left = axis_share(&chart->x, span.low);
+        if (!isnan(up + left))
+            put_block(layout, left,
+                      fmax(axis_share(&chart->x, span.high), left + 1 / layout->area.width),
+                      up - half, up + half);
+    }
+    end_path(layout, series->pen.name);
+}
+
+/* A rule, or the cursor's hairs. */
+static void put_rules(const ChartLayout *layout, const ChartSeries *series) {
+    const Chart *chart = layout->chart;
+    double across = axis_share(&chart->x, series->points->x),
+           up = axis_share(&chart->y, series->points->y);
+    const char *look = series->kind == SERIES_RULE ? "stroke-width='1.2' stroke-dasharray='4 4'"
+                                                   : "stroke-width='.7' stroke-opacity='.8'";
+    Ink ink = series->kind == SERIES_CURSOR && chart_heatmap(chart) ? INK_FAINT : series->pen.ink;
+    if (across >= 0 && across <= 1)
+        svg_line(layout->svg, x_at(layout, across), y_at(layout, 0), x_at(layout, across),
+                 y_at(layout, 1), ink, look);
+    if (up >= 0 && up <= 1)
+        svg_line(layout->svg, x_at(layout, 0), y_at(layout, up), x_at(layout, 1), y_at(layout, up),
+                 ink, look);
+}
+
+static void put_points(const ChartLayout *layout, const ChartSeries *series) {
+    bool mapped = chart_heatmap(layout->chart);
+    for (int i = 0; i < series->count && series->pen.marker != ' '; i++) {
+        Placed placed;
+        if (!chart_place(layout->chart, &series->pen, series->points[i], &placed))
+            continue;
+        Phrase tip = phrase_of("%s", series->pen.name ?: "");
+        if (series->points[i].trial)
+            phrase_add(&tip, "%strial %d", *tip.text ? ": " : "", series->points[i].trial);
+        svg_marker(layout->svg, x_at(layout, placed.across), y_at(layout, placed.up), placed.marker,
+                   mapped ? INK_BLACK : placed.ink, mapped ? INK_WHITE : INK_PAPER,
+                   *tip.text ? tip.text : NULL);
+    }
+}
+
+static void put_map(const ChartLayout *layout, const ChartSeries *series) {
+    svg_map(layout->svg, layout->chart, &series->map, layout->area);
+}
+
+static bool overlaps(SvgBox a, const SvgBox *others, int count) {
+    for (const SvgBox *b = others; b < others + count; b++)
+        if (a.x < b->x + b->width && b->x < a.x + a.width && fabs(a.y - b->y) < LINE_HEIGHT - 1)
+            return true;
+    return false;
+}
+
+/* Each runs on from its line's end, as near that height as the others leave room for. */
+static void put_labels(const ChartLayout *layout) {
+    const Chart *chart = layout->chart;
+    SvgBox *taken = allocate(chart->count, sizeof *taken), area = layout->area;
+    for (int i = chart->count - 1, count = 0; i >= 0; i--) {
+        const Pen *pen = &chart->series[i].pen;
+        Placed placed;
+        if (!chart_label_place(chart, &chart->series[i], &placed))
+            continue;
+        double y = fmax(y_at(layout, placed.up), area.y + 4);
+        SvgBox label = {.x = x_at(layout, placed.across) + (pen->marker == ' ' ? 0 : 8),
+                        .width = text_width(pen->label) * SVG_LETTER};
+        if (label.x + label.width > layout->box.x + layout->box.width + 4) {
+            label.x = fmax(label.x - label.width - 12, area.x);
+            y += y - 10 > area.y ? -10 : 0;
+        }
+        for (int tries = 0; tries < 2 * area.height; tries++) {
+            label.y = y + (tries % 2 ? 0.5 : -0.5) * tries;
+            if (label.y < area.y || label.y > area.y + area.height || overlaps(label, taken, count))
+                continue;
+            taken[count++] = label;
+            svg_text(layout->svg, label.x, label.y, layout->box.width, pen->ink,
+                     pen->strong ? "font-weight='bold'" : "", pen->label);
+            break;
+        }
+    }
+    free(taken);
+}
+
+static double widest_tick(const Ticks *ticks) {
+    int widest = 0;
+    for (int i = 0; i < ticks->count; i++)
+        widest = max_int(widest, text_width(ticks->labels[i]));
+    return widest * SVG_LETTER;
+}
+
+static Phrase axis_title(const Axis *axis) {
+    const char *scale = axis_scale_name(axis);
+    return scale ? phrase_of("%s (%s scale)", axis->name, scale) : phrase_of("%s", axis->name);
+}
+
+static void put_upright(const ChartLayout *layout, double x, const Axis *axis) {
+    double y = y_at(layout, 0.5);
+    svg_text(layout->svg, x, y, layout->box.height, INK_TEXT,
+             phrase_of("text-anchor='middle' transform='rotate(-90 %.1f %.1f)'", x, y).text,
+             axis_title(axis).text);
+}
+
+static void put_y_axis(const ChartLayout *layout, const Ticks *ticks) {
+    const Axis *axis = &layout->chart->y;
+    double left = layout->area.x;
+    for (int i = 0; i < ticks->count; i++) {
+        double y = y_at(layout, axis_share(axis, ticks->values[i]));
+        if (!axis_has_cells(axis))
+            svg_line(layout->svg, left - 3, y,
+                     chart_heatmap(layout->chart) ? left : x_at(layout, 1), y,
+                     chart_heatmap(layout->chart) ? INK_FAINT : INK_SHADE, "");
+        svg_text(layout->svg, left - 7, y, left - layout->box.x - NAME_ROOM, INK_DIM,
+                 "text-anchor='end' font-size='12'", ticks->labels[i]);
+    }
+    put_upright(layout, layout->box.x + 7, axis);
+}
+
+static void put_x_axis(const ChartLayout *layout) {
+    const Axis *axis = &layout->chart->x;
+    double bottom = y_at(layout, 0), width = layout->area.width;
+    Ticks ticks;
+    axis_ticks(axis, (int)(width / (axis_has_cells(axis) ? 28 : 52)), &ticks);
+    if (!axis_has_cells(axis) && widest_tick(&ticks) > 40)
+        axis_ticks(axis, (int)(width / (widest_tick(&ticks) + 20)), &ticks);
+    for (int i = 0; i < ticks.count; i++) {
+        double x = x_at(layout, axis_share(axis, ticks.values[i]));
+        svg_line(layout->svg, x, bottom, x, bottom + 4, INK_FAINT, "");
+        svg_text(layout->svg, x, bottom + 13, axis_has_cells(axis) ? width / ticks.count : INFINITY,
+                 INK_DIM, "text-anchor='middle' font-size='12'", ticks.labels[i]);
+    }
+    svg_text(layout->svg, x_at(layout, 0.5), bottom + 30, layout->box.width, INK_TEXT,
+             "text-anchor='middle'", axis_title(axis).text);
+}
+
+/* For a colour bar, or for the labels of lines that reach the right edge. */
+static double right_margin(const Chart *chart, double height) {
+    const Heatmap *map = chart_heatmap(chart);
+    double margin = 10;
+    if (map && !map->no_colour_bar) {
+        Ticks ticks;
+        axis_ticks(&map->scale, (int)(height / 36), &ticks);
+        return 16 + BAR_WIDTH + widest_tick(&ticks) + (map->scale.name ? NAME_ROOM + 8 : 0);
+    }
+    for (const ChartSeries *series = chart->series; series < chart->series + chart->count;
+         series++) {
+        Placed placed;
+        if (series->kind != SERIES_RULE && chart_label_place(chart, series, &placed) &&
+            placed.across > 0.9)
+            margin = fmax(margin, 10 + text_width(series->pen.label) * SVG_LETTER);
+    }
+    return margin;
+}
+
+void svg_chart(const Svg *svg, const Chart *chart, SvgBox box, int options) {
+    static void (*const PUT[SERIES_KIND_COUNT])(const ChartLayout *, const ChartSeries *) = {
+        [SERIES_MAP] = put_map,         [SERIES_BAND] = put_band,   [SERIES_AREA] = put_area,
+        [SERIES_DENSITY] = put_density, [SERIES_SPANS] = put_spans, [SERIES_RULE] = put_rules,
+        [SERIES_CURSOR] = put_rules,    [SERIES_LINE] = put_line,   [SERIES_STEPS] = put_line,
+        [SERIES_POINTS] = put_points};
+    bool x_shown = chart->x.name && !(options & SVG_BARE_X);
+    double height = fmax(box.height - (x_shown ? 44 : 8), 8);
+    Ticks ticks = {0};
+    if (chart->y.name)
+        axis_ticks(&chart->y, (int)(height / (axis_has_cells(&chart->y) ? 12 : 32)), &ticks);
+    double left = chart->y.name ? fmin(widest_tick(&ticks), box.width / 3) + 8 + NAME_ROOM : 6;
+    double right = fmin(right_margin(chart, height), box.width / 3);
+    if (options & SVG_ALIGNED)
+        left = right = ALIGNED_MARGIN;
+    ChartLayout layout = {.svg = svg,
+                          .chart = chart,
+                          .box = box,
+                          .area = {.x = box.x + left,
+                                   .y = box.y + 6,
+                                   .width = fmax(box.width - left - right, 8),
+                                   .height = height}};
+    fputs("<g>\n", svg->out);
+    if (chart->y.name)
+        put_y_axis(&layout, &ticks);
+    if (x_shown)
+        put_x_axis(&layout);
+    if (chart->x.name)
+        svg_line(svg, x_at(&layout, 0), y_at(&layout, 0), x_at(&layout, 1), y_at(&layout, 0),
+                 INK_FAINT, "stroke-width='.8'");
+    for (int layer = 0; layer < SERIES_KIND_COUNT; layer++)
+        for (int i = 0; i < chart->count; i++)
+            if (chart->series[i].kind == SERIES_LAYERS[layer])
+                PUT[chart->series[i].kind](&layout, &chart->series[i]);
+    put_labels(&layout);
+    const Heatmap *map = chart_heatmap(chart);
+    if (map && !map->no_colour_bar) {
+        svg_colour_bar(svg, map,
+                       (SvgBox){.x = x_at(&layout, 1) + 10,
+                                .y = layout.area.y,
+                                .width = BAR_WIDTH,
+                                .height = height});
+        if (map->scale.name)
+            put_upright(&layout, box.x + box.width - 15, &map->scale);
+    }
+    fputs("</g>\n", svg->out);
+}
