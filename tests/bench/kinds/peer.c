@@ -15,8 +15,12 @@
 static const char FIGURES[] = "tests/bench/peers/figures.csv";
 
 Figures figures_read(const char *kind) {
-    Figures figures = {0};
-    FILE *file = fopen(FIGURES, "r");
+    return figures_read_from(FIGURES, kind);
+}
+
+Figures figures_read_from(const char *path, const char *kind) {
+    Figures figures = {.path = path, .kind = kind};
+    FILE *file = fopen(path, "r");
     char line[256];
     while (file && fgets(line, sizeof line, file)) {
         enum { KIND, TASK, PEER, VERSION, SEED, SCORE, FIELDS };
@@ -55,7 +59,7 @@ int figures_scores(const Figures *figures, const char *task, int peer, double *s
     return count;
 }
 
-static bool is_recorded(const Figures *figures, const char *task, const char *peer, int seed) {
+bool figures_have(const Figures *figures, const char *task, const char *peer, int seed) {
     for (int i = 0; i < figures->count; i++) {
         const PeerRun *run = &figures->runs[i];
         if (run->seed == seed && !strcmp(run->task, task) &&
@@ -65,6 +69,19 @@ static bool is_recorded(const Figures *figures, const char *task, const char *pe
     return false;
 }
 
+void figures_record(const Figures *figures, const char *task, const char *peer, const json_t *last,
+                    int seed, double score) {
+    const char *version = json_string_value(json_object_get(last, "version"));
+    FILE *file = version ? fopen(figures->path, "a") : NULL;
+    if (!file) {
+        fprintf(stderr, "Cannot record %s on %s in %s.\n", peer, task, figures->path);
+        exit(1);
+    }
+    fprintf(file, "%s,%s,%s,%s,%d,%.5g\n", figures->kind, task, peer, version, seed, score);
+    printf("%s, seed %d: %.5g\n", task, seed, score);
+    fclose(file);
+}
+
 static json_t *numbers(const double *values, int count) {
     json_t *array = json_array();
     for (int i = 0; i < count; i++)
@@ -72,10 +89,15 @@ static json_t *numbers(const double *values, int count) {
     return array;
 }
 
-static void send_json(int channel, json_t *message) {
-    json_dumpfd(message, channel, JSON_COMPACT);
+void peer_send(PeerProcess process, json_t *message) {
+    int channel = fileno(process.replies);
+    json_dumpfd(message, channel, JSON_COMPACT | JSON_ENCODE_ANY);
     dprintf(channel, "\n");
     json_decref(message);
+}
+
+json_t *peer_receive(PeerProcess process) {
+    return json_loadf(process.replies, JSON_DISABLE_EOF_CHECK, NULL);
 }
 
 /* What tests/bench/peers/optimise.py reads. */
@@ -121,19 +143,19 @@ static json_t *evaluate(const Task *task, int seed, Study *study, const json_t *
     return rows;
 }
 
-static void record_run(FILE *replies, const char *peer, Kind kind, const Task *task, int seed) {
+static void record_run(PeerProcess process, const char *peer, const Figures *figures,
+                       const Task *task, int seed) {
     Setup setup;
     setup_copy(&setup, &task->setup);
     Study *study = study_new(&setup);
-    send_json(fileno(replies), describe(task, seed));
+    peer_send(process, describe(task, seed));
     json_t *reply;
-    while ((reply = json_loadf(replies, JSON_DISABLE_EOF_CHECK, NULL)) && json_is_array(reply)) {
-        send_json(fileno(replies), evaluate(task, seed, study, reply));
+    while ((reply = peer_receive(process)) && json_is_array(reply)) {
+        peer_send(process, evaluate(task, seed, study, reply));
         json_decref(reply);
     }
-    FILE *file = reply ? fopen(FIGURES, "a") : NULL;
-    if (!file || study->count != task->evaluations) {
-        fprintf(stderr, "Cannot record %s on %s in %s.\n", peer, task->name, FIGURES);
+    if (!reply || study->count != task->evaluations) {
+        fprintf(stderr, "%s did not finish %s.\n", peer, task->name);
         exit(1);
     }
     double answer[MAX_PARAMS];
@@ -141,17 +163,13 @@ static void record_run(FILE *replies, const char *peer, Kind kind, const Task *t
     read_point(&task->setup, choice, answer);
     double score = task->score(&(Attempt){
         .task = task, .seed = seed, .study = study, .answer = task->noise ? answer : NULL});
-    fprintf(file, "%s,%s,%s,%s,%d,%.4g\n", kind.name, task->name, peer,
-            json_string_value(json_object_get(reply, "version")), seed, score);
-    printf("%s, seed %d: %.4g\n", task->name, seed, score);
-    fclose(file);
+    figures_record(figures, task->name, peer, reply, seed, score);
     json_decref(reply);
     study_free(study);
 }
 
-void peer_record(const char *peer, Kind kind, Task *const *tasks, int count,
-                 const Figures *figures) {
-    char *const argv[] = {"tests/bench/peers/python", "optimise.py", (char *)peer, NULL};
+PeerProcess peer_start(const char *script, const char *peer) {
+    char *const argv[] = {"tests/bench/peers/python", (char *)script, (char *)peer, NULL};
     int ends[2];
     pid_t child;
     posix_spawn_file_actions_t actions;
@@ -166,12 +184,21 @@ void peer_record(const char *peer, Kind kind, Task *const *tasks, int count,
     }
     posix_spawn_file_actions_destroy(&actions);
     close(ends[1]);
-    FILE *replies = fdopen(ends[0], "r");
+    return (PeerProcess){.child = child, .replies = fdopen(ends[0], "r")};
+}
+
+void peer_stop(PeerProcess process) {
+    shutdown(fileno(process.replies), SHUT_WR);
+    waitpid(process.child, NULL, 0);
+    fclose(process.replies);
+}
+
+void peer_record(const char *peer, Kind kind, Task *const *tasks, int count,
+                 const Figures *figures) {
+    PeerProcess process = peer_start("optimise.py", peer);
     for (int seed = 0; seed < kind.seeds; seed++)
         for (int i = 0; i < count; i++)
-            if (!is_recorded(figures, tasks[i]->name, peer, seed))
-                record_run(replies, peer, kind, tasks[i], seed);
-    shutdown(ends[0], SHUT_WR);
-    waitpid(child, NULL, 0);
-    fclose(replies);
+            if (!figures_have(figures, tasks[i]->name, peer, seed))
+                record_run(process, peer, figures, tasks[i], seed);
+    peer_stop(process);
 }
