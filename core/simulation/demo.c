@@ -32,12 +32,13 @@ const CurveProblem *curve_problem_find(const char *name) {
     return NULL;
 }
 
-/* From the easiest, the middle or the hardest tenth of the profiles. */
 static DrawnTask draw_task(const CurveProblem *problem, uint64_t seed) {
+    enum { PROFILES_EACH = 8 };
+    static const double SCORES[CURVE_PROBLEM_COUNT] = {1, 3.3, 8};
     int level = problem - CURVE_PROBLEMS;
     Random random = random_seeded(mix_bits(~seed), level);
-    double share = 0.45 * level + random_between(&random, 0, 0.1);
-    return drawn_task_new(&random, profile_by_difficulty(share), CONFIGS, DIMS);
+    int profile = profile_by_difficulty(SCORES[level], random_below(&random, PROFILES_EACH));
+    return drawn_task_new(&random, profile, CONFIGS, DIMS);
 }
 
 void curve_problem_setup(const CurveProblem *problem, uint64_t seed, Setup *setup) {

@@ -8,24 +8,23 @@
 #include <math.h>
 #include <stdlib.h>
 
-static void set_threshold(RuleState *state, double exponent) {
-    double best = state->model->likely_best;
-    state->threshold = best + pow(10, exponent) * (1 - best);
-}
-
 static void prepare_by_difficulty(RuleState *state, Random *random) {
     (void)random;
-    set_threshold(state, -1 - state->model->tokens[0].difficulty.scores[LEVEL_TASK] / 4);
+    state->threshold = difficulty_threshold(state->model, difficulty_of_task(state->difficulty));
 }
 
 static void prepare_at_random(RuleState *state, Random *random) {
     state->ahead = 1 + random_below(random, state->timeline.steps);
-    set_threshold(state, -4 + 3 * random_uniform(random));
+    double best = state->model->likely_best;
+    state->threshold = best + pow(10, -4 + 3 * random_uniform(random)) * (1 - best);
+}
+
+static double config_difficulty(const RuleState *state, const ThawOption *option) {
+    return difficulty_of(state->difficulty, option->trial, option->point).scores[LEVEL_CONFIG];
 }
 
 static int steps_ahead(const RuleState *state, const ThawOption *option) {
-    double difficulty = option->token->difficulty.scores[LEVEL_CONFIG];
-    return state->ahead ?: max_int(1, (int)(state->timeline.steps * exp(-difficulty / 32)));
+    return state->ahead ?: difficulty_steps(&state->timeline, config_difficulty(state, option));
 }
 
 static void score(const RuleState *state, ThawOption *options, int count) {
@@ -50,17 +49,20 @@ static void score(const RuleState *state, ThawOption *options, int count) {
 }
 
 static char *explain(const RuleState *state, const ThawOption *option) {
-    const float *scores = option->token->difficulty.scores;
     char *chance = option_chance_text(state, option);
-    char *text = state->ahead
-                     ? format_text("%s, with horizon and threshold drawn at random", chance)
-                     : format_text("%s, at task difficulty %.1f and configuration difficulty %.1f",
-                                   chance, scores[LEVEL_TASK], scores[LEVEL_CONFIG]);
+    char *text =
+        state->ahead
+            ? format_text("%s, with horizon and threshold drawn at random", chance)
+            : format_text("%s, at task difficulty %.1f and configuration difficulty %.1f", chance,
+                          difficulty_of_task(state->difficulty), config_difficulty(state, option));
     free(chance);
     return text;
 }
 
-const ThawRule RULE_DC_MFPI = {
-    .forecasts = true, .prepare = prepare_by_difficulty, .score = score, .explain = explain};
+const ThawRule RULE_DC_MFPI = {.forecasts = true,
+                               .heeds_difficulty = true,
+                               .prepare = prepare_by_difficulty,
+                               .score = score,
+                               .explain = explain};
 const ThawRule RULE_MFPI_RANDOM = {
     .forecasts = true, .prepare = prepare_at_random, .score = score, .explain = explain};

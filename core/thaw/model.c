@@ -17,8 +17,7 @@ static bool collapsed(const Trial *trial) {
            (trial->status == TRIAL_FAILED && !trial->curve_count);
 }
 
-/* Fills y[GRID_POINTS] and gives its length. Between reports the curve runs straight. */
-static int resample_curve(const ThawModel *model, const Trial *trial, float *y) {
+int thaw_model_curve(const ThawModel *model, const Trial *trial, float *y) {
     const Timeline *timeline = &model->timeline;
     int last = trial->curve_count - 1, next = 0, length = 0;
     int seen = last < 0 ? 0 : timeline_step(timeline, trial->curve[last].epoch);
@@ -55,7 +54,7 @@ static Curves curves_of(const ThawModel *model, const Trial *const *trials, int 
     float *x = allocate(count * dims, sizeof *x), *y = allocate(count * GRID_POINTS, sizeof *y);
     for (int i = 0; i < count; i++) {
         thaw_model_encode(model, trials[i]->point, 1, x + i * dims);
-        length[i] = resample_curve(model, trials[i], y + i * GRID_POINTS);
+        length[i] = thaw_model_curve(model, trials[i], y + i * GRID_POINTS);
     }
     return (Curves){.count = count, .dims = dims, .x = x, .y = y, .length = length};
 }
@@ -203,11 +202,11 @@ void thaw_model_read_points(const ThawModel *model, const double *points, int co
     curves_free(&unstarted);
 }
 
-static const CurveToken *fitted_token(const ThawModel *model, const Trial *trial) {
+int thaw_model_index(const ThawModel *model, const Trial *trial) {
     for (int i = 0; i < model->count; i++)
         if (model->trials[i] == trial)
-            return &model->tokens[i];
-    return NULL;
+            return i;
+    return -1;
 }
 
 void thaw_model_read_trials(const ThawModel *model, const Trial *const *trials, int count,
@@ -215,13 +214,15 @@ void thaw_model_read_trials(const ThawModel *model, const Trial *const *trials, 
     const Trial **unseen = allocate(count, sizeof *unseen);
     int others = 0;
     for (int i = 0; i < count; i++)
-        if (!fitted_token(model, trials[i]))
+        if (thaw_model_index(model, trials[i]) < 0)
             unseen[others++] = trials[i];
     Curves curves = curves_of(model, unseen, others);
     da_pfn_read(model->context, &curves, tokens);
     /* From the back, so that each moves to its place before it is overwritten. */
-    for (int i = count - 1; i >= 0; i--)
-        tokens[i] = *(fitted_token(model, trials[i]) ?: &tokens[--others]);
+    for (int i = count - 1; i >= 0; i--) {
+        int index = thaw_model_index(model, trials[i]);
+        tokens[i] = index < 0 ? tokens[--others] : model->tokens[index];
+    }
     curves_free(&curves);
     free(unseen);
 }

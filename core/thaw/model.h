@@ -36,6 +36,11 @@ void thaw_model_free(ThawModel *model);
  * NULL for a new one at `point`. */
 double thaw_model_keeps(const ThawModel *model, const Trial *run, const double *point, int epoch);
 
+/* Its place in `trials`, or -1. */
+int thaw_model_index(const ThawModel *model, const Trial *trial);
+/* Fills y[GRID_POINTS] and gives its length. Between reports the curve runs straight. */
+int thaw_model_curve(const ThawModel *model, const Trial *trial, float *y);
+
 /* Fills x [count][encoding->width] from points [count][space.count]. */
 void thaw_model_encode(const ThawModel *model, const double *points, int count, float *x);
 /* The squared distance between two encoded points, by the network's sense of what matters. */

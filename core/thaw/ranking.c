@@ -292,6 +292,8 @@ static void prepare_rule(Ranking *ranking, bool modelled, Random *random) {
     ranking->state.model = ranking->model;
     if (!ranking->model)
         return;
+    if (modelled || ranking->rule->heeds_difficulty)
+        ranking->state.difficulty = difficulty_measure(ranking->model);
     ranking->state.threshold = ranking->model->likely_best;
     if (ranking->rule->prepare)
         ranking->rule->prepare(&ranking->state, random);
@@ -339,6 +341,7 @@ Ranking *ranking_new(const Study *study, const Request *request, bool modelled, 
 void ranking_free(Ranking *ranking) {
     if (!ranking)
         return;
+    difficulty_free(ranking->state.difficulty);
     thaw_model_free(ranking->model);
     prior_free(ranking->prior);
     focus_free(ranking->focus);

@@ -1,7 +1,7 @@
 /* A rule ranks the ways to spend the next epochs. */
 #pragma once
 
-#include "core/thaw/model.h"
+#include "core/thaw/difficulty.h"
 #include "models/support/random.h"
 
 /* The rule orders only the ranked options, and the other kinds go before those. */
@@ -45,7 +45,8 @@ int option_reach(const Timeline *timeline, const ThawOption *option);
 /* What a rule is given for one decision. Its prepare() may set the last three fields. */
 typedef struct {
     const Study *study;
-    const ThawModel *model; /* NULL if no run has reported */
+    const ThawModel *model;     /* NULL if no run has reported */
+    ThawDifficulty *difficulty; /* NULL without a model, or if nothing needs it */
     Timeline timeline;
     int epochs_left;     /* 0 if unknown */
     double threshold;    /* on the model's scale */
@@ -55,7 +56,8 @@ typedef struct {
 
 typedef struct {
     bool forecasts; /* it needs the model, and tokens */
-    bool blind;     /* its new configurations heed no source, hunch or measured bound */
+    bool heeds_difficulty;
+    bool blind; /* its new configurations heed no source, hunch or measured bound */
     void (*prepare)(RuleState *state, Random *random); /* may be NULL */
     void (*score)(const RuleState *state, ThawOption *options, int count);
     /* Why, to follow "New: " or "Thawed: ". The caller frees it. */

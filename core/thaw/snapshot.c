@@ -91,10 +91,13 @@ static void forecast_epochs(const ThawModel *model, const ThawOption *option, Th
         out->fan[i] = forecast_summary(&model->scale, &forecasts[i], out->fan[i].epoch);
 }
 
-static Difficulty in_users_units(const MetricScale *scale, Difficulty difficulty) {
-    for (int i = 0; i < FEATURE_VOLATILITY; i++)
-        difficulty.features[i] *= i == FEATURE_VARIANCE ? square(scale->unit) : scale->unit;
-    return difficulty;
+static DifficultyEffect effect_of(const ThawModel *model, const Trial *run, double task,
+                                  double config) {
+    const Timeline *timeline = &model->timeline;
+    int step = timeline_step(timeline, run ? run->epochs_run : 0);
+    return (DifficultyEffect){
+        .horizon = timeline_epoch(timeline, step + difficulty_steps(timeline, config)),
+        .threshold = scale_from_unit(&model->scale, difficulty_threshold(model, task))};
 }
 
 void thaw_snapshot_forecast(const ThawSnapshot *snapshot, int trial, const double *point,
@@ -108,8 +111,13 @@ void thaw_snapshot_forecast(const ThawSnapshot *snapshot, int trial, const doubl
         option.horizon = model->timeline.span;
         option.forecast = thaw_model_forecast(model, &token, option.horizon);
     }
+    Difficulty difficulty = difficulty_of(ranking->state.difficulty, run, point);
     *forecast = (ThawForecast){
-        .difficulty = in_users_units(&model->scale, token.difficulty),
+        .difficulty = difficulty,
+        .effect =
+            effect_of(model, run, difficulty.scores[LEVEL_TASK], difficulty.scores[LEVEL_CONFIG]),
+        .if_easiest = effect_of(model, run, EASIEST_SCORE, EASIEST_SCORE),
+        .if_hardest = effect_of(model, run, HARDEST_SCORE, HARDEST_SCORE),
         .horizon = forecast_summary(&model->scale, &option.forecast, option.horizon),
         .chance = forecast_above(&option.forecast, ranking->state.threshold),
         .keeps = thaw_model_keeps(model, run, point, option.horizon),

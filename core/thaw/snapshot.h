@@ -39,8 +39,18 @@ double thaw_snapshot_threshold(const ThawSnapshot *snapshot);
 /* The bounds under which it is asked, a trade-off's included: "latency ≤ 5"; or "". */
 const char *thaw_snapshot_bounds(const ThawSnapshot *snapshot);
 
+/* What DC-MFPI asks of a configuration, whichever rule is in use. A harder configuration is judged
+ * sooner, and a harder task sets the threshold closer to the best. */
 typedef struct {
-    Difficulty difficulty;          /* volatility and saturation are ratios; the rest have units */
+    int horizon; /* an epoch */
+    double threshold;
+} DifficultyEffect;
+
+typedef struct {
+    /* Volatility and saturation are ratios; the rest have units. The curve's score and features are
+     * NAN until it has two steps. */
+    Difficulty difficulty;
+    DifficultyEffect effect, if_easiest, if_hardest;
     EpochForecast fan[GRID_POINTS]; /* epochs still to come, ascending */
     int fan_count;                  /* 0 for a run that has reached the end or diverged */
     EpochForecast horizon;          /* at the epoch by which the rule judges it */

@@ -92,7 +92,8 @@ static void rate(const DaPfn *net, Difficulty *difficulty, float *z) {
             z[i] = (feature_compress(i, difficulty->features[i]) - net->centre[i]) / net->spread[i];
             sum += z[i] * net->hardness[i];
         }
-        difficulty->scores[level] = 1 + 7 / (1 + bounded_exp(-sum));
+        difficulty->scores[level] =
+            EASIEST_SCORE + (HARDEST_SCORE - EASIEST_SCORE) / (1 + bounded_exp(-sum));
     }
 }
 

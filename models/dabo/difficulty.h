@@ -22,9 +22,11 @@ extern const int LEVEL_FEATURES[DIFFICULTY_LEVELS + 1];
 extern const char *const LEVEL_NAMES[DIFFICULTY_LEVELS];
 extern const char *const FEATURE_NAMES[DIFFICULTY_FEATURES];
 
+enum { EASIEST_SCORE = 1, HARDEST_SCORE = 8 };
+
 typedef struct {
     float features[DIFFICULTY_FEATURES];
-    float scores[DIFFICULTY_LEVELS]; /* from 1, easy, to 8, hard */
+    float scores[DIFFICULTY_LEVELS];
 } Difficulty;
 
 /* Each fills its own level's part of features[DIFFICULTY_FEATURES]. */

@@ -12,27 +12,32 @@
 static const double QUANTILES[] = {0, 0.03, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.95, 0.98, 1};
 enum { PROFILE_LEVELS = FEATURE_VARIANCE, PROFILE_FIRSTS = 25 };
 
-/* How much a study magnifies the task: roughly until a rise from an ordinary first value to the
- * best fills a quarter of the scale, or the room that is left fills all of it. */
-static double magnification(const float *profile) {
-    double first = (profile[PROFILE_FIRSTS] + profile[PROFILE_FIRSTS + 1] + 4) / 8;
-    double best = (profile[PROFILE_LEVELS + COUNT_OF(QUANTILES) - 1] + 2) / 4;
-    return 1 / fmax(fmin(4 * (best - first), 1 - first), 1e-3);
+/* A task whose best run stays below this looks broken, however easy it is. */
+static const double LEAST_BEST = 0.5;
+
+/* How far the task's score is from that one, on its whole curves and on their first values. */
+static double misfit(const float *profile, double score) {
+    Difficulty whole = {0};
+    for (int k = 0; k < PROFILE_LEVELS; k++)
+        whole.features[k] = feature_expand(k, 2 * profile[k] + 3);
+    Difficulty begun = whole;
+    begun.features[FEATURE_SPAN] = (profile[PROFILE_FIRSTS + 1] - profile[PROFILE_FIRSTS]) / 4;
+    begun.features[FEATURE_DIVERSITY] = begun.features[FEATURE_SPAN] / 2.5f;
+    da_pfn_rate(&whole);
+    da_pfn_rate(&begun);
+    return hypot(whole.scores[LEVEL_TASK] - score, begun.scores[LEVEL_TASK] - score);
 }
 
-int profile_by_difficulty(double share) {
-    double scores[DIFFUSION_PROFILES];
+int profile_by_difficulty(double score, int rank) {
+    double fits[DIFFUSION_PROFILES];
     int order[DIFFUSION_PROFILES];
     for (int i = 0; i < DIFFUSION_PROFILES; i++) {
         const float *profile = diffusion_profile(i);
-        Difficulty difficulty = {0};
-        for (int k = 0; k < PROFILE_LEVELS; k++)
-            difficulty.features[k] = magnification(profile) * feature_expand(k, 2 * profile[k] + 3);
-        da_pfn_rate(&difficulty);
-        scores[i] = difficulty.scores[LEVEL_TASK];
+        double best = (profile[PROFILE_LEVELS + COUNT_OF(QUANTILES) - 1] + 2) / 4;
+        fits[i] = best < LEAST_BEST ? -INFINITY : -misfit(profile, score);
     }
-    order_descending(scores, DIFFUSION_PROFILES, order);
-    return order[(int)lround((1 - share) * (DIFFUSION_PROFILES - 1))];
+    order_descending(fits, DIFFUSION_PROFILES, order);
+    return order[rank];
 }
 
 static float level_at(const float *profile, double rank) {

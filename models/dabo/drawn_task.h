@@ -13,8 +13,8 @@ typedef struct {
     float *modes;        /* [count][SHAPE_POINTS]: the noise, by frequency */
 } DrawnTask;
 
-/* The profile at `share` of the way from the easiest task, 0, to the hardest, 1. */
-int profile_by_difficulty(double share);
+/* Of the profiles in order of how near their tasks' difficulty is to `score`, that at `rank`. */
+int profile_by_difficulty(double score, int rank);
 
 DrawnTask drawn_task_new(Random *random, int profile, int count, int dims);
 void drawn_task_free(DrawnTask *task);

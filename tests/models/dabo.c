@@ -156,7 +156,7 @@ Test(dabo, a_forecast_agrees_with_its_own_bars) {
 Test(dabo, drawn_curves_end_near_their_levels) {
     enum { COUNT = 8 };
     Random random = random_seeded(2, 0);
-    DrawnTask task = drawn_task_new(&random, profile_by_difficulty(0.5), 64, 3);
+    DrawnTask task = drawn_task_new(&random, profile_by_difficulty(5, 0), 64, 3);
     float y[COUNT * GRID_POINTS];
     drawn_task_curves(&task, 0, COUNT, 10, y);
     for (int i = 0; i < COUNT; i++)
