@@ -2,8 +2,10 @@
 
 #include "core/surrogate/transfer.h"
 #include "core/surrogate/trust_region.h"
+#include "models/alpha/condense.h"
 #include "models/alpha/context.h"
 #include "models/alpha/paths.h"
+#include "models/alpha/refine.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "models/support/workers.h"
@@ -17,9 +19,12 @@ enum {
     MOST_FOR_BEND = 100,
     MOST_LOCAL = 150,
     MOST_ATTENDED = 256,
-    MOST_FOR_SCALES = 400,
+    MOST_FOR_SCALES = 400, /* beyond this, one kernel serves */
+    MOST_BEFORE_REFINING = 256,
     MOST_CONDITIONED = 600,
-    MOST_SOLVED = 2500,
+    MOST_FOR_MISSES = 600,
+    MOST_SOLVED = 1300, /* and a twentieth of all */
+    MOST_CONDENSED = 10000,
 };
 enum { MOST_LOCAL_COLUMNS = 40 };
 _Static_assert((int)MAX_PARAMS <= MOST_CATEGORIES, "each parameter may have a main effect");
@@ -36,6 +41,7 @@ struct Surrogate {
     int source_count;
     Scales *scales;
     double *x, *y; /* the regression's data: those that it is conditioned on, then `kept` */
+    Pooled pooled; /* for `kept`, if there were too many to keep */
     Regression *regression;
     Context *context; /* NULL without the transformer */
 };
@@ -127,6 +133,8 @@ static Context *attend(const Surrogate *surrogate, NetworkSlot *slot, const Opti
 static void solve(Surrogate *surrogate, int count, bool kernels_only) {
     Dataset data = standard_data(surrogate, count);
     data.prior = surrogate->transfer ? transfer_prior(surrogate->transfer) : NULL;
+    data.pooled = surrogate->pooled;
+    data.one_kernel = surrogate->kept.count > MOST_FOR_SCALES;
     surrogate->regression = regression_new(surrogate->scales, &data);
     surrogate->context = kernels_only ? NULL : attend(surrogate, &ALPHA_PFN_SLOT, NULL);
 }
@@ -142,6 +150,43 @@ static int set_inputs(Surrogate *surrogate) {
     surrogate->y = allocate(count, sizeof *surrogate->y);
     scratch_release(mark);
     return count;
+}
+
+/* Finds the scales again, from more results than chose the bend. */
+static void rescale(Surrogate *surrogate) {
+    int count = surrogate->kept.count;
+    bool many = count > MOST_FOR_SCALES;
+    Dataset data = standard_data(surrogate, many ? MOST_BEFORE_REFINING : count);
+    scales_free(surrogate->scales);
+    surrogate->scales = infer_scales(&data);
+    data.count = MOST_FOR_SCALES;
+    if (many)
+        scales_refine(surrogate->scales, &data);
+}
+
+static void keep_only(Surrogate *surrogate, int count) {
+    Observations all = surrogate->kept;
+    Dataset data = standard_data(surrogate, all.count);
+    int *indices = allocate(count, sizeof *indices);
+    long width = data.width;
+    for (int j = 0; j < count; j++)
+        indices[j] = j;
+    if (surrogate->scales) /* Without, all the values are equal. */
+        surrogate->pooled = condense(surrogate->scales, &data, MOST_FOR_MISSES, count, indices);
+    surrogate->kept = (Observations){.width = all.width};
+    double *x = allocate(count, width * sizeof *x), *y = allocate(count, sizeof *y);
+    for (long j = 0; j < count; j++) {
+        int i = indices[j];
+        observations_add(&surrogate->kept, observed_point(&all, i), all.values[i], all.ids[i]);
+        memcpy(x + j * width, data.x + i * width, width * sizeof *x);
+        y[j] = data.y[i];
+    }
+    observations_free(&all);
+    free(indices);
+    free(surrogate->x);
+    free(surrogate->y);
+    surrogate->x = x;
+    surrogate->y = y;
 }
 
 static void learn_from_sources(Surrogate *surrogate, int count) {
@@ -168,7 +213,7 @@ static Surrogate *fit_in(const Encoding *encoding, double *region, const Observa
     bool known = options.has_noise && observations_repeatability(all) <= 4 * options.noise;
     Surrogate *surrogate = allocate(1, sizeof *surrogate);
     *surrogate = (Surrogate){.encoding = encoding,
-                             .kept = observations_thin(all, options.preference.sign, MOST_SOLVED,
+                             .kept = observations_thin(all, options.preference.sign, MOST_CONDENSED,
                                                        !known || !options.noise),
                              .noise = known ? options.noise : NAN,
                              .region = region,
@@ -181,11 +226,11 @@ static Surrogate *fit_in(const Encoding *encoding, double *region, const Observa
         transfer_scale(transfer, &surrogate->kept, &surrogate->warp);
     for (int i = 0; i < surrogate->kept.count; i++)
         surrogate->y[i] = warp_apply(&surrogate->warp, surrogate->kept.values[i]);
-    if (count > MOST_FOR_BEND && surrogate->scales) {
-        Dataset data = standard_data(surrogate, min_int(count, MOST_FOR_SCALES));
-        scales_free(surrogate->scales);
-        surrogate->scales = infer_scales(&data);
-    }
+    if (count > MOST_FOR_BEND && surrogate->scales)
+        rescale(surrogate);
+    int solved = MOST_SOLVED + count / 20;
+    if (count > solved)
+        keep_only(surrogate, count = solved);
     if (transfer)
         learn_from_sources(surrogate, count);
     solve(surrogate, count, options.kernels_only);
@@ -286,6 +331,8 @@ void surrogate_free(Surrogate *surrogate) {
     }
     if (!base) {
         scales_free(surrogate->scales);
+        free(surrogate->pooled.y);
+        free(surrogate->pooled.counts);
         observations_free(&surrogate->kept);
         free(surrogate->region);
         transfer_free(surrogate->transfer);

@@ -47,6 +47,19 @@ void stretched_distances(const double *keys, int key_count, const double *points
     scratch_release(mark);
 }
 
+VECTORISED void find_least_rows(const double *r2, int key_count, int rows, int *keys) {
+    ScratchMark mark = scratch_mark();
+    double *least = memcpy(scratch(rows, sizeof *least), r2, rows * sizeof *least);
+    memset(keys, 0, rows * sizeof *keys);
+    for (int i = 0; i < key_count; i++, r2 += rows)
+#pragma omp simd
+        for (int r = 0; r < rows; r++) {
+            keys[r] = r2[r] < least[r] ? i : keys[r];
+            least[r] = r2[r] < least[r] ? r2[r] : least[r];
+        }
+    scratch_release(mark);
+}
+
 /* Round-off can leave a squared distance below zero, and vector exp is slow on underflow. */
 static inline double scaled_distance(double r2, double factor) {
     return sqrt(factor * (r2 < 0 ? 0 : r2 > 1e4 ? 1e4 : r2) + 1e-12);
@@ -76,11 +89,13 @@ VECTORISED void apply_heights(double *covariances, const double *key_heights, in
             covariances[r] = 1 + (covariances[r] - 1) * key_heights[i] * heights[r];
 }
 
-VECTORISED void matern_slopes(double *r2, long count) {
+VECTORISED void matern_and_slopes(double *r2, const double *trend_products, double trend,
+                                  long count, double *slopes) {
 #pragma omp simd
     for (long i = 0; i < count; i++) {
-        double r = scaled_distance(r2[i], 5);
-        r2[i] = 5.0 / 6 * (1 + r) * exp(-r);
+        double r = scaled_distance(r2[i], 5), decay = exp(-r);
+        slopes[i] = 5.0 / 6 * (1 + r) * decay;
+        r2[i] = (1 + r + 1.0 / 3 * r * r) * decay + 1 + trend * trend_products[i];
     }
 }
 
@@ -92,21 +107,28 @@ static void mirror(double *matrix, long count, bool upwards) {
                 matrix[upwards ? i * count + j : j * count + i];
 }
 
+double try_factorise(double *gram, int count) {
+    int info;
+    LAPACK_dpotrf("U", &count, gram, &count, &info);
+    double log_determinant = info ? NAN : 0;
+    for (long i = 0; !info && i < count; i++)
+        log_determinant += 2 * log(gram[i * count + i]);
+    return log_determinant;
+}
+
 double factorise(double *gram, int count, double *noise) {
     ScratchMark mark = scratch_mark();
-    double *diagonal = scratch(count, sizeof *diagonal), log_determinant = 0;
+    double *diagonal = scratch(count, sizeof *diagonal), log_determinant;
     cblas_dcopy(count, gram, count + 1, diagonal, 1);
-    for (int info;; *noise *= 10) {
+    for (;; *noise *= 10) {
         assert(isfinite(*noise));
         for (long i = 0; i < count; i++)
             gram[i * count + i] = diagonal[i] + *noise;
-        LAPACK_dpotrf("U", &count, gram, &count, &info);
-        if (!info)
+        log_determinant = try_factorise(gram, count);
+        if (!isnan(log_determinant))
             break;
         mirror(gram, count, false);
     }
-    for (long i = 0; i < count; i++)
-        log_determinant += 2 * log(gram[i * count + i]);
     scratch_release(mark);
     return log_determinant;
 }

@@ -13,6 +13,9 @@ void stretch_points(const double *x, int count, int width, const double *weight,
 void stretched_distances(const double *keys, int key_count, const double *points, int rows,
                          int width, double *r2);
 
+/* For each of the rows, the key with the least r2 [keys][rows]. */
+void find_least_rows(const double *r2, int key_count, int rows, int *keys);
+
 /* products [keys][rows] between two sets of rows of `width` numbers. */
 void inner_products(const double *keys, int key_count, const double *points, int rows, int width,
                     double *products);
@@ -21,12 +24,17 @@ void inner_products(const double *keys, int key_count, const double *points, int
 void covariances(KernelKind kind, double *r2, const double *trend_products, double trend,
                  long count);
 
+/* The same for Matérn 5/2, and minus its derivative by each. */
+void matern_and_slopes(double *r2, const double *trend_products, double trend, long count,
+                       double *slopes);
+
 /* Multiplies covariances [keys][rows], but for their constant, by the heights at both ends. */
 void apply_heights(double *covariances, const double *key_heights, int key_count,
                    const double *heights, int rows);
 
-/* Turns squared distances into minus the derivative of Matérn 5/2 by them, in place. */
-void matern_slopes(double *r2, long count);
+/* Turns the lower triangle into its Cholesky factor. Returns the log determinant, or NAN if the
+ * matrix is not positive definite. */
+double try_factorise(double *gram, int count);
 
 /* Adds `*noise` to the diagonal and leaves the Cholesky factor in the lower triangle. Raises the
  * noise until that succeeds; `gram` must be finite. Returns the log determinant. */

@@ -24,7 +24,8 @@ struct Path {
 static KernelKind draw_kernel(const Regression *regression, Random *random) {
     double left = random_uniform(random);
     int kind = 0;
-    while (kind < KERNELS - 1 && (left -= regression->kernels[kind].probability) >= 0)
+    while (kind < regression->kernel_count - 1 &&
+           (left -= regression->kernels[kind].probability) >= 0)
         kind++;
     return kind;
 }
@@ -135,7 +136,8 @@ Path *path_new(const Regression *regression, Random *random) {
     double noise = sqrt(kernel->signal * kernel->variances.noise);
     path_values(path, data->x, data->count, missed);
     for (int i = 0; i < data->count; i++)
-        missed[i] = data->y[i] - missed[i] - noise * random_normal(random);
+        missed[i] = dataset_targets(data)[i] - missed[i] -
+                    noise * random_normal(random) / sqrt(dataset_weight(data, i));
     solve_factor(kernel->factor, data->count, missed);
     path->update = missed;
     return path;

@@ -6,6 +6,7 @@
 #include "models/support/stats.h"
 #include "models/support/workers.h"
 
+#include <assert.h>
 #include <cblas.h>
 #include <stdlib.h>
 #include <string.h>
@@ -55,9 +56,9 @@ VECTORISED static void take_roots(const double *r2, long count, float *distance)
 static void pool(const Regression *regression, KernelMoments *o, Depth depth) {
     for (int r = 0; r < o->rows; r++) {
         double mean = 0, variance = 0;
-        for (int k = 0; k < KERNELS; k++)
+        for (int k = 0; k < regression->kernel_count; k++)
             mean += regression->kernels[k].probability * o->means[k][r];
-        for (int k = 0; depth != MEANS && k < KERNELS; k++) {
+        for (int k = 0; depth != MEANS && k < regression->kernel_count; k++) {
             const KernelSolution *kernel = &regression->kernels[k];
             variance += kernel->probability *
                         (o->units[k][r] * kernel->signal + square(o->means[k][r] - mean));
@@ -91,7 +92,7 @@ static void finish_prior(const Regression *regression, KernelMoments *o) {
     o->doubts = weight_doubts(prior, o->unexplained, o->rows);
     for (int r = 0; r < o->rows; r++) {
         double variance = cblas_ddot(prior->count, o->doubts + r, o->rows, o->doubts + r, o->rows);
-        for (int k = 0; k < KERNELS; k++) {
+        for (int k = 0; k < regression->kernel_count; k++) {
             o->means[k][r] += o->mean[r];
             o->units[k][r] += variance / regression->kernels[k].signal;
         }
@@ -119,7 +120,7 @@ static KernelMoments predict_kernels(const Regression *regression, const double 
     if (prior)
         begin_prior(prior, x, &o);
     /* Kernel 0 comes last, so that its arrays are the ones left. */
-    for (int k = KERNELS - 1; k >= 0; k--) {
+    for (int k = regression->kernel_count - 1; k >= 0; k--) {
         const KernelSolution *kernel = &regression->kernels[k];
         o.means[k] = memset(numbers(rows), 0, rows * sizeof(double));
         o.units[k] = memset(numbers(rows), 0, rows * sizeof(double));
@@ -164,30 +165,51 @@ typedef struct {
     double evidence[KERNELS];
 } SolvePass;
 
-/* Finds the factor, alpha and the signal at the kernel's variances, and returns its evidence. */
-static double solve_gram(Regression *regression, int k) {
-    enum { BAND = 64 };
-    const Dataset *data = &regression->data;
-    KernelSolution *kernel = &regression->kernels[k];
-    long n = data->count, width = data->width;
-    stretched_distances(kernel->stretched, n, kernel->stretched, n, width, kernel->factor);
+/* The noise's variance in one observation, for unit signal. */
+static double noise_at(const Regression *regression, const KernelSolution *kernel, long i) {
+    return fmax(kernel->variances.noise / dataset_weight(&regression->data, i), LEAST_NOISE);
+}
 
+/* Fills the factor's lower triangle with the Gram matrix, a band of rows at a time. */
+static void fill_gram(Regression *regression, int k) {
+    enum { BAND = 32 };
+    KernelSolution *kernel = &regression->kernels[k];
+    const Prior *prior = regression->data.prior;
+    long n = regression->data.count, width = regression->data.width;
     ScratchMark mark = scratch_mark();
-    double *products = numbers(BAND * n);
-    for (long first = 0; first < n; first += BAND) { /* in bands, to need no second matrix */
-        int rows = min_int(BAND, n - first);
-        inner_products(regression->basis + 2 * first * width, rows, regression->basis, n, 2 * width,
-                       products);
-        covariances(k, kernel->factor + first * n, products, kernel->variances.trend, rows * n);
+    double *band = numbers(BAND * n), *products = numbers(BAND * n);
+    for (long first = 0; first < n; first += BAND) {
+        long rows = min_int(BAND, n - first), end = first + rows;
+        stretched_distances(kernel->stretched + first * (width + 2), rows, kernel->stretched, end,
+                            width, band);
+        inner_products(regression->basis + 2 * first * width, rows, regression->basis, end,
+                       2 * width, products);
+        covariances(k, band, products, kernel->variances.trend, rows * end);
+        if (prior)
+            apply_heights(band, regression->heights + first, rows, regression->heights, end);
+        for (long i = first; i < end; i++) {
+            memcpy(kernel->factor + i * n, band + (i - first) * end, (i + 1) * sizeof *band);
+            kernel->factor[i * n + i] += noise_at(regression, kernel, i);
+        }
     }
     scratch_release(mark);
-    const Prior *prior = data->prior;
-    if (prior)
-        apply_heights(kernel->factor, regression->heights, n, regression->heights, n);
     if (prior && prior->placeholder)
         kernel->factor[n * n - 1] += 1e9;
+}
 
-    double log_determinant = factorise(kernel->factor, n, &kernel->variances.noise);
+/* Finds the factor, alpha and the signal at the kernel's variances, and returns its evidence. */
+static double solve_gram(Regression *regression, int k) {
+    const Prior *prior = regression->data.prior;
+    KernelSolution *kernel = &regression->kernels[k];
+    long n = regression->data.count;
+    double log_determinant;
+    for (;; kernel->variances.noise *= 10) {
+        assert(isfinite(kernel->variances.noise));
+        fill_gram(regression, k);
+        log_determinant = try_factorise(kernel->factor, n);
+        if (!isnan(log_determinant))
+            break;
+    }
     solve_factor(kernel->factor, n,
                  memcpy(kernel->alpha, regression->residual, n * sizeof(double)));
     double misfit = cblas_ddot(n, kernel->alpha, 1, regression->residual, 1);
@@ -222,20 +244,21 @@ static void solve_kernel(void *context, int k) {
 static void weigh_kernels(Regression *regression, const double *evidence) {
     double log_odds[KERNELS];
     regression->evidence = -INFINITY;
-    for (int k = 0; k < KERNELS; k++) {
+    for (int k = 0; k < regression->kernel_count; k++) {
         log_odds[k] = regression->scales->odds[k] + evidence[k] / 2;
         regression->evidence = fmax(regression->evidence, evidence[k]);
     }
-    for (int k = 0; k < KERNELS; k++) {
+    for (int k = 0; k < regression->kernel_count; k++) {
         KernelSolution *kernel = &regression->kernels[k];
         double rivals = 0;
-        for (int other = 0; other < KERNELS; other++)
+        for (int other = 0; other < regression->kernel_count; other++)
             rivals += exp(log_odds[other] - log_odds[k]);
         kernel->probability = 1 / rivals;
         regression->noise += kernel->probability * kernel->variances.noise * kernel->signal;
         /* At an observation the mean is y less its share of the noise. */
-        cblas_daxpy(regression->data.count, -kernel->probability * kernel->variances.noise,
-                    kernel->alpha, 1, regression->fitted, 1);
+        for (int i = 0; i < regression->data.count; i++)
+            regression->fitted[i] -=
+                kernel->probability * noise_at(regression, kernel, i) * kernel->alpha[i];
     }
     regression->noise = sqrt(regression->noise);
 }
@@ -279,16 +302,17 @@ Regression *regression_new(const Scales *scales, const Dataset *data) {
     Regression *regression = allocate(1, sizeof *regression);
     *regression = (Regression){.data = *data,
                                .scales = scales,
+                               .kernel_count = data->one_kernel ? 1 : KERNELS,
                                .basis = allocate(n, 2 * width * sizeof(double)),
-                               .fitted = duplicate(data->y, n, sizeof(double)),
-                               .residual = duplicate(data->y, n, sizeof(double))};
+                               .fitted = duplicate(dataset_targets(data), n, sizeof(double)),
+                               .residual = duplicate(dataset_targets(data), n, sizeof(double))};
     if (data->prior)
         subtract_prior(regression);
     trend_basis(scales, data->cols, data->x, n, regression->basis);
     SolvePass pass = {.regression = regression};
     if (n >= PARALLEL_SOLVES)
-        parallel_for(KERNELS, solve_kernel, &pass);
-    for (int k = 0; n < PARALLEL_SOLVES && k < KERNELS; k++)
+        parallel_for(regression->kernel_count, solve_kernel, &pass);
+    for (int k = 0; n < PARALLEL_SOLVES && k < regression->kernel_count; k++)
         solve_kernel(&pass, k);
     weigh_kernels(regression, pass.evidence);
     if (data->prior)
@@ -434,14 +458,16 @@ void regression_held_out(const Regression *regression, double *mean, double *spr
     ScratchMark mark = scratch_mark();
     KernelMoments o = {.rows = n, .mean = mean, .spread = spread};
     double *inverse = reallocate(NULL, n * n, sizeof *inverse);
-    for (int k = 0; k < KERNELS; k++) {
+    for (int k = 0; k < regression->kernel_count; k++) {
         const KernelSolution *kernel = &regression->kernels[k];
         invert_factor(memcpy(inverse, kernel->factor, n * n * sizeof *inverse), n);
         o.means[k] = numbers(n);
         o.units[k] = numbers(n);
         for (long i = 0; i < n; i++) { /* Rasmussen and Williams, equation 5.12 */
             o.units[k][i] = 1 / inverse[i * n + i];
-            o.means[k][i] = regression->data.y[i] - kernel->alpha[i] * o.units[k][i];
+            o.means[k][i] =
+                dataset_targets(&regression->data)[i] - kernel->alpha[i] * o.units[k][i];
+            o.units[k][i] += kernel->variances.noise - noise_at(regression, kernel, i);
         }
     }
     pool(regression, &o, SPREADS);
@@ -492,18 +518,20 @@ VECTORISED static void gather_features(const Regression *regression, const Kerne
         f[3][r] = gap / spread;
         f[4][r] = gap / regression->incumbent_spread;
         f[5][r] = gap / 0.3;
-        for (int k = 0; k < KERNELS; k++) {
-            f[6 + k][r] = (o->means[k][r] - mean) / spread;
-            f[9 + k][r] = o->units[k][r] * kernels[k].signal / square(spread);
+        for (int kind = 0; kind < KERNELS; kind++) {
+            int k = min_int(kind, regression->kernel_count - 1); /* a lone one stands for all */
+            f[6 + kind][r] = (o->means[k][r] - mean) / spread;
+            f[9 + kind][r] = o->units[k][r] * kernels[k].signal / square(spread);
         }
         f[12][r] = seen;
         f[13][r] = seen ? (observed[r] - mean) / regression->noise : 0;
         f[17][r] = f[18][r] = distance[(long)regression->incumbent * rows + r] + 0.01f;
-        f[19][r] = clamp(kernels[0].variances.noise * o->incumbent_shares[r] /
-                             sqrt(o->units[0][r] * regression->incumbent_unit),
-                         -1, 1);
-        f[20][r] = 2 * kernels[1].probability;
-        f[21][r] = 2 * kernels[2].probability;
+        f[19][r] =
+            clamp(noise_at(regression, kernels, regression->incumbent) * o->incumbent_shares[r] /
+                      sqrt(o->units[0][r] * regression->incumbent_unit),
+                  -1, 1);
+        f[20][r] = 2 * kernels[RBF].probability;
+        f[21][r] = 2 * kernels[MATERN_32].probability;
     }
     for (long i = 0; i < regression->data.count; i++)
 #pragma omp simd

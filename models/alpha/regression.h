@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     Dataset data;         /* borrowed */
     const Scales *scales; /* borrowed */
+    int kernel_count;     /* KERNELS, or 1 */
     KernelSolution kernels[KERNELS];
     double *basis;   /* [count][2 * width] */
     double evidence; /* the best kernel's log marginal likelihood, less a constant */

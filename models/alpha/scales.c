@@ -1,6 +1,6 @@
 #include "models/alpha/scales.h"
 
-#include "models/alpha/covariance.h"
+#include "models/alpha/likelihood.h"
 #include "models/nn/kernels.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
@@ -58,78 +58,35 @@ void trend_basis(const Scales *scales, const double *cols, const double *x, int 
     }
 }
 
-/* Kernel 0 solved at the present scales. Arrays are scratch. */
+/* The data's say on each feature of the trend: [2 * width], in scratch. */
 typedef struct {
-    const Dataset *data;
-    const double *basis; /* [count][2 * width], without main effects */
-    double *products;    /* [count][count], of the basis with them */
-    double *weight;      /* [width] */
-    Variances variances;
-    double *slope, *inverse; /* [count][count] */
-    double *alpha;           /* [count]: inverse · y, for unit signal */
-    double signal, log_determinant;
-    double *pull, *precision; /* [2 * width]: the data's say on each trend feature */
-} Likelihood;
+    double *pull, *precision;
+} TrendEvidence;
 
-static void solve_likelihood(Likelihood *p, const Scales *scales) {
-    int n = p->data->count, width = p->data->width, features = 2 * width;
-    double *stretched = scratch((size_t)n * (width + 2), sizeof(double));
-    p->weight = scratch(width, sizeof(double));
-    p->slope = scratch((size_t)n * n, sizeof(double));
-    p->inverse = scratch((size_t)n * n, sizeof(double));
-    p->variances = scales_values(scales, 0, p->weight);
-    stretch_points(p->data->x, n, width, p->weight, stretched);
-    stretched_distances(stretched, n, stretched, n, width, p->slope);
-    memcpy(p->inverse, p->slope, sizeof(double) * n * n);
-    matern_slopes(p->slope, (long)n * n);
-    covariances(MATERN_52, p->inverse, p->products, p->variances.trend, (long)n * n);
-    p->log_determinant = factorise(p->inverse, n, &p->variances.noise);
-    p->alpha = memcpy(scratch(n, sizeof(double)), p->data->y, n * sizeof(double));
-    solve_factor(p->inverse, n, p->alpha);
-    invert_factor(p->inverse, n);
-    p->signal = (1 + cblas_ddot(n, p->alpha, 1, p->data->y, 1)) / (1 + n);
-    cblas_dscal(n, 1 / sqrt(p->signal), p->alpha, 1);
-
+static TrendEvidence weigh_trend(const Likelihood *p, const double *basis) {
+    int n = p->data->count, features = 2 * p->data->width;
+    TrendEvidence trend = {.pull = scratch(features, sizeof(double)),
+                           .precision = scratch(features, sizeof(double))};
     double *solved = scratch((size_t)n * features, sizeof(double));
-    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, n, features, n, 1, p->inverse, n,
-                p->basis, features, 0, solved, features);
-    p->pull = scratch(features, sizeof(double));
-    p->precision = scratch(features, sizeof(double));
+    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, n, features, n, 1, p->inverse, n, basis,
+                features, 0, solved, features);
     for (int f = 0; f < features; f++) {
-        p->pull[f] = cblas_ddot(n, p->basis + f, features, p->alpha, 1);
-        p->precision[f] = fmax(0, cblas_ddot(n, p->basis + f, features, solved + f, features));
+        trend.pull[f] = cblas_ddot(n, basis + f, features, p->alpha, 1);
+        trend.precision[f] = fmax(0, cblas_ddot(n, basis + f, features, solved + f, features));
     }
-}
-
-/* For each column, -weight/2 times the sum over pairs of pairs[i][j] (x[i] - x[j])^2. */
-static double *along_columns(const Likelihood *p, const double *pairs) {
-    int n = p->data->count, width = p->data->width;
-    const double *x = p->data->x;
-    double *mixed = scratch((size_t)n * width, sizeof(double));
-    double *sums = memset(scratch(width, sizeof(double)), 0, width * sizeof(double));
-    cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, n, width, n, 1, pairs, n, x, width, 0,
-                mixed, width);
-    for (long i = 0; i < n; i++) {
-        double row = n * mean_of(pairs + i * n, n);
-        for (long d = 0, at = i * width; d < width; d++, at++)
-            sums[d] += p->weight[d] * x[at] * (mixed[at] - row * x[at]);
-    }
-    return sums;
+    return trend;
 }
 
 /* What the marginal likelihood says of each column: [COLUMN_EVIDENCE][width]. Each gradient comes
  * as its two terms, the gain in fit and the cost in complexity. Uses up the likelihood's slopes. */
-static void column_evidence(Likelihood *p, const Scales *scales, float *evidence) {
+static void column_evidence(Likelihood *p, TrendEvidence said, const Scales *scales,
+                            float *evidence) {
     int n = p->data->count, width = p->data->width;
-    double *pairs = scratch((size_t)n * n, sizeof(double)), *column = scratch(n, sizeof(double));
-    for (long i = 0; i < n; i++)
-        for (long j = 0; j < n; j++) {
-            pairs[i * n + j] = p->slope[i * n + j] * p->alpha[i] * p->alpha[j];
-            p->slope[i * n + j] *= p->inverse[i * n + j];
-        }
-    const double *fits = along_columns(p, pairs), *costs = along_columns(p, p->slope);
+    double *column = scratch(n, sizeof(double)), *fits = scratch(width, sizeof(double)),
+           *costs = scratch(width, sizeof(double));
+    likelihood_gradients(p, fits, costs);
     for (int d = 0; d < width; d++) {
-        double fit = fits[d], cost = costs[d], linear = p->pull[d], curved = p->pull[width + d];
+        double fit = fits[d], cost = costs[d], linear = said.pull[d], curved = said.pull[width + d];
         cblas_dcopy(n, p->data->x + d, width, column, 1);
         double features[COLUMN_EVIDENCE] = {
             asinh(fit),
@@ -137,8 +94,8 @@ static void column_evidence(Likelihood *p, const Scales *scales, float *evidence
             asinh(fit - cost),
             (fit - cost) / (fabs(fit) + fabs(cost) + 1e-3),
             scales->log_weight[d] / 3,
-            asinh(fabs(linear) / sqrt(p->precision[d] + 1e-9)),
-            asinh(curved / sqrt(p->precision[width + d] + 1e-9)),
+            asinh(fabs(linear) / sqrt(said.precision[d] + 1e-9)),
+            asinh(curved / sqrt(said.precision[width + d] + 1e-9)),
             4 * deviation_of(column, n),
             log1p(p->variances.trend * (square(linear) + square(curved))),
             p->data->cols[d] < 1,
@@ -153,7 +110,7 @@ static double count_factors(const Dataset *data) {
     return data->width * mean_of(data->cols, data->width);
 }
 
-static void whole_evidence(const Likelihood *p, float *evidence) {
+static void whole_evidence(const Likelihood *p, TrendEvidence said, float *evidence) {
     int n = p->data->count, width = p->data->width;
     double noise = p->variances.noise, trend = p->variances.trend;
     double fit = 0, cost = 0, skew = 0, tails = 0, surprise_tails = 0, surprise_trend = 0;
@@ -167,8 +124,8 @@ static void whole_evidence(const Likelihood *p, float *evidence) {
         surprise_tails += square(surprise) / n;
         surprise_trend += surprise * y / n;
     }
-    double trend_fit = trend * cblas_ddot(2 * width, p->pull, 1, p->pull, 1);
-    double trend_cost = trend * 2 * width * mean_of(p->precision, 2 * width);
+    double trend_fit = trend * cblas_ddot(2 * width, said.pull, 1, said.pull, 1);
+    double trend_cost = trend * 2 * width * mean_of(said.precision, 2 * width);
     double features[WHOLE_EVIDENCE] = {
         asinh(fit),
         asinh(cost),
@@ -212,8 +169,7 @@ static void summarise(Tokens *t, const Dataset *data) {
 }
 
 /* MacKay's update of each main effect's variance, drawn towards the usual one. */
-static void update_effects(const Likelihood *p, Scales *scales) {
-    const Dataset *data = p->data;
+static void update_effects(const Dataset *data, TrendEvidence said, Scales *scales) {
     double factors = count_factors(data);
     float *effect = scales->effects;
     for (int first = 0, end; first < data->width; first = end) {
@@ -222,8 +178,8 @@ static void update_effects(const Likelihood *p, Scales *scales) {
             continue;
         double squares = USUAL_LEVELS * USUAL_EFFECTS / factors, levels = USUAL_LEVELS;
         for (int d = first; d < end; d++) {
-            squares += square(*effect * p->pull[d]) / level_share(factors);
-            levels += *effect * p->precision[d] / level_share(factors);
+            squares += square(*effect * said.pull[d]) / level_share(factors);
+            levels += *effect * said.precision[d] / level_share(factors);
         }
         *effect++ = (float)(squares / levels);
     }
@@ -233,28 +189,25 @@ static bool has_effects(const Scales *scales) {
     return scales->effects[0] > 0;
 }
 
-static void multiply_trend(const Scales *scales, const Dataset *data, double *products) {
-    double *basis = scratch(data->count, 2 * data->width * sizeof *basis);
-    trend_basis(scales, data->cols, data->x, data->count, basis);
-    inner_products(basis, data->count, basis, data->count, 2 * data->width, products);
-}
-
-static void run_round(const Round *round, Likelihood likelihood, Tokens *t, Scales *scales) {
-    int width = likelihood.data->width;
+/* `basis` is the trend's without main effects, and `products` are of the one with them. */
+static void run_round(const Round *round, const Dataset *data, const double *basis,
+                      double *products, Tokens *t, Scales *scales) {
+    int width = data->width;
     ScratchMark mark = scratch_mark();
     if (has_effects(scales))
-        multiply_trend(scales, likelihood.data, likelihood.products);
-    solve_likelihood(&likelihood, scales);
-    whole_evidence(&likelihood, t->summary + 2 * STATE);
-    column_evidence(&likelihood, scales, t->normed + STATE * width);
+        trend_products(scales, data, products);
+    Likelihood likelihood = likelihood_solve(scales, data, products);
+    TrendEvidence trend = weigh_trend(&likelihood, basis);
+    whole_evidence(&likelihood, trend, t->summary + 2 * STATE);
+    column_evidence(&likelihood, trend, scales, t->normed + STATE * width);
     if (has_effects(scales))
-        update_effects(&likelihood, scales);
+        update_effects(data, trend, scales);
     scratch_release(mark);
 
     broadcast(t->summary, COUNT_OF(t->summary), width,
               t->normed + (STATE + COLUMN_EVIDENCE) * width);
     mlp_add(&round->column, t->normed, width, t->columns);
-    summarise(t, likelihood.data);
+    summarise(t, data);
     mlp_add(&round->whole, t->summary, 1, t->whole);
     rms_norm(t->whole, STATE, 1, t->summary + STATE);
     float rest[2];
@@ -262,8 +215,8 @@ static void run_round(const Round *round, Likelihood likelihood, Tokens *t, Scal
     linear_add(&round->weight, t->normed, width, scales->log_weight);
     scales->log_noise[0] += 2 * rest[0];
     scales->log_trend[0] += rest[1];
-    if (likelihood.data->noise)
-        scales->log_noise[0] = (float)log(square(likelihood.data->noise) / likelihood.signal);
+    if (data->noise)
+        scales->log_noise[0] = (float)log(square(data->noise) / likelihood.signal);
 }
 
 /* Each kernel starts from what the rounds found for the first. Main effects are held as a part of
@@ -302,16 +255,14 @@ Scales *scales_infer(const KernelLayers *layers, const Dataset *data) {
         if (data->cols[d] < 1)
             scales->effects[category++] = (float)(USUAL_EFFECTS / count_factors(data));
     if (!has_effects(scales))
-        multiply_trend(scales, data, products);
+        trend_products(scales, data, products);
     Tokens tokens = {.columns = scratch(STATE * width, sizeof(float)),
                      .normed = scratch(layers->rounds[0].column.up.inputs * width, sizeof(float))};
     broadcast(layers->start, STATE, width, tokens.columns);
     memcpy(tokens.whole, layers->start + STATE, sizeof tokens.whole);
     summarise(&tokens, data);
     for (int i = 0; i < KERNEL_ROUNDS; i++)
-        run_round(&layers->rounds[i],
-                  (Likelihood){.data = data, .basis = basis, .products = products}, &tokens,
-                  scales);
+        run_round(&layers->rounds[i], data, basis, products, &tokens, scales);
     spread_to_kernels(layers, &tokens, scales);
     scratch_release(mark);
     return scales;

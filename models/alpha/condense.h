@@ -1,0 +1,10 @@
+/* More observations than can be solved in time, condensed into fewer that predict about as well.
+ * Those that a small model predicts badly are favoured, as they hold the detail. Each of the others
+ * is pooled with the nearest one kept, where it still averages out noise. */
+#pragma once
+
+#include "models/alpha/scales.h"
+
+/* Fills kept[count] with indices of observations, favouring the earlier ones; the first `first`
+ * stay as they are, and make the small model. The caller frees the result's arrays. */
+Pooled condense(const Scales *scales, const Dataset *data, int first, int count, int *kept);

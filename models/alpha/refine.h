@@ -1,0 +1,8 @@
+/* The kernel layers were trained on at most 127 observations, and can misjudge several hundred:
+ * they may take noise for detail. So many leave little doubt, and the likeliest scales will do. */
+#pragma once
+
+#include "models/alpha/scales.h"
+
+/* Moves kernel 0's scales towards the likeliest ones. Costs up to 4 count^3 operations. */
+void scales_refine(Scales *scales, const Dataset *data);
