@@ -36,6 +36,9 @@ bool action_ask(Session *session, int run, const Request *request, Asked *asked,
  * request's `fixed`. A new level of a context is added in the same action. */
 bool action_ask_at(Session *session, const Request *request, Words settings, Asked *asked,
                    Error *error);
+/* The same, but the trials are queued: the next run takes them first. */
+bool action_ask_queued(Session *session, const Request *request, Words settings, Asked *asked,
+                       Error *error);
 /* Adds such levels as an action of its own, if there are any: for what asks many times. */
 bool action_add_levels(Session *session, Words settings, Error *error);
 /* As action_ask(), for proposals computed elsewhere, from the study at `position`. Fails if the
@@ -53,6 +56,8 @@ bool action_replicate(Session *session, int trial, int count, Asked *asked, Erro
 /* Likewise under the context that NAME=VALUE words give. */
 bool action_replicate_at(Session *session, int trial, int count, Words context, Asked *asked,
                          Error *error);
+bool action_replicate_queued(Session *session, int trial, int count, Words context, Asked *asked,
+                             Error *error);
 
 /* Results */
 
@@ -75,6 +80,8 @@ bool action_tell(Session *session, int trial, const Entry *entry, Error *error);
 /* A result that cairn did not suggest: NAME=VALUE for every parameter that applies, and for any
  * outcomes and labels. A curve is loss=0.9,0.7,-,0.5. With no outcome it is pending. */
 bool action_add(Session *session, Words words, bool failed, int *id, Error *error);
+/* Likewise a pending one that is queued. */
+bool action_add_queued(Session *session, Words words, int *id, Error *error);
 /* Where the objective is built in: tells a pending trial its problem_measure(), or trains a drawn
  * task's stint. */
 bool action_measure(Session *session, int trial, Error *error);

@@ -36,7 +36,7 @@ typedef struct {
     const Proposals *proposals;
     int position; /* of the study that they came from */
     int run;
-    bool measure;
+    bool measure, queue;
     Asked *asked;
 } Offer;
 
@@ -79,7 +79,7 @@ static void describe_pending(Change *change, const Setup *setup, const char *ver
 static bool accept_all(Change *change, const Offer *offer, const Proposals *proposals,
                        Error *error) {
     Asked *asked = offer->asked;
-    const char *verb = offer->measure ? "measured" : "asked";
+    const char *verb = offer->measure ? "measured" : offer->queue ? "queued" : "asked";
     if (proposals->count > MAX_BATCH)
         return fail_usage(error, "a batch can have at most %d trials", MAX_BATCH);
     change_by_run(change, offer->run);
@@ -87,6 +87,7 @@ static bool accept_all(Change *change, const Offer *offer, const Proposals *prop
         Trial *trial = accept_one(change, &proposals->items[i], error);
         if (!trial || (offer->measure && !trial_measure(change, trial, error)))
             return false;
+        trial->queued = offer->queue;
         lease_give(change_session(change), offer->run, trial->id);
         asked->ids[asked->count++] = trial->id;
         if (proposals->count == 1)
@@ -272,8 +273,8 @@ static bool check_context(const Space *space, const double *fixed, Error *error)
     return true;
 }
 
-static bool ask_with(Session *session, int run, const Request *request, Words settings,
-                     Asked *asked, Error *error) {
+static bool ask_with(Session *session, Offer offer, const Request *request, Words settings,
+                     Error *error) {
     if (!check_fixed(&session_study(session)->setup.space, request->fixed, error))
         return false;
     /* The request's points fit the setup as the caller last saw it. */
@@ -281,8 +282,7 @@ static bool ask_with(Session *session, int run, const Request *request, Words se
         return false;
     if (!check_context(&session_study(session)->setup.space, request->fixed, error))
         return false;
-    AskAttempt ask = {
-        .offer = {.run = run, .asked = asked}, .request = request, .settings = settings};
+    AskAttempt ask = {.offer = offer, .request = request, .settings = settings};
     bool ok;
     do {
         ask.again = false;
@@ -295,10 +295,10 @@ static bool ask_with(Session *session, int run, const Request *request, Words se
 }
 
 bool action_ask(Session *session, int run, const Request *request, Asked *asked, Error *error) {
-    return ask_with(session, run, request, (Words){0}, asked, error);
+    return ask_with(session, (Offer){.run = run, .asked = asked}, request, (Words){0}, error);
 }
 
-bool action_ask_at(Session *session, const Request *request, Words settings, Asked *asked,
+static bool ask_at(Session *session, Offer offer, const Request *request, Words settings,
                    Error *error) {
     const Study *study = session_study(session);
     Question question = {.request = *request};
@@ -307,7 +307,17 @@ bool action_ask_at(Session *session, const Request *request, Words settings, Ask
     bool ok = entry_add_levels(study, &space, settings, error) &&
               question_fix(&question, &space, settings, error);
     space_free(&space);
-    return ok && ask_with(session, 0, &question.request, settings, asked, error);
+    return ok && ask_with(session, offer, &question.request, settings, error);
+}
+
+bool action_ask_at(Session *session, const Request *request, Words settings, Asked *asked,
+                   Error *error) {
+    return ask_at(session, (Offer){.asked = asked}, request, settings, error);
+}
+
+bool action_ask_queued(Session *session, const Request *request, Words settings, Asked *asked,
+                       Error *error) {
+    return ask_at(session, (Offer){.queue = true, .asked = asked}, request, settings, error);
 }
 
 static bool decide_levels(Change *change, const Study *study, void *context, Error *error) {
@@ -354,6 +364,7 @@ bool action_propose(Session *session, const double *point, int to_epoch, int *id
 typedef struct {
     int trial, count;
     Words context;
+    bool queue;
     Asked *asked;
 } Repeat;
 
@@ -383,6 +394,7 @@ static bool decide_repeat(Change *change, const Study *study, void *context, Err
                               model->id, space->params[i].name);
     while (asked->count < min_int(repeat->count, MAX_BATCH)) {
         Trial *trial = change_add(change, point);
+        trial->queued = repeat->queue;
         trial->reason = format_text("A replicate of trial %d, on request.", model->id);
         asked->ids[asked->count++] = trial->id;
     }
@@ -395,6 +407,14 @@ bool action_replicate_at(Session *session, int trial, int count, Words context, 
                          Error *error) {
     asked->count = 0;
     Repeat repeat = {.trial = trial, .count = count, .context = context, .asked = asked};
+    return session_change(session, ACTION_ASK, decide_repeat, &repeat, error);
+}
+
+bool action_replicate_queued(Session *session, int trial, int count, Words context, Asked *asked,
+                             Error *error) {
+    asked->count = 0;
+    Repeat repeat = {
+        .trial = trial, .count = count, .context = context, .queue = true, .asked = asked};
     return session_change(session, ACTION_ASK, decide_repeat, &repeat, error);
 }
 

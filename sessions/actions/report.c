@@ -35,7 +35,8 @@ static void apply_epochs(const Study *study, const Report *report, Trial *trial)
         trial->epochs_run = max_int(trial->epochs_run, at.epoch);
         bool ignored = report->diverged && i == report->epoch_count - 1;
         for (int k = 0; !ignored && k < study->setup.outcome_count; k++)
-            if (isfinite(at.values[k]) && !has_epoch(trial_curve(trial, k), at.epoch))
+            if (isfinite(at.values[k]) &&
+                (report->revises || !has_epoch(trial_curve(trial, k), at.epoch)))
                 trial_set_curve_value(trial, k, at.epoch, at.values[k]);
     }
 }
@@ -47,6 +48,8 @@ static void apply_stint(const Study *study, const Report *report, Trial *trial) 
     apply_epochs(study, report, trial);
     if (trial->status == TRIAL_DROPPED)
         return;
+    if (pending)
+        trial->to_epoch = max_int(trial->to_epoch, report->to_epoch);
     if (report->diverged)
         trial->status = TRIAL_DIVERGED;
     else if (pending && report->end == REPORT_FAILED)
@@ -106,6 +109,42 @@ static bool decide_report(Change *change, const Study *study, void *context, Err
 bool action_report(Session *session, int run, const Report *report, Error *error) {
     return session_change(session, ACTION_REPORT, decide_report,
                           &(Reporting){.run = run, .report = report}, error);
+}
+
+typedef struct {
+    int run;
+    const int *trials;
+    int count;
+} Renumbering;
+
+static bool decide_renumber(Change *change, const Study *study, void *context, Error *error) {
+    const Renumbering *renumbering = context;
+    for (int i = 0; i < renumbering->count; i++) {
+        const Trial *old = study_find(study, renumbering->trials[i]);
+        Trial *trial = old && old->epochs_run ? change_trial(change, old->id, error) : NULL;
+        for (int k = 0; trial && k < study->setup.outcome_count; k++) {
+            OutcomeCurve curve = trial_curve(old, k);
+            for (const CurvePoint *at = curve.points; curve.count--; at++) {
+                trial_set_curve_value(trial, k, at->epoch, NAN);
+                if (at->epoch > 1)
+                    trial_set_curve_value(trial, k, at->epoch - 1, at->value);
+            }
+        }
+        if (!trial)
+            continue;
+        trial->epochs_run--;
+        trial->epochs_spent--;
+        if (!trial->curve_count && trial->status == TRIAL_DONE)
+            trial->status = TRIAL_DROPPED;
+    }
+    change_by_run(change, renumbering->run);
+    change_describe(change, "took epoch 0 for a validation before training");
+    return true;
+}
+
+bool action_renumber(Session *session, int run, const int *trials, int count, Error *error) {
+    return session_change(session, ACTION_REPORT, decide_renumber,
+                          &(Renumbering){.run = run, .trials = trials, .count = count}, error);
 }
 
 typedef struct {

@@ -15,6 +15,7 @@ struct TypedResult {
     bool (*apply)(Change *change, const Setup *setup, TypedResult *result, Error *error);
     const Entry *entry;
     int trial, epoch;
+    bool queue;
     bool replaces; /* values that the trial has already */
     Typed typed;
 };
@@ -256,14 +257,17 @@ static bool apply_add(Change *change, const Setup *setup, TypedResult *result, E
         point[i] = NAN;
     if (!entry_point(&setup->space, &result->typed, point, error))
         return false;
+    if (result->queue && has_result(result))
+        return fail_usage(error, "a queued trial is still to be run, so it takes no result");
     Trial *trial = change_add(change, point);
+    trial->queued = result->queue;
     result->trial = trial->id;
     apply_labels(&result->typed, trial);
     if (!has_result(result))
         trial->to_epoch = setup->epochs;
     else if (!apply_result(setup, result, trial, error))
         return false;
-    describe(change, setup, "added", trial, true, &result->typed);
+    describe(change, setup, result->queue ? "queued" : "added", trial, true, &result->typed);
     return true;
 }
 
@@ -318,12 +322,20 @@ bool action_tell(Session *session, int trial, const Entry *entry, Error *error) 
                       &(TypedResult){.apply = apply_tell, .entry = entry, .trial = trial}, error);
 }
 
-bool action_add(Session *session, Words words, bool failed, int *id, Error *error) {
-    TypedResult result = {.apply = apply_add, .entry = &(Entry){.values = words, .failed = failed}};
+static bool add(Session *session, const Entry *entry, bool queue, int *id, Error *error) {
+    TypedResult result = {.apply = apply_add, .entry = entry, .queue = queue};
     bool ok = save_typed(session, ACTION_ADD, &result, error);
     if (ok && id)
         *id = result.trial;
     return ok;
+}
+
+bool action_add(Session *session, Words words, bool failed, int *id, Error *error) {
+    return add(session, &(Entry){.values = words, .failed = failed}, false, id, error);
+}
+
+bool action_add_queued(Session *session, Words words, int *id, Error *error) {
+    return add(session, &(Entry){.values = words}, true, id, error);
 }
 
 bool action_edit(Session *session, int trial, const Entry *entry, int epoch, Error *error) {

@@ -17,13 +17,14 @@ static EpochValues blank_epoch(int epoch) {
 }
 
 void collector_start(Collector *collector, const Setup *setup, const Trial *trial,
-                     const TrialState *state) {
+                     const TrialState *state, const Patterns *patterns) {
     *collector = (Collector){
         .trial = trial->id,
         .attempt = state->attempt,
         .first_epoch = state->first_epoch,
         .validates_first = state->validates_first,
         .first_value = trial->curve_count ? trial->curve[0].epoch : 0,
+        .reader = {.patterns = patterns, .epoch = NO_EPOCH},
         .loose = blank_epoch(0),
         .counted = max_int(0, trial->epochs_spent - state->attempt.epochs_spent),
         .reached = state->attempt.from_epoch,
@@ -64,6 +65,17 @@ static void merge_values(Collector *collector, double *values) {
         }
 }
 
+/* In a log for people, an epoch's earlier values are from its first batches, or the epoch before.
+ */
+static void supersede(Collector *collector, const EpochValues *at) {
+    int last = collector->count - 1;
+    for (int i = 0; i < MAX_OUTCOMES; i++)
+        if (!isnan(at->values[i]) && !isnan(collector->points[last].values[i])) {
+            collector->points[last].values[i] = NAN;
+            collector->unsettled = true;
+        }
+}
+
 /* Lines for one epoch merge, and one that goes back, such as a summary of the best, is ignored. */
 static void take_epoch(Collector *collector, EpochValues at) {
     int last = collector->count - 1;
@@ -71,6 +83,8 @@ static void take_epoch(Collector *collector, EpochValues at) {
         return;
     if (last < 0 || at.epoch > collector->points[last].epoch)
         last = APPEND(collector->points, collector->count, blank_epoch(at.epoch));
+    else if (collector->reader.patterns)
+        supersede(collector, &at);
     if (isinf(at.values[0]) && isnan(collector->points[last].values[0])) {
         collector->diverged = true;
         collector->sent = min_int(collector->sent, last);
@@ -126,6 +140,30 @@ static void take_unnumbered(Collector *collector, EpochValues at) {
     APPEND(collector->unnumbered, collector->unnumbered_count, at);
 }
 
+bool collector_overran(const Collector *collector) {
+    return collector->reached > collector->attempt.to_epoch + 1;
+}
+
+bool collector_is_whole(const Collector *collector) {
+    return collector->attempt.whole || collector_overran(collector);
+}
+
+/* Whether values that come without an epoch can be numbered as they come. */
+static bool counts_epochs(const Collector *collector) {
+    const Patterns *patterns = collector->reader.patterns;
+    if (collector->attempt.from_epoch || (collector->count && !collector->counting))
+        return false;
+    return patterns ? !patterns_give_epochs(patterns) : collector->attempt.whole;
+}
+
+/* A progress bar that is redrawn stands for one epoch, until its line ends. */
+static int next_epoch(Collector *collector, bool provisional) {
+    int epoch = collector->counting + !collector->redrawn;
+    collector->redrawn = provisional;
+    collector->first_epoch = 1;
+    return collector->counting = epoch;
+}
+
 static void take_line(Collector *collector, const ResultLine *line) {
     for (int i = 0; i < collector->setup.outcome_count; i++)
         collector->printed |= (unsigned)line->has[i] << i;
@@ -134,11 +172,14 @@ static void take_line(Collector *collector, const ResultLine *line) {
         return;
     }
     EpochValues at = values_of(collector, line);
-    if (line->epoch == NO_EPOCH) {
+    if (at.epoch == NO_EPOCH && line->has[0] && counts_epochs(collector))
+        at.epoch = next_epoch(collector, line->provisional);
+    collector->unsettled |= line->provisional && at.epoch != NO_EPOCH;
+    if (at.epoch == NO_EPOCH) {
         take_unnumbered(collector, at);
-    } else if (line->epoch > collector->setup.epochs + 1) {
+    } else if (at.epoch > collector->setup.epochs + !collector_is_whole(collector)) {
         collector->past_end = true;
-    } else if (line->epoch > 0 || !isinf(at.values[0])) {
+    } else if (at.epoch > 0 || !isinf(at.values[0])) {
         take_epoch(collector, at);
     } else { /* Perhaps only a placeholder before training. If not, the next epoch will tell. */
         take_epoch(collector, blank_epoch(0));
@@ -149,7 +190,10 @@ static void take_line(Collector *collector, const ResultLine *line) {
 }
 
 size_t collector_read(Collector *collector, const char *text, size_t size, bool whole) {
-    size_t done = results_scan(&collector->results, &collector->setup, text, size, whole);
+    size_t done = collector->reader.patterns
+                      ? pattern_scan(&collector->reader, &collector->results, &collector->setup,
+                                     text, size, whole)
+                      : results_scan(&collector->results, &collector->setup, text, size, whole);
     for (int i = 0; i < collector->results.count; i++)
         take_line(collector, &collector->results.lines[i]);
     collector->results.count = 0;
@@ -174,6 +218,9 @@ static int first_epoch(Collector *collector, const Ending *ending) {
     bool clean = ending && ending_clean(*ending);
     if (first != 0 && first != from)
         return clean && last == to ? (collector->first_epoch = 1) : 1;
+    /* A run that no stop will end cannot wait for that proof; see collector_miscounted(). */
+    if (last > to || collector->attempt.whole)
+        return collector->first_epoch = collector->validates_first;
     if (!ending)
         return NO_EPOCH;
     int guess = last == to || last == collector->setup.epochs || (first == 1 && last != to - 1);
@@ -193,14 +240,39 @@ static int origin(Collector *collector, int first) {
     return max_int(attempt->from_epoch, min_int(first - 1, attempt->epochs_run));
 }
 
-/* The points that are not yet in the study, counting from 1. */
-static Report unsent(Collector *collector, int shift) {
+bool collector_miscounted(const Collector *collector, Ending ending) {
+    if (!ending_clean(ending) || collector->count < 2 || collector->past_end ||
+        collector->first_epoch != 0 || !collector_is_whole(collector))
+        return false;
+    const EpochValues *last = &collector->points[collector->count - 1];
+    /* A bar over the epochs is drawn once more when it is full. */
+    bool redrawn = collector->unsettled && last->values[0] == last[-1].values[0];
+    return collector->points[0].epoch == 0 && last->epoch == collector->setup.epochs && !redrawn;
+}
+
+void collector_renumber(Collector *collector) {
+    collector->first_epoch = 1;
+    collector->counted = max_int(collector->counted - 1, 0);
+    collector->reached = max_int(collector->reached - 1, 0);
+    collector->sent = max_int(collector->sent - 1, 0);
+}
+
+/* The points that have all their values. */
+static int settled_count(const Collector *collector) {
+    bool open = collector->unsettled && !collector->diverged && !collector->past_end;
+    return max_int(collector->count - open, collector->sent);
+}
+
+/* Those of the first `count` points that are not yet in the study, counting from 1. */
+static Report unsent(Collector *collector, int count, int shift) {
     int began = origin(collector, collector->points[0].epoch + shift);
-    Report report = {
-        .trial = collector->trial, .setup = &collector->setup, .after = began + collector->counted};
+    Report report = {.trial = collector->trial,
+                     .setup = &collector->setup,
+                     .after = began + collector->counted,
+                     .revises = collector->reader.patterns && !collector->attempt.epochs_run};
     collector->batch =
         reallocate(collector->batch, collector->count - collector->sent, sizeof *collector->batch);
-    for (; collector->sent < collector->count; collector->sent++) {
+    for (; collector->sent < count; collector->sent++) {
         EpochValues point = collector->points[collector->sent];
         point.epoch += shift;
         if (point.epoch >= max_int(report.after, 1) && point.epoch <= collector->setup.epochs) {
@@ -215,12 +287,12 @@ static Report unsent(Collector *collector, int shift) {
 }
 
 bool collector_progress(Collector *collector, Report *report) {
-    if (collector->sent == collector->count)
+    if (collector->sent == settled_count(collector))
         return false;
     int first = first_epoch(collector, NULL);
     if (first == NO_EPOCH)
         return false;
-    *report = unsent(collector, 1 - first);
+    *report = unsent(collector, settled_count(collector), 1 - first);
     return report->epoch_count > 0;
 }
 
@@ -251,6 +323,8 @@ static void explain_silence(Collector *collector) {
         explain(collector, "it printed an epoch past the study's %d", collector->setup.epochs);
     else if (*collector->results.complaint)
         explain(collector, "%s", collector->results.complaint);
+    else if (collector->reader.patterns)
+        explain(collector, "no line of its output gives %s by the pattern", name);
     else
         explain(collector, "it printed no line such as 'cairn: %s%s=0.41'",
                 collector->setup.epochs ? "epoch=3 " : "", name);
@@ -328,6 +402,8 @@ static void number_values(Collector *collector, Ending ending) {
     if (collector->count || !count || !ending_clean(ending))
         return;
     collector->first_epoch = 1;
+    if (!from && count == collector->setup.epochs) /* It knows of no stop. */
+        to = count;
     bool each = count == to - from || count == to;
     for (int i = each ? 0 : count - 1; i < count; i++) {
         collector->unnumbered[i].epoch = to - count + 1 + i;
@@ -336,8 +412,7 @@ static void number_values(Collector *collector, Ending ending) {
 }
 
 /* The epochs after the last validation were run all the same. */
-static void complete_stint(Collector *collector, Report *report) {
-    int to = collector->attempt.to_epoch;
+static void complete_stint(Collector *collector, int to, Report *report) {
     if (collector->reached >= to)
         return;
     collector->batch =
@@ -351,12 +426,31 @@ static void complete_stint(Collector *collector, Report *report) {
     collector->reached = to;
 }
 
+/* To take it up again would be to train its epochs twice. */
+static void end_whole_run(Collector *collector, Ending ending, Report *report) {
+    int to = collector_overran(collector) ? collector->setup.epochs : collector->attempt.to_epoch;
+    int last = collector->count - 1;
+    int gap = collector->points[last].epoch - (last ? collector->points[last - 1].epoch : 0);
+    if (ending_clean(ending) && to - collector->reached < gap)
+        complete_stint(collector, to, report);
+    if (collector->reached == collector->setup.epochs) {
+        report->end = REPORT_ENDED;
+    } else if (ending_clean(ending) && collector->reached != to) {
+        explain(collector, "it stopped by itself before epoch %d", collector->setup.epochs);
+        report->end = REPORT_FINISHED;
+    } else if (ending_clean(ending) || report->end == REPORT_GOING) {
+        report->end = REPORT_CANCELLED;
+    }
+}
+
 static Report finish_epochs(Collector *collector, const Study *study, Ending ending) {
     number_values(collector, ending);
     merge_values(collector, collector->loose.values);
+    if (!ending_clean(ending))
+        collector->count = settled_count(collector);
     Report report = {.trial = collector->trial, .after = collector->reached};
     if (collector->count)
-        report = unsent(collector, 1 - first_epoch(collector, &ending));
+        report = unsent(collector, collector->count, 1 - first_epoch(collector, &ending));
     const Trial *trial = study_find(study, collector->trial);
     bool valued = collector_has_value(collector),
          whole = collector->reached == collector->setup.epochs;
@@ -369,11 +463,13 @@ static Report finish_epochs(Collector *collector, const Study *study, Ending end
         report.end = REPORT_FAILED;
     } else if (collector->diverged || collector->past_end || (whole && !blank)) {
         report.end = REPORT_ENDED;
+    } else if (valued && collector_is_whole(collector)) {
+        end_whole_run(collector, ending, &report);
     } else if (ending_clean(ending) && !blank && stopped_early(collector, study, trial, &report)) {
         explain(collector, "it stopped by itself before epoch %d", collector->attempt.to_epoch);
         report.end = REPORT_FINISHED;
     } else if (ending_clean(ending)) {
-        complete_stint(collector, &report);
+        complete_stint(collector, collector->attempt.to_epoch, &report);
         if (blank)
             explain_silence(collector);
         report.end =

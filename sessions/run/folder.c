@@ -161,25 +161,29 @@ char *trial_log_find(const Session *session, int trial, Error *error) {
     return log;
 }
 
-static const char STATE_SHAPE[] = "{si si sb sb sb sb si si si si si sI}";
+#define STATE_SHAPE "si si sb sb sb sb si si si si si sI"
 
 bool trial_state_read(const char *runs, int trial, TrialState *state) {
     char *path = trial_file(runs, trial, "json");
     json_t *json = json_load_file(path, 0, NULL);
     Attempt *attempt = &state->attempt;
-    int validates_first, pruned, open, slurm;
+    int validates_first, pruned, open, slurm, whole = false;
+    attempt->seconds = 0;
     json_int_t offset;
-    bool ok = json && !json_unpack(json, STATE_SHAPE, "saved_epoch", &state->saved_epoch,
-                                   "first_epoch", &state->first_epoch, "previews", &validates_first,
-                                   "pruned", &pruned, "open", &open, "slurm", &slurm, "worker",
-                                   &attempt->worker, "from_epoch", &attempt->from_epoch, "to_epoch",
-                                   &attempt->to_epoch, "epochs_run", &attempt->epochs_run,
-                                   "epochs_spent", &attempt->epochs_spent, "offset", &offset);
+    bool ok =
+        json &&
+        !json_unpack(json, "{" STATE_SHAPE " s?b s?F}", "saved_epoch", &state->saved_epoch,
+                     "first_epoch", &state->first_epoch, "previews", &validates_first, "pruned",
+                     &pruned, "open", &open, "slurm", &slurm, "worker", &attempt->worker,
+                     "from_epoch", &attempt->from_epoch, "to_epoch", &attempt->to_epoch,
+                     "epochs_run", &attempt->epochs_run, "epochs_spent", &attempt->epochs_spent,
+                     "offset", &offset, "whole", &whole, "seconds", &attempt->seconds);
     if (ok) {
         state->validates_first = validates_first;
         state->pruned = pruned;
         attempt->open = open;
         attempt->slurm = slurm;
+        attempt->whole = whole;
         attempt->offset = offset;
     } else {
         *state = (TrialState){.first_epoch = NO_EPOCH};
@@ -192,11 +196,12 @@ bool trial_state_read(const char *runs, int trial, TrialState *state) {
 bool trial_state_write(const char *runs, int trial, const TrialState *state, Error *error) {
     const Attempt *attempt = &state->attempt;
     json_t *json = json_pack(
-        STATE_SHAPE, "saved_epoch", state->saved_epoch, "first_epoch", state->first_epoch,
-        "previews", state->validates_first, "pruned", state->pruned, "open", attempt->open, "slurm",
-        attempt->slurm, "worker", attempt->worker, "from_epoch", attempt->from_epoch, "to_epoch",
-        attempt->to_epoch, "epochs_run", attempt->epochs_run, "epochs_spent", attempt->epochs_spent,
-        "offset", (json_int_t)attempt->offset);
+        "{" STATE_SHAPE " sb sf}", "saved_epoch", state->saved_epoch, "first_epoch",
+        state->first_epoch, "previews", state->validates_first, "pruned", state->pruned, "open",
+        attempt->open, "slurm", attempt->slurm, "worker", attempt->worker, "from_epoch",
+        attempt->from_epoch, "to_epoch", attempt->to_epoch, "epochs_run", attempt->epochs_run,
+        "epochs_spent", attempt->epochs_spent, "offset", (json_int_t)attempt->offset, "whole",
+        attempt->whole, "seconds", attempt->seconds);
     char *path = trial_file(runs, trial, "json"), *text = json_dumps(json, 0);
     bool ok = file_replace(path, text, error);
     free(text);
@@ -241,15 +246,30 @@ bool folder_prepare(const char *runs, int trial, bool fresh, Error *error) {
     return ok;
 }
 
+/* Anything in a trial's folder but its logs. */
+static bool is_saved(const FTSENT *entry) {
+    const char *suffix = strrchr(entry->fts_name, '.');
+    return entry->fts_level > 0 && entry->fts_info != FTS_D && !(suffix && !strcmp(suffix, ".log"));
+}
+
+bool folder_has_files(const char *runs, int trial) {
+    char *folder = trial_folder(runs, trial);
+    FTS *walk = fts_open((char *[]){folder, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
+    bool found = false;
+    for (FTSENT *entry; walk && !found && (entry = fts_read(walk));)
+        found = is_saved(entry) && entry->fts_info != FTS_DP;
+    if (walk)
+        fts_close(walk);
+    free(folder);
+    return found;
+}
+
 void folder_prune(const char *runs, int trial) {
     char *folder = trial_folder(runs, trial);
     FTS *walk = fts_open((char *[]){folder, NULL}, FTS_PHYSICAL | FTS_NOCHDIR | FTS_XDEV, NULL);
-    for (FTSENT *entry; walk && (entry = fts_read(walk));) {
-        const char *suffix = strrchr(entry->fts_name, '.');
-        if (entry->fts_level > 0 && entry->fts_info != FTS_D &&
-            !(suffix && !strcmp(suffix, ".log")))
+    for (FTSENT *entry; walk && (entry = fts_read(walk));)
+        if (is_saved(entry))
             remove(entry->fts_path);
-    }
     if (walk)
         fts_close(walk);
     free(folder);

@@ -24,9 +24,11 @@ char *trial_log_find(const Session *session, int trial, Error *error);
 typedef struct {
     bool open; /* how it ended is not yet in the study */
     bool slurm;
+    bool whole; /* the command cannot be frozen and thawed; see whole_runs.h */
     int worker;
     int from_epoch, to_epoch;     /* once it is closed, to_epoch is as far as it came */
     int epochs_run, epochs_spent; /* the trial's, when it started */
+    double seconds;               /* likewise */
     long offset;                  /* where its output starts in the log */
 } Attempt;
 
@@ -50,6 +52,8 @@ bool settings_changed(const char *runs, const Space *space, const Trial *trial);
 
 /* Makes the trial's folder. If `fresh`, one that is already there is renamed out of the way. */
 bool folder_prepare(const char *runs, int trial, bool fresh, Error *error);
+/* Whether it holds any file but those named *.log. */
+bool folder_has_files(const char *runs, int trial);
 /* Deletes all but the files named *.log. Follows no link. */
 void folder_prune(const char *runs, int trial);
 

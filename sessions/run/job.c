@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -33,11 +34,17 @@ void job_free(Job *job) {
     free(job);
 }
 
+void job_stop(Job *job, const char *reason) {
+    if (!job->task.stopping)
+        snprintf(job->stop_reason, sizeof job->stop_reason, "%s", reason);
+    job->task.stopping = true;
+}
+
 static Backend *backend_of(const Job *job, Launcher *launcher) {
     return job->state.attempt.slurm ? &launcher->slurm : &launcher->local;
 }
 
-static Texts variables_of(const Job *job, const Setup *setup) {
+static Texts variables_of(const Job *job, const Launcher *launcher, const Setup *setup) {
     char *folder = trial_folder(job->task.runs, job->task.trial);
     Texts variables = {0};
     texts_add(&variables, format_text("CAIRN_TRIAL=%d", job->task.trial));
@@ -47,6 +54,12 @@ static Texts variables_of(const Job *job, const Setup *setup) {
         texts_add(&variables, format_text("CAIRN_FROM_EPOCH=%d", job->state.attempt.from_epoch));
         texts_add(&variables, format_text("CAIRN_TO_EPOCH=%d", job->state.attempt.to_epoch));
     }
+    int gpu_count = 0;
+    while (launcher->gpus && launcher->gpus[gpu_count])
+        gpu_count++;
+    if (gpu_count)
+        texts_add(&variables,
+                  format_text("CUDA_VISIBLE_DEVICES=%s", launcher->gpus[job->worker % gpu_count]));
     /* Python otherwise holds back what it prints to a file, and loses it when killed. */
     texts_add(&variables, duplicate_text("PYTHONUNBUFFERED=1"));
     free(folder);
@@ -81,17 +94,20 @@ static void plan_attempt(Job *job, const Launcher *launcher, const Trial *trial)
     int to = min_int(trial->to_epoch, (job->restarts ? 0 : from) + job->allowance);
     job->stop_epoch = trial->to_epoch;
     /* The rest is left for another start, which a script with no checkpoint cannot use. */
-    if (job->longest && from + job->longest < to && !(job->restarts && from))
+    if (job->longest && !job->whole && from + job->longest < to && !(job->restarts && from))
         job->stop_epoch = to = from + job->longest;
     state->attempt = (Attempt){.open = true,
                                .slurm = launcher->on_slurm,
+                               .whole = job->whole,
                                .worker = job->worker,
                                .from_epoch = from,
                                .to_epoch = to,
                                .epochs_run = trial->epochs_run,
                                .epochs_spent = trial->epochs_spent,
+                               .seconds = trial->seconds,
                                .offset = end_log(job->log)};
     state->pruned = false;
+    state->validates_first |= launcher->validates_first;
     if (launcher->first_epoch != NO_EPOCH)
         state->first_epoch = launcher->first_epoch;
 }
@@ -102,7 +118,7 @@ static bool launch(Job *job, Launcher *launcher, const Setup *setup, const Trial
     forget(job, "ending");
     forget(job, "job");
     Texts argv = template_fill(launcher->command, &setup->space, trial->point);
-    Texts variables = variables_of(job, setup);
+    Texts variables = variables_of(job, launcher, setup);
     char *record = trial_file(launcher->runs, trial->id, "ending");
     ProcessPlan plan = {.argv = argv.items,
                         .variables = variables.items,
@@ -166,7 +182,7 @@ static bool begin(Job *job, Launcher *launcher, const Study *study, Error *error
     close(lock);
     if (!ok || (job->orphan && !job->inherited))
         return ok;
-    collector_start(&job->collector, &study->setup, trial, &job->state);
+    collector_start(&job->collector, &study->setup, trial, &job->state, launcher->patterns);
     if (job->inherited)
         job->stop_epoch = job->state.attempt.to_epoch;
     job->charged = job->collector.counted;
@@ -230,9 +246,10 @@ bool job_advance(Job *job, Launcher *launcher, const Study *study, Error *error)
     Backend *backend = backend_of(job, launcher);
     if (job->phase == JOB_RUNNING && backend->ended(backend, &job->task, &job->ending)) {
         job->phase = JOB_DRAINING;
+        job->ended = seconds_now();
         /* A shutdown or a `pkill` can reach the command before cairn's own signal does. */
         if (job->outdated || (job->task.stopping && died_of_interruption(job->ending)))
-            job->ending = (Ending){.kind = ENDING_STOPPED};
+            job->ending = (Ending){.kind = ENDING_STOPPED, .seconds = job->ending.seconds};
         if (job->state.attempt.slurm)
             reopen_log(job);
     }
@@ -246,6 +263,7 @@ bool job_advance(Job *job, Launcher *launcher, const Study *study, Error *error)
 
 bool job_close(Job *job, Launcher *launcher, Error *error) {
     job->state.attempt.open = false;
+    job->state.attempt.whole = collector_is_whole(&job->collector);
     job->state.attempt.to_epoch = job->collector.reached;
     job->state.first_epoch = job->collector.first_epoch;
     job->state.validates_first = job->collector.validates_first;
@@ -256,19 +274,29 @@ bool job_close(Job *job, Launcher *launcher, Error *error) {
     return trial_state_write(launcher->runs, job->task.trial, &job->state, error);
 }
 
+double job_seconds(const Job *job) {
+    if (job->phase != JOB_RUNNING)
+        return job->ending.seconds;
+    return job->inherited || job->state.attempt.slurm ? 0 : seconds_now() - job->began;
+}
+
+double job_epoch_seconds(const Job *job) {
+    return job->last.epoch > job->first.epoch
+               ? (job->last.time - job->first.time) / (job->last.epoch - job->first.epoch)
+               : 0;
+}
+
 StintTiming job_timing(const Job *job, const Launcher *launcher) {
     const Collector *collector = &job->collector;
     StintTiming timing = {
-        .seconds = seconds_now() - job->began,
+        .seconds = (job->ended ?: seconds_now()) - job->began,
+        .epoch_seconds = job_epoch_seconds(job),
         .epochs = max_int(collector->reached - collector->attempt.from_epoch, 1),
         .repeated = collector->restarted ? collector->attempt.from_epoch : 0,
         .silent =
             !collector_has_value(collector) && collector->reached > collector->attempt.epochs_run,
     };
-    if (job->last.epoch > job->first.epoch)
-        timing.epoch_seconds =
-            (job->last.time - job->first.time) / (job->last.epoch - job->first.epoch);
-    else if (collector->count > 1) /* They all came between two looks. */
+    if (!timing.epoch_seconds && collector->count > 1) /* They all came between two looks. */
         timing.epoch_seconds = launcher->local.tick / timing.epochs;
     return timing;
 }

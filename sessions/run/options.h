@@ -7,7 +7,7 @@ enum { MAX_WORKERS = 256, NO_BUDGET = -1 };
 
 typedef enum {
     RUN_RESULT,  /* a trial, or a stint of one, is over and recorded */
-    RUN_WARNING, /* about the command or the folder; each is given once */
+    RUN_WARNING, /* about the command, the folder or what is left undone; each is given once */
 } RunEventKind;
 
 typedef struct {
@@ -20,6 +20,10 @@ typedef struct {
 typedef struct {
     char *const *command; /* see template.h; NULL to evaluate the study's built-in objective */
     int budget;           /* evaluations or epochs; or NO_BUDGET */
+    int total;            /* the same, for the study to hold in all; or 0 */
+    double time;          /* seconds for the whole run, or 0 */
+    char *const *match;   /* patterns, ending in NULL; or NULL. See pattern.h. */
+    char *const *gpus;    /* the devices that workers take in turn, ending in NULL; or NULL */
     int workers;          /* at least 1 */
     double timeout;       /* seconds for each start of the command, or 0 */
     int least_epochs;     /* of a stint; 0 to measure what a restart costs */

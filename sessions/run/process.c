@@ -17,12 +17,14 @@ bool ending_read(const char *path, Ending *ending) {
     FILE *file = fopen(path, "re");
     if (!file)
         return false;
-    char line[32], *rest;
+    char line[96], *rest;
     bool whole = fgets(line, sizeof line, file) && strchr(line, '\n');
     fclose(file);
     if (whole) {
         ending->kind = (EndingKind)strtol(line, &rest, 10);
-        ending->code = (int)strtol(rest, NULL, 10);
+        ending->code = (int)strtol(rest, &rest, 10);
+        double milliseconds = (double)strtol(rest, NULL, 10);
+        ending->seconds = milliseconds > 0 ? milliseconds / 1000 : 0;
     }
     return whole;
 }

@@ -14,7 +14,7 @@ static inline bool ending_clean(Ending ending) {
     return ending.kind == ENDING_EXITED && ending.code == 0;
 }
 
-/* Reads the two numbers of an Ending, as a guard writes them. False if they are not there yet. */
+/* Reads the numbers of an Ending, as a guard writes them. False if they are not there yet. */
 bool ending_read(const char *path, Ending *ending);
 
 /* A zeroed Process is not running. */

@@ -154,8 +154,9 @@ static Ending watch(Guard *guard, const ProcessPlan *plan) {
 }
 
 static void record(const char *path, Ending ending) {
-    char text[32];
-    int length = snprintf(text, sizeof text, "%d %d\n", ending.kind, ending.code);
+    char text[64];
+    int length = snprintf(text, sizeof text, "%d %d %ld\n", ending.kind, ending.code,
+                          (long)(1000 * ending.seconds));
     /* Without the record the command counts as interrupted, which is safe. */
     if (write(open(path, O_WRONLY | O_CREAT | O_TRUNC, 0666), text, length) != length)
         unlink(path);
@@ -168,8 +169,10 @@ void guard_run(const ProcessPlan *plan, char *const *environment, int socket) {
     arrange_descriptors(plan, socket);
 
     Guard guard = {0};
+    double began = seconds_now();
     int cause = launch(&guard, plan, environment);
     Ending ending = cause ? (Ending){ENDING_UNSTARTED, cause} : watch(&guard, plan);
+    ending.seconds = seconds_now() - began;
     if (guard.command > 0)
         end_descendants(&guard);
     if (plan->record)

@@ -16,6 +16,7 @@ typedef enum {
 typedef struct {
     EndingKind kind;
     int code;
+    double seconds; /* that the command ran; 0 if unknown */
 } Ending;
 
 typedef struct {

@@ -3,10 +3,11 @@
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "sessions/actions/actions.h"
-#include "sessions/run/state.h"
+#include "sessions/run/budget.h"
+#include "sessions/run/whole_runs.h"
 
+#include <ctype.h>
 #include <errno.h>
-#include <limits.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -25,23 +26,6 @@ void run_notify(const Run *run, RunEventKind kind, int trial, const char *format
     if (run->options.notify)
         run->options.notify(run->options.context,
                             &(RunEvent){.kind = kind, .trial = trial, .text = text});
-}
-
-int run_budget_left(const Run *run) {
-    if (run->options.budget == NO_BUDGET)
-        return INT_MAX;
-    int left = run->options.budget - run->spent;
-    for (int i = 0; i < run->job_count; i++)
-        left -= run->jobs[i]->allowance;
-    return left;
-}
-
-/* Brings what the job has cost up to `total`. */
-static void charge(Run *run, Job *job, int total) {
-    int more = max_int(total - job->charged, 0);
-    job->charged += more;
-    job->allowance = max_int(job->allowance - more, 0);
-    run->spent += more;
 }
 
 static void write_results(FILE *stream, const Setup *setup, const Trial *trial) {
@@ -78,7 +62,11 @@ static void announce(Run *run, int id, const char *why) {
     write_results(stream, &study->setup, trial);
     fclose(stream);
     run_notify(run, RUN_RESULT, id, "trial %d %s%s (%.400s)%s%s", id,
-               trial_status_name(trial->status), results, point, why ? ": " : "", why ? why : "");
+               trial_status_name(trial->status), results, point,
+               !why                           ? ""
+               : isupper((unsigned char)*why) ? ". "
+                                              : ": ",
+               why ?: "");
     free(results);
     free(point);
 }
@@ -93,33 +81,46 @@ static bool overruns(const Collector *collector) {
     return collector->past_end || collector->reached > collector->attempt.to_epoch;
 }
 
-static void warn_of_misuse(Run *run, const Collector *collector) {
-    run->overrun = max_int(run->overrun, collector->reached - collector->attempt.to_epoch);
+/* Learns whether the command can be frozen and thawed, and says so if not. */
+static void note_habits(Run *run, const Collector *collector) {
+    run->overran |= collector_overran(collector);
     if (collector->restarted && first_time(run, WARNED_RESTART))
         run_notify(run, RUN_WARNING, collector->trial,
                    "trial %d started again instead of going on from epoch %d; the repeated epochs "
                    "count against the budget, so load the checkpoint in CAIRN_DIR",
                    collector->trial, collector->attempt.from_epoch);
-    if (overruns(collector) && first_time(run, WARNED_OVERRUN))
+    if (collector_is_whole(collector) && first_time(run, WARNED_WHOLE))
         run_notify(run, RUN_WARNING, collector->trial,
-                   "trial %d went on after epoch %d; no run can be frozen until the command saves "
-                   "and exits after CAIRN_TO_EPOCH",
-                   collector->trial, collector->attempt.to_epoch);
+                   "the command cannot be paused and resumed, so each trial runs once, and is "
+                   "stopped early if its forecast is poor");
+}
+
+/* What the report adds to the trial's time and moves of its stop. */
+static void complete_report(const Job *job, const Trial *trial, Report *report) {
+    if (trial)
+        report->seconds = fmax(job->state.attempt.seconds + job_seconds(job) - trial->seconds, 0);
+    if (collector_overran(&job->collector))
+        report->to_epoch = job->collector.setup.epochs;
+}
+
+static bool record_epochs(Run *run, Job *job, Error *error) {
+    Report report;
+    if (!collector_progress(&job->collector, &report))
+        return true;
+    complete_report(job, study_find(session_study(run->session), job->task.trial), &report);
+    return action_report(run->session, run->id, &report, error);
 }
 
 bool record_progress(Run *run, Job *job, Error *error) {
     Collector *collector = &job->collector;
-    Report report;
-    if (collector_progress(collector, &report) &&
-        !action_report(run->session, run->id, &report, error))
+    int reached = collector->reached;
+    if (!record_epochs(run, job, error))
         return false;
-    charge(run, job, collector->counted);
-    warn_of_misuse(run, collector);
-    /* Past its stop, a command trains on at the budget's expense, and is given time to save. */
-    bool unpaid = collector->reached > collector->attempt.to_epoch + 1 &&
-                  run_budget_left(run) <= 0 &&
-                  collector->reached < session_study(run->session)->setup.epochs;
-    job->task.stopping |= collector->diverged || collector->past_end || unpaid;
+    budget_charge(run, job, collector->counted);
+    note_habits(run, collector);
+    job->task.stopping |= collector->diverged || collector->past_end;
+    if (collector->reached > reached && collector_is_whole(collector))
+        whole_run_review(run, job);
     return true;
 }
 
@@ -146,11 +147,27 @@ static bool never_reports(const Run *run, StintTiming timing) {
            timing.epochs >= run->pace.epochs_to_report;
 }
 
+/* Whether a good exit without a value shows that the command prints none that can be read. A stint
+ * may only have been too short for a validation, if it gave its epochs or saved a checkpoint; and
+ * so may one that printed nothing at all. */
+static bool is_mute(const Run *run, const Job *job) {
+    const Collector *collector = &job->collector;
+    if (run->proven || !ending_clean(job->ending) || collector_has_value(collector))
+        return false;
+    if (!collector->setup.epochs || collector->results.malformed)
+        return true;
+    bool printed = job->offset > job->state.attempt.offset;
+    return !collector->count && (printed || run->options.match) &&
+           !folder_has_files(run->launcher.runs, job->task.trial);
+}
+
 /* Keeps the streak of failures, and the latest one to show if the run ends with it. */
 static void judge_command(Run *run, const Job *job, const Report *report) {
-    bool delivered = report->end == REPORT_ENDED || report->end == REPORT_FINISHED;
+    bool cut_short = report->end == REPORT_CANCELLED && collector_is_whole(&job->collector) &&
+                     job->ending.kind != ENDING_CANCELLED;
+    bool delivered = report->end == REPORT_ENDED || report->end == REPORT_FINISHED || cut_short;
     bool failed = !delivered;
-    if (report->end == REPORT_ENDED && job->collector.reached && ending_clean(job->ending)) {
+    if (delivered && job->collector.reached && (ending_clean(job->ending) || cut_short)) {
         StintTiming timing = job_timing(job, &run->launcher);
         failed = never_reports(run, timing);
         pace_observe(&run->pace, timing);
@@ -175,11 +192,16 @@ static void judge_command(Run *run, const Job *job, const Report *report) {
 }
 
 bool run_hopeless(const Run *run, bool over, Error *error) {
-    int patience = run->proven ? PATIENCE_PROVEN : over ? 1 : PATIENCE_UNPROVEN;
+    int patience = run->proven ? PATIENCE_PROVEN : over || run->mute ? 1 : PATIENCE_UNPROVEN;
     if (run->streak < patience)
         return false;
-    error_set(error, STATUS_FAILED, "the command failed %d time%s; in trial %d, %s", run->streak,
-              run->streak > 1 ? "s in a row" : "", run->failed_trial, run->failed_why);
+    if (run->mute)
+        error_set(error, STATUS_FAILED, "the command gave no result; in trial %d, %s",
+                  run->failed_trial, run->failed_why);
+    else
+        error_set(error, STATUS_FAILED, "the command failed %d time%s; in trial %d, %s",
+                  run->streak, run->streak > 1 ? "s in a row" : "", run->failed_trial,
+                  run->failed_why);
     return true;
 }
 
@@ -189,9 +211,14 @@ static void overrule(const Job *job, const Trial *trial, Report *report) {
     bool pending = trial && trial->status == TRIAL_PENDING;
     if (report->end == REPORT_GOING && (!pending || overruns(collector)))
         report->end = REPORT_ENDED;
+    if (report->end == REPORT_CANCELLED && pending && !report->why)
+        report->why = report->note = *job->stop_reason           ? job->stop_reason
+                                     : ending_clean(job->ending) ? "Stopped: the budget was spent."
+                                                                 : "Stopped: it was interrupted.";
     /* A user moved the stop while it ran, or the stint was cut to fit the time limit. */
     if (report->end == REPORT_ENDED && pending && ending_clean(job->ending) &&
-        !collector->diverged && trial->to_epoch > max_int(collector->reached, job->stop_epoch))
+        !collector_is_whole(collector) && !collector->diverged &&
+        trial->to_epoch > max_int(collector->reached, job->stop_epoch))
         report->end = REPORT_GOING;
 }
 
@@ -226,11 +253,27 @@ static bool check_omitted(Run *run, const Collector *collector, Error *error) {
 }
 
 bool record_ending(Run *run, Job *job, Error *error) {
+    /* It was stopped before it could show whether it resumes, and has saved nothing to resume from.
+     */
+    job->collector.attempt.whole |= run->options.match && job->ending.kind == ENDING_STOPPED &&
+                                    job->collector.count && !job->state.saved_epoch &&
+                                    !folder_has_files(run->launcher.runs, job->task.trial);
+    /* How it counts shows only once its epochs are in. */
+    if (job->collector.count && job->collector.points[0].epoch == 0 &&
+        (!record_epochs(run, job, error) ||
+         (collector_miscounted(&job->collector, job->ending) && !whole_runs_renumber(run, error))))
+        return false;
     const Study *study = session_study(run->session);
     int id = job->task.trial;
     Report report = collector_finish(&job->collector, study, job->ending);
     overrule(job, study_find(study, id), &report);
-    report.seconds = job->inherited ? 0 : seconds_now() - job->began;
+    complete_report(job, study_find(study, id), &report);
+    if (!job->inherited && is_mute(run, job)) {
+        run->mute = true;
+        report.end = REPORT_FAILED;
+        report.epoch_count = 0;
+        report.why = report.why ?: "it printed no value";
+    }
     bool over = report.end != REPORT_GOING;
     if (((over || report.epoch_count) && !action_report(run->session, run->id, &report, error)) ||
         !job_close(job, &run->launcher, error) ||
@@ -242,8 +285,8 @@ bool record_ending(Run *run, Job *job, Error *error) {
     /* A failure costs something, so that a budget always runs out. */
     bool stopped = job->task.stopping && job->ending.kind == ENDING_STOPPED;
     bool abandoned = stopped && !collector_has_value(&job->collector) && !job->collector.past_end;
-    charge(run, job, max_int(job->collector.counted, over && !abandoned));
-    warn_of_misuse(run, &job->collector);
+    budget_charge(run, job, max_int(job->collector.counted, over && !abandoned));
+    note_habits(run, &job->collector);
     if (over)
         announce(run, id, report.why);
     if (!job->inherited && ending_clean(job->ending))

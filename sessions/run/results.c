@@ -27,8 +27,7 @@ size_t strip_escapes(char *text, size_t size) {
     return kept;
 }
 
-/* Where a value ends. A comma before a digit stays, so that 0,41 is refused and not read as 0. */
-static size_t value_length(const char *text) {
+size_t value_length(const char *text) {
     size_t length = 0;
     for (int depth = 0; text[length]; length++) {
         char c = text[length];
@@ -75,22 +74,23 @@ static bool next_pair(const Setup *setup, char **rest, char **name, const char *
     return true;
 }
 
-static void refuse(ResultLines *results, const char *name, const char *value, const char *problem) {
+void results_refuse(ResultLines *results, const char *name, const char *value,
+                    const char *problem) {
     snprintf(results->complaint, sizeof results->complaint, "it printed %.60s=%.60s, which %s",
              name, value, problem);
     results->malformed = true;
 }
 
-static void read_value(ResultLines *results, const char *name, const char *text, int outcome,
-                       ResultLine *line) {
+void results_read_value(ResultLines *results, const char *name, const char *text, int outcome,
+                        ResultLine *line) {
     bool blank = !*text || !strcmp(text, "-") || !strcmp(text, "None");
     line->has[outcome] = !blank && number_parse(text, &line->values[outcome]);
     line->unreadable[outcome] = !blank && !line->has[outcome];
     if (line->unreadable[outcome])
-        refuse(results, name, text,
-               strpbrk(text, "([") ? "is not a plain number; print float(value)"
-               : strchr(text, ',') ? "has a comma; print a decimal point and no separators"
-                                   : "is not a number");
+        results_refuse(results, name, text,
+                       strpbrk(text, "([") ? "is not a plain number; print float(value)"
+                       : strchr(text, ',') ? "has a comma; print a decimal point and no separators"
+                                           : "is not a number");
 }
 
 /* "3/30" is the third of thirty. */
@@ -100,7 +100,7 @@ static bool read_epoch(ResultLines *results, const char *text, int *epoch) {
     bool parsed = number_parse(count, &number);
     free(count);
     if (!parsed || !(number >= 0 && number < 1e9) || number != floor(number)) {
-        refuse(results, "epoch", text, "is not a whole number of epochs");
+        results_refuse(results, "epoch", text, "is not a whole number of epochs");
         return false;
     }
     *epoch = (int)number;
@@ -163,7 +163,7 @@ static void read_pairs(ResultLines *results, const Setup *setup, char *text) {
             continue;
         if (outcome >= 0) {
             named = true;
-            read_value(results, name, value, outcome, &line);
+            results_read_value(results, name, value, outcome, &line);
             valued |= line.has[outcome] || (line.unreadable[outcome] && !setup->epochs);
         } else if (!setup->epochs || strcasecmp(name, "epoch") != 0) {
             note_unknown(results, setup, name, value);

@@ -12,6 +12,7 @@ typedef struct {
     bool has[MAX_OUTCOMES];        /* false if it is absent, blank, - or None, or is computed */
     bool unreadable[MAX_OUTCOMES]; /* it is there, but is no number */
     double values[MAX_OUTCOMES];   /* perhaps not finite */
+    bool provisional;              /* printed while its epoch was under way */
 } ResultLine;
 
 /* A zeroed ResultLines is empty. The owner frees `lines`, and may empty it by zeroing `count`. */
@@ -30,6 +31,15 @@ typedef struct {
  * nothing follows and the last line needs no newline. */
 size_t results_scan(ResultLines *results, const Setup *setup, const char *text, size_t size,
                     bool whole);
+
+/* The parts of that which pattern.h shares. */
+
+/* Where a value ends. A comma before a digit stays, so that 0,41 is refused and not read as 0. */
+size_t value_length(const char *text);
+void results_read_value(ResultLines *results, const char *name, const char *text, int outcome,
+                        ResultLine *line);
+/* Complains that "it printed NAME=VALUE, which PROBLEM". */
+void results_refuse(ResultLines *results, const char *name, const char *value, const char *problem);
 
 /* The outcome that a message names as an example of what to print. */
 int first_measured(const Setup *setup);

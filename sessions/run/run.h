@@ -46,15 +46,19 @@ typedef struct {
 } RunningTrial;
 
 typedef struct {
-    int spent, budget;
+    int spent, budget;    /* which may be NO_BUDGET */
+    int total;            /* that the study holds, if the run has a limit on that; else 0 */
     int finished, failed; /* trials or stints */
     int least_epochs;
-    double seconds;
+    double seconds, time; /* that have passed, and that it may take or 0 */
     bool paused, stopping, exhausted;
     int failed_trial;   /* whose output shows why the run gave up, or 0 */
     long failed_offset; /* where that attempt starts in its log */
+    bool mute;          /* it printed no result that could be read */
     RunningTrial running[MAX_WORKERS];
     int running_count;
 } RunProgress;
 
 void run_progress(const Run *run, RunProgress *progress);
+/* From 0 to 1, by whichever of its limits is nearest. */
+double run_share_done(const RunProgress *progress);

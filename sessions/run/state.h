@@ -1,4 +1,5 @@
-/* The inside of a Run, shared by run.c, which hands out work, and record.c, which takes it in. */
+/* The inside of a Run, shared by run.c, assign.c, which hands out work, and record.c, which takes
+ * it in. */
 #pragma once
 
 #include "sessions/run/job.h"
@@ -6,7 +7,7 @@
 #include "sessions/run/prune.h"
 
 /* WARNED_OMITTED is the first of a bit for each outcome. */
-typedef enum { WARNED_RESTART = 1, WARNED_OVERRUN = 2, WARNED_OMITTED = 4 } Warned;
+typedef enum { WARNED_RESTART = 1, WARNED_WHOLE = 2, WARNED_OMITTED = 4 } Warned;
 
 typedef struct Run {
     Session *session;
@@ -20,11 +21,13 @@ typedef struct Run {
     int events; /* an epoll descriptor over the jobs' processes */
 
     int spent, finished, failed;
-    int streak;  /* failures in a row */
-    bool proven; /* the command has given a value */
+    int promised_elsewhere; /* evaluations or epochs that other runs have under way */
+    int streak;             /* failures in a row */
+    bool proven;            /* the command has given a value */
+    bool mute;              /* before that, it has ended well without one, and would do so again */
     unsigned warned;
     unsigned printed; /* a bit for each outcome that the command has printed */
-    int overrun;      /* the most epochs that the command has gone on past its stop */
+    bool overran;     /* the command has gone on well past its stop */
     double began, heartbeat;
 
     int permits;      /* trials that may still start while paused */
@@ -42,14 +45,19 @@ typedef struct Run {
 
 void run_notify(const Run *run, RunEventKind kind, int trial, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
-/* The budget that is neither spent nor set aside for a job. Negative if it is overdrawn. */
-int run_budget_left(const Run *run);
+/* The shortest stint; 0 in a study without epochs. */
+int run_least_epochs(const Run *run);
 
 /* Whether the command has failed too often to go on or, once the run is `over`, never worked. */
 bool run_hopeless(const Run *run, bool over, Error *error);
 
 /* Each of these fails if the run should give up. */
 
+/* Starts what there is room and budget for. */
+bool assign_work(Run *run, Error *error);
+/* Follows what earlier runs left going for trials that are no longer pending, and says which
+ * pending trials this run leaves alone. */
+bool assign_leftovers(Run *run, Error *error);
 /* Records a running job's new epochs, and has it stopped if it should not go on. */
 bool record_progress(Run *run, Job *job, Error *error);
 /* Records how a job ended, and lets go of its trial. */

@@ -230,12 +230,16 @@ static void apply_setup(Study *study, const SetupVersion *version) {
 static void note_stint(Study *study, const Trial *old, const Trial *trial) {
     /* A stint that is asked and trained in one action is never pending, but it moves the stop. */
     bool pending = trial->status == TRIAL_PENDING;
-    if (trial->to_epoch != old->to_epoch || (pending && old->status != TRIAL_PENDING))
+    bool moved = trial->to_epoch != old->to_epoch, was_pending = old->status == TRIAL_PENDING;
+    /* One that runs past its stop is still the same stint. */
+    bool overran = moved && was_pending && old->to_epoch && trial->epochs_run > old->epochs_run;
+    if (!overran && (moved || (pending && !was_pending)))
         study_add_stint(study, trial->id, pending ? trial->epochs_run : old->epochs_run,
                         trial->to_epoch, trial->reason);
-    for (int i = study->stint_count - 1; trial->seconds > old->seconds && i >= 0; i--)
+    for (int i = study->stint_count - 1; (overran || trial->seconds > old->seconds) && i >= 0; i--)
         if (study->stints[i].trial == trial->id) {
-            study->stints[i].seconds += trial->seconds - old->seconds;
+            study->stints[i].seconds += fmax(trial->seconds - old->seconds, 0);
+            study->stints[i].to_epoch = trial->to_epoch;
             break;
         }
 }

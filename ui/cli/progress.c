@@ -13,11 +13,11 @@ enum { BAR_WIDTH = 16, USUAL_COLUMNS = 80 };
 
 /* ASCII without the user's names, so that its length is its width. */
 static Phrase progress_phrase(const Study *study, const RunProgress *progress) {
-    int filled =
-        (int)(BAR_WIDTH * clamp((double)progress->spent / max_int(progress->budget, 1), 0, 1));
-    Phrase phrase =
-        phrase_of("[%-*.*s] %d/%d %s  %s", BAR_WIDTH, filled, "################", progress->spent,
-                  progress->budget, budget_unit(study), duration_numeral(progress->seconds).text);
+    Phrase phrase = phrase_of("[%-*.*s] %d", BAR_WIDTH, (int)(BAR_WIDTH * run_share_done(progress)),
+                              "################", progress->spent);
+    phrase_add(&phrase, progress->budget == NO_BUDGET ? "" : "/%d", progress->budget);
+    phrase_add(&phrase, " %s  %s", budget_unit(study), duration_numeral(progress->seconds).text);
+    phrase_add(&phrase, progress->time ? "/%s" : "", duration_numeral(progress->time).text);
     const Trial *best = study_best(study, 0);
     if (best)
         phrase_add(&phrase, "  best %s",
@@ -64,13 +64,16 @@ static void print_best(const Study *study, int outcome) {
 }
 
 void print_run_summary(const Study *study, const RunProgress *progress) {
-    printf("ran %d of %d %s in %s", progress->spent, progress->budget, budget_unit(study),
-           duration_numeral(progress->seconds).text);
+    printf(progress->budget == NO_BUDGET ? "ran %d" : "ran %d of %d", progress->spent,
+           progress->budget);
+    printf(" %s in %s", budget_unit(study), duration_numeral(progress->seconds).text);
     if (progress->failed)
         printf(", %d failed", progress->failed);
-    puts(progress->stopping    ? "; interrupted, and the next run carries on"
-         : progress->exhausted ? "; nothing is left to try"
-                               : "");
+    puts(progress->stopping ? "; interrupted, and the next run carries on"
+         : progress->time && progress->seconds >= progress->time ? "; the time is up"
+         : progress->exhausted                                   ? "; nothing is left to try"
+         : progress->total ? phrase_of("; the study holds %d", progress->total).text
+                           : "");
     for (int outcome = 0; outcome < setup_objectives(&study->setup); outcome++) {
         print_best(study, outcome);
         Phrase outside = better_outside_phrase(study, outcome);

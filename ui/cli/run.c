@@ -4,6 +4,9 @@
 #include "sessions/actions/actions.h"
 #include "sessions/run/folder.h"
 #include "sessions/run/log.h"
+#include "sessions/run/pattern.h"
+#include "sessions/run/pattern_suggest.h"
+#include "sessions/run/template.h"
 #include "ui/cli/command.h"
 #include "ui/cli/output.h"
 #include "ui/cli/progress.h"
@@ -19,7 +22,11 @@
 #include <unistd.h>
 
 /* Without --budget. A run must end by itself: it may be spending a cluster's hours. */
-enum { DEFAULT_EVALUATIONS = 50, DEFAULT_WHOLE_RUNS = 20, FAILURE_LINES = 20 };
+enum {
+    DEFAULT_EVALUATIONS = 50,
+    DEFAULT_WHOLE_RUNS = 20,
+};
+enum { FAILURE_LINES = 20, HINT_LINES = 200 };
 
 static volatile sig_atomic_t interruptions, last_signal;
 
@@ -35,18 +42,54 @@ static void handle_signals(void (*handler)(int)) {
     sigaction(SIGTERM, &action, NULL);
 }
 
-static bool read_timeout(const char *text, double *seconds, Error *error) {
+static bool read_time(const Arguments *arguments, const char *name, double *seconds, Error *error) {
+    const char *text = argument_text(arguments, name);
     static const char UNITS[] = "smhd";
     static const double SECONDS[] = {1, 60, 3600, 86400};
     if (!text)
         return true;
-    char *unit;
-    *seconds = strtod(text, &unit);
-    const char *known = *unit ? strchr(UNITS, *unit) : UNITS;
-    if (!known || (*unit && unit[1]) || !(*seconds > 0 && *seconds < 1e9))
-        return fail_usage(error, "--timeout takes a time such as 90, 30m or 2h, not '%s'", text);
-    *seconds *= SECONDS[known - UNITS];
+    bool ok;
+    const char *rest = text;
+    do {
+        char *unit;
+        double number = strtod(rest, &unit);
+        /* The 30 of 1h30 could be minutes or seconds. */
+        const char *known = *unit ? strchr(UNITS, *unit) : rest == text ? UNITS : NULL;
+        ok = known && unit > rest && number >= 0 && number < 1e9;
+        *seconds += ok ? number * SECONDS[known - UNITS] : 0;
+        rest = unit + (*unit != '\0');
+    } while (ok && *rest);
+    return (ok && *seconds > 0) ||
+           fail_usage(error, "--%s takes a time such as 90, 30m, 2h or 1h30m, not '%s'", name,
+                      text);
+}
+
+static bool read_gpus(const Arguments *arguments, Texts *gpus, RunOptions *options, Error *error) {
+    char *list = argument_joined(arguments, "gpus");
+    bool ok = true;
+    for (char *rest = list, *name; ok && (name = strsep(&rest, ","));) {
+        name = text_trim(name);
+        /* CUDA takes a name that it cannot read for no device, and training falls back to the CPU.
+         */
+        ok = *name && (!name[strspn(name, "0123456789")] || !strncmp(name, "GPU-", 4) ||
+                       !strncmp(name, "MIG-", 4));
+        texts_add(gpus, duplicate_text(name));
+    }
+    free(list);
+    if (!ok || gpus->count > MAX_WORKERS)
+        return fail_usage(error, "--gpus takes devices such as 0,1, not '%s'",
+                          argument_text(arguments, "gpus"));
+    if (gpus->count && options->slurm)
+        return fail_usage(error,
+                          "Slurm chooses a job's GPU, so write --sbatch --gres=gpu:1 for --gpus");
+    options->gpus = gpus->items;
+    options->workers = gpus->count ?: 1;
     return true;
+}
+
+static bool has_limit(const Arguments *arguments) {
+    return argument_text(arguments, "budget") || argument_text(arguments, "total") ||
+           argument_text(arguments, "time");
 }
 
 static bool read_command(const Arguments *arguments, const Setup *setup, RunOptions *options,
@@ -57,14 +100,17 @@ static bool read_command(const Arguments *arguments, const Setup *setup, RunOpti
                           setup->space.params[0].name);
     if (program && strcspn(program, "=") < strcspn(program, "/ "))
         return fail_usage(error, "no shell sets a variable here, so write: -- env %s ...", program);
+    if (!program && (options->match || options->gpus))
+        return fail_usage(error, "--match and --gpus are for a command, given after --");
     options->command = program ? arguments->rest : NULL;
     return true;
 }
 
-static bool read_options(const Arguments *arguments, const Setup *setup, RunOptions *options,
-                         Error *error) {
-    options->budget = setup->epochs ? DEFAULT_WHOLE_RUNS * setup->epochs : DEFAULT_EVALUATIONS;
-    options->workers = 1;
+static bool read_options(const Arguments *arguments, const Setup *setup, Texts *gpus,
+                         RunOptions *options, Error *error) {
+    options->budget = has_limit(arguments) ? NO_BUDGET
+                      : setup->epochs      ? DEFAULT_WHOLE_RUNS * setup->epochs
+                                           : DEFAULT_EVALUATIONS;
     options->prune = argument_flag(arguments, "prune");
     options->slurm = argument_flag(arguments, "slurm");
     if (argument_text(arguments, "sbatch") && !options->slurm)
@@ -72,10 +118,13 @@ static bool read_options(const Arguments *arguments, const Setup *setup, RunOpti
     if (argument_text(arguments, "min-epochs") && !setup->epochs)
         return fail_usage(error, "--min-epochs is for a study made with --epochs");
     return argument_int(arguments, "budget", 0, INT_MAX / 2, &options->budget, error) &&
+           argument_int(arguments, "total", 1, INT_MAX / 2, &options->total, error) &&
+           read_gpus(arguments, gpus, options, error) &&
            argument_int(arguments, "workers", 1, MAX_WORKERS, &options->workers, error) &&
            argument_int(arguments, "min-epochs", 1, MAX_EPOCHS, &options->least_epochs, error) &&
            argument_int(arguments, "keep", 1, MAX_TRIALS, &options->keep, error) &&
-           read_timeout(argument_text(arguments, "timeout"), &options->timeout, error) &&
+           read_time(arguments, "timeout", &options->timeout, error) &&
+           read_time(arguments, "time", &options->time, error) &&
            read_command(arguments, setup, options, error);
 }
 
@@ -113,6 +162,31 @@ static void print_log_line(void *stream, const char *line) {
     print_line(stream, "%s", line);
 }
 
+static void keep_log_line(void *stream, const char *line) {
+    fprintf(stream, "%.1000s\n", line);
+}
+
+static void print_hint(const Setup *setup, const char *log, long offset) {
+    char *output = NULL;
+    size_t size;
+    FILE *stream = open_memstream(&output, &size);
+    log_read(log, offset, HINT_LINES, keep_log_line, stream, &(Error){0});
+    fclose(stream);
+    char *pattern = pattern_suggest(setup, output);
+    const char *name = setup->outcomes[first_measured(setup)].name;
+    char *group = pattern_group_name(name);
+    if (pattern)
+        print_line(stderr, "cairn: to read that output as it is, add: --match '%s'", pattern);
+    else
+        print_line(stderr,
+                   "cairn: have it print 'cairn: %s%s=0.41', or read its own log with a pattern "
+                   "such as --match 'Score: (?<%s>\\S+)'",
+                   setup->epochs ? "epoch=3 " : "", name, group);
+    free(group);
+    free(pattern);
+    free(output);
+}
+
 static void print_failure(const Session *session, const RunProgress *progress) {
     char *log = trial_log_find(session, progress->failed_trial, &(Error){0});
     if (!log)
@@ -120,6 +194,8 @@ static void print_failure(const Session *session, const RunProgress *progress) {
     print_line(stderr, "--- the end of trial %d's output, from %s", progress->failed_trial, log);
     log_read(log, progress->failed_offset, FAILURE_LINES, print_log_line, stderr, &(Error){0});
     print_line(stderr, "---");
+    if (progress->mute)
+        print_hint(&session_study(session)->setup, log, progress->failed_offset);
     free(log);
 }
 
@@ -153,9 +229,9 @@ static bool run_study(Session *session, const Arguments *arguments, RunOptions *
     Run *run = run_start(session, options, error);
     if (!run)
         return false;
-    if (!argument_text(arguments, "budget"))
-        print_line(stderr, "cairn: running %d %s; --budget changes that", options->budget,
-                   budget_unit(session_study(session)));
+    if (!has_limit(arguments))
+        print_line(stderr, "cairn: running %d %s; --budget, --total or --time changes that",
+                   options->budget, budget_unit(session_study(session)));
     RunProgress progress;
     handle_signals(interrupt);
     drive(run, session, &line, &progress);
@@ -200,15 +276,19 @@ static void rescue(Session *session) {
 
 static bool command_run(Session *session, const Arguments *arguments, Error *error) {
     char **sbatch = (char **)argument_list(arguments, "sbatch", &(int){0});
-    RunOptions options = {.sbatch = sbatch};
+    char **match = (char **)argument_list(arguments, "match", &(int){0});
+    RunOptions options = {.sbatch = sbatch, .match = *match ? match : NULL};
+    Texts gpus = {0};
     Question question = {0};
-    bool ok = read_options(arguments, &session_study(session)->setup, &options, error) &&
+    bool ok = read_options(arguments, &session_study(session)->setup, &gpus, &options, error) &&
               read_fixed(session, arguments, &question, error);
     options.fixed = question.request.fixed;
     ok =
         ok && (argument_flag(arguments, "screen") ? run_on_screen(session, &options, error)
                                                   : run_study(session, arguments, &options, error));
     free(sbatch);
+    free(match);
+    texts_free(&gpus);
     if (!ok)
         rescue(session);
     /* Dying of the signal is what makes a shell's loop stop too. */
@@ -241,8 +321,14 @@ static const Command RUN = {
     .takes_rest = true,
     .options =
         (const Option[]){
+            {"match", 0, "REGEX",
+             "read results from the command's own log, by groups named epoch and after the "
+             "outcomes"},
             {"budget", 0, "N", "further evaluations (50) or epochs (20 whole runs' worth)"},
-            {"workers", 0, "N", "commands at once (1)"},
+            {"total", 0, "N", "stop when the study holds this many evaluations or epochs"},
+            {"time", 0, "TIME", "stop after such as 2h, and choose by gain for each second"},
+            {"workers", 0, "N", "commands at once (1, or one for each GPU)"},
+            {"gpus", 0, "LIST", "give each worker one of these devices, such as 0,1"},
             {"fix", 0, "NAME=VALUE", "the context of this run, or a parameter to hold"},
             {"timeout", 0, "TIME", "fail a command that takes longer than such as 90, 30m or 2h"},
             {"min-epochs", 0, "N",
@@ -254,8 +340,10 @@ static const Command RUN = {
             {"sbatch", 0, "OPTION", "an option for sbatch, such as --gres=gpu:1; may be repeated"},
             {0},
         },
-    .examples = "cairn run net.cairn --budget 300 --workers 2 -- python train.py --lr {lr}\n"
-                "cairn run net.cairn --slurm --sbatch --gres=gpu:1 -- ./train {lr} '{amp?--amp}'\n",
+    .examples =
+        "cairn run net.cairn --total 300 --match 'val_loss: (?<loss>\\S+)' -- ./train {lr}\n"
+        "cairn run net.cairn --budget 300 --workers 2 -- python train.py --lr {lr}\n"
+        "cairn run net.cairn --slurm --sbatch --gres=gpu:1 -- ./train {lr} '{amp?--amp}'\n",
     .run_on = command_run,
 };
 

@@ -98,9 +98,12 @@ static bool make_pending(Session *session, const Arguments *arguments, const Req
     Words fixes;
     fixes.items = argument_list(arguments, "fix", &fixes.count);
     int trial;
-    bool ok = repeat ? word_trial(repeat, &trial, error) &&
-                           action_replicate_at(session, trial, request->count, fixes, asked, error)
-                     : action_ask_at(session, request, fixes, asked, error);
+    bool queue = argument_flag(arguments, "queue");
+    bool ok =
+        repeat ? word_trial(repeat, &trial, error) &&
+                     (queue ? action_replicate_queued : action_replicate_at)(
+                         session, trial, request->count, fixes, asked, error)
+               : (queue ? action_ask_queued : action_ask_at)(session, request, fixes, asked, error);
     if (ok && !repeat)
         print_assumed_context(&session_study(session)->setup.space, fixes, notes);
     free((void *)fixes.items);
@@ -145,12 +148,17 @@ static bool tell(Session *session, const Arguments *arguments, Error *error) {
 
 static bool add(Session *session, const Arguments *arguments, Error *error) {
     int count, id = 0;
+    bool queue = argument_flag(arguments, "queue"), failed = argument_flag(arguments, "failed");
+    if (queue && failed)
+        return fail_usage(error,
+                          "--queue is for a trial that is still to be run, and not --failed");
     const char **items = argument_list(arguments, "set", &count);
     items = reallocate(items, count + arguments->word_count, sizeof *items);
     for (int i = 1; i < arguments->word_count; i++)
         items[count++] = arguments->words[i];
     Words words = {items, count};
-    bool done = action_add(session, words, argument_flag(arguments, "failed"), &id, error);
+    bool done = queue ? action_add_queued(session, words, &id, error)
+                      : action_add(session, words, failed, &id, error);
     free(items);
     return print_entry(session, id, done);
 }
@@ -169,6 +177,7 @@ static const Command ASK = {
             {"share", 0, "NAME", "give the whole batch one value of this parameter"},
             {"acquisition", 0, "NAME", "choose in this way, this once"},
             {"repeat", 0, "TRIAL", "replicate a trial instead of suggesting"},
+            {"queue", 0, NULL, "have the next 'cairn run' take them first"},
             {"budget", 0, "N", "with epochs: how many are left to spend in all"},
             {"sheet", 0, "TABLE", "also write a run sheet to fill in and import; - prints it"},
             PLATE_OPTION,
@@ -210,11 +219,13 @@ static const Command ADD = {
     .options =
         (const Option[]){
             {"failed", 0, NULL, "the trial gave no result"},
+            {"queue", 0, NULL, "have the next 'cairn run' take it first"},
             {"set", 0, "NAME=VALUE", "the same as NAME=VALUE"},
             {0},
         },
     .examples = "cairn add suzuki.cairn temp=55 solvent=THF yield=72.5\n"
                 "cairn add suzuki.cairn temp=80 solvent=DMF --failed\n"
+                "cairn add net.cairn lr=0.001 --queue\n"
                 "cairn add net.cairn lr=0.01 loss=0.92,0.71,0.64\n",
     .run_on = add,
 };

@@ -160,7 +160,7 @@ Test(run_epochs, a_script_that_starts_again_keeps_to_the_budget) {
 
 Test(run_epochs, a_trial_that_would_only_repeat_epochs_waits_for_a_larger_budget) {
     new_study("20");
-    pid_t run = start_script("--budget 9", EPOCHS("1", "4", SAY) "hang");
+    pid_t run = start_script("--budget 9 --min-epochs 5", EPOCHS("1", "4", SAY) "hang");
     await_hanging(1);
     finish_script(run, SIGINT);
     output_of(run_script("--budget 4", PROPER));
@@ -184,10 +184,10 @@ Test(run_epochs, a_script_that_overruns_is_heard_until_the_budget_ends) {
     new_study("5");
     output_of(run_script("--budget 1", PROPER));
     thaw(2);
-    assert_contains(run_script("--budget 4", EPOCHS("2", "5", SAY)).err, "went on after epoch 2");
+    assert_contains(run_script("--budget 4", EPOCHS("2", "5", SAY)).err, "cannot be paused");
     cr_assert_str_eq(statuses(), "done");
     output_of(run_script("--budget 1", EPOCHS("1", "3", SAY) "sleep 100"));
-    cr_assert_str_eq(curve_of(2), "frozen at 3: 1=1 2=2 3=3");
+    cr_assert_str_eq(curve_of(2), "dropped at 3: 1=1 2=2 3=3");
 }
 
 Test(run_epochs, a_killed_run_resumes_from_its_last_sure_checkpoint) {

@@ -188,7 +188,7 @@ static const Feature FEATURES[] = {
     {add_range, "\"target_end\":40.0"},
     {add_hunches, "{\"param\":1,\"low\":1.0,\"high\":1.0}"},
     {add_context, "pending at 0.25 0 78"},
-    {add_queued, "queued 1", "queued"},
+    {add_queued, "queued 1"},
     {add_source, "frozen at 1 4 2 0 values nan epochs 2/0/2 1:0.25 2:0.75"},
     {add_source, "source 2 'last week.cairn'", .needs_earlier = true},
     {remove_source, "y:0 cost:0 impurity:0\nsource 2", .needs_earlier = true},
