@@ -1,6 +1,7 @@
 #include "sessions/store/change.h"
 
 #include "core/domain/check.h"
+#include "core/study/sources.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "sessions/store/invariants.h"
@@ -148,12 +149,19 @@ bool change_add_source(Change *change, const char *name, const Study *source, Er
         last = max_int(last, change->sources[i].number);
     if (!name_check(name, "a source's name", error))
         return false;
-    for (int i = 0; i < change->source_count; i++)
-        if (change->sources[i].name && !strcmp(change->sources[i].name, name))
+    for (int i = 0; i < change->source_count; i++) {
+        const StudySource *given = &change->sources[i];
+        if (given->name && !strcmp(given->name, name))
             return fail_usage(error, "the source %s is given twice", name);
+        if (given->name &&
+            (source_continues(source, given->study) || source_continues(given->study, source)))
+            return fail_usage(error, "one source is given twice: %s and %s have the same results",
+                              given->name, name);
+    }
     const Study *study = study_of(change);
     for (int i = 0; i < study->source_count; i++)
-        if (!strcmp(study->sources[i].name, name))
+        if (!strcmp(study->sources[i].name, name) ||
+            source_continues(source, study->sources[i].study))
             change_remove_source(change, study->sources[i].number, error);
     APPEND(change->sources, change->source_count,
            (StudySource){

@@ -144,11 +144,11 @@ static void add_queued(Change *change) {
 
 static void add_source(Change *change) {
     Session *other = session_of(NULL, WORDS("s=b,c", "w=1..9", "x=0..2", "v=0..1"), 3);
-    SUCCEEDS(
-        action_add(other, WORDS("s=c", "w=4", "x=2", "v=0", "y=0.25,0.75"), false, NULL, &error));
-    SUCCEEDS(change_add_source(
-        change, session_study(change_session(change))->source_count ? "last week.cairn" : "old.csv",
-        session_study(other), &error));
+    bool second = session_study(change_session(change))->source_count;
+    SUCCEEDS(action_add(other, WORDS("s=c", second ? "w=5" : "w=4", "x=2", "v=0", "y=0.25,0.75"),
+                        false, NULL, &error));
+    SUCCEEDS(change_add_source(change, second ? "last week.cairn" : "old.csv", session_study(other),
+                               &error));
     session_close(other);
 }
 

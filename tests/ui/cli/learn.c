@@ -50,6 +50,19 @@ Test(learn, a_source_with_nothing_to_teach_is_refused) {
     assert_refused(CAIRN("space", "a", "--learn-from", "old", "--learn-from", "old"), 2, "twice");
 }
 
+Test(learn, a_campaign_under_another_name_is_not_taken_twice) {
+    temp_file("early.csv", "x,y\n0.1,1\n0.5,3\n");
+    temp_file("late.csv", "x,y\n0.1,1\n0.5,3\n0.9,2\n");
+    temp_file("other.csv", "x,y\n0.1,1\n0.5,4\n");
+    CAIRN_OK("new", "b", "-p", "x=0..1", "--maximize", "y");
+    assert_refused(CAIRN("space", "b", "--learn-from", "late.csv", "--learn-from", "early.csv"), 2,
+                   "late.csv and early.csv have the same results");
+    CAIRN_OK("space", "b", "--learn-from", "early.csv", "--learn-from", "other.csv");
+    CAIRN_OK("space", "b", "--learn-from", "late.csv");
+    assert_refused(CAIRN("space", "b", "--unlearn", "early.csv"), 2,
+                   "there are: other.csv, late.csv");
+}
+
 Test(learn, a_study_of_the_first_format_is_read_and_left_alone) {
     size_t size, after;
     const char *bytes = file_content("tests/sessions/fixtures/plain.cairn", &size);
