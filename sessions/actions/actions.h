@@ -72,6 +72,7 @@ typedef struct {
     const char *note; /* added to the trial's note; or NULL */
     int run;          /* that holds the trial, and lets go once it is not pending; 0 for a user */
     double seconds;   /* that the result took; 0 if unknown */
+    bool whole_run; /* the run has no checkpoint, so it goes on past to_epoch until it is stopped */
 } Entry;
 
 /* Values that a trial does not have yet, or more epochs. A freeze-thaw trial stays pending
