@@ -240,14 +240,22 @@ static int origin(Collector *collector, int first) {
     return max_int(attempt->from_epoch, min_int(first - 1, attempt->epochs_run));
 }
 
+/* Whether it has printed every epoch from 0 to the last, which is one too many. */
+static bool has_extra_epoch(const Collector *collector) {
+    return collector->count > 1 && !collector->past_end && collector->points[0].epoch == 0 &&
+           collector->points[collector->count - 1].epoch == collector->setup.epochs;
+}
+
+/* A progress bar over the epochs is drawn once more when it is full. */
+static bool ends_with_redraw(const Collector *collector) {
+    const EpochValues *points = collector->points;
+    return collector->unsettled && has_extra_epoch(collector) &&
+           points[collector->count - 1].values[0] == points[collector->count - 2].values[0];
+}
+
 bool collector_miscounted(const Collector *collector, Ending ending) {
-    if (!ending_clean(ending) || collector->count < 2 || collector->past_end ||
-        collector->first_epoch != 0 || !collector_is_whole(collector))
-        return false;
-    const EpochValues *last = &collector->points[collector->count - 1];
-    /* A bar over the epochs is drawn once more when it is full. */
-    bool redrawn = collector->unsettled && last->values[0] == last[-1].values[0];
-    return collector->points[0].epoch == 0 && last->epoch == collector->setup.epochs && !redrawn;
+    return ending_clean(ending) && collector->first_epoch == 0 && collector_is_whole(collector) &&
+           has_extra_epoch(collector) && !ends_with_redraw(collector);
 }
 
 void collector_renumber(Collector *collector) {
@@ -446,7 +454,7 @@ static void end_whole_run(Collector *collector, Ending ending, Report *report) {
 static Report finish_epochs(Collector *collector, const Study *study, Ending ending) {
     number_values(collector, ending);
     merge_values(collector, collector->loose.values);
-    if (!ending_clean(ending))
+    if (!ending_clean(ending) || ends_with_redraw(collector))
         collector->count = settled_count(collector);
     Report report = {.trial = collector->trial, .after = collector->reached};
     if (collector->count)
