@@ -20,6 +20,10 @@ enum { BORROWED_RESULTS = 20 };
 /* Trust allows for this much noise, or exact results would reject a source for its model's errors.
  */
 static const double LEAST_MISFIT = 0.07;
+/* Related campaigns differ most where they do well: what ruins one tends to ruin all. The logarithm
+ * of the study's own variance grows by this for each standard deviation that like sources expect.
+ */
+static const double GROWTH = 0.9;
 
 /* One of the encoding's columns, as a source's model has it. */
 typedef struct {
@@ -39,9 +43,10 @@ typedef struct {
     double lowest, highest; /* of y */
     Scales *scales;
     Regression *regression;
-    double credence; /* the chance that its values depend on its settings at all */
-    double centre;   /* of its predictions at the study's results */
-    double share;    /* of the sources' weight */
+    double credence;  /* the chance that its values depend on its settings at all */
+    double agreement; /* how nearly the study's results are at the level that it predicts */
+    double centre;    /* of its predictions at the study's results */
+    double share;     /* of the sources' weight */
     double trust;
 } SourceModel;
 
@@ -52,10 +57,10 @@ struct Transfer {
     SourceModel *models;
     int count;
     Observations leads;
-    double agreement; /* how nearly the results are at the level that the sources predict */
     Prior prior;
-    /* The kernel's height is the root of: own + borrowed · the sources' variance there. */
-    double own, borrowed;
+    /* The kernel's height is √(own · exp(growth · the sources' mean) + borrowed · their variance).
+     */
+    double own, borrowed, growth;
 };
 
 /* x [rows][encoding->width] in a source's columns. */
@@ -129,9 +134,43 @@ static void fit_source(void *context, int index) {
         model->scales->odds[k] = -1e9f;
     data.count = count;
     model->regression = regression_new(model->scales, &data);
+}
+
+/* The Bayes factor, against pure noise, from how well the other sources foretell this one's values.
+ * A short campaign over many levels shows little pattern until it is seen beside another. */
+static double corroboration(const Transfer *transfer, const SourceModel *model) {
+    enum { MOST_ROWS = 40 };
+    static const double RELATED = 0.7, USUAL_CORRELATION = 0.45, CORRELATION_DOUBT = 0.22;
+    int rows = min_int(model->kept.count, MOST_ROWS), width = transfer->encoding->width;
+    ScratchMark mark = scratch_mark();
+    double *x = scratch(2L * rows * width, sizeof *x), *projected = x + (long)rows * width;
+    double means[MOST_ROWS], sums[MOST_ROWS] = {0}, score = 0;
+    encode(transfer->encoding, model->kept.points, rows, x);
+    for (const SourceModel *m = transfer->models; m != transfer->models + transfer->count; m++) {
+        if (m == model)
+            continue;
+        project(m, x, rows, width, projected);
+        regression_predict(m->regression, projected, rows, means, NULL);
+        cblas_daxpy(rows, 1, means, 1, sums, 1);
+    }
+    scratch_release(mark);
+    double middle = mean_of(sums, rows);
+    double spreads = deviation_of(sums, rows) * deviation_of(model->y, rows);
+    if (!(spreads > 1e-9))
+        return 1;
+    for (int i = 0; i < rows; i++)
+        score += (sums[i] - middle) * model->y[i] / spreads / sqrt(rows);
+    double variance = 1 + rows * square(CORRELATION_DOUBT);
+    double miss = square(score - USUAL_CORRELATION * sqrt(rows)) / variance;
+    return 1 - RELATED + RELATED * exp((square(score) - miss) / 2) / sqrt(variance);
+}
+
+static double credence_of(const Transfer *transfer, const SourceModel *model) {
     /* The evidence is against pure noise, and scales that were fitted to noise gain a few nats. */
-    double odds = exp(fmin(model->regression->evidence - fmin(count / 12.0, 2.5), 20));
-    model->credence = fmax(odds / (1 + odds), 0.03);
+    double odds = exp(fmin(model->regression->evidence - fmin(model->kept.count / 12.0, 2.5), 20));
+    if (odds < 100)
+        odds *= corroboration(transfer, model);
+    return fmax(odds / (1 + odds), 0.03);
 }
 
 static void source_free(SourceModel *model) {
@@ -194,10 +233,13 @@ static void evaluate_prior(const void *context, const double *x, int rows, doubl
     double *variances = scratch((size_t)transfer->count * rows, sizeof *variances);
     predict_sources(transfer, x, rows, values, variances);
     for (int r = 0; r < rows; r++) {
-        double variance = 0;
-        for (long s = 0; s < transfer->count; s++)
+        double mean = 0, variance = 0;
+        for (long s = 0; s < transfer->count; s++) {
+            mean += transfer->models[s].share * values[s * rows + r];
             variance += transfer->models[s].share * variances[s * rows + r];
-        heights[r] = sqrt(transfer->own + transfer->borrowed * variance);
+        }
+        heights[r] = sqrt(transfer->own * exp(transfer->growth * clamp(mean, -2, 2)) +
+                          transfer->borrowed * variance);
     }
     scratch_release(mark);
 }
@@ -246,7 +288,7 @@ Transfer *transfer_new(const Encoding *encoding, const Observations *sources, in
     parallel_for(transfer->count, fit_source, transfer);
     double total = 0;
     for (int s = 0; s < transfer->count; s++)
-        total += transfer->models[s].credence;
+        total += transfer->models[s].credence = credence_of(transfer, &transfer->models[s]);
     for (int s = 0; s < transfer->count; s++)
         transfer->models[s].share = transfer->models[s].credence / total;
     rank_leads(transfer);
@@ -312,8 +354,8 @@ static double dispersion(const Encoding *encoding, const double *x, int count) {
 static double likely_widening(const Forecast *forecasts, int sources, double dispersion,
                               double spread, int count) {
     enum { STEPS = 280, FEW_RESULTS = 5 };
-    /* How much of the outcome's variance a source may share. The last allows for a plateau. */
-    static const double SHARED[] = {0, 0.7, 0.97, 0.999};
+    /* How much of the outcome's variance a source may share. The last allow for a plateau. */
+    static const double SHARED[] = {0, 0.7, 0.97, 0.999, 0.99999};
     double sums[STEPS + 1] = {0}, least = -2, step = 0.05;
     /* Many results set their own scale, which is what the transformer expects. */
     double fading = square(fmin(1, (double)FEW_RESULTS / count));
@@ -345,7 +387,7 @@ void transfer_scale(Transfer *transfer, const Observations *own, Warp *warp) {
         m->shown = warp_fit(m->kept.values, m->kept.count, transfer->preference, warp->bend);
         if (count)
             forecasts[s] = forecast(transfer, m, x, own->values, count);
-        transfer->agreement += m->share * m->credence * forecasts[s].agreement;
+        m->agreement = forecasts[s].agreement;
     }
     if (observations_vary(own)) {
         double spread = fabs(warp_invert(warp, 1) / 2 - warp_invert(warp, -1) / 2);
@@ -371,13 +413,33 @@ void transfer_scale(Transfer *transfer, const Observations *own, Warp *warp) {
     free(forecasts);
 }
 
+/* Fills in the variance of each main effect that the source has, by the study's order of
+ * categories. */
+static void list_effects(const Encoding *encoding, const SourceModel *model, float *effects) {
+    const SourceColumn *column = model->columns, *end = column + model->width;
+    const float *theirs = model->scales->effects;
+    for (const int *first = encoding->first; first != encoding->first + encoding->space->count;
+         first++) {
+        if (first[0] == first[1] || encoding->cols[*first] == 1)
+            continue;
+        while (column != end && column->index < *first)
+            column++;
+        if (column != end && column->index == *first)
+            *effects = *theirs++;
+        effects++;
+    }
+}
+
 /* The study's own scales, moved towards the sources' by `pull`. */
 static Scales *borrow_scales(const Transfer *transfer, const Scales *own, double pull) {
     Scales *scales = duplicate(own, 1, sizeof *own);
     scales->log_weight = duplicate(own->log_weight, KERNELS * own->width, sizeof(float));
-    for (const SourceModel *m = transfer->models; m != transfer->models + transfer->count; m++)
+    for (const SourceModel *m = transfer->models; m != transfer->models + transfer->count; m++) {
+        float part = (float)(pull * m->share), effects[MOST_CATEGORIES];
+        list_effects(transfer->encoding, m, memcpy(effects, own->effects, sizeof effects));
+        for (int c = 0; c < MOST_CATEGORIES; c++)
+            scales->effects[c] += part * (effects[c] - own->effects[c]);
         for (int k = 0; k < KERNELS; k++) {
-            float part = (float)(pull * m->share);
             for (int d = 0; d < m->width; d++) {
                 int at = k * own->width + m->columns[d].index;
                 float theirs =
@@ -387,6 +449,7 @@ static Scales *borrow_scales(const Transfer *transfer, const Scales *own, double
             scales->log_noise[k] += part * (m->scales->log_noise[k] - own->log_noise[k]);
             scales->log_trend[k] += part * (m->scales->log_trend[k] - own->log_trend[k]);
         }
+    }
     return scales;
 }
 
@@ -414,7 +477,8 @@ static SourceView view_results(Transfer *transfer, const Dataset *own, bool plac
     double *means = scratch(2 * n * transfer->count, sizeof *means);
     double *variances = means + n * transfer->count,
            *doubts = scratch(transfer->count, sizeof *doubts);
-    double *credences = scratch(transfer->count, sizeof *credences);
+    double *credences = scratch(transfer->count, sizeof *credences),
+           *agreements = scratch(transfer->count, sizeof *agreements);
     predict_sources(transfer, own->x, own->count, means, variances);
     for (int s = 0; s < transfer->count; s++) {
         double centre = mean_of(means + s * n, own->count);
@@ -422,10 +486,11 @@ static SourceView view_results(Transfer *transfer, const Dataset *own, bool plac
             means[s * n + i] -= centre;
         transfer->models[s].centre = placeholder ? 0 : centre;
         credences[s] = transfer->models[s].credence;
+        agreements[s] = transfer->models[s].agreement * credences[s];
         doubts[s] = mean_of(variances + s * n, own->count);
     }
     return (SourceView){.count = transfer->count,
-                        .agreement = transfer->agreement,
+                        .agreements = agreements,
                         .means = means,
                         .doubts = doubts,
                         .credences = credences};
@@ -484,6 +549,8 @@ Scales *transfer_learn(Transfer *transfer, const Dataset *own, Scales *alone, bo
         usual += shared * transfer->models[s].share * view.doubts[s];
     transfer->own = (1 - shared) / usual;
     transfer->borrowed = shared / usual;
+    /* A bend that spreads out the bad end has seen to that already. */
+    transfer->growth = transfer->models->shown.bend < 0 ? 0 : GROWTH * sqrt(shared);
     factorise(trust.covariance, count, &(double){1e-12});
     transfer->prior = (Prior){.count = count,
                               .evaluate = evaluate_prior,

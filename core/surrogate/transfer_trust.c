@@ -14,8 +14,8 @@
  * that blend, and the outcome's scale. Each cell's likelihood needs only three inner products. */
 static const struct {
     double correlation, chance;
-} LIKENESS[] = {{0, 0.2}, {0.4, 0.12}, {0.65, 0.25}, {0.82, 0.25}, {0.94, 0.13}, {0.995, 0.05}};
-enum { SCALE_STEPS = 8, DRAWN_BLENDS = 96 };
+} LIKENESS[] = {{0, 0.1}, {0.4, 0.08}, {0.65, 0.22}, {0.82, 0.32}, {0.94, 0.22}, {0.995, 0.06}};
+enum { LIKENESSES = COUNT_OF(LIKENESS), SCALE_STEPS = 8, DRAWN_BLENDS = 96 };
 static const double SCALE_STEP = 0.35;
 /* The prior's standard deviations: of the scale's logarithm, and of a slope as a share of itself.
  */
@@ -24,68 +24,81 @@ static const double SCALE_DOUBT = 0.7, SLOPE_DOUBT = 0.35;
  * study's units, and a close likeness gains up to this much. */
 static const double AGREED_SCALE_DOUBT = 0.3, AGREEMENT_NATS = 2;
 
+/* The correlation that sources are taken to have with each other. Their differences cancel in a
+ * blend, which therefore varies less than any of them. */
+static const double KINSHIP = 0.5;
+
 /* The variance across the space of a draw from kernel 0, for unit signal. */
 static double kernel_variance(const Regression *own) {
     const KernelSolution *kernel = &own->kernels[0];
-    double r2 = 0, trend = 0, factors = 0;
-    for (int d = 0; d < own->data.width; d++) {
+    int width = own->data.width;
+    double r2 = 0, trend = 0, factors = width * mean_of(own->data.cols, width);
+    double *origin = memset(scratch(3L * width, sizeof *origin), 0, width * sizeof *origin);
+    double *basis = origin + width; /* a level's feature there is its size times its share */
+    trend_basis(own->scales, own->data.cols, origin, 1, basis);
+    for (int d = 0; d < width; d++) {
         double share = own->data.cols[d], level = share * (1 - share);
         r2 += 2 * kernel->weight[d] * (share == 1 ? 1.0 / 12 : level);
-        trend += share == 1 ? 1.8 : 2.25 * level;
-        factors += share;
+        trend += share == 1 ? 1.8 / factors : square(basis[d] / share) * level;
     }
     covariances(MATERN_52, &r2, &(double){0}, 0, 1);
-    return 2 - r2 + kernel->variances.trend * trend / factors + kernel->variances.noise;
+    return 2 - r2 + kernel->variances.trend * trend + kernel->variances.noise;
 }
-
-/* Sums of chance times each moment, all to be multiplied by exp(top). */
-typedef struct {
-    double top, chance, slope, slope2, log_variance, shared;
-} Moments;
 
 /* Inner products under the kernel, of the values y and a blend m of the sources. */
 typedef struct {
     double yy, ym, mm;
+    double chance; /* the blend's, beforehand */
     double doubt, credence, freedom, agreement;
 } Fit;
 
-static Moments weigh_blend(Fit fit) {
-    enum { CELLS = COUNT_OF(LIKENESS) * (2 * SCALE_STEPS + 1) };
-    Moments cells[CELLS], *cell = cells, sum = {.top = -INFINITY};
-    double scale_doubt = SCALE_DOUBT + fit.agreement * (AGREED_SCALE_DOUBT - SCALE_DOUBT);
-    for (int i = 0; i < COUNT_OF(LIKENESS); i++) {
-        double shared = square(LIKENESS[i].correlation), rest = 1 - shared + shared * fit.doubt;
-        double chance = LIKENESS[i].chance * fit.credence + (i ? 0 : 1 - fit.credence);
-        double log_rest = log(rest);
-        double base =
-            log(chance) + AGREEMENT_NATS * fit.agreement * shared - fit.freedom * log_rest / 2;
-        for (int step = -SCALE_STEPS; step <= SCALE_STEPS; step++, cell++) {
-            double log_scale = step * SCALE_STEP, scale = exp(log_scale);
-            double variance = square(scale) * rest, slope = scale * LIKENESS[i].correlation;
-            /* The slope is normal about that, and is integrated out. */
-            double before = square(SLOPE_DOUBT * slope), ratio = 1 + before * fit.mm / variance;
-            double pull = (fit.ym - slope * fit.mm) / variance, after = before / ratio;
-            double misfit = (fit.yy - 2 * slope * fit.ym + square(slope) * fit.mm) / variance -
-                            after * square(pull);
-            slope = fmax(0, slope + after * pull);
-            *cell = (Moments){.top = base - fit.freedom * log_scale -
-                                     (square(log_scale / scale_doubt) + misfit + log(ratio)) / 2,
-                              .slope = slope,
-                              .slope2 = square(slope) + after,
-                              .log_variance = log_rest + 2 * log_scale,
-                              .shared = shared};
-            sum.top = fmax(sum.top, cell->top);
-        }
-    }
-    for (cell = cells; cell != cells + CELLS; cell++) {
-        double chance = exp(cell->top - sum.top);
-        sum.chance += chance;
-        sum.slope += chance * cell->slope;
-        sum.slope2 += chance * cell->slope2;
-        sum.log_variance += chance * cell->log_variance;
-        sum.shared += chance * cell->shared;
-    }
-    return sum;
+/* A blend at one likeness and scale. The slope's moments are its posterior's. */
+typedef struct {
+    double log_chance, slope, slope_variance, log_rest;
+} Cell;
+
+static Cell weigh_cell(const Fit *fit, int likeness, double log_scale) {
+    double scale_doubt = SCALE_DOUBT + fit->agreement * (AGREED_SCALE_DOUBT - SCALE_DOUBT);
+    double shared = square(LIKENESS[likeness].correlation), rest = 1 - shared + shared * fit->doubt;
+    double chance = LIKENESS[likeness].chance * fit->credence + (likeness ? 0 : 1 - fit->credence);
+    double scale = exp(log_scale), variance = square(scale) * rest, log_rest = log(rest);
+    /* The slope is normal about this, and is integrated out. */
+    double slope = scale * LIKENESS[likeness].correlation;
+    double before = square(SLOPE_DOUBT * slope), ratio = 1 + before * fit->mm / variance;
+    double pull = (fit->ym - slope * fit->mm) / variance, after = before / ratio;
+    double misfit =
+        (fit->yy - 2 * slope * fit->ym + square(slope) * fit->mm) / variance - after * square(pull);
+    return (Cell){.log_chance = log(fit->chance * chance / sqrt(ratio)) +
+                                AGREEMENT_NATS * fit->agreement * shared -
+                                fit->freedom * (log_scale + log_rest / 2) -
+                                (square(log_scale / scale_doubt) + misfit) / 2,
+                  .slope = fmax(0, slope + after * pull),
+                  .slope_variance = after,
+                  .log_rest = log_rest};
+}
+
+/* Turns log odds into chances. */
+static void normalise(double *odds, int count) {
+    double top = -INFINITY;
+    for (int i = 0; i < count; i++)
+        top = fmax(top, odds[i]);
+    for (int i = 0; i < count; i++)
+        odds[i] = exp(odds[i] - top);
+    cblas_dscal(count, 1 / cblas_dasum(count, odds, 1), odds, 1);
+}
+
+/* The posterior mean of the scale's logarithm. */
+static double likely_log_scale(const Fit *fits, int blends) {
+    int each = blends * LIKENESSES, cells = each * (2 * SCALE_STEPS + 1);
+    double *chances = scratch(cells, sizeof *chances), mean = 0;
+    for (int step = -SCALE_STEPS, at = 0; step <= SCALE_STEPS; step++)
+        for (int c = 0; c < each; c++)
+            chances[at++] =
+                weigh_cell(&fits[c / LIKENESSES], c % LIKENESSES, step * SCALE_STEP).log_chance;
+    normalise(chances, cells);
+    for (long step = 0; step <= 2L * SCALE_STEPS; step++)
+        mean += (step - SCALE_STEPS) * SCALE_STEP * cblas_dasum(each, chances + step * each, 1);
+    return mean;
 }
 
 /* Blends [*total][count], with their prior chances, in scratch: all sources alike,
@@ -103,7 +116,7 @@ static double *list_blends(int count, int *total, double **chances) {
                        : b <= count ? s == b - 1
                        : fresh      ? square(random_normal(&random))
                                     : blend[(s + 1) % count - count];
-        (*chances)[b] = !b ? 0.4 : b <= count ? 0.1 / count : 0.5 / drawn;
+        (*chances)[b] = !b ? 0.3 : b <= count ? 0.2 / count : 0.5 / drawn;
     }
     return blends;
 }
@@ -121,50 +134,80 @@ static double *inner_products_under(const Regression *own, SourceView view) {
     return products;
 }
 
+/* How many of the results say something of the scale. One goes on the level. Where the noise is
+ * given, results that lie too close together for it to tell them apart count as one. */
+static double freedom_of(const Regression *own) {
+    long n = own->data.count;
+    double freedom = (double)n - 1;
+    if (own->data.noise) {
+        double *inverse = scratch(n * n, sizeof *inverse);
+        invert_factor(memcpy(inverse, own->kernels[0].factor, n * n * sizeof *inverse), n);
+        freedom -= own->kernels[0].variances.noise * cblas_dasum(n, inverse, n + 1);
+    }
+    return fmax(freedom, 0);
+}
+
+/* Also weighs `blend` by the sources' credences, and scales it to unit variance. */
+static Fit fit_blend(SourceView view, const double *products, double *blend) {
+    int count = view.count, size = 1 + count;
+    for (int s = 0; s < count; s++)
+        blend[s] *= view.credences[s];
+    cblas_dscal(count, 1 / cblas_dasum(count, blend, 1), blend, 1);
+    Fit fit = {.agreement = cblas_ddot(count, view.agreements, 1, blend, 1),
+               .doubt = fmin(1, cblas_ddot(count, view.doubts, 1, blend, 1)),
+               .credence = cblas_ddot(count, view.credences, 1, blend, 1),
+               .yy = products[0]};
+    double variance = KINSHIP + (1 - KINSHIP) * cblas_ddot(count, blend, 1, blend, 1);
+    cblas_dscal(count, 1 / sqrt(variance), blend, 1);
+    fit.ym = cblas_ddot(count, products + 1, 1, blend, 1);
+    for (long s = 0; s < count; s++)
+        fit.mm += blend[s] * cblas_ddot(count, products + (1 + s) * size + 1, 1, blend, 1);
+    return fit;
+}
+
 void trust_infer(const Regression *own, SourceView view, Trust *trust) {
     ScratchMark mark = scratch_mark();
-    int count = view.count, size = 1 + count, total;
+    int count = view.count, total;
     const double *products = inner_products_under(own, view);
-    double *chances, *blends = list_blends(count, &total, &chances), top = -INFINITY;
-    double *mixed = scratch(count, sizeof *mixed);
-    Moments *moments = scratch(total, sizeof *moments), sum = {0};
-    for (int b = 0; b < total; b++) {
-        double *blend = blends + (long)b * count;
-        for (int s = 0; s < count; s++)
-            blend[s] *= view.credences[s];
-        cblas_dscal(count, 1 / cblas_dasum(count, blend, 1), blend, 1);
-        cblas_dgemv(CblasRowMajor, CblasNoTrans, count, count, 1, products + size + 1, size, blend,
-                    1, 0, mixed, 1);
-        /* Values that are all equal say nothing of the scale. */
-        moments[b] =
-            weigh_blend((Fit){.agreement = view.agreement,
-                              .yy = products[0],
-                              .ym = cblas_ddot(count, products + 1, 1, blend, 1),
-                              .mm = cblas_ddot(count, mixed, 1, blend, 1),
-                              .doubt = fmin(1, cblas_ddot(count, view.doubts, 1, blend, 1)),
-                              .credence = cblas_ddot(count, view.credences, 1, blend, 1),
-                              .freedom = products[0] > 0 ? own->data.count - 1 : 0});
-        top = fmax(top, moments[b].top);
+    double *before, *blends = list_blends(count, &total, &before);
+    /* Values that are all equal say nothing of the scale. */
+    double freedom = products[0] > 0 ? freedom_of(own) : 0;
+    Fit *fits = scratch(total, sizeof *fits);
+    for (long b = 0; b < total; b++) {
+        fits[b] = fit_blend(view, products, blends + b * count);
+        fits[b].freedom = freedom;
+        fits[b].chance = before[b];
     }
-    for (int b = 0; b < total; b++) {
-        chances[b] *= exp(moments[b].top - top);
-        sum.chance += chances[b] * moments[b].chance;
+    /* The weights are passed on as normal. With the doubt about the scale in them they would reach
+     * far below 0, and a source's worst point would look worth a trial. So that is settled first.
+     */
+    double log_scale = likely_log_scale(fits, total), log_rest = 0;
+    int size = total * LIKENESSES;
+    Cell *cells = scratch(size, sizeof *cells);
+    double *chances = scratch(size, sizeof *chances);
+    for (int c = 0; c < size; c++) {
+        cells[c] = weigh_cell(&fits[c / LIKENESSES], c % LIKENESSES, log_scale);
+        chances[c] = cells[c].log_chance;
     }
+    normalise(chances, size);
     memset(trust->weights, 0, count * sizeof(double));
     memset(trust->covariance, 0, sizeof(double) * count * count);
-    for (int b = 0; b < total; b++) {
-        const double *blend = blends + (long)b * count, chance = chances[b] / sum.chance;
-        cblas_daxpy(count, chance * moments[b].slope, blend, 1, trust->weights, 1);
-        cblas_dger(CblasRowMajor, count, count, chance * moments[b].slope2, blend, 1, blend, 1,
-                   trust->covariance, count);
-        sum.log_variance += chance * moments[b].log_variance;
-        sum.shared += chance * moments[b].shared;
+    trust->shared = 0;
+    for (long b = 0, c = 0; b < total; b++) {
+        double slope = 0, slope2 = 0, *blend = blends + b * count;
+        for (int i = 0; i < LIKENESSES; i++, c++) {
+            slope += chances[c] * cells[c].slope;
+            slope2 += chances[c] * (square(cells[c].slope) + cells[c].slope_variance);
+            log_rest += chances[c] * cells[c].log_rest;
+            trust->shared += chances[c] * square(LIKENESS[i].correlation);
+        }
+        cblas_daxpy(count, slope, blend, 1, trust->weights, 1);
+        cblas_dger(CblasRowMajor, count, count, slope2, blend, 1, blend, 1, trust->covariance,
+                   count);
     }
     cblas_dger(CblasRowMajor, count, count, -1, trust->weights, 1, trust->weights, 1,
                trust->covariance, count);
-    /* The geometric mean, as the plain one is ruled by the largest scales, however unlikely. */
-    trust->variance = exp(sum.log_variance);
+    trust->variance = exp(2 * log_scale + log_rest);
     trust->signal = trust->variance / kernel_variance(own);
-    trust->shared = sum.shared;
     scratch_release(mark);
 }

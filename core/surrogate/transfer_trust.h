@@ -11,7 +11,8 @@ typedef struct {
     const double *means;     /* [count][results], centred */
     const double *doubts;    /* [count]: the mean variance of those */
     const double *credences; /* [count]: the chance that a source is more than noise */
-    double agreement;        /* 0 to 1: how nearly the results are at the level that they predict */
+    const double
+        *agreements; /* [count]: how nearly the results are at the level that it predicts */
 } SourceView;
 
 typedef struct {

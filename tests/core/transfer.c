@@ -7,6 +7,7 @@
 #include <criterion/criterion.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { SOURCES = 3, PROBES = 200 };
 
@@ -232,6 +233,10 @@ static double noise(const double *x) {
     return (double)(mix_bits((uint64_t)(1e9 * x[0])) % 100);
 }
 
+static double faint_hill(const double *x) {
+    return hill(x) + 0.6 * noise(x);
+}
+
 Test(transfer, a_source_that_is_only_noise_is_not_trusted_to_begin_with) {
     observe(&sources[0], noise, 30);
     fit();
@@ -240,6 +245,35 @@ Test(transfer, a_source_that_is_only_noise_is_not_trusted_to_begin_with) {
     fit();
     cr_expect_lt(surrogate_source_weight(model, 0), 0.05);
     cr_expect_gt(surrogate_source_weight(model, 1), 0.4);
+}
+
+Test(transfer, a_faint_pattern_is_believed_once_other_sources_show_it_too) {
+    double alone = 0, together = 0;
+    for (int round = 0; round < 10; round++) {
+        for (int s = 0; s < SOURCES; s++)
+            observations_free(&sources[s]);
+        memset(sources, 0, sizeof sources);
+        observe(&sources[0], faint_hill, 16);
+        fit();
+        alone += surrogate_trust(model);
+        observe(&sources[1], faint_hill, 16);
+        observe(&sources[2], faint_hill, 16);
+        fit();
+        together += surrogate_trust(model);
+    }
+    cr_expect_gt(together, 1.4 * alone, "%g against %g", together, alone);
+}
+
+/* Doubt about the outcome's scale must not pass for a hope that the sources are upside down. */
+Test(transfer, two_good_results_give_the_sources_worst_point_no_chance) {
+    for (int s = 0; s < SOURCES; s++)
+        observe(&sources[s], hill, 30);
+    observations_add(&own, (double[]){0.7, 0.3}, 120, 1);
+    observations_add(&own, (double[]){0.6, 0.4}, 105, 2);
+    fit();
+    double mean, spread;
+    surrogate_moments(model, (double[]){0.1, 0.9}, 1, &mean, &spread);
+    cr_expect_gt((surrogate_best_fitted(model) - mean) / spread, 1.7, "%g ± %g", mean, spread);
 }
 
 /* The 90% range of the outcome at a point. */
@@ -282,5 +316,5 @@ Test(transfer, one_result_that_a_source_foresaw_keeps_the_ranges_to_its_scale) {
     fit();
     range_at(worst, &low, &high);
     cr_expect(low < ridge(worst) && ridge(worst) < high, "%g to %g", low, high);
-    cr_expect_lt(high - low, 2 * (ridge(best) - ridge(worst)), "%g to %g", low, high);
+    cr_expect_lt(high - low, 1.4 * (ridge(best) - ridge(worst)), "%g to %g", low, high);
 }
