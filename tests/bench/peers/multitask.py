@@ -1,9 +1,10 @@
-"""multitask.py RUNS [SEEDS]: BoTorch's multi-task GP beside cairn, from the same sources.
+"""multitask.py RUNS [SEEDS [FIRST]]: BoTorch's multi-task GP beside cairn, from the same sources.
 
 RUNS is the file that `RUNS=file make bench ONLY=transfer` writes, and $DATA holds the families.
 The model is MultiTaskGP with its defaults, on one-hot settings and values standardised by task,
 and the rule is LogEI over the untried rows. It needs results of its own before it can be fitted,
-so it starts with the best row of each source.
+so it starts with the best row of each source. A fit to convergence takes seconds, so each goes on
+from the last for a limited number of steps.
 """
 
 import csv
@@ -16,12 +17,12 @@ from pathlib import Path
 
 import torch
 from botorch.acquisition import LogExpectedImprovement
-from botorch.exceptions import ModelFittingError
-from botorch.fit import fit_gpytorch_mll
 from botorch.models import MultiTaskGP
+from botorch.optim.fit import fit_gpytorch_mll_scipy
 from gpytorch.mlls import ExactMarginalLogLikelihood
 
-MARKS = (5, 10, 20)
+MARKS = (5, 10)
+FIRST_STEPS, LATER_STEPS = 60, 12
 
 Settings = tuple[str, ...]
 Results = dict[Settings, float]
@@ -35,12 +36,12 @@ def read_family(name: str) -> dict[str, Results]:
     return tasks
 
 
-def read_runs(path: Path, seeds: int) -> dict[tuple[str, int, str], list[Results]]:
+def read_runs(path: Path, seeds: range) -> dict[tuple[str, int, str], list[Results]]:
     """By family, seed and task: cairn's results in their order, and then each source's."""
     runs: dict[tuple[str, int, str], list[Results]] = defaultdict(list)
     with path.open() as file:
         for family, seed, task, source, value, *settings in csv.reader(file):
-            if int(seed) < seeds:
+            if int(seed) in seeds:
                 run = runs[family, int(seed), task]
                 if int(source) == len(run):
                     run.append({})
@@ -59,15 +60,20 @@ def standardised(results: Results) -> list[float]:
     return [(value - mean) / spread for value in values]
 
 
-def suggest(codes: dict[Settings, list[float]], tasks: list[Results]) -> Settings:
-    """The first task is the study itself."""
+def suggest(
+    codes: dict[Settings, list[float]], tasks: list[Results], fitted: dict[str, torch.Tensor]
+) -> Settings:
+    """The first task is the study itself. `fitted` carries the hyperparameters between calls."""
     x = torch.tensor([[*codes[row], i] for i, task in enumerate(tasks) for row in task])
     y = torch.tensor([[value] for task in tasks for value in standardised(task)])
     model = MultiTaskGP(x, y, task_feature=-1, output_tasks=[0])
-    try:
-        fit_gpytorch_mll(ExactMarginalLogLikelihood(model.likelihood, model))
-    except ModelFittingError:
-        model.eval()
+    model.load_state_dict(fitted, strict=False)
+    fit_gpytorch_mll_scipy(
+        ExactMarginalLogLikelihood(model.likelihood, model).train(),
+        options={"maxiter": LATER_STEPS if fitted else FIRST_STEPS},
+    )
+    fitted.update((name, value.detach()) for name, value in model.named_parameters())
+    model.eval()
     untried = [row for row in codes if row not in tasks[0]]
     rule = LogExpectedImprovement(model, best_f=max(standardised(tasks[0])))
     with torch.no_grad():
@@ -78,11 +84,12 @@ def suggest(codes: dict[Settings, list[float]], tasks: list[Results]) -> Setting
 def campaign(table: Results, sources: list[Results]) -> Results:
     codes = one_hot(list(table))
     own: Results = {}
+    fitted: dict[str, torch.Tensor] = {}
     for source in sources:
         row = max((row for row in source if row not in own), key=source.__getitem__)
         own[row] = table[row]
     while len(own) < MARKS[-1]:
-        row = suggest(codes, [own, *sources])
+        row = suggest(codes, [own, *sources], fitted)
         own[row] = table[row]
     return own
 
@@ -103,7 +110,9 @@ def summary(rows: list[list[float]]) -> str:
 def main() -> None:
     warnings.simplefilter("ignore")
     torch.set_default_dtype(torch.float64)
-    runs = read_runs(Path(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else 12)
+    seeds = int(sys.argv[2]) if len(sys.argv) > 2 else 30
+    first = int(sys.argv[3]) if len(sys.argv) > 3 else 0
+    runs = read_runs(Path(sys.argv[1]), range(first, first + seeds))
     ours, theirs = [], []
     for family, seed, task in sorted(runs, key=lambda key: key[1]):
         torch.manual_seed(seed)
