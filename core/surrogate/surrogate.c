@@ -100,10 +100,8 @@ static bool try_bend(Surrogate *surrogate, Preference preference, double bend) {
         evidence += warp_log_slope(&warp, kept->values[i]);
     }
     Scales *scales = infer_scales(&data);
-    Regression *regression = regression_new(scales, &data);
     /* A bend must earn its place, the more so among few values. */
-    evidence += regression->evidence - (1 + 10.0 / data.count) * fabs(bend);
-    regression_free(regression);
+    evidence += regression_evidence(scales, &data) - (1 + 10.0 / data.count) * fabs(bend);
     bool better = !surrogate->scales || evidence > surrogate->evidence;
     scales_free(better ? surrogate->scales : scales);
     if (better) {

@@ -5,6 +5,7 @@
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 
+#include <cblas.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -119,13 +120,18 @@ Context *context_new(const Pfn *network, const Regression *regression, int keys,
     ScratchMark mark = scratch_mark();
     PointFeatures inputs = context_features(c);
     float *tokens = embed(c, &inputs, 1), summary[WIDTH];
-    for (int i = 0; i < TRUNK_LAYERS; i++) {
+    enum { LAST = TRUNK_LAYERS - 1 };
+    for (int i = 0; i <= LAST; i++) {
         block_remember(&network->blocks[i], tokens, c->tokens, memory_of(c, i));
-        block_apply(&network->blocks[i], memory_of(c, i), c->tokens, inputs.distance, NULL, tokens,
-                    c->tokens);
+        if (i < LAST)
+            block_apply(&network->blocks[i], memory_of(c, i), c->tokens, inputs.distance, NULL,
+                        tokens, c->tokens);
     }
-    for (int f = 0; f < WIDTH; f++)
-        summary[f] = tokens[f * c->tokens];
+    /* After the last block, only the optimum's token is read. */
+    float *distance = scratch(c->tokens, sizeof *distance);
+    cblas_scopy(WIDTH, tokens, c->tokens, summary, 1);
+    cblas_scopy(c->tokens, inputs.distance, c->tokens, distance, 1);
+    block_apply(&network->blocks[LAST], memory_of(c, LAST), c->tokens, distance, NULL, summary, 1);
     rms_norm(summary, WIDTH, 1, summary);
     mlp_apply(&network->headroom, summary, 1, c->headroom);
     softmax(c->headroom, HEADROOM_BARS, 1);

@@ -297,7 +297,7 @@ static void solve_functions(Regression *regression) {
         solve_factor(regression->kernels[0].factor, n, regression->solved_functions + i * n);
 }
 
-Regression *regression_new(const Scales *scales, const Dataset *data) {
+static Regression *solve_kernels(const Scales *scales, const Dataset *data) {
     int n = data->count, width = data->width;
     Regression *regression = allocate(1, sizeof *regression);
     *regression = (Regression){.data = *data,
@@ -315,6 +315,18 @@ Regression *regression_new(const Scales *scales, const Dataset *data) {
     for (int k = 0; n < PARALLEL_SOLVES && k < regression->kernel_count; k++)
         solve_kernel(&pass, k);
     weigh_kernels(regression, pass.evidence);
+    return regression;
+}
+
+double regression_evidence(const Scales *scales, const Dataset *data) {
+    Regression *regression = solve_kernels(scales, data);
+    double evidence = regression->evidence;
+    regression_free(regression);
+    return evidence;
+}
+
+Regression *regression_new(const Scales *scales, const Dataset *data) {
+    Regression *regression = solve_kernels(scales, data);
     if (data->prior)
         solve_functions(regression);
     find_incumbent(regression);

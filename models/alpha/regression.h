@@ -34,6 +34,8 @@ typedef struct {
 /* The scales may come from a subset of the observations. Costs about count^3 operations. */
 Regression *regression_new(const Scales *scales, const Dataset *data);
 void regression_free(Regression *regression);
+/* Its `evidence` alone. */
+double regression_evidence(const Scales *scales, const Dataset *data);
 
 /* The noise-free value at x [rows][width]. Leaving out `spread` saves the count^2 part. */
 void regression_predict(const Regression *regression, const double *x, int rows, double *mean,

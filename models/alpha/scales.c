@@ -189,6 +189,24 @@ static bool has_effects(const Scales *scales) {
     return scales->effects[0] > 0;
 }
 
+/* A column's input ends with the summary. That is the same for all, so it is multiplied once. */
+static void update_columns(const Mlp *mlp, int width, Tokens *t) {
+    enum { OWN = STATE + COLUMN_EVIDENCE };
+    const Linear *up = &mlp->up;
+    ScratchMark mark = scratch_mark();
+    float *shared =
+        memcpy(scratch(up->outputs, sizeof(float)), up->bias, up->outputs * sizeof(float));
+    float *hidden = scratch(up->outputs, width * sizeof(float));
+    cblas_sgemv(CblasRowMajor, CblasNoTrans, up->outputs, COUNT_OF(t->summary), 1, up->weight + OWN,
+                up->inputs, t->summary, 1, 1, shared, 1);
+    broadcast(shared, up->outputs, width, hidden);
+    cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, up->outputs, width, OWN, 1, up->weight,
+                up->inputs, t->normed, width, 1, hidden, width);
+    gelu(hidden, up->outputs * width);
+    linear_add(&mlp->down, hidden, width, t->columns);
+    scratch_release(mark);
+}
+
 /* `basis` is the trend's without main effects, and `products` are of the one with them. */
 static void run_round(const Round *round, const Dataset *data, const double *basis,
                       double *products, Tokens *t, Scales *scales) {
@@ -204,9 +222,7 @@ static void run_round(const Round *round, const Dataset *data, const double *bas
         update_effects(data, trend, scales);
     scratch_release(mark);
 
-    broadcast(t->summary, COUNT_OF(t->summary), width,
-              t->normed + (STATE + COLUMN_EVIDENCE) * width);
-    mlp_add(&round->column, t->normed, width, t->columns);
+    update_columns(&round->column, width, t);
     summarise(t, data);
     mlp_add(&round->whole, t->summary, 1, t->whole);
     rms_norm(t->whole, STATE, 1, t->summary + STATE);
@@ -257,7 +273,7 @@ Scales *scales_infer(const KernelLayers *layers, const Dataset *data) {
     if (!has_effects(scales))
         trend_products(scales, data, products);
     Tokens tokens = {.columns = scratch(STATE * width, sizeof(float)),
-                     .normed = scratch(layers->rounds[0].column.up.inputs * width, sizeof(float))};
+                     .normed = scratch((STATE + COLUMN_EVIDENCE) * width, sizeof(float))};
     broadcast(layers->start, STATE, width, tokens.columns);
     memcpy(tokens.whole, layers->start + STATE, sizeof tokens.whole);
     summarise(&tokens, data);
