@@ -13,7 +13,7 @@
 
 /* A source is modelled by its leading results and an even sample of the rest. Many sources share
  * the time, and make up for each other's gaps. */
-enum { MOST_EACH = 100, MOST_IN_ALL = 400, LEAST_EACH = 30, OFFERED = 6, COMPARED_RUNS = 64 };
+enum { MOST_EACH = 100, MOST_IN_ALL = 300, LEAST_EACH = 30, OFFERED = 6, COMPARED_RUNS = 64 };
 
 /* Just under the trust that a source starts with, so the first evidence against it counts. */
 static const double LEAST_TRUST = 0.4;
