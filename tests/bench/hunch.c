@@ -1,4 +1,4 @@
-/* A right hunch and a wrong one, each against none. */
+/* A right hunch and a wrong one, each against none. $TASKS may list the problems to run. */
 #include "core/domain/results.h"
 #include "models/support/memory.h"
 #include "models/support/random.h"
@@ -99,7 +99,12 @@ static void compare(const Problem *const *problems, int count, int seeds) {
         "in each of %d parameters.\n%-18s %15s %15s %15s %15s\n",
         seeds, HUNCHED, "problem", "right, 10", "right, 40", "wrong, 10", "wrong, 40");
     double means[HUNCH_ARMS * MARKS] = {0}, errors[HUNCH_ARMS * MARKS] = {0};
+    const char *wanted = getenv("TASKS");
+    int done = 0;
     for (int p = 0; p < count; p++) {
+        if (wanted && !strstr(wanted, problems[p]->name))
+            continue;
+        done++;
         HunchRuns runs = {.problem = problems[p],
                           .seeds = seeds,
                           .regrets = allocate(HUNCH_ARMS * MARKS * seeds, sizeof(double))};
@@ -112,15 +117,16 @@ static void compare(const Problem *const *problems, int count, int seeds) {
                 changes[seed] -= runs.regrets[column % MARKS * seeds + seed];
             double mean = mean_of(changes, seeds), error = bench_standard_error(changes, seeds);
             printf(" %+8.2f ± %.2f", mean, error);
-            means[column] += mean / count;
-            errors[column] = hypot(errors[column], error / count);
+            means[column] += mean;
+            errors[column] = hypot(errors[column], error);
         }
         printf("\n");
+        fflush(stdout);
         free(runs.regrets);
     }
     printf("%-18s", "mean");
     for (int column = MARKS; column < HUNCH_ARMS * MARKS; column++)
-        printf(" %+8.2f ± %.2f", means[column], errors[column]);
+        printf(" %+8.2f ± %.2f", means[column] / done, errors[column] / done);
     printf("\n");
 }
 
