@@ -1,5 +1,6 @@
 #include "core/domain/hunch.h"
 
+#include "core/domain/results.h"
 #include "models/support/stats.h"
 
 #include <math.h>
@@ -48,6 +49,24 @@ double hunch_weight(const Setup *setup, const double *point, int results) {
 
 double hunch_strength(int results) {
     return 1 - exp(-penalty_after(results));
+}
+
+/* Each such point takes the place of an even one. If the hunch is wrong, that makes it likelier
+ * that the search settles on a lesser optimum, which no later fading undoes. */
+bool hunch_stands(const Study *study) {
+    enum { FEWEST_COMPARED = 5 };
+    /* A curve's first epochs are no verdict. */
+    if (!study->setup.hunch_count || study->setup.epochs)
+        return true;
+    bool judged = false, leads = false;
+    for (int k = 0; k < setup_objectives(&study->setup); k++) {
+        const Trial *best = study_best(study, k);
+        judged |= best != NULL;
+        leads |= best && !hunch_miss(&study->setup, best->point);
+    }
+    int results =
+        study->count - study_count(study, TRIAL_PENDING) - study_count(study, TRIAL_DROPPED);
+    return !judged || (leads && results >= FEWEST_COMPARED);
 }
 
 /* Those at 0, 2, 5, 9, 14 and so on, so that a whole plate is not staked on a hunch. */

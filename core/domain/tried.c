@@ -1,5 +1,6 @@
 #include "core/domain/tried.h"
 
+#include "core/domain/hunch.h"
 #include "models/support/memory.h"
 
 #include <stdlib.h>
@@ -17,7 +18,7 @@ static void count_point(Tried *tried, int index) {
 }
 
 Tried tried_of(const Study *study) {
-    Tried tried = {.points.width = study->setup.space.count};
+    Tried tried = {.points.width = study->setup.space.count, .hunch_stands = hunch_stands(study)};
     bool suggesting = false, vacant = false;
     for (const Trial *trial = study->trials; trial != study->trials + study->count; trial++) {
         bool dropped = trial->status == TRIAL_DROPPED;

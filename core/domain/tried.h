@@ -10,8 +10,9 @@ typedef struct {
     bool *counted; /* [points.count]: it is no replicate, and some trial at it was not dropped */
     int count;     /* of those */
     /* These two count suggestions, and the settings that came before the first of them. */
-    int sequence; /* dropped ones too: the place in the starting sequence */
-    int turn;     /* a dropped one only if the user's own settings took its place */
+    int sequence;      /* dropped ones too: the place in the starting sequence */
+    int turn;          /* a dropped one only if the user's own settings took its place */
+    bool hunch_stands; /* see hunch_stands() */
 } Tried;
 
 Tried tried_of(const Study *study);
