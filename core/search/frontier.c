@@ -5,8 +5,7 @@
 
 #include <math.h>
 #include <stdlib.h>
-
-typedef double Merits[MAX_OBJECTIVES];
+#include <string.h>
 
 static bool covers(const double *a, const double *b, int objectives) {
     for (int k = 0; k < objectives; k++)
@@ -33,9 +32,9 @@ static int find_front(const Merits *merits, int count, int objectives, int *fron
 }
 
 /* Moves to the start of the list points that each lie farthest from those before. */
-static void spread_out(const Merits *merits, int objectives, int *front, int size) {
+static void spread_out(const Merits *merits, int objectives, int *front, int size, int most) {
     double *nearest = allocate(size, sizeof *nearest);
-    for (int taken = 1; taken < MAX_FRONT; taken++) {
+    for (int taken = 1; taken < most; taken++) {
         int farthest = taken;
         for (int i = taken; i < size; i++) {
             double distance = 0;
@@ -52,51 +51,117 @@ static void spread_out(const Merits *merits, int objectives, int *front, int siz
     free(nearest);
 }
 
-/* The staircase, in the first two objectives, of the members whose third rank is above `floor`. */
-static void add_slab(Frontier *frontier, int (*ranks)[MAX_FRONT], const int *by_first, int size,
-                     int floor, int roof) {
-    int right = size + 1, height = 0;
-    for (int i = 0; i < size; i++) {
-        int member = by_first[i];
-        if (ranks[2][member] <= floor || ranks[1][member] <= height)
-            continue;
-        frontier->boxes[frontier->box_count++] =
-            (Box){.low = {ranks[0][member], height, floor}, .high = {right, size + 1, roof}};
-        right = ranks[0][member];
-        height = ranks[1][member];
-    }
-    frontier->boxes[frontier->box_count++] =
-        (Box){.low = {0, height, floor}, .high = {right, size + 1, roof}};
+int front_members(const Merits *merits, int count, int objectives, int most, int *members) {
+    int size = find_front(merits, count, objectives, members);
+    if (size > most)
+        spread_out(merits, objectives, members, size, most);
+    return min_int(size, most);
 }
 
-void frontier_build(Frontier *frontier, const double *merits, int count, int objectives) {
-    const Merits *all = (const Merits *)merits;
-    int *front = allocate(count, sizeof *front), size = find_front(all, count, objectives, front);
-    if (size > MAX_FRONT)
-        spread_out(all, objectives, front, size);
-    size = min_int(size, MAX_FRONT);
-    *frontier = (Frontier){.objectives = objectives, .level_count = size + 1};
-    int ranks[MAX_OBJECTIVES][MAX_FRONT] = {0}, orders[MAX_OBJECTIVES][MAX_FRONT] = {0};
-    for (int k = 0; k < MAX_OBJECTIVES; k++) {
-        double values[MAX_FRONT], *levels = frontier->levels[k];
-        for (int i = 0; i < size; i++)
-            values[i] = k < objectives ? all[frontier->members[i] = front[i]][k] : 0;
-        order_descending(values, size, orders[k]);
-        for (int i = 0; i < size; i++) {
-            ranks[k][orders[k][i]] = size - i;
-            levels[size - i] = values[orders[k][i]];
+/* Merges objective k's knots and merits into its levels. Gives each member's level, and the members
+ * from the best down. */
+static void find_levels(Frontier *frontier, int k, int *ranks, int *order) {
+    const Ruler *ruler = &frontier->rulers[k];
+    int size = frontier->size, count = 0;
+    double *merits = scratch(size, sizeof *merits);
+    for (int i = 0; i < size; i++)
+        merits[i] = frontier->front[i][k];
+    order_descending(merits, size, order);
+    double *levels = frontier->levels[k] =
+        reallocate(frontier->levels[k], size + ruler->count, sizeof *levels);
+    double *slopes = frontier->slopes[k] =
+        reallocate(frontier->slopes[k], size + ruler->count, sizeof *slopes);
+    for (int knot = 0, i = size - 1; knot < ruler->count; knot++) {
+        double end = knot + 1 < ruler->count ? ruler->knots[knot + 1] : INFINITY;
+        levels[count] = ruler->knots[knot];
+        slopes[count++] = ruler->slopes[knot];
+        for (; i >= 0 && merits[order[i]] <= end; i--) {
+            if (merits[order[i]] > levels[count - 1]) {
+                levels[count] = merits[order[i]];
+                slopes[count++] = ruler->slopes[knot];
+            }
+            ranks[order[i]] = count - 1;
         }
-        /* The reference lies below the front, so that its ends are worth extending. */
-        levels[0] = levels[1] - fmax(0.1 * (levels[size] - levels[1]), 1.0 / size);
     }
-    free(front);
-    if (objectives == 1)
-        frontier->boxes[frontier->box_count++] = (Box){.low = {1}, .high = {2}};
-    for (int floor = 0; objectives > 1 && floor <= (objectives == 3 ? size : 0); floor++)
-        add_slab(frontier, ranks, orders[0], size, floor, floor + 1);
+    frontier->level_counts[k] = count;
 }
 
-double frontier_gain(const Frontier *frontier, const double (*excess)[MAX_FRONT + 2]) {
+/* heights[x] is the second objective's level up to which the first's interval x is covered so far.
+ * Adds the boxes between that staircase and the corner, from `floor` up in the third. */
+static void add_boxes(Frontier *frontier, const int *heights, int right, int top, int floor) {
+    while (right && heights[right - 1] < top) {
+        int left = right - 1;
+        while (left && heights[left - 1] == heights[right - 1])
+            left--;
+        APPEND(frontier->boxes, frontier->box_count,
+               (Box){.low = {left, heights[left], floor},
+                     .high = {right, top, frontier->level_counts[2]}});
+        right = left;
+    }
+}
+
+/* A sweep down the last objective, which makes at most two boxes for each member. What a member
+ * newly covers in the first two objectives is free above it in the third. */
+static void cut_boxes(Frontier *frontier) {
+    ScratchMark mark = scratch_mark();
+    int *order = scratch(frontier->size, sizeof *order), *ranks[MAX_OBJECTIVES];
+    for (int k = 0; k < MAX_OBJECTIVES; k++) {
+        ranks[k] = scratch(frontier->size, sizeof(int));
+        if (k < frontier->objectives)
+            find_levels(frontier, k, ranks[k], order);
+    }
+    int *heights = allocate(frontier->level_counts[0], sizeof *heights);
+    int top = max_int(frontier->level_counts[1], 1);
+    free(frontier->boxes);
+    frontier->boxes = NULL;
+    frontier->box_count = 0;
+    for (const int *i = order; i != order + frontier->size; i++) {
+        int height = frontier->objectives > 1 ? ranks[1][*i] : top;
+        if (frontier->objectives == 3)
+            add_boxes(frontier, heights, ranks[0][*i], height, ranks[2][*i]);
+        for (int x = ranks[0][*i] - 1; x >= 0 && heights[x] < height; x--)
+            heights[x] = height;
+    }
+    add_boxes(frontier, heights, frontier->level_counts[0], top, 0);
+    free(heights);
+    scratch_release(mark);
+}
+
+void frontier_add(Frontier *frontier, const Merits *merits, int count) {
+    frontier->front = reallocate(frontier->front, frontier->size + count, sizeof(Merits));
+    for (const Merits *added = merits; added != merits + count; added++) {
+        int kept = 0, rival = 0, size = frontier->size;
+        while (rival < size && !covers(frontier->front[rival], *added, frontier->objectives))
+            rival++;
+        if (rival < size)
+            continue;
+        for (int i = 0; i < size; i++)
+            if (!covers(*added, frontier->front[i], frontier->objectives))
+                memmove(frontier->front[kept++], frontier->front[i], sizeof(Merits));
+        memcpy(frontier->front[kept], *added, sizeof(Merits));
+        frontier->size = kept + 1;
+    }
+    cut_boxes(frontier);
+}
+
+void frontier_free(Frontier *frontier) {
+    for (int k = 0; k < MAX_OBJECTIVES; k++) {
+        free(frontier->levels[k]);
+        free(frontier->slopes[k]);
+    }
+    free(frontier->front);
+    free(frontier->boxes);
+}
+
+double frontier_gain(const Frontier *frontier, double *const *excess) {
+    for (int k = 0; k < frontier->objectives; k++) {
+        double above = 0, worth = excess[k][frontier->level_counts[k]] = 0;
+        for (int i = frontier->level_counts[k]; i--;) {
+            worth += frontier->slopes[k][i] * (excess[k][i] - above);
+            above = excess[k][i];
+            excess[k][i] = worth;
+        }
+    }
     double gain = 0;
     for (const Box *box = frontier->boxes; box != frontier->boxes + frontier->box_count; box++) {
         double volume = 1;

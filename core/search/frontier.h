@@ -4,26 +4,41 @@
 
 #include "core/study/setup.h"
 
-enum { MAX_FRONT = 32 };
+enum { MOST_KNOTS = 20 };
+
+typedef double Merits[MAX_OBJECTIVES];
+
+/* What a unit of one objective's merit is worth: nothing below the first knot, which is the
+ * reference point's, and slopes[i] from knots[i] up to the next. */
+typedef struct {
+    int count;
+    double knots[MOST_KNOTS], slopes[MOST_KNOTS];
+} Ruler;
 
 typedef struct {
-    unsigned char low[MAX_OBJECTIVES], high[MAX_OBJECTIVES]; /* indices of levels */
+    int low[MAX_OBJECTIVES], high[MAX_OBJECTIVES]; /* indices of levels */
 } Box;
 
+/* Start from one with `objectives` and `rulers` set. */
 typedef struct {
     int objectives;
-    /* By objective: the reference point's merit, then the front's, ascending. The index
-     * `level_count` stands for infinity. */
-    double levels[MAX_OBJECTIVES][MAX_FRONT + 1];
-    int level_count;
-    int members[MAX_FRONT]; /* of the front, as indices of the merits given */
-    Box boxes[(MAX_FRONT + 1) * (MAX_FRONT + 2) / 2];
+    Ruler rulers[MAX_OBJECTIVES];
+    Merits *front;
+    int size;
+    /* By objective: the ruler's knots and the front's merits, ascending, each with its slope. The
+     * index `level_counts[k]` stands for infinity. */
+    double *levels[MAX_OBJECTIVES], *slopes[MAX_OBJECTIVES];
+    int level_counts[MAX_OBJECTIVES];
+    Box *boxes;
     int box_count;
 } Frontier;
 
-/* merits is [count][MAX_OBJECTIVES], count >= 1, in about standard deviations. A longer front than
- * MAX_FRONT loses its most crowded points. */
-void frontier_build(Frontier *frontier, const double *merits, int count, int objectives);
+/* Fills members[count] with the indices of the merits that no other beats, and returns how many
+ * there are. Past `most`, the most crowded are left out. */
+int front_members(const Merits *merits, int count, int objectives, int most, int *members);
 
-/* excess[k][i] is E[max(merit k - levels[k][i], 0)], and 0 at i = level_count. */
-double frontier_gain(const Frontier *frontier, const double (*excess)[MAX_FRONT + 2]);
+void frontier_add(Frontier *frontier, const Merits *merits, int count);
+void frontier_free(Frontier *frontier);
+
+/* excess[k][i] is E[max(merit k - levels[k][i], 0)], with room for one more. It is overwritten. */
+double frontier_gain(const Frontier *frontier, double *const *excess);

@@ -3,6 +3,7 @@
 #include "core/domain/domain.h"
 #include "core/domain/hunch.h"
 #include "core/domain/results.h"
+#include "core/search/ruler.h"
 #include "core/space/geometry.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
@@ -11,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_ANCHORS = 4, MOST_CONTENDERS = 600, STAND_INS = 64 };
+enum { MOST_ANCHORS = 4, MOST_CONTENDERS = 600, MOST_MEMBERS = 128, STAND_INS = 64 };
 /* In standard deviations. Once the goal is met, a gain over this much less is about the chance of
  * meeting it again. */
 static const double NEARLY = 0.1;
@@ -144,7 +145,7 @@ static double *expected_merits(const Scorer *scorer, const PointSet *points) {
                                                           ? standard_merit(model, outcome, means[i])
                                                           : computed_merit(scorer, k, values);
             Marginal sure = {.mean = means[i], .spread = 1e-9};
-            if (model ? snapshot_chance_kept(scorer->snapshot, k, model, sure) < 0.25
+            if (model ? snapshot_chance_kept(scorer->snapshot, k, model, sure) < LEAST_CHANCE_KEPT
                       : values[k] < outcome->low || values[k] > outcome->high)
                 merits[i * MAX_OBJECTIVES] = -INFINITY;
         }
@@ -164,7 +165,7 @@ static double ceiling_of(const Scorer *scorer, int k) {
 /* Nothing beats a point that is at every objective's limit, or in its range. The search then looks
  * for other settings that are as good. */
 static void allow_for_ceilings(Scorer *scorer, const PointSet *points, double *merits) {
-    double ceilings[MAX_OBJECTIVES] = {0};
+    double *ceilings = scorer->ceilings;
     for (int j = 0; j < scorer->objective_count; j++)
         ceilings[j] = ceiling_of(scorer, scorer->objectives[j]);
     for (int i = 0; i < points->count; i++) {
@@ -179,6 +180,69 @@ static void allow_for_ceilings(Scorer *scorer, const PointSet *points, double *m
         for (int j = 0; j < scorer->objective_count; j++)
             merits[i * MAX_OBJECTIVES + j] =
                 fmin(merits[i * MAX_OBJECTIVES + j], ceilings[j] - NEARLY);
+}
+
+double merit_to_beat(const Scorer *scorer, int j, double value) {
+    int k = scorer->objectives[j];
+    if (scorer->models[k])
+        value = standard_merit(scorer->models[k], &scorer->setup->outcomes[k], value);
+    return scorer->met ? fmin(value, scorer->ceilings[j] - NEARLY) : value;
+}
+
+/* The settings that have given an outcome's best value, up to round-off. */
+static int count_ties(const Scorer *scorer, int k) {
+    const Observations *results = snapshot_results(scorer->snapshot, k);
+    const Outcome *outcome = &scorer->setup->outcomes[k];
+    double best = -INFINITY, worst = INFINITY;
+    for (int i = 0; i < results->count; i++) {
+        best = fmax(best, outcome_merit(outcome, results->values[i]));
+        worst = fmin(worst, outcome_merit(outcome, results->values[i]));
+    }
+    PointSet tied = {.width = results->width};
+    for (int i = 0; scorer->models[k] && i < results->count; i++)
+        if (best - outcome_merit(outcome, results->values[i]) <= 1e-12 * (best - worst))
+            point_set_add(&tied, observed_point(results, i));
+    int count = tied.count;
+    point_set_free(&tied);
+    return count;
+}
+
+static Ruler find_ruler(const Scorer *scorer, int j, const Merits *all, int count,
+                        const Merits *front, int size) {
+    if (scorer->objective_count == 1)
+        return (Ruler){.count = 1, .knots = {front[0][0]}, .slopes = {1}};
+    int k = scorer->objectives[j];
+    Extent extent = {.best = -INFINITY, .nadir = INFINITY, .worst = INFINITY, .ties = count_ties(scorer, k)};
+    for (int i = 0; i < size; i++) {
+        extent.best = fmax(extent.best, front[i][j]);
+        extent.nadir = fmin(extent.nadir, front[i][j]);
+    }
+    for (int i = 0; i < count; i++)
+        extent.worst = fmin(extent.worst, all[i][j]);
+    /* A modelled objective may turn out better than expected, but a computed one beyond the
+     * reference would never gain, and the front's far end would never be found. */
+    if (!scorer->models[k])
+        extent.worst = fmin(extent.worst, scorer->usual[k]);
+    bool bent = scorer->setup->outcomes[k].goal != GOAL_TARGET;
+    return ruler_of(bent ? scorer->models[k] : NULL, extent, scorer->scoring.far);
+}
+
+/* From the merits of the points that keep the bounds, whose settings are at order[i]. */
+static void find_frontier(Scorer *scorer, const Merits *merits, int count, const PointSet *points,
+                          const int *order) {
+    int *members = allocate(count, sizeof *members), objectives = scorer->objective_count;
+    int size = front_members(merits, count, objectives, MOST_MEMBERS, members);
+    Merits *front = allocate(size, sizeof *front);
+    for (int i = 0; i < size; i++) {
+        memcpy(front[i], merits[members[i]], sizeof *front);
+        point_set_add(&scorer->anchors, point_set_at(points, order[members[i]]));
+    }
+    scorer->frontier.objectives = objectives;
+    for (int j = 0; j < objectives; j++)
+        scorer->frontier.rulers[j] = find_ruler(scorer, j, merits, count, front, size);
+    frontier_add(&scorer->frontier, front, size);
+    free(front);
+    free(members);
 }
 
 void find_incumbents(Scorer *scorer) {
@@ -199,17 +263,9 @@ void find_incumbents(Scorer *scorer) {
     for (int i = 0; i < feasible; i++)
         memcpy(sorted + i * MAX_OBJECTIVES, merits + order[i] * MAX_OBJECTIVES,
                sizeof(double[MAX_OBJECTIVES]));
-    if (feasible)
-        frontier_build(&scorer->frontier, sorted, feasible, scorer->objective_count);
-    /* A modelled objective may turn out better than expected, but a computed one beyond the
-     * reference would never gain, and the front's far end would never be found. */
-    for (int j = 0; feasible && j < scorer->objective_count; j++)
-        if (!scorer->models[scorer->objectives[j]])
-            scorer->frontier.levels[j][0] =
-                fmin(scorer->frontier.levels[j][0], scorer->usual[scorer->objectives[j]]);
     scorer->anchors.width = points.width;
-    for (int i = 0; i + 1 < scorer->frontier.level_count; i++)
-        point_set_add(&scorer->anchors, point_set_at(&points, order[scorer->frontier.members[i]]));
+    if (feasible)
+        find_frontier(scorer, (const Merits *)sorted, feasible, &points, order);
     for (int i = 0; i < points.count && scorer->anchors.count < MOST_ANCHORS; i++)
         point_set_add(&scorer->anchors, point_set_at(&points, order[i]));
     scorer->best_favour =

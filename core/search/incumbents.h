@@ -4,6 +4,9 @@
 #include "core/search/frontier.h"
 #include "core/search/scoring.h"
 
+/* A trial that is less likely than this to keep the bounds is nothing to beat. */
+static const double LEAST_CHANCE_KEPT = 0.25;
+
 struct Scorer {
     const Snapshot *snapshot;
     const Setup *setup;
@@ -20,8 +23,9 @@ struct Scorer {
     double *spans;              /* [width]: each column's encoding_span() */
     int trials;                 /* done or under way, by which a hunch fades */
     double best_favour; /* the best result's hunch_weight(): to miss by as much costs nothing */
+    Merits ceilings; /* see merit_ceiling() */
     bool met;
-    Frontier frontier; /* no boxes while no result keeps the outcomes' bounds */
+    Frontier frontier; /* empty while no result keeps the outcomes' bounds */
     PointSet anchors;
 };
 
@@ -29,6 +33,13 @@ static inline const Surrogate *lead_model(const Scorer *scorer) {
     return scorer->lead < 0 ? NULL : scorer->models[scorer->lead];
 }
 
+/* There is nothing to learn about an optimum that is known to be at a limit. */
+static inline bool seeks_information(const Scorer *scorer) {
+    return scorer->scoring.acquisition != ACQUISITION_EI && !scorer->met;
+}
+
+/* What a result of objective j sets to beat, from its standard value or its computed_merit(). */
+double merit_to_beat(const Scorer *scorer, int j, double value);
 /* The settings of the trials whose value of this outcome is still to come. The caller frees them.
  */
 PointSet pending_for(const Scorer *scorer, int k);

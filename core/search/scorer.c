@@ -1,7 +1,7 @@
 #include "core/search/scorer.h"
 
 #include "core/domain/hunch.h"
-#include "core/search/incumbents.h"
+#include "core/search/gain.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 
@@ -104,6 +104,7 @@ void scorer_free(Scorer *scorer) {
         return;
     for (int k = 0; k < MAX_OUTCOMES; k++)
         surrogate_free(scorer->conditioned[k]);
+    frontier_free(&scorer->frontier);
     point_set_free(&scorer->anchors);
     point_set_free(&scorer->avoided);
     computed_free(scorer->formulas);
@@ -142,38 +143,21 @@ static Marginal marginal_at(const Marginals *marginals, int row) {
                       .spread = marginals->spreads ? marginals->spreads[row] : 0};
 }
 
-/* There is nothing to learn about an optimum that is known to be at a limit. */
-static bool seeks_information(const Scorer *scorer) {
-    return scorer->scoring.acquisition != ACQUISITION_EI && !scorer->met;
-}
-
-static double expected_gain(const Scorer *scorer, const Marginals *marginals, int row) {
-    const Frontier *frontier = &scorer->frontier;
-    double excess[MAX_OBJECTIVES][MAX_FRONT + 2];
+static double worth(const Scorer *scorer, const Marginals *marginals, int row) {
+    const Marginals *lead = &marginals[scorer->objectives[0]];
+    if (!scorer->frontier.size)
+        return 1;
+    if (seeks_information(scorer) && lead->outputs)
+        return gain_mean(lead->outputs[row].gains[acquisition_gain(scorer->scoring.acquisition)]);
+    Marginal objectives[MAX_OBJECTIVES];
     for (int j = 0; j < scorer->objective_count; j++) {
-        int k = scorer->objectives[j];
-        Marginal marginal = marginal_at(&marginals[k], row);
+        objectives[j] = marginal_at(&marginals[scorer->objectives[j]], row);
         /* Entropy search looks further afield than improvement does, and so must the kernels
          * that stand in for it. */
         if (seeks_information(scorer))
-            marginal.spread *= 1.5;
-        for (int i = scorer->objective_count == 1; i < frontier->level_count; i++)
-            excess[j][i] = scorer->models[k]
-                               ? merit_excess(scorer->models[k], &scorer->setup->outcomes[k],
-                                              marginal, frontier->levels[j][i])
-                               : fmax(marginal.mean - frontier->levels[j][i], 0);
-        excess[j][frontier->level_count] = 0;
+            objectives[j].spread *= 1.5;
     }
-    return frontier_gain(frontier, excess);
-}
-
-static double worth(const Scorer *scorer, const Marginals *marginals, int row) {
-    const Marginals *lead = &marginals[scorer->objectives[0]];
-    if (!scorer->frontier.box_count)
-        return 1;
-    if (!seeks_information(scorer) || !lead->outputs)
-        return expected_gain(scorer, marginals, row);
-    return gain_mean(lead->outputs[row].gains[acquisition_gain(scorer->scoring.acquisition)]);
+    return expected_gain(scorer, objectives);
 }
 
 /* A point that would probably fail or break a bound is recommended only if all would. */
@@ -187,35 +171,52 @@ static double recommendation(const Scorer *scorer, const Marginals *marginals, i
     return chance >= SAFE_CHANCE ? merit : -1e15 * (2 - chance);
 }
 
-/* In units of PENDING_GAP, and at most 1. */
-static double distance_to_pending(const Scorer *scorer, const double *point) {
-    if (!scorer->avoided.count)
+void scorer_avoid(Scorer *scorer, const double *point) {
+    const Encoding *encoding = snapshot_encoding(scorer->snapshot);
+    size_t count = scorer->avoided.count, width = encoding->width;
+    if (point_set_add(&scorer->avoided, point) < (int)count)
+        return;
+    scorer->avoided_x = reallocate(scorer->avoided_x, count + 1, width * sizeof(double));
+    encode(encoding, point, 1, scorer->avoided_x + count * width);
+}
+
+double scorer_room(const Scorer *scorer, const double *point, int first) {
+    if (first == scorer->avoided.count)
         return 1;
     const Encoding *encoding = snapshot_encoding(scorer->snapshot);
-    double nearest = 1, *x = scratch(encoding->width, sizeof *x);
+    ScratchMark mark = scratch_mark();
+    double nearest = square(PENDING_GAP), *x = scratch(encoding->width, sizeof *x);
     encode(encoding, point, 1, x);
-    for (int i = 0; i < scorer->avoided.count; i++) {
+    for (size_t i = first; i < (size_t)scorer->avoided.count; i++) {
+        const double *other = scorer->avoided_x + i * encoding->width;
         double distance = 0;
-        for (int d = 0; d < encoding->width; d++)
-            distance += square((x[d] - scorer->avoided_x[i * encoding->width + d]) *
-                               scorer->spans[d] / PENDING_GAP);
-        nearest = fmin(nearest, distance);
+        for (int d = 0; d < encoding->width && distance < nearest; d++)
+            distance += square((x[d] - other[d]) * scorer->spans[d]);
+        nearest = distance < nearest ? distance : nearest;
     }
-    return sqrt(nearest);
+    scratch_release(mark);
+    return sqrt(nearest / square(PENDING_GAP));
+}
+
+/* By the hunches. Negative outside a local model's region. */
+static double favour_of(const Scorer *scorer, const double *point) {
+    for (int k = 0; scorer->scoring.local && k < scorer->setup->outcome_count; k++)
+        if (scorer->models[k] && !surrogate_covers(scorer->models[k], point))
+            return -2;
+    return scorer->scoring.impartial
+               ? 1
+               : fmin(1, hunch_weight(scorer->setup, point, scorer->trials) / scorer->best_favour);
 }
 
 /* Negative for a point that should be taken only if there is no other. */
 static double acquisition(const Scorer *scorer, const Marginals *marginals, int row, double chance,
                           const double *point) {
-    if (scorer->scoring.local && !surrogate_covers(scorer->scoring.local, point))
-        return -2;
-    double room = distance_to_pending(scorer, point);
-    if (room < 1)
-        return room - 1;
-    double favour =
-        scorer->scoring.impartial ? 1 : hunch_weight(scorer->setup, point, scorer->trials);
-    return (fmax(worth(scorer, marginals, row), 0) + 1e-200) * chance *
-           fmin(1, favour / scorer->best_favour);
+    double favour = favour_of(scorer, point);
+    if (favour < 0)
+        return favour;
+    double room = scorer_room(scorer, point, 0);
+    return room < 1 ? room - 1
+                    : (fmax(worth(scorer, marginals, row), 0) + 1e-200) * chance * favour;
 }
 
 /* As they weigh on a score, in scratch. Failures that are taken for chance must not keep the search
@@ -230,6 +231,16 @@ static double *chances_of_working(const Scorer *scorer, const double *points, in
     for (int r = 0; !scorer->scoring.recommend && r < rows; r++)
         chances[r] = expected ? chances[r] * pow(fmin(1, chances[r] / safe), steepness) : 1;
     return chances;
+}
+
+void scorer_weights(const Scorer *scorer, const double *points, int count, double *weights) {
+    ScratchMark mark = scratch_mark();
+    const double *chances = chances_of_working(scorer, points, count);
+    for (size_t i = 0; i < (size_t)count; i++) {
+        double favour = favour_of(scorer, points + i * scorer->setup->space.count);
+        weights[i] = favour < 0 ? favour : favour * chances[i];
+    }
+    scratch_release(mark);
 }
 
 typedef struct {
@@ -257,7 +268,8 @@ static void score_chunk(void *context, int first, int rows) {
         }
         if (!scorer->models[k])
             continue;
-        marginals[k] = predict(scorer->models[k], points, rows, pass->kernels_only);
+        marginals[k] = predict(scorer->models[k], points, rows,
+ pass->kernels_only || scorer->objective_count > 1);
         for (int r = 0; outcome_has_bounds(outcome) && r < rows; r++)
             chances[r] *= snapshot_chance_kept(scorer->snapshot, k, scorer->models[k],
                                                marginal_at(&marginals[k], r));

@@ -13,6 +13,14 @@ void scorer_free(Scorer *scorer);
 void scorer_score(const Scorer *scorer, const double *points, int count, bool kernels_only,
                   double *scores);
 
+/* The part of a score that the outcomes do not settle: the chance of working, and the hunches.
+ * Negative outside a local model's region. */
+void scorer_weights(const Scorer *scorer, const double *points, int count, double *weights);
+/* Adds a point to those that others keep their distance from, as they do from pending ones. */
+void scorer_avoid(Scorer *scorer, const double *point);
+/* The share of that distance, at most 1, that a point keeps from those from the `first` on. */
+double scorer_room(const Scorer *scorer, const double *point, int first);
+
 /* The settings of the most promising results, best first, near which a search should look. */
 const PointSet *scorer_anchors(const Scorer *scorer);
 /* For each parameter, about how far along its unit axis the score stays alike. */

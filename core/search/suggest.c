@@ -1,6 +1,7 @@
 #include "core/search/suggest.h"
 
 #include "core/domain/design.h"
+#include "core/search/plate.h"
 #include "core/search/turn.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
@@ -9,6 +10,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* With this many trials under way, they are chosen for what they do together. */
+enum { FEWEST_ON_PLATE = 8 };
 
 /* A batch in the making. */
 typedef struct {
@@ -19,6 +23,8 @@ typedef struct {
     Search search;
     Tried tried;    /* this batch's included */
     Design *design; /* NULL until it is needed */
+    Plate *plates[2]; /* likewise: one that looks far, and one that looks near */
+    int wanted;     /* the points still to choose */
     Random random;
 } Batch;
 
@@ -78,6 +84,39 @@ static bool fill_space(Batch *batch, Proposal *proposal) {
     return true;
 }
 
+static void forget_plates(Batch *batch) {
+    for (int i = 0; i < COUNT_OF(batch->plates); i++) {
+        plate_free(batch->plates[i]);
+        batch->plates[i] = NULL;
+    }
+}
+
+static Grounds choose_on_plate(Batch *batch, double *point) {
+    bool front = setup_objectives(batch->setup) > 1;
+    Scoring scoring = {.acquisition = ACQUISITION_EI,
+                       .pending = &batch->pending,
+                       .far = !front || is_far_turn(batch->tried.turn)};
+    Plate **plate = &batch->plates[!scoring.far];
+    if (!*plate)
+        *plate = plate_new(batch->snapshot, scoring, &batch->search, batch->random, batch->wanted);
+    Grounds grounds = *plate ? plate_choose(*plate, point) : (Grounds){.score = NAN};
+    grounds.trials = batch->tried.count;
+    return grounds;
+}
+
+static Grounds choose(Batch *batch, double *point) {
+    if (batch->pending.count + batch->wanted >= FEWEST_ON_PLATE &&
+        acquisition_gain(batch->acquisition) < 0)
+        return choose_on_plate(batch, point);
+    Turn turn = {.snapshot = batch->snapshot,
+                 .acquisition = batch->acquisition,
+                 .tried = &batch->tried,
+                 .pending = &batch->pending,
+                 .search = &batch->search,
+                 .random = &batch->random};
+    return turn_choose(&turn, point);
+}
+
 static bool propose(Batch *batch, Proposal *proposal) {
     batch->random = random_seeded(batch->setup->seed, batch->tried.points.count);
     if (batch->acquisition == ACQUISITION_RANDOM) {
@@ -89,13 +128,7 @@ static bool propose(Batch *batch, Proposal *proposal) {
     bool started = batch->tried.count >= start_size(batch->setup) &&
                    snapshot_attempts(batch->snapshot)->count >= FEWEST_RESULTS;
     bool ready = learnt < 0 || (model && (started || surrogate_trust(model) > LEAST_TRUST));
-    Turn turn = {.snapshot = batch->snapshot,
-                 .acquisition = batch->acquisition,
-                 .tried = &batch->tried,
-                 .pending = &batch->pending,
-                 .search = &batch->search,
-                 .random = &batch->random};
-    Grounds grounds = ready ? turn_choose(&turn, proposal->point) : (Grounds){.score = NAN};
+    Grounds grounds = ready ? choose(batch, proposal->point) : (Grounds){.score = NAN};
     if (isnan(grounds.score))
         return fill_space(batch, proposal);
     explain_proposal(batch->snapshot, grounds, proposal);
@@ -109,6 +142,7 @@ static void share_values(Batch *batch, const bool *shared, const double *point) 
         if (shared[i] && !isnan(point[i]) && domain_choices(batch->search.domain, i) != 1) {
             domain_hold(batch->search.domain, i, point[i]);
             search_free(&batch->search);
+            forget_plates(batch);
             design_free(batch->design);
             batch->design = NULL;
         }
@@ -121,6 +155,7 @@ static bool fill_batch(Batch *batch, const Request *request, Proposals *proposal
             return fail(error, "cancelled");
         double point[MAX_PARAMS];
         Proposal proposal = {.point = point};
+        batch->wanted = max_int(request->count, 1) - proposals->count;
         if (!propose(batch, &proposal))
             break;
         proposal.point = duplicate(point, width, sizeof *point);
@@ -183,6 +218,7 @@ static bool suggest(const Study *study, const Snapshot *snapshot, const Request 
               fill_batch(&batch, request, proposals, error);
     if (!ok)
         proposals_free(proposals);
+    forget_plates(&batch);
     design_free(batch.design);
     tried_free(&batch.tried);
     search_free(&batch.search);

@@ -141,6 +141,39 @@ BENCHMARK(speed, "50 results in 6 dimensions, on one thread") {
     print_throughput();
 }
 
+/* Three objectives, all of which are minimised. */
+static Study *front_study(int results) {
+    Study *study = bench_study(PARAMS, results);
+    setup_add_outcome(&study->setup, GOAL_MINIMIZE, "g", &(Error){0});
+    setup_add_outcome(&study->setup, GOAL_MINIMIZE, "h", &(Error){0});
+    for (Trial *trial = study->trials; trial != study->trials + results; trial++) {
+        const double *x = trial->point;
+        trial->values[1] = square(x[0] - 0.8) + square(x[1] - 0.7) + x[2] * x[3] + 0.2 * x[5];
+        trial->values[2] = exp(x[0] + x[4]) - sin(3 * x[2]) + square(x[5] - 0.5);
+    }
+    return study;
+}
+
+BENCHMARK(batch_speed, "large batches at 100 results, on one thread") {
+    static const int SIZES[] = {8, 24, 96, 384, 1000};
+    workers_set(1);
+    printf("%8s %18s %21s\n", "batch", "one objective, ms", "three objectives, ms");
+    Asking one = {.study = bench_study(PARAMS, 100)}, three = {.study = front_study(100)};
+    for (int i = 0; i < COUNT_OF(SIZES); i++) {
+        one.count = three.count = SIZES[i];
+        int repeats = SIZES[i] > 100 ? 1 : 3;
+        printf("%8d %18.0f %21.0f\n", SIZES[i], median_ms(ask, &one, repeats, bench_cpu_seconds),
+               median_ms(ask, &three, repeats, bench_cpu_seconds));
+    }
+    three.count = 96;
+    three.study->setup.candidates = random_points(MAX_CANDIDATES, PARAMS);
+    three.study->setup.candidate_count = MAX_CANDIDATES;
+    printf("\n96 among 100,000 rows, with three objectives: %.0f ms\n",
+           median_ms(ask, &three, 3, bench_cpu_seconds));
+    study_free(one.study);
+    study_free(three.study);
+}
+
 static double prediction_error(int results) {
     enum { TESTS = 1000 };
     Study *study = bench_study(PARAMS, results);

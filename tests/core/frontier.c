@@ -19,23 +19,28 @@ Test(frontier, gain_is_the_added_hypervolume) {
     Random random = random_seeded(8, 0);
     for (int round = 0; round < 60; round++) {
         int objectives = 1 + round % 3;
-        double merits[POINTS][MAX_OBJECTIVES],
-            excess[MAX_OBJECTIVES][MAX_FRONT + 2] = {0}, outcome[MAX_OBJECTIVES] = {1, 1, 1};
+        Merits merits[POINTS], outcome = {1, 1, 1};
         for (int i = 0; i < POINTS * MAX_OBJECTIVES; i++)
-            merits[i / MAX_OBJECTIVES][i % MAX_OBJECTIVES] = 1 + random_below(&random, SIDE - 1);
-        Frontier frontier;
-        frontier_build(&frontier, merits[0], POINTS, objectives);
+            merits[i / MAX_OBJECTIVES][i % MAX_OBJECTIVES] = random_below(&random, SIDE + 1) - 1;
+        /* A cell beyond 3 counts twice. */
+        Ruler ruler = {.count = 2, .knots = {0, 3}, .slopes = {1, 2}};
+        Frontier frontier = {.objectives = objectives, .rulers = {ruler, ruler, ruler}};
+        frontier_add(&frontier, merits, POINTS - 1);
+        frontier_add(&frontier, &merits[POINTS - 1], 1);
+        double excess[MAX_OBJECTIVES][POINTS + 3];
         for (int k = 0; k < objectives; k++) {
             outcome[k] = 1 + random_below(&random, SIDE);
-            frontier.levels[k][0] = 0;
-            for (int i = 0; i < frontier.level_count; i++)
+            for (int i = 0; i < frontier.level_counts[k]; i++)
                 excess[k][i] = fmax(0, outcome[k] - frontier.levels[k][i]);
         }
         int added = 0;
         for (int a = 1; a <= outcome[0]; a++)
             for (int b = 1; b <= outcome[1]; b++)
                 for (int c = 1; c <= outcome[2]; c++)
-                    added += !dominated(merits, (double[]){a, b, c}, objectives);
-        cr_expect_float_eq(frontier_gain(&frontier, excess), added, 1e-9);
+                    added += !dominated(merits, (double[]){a, b, c}, objectives) << ((a > 3) + (b > 3) + (c > 3));
+        double gain = frontier_gain(&frontier, (double *[]){excess[0], excess[1], excess[2]});
+        cr_expect_float_eq(gain, added, 1e-9);
+        cr_expect_leq(frontier.box_count, 2 * frontier.size + 1);
+        frontier_free(&frontier);
     }
 }
