@@ -50,8 +50,8 @@ static void find_excesses(const Scorer *scorer, int j, Marginal marginal, const 
 }
 
 /* A model is never surer of a result than its noise, and beside a long edge of the hypervolume even
- * that doubt would be worth a repeat. So only the rest counts; and only half of it on the turns that
- * fill the front's gaps, as the others explore. */
+ * that doubt would be worth a repeat. So only the rest counts; and only half of it on the turns
+ * that fill the front's gaps, as the others explore. */
 static Marginal on_front(const Scorer *scorer, int j, Marginal marginal) {
     const Surrogate *model = scorer->models[scorer->objectives[j]];
     if (!model || scorer->objective_count == 1)
@@ -68,8 +68,8 @@ double expected_gain(const Scorer *scorer, const Marginal *marginals) {
     double *excess[MAX_OBJECTIVES];
     for (int j = 0; j < scorer->objective_count; j++) {
         excess[j] = scratch(frontier->level_counts[j] + 1, sizeof(double));
-        find_excesses(scorer, j, on_front(scorer, j, marginals[j]), &marginals[j].mean, 0, frontier->levels[j],
-                      frontier->level_counts[j], excess[j]);
+        find_excesses(scorer, j, on_front(scorer, j, marginals[j]), &marginals[j].mean, 0,
+                      frontier->levels[j], frontier->level_counts[j], excess[j]);
     }
     double gain = frontier_gain(frontier, excess);
     scratch_release(mark);

@@ -212,7 +212,8 @@ static Ruler find_ruler(const Scorer *scorer, int j, const Merits *all, int coun
     if (scorer->objective_count == 1)
         return (Ruler){.count = 1, .knots = {front[0][0]}, .slopes = {1}};
     int k = scorer->objectives[j];
-    Extent extent = {.best = -INFINITY, .nadir = INFINITY, .worst = INFINITY, .ties = count_ties(scorer, k)};
+    Extent extent = {
+        .best = -INFINITY, .nadir = INFINITY, .worst = INFINITY, .ties = count_ties(scorer, k)};
     for (int i = 0; i < size; i++) {
         extent.best = fmax(extent.best, front[i][j]);
         extent.nadir = fmin(extent.nadir, front[i][j]);

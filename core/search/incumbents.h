@@ -11,8 +11,9 @@ struct Scorer {
     const Snapshot *snapshot;
     const Setup *setup;
     Scoring scoring;
-    const Surrogate *models[MAX_OUTCOMES];           /* of the outcomes that have a say */
-    Surrogate *conditioned[MAX_OUTCOMES];            /* those of the models that it owns */
+    const Surrogate *models[MAX_OUTCOMES]; /* of the outcomes that have a say */
+    Surrogate *conditioned[MAX_OUTCOMES];  /* those of the models that it owns */
+    Surrogate *locals[MAX_OUTCOMES]; /* likewise: a bound's, beside the objective's local model */
     int objectives[MAX_OBJECTIVES], objective_count; /* the outcomes that are pursued */
     int lead;           /* the outcome whose model knows the most results, or -1 if none has one */
     Computed *formulas; /* NULL unless it pursues a computed outcome */
@@ -23,7 +24,7 @@ struct Scorer {
     double *spans;              /* [width]: each column's encoding_span() */
     int trials;                 /* done or under way, by which a hunch fades */
     double best_favour; /* the best result's hunch_weight(): to miss by as much costs nothing */
-    Merits ceilings; /* see merit_ceiling() */
+    Merits ceilings;    /* see merit_ceiling() */
     bool met;
     Frontier frontier; /* empty while no result keeps the outcomes' bounds */
     PointSet anchors;

@@ -82,7 +82,8 @@ static double added_gain(const Plate *plate, int slot) {
     if (scorer->objective_count > 1) {
         Marginal marginals[MAX_OBJECTIVES] = {0};
         for (int j = 0; j < scorer->objective_count; j++)
-            marginals[j].spread = outcome_at(plate, scorer->objectives[j], slot, &marginals[j].mean);
+            marginals[j].spread =
+                outcome_at(plate, scorer->objectives[j], slot, &marginals[j].mean);
         gains[0] = scorer->frontier.size ? expected_gain(scorer, marginals) : 1;
     } else {
         double spread = outcome_at(plate, scorer->objectives[0], slot, means);
@@ -101,7 +102,7 @@ static void rescore(Plate *plate, int slot) {
     candidate->room = fmin(candidate->room,
                            scorer_room(plate->scorer, point_in(plate, slot), candidate->avoided));
     candidate->avoided = plate->scorer->avoided.count;
-    double score = candidate->weight < 0   ? candidate->weight
+    double score = candidate->weight < 0 ? candidate->weight
                    : candidate->room < 1 ? candidate->room - 1
                                          : candidate->weight * added_gain(plate, slot);
     candidate->score = isnan(score) ? -INFINITY : score;

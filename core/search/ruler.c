@@ -7,7 +7,8 @@
 /* How far the near reference lies below the front, as a share of the front's extent. */
 static const double MARGIN = 0.15;
 
-/* In the user's units, turned so that more is better, and shrunk so that no difference overflows. */
+/* In the user's units, turned so that more is better, and shrunk so that no difference overflows.
+ */
 static double worth_of(const Surrogate *model, double merit) {
     if (!model)
         return merit;

@@ -51,6 +51,9 @@ static void choose_outcomes(Scorer *scorer) {
             continue;
         scorer->models[k] =
             !k && scoring.local ? scoring.local : snapshot_surrogate(scorer->snapshot, k);
+        if (k && scoring.local && scorer->models[k] &&
+            (scorer->locals[k] = snapshot_fit_local_to(scorer->snapshot, k)))
+            scorer->models[k] = scorer->locals[k];
         if (pursued && (scorer->models[k] || outcome_is_computed(outcome)))
             scorer->objectives[scorer->objective_count++] = k;
         if (pursued && outcome_is_computed(outcome) && !scorer->formulas)
@@ -102,8 +105,10 @@ Scorer *scorer_new(const Snapshot *snapshot, Scoring scoring) {
 void scorer_free(Scorer *scorer) {
     if (!scorer)
         return;
-    for (int k = 0; k < MAX_OUTCOMES; k++)
+    for (int k = 0; k < MAX_OUTCOMES; k++) {
         surrogate_free(scorer->conditioned[k]);
+        surrogate_free(scorer->locals[k]);
+    }
     frontier_free(&scorer->frontier);
     point_set_free(&scorer->anchors);
     point_set_free(&scorer->avoided);
@@ -269,7 +274,7 @@ static void score_chunk(void *context, int first, int rows) {
         if (!scorer->models[k])
             continue;
         marginals[k] = predict(scorer->models[k], points, rows,
- pass->kernels_only || scorer->objective_count > 1);
+                               pass->kernels_only || scorer->objective_count > 1);
         for (int r = 0; outcome_has_bounds(outcome) && r < rows; r++)
             chances[r] *= snapshot_chance_kept(scorer->snapshot, k, scorer->models[k],
                                                marginal_at(&marginals[k], r));

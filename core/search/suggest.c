@@ -21,10 +21,10 @@ typedef struct {
     Acquisition acquisition;
     PointSet taken, pending;
     Search search;
-    Tried tried;    /* this batch's included */
-    Design *design; /* NULL until it is needed */
+    Tried tried;      /* this batch's included */
+    Design *design;   /* NULL until it is needed */
     Plate *plates[2]; /* likewise: one that looks far, and one that looks near */
-    int wanted;     /* the points still to choose */
+    int wanted;       /* the points still to choose */
     Random random;
 } Batch;
 

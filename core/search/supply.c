@@ -99,8 +99,9 @@ static float place_of(const Supply *supply, int p, double value) {
     const Param *param = &supply->search->space->params[p];
     if (isnan(value) || !supply->lengths[p])
         return -1;
-    return (float)(param->kind == PARAM_CATEGORY ? value
-                                                 : param_to_unit(param, value) / supply->lengths[p]);
+    return (float)(param->kind == PARAM_CATEGORY
+                       ? value
+                       : param_to_unit(param, value) / supply->lengths[p]);
 }
 
 VECTORISED static void add_distances(const float *places, int count, float centre, float most,
@@ -178,7 +179,8 @@ Offer supply_first(Supply *supply, int count) {
     return offered_since(supply, 0);
 }
 
-/* An evolution strategy: a child inherits its parent's stride, varied, so strides that work last. */
+/* An evolution strategy: a child inherits its parent's stride, varied, so strides that work last.
+ */
 Offer supply_more(Supply *supply, const Parent *parents, int parent_count, int count) {
     int first = supply->offered.count;
     if (supply->rows && parent_count && first < supply->row_count)

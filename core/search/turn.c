@@ -11,6 +11,7 @@ enum { LED_RESULTS = 20 };
 
 static Grounds follow(const Turn *turn, Scoring scoring, SearchKind kind, double *point) {
     scoring.pending = turn->pending;
+    scoring.far = is_far_turn(turn->tried->turn);
     Scorer *scorer = scorer_new(turn->snapshot, scoring);
     double score = scorer ? search_best(turn->search, scorer, kind, turn->random, point) : NAN;
     bool met = scorer && scorer_goal_is_met(scorer);
@@ -87,14 +88,14 @@ Grounds turn_choose(const Turn *turn, double *point) {
     Acquisition acquisition = single ? turn->acquisition : ACQUISITION_EI;
     if (turn->acquisition == ACQUISITION_AUTO) {
         /* With hardly any results, the best that the sources expect is worth most. */
-        if (!single || optimum_may_break_a_bound(turn->snapshot) ||
-            snapshot_attempts(turn->snapshot)->count < FEWEST_RESULTS)
+        if (!single || snapshot_attempts(turn->snapshot)->count < FEWEST_RESULTS)
             return follow(turn, (Scoring){.acquisition = ACQUISITION_EI}, SEARCH_KERNELS, point);
         Grounds grounds = turn->tried->turn % 2 ? exploit(turn, point) : (Grounds){.score = NAN};
         if (!isnan(grounds.score))
             return grounds;
-        if (surrogate_trust(snapshot_surrogate(turn->snapshot, 0)) > LEAST_TRUST &&
-            snapshot_attempts(turn->snapshot)->count < LED_RESULTS)
+        if (optimum_may_break_a_bound(turn->snapshot) ||
+            (surrogate_trust(snapshot_surrogate(turn->snapshot, 0)) > LEAST_TRUST &&
+             snapshot_attempts(turn->snapshot)->count < LED_RESULTS))
             return follow(turn, (Scoring){.acquisition = ACQUISITION_EI}, SEARCH_KERNELS, point);
         acquisition = optimum_is_out_of_reach(turn->snapshot) ? ACQUISITION_EI : ACQUISITION_JES;
     }

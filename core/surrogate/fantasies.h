@@ -1,6 +1,6 @@
 /* A surrogate's posterior at some candidate points, in several fantasies of how the pending trials
- * turn out (Snoek et al., 2012). Each pending trial updates every candidate at a cost that is linear
- * in the results, where a refit would be cubic. */
+ * turn out (Snoek et al., 2012). Each pending trial updates every candidate at a cost that is
+ * linear in the results, where a refit would be cubic. */
 #pragma once
 
 #include "core/surrogate/surrogate.h"
@@ -8,7 +8,8 @@
 typedef struct Fantasies Fantasies;
 
 /* Borrows the surrogate. `count` is even, or 1 for the one fantasy in which each trial gives what
- * is expected of it. Candidates lie in numbered slots, and are all at the model's mean until set. */
+ * is expected of it. Candidates lie in numbered slots, and are all at the model's mean until set.
+ */
 Fantasies *fantasies_new(const Surrogate *surrogate, int count, int slots, int most_pending);
 void fantasies_free(Fantasies *fantasies);
 

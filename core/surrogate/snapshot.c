@@ -300,17 +300,48 @@ const Surrogate *snapshot_surrogate(const Snapshot *snapshot, int outcome) {
     return snapshot->models[outcome];
 }
 
-Surrogate *snapshot_fit_local(const Snapshot *snapshot) {
-    const Surrogate *whole = snapshot->models[0];
+/* How far a trial misses its bounds in all, on the models' standard scales. */
+static double total_miss(const Snapshot *snapshot, const Trial *trial) {
+    const Setup *setup = &snapshot->study->setup;
+    double sum = 0;
+    for (int k = 0; k < setup->outcome_count; k++) {
+        const Outcome *outcome = &setup->outcomes[k];
+        const Surrogate *model = outcome_has_bounds(outcome) ? snapshot->models[k] : NULL;
+        double value = observed_value(trial, k);
+        if (model)
+            sum += fabs(surrogate_to_standard(model, value) -
+                        surrogate_to_standard(model, clamp(value, outcome->low, outcome->high)));
+    }
+    return sum;
+}
+
+/* The best result's settings or, with none, those of the one that comes nearest to the bounds. */
+static const double *local_centre(const Snapshot *snapshot) {
+    if (snapshot->best[0])
+        return snapshot->best[0]->point;
+    const Observations *kept = surrogate_observations(snapshot->models[0]);
+    double least = INFINITY;
+    int nearest = 0;
+    for (int i = 0; i < kept->count; i++) {
+        double miss = total_miss(snapshot, study_find(snapshot->study, kept->ids[i]));
+        nearest = miss < least ? i : nearest;
+        least = fmin(least, miss);
+    }
+    return observed_point(kept, nearest);
+}
+
+Surrogate *snapshot_fit_local_to(const Snapshot *snapshot, int outcome) {
     const Space *space = &snapshot->study->setup.space;
-    if (!snapshot->results[0].count)
+    if (!snapshot->results[0].count || !snapshot->results[outcome].count)
         return NULL;
     double centre[MAX_PARAMS];
-    memcpy(centre,
-           snapshot->best[0] ? snapshot->best[0]->point : surrogate_observations(whole)->points,
-           space->count * sizeof *centre);
+    memcpy(centre, local_centre(snapshot), space->count * sizeof *centre);
     point_put_in_context(space, centre);
-    return surrogate_fit_local(whole, &snapshot->results[0], centre);
+    return surrogate_fit_local(snapshot->models[outcome], &snapshot->results[outcome], centre);
+}
+
+Surrogate *snapshot_fit_local(const Snapshot *snapshot) {
+    return snapshot_fit_local_to(snapshot, 0);
 }
 
 const char *snapshot_unready(const Snapshot *snapshot, int outcome) {

@@ -53,6 +53,8 @@ const Surrogate *snapshot_surrogate(const Snapshot *snapshot, int outcome);
 /* The first outcome's model around its best eligible result alone, which the caller frees. NULL
  * while the results there are too few, or all equal. */
 Surrogate *snapshot_fit_local(const Snapshot *snapshot);
+/* The same for any outcome with a model, around that same result. */
+Surrogate *snapshot_fit_local_to(const Snapshot *snapshot, int outcome);
 
 /* NULL if the outcome has a model or is computed; otherwise why not, such as "every result so far
  * is the same". The functions below need it to be NULL. */

@@ -37,7 +37,8 @@ Test(frontier, gain_is_the_added_hypervolume) {
         for (int a = 1; a <= outcome[0]; a++)
             for (int b = 1; b <= outcome[1]; b++)
                 for (int c = 1; c <= outcome[2]; c++)
-                    added += !dominated(merits, (double[]){a, b, c}, objectives) << ((a > 3) + (b > 3) + (c > 3));
+                    added += !dominated(merits, (double[]){a, b, c}, objectives)
+                             << ((a > 3) + (b > 3) + (c > 3));
         double gain = frontier_gain(&frontier, (double *[]){excess[0], excess[1], excess[2]});
         cr_expect_float_eq(gain, added, 1e-9);
         cr_expect_leq(frontier.box_count, 2 * frontier.size + 1);
