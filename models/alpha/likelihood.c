@@ -13,9 +13,10 @@ static double *numbers(size_t count) {
 
 void trend_products(const Scales *scales, const Dataset *data, double *products) {
     ScratchMark mark = scratch_mark();
-    double *basis = numbers(2L * data->count * data->width);
+    long terms = trend_terms(data->cols, data->width);
+    double *basis = numbers(data->count * terms);
     trend_basis(scales, data->cols, data->x, data->count, basis);
-    inner_products(basis, data->count, basis, data->count, 2 * data->width, products);
+    inner_products(basis, data->count, basis, data->count, terms, products);
     scratch_release(mark);
 }
 

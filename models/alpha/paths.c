@@ -16,7 +16,7 @@ struct Path {
     double *waves; /* [WAVES][width + 2]: frequencies, 0 and a phase, to suit stretch_points() */
     double heights[WAVES];
     double constant;
-    double *trend;   /* [2 * width] */
+    double *trend;   /* [regression->terms] */
     double *weights; /* of the regression's prior, if it has one */
     double *update;  /* [count]: the Gram matrix's inverse times what the prior draw missed */
 };
@@ -54,7 +54,7 @@ static void draw_prior(Path *path, Random *random) {
     for (int i = 0; i < WAVES; i++)
         path->heights[i] = sqrt(2 * kernel->signal * path->heights[i] / total);
     path->constant = sqrt(kernel->signal) * random_normal(random);
-    for (int d = 0; d < 2 * width; d++)
+    for (int d = 0; d < path->regression->terms; d++)
         path->trend[d] = sqrt(kernel->signal * kernel->variances.trend) * random_normal(random);
 }
 
@@ -94,19 +94,19 @@ static void band_values(const Path *path, const double *x, int rows, double *val
     int count = regression->data.count, width = regression->data.width;
     ScratchMark mark = scratch_mark();
     double *stretched = scratch(rows * (width + 2L), sizeof(double));
-    double *basis = scratch(2L * rows * width, sizeof(double));
+    double *basis = scratch(rows, regression->terms * sizeof(double));
     double *angles = scratch(rows, sizeof(double[WAVES]));
     stretch_points(x, rows, width, kernel->weight, stretched);
     trend_basis(regression->scales, regression->data.cols, x, rows, basis);
     inner_products(stretched, rows, path->waves, WAVES, width + 2, angles);
-    inner_products(basis, rows, path->trend, 1, 2 * width, values);
+    inner_products(basis, rows, path->trend, 1, regression->terms, values);
     for (int r = 0; r < rows; r++)
         values[r] += path->constant + sum_waves(path->heights, angles + r * WAVES);
     const double *heights = path->weights ? apply_prior(path, x, rows, values) : NULL;
     if (path->update) {
         double *cross = scratch(2L * count * rows, sizeof(double)), *trends = cross + count * rows;
         stretched_distances(kernel->stretched, count, stretched, rows, width, cross);
-        inner_products(regression->basis, count, basis, rows, 2 * width, trends);
+        inner_products(regression->basis, count, basis, rows, regression->terms, trends);
         covariances(path->kind, cross, trends, kernel->variances.trend, (long)count * rows);
         if (heights)
             apply_heights(cross, regression->heights, count, heights, rows);
@@ -128,7 +128,7 @@ Path *path_new(const Regression *regression, Random *random) {
     *path = (Path){.regression = regression,
                    .kind = draw_kernel(regression, random),
                    .waves = allocate(data->width + 2, sizeof(double[WAVES])),
-                   .trend = allocate(data->width, sizeof(double[2]))};
+                   .trend = allocate(regression->terms, sizeof(double))};
     draw_prior(path, random);
     path->weights = data->prior ? draw_weights(data->prior, random) : NULL;
     const KernelSolution *kernel = &regression->kernels[path->kind];

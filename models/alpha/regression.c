@@ -19,7 +19,7 @@ enum { PRIOR_WEIGHT = 8 };
 /* The kernels' separate posteriors at some points. The arrays are scratch, [rows] unless said. */
 typedef struct {
     int rows;
-    double *basis;     /* [rows][2 * width] */
+    double *basis;     /* [rows][terms] */
     double *stretched; /* by kernel 0 */
     double *means[KERNELS];
     double *units[KERNELS]; /* variances for unit signal */
@@ -103,20 +103,24 @@ static void finish_prior(const Regression *regression, KernelMoments *o) {
 static KernelMoments predict_kernels(const Regression *regression, const double *x, int rows,
                                      Depth depth, float *distance) {
     int n = regression->data.count, width = regression->data.width;
-    long pairs = (long)n * rows;
+    long pairs = (long)n * rows, terms = regression->terms;
     KernelMoments o = {.rows = rows,
-                       .basis = numbers(2L * rows * width),
+                       .basis = numbers(rows * terms),
                        .stretched = numbers(rows * (width + 2L)),
                        .whitened = numbers(pairs),
                        .incumbent_shares = numbers(rows),
                        .mean = numbers(rows),
                        .spread = numbers(rows)};
-    double *products = numbers(pairs), *lengths = numbers(rows), *cross = o.whitened;
-    trend_basis(regression->scales, regression->data.cols, x, rows, o.basis);
-    inner_products(regression->basis, n, o.basis, rows, 2 * width, products);
-    for (long r = 0; r < rows; r++)
-        lengths[r] = cblas_ddot(2 * width, o.basis + 2 * r * width, 1, o.basis + 2 * r * width, 1);
     const Prior *prior = regression->data.prior;
+    /* For a mean alone, the trend's coefficients do the work of its products. */
+    bool by_coefficients = depth == MEANS && !prior;
+    double *cross = o.whitened, *products = by_coefficients ? cross : numbers(pairs),
+           *lengths = numbers(rows);
+    trend_basis(regression->scales, regression->data.cols, x, rows, o.basis);
+    if (!by_coefficients)
+        inner_products(regression->basis, n, o.basis, rows, terms, products);
+    for (long r = 0; r < rows; r++)
+        lengths[r] = cblas_ddot(terms, o.basis + r * terms, 1, o.basis + r * terms, 1);
     if (prior)
         begin_prior(prior, x, &o);
     /* Kernel 0 comes last, so that its arrays are the ones left. */
@@ -130,7 +134,10 @@ static KernelMoments predict_kernels(const Regression *regression, const double 
         stretched_distances(kernel->stretched, n, o.stretched, rows, width, cross);
         if (!k && distance)
             take_roots(cross, pairs, distance);
-        covariances(k, cross, products, kernel->variances.trend, pairs);
+        covariances(k, cross, products, by_coefficients ? 0 : kernel->variances.trend, pairs);
+        if (by_coefficients)
+            cblas_dgemv(CblasRowMajor, CblasNoTrans, rows, terms, 1, o.basis, terms, kernel->trend,
+                        1, 1, o.means[k], 1);
         if (prior)
             apply_heights(cross, regression->heights, n, o.heights, rows);
         if (prior && !k)
@@ -182,8 +189,8 @@ static void fill_gram(Regression *regression, int k) {
         long rows = min_int(BAND, n - first), end = first + rows;
         stretched_distances(kernel->stretched + first * (width + 2), rows, kernel->stretched, end,
                             width, band);
-        inner_products(regression->basis + 2 * first * width, rows, regression->basis, end,
-                       2 * width, products);
+        inner_products(regression->basis + first * regression->terms, rows, regression->basis, end,
+                       regression->terms, products);
         covariances(k, band, products, kernel->variances.trend, rows * end);
         if (prior)
             apply_heights(band, regression->heights + first, rows, regression->heights, end);
@@ -239,6 +246,9 @@ static void solve_kernel(void *context, int k) {
         kernel->variances.noise = share;
         pass->evidence[k] = solve_gram(regression, k);
     }
+    kernel->trend = allocate(regression->terms, sizeof(double));
+    cblas_dgemv(CblasRowMajor, CblasTrans, n, regression->terms, kernel->variances.trend,
+                regression->basis, regression->terms, kernel->alpha, 1, 1, kernel->trend, 1);
 }
 
 static void weigh_kernels(Regression *regression, const double *evidence) {
@@ -298,12 +308,13 @@ static void solve_functions(Regression *regression) {
 }
 
 static Regression *solve_kernels(const Scales *scales, const Dataset *data) {
-    int n = data->count, width = data->width;
+    int n = data->count, terms = trend_terms(data->cols, data->width);
     Regression *regression = allocate(1, sizeof *regression);
     *regression = (Regression){.data = *data,
                                .scales = scales,
                                .kernel_count = data->one_kernel ? 1 : KERNELS,
-                               .basis = allocate(n, 2 * width * sizeof(double)),
+                               .terms = terms,
+                               .basis = allocate(n, terms * sizeof(double)),
                                .fitted = duplicate(dataset_targets(data), n, sizeof(double)),
                                .residual = duplicate(dataset_targets(data), n, sizeof(double))};
     if (data->prior)
@@ -341,6 +352,7 @@ void regression_free(Regression *regression) {
         free(regression->kernels[k].stretched);
         free(regression->kernels[k].factor);
         free(regression->kernels[k].alpha);
+        free(regression->kernels[k].trend);
     }
     free(regression->basis);
     free(regression->fitted);
@@ -392,7 +404,7 @@ void regression_link(const Regression *regression, const double *x, int rows, do
 /* The `stretched`, `basis` and `heights` of linked points. */
 static KernelMoments unpack_links(const Regression *regression, const double *links, int rows) {
     long width = regression->data.width, size = regression_link_size(regression);
-    KernelMoments o = {.basis = numbers(2 * width * rows),
+    KernelMoments o = {.basis = numbers((size_t)regression->terms * rows),
                        .stretched = numbers((width + 2) * rows),
                        .heights = numbers(rows)};
     double *x = numbers(width * rows);
@@ -426,7 +438,7 @@ void regression_correlations(const Regression *regression, const double *keys, i
                   b = unpack_links(regression, links, rows);
     double *products = numbers((size_t)key_count * rows);
     stretched_distances(a.stretched, key_count, b.stretched, rows, width, correlations);
-    inner_products(a.basis, key_count, b.basis, rows, 2 * width, products);
+    inner_products(a.basis, key_count, b.basis, rows, regression->terms, products);
     covariances(MATERN_52, correlations, products, kernel->variances.trend, (long)key_count * rows);
     if (regression->data.prior) {
         apply_heights(correlations, a.heights, key_count, b.heights, rows);
@@ -578,7 +590,7 @@ static void link_to_optimum(const Regression *regression, const KernelMoments *o
     double *link = inputs->link = numbers(rows), *products = numbers(rows);
     stretched_distances(there.stretched, 1, o->stretched, rows, width, link);
     take_roots(link, rows, inputs->distance);
-    inner_products(there.basis, 1, o->basis, rows, 2 * width, products);
+    inner_products(there.basis, 1, o->basis, rows, regression->terms, products);
     covariances(MATERN_52, link, products, regression->kernels[0].variances.trend, rows);
     if (regression->data.prior) {
         apply_heights(link, there.heights, 1, o->heights, rows);

@@ -9,6 +9,7 @@ typedef struct {
     double *stretched;   /* the observations, as stretch_points() gives them */
     double *factor;      /* [count][count] */
     double *alpha;       /* [count]: the Gram matrix's inverse times y */
+    double *trend;       /* [terms]: the trend's fitted coefficients */
     double signal, probability;
 } KernelSolution;
 
@@ -18,7 +19,8 @@ typedef struct {
     const Scales *scales; /* borrowed */
     int kernel_count;     /* KERNELS, or 1 */
     KernelSolution kernels[KERNELS];
-    double *basis;   /* [count][2 * width] */
+    int terms;       /* of the trend */
+    double *basis;   /* [count][terms] */
     double evidence; /* the best kernel's log marginal likelihood, less a constant */
     double noise;    /* standard deviation */
     double *fitted;  /* [count]: the mean at each observation */

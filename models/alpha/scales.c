@@ -40,32 +40,46 @@ static double level_share(double factors) {
     return 2.25 / factors;
 }
 
+int trend_terms(const double *cols, int width) {
+    int terms = width;
+    for (int d = 0; d < width; d++)
+        terms += cols[d] == 1;
+    return terms;
+}
+
 void trend_basis(const Scales *scales, const double *cols, const double *x, int count,
                  double *basis) {
-    long width = scales->width;
+    long width = scales->width, terms = trend_terms(cols, width), square_at = width;
     double factors = width * mean_of(cols, width), size = 1 / sqrt(factors);
     const float *effect = scales->effects;
     for (long first = 0, end; first < width; first = end) {
         end = first + factor_width(cols, width, first);
-        bool number = cols[first] == 1;
-        double level = number ? 0 : sqrt(level_share(factors) + *effect++ / trend_of(scales, 0));
-        for (long i = 0; i < count; i++)
-            for (long d = first; d < end; d++) {
-                double value = x[i * width + d], u = (value - 0.5) * sqrt(12);
-                basis[2 * i * width + d] = number ? size * u : level * (value - cols[d]);
-                basis[(2 * i + 1) * width + d] = number ? size * (u * u - 1) : 0;
+        if (cols[first] == 1) {
+            for (long i = 0; i < count; i++) {
+                double u = (x[i * width + first] - 0.5) * sqrt(12);
+                basis[i * terms + first] = size * u;
+                basis[i * terms + square_at] = size * (u * u - 1);
             }
+            square_at++;
+            continue;
+        }
+        double level = sqrt(level_share(factors) + *effect++ / trend_of(scales, 0));
+        for (long i = 0; i < count; i++)
+            for (long d = first; d < end; d++)
+                basis[i * terms + d] = level * (x[i * width + d] - cols[d]);
     }
 }
 
-/* The data's say on each feature of the trend: [2 * width], in scratch. */
+/* The data's say on each feature of the trend, in scratch. */
 typedef struct {
+    int terms;
     double *pull, *precision;
 } TrendEvidence;
 
 static TrendEvidence weigh_trend(const Likelihood *p, const double *basis) {
-    int n = p->data->count, features = 2 * p->data->width;
-    TrendEvidence trend = {.pull = scratch(features, sizeof(double)),
+    int n = p->data->count, features = trend_terms(p->data->cols, p->data->width);
+    TrendEvidence trend = {.terms = features,
+                           .pull = scratch(features, sizeof(double)),
                            .precision = scratch(features, sizeof(double))};
     double *solved = scratch((size_t)n * features, sizeof(double));
     cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, n, features, n, 1, p->inverse, n, basis,
@@ -85,8 +99,11 @@ static void column_evidence(Likelihood *p, TrendEvidence said, const Scales *sca
     double *column = scratch(n, sizeof(double)), *fits = scratch(width, sizeof(double)),
            *costs = scratch(width, sizeof(double));
     likelihood_gradients(p, fits, costs);
-    for (int d = 0; d < width; d++) {
-        double fit = fits[d], cost = costs[d], linear = said.pull[d], curved = said.pull[width + d];
+    for (int d = 0, square_at = width; d < width; d++) {
+        bool number = p->data->cols[d] == 1;
+        double fit = fits[d], cost = costs[d], linear = said.pull[d];
+        double curved = number ? said.pull[square_at] : 0,
+               curved_precision = number ? said.precision[square_at++] : 0;
         cblas_dcopy(n, p->data->x + d, width, column, 1);
         double features[COLUMN_EVIDENCE] = {
             asinh(fit),
@@ -95,7 +112,7 @@ static void column_evidence(Likelihood *p, TrendEvidence said, const Scales *sca
             (fit - cost) / (fabs(fit) + fabs(cost) + 1e-3),
             scales->log_weight[d] / 3,
             asinh(fabs(linear) / sqrt(said.precision[d] + 1e-9)),
-            asinh(curved / sqrt(said.precision[width + d] + 1e-9)),
+            asinh(curved / sqrt(curved_precision + 1e-9)),
             4 * deviation_of(column, n),
             log1p(p->variances.trend * (square(linear) + square(curved))),
             p->data->cols[d] < 1,
@@ -111,7 +128,7 @@ static double count_factors(const Dataset *data) {
 }
 
 static void whole_evidence(const Likelihood *p, TrendEvidence said, float *evidence) {
-    int n = p->data->count, width = p->data->width;
+    int n = p->data->count;
     double noise = p->variances.noise, trend = p->variances.trend;
     double fit = 0, cost = 0, skew = 0, tails = 0, surprise_tails = 0, surprise_trend = 0;
     for (long i = 0; i < n; i++) {
@@ -124,8 +141,8 @@ static void whole_evidence(const Likelihood *p, TrendEvidence said, float *evide
         surprise_tails += square(surprise) / n;
         surprise_trend += surprise * y / n;
     }
-    double trend_fit = trend * cblas_ddot(2 * width, said.pull, 1, said.pull, 1);
-    double trend_cost = trend * 2 * width * mean_of(said.precision, 2 * width);
+    double trend_fit = trend * cblas_ddot(said.terms, said.pull, 1, said.pull, 1);
+    double trend_cost = trend * said.terms * mean_of(said.precision, said.terms);
     double features[WHOLE_EVIDENCE] = {
         asinh(fit),
         asinh(cost),

@@ -62,7 +62,8 @@ typedef struct {
 
 Variances scales_values(const Scales *scales, int kernel, double *weight);
 
-/* The features [count][2 * width] of the additive trend: a quadratic in each number, and an effect
- * of each level. */
+/* The features [count][trend_terms()] of the additive trend: a slope of each number or an effect of
+ * each level, and then a square of each number. */
+int trend_terms(const double *cols, int width);
 void trend_basis(const Scales *scales, const double *cols, const double *x, int count,
                  double *basis);
