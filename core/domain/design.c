@@ -363,7 +363,7 @@ bool design_next(Design *design, const PointSet *taken, double *point) {
     if (design->sample_number != sequence / POINTS_PER_SAMPLE)
         draw_sample(design, sequence / POINTS_PER_SAMPLE);
     note_tried(design);
-    design->hunched = hunch_leads_start(design->setup, sequence);
+    design->hunched = design->tried->hunch_stands && hunch_leads_start(design->setup, sequence);
     Random random = random_seeded(design->setup->seed, sequence);
     double spare[MAX_PARAMS];
     for (int i = 0; i < width; i++)
