@@ -1,6 +1,9 @@
-# `make` builds build/cairn. share/doc/development.md lists the other targets.
+# `make` builds build/cairn, the library and the Python package. share/doc/development.md lists the
+# other targets.
 
 VERSION := 0.1.0
+# Rises when a program that was linked to the library would no longer work.
+SONAME := libcairn.so.0
 BUILD ?= build
 PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
@@ -12,7 +15,7 @@ endif
 BUILD_PACKAGES := gcc libc6-dev pkgconf libncurses-dev libtermkey-dev libopenblas-pthread-dev \
 	libsqlite3-dev libjansson-dev libcsv-dev libmuparser-dev libunistring-dev \
 	liblapacke-dev libzip-dev libexpat1-dev libpcre2-dev lowdown
-TEST_PACKAGES := libcriterion-dev tmux sqlite3 procps
+TEST_PACKAGES := libcriterion-dev tmux sqlite3 procps locales
 # OpenBLAS comes first because most symbols looked up at start-up are its own. libzip is not here
 # because it is loaded on first use.
 LIBRARIES := openblas muparser sqlite3 ncursesw termkey jansson expat libpcre2-8
@@ -32,10 +35,11 @@ else
 # clang leaves scalar the marked loops that call the maths library, and would say so.
 SOURCE_FLAGS_CC := -Wno-pass-failed -Wno-format-zero-length
 endif
-LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) -lcsv -lunistring -lm -pthread
+LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) -lcsv -lunistring -lm -ldl -pthread
 COMPILE = $(CC) $(SOURCE_FLAGS) $(SOURCE_FLAGS_CC) $(CPPFLAGS) $(CFLAGS) $(EXTRA_FLAGS)
 LINK = $(CC) $(CFLAGS) $(EXTRA_FLAGS) $(LDFLAGS) -Wl,--as-needed
 
+comma := ,
 sources_in = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 ARCHIVE := $(BUILD)/libcairn.a
@@ -46,18 +50,24 @@ ARCHIVE_SOURCES := $(filter-out $(START_SOURCE) ui/main.c ui/generate/% ui/libra
 COMMON := $(call objects_of,$(START_SOURCE)) $(ARCHIVE)
 TEST_SOURCES := $(call sources_in,$(addprefix tests/,support models core sessions ui e2e))
 BENCH_SOURCES := $(call sources_in,tests/bench)
-EXAMPLES := $(patsubst share/examples/%.c,$(BUILD)/examples/%,$(call sources_in,share/examples))
+# Programs that see only what is installed: the header and the shared library.
+HOST_SOURCES := share/examples/minimize.c tests/library/host.c
+HOSTS := $(BUILD)/examples/minimize $(BUILD)/tools/host
+EXAMPLES := $(filter-out $(HOSTS), \
+	$(patsubst share/examples/%.c,$(BUILD)/examples/%,$(call sources_in,share/examples)))
 TOOLS := $(patsubst tests/tools/%.c,$(BUILD)/tools/%,$(call sources_in,tests/tools))
 FUZZERS := $(patsubst tests/fuzz/%.c,%,$(call sources_in,tests/fuzz))
-GENERATED := $(addprefix $(BUILD)/share/,man/cairn.1 man/cairn.5)
+GENERATED := $(addprefix $(BUILD)/share/,man/cairn.1 man/cairn.3 man/cairn.5)
+PYTHON_SOURCES := $(wildcard ui/python/cairn/*.py) ui/python/cairn/py.typed
+PYTHON_PACKAGE := $(patsubst ui/%,$(BUILD)/%,$(PYTHON_SOURCES) ui/python/cairn/$(SONAME))
 C_FILES = $(shell find models core sessions ui tests share -name '*.[ch]')
 
-.PHONY: all run check-packages install uninstall dist deb test test-programs test-sanitized \
-	test-threads test-train fuzz bench lint format clean
+.PHONY: all run check-packages install uninstall dist deb wheel test test-programs test-sanitized \
+	test-threads test-python test-train fuzz bench lint format clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
-all: $(BUILD)/cairn $(GENERATED)
+all: $(BUILD)/cairn $(BUILD)/libcairn.so $(BUILD)/cairn.h $(PYTHON_PACKAGE) $(GENERATED)
 
 check-packages:
 	@.ci/packages check $(BUILD_PACKAGES)
@@ -91,6 +101,38 @@ $(BUILD)/examples/%: $(BUILD)/obj/share/examples/%.o
 	@mkdir -p $(@D)
 	@$(LINK) $^ -lm -o $@
 
+# The library and the Python package
+
+# ui/library/private_blas.h says why OpenBLAS is linked in. The workers outlive any dlclose().
+$(BUILD)/libcairn.so.$(VERSION): $(call objects_of,$(call sources_in,ui/library)) $(ARCHIVE) \
+		ui/library/cairn.map
+	@echo "LD $@"
+	@$(LINK) -shared -Wl,-soname,$(SONAME),--version-script=ui/library/cairn.map \
+		-Wl,-z,nodelete,--wrap=getenv $(filter %.o %.a,$^) \
+		$(patsubst -lopenblas,-l:libopenblas.a -l:libgfortran.so.5,$(LDLIBS)) -o $@
+
+$(BUILD)/libcairn.so: $(BUILD)/libcairn.so.$(VERSION)
+	@ln -sf $(<F) $(@D)/$(SONAME)
+	@ln -sf $(SONAME) $@
+
+$(BUILD)/cairn.h: ui/library/cairn.h
+	@install -D -m 644 $< $@
+
+$(BUILD)/python/cairn/$(SONAME): $(BUILD)/libcairn.so
+	@mkdir -p $(@D)
+	@ln -sf ../../$(SONAME) $@
+
+$(BUILD)/python/%: ui/python/%
+	@install -D -m 644 $< $@
+
+$(call objects_of,$(HOST_SOURCES)) $(HOST_SOURCES:%.c=$(BUILD)/tidy/%.ok): \
+	private SOURCE_FLAGS += -Iui/library
+$(BUILD)/examples/minimize: $(BUILD)/obj/share/examples/minimize.o
+$(BUILD)/tools/host: $(BUILD)/obj/tests/library/host.o
+$(HOSTS): | $(BUILD)/libcairn.so
+	@mkdir -p $(@D)
+	@$(LINK) $^ -L$(BUILD) -lcairn -Wl,-rpath,'$$ORIGIN/..' -lm -pthread -o $@
+
 # The man pages
 
 $(BUILD)/generate: $(call objects_of,$(call sources_in,ui/generate)) $(COMMON)
@@ -100,13 +142,16 @@ $(BUILD)/share/%: share/%.in $(BUILD)/generate
 	@mkdir -p $(@D)
 	@$(BUILD)/generate <$< >$@
 
-# The file format's page is the manual's, with its title made the NAME section.
+# The library's page and the file format's are the manual's, with the title made the NAME section.
+$(BUILD)/share/man/cairn.3.md: share/doc/library.md
 $(BUILD)/share/man/cairn.5.md: share/doc/format.md
+$(BUILD)/share/man/cairn.3.md $(BUILD)/share/man/cairn.5.md:
 	@mkdir -p $(@D)
 	@sed -e '1s/^# \(.*\)/# NAME\n\ncairn - \l\1\n\n# DESCRIPTION/' \
-		-e '$$s/$$/\n\n# SEE ALSO\n\n**cairn**(1), **sqlite3**(1)/' $< >$@
+		-e '$$s/$$/\n\n# SEE ALSO\n\n**cairn**(1)$(if $(findstring .5.,$(@F)),$(comma) **sqlite3**(1))/' \
+		$^ >$@
 
-$(filter %.1 %.5,$(GENERATED)): %: %.md | check-packages
+$(GENERATED): %: %.md | check-packages
 	@lowdown -s -Tman --out-no-smarty --parse-no-super --parse-no-metadata -M title=CAIRN \
 		-M section=$(subst .,,$(suffix $@)) -M source='cairn $(VERSION)' $< | \
 		sed -e '/^\.TH/a .nr HY 0\n.nh\n.ad l' -e '/^\.EX/,/^\.EE/s/\([^\\]\)-/\1\\-/g' >$@
@@ -116,7 +161,14 @@ $(filter %.1 %.5,$(GENERATED)): %: %.md | check-packages
 ROOT = $(DESTDIR)$(PREFIX)
 # Each file's source and its place under PREFIX. Debian's own zsh has vendor-completions.
 ZSH_FOLDER = share/zsh/$(if $(filter /usr,$(PREFIX)),vendor-completions,site-functions)
+# Where python3 looks under PREFIX, or where it would in an environment of its own.
+PYTHON_FOLDER = $(eval PYTHON_FOLDER := $(or \
+	$(shell python3 ui/python/folder.py $(PREFIX) 2>/dev/null),lib/python3/dist-packages))$(PYTHON_FOLDER)
 INSTALLED = $(BUILD)/cairn:bin/cairn \
+	$(BUILD)/libcairn.so.$(VERSION):lib/libcairn.so.$(VERSION) \
+	$(BUILD)/cairn.h:include/cairn.h \
+	$(foreach file,$(PYTHON_SOURCES),$(file):$(file:ui/python/%=$(PYTHON_FOLDER)/%)) \
+	$(BUILD)/share/man/cairn.3:share/man/man3/cairn.3 \
 	$(BUILD)/share/man/cairn.1:share/man/man1/cairn.1 \
 	$(BUILD)/share/man/cairn.5:share/man/man5/cairn.5 \
 	share/completions/cairn.bash:share/bash-completion/completions/cairn \
@@ -124,16 +176,34 @@ INSTALLED = $(BUILD)/cairn:bin/cairn \
 	$(foreach file,$(wildcard CHANGELOG.md share/doc/*.*),$(file):share/doc/cairn/$(notdir $(file))) \
 	$(foreach file,$(wildcard share/examples/*.*),$(file):$(file:share/%=share/doc/cairn/%))
 
+# Likewise for links, whose targets are under PREFIX too.
+LINKED = lib/libcairn.so.$(VERSION):lib/$(SONAME) lib/$(SONAME):lib/libcairn.so \
+	lib/$(SONAME):$(PYTHON_FOLDER)/cairn/$(SONAME)
+PC_FILE := lib/pkgconfig/cairn.pc
+REFRESH_LOADER = [ -n "$(DESTDIR)" ] || [ "$$(id -u)" != 0 ] || ldconfig || true
+
 install: all
 	@set -e; umask 022; for pair in $(INSTALLED); do \
 		case $$pair in *:bin/*) mode=755 ;; *) mode=644 ;; esac; \
 		install -D -m $$mode "$${pair%:*}" "$(ROOT)/$${pair#*:}"; \
+	done; for pair in $(LINKED); do \
+		link=$${pair#*:}; \
+		ln -sf "$$(realpath -ms --relative-to="/$${link%/*}" "/$${pair%:*}")" "$(ROOT)/$$link"; \
 	done
-	@echo "Installed $(ROOT)/bin/cairn"
+	@sed 's|@prefix@|$(PREFIX)|; s|@version@|$(VERSION)|' ui/library/cairn.pc.in | \
+		install -D -m 644 /dev/stdin "$(ROOT)/$(PC_FILE)"
+	@$(REFRESH_LOADER)
+	@echo "Installed $(ROOT)/bin/cairn, libcairn, and the Python package in $(ROOT)/$(PYTHON_FOLDER)"
 
 uninstall:
-	@set -e; for pair in $(INSTALLED); do rm -f "$(ROOT)/$${pair#*:}"; done
-	@rmdir "$(ROOT)/share/doc/cairn/examples" "$(ROOT)/share/doc/cairn" 2>/dev/null || true
+	@set -e; for pair in $(INSTALLED) $(LINKED) $(PC_FILE); do rm -f "$(ROOT)/$${pair#*:}"; done
+	@rm -rf "$(ROOT)/$(PYTHON_FOLDER)/cairn/__pycache__"
+	@rmdir "$(ROOT)/$(PYTHON_FOLDER)/cairn" "$(ROOT)/share/doc/cairn/examples" \
+		"$(ROOT)/share/doc/cairn" 2>/dev/null || true
+	@$(REFRESH_LOADER)
+
+wheel: $(PYTHON_PACKAGE)
+	@ui/python/wheel $(BUILD) $(VERSION)
 
 dist:
 	@mkdir -p $(BUILD)
@@ -142,7 +212,8 @@ dist:
 deb:
 	@.ci/packages install $(BUILD_PACKAGES) dpkg-dev
 	@rm -rf $(BUILD)/deb
-	@$(MAKE) --no-print-directory install PREFIX=/usr DESTDIR=$(abspath $(BUILD))/deb/debian/cairn
+	@$(MAKE) --no-print-directory install PREFIX=/usr PYTHON_FOLDER=lib/python3/dist-packages \
+		DESTDIR=$(abspath $(BUILD))/deb/debian/cairn
 	@share/debian/pack $(BUILD)/deb $(VERSION) $(BUILD)
 
 # Tests
@@ -154,12 +225,13 @@ $(BUILD)/tools/%: $(BUILD)/obj/tests/tools/%.o $(COMMON)
 $(BUILD)/cairn-tests: $(call objects_of,$(TEST_SOURCES)) $(COMMON)
 	@$(LINK) $^ $(LDLIBS) -lcriterion -o $@
 
-test-programs: all $(BUILD)/cairn-tests $(EXAMPLES) $(TOOLS)
+test-programs: $(BUILD)/cairn $(GENERATED) $(BUILD)/cairn-tests $(EXAMPLES) $(TOOLS)
 
 # ONLY='suite/*' picks tests.
 test:
 	@.ci/packages install $(BUILD_PACKAGES) $(TEST_PACKAGES)
-	@$(MAKE) --no-print-directory test-programs
+	@$(MAKE) --no-print-directory all test-programs $(HOSTS)
+	@$(if $(ONLY),,CAIRN_BUILD=$(abspath $(BUILD)) HOST_CC='$(LINK)' tests/library/run)
 	@CAIRN_BUILD=$(abspath $(BUILD)) $(BUILD)/cairn-tests $(if $(ONLY),--filter '$(ONLY)')
 
 # Without abort_on_error, Criterion prints a leak and still exits 0.
@@ -177,6 +249,11 @@ test-threads:
 		CFLAGS='-O1 -g -fsanitize=thread'
 	@TSAN_OPTIONS=halt_on_error=1 $(shell setarch -R true 2>/dev/null && echo setarch -R) \
 		$(BUILD)/threads/cairn-threads
+
+test-python:
+	@.ci/packages install $(BUILD_PACKAGES) $(TEST_PACKAGES) python3-numpy
+	@$(MAKE) --no-print-directory all wheel
+	@CAIRN_BUILD=$(abspath $(BUILD)) tests/python/run
 
 test-train:
 	@.ci/packages install $(BUILD_PACKAGES) $(TEST_PACKAGES)

@@ -5,18 +5,24 @@
 #include <math.h>
 
 /* Clones crash at start-up under ThreadSanitizer; clang does not use these declarations. */
-#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__) && \
-    __GNUC__ >= 12 && __GLIBC_MINOR__ >= 35
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && \
+    !defined(__SANITIZE_THREAD__)
+#if __GNUC__ >= 12
 #define VECTORISED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
+#else
+#define VECTORISED __attribute__((target_clones("avx2", "default")))
+#endif
 #define VECTOR_MATHS __attribute__((simd("notinbranch")))
 VECTOR_MATHS float expf(float);
 VECTOR_MATHS float logf(float);
+VECTOR_MATHS double exp(double);
+VECTOR_MATHS double cos(double);
+#if __GLIBC_MINOR__ >= 35
 VECTOR_MATHS float log1pf(float);
 VECTOR_MATHS float tanhf(float);
 VECTOR_MATHS float sinhf(float);
 VECTOR_MATHS float asinhf(float);
-VECTOR_MATHS double exp(double);
-VECTOR_MATHS double cos(double);
+#endif
 #else
 #define VECTORISED
 #endif

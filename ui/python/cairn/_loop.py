@@ -1,0 +1,140 @@
+"""Calls an objective for one trial after another."""
+
+from __future__ import annotations
+
+import inspect
+import math
+import time
+import traceback
+from collections.abc import Callable, Generator, Iterator, Mapping
+from contextlib import suppress
+from ctypes import byref, c_int
+from dataclasses import dataclass, field
+from typing import Any
+
+from cairn._native import Error, Exhausted, Handle, call, is_list, plain, results, words
+from cairn._trial import Trial, read_trials
+
+_ENDED = object()
+
+
+class _NoEpochs(TypeError):
+    """A fault of the objective's form, and not of a trial."""
+
+
+def _close(epochs: Iterator[Any]) -> None:
+    if isinstance(epochs, Generator):
+        epochs.close()
+
+
+@dataclass
+class Loop:
+    handle: Handle
+    objective: Callable[..., Any]
+    left: int | None
+    keep: int
+    catch: type[Exception] | tuple[type[Exception], ...]
+    fix: Mapping[str, Any] | None
+    has_epochs: bool
+    held: c_int = field(default_factory=c_int)
+    # Each paused generator and its epoch, by trial, with the one trained longest ago first.
+    paused: dict[int, tuple[Iterator[Any], int]] = field(default_factory=dict)
+
+    def run(self, seconds: float | None) -> None:
+        deadline = time.monotonic() + (math.inf if seconds is None else seconds)
+        try:
+            while self.left != 0 and time.monotonic() < deadline and (trial := self._start()):
+                (self._train if self.has_epochs else self._evaluate)(trial)
+        finally:
+            call("release", self.handle, self.held)
+            for epochs, _ in self.paused.values():
+                _close(epochs)
+
+    def _start(self) -> Trial | None:
+        budget = self.left if self.has_epochs else None
+        options = words(fix=self.fix, budget=budget, whole_runs=not self.keep)
+        try:
+            call("start", self.handle, options, byref(self.held))
+        except Exhausted:
+            return None
+        [trial] = read_trials(self.handle, self.held.value)
+        if trial.from_epoch != self.paused.get(trial.number, (None, 0))[1]:
+            call("restart", self.handle, trial.number, byref(self.held))
+            [trial] = read_trials(self.handle, self.held.value)
+        # Wrong names are no fault of these settings, so they must not fail the trial.
+        with suppress(ValueError):
+            inspect.signature(self.objective, follow_wrapped=False).bind(**trial.params)
+        return trial
+
+    def _spend(self) -> None:
+        if self.left is not None:
+            self.left -= 1
+
+    def _tell(self, trial: Trial, result: Any, **options: Any) -> None:
+        call("tell", self.handle, trial.number, None, 0, words(results(result), **options))
+
+    def _fail(self, trial: Trial, error: Exception, seconds: float) -> None:
+        cause = "".join(traceback.format_exception_only(error)).strip()[:500]
+        note = cause.encode(errors="replace").decode().replace("\0", " ")
+        self._tell(trial, (), failed=True, note=note, seconds=seconds)
+        if not isinstance(error, self.catch):
+            raise error
+
+    def _evaluate(self, trial: Trial) -> None:
+        self._spend()
+        start = time.monotonic()
+        try:
+            result = self.objective(**trial.params)
+        except Exception as error:
+            self._fail(trial, error, time.monotonic() - start)
+            return
+        if result is None:
+            raise TypeError("the objective returned None; return nan for a trial that failed")
+        if isinstance(result, Generator):
+            raise TypeError("the objective yields epochs, and the study was made without any")
+        self._tell(trial, result, seconds=time.monotonic() - start)
+
+    def _epochs(self, trial: Trial) -> Iterator[Any]:
+        epochs = plain(self.objective(**trial.params))
+        if not is_list(epochs) or isinstance(epochs, Mapping):
+            raise _NoEpochs("the study has epochs, so the objective must yield each one's result")
+        yield from epochs
+
+    def _train(self, trial: Trial) -> None:
+        epochs, epoch = self.paused.pop(trial.number, (self._epochs(trial), 0))
+        self.paused[trial.number] = (epochs, epoch)  # to be closed, whatever happens
+        stop = False
+        while not stop and self.left != 0:
+            stop = self._train_epoch(trial, epochs)
+            epoch += 1
+        self.paused[trial.number] = (epochs, epoch)
+        if self.keep and self._is_over(trial):
+            _close(self.paused.pop(trial.number)[0])
+        while len(self.paused) > self.keep:
+            _close(self.paused.pop(next(iter(self.paused)))[0])
+
+    def _is_over(self, trial: Trial) -> bool:
+        with suppress(Error):  # It is gone if its ask was undone on screen.
+            return read_trials(self.handle, trial.number)[0].status != "frozen"
+        return True
+
+    def _train_epoch(self, trial: Trial, epochs: Iterator[Any]) -> bool:
+        """Whether the stint is over."""
+        start = time.monotonic()
+        try:
+            result = next(epochs, _ENDED)
+        except _NoEpochs:
+            raise
+        except Exception as error:
+            self._spend()
+            self._fail(trial, error, time.monotonic() - start)
+            return True
+        if result is _ENDED:
+            self._tell(trial, (), finished=True)
+            return True
+        self._spend()
+        options = {"seconds": time.monotonic() - start, "budget": self.left}
+        line = words(results(result), **options, pausable=self.keep > 0)
+        stop = c_int()
+        call("report", self.handle, trial.number, None, 0, line, byref(stop))
+        return bool(stop)
