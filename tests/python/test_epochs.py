@@ -1,4 +1,5 @@
 import math
+import time
 from collections.abc import Iterator
 
 import cairn
@@ -94,6 +95,16 @@ def test_runs_that_end_otherwise(study: cairn.Study) -> None:
     assert [trial.status for trial in trials[:4]] == ["diverged", "failed", "frozen", "done"]
     assert all(trial.curves["loss"] == {1: 0.5} for trial in trials)
     assert trials[3].params == trials[2].params
+
+
+def test_time_ends_a_run_at_its_next_epoch(study: cairn.Study) -> None:
+    def slow(x: float) -> Iterator[float]:
+        time.sleep(2)
+        yield from curve(x)
+
+    study.optimize(slow, seconds=2)
+    [trial] = study.trials
+    assert (trial.status, trial.from_epoch) == ("frozen", 1) and trial.seconds >= 2
 
 
 def test_a_value_is_not_taken_for_a_curve(study: cairn.Study) -> None:

@@ -165,6 +165,8 @@ def test_an_exception_fails_its_trial_and_an_interrupt_does_not() -> None:
     for mistaken in (lambda z: 0, lambda x, y: None):
         with pytest.raises(TypeError):
             study.optimize(mistaken, 5)
+    with pytest.raises(cairn.UsageError, match=r"trial 6 gave .*0\.25"):
+        study.optimize(lambda x, y: {"los": 0.25}, 5)
     assert statuses(study) == ["done"] * 2 + ["failed"] * 3 + ["pending"]
     assert study.trial(3).note == "ZeroDivisionError: division by zero"
     by_hand = study.ask()

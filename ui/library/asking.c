@@ -9,6 +9,7 @@
     {.name = "fix", .value = "NAME=VALUE"},     \
     {.name = "acquisition", .value = "NAME"},   \
     {.name = "budget", .value = "N"},           \
+    {.name = "time", .value = "S"},             \
     {.name = "whole-runs"}
 // clang-format on
 
@@ -19,7 +20,9 @@ static bool read_question(Call *call, Question *question, Words *fixes) {
     const Setup *setup = &session_study(call->session)->setup;
     fixes->items = argument_list(&call->arguments, "fix", &fixes->count);
     question->request.whole_runs = setup->epochs && argument_flag(&call->arguments, "whole-runs");
-    return argument_question(&call->arguments, setup, question, &call->error);
+    return argument_number(&call->arguments, "time", 0, &question->request.seconds_left,
+                           &call->error) &&
+           argument_question(&call->arguments, setup, question, &call->error);
 }
 
 cairn_status cairn_ask(cairn_study *study, const char *const *words, int *trials, int count) {

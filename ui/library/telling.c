@@ -16,8 +16,11 @@
     {.name = "seconds", .value = "S"}
 // clang-format on
 
-static const Option REPORT_OPTIONS[] = {
-    ENTRY_OPTIONS, {.name = "budget", .value = "N"}, {.name = "pausable"}, {0}};
+static const Option REPORT_OPTIONS[] = {ENTRY_OPTIONS,
+                                        {.name = "budget", .value = "N"},
+                                        {.name = "time", .value = "S"},
+                                        {.name = "pausable"},
+                                        {0}};
 static const Command REPORT = {
     .name = "tell", .usage = "", .most_words = -1, .options = REPORT_OPTIONS};
 
@@ -107,10 +110,13 @@ cairn_status cairn_tell(cairn_study *study, int trial, const double *values, int
 }
 
 /* Ends a pending run if it should not go on. `budget` is negative if there is none. */
-static bool review(Call *call, int trial, int budget) {
+static bool review(Call *call, int trial, int budget, double seconds) {
     if (argument_flag(&call->arguments, "pausable"))
         return budget || end_run(call, trial, REPORT_ENDED, "the budget is spent");
-    Request request = {.count = 1, .whole_runs = true, .epochs_left = budget < 0 ? 0 : budget};
+    Request request = {.count = 1,
+                       .whole_runs = true,
+                       .epochs_left = budget < 0 ? 0 : budget,
+                       .seconds_left = seconds};
     char *why = budget ? thaw_reason_to_stop(session_study(call->session), &request, trial)
                        : duplicate_text("The budget is spent.");
     bool ok = !why || action_stop(call->session, hold_run(call, trial), trial, why, &call->error);
@@ -124,13 +130,15 @@ cairn_status cairn_report(cairn_study *study, int trial, const double *values, i
                           const char *const *words, int *stop) {
     Call call;
     int budget = -1;
+    double seconds = 0;
     bool ok = call_begin_on(&call, study, &REPORT, words) &&
               call_needs(&call, stop, "the answer") &&
               (session_study(call.session)->setup.epochs ||
                fail_usage(&call.error, "this study has no epochs to report")) &&
               argument_int(&call.arguments, "budget", 0, INT_MAX, &budget, &call.error) &&
+              argument_number(&call.arguments, "time", 0, &seconds, &call.error) &&
               tell(&call, trial, values, count) &&
-              (!is_pending(&call, trial) || review(&call, trial, budget));
+              (!is_pending(&call, trial) || review(&call, trial, budget, seconds));
     if (stop)
         *stop = !ok || !is_pending(&call, trial);
     return call_end(&call, ok);

@@ -47,7 +47,7 @@ def saved_by_cairn(points: list[Point], folder: Path) -> Step:
     study = cairn.create(folder / "s.cairn", dict.fromkeys(NAMES, "0..1"), minimize="y", seed=1)
     for point in points:
         study.add(point, hartmann(**point))
-    return lambda: study.optimize(hartmann, 1)
+    return lambda: study.tell(trial := study.ask(), hartmann(**trial.params))
 
 
 def in_optuna(points: list[Point], sampler: optuna.samplers.BaseSampler) -> Step:
@@ -90,8 +90,8 @@ def main() -> None:
     warnings.simplefilter("ignore", optuna.exceptions.ExperimentalWarning)
     print(f"{'trials':6} {'':20} {'CPU':>9} {'elapsed':>9}")
     for size in arguments.sizes:
-        # Beside the checkout's files, since /tmp may be in memory.
-        with tempfile.TemporaryDirectory(dir=".") as folder:
+        # On a disk, which /tmp may not be.
+        with tempfile.TemporaryDirectory(dir="build") as folder:
             compare(size, arguments.repeats, Path(folder))
 
 

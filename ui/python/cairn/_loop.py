@@ -36,23 +36,27 @@ class Loop:
     catch: type[Exception] | tuple[type[Exception], ...]
     fix: Mapping[str, Any] | None
     has_epochs: bool
+    deadline: float
     held: c_int = field(default_factory=c_int)
     # Each paused generator and its epoch, by trial, with the one trained longest ago first.
     paused: dict[int, tuple[Iterator[Any], int]] = field(default_factory=dict)
 
-    def run(self, seconds: float | None) -> None:
-        deadline = time.monotonic() + (math.inf if seconds is None else seconds)
+    def run(self) -> None:
         try:
-            while self.left != 0 and time.monotonic() < deadline and (trial := self._start()):
+            while self.left != 0 and time.monotonic() < self.deadline and (trial := self._start()):
                 (self._train if self.has_epochs else self._evaluate)(trial)
         finally:
             call("release", self.handle, self.held)
             for epochs, _ in self.paused.values():
                 _close(epochs)
 
+    def _budgets(self) -> dict[str, float | None]:
+        """What is left, which only decisions about epochs heed."""
+        seconds = max(self.deadline - time.monotonic(), 1e-3) if self.deadline < math.inf else None
+        return {"budget": self.left, "time": seconds} if self.has_epochs else {}
+
     def _start(self) -> Trial | None:
-        budget = self.left if self.has_epochs else None
-        options = words(fix=self.fix, budget=budget, whole_runs=not self.keep)
+        options = words(fix=self.fix, whole_runs=not self.keep, **self._budgets())
         try:
             call("start", self.handle, options, byref(self.held))
         except Exhausted:
@@ -92,7 +96,11 @@ class Loop:
             raise TypeError("the objective returned None; return nan for a trial that failed")
         if isinstance(result, Generator):
             raise TypeError("the objective yields epochs, and the study was made without any")
-        self._tell(trial, result, seconds=time.monotonic() - start)
+        try:
+            self._tell(trial, result, seconds=time.monotonic() - start)
+        except Error as error:
+            # It may have taken hours, and can still be told by hand.
+            raise type(error)(f"trial {trial.number} gave {result!r}: {error}") from None
 
     def _epochs(self, trial: Trial) -> Iterator[Any]:
         epochs = plain(self.objective(**trial.params))
@@ -133,7 +141,9 @@ class Loop:
             self._tell(trial, (), finished=True)
             return True
         self._spend()
-        options = {"seconds": time.monotonic() - start, "budget": self.left}
+        if time.monotonic() >= self.deadline:
+            self.left = 0
+        options = {"seconds": time.monotonic() - start, **self._budgets()}
         line = words(results(result), **options, pausable=self.keep > 0)
         stop = c_int()
         call("report", self.handle, trial.number, None, 0, line, byref(stop))

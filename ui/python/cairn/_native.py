@@ -142,7 +142,8 @@ def words(rest: Iterable[str] = (), /, **options: Any) -> Any:
     """A command line. A list or a mapping repeats its option; None and False leave it out."""
     line = []
     for name, given in options.items():
-        option, value = "--" + name.rstrip("_").replace("_", "-"), plain(given)
+        option = "--" + ("param" if name == "params" else name.rstrip("_").replace("_", "-"))
+        value = plain(given)
         if value is True:
             line.append(option)
         elif isinstance(value, Mapping):

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 import operator
 import os
+import time
 from collections.abc import Callable, Iterable, Mapping
 from ctypes import byref, c_int
 from pathlib import Path
@@ -163,7 +165,7 @@ class Study:
         fix: Mapping[str, object] | None = None,
         keep: int = 0,
     ) -> None:
-        """Calls `objective(**params)` for `budget` more trials, or starts them for `seconds`.
+        """Calls `objective(**params)` for `budget` more trials, or for `seconds`.
 
         An exception fails its trial, and is raised again unless it is in `catch`. A trial that
         is interrupted stays pending, and the next call takes it first.
@@ -179,11 +181,12 @@ class Study:
             catch=catch,
             fix=fix,
             has_epochs=self.epochs > 0,
-        ).run(seconds)
+            deadline=time.monotonic() + (math.inf if seconds is None else seconds),
+        ).run()
 
     def space(self, *, params: Texts = None, **options: Any) -> None:
         """Changes the setup, with the options of `cairn space`."""
-        call("space", self._handle, words(param=params, **options))
+        call("space", self._handle, words(params=params, **options))
 
     def best(self, *, fix: Mapping[str, object] | None = None) -> dict[str, Any]:
         """The best measured trial and the best predicted settings, as `cairn best --json`."""
@@ -219,7 +222,7 @@ def create(
 
     With `exist_ok`, a study that was made in the same way is opened instead.
     """
-    line = words(param=params, **options)
+    line = words(params=params, **options)
     name = None if path is None else encode(path)
     return Study(Handle("resume" if exist_ok else "create", name, line), path)
 
