@@ -1,8 +1,8 @@
 /* The DA-PFN fitted to a study's curves. Values here are on the model's scale, in [0, 1]. */
 #pragma once
 
+#include "core/surrogate/costs.h"
 #include "core/surrogate/encoding.h"
-#include "core/thaw/costs.h"
 #include "core/thaw/others.h"
 #include "core/thaw/scale.h"
 #include "core/thaw/timeline.h"

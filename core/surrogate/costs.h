@@ -1,5 +1,5 @@
 /* How long an epoch takes: as measured for a run that has been timed, and by a regression of those
- * times' logarithms on the settings for any other. */
+ * times' logarithms on the settings for any other. A trial without epochs counts as one. */
 #pragma once
 
 #include "core/study/study.h"

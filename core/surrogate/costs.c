@@ -1,4 +1,4 @@
-#include "core/thaw/costs.h"
+#include "core/surrogate/costs.h"
 
 #include "core/surrogate/surrogate.h"
 #include "models/support/memory.h"
@@ -30,8 +30,9 @@ static double *measure_runs(const Study *study, double restart_seconds) {
     for (int i = 0; i < study->count; i++) {
         const Trial *run = &study->trials[i];
         double restarting = fmin(stints[i] * restart_seconds, MOST_RESTARTING * run->seconds);
-        if (run->epochs_spent && !run->excluded)
-            measured[i] = (run->seconds - restarting) / run->epochs_spent;
+        int epochs = study->setup.epochs ? run->epochs_spent : run->status != TRIAL_PENDING;
+        if (epochs && !run->excluded)
+            measured[i] = (run->seconds - restarting) / epochs;
     }
     free(stints);
     return measured;
