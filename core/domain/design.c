@@ -58,6 +58,29 @@ typedef struct {
     double imbalance, crowding;
 } DesignPoint;
 
+bool design_is_tabular(const Setup *setup) {
+    int lead = 0;
+    for (int i = 0; i < setup->space.count; i++) {
+        const Param *param = &setup->space.params[i];
+        double choices = param_choices(param);
+        if (!param->context && choices != 1)
+            lead += param->kind == PARAM_CATEGORY ? 1 : choices && choices <= MOST_STEPS ? 0 : -1;
+    }
+    return setup->candidate_count || lead > 0;
+}
+
+int design_size(const Setup *setup) {
+    int chosen = 0;
+    for (int i = 0; i < setup->space.count; i++)
+        chosen += !setup->space.params[i].context;
+    /* A computed objective tells the search where to look from the first. */
+    for (int k = 0; k < setup_objectives(setup); k++)
+        if (outcome_is_computed(&setup->outcomes[k]))
+            return clamp_int(chosen + 1, 3, 5);
+    bool brief = setup_objectives(setup) == 1 && design_is_tabular(setup);
+    return min_int(2 * chosen + 2, brief ? 5 : 10);
+}
+
 static int level_of(const Factor *factor, double value) {
     int low = 0, high = factor->count - 1;
     while (low < high) {

@@ -10,6 +10,12 @@
 #include "core/domain/domain.h"
 #include "core/domain/tried.h"
 
+/* Whether the search is mostly a choice among labels or rows: there is a candidate table, or the
+ * categories outnumber the ranges. A model of those pays its way after very few results. */
+bool design_is_tabular(const Setup *setup);
+/* How many settings the start has. */
+int design_size(const Setup *setup);
+
 typedef struct Design Design;
 
 /* Borrows its arguments, and follows `tried` as it grows. */
