@@ -1,4 +1,4 @@
-/* The screen's delays, through ncurses into /dev/null, on a study in a file. */
+/* The screen's delays, written to /dev/null, on a study in a file. */
 #include "core/study/problems.h"
 #include "models/support/memory.h"
 #include "models/support/random.h"
@@ -186,6 +186,7 @@ BENCHMARK(screen, "delays on a 160x48 screen, in 6 dimensions") {
     Error error = {.message = "cannot make a temporary folder"};
     setenv("TERM", "xterm-256color", 1);
     setenv("LC_ALL", "C.UTF-8", 1);
+    setenv("COLORTERM", "truecolor", 1);
     unsetenv("NO_COLOR");
     /* With nowhere to keep it, the list of recent studies is left alone. */
     setenv("XDG_STATE_HOME", "/dev/null", 1);

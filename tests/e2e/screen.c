@@ -53,7 +53,7 @@ Test(terminal, notices_a_result_told_from_elsewhere) {
 Test(terminal, follows_the_window_size) {
     open_study("cairn a.cairn");
     TMUX("resize-window", "-x", "160", "-y", "48");
-    tmux_await("Information gain");
+    tmux_await("How they cover each parameter");
     TMUX("resize-window", "-x", "30", "-y", "8");
     tmux_await("too small");
     TMUX("resize-window", "-x", "80", "-y", "24");
@@ -119,6 +119,19 @@ Test(terminal, is_plain_ascii_without_colour_where_asked) {
     for (const char *byte = screen; *byte; byte++)
         cr_assert_lt((unsigned char)*byte, 0x80, "%s", screen);
     cr_assert(!strstr(screen, "[38;") && !strstr(screen, "[48;") && !strstr(screen, "[36m"));
+}
+
+Test(terminal, has_24_bit_colour_and_a_light_theme_where_asked) {
+    tmux_start(80, 24);
+    tmux_shell("COLORTERM=truecolor CAIRN_THEME=light cairn demo branin --seed 1");
+    tmux_await("0 done");
+    assert_contains(TMUX("capture-pane", "-p", "-e"), "[48;2;255;255;255m");
+    KEYS("q");
+    await_restored("exit status 0");
+    tmux_shell("COLORTERM= TERM=xterm-256color cairn demo hills");
+    tmux_await("0 done");
+    const char *screen = TMUX("capture-pane", "-p", "-e");
+    cr_assert(strstr(screen, "[48;5;233m") && !strstr(screen, "[48;2;"), "%s", screen);
 }
 
 Test(terminal, takes_the_locale_that_macos_forwards_for_utf8) {

@@ -48,6 +48,7 @@ static const struct {
 } RAMPS[RAMP_COUNT] = {
     [RAMP_VALUE] = {.role = INK_MODEL, .dark_hue = 305, .bright_hue = 104, .chroma = 0.19},
     [RAMP_GREY] = {.role = INK_DIM, .dark_hue = 265, .bright_hue = 250, .chroma = 0.025},
+    [RAMP_ACCENT] = {.role = INK_ACCENT, .dark_hue = 272, .bright_hue = 292, .chroma = 0.13},
     [RAMP_MODEL] = {.role = INK_MODEL, .dark_hue = 225, .bright_hue = 175, .chroma = 0.12},
     [RAMP_FROZEN] = {.role = INK_FROZEN, .dark_hue = 250, .bright_hue = 215, .chroma = 0.11},
     [RAMP_GOAL] = {.role = INK_GOAL, .dark_hue = 340, .bright_hue = 365, .chroma = 0.19},

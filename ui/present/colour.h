@@ -53,6 +53,7 @@ enum {
 typedef enum {
     RAMP_VALUE,
     RAMP_GREY,
+    RAMP_ACCENT,
     RAMP_MODEL,
     RAMP_FROZEN,
     RAMP_GOAL,

@@ -41,6 +41,10 @@ static Variant variant_of(const char *name) {
     return (Variant){0};
 }
 
+const char *demo_problem(const char *name) {
+    return variant_of(name).problem ?: name;
+}
+
 int demo_count(void) {
     return PROBLEM_COUNT + CURVE_PROBLEM_COUNT + COUNT_OF(VARIANTS);
 }
@@ -63,7 +67,7 @@ int demo_highlights(void) {
 }
 
 bool demo_setup(const char *name, uint64_t seed, Setup *setup, Error *error) {
-    name = variant_of(name).problem ?: name;
+    name = demo_problem(name);
     const Problem *problem = problem_choose(name);
     if (problem) {
         problem_setup(problem, setup);

@@ -9,6 +9,8 @@ typedef struct {
 
 int demo_count(void);
 Demo demo_at(int index);
+/* The name of the problem that a demo shows. */
+const char *demo_problem(const char *name);
 /* So many of the first show every kind of demo. */
 int demo_highlights(void);
 

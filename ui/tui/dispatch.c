@@ -9,6 +9,9 @@
 /* Before this, Escape was typed ahead like any other key; after it, it is meant for the job. */
 static const double NOTICED_SECONDS = 1;
 
+/* Likewise for q, which then leaves without the suggestion. */
+static const double QUIT_SECONDS = 0.25;
+
 const ActionGroup SHARED_ACTIONS[] = {
     {"Optimise", STEP_ACTIONS},
     {"The selected trial", TRIAL_ACTIONS},
@@ -115,6 +118,10 @@ void app_key(App *app, const Key *key) {
         return;
     if (key_is(&meant, "Escape") && jobs_state(app->jobs).seconds > NOTICED_SECONDS)
         app_discard_keys(app);
+    JobsState jobs = jobs_state(app->jobs);
+    if (key_is(&meant, "q") && !app->held_count && !app->dialog.data && jobs.holds_keys &&
+        jobs.kind->on_request && jobs.seconds > QUIT_SECONDS)
+        jobs_cancel(app->jobs, jobs.kind);
     if (app->held_count || must_wait(app, &meant)) {
         meant.text = duplicate_text(meant.text);
         APPEND(app->held, app->held_count, meant);

@@ -215,12 +215,25 @@ static void draw_remarks(const char *text, Canvas above) {
                   rows + 2 > box.height ? "↓ more · enter closes" : "enter closes");
 }
 
+/* With nothing to say, the message line has the last change, and the keys for looking closer. */
+static void draw_idle(const App *app, Canvas row) {
+    static const char *const HINTS[][2] = {{"I", "save picture"}, {"F", "maximise"}};
+    for (int i = 0; i < (app->maximised ? 1 : 2) && !app->dialog.data; i++)
+        draw_hint(cut_right(&row, hint_width(HINTS[i][0], HINTS[i][1]) + (i ? 3 : 1)), 0, 0,
+                  HINTS[i][0], HINTS[i][1]);
+    cut_right(&row, 2);
+    draw_format(row, 1, 0, STYLE(INK_FAINT), "last: %s",
+                session_action(app->session, session_position(app->session))->summary);
+}
+
 /* A long message runs over the foot of the view, so that its cause can be read to the end. */
 static void draw_status(const App *app, Canvas row, Canvas above) {
     if (app->past)
         draw_past(app, &row);
     Phrase busy = activity(app);
     draw_text(cut_right(&row, text_width(busy.text)), 0, 0, STYLE(INK_ACCENT), busy.text);
+    if (app->session && !app->past && !*app->message && !*busy.text)
+        draw_idle(app, row);
     Style style = {app->message_ink};
     if (strchr(app->message, '\n') && app->message_ink == INK_ACCENT) {
         draw_remarks(app->message, above);
@@ -250,8 +263,6 @@ static int hint_tables(const App *app, const KeyAction *tables[MAX_GROUPS]) {
         tables[count++] = HISTORY_ACTIONS;
     if (app->session)
         tables[count++] = SETUP_ACTIONS;
-    if (app->session && !app->maximised)
-        tables[count++] = GENERAL_ACTIONS;
     return count;
 }
 
@@ -289,6 +300,18 @@ static void draw_footer(App *app, Canvas row) {
                 x = draw_hint(row, x, 0, action->keys, hint_of(app, action)) + gap;
 }
 
+static Ink faded(Ink ink) {
+    return ink_washed(ink, ink == ink_pure(ink) ? WASH_DEEP : WASH_EDGE);
+}
+
+/* What lies behind a dialog recedes, where there are colours enough. */
+static void fade(Grid *grid) {
+    for (int i = 0; theme_colours() == TRUE_COLOURS && i < grid->width * grid->height; i++) {
+        Style *style = &grid->cells[i].style;
+        *style = STYLE(faded(style->ink), faded(style->paper), style->flags);
+    }
+}
+
 void app_draw_view(App *app, Canvas canvas, int layout_width, int layout_height) {
     void *state = app_state(app, app->view);
     if (app->maximised && app->maximised_view == app->view) {
@@ -323,6 +346,7 @@ void app_draw(App *app, int width, int height) {
     draw_footer(app, footer);
     if (app->dialog.data) {
         app->grid.hotspot_count = 0;
+        fade(&app->grid);
         app->dialog.draw(app->dialog.data, screen);
     }
 }

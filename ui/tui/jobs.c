@@ -116,7 +116,7 @@ bool jobs_abandon(Jobs *jobs) {
     jobs_cancel_all(jobs);
     for (int i = 0; i < jobs->count; i++) {
         JobSlot *slot = jobs->slots[i];
-        if (slot->running && (slot->done || slot->kind->holds_keys))
+        if (slot->running && (slot->done || (slot->kind->holds_keys && !slot->kind->on_request)))
             discard(slot, join(slot));
         if (slot->running)
             pthread_detach(slot->thread);

@@ -36,7 +36,7 @@ typedef struct {
 Jobs *jobs_new(void);
 /* Cancels what is running, and waits for it. */
 void jobs_free(Jobs *jobs);
-/* Cancels everything, and waits only for jobs that hold keys, as those may be writing a file.
+/* Cancels everything, and waits only for jobs that Escape cannot stop: they may be writing a file.
  * Returns whether others are still running: `jobs` is then theirs, and must not be freed. */
 bool jobs_abandon(Jobs *jobs);
 /* Copies `data`, and takes over what it holds. Unless `shown` is NULL, the finished data is swapped

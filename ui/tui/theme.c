@@ -4,6 +4,7 @@
 #include "models/support/stats.h"
 
 #include <math.h>
+#include <string.h>
 #include <wchar.h>
 
 static int colour_count = 256;
@@ -45,55 +46,68 @@ Colour indexed_colour(int index) {
     return STEPS[cube / 36] << 16 | STEPS[cube / 6 % 6] << 8 | STEPS[cube % 6];
 }
 
-static Oklab indexed_oklab(int index) {
-    static Oklab known[INDEX_COUNT];
-    if (!known[index].lightness)
-        known[index] = colour_oklab(indexed_colour(index));
-    return known[index];
+/* The palette has few dark or muted colours, so the nearest is often a grey or of another hue.
+ * These keep each role's hue and contrast instead. Dark, then light. */
+static const uint8_t INDEXED_ROLES[INK_ROLE_COUNT][THEME_COUNT] = {
+    [INK_NONE] = {252, 236},   [INK_PAPER] = {233, 231}, [INK_RAISED] = {235, 255},
+    [INK_FIELD] = {16, 231},   [INK_SHADE] = {236, 254}, [INK_CHOSEN] = {237, 189},
+    [INK_BORDER] = {239, 251}, [INK_FAINT] = {246, 242}, [INK_DIM] = {249, 239},
+    [INK_TEXT] = {252, 236},   [INK_STRONG] = {231, 16}, [INK_BLACK] = {16, 16},
+    [INK_WHITE] = {231, 231},  [INK_ACCENT] = {147, 55}, [INK_MODEL] = {80, 23},
+    [INK_GOOD] = {77, 28},     [INK_WARN] = {221, 94},   [INK_BAD] = {203, 160},
+    [INK_GOAL] = {211, 125},   [INK_GIVEN] = {180, 95},  [INK_FROZEN] = {117, 24},
+    [INK_PES] = {33, 26},      [INK_MES] = {171, 92},    [INK_JES] = {208, 130},
+    [INK_EI] = {154, 58},
+};
+
+/* From dark to bright. */
+static const uint8_t INDEXED_RAMPS[RAMP_COUNT][24] = {
+    [RAMP_VALUE] = {17, 18, 19, 25, 31, 37, 42, 78, 113, 149, 185, 191, 227},
+    [RAMP_GREY] = {234, 235, 236, 237, 238, 239, 240, 241, 242, 243, 244,
+                   245, 246, 247, 248, 249, 250, 251, 252, 253, 254},
+    [RAMP_ACCENT] = {233, 17, 18, 61, 62, 104, 105, 147, 189},
+    [RAMP_MODEL] = {234, 236, 23, 30, 37, 43, 44, 80, 123, 159, 195},
+    [RAMP_FROZEN] = {234, 236, 24, 25, 31, 32, 74, 81, 117, 153, 195},
+    [RAMP_GOAL] = {234, 53, 89, 125, 161, 162, 168, 205, 211, 218, 225},
+    [RAMP_PES] = {233, 17, 18, 19, 20, 26, 27, 33, 39, 75, 117, 153, 195},
+    [RAMP_MES] = {234, 53, 54, 55, 91, 92, 128, 129, 135, 171, 177, 213, 219, 225},
+    [RAMP_JES] = {234, 52, 88, 124, 130, 166, 202, 208, 214, 215, 222, 223, 230},
+    [RAMP_EI] = {234, 22, 58, 64, 70, 106, 112, 148, 149, 191, 192, 193, 230},
+};
+
+static int ramp_index(Theme theme, Ink ink) {
+    enum { PALEST = 255 };
+    Ramp ramp = (ink - INK_ROLE_COUNT) / RAMP_LEVELS;
+    int count = (int)strlen((const char *)INDEXED_RAMPS[ramp]);
+    int step = (ink - INK_ROLE_COUNT) % RAMP_LEVELS * count / RAMP_LEVELS;
+    if (theme == THEME_DARK || ramp == RAMP_VALUE)
+        return INDEXED_RAMPS[ramp][step];
+    return ramp == RAMP_GREY && !step ? PALEST : INDEXED_RAMPS[ramp][max_int(count - 1 - step, 1)];
 }
 
-/* Of those whose lightness lies in a range. Lightness counts most, as it is what makes text legible
- * and a ramp ordered. */
-static int nearest_index(Colour colour, double darkest, double brightest) {
+static int nearest_index(Colour colour) {
     Oklab wanted = colour_oklab(colour);
     double least = INFINITY;
     int nearest = FIRST_CUBE;
     for (int index = FIRST_CUBE; index < INDEX_COUNT; index++) {
-        Oklab have = indexed_oklab(index);
-        double distance = 2 * square(have.lightness - wanted.lightness) +
-                          square(have.a - wanted.a) + square(have.b - wanted.b);
-        if (distance < least && have.lightness >= darkest && have.lightness <= brightest) {
-            least = distance;
-            nearest = index;
-        }
+        Oklab have = colour_oklab(indexed_colour(index));
+        double distance = square(have.lightness - wanted.lightness) +
+                          2 * (square(have.a - wanted.a) + square(have.b - wanted.b));
+        nearest = distance < least ? index : nearest;
+        least = fmin(least, distance);
     }
     return nearest;
 }
 
-static void index_ramp(Theme theme, Ink first, uint8_t *indices) {
-    bool rising = colour_oklab(ink_colour(theme, first)).lightness < 0.5;
-    double darkest = 0, brightest = 2;
-    for (Ink ink = first; ink < first + RAMP_LEVELS; ink++) {
-        indices[ink] = nearest_index(ink_colour(theme, ink), darkest, brightest);
-        *(rising ? &darkest : &brightest) = indexed_oklab(indices[ink]).lightness;
-    }
-}
-
 int ink_indexed(Theme theme, Ink ink) {
-    static uint8_t indices[THEME_COUNT][INK_COUNT];
-    uint8_t *index = &indices[theme][ink];
-    if (*index)
-        return *index;
-    Colour colour = ink_colour(theme, ink);
-    /* Text errs away from the paper, so as to lose no contrast. */
-    double lightness = colour_oklab(colour).lightness;
-    bool text = ink >= INK_FAINT && ink < INK_ROLE_COUNT && ink != INK_BLACK && ink != INK_WHITE;
-    if (ink >= INK_ROLE_COUNT && ink < PURE_INK_COUNT)
-        index_ramp(theme, ink - (ink - INK_ROLE_COUNT) % RAMP_LEVELS, indices[theme]);
-    else
-        *index = nearest_index(colour, text && theme == THEME_DARK ? lightness - 0.02 : 0,
-                               text && theme == THEME_LIGHT ? lightness + 0.02 : 2);
-    return *index;
+    static uint8_t washes[THEME_COUNT][INK_COUNT];
+    if (ink < INK_ROLE_COUNT)
+        return INDEXED_ROLES[ink][theme];
+    if (ink < PURE_INK_COUNT)
+        return ramp_index(theme, ink);
+    if (!washes[theme][ink])
+        washes[theme][ink] = nearest_index(ink_colour(theme, ink));
+    return washes[theme][ink];
 }
 
 int ink_basic(Theme theme, Ink ink, int colours) {

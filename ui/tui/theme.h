@@ -24,7 +24,7 @@ int theme_colours(void);
 bool theme_has_backgrounds(void);
 bool theme_unicode(void);
 
-/* The nearest in the fixed part of the 256-colour palette. A ramp's lightness never turns back. */
+/* In the fixed part of the 256-colour palette. */
 int ink_indexed(Theme theme, Ink ink);
 Colour indexed_colour(int index);
 /* One of the first `colours`, 8 or 16, which the terminal defines; or -1 for its text colour. */

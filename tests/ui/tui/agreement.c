@@ -256,7 +256,7 @@ Test(agreement, remarks_of_many_lines_are_shown_whole_and_hold_up_no_key) {
     assert_contains(screen_text(app, 80, 24), "↓ more");
     screen_keys(app, "Down Down Down Down Down Down Down");
     assert_contains(screen_text(app, 80, 24), "remark 25.");
-    cr_assert_null(strstr(screen_expect(app, "Enter", "Unexplored"), "Add a trial"));
+    cr_assert_null(strstr(screen_expect(app, "Enter", "Starting points"), "Add a trial"));
     app_say(app, INK_ACCENT, "%s", text);
     cr_assert_null(strstr(screen_expect(app, "n", "1 pending"), "remark"));
 }

@@ -135,7 +135,7 @@ Test(curves_view, losses_that_span_decades_get_a_log_axis) {
 
 Test(curves_view, a_run_that_blew_up_does_not_flatten_the_rest) {
     open_losses(WORDS("3 2.5 2 1.8 1.7 1.6 1.5", "3 2.8 2.6 2.5 2.4 2.4 2.3", "3 1e30"));
-    screen_expect(app, "", "▲");
+    screen_expect(app, "", "△");
     cr_assert_lt(state()->plot.y.high, 20);
     screen_keys(app, "Z Z");
     cr_assert_geq(state()->plot.y.high, 1e30);
@@ -166,6 +166,6 @@ Test(curves_view, the_start_screen_makes_a_study_with_epochs) {
     screen_expect(app,
                   "n 'net' Enter Enter 'loss' Enter 'lr=1e-4..1:log' Tab Tab Tab Tab Tab Tab "
                   "Tab '30' Enter",
-                  "loss by epoch");
+                  "minimize loss · 0 runs, 0 epochs");
     cr_assert_eq(app_study(app)->setup.epochs, 30);
 }

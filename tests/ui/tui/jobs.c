@@ -1,7 +1,9 @@
 #include "ui/tui/jobs.h"
+#include "tests/ui/tui/driver.h"
 
 #include <criterion/criterion.h>
 #include <semaphore.h>
+#include <unistd.h>
 
 TestSuite(jobs, .timeout = 300);
 
@@ -19,4 +21,21 @@ Test(jobs, leaving_does_not_wait_for_work_that_cannot_be_cancelled) {
     cr_assert_not(jobs_abandon(jobs));
     jobs_start(jobs, &STUCK, &(sem_t *){&gate}, NULL);
     cr_assert(jobs_abandon(jobs));
+}
+
+static void think_for_ever(void *data, Progress *progress) {
+    (void)data;
+    while (!progress->cancel)
+        usleep(1000);
+}
+
+Test(jobs, q_does_not_wait_for_a_slow_suggestion) {
+    static const JobKind SLOW = {
+        .label = "slow", .size = 1, .work = think_for_ever, .on_request = true, .holds_keys = true};
+    App *app = screen_demo("branin");
+    jobs_start(app->jobs, &SLOW, "", NULL);
+    usleep(300000);
+    screen_keys(app, "q");
+    cr_assert(app->quit);
+    app_free(app);
 }

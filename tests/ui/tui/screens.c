@@ -35,7 +35,7 @@ static const Trial *trial(int id) {
 
 Test(screens, every_surface_and_read_out_is_there_at_both_sizes) {
     app = screen_demo("branin");
-    screen_expect(app, "", "Unexplored");
+    screen_expect(app, "", "Starting points");
     const char *wide = screen_expect(app, "Space Space Space Space Space Space Space", "7 done");
     const char *narrow = screen_text(app, 80, 24);
     const char *both[] = {"Predicted f",     "PES",         "MES",   "JES",
@@ -64,7 +64,7 @@ Test(screens, the_marked_choice_is_the_trial_that_is_asked) {
 
 Test(screens, the_rule_that_picks_the_next_trial_is_singled_out) {
     app = screen_demo("hills");
-    screen_expect(app, "a", "PES ●");
+    screen_expect(app, "Space Space a", "PES ●");
     cr_assert_null(strstr(screen_expect(app, "a", "MES ●"), "PES ●"));
 }
 
@@ -269,7 +269,8 @@ Test(screens, a_newcomer_makes_a_study_with_enter_alone) {
     cr_assert_neq(access("mine.cairn", F_OK), 0);
     screen_expect(app, "'90' Enter 'base=K,Na' Enter Enter",
                   "mine.cairn · maximize yield, minimize cost");
-    screen_expect(app, "n Enter '80' Enter '3' Enter o", "Predicted cost");
+    screen_expect(app, "n Enter '80' Enter '3' Enter n Enter '70' Enter '2' Enter o",
+                  "Predicted cost");
     cr_assert(trial(1)->values[0] == 80 && trial(1)->values[1] == 3);
     screen_expect(app, "Escape", "recent");
 }

@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { COLUMN_WIDTH = 72, KEY_WIDTH = 14 };
+enum { COLUMN_WIDTH = 72, KEY_WIDTH = 11 };
 
 typedef struct {
     App *app;
@@ -16,14 +16,40 @@ typedef struct {
 
 static int draw_group(App *app, Canvas canvas, int y, const ActionGroup *group) {
     draw_text(canvas, 0, y++, STYLE(INK_STRONG, 0, BOLD), group->title);
-    for (const KeyAction *action = group->actions; action->name; action++, y++) {
+    for (const KeyAction *action = group->actions; action->name; action++) {
         bool available = !dispatch_refusal(app, action);
         Style key = {available ? INK_ACCENT : INK_FAINT, 0, BOLD};
         if (*action->keys && !dispatch_shadowed(app, action))
             draw_text(canvas, 1, y, key, key_label(action->keys).text);
         else
             draw_format(canvas, 1, y, key, ":%s", action->name);
-        draw_text(canvas, KEY_WIDTH, y, STYLE(available ? INK_TEXT : INK_FAINT), action->help);
+        y = draw_wrapped(
+            canvas_part(canvas, KEY_WIDTH, 0, canvas.width - KEY_WIDTH - 1, canvas.height), y,
+            STYLE(available ? INK_TEXT : INK_FAINT), action->help);
+    }
+    return y + 1;
+}
+
+static int draw_colours(Canvas canvas, int y) {
+    static const struct {
+        Ink ink;
+        const char *meaning;
+    } COLOURS[] = {{INK_STRONG, "measured"},
+                   {INK_MODEL, "predicted"},
+                   {INK_GOOD, "best, or in spec"},
+                   {INK_WARN, "pending"},
+                   {INK_BAD, "failed, or out of spec"},
+                   {INK_GOAL, "to reach"},
+                   {INK_GIVEN, "given"},
+                   {INK_FROZEN, "frozen"}};
+    if (!theme_has_backgrounds())
+        return y;
+    for (int i = 0, x = 0; i < COUNT_OF(COLOURS); i++) {
+        if (x + 2 + text_width(COLOURS[i].meaning) > canvas.width) {
+            x = 0;
+            y++;
+        }
+        x = draw_format(canvas, x, y, STYLE(COLOURS[i].ink), "■ %s", COLOURS[i].meaning) + 3;
     }
     return y + 1;
 }
@@ -32,7 +58,8 @@ static int draw_group(App *app, Canvas canvas, int y, const ActionGroup *group) 
 static int draw_all(App *app, Canvas canvas, int y) {
     ActionGroup groups[MAX_GROUPS];
     int count = dispatch_groups(app, groups), columns = canvas.width >= 2 * COLUMN_WIDTH ? 2 : 1;
-    y = draw_wrapped(canvas, y, STYLE(INK_DIM), app->view->about) + 1;
+    y = draw_wrapped(canvas, y, STYLE(INK_DIM), app->view->about);
+    y = (app->session ? draw_colours(canvas, y) : y) + 1;
     /* How to optimise comes first, as it is what a newcomer is looking for. */
     if (count > 2 && app->view->actions) {
         ActionGroup own = groups[0];

@@ -64,7 +64,7 @@ static void shade_beaten(const TrialList *front, const Plot *plot, int across) {
             next >= 0 && next < front->listing.rows ? member(front, next, across) : worst[across];
         double x[] = {fmin(own[across], end), fmax(own[across], end)};
         double low = fmin(own[!across], worst[!across]), high = fmax(own[!across], worst[!across]);
-        chart_band(plot->chart, PEN(.ink = INK_GOOD, .wash = WASH_PALE), x, (double[]){low, low},
+        chart_band(plot->chart, PEN(.ink = INK_FAINT, .wash = WASH_PALE), x, (double[]){low, low},
                    (double[]){high, high}, 2);
     }
 }

@@ -7,6 +7,7 @@
 #include "ui/tui/demos.h"
 #include "ui/tui/recent.h"
 #include "ui/tui/views/curves/sample.h"
+#include "ui/tui/views/story.h"
 #include "ui/tui/views/views.h"
 #include "ui/tui/widgets/listing.h"
 #include "ui/tui/widgets/panel.h"
@@ -20,6 +21,7 @@ typedef struct {
     int recent_count;
     Listing listing;
     CurveSample sample;
+    Story story;
 } Start;
 
 static const struct {
@@ -39,17 +41,21 @@ static int first_demo(const Start *start) {
 /* The drawn task that is selected, or NULL. */
 static const CurveProblem *selected_curves(const Start *start) {
     int demo = start->listing.selected - first_demo(start);
-    return demo >= 0 ? curve_problem_find(demo_at(demo).name) : NULL;
+    return demo >= 0 ? curve_problem_find(demo_problem(demo_at(demo).name)) : NULL;
 }
 
 static const JobKind SAMPLING = {
     .label = "drawing curves", .size = sizeof(CurveSample), .work = sample_compute};
 
+static const JobKind TELLING = {.label = "searching", .size = sizeof(Story), .work = story_compute};
+
 static void update(App *app, void *state) {
     Start *start = state;
     app->from_start = true;
-    if (!start->loaded)
+    if (!start->loaded) {
         start->recent_count = recent_load(start->recent);
+        jobs_start(app->jobs, &TELLING, &(Story){0}, &start->story);
+    }
     start->loaded = true;
     start->listing.rows = first_demo(start) + demo_count();
     const CurveProblem *curves = selected_curves(start);
@@ -78,7 +84,7 @@ static void fill(const void *context, int row, int column, Item *item) {
         item_set(item, column == 1 ? INK_ACCENT : INK_DIM, "%s",
                  column == 1 ? FORMS[form].name : FORMS[form].about);
     else if (column == 1)
-        item_set(item, INK_GOOD, "%s", basename(start->recent[row].path));
+        item_set(item, INK_STRONG, "%s", basename(start->recent[row].path));
     else
         item_set(item, INK_DIM, "%s · %s", age_phrase(start->recent[row].changed).text,
                  start->recent[row].summary);
@@ -106,7 +112,7 @@ static void draw_banner(Canvas canvas) {
 
 /* The problem over its first two parameters, with the others a third of the way along. */
 static void draw_problem(const Problem *problem, Canvas canvas) {
-    enum { SIDE = 64 };
+    enum { SIDE = 96 };
     double values[SIDE * SIDE];
     Axis axes[2], scale = axis_empty(false);
     double point[MAX_PARAMS], across[SIDE];
@@ -122,7 +128,7 @@ static void draw_problem(const Problem *problem, Canvas canvas) {
         point[1] = heatmap_sample(&axes[1], i / SIDE, SIDE);
         axis_include(&scale, values[i] = problem->value(point, problem->dimensions));
     }
-    Canvas inside = panel_draw(&canvas, INK_ACCENT, "%s", problem->name);
+    Canvas inside = panel_draw(&canvas, INK_STRONG, "%s", problem->name);
     Plot plot =
         plot_axes(inside, axes[0], rows > 1 ? axes[1] : axis_padded(scale, 0.05), LABEL_BOTH);
     Heatmap map = {.values = values,
@@ -140,42 +146,74 @@ static void draw_problem(const Problem *problem, Canvas canvas) {
     panel_badge(canvas, STYLE(INK_DIM), phrase_of("%d-D", problem->dimensions).text);
 }
 
+static void draw_recent(const Recent *recent, Canvas canvas) {
+    Canvas inside =
+        canvas_inset(panel_draw(&canvas, INK_STRONG, "%s", basename(recent->path)), 1, 0);
+    int y = draw_wrapped(inside, 0, STYLE(INK_TEXT), recent->summary);
+    cut_top(&inside, draw_wrapped(inside, y, STYLE(INK_FAINT), recent->path) + 1);
+    if (!recent->count) {
+        draw_notice(inside, "It had no results when it was last on screen.");
+        return;
+    }
+    Axis values = axis_empty(false);
+    double trials[RECENT_RESULTS], best[RECENT_RESULTS];
+    for (int i = 0; i < recent->count; i++) {
+        trials[i] = recent->results[i].trial;
+        best[i] = recent->results[i].best;
+        axis_include(&values, recent->results[i].value);
+        axis_include(&values, best[i]);
+    }
+    Chart *chart = chart_new((Axis){.high = trials[recent->count - 1] + 1, .whole = true},
+                             axis_padded(values, 0.05));
+    for (int i = 0; i < recent->count; i++)
+        chart_point(chart, PEN(.ink = INK_FAINT, .marker = L'•'), trials[i],
+                    recent->results[i].value, 0);
+    chart_steps(
+        chart,
+        PEN(.ink = INK_GOOD, .strong = true, .label = value_numeral(best[recent->count - 1]).text),
+        trials, best, recent->count);
+    plot_chart(inside, chart, LABEL_BOTH);
+    panel_caption(canvas, STYLE(INK_DIM), "the best so far, by trial");
+}
+
 static void draw_preview(const Start *start, Canvas canvas) {
     int row = start->listing.selected, demo = row - first_demo(start);
-    const Problem *problem = demo >= 0 ? problem_find(demo_at(demo).name) : NULL;
-    if (problem) {
+    const Problem *problem = demo >= 0 ? problem_find(demo_problem(demo_at(demo).name)) : NULL;
+    if (problem)
         draw_problem(problem, canvas);
-    } else if (selected_curves(start)) {
+    else if (selected_curves(start))
         draw_sample(&start->sample, selected_curves(start), canvas);
-    } else if (row < start->recent_count) {
-        Canvas inside = canvas_inset(
-            panel_draw(&canvas, INK_GOOD, "%s", basename(start->recent[row].path)), 2, 1);
-        int y = draw_wrapped(inside, 0, STYLE(INK_TEXT), start->recent[row].summary);
-        draw_wrapped(inside, y + 1, STYLE(INK_DIM), start->recent[row].path);
-    } else {
-        draw_wrapped(canvas_inset(panel_draw(&canvas, INK_ACCENT, "How it works"), 2, 1), 0,
-                     STYLE(INK_TEXT), START_VIEW.about);
-    }
+    else if (row < start->recent_count)
+        draw_recent(&start->recent[row], canvas);
+    else
+        draw_story(&start->story, canvas);
 }
 
 static void draw(App *app, void *state, Canvas canvas) {
     (void)app;
+    enum { LIST_WIDTH = 80, LEAST_PREVIEW = 36, GUIDE_ROWS = 10 };
     Start *start = state;
-    bool wide = canvas.width >= 120;
-    canvas = canvas_centre(canvas, min_int(canvas.width, 144),
-                           min_int(canvas.height, max_int(start->listing.rows + 2, 25) + 9));
+    if (canvas.width >= LIST_WIDTH + LEAST_PREVIEW)
+        draw_preview(start, cut_right(&canvas, canvas.width - LIST_WIDTH));
     /* The banner gives way before any kind of demo goes out of sight. */
     int spare = canvas.height - 2 - first_demo(start) - demo_highlights();
-    draw_banner(cut_top(&canvas, canvas.height >= 30 && spare >= 9 ? 9 : spare >= 6 ? 6 : 2));
-    Canvas side = cut_right(&canvas, wide ? canvas.width * 2 / 5 : 0);
+    int unused = canvas.height - 2 - start->listing.rows;
+    bool guided = unused >= GUIDE_ROWS + 7;
+    draw_banner(cut_top(&canvas, guided        ? unused - GUIDE_ROWS
+                                 : unused >= 7 ? unused
+                                 : spare >= 6  ? 6
+                                               : 2));
+    if (guided) {
+        Canvas guide = cut_bottom(&canvas, GUIDE_ROWS);
+        draw_wrapped(canvas_inset(panel_draw(&guide, INK_STRONG, "How it works"), 1, 0), 0,
+                     STYLE(INK_TEXT), START_VIEW.about);
+    }
     listing_draw(&start->listing, panel_draw(&canvas, INK_STRONG, "Where to begin"),
                  &(ListingSource){.rows = start->listing.rows,
                                   .columns = 3,
                                   .fill = fill,
                                   .context = start,
                                   .no_heading = true});
-    if (wide)
-        draw_preview(start, side);
 }
 
 static void open_selected(App *app) {
@@ -223,9 +261,9 @@ const View START_VIEW = {
     .name = "Start",
     .about = "cairn finds the best settings of an experiment in few trials.\n\n1. Say what you can "
              "vary, and what you measure.\n2. Press n, and cairn suggests settings.\n3. Run them, "
-             "press Enter, and type the result.\n\nWith each result the picture sharpens, and so "
-             "does the next suggestion. Every change is saved at once and can be undone.\n\nTo "
-             "watch it work first, pick a demo and press Space.",
+             "press Enter, and type the result.\n\nEach result sharpens the picture, and the next "
+             "suggestion. Every change is saved and can be undone. To watch first, pick a demo and "
+             "press Space.",
     .state_size = sizeof(Start),
     .update = update,
     .draw = draw,

@@ -46,7 +46,16 @@ static Ink ground_of(const Cell *cell) {
                                           : INK_NONE;
     if (eighths >= 2 && eighths <= 6 && wash == ink_washed(wash, WASH_PALE))
         return ink_washed(wash, WASH_EDGE);
+    if (eighths >= 2 && eighths <= 6 && wash == ink_washed(wash, WASH_MEDIUM))
+        return ink_washed(wash, WASH_PALE);
     return eighths >= 4 ? style.ink : style.paper;
+}
+
+/* Over a map, an ink gives way to black or white, whichever shows. */
+static Ink ink_over(const Painter *painter, Ink ground, Ink ink) {
+    return painter->mapped && ink_pure(ground) >= INK_ROLE_COUNT
+               ? ink_against(theme_chosen(), ground)
+               : ink;
 }
 
 static void put_glyph(const Painter *painter, int column, int row, uint32_t code, Style style) {
@@ -54,8 +63,7 @@ static void put_glyph(const Painter *painter, int column, int row, uint32_t code
     if (!cell)
         return;
     style.paper = ground_of(cell);
-    if (painter->mapped && ink_pure(style.paper) >= INK_ROLE_COUNT)
-        style.ink = ink_against(theme_chosen(), style.paper);
+    style.ink = ink_over(painter, style.paper, style.ink);
     draw_glyph(painter->area, column, row, code, style);
 }
 
@@ -334,10 +342,10 @@ static void paint_labels(const Painter *painter, Canvas room) {
             taken[count++] = label;
             for (int x = label.x; x < min_int(label.x + label.width, room.width); x++)
                 draw_glyph(room, x, label.y, ' ',
-                           STYLE(0, painter->mapped ? INK_PAPER
-                                                    : ground_of(canvas_cell(room, x, label.y))));
-            draw_text(room, label.x, label.y, STYLE(pen->ink, 0, pen->strong ? BOLD : 0),
-                      pen->label);
+                           STYLE(0, ground_of(canvas_cell(room, x, label.y))));
+            const Cell *first = canvas_cell(room, label.x, label.y);
+            Ink ink = first ? ink_over(painter, first->style.paper, pen->ink) : pen->ink;
+            draw_text(room, label.x, label.y, STYLE(ink, 0, pen->strong ? BOLD : 0), pen->label);
             break;
         }
     }

@@ -8,7 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { ALIGNED_MARGIN = 7 };
+enum { ALIGNED_MARGIN = 7, LEAST_NOTED_WIDTH = 24 };
 
 static int column_of(const Plot *plot, double x) {
     return part_of(axis_share(&plot->x, x), plot->area.width);
@@ -69,8 +69,15 @@ static void label_x(const Plot *plot, Canvas row, int indent) {
     axis_ticks(&plot->x, cells ? width / 4 : (width + 4) / 7, &ticks);
     if (!cells && widest_label(&ticks) > 4)
         axis_ticks(&plot->x, width / (widest_label(&ticks) + 4), &ticks);
+    /* Two steps apart is better than a gap in the row. */
+    int stride = !cells && ticks.count > 2 &&
+                         column_of(plot, ticks.values[ticks.count - 1]) -
+                                 column_of(plot, ticks.values[ticks.count - 2]) <=
+                             widest_label(&ticks) + 1
+                     ? 2
+                     : 1;
     int room = cells && ticks.count > 0 ? width / ticks.count - 1 : width;
-    for (int i = 0, free_from = 0; i < ticks.count; i++) {
+    for (int i = 0, free_from = 0; i < ticks.count; i += stride) {
         int length = min_int(text_width(ticks.labels[i]), room);
         int centred = indent + column_of(plot, ticks.values[i]) - length / 2;
         int x = clamp_int(centred, 0, row.width - length);
@@ -89,9 +96,16 @@ static Phrase scale_note(const Axis *axis, const char *arrow) {
 static void label_axes(const Plot *plot, Canvas whole, int labels) {
     Canvas row = cut_bottom(&whole, whole.height - plot->area.height);
     Canvas margin = canvas_part(whole, 0, 0, plot->area.x - whole.x - 1, whole.height);
-    Phrase up = scale_note(&plot->y, "↑"), across = scale_note(&plot->x, "→");
+    Phrase up = scale_note(&plot->y, "↑"),
+           across = labels & LABEL_X ? scale_note(&plot->x, "→") : (Phrase){0};
     if (labels & LABEL_Y)
         label_y(plot, margin);
+    if (row.width < LEAST_NOTED_WIDTH) { /* The ticks need all of the row. */
+        bool alike = *up.text && plot->x.log && plot->y.log;
+        draw_right(plot->area, 0, STYLE(INK_DIM),
+                   phrase_of("%s%s", up.text, alike ? "→" : across.text).text);
+        up = across = (Phrase){0};
+    }
     if (*up.text && row.height)
         draw_text(cut_left(&row, text_width(up.text) + 1), 0, 0, STYLE(INK_DIM), up.text);
     else if (*up.text)
@@ -107,7 +121,8 @@ static int right_margin(const Chart *chart, int width) {
     for (const ChartSeries *series = chart->series; series < chart->series + chart->count;
          series++) {
         Placed placed;
-        if (series->kind != SERIES_RULE && chart_label_place(chart, series, &placed))
+        if (series->kind != SERIES_RULE && series->kind != SERIES_POINTS &&
+            chart_label_place(chart, series, &placed))
             margin = max_int(margin, text_width(series->pen.label) + 1);
     }
     return min_int(margin, width / 3);

@@ -4,6 +4,7 @@
 #include "core/thaw/snapshot.h"
 #include "ui/present/wording.h"
 #include "ui/tui/app.h"
+#include "ui/tui/views/opening.h"
 #include "ui/tui/widgets/listing.h"
 #include "ui/tui/widgets/plot.h"
 
@@ -52,6 +53,7 @@ typedef struct {
     bool other_scale, log_epochs;
     Plot plot; /* as last drawn, for the mouse */
     Listing ranking;
+    Opening opening;
 } CurvesState;
 
 extern const KeyAction CURVES_ACTIONS[];

@@ -36,6 +36,17 @@ static void draw_compact(const App *app, CurvesState *curves, Canvas canvas) {
 }
 
 static void draw(App *app, void *state, Canvas canvas) {
+    CurvesState *curves = state;
+    if (opening_applies(app)) {
+        Canvas next;
+        curves->plot = (Plot){0};
+        draw_opening(app, &curves->opening, canvas, &next, NULL);
+        if (curves_trial(app, curves) || curves_new_candidate(curves))
+            draw_run(app, curves, next);
+        else
+            draw_ranking(curves, next);
+        return;
+    }
     bool roomy = canvas.width >= ROOMY_WIDTH && canvas.height >= ROOMY_HEIGHT;
     (roomy ? draw_roomy : draw_compact)(app, state, canvas);
 }

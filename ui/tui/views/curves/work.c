@@ -146,11 +146,13 @@ void curves_update(App *app, void *state) {
     curves->seen_trial = app->trial;
     update_decision(app, &curves->decision);
     update_selection(app, curves);
+    opening_update(app, &curves->opening);
 }
 
 void curves_release(void *state) {
     CurvesState *curves = state;
     release(&curves->decision);
+    opening_release(&curves->opening);
     free(curves->overview.order);
     free(curves->overview.on_front);
 }

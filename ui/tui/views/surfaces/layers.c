@@ -1,7 +1,12 @@
 /* The Surfaces view's pictures, with each rule's choice marked. */
+#include "models/support/memory.h"
+#include "models/support/stats.h"
 #include "ui/present/priors.h"
 #include "ui/tui/views/surfaces/picture.h"
 #include "ui/tui/widgets/panel.h"
+
+#include <math.h>
+#include <stdlib.h>
 
 static Canvas draw_border(const App *app, const Picture *picture, Canvas *panel, bool leads) {
     Layer layer = picture->layer;
@@ -77,5 +82,70 @@ void draw_layer(const App *app, Surfaces *surfaces, Canvas canvas, Layer layer, 
                          : PEN(.name = "choice", .ink = LOOKS[layer].ink,
                                .marker = picture_holds(&picture, choice) ? L'◆' : L'◇'),
                      0);
+    picture_mark_cursor(&picture);
+}
+
+/* Along the slice's axes alone, each of which counts as 1; NAN where no trial could be run. */
+static double *gaps_to(const Slice *slice, const double *const *points, int count) {
+    double *gaps = allocate((size_t)slice->rows * slice->columns, sizeof *gaps);
+    for (int i = 0; i < slice->rows * slice->columns; i++) {
+        double x = axis_share(&slice->x, slice->across[i % slice->columns]), nearest = 0.5;
+        for (int k = 0; k < count; k++) {
+            double across =
+                x - axis_share(&slice->x, axis_place(&slice->x, points[k][slice->cut.across]));
+            double up =
+                slice->cut.up < 0
+                    ? 0
+                    : axis_share(&slice->y,
+                                 heatmap_sample(&slice->y, i / slice->columns, slice->rows)) -
+                          axis_share(&slice->y, axis_place(&slice->y, points[k][slice->cut.up]));
+            nearest = fmin(nearest, hypot(across, up));
+        }
+        gaps[i] = isnan(slice->layers[LAYER_SPREAD][i]) ? NAN : nearest;
+    }
+    return gaps;
+}
+
+void draw_first_trials(const App *app, Surfaces *surfaces, Canvas canvas) {
+    Picture picture = picture_of(app, surfaces->slice, LAYER_SPREAD);
+    const Slice *slice = picture.slice;
+    const double *points[MOST_OPENING_POINTS];
+    int count = opening_points(app, &surfaces->opening, points);
+    bool line = picture.cut->up < 0;
+    Canvas inside = panel_draw(&canvas, INK_STRONG, "Starting points");
+    panel_badge(canvas, STYLE(INK_FAINT), "◇ planned");
+    picture_frame(app, &picture, inside, (Axis){.high = 0.3}, LABEL_BOTH);
+    Chart *chart = picture.plot.chart;
+    double *gaps = slice ? gaps_to(slice, points, count) : NULL;
+    if (gaps && line)
+        chart_area(chart, PEN(.name = picture.scale.name, .ink = INK_ACCENT), slice->across, gaps,
+                   slice->columns);
+    else if (gaps)
+        chart_map(chart,
+                  &(Heatmap){.values = gaps,
+                             .columns = slice->columns,
+                             .rows = slice->rows,
+                             .scale = {.low = -0.06, .high = 0.36, .name = picture.scale.name},
+                             .ramp = RAMP_ACCENT,
+                             .reversed = true,
+                             .skew = 1.2,
+                             .no_colour_bar = true});
+    free(gaps);
+    for (int i = count - 1; i >= 0; i--) {
+        const Trial *trial = i < picture.study->count ? &picture.study->trials[i] : NULL;
+        Phrase label = phrase_of("%d", opening_number(app, i));
+        Pen pen = {.name = "planned", .ink = INK_ACCENT, .marker = L'◇', .label = label.text};
+        if (trial) {
+            pen.name = trial_status_name(trial->status);
+            pen.ink = trial->status == TRIAL_DONE ? INK_STRONG : status_ink(trial->status);
+            pen.marker = trial->status == TRIAL_DONE      ? L'●'
+                         : trial->status == TRIAL_PENDING ? L'○'
+                                                          : L'×';
+        }
+        chart_point(chart, pen, axis_place(&chart->x, points[i][picture.cut->across]),
+                    line ? 0 : axis_place(&chart->y, points[i][picture.cut->up]),
+                    opening_number(app, i));
+    }
+    picture_caption(&picture, canvas, LABEL_BOTH);
     picture_mark_cursor(&picture);
 }

@@ -4,7 +4,7 @@
 #include "core/study/problems.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
-#include "ui/tui/widgets/heatmap.h"
+#include "ui/present/chart/heatmap.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,6 +3,7 @@
 
 #include "core/study/computed.h"
 #include "ui/tui/app.h"
+#include "ui/tui/views/opening.h"
 #include "ui/tui/views/surfaces/slice.h"
 #include "ui/tui/widgets/plot.h"
 
@@ -43,6 +44,7 @@ typedef struct {
     Slice *slice; /* the last that was computed, or NULL */
     Choices choices;
     CursorReadout readout;
+    Opening opening;
 
     Plot plots[MAX_PLOTS]; /* as last drawn, for the mouse */
     int plot_count;
@@ -104,6 +106,8 @@ const CursorReadout *read_cursor(const App *app, Surfaces *surfaces);
 
 /* layers.c: one layer's panel. `labels` are as plot_axes() takes them. */
 void draw_layer(const App *app, Surfaces *surfaces, Canvas canvas, Layer layer, int labels);
+/* Where the first trials lie, over how far each place is from any of them. */
+void draw_first_trials(const App *app, Surfaces *surfaces, Canvas canvas);
 
 /* readouts.c. `readout` may be NULL. */
 enum { READING_ROWS = 8 }; /* of the cursor's panel, beneath the settings */

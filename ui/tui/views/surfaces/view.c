@@ -96,12 +96,22 @@ static void draw(App *app, void *state, Canvas canvas) {
     surfaces->plot_count = 0;
     const CursorReadout *readout = read_cursor(app, surfaces);
     draw_cursor_line(app, surfaces, readout, panel_spare_row(canvas));
+    if (opening_applies(app)) {
+        Canvas next, picture;
+        draw_opening(app, &surfaces->opening, canvas, &next, &picture);
+        draw_next(app, surfaces, next);
+        if (!app->maximised)
+            draw_cursor_line(app, surfaces, readout, cut_bottom(&picture, 1));
+        draw_first_trials(app, surfaces, picture);
+        return;
+    }
     (roomy ? draw_roomy : draw_compact)(app, surfaces, readout, canvas);
 }
 
 static void update(App *app, void *state) {
     cursor_update(app, state);
     surfaces_work(app, state);
+    opening_update(app, &((Surfaces *)state)->opening);
 }
 
 const View SURFACES_VIEW = {

@@ -127,4 +127,5 @@ void surfaces_release(void *state) {
     slice_free(surfaces->slice);
     release_choices(&surfaces->choices);
     clear_readout(&surfaces->readout);
+    opening_release(&surfaces->opening);
 }
