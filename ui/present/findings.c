@@ -9,10 +9,10 @@
 /* Where even the best prediction has less chance of success than this, it points nowhere. */
 static const double HOPELESS = 0.005;
 
-/* The eligible trial whose settings have the best mean, if that beats the mean at `best`'s. */
-static const Trial *find_by_mean(const Study *study, int outcome, const BestMeasured *best) {
+const Trial *find_by_mean(const Study *study, int outcome, const Trial *best,
+                          const Replicates *replicates) {
     const Outcome *goal = &study->setup.outcomes[outcome];
-    Replicates own = best->replicates[best->trial - study->trials];
+    Replicates own = replicates[best - study->trials];
     if (own.count < 2)
         return NULL;
     const Trial *found = NULL;
@@ -20,9 +20,8 @@ static const Trial *find_by_mean(const Study *study, int outcome, const BestMeas
     bool *eligible = allocate(study->count, sizeof *eligible);
     study_eligible(study, eligible);
     for (int i = 0; i < study->count; i++)
-        if (eligible[i] && best->replicates[i].count &&
-            outcome_merit(goal, best->replicates[i].mean) > top) {
-            top = outcome_merit(goal, best->replicates[i].mean);
+        if (eligible[i] && replicates[i].count && outcome_merit(goal, replicates[i].mean) > top) {
+            top = outcome_merit(goal, replicates[i].mean);
             found = &study->trials[i];
         }
     free(eligible);
@@ -37,7 +36,8 @@ static void find_measured(const Study *study, Findings *findings) {
     best->elsewhere = study_best_elsewhere(study, findings->outcome);
     best->replicates = allocate(study->count, sizeof *best->replicates);
     study_replicates(study, findings->outcome, best->replicates);
-    best->by_mean = best->trial ? find_by_mean(study, findings->outcome, best) : NULL;
+    best->by_mean =
+        best->trial ? find_by_mean(study, findings->outcome, best->trial, best->replicates) : NULL;
     describe_measured(study, findings);
 }
 

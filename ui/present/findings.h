@@ -11,3 +11,8 @@ Findings findings_best(const Model *model, int outcome);
 /* Stops short if `cancel`, which may be NULL, is set. */
 Findings findings_all(const Model *model, int outcome, const atomic_bool *cancel);
 void findings_free(Findings *findings);
+
+/* The eligible trial whose settings have the best mean, if `best` has replicates and that beats
+ * theirs; otherwise NULL. `replicates` is study_replicates()'s. */
+const Trial *find_by_mean(const Study *study, int outcome, const Trial *best,
+                          const Replicates *replicates);
