@@ -17,7 +17,7 @@ enum { RULES = 3, STAGES = 2, STAGE_LENGTH = 50 };
 static const Acquisition ENTROPY_RULES[RULES] = {ACQUISITION_PES, ACQUISITION_MES, ACQUISITION_JES};
 static const double PAPER_NOISE = 0.316;
 
-/* The paper's α-PFN after 50 and 100 iterations, read from its figures. Its Ackley box is unknown. */
+/* The paper's α-PFN after 50 and 100 iterations, read from its figures. */
 static const struct {
     const char *problem;
     double regrets[RULES][STAGES];
