@@ -87,6 +87,17 @@ static Scales *infer_scales(const Dataset *data) {
     return scales_infer(&network->kernels, data);
 }
 
+/* A bend must earn its place, in nats: the more so among few values, and among categories, where a
+ * level or two that stand out look like skew. */
+static double bend_cost(const Dataset *data) {
+    double factors = 0, categories = 0;
+    for (int d = 0; d < data->width; d++) {
+        factors += data->cols[d];
+        categories += data->cols[d] < 1 ? data->cols[d] : 0;
+    }
+    return (1 + 10.0 / data->count) * (1 + 2 * categories / factors);
+}
+
 /* Takes this bend, with its scales, if the values are likelier under it than under the last. */
 static bool try_bend(Surrogate *surrogate, Preference preference, double bend) {
     const Observations *kept = &surrogate->kept;
@@ -100,8 +111,7 @@ static bool try_bend(Surrogate *surrogate, Preference preference, double bend) {
         evidence += warp_log_slope(&warp, kept->values[i]);
     }
     Scales *scales = infer_scales(&data);
-    /* A bend must earn its place, the more so among few values. */
-    evidence += regression_evidence(scales, &data) - (1 + 10.0 / data.count) * fabs(bend);
+    evidence += regression_evidence(scales, &data) - bend_cost(&data) * fabs(bend);
     bool better = !surrogate->scales || evidence > surrogate->evidence;
     scales_free(better ? surrogate->scales : scales);
     if (better) {
