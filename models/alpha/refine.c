@@ -86,13 +86,14 @@ void scales_refine(Scales *scales, const Dataset *data) {
         Likelihood p = likelihood_solve(scales, data, products);
         double evidence = -0.5 * (n * log(p.signal) + p.log_determinant +
                                   cblas_ddot(size, moved, 1, moved, 1) / square(DOUBT));
-        /* A step that overshot is taken halfway back. */
-        double share = evidence > best || data->noise ? 1 : -1;
-        if (share > 0) {
+        /* A step that overshot is taken halfway back, or all the way if that cannot be checked. */
+        bool gained = evidence > best || data->noise;
+        if (gained) {
             best = evidence;
             gain = newton_step(&p, products, moved, step);
-        } else
+        } else if (round + 1 < STEPS)
             cblas_dscal(size, 0.5, step, 1);
+        double share = gained ? 1 : -1;
         shift_scales(scales, step, share);
         cblas_daxpy(size, share, step, 1, moved, 1);
         if (data->noise)

@@ -1,5 +1,6 @@
 /* The starting design, and what counts towards it. */
 #include "core/domain/check.h"
+#include "core/domain/design.h"
 #include "core/space/spec.h"
 #include "core/thaw/policy.h"
 #include "models/support/memory.h"
@@ -277,6 +278,18 @@ Test(start, a_shared_conditional_value_is_the_same_with_epochs) {
             }
         cr_expect_eq(uses, 2, "seed %d", seed);
         proposals_free(&batch);
+        study_free(study);
+    }
+}
+
+Test(start, it_is_short_where_categories_outnumber_ranges) {
+    static const struct {
+        const char *specs;
+        int size;
+    } CASES[] = {{PLATE, 5}, {"a=u,v;b=p,q;c=0..1", 5}, {"a=u,v;b=0..1;c=1,2,3", 8}, {CUBE, 8}};
+    for (int i = 0; i < COUNT_OF(CASES); i++) {
+        Study *study = loop_study(CASES[i].specs, NULL);
+        cr_expect_eq(design_size(&study->setup), CASES[i].size, "%s", CASES[i].specs);
         study_free(study);
     }
 }

@@ -203,3 +203,93 @@ Test(surrogate, a_new_substrate_may_be_unlike_the_two_that_were_alike) {
     encoding_free(columns);
     setup_free(&lab);
 }
+
+/* A fitted model of `count` random points of a space, with noise added to `truth`. */
+typedef struct {
+    Setup setup;
+    Encoding *encoding;
+    Observations results;
+    Surrogate *model;
+    double (*truth)(const double *point);
+    Random random;
+} Sampled;
+
+static void draw_point(Sampled *s, double *point) {
+    for (int i = 0; i < s->setup.space.count; i++)
+        point[i] = param_at(&s->setup.space.params[i], random_uniform(&s->random));
+}
+
+static void sample_and_fit(Sampled *s, const char *specs, int count, double noise,
+                           FitOptions options) {
+    cr_assert(loop_setup(&s->setup, specs, NULL, &(Error){0}));
+    s->encoding = encoding_new(&s->setup.space);
+    s->results.width = s->setup.space.count;
+    s->random = random_seeded(3, 0);
+    double point[MAX_PARAMS];
+    for (int i = 0; i < count; i++) {
+        draw_point(s, point);
+        observations_add(&s->results, point, s->truth(point) + noise * random_normal(&s->random),
+                         i);
+    }
+    options.preference.sign = 1;
+    options.kernels_only = options.keep_shape = true;
+    s->model = surrogate_fit(s->encoding, &s->results, options);
+}
+
+/* The root mean square, at new points. Frees the rest. */
+static double error_at_end(Sampled *s) {
+    enum { POINTS = 300 };
+    double point[MAX_PARAMS], mean, sum = 0;
+    for (int i = 0; i < POINTS; i++) {
+        draw_point(s, point);
+        surrogate_moments(s->model, point, 1, &mean, NULL);
+        sum += square(surrogate_to_user(s->model, mean) - s->truth(point));
+    }
+    surrogate_free(s->model);
+    observations_free(&s->results);
+    encoding_free(s->encoding);
+    setup_free(&s->setup);
+    return sqrt(sum / POINTS);
+}
+
+static double waves(const double *x) {
+    return sin(6 * x[0]) * cos(4 * x[1]) + x[2];
+}
+
+static const char CUBE[] = "a=0..1;b=0..1;c=0..1";
+
+Test(surrogate, hundreds_of_results_give_the_noise) {
+    Sampled s = {.truth = waves};
+    sample_and_fit(&s, CUBE, 700, 0.2, (FitOptions){0});
+    cr_expect_float_eq(-users_noise(s.model), 0.2, 0.04);
+    cr_expect_lt(error_at_end(&s), 0.07);
+}
+
+Test(surrogate, results_that_are_not_kept_still_average_out_noise) {
+    Sampled s = {.truth = waves};
+    sample_and_fit(&s, CUBE, 8000, 0.3, (FitOptions){.has_noise = true, .noise = 0.3});
+    cr_expect_lt(surrogate_size(s.model), 2000);
+    cr_expect_lt(error_at_end(&s), 0.04);
+}
+
+Test(surrogate, thousands_of_exact_results_are_predicted_closely) {
+    Sampled s = {.truth = waves};
+    sample_and_fit(&s, CUBE, 2000, 0, (FitOptions){0});
+    const Observations *kept = surrogate_observations(s.model);
+    for (int i = 0; i < kept->count; i++) {
+        cr_assert_eq(kept->values[i], s.results.values[kept->ids[i]]);
+        cr_assert_float_eq(surrogate_to_user(s.model, surrogate_fitted(s.model)[i]),
+                           kept->values[i], 0.005);
+    }
+    cr_expect_lt(error_at_end(&s), 0.002);
+}
+
+static double level_effects(const double *x) {
+    return sin(square(x[0] + 1)) + cos(square(x[1] + 2)) + sin(3 * x[2]);
+}
+
+Test(surrogate, levels_that_act_alone_need_few_results_each) {
+    Sampled s = {.truth = level_effects};
+    sample_and_fit(&s, "a=A,B,C,D,E,F,G,H;b=I,J,K,L,M,N,O,P;c=Q,R,S,T,U,V", 36, 0, (FitOptions){0});
+    cr_expect_lt(error_at_end(&s), 0.01);
+}
