@@ -92,6 +92,23 @@ Test(prior, a_hunch_leads_the_start_of_any_space) {
     }
 }
 
+Test(prior, a_hunch_takes_more_of_the_start_only_while_it_gives_the_best) {
+    for (int right = 0; right < 2; right++) {
+        Study *study = loop_study("a=0..1;b=0..1;c=0..1;d=0..1", NULL);
+        MUST(setup_add_hunch(&study->setup, "a=0.7..0.72", &error));
+        for (int n = 0; n < 5; n++) {
+            cr_expect_eq(hunch_stands(study), !n);
+            loop_ask(study, (Request){.count = 1});
+            Trial *trial = &study->trials[n];
+            cr_expect_eq(!hunch_miss(&study->setup, trial->point), !n, "trial %d", n + 1);
+            trial->values[0] = right ? -n : n;
+            trial->status = TRIAL_DONE;
+        }
+        cr_expect_eq(hunch_stands(study), right);
+        study_free(study);
+    }
+}
+
 Test(prior, a_hunch_fades) {
     Study *study = loop_study(SQUARE, NULL);
     MUST(setup_add_hunch(&study->setup, "a=0.8..0.9", &error));
