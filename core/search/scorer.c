@@ -159,7 +159,7 @@ static double worth(const Scorer *scorer, const Marginals *marginals, int row) {
         objectives[j] = marginal_at(&marginals[scorer->objectives[j]], row);
         /* Entropy search looks further afield than improvement does, and so must the kernels
          * that stand in for it. */
-        if (seeks_information(scorer))
+        if (seeks_information(scorer) || scorer->scoring.bold)
             objectives[j].spread *= 1.5;
     }
     return expected_gain(scorer, objectives);

@@ -11,7 +11,8 @@ typedef struct {
     const Surrogate *local;  /* NULL, or a model to use in place of the first outcome's */
     bool cautious;           /* keep well inside the edge of a region where trials fail */
     bool impartial;          /* take no notice of hunches */
-    bool far;                /* with several objectives, seek the front's ends; see ruler.h */
+    bool bold; /* widen the kernels' spread, as where they stand in for entropy search */
+    bool far;  /* with several objectives, seek the front's ends; see ruler.h */
     /* For the best prediction: score by the expected merit of this one outcome instead. */
     bool recommend;
     int outcome;

@@ -42,17 +42,6 @@ static void note_trials(Batch *batch, const Study *study) {
     }
 }
 
-/* A computed objective tells the search where to look from the first, so it needs half as much. */
-static int start_size(const Setup *setup) {
-    int chosen = 0;
-    for (int i = 0; i < setup->space.count; i++)
-        chosen += !setup->space.params[i].context;
-    bool guided = false;
-    for (int k = 0; k < setup_objectives(setup); k++)
-        guided |= outcome_is_computed(&setup->outcomes[k]);
-    return guided ? clamp_int(chosen + 1, FEWEST_RESULTS, 5) : min_int(2 * chosen + 2, 10);
-}
-
 /* The outcome that the search learns most from: a measured objective or, if all those are computed,
  * a measured bound; the first with a model, if any has one. -1 if there is nothing to learn. */
 static int outcome_to_learn(const Snapshot *snapshot) {
@@ -79,7 +68,7 @@ static bool fill_space(Batch *batch, Proposal *proposal) {
     if (!design_next(batch->design, &batch->taken, proposal->point) &&
         !search_any(&batch->search, &batch->random, proposal->point))
         return false;
-    explain_start(batch->setup, &batch->tried, start_size(batch->setup),
+    explain_start(batch->setup, &batch->tried, design_size(batch->setup),
                   learnt < 0 ? NULL : snapshot_unready(batch->snapshot, learnt), proposal);
     return true;
 }
@@ -125,7 +114,7 @@ static bool propose(Batch *batch, Proposal *proposal) {
     }
     int learnt = outcome_to_learn(batch->snapshot);
     const Surrogate *model = learnt < 0 ? NULL : snapshot_surrogate(batch->snapshot, learnt);
-    bool started = batch->tried.count >= start_size(batch->setup) &&
+    bool started = batch->tried.count >= design_size(batch->setup) &&
                    snapshot_attempts(batch->snapshot)->count >= FEWEST_RESULTS;
     bool ready = learnt < 0 || (model && (started || surrogate_trust(model) > LEAST_TRUST));
     Grounds grounds = ready ? choose(batch, proposal->point) : (Grounds){.score = NAN};
