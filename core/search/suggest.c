@@ -2,7 +2,7 @@
 
 #include "core/domain/design.h"
 #include "core/search/plate.h"
-#include "core/search/turn.h"
+#include "core/search/repeat.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 
@@ -93,19 +93,6 @@ static Grounds choose_on_plate(Batch *batch, double *point) {
     return grounds;
 }
 
-static Grounds choose(Batch *batch, double *point) {
-    if (batch->pending.count + batch->wanted >= FEWEST_ON_PLATE &&
-        acquisition_gain(batch->acquisition) < 0)
-        return choose_on_plate(batch, point);
-    Turn turn = {.snapshot = batch->snapshot,
-                 .acquisition = batch->acquisition,
-                 .tried = &batch->tried,
-                 .pending = &batch->pending,
-                 .search = &batch->search,
-                 .random = &batch->random};
-    return turn_choose(&turn, point);
-}
-
 static bool propose(Batch *batch, Proposal *proposal) {
     batch->random = random_seeded(batch->setup->seed, batch->tried.points.count);
     if (batch->acquisition == ACQUISITION_RANDOM) {
@@ -117,10 +104,22 @@ static bool propose(Batch *batch, Proposal *proposal) {
     bool started = batch->tried.count >= design_size(batch->setup) &&
                    snapshot_attempts(batch->snapshot)->count >= FEWEST_RESULTS;
     bool ready = learnt < 0 || (model && (started || surrogate_trust(model) > LEAST_TRUST));
-    Grounds grounds = ready ? choose(batch, proposal->point) : (Grounds){.score = NAN};
+    bool on_plate = batch->pending.count + batch->wanted >= FEWEST_ON_PLATE &&
+                    acquisition_gain(batch->acquisition) < 0;
+    Turn turn = {.snapshot = batch->snapshot,
+                 .acquisition = batch->acquisition,
+                 .tried = &batch->tried,
+                 .pending = &batch->pending,
+                 .search = &batch->search,
+                 .random = &batch->random};
+    Grounds grounds = {.score = NAN};
+    if (ready)
+        grounds = on_plate ? choose_on_plate(batch, proposal->point)
+                           : turn_choose(&turn, proposal->point);
     if (isnan(grounds.score))
-        return fill_space(batch, proposal);
-    explain_proposal(batch->snapshot, grounds, proposal);
+        return fill_space(batch, proposal) || propose_repeat(&turn, NULL, proposal);
+    if (on_plate || !propose_repeat(&turn, proposal->point, proposal))
+        explain_proposal(batch->snapshot, grounds, proposal);
     return true;
 }
 
