@@ -93,6 +93,22 @@ def test_a_branch_on_a_number_and_a_range_that_depends_on_one() -> None:
     assert optimized(triangle, 30).best_value < 0.005
 
 
+@pytest.mark.filterwarnings("ignore:Choices for a categorical")
+def test_branches_on_lists_and_on_steps() -> None:
+    def objective(trial: Trial) -> float:
+        shapes: list[Any] = [[8], [8, 8]]
+        if len(trial.suggest_categorical("shape", shapes)) == 2:
+            trial.suggest_float("second", 0, 1)
+        if trial.suggest_float("drop", 0, 0.4, step=0.1) > 0.25:
+            trial.suggest_int("layer", 1, 3)
+        return bowl(trial)
+
+    study = optimized(objective, 12, sampler=optuna.samplers.RandomSampler(1))
+    study.sampler = Sampler(seed=1)
+    study.optimize(objective, 20)
+    assert study.best_value < 0.5
+
+
 def test_a_finite_space_is_tried_whole_and_then_goes_on() -> None:
     study = optimized(lambda trial: trial.suggest_int("n", 1, 6), 10)
     assert len(set(settings(study)[:6])) == 6 and len(study.trials) == 10
@@ -183,5 +199,11 @@ def test_trials_at_once_differ() -> None:
 
 def test_one_sampler_serves_two_studies() -> None:
     sampler = Sampler(seed=1)
-    optimized(lambda trial: -bowl(trial), 15, sampler=sampler, study_name="s")
-    assert optimized(bowl, 25, sampler=sampler, study_name="s").best_value < 0.01
+    same: dict[str, Any] = {
+        "sampler": sampler,
+        "storage": optuna.storages.InMemoryStorage(),
+        "study_name": "s",
+    }
+    optimized(lambda trial: -bowl(trial), 15, **same)
+    optuna.delete_study(study_name="s", storage=same["storage"])
+    assert optimized(bowl, 25, **same).best_value < 0.01

@@ -104,16 +104,17 @@ def can_model(distribution: BaseDistribution) -> bool:
 def _condition(name: str, parent: str, space: Space, trials: list[FrozenTrial]) -> frozenset[str]:
     """The parent's values at which the trials have that parameter; none if it does not decide."""
     distribution = space[parent].distribution
-    present: dict[Any, bool] = {}
+    present: dict[str, bool] = {}
     for trial in trials:
         has = name in trial.params
         if parent not in trial.params:
             if has:
                 return frozenset()
-        elif present.setdefault(trial.params[parent], has) != has:
+            continue
+        value = trial.params[parent]
+        if holds(distribution, value) and present.setdefault(word(distribution, value), has) != has:
             return frozenset()
-    values = [value for value, has in present.items() if has and holds(distribution, value)]
-    return frozenset(word(distribution, value) for value in values)
+    return frozenset(value for value, has in present.items() if has)
 
 
 def infer_space(trials: list[FrozenTrial], stated: dict[str, BaseDistribution]) -> Space:
@@ -141,7 +142,9 @@ def infer_space(trials: list[FrozenTrial], stated: dict[str, BaseDistribution]) 
             if not (condition := next((each for each in found if each[1]), None)):
                 continue
             space[name] = Param(alias, distribution, *condition)
-        if _choice_count(distribution) <= _MAX_BRANCHES:
+        # Not a float on steps, which Optuna and cairn round differently.
+        exact = not isinstance(distribution, FloatDistribution)
+        if exact and _choice_count(distribution) <= _MAX_BRANCHES:
             parents.append(name)
             parents.sort(key=lambda parent: _choice_count(space[parent].distribution))
     return space

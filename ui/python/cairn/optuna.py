@@ -20,6 +20,11 @@ from cairn._space import Space, can_model, holds, infer_space
 _KEPT_MIRRORS = 8
 
 
+def _identity(trial: FrozenTrial) -> object:
+    """Numbers and names come again in another study, or in one that was deleted and made anew."""
+    return trial.number, trial.datetime_start
+
+
 class Sampler(BaseSampler):
     """Chooses all of a trial's parameters together, when the objective asks for the first.
 
@@ -39,7 +44,7 @@ class Sampler(BaseSampler):
         self._study: object = None
         self._mirrors: list[Mirror] = []
         # By running trial: the values chosen for it, each with the distribution that was assumed.
-        self._plans: dict[int, dict[str, tuple[Any, BaseDistribution]]] = {}
+        self._plans: dict[object, dict[str, tuple[Any, BaseDistribution]]] = {}
 
     def __getstate__(self) -> dict[str, Any]:
         return {"seed": self._seed, "constraints_func": self._constraints_func}
@@ -67,10 +72,7 @@ class Sampler(BaseSampler):
     ) -> Any:
         if len(study.directions) > MAX_OBJECTIVES:
             raise ValueError(f"cairn takes at most {MAX_OBJECTIVES} objectives")
-        key = (study.study_name, study._study_id, id(study._storage))
         with self._lock:
-            if key != self._study:
-                self._study, self._mirrors, self._plans = key, [], {}
             plan = self._plan(study, trial, param_name, param_distribution)
         if plan.get(param_name, (None, None))[1] == param_distribution:
             return plan[param_name][0]
@@ -82,25 +84,27 @@ class Sampler(BaseSampler):
         self, study: Study, trial: FrozenTrial, state: TrialState, values: Sequence[float] | None
     ) -> None:
         with self._lock:
-            self._plans.pop(trial.number, None)
+            self._plans.pop(_identity(trial), None)
         if self._constraints_func is not None:
             _process_constraints_after_trial(self._constraints_func, study, trial, state)
 
     def _plan(
         self, study: Study, trial: FrozenTrial, name: str, distribution: BaseDistribution
     ) -> dict[str, tuple[Any, BaseDistribution]]:
-        plan = self._plans.get(trial.number, {})
+        plan = self._plans.get(_identity(trial), {})
         if name in plan and plan[name][1] == distribution:
             return plan
         # Not study.get_trials(), which Hyperband's pruner narrows to one bracket.
         trials = Study.get_trials(study, deepcopy=False)
+        if (known := (study._storage, study.study_name, _identity(trials[0]))) != self._study:
+            self._study, self._mirrors = known, []
         trials = [other for other in trials if other.number != trial.number]
         outcomes = Outcomes.of(study.directions, trials if self._constraints_func else [])
         given = {**trial.system_attrs.get("fixed_params", {}), **trial.params}
         stated = {**trial.distributions, name: distribution}
-        if trial.number not in self._plans:
+        if _identity(trial) not in self._plans:
             plan = self._ask(trials, trial.number, outcomes, stated, given, whole=True)
-            self._plans[trial.number] = plan
+            self._plans[_identity(trial)] = plan
         if (name not in plan or plan[name][1] != distribution) and can_model(distribution):
             # The whole study did not foresee this one, so ask the trials that had it. The rest of
             # the plan stands if it only lacked the parameter, and is made anew for a new range.
