@@ -154,7 +154,8 @@ def botorch_table(task: Task) -> Choice:
 def botorch_box(task: Task) -> Choice:
     def maximise(acquisition: AcquisitionFunction, count: int) -> Tensor:
         cube = torch.tensor([[0.0], [1.0]], dtype=torch.double).expand(2, task.dimensions)
-        points: Tensor = optimize_acqf(acquisition, cube, count, 10, raw_samples=256)[0]
+        points: Tensor
+        points, _ = optimize_acqf(acquisition, cube, count, 10, raw_samples=256, sequential=True)
         return points
 
     sobol = torch.quasirandom.SobolEngine(task.dimensions, scramble=True, seed=task.seed)
@@ -175,7 +176,7 @@ def botorch_box(task: Task) -> Choice:
 
 
 def botorch_logei(task: Task) -> Choice:
-    """SingleTaskGP with LogEI, or with qLogEI for a batch."""
+    """SingleTaskGP with LogEI, or with qLogEI for a batch, whose points are chosen in turn."""
     torch.manual_seed(task.seed)
     return botorch_table(task) if task.candidates else botorch_box(task)
 
