@@ -11,6 +11,7 @@
 #include <string.h>
 
 enum { BAND = 32 };
+static const double LEAST_WORTH = 0.03;
 
 typedef struct {
     const Dataset *data;
@@ -68,8 +69,8 @@ static void put_in_order(Selection *s) {
     free(keys);
 }
 
-/* An observation's miss is moved onto its neighbour, and counts there as far as it is noise. */
-static Pooled pool_the_rest(Selection *s) {
+/* An observation's miss is moved onto its neighbour, where it counts for `worth`. */
+static Pooled pool_the_rest(Selection *s, double worth) {
     const Dataset *data = s->data;
     long width = data->width;
     double *x = allocate(data->count, width * sizeof *x);
@@ -82,7 +83,6 @@ static Pooled pool_the_rest(Selection *s) {
 
     Pooled pooled = {.y = allocate(s->kept, sizeof(double)),
                      .counts = allocate(s->kept, sizeof(double))};
-    double worth = noise_share(s, s->kept);
     for (int i = 0; i < data->count; i++) {
         int place = i < s->kept ? i : s->nearest[i], host = s->order[place];
         double value = data->y[host] - s->misses[host] + s->misses[s->order[i]];
@@ -109,7 +109,9 @@ Pooled condense(const Scales *scales, const Dataset *data, int first, int count,
         s.misses[i] = data->y[i] - s.model->fitted[i];
     for_each_band(&s, first, find_misses);
     put_in_order(&s);
-    Pooled pooled = pool_the_rest(&s);
+    /* A miss tells of its neighbour only as far as it is noise. */
+    double worth = noise_share(&s, count);
+    Pooled pooled = worth > LEAST_WORTH ? pool_the_rest(&s, worth) : (Pooled){0};
     memcpy(kept, s.order, count * sizeof *kept);
     regression_free(s.model);
     free(s.misses);

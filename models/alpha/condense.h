@@ -3,8 +3,10 @@
  * is pooled with the nearest one kept, where it still averages out noise. */
 #pragma once
 
-#include "models/alpha/scales.h"
+#include "models/alpha/dataset.h"
+#include "models/alpha/hyperparameters.h"
 
 /* Fills kept[count] with indices of observations, favouring the earlier ones; the first `first`
- * stay as they are, and make the small model. The caller frees the result's arrays. */
+ * stay as they are, and make the small model. The caller frees the result's arrays, which
+ * are NULL where there is hardly any noise. */
 Pooled condense(const Scales *scales, const Dataset *data, int first, int count, int *kept);

@@ -1,7 +1,8 @@
 /* Kernel 0's marginal likelihood at given scales, and what its gradients are made of. */
 #pragma once
 
-#include "models/alpha/scales.h"
+#include "models/alpha/dataset.h"
+#include "models/alpha/hyperparameters.h"
 
 /* Arrays are scratch. */
 typedef struct {
@@ -20,8 +21,8 @@ void trend_products(const Scales *scales, const Dataset *data, double *products)
 Likelihood likelihood_solve(const Scales *scales, const Dataset *data, const double *products);
 
 /* The Gram matrix's derivative by each column's log weight, times alpha: rows of `stride`. */
-void likelihood_moves(const Likelihood *likelihood, double *moves, int stride);
+void likelihood_moves(const Likelihood *p, double *moves, int stride);
 
 /* The gradient by each log weight is a gain in fit less a cost in complexity: both [width]. Uses up
  * the slopes. */
-void likelihood_gradients(Likelihood *likelihood, double *fits, double *costs);
+void likelihood_gradients(Likelihood *p, double *fits, double *costs);

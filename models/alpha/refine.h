@@ -2,7 +2,8 @@
  * they may take noise for detail. So many leave little doubt, and the likeliest scales will do. */
 #pragma once
 
-#include "models/alpha/scales.h"
+#include "models/alpha/dataset.h"
+#include "models/alpha/hyperparameters.h"
 
 /* Moves kernel 0's scales towards the likeliest ones. Costs up to 4 count^3 operations. */
 void scales_refine(Scales *scales, const Dataset *data);
