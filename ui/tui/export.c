@@ -25,6 +25,14 @@ bool export_check_name(const char *path, Error *error) {
            fail_usage(error, "%s must end in .svg for a picture, or .csv for its numbers", path);
 }
 
+/* Returns how many charts there are. */
+static int record_at(App *app, int width, int height, Rect layout) {
+    Canvas canvas = grid_reset(&app->grid, width, height);
+    app->grid.recording = true;
+    app_draw_view(app, canvas, layout.width, layout.height);
+    return app->grid.plot_count;
+}
+
 /* A maximised panel is known by its place in the layout on screen, so that layout is kept. */
 static void record(App *app) {
     Rect layout = app->body;
@@ -32,10 +40,11 @@ static void record(App *app) {
         layout.width = max_int(layout.width, VIEW_WIDTH);
         layout.height = max_int(layout.height, VIEW_HEIGHT);
     }
-    Canvas canvas = grid_reset(&app->grid, app->maximised ? PANEL_WIDTH : layout.width,
-                               app->maximised ? PANEL_HEIGHT : layout.height);
-    app->grid.recording = true;
-    app_draw_view(app, canvas, layout.width, layout.height);
+    if (!app->maximised)
+        record_at(app, layout.width, layout.height, layout);
+    else if (record_at(app, PANEL_WIDTH, PANEL_HEIGHT, layout) >
+             2) /* Many charts need more room. */
+        record_at(app, VIEW_WIDTH, VIEW_HEIGHT, layout);
 }
 
 static void settle(App *app) {

@@ -121,7 +121,8 @@ void grid_write_svg(const Grid *grid, const Svg *svg, const char *title, const c
         box.y += 4;
         svg_chart(svg, plot->chart, box,
                   (plot->labels & LABEL_X ? 0 : SVG_BARE_X) |
-                      (plot->labels & LABEL_ALIGNED ? SVG_ALIGNED : 0));
+                      (plot->labels & LABEL_ALIGNED ? SVG_ALIGNED : 0) |
+                      (grid->plot_count == 1 ? SVG_LEGEND : 0));
     }
     put_cells(grid, svg);
     fputs("</g>\n", svg->out);

@@ -131,6 +131,17 @@ Test(charts, the_csv_is_tidy_and_in_the_data_s_units) {
                                     "p,range,,t,,ligand,\"a,b\",2,5,\n");
 }
 
+Test(charts, a_legend_names_only_what_is_drawn) {
+    Chart *chart = place(9, 9, UNIT, UNIT, 0);
+    chart_segment(chart, PEN(.name = "absent"), 0, NAN, 1, NAN);
+    chart_segment(chart, PEN(.name = "a<b"), 0, 0, 1, 1);
+    Svg svg = {.out = open_memstream(&written, &written_size)};
+    svg_chart(&svg, chart, (SvgBox){.width = 400, .height = 300}, SVG_LEGEND);
+    const char *text = finish(svg.out);
+    assert_contains(text, ">a&#60;b</text>");
+    cr_assert_null(strstr(text, "absent</text>"));
+}
+
 /* Of the path that starts at `path`, whose loops may be holes. */
 static double area_of(const char *path) {
     double area = 0;

@@ -64,9 +64,20 @@ static double sample_at(const Heatmap *map, int column, int row) {
     return inside ? map->values[row * map->columns + column] : NAN;
 }
 
+/* Whether at least half of the weight of the samples round it has a value. Unlike the nearest
+ * sample's say, this gives a slanting constraint a straight edge. */
+static bool is_defined(const Heatmap *map, double column, double row) {
+    double weight = 0;
+    for (int y = (int)row; y <= (int)row + 1; y++)
+        for (int x = (int)column; x <= (int)column + 1; x++)
+            weight +=
+                isnan(sample_at(map, x, y)) ? 0 : (1 - fabs(x - column)) * (1 - fabs(y - row));
+    return weight >= 0.5;
+}
+
 double heatmap_tone_at(const Heatmap *map, const Axis *x, const Axis *y, double across, double up) {
     double column = sample_index(x, across, map->columns), row = sample_index(y, up, map->rows);
-    if (isnan(sample_at(map, (int)(column + 0.5), (int)(row + 0.5))))
+    if (!is_defined(map, column, row))
         return NAN;
     double in_rows[4];
     for (int i = 0; i < 4; i++) {

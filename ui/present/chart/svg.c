@@ -114,7 +114,8 @@ void svg_marker(const Svg *svg, double x, double y, uint32_t marker, Ink ink, In
         fprintf(out, "fill='#%06x' fill-opacity='.5' stroke='#%06x' stroke-width='1.6'>", ring,
                 colour);
     else if (wanted == L'·')
-        fprintf(out, "fill='#%06x' fill-opacity='.75'>", colour);
+        fprintf(out, "fill='#%06x' fill-opacity='.8' stroke='#%06x' stroke-width='.5'>", colour,
+                ring);
     else
         fprintf(out, "fill='#%06x' stroke='#%06x' stroke-width='.9'>", colour, ring);
     put_tip(out, tip);

@@ -8,13 +8,15 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { LINE_HEIGHT = 15, NAME_ROOM = 20, BAR_WIDTH = 10, ALIGNED_MARGIN = 64 };
+enum { LINE_HEIGHT = 15, NAME_ROOM = 20, BAR_WIDTH = 10, ALIGNED_MARGIN = 64, SLANTED_ROOM = 112 };
 
 typedef struct {
     const Svg *svg;
     const Chart *chart;
     SvgBox box, area;
+    double slant; /* the height that slanted labels add to the x axis; 0 if they are level */
 } ChartLayout;
 
 static double x_at(const ChartLayout *layout, double across) {
@@ -55,11 +57,18 @@ static double up_at(const Chart *chart, const ChartSeries *series, int index) {
                                        : axis_share(&chart->y, series->points[index].y);
 }
 
+static const char *line_look(const ChartSeries *series) {
+    return series->kind == SERIES_RULE     ? "stroke-width='1.2' stroke-dasharray='4 4'"
+           : series->kind == SERIES_CURSOR ? "stroke-width='.7' stroke-opacity='.8'"
+           : series->pen.strong            ? "stroke-width='2.2'"
+                                           : "stroke-width='1.3'";
+}
+
 static void put_line(const ChartLayout *layout, const ChartSeries *series) {
     const Chart *chart = layout->chart;
     double pen[] = {NAN, NAN};
-    fprintf(layout->svg->out, "<path fill='none' stroke='#%06x' stroke-width='%s' d='",
-            colour_in(layout, series->pen.ink), series->pen.strong ? "2.2" : "1.3");
+    fprintf(layout->svg->out, "<path fill='none' stroke='#%06x' %s d='",
+            colour_in(layout, series->pen.ink), line_look(series));
     for (int i = 0; i < series->count; i++) {
         int next = i + 1 < series->count && isfinite(series->points[i + 1].y) ? i + 1 : i;
         double x0 = axis_share(&chart->x, series->points[i].x), y0 = up_at(chart, series, i);
@@ -164,8 +173,7 @@ static void put_rules(const ChartLayout *layout, const ChartSeries *series) {
     const Chart *chart = layout->chart;
     double across = axis_share(&chart->x, series->points->x),
            up = axis_share(&chart->y, series->points->y);
-    const char *look = series->kind == SERIES_RULE ? "stroke-width='1.2' stroke-dasharray='4 4'"
-                                                   : "stroke-width='.7' stroke-opacity='.8'";
+    const char *look = line_look(series);
     Ink ink = series->kind == SERIES_CURSOR && chart_heatmap(chart) ? INK_FAINT : series->pen.ink;
     if (across >= 0 && across <= 1)
         svg_line(layout->svg, x_at(layout, across), y_at(layout, 0), x_at(layout, across),
@@ -264,21 +272,38 @@ static void put_y_axis(const ChartLayout *layout, const Ticks *ticks) {
     put_upright(layout, layout->box.x + 7, axis);
 }
 
+/* The height that cells' labels take if they are slanted, because they do not fit side by side. */
+static double slant_height(const Axis *axis, double width) {
+    Ticks ticks = {0};
+    if (axis_has_cells(axis))
+        axis_ticks(axis, MAX_TICKS, &ticks);
+    double widest = widest_tick(&ticks);
+    return ticks.count * (widest + 2) > width ? fmax(M_SQRT1_2 * fmin(widest, SLANTED_ROOM) - 8, 1)
+                                              : 0;
+}
+
 static void put_x_axis(const ChartLayout *layout) {
     const Axis *axis = &layout->chart->x;
     double bottom = y_at(layout, 0), width = layout->area.width;
     Ticks ticks;
-    axis_ticks(axis, (int)(width / (axis_has_cells(axis) ? 28 : 52)), &ticks);
+    axis_ticks(axis, (int)(width / (axis_has_cells(axis) ? 14 : 52)), &ticks);
     if (!axis_has_cells(axis) && widest_tick(&ticks) > 40)
         axis_ticks(axis, (int)(width / (widest_tick(&ticks) + 20)), &ticks);
     for (int i = 0; i < ticks.count; i++) {
         double x = x_at(layout, axis_share(axis, ticks.values[i]));
         svg_line(layout->svg, x, bottom, x, bottom + 4, INK_FAINT, "");
-        svg_text(layout->svg, x, bottom + 13, axis_has_cells(axis) ? width / ticks.count : INFINITY,
-                 INK_DIM, "text-anchor='middle' font-size='12'", ticks.labels[i]);
+        if (layout->slant > 0)
+            svg_text(layout->svg, x, bottom + 9, M_SQRT2 * (layout->slant + 10), INK_DIM,
+                     phrase_of("text-anchor='end' font-size='12' transform='rotate(-45 %.1f %.1f)'",
+                               x, bottom + 9)
+                         .text,
+                     ticks.labels[i]);
+        else
+            svg_text(layout->svg, x, bottom + 13, INFINITY, INK_DIM,
+                     "text-anchor='middle' font-size='12'", ticks.labels[i]);
     }
-    svg_text(layout->svg, x_at(layout, 0.5), bottom + 30, layout->box.width, INK_TEXT,
-             "text-anchor='middle'", axis_title(axis).text);
+    svg_text(layout->svg, x_at(layout, 0.5), layout->box.y + layout->box.height - 8,
+             layout->box.width, INK_TEXT, "text-anchor='middle'", axis_title(axis).text);
 }
 
 /* For a colour bar, or for the labels of lines that reach the right edge. */
@@ -293,11 +318,70 @@ static double right_margin(const Chart *chart, double height) {
     for (const ChartSeries *series = chart->series; series < chart->series + chart->count;
          series++) {
         Placed placed;
-        if (series->kind != SERIES_RULE && chart_label_place(chart, series, &placed) &&
-            placed.across > 0.9)
+        if (series->kind != SERIES_RULE && series->pen.marker != ' ' &&
+            chart_label_place(chart, series, &placed) && placed.across > 0.9)
             margin = fmax(margin, 10 + text_width(series->pen.label) * SVG_LETTER);
     }
     return margin;
+}
+
+static bool has_points(const ChartSeries *series) {
+    bool across_only = series->kind == SERIES_RULE || series->kind == SERIES_CURSOR;
+    for (int i = 0; i < series->count; i++)
+        if (across_only || isfinite(series->points[i].y) || isfinite(series->points[i].low))
+            return true;
+    return false;
+}
+
+/* Of a crowd of lines, only the strong ones are worth a key. */
+static bool is_keyed(const Chart *chart, const ChartSeries *series) {
+    enum { MOST_LINES = 6 };
+    int lines = 0;
+    if (!series->pen.name || series->pen.label || !has_points(series) ||
+        series->kind == SERIES_DENSITY)
+        return false;
+    for (const ChartSeries *other = chart->series; other < chart->series + chart->count; other++) {
+        lines += other->kind == SERIES_LINE;
+        if (other < series && other->pen.name && !strcmp(other->pen.name, series->pen.name))
+            return false;
+    }
+    return series->kind != SERIES_LINE || series->pen.strong || lines <= MOST_LINES;
+}
+
+static void put_key(const Svg *svg, const Chart *chart, const ChartSeries *series, double x,
+                    double y) {
+    const Pen *pen = &series->pen;
+    bool mapped = chart_heatmap(chart);
+    if (series->kind == SERIES_POINTS)
+        svg_marker(svg, x + 9, y, pen->marker, mapped ? INK_BLACK : pen->ink,
+                   mapped ? INK_WHITE : INK_PAPER, NULL);
+    else if (series->kind == SERIES_BAND || series->kind == SERIES_AREA ||
+             series->kind == SERIES_SPANS)
+        svg_rect(svg, (SvgBox){.x = x, .y = y - 5, .width = 18, .height = 10},
+                 ink_washed(pen->ink, pen->wash), "");
+    else
+        svg_line(svg, x, y, x + 18, y, pen->ink, line_look(series));
+    svg_text(svg, x + 24, y, INFINITY, INK_DIM, "font-size='12'", pen->name);
+}
+
+/* Down from the top of `box`. Returns its height, and with no `svg` only measures it. */
+static double put_legend(const Svg *svg, const Chart *chart, SvgBox box) {
+    enum { ROW = 20, KEY_WIDTH = 38 };
+    double x = INFINITY, height = 0;
+    for (const ChartSeries *series = chart->series; series < chart->series + chart->count;
+         series++) {
+        if (!is_keyed(chart, series))
+            continue;
+        double width = KEY_WIDTH + text_width(series->pen.name) * (SVG_LETTER - 1);
+        if (x + width > box.width) {
+            x = 0;
+            height += ROW;
+        }
+        if (svg)
+            put_key(svg, chart, series, box.x + x, box.y + height - ROW / 2.0);
+        x += width;
+    }
+    return height;
 }
 
 void svg_chart(const Svg *svg, const Chart *chart, SvgBox box, int options) {
@@ -306,6 +390,12 @@ void svg_chart(const Svg *svg, const Chart *chart, SvgBox box, int options) {
         [SERIES_DENSITY] = put_density, [SERIES_SPANS] = put_spans, [SERIES_RULE] = put_rules,
         [SERIES_CURSOR] = put_rules,    [SERIES_LINE] = put_line,   [SERIES_STEPS] = put_line,
         [SERIES_POINTS] = put_points};
+    SvgBox legend = {.x = box.x + NAME_ROOM, .width = box.width - NAME_ROOM};
+    if (options & SVG_LEGEND) {
+        box.height -= put_legend(NULL, chart, legend);
+        legend.y = box.y + box.height;
+        put_legend(svg, chart, legend);
+    }
     bool x_shown = chart->x.name && !(options & SVG_BARE_X);
     double height = fmax(box.height - (x_shown ? 44 : 8), 8);
     Ticks ticks = {0};
@@ -315,7 +405,11 @@ void svg_chart(const Svg *svg, const Chart *chart, SvgBox box, int options) {
     double right = fmin(right_margin(chart, height), box.width / 3);
     if (options & SVG_ALIGNED)
         left = right = ALIGNED_MARGIN;
+    double slant =
+        x_shown ? fmin(slant_height(&chart->x, box.width - left - right), height / 3) : 0;
+    height -= slant;
     ChartLayout layout = {.svg = svg,
+                          .slant = slant,
                           .chart = chart,
                           .box = box,
                           .area = {.x = box.x + left,
