@@ -22,7 +22,9 @@ VECTOR_MATHS float log1pf(float);
 VECTOR_MATHS float tanhf(float);
 VECTOR_MATHS float sinhf(float);
 VECTOR_MATHS float asinhf(float);
+VECTOR_MATHS double erfc(double);
 #endif
+#undef VECTOR_MATHS /* Each function is listed here, under the glibc that has it. */
 #else
 #define VECTORISED
 #endif
