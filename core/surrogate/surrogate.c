@@ -124,13 +124,22 @@ static bool try_bend(Surrogate *surrogate, Preference preference, double bend) {
 
 /* Bends the values the way that their skew suggests, for as long as that makes them likelier. */
 static void choose_warp(Surrogate *surrogate, FitOptions options) {
-    try_bend(surrogate, options.preference, 0);
+    const Observations *kept = &surrogate->kept;
+    Warp straight = warp_fit(kept->values, kept->count, options.preference, 0);
     double skew = 0;
-    for (int i = 0; i < surrogate->kept.count; i++)
-        skew += pow(warp_apply(&surrogate->warp, surrogate->kept.values[i]), 3);
+    for (int i = 0; i < kept->count; i++) {
+        double y = warp_apply(&straight, kept->values[i]);
+        skew += y * y * y / kept->count;
+    }
+    /* Very skewed values need not be tried unbent if a second bend beats the first. */
+    bool skewed = !options.keep_shape && fabs(skew) > 1.2;
+    if (!skewed)
+        try_bend(surrogate, options.preference, 0);
     double bend = -copysign(2, skew);
     while (!options.keep_shape && fabs(bend) <= 8 && try_bend(surrogate, options.preference, bend))
         bend *= 2;
+    if (skewed && fabs(surrogate->warp.bend) == 2)
+        try_bend(surrogate, options.preference, 0);
 }
 
 static Context *attend(const Surrogate *surrogate, NetworkSlot *slot, const Optimum *optimum) {
