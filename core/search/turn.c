@@ -1,5 +1,6 @@
 #include "core/search/turn.h"
 
+#include "core/domain/design.h"
 #include "core/domain/results.h"
 
 #include <math.h>
@@ -83,6 +84,14 @@ static bool optimum_is_out_of_reach(const Snapshot *snapshot) {
             surrogate_best_fitted(model) + surrogate_headroom(model, 0.5) > ceiling);
 }
 
+/* Among labels and rows, an optimum's place says little about its neighbours, and a bold expected
+ * improvement beats the turn of rules. A range among them needs that turn in the end. */
+static bool is_tabular(const Turn *turn) {
+    enum { BOLD_RESULTS = 30 };
+    return design_is_tabular(&snapshot_study(turn->snapshot)->setup) &&
+           (turn->tried->count < BOLD_RESULTS || domain_list(turn->search->domain, &(int){0}));
+}
+
 Grounds turn_choose(const Turn *turn, double *point) {
     bool single = has_one_optimum(turn->snapshot);
     Acquisition acquisition = single ? turn->acquisition : ACQUISITION_EI;
@@ -90,6 +99,13 @@ Grounds turn_choose(const Turn *turn, double *point) {
         /* With hardly any results, the best that the sources expect is worth most. */
         if (!single || snapshot_attempts(turn->snapshot)->count < FEWEST_RESULTS)
             return follow(turn, (Scoring){.acquisition = ACQUISITION_EI}, SEARCH_KERNELS, point);
+        if (is_tabular(turn)) {
+            Scoring bold = {.acquisition = ACQUISITION_EI,
+                            .bold = true,
+                            .cautious = turn->tried->turn % 2,
+                            .impartial = turn->tried->turn % 2 == 0};
+            return follow(turn, bold, SEARCH_KERNELS, point);
+        }
         Grounds grounds = turn->tried->turn % 2 ? exploit(turn, point) : (Grounds){.score = NAN};
         if (!isnan(grounds.score))
             return grounds;
