@@ -4,6 +4,7 @@
 #include <cblas.h>
 #include <sched.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 /* OpenBLAS starts a spinning thread per core before main(). Shown one core, it starts none. */
@@ -11,8 +12,9 @@ static cpu_set_t cores;
 static bool narrowed;
 
 static void hide_cores(void) {
-    int current = sched_getcpu();
-    if (current < 0 || sched_getaffinity(0, sizeof cores, &cores) != 0)
+    unsigned current; /* In glibc 2.28, sched_getcpu() crashes this early. */
+    if (syscall(SYS_getcpu, &current, NULL, NULL) != 0 ||
+        sched_getaffinity(0, sizeof cores, &cores) != 0)
         return;
     cpu_set_t one;
     CPU_ZERO(&one);
