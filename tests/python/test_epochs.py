@@ -114,7 +114,7 @@ def test_a_value_is_not_taken_for_a_curve(study: cairn.Study) -> None:
 
 
 def test_other_outcomes_are_kept_for_each_epoch() -> None:
-    study = cairn.create(params="x=0..1", maximize="hits", require="ms<=5", epochs=3)
+    study = cairn.create(params="x=0..1", maximize="hits", require="ms<=5", epochs=3, seed=1)
     study.optimize(lambda x: [{"hits": 80, "ms": 2}, None, {"hits": 90, "ms": 3}], 3)
     assert study.trial(1).curves == {"hits": {1: 80, 3: 90}, "ms": {1: 2, 3: 3}}
     assert study.add({"x": 0.5}, {"hits": [70, 85]}).curves["hits"] == {1: 70, 2: 85}

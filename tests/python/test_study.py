@@ -105,7 +105,7 @@ def test_batches_objectives_bounds_context_and_labels() -> None:
 
 
 def test_a_finite_space_runs_out() -> None:
-    study = cairn.create(params="a=1..3:int", minimize="y")
+    study = cairn.create(params="a=1..3:int", minimize="y", known_noise={"y": 0}, seed=1)
     study.optimize(lambda a: a, 10)
     assert sorted(trial.params["a"] for trial in study.trials) == [1, 2, 3]
     with pytest.raises(cairn.Exhausted):
