@@ -84,6 +84,15 @@ Test(charts, labels_of_lines_that_end_together_keep_apart) {
     cr_assert_str_eq(painted(), "            \n⠤⠤⠤⠤⠤⠤⠤⠤ two\n         one\n");
 }
 
+Test(charts, labels_keep_the_order_of_their_lines) {
+    Chart *chart = chart_new(UNIT, UNIT);
+    chart_segment(chart, PEN(.label = "b"), 0, 0.02, 1, 0.02);
+    chart_segment(chart, PEN(.label = "c"), 0, 0.01, 1, 0.01);
+    chart_segment(chart, PEN(.label = "a"), 0, 0.03, 1, 0.03);
+    plot_chart(grid_reset(&grid, 6, 4), chart, 0);
+    cr_assert_str_eq(painted(), "      \n     a\n     b\n⣀⣀⣀⣀ c\n");
+}
+
 Test(charts, an_axis_that_is_not_linear_says_so) {
     Chart *chart = place(60, 9, (Axis){.low = -1.5, .high = 5, .knee = 0.2, .name = "gain"},
                          (Axis){.low = 1e-3, .high = 1, .log = true, .name = "lr"}, LABEL_BOTH);

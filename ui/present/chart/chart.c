@@ -234,23 +234,7 @@ bool chart_place(const Chart *chart, const Pen *pen, ChartPoint point, Placed *p
     return pen->marker != ' ' || placed->marker == ' ';
 }
 
-bool chart_label_place(const Chart *chart, const ChartSeries *series, Placed *placed) {
-    for (int i = series->count - 1; series->pen.label && i >= 0; i--) {
-        ChartPoint point = series->points[i];
-        if (series->kind == SERIES_POINTS)
-            return chart_place(chart, &series->pen, point, placed);
-        bool rule = series->kind == SERIES_RULE;
-        double x = series->kind == SERIES_SPANS ? point.high : point.x;
-        *placed = (Placed){.across = rule && isnan(x) ? 1 : share_on(&chart->x, x),
-                           .up = rule && isnan(point.y) ? 1 : share_on(&chart->y, point.y),
-                           .ink = series->pen.ink};
-        if (is_within(placed->across) && is_within(placed->up))
-            return true;
-    }
-    return false;
-}
-
-double chart_area_height(const Chart *chart, const ChartSeries *series, int index) {
+double chart_height(const Chart *chart, const ChartSeries *series, int index) {
     double y = series->points[index].y;
     return !isfinite(y) ? NAN : series->height > 0 ? y * series->height : share_on(&chart->y, y);
 }

@@ -126,10 +126,8 @@ typedef struct {
 /* A point that is off the scale becomes △ ▽ ◁ or ▷ at the edge, and a result beyond a bound a red
  * ⊘. False if it has no place. */
 bool chart_place(const Chart *chart, const Pen *pen, ChartPoint point, Placed *placed);
-/* Where the series' label belongs: its last point that is in sight. False if there is none. */
-bool chart_label_place(const Chart *chart, const ChartSeries *series, Placed *placed);
-/* The share of the plot's height that an area fills at one of its points. */
-double chart_area_height(const Chart *chart, const ChartSeries *series, int index);
+/* The share of the plot's height at one of a line's or an area's points; NAN in a gap. */
+double chart_height(const Chart *chart, const ChartSeries *series, int index);
 /* A density in `count` equal columns, as shares of the tallest: each one's height, and its green's.
  */
 void chart_columns(const Chart *chart, const ChartSeries *series, int count, double *heights,

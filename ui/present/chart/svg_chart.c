@@ -2,6 +2,7 @@
 
 #include "models/support/memory.h"
 #include "models/support/stats.h"
+#include "ui/present/chart/labels.h"
 #include "ui/present/chart/svg_map.h"
 #include "ui/present/printable.h"
 #include "ui/present/wording.h"
@@ -52,11 +53,6 @@ static void extend(const ChartLayout *layout, double pen[2], double from[2], dou
     pen[1] = to[1];
 }
 
-static double up_at(const Chart *chart, const ChartSeries *series, int index) {
-    return series->kind == SERIES_AREA ? chart_area_height(chart, series, index)
-                                       : axis_share(&chart->y, series->points[index].y);
-}
-
 static const char *line_look(const ChartSeries *series) {
     return series->kind == SERIES_RULE     ? "stroke-width='1.2' stroke-dasharray='4 4'"
            : series->kind == SERIES_CURSOR ? "stroke-width='.7' stroke-opacity='.8'"
@@ -71,8 +67,9 @@ static void put_line(const ChartLayout *layout, const ChartSeries *series) {
             colour_in(layout, series->pen.ink), line_look(series));
     for (int i = 0; i < series->count; i++) {
         int next = i + 1 < series->count && isfinite(series->points[i + 1].y) ? i + 1 : i;
-        double x0 = axis_share(&chart->x, series->points[i].x), y0 = up_at(chart, series, i);
-        double x1 = axis_share(&chart->x, series->points[next].x), y1 = up_at(chart, series, next);
+        double x0 = axis_share(&chart->x, series->points[i].x), y0 = chart_height(chart, series, i);
+        double x1 = axis_share(&chart->x, series->points[next].x),
+               y1 = chart_height(chart, series, next);
         if (series->kind == SERIES_STEPS) {
             extend(layout, pen, (double[]){x0, y0}, (double[]){x1, y0});
             x0 = x1;
@@ -90,7 +87,7 @@ static void begin_fill(const ChartLayout *layout, Ink ink, Wash wash) {
 static double edge_of(const Chart *chart, const ChartSeries *series, int index, bool upper) {
     ChartPoint point = series->points[index];
     if (series->kind == SERIES_AREA)
-        return upper ? chart_area_height(chart, series, index) : 0;
+        return upper ? chart_height(chart, series, index) : 0;
     return axis_share(&chart->y, upper ? point.high : point.low);
 }
 
@@ -128,10 +125,10 @@ static void put_area(const ChartLayout *layout, const ChartSeries *series) {
     }
     begin_fill(layout, series->pen.ink, series->pen.wash);
     for (int i = 0; i < series->count; i++)
-        if (chart_area_height(chart, series, i) > 0)
+        if (chart_height(chart, series, i) > 0)
             put_block(layout, axis_share(&chart->x, series->points[i].x - 0.4),
                       axis_share(&chart->x, series->points[i].x + 0.4), 0,
-                      chart_area_height(chart, series, i));
+                      chart_height(chart, series, i));
     end_path(layout, series->pen.name);
 }
 
@@ -202,40 +199,21 @@ static void put_map(const ChartLayout *layout, const ChartSeries *series) {
     svg_map(layout->svg, layout->chart, &series->map, layout->area);
 }
 
-static bool overlaps(SvgBox a, const SvgBox *others, int count) {
-    for (const SvgBox *b = others; b < others + count; b++)
-        if (a.x < b->x + b->width && b->x < a.x + a.width && fabs(a.y - b->y) < LINE_HEIGHT - 1)
-            return true;
-    return false;
-}
-
-/* Each runs on from its line's end, as near that height as the others leave room for. */
 static void put_labels(const ChartLayout *layout) {
-    const Chart *chart = layout->chart;
-    SvgBox *taken = allocate(chart->count, sizeof *taken), area = layout->area;
-    for (int i = chart->count - 1, count = 0; i >= 0; i--) {
-        const Pen *pen = &chart->series[i].pen;
-        Placed placed;
-        if (!chart_label_place(chart, &chart->series[i], &placed))
-            continue;
-        double y = fmax(y_at(layout, placed.up), area.y + 4);
-        SvgBox label = {.x = x_at(layout, placed.across) + (pen->marker == ' ' ? 0 : 8),
-                        .width = text_width(pen->label) * SVG_LETTER};
-        if (label.x + label.width > layout->box.x + layout->box.width + 4) {
-            label.x = fmax(label.x - label.width - 12, area.x);
-            y += y - 10 > area.y ? -10 : 0;
-        }
-        for (int tries = 0; tries < 2 * area.height; tries++) {
-            label.y = y + (tries % 2 ? 0.5 : -0.5) * tries;
-            if (label.y < area.y || label.y > area.y + area.height || overlaps(label, taken, count))
-                continue;
-            taken[count++] = label;
-            svg_text(layout->svg, label.x, label.y, layout->box.width, pen->ink,
-                     pen->strong ? "font-weight='bold'" : "", pen->label);
-            break;
-        }
-    }
-    free(taken);
+    SvgBox area = layout->area, box = layout->box;
+    int count;
+    ChartLabel *labels = chart_labels(layout->chart,
+                                      (LabelRoom){.width = area.width,
+                                                  .height = area.height,
+                                                  .margin = box.x + box.width - area.x - area.width,
+                                                  .letter = SVG_LETTER,
+                                                  .line = LINE_HEIGHT},
+                                      &count);
+    for (const ChartLabel *label = labels; label < labels + count; label++)
+        svg_text(layout->svg, area.x + label->x, area.y + label->y + LINE_HEIGHT / 2.0, box.width,
+                 label->pen->ink, label->pen->strong ? "font-weight='bold'" : "",
+                 label->pen->label);
+    free(labels);
 }
 
 static double widest_tick(const Ticks *ticks) {
@@ -309,20 +287,12 @@ static void put_x_axis(const ChartLayout *layout) {
 /* For a colour bar, or for the labels of lines that reach the right edge. */
 static double right_margin(const Chart *chart, double height) {
     const Heatmap *map = chart_heatmap(chart);
-    double margin = 10;
     if (map && !map->no_colour_bar) {
         Ticks ticks;
         axis_ticks(&map->scale, (int)(height / 36), &ticks);
         return 16 + BAR_WIDTH + widest_tick(&ticks) + (map->scale.name ? NAME_ROOM + 8 : 0);
     }
-    for (const ChartSeries *series = chart->series; series < chart->series + chart->count;
-         series++) {
-        Placed placed;
-        if (series->kind != SERIES_RULE && series->pen.marker != ' ' &&
-            chart_label_place(chart, series, &placed) && placed.across > 0.9)
-            margin = fmax(margin, 10 + text_width(series->pen.label) * SVG_LETTER);
-    }
-    return margin;
+    return fmax(10, 2 + chart_label_margin(chart) * SVG_LETTER);
 }
 
 static bool has_points(const ChartSeries *series) {

@@ -101,8 +101,7 @@ const KeyAction GENERAL_ACTIONS[] = {
     {"quit", "q", "leave; every change was saved as it was made", quit, NULL, WAITS},
     {"next view", "Tab S-Tab", "show the next tab", pick_tab, unless_open},
     {"view", "1 2 3 4 5 6 7 8 9", "show a tab by its number", pick_tab, unless_open},
-    {"maximise", "F", "enlarge a panel, then the next; or click its title", maximise_panel,
-     unless_open},
+    {"maximise", "F", "enlarge a panel, then the next; or click its title", maximise_panel},
     {"back", "Escape", "close, cancel, or go back", go_back},
     {0},
 };

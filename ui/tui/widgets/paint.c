@@ -2,6 +2,7 @@
 
 #include "models/support/memory.h"
 #include "models/support/stats.h"
+#include "ui/present/chart/labels.h"
 #include "ui/tui/widgets/heatmap.h"
 
 #include <math.h>
@@ -96,16 +97,11 @@ static void put_segment(const Painter *painter, double from[2], double to[2], co
                 1 - (y + 0.5 + (double)down * i / steps) / sizes[1], pen);
 }
 
-static double up_at(const Chart *chart, const ChartSeries *series, int index) {
-    return series->kind == SERIES_AREA ? chart_area_height(chart, series, index)
-                                       : axis_share(&chart->y, series->points[index].y);
-}
-
 static void paint_line(const Painter *painter, const ChartSeries *series) {
     const Chart *chart = painter->chart;
     double x0 = NAN, y0 = NAN;
     for (int i = 0; i < series->count; i++) {
-        double x1 = axis_share(&chart->x, series->points[i].x), y1 = up_at(chart, series, i);
+        double x1 = axis_share(&chart->x, series->points[i].x), y1 = chart_height(chart, series, i);
         if (!isfinite(x0 + y0)) {
             x0 = x1;
             y0 = y1;
@@ -153,7 +149,8 @@ static void paint_band(const Painter *painter, const ChartSeries *series) {
             i++;
         double t = (at - points[i].x) / (points[i + 1].x - points[i].x), low = 0, high;
         if (series->kind == SERIES_AREA) {
-            high = (1 - t) * up_at(chart, series, i) + t * up_at(chart, series, i + 1);
+            high =
+                (1 - t) * chart_height(chart, series, i) + t * chart_height(chart, series, i + 1);
         } else {
             low = axis_share(&chart->y, (1 - t) * points[i].low + t * points[i + 1].low);
             high = axis_share(&chart->y, (1 - t) * points[i].high + t * points[i + 1].high);
@@ -183,8 +180,8 @@ static void paint_bars(const Painter *painter, const ChartSeries *series) {
         int end = (int)(clamp(axis_share(x, series->points[i].x + 0.5), 0, 1) * width + 1e-9);
         end = max_int(end - (end - first >= 3), first + 1);
         for (int column = first; first >= 0 && column < end; column++)
-            eighths[column] =
-                max_int(eighths[column], eighths_of(painter, up_at(painter->chart, series, i)));
+            eighths[column] = max_int(eighths[column],
+                                      eighths_of(painter, chart_height(painter->chart, series, i)));
     }
     for (int column = 0; column < width; column++)
         for (int up = 0; eighths[column] > 8 * up; up++)
@@ -310,46 +307,27 @@ static void paint_map(const Painter *painter, const ChartSeries *series) {
     heatmap_draw(painter->area, painter->chart, &series->map);
 }
 
-static bool overlaps(Rect label, const Rect *taken, int count) {
-    for (const Rect *other = taken; other < taken + count; other++)
-        if (label.y == other->y && label.x <= other->x + other->width &&
-            other->x <= label.x + label.width)
-            return true;
-    return false;
-}
-
-/* Each runs on from its line's end, as near that height as the others leave room for. The last that
- * was stated has the first choice. */
+/* `room` is the plot and the margin to its right. */
 static void paint_labels(const Painter *painter, Canvas room) {
-    const Chart *chart = painter->chart;
-    Rect *taken = allocate(chart->count, sizeof *taken);
-    for (int i = chart->count - 1, count = 0; i >= 0; i--) {
-        const Pen *pen = &chart->series[i].pen;
-        Placed placed;
-        if (!chart_label_place(chart, &chart->series[i], &placed))
+    int count;
+    ChartLabel *labels = chart_labels(painter->chart,
+                                      (LabelRoom){.width = painter->area.width,
+                                                  .height = room.height,
+                                                  .margin = room.width - painter->area.width,
+                                                  .letter = 1,
+                                                  .line = 1,
+                                                  .in_cells = true},
+                                      &count);
+    for (const ChartLabel *label = labels; label < labels + count; label++) {
+        Canvas place = canvas_part(room, (int)label->x, (int)label->y, (int)label->width, 1);
+        if (!place.width || !place.height)
             continue;
-        int column = part_of(placed.across, painter->area.width);
-        int row = part_of(1 - placed.up, room.height);
-        Rect label = {.x = column + (pen->marker == ' ' ? 0 : 2), .width = text_width(pen->label)};
-        if (label.x + label.width > room.width) {
-            label.x = max_int(column - 1 - label.width, 0);
-            row -= row > 0;
-        }
-        for (int tries = 0; tries < 2 * room.height; tries++) {
-            label.y = row + (tries % 2 ? (tries + 1) / 2 : -tries / 2);
-            if (label.y < 0 || label.y >= room.height || overlaps(label, taken, count))
-                continue;
-            taken[count++] = label;
-            for (int x = label.x; x < min_int(label.x + label.width, room.width); x++)
-                draw_glyph(room, x, label.y, ' ',
-                           STYLE(0, ground_of(canvas_cell(room, x, label.y))));
-            const Cell *first = canvas_cell(room, label.x, label.y);
-            Ink ink = first ? ink_over(painter, first->style.paper, pen->ink) : pen->ink;
-            draw_text(room, label.x, label.y, STYLE(ink, 0, pen->strong ? BOLD : 0), pen->label);
-            break;
-        }
+        for (int x = 0; x < place.width; x++)
+            draw_glyph(place, x, 0, ' ', STYLE(0, ground_of(canvas_cell(place, x, 0))));
+        Ink ink = ink_over(painter, canvas_cell(place, 0, 0)->style.paper, label->pen->ink);
+        draw_text(place, 0, 0, STYLE(ink, 0, label->pen->strong ? BOLD : 0), label->pen->label);
     }
-    free(taken);
+    free(labels);
 }
 
 void paint_chart(const Chart *chart, Canvas area, Canvas whole) {

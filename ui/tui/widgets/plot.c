@@ -2,6 +2,7 @@
 
 #include "models/support/memory.h"
 #include "models/support/stats.h"
+#include "ui/present/chart/labels.h"
 #include "ui/tui/widgets/heatmap.h"
 #include "ui/tui/widgets/paint.h"
 
@@ -115,26 +116,13 @@ static void label_axes(const Plot *plot, Canvas whole, int labels) {
     label_x(plot, row, plot->area.x - row.x);
 }
 
-/* For the labels of lines that end near the right edge. */
-static int right_margin(const Chart *chart, int width) {
-    int margin = 0;
-    for (const ChartSeries *series = chart->series; series < chart->series + chart->count;
-         series++) {
-        Placed placed;
-        if (series->kind != SERIES_RULE && series->kind != SERIES_POINTS &&
-            chart_label_place(chart, series, &placed))
-            margin = max_int(margin, text_width(series->pen.label) + 1);
-    }
-    return min_int(margin, width / 3);
-}
-
 Plot plot_chart(Canvas canvas, Chart *chart, int labels) {
     enum { ROOMY_WIDTH = 60 };
     Plot plot = {.area = canvas, .x = chart->x, .y = chart->y, .chart = chart};
     if (chart->y.name && canvas.width >= ROOMY_WIDTH) /* It may have been maximised. */
         labels |= LABEL_Y;
     cut_bottom(&plot.area, labels & LABEL_X && canvas.height > 1);
-    cut_right(&plot.area, right_margin(chart, canvas.width));
+    cut_right(&plot.area, min_int(chart_label_margin(chart), canvas.width / 3));
     Ticks ticks = {0};
     if (labels & LABEL_Y)
         y_ticks(&plot, &ticks);
