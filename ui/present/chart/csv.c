@@ -79,7 +79,7 @@ void csv_chart(FILE *out, const char *panel, const Chart *chart) {
 static void put_text_or_number(Sink *sink, const char *text) {
     char *end = NULL;
     double number = text && *text == '-' ? strtod(text, &end) : NAN;
-    if (isfinite(number) && !*end)
+    if (end && !*end && isfinite(number))
         put_number(sink, number);
     else
         sink_text(sink, text, CELL_PLAIN);
