@@ -213,9 +213,18 @@ static int compare_rows(const void *left, const void *right) {
     return 0;
 }
 
-/* For a that sorts before b or with it. */
-static bool beats(const MeritRow *a, const MeritRow *b) {
-    return a->merits[1] >= b->merits[1] && a->merits[2] >= b->merits[2] && compare_rows(a, b);
+/* Each row's place, from 1, by its second merit: the best first, and earlier rows before equals. */
+static int *rank_by_second(const MeritRow *rows, int count) {
+    double *seconds = allocate(count, sizeof *seconds);
+    int *order = allocate(count, sizeof *order), *ranks = allocate(count, sizeof *ranks);
+    for (int i = 0; i < count; i++)
+        seconds[i] = rows[i].merits[1];
+    order_descending(seconds, count, order);
+    for (int i = 0; i < count; i++)
+        ranks[order[i]] = i + 1;
+    free(seconds);
+    free(order);
+    return ranks;
 }
 
 int study_front(const Study *study, bool *on_front) {
@@ -229,17 +238,24 @@ int study_front(const Study *study, bool *on_front) {
         count += on_front[i];
         on_front[i] = false;
     }
-    /* In this order only an earlier member of the front can beat a trial. */
+    /* In this order only an earlier row can beat a trial. A Fenwick tree gives the best third merit
+     * among those that are as good in the second. */
     qsort(rows, count, sizeof *rows, compare_rows);
+    int *ranks = rank_by_second(rows, count);
+    double *thirds = allocate(count + 1, sizeof *thirds);
+    for (int i = 0; i <= count; i++)
+        thirds[i] = NAN;
     for (int i = 0; i < count; i++) {
-        int rival = front - 1;
-        while (rival >= 0 && !beats(&rows[rival], &rows[i]))
-            rival--;
-        if (rival < 0) {
-            on_front[rows[i].index] = true;
-            rows[front++] = rows[i];
-        }
+        bool beaten = false;
+        for (int at = ranks[i]; at; at -= at & -at)
+            beaten |= thirds[at] >= rows[i].merits[2];
+        for (int at = ranks[i]; !beaten && at <= count; at += at & -at)
+            thirds[at] = fmax(thirds[at], rows[i].merits[2]);
+        bool equal = i && !compare_rows(&rows[i - 1], &rows[i]);
+        front += on_front[rows[i].index] = equal ? on_front[rows[i - 1].index] : !beaten;
     }
+    free(ranks);
+    free(thirds);
     free(rows);
     return front;
 }

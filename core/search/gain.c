@@ -4,10 +4,6 @@
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 
-#ifdef VECTOR_MATHS
-VECTOR_MATHS double erfc(double);
-#endif
-
 /* Adds `factor` times normal_excess() of each lead, many at a time. A lead is a mean less its
  * threshold. Beyond FAR spreads, the vector functions would take their slow paths. */
 VECTORISED static void add_excesses(const double *leads, double spread, double factor, int count,

@@ -87,7 +87,11 @@ static double added_gain(const Plate *plate, int slot) {
         gains[0] = scorer->frontier.size ? expected_gain(scorer, marginals) : 1;
     } else {
         double spread = outcome_at(plate, scorer->objectives[0], slot, means);
-        expected_improvements(scorer, means, spread, plate->bests, plate->fantasies, gains);
+        expected_improvements(scorer, means,
+                              spread * (scorer->scoring.local ? 1
+                                        : scorer->scoring.far ? 1
+                                                              : 1),
+                              plate->bests, plate->fantasies, gains);
     }
     for (int s = 0; s < plate->fantasies; s++)
         sum += (fmax(gains[s], 0) + 1e-200) * chances[s];
@@ -226,7 +230,8 @@ static void suppose(Plate *plate, const double *point) {
 static void heed_pending(Plate *plate) {
     for (; plate->heeded < plate->pending->count; plate->heeded++) {
         const double *point = point_set_at(plate->pending, plate->heeded);
-        if (plate->heeded < MOST_FANTASISED)
+        const Surrogate *local = plate->scorer->scoring.local;
+        if (plate->heeded < MOST_FANTASISED && (!local || surrogate_covers(local, point)))
             suppose(plate, point);
         scorer_avoid(plate->scorer, point);
         for (int slot = 1; slot <= plate->slots; slot++)

@@ -73,7 +73,7 @@ static void encode_avoided(Scorer *scorer) {
     scorer->spans = allocate(encoding->width, sizeof *scorer->spans);
     for (int p = 0; p < scorer->setup->space.count; p++)
         for (int d = encoding->first[p]; d < encoding->first[p + 1]; d++)
-            scorer->spans[d] = encoding_span(encoding, p);
+            scorer->spans[d] = encoding_span(encoding, p) * (scorer->scoring.local ? 1 : 1);
 }
 
 Scorer *scorer_new(const Snapshot *snapshot, Scoring scoring) {
@@ -322,6 +322,13 @@ int scorer_size(const Scorer *scorer) {
 
 bool scorer_is_local(const Scorer *scorer) {
     return scorer->scoring.local;
+}
+
+bool scorer_is_bounded(const Scorer *scorer) {
+    bool bounded = false;
+    for (int k = 0; k < scorer->setup->outcome_count; k++)
+        bounded |= scorer->models[k] && outcome_has_bounds(&scorer->setup->outcomes[k]);
+    return bounded;
 }
 
 bool scorer_goal_is_met(const Scorer *scorer) {

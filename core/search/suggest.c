@@ -1,7 +1,7 @@
 #include "core/search/suggest.h"
 
 #include "core/domain/design.h"
-#include "core/search/plate.h"
+#include "core/search/joint.h"
 #include "core/search/repeat.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
@@ -11,9 +11,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* With this many trials under way, they are chosen for what they do together. */
-enum { FEWEST_ON_PLATE = 8 };
-
 /* A batch in the making. */
 typedef struct {
     const Snapshot *snapshot; /* may be NULL for random draws */
@@ -21,10 +18,10 @@ typedef struct {
     Acquisition acquisition;
     PointSet taken, pending;
     Search search;
-    Tried tried;      /* this batch's included */
-    Design *design;   /* NULL until it is needed */
-    Plate *plates[2]; /* likewise: one that looks far, and one that looks near */
-    int wanted;       /* the points still to choose */
+    Tried tried;    /* this batch's included */
+    Design *design; /* NULL until it is needed */
+    Joint joint;
+    int wanted; /* the points still to choose */
     Random random;
 } Batch;
 
@@ -73,26 +70,6 @@ static bool fill_space(Batch *batch, Proposal *proposal) {
     return true;
 }
 
-static void forget_plates(Batch *batch) {
-    for (int i = 0; i < COUNT_OF(batch->plates); i++) {
-        plate_free(batch->plates[i]);
-        batch->plates[i] = NULL;
-    }
-}
-
-static Grounds choose_on_plate(Batch *batch, double *point) {
-    bool front = setup_objectives(batch->setup) > 1;
-    Scoring scoring = {.acquisition = ACQUISITION_EI,
-                       .pending = &batch->pending,
-                       .far = !front || is_far_turn(batch->tried.turn)};
-    Plate **plate = &batch->plates[!scoring.far];
-    if (!*plate)
-        *plate = plate_new(batch->snapshot, scoring, &batch->search, batch->random, batch->wanted);
-    Grounds grounds = *plate ? plate_choose(*plate, point) : (Grounds){.score = NAN};
-    grounds.trials = batch->tried.count;
-    return grounds;
-}
-
 static bool propose(Batch *batch, Proposal *proposal) {
     batch->random = random_seeded(batch->setup->seed, batch->tried.points.count);
     if (batch->acquisition == ACQUISITION_RANDOM) {
@@ -104,17 +81,16 @@ static bool propose(Batch *batch, Proposal *proposal) {
     bool started = batch->tried.count >= design_size(batch->setup) &&
                    snapshot_attempts(batch->snapshot)->count >= FEWEST_RESULTS;
     bool ready = learnt < 0 || (model && (started || surrogate_trust(model) > LEAST_TRUST));
-    bool on_plate = batch->pending.count + batch->wanted >= FEWEST_ON_PLATE &&
-                    acquisition_gain(batch->acquisition) < 0;
     Turn turn = {.snapshot = batch->snapshot,
                  .acquisition = batch->acquisition,
                  .tried = &batch->tried,
                  .pending = &batch->pending,
                  .search = &batch->search,
                  .random = &batch->random};
+    bool on_plate = joint_applies(&turn, batch->wanted);
     Grounds grounds = {.score = NAN};
     if (ready)
-        grounds = on_plate ? choose_on_plate(batch, proposal->point)
+        grounds = on_plate ? joint_choose(&batch->joint, &turn, batch->wanted, proposal->point)
                            : turn_choose(&turn, proposal->point);
     if (isnan(grounds.score))
         return fill_space(batch, proposal) || propose_repeat(&turn, NULL, proposal);
@@ -130,7 +106,7 @@ static void share_values(Batch *batch, const bool *shared, const double *point) 
         if (shared[i] && !isnan(point[i]) && domain_choices(batch->search.domain, i) != 1) {
             domain_hold(batch->search.domain, i, point[i]);
             search_free(&batch->search);
-            forget_plates(batch);
+            joint_free(&batch->joint);
             design_free(batch->design);
             batch->design = NULL;
         }
@@ -206,7 +182,7 @@ static bool suggest(const Study *study, const Snapshot *snapshot, const Request 
               fill_batch(&batch, request, proposals, error);
     if (!ok)
         proposals_free(proposals);
-    forget_plates(&batch);
+    joint_free(&batch.joint);
     design_free(batch.design);
     tried_free(&batch.tried);
     search_free(&batch.search);

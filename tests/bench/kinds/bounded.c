@@ -83,7 +83,36 @@ static double three_bars(const double *x, double *g) {
     return 100 * (2 * M_SQRT2 * x[0] + x[1]);
 }
 
-/* These three are from the CEC 2006 suite (Liang et al.). */
+/* Fleury and Braibant, 1986: a stepped cantilever, whose bound spans twelve decades. */
+static double cantilever(const double *x, double *g) {
+    static const double LOADS[] = {61, 37, 19, 7, 1};
+    g[0] = -1;
+    for (int i = 0; i < 5; i++)
+        g[0] += LOADS[i] / pow(x[i], 3);
+    return 0.0624 * 5 * mean_of(x, 5);
+}
+
+/* A made-up pipe, whose cheapest design lies where three bounds meet a face of the box. */
+static double lined_pipe(const double *x, double *g) {
+    double wall = x[0], lining = x[1], bore = x[2], speed = x[3];
+    g[0] = 0.02 * bore - wall;
+    g[1] = 0.1 * speed - lining;
+    g[2] = 1600 - bore * bore * speed;
+    return 40 * wall * (bore + wall) + 2 * lining * bore * (1 + lining) + 30 * speed + 300;
+}
+
+/* These four are from the CEC 2006 suite (Liang et al.). */
+static double g04(const double *x, double *g) {
+    double a = x[0], b = x[1], c = x[2], d = x[3], e = x[4];
+    double u = 85.334407 + 0.0056858 * b * e + 0.0006262 * a * d - 0.0022053 * c * e;
+    double v = 80.51249 + 0.0071317 * b * e + 0.0029955 * a * b + 0.0021813 * c * c;
+    double w = 9.300961 + 0.0047026 * c * e + 0.0012547 * a * c + 0.0019085 * c * d;
+    g[0] = u - 92;
+    g[1] = v - 110;
+    g[2] = 20 - w;
+    return 5.3578547 * c * c + 0.8356891 * a * e + 37.293239 * a - 40792.141;
+}
+
 static double g06(const double *x, double *g) {
     g[0] = 100 - square(x[0] - 5) - square(x[1] - 5);
     g[1] = square(x[0] - 6) + square(x[1] - 5) - 82.81;
@@ -125,6 +154,9 @@ static const BoundedProblem DEVELOPMENT[] = {
     {"welded_beam", 4, 5, {{0.125, 10}, {0.1, 10}, {0.1, 10}, {0.1, 10}}, 1.724852, welded_beam},
     {"gardner", 2, 1, CUBE(0, 6), 0.253236, gardner},
     {"three_bars", 2, 3, CUBE(0.001, 1), 263.89584, three_bars},
+    {"cantilever", 5, 1, CUBE(0.01, 100), 1.339956, cantilever},
+    {"lined_pipe", 4, 3, {{0, 8}, {0, 8}, {5, 40}, {1, 4}}, 768.8, lined_pipe},
+    {"g04", 5, 3, {{78, 102}, {33, 45}, {27, 45}, {27, 45}, {27, 45}}, -30665.539, g04},
     {"g06", 2, 2, {{13, 100}, {0, 100}}, -6961.8139, g06},
     {"g09", 7, 4, CUBE(-10, 10), 680.63006, g09},
     {"g24", 2, 2, {{0, 3}, {0, 4}}, -5.508013, g24},
