@@ -1,5 +1,6 @@
 #include "ui/tui/views/opening.h"
 
+#include "core/domain/design.h"
 #include "core/domain/results.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
@@ -26,8 +27,7 @@ bool opening_applies(const App *app) {
 static void plan(void *data, Progress *progress) {
     Opening *opening = data;
     const Study *study = opening->model->study;
-    Request request = {.count =
-                           min_int(2 * study->setup.space.count + 2, MOST_PLANNED) - study->count,
+    Request request = {.count = min_int(design_size(&study->setup), MOST_PLANNED) - study->count,
                        .acquisition = opening->acquisition,
                        .cancel = &progress->cancel};
     if (request.count < 1 ||

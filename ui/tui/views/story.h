@@ -16,5 +16,5 @@ typedef struct {
 } Story;
 
 /* A job's work, on a zeroed Story. */
-void story_compute(void *story, Progress *progress);
+void story_compute(void *data, Progress *progress);
 void draw_story(const Story *story, Canvas canvas);
