@@ -48,6 +48,14 @@ typedef struct {
     char *name, *text;
 } TrialLabel;
 
+/* What a run's folder holds. It is never stored: see sessions/run/checkpoints.h. */
+typedef enum {
+    CHECKPOINT_UNKNOWN, /* nobody has looked, or no command was run for it */
+    CHECKPOINT_NONE,
+    CHECKPOINT_SAVED,     /* after Trial.checkpoint_epoch, when the command last exited well */
+    CHECKPOINT_UNCERTAIN, /* the command was cut short since, so it may be of any later epoch */
+} CheckpointState;
+
 typedef struct {
     int id; /* from 1; never reused, so there may be gaps */
     TrialStatus status;
@@ -65,6 +73,8 @@ typedef struct {
     int epochs_spent;   /* epochs_run, plus those that a restarted script repeated */
     bool no_checkpoint; /* training cannot go on from the curve: it was imported, or is of other
                            settings */
+    CheckpointState checkpoint;
+    int checkpoint_epoch;
     OutcomeCurve *other_curves; /* NULL, or [MAX_OUTCOMES]; see trial_curve() */
     /* Both kinds. */
     uint8_t states[MAX_OUTCOMES]; /* the ValueState of each value */

@@ -95,9 +95,17 @@ static Owner owner_of(const char *runs, const Session *session) {
     return owner;
 }
 
-bool runs_exist(const Session *session) {
+char *runs_find(const Session *session) {
     char *runs = runs_path(session, &(Error){0});
-    bool exist = runs && owner_of(runs, session) == OWNER_THIS;
+    if (runs && owner_of(runs, session) == OWNER_THIS)
+        return runs;
+    free(runs);
+    return NULL;
+}
+
+bool runs_exist(const Session *session) {
+    char *runs = runs_find(session);
+    bool exist = runs;
     free(runs);
     return exist;
 }

@@ -10,7 +10,8 @@
  * is renamed, and `*moved` is then its new path. */
 char *runs_open(const Session *session, char **moved, Error *error);
 
-/* Whether a command was ever run for the study. */
+/* `runs`, or NULL if no command was ever run for the study. */
+char *runs_find(const Session *session);
 bool runs_exist(const Session *session);
 
 char *trial_folder(const char *runs, int trial);

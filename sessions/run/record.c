@@ -49,7 +49,7 @@ static void write_results(FILE *stream, const Setup *setup, const Trial *trial) 
 }
 
 /* "trial 7 frozen at epoch 3, loss=0.41 (lr=0.01 width=32)" */
-static void announce(Run *run, int id, const char *why) {
+static void announce(Run *run, int id, double seconds, const char *why) {
     const Study *study = session_study(run->session);
     const Trial *trial = study_find(study, id);
     run->finished++;
@@ -61,8 +61,11 @@ static void announce(Run *run, int id, const char *why) {
     FILE *stream = open_memstream(&results, &size);
     write_results(stream, &study->setup, trial);
     fclose(stream);
-    run_notify(run, RUN_RESULT, id, "trial %d %s%s (%.400s)%s%s", id,
-               trial_status_name(trial->status), results, point,
+    char took[32] = "";
+    if (seconds)
+        snprintf(took, sizeof took, " in %.*f s", (seconds < 1) + (seconds < 10), seconds);
+    run_notify(run, RUN_RESULT, id, "trial %d %s%s (%.400s)%s%s%s", id,
+               trial_status_name(trial->status), results, point, took,
                !why                           ? ""
                : isupper((unsigned char)*why) ? ". "
                                               : ": ",
@@ -288,7 +291,7 @@ bool record_ending(Run *run, Job *job, Error *error) {
     budget_charge(run, job, max_int(job->collector.counted, over && !abandoned));
     note_habits(run, &job->collector);
     if (over)
-        announce(run, id, report.why);
+        announce(run, id, job_seconds(job), report.why);
     if (!job->inherited && ending_clean(job->ending))
         pace_time(&run->pace, job_timing(job, &run->launcher));
     bool lost = !over && !stopped && !ending_clean(job->ending); /* as when a node fails */
@@ -307,6 +310,6 @@ bool record_measurement(Run *run, int id, Error *error) {
         !lease_release(run->session, run->id, id, error))
         return false;
     run->spent += cost;
-    announce(run, id, NULL);
+    announce(run, id, 0, NULL);
     return true;
 }

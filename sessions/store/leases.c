@@ -118,3 +118,13 @@ bool lease_release(Session *session, int run, int trial, Error *error) {
     lease_let_go(session, run, trial);
     return database_commit(session->database, error);
 }
+
+bool leases_leave(Session *session, const int *trials, int count, Error *error) {
+    session_begin(session, ACCESS_WRITE);
+    int run = runs_add(session->database, session_position(session));
+    for (int i = 0; i < count; i++)
+        lease_give(session, run, trials[i]);
+    database_run(session->database, "UPDATE runs SET seen = 0 WHERE run = ?",
+                 SQL_ROW(sql_integer(run)));
+    return database_commit(session->database, error);
+}

@@ -27,6 +27,8 @@ Lease *leases_list(Session *session, int *count, Error *error);
 bool lease_take(Session *session, const Lease *lease, bool *taken, Error *error);
 /* The trial is no longer running, though it may still be pending. */
 bool lease_release(Session *session, int run, int trial, Error *error);
+/* Makes the trials a run's, as if one had let go of them. */
+bool leases_leave(Session *session, const int *trials, int count, Error *error);
 
 /* The rest are for use within a change; see change.h. */
 

@@ -1,8 +1,12 @@
 /* `cairn best`: the best measured trial, the best predicted settings, and the Pareto front. */
 #include "models/support/memory.h"
+#include "sessions/run/folder.h"
+#include "sessions/run/template.h"
 #include "ui/cli/study.h"
+#include "ui/present/advice.h"
 #include "ui/present/best_json.h"
 #include "ui/present/flags.h"
+#include "ui/present/run_words.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -53,7 +57,40 @@ static void print_predicted(const Setup *setup, const BestPredicted *best) {
     print_remarks_below(&best->remarks);
 }
 
-static void print_text(const Study *study, const Findings *findings) {
+/* For a study of a program: where the best trial's files are, and its settings as options and as
+ * overrides. */
+static void print_to_take_away(const Session *session, const Study *study, const Trial *best) {
+    char *runs = runs_find(session);
+    if (runs && folder_has_files(runs, best->id) && best->checkpoint != CHECKPOINT_NONE)
+        print_line(stdout, "files      %s/%d", runs, best->id);
+    if (runs || study->setup.epochs) {
+        char *options = pasted_settings(&study->setup.space, best->point, "--");
+        char *overrides = pasted_settings(&study->setup.space, best->point, "");
+        print_line(stdout, "paste      %s", options);
+        print_line(stdout, "%s%s", INDENT, overrides);
+        free(options);
+        free(overrides);
+    }
+    free(runs);
+}
+
+static bool print_command(const Study *study, char *const *command, Error *error) {
+    const Trial *best = study_best(study, 0);
+    if (!template_check(command, &study->setup.space, (bool[MAX_PARAMS]){0}, error))
+        return false;
+    if (!best)
+        return fail(error, "there is no best trial: %s", no_best_text(study));
+    Texts words = template_fill(command, &study->setup.space, best->point);
+    for (int i = 0; i < words.count; i++) {
+        fputs(i ? " " : "", stdout);
+        put_shell_word(stdout, words.items[i]);
+    }
+    putchar('\n');
+    texts_free(&words);
+    return true;
+}
+
+static void print_text(const Session *session, const Study *study, const Findings *findings) {
     if (*context_sentence(study).text)
         print_line(stdout, "%s", context_sentence(study).text);
     if (findings->measured.none)
@@ -65,6 +102,8 @@ static void print_text(const Study *study, const Findings *findings) {
         print_line(stdout, "predicted  none: %s", findings->predicted.none);
     else
         print_predicted(&study->setup, &findings->predicted);
+    if (findings->measured.trial)
+        print_to_take_away(session, study, findings->measured.trial);
     Phrase awaited = awaited_phrase(study);
     if (*awaited.text)
         print_line(stdout, "awaited    %s", awaited.text);
@@ -87,9 +126,17 @@ static bool run_best(Session *session, const Arguments *arguments, Error *error)
     Study *study = argument_study(session, arguments, error);
     if (!study)
         return false;
+    if (arguments->rest && *arguments->rest) {
+        bool printed = print_command(study, arguments->rest, error);
+        study_free(study);
+        return printed;
+    }
     Model *model = model_fit(study);
     Findings findings = findings_best(model, 0);
-    (argument_flag(arguments, "json") ? print_json : print_text)(study, &findings);
+    if (argument_flag(arguments, "json"))
+        print_json(study, &findings);
+    else
+        print_text(session, study, &findings);
     findings_free(&findings);
     model_free(model);
     study_free(study);
@@ -98,15 +145,17 @@ static bool run_best(Session *session, const Arguments *arguments, Error *error)
 
 const Command BEST_COMMAND = {
     .name = "best",
-    .usage = "FILE [--fix NAME=VALUE] [--json]",
+    .usage = "FILE [--fix NAME=VALUE] [--json] [-- COMMAND...]",
     .help = "show the best measured trial and the best predicted settings",
     .least_words = 1,
     .most_words = 1,
+    .takes_rest = true,
     .options =
         (const Option[]){{"fix", 0, "NAME=VALUE", "the context at hand (default: the latest)"},
                          {"json", 0, NULL, "print one line of JSON"},
                          {0}},
     .examples = "cairn best suzuki.cairn\n"
-                "cairn best suzuki.cairn --json\n",
+                "cairn best suzuki.cairn --json\n"
+                "cairn best net.cairn -- python train.py --lr {lr}\n",
     .run_on = run_best,
 };

@@ -2,6 +2,8 @@
 #include "ui/cli/study.h"
 
 #include "models/support/memory.h"
+#include "sessions/run/checkpoints.h"
+#include "sessions/run/folder.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -112,6 +114,16 @@ static bool rewind_to(Session *session, const Arguments *arguments, Error *error
     return true;
 }
 
+static bool copy_checkpoints(const Session *session, const char *path, Error *error) {
+    int count;
+    Session *fork = session_open(path, error);
+    bool ok = fork && checkpoints_copy(session, fork, &count, error);
+    if (ok)
+        print_line(stdout, "copied the folders of %d trial%s", count, count == 1 ? "" : "s");
+    session_close(fork);
+    return ok;
+}
+
 static bool fork_to(Session *session, const Arguments *arguments, Error *error) {
     int position = 0;
     if (!argument_int(arguments, "at", 1, INT_MAX, &position, error) ||
@@ -119,6 +131,10 @@ static bool fork_to(Session *session, const Arguments *arguments, Error *error) 
         return false;
     print_line(stdout, "created %s from %s at position %d", arguments->words[1],
                arguments->words[0], position ? position : session_position(session));
+    if (argument_flag(arguments, "checkpoints"))
+        return copy_checkpoints(session, arguments->words[1], error);
+    if (study_count(session_study(session), TRIAL_FROZEN) && runs_exist(session))
+        print_line(stderr, "cairn: its frozen runs have no checkpoints; --checkpoints copies them");
     return true;
 }
 
@@ -249,12 +265,14 @@ static const Command REWIND = {
 
 static const Command FORK = {
     .name = "fork",
-    .usage = "FILE NEW-FILE [--at POSITION]",
+    .usage = "FILE NEW-FILE [--at POSITION] [--checkpoints]",
     .help = "copy a study with its history, safely even while it is in use",
     .least_words = 2,
     .most_words = 2,
     .options =
         (const Option[]){{"at", 0, "POSITION", "end the copy at this position, with nothing later"},
+                         {"checkpoints", 0, NULL,
+                          "also copy the trials' folders, so that its runs can be thawed"},
                          {0}},
     .examples = "cairn fork suzuki.cairn backup.cairn\n"
                 "cairn fork suzuki.cairn what-if.cairn --at 12\n",

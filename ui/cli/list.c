@@ -3,6 +3,8 @@
 #include "sessions/store/leases.h"
 #include "ui/cli/study.h"
 #include "ui/present/findings.h"
+#include "ui/present/run_words.h"
+#include "ui/present/status_json.h"
 #include "ui/present/trial_table.h"
 
 #include <limits.h>
@@ -10,8 +12,8 @@
 
 void print_trials(const Study *study, const bool *shown, const bool *running) {
     static const TrialColumnKind KINDS[] = {
-        SHOW_NUMBER,     SHOW_STATUS, SHOW_PARAMS,  SHOW_OUTCOMES, SHOW_BEST_EPOCH,
-        SHOW_EPOCHS_RUN, SHOW_LABELS, SHOW_REMARKS, SHOW_NOTE,     SHOW_END};
+        SHOW_NUMBER,  SHOW_STATUS, SHOW_PARAMS,  SHOW_OUTCOMES, SHOW_BEST_EPOCH, SHOW_EPOCHS_RUN,
+        SHOW_SECONDS, SHOW_LABELS, SHOW_REMARKS, SHOW_NOTE,     SHOW_END};
     TrialTable table = trial_table_new(study, KINDS, 0);
     table.exact = true;
     Columns columns = {.count = table.column_count};
@@ -72,7 +74,31 @@ static void print_better_elsewhere(const Study *study, int outcome) {
             trial->id);
 }
 
+static bool print_status_json(Session *session, Error *error) {
+    int count;
+    Lease *leases = leases_list(session, &count, error);
+    if (!leases)
+        return false;
+    JsonWriter json = json_begin(stdout);
+    json_put_status(&json, session, leases, count);
+    json_end(&json);
+    free(leases);
+    return true;
+}
+
+static void print_time_taken(const Study *study) {
+    int timed = 0;
+    for (const Trial *trial = study->trials; trial < study->trials + study->count; trial++)
+        timed += !trial->seconds ? 0 : study->setup.epochs ? trial->epochs_spent : 1;
+    double seconds = study_seconds(study);
+    if (timed)
+        printf("  its commands have run for %s, or %s for each %s\n", seconds_phrase(seconds).text,
+               seconds_phrase(seconds / timed).text, study->setup.epochs ? "epoch" : "trial");
+}
+
 static bool status(Session *session, const Arguments *arguments, Error *error) {
+    if (argument_flag(arguments, "json"))
+        return print_status_json(session, error);
     const Study *study = session_study(session);
     print_line(stdout, "%s%s", arguments->words[0],
                session_read_only(session) ? " (read-only)" : "");
@@ -102,6 +128,7 @@ static bool status(Session *session, const Arguments *arguments, Error *error) {
     if (*context.text)
         print_line(stdout, "  for the latest context: %s", context.text);
     printf("  %s\n", statuses_phrase(study).text);
+    print_time_taken(study);
     for (int i = 0; i < study->setup.outcome_count; i++) {
         Phrase awaited = outcome_awaited_phrase(study, i);
         if (*awaited.text)
@@ -132,10 +159,11 @@ const Command LIST_COMMAND = {
 
 const Command STATUS_COMMAND = {
     .name = "status",
-    .usage = "FILE",
+    .usage = "FILE [--json]",
     .help = "sum up a study, and list what is pending or awaited",
     .least_words = 1,
     .most_words = 1,
+    .options = (const Option[]){{"json", 0, NULL, "print one line of JSON"}, {0}},
     .examples = "cairn status suzuki.cairn\n",
     .run_on = status,
 };

@@ -7,7 +7,7 @@
 #include "ui/cli/output.h"
 #include "ui/cli/study.h"
 #include "ui/present/encoded.h"
-#include "ui/present/json.h"
+#include "ui/present/run_words.h"
 #include "ui/report/report.h"
 
 #include <math.h>
@@ -46,7 +46,8 @@ static void put_curve(JsonWriter *json, const char *key, OutcomeCurve curve) {
     json_close(json);
 }
 
-static void print_trial_json(const Setup *setup, const Trial *trial) {
+static void print_trial_json(const Study *study, const Trial *trial) {
+    const Setup *setup = &study->setup;
     JsonWriter json = json_begin(stdout);
     json_put_number(&json, "trial", trial->id);
     json_put_text(&json, "status", trial_status_name(trial->status));
@@ -74,6 +75,7 @@ static void print_trial_json(const Setup *setup, const Trial *trial) {
     json_put_bool(&json, "excluded", trial->excluded);
     json_put_text(&json, "note", trial->note);
     json_put_text(&json, "reason", trial->reason);
+    json_put_timing(&json, study, trial);
     json_end(&json);
 }
 
@@ -91,7 +93,7 @@ static bool run_export(Session *session, const Arguments *arguments, Error *erro
         return true;
     }
     for (int i = 0; json && i < study->count; i++)
-        print_trial_json(&study->setup, &study->trials[i]);
+        print_trial_json(study, &study->trials[i]);
     if (!json && !table_output(study, (ExportOptions){0}, path ? path : "-", error))
         return false;
     if (path && strcmp(path, "-") != 0)

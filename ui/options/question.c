@@ -1,5 +1,7 @@
 #include "ui/options/question.h"
 
+#include "sessions/run/checkpoints.h"
+
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
@@ -15,8 +17,10 @@ Study *argument_study(const Session *session, const Arguments *arguments, Error 
             ok = fail_usage(error, "here --fix gives a context, and %s is a parameter",
                             study->setup.space.params[i].name);
     free((void *)fixes.items);
-    if (ok)
+    if (ok) {
+        checkpoints_find(session, study);
         return study;
+    }
     study_free(study);
     return NULL;
 }

@@ -67,7 +67,7 @@ static void put_quoted(FILE *out, const char *text, char quote, const char *inne
 }
 
 /* Control characters are printed as escapes, which a shell reads only within $'...'. */
-static void put_shell_word(FILE *out, const char *text) {
+void put_shell_word(FILE *out, const char *text) {
     bool plain = *text, controls = false;
     for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
         plain = plain && (isalnum(*c) || strchr("_-+.,/:", *c));

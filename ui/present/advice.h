@@ -4,6 +4,8 @@
 
 #include "models/support/error.h"
 
+#include <stdio.h>
+
 /* Where the user is, and so how a remedy can be given. Advice that cannot be followed from there is
  * left out. A zeroed one is the screen with no form open. */
 typedef struct {
@@ -21,3 +23,6 @@ const char *remedy_option(Remedy remedy);
 char *advice_text(const Error *error, const Audience *audience);
 /* The same for each remark, with `between` between them. */
 char *remarks_text(const Remarks *remarks, const Audience *audience, const char *between);
+
+/* Writes the text so that a shell reads it as one word, and runs nothing in it. */
+void put_shell_word(FILE *out, const char *text);

@@ -2,6 +2,7 @@
 
 #include "models/support/memory.h"
 #include "ui/present/flags.h"
+#include "ui/present/run_words.h"
 
 #include <stdlib.h>
 
@@ -20,6 +21,8 @@ static void put_trial(JsonWriter *json, const char *key, const Study *study,
         json_put_results(json, "values", setup, trial);
     json_put_awaited(json, setup, trial);
     json_put_labels(json, trial);
+    json_put_ending(json, setup, trial);
+    json_put_timing(json, study, trial);
     if (replicates.count > 1) {
         json_open_object(json, "replicates");
         json_put_number(json, "count", replicates.count);

@@ -2,6 +2,7 @@
 
 #include "models/support/memory.h"
 #include "ui/present/priors.h"
+#include "ui/present/run_words.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -38,6 +39,8 @@ static void find_measured(const Study *study, Findings *findings) {
     study_replicates(study, findings->outcome, best->replicates);
     best->by_mean =
         best->trial ? find_by_mean(study, findings->outcome, best->trial, best->replicates) : NULL;
+    if (best->trial)
+        describe_ending(&study->setup, best->trial, &best->remarks);
     describe_measured(study, findings);
 }
 

@@ -2,6 +2,7 @@
 
 #include "models/support/memory.h"
 #include "ui/present/axis.h"
+#include "ui/present/run_words.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -17,6 +18,7 @@ static const struct {
     [SHOW_RESULT] = {"result", true},
     [SHOW_BEST_EPOCH] = {"at epoch", true},
     [SHOW_EPOCHS_RUN] = {"epochs", true},
+    [SHOW_SECONDS] = {"took", true},
     [SHOW_FLAGS] = {"flags"},
     [SHOW_REPLICATES] = {"replicates"},
     [SHOW_REMARKS] = {"remarks"},
@@ -49,9 +51,10 @@ TrialTable trial_table_new(const Study *study, const TrialColumnKind *kinds, int
             add_labels(&table);
             continue;
         }
-        int count = kind == SHOW_OUTCOMES ? study->setup.outcome_count
-                    : kind == SHOW_PARAMS ? space->count
-                                          : 1;
+        int count = kind == SHOW_OUTCOMES  ? study->setup.outcome_count
+                    : kind == SHOW_PARAMS  ? space->count
+                    : kind == SHOW_SECONDS ? study_seconds(study) > 0
+                                           : 1;
         for (int i = 0; i < count; i++)
             APPEND(table.columns, table.column_count,
                    (TrialColumn){.kind = kind,
@@ -117,7 +120,7 @@ const char *trial_table_cell(const TrialTable *table, int index, TrialColumn col
     if ((column.kind == SHOW_OUTCOMES || column.kind == SHOW_RESULT) && isnan(value))
         return missing_text(setup, trial, column.index);
     if (column.kind == SHOW_STATUS)
-        return trial_status_name(trial->status);
+        return trial->queued ? "queued" : trial_status_name(trial->status);
     if (column.kind == SHOW_NUMBER)
         phrase_add(buffer, "%d", trial->id);
     else if (column.kind == SHOW_BEST_EPOCH)
@@ -134,6 +137,8 @@ const char *trial_table_cell(const TrialTable *table, int index, TrialColumn col
         phrase_add(buffer, "%s",
                    param_write(&setup->space.params[column.index], trial->point[column.index],
                                &(Numeral){0}));
+    else if (column.kind == SHOW_SECONDS)
+        *buffer = seconds_phrase(trial->seconds);
     else if (column.kind == SHOW_FLAGS)
         *buffer = flags_phrase(setup, flags);
     else if (column.kind == SHOW_REMARKS)

@@ -12,7 +12,8 @@ typedef enum {
     SHOW_RESULT,   /* the table's own outcome */
     SHOW_BEST_EPOCH,
     SHOW_EPOCHS_RUN,
-    SHOW_PARAMS, /* a column for each, context too */
+    SHOW_SECONDS, /* left out if no trial has any */
+    SHOW_PARAMS,  /* a column for each, context too */
     SHOW_FLAGS,
     SHOW_REPLICATES, /* in short */
     SHOW_REMARKS,    /* best, the flags, the replicates and the planned settings, in words */

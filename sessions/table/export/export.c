@@ -23,6 +23,7 @@ typedef enum {
     FIELD_NOTE,
     FIELD_LABEL,
     FIELD_REASON,
+    FIELD_SECONDS,
 } ExportField;
 
 typedef struct {
@@ -57,11 +58,12 @@ static void add_values(TableWriter *writer) {
 
 static void choose_export_columns(TableWriter *writer) {
     const Setup *setup = writer->setup;
-    bool pending = false, excluded = false, note = false, planned[MAX_PARAMS] = {0};
+    bool pending = false, excluded = false, note = false, timed = false, planned[MAX_PARAMS] = {0};
     for (int t = 0; t < writer->trial_count; t++) {
         const Trial *trial = writer->trials[t];
         pending |= trial->status == TRIAL_PENDING;
         excluded |= trial->excluded;
+        timed |= trial->seconds > 0;
         note |= trial->note != NULL;
         for (int i = 0; trial->planned && i < setup->space.count; i++)
             planned[i] |= !isnan(trial->planned[i]) && trial->planned[i] != trial->point[i];
@@ -76,6 +78,7 @@ static void choose_export_columns(TableWriter *writer) {
     add_column(writer, note, FIELD_NOTE, 0);
     for (int i = 0; i < setup->label_count; i++)
         add_column(writer, true, FIELD_LABEL, i);
+    add_column(writer, timed, FIELD_SECONDS, 0);
 }
 
 /* Returns how many of them say which trial a row is. */
@@ -106,7 +109,7 @@ static char *header_of(const Setup *setup, ExportColumn column) {
     static const char *const NAMES[] = {
         [FIELD_TRIAL] = "trial",       [FIELD_STATUS] = "status",     [FIELD_EPOCH] = "epoch",
         [FIELD_TO_EPOCH] = "to_epoch", [FIELD_EXCLUDED] = "excluded", [FIELD_NOTE] = "note",
-        [FIELD_REASON] = REASON_NAME};
+        [FIELD_REASON] = REASON_NAME,  [FIELD_SECONDS] = SECONDS_NAME};
     switch (column.field) {
     case FIELD_TRIAL:
     case FIELD_STATUS:
@@ -201,6 +204,13 @@ static void put_cell(TableWriter *writer, ExportColumn column, const Trial *tria
     case FIELD_LABEL:
         put_label(sink, setup->labels[column.index], label,
                   writer->sheet && !label && first ? CELL_TO_FILL : CELL_PLAIN);
+        break;
+    case FIELD_SECONDS: /* once for each trial, so that the column adds up */
+        sink_number(sink,
+                    trial->seconds && epoch == trial->epochs_run
+                        ? round(1000 * trial->seconds) / 1000
+                        : NAN,
+                    CELL_PLAIN);
         break;
     case FIELD_REASON:
         sink_text(sink, first ? trial->reason : NULL, CELL_MUTED);

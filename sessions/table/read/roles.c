@@ -284,6 +284,8 @@ bool roles_find(const Setup *setup, const Table *table, Roles *roles, Error *err
     if (roles->note < 0)
         roles->note = claim_word(table, roles, NOTE_NAMES);
     roles->excluded = claim_own(setup, table, roles, "excluded");
+    if (roles->trial >= 0 && roles->status >= 0)
+        claim_own(setup, table, roles, SECONDS_NAME);
     claim_labels(setup, table, roles, false);
     if (roles->trial >= 0 && roles->status < 0)
         claim_own(setup, table, roles, REASON_NAME);

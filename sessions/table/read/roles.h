@@ -4,6 +4,9 @@
 #include "sessions/table/read/table.h"
 #include "sessions/table/read/words.h"
 
+/* An export's column for how long a trial's command ran. An import passes over it. */
+#define SECONDS_NAME "run_seconds"
+
 /* Each is a column, or -1. */
 typedef struct {
     int params[MAX_PARAMS], planned[MAX_PARAMS], outcomes[MAX_OUTCOMES];

@@ -51,3 +51,35 @@ Test(run_budget, queued_trials_go_first_and_others_are_said_to_be_left_alone) {
     cr_assert_str_eq(statuses(), "pending done done done done");
     cr_assert_eq(study_now()->trials[3].values[0], 0.25);
 }
+
+Test(run_budget, durations_are_shown_and_an_export_still_imports) {
+    new_study("4");
+    output_of(run_script("--budget 4",
+                         "sleep 0.2; for e in 1 2 3 4; do echo cairn: epoch=$e loss=$e; done"));
+    cr_assert_geq(study_now()->stints[0].seconds, 0.2);
+    cr_assert_eq(study_now()->stints[0].seconds, study_now()->trials[0].seconds);
+    assert_contains(CAIRN_OK("list", "s.cairn"), "took");
+    assert_contains(CAIRN_OK("status", "s.cairn"), "for each epoch");
+    assert_contains(CAIRN_OK("export", "s.cairn", "--json"),
+                    "\"stints\":[{\"from_epoch\":0,\"to_epoch\":4,\"seconds\":");
+    const char *table = CAIRN_OK("export", "s.cairn");
+    assert_contains(table, ",run_seconds");
+    CAIRN_OK("new", "t.cairn", "--from", temp_file("t.csv", table), "--minimize", "loss", "-p",
+             "x=0..1", "--epochs", "4");
+    cr_assert_null(strstr(CAIRN_OK("export", "t.cairn"), "run_seconds"));
+}
+
+Test(run_budget, status_has_a_form_for_programs) {
+    new_study(NULL);
+    CAIRN_OK("add", "s.cairn", "x=0.5", "loss=1.5");
+    CAIRN_OK("add", "s.cairn", "x=0.25", "--queue");
+    cr_assert_str_eq(
+        CAIRN_OK("status", "s.cairn", "--json"),
+        "{\"trials\":2,\"statuses\":{\"pending\":1,\"done\":1,\"failed\":0,\"dropped\":0,"
+        "\"frozen\":0,"
+        "\"diverged\":0},\"seconds\":0.0,\"best\":{\"loss\":{\"trial\":1,\"value\":1.5}},"
+        "\"awaited\":"
+        "{},"
+        "\"pending\":[{\"trial\":2,\"params\":{\"x\":0.25},\"running\":false,\"queued\":true}],"
+        "\"position\":3,\"last_action\":\"queued trial 2: x=0.25\",\"read_only\":false}\n");
+}

@@ -108,7 +108,7 @@ Test(commands, a_penalty_is_kept_and_flagged) {
 Test(commands, a_run_is_judged_by_its_best_epoch_or_its_last) {
     CAIRN_OK("new", "a", "-p", "lr=0.1..1", "--minimize", "loss", "--epochs", "3");
     CAIRN_OK("add", "a", "lr=0.5", "loss=0.6,0.4,0.7");
-    assert_contains(CAIRN_OK("best", "a", "--json"), "\"value\":0.4,\"epoch\":2}");
+    assert_contains(CAIRN_OK("best", "a", "--json"), "\"value\":0.4,\"epoch\":2,\"status\"");
     CAIRN_OK("space", "a", "--last-epoch");
     assert_contains(CAIRN_OK("best", "a"), "loss=0.7 in trial 1 at epoch 3");
     assert_contains(CAIRN_OK("ask", "a", "--json", "--budget", "1"),
