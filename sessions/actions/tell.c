@@ -238,10 +238,8 @@ static bool apply_tell(Change *change, const Setup *setup, TypedResult *result, 
     if (!has_result(result) && !has_observations(setup, &result->typed))
         return fail_usage(error, "give a value for %s, or say that trial %d failed",
                           first_measured(setup)->name, trial->id);
-    if (entry->whole_run && trial->status == TRIAL_PENDING) {
+    if (entry->whole_run && trial->status == TRIAL_PENDING)
         trial->to_epoch = setup->epochs;
-        trial->no_checkpoint = true;
-    }
     if (!apply_settings(&setup->space, &result->typed, trial, error) ||
         (has_result(result) && !apply_result(setup, result, trial, error)))
         return false;

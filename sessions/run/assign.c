@@ -123,6 +123,10 @@ static bool take_up_pending(Run *run, Error *error) {
     if (!leases)
         return false;
     budget_note_rivals(run, leases, count);
+    bool silent = false;
+    for (int i = 0; i < count; i++)
+        silent |= leases[i].live && leases[i].heartbeat && leases[i].heartbeat <= run->silent_rival;
+    run->silent_rival = silent ? run->silent_rival : 0;
     const Study *study = session_study(run->session);
     for (int i = 0; i < count; i++)
         if (!leases[i].live && attempt_is_open(run, leases[i].trial)) {
@@ -176,7 +180,7 @@ static bool ask(Run *run, Error *error) {
 
 bool assign_work(Run *run, Error *error) {
     if (run->stopping || run->failure.status ||
-        (run->job_count && vacancies(run) <= 0 && !run->promised_elsewhere))
+        (run->job_count && vacancies(run) <= 0 && !run->promised_elsewhere && !run->silent_rival))
         return true;
     return take_up_pending(run, error) && ask(run, error);
 }
@@ -212,6 +216,8 @@ bool assign_leftovers(Run *run, Error *error) {
         while (next < count && leases[next].trial < trial->id)
             next++;
         const Lease *lease = next < count && leases[next].trial == trial->id ? &leases[next] : NULL;
+        if (lease && lease->live && lease->heartbeat > run->silent_rival)
+            run->silent_rival = lease->heartbeat;
         if (lease && lease->live)
             APPEND(elsewhere, elsewhere_count, trial->id);
         else if (trial->status != TRIAL_PENDING)
@@ -223,7 +229,13 @@ bool assign_leftovers(Run *run, Error *error) {
     }
     mention(run, manual, manual_count, "asked for or added by hand, and not queued");
     mention(run, waiting, waiting_count, "meant for another context");
-    mention(run, elsewhere, elsewhere_count, "under way in another run");
+    if (run->silent_rival)
+        run_notify(run, RUN_WARNING, 0,
+                   "a run on another host holds %s; if it gives no sign of life within %d seconds, "
+                   "this run takes over",
+                   trials_phrase(elsewhere, elsewhere_count).text, HEARTBEAT_LASTS);
+    else
+        mention(run, elsewhere, elsewhere_count, "under way in another run");
     free(manual);
     free(waiting);
     free(elsewhere);

@@ -14,8 +14,15 @@ typedef struct {
     char problem[256]; /* for ENDING_UNSTARTED: what stood in the way, if errno does not say */
     /* Slurm only. */
     long job;
-    double submitted, vanished; /* when it was known to be queued, and first seen to be gone */
-    bool cancelled;
+    char cluster[64]; /* "" for the local one */
+    bool refused;     /* this run's sbatch gave no number */
+    bool recorded;    /* it has left its Ending */
+    double submitted; /* when sbatch was seen to have ended */
+    double vanished;  /* when the job was first seen to be gone */
+    int answer;       /* scancel's output, while it runs */
+    int cancel_failures;
+    bool cancelled;    /* scancel has succeeded */
+    double cancel_due; /* when to run it again */
 } Task;
 
 typedef struct Backend Backend;
@@ -27,13 +34,13 @@ struct Backend {
     bool (*ended)(Backend *backend, Task *task, Ending *ending);
     double tick;
     void *state;
+    char warning[400]; /* for the owner to pass on, and empty */
 };
 
 Backend local_backend(void);
 
-/* Borrows `options`, which are for sbatch and end in NULL; or NULL. */
-Backend slurm_backend(char *const *options);
+/* Borrows `options`, which are for sbatch and end in NULL; or NULL. Unless it `submits`, it only
+ * follows earlier runs' jobs, perhaps on a machine without Slurm. */
+Backend slurm_backend(char *const *options, bool submits);
 /* Leaves the jobs in the queue. */
 void slurm_backend_free(Backend *backend);
-/* Whether Slurm's commands are there, and the options leave cairn able to follow its jobs. */
-bool slurm_check(char *const *options, Error *error);

@@ -317,6 +317,9 @@ static ReportEnd judge_ending(Collector *collector, Ending ending) {
     case ENDING_TIMED_OUT:
         explain(collector, "it ran out of time");
         return REPORT_FAILED;
+    case ENDING_OUT_OF_MEMORY:
+        explain(collector, "its job ran out of memory");
+        return REPORT_FAILED;
     case ENDING_CANCELLED:
         explain(collector, "its job was cancelled");
         return REPORT_CANCELLED;

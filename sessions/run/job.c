@@ -255,6 +255,8 @@ bool job_advance(Job *job, Launcher *launcher, const Study *study, Error *error)
     }
     if (!job->outdated)
         read_log(job);
+    if (!job->first_output && job->offset > job->state.attempt.offset)
+        job->first_output = seconds_now();
     time_reports(job);
     if (job->phase == JOB_DRAINING && !job->behind)
         job->phase = JOB_ENDED;
@@ -275,9 +277,11 @@ bool job_close(Job *job, Launcher *launcher, Error *error) {
 }
 
 double job_seconds(const Job *job) {
-    if (job->phase != JOB_RUNNING)
+    if (job->phase != JOB_RUNNING && job->ending.seconds)
         return job->ending.seconds;
-    return job->inherited || job->state.attempt.slurm ? 0 : seconds_now() - job->began;
+    /* A job that is cancelled leaves no record, and has waited in the queue before its output. */
+    double since = job->state.attempt.slurm ? job->first_output : job->began;
+    return job->inherited || !since ? 0 : (job->ended ?: seconds_now()) - since;
 }
 
 double job_epoch_seconds(const Job *job) {

@@ -49,6 +49,7 @@ typedef struct {
     long offset;
     bool behind; /* the log has more to read */
     double began, ended;
+    double first_output; /* when its log was first seen to grow */
     struct {
         double time;
         int epoch;

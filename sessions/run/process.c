@@ -37,12 +37,19 @@ static bool overridden(const char *variable, char *const *variables) {
     return false;
 }
 
+static bool is_hidden(const char *variable, char *const *hidden) {
+    for (; hidden && *hidden; hidden++)
+        if (!strncmp(variable, *hidden, strlen(*hidden)))
+            return true;
+    return false;
+}
+
 /* The caller frees the array, which borrows its texts. */
-static char **environment_with(char *const *variables) {
+static char **environment_with(char *const *variables, char *const *hidden) {
     char **merged = NULL;
     int count = 0;
     for (char **variable = environ; *variable; variable++)
-        if (!overridden(*variable, variables))
+        if (!overridden(*variable, variables) && !is_hidden(*variable, hidden))
             APPEND(merged, count, *variable);
     for (; variables && *variables; variables++)
         APPEND(merged, count, *variables);
@@ -54,7 +61,7 @@ bool process_start(Process *process, const ProcessPlan *plan, Error *error) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return fail(error, "cannot start %s: %s", plan->argv[0], strerror(errno));
-    char **environment = environment_with(plan->variables);
+    char **environment = environment_with(plan->variables, plan->hidden);
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);

@@ -16,6 +16,7 @@
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -31,6 +32,32 @@ typedef struct {
     int signals; /* readable when a child has ended */
 } Guard;
 
+/* Calls `take` with each number that names an entry of the folder. readdir() would allocate, and
+ * glibc has getdents64() only from 2.30. */
+static void for_each_number(const char *path,
+                            void (*take)(int folder, int number, const void *context),
+                            const void *context) {
+    int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0)
+        return;
+    _Alignas(struct dirent64) char entries[8192];
+    for (long size; (size = syscall(SYS_getdents64, folder, entries, sizeof entries)) > 0;)
+        for (long at = 0; at < size;) {
+            const struct dirent64 *entry = (const void *)(entries + at);
+            int number = (int)strtol(entry->d_name, NULL, 10);
+            if (number > 0)
+                take(folder, number, context);
+            at += entry->d_reclen;
+        }
+    close(folder);
+}
+
+static void close_stray(int folder, int descriptor, const void *context) {
+    (void)context;
+    if (descriptor >= FIRST_FREE && descriptor != folder)
+        close(descriptor);
+}
+
 /* Keeps nothing else open: another guard's socket would hide cairn's death from that guard. */
 static void arrange_descriptors(const ProcessPlan *plan, int socket) {
     int nothing = open("/dev/null", O_RDONLY);
@@ -40,7 +67,7 @@ static void arrange_descriptors(const ProcessPlan *plan, int socket) {
         wanted[i] = fcntl(wanted[i], F_DUPFD, FIRST_FREE);
     for (int i = 0; i < FIRST_FREE; i++)
         dup3(wanted[i], i, i < SOCKET ? 0 : O_CLOEXEC);
-    closefrom(FIRST_FREE);
+    for_each_number("/proc/self/fd", close_stray, NULL);
 }
 
 static _Noreturn void execute(const ProcessPlan *plan, char *const *environment, int failure) {
@@ -95,9 +122,10 @@ static bool await(const Guard *guard, int socket, double seconds) {
     return watched[1].revents;
 }
 
-static pid_t parent_of(int proc, const char *pid) {
+/* 0 if it has gone. */
+static pid_t parent_of(int proc, pid_t pid) {
     char text[512];
-    snprintf(text, sizeof text, "%s/stat", pid);
+    snprintf(text, sizeof text, "%d/stat", pid);
     int file = openat(proc, text, O_RDONLY);
     if (file < 0)
         return 0;
@@ -108,23 +136,31 @@ static pid_t parent_of(int proc, const char *pid) {
     return name_end ? (pid_t)strtol(name_end + 3, NULL, 10) : 0;
 }
 
-/* The command's group, and the adopted orphans that have left it. */
+/* An ancestor that dies on the way leaves the process to another, so that takes a second look. */
+static bool is_descendant(int proc, pid_t pid) {
+    pid_t guard = getpid(), ancestor = 0;
+    for (int look = 0; look < 2 && !ancestor; look++)
+        for (ancestor = parent_of(proc, pid); ancestor > 1 && ancestor != guard;)
+            ancestor = parent_of(proc, ancestor);
+    return ancestor == guard;
+}
+
+typedef struct {
+    pid_t group; /* which gets it as a whole */
+    int number;
+} Broadcast;
+
+static void signal_outsider(int proc, int pid, const void *context) {
+    const Broadcast *broadcast = context;
+    if (getpgid(pid) != broadcast->group && is_descendant(proc, pid))
+        kill(pid, broadcast->number);
+}
+
+/* Launchers such as torchrun and timeout put their children in process groups of their own. */
 static void signal_children(const Guard *guard, int number) {
+    for_each_number("/proc", signal_outsider,
+                    &(Broadcast){.group = guard->command, .number = number});
     kill(-guard->command, number);
-    int proc = open("/proc", O_RDONLY | O_DIRECTORY);
-    if (proc < 0)
-        return;
-    _Alignas(struct dirent64) char entries[8192];
-    for (ssize_t size; (size = getdents64(proc, entries, sizeof entries)) > 0;)
-        for (ssize_t at = 0; at < size;) {
-            const struct dirent64 *entry = (const void *)(entries + at);
-            pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
-            if (pid > 0 && parent_of(proc, entry->d_name) == getpid() &&
-                getpgid(pid) != guard->command)
-                kill(pid, number);
-            at += entry->d_reclen;
-        }
-    close(proc);
 }
 
 static void end_descendants(Guard *guard) {
@@ -133,7 +169,7 @@ static void end_descendants(Guard *guard) {
     signal_children(guard, SIGTERM);
     for (double end = seconds_now() + GRACE_SECONDS; reap(guard) && seconds_now() < end;)
         await(guard, -1, end - seconds_now());
-    /* Each round makes orphans of the next generation. */
+    /* Some may have been born during a round. */
     while (reap(guard)) {
         signal_children(guard, SIGKILL);
         await(guard, -1, 0.1);

@@ -11,6 +11,7 @@ typedef enum {
     ENDING_UNSTARTED, /* `code` is errno */
     ENDING_STOPPED,   /* interrupted, so it may be run again */
     ENDING_CANCELLED, /* by someone else, through a scheduler */
+    ENDING_OUT_OF_MEMORY,
 } EndingKind;
 
 typedef struct {
@@ -22,6 +23,7 @@ typedef struct {
 typedef struct {
     char *const *argv;      /* found on PATH; no shell reads it */
     char *const *variables; /* NAME=VALUE, ending in NULL, set over this program's; or NULL */
+    char *const *hidden;    /* likewise the beginnings of variables that it does not inherit */
     int output;             /* takes standard output and error. There is no input. */
     double limit;           /* seconds, or 0 */
     bool patient;           /* only the limit stops it: for commands that must not be cut short */

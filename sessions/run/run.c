@@ -3,7 +3,7 @@
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "sessions/run/budget.h"
-#include "sessions/run/template.h"
+#include "sessions/run/sbatch.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -12,8 +12,6 @@
 #include <string.h>
 #include <sys/epoll.h>
 #include <unistd.h>
-
-enum { HEARTBEAT_SECONDS = 60 };
 
 /* Seconds. A command that only cairn can stop trains on for as long as nobody looks. */
 static const double WATCHFUL_TICK = 0.01;
@@ -30,7 +28,7 @@ static bool check_command(Run *run, Error *error) {
     const char *program = options->command[0];
     bool templated = strcspn(program, "{") < strcspn(program, " ");
     /* A node may have programs that this host lacks. */
-    if (options->slurm ? !slurm_check(options->sbatch, error)
+    if (options->slurm ? !sbatch_check(options->sbatch, error)
                        : !templated && !process_can_start(program, error))
         return false;
     for (int i = 0; i < space->count; i++)
@@ -88,7 +86,7 @@ Run *run_start(Session *session, const RunOptions *options, Error *error) {
                      .timeout = options->timeout,
                      .on_slurm = options->slurm,
                      .local = local_backend(),
-                     .slurm = slurm_backend(options->sbatch),
+                     .slurm = slurm_backend(options->sbatch, options->slurm),
                      .first_epoch = NO_EPOCH},
         .pruner = {.hopeless = options->prune, .keep = options->keep, .fixed = options->fixed},
         .events = epoll_create1(EPOLL_CLOEXEC),
@@ -167,11 +165,16 @@ bool run_step(Run *run) {
     if (!refresh(run, &error))
         give_up(run, &error);
     tend_jobs(run);
+    if (*run->launcher.slurm.warning)
+        run_notify(run, RUN_WARNING, 0, "%s", run->launcher.slurm.warning);
+    *run->launcher.slurm.warning = '\0';
     if (!assign_work(run, &error))
         give_up(run, &error);
     bool idle = run->paused && !run->stopping && !run->failure.status && budget_left(run) > 0 &&
                 budget_seconds_left(run) > 0;
-    return run->job_count || run->eager || (idle && !run->exhausted_at);
+    bool waiting =
+        run->silent_rival && !run->stopping && !run->failure.status && budget_seconds_left(run) > 0;
+    return run->job_count || run->eager || waiting || (idle && !run->exhausted_at);
 }
 
 int run_descriptor(const Run *run) {
@@ -180,7 +183,7 @@ int run_descriptor(const Run *run) {
 
 int run_timeout(const Run *run) {
     const Backend *backend = run->options.slurm ? &run->launcher.slurm : &run->launcher.local;
-    double wait = run->job_count ? backend->tick : HEARTBEAT_SECONDS;
+    double wait = run->job_count ? backend->tick : run->silent_rival ? 1 : HEARTBEAT_SECONDS;
     bool watchful = session_study(run->session)->setup.epochs && !run->options.slurm;
     for (int i = 0; watchful && i < run->job_count; i++)
         if (job_epoch_seconds(run->jobs[i]) < 10 * backend->tick &&

@@ -1,155 +1,114 @@
 /* Trials as Slurm jobs. A job never opens the study: it writes to the trial's log and leaves its
  * Ending in a file. sbatch prints the job's number straight into another file and is not stopped
- * with cairn, so no job is ever unknown. One squeue, seldom, tells of jobs that left no Ending. */
+ * with cairn. The queue tells of jobs that left no Ending, or that sbatch gave no number for. */
 #include "models/support/memory.h"
 #include "models/support/stats.h"
-#include "sessions/run/backend.h"
 #include "sessions/run/folder.h"
-#include "sessions/run/template.h"
+#include "sessions/run/sbatch.h"
+#include "sessions/run/squeue.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <time.h>
 #include <unistd.h>
 
-/* Seconds. */
-static const double COMMAND_LIMIT = 300, SHORTEST_WAIT = 1, LONGEST_WAIT = 30, FILE_LAG = 60;
-
-/* The same for every job: settings reach it as arguments, which its shell never interprets. */
-_Static_assert(ENDING_EXITED == 0 && ENDING_TIMED_OUT == 2 && ENDING_UNSTARTED == 3 &&
-                   ENOENT == 2 && EACCES == 13,
-               "the job script writes these numbers");
-static const char SCRIPT[] =
-    "#!/bin/sh\n"
-    "# RECORD SECONDS NAME=VALUE... -- +COMMAND +ARGUMENT...\n"
-    "cairn_record=$1 cairn_limit=$2\n"
-    "shift 2\n"
-    "while [ \"$1\" != -- ]; do export \"$1\"; shift; done\n"
-    "shift\n"
-    "for cairn_word; do shift; set -- \"$@\" \"${cairn_word#+}\"; done\n"
-    "leave() {\n"
-    "    echo \"$1 $2\" >\"$cairn_record.new\" && mv \"$cairn_record.new\" \"$cairn_record\"\n"
-    "    exit \"$2\"\n"
-    "}\n"
-    "case $1 in\n"
-    "*/*) [ -e \"$1\" ] || leave 3 2; [ -x \"$1\" ] || leave 3 13 ;;\n"
-    "*) command -v -- \"$1\" >/dev/null || leave 3 2 ;;\n"
-    "esac\n"
-    "[ \"$cairn_limit\" = 0 ] || set -- timeout -k 3 -- \"$cairn_limit\" \"$@\"\n"
-    "(exec \"$@\")\n"
-    "status=$?\n"
-    "[ $status = 124 ] && [ \"$cairn_limit\" != 0 ] && leave 2 124\n"
-    "leave 0 $status\n";
+/* Seconds. A busy controller may take a job some time after sbatch has given up on it. */
+static const double SBATCH_LIMIT = 300, SCANCEL_LIMIT = 30, CANCEL_AGAIN = 30, FILE_LAG = 60,
+                    SUBMISSION_LAG = 20;
+/* Failures of squeue in a row, after which a job's fate is settled without it where it can be. */
+enum { SQUEUE_PATIENCE = 4 };
 
 typedef struct {
     char *const *options;
-    Process squeue;
-    int answer;     /* squeue's output while it runs */
-    double asked;   /* when the latest squeue began */
-    double changed; /* when a job was last submitted */
-    char *listing;  /* lines of "JOB STATE" from the last squeue that worked, or NULL */
-    double listed;  /* when that one began */
-} Cluster;
+    bool submits;
+    Queue *queues;
+    int queue_count;
+} Slurm;
 
-bool slurm_check(char *const *options, Error *error) {
-    static const char *const REFUSED[] = {"--array", "-a",          "--wait",     "-W",
-                                          "--wrap",  "-M",          "--clusters", "--output",
-                                          "-o",      "--test-only", "--quiet",    "-Q"};
-    for (; options && *options; options++) {
-        const char *option = *options;
-        size_t name = option[0] && option[1] == '-' ? strcspn(option, "= ") : 2;
-        if (option[0] != '-' || !option[1] || !strcmp(option, "--"))
-            return fail_usage(error, "sbatch needs one whole option, such as --mem=8G, not '%s'",
-                              option);
-        for (int i = 0; i < COUNT_OF(REFUSED); i++)
-            if (strlen(REFUSED[i]) == name && !strncmp(option, REFUSED[i], name))
-                return fail_usage(error, "cairn could not follow a job that is submitted with %s",
-                                  REFUSED[i]);
-    }
-    return process_can_start("sbatch", error) && process_can_start("squeue", error) &&
-           process_can_start("scancel", error);
+static Queue *queue_of(Slurm *slurm, const Task *task) {
+    for (int i = 0; i < slurm->queue_count; i++)
+        if (!strcmp(slurm->queues[i].cluster, task->cluster))
+            return &slurm->queues[i];
+    int last = APPEND(slurm->queues, slurm->queue_count, (Queue){0});
+    memcpy(slurm->queues[last].cluster, task->cluster, sizeof task->cluster);
+    return &slurm->queues[last];
 }
 
-/* Slurm expands % in the name, unless there is a backslash, which then escapes. */
-static char *output_option(const Task *task) {
-    char *log = trial_log(task->runs, task->trial);
-    char special = strchr(log, '\\') ? '\\' : '%';
-    char *option = allocate(2 * strlen(log) + sizeof "--output=", 1);
-    char *end = stpcpy(option, "--output=");
-    for (const char *c = log; *c; c++) {
-        if (*c == special)
-            *end++ = special;
-        *end++ = *c;
-    }
-    free(log);
-    return option;
+/* Gives whether the listing is late enough to have the task's job. */
+static bool consult(Backend *backend, Queue *queue, const Task *task, bool urgent) {
+    int failures = queue->failures;
+    queue_follow(queue, urgent || !queue->listing);
+    if (queue->failures == 1 && !failures)
+        snprintf(backend->warning, sizeof backend->warning,
+                 "squeue failed, and is tried less often until it answers: %s", queue->problem);
+    return queue->listing && queue->listed >= task->submitted;
 }
 
-/* "--mem 8G" and "-p gpu" are typed as often as "--mem=8G". */
-static void add_option(Texts *argv, const char *option) {
-    int name = (int)strcspn(option, "= ");
-    if (option[name] != ' ') {
-        texts_add(argv, duplicate_text(option));
-        return;
-    }
-    texts_add(argv, format_text("%.*s", name, option));
-    texts_add(argv, duplicate_text(option + name + 1));
+/* Each submission has a script of its own name, which the file N.script holds. The caller frees it.
+ */
+static char *script_name(const Task *task) {
+    char *path = trial_file(task->runs, task->trial, "script"), *name = file_text(path);
+    name[strcspn(name, "/\n")] = '\0';
+    free(path);
+    return name;
 }
 
-static Texts submission(const Cluster *cluster, const Task *task, const ProcessPlan *plan,
-                        char *script) {
-    Texts argv = {0};
-    texts_add(&argv, duplicate_text("sbatch"));
-    texts_add(&argv, format_text("--job-name=cairn-%d", task->trial));
-    for (char *const *option = cluster->options; option && *option; option++)
-        add_option(&argv, *option);
-    texts_add(&argv, output_option(task));
-    texts_extend(&argv, (char *[]){"--open-mode=append", "--parsable", "--no-requeue", script,
-                                   (char *)plan->record, number_exact(plan->limit).text, NULL});
-    texts_extend(&argv, plan->variables);
-    texts_add(&argv, duplicate_text("--"));
-    /* sbatch takes a bare : for the start of another job's options, even among these. */
-    for (char *const *word = plan->argv; *word; word++)
-        texts_add(&argv, format_text("+%s", *word));
-    return argv;
+/* Should a job of the latest submission still start, it does nothing. */
+static void withdraw_script(const Task *task) {
+    char *name = script_name(task), *path = trial_file(task->runs, task->trial, name);
+    unlink(path);
+    free(path);
+    free(name);
 }
 
 static bool start(Backend *backend, Task *task, const ProcessPlan *plan, Error *error) {
-    char *script = format_text("%s/.cairn/job.sh", task->runs);
+    const Slurm *slurm = backend->state;
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    withdraw_script(task);
+    char *name = format_text("%lx-%lx.sh", (long)now.tv_sec, now.tv_nsec);
+    char *script = trial_file(task->runs, task->trial, name);
+    char *pointer = trial_file(task->runs, task->trial, "script");
     char *receipt = trial_file(task->runs, task->trial, "job");
-    Texts argv = submission(backend->state, task, plan, script);
+    Texts argv = sbatch_command(slurm->options, task, plan, script);
     ProcessPlan sbatch = {.argv = argv.items,
-                          .limit = COMMAND_LIMIT,
+                          .hidden = SBATCH_HIDDEN,
+                          .limit = SBATCH_LIMIT,
                           .patient = true,
                           .held = plan->held,
                           .output = open(receipt, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666)};
     bool ok =
         (sbatch.output >= 0 || fail(error, "cannot write %s: %s", receipt, strerror(errno))) &&
-        file_replace(script, SCRIPT, error) && process_start(&task->process, &sbatch, error);
+        file_replace(pointer, name, error) && file_replace(script, JOB_SCRIPT, error) &&
+        process_start(&task->process, &sbatch, error);
     close(sbatch.output);
     texts_free(&argv);
     free(receipt);
+    free(pointer);
     free(script);
+    free(name);
     return ok;
 }
 
-/* The job's number is on a line of its own, perhaps among warnings. Without it, what sbatch said
- * becomes the task's problem. */
+/* "JOB" or "JOB;CLUSTER" is on a line of its own, perhaps among warnings. Without it, what sbatch
+ * said becomes the task's problem. */
 static void read_receipt(Task *task) {
     char *path = trial_file(task->runs, task->trial, "job"), *text = file_text(path);
     for (char *rest = text, *line, *end; !task->job && (line = strsep(&rest, "\n"));) {
         long number = strtol(line, &end, 10);
         size_t used = strlen(task->problem);
-        if (number > 0 && (!*end || *end == ';'))
+        if (number > 0 && (!*end || *end == ';')) {
             task->job = number;
-        else if (*line)
+            snprintf(task->cluster, sizeof task->cluster, "%s", end + (*end == ';'));
+        } else if (*line) {
             snprintf(task->problem + used, sizeof task->problem - used, "%s%s", used ? "; " : "",
                      line);
+        }
     }
     if (task->job)
         *task->problem = '\0';
@@ -157,149 +116,140 @@ static void read_receipt(Task *task) {
     free(path);
 }
 
-/* Runs squeue soon after a submission, then ever less often, to spare the shared controller. */
-static void follow_queue(Cluster *cluster, bool urgent) {
-    Ending ending;
-    if (process_ended(&cluster->squeue, &ending)) {
-        /* Where there is no squeue, the study has been copied away from its jobs. */
-        if (ending_clean(ending) || (ending.kind == ENDING_EXITED && ending.code == 127)) {
-            free(cluster->listing);
-            cluster->listing = descriptor_text(cluster->answer);
-            cluster->listed = cluster->asked;
-        }
-        close(cluster->answer);
+/* sbatch also fails when only the controller's answer is lost. Gives whether the search is over. */
+static bool search_queue(Backend *backend, Task *task) {
+    Queue *queue = queue_of(backend->state, task);
+    if (!consult(backend, queue, task, true))
+        return queue->absent || queue->failures >= (task->stopping ? 1 : SQUEUE_PATIENCE);
+    char *name = script_name(task);
+    task->job = *name ? queue_find_script(queue, name) : 0;
+    free(name);
+    if (task->job) {
+        char *path = trial_file(task->runs, task->trial, "job"),
+             *text = format_text("%ld\n", task->job);
+        file_replace(path, text, &(Error){0});
+        *task->problem = '\0';
+        free(text);
+        free(path);
     }
-    double now = seconds_now();
-    double wait = clamp((now - cluster->changed) / 2, 5 * SHORTEST_WAIT, LONGEST_WAIT);
-    if (cluster->squeue.guard || now - cluster->asked < (urgent ? SHORTEST_WAIT : wait))
-        return;
-    cluster->asked = now;
-    cluster->answer = memfd_create("squeue", MFD_CLOEXEC);
-    /* Filters that the user has set for their own view would hide jobs. */
-    char *argv[] = {"env",
-                    "-uSQUEUE_PARTITION",
-                    "-uSQUEUE_ACCOUNT",
-                    "-uSQUEUE_QOS",
-                    "-uSQUEUE_NAMES",
-                    "squeue",
-                    "--me",
-                    "--all",
-                    "--states=all",
-                    "--noheader",
-                    "--format=<%A> %T",
-                    NULL};
-    ProcessPlan plan = {.argv = argv, .output = cluster->answer, .limit = COMMAND_LIMIT};
-    if (!process_start(&cluster->squeue, &plan, &(Error){0}))
-        close(cluster->answer);
-}
-
-/* The job's state, at the start of the rest of the listing; or NULL. */
-static const char *find_job(const Cluster *cluster, const Task *task) {
-    char key[32];
-    int length = snprintf(key, sizeof key, "<%ld> ", task->job);
-    const char *line = strstr(cluster->listing, key);
-    return line ? line + length : NULL;
-}
-
-/* Whether the queue says that the job is over, and how. ENDING_EXITED leaves that to its record. */
-static bool left_queue(const Cluster *cluster, const Task *task, Ending *ending) {
-    static const struct {
-        const char *state;
-        Ending ending;
-    } FINAL[] = {
-        {"COMPLETED", {ENDING_EXITED}},    {"FAILED", {ENDING_EXITED, 1}},
-        {"CANCELLED", {ENDING_CANCELLED}}, {"DEADLINE", {ENDING_CANCELLED}},
-        {"TIMEOUT", {ENDING_TIMED_OUT}},   {"OUT_OF_MEMORY", {ENDING_SIGNALLED, SIGKILL}},
-        {"NODE_FAIL", {ENDING_STOPPED}},   {"BOOT_FAIL", {ENDING_STOPPED}},
-        {"PREEMPTED", {ENDING_STOPPED}},
-    };
-    if (!cluster->listing || cluster->listed < task->submitted)
-        return false;
-    const char *state = find_job(cluster, task);
-    if (!state) { /* Slurm forgets a job a few minutes after its end. */
-        *ending = (Ending){ENDING_STOPPED};
-        return true;
-    }
-    for (int i = 0; i < COUNT_OF(FINAL); i++)
-        if (!strncmp(state, FINAL[i].state, strlen(FINAL[i].state))) {
-            *ending = FINAL[i].ending;
-            return true;
-        }
-    return false;
+    bool unanswered = strcasestr(task->problem, "timed out") && !task->stopping;
+    return task->job || !unanswered || queue->listed > task->submitted + SUBMISSION_LAG;
 }
 
 static void cancel(Task *task) {
-    char number[24];
+    char number[24], cluster[sizeof task->cluster + sizeof "--clusters="];
     snprintf(number, sizeof number, "%ld", task->job);
-    ProcessPlan plan = {.argv = (char *[]){"scancel", number, NULL},
-                        .limit = COMMAND_LIMIT,
-                        .output = open("/dev/null", O_WRONLY | O_CLOEXEC),
+    snprintf(cluster, sizeof cluster, "--clusters=%s", task->cluster);
+    task->answer = memfd_create("scancel", MFD_CLOEXEC);
+    task->cancel_due = seconds_now() + CANCEL_AGAIN;
+    ProcessPlan plan = {.argv = *task->cluster ? (char *[]){"scancel", cluster, number, NULL}
+                                               : (char *[]){"scancel", number, NULL},
+                        .hidden = QUEUE_HIDDEN,
+                        .limit = SCANCEL_LIMIT,
+                        .output = task->answer,
                         .patient = true};
-    task->cancelled = process_start(&task->process, &plan, &(Error){0});
-    close(plan.output);
+    if (!process_start(&task->process, &plan, &(Error){0}))
+        close(task->answer);
 }
 
-static bool job_ended(Cluster *cluster, Task *task, Ending *ending) {
-    char *path = trial_file(task->runs, task->trial, "ending");
-    Ending recorded;
-    bool has_record = ending_read(path, &recorded);
-    free(path);
-    /* A bad status may be the work of scancel or a time limit, which only the queue knows. */
-    if (has_record && (recorded.kind != ENDING_EXITED || recorded.code == 0)) {
-        *ending = recorded;
-        return true;
-    }
-    if (task->stopping && !task->cancelled && !has_record) {
-        cancel(task);
-        return false;
-    }
-    follow_queue(cluster, has_record || task->stopping || cluster->listed == 0);
-    if (!left_queue(cluster, task, ending))
-        return false;
-    /* A job that Slurm lists as pre-empted or lost was interrupted, whatever its script said. */
-    if (has_record && (ending->kind == ENDING_EXITED || !find_job(cluster, task)))
-        *ending = recorded;
-    else if (task->stopping)
-        *ending = (Ending){ENDING_STOPPED};
-    if (!ending_clean(*ending))
-        return true;
-    /* It ended well, so its files are on their way, unless the node cannot see this folder. */
-    task->vanished = task->vanished ? task->vanished : seconds_now();
-    *ending = (Ending){ENDING_UNSTARTED};
+/* Some versions of scancel exit with 0 whatever went wrong, and only print it. */
+static void take_cancellation(Backend *backend, Task *task, Ending ending) {
+    char problem[256];
+    slurm_problem(task->answer, ending, problem, sizeof problem);
+    close(task->answer);
+    bool too_late = strstr(problem, "already complet") || strstr(problem, "Invalid job id");
+    task->cancelled = too_late || (ending_clean(ending) && !strstr(problem, "error"));
+    queue_of(backend->state, task)->changed = seconds_now();
+    if (task->cancelled)
+        return;
+    if (!task->cancel_failures)
+        snprintf(backend->warning, sizeof backend->warning,
+                 "cannot cancel job %ld yet, and trying again: %s", task->job, problem);
+    task->cancel_due = seconds_now() + fmin(exp2(task->cancel_failures++), CANCEL_AGAIN);
+}
+
+/* It ended well, so its files are on their way, unless the node cannot see this folder. */
+static bool files_are_overdue(Task *task, Ending *ending) {
+    task->vanished = task->vanished ?: seconds_now();
     if (seconds_now() - task->vanished < FILE_LAG)
         return false;
+    *ending = (Ending){.kind = ENDING_UNSTARTED};
     snprintf(task->problem, sizeof task->problem,
              "job %ld left no files; keep the study in a folder that the nodes share", task->job);
     return true;
 }
 
-static bool ended(Backend *backend, Task *task, Ending *ending) {
-    Cluster *cluster = backend->state;
-    bool ours = task->process.guard;
-    if (ours && !process_ended(&task->process, ending))
-        return false;
-    if (!task->job) {
-        read_receipt(task);
-        task->submitted = cluster->changed = seconds_now();
+static bool job_ended(Backend *backend, Task *task, Ending *ending) {
+    Slurm *slurm = backend->state;
+    Queue *queue = queue_of(slurm, task);
+    char *path = trial_file(task->runs, task->trial, "ending");
+    Ending recorded = {.kind = ENDING_STOPPED};
+    bool has_record = ending_read(path, &recorded);
+    free(path);
+    *ending = recorded;
+    /* A bad status may be the work of scancel or a limit, which only the queue knows. */
+    if (has_record && (recorded.kind != ENDING_EXITED || recorded.code == 0))
+        return true;
+    if (has_record && !task->recorded)
+        queue->changed = seconds_now();
+    task->recorded = has_record;
+    bool listed = consult(backend, queue, task, has_record || task->stopping);
+    if (!listed || !queue_ending(queue, task->job, ending)) {
+        *ending = recorded;
+        if (queue->absent && !slurm->submits) /* The study was copied away from its jobs. */
+            return true;
+        if (task->stopping && !has_record && seconds_now() >= task->cancel_due)
+            cancel(task);
+        return !task->process.guard &&
+               (task->cancelled ? queue->failures > 0
+                                : has_record && queue->failures >= SQUEUE_PATIENCE);
     }
+    /* A job that Slurm lists as pre-empted or lost was interrupted, whatever its script said. */
+    if (has_record && (ending->kind == ENDING_EXITED || !queue_lists(queue, task->job)))
+        *ending = recorded;
+    else if (task->stopping)
+        *ending = (Ending){.kind = ENDING_STOPPED};
+    ending->seconds = recorded.seconds;
+    return !ending_clean(*ending) || files_are_overdue(task, ending);
+}
+
+static bool follow(Backend *backend, Task *task, Ending *ending) {
+    bool running = task->process.guard;
+    if (running && !process_ended(&task->process, ending))
+        return false;
+    if (running && task->job)
+        take_cancellation(backend, task, *ending);
+    if (!task->submitted) {
+        read_receipt(task);
+        task->refused = running && !task->job;
+        task->submitted = queue_of(backend->state, task)->changed = seconds_now();
+    }
+    if (!task->job && !search_queue(backend, task))
+        return false;
     if (task->job)
-        return job_ended(cluster, task, ending);
-    *ending = (Ending){ours ? ENDING_UNSTARTED : ENDING_STOPPED, ETIMEDOUT};
+        return job_ended(backend, task, ending);
+    *ending =
+        (Ending){.kind = task->refused ? ENDING_UNSTARTED : ENDING_STOPPED, .code = ETIMEDOUT};
     return true;
 }
 
-Backend slurm_backend(char *const *options) {
-    Cluster *cluster = allocate(1, sizeof *cluster);
-    cluster->options = options;
-    return (Backend){.start = start, .ended = ended, .tick = 0.25, .state = cluster};
+static bool ended(Backend *backend, Task *task, Ending *ending) {
+    if (!follow(backend, task, ending))
+        return false;
+    withdraw_script(task);
+    return true;
+}
+
+Backend slurm_backend(char *const *options, bool submits) {
+    Slurm *slurm = allocate(1, sizeof *slurm);
+    *slurm = (Slurm){.options = options, .submits = submits};
+    return (Backend){.start = start, .ended = ended, .tick = 0.25, .state = slurm};
 }
 
 void slurm_backend_free(Backend *backend) {
-    Cluster *cluster = backend->state;
-    if (cluster->squeue.guard) {
-        process_close(&cluster->squeue);
-        close(cluster->answer);
-    }
-    free(cluster->listing);
-    free(cluster);
+    Slurm *slurm = backend->state;
+    for (int i = 0; i < slurm->queue_count; i++)
+        queue_close(&slurm->queues[i]);
+    free(slurm->queues);
+    free(slurm);
 }

@@ -30,6 +30,9 @@ typedef struct Run {
     bool overran;     /* the command has gone on well past its stop */
     double began, heartbeat;
 
+    /* The latest heartbeat, when this run began, of those that hold trials from other hosts; or 0
+     * once they have all beaten again or lapsed. */
+    int64_t silent_rival;
     int permits;      /* trials that may still start while paused */
     int exhausted_at; /* the position at which there was nothing to ask, or 0 */
     Error exhaustion; /* and why */

@@ -1,7 +1,6 @@
 #include "sessions/store/leases.h"
 
 #include "models/support/memory.h"
-#include "sessions/store/liveness.h"
 #include "sessions/store/transaction.h"
 
 #include <limits.h>
@@ -25,6 +24,12 @@ bool run_end(Session *session, int run, Error *error) {
     return set_seen(session, run, 0, error);
 }
 
+bool runs_abandon(Session *session, Error *error) {
+    session_begin(session, ACCESS_WRITE);
+    runs_end_own(session->database);
+    return database_commit(session->database, error);
+}
+
 bool run_heartbeat(Session *session, int run, Error *error) {
     return set_seen(session, run, time(NULL), error);
 }
@@ -42,7 +47,8 @@ static Lease *read_leases(Session *session, int first, int last, int *count) {
         const SqlValue *cells = row.cells;
         Lease lease = {.trial = sql_count(&cells[0]),
                        .run = sql_count(&cells[1]),
-                       .live = cells[2].integer && run_is_under_way(cells + 3)};
+                       .live = cells[2].integer && run_is_under_way(cells + 3),
+                       .heartbeat = run_is_remote(cells + 3) ? cells[6].integer : 0};
         const Trial *trial = study_find(session_study(session), lease.trial);
         if (trial && (lease.live || trial->status == TRIAL_PENDING))
             APPEND(leases, *count, lease);

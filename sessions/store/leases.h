@@ -4,19 +4,23 @@
  * session_position(). No command is ever stored. */
 #pragma once
 
+#include "sessions/store/liveness.h"
 #include "sessions/store/session.h"
 
 /* Registers this process as a run, whose id is never 0 and never reused. */
 bool run_begin(Session *session, int *run, Error *error);
 /* The run is over. Its leases stay, no longer live, for the next run to take. */
 bool run_end(Session *session, int run, Error *error);
-/* Other hosts cannot see the process, so they count a run as live for ten minutes after its last
- * heartbeat. Call about once a minute. */
+/* Ends all of this process's runs so, when it is about to die and cannot wait for them. */
+bool runs_abandon(Session *session, Error *error);
+/* Other hosts cannot see the process, so they count a run as live for HEARTBEAT_LASTS after this.
+ * Call every HEARTBEAT_SECONDS. */
 bool run_heartbeat(Session *session, int run, Error *error);
 
 typedef struct {
     int trial, run;
-    bool live; /* its run is under way and holds it: the trial is running */
+    bool live;         /* its run is under way and holds it: the trial is running */
+    int64_t heartbeat; /* that run's latest, if it is on another host; else 0 */
 } Lease;
 
 /* The live leases, and those of other PENDING trials, which are a run's to take up again. A pending

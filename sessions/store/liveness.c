@@ -7,8 +7,6 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { HEARTBEAT_LASTS = 600 };
-
 typedef struct {
     char text[1024];
 } FirstLine;
@@ -41,12 +39,16 @@ static FirstLine birth_of(int pid) {
     return birth;
 }
 
-bool run_is_under_way(const SqlValue *cells) {
+bool run_is_remote(const SqlValue *cells) {
     struct utsname here;
     uname(&here);
+    return cells[0].text && strcmp(cells[0].text, here.nodename) != 0;
+}
+
+bool run_is_under_way(const SqlValue *cells) {
     if (!cells[0].text || !cells[2].text || cells[3].integer <= 0)
         return false;
-    if (strcmp(cells[0].text, here.nodename) != 0)
+    if (run_is_remote(cells))
         return cells[3].integer > time(NULL) - HEARTBEAT_LASTS;
     return *cells[2].text && !strcmp(birth_of(sql_count(&cells[1])).text, cells[2].text);
 }
@@ -59,6 +61,13 @@ int runs_add(Database *database, int position) {
                  SQL_ROW(sql_text(here.nodename), sql_integer(getpid()), sql_text(birth.text),
                          sql_integer(position), sql_integer(time(NULL))));
     return (int)database_run(database, "SELECT max(run) FROM runs", NULL);
+}
+
+void runs_end_own(Database *database) {
+    struct utsname here;
+    uname(&here);
+    database_run(database, "UPDATE runs SET seen = 0 WHERE host = ? AND pid = ?",
+                 SQL_ROW(sql_text(here.nodename), sql_integer(getpid())));
 }
 
 int runs_began(Database *database) {

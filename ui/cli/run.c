@@ -7,6 +7,7 @@
 #include "sessions/run/pattern.h"
 #include "sessions/run/pattern_suggest.h"
 #include "sessions/run/template.h"
+#include "sessions/store/leases.h"
 #include "ui/cli/command.h"
 #include "ui/cli/output.h"
 #include "ui/cli/progress.h"
@@ -35,9 +36,22 @@ static void interrupt(int number) {
     last_signal = number;
 }
 
-/* SIGHUP is left to kill cairn, so that Slurm's jobs outlast a lost connection. */
+/* Slurm's jobs outlast a lost connection. The next login may be on another host, which cannot see
+ * that this process has gone, so it is told. */
+static void hang_up(const char *path) {
+    Session *session = session_open(path, &(Error){0});
+    if (session)
+        runs_abandon(session, &(Error){0});
+    session_close(session);
+    signal(SIGHUP, SIG_DFL);
+    raise(SIGHUP);
+}
+
 static void handle_signals(void (*handler)(int)) {
-    struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART};
+    struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART}, before;
+    sigaction(SIGHUP, NULL, &before);
+    if (before.sa_handler != SIG_IGN) /* as under nohup */
+        sigaction(SIGHUP, &action, NULL);
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
 }
@@ -214,6 +228,8 @@ static void drive(Run *run, const Session *session, ProgressLine *line, RunProgr
         run_progress(run, progress);
         progress_draw(line, session_study(session), progress);
         poll(&(struct pollfd){run_descriptor(run), POLLIN}, 1, run_timeout(run));
+        if (last_signal == SIGHUP)
+            hang_up(session_path(session));
         if (interruptions)
             run_stop(run);
     }
@@ -256,7 +272,7 @@ static bool run_on_screen(Session *session, const RunOptions *options, Error *er
     if (!live)
         return false;
     if (last_signal == SIGHUP)
-        raise(SIGHUP);
+        hang_up(session_path(session));
     RunProgress progress;
     Error failure;
     bool ok = live_finish(live, &progress, print_warning, shown ? error : &failure);

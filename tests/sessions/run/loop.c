@@ -266,3 +266,12 @@ Test(run_loop, results_outlast_a_file_that_is_replaced) {
     output_of(run_program((const char *[]){"sh", "-c", "mv s.cairn.rescued-* s.cairn", NULL}));
     cr_assert_str_eq(statuses(), "done done pending");
 }
+
+Test(run_loop, a_grandchild_in_its_own_process_group_gets_sigterm) {
+    new_study(NULL);
+    temp_file("worker", "trap 'touch saved; exit' TERM; echo $$ >>hanging; sleep 100 & wait\n");
+    pid_t run = start_script("--budget 1", "trap : TERM; setsid sh worker; true");
+    await_hanging(1);
+    finish_script(run, SIGINT);
+    cr_assert(exists("saved"));
+}
