@@ -1,8 +1,10 @@
 #include "ui/cli/progress.h"
 
 #include "core/domain/results.h"
+#include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "ui/cli/output.h"
+#include "ui/present/findings.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -50,6 +52,21 @@ void progress_clear(ProgressLine *line) {
     *line->shown.text = '\0';
 }
 
+/* Under noise the best single result is a lucky one, and may not be the winner's. */
+static void print_best_mean(const Study *study, int outcome, const Trial *best) {
+    Replicates *all = allocate(study->count, sizeof *all);
+    study_replicates(study, outcome, all);
+    const Trial *rival = find_by_mean(study, outcome, best, all), *winner = rival ? rival : best;
+    Replicates own = all[winner - study->trials];
+    char *point = point_write(&study->setup.space, winner->point);
+    if (rival || own.spread)
+        print_line(stdout, "on average, best %s=%s over %d result%s (%s)",
+                   study->setup.outcomes[outcome].name, number_rounded(own.mean, 6).text, own.count,
+                   plural(own.count), point);
+    free(point);
+    free(all);
+}
+
 static void print_best(const Study *study, int outcome) {
     const Trial *best = study_best(study, outcome);
     if (!best)
@@ -61,6 +78,7 @@ static void print_best(const Study *study, int outcome) {
                number_rounded(value, 6).text, best->id,
                epoch ? phrase_of(" at epoch %d", epoch).text : "", point);
     free(point);
+    print_best_mean(study, outcome, best);
 }
 
 void print_run_summary(const Study *study, const RunProgress *progress) {
