@@ -123,23 +123,26 @@ static void print_json(const Study *study, const Findings *findings) {
 }
 
 static bool run_best(Session *session, const Arguments *arguments, Error *error) {
-    Study *study = argument_study(session, arguments, error);
-    if (!study)
+    /* Only another context, or the checkpoints, need a copy, which is large for a large study. */
+    Study *copy = NULL;
+    if ((argument_flag(arguments, "fix") || session_study(session)->setup.epochs) &&
+        !(copy = argument_study(session, arguments, error)))
         return false;
+    const Study *study = copy ?: session_study(session);
     if (arguments->rest && *arguments->rest) {
         bool printed = print_command(study, arguments->rest, error);
-        study_free(study);
+        study_free(copy);
         return printed;
     }
     Model *model = model_fit(study);
     Findings findings = findings_best(model, 0);
+    model_free(model);
     if (argument_flag(arguments, "json"))
         print_json(study, &findings);
     else
         print_text(session, study, &findings);
     findings_free(&findings);
-    model_free(model);
-    study_free(study);
+    study_free(copy);
     return true;
 }
 
