@@ -4,6 +4,7 @@
 #include "models/support/stats.h"
 #include "sessions/run/budget.h"
 #include "sessions/run/sbatch.h"
+#include "sessions/run/whole_runs.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -244,6 +245,7 @@ void run_progress(const Run *run, RunProgress *progress) {
         .failed = run->failed,
         .least_epochs = run_least_epochs(run),
         .seconds = seconds_now() - run->began,
+        .whole_runs = runs_are_whole(run),
         .paused = run->paused,
         .stopping = run->stopping,
         .exhausted = run->exhausted_at,

@@ -52,6 +52,7 @@ typedef struct {
     int least_epochs;
     double seconds, time; /* that have passed, and that it may take or 0 */
     bool paused, stopping, exhausted;
+    bool whole_runs;    /* the command cannot be frozen and thawed */
     int failed_trial;   /* whose output shows why the run gave up, or 0 */
     long failed_offset; /* where that attempt starts in its log */
     bool mute;          /* it printed no result that could be read */

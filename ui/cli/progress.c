@@ -5,6 +5,7 @@
 #include "models/support/stats.h"
 #include "ui/cli/output.h"
 #include "ui/present/findings.h"
+#include "ui/present/run_words.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,10 +16,10 @@ enum { BAR_WIDTH = 16, USUAL_COLUMNS = 80 };
 
 /* ASCII without the user's names, so that its length is its width. */
 static Phrase progress_phrase(const Study *study, const RunProgress *progress) {
-    Phrase phrase = phrase_of("[%-*.*s] %d", BAR_WIDTH, (int)(BAR_WIDTH * run_share_done(progress)),
-                              "################", progress->spent);
-    phrase_add(&phrase, progress->budget == NO_BUDGET ? "" : "/%d", progress->budget);
-    phrase_add(&phrase, " %s  %s", budget_unit(study), duration_numeral(progress->seconds).text);
+    Phrase phrase =
+        phrase_of("[%-*.*s] %s  %s", BAR_WIDTH, (int)(BAR_WIDTH * run_share_done(progress)),
+                  "################", spent_phrase(study, progress, "/").text,
+                  duration_numeral(progress->seconds).text);
     phrase_add(&phrase, progress->time ? "/%s" : "", duration_numeral(progress->time).text);
     const Trial *best = study_best(study, 0);
     if (best)
@@ -82,9 +83,8 @@ static void print_best(const Study *study, int outcome) {
 }
 
 void print_run_summary(const Study *study, const RunProgress *progress) {
-    printf(progress->budget == NO_BUDGET ? "ran %d" : "ran %d of %d", progress->spent,
-           progress->budget);
-    printf(" %s in %s", budget_unit(study), duration_numeral(progress->seconds).text);
+    printf("ran %s in %s", spent_phrase(study, progress, " of ").text,
+           duration_numeral(progress->seconds).text);
     if (progress->failed)
         printf(", %d failed", progress->failed);
     puts(progress->stopping ? "; interrupted, and the next run carries on"

@@ -13,6 +13,12 @@ Phrase seconds_phrase(double seconds) {
                           : phrase_of("%s", duration_numeral(seconds).text);
 }
 
+Phrase spent_phrase(const Study *study, const RunProgress *progress, const char *between) {
+    return progress->budget == NO_BUDGET ? phrase_of("%d %s", progress->spent, budget_unit(study))
+                                         : phrase_of("%d%s%d %s", progress->spent, between,
+                                                     progress->budget, budget_unit(study));
+}
+
 double study_seconds(const Study *study) {
     double seconds = 0;
     for (int i = 0; i < study->count; i++)

@@ -2,12 +2,15 @@
  * left, and how to run it again. */
 #pragma once
 
+#include "sessions/run/run.h"
 #include "ui/present/json.h"
 #include "ui/present/sentences.h"
 #include "ui/present/wording.h"
 
 /* "0.42 s", "12 s", "2:05" or "1:02:05"; "" for 0, which is unknown. */
 Phrase seconds_phrase(double seconds);
+/* "12 of 50 epochs", with that text `between`; or "12 epochs" if only time is limited. */
+Phrase spent_phrase(const Study *study, const RunProgress *progress, const char *between);
 /* That all its commands have run. */
 double study_seconds(const Study *study);
 
