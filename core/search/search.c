@@ -146,6 +146,37 @@ static void try_blend(Pool *pool, const int *best, int count) {
         offer(pool, point, 0.6 * pool->strides[best[0]]);
 }
 
+/* Goes on the way that led from `behind` to the point at `index`, by a random share of it. */
+static void try_beyond(Pool *pool, int index, const double *behind) {
+    const Space *space = pool->search->space;
+    double point[MAX_PARAMS], share = 0.7 * exp(random_normal(pool->random));
+    memcpy(point, point_set_at(&pool->points, index), space->count * sizeof *point);
+    for (int i = 0; i < space->count; i++) {
+        const Param *param = &space->params[i];
+        if (param->kind == PARAM_CATEGORY || param->context || isnan(point[i] + behind[i]))
+            continue;
+        double unit = param_to_unit(param, point[i]);
+        unit += share * (unit - param_to_unit(param, behind[i]));
+        point[i] = param_snap(param, param_from_unit(param, clamp(unit, 0, 1)));
+    }
+    if (domain_settle(pool->search->domain, point))
+        offer(pool, point, pool->strides[index]);
+}
+
+/* Where bounds meet, the best scores lie in a ridge that is too thin for random steps. The ways
+ * from the best results and from lesser points to the best ones run along it. */
+static void follow_ridge(Pool *pool, int parents) {
+    const PointSet *anchors = scorer_anchors(pool->scorer);
+    int best[24], found = find_best(pool, COUNT_OF(best), best);
+    for (int i = 0; i < 12; i++) {
+        const double *behind =
+            i % 2 && anchors->count
+                ? point_set_at(anchors, random_below(pool->random, anchors->count))
+                : point_set_at(&pool->points, best[random_below(pool->random, found)]);
+        try_beyond(pool, best[(int)(square(random_uniform(pool->random)) * parents)], behind);
+    }
+}
+
 /* An evolution strategy: a child inherits its parent's stride, varied, so strides that work last.
  */
 static void climb(Pool *pool, int rounds, int children, bool kernels_only) {
@@ -156,6 +187,8 @@ static void climb(Pool *pool, int rounds, int children, bool kernels_only) {
             return;
         for (int count = 2; count <= parents; count += 2)
             try_blend(pool, best, count);
+        if (scorer_is_bounded(pool->scorer))
+            follow_ridge(pool, parents);
         for (int i = 0; i < 2 * children && pool->points.count < before + children; i++) {
             int parent = best[(int)(square(random_uniform(pool->random)) * parents)];
             double stride = pool->strides[parent] * 0.6 * exp(0.7 * random_normal(pool->random));
@@ -235,7 +268,8 @@ static void search_space(Pool *pool) {
     bool local = scorer_is_local(pool->scorer);
     scatter(pool, local ? 0 : (int)(share * 256), (int)(share * (local ? 128 : 256)));
     score_new(pool, true);
-    climb(pool, (int)(share * ROUNDS[pool->kind].kernel_rounds), 32, true);
+    int rounds = ROUNDS[pool->kind].kernel_rounds * (scorer_is_bounded(pool->scorer) ? 3 : 1);
+    climb(pool, (int)(share * rounds), 32, true);
     if (pool->kind == SEARCH_KERNELS)
         return;
     keep_best(pool, 16, 80);
