@@ -81,8 +81,8 @@ static void run_cairn(void *context, int seed) {
 }
 
 static Estimate estimate(const double *scores, int count) {
-    return count ? (Estimate){mean_of(scores, count), bench_standard_error(scores, count)}
-                 : (Estimate){NAN, NAN};
+    return (Estimate){.mean = count ? mean_of(scores, count) : NAN,
+                      .error = count > 1 ? bench_standard_error(scores, count) : NAN};
 }
 
 static TaskScores score_task(Kind kind, const Task *task, const Figures *figures) {
