@@ -9,6 +9,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+static const double LAST_SHARE = 0.1;
+
 bool runs_are_whole(const Run *run) {
     const Study *study = session_study(run->session);
     return run->options.command && study->setup.epochs && (run->overran || thaws_restart(study));
@@ -26,7 +28,8 @@ void whole_run_review(Run *run, Job *job) {
             job_stop(job, "Stopped: the budget was spent.");
         return;
     }
-    if (reached < job->granted_epochs)
+    /* A script saves its model at its end, which is worth the last few epochs. */
+    if (reached < job->granted_epochs || rest <= LAST_SHARE * study->setup.epochs)
         return;
     Request request = budget_request(run, budget_unspent(run));
     request.whole_runs = true;

@@ -77,9 +77,10 @@ Test(run_budget, status_has_a_form_for_programs) {
         CAIRN_OK("status", "s.cairn", "--json"),
         "{\"trials\":2,\"statuses\":{\"pending\":1,\"done\":1,\"failed\":0,\"dropped\":0,"
         "\"frozen\":0,"
-        "\"diverged\":0},\"seconds\":0.0,\"best\":{\"loss\":{\"trial\":1,\"value\":1.5}},"
+        "\"diverged\":0},\"seconds\":0,\"best\":{\"loss\":{\"trial\":1,\"value\":1.5}},"
         "\"awaited\":"
         "{},"
         "\"pending\":[{\"trial\":2,\"params\":{\"x\":0.25},\"running\":false,\"queued\":true}],"
-        "\"position\":3,\"last_action\":\"queued trial 2: x=0.25\",\"read_only\":false}\n");
+        "\"position\":3,\"last_action\":\"queued trial 2: pending, with "
+        "x=0.25\",\"read_only\":false}\n");
 }
