@@ -219,6 +219,9 @@ static double acquisition(const Scorer *scorer, const Marginals *marginals, int 
     double favour = favour_of(scorer, point);
     if (favour < 0)
         return favour;
+    const EpochCosts *costs = scorer->scoring.costs;
+    if (costs)
+        favour *= costs_usual_seconds(costs) / costs_epoch_seconds(costs, NULL, point);
     double room = scorer_room(scorer, point, 0);
     return room < 1 ? room - 1
                     : (fmax(worth(scorer, marginals, row), 0) + 1e-200) * chance * favour;

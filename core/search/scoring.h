@@ -1,6 +1,7 @@
 /* How points are to be scored. */
 #pragma once
 
+#include "core/surrogate/costs.h"
 #include "core/surrogate/snapshot.h"
 
 typedef struct Scorer Scorer;
@@ -9,6 +10,7 @@ typedef struct {
     Acquisition acquisition; /* one that scores; with several objectives or a target, always EI */
     const PointSet *pending; /* NULL for none */
     const Surrogate *local;  /* NULL, or a model to use in place of the first outcome's */
+    const EpochCosts *costs; /* NULL, or to score by gain for each second */
     bool cautious;           /* keep well inside the edge of a region where trials fail */
     bool impartial;          /* take no notice of hunches */
     bool bold; /* widen the kernels' spread, as where they stand in for entropy search */

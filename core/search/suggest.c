@@ -21,7 +21,8 @@ typedef struct {
     Tried tried;    /* this batch's included */
     Design *design; /* NULL until it is needed */
     Joint joint;
-    int wanted; /* the points still to choose */
+    int wanted;        /* the points still to choose */
+    EpochCosts *costs; /* NULL unless time is the budget */
     Random random;
 } Batch;
 
@@ -85,9 +86,10 @@ static bool propose(Batch *batch, Proposal *proposal) {
                  .acquisition = batch->acquisition,
                  .tried = &batch->tried,
                  .pending = &batch->pending,
+                 .costs = batch->costs,
                  .search = &batch->search,
                  .random = &batch->random};
-    bool on_plate = joint_applies(&turn, batch->wanted);
+    bool on_plate = !batch->costs && joint_applies(&turn, batch->wanted);
     Grounds grounds = {.score = NAN};
     if (ready)
         grounds = on_plate ? joint_choose(&batch->joint, &turn, batch->wanted, proposal->point)
@@ -178,11 +180,14 @@ static bool suggest(const Study *study, const Snapshot *snapshot, const Request 
     };
     *proposals = (Proposals){0};
     note_trials(&batch, study);
+    if (snapshot && request->seconds_left > 0)
+        batch.costs = costs_fit(study, snapshot_encoding(snapshot), 0);
     bool ok = batch.search.domain && check_choice_is_left(&batch, request->fixed, error) &&
               fill_batch(&batch, request, proposals, error);
     if (!ok)
         proposals_free(proposals);
     joint_free(&batch.joint);
+    costs_free(batch.costs);
     design_free(batch.design);
     tried_free(&batch.tried);
     search_free(&batch.search);

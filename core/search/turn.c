@@ -12,6 +12,7 @@ enum { LED_RESULTS = 20 };
 
 static Grounds follow(const Turn *turn, Scoring scoring, SearchKind kind, double *point) {
     scoring.pending = turn->pending;
+    scoring.costs = turn->costs;
     scoring.far = is_far_turn(turn->tried->turn);
     Scorer *scorer = scorer_new(turn->snapshot, scoring);
     double score = scorer ? search_best(turn->search, scorer, kind, turn->random, point) : NAN;

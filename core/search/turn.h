@@ -14,6 +14,7 @@ typedef struct {
     Acquisition acquisition; /* as it was asked for */
     const Tried *tried;
     const PointSet *pending;
+    const EpochCosts *costs; /* as in a Scoring */
     Search *search;
     Random *random;
 } Turn;
