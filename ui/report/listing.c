@@ -124,7 +124,7 @@ static bool *choose_rows(FILE *out, const TrialTable *table, const bool *chosen)
 
 void listing_trials(FILE *out, const Study *study, const bool *chosen) {
     static const TrialColumnKind KINDS[] = {
-        SHOW_NUMBER,  SHOW_STATUS, SHOW_OUTCOMES, SHOW_BEST_EPOCH, SHOW_EPOCHS_RUN,
+        SHOW_NUMBER,  SHOW_STATUS, SHOW_OUTCOMES, SHOW_BEST_EPOCH, SHOW_EPOCHS_RUN, SHOW_SECONDS,
         SHOW_REMARKS, SHOW_PARAMS, SHOW_LABELS,   SHOW_NOTE,       SHOW_END};
     TrialTable table = trial_table_new(study, KINDS, 0);
     bool *listed = choose_rows(out, &table, chosen);

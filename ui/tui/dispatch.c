@@ -144,7 +144,7 @@ void app_update(App *app) {
     act_on_held_keys(app);
     app_follow(app);
     if (app->session && !app_model(app))
-        model_start_fitting(app->jobs, app_study(app), app->revision, &app->model);
+        model_start_fitting(app->jobs, app->session, app_study(app), app->revision, &app->model);
     if (app->session)
         cold_start_update(app->jobs, app_study(app), &app->cold);
     if (app->view->update)

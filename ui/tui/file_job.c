@@ -1,6 +1,7 @@
 #include "ui/tui/file_job.h"
 
 #include "models/support/memory.h"
+#include "sessions/run/checkpoints.h"
 #include "ui/tui/demos.h"
 
 #include <stdlib.h>
@@ -50,6 +51,7 @@ bool file_job_start(App *app, Form *form, FileWork *work, Error *error) {
     app->dialog = (Dialog){0};
     if (app->session) {
         job.study = study_copy(app_study(app));
+        checkpoints_find(app->session, job.study);
         job.path = duplicate_text(session_path(app->session));
     }
     jobs_start(app->jobs, &FILE_JOB, &job, NULL);

@@ -4,10 +4,12 @@
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "models/support/workers.h"
+#include "ui/present/run_words.h"
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/views/views.h"
 
 #include <fcntl.h>
+#include <math.h>
 #include <poll.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -241,10 +243,13 @@ Request live_request(const App *app) {
     int left = progress->budget - progress->spent;
     for (int i = 0; i < progress->running_count; i++)
         left -= progress->running[i].to_epoch - progress->running[i].epoch;
-    return app->past ? (Request){0}
-                     : (Request){.fixed = app->live->fixed,
-                                 .epochs_left = max_int(left, 0),
-                                 .least_epochs = progress->least_epochs};
+    return app->past
+               ? (Request){0}
+               : (Request){.fixed = app->live->fixed,
+                           .epochs_left = progress->budget == NO_BUDGET ? 0 : max_int(left, 0),
+                           .seconds_left = fmax(progress->time - progress->seconds, 0),
+                           .whole_runs = progress->whole_runs,
+                           .least_epochs = progress->least_epochs};
 }
 
 void live_adopt(Live *live, int trial) {
@@ -253,12 +258,11 @@ void live_adopt(Live *live, int trial) {
 
 Phrase live_phrase(const App *app) {
     const LiveState *state = &app->live->shown;
-    Phrase phrase =
-        phrase_of("%s %d/%d %s",
-                  state->over    ? "ended at"
-                  : app->playing ? "▶"
-                                 : "paused at",
-                  state->progress.spent, state->progress.budget, budget_unit(app_study(app)));
+    Phrase phrase = phrase_of("%s %s",
+                              state->over    ? "ended at"
+                              : app->playing ? "▶"
+                                             : "paused at",
+                              spent_phrase(app_study(app), &state->progress, "/").text);
     if (state->progress.running_count)
         phrase_add(&phrase, " · %d running", state->progress.running_count);
     return phrase;

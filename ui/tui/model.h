@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/model/model.h"
+#include "sessions/store/session.h"
 #include "ui/tui/jobs.h"
 
 typedef struct {
@@ -23,4 +24,5 @@ bool model_ready(const SharedModel *model, int outcome);
 /* Whether the study has the model's space, so that an old picture can stand in for a new one. */
 bool model_suits(const SharedModel *model, const Study *study);
 /* Fits a copy of the study in the background, and then puts it in place of `*shown`. */
-void model_start_fitting(Jobs *jobs, const Study *study, int revision, SharedModel **shown);
+void model_start_fitting(Jobs *jobs, const Session *session, const Study *study, int revision,
+                         SharedModel **shown);
