@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { HEARTBEAT_SECONDS = 60 };
-
 int hold_run(const Call *call, int trial) {
     for (int i = 0; i < call->study->held_count; i++)
         if (call->study->held[i] == trial)
