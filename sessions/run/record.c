@@ -166,8 +166,8 @@ static bool is_mute(const Run *run, const Job *job) {
 
 /* Keeps the streak of failures, and the latest one to show if the run ends with it. */
 static void judge_command(Run *run, const Job *job, const Report *report) {
-    bool cut_short = report->end == REPORT_CANCELLED && collector_is_whole(&job->collector) &&
-                     job->ending.kind != ENDING_CANCELLED;
+    bool cut_short = report->end == REPORT_CANCELLED && collector_has_value(&job->collector) &&
+                     collector_is_whole(&job->collector) && job->ending.kind != ENDING_CANCELLED;
     bool delivered = report->end == REPORT_ENDED || report->end == REPORT_FINISHED || cut_short;
     bool failed = !delivered;
     if (delivered && job->collector.reached && (ending_clean(job->ending) || cut_short)) {
@@ -272,8 +272,9 @@ bool record_ending(Run *run, Job *job, Error *error) {
     overrule(job, study_find(study, id), &report);
     complete_report(job, study_find(study, id), &report);
     if (!job->inherited && is_mute(run, job)) {
+        /* Its settings are not to blame, unless it printed a value that is no number. */
         run->mute = true;
-        report.end = REPORT_FAILED;
+        report.end = job->collector.results.malformed ? REPORT_FAILED : REPORT_CANCELLED;
         report.epoch_count = 0;
         report.why = report.why ?: "it printed no value";
     }

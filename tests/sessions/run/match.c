@@ -96,7 +96,7 @@ Test(run_match, a_silent_script_ends_the_run_at_once_with_a_pattern_that_works) 
         temp_file("log", log);
         Ran ran = run_script("", "cat log");
         assert_refused(ran, 1, "add: --match '");
-        cr_assert_str_eq(statuses(), "failed");
+        cr_assert_str_eq(statuses(), "dropped");
         char *pattern =
             until_end(duplicate_text(strstr(ran.err, "--match '") + strlen("--match '")));
         *strchr(pattern, '\'') = '\0';
@@ -108,7 +108,7 @@ Test(run_match, a_pattern_that_finds_nothing_ends_the_run_at_once) {
     new_study(NULL);
     assert_refused(run_script("--match acc=(?<loss>.*)", "echo Test loss: 0.5"), 1,
                    "--match 'Test loss: +(?<loss>\\S+)'");
-    cr_assert_str_eq(statuses(), "failed");
+    cr_assert_str_eq(statuses(), "dropped");
 }
 
 Test(run_match, a_bad_pattern_is_refused_before_anything_runs) {
