@@ -97,3 +97,17 @@ Observations observations_thin(const Observations *all, double sign, int most, b
     scratch_release(mark);
     return kept;
 }
+
+Observations observations_sample(const Observations *all, int count) {
+    ScratchMark mark = scratch_mark();
+    double *keys = scratch(all->count, sizeof *keys);
+    int *order = scratch(all->count, sizeof *order);
+    for (int i = 0; i < all->count; i++)
+        keys[i] = (double)mix_bits(all->ids[i]);
+    order_descending(keys, all->count, order);
+    Observations sample = {.width = all->width};
+    for (const int *i = order; i != order + count; i++)
+        observations_add(&sample, observed_point(all, *i), all->values[*i], all->ids[*i]);
+    scratch_release(mark);
+    return sample;
+}

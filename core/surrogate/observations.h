@@ -26,3 +26,6 @@ Observations observations_thin(const Observations *all, double sign, int most, b
 static inline const double *observed_point(const Observations *observations, int index) {
     return observations->points + (long)index * observations->width;
 }
+
+/* `count` of them at random, by their ids alone. count <= all->count. */
+Observations observations_sample(const Observations *all, int count);

@@ -40,8 +40,9 @@ struct Surrogate {
     Transfer *transfer; /* NULL unless it learns from sources */
     int source_count;
     Scales *scales;
-    double *x, *y; /* the regression's data: those that it is conditioned on, then `kept` */
-    Pooled pooled; /* for `kept`, if there were too many to keep */
+    double *x, *y;       /* the regression's data: those that it is conditioned on, then `kept` */
+    Pooled pooled;       /* for `kept`, if there were too many to keep */
+    Observations sample; /* likewise: as many again, at random, to be held out */
     Regression *regression;
     Context *context; /* NULL without the transformer */
 };
@@ -198,6 +199,7 @@ static void keep_only(Surrogate *surrogate, int count) {
         memcpy(x + j * width, data.x + i * width, width * sizeof *x);
         y[j] = data.y[i];
     }
+    surrogate->sample = observations_sample(&all, count);
     observations_free(&all);
     free(indices);
     free(surrogate->x);
@@ -348,6 +350,7 @@ void surrogate_free(Surrogate *surrogate) {
     }
     if (!base) {
         scales_free(surrogate->scales);
+        observations_free(&surrogate->sample);
         free(surrogate->pooled.y);
         free(surrogate->pooled.counts);
         observations_free(&surrogate->kept);
@@ -594,24 +597,47 @@ static int compare_ids(const void *a, const void *b) {
     return ((const HeldOut *)a)->trial - ((const HeldOut *)b)->trial;
 }
 
+static HeldOut held_out_at(const Warp *warp, const Observations *results, int i, double mean,
+                           double spread) {
+    double reach = warp->sign * Z_95 * spread;
+    return (HeldOut){.trial = results->ids[i],
+                     .measured = results->values[i],
+                     .predicted = warp_invert(warp, mean),
+                     .low = warp_invert(warp, mean - reach),
+                     .high = warp_invert(warp, mean + reach)};
+}
+
+/* Those that were kept from among many are the hardest to predict, so the sample takes their place.
+ * `kept` is theirs, by id, and is freed. */
+static HeldOut *hold_out_sample(const Surrogate *surrogate, HeldOut *kept) {
+    const Observations *sample = &surrogate->sample;
+    HeldOut *all = allocate(sample->count, sizeof *all);
+    double *means = allocate(2 * sample->count, sizeof *means), *spreads = means + sample->count;
+    surrogate_moments(surrogate, sample->points, sample->count, means, spreads);
+    for (int i = 0; i < sample->count; i++) {
+        all[i] = held_out_at(&surrogate->warp, sample, i, means[i],
+                             hypot(spreads[i], surrogate_noise(surrogate)));
+        const HeldOut *own =
+            bsearch(all + i, kept, surrogate->kept.count, sizeof *kept, compare_ids);
+        all[i] = own ? *own : all[i];
+    }
+    free(means);
+    free(kept);
+    qsort(all, sample->count, sizeof *all, compare_ids);
+    return all;
+}
+
 HeldOut *surrogate_hold_out(const Surrogate *surrogate) {
     const Observations *kept = &surrogate->kept;
-    const Warp *warp = &surrogate->warp;
     int size = surrogate_size(surrogate);
     HeldOut *all = allocate(kept->count, sizeof *all);
     double *means = allocate(2 * size, sizeof *means), *spreads = means + size;
     regression_held_out(surrogate->regression, means, spreads);
-    for (int i = 0, at = size - kept->count; at < size; i++, at++) {
-        double reach = warp->sign * Z_95 * spreads[at];
-        all[i] = (HeldOut){.trial = kept->ids[i],
-                           .measured = kept->values[i],
-                           .predicted = warp_invert(warp, means[at]),
-                           .low = warp_invert(warp, means[at] - reach),
-                           .high = warp_invert(warp, means[at] + reach)};
-    }
+    for (int i = 0, at = size - kept->count; at < size; i++, at++)
+        all[i] = held_out_at(&surrogate->warp, kept, i, means[at], spreads[at]);
     free(means);
     qsort(all, kept->count, sizeof *all, compare_ids);
-    return all;
+    return surrogate->sample.count ? hold_out_sample(surrogate, all) : all;
 }
 
 struct SampledFunction {

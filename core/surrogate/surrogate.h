@@ -126,7 +126,8 @@ typedef struct {
     double measured, predicted, low, high; /* the central 90%, noise included */
 } HeldOut;
 
-/* One for each of surrogate_observations(), by id. The caller frees the array. */
+/* One for each of surrogate_observations(), by id; or as many at random, if it could not keep all.
+ * The caller frees the array. */
 HeldOut *surrogate_hold_out(const Surrogate *surrogate);
 
 /* Sample */

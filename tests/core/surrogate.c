@@ -272,6 +272,20 @@ Test(surrogate, results_that_are_not_kept_still_average_out_noise) {
     cr_expect_lt(error_at_end(&s), 0.04);
 }
 
+Test(surrogate, held_out_results_are_a_fair_sample_of_many) {
+    Sampled s = {.truth = waves};
+    sample_and_fit(&s, CUBE, 5000, 0.3, (FitOptions){0});
+    HeldOut *held_out = surrogate_hold_out(s.model);
+    int count = surrogate_observations(s.model)->count, inside = 0;
+    for (const HeldOut *h = held_out; h != held_out + count; h++) {
+        cr_assert_eq(h->measured, s.results.values[h->trial]);
+        inside += h->measured >= h->low && h->measured <= h->high;
+    }
+    cr_expect_float_eq((double)inside / count, 0.9, 0.04);
+    free(held_out);
+    cr_expect_lt(error_at_end(&s), 0.07);
+}
+
 Test(surrogate, thousands_of_exact_results_are_predicted_closely) {
     Sampled s = {.truth = waves};
     sample_and_fit(&s, CUBE, 2000, 0, (FitOptions){0});
