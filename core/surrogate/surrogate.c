@@ -247,7 +247,7 @@ static Surrogate *fit_in(const Encoding *encoding, double *region, const Observa
         surrogate->y[i] = warp_apply(&surrogate->warp, surrogate->kept.values[i]);
     if (count > MOST_FOR_BEND && surrogate->scales)
         rescale(surrogate);
-    int solved = MOST_SOLVED + count / 20;
+    int solved = (int)((MOST_SOLVED + count / 20.0) / sqrt(1 + min_int(options.siblings, 3)));
     if (count > solved)
         keep_only(surrogate, count = solved);
     if (transfer)

@@ -20,6 +20,7 @@ typedef struct {
     Preference preference;
     bool keep_shape;   /* never bend the values */
     bool kernels_only; /* leave out the transformer */
+    int siblings;      /* other models of the same study, which share the memory for a large fit */
     /* A measurement's standard deviation in the user's units, if it is known; 0 is exact. It is
      * inferred after all if repeats differ by far more. */
     bool has_noise;
