@@ -156,11 +156,12 @@ static void signal_outsider(int proc, int pid, const void *context) {
         kill(pid, broadcast->number);
 }
 
-/* Launchers such as torchrun and timeout put their children in process groups of their own. */
+/* Launchers such as torchrun and timeout put their children in process groups of their own. The
+ * command goes first, or it would see such a child end and go on to its next step. */
 static void signal_children(const Guard *guard, int number) {
+    kill(-guard->command, number);
     for_each_number("/proc", signal_outsider,
                     &(Broadcast){.group = guard->command, .number = number});
-    kill(-guard->command, number);
 }
 
 static void end_descendants(Guard *guard) {
