@@ -271,10 +271,14 @@ bool record_ending(Run *run, Job *job, Error *error) {
     Report report = collector_finish(&job->collector, study, job->ending);
     overrule(job, study_find(study, id), &report);
     complete_report(job, study_find(study, id), &report);
-    if (!job->inherited && is_mute(run, job)) {
-        /* Its settings are not to blame, unless it printed a value that is no number. */
+    bool mute = !job->inherited && is_mute(run, job);
+    if (mute) {
+        /* Its settings are not to blame, unless it printed a value that is no number. A candidate
+         * is never suggested again, so it waits for one more try. */
         run->mute = true;
-        report.end = job->collector.results.malformed ? REPORT_FAILED : REPORT_CANCELLED;
+        report.end = job->collector.results.malformed     ? REPORT_FAILED
+                     : job->fresh && !study->setup.epochs ? REPORT_GOING
+                                                          : REPORT_CANCELLED;
         report.epoch_count = 0;
         report.why = report.why ?: "it printed no value";
     }
@@ -296,7 +300,7 @@ bool record_ending(Run *run, Job *job, Error *error) {
     if (!job->inherited && ending_clean(job->ending))
         pace_time(&run->pace, job_timing(job, &run->launcher));
     bool lost = !over && !stopped && !ending_clean(job->ending); /* as when a node fails */
-    if (!job->inherited && !abandoned && (over || lost))
+    if (!job->inherited && !abandoned && (over || lost || mute))
         judge_command(run, job, &report);
     /* What an earlier run left may be from before the name was corrected. */
     return (job->inherited || check_omitted(run, &job->collector, error)) &&

@@ -108,7 +108,9 @@ Test(run_match, a_pattern_that_finds_nothing_ends_the_run_at_once) {
     new_study(NULL);
     assert_refused(run_script("--match acc=(?<loss>.*)", "echo Test loss: 0.5"), 1,
                    "--match 'Test loss: +(?<loss>\\S+)'");
-    cr_assert_str_eq(statuses(), "dropped");
+    cr_assert_str_eq(statuses(), "pending");
+    output_of(run_script("--budget 1 --match loss:.(.*)", "echo Test loss: 0.5"));
+    cr_assert_str_eq(statuses(), "done");
 }
 
 Test(run_match, a_bad_pattern_is_refused_before_anything_runs) {
