@@ -274,7 +274,10 @@ static void search_space(Pool *pool) {
         return;
     keep_best(pool, 16, 80);
     score_new(pool, false);
-    climb(pool, ROUNDS[pool->kind].network_rounds, 32, false);
+    /* Among few results an information gain has narrow peaks, and the fit leaves time for them. */
+    int more =
+        pool->kind == SEARCH_ENTROPY ? clamp_int((45 - scorer_size(pool->scorer)) / 4, 0, 6) : 0;
+    climb(pool, ROUNDS[pool->kind].network_rounds + more, 32, false);
 }
 
 static void search_space_thoroughly(Pool *pool) {
