@@ -2,6 +2,7 @@
 
 #include "core/domain/design.h"
 #include "core/domain/results.h"
+#include "core/search/descent.h"
 
 #include <math.h>
 
@@ -107,6 +108,9 @@ Grounds turn_choose(const Turn *turn, double *point) {
                             .impartial = turn->tried->turn % 2 == 0};
             return follow(turn, bold, SEARCH_KERNELS, point);
         }
+        if (!optimum_may_break_a_bound(turn->snapshot) && descend(turn, point))
+            return (Grounds){
+                .acquisition = ACQUISITION_EI, .local = true, .trials = turn->tried->count};
         Grounds grounds = turn->tried->turn % 2 ? exploit(turn, point) : (Grounds){.score = NAN};
         if (!isnan(grounds.score))
             return grounds;

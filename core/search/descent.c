@@ -1,0 +1,251 @@
+#include "core/search/descent.h"
+
+#include "core/domain/results.h"
+#include "core/surrogate/quadratic.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
+
+#include <cblas.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { WIDEST = MOST_QUADRATIC_COLUMNS, ROUNDS = 14, CHILDREN = 32, PARENTS = 8 };
+/* Both are shares of scale_of(): the least gain that counts as progress, and that is worth a try.
+ */
+static const double LEAST_PROGRESS = 1e-8, LEAST_GAIN = 1e-11;
+static const double MOST_NOISE = 0.3;
+/* The quadratic_likeness() that each claim needs. On rugged functions the model only costs turns.
+ */
+static const double OWN_LIKENESS = 0.5, SPARE_LIKENESS = 0.8;
+
+typedef enum {
+    CLAIM_NONE,
+    CLAIM_SPARE, /* an exploring turn, taken only while the search is going down one great bowl */
+    CLAIM_OWN,
+} Claim;
+
+/* A cycle of eight turns, of which the odd ones exploit. The network's local model keeps half of
+ * those, and the metric is not always bold: each is best on some functions, and they mend each
+ * other's mistakes. */
+static const struct {
+    Claim claim;
+    bool bold;
+} CYCLE[8] = {[2] = {.claim = CLAIM_SPARE},
+              [3] = {.claim = CLAIM_OWN, .bold = true},
+              [4] = {.claim = CLAIM_SPARE, .bold = true},
+              [6] = {.claim = CLAIM_SPARE},
+              [7] = {.claim = CLAIM_OWN, .bold = true}};
+
+/* The numbers that apply at the best result are the model's columns, on their unit axes. */
+typedef struct {
+    Search *search;
+    const double *centre;
+    int width, params[MAX_PARAMS];
+    double origin[MAX_PARAMS]; /* the centre, by column */
+    Quadratic *model;
+} Descent;
+
+static bool is_column(const Param *param, double value) {
+    return param->kind != PARAM_CATEGORY && param->low < param->high && !isnan(value);
+}
+
+/* False if the point differs from the centre in more than its columns. */
+static bool find_offset(const Descent *descent, const double *point, double *offset) {
+    const Space *space = descent->search->space;
+    for (int i = 0, d = 0; i < space->count; i++) {
+        double centre = descent->centre[i];
+        if (isnan(point[i]) != isnan(centre))
+            return false;
+        if (is_column(&space->params[i], centre)) {
+            offset[d] = param_to_unit(&space->params[i], point[i]) - descent->origin[d];
+            d++;
+        } else if (!isnan(centre) && point[i] != centre) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Of replicates it takes the best, as only results with little noise are of use here. */
+static Quadratic *fit(const Descent *descent, const Observations *results, double sign, double best,
+                      bool bold) {
+    PointSet offsets = {.width = descent->width};
+    double *shortfalls = allocate(results->count, sizeof *shortfalls), offset[WIDEST];
+    bool centred = false;
+    for (int i = 0; i < results->count; i++) {
+        double shortfall = sign * (best / 2 - results->values[i] / 2);
+        /* A better result is one that may not be the best, as it lies outside today's space. */
+        if (shortfall < 0 || !find_offset(descent, observed_point(results, i), offset))
+            continue;
+        int known = offsets.count, index = point_set_add(&offsets, offset);
+        shortfalls[index] = index < known ? fmin(shortfalls[index], shortfall) : shortfall;
+        centred |= !cblas_dnrm2(descent->width, offset, 1);
+    }
+    Dataset data = {
+        .count = offsets.count, .width = descent->width, .x = offsets.points, .y = shortfalls};
+    Quadratic *model =
+        centred && data.count >= 3 * descent->width + 5 ? quadratic_fit(&data, bold) : NULL;
+    point_set_free(&offsets);
+    free(shortfalls);
+    return model;
+}
+
+static void transform(const double *row, const double *matrix, int width, double *product) {
+    cblas_dgemv(CblasRowMajor, CblasTrans, width, width, 1, matrix, width, row, 1, 0, product, 1);
+}
+
+/* Clipping one parameter would throw a point out of a narrow valley, so the others follow it. */
+static void slide_inside(const Descent *descent, double *offset) {
+    int width = descent->width;
+    const double *to_offset = quadratic_to_offset(descent->model);
+    for (int round = 0; round < 2 * width; round++) {
+        int worst = 0;
+        double excess = 0, normal[WIDEST], direction[WIDEST];
+        for (int d = 0; d < width; d++) {
+            double unit = descent->origin[d] + offset[d], beyond = unit - clamp(unit, 0, 1);
+            worst = fabs(beyond) > fabs(excess) ? d : worst;
+            excess = fabs(beyond) > fabs(excess) ? beyond : excess;
+        }
+        if (fabs(excess) < 1e-12)
+            return;
+        cblas_dcopy(width, to_offset + worst, width, normal, 1);
+        transform(normal, to_offset, width, direction);
+        cblas_daxpy(width, -excess / direction[worst], direction, 1, offset, 1);
+    }
+}
+
+/* Finds the point that can be run nearest to a step, and corrects the step to it. */
+static bool take_step(const Descent *descent, double *step, double *offset, double *point) {
+    const Search *search = descent->search;
+    int width = descent->width;
+    cblas_dscal(width, 1 / fmax(cblas_dnrm2(width, step, 1), 1), step, 1);
+    transform(step, quadratic_to_offset(descent->model), width, offset);
+    slide_inside(descent, offset);
+    memcpy(point, descent->centre, search->space->count * sizeof *point);
+    for (int d = 0; d < width; d++)
+        point[descent->params[d]] = param_from_unit(&search->space->params[descent->params[d]],
+                                                    clamp(descent->origin[d] + offset[d], 0, 1));
+    if (!domain_settle(search->domain, point) || !find_offset(descent, point, offset) ||
+        point_set_find(search->taken, point) >= 0)
+        return false;
+    transform(offset, quadratic_to_step(descent->model), width, step);
+    return true;
+}
+
+/* An evolution strategy over steps, with mirrored pairs of children. */
+static double climb(const Descent *descent, Random *random, double *best) {
+    int width = descent->width, size = descent->search->space->count;
+    double mean[WIDEST] = {0}, stride = 0.5 / sqrt(width), highest = -INFINITY;
+    double steps[CHILDREN * WIDEST], offsets[CHILDREN * WIDEST], gains[CHILDREN];
+    double *points = allocate(CHILDREN, size * sizeof *points);
+    for (int round = 0; round < ROUNDS; round++, stride *= 0.78) {
+        int count = 0, order[CHILDREN];
+        double move[WIDEST] = {0};
+        for (int i = 0; i < CHILDREN; i++) {
+            double *step = steps + count * width;
+            for (int d = 0; d < width; d++) {
+                move[d] = i < 2   ? 0.3 * i * mean[d]
+                          : i % 2 ? -move[d]
+                                  : stride * random_normal(random);
+                step[d] = mean[d] + move[d];
+            }
+            count += take_step(descent, step, offsets + count * width, points + count * size);
+        }
+        if (!count)
+            break;
+        quadratic_gains(descent->model, offsets, count, gains);
+        order_descending(gains, count, order);
+        if (gains[order[0]] > highest) {
+            highest = gains[order[0]];
+            memcpy(best, points + order[0] * size, size * sizeof *best);
+        }
+        double total = 0;
+        for (int rank = 0; rank < min_int(count, PARENTS); rank++) {
+            double weight = log((PARENTS + 0.5) / (rank + 1));
+            total += weight;
+            for (int d = 0; d < width; d++)
+                mean[d] += weight / total * (steps[order[rank] * width + d] - mean[d]);
+        }
+    }
+    free(points);
+    return highest;
+}
+
+/* How many results have come since the best last improved by more than `least`. */
+static int count_stalled(const Observations *results, double sign, double least) {
+    double best = -INFINITY;
+    int last = 0;
+    for (int i = 0; i < results->count; i++)
+        if (sign * results->values[i] / 2 > best + least) {
+            best = sign * results->values[i] / 2;
+            last = i;
+        }
+    return results->count - 1 - last;
+}
+
+/* From the second best of the first results to the best of all, halved. It stays put as later
+ * results crowd round the best, and no wild value sways it. */
+static double scale_of(const Observations *results, double sign, double best) {
+    int count = min_int(results->count, 10);
+    double *first = sorted_halves(results->values, count, sign);
+    double scale = sign * best / 2 - first[max_int(count - 2, 0)];
+    free(first);
+    return scale;
+}
+
+/* The model knows nothing of pending trials, failures or hunches, so they have a veto. */
+static bool is_allowed(const Turn *turn, const double *point) {
+    const Setup *setup = &snapshot_study(turn->snapshot)->setup;
+    if (!turn->pending->count && !setup->hunch_count &&
+        !snapshot_expects_failures(turn->snapshot) && !snapshot_awaited(turn->snapshot, 0)->count)
+        return true;
+    Scorer *scorer = scorer_new(
+        turn->snapshot,
+        (Scoring){.acquisition = ACQUISITION_EI, .pending = turn->pending, .cautious = true});
+    double weight;
+    scorer_weights(scorer, point, 1, &weight);
+    bool allowed = weight > 0.5 && scorer_room(scorer, point, 0) >= 1;
+    scorer_free(scorer);
+    return allowed;
+}
+
+static bool find_columns(const Turn *turn, const Trial *best, Descent *descent) {
+    const Space *space = turn->search->space;
+    if (space_has_context(space) || domain_list(turn->search->domain, &(int){0}) ||
+        !domain_permits(turn->search->domain, best->point))
+        return false;
+    *descent = (Descent){.search = turn->search, .centre = best->point};
+    for (int i = 0; i < space->count; i++)
+        if (is_column(&space->params[i], best->point[i])) {
+            descent->origin[descent->width] = param_to_unit(&space->params[i], best->point[i]);
+            descent->params[descent->width++] = i;
+        }
+    return descent->width && descent->width <= WIDEST;
+}
+
+bool descend(const Turn *turn, double *point) {
+    const Trial *best = snapshot_best_trial(turn->snapshot, 0);
+    const Outcome *outcome = &snapshot_study(turn->snapshot)->setup.outcomes[0];
+    int place = turn->tried->turn % COUNT_OF(CYCLE);
+    Descent descent;
+    if (CYCLE[place].claim == CLAIM_NONE || !best ||
+        outcome_merit(outcome, best->values[0]) >=
+            outcome_merit(outcome, outcome_utmost(outcome)) ||
+        !find_columns(turn, best, &descent))
+        return false;
+    const Observations *results = snapshot_results(turn->snapshot, 0);
+    if (!results->count) /* The best may be a penalty, and the model that of the sources. */
+        return false;
+    double sign = outcome_sign(outcome), scale = scale_of(results, sign, best->values[0]);
+    bool spare = CYCLE[place].claim == CLAIM_SPARE;
+    if (spare && count_stalled(results, sign, LEAST_PROGRESS * scale) > 2 * descent.width + 3)
+        return false;
+    descent.model = fit(&descent, results, sign, best->values[0], CYCLE[place].bold);
+    Random random = *turn->random;
+    bool found = descent.model && quadratic_noise(descent.model) < MOST_NOISE &&
+                 quadratic_likeness(descent.model) > (spare ? SPARE_LIKENESS : OWN_LIKENESS) &&
+                 climb(&descent, &random, point) > LEAST_GAIN * scale && is_allowed(turn, point);
+    quadratic_free(descent.model);
+    return found;
+}
