@@ -1,5 +1,6 @@
 /* Freeze-thaw on real training. SET, TASKS, SEEDS and PEER are as in kinds/kind.h, and EPOCHS
  * keeps to the budgets up to that. */
+#include "core/domain/domain.h"
 #include "core/domain/results.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
@@ -108,5 +109,111 @@ BENCHMARK(trainers, "excess over the best known result, against Optuna's TPE wit
                    optuna_excess(trainer, *budget, seeds).worst);
         }
         print_ratio("\nGeometric mean of the ratios", ratio);
+    }
+}
+
+/* Prints each way's mean excess, and the first's over the others'. */
+static void compare(const char *const *names, const Tuning *tunings, int count) {
+    enum { MOST_WAYS = 3 };
+    ExcessRatio ratios[MOST_WAYS] = {0};
+    int seeds = seed_count(8);
+    printf("| %d seeds |", seeds);
+    for (int i = 0; i < count; i++)
+        printf(" %s |", names[i]);
+    printf("\n|%.*s\n", 6 * (count + 1), " --- | --- | --- | --- |");
+    for (const Trainer *trainer = TRAINERS; trainer < TRAINERS + TRAINER_COUNT; trainer++) {
+        if (!is_chosen(trainer))
+            continue;
+        printf("| %s |", trainer->name);
+        Excess excess[MOST_WAYS];
+        for (int i = 0; i < count; i++) {
+            excess[i] = tune(trainer, tunings[i], seeds);
+            add_ratio(&ratios[i], excess[0], excess[i]);
+            printf(" %.3g ± %.2g |", excess[i].mean, excess[i].error);
+        }
+        printf("\n");
+    }
+    for (int i = 1; i < count; i++) {
+        printf("\n%s over ", names[0]);
+        print_ratio(names[i], ratios[i]);
+    }
+}
+
+BENCHMARK(trainers_stopping, "excess after 300 epochs of a script without checkpoints") {
+    compare((const char *[]){"Stopped by the forecast", "Left to finish", "Stopped by halving"},
+            (Tuning[]){{.epochs = 300, .whole_runs = true},
+                       {.epochs = 300, .whole_runs = true, .unstopped = true},
+                       {.epochs = 300, .whole_runs = true, .acquisition = ACQUISITION_HALVING}},
+            3);
+}
+
+BENCHMARK(trainers_time, "excess after a budget of time that pays for about 300 ordinary epochs") {
+    compare((const char *[]){"By gain per second", "Ignoring cost"},
+            (Tuning[]){{.seconds = 0.75}, {.seconds = 0.75, .blind = true}}, 2);
+}
+
+typedef struct {
+    double count, better, worse;
+} Coverage;
+
+static void cover(const Trainer *trainer, const Model *model, const double *point,
+                  Coverage *coverage) {
+    Prediction prediction;
+    model_predict(model, 0, 0, point, &prediction);
+    Training *training = training_new(trainer, point);
+    double value = 0;
+    while (training->epoch < prediction.epoch && !isnan(value))
+        value = training_epoch(training);
+    training_free(training);
+    bool above = value > prediction.high, below = value < prediction.low;
+    coverage->count++;
+    coverage->better += trainer_maximises(trainer) ? above : below;
+    coverage->worse += (trainer_maximises(trainer) ? below : above) || isnan(value);
+}
+
+enum { UNTRIED_ANYWHERE, UNTRIED_NEAR, UNTRIED_CHOSEN, UNTRIED_KINDS };
+
+static void cover_untried(const Trainer *trainer, int seed, int epochs, Coverage *coverages) {
+    enum { EACH = 8 };
+    Study *study = trainer_tune(trainer, seed, (Tuning){.epochs = epochs});
+    Model *model = model_fit(study);
+    Error error;
+    Request request = {.count = EACH, .whole_runs = true};
+    Domain *domain = domain_of_request(&study->setup, &request, &error);
+    Random random = random_seeded(seed, epochs);
+    double point[TRAINER_PARAMS], reach[TRAINER_PARAMS];
+    for (int i = 0; i < TRAINER_PARAMS; i++)
+        reach[i] = 0.05;
+    for (int i = 0; i < EACH; i++) {
+        if (domain_sample(domain, &random, 1, point))
+            cover(trainer, model, point, &coverages[UNTRIED_ANYWHERE]);
+        if (domain_near(domain, &random, study_best(study, 0)->point, reach, point))
+            cover(trainer, model, point, &coverages[UNTRIED_NEAR]);
+    }
+    Proposals proposals;
+    model_suggest(model, &request, &proposals, &error);
+    for (int i = 0; i < proposals.count; i++)
+        cover(trainer, model, proposals.items[i].point, &coverages[UNTRIED_CHOSEN]);
+    proposals_free(&proposals);
+    domain_free(domain);
+    model_free(model);
+    study_free(study);
+}
+
+BENCHMARK(trainers_forecasts, "how often an untried configuration ends within its 90% interval") {
+    static const int SEEN[] = {30, 100, 300};
+    printf("In brackets, how often it ends better.\n\n"
+           "| Epochs seen | Anywhere | Near the best | The next to start |\n| --- | --- | --- | "
+           "--- |\n");
+    for (const int *epochs = SEEN; epochs < SEEN + COUNT_OF(SEEN); epochs++) {
+        Coverage coverages[UNTRIED_KINDS] = {0};
+        for (const Trainer *trainer = TRAINERS; trainer < TRAINERS + TRAINER_COUNT; trainer++)
+            for (int seed = 0; is_chosen(trainer) && seed < seed_count(4); seed++)
+                cover_untried(trainer, seed, *epochs, coverages);
+        printf("| %d |", *epochs);
+        for (const Coverage *each = coverages; each < coverages + UNTRIED_KINDS; each++)
+            printf(" %.0f%% (%.0f%%) |", 100 - 100 * (each->better + each->worse) / each->count,
+                   100 * each->better / each->count);
+        printf("\n");
     }
 }
