@@ -87,7 +87,7 @@ static bool predict(const Model *model, int outcome, int trial, const double *po
         prediction->success = bounded ? keeps : NAN;
         return true;
     }
-    CurveToken token = thaw_model_read(curves, run, point);
+    ThawToken token = thaw_model_read(curves, run, point);
     Forecast forecast = thaw_model_forecast(curves, &token, last);
     *prediction = prediction_of(run ? trial : 0, forecast_summary(&curves->scale, &forecast, last));
     forecast_bars(&curves->scale, &forecast, curves->best, prediction->borders, prediction->mass);
@@ -103,12 +103,12 @@ static bool predict(const Model *model, int outcome, int trial, const double *po
 /* Of new runs at points [count][space.count], for count <= CHUNK, at a point of the grid. */
 static void forecast_new(const ThawModel *curves, const double *points, int count, int grid_point,
                          Forecast *forecasts) {
-    CurveToken *tokens = allocate(count, sizeof *tokens);
-    CurveQuery queries[CHUNK];
+    ThawToken *tokens = allocate(count, sizeof *tokens);
+    ThawQuery queries[CHUNK];
     thaw_model_read_points(curves, points, count, tokens);
     for (int i = 0; i < count; i++)
-        queries[i] = (CurveQuery){.token = &tokens[i], .point = grid_point};
-    da_pfn_forecast(queries, count, forecasts);
+        queries[i] = (ThawQuery){.token = &tokens[i], .point = grid_point};
+    thaw_model_forecasts(curves, queries, count, forecasts);
     free(tokens);
 }
 

@@ -239,8 +239,8 @@ static int nearest_rows(FreshPoints *fresh, const ThawModel *model, const double
 /* A parameter that matters less moves further. */
 static void draw_reach(const ThawModel *model, Random *random, double *reach) {
     const Encoding *encoding = model->encoding;
-    const float *relevance = da_pfn_relevance(model->context);
-    double step = random_magnitude(random, 0.03, 0.25);
+    const float *relevance = peaks_relevance(model->regression);
+    double step = random_magnitude(random, 0.04, 0.25);
     for (int i = 0; i < encoding->space->count; i++) {
         double share = 1e-6;
         for (int column = encoding->first[i]; column < encoding->first[i + 1]; column++)

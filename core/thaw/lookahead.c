@@ -12,17 +12,29 @@
 #include <stdlib.h>
 
 /* Finishing starts a little early, to leave room for a change of leader. */
-static const double FINISHING_SLACK = 1.1;
+static const double FINISHING_SLACK = 1.6;
 /* Times are less sure than epochs, and every stint pays for its restart. */
-static const double TIMED_SLACK = 1.5;
+static const double TIMED_SLACK = 2;
 /* Without a budget the search may be stopped at any time, so this share of decisions finish. */
 static const double FINISHING_SHARE = 0.5;
 /* With a trade-off, the epochs of this many whole runs are kept for finishing. */
 enum { FRONT_RUNS = 3 };
 /* The best of hundreds of new configurations looks better than it is. */
-static const double NEW_DISCOUNT = 1.15;
+static const double NEW_DISCOUNT = 1.2;
+/* With the whole budget ahead, the threshold is raised by this share of the best run's lead. */
+static const double AMBITION = 0.5;
 /* A result at the very top of the scale must still leave something to rank by. */
 static const double HIGHEST_THRESHOLD = 0.9999;
+
+/* A run that is only a little better than the leader will be overtaken if many epochs are left. */
+static double ambition(const RuleState *state, int needed) {
+    double left = rule_epochs_left(state), all = left;
+    for (int i = 0; i < state->study->count; i++)
+        all += state->study->trials[i].excluded ? 0 : state->study->trials[i].epochs_spent;
+    double share = left ? fmax(left - needed, 0) / all : 0.5;
+    return fmin(AMBITION * share * peaks_lead(state->model->regression),
+                (1 - state->threshold) / 2);
+}
 
 static void choose_threshold(RuleState *state, Random *random) {
     double best = state->model->likely_best;
@@ -42,6 +54,8 @@ static void choose_threshold(RuleState *state, Random *random) {
                random_uniform(random) < FINISHING_SHARE;
     state->leader = !due && leader.score > best ? leader.trial : NULL;
     state->threshold = fmin(state->leader ? leader.score : best, HIGHEST_THRESHOLD);
+    if (!due)
+        state->threshold += ambition(state, needed);
 }
 
 static void score(const RuleState *state, ThawOption *options, int count) {

@@ -29,7 +29,7 @@ static int steps_ahead(const RuleState *state, const ThawOption *option) {
 
 static void score(const RuleState *state, ThawOption *options, int count) {
     ScratchMark mark = scratch_mark();
-    CurveQuery *queries = scratch(count, sizeof *queries);
+    ThawQuery *queries = scratch(count, sizeof *queries);
     Forecast *forecasts = scratch(count, sizeof *forecasts);
     for (int i = 0; i < count; i++) {
         int step = timeline_step(&state->timeline, option_epoch(&options[i]));
@@ -37,7 +37,7 @@ static void score(const RuleState *state, ThawOption *options, int count) {
             timeline_epoch(&state->timeline, step + steps_ahead(state, &options[i]));
         queries[i] = thaw_model_query(state->model, options[i].token, options[i].horizon);
     }
-    da_pfn_forecast(queries, count, forecasts);
+    thaw_model_forecasts(state->model, queries, count, forecasts);
     for (int i = 0; i < count; i++) {
         options[i].forecast = forecasts[i];
         options[i].keeps =

@@ -10,6 +10,9 @@
 #include <string.h>
 
 enum { LEADING_RUNS = 112, NEWEST_RUNS = 48 };
+static const double HORIZON_SHARES[] = {0.12, 0.4, 1};
+/* The regression's share in the forecast for a new configuration. */
+static const double REGRESSED_SHARE = 0.3;
 
 /* The run diverged, or failed before its first value. The network sees that as a fall to 0. */
 static bool collapsed(const Trial *trial) {
@@ -149,6 +152,101 @@ static void find_contenders(ThawModel *model) {
     free(inside);
 }
 
+int thaw_model_horizons(const ThawModel *model) {
+    return model->study->setup.last_epoch ? 1 : COUNT_OF(HORIZON_SHARES);
+}
+
+int thaw_model_horizon(const ThawModel *model, int from_epoch, int ahead, int index) {
+    int from = min_int(from_epoch, model->timeline.span);
+    double share = HORIZON_SHARES[COUNT_OF(HORIZON_SHARES) - thaw_model_horizons(model) + index];
+    return from + (int)ceil(share * min_int(ahead, model->timeline.span - from));
+}
+
+/* A curve's first steps tell more than its last, so progress is logarithmic. */
+static double progress_at(const Timeline *timeline, int step) {
+    return timeline->steps > 1 ? log(max_int(step, 1)) / log(timeline->steps) : 1;
+}
+
+/* Begins tokens[count] from the network's. `runs` is NULL for new configurations. */
+static void begin_tokens(const ThawModel *model, const Trial *const *runs, const CurveToken *curves,
+                         int count, ThawToken *tokens) {
+    const Timeline *timeline = &model->timeline;
+    int horizons = thaw_model_horizons(model), size = count * horizons;
+    ScratchMark mark = scratch_mark();
+    CurveQuery *queries = scratch(size, sizeof *queries);
+    Forecast *forecasts = scratch(size, sizeof *forecasts);
+    for (int i = 0; i < size; i++) {
+        int from = runs ? runs[i / horizons]->epochs_run : 0;
+        int epoch = thaw_model_horizon(model, from, timeline->span, i % horizons);
+        queries[i] =
+            (CurveQuery){.token = &curves[i / horizons], .point = timeline_point(timeline, epoch)};
+    }
+    da_pfn_forecast(queries, size, forecasts);
+    for (int i = 0; i < count; i++) {
+        int epoch = runs ? runs[i]->epochs_run : 0;
+        bool ended = runs && (epoch >= timeline->span || collapsed(runs[i]));
+        bool counts = runs && (!model->study->setup.last_epoch || epoch >= timeline->span);
+        tokens[i] = (ThawToken){.curve = curves[i],
+                                .peak = counts ? scaled_result(model, runs[i]) : 0,
+                                .progress = progress_at(timeline, timeline_step(timeline, epoch))};
+        for (int k = 0; !ended && k < horizons; k++)
+            tokens[i].peak = fmax(tokens[i].peak, forecast_mean(&forecasts[i * horizons + k]));
+    }
+    scratch_release(mark);
+}
+
+/* In scratch. */
+static PeakSites sites_of(const Curves *curves, const ThawToken *tokens) {
+    double *progress = scratch(curves->count, sizeof *progress);
+    for (int i = 0; i < curves->count; i++)
+        progress[i] = tokens[i].progress;
+    return (PeakSites){.count = curves->count, .x = curves->x, .progress = progress};
+}
+
+/* Adds what the regression says. */
+static void finish_tokens(const ThawModel *model, const Curves *curves, ThawToken *tokens) {
+    ScratchMark mark = scratch_mark();
+    double *corrections = scratch(curves->count, sizeof *corrections);
+    Forecast *forecasts = scratch(curves->count, sizeof *forecasts);
+    int started = 0;
+    for (int i = 0; i < curves->count; i++)
+        started += curves->length[i] > 0;
+    if (started)
+        peaks_corrections(model->regression, sites_of(curves, tokens), corrections);
+    if (started < curves->count)
+        peaks_forecast(model->regression, curves->x, curves->count, forecasts);
+    for (int i = 0; i < curves->count; i++)
+        if (curves->length[i])
+            tokens[i].correction = corrections[i];
+        else
+            tokens[i].regressed = forecasts[i];
+    scratch_release(mark);
+}
+
+static void fit_curves(ThawModel *model) {
+    ScratchMark mark = scratch_mark();
+    CurveToken *curves = scratch(model->count, sizeof *curves);
+    model->curves = curves_of(model, model->trials, model->count);
+    model->context = da_pfn_fit(&model->curves, model->timeline.steps, curves);
+    begin_tokens(model, model->trials, curves, model->count, model->tokens);
+    double peaks[MODEL_RUNS];
+    for (int i = 0; i < model->count; i++)
+        peaks[i] = model->tokens[i].peak;
+    model->regression = peaks_fit(model->encoding->cols, model->encoding->width,
+                                  sites_of(&model->curves, model->tokens), peaks);
+    finish_tokens(model, &model->curves, model->tokens);
+    scratch_release(mark);
+}
+
+static void read_curves(const ThawModel *model, const Trial *const *runs, const Curves *curves,
+                        ThawToken *tokens) {
+    CurveToken *read = allocate(curves->count, sizeof *read);
+    da_pfn_read(model->context, curves, read);
+    begin_tokens(model, runs, read, curves->count, tokens);
+    finish_tokens(model, curves, tokens);
+    free(read);
+}
+
 ThawModel *thaw_model_fit(const Study *study, const Timeline *timeline) {
     MetricScale scale;
     if (!scale_fit(study, &scale))
@@ -164,14 +262,14 @@ ThawModel *thaw_model_fit(const Study *study, const Timeline *timeline) {
     if (timeline->seconds_left)
         model->costs = costs_fit(study, model->encoding, timeline->restart_seconds);
     find_contenders(model);
-    model->curves = curves_of(model, model->trials, model->count);
-    model->context = da_pfn_fit(&model->curves, timeline->steps, model->tokens);
+    fit_curves(model);
     return model;
 }
 
 void thaw_model_free(ThawModel *model) {
     if (!model)
         return;
+    peaks_free(model->regression);
     da_pfn_free(model->context);
     curves_free(&model->curves);
     others_free(model->others);
@@ -181,7 +279,7 @@ void thaw_model_free(ThawModel *model) {
 }
 
 double thaw_model_distance(const ThawModel *model, const float *a, const float *b) {
-    const float *relevance = da_pfn_relevance(model->context);
+    const float *relevance = peaks_relevance(model->regression);
     double sum = 0;
     for (int d = 0; d < model->encoding->width; d++)
         sum += square(relevance[d] * (a[d] - b[d]));
@@ -189,7 +287,7 @@ double thaw_model_distance(const ThawModel *model, const float *a, const float *
 }
 
 void thaw_model_read_points(const ThawModel *model, const double *points, int count,
-                            CurveToken *tokens) {
+                            ThawToken *tokens) {
     int dims = model->encoding->width;
     float *x = allocate(count * dims, sizeof *x);
     thaw_model_encode(model, points, count, x);
@@ -198,7 +296,7 @@ void thaw_model_read_points(const ThawModel *model, const double *points, int co
                         .x = x,
                         .y = allocate(count * GRID_POINTS, sizeof(float)),
                         .length = allocate(count, sizeof(int))};
-    da_pfn_read(model->context, &unstarted, tokens);
+    read_curves(model, NULL, &unstarted, tokens);
     curves_free(&unstarted);
 }
 
@@ -210,14 +308,14 @@ int thaw_model_index(const ThawModel *model, const Trial *trial) {
 }
 
 void thaw_model_read_trials(const ThawModel *model, const Trial *const *trials, int count,
-                            CurveToken *tokens) {
+                            ThawToken *tokens) {
     const Trial **unseen = allocate(count, sizeof *unseen);
     int others = 0;
     for (int i = 0; i < count; i++)
         if (thaw_model_index(model, trials[i]) < 0)
             unseen[others++] = trials[i];
     Curves curves = curves_of(model, unseen, others);
-    da_pfn_read(model->context, &curves, tokens);
+    read_curves(model, unseen, &curves, tokens);
     /* From the back, so that each moves to its place before it is overwritten. */
     for (int i = count - 1; i >= 0; i--) {
         int index = thaw_model_index(model, trials[i]);
@@ -227,8 +325,8 @@ void thaw_model_read_trials(const ThawModel *model, const Trial *const *trials, 
     free(unseen);
 }
 
-CurveToken thaw_model_read(const ThawModel *model, const Trial *trial, const double *point) {
-    CurveToken token;
+ThawToken thaw_model_read(const ThawModel *model, const Trial *trial, const double *point) {
+    ThawToken token;
     if (trial)
         thaw_model_read_trials(model, &trial, 1, &token);
     else
@@ -236,13 +334,45 @@ CurveToken thaw_model_read(const ThawModel *model, const Trial *trial, const dou
     return token;
 }
 
-CurveQuery thaw_model_query(const ThawModel *model, const CurveToken *token, int epoch) {
-    return (CurveQuery){token, timeline_point(&model->timeline, epoch)};
+ThawQuery thaw_model_query(const ThawModel *model, const ThawToken *token, int epoch) {
+    return (ThawQuery){.token = token, .point = timeline_point(&model->timeline, epoch)};
 }
 
-Forecast thaw_model_forecast(const ThawModel *model, const CurveToken *token, int epoch) {
+/* The regression speaks of the peak, and the network of how much of that is reached by when. */
+static void pair_forecast(const ThawModel *model, ThawQuery query, Forecast *forecast) {
+    const ThawToken *token = query.token;
+    if (token->curve.length) {
+        double then = progress_at(&model->timeline, grid_step(query.point, model->timeline.steps));
+        if (then > token->progress)
+            peaks_correct(model->regression,
+                          token->correction * (then - token->progress) / (1 - token->progress),
+                          forecast);
+        return;
+    }
+    Forecast regressed = token->regressed;
+    float reached = (float)clamp(forecast_mean(forecast) / fmax(token->peak, 1e-6), 0.01, 1);
+    for (int k = 0; k < regressed.count; k++) {
+        regressed.centre[k] *= reached;
+        regressed.scale[k] *= reached;
+    }
+    forecast_blend(forecast, &regressed, REGRESSED_SHARE);
+}
+
+void thaw_model_forecasts(const ThawModel *model, const ThawQuery *queries, int count,
+                          Forecast *forecasts) {
+    ScratchMark mark = scratch_mark();
+    CurveQuery *asked = scratch(count, sizeof *asked);
+    for (int i = 0; i < count; i++)
+        asked[i] = (CurveQuery){.token = &queries[i].token->curve, .point = queries[i].point};
+    da_pfn_forecast(asked, count, forecasts);
+    for (int i = 0; i < count; i++)
+        pair_forecast(model, queries[i], &forecasts[i]);
+    scratch_release(mark);
+}
+
+Forecast thaw_model_forecast(const ThawModel *model, const ThawToken *token, int epoch) {
     Forecast forecast;
-    CurveQuery query = thaw_model_query(model, token, epoch);
-    da_pfn_forecast(&query, 1, &forecast);
+    ThawQuery query = thaw_model_query(model, token, epoch);
+    thaw_model_forecasts(model, &query, 1, &forecast);
     return forecast;
 }

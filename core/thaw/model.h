@@ -1,15 +1,28 @@
-/* The DA-PFN fitted to a study's curves. Values here are on the model's scale, in [0, 1]. */
+/* The DA-PFN fitted to a study's curves, and a regression of its forecasts on the settings. The
+ * network knows how curves go on; the regression knows how far it is from any run, and what became
+ * of the runs nearby. Values here are on the model's scale, in [0, 1]. */
 #pragma once
 
 #include "core/surrogate/costs.h"
 #include "core/surrogate/encoding.h"
 #include "core/thaw/others.h"
+#include "core/thaw/peaks.h"
 #include "core/thaw/scale.h"
 #include "core/thaw/timeline.h"
 #include "models/dabo/da_pfn.h"
 
 /* Past this many runs the network sees the leading ones, the newest and a sample of the rest. */
 enum { MODEL_RUNS = 256 };
+
+/* What the model has made of one configuration. */
+typedef struct {
+    CurveToken curve;
+    double peak; /* the best that the network expects of it, or has seen */
+    /* By the regression: for a run, these two; for a new configuration, the forecast of its peak.
+     */
+    double progress, correction;
+    Forecast regressed;
+} ThawToken;
 
 typedef struct {
     const Study *study; /* borrowed */
@@ -23,9 +36,10 @@ typedef struct {
     int count;
     const Trial *trials[MODEL_RUNS];
     bool contending[MODEL_RUNS]; /* it is trainable, and likely to be eligible at its end */
-    CurveToken tokens[MODEL_RUNS];
+    ThawToken tokens[MODEL_RUNS];
     Curves curves;
     CurveContext *context;
+    PeakRegression *regression;
 } ThawModel;
 
 /* NULL if no run has reported a value. */
@@ -43,16 +57,28 @@ int thaw_model_curve(const ThawModel *model, const Trial *trial, float *y);
 
 /* Fills x [count][encoding->width] from points [count][space.count]. */
 void thaw_model_encode(const ThawModel *model, const double *points, int count, float *x);
-/* The squared distance between two encoded points, by the network's sense of what matters. */
+/* The squared distance between two encoded points, by the regression's sense of what matters. */
 double thaw_model_distance(const ThawModel *model, const float *a, const float *b);
 
 /* Each fills tokens[count]: for new configurations, and for any of the study's trials. */
 void thaw_model_read_points(const ThawModel *model, const double *points, int count,
-                            CurveToken *tokens);
+                            ThawToken *tokens);
 void thaw_model_read_trials(const ThawModel *model, const Trial *const *trials, int count,
-                            CurveToken *tokens);
+                            ThawToken *tokens);
 /* One of either kind: the trial, or if that is NULL the point. */
-CurveToken thaw_model_read(const ThawModel *model, const Trial *trial, const double *point);
+ThawToken thaw_model_read(const ThawModel *model, const Trial *trial, const double *point);
 
-CurveQuery thaw_model_query(const ThawModel *model, const CurveToken *token, int epoch);
-Forecast thaw_model_forecast(const ThawModel *model, const CurveToken *token, int epoch);
+typedef struct {
+    const ThawToken *token;
+    int point; /* of the network's grid */
+} ThawQuery;
+
+ThawQuery thaw_model_query(const ThawModel *model, const ThawToken *token, int epoch);
+void thaw_model_forecasts(const ThawModel *model, const ThawQuery *queries, int count,
+                          Forecast *forecasts);
+Forecast thaw_model_forecast(const ThawModel *model, const ThawToken *token, int epoch);
+
+/* A curve may peak early, so it is looked at after a few shares of the epochs ahead. This gives
+ * how many, and the next the epoch of each, ascending. */
+int thaw_model_horizons(const ThawModel *model);
+int thaw_model_horizon(const ThawModel *model, int from_epoch, int ahead, int index);

@@ -22,8 +22,7 @@ static char *with_clause(char *text, char *clause) {
     return whole;
 }
 
-static char *ranked_reason(const Ranking *ranking, const ThawOption *option) {
-    char *text = ranking->rule->explain(&ranking->state, option);
+char *ranking_add_bounds(const Ranking *ranking, const ThawOption *option, char *text) {
     char *bounds = bounds_text(&ranking->focus->setup);
     if (*bounds && option->token && option->keeps < 0.95)
         text = with_clause(text, format_text("; %.0f%% chance of %s", 100 * option->keeps, bounds));
@@ -35,13 +34,15 @@ static char *ranked_reason(const Ranking *ranking, const ThawOption *option) {
 
 static char *reason_for(const Ranking *ranking, const ThawOption *option) {
     if (option->kind == OPTION_UNREPORTED)
-        return duplicate_text("it has not reported a value yet");
+        return format_text("it has not reported a %svalue yet",
+                           option->trial->curve_count ? "second " : "");
     const Setup *setup = &ranking->focus->setup;
     const StudySource *source =
         option->trial ? NULL : prior_advocate(ranking->prior, option->point);
     const char *name = source && strlen(source->name) <= 60 ? source->name : "a source";
     if (option->kind == OPTION_RANKED) {
-        char *text = ranked_reason(ranking, option);
+        char *text =
+            ranking_add_bounds(ranking, option, ranking->rule->explain(&ranking->state, option));
         return source ? with_clause(text, format_text("; such settings did well in %s", name))
                       : text;
     }

@@ -11,8 +11,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { INITIAL_RUNS = 8, SCATTERED = 128, NEARBY = 128, CENTRES = 4 };
-enum { FAVOURED = 32, ELSEWHERE = 8 };
+enum { FEWEST_INITIAL = 8, MOST_INITIAL = 48 };
+/* The share of a budget that the starting design takes, between those numbers of runs. */
+static const double INITIAL_SHARE = 0.12;
+/* The new configurations of each origin. The network reads a shortlist of each. */
+enum { SCATTERED = 128, NEARBY = 64, NEARBY_ROUNDS = 2, CENTRES = 4, FAVOURED = 32, ELSEWHERE = 8 };
+enum { SHORTLIST = 6 };
+/* A near-copy's forecast is mostly its neighbour's, so starting it buys the same ticket again. */
+static const double CROWDING = 0.7;
 /* A new configuration's score falls by e to this power for each standard deviation by which a
  * wholly trusted source ranks it below its favourite. That halves once the study has so many runs.
  */
@@ -23,7 +29,7 @@ typedef struct {
     bool *trainable; /* [study->count] */
     Domain *domain;
     FreshPoints fresh;
-    int points_used, tokens_used;
+    int points_used;
     double top_standing; /* by the sources, of any new configuration so far */
 } RankingBuilder;
 
@@ -49,8 +55,11 @@ static bool can_thaw(const RankingBuilder *builder, const Trial *trial) {
            timeline_reach(&state->timeline, trial) && domain_permits(builder->domain, trial->point);
 }
 
-static void add_run(Ranking *ranking, OptionKind kind, const Trial *trial,
-                    const CurveToken *token) {
+static bool can_rank(const RankingBuilder *builder, const Trial *trial) {
+    return !timeline_awaits(&builder->ranking->state.timeline, trial) && can_thaw(builder, trial);
+}
+
+static void add_run(Ranking *ranking, OptionKind kind, const Trial *trial, const ThawToken *token) {
     ThawOption option = option_of(ranking->model, trial, NULL, token);
     option.kind = kind;
     APPEND(ranking->options, ranking->count, option);
@@ -64,15 +73,15 @@ static void add_modelled_runs(RankingBuilder *builder) {
     const Trial *runs[MODEL_RUNS];
     int count = 0;
     for (int i = 0; i < ranking->model->count; i++)
-        if (ranking->model->trials[i]->curve_count && can_thaw(builder, ranking->model->trials[i]))
+        if (can_rank(builder, ranking->model->trials[i]))
             runs[count++] = ranking->model->trials[i];
     for (int i = count ? 0 : study->count; i-- > 0 && count < MODEL_RUNS;)
-        if (study->trials[i].curve_count && can_thaw(builder, &study->trials[i]))
+        if (can_rank(builder, &study->trials[i]))
             runs[count++] = &study->trials[i];
-    thaw_model_read_trials(ranking->model, runs, count, ranking->tokens);
+    ranking->run_tokens = allocate(count, sizeof *ranking->run_tokens);
+    thaw_model_read_trials(ranking->model, runs, count, ranking->run_tokens);
     for (int i = 0; i < count; i++)
-        add_run(ranking, OPTION_RANKED, runs[i], &ranking->tokens[i]);
-    builder->tokens_used = count;
+        add_run(ranking, OPTION_RANKED, runs[i], &ranking->run_tokens[i]);
 }
 
 static double *next_points(const RankingBuilder *builder) {
@@ -83,16 +92,9 @@ static double *next_points(const RankingBuilder *builder) {
 static void add_points(RankingBuilder *builder, OptionKind kind, int count) {
     Ranking *ranking = builder->ranking;
     const double *points = next_points(builder);
-    CurveToken *tokens = ranking->tokens + builder->tokens_used;
-    bool read = kind == OPTION_RANKED && ranking->rule->forecasts;
-    if (read) {
-        thaw_model_read_points(ranking->model, points, count, tokens);
-        builder->tokens_used += count;
-    }
     for (int i = 0; i < count; i++) {
         ThawOption option =
-            option_of(ranking->model, NULL, points + (long)i * builder->fresh.taken.width,
-                      read ? &tokens[i] : NULL);
+            option_of(ranking->model, NULL, points + (long)i * builder->fresh.taken.width, NULL);
         option.kind = kind;
         APPEND(ranking->options, ranking->count, option);
     }
@@ -100,15 +102,19 @@ static void add_points(RankingBuilder *builder, OptionKind kind, int count) {
 }
 
 /* Under a budget of time, a forecast's score is for each second of the option's next steps. */
-static void score_options(const Ranking *ranking, ThawOption *options, int count) {
+static double thrift_of(const Ranking *ranking, const ThawOption *option) {
     const Timeline *timeline = &ranking->state.timeline;
-    ranking->rule->score(&ranking->state, options, count);
-    if (!ranking->rule->forecasts || !ranking->model->costs)
-        return;
+    if (!option->epoch_seconds)
+        return 1;
     double overhead = timeline->restart_seconds / max_int(timeline->least, timeline->stride);
-    double usual = costs_usual_seconds(ranking->model->costs) + overhead;
-    for (int i = 0; i < count; i++)
-        options[i].score *= usual / (options[i].epoch_seconds + overhead);
+    return (costs_usual_seconds(ranking->model->costs) + overhead) /
+           (option->epoch_seconds + overhead);
+}
+
+static void score_options(const Ranking *ranking, ThawOption *options, int count) {
+    ranking->rule->score(&ranking->state, options, count);
+    for (int i = 0; ranking->rule->forecasts && i < count; i++)
+        options[i].score *= options[i].weight * thrift_of(ranking, &options[i]);
 }
 
 static void score_from(Ranking *ranking, int first) {
@@ -120,8 +126,6 @@ static void score_from(Ranking *ranking, int first) {
 static void heed_priors(RankingBuilder *builder, int first) {
     Ranking *ranking = builder->ranking;
     const Setup *setup = &ranking->focus->setup;
-    while (first < ranking->count && ranking->options[first].trial)
-        first++;
     int count = ranking->count - first, runs = builder->fresh.runs;
     ThawOption *options = ranking->options + first;
     double *standings = allocate(count, sizeof *standings), top = builder->top_standing;
@@ -132,7 +136,7 @@ static void heed_priors(RankingBuilder *builder, int first) {
     builder->top_standing = top;
     double pull = SOURCE_PULL * prior_trust(ranking->prior) / (1 + runs / PULL_HALVED);
     for (int i = 0; i < count; i++)
-        options[i].score *=
+        options[i].weight *=
             exp(pull * fmin(standings[i] - top, 0)) * hunch_weight(setup, options[i].point, runs);
     free(standings);
 }
@@ -152,7 +156,7 @@ static void sort_options(Ranking *ranking, int first) {
 }
 
 /* Where to look for more new configurations: at the best result, and at the leading frozen and new
- * options. Those from `first` on are sorted. */
+ * options. From `first` on, those of each kind are sorted. */
 static int find_centres(const Ranking *ranking, int first, const double **centres) {
     int count = 0, runs = 0, fresh = 0;
     const Trial *best = study_best(ranking->state.study, 0);
@@ -165,29 +169,75 @@ static int find_centres(const Ranking *ranking, int first, const double **centre
     return count;
 }
 
-/* Scattered new points first, then more near whatever looks good. */
+/* Makes options of the most promising few of the points at next_points(), by the regression. */
+static void shortlist(RankingBuilder *builder, int count, int kept) {
+    Ranking *ranking = builder->ranking;
+    const ThawModel *model = ranking->model;
+    int first = ranking->count;
+    if (!count)
+        return;
+    ScratchMark mark = scratch_mark();
+    float *x = scratch(count, model->encoding->width * sizeof *x);
+    double *crowds = scratch(count, sizeof *crowds);
+    Forecast *forecasts = scratch(count, sizeof *forecasts);
+    thaw_model_encode(model, next_points(builder), count, x);
+    peaks_forecast(model->regression, x, count, forecasts);
+    peaks_crowding(model->regression, x, count, crowds);
+    add_points(builder, OPTION_RANKED, count);
+    heed_priors(builder, first);
+    for (int i = 0; i < count; i++) {
+        ThawOption *option = &ranking->options[first + i];
+        option->weight /= 1 + CROWDING * crowds[i];
+        option->score = forecast_excess(&forecasts[i], ranking->state.threshold) * option->weight *
+                        thrift_of(ranking, option) *
+                        thaw_model_keeps(model, NULL, option->point, model->timeline.span);
+    }
+    scratch_release(mark);
+    sort_options(ranking, first);
+    ranking->count = first + min_int(kept, count);
+}
+
+/* Scattered points first, then more near whatever looks good. A few pass unjudged, since the
+ * network may hope for more than the regression does where no run has been. */
+static void shortlist_new(RankingBuilder *builder, int runs_from) {
+    Ranking *ranking = builder->ranking;
+    FreshPoints *fresh = &builder->fresh;
+    int first = ranking->count, kept = SHORTLIST + ranking->batch - 1;
+    if (prior_trust(ranking->prior) > 0)
+        shortlist(builder,
+                  fresh_favoured(fresh, ranking->focus->count, FAVOURED, next_points(builder)),
+                  kept);
+    shortlist(builder, fresh_elsewhere(fresh, ELSEWHERE, next_points(builder)), ELSEWHERE);
+    shortlist(builder, fresh_anywhere(fresh, SHORTLIST, next_points(builder)), SHORTLIST);
+    shortlist(builder,
+              fresh_anywhere(fresh, max_int(SCATTERED, ranking->batch), next_points(builder)),
+              kept);
+    for (int round = 0; round < NEARBY_ROUNDS; round++) {
+        const double *centres[2 * CENTRES];
+        sort_options(ranking, first);
+        int count = find_centres(ranking, runs_from, centres);
+        shortlist(builder, fresh_near(fresh, centres, count, NEARBY, next_points(builder)), kept);
+    }
+}
+
 static void rank_by_forecast(RankingBuilder *builder) {
     Ranking *ranking = builder->ranking;
-    int first = ranking->count;
+    int runs_from = ranking->count, width = builder->fresh.taken.width;
     add_modelled_runs(builder);
-    if (prior_trust(ranking->prior) > 0)
-        add_points(
-            builder, OPTION_RANKED,
-            fresh_favoured(&builder->fresh, ranking->focus->count, FAVOURED, next_points(builder)));
-    add_points(builder, OPTION_RANKED,
-               fresh_elsewhere(&builder->fresh, ELSEWHERE, next_points(builder)));
-    add_points(
-        builder, OPTION_RANKED,
-        fresh_anywhere(&builder->fresh, max_int(SCATTERED, ranking->batch), next_points(builder)));
+    score_from(ranking, runs_from);
+    sort_options(ranking, runs_from);
+    int first = ranking->count;
+    shortlist_new(builder, runs_from);
+    int count = ranking->count - first;
+    double *points = allocate(count, width * sizeof *points);
+    ranking->new_tokens = allocate(count, sizeof *ranking->new_tokens);
+    for (long i = 0; i < count; i++) {
+        memcpy(points + i * width, ranking->options[first + i].point, width * sizeof *points);
+        ranking->options[first + i].token = &ranking->new_tokens[i];
+    }
+    thaw_model_read_points(ranking->model, points, count, ranking->new_tokens);
+    free(points);
     score_from(ranking, first);
-    heed_priors(builder, first);
-    sort_options(ranking, first);
-    const double *centres[2 * CENTRES];
-    int count = find_centres(ranking, first, centres), scored = ranking->count;
-    add_points(builder, OPTION_RANKED,
-               fresh_near(&builder->fresh, centres, count, NEARBY, next_points(builder)));
-    score_from(ranking, scored);
-    heed_priors(builder, scored);
 }
 
 static bool needs_others(const Setup *setup) {
@@ -202,7 +252,7 @@ static void rank_without_model(RankingBuilder *builder) {
     const Study *study = ranking->state.study;
     int first = ranking->count;
     for (int i = 0; i < study->count; i++)
-        if (study->trials[i].curve_count && can_thaw(builder, &study->trials[i]))
+        if (can_rank(builder, &study->trials[i]))
             add_run(ranking, OPTION_RANKED, &study->trials[i], NULL);
     FreshPoints *fresh = &builder->fresh;
     int runs = ranking->count;
@@ -248,18 +298,23 @@ static void spread_batch(Ranking *ranking, int first) {
         }
 }
 
-/* The first few runs are spread evenly, but take no more than a quarter of a small budget. */
+/* A first step costs little, so the starting design grows with the budget. It takes no more than a
+ * quarter of a small one, and stays short where a source is trusted to lead the way. */
 static int initial_runs_due(const RankingBuilder *builder) {
     const Ranking *ranking = builder->ranking;
     const RuleState *state = &ranking->state;
     if (!ranking->model)
         return ranking->batch;
+    Timeline thawing = state->timeline;
+    thawing.whole_runs = false;
+    double left = rule_epochs_left(state);
+    double starts = (left + study_epochs_spent(state->study)) / timeline_stop(&thawing, NULL, 1);
     /* Starts that a misleading source chose show little of the space, so the design begins anew. */
-    int runs = ranking->prior && !prior_trust(ranking->prior) ? 2 * INITIAL_RUNS : INITIAL_RUNS;
-    if (state->epochs_left) {
-        long budget = (long)state->epochs_left + study_epochs_spent(state->study);
-        runs = (int)fmin(runs, budget / 4.0 / timeline_stop(&state->timeline, NULL, 1));
-    }
+    int runs = ranking->prior && !prior_trust(ranking->prior) ? 2 * FEWEST_INITIAL : FEWEST_INITIAL;
+    if (!prior_trust(ranking->prior))
+        runs = (int)clamp(INITIAL_SHARE * starts, runs, MOST_INITIAL);
+    if (left)
+        runs = (int)fmin(runs, starts / 4);
     return clamp_int(runs - builder->fresh.runs, 0, ranking->batch);
 }
 
@@ -267,7 +322,8 @@ static void gather_options(RankingBuilder *builder) {
     Ranking *ranking = builder->ranking;
     const Study *study = ranking->state.study;
     for (int i = 0; i < study->count; i++)
-        if (!study->trials[i].curve_count && can_thaw(builder, &study->trials[i]))
+        if (timeline_awaits(&ranking->state.timeline, &study->trials[i]) &&
+            can_thaw(builder, &study->trials[i]))
             add_run(ranking, OPTION_UNREPORTED, &study->trials[i], NULL);
     if (!ranking->rule->forecasts) {
         int first = ranking->count;
@@ -312,9 +368,9 @@ Ranking *ranking_new(const Study *study, const Request *request, bool modelled, 
                                  .timeline = timeline_of(study, request),
                                  .epochs_left = max_int(request->epochs_left, 0)};
     ranking->batch = clamp_int(request->count, 1, MAX_BATCH);
-    int room = 2 * ranking->batch + SCATTERED + NEARBY + FAVOURED + ELSEWHERE;
+    int room =
+        2 * ranking->batch + SHORTLIST + SCATTERED + NEARBY_ROUNDS * NEARBY + FAVOURED + ELSEWHERE;
     ranking->points = allocate((size_t)room * study->setup.space.count, sizeof *ranking->points);
-    ranking->tokens = allocate(room + MODEL_RUNS, sizeof *ranking->tokens);
 
     Random random =
         random_seeded(study->setup.seed, (uint64_t)study->stint_count << 32 | study->count);
@@ -347,12 +403,13 @@ void ranking_free(Ranking *ranking) {
     focus_free(ranking->focus);
     free(ranking->options);
     free(ranking->points);
-    free(ranking->tokens);
+    free(ranking->run_tokens);
+    free(ranking->new_tokens);
     free(ranking);
 }
 
 ThawOption ranking_judge(const Ranking *ranking, const Trial *run, const double *point,
-                         CurveToken *token) {
+                         ThawToken *token) {
     if (ranking->model)
         *token = thaw_model_read(ranking->model, run, point);
     ThawOption option = option_of(ranking->model, run, point, ranking->model ? token : NULL);

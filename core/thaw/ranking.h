@@ -14,7 +14,7 @@ typedef struct {
     /* What the options point into. */
     Study *focus; /* see focus.h; state.study is this */
     double *points;
-    CurveToken *tokens;
+    ThawToken *run_tokens, *new_tokens;
 } Ranking;
 
 /* Borrows the study. With `modelled`, fits the model even if the rule has no use for it. NULL on a
@@ -25,10 +25,14 @@ void ranking_free(Ranking *ranking);
 /* Any run, or if that is NULL a new one at `point`, as the rule scores it. The option points to
  * `token`, which is filled if there is a model. */
 ThawOption ranking_judge(const Ranking *ranking, const Trial *run, const double *point,
-                         CurveToken *token);
+                         ThawToken *token);
 
 /* The epoch at which the option's thaw would stop. */
 int ranking_stop(const Ranking *ranking, const ThawOption *option);
+
+/* Takes over a reason, and gives it with the other outcomes' bounds and the chance of keeping them.
+ */
+char *ranking_add_bounds(const Ranking *ranking, const ThawOption *option, char *text);
 
 /* The batch, with its reasons, cut to the budget. Fails with STATUS_EXHAUSTED if it is empty. */
 bool ranking_propose(const Ranking *ranking, Proposals *proposals, Error *error);

@@ -7,17 +7,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A curve may peak early, so it is looked at after these shares of the epochs within reach. */
-static const double HORIZON_SHARES[] = {0.12, 0.4, 1};
-
 ThawOption option_of(const ThawModel *model, const Trial *run, const double *point,
-                     const CurveToken *token) {
+                     const ThawToken *token) {
     return (ThawOption){
         .kind = OPTION_RANKED,
         .trial = run,
         .point = run ? run->point : point,
         .token = token,
         .epoch_seconds = model && model->costs ? costs_epoch_seconds(model->costs, run, point) : 0,
+        .weight = 1,
         .score = 1,
         .steps = 1};
 }
@@ -32,23 +30,29 @@ int option_reach(const Timeline *timeline, const ThawOption *option) {
     return (int)fmin(reach, fmax(paid, 1));
 }
 
+double rule_epochs_left(const RuleState *state) {
+    const Timeline *timeline = &state->timeline;
+    if (!state->model || !state->model->costs)
+        return state->epochs_left;
+    double seconds = costs_usual_seconds(state->model->costs) +
+                     timeline->restart_seconds / max_int(timeline->least, timeline->stride);
+    return fmin(timeline->seconds_left / seconds, state->epochs_left ?: INFINITY);
+}
+
 static void score_gains(const ThawModel *model, const Timeline *timeline, double level,
                         ThawOption *options, int count, bool bounded) {
-    int horizons = model->study->setup.last_epoch ? 1 : COUNT_OF(HORIZON_SHARES),
-        size = count * horizons;
+    int horizons = thaw_model_horizons(model), size = count * horizons;
     ScratchMark mark = scratch_mark();
     int *epochs = scratch(size, sizeof *epochs);
-    CurveQuery *queries = scratch(size, sizeof *queries);
+    ThawQuery *queries = scratch(size, sizeof *queries);
     Forecast *forecasts = scratch(size, sizeof *forecasts);
     for (int i = 0; i < size; i++) {
-        int from = min_int(option_epoch(&options[i / horizons]), model->timeline.span);
-        int ahead =
-            timeline ? option_reach(timeline, &options[i / horizons]) : model->timeline.span;
-        double share = HORIZON_SHARES[COUNT_OF(HORIZON_SHARES) - horizons + i % horizons];
-        epochs[i] = from + (int)ceil(share * min_int(ahead, model->timeline.span - from));
-        queries[i] = thaw_model_query(model, options[i / horizons].token, epochs[i]);
+        const ThawOption *option = &options[i / horizons];
+        int ahead = timeline ? option_reach(timeline, option) : model->timeline.span;
+        epochs[i] = thaw_model_horizon(model, option_epoch(option), ahead, i % horizons);
+        queries[i] = thaw_model_query(model, option->token, epochs[i]);
     }
-    da_pfn_forecast(queries, size, forecasts);
+    thaw_model_forecasts(model, queries, size, forecasts);
     /* The furthest horizon first: it usually wins, and then the others' bounds need no forecast. */
     for (int i = size - 1; i >= 0; i--) {
         ThawOption *option = &options[i / horizons];

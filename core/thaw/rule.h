@@ -6,7 +6,7 @@
 
 /* The rule orders only the ranked options, and the other kinds go before those. */
 typedef enum {
-    OPTION_UNREPORTED, /* frozen before its first value */
+    OPTION_UNREPORTED, /* see timeline_awaits() */
     OPTION_INITIAL,    /* one of the first few, spread over the space */
     OPTION_RANKED,
 } OptionKind;
@@ -16,8 +16,10 @@ typedef struct {
     OptionKind kind;
     const Trial *trial; /* NULL for a new one */
     const double *point;
-    const CurveToken *token; /* NULL if the rule uses no model */
-    double epoch_seconds;    /* 0 if time is no object */
+    const ThawToken *token; /* NULL if the rule uses no model */
+    double epoch_seconds;   /* 0 if time is no object */
+    double weight; /* multiplies a forecast's score: for its cost, its neighbours, sources and
+                      hunches */
     /* The rule sets these. */
     double score; /* not negative */
     int steps;    /* to thaw it for */
@@ -38,7 +40,7 @@ static inline const Trial *option_thaws(const ThawOption *option) {
 
 /* For the run or, if that is NULL, a new configuration at `point`. The model may be NULL. */
 ThawOption option_of(const ThawModel *model, const Trial *run, const double *point,
-                     const CurveToken *token);
+                     const ThawToken *token);
 /* How many more epochs the budgets can give it. */
 int option_reach(const Timeline *timeline, const ThawOption *option);
 
@@ -53,6 +55,9 @@ typedef struct {
     int ahead;           /* MFPI-random: the steps to look ahead */
     const Trial *leader; /* auto: the run whose forecast is the threshold, or NULL */
 } RuleState;
+
+/* That the budgets pay for, at the usual cost of an epoch; 0 if that is unknown. */
+double rule_epochs_left(const RuleState *state);
 
 typedef struct {
     bool forecasts; /* it needs the model, and tokens */

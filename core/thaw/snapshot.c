@@ -76,17 +76,17 @@ const char *thaw_snapshot_bounds(const ThawSnapshot *snapshot) {
 
 static void forecast_epochs(const ThawModel *model, const ThawOption *option, ThawForecast *out) {
     const Timeline *timeline = &model->timeline;
-    CurveQuery queries[GRID_POINTS];
+    ThawQuery queries[GRID_POINTS];
     Forecast forecasts[GRID_POINTS];
     for (int step = 1; step <= timeline->steps; step++) {
         int epoch = timeline_epoch(timeline, step);
         if (epoch > option_epoch(option)) {
             queries[out->fan_count] =
-                (CurveQuery){.token = option->token, .point = timeline_centre(timeline, epoch)};
+                (ThawQuery){.token = option->token, .point = timeline_centre(timeline, epoch)};
             out->fan[out->fan_count++].epoch = epoch;
         }
     }
-    da_pfn_forecast(queries, out->fan_count, forecasts);
+    thaw_model_forecasts(model, queries, out->fan_count, forecasts);
     for (int i = 0; i < out->fan_count; i++)
         out->fan[i] = forecast_summary(&model->scale, &forecasts[i], out->fan[i].epoch);
 }
@@ -105,7 +105,7 @@ void thaw_snapshot_forecast(const ThawSnapshot *snapshot, int trial, const doubl
     const Ranking *ranking = snapshot->ranking;
     const ThawModel *model = ranking->model;
     const Trial *run = study_find(model->study, trial);
-    CurveToken token;
+    ThawToken token;
     ThawOption option = ranking_judge(ranking, run, point, &token);
     if (!ranking->rule->forecasts) {
         option.horizon = model->timeline.span;
@@ -151,7 +151,7 @@ static double level_to_beat(const ThawModel *model, const bool *on_front, const 
 
 static void mark_hopeless(const ThawModel *model, const bool *on_front, const Trial *const *runs,
                           int count, bool *hopeless) {
-    CurveToken *tokens = allocate(count, sizeof *tokens);
+    ThawToken *tokens = allocate(count, sizeof *tokens);
     thaw_model_read_trials(model, runs, count, tokens);
     for (int i = 0; i < count; i++) {
         ThawOption option = {.trial = runs[i], .token = &tokens[i]};

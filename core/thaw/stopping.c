@@ -7,7 +7,8 @@
 
 /* A run goes on while it is worth this share of the best new configuration, which is only the best
  * of many guesses; or while it has this chance of passing the threshold. */
-static const double WORTH_GOING_ON = 0.5, FAIR_CHANCE = 0.2;
+static const double WORTH_GOING_ON = 0.5;
+static const double FAIR_CHANCE = 0.2;
 
 static const ThawOption *best_new_option(const Ranking *ranking) {
     for (int i = 0; i < ranking->count; i++)
@@ -20,7 +21,7 @@ static char *reason_against(const Ranking *ranking, const Trial *run) {
     const ThawOption *rival = best_new_option(ranking);
     if (!rival)
         return NULL;
-    CurveToken token;
+    ThawToken token;
     ThawOption option = ranking_judge(ranking, run, NULL, &token);
     if (!ranking->rule->forecasts)
         return option.score < rival->score
@@ -30,7 +31,7 @@ static char *reason_against(const Ranking *ranking, const Trial *run) {
     double chance = option.keeps * forecast_above(&option.forecast, ranking->state.threshold);
     if (option.score >= WORTH_GOING_ON * rival->score || chance >= FAIR_CHANCE)
         return NULL;
-    char *text = option_chance_text(&ranking->state, &option);
+    char *text = ranking_add_bounds(ranking, &option, option_chance_text(&ranking->state, &option));
     char *reason = format_text("Stopped: %s.", text);
     free(text);
     return reason;

@@ -32,6 +32,7 @@ static void find_reports(const Study *study, Timeline *timeline) {
     }
     timeline->first = usual_gap(firsts, runs, 1);
     timeline->stride = usual_gap(gaps, count, timeline->first);
+    timeline->stride_seen = count > 0;
     free(firsts);
     free(gaps);
 }
@@ -134,6 +135,11 @@ int timeline_point(const Timeline *timeline, int epoch) {
 int timeline_centre(const Timeline *timeline, int epoch) {
     return (timeline_step(timeline, epoch) - 1) * (GRID_POINTS - 1) /
            max_int(timeline->steps - 1, 1);
+}
+
+bool timeline_awaits(const Timeline *timeline, const Trial *trial) {
+    return !trial->curve_count ||
+           (!timeline->stride_seen && trial->epochs_run > trial->curve[0].epoch);
 }
 
 bool timeline_repeats(const Timeline *timeline, const Trial *trial) {

@@ -8,6 +8,7 @@ typedef struct {
     int span;  /* the epochs that the steps cover: a whole run, unless none can be paid for */
     int steps; /* 1 to GRID_POINTS */
     int first, stride; /* where runs have been seen to report: first, first + stride, ... */
+    bool stride_seen;  /* some run has two values */
     int least, left;   /* the shortest and the longest thaw */
     bool restarts;     /* see thaws_restart() */
     bool whole_runs;   /* this and the next two are the request's */
@@ -35,6 +36,10 @@ int timeline_point(const Timeline *timeline, int epoch);
 /* The point that is nearest to the step itself. The network smooths a curve of few steps, so its
  * forecast at the last point runs half a step ahead. */
 int timeline_centre(const Timeline *timeline, int epoch);
+
+/* Whether it must go on to show where runs report: it has no value, or no run has a second and it
+ * has trained on past its first. */
+bool timeline_awaits(const Timeline *timeline, const Trial *trial);
 
 /* Whether training the run further costs its earlier epochs again. `trial` is NULL for a new one.
  */

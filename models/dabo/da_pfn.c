@@ -242,10 +242,6 @@ void da_pfn_free(CurveContext *context) {
     free(context);
 }
 
-const float *da_pfn_relevance(const CurveContext *context) {
-    return context->effects[LAYERS / 2 - 1].relevance;
-}
-
 typedef struct {
     const CurveContext *context;
     const Curves *others;
@@ -314,6 +310,7 @@ static void forecast_chunk(const DaPfn *net, const CurveQuery *queries, int rows
     for (int r = 0; r < rows; r++) {
         float own = queries[r].token->own, best = queries[r].token->best;
         float anchors[FORECAST_COMPONENTS] = {own, own, own, own, own, best, best, 0};
+        forecasts[r].count = FORECAST_COMPONENTS;
         for (int k = 0; k < FORECAST_COMPONENTS; k++) {
             forecasts[r].weight[k] = raw[k * rows + r];
             forecasts[r].centre[k] = anchors[k] + raw[size + k * rows + r];

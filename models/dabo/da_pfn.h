@@ -30,9 +30,6 @@ void da_pfn_free(CurveContext *context);
 /* Fills tokens[others->count] for configurations outside the context, on the worker threads. */
 void da_pfn_read(const CurveContext *context, const Curves *others, CurveToken *tokens);
 
-/* [dims]: how much a step along each column counts in the network's sense of nearness. */
-const float *da_pfn_relevance(const CurveContext *context);
-
 typedef struct {
     const CurveToken *token;
     int point; /* of the grid, from 0 */

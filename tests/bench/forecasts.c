@@ -31,7 +31,7 @@ static double score_quantile(const CurveTask *task, const ThawModel *model,
 
 /* Forecasts are made from raw losses and judged as scores, in bars of a thousandth. */
 static void judge(const CurveTask *task, const ThawModel *model, const Trial *trial,
-                  const CurveToken *token, int epoch, ForecastScore *total) {
+                  const ThawToken *token, int epoch, ForecastScore *total) {
     Forecast forecast = thaw_model_forecast(model, token, epoch);
     double truth = curve_task_truth(task, trial->point, epoch), bar = floor(truth * FORECAST_BARS);
     double mass = below_score(task, model, &forecast, (bar + 1) / FORECAST_BARS) -

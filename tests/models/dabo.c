@@ -136,7 +136,10 @@ Test(dabo, warping_equals_the_textbook_recurrence) {
 }
 
 Test(dabo, a_forecast_agrees_with_its_own_bars) {
-    Forecast said = {{0.5f, 0.3f, 0.2f}, {0.4f, 0.98f, -0.1f}, {0.03f, 0.05f, 0.1f, 1, 1, 1, 1, 1}};
+    Forecast said = {.count = 3,
+                     .weight = {0.5f, 0.3f, 0.2f},
+                     .centre = {0.4f, 0.98f, -0.1f},
+                     .scale = {0.03f, 0.05f, 0.1f}};
     double mean = 0, excess = 0, above = 0;
     for (int bar = 0; bar < FORECAST_BARS; bar++) {
         double value = (bar + 0.5) / FORECAST_BARS;

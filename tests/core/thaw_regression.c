@@ -1,0 +1,164 @@
+#include "core/domain/results.h"
+#include "core/model/model.h"
+#include "core/simulation/replay.h"
+#include "core/thaw/peaks.h"
+#include "core/thaw/stopping.h"
+#include "models/support/memory.h"
+#include "models/support/stats.h"
+
+#include <criterion/criterion.h>
+#include <math.h>
+#include <string.h>
+
+TestSuite(thaw_regression, .timeout = 300);
+
+static Error error;
+
+enum { MOST_SITES = 64 };
+
+/* Runs along one axis. */
+typedef struct {
+    int count;
+    float x[MOST_SITES];
+    double progress[MOST_SITES], peaks[MOST_SITES];
+} RunLine;
+
+static void add_site(RunLine *line, double x, double progress, double peak) {
+    line->x[line->count] = (float)x;
+    line->progress[line->count] = progress;
+    line->peaks[line->count++] = peak;
+}
+
+/* Short runs on the left half, whose forecasts are best at 0.3. */
+static RunLine left_half(void) {
+    RunLine line = {0};
+    for (int i = 0; i <= 10; i++)
+        add_site(&line, i / 20.0, 0, 0.5 - 2 * square(i / 20.0 - 0.3));
+    return line;
+}
+
+static PeakRegression *fit_line(const RunLine *line) {
+    PeakSites runs = {.count = line->count, .x = line->x, .progress = line->progress};
+    return peaks_fit((double[]){1}, 1, runs, line->peaks);
+}
+
+static double interval_at(const RunLine *line, float x) {
+    PeakRegression *regression = fit_line(line);
+    Forecast forecast;
+    peaks_forecast(regression, &x, 1, &forecast);
+    peaks_free(regression);
+    return forecast_quantile(&forecast, 0.95) - forecast_quantile(&forecast, 0.05);
+}
+
+Test(thaw_regression, doubt_grows_with_the_distance_from_all_runs) {
+    RunLine line = left_half();
+    cr_expect_gt(interval_at(&line, 0.95f), 2 * interval_at(&line, 0.3f));
+}
+
+Test(thaw_regression, one_finished_run_settles_more_than_twenty_short_copies) {
+    RunLine copies = left_half(), finished = left_half();
+    for (int i = 0; i < 20; i++)
+        add_site(&copies, 0.29 + 0.001 * i, 0, 0.5);
+    for (int i = 0; i < 20; i++)
+        add_site(&finished, 0.29 + 0.001 * i, i == 10, 0.5);
+    cr_expect_gt(interval_at(&copies, 0.3f), 2 * interval_at(&finished, 0.3f));
+}
+
+Test(thaw_regression, a_finished_run_corrects_the_forecasts_around_it) {
+    for (int better = 0; better < 2; better++) {
+        RunLine line = left_half();
+        add_site(&line, 0.31, 1, better ? 0.6 : 0.46);
+        PeakRegression *regression = fit_line(&line);
+        double corrections[2];
+        peaks_corrections(
+            regression,
+            (PeakSites){.count = 2, .x = (float[]){0.3f, 0.31f}, .progress = (double[]){0, 1}},
+            corrections);
+        cr_expect_gt(better ? corrections[0] : -corrections[0], 0.3);
+        cr_expect_eq(corrections[1], 0);
+        peaks_free(regression);
+    }
+}
+
+static Study *study_in(int dims, int epochs, int seed) {
+    Setup setup = {.epochs = epochs, .seed = seed};
+    for (int d = 0; d < dims; d++)
+        cr_assert(
+            setup_put_spec(&setup, (char[]){'a' + d, '=', '0', '.', '.', '1', 0}, NULL, &error));
+    cr_assert(setup_add_outcome(&setup, GOAL_MINIMIZE, "loss", &error));
+    return study_new(&setup);
+}
+
+/* Runs near a = 0.2 lead at first and end at 0.6. Those near 0.8 start slowly and end at 0.2. */
+static double deceptive(void *context, const double *point, int epoch) {
+    (void)context;
+    double first = 1.2 + 0.5 * square(point[0] - 0.2) + 0.1 * point[1];
+    double end = 0.2 + 1.1 * square(point[0] - 0.8) + 0.3 * square(point[1] - 0.5);
+    return end + (first - end) * exp(-0.25 * (epoch - 1));
+}
+
+static Study *deceived_study(int seed, int budget) {
+    Study *study = study_in(3, 16, seed);
+    Request request = {0};
+    while ((request.epochs_left = budget - study_epochs_spent(study)) > 0)
+        cr_assert(replay_step(study, &request, (CurveSource){.value = deceptive}, &error));
+    return study;
+}
+
+Test(thaw_regression, an_early_leader_does_not_hold_the_search) {
+    for (int seed = 0; seed < 3; seed++) {
+        Study *study = deceived_study(seed, 120);
+        cr_expect_lt(trial_result(&study->setup, study_best(study, 0), 0, NULL), 0.27, "seed %d",
+                     seed);
+        study_free(study);
+    }
+}
+
+Test(thaw_regression, untried_configurations_mostly_end_within_their_intervals) {
+    enum { TRIED = 40 };
+    Study *study = deceived_study(5, 60);
+    Model *model = model_fit(study);
+    Random random = random_seeded(1, 0);
+    int covered = 0;
+    for (int i = 0; i < TRIED; i++) {
+        double point[3];
+        for (int d = 0; d < 3; d++)
+            point[d] = random_uniform(&random);
+        Prediction prediction;
+        cr_assert(model_predict(model, 0, 0, point, &prediction));
+        double truth = deceptive(NULL, point, 16);
+        covered += prediction.low <= truth && truth <= prediction.high;
+    }
+    cr_expect_geq(covered, 0.85 * TRIED);
+    model_free(model);
+    study_free(study);
+}
+
+Test(thaw_regression, the_starting_design_grows_with_the_budget) {
+    static const int CASES[][2] = {{20, 5}, {50, 8}, {300, 36}, {5000, 48}};
+    for (int i = 0; i < COUNT_OF(CASES); i++) {
+        Study *study = study_in(3, 16, 1);
+        Request request = {0};
+        do {
+            request.epochs_left = CASES[i][0] - study->count;
+            cr_assert(replay_step(study, &request, (CurveSource){.value = deceptive}, &error));
+        } while (strstr(study->stints[study->stint_count - 1].reason, "spread"));
+        cr_expect_eq(study->stint_count - 1, CASES[i][1]);
+        study_free(study);
+    }
+}
+
+Test(thaw_regression, a_run_that_is_stopped_for_a_bound_is_told_so) {
+    Study *study = deceived_study(1, 30);
+    cr_assert(setup_add_outcome(&study->setup, GOAL_BOUND, "ms<=5", &error));
+    Trial *late = study_add(study, study->count + 1, (double[]){0.8, 0.5, 0.5});
+    late->to_epoch = 8;
+    replay_train(&study->setup, late, (CurveSource){.value = deceptive});
+    for (Trial *run = study->trials; run <= late; run++)
+        trial_set_curve_value(run, 1, 1, run == late ? 5.9 : 3 + run->point[2]);
+    late->status = TRIAL_PENDING;
+    char *reason = thaw_reason_to_stop(study, &(Request){0}, late->id);
+    cr_expect(reason && strstr(reason, "; 0% chance of ms ≤ 5"), "%s", reason);
+    free(reason);
+    study_free(study);
+}
