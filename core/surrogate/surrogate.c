@@ -189,8 +189,13 @@ static void keep_only(Surrogate *surrogate, int count) {
     long width = data.width;
     for (int j = 0; j < count; j++)
         indices[j] = j;
+    /* A bend that squeezes the good end hides errors there, where they matter most. */
+    double *log_costs = allocate(all.count, sizeof *log_costs);
+    for (int i = 0; surrogate->warp.bend < 0 && i < all.count; i++)
+        log_costs[i] = -warp_log_slope(&surrogate->warp, all.values[i]);
     if (surrogate->scales) /* Without, all the values are equal. */
-        surrogate->pooled = condense(surrogate->scales, &data, MOST_FOR_MISSES, count, indices);
+        surrogate->pooled =
+            condense(surrogate->scales, &data, log_costs, MOST_FOR_MISSES, count, indices);
     surrogate->kept = (Observations){.width = all.width};
     double *x = allocate(count, width * sizeof *x), *y = allocate(count, sizeof *y);
     for (long j = 0; j < count; j++) {
@@ -202,6 +207,7 @@ static void keep_only(Surrogate *surrogate, int count) {
     surrogate->sample = observations_sample(&all, count);
     observations_free(&all);
     free(indices);
+    free(log_costs);
     free(surrogate->x);
     free(surrogate->y);
     surrogate->x = x;

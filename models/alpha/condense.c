@@ -58,13 +58,15 @@ static double noise_share(const Selection *s, int first) {
 }
 
 /* A miss that is mere noise is no reason to keep an observation. */
-static void put_in_order(Selection *s) {
+static void put_in_order(Selection *s, const double *log_costs) {
     int count = s->data->count, first = s->model->data.count;
     for (int i = 0; i < count; i++)
         s->order[i] = i;
     double *keys = allocate(count, sizeof *keys), heed = 1 - noise_share(s, first);
     for (int i = 0; i < count; i++)
-        keys[i] = i < first ? INFINITY : heed * log(fabs(s->misses[i]) + 1e-9) - log(1 + i - first);
+        keys[i] = i < first
+                      ? INFINITY
+                      : heed * (log(fabs(s->misses[i]) + 1e-9) + log_costs[i]) - log(1 + i - first);
     order_descending(keys, count, s->order);
     free(keys);
 }
@@ -96,7 +98,8 @@ static Pooled pool_the_rest(Selection *s, double worth) {
     return pooled;
 }
 
-Pooled condense(const Scales *scales, const Dataset *data, int first, int count, int *kept) {
+Pooled condense(const Scales *scales, const Dataset *data, const double *log_costs, int first,
+                int count, int *kept) {
     Dataset small = *data;
     small.count = first;
     small.one_kernel = true;
@@ -108,7 +111,7 @@ Pooled condense(const Scales *scales, const Dataset *data, int first, int count,
     for (int i = 0; i < first; i++)
         s.misses[i] = data->y[i] - s.model->fitted[i];
     for_each_band(&s, first, find_misses);
-    put_in_order(&s);
+    put_in_order(&s, log_costs);
     /* A miss tells of its neighbour only as far as it is noise. */
     double worth = noise_share(&s, count);
     Pooled pooled = worth > LEAST_WORTH ? pool_the_rest(&s, worth) : (Pooled){0};

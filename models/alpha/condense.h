@@ -7,6 +7,7 @@
 #include "models/alpha/hyperparameters.h"
 
 /* Fills kept[count] with indices of observations, favouring the earlier ones; the first `first`
- * stay as they are, and make the small model. The caller frees the result's arrays, which
- * are NULL where there is hardly any noise. */
-Pooled condense(const Scales *scales, const Dataset *data, int first, int count, int *kept);
+ * stay as they are, and make the small model. A miss counts exp(log_costs[i]) times. The caller
+ * frees the result's arrays, which are NULL where there is hardly any noise. */
+Pooled condense(const Scales *scales, const Dataset *data, const double *log_costs, int first,
+                int count, int *kept);
