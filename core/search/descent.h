@@ -1,7 +1,7 @@
 /* A trust-region step from the best result, by a quadratic model of its numbers. */
 #pragma once
 
-#include "core/search/turn.h"
+#include "core/search/turn_state.h"
 
 /* Fills `point`, which keeps the best result's levels, if this turn is one for such a step. False
  * if not, or if the results with those levels are too few, noisy or unlike a bowl. */

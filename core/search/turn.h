@@ -2,22 +2,11 @@
 #pragma once
 
 #include "core/search/reason.h"
-#include "core/search/search.h"
+#include "core/search/turn_state.h"
 
 enum { FEWEST_RESULTS = 3 }; /* for a model to lead without sources */
 /* Sources that count for less than this only inform the model. */
 static const double LEAST_TRUST = 0.3;
-
-/* All of it is borrowed. `tried` and `pending` include the batch so far. */
-typedef struct {
-    const Snapshot *snapshot;
-    Acquisition acquisition; /* as it was asked for */
-    const Tried *tried;
-    const PointSet *pending;
-    const EpochCosts *costs; /* as in a Scoring */
-    Search *search;
-    Random *random;
-} Turn;
 
 /* Fills `point`, and gives its grounds, with a score of NAN if none was found. */
 Grounds turn_choose(const Turn *turn, double *point);
