@@ -199,10 +199,14 @@ static void predict_chunk(void *context, int first, int rows) {
         surrogate_allow_for_new_levels(pass->model, points, rows, outputs);
         snapshot_novelty(pass->snapshot, pass->outcome, pass->model, points, rows, novelties);
     }
+    /* A model that could not keep every exact result takes the others for new points. */
+    bool thinned =
+        outputs && snapshot_is_exact(pass->snapshot, pass->outcome) &&
+        surrogate_size(pass->model) < snapshot_results(pass->snapshot, pass->outcome)->count;
     for (size_t r = 0; r < (size_t)rows; r++) {
-        double known = !outputs       ? pass->computed[(first + r) * MAX_OUTCOMES + pass->outcome]
-                       : novelties[r] ? NAN
-                                      : result_at(pass, points + r * width);
+        double known = !outputs ? pass->computed[(first + r) * MAX_OUTCOMES + pass->outcome]
+                       : novelties[r] && !thinned ? NAN
+                                                  : result_at(pass, points + r * width);
         pass->posteriors[first + r] = outputs && isnan(known)
                                           ? interpret(pass, &outputs[r], others[r], novelties[r])
                                           : known_posterior(pass, known, others[r]);
