@@ -69,7 +69,7 @@ static bool take_on(Run *run, int id, bool suggested, const Attempt *left, Error
     Job *job = job_new(&run->launcher, id, worker, left ? cost : min_int(cost, budget_left(run)),
                        suggested && !trial->epochs_run);
     job->restarts = !from;
-    job->whole = !from && runs_are_whole(run);
+    job->whole = !trial->epochs_run && runs_are_whole(run);
     job->granted_epochs = suggested ? 0 : trial->to_epoch;
     if (study->setup.epochs && run->options.timeout)
         job->longest =
