@@ -21,7 +21,7 @@ struct Scorer {
     double usual[MAX_OUTCOMES]; /* and its mean merit over the domain */
     PointSet avoided;           /* the points to keep PENDING_GAP from */
     double *avoided_x;          /* [avoided.count][width], encoded */
-    double *spans;              /* [width]: each column's encoding_span() */
+    double *spans;              /* [width]: how much of an axis each column is */
     int trials;                 /* done or under way, by which a hunch fades */
     double best_favour; /* the best result's hunch_weight(): to miss by as much costs nothing */
     Merits ceilings;    /* see merit_ceiling() */

@@ -14,13 +14,26 @@ static bool is_front(const Turn *turn) {
     return ready > 1;
 }
 
+/* Entropy search is about one optimum of one modelled outcome. */
+static bool seeks_one_optimum(const Turn *turn) {
+    return !is_front(turn) && snapshot_surrogate(turn->snapshot, 0) &&
+           snapshot_study(turn->snapshot)->setup.outcomes[0].goal != GOAL_TARGET;
+}
+
+static Acquisition rule_of(const Turn *turn) {
+    return acquisition_gain(turn->acquisition) >= 0 && seeks_one_optimum(turn) ? turn->acquisition
+                                                                               : ACQUISITION_EI;
+}
+
+/* A plate only approximates an information gain, so the first few are still found exactly. */
 bool joint_applies(const Turn *turn, int wanted) {
-    return turn->pending->count + wanted >= FEWEST_JOINT && acquisition_gain(turn->acquisition) < 0;
+    return turn->acquisition != ACQUISITION_RANDOM &&
+           turn->pending->count + (rule_of(turn) == ACQUISITION_EI ? wanted : 0) >= FEWEST_JOINT;
 }
 
 static Grounds draw_on(Plate **plate, const Turn *turn, Scoring scoring, int wanted,
                        double *point) {
-    scoring.acquisition = ACQUISITION_EI;
+    scoring.acquisition = rule_of(turn);
     scoring.pending = turn->pending;
     if (!*plate)
         *plate = plate_new(turn->snapshot, scoring, turn->search, *turn->random, wanted);
@@ -31,8 +44,7 @@ static Grounds draw_on(Plate **plate, const Turn *turn, Scoring scoring, int wan
 
 /* NULL where the exploiting step would have none either. */
 static Surrogate *fit_local(const Turn *turn) {
-    if (turn->acquisition != ACQUISITION_AUTO || !snapshot_surrogate(turn->snapshot, 0) ||
-        snapshot_study(turn->snapshot)->setup.outcomes[0].goal == GOAL_TARGET ||
+    if (turn->acquisition != ACQUISITION_AUTO || !seeks_one_optimum(turn) ||
         domain_list(turn->search->domain, &(int){0}))
         return NULL;
     Surrogate *local = snapshot_fit_local(turn->snapshot);
@@ -42,25 +54,25 @@ static Surrogate *fit_local(const Turn *turn) {
     return NULL;
 }
 
-/* By the local model, for as long as that has something to gain. */
+/* By the local model, for as long as that expects a gain that could be told from its noise. */
 static Grounds close_in(Joint *joint, const Turn *turn, int wanted, double *point) {
-    if (!joint->local && !joint->near_is_spent)
+    if (!joint->local)
         joint->local = fit_local(turn);
-    Grounds grounds = {.score = NAN};
-    if (joint->local && !joint->near_is_spent)
-        grounds = draw_on(&joint->near, turn, (Scoring){.local = joint->local, .cautious = true},
-                          wanted, point);
-    else if (!joint->near_is_spent && 0)
-        grounds = draw_on(&joint->near, turn, (Scoring){.cautious = true}, wanted, point);
-    joint->near_is_spent = !(grounds.score > LEAST_LOCAL_GAIN);
-    return joint->near_is_spent ? (Grounds){.score = NAN} : grounds;
+    if (joint->local) {
+        Scoring scoring = {.local = joint->local, .fine = true, .cautious = true};
+        Grounds grounds = draw_on(&joint->near, turn, scoring, wanted, point);
+        if (grounds.score > fmax(LEAST_LOCAL_GAIN, 0.05 * surrogate_noise(joint->local)))
+            return grounds;
+    }
+    joint->near_is_spent = true;
+    return (Grounds){.score = NAN};
 }
 
 Grounds joint_choose(Joint *joint, const Turn *turn, int wanted, double *point) {
     Grounds grounds = {.score = NAN};
     if (is_front(turn) && !is_far_turn(turn->tried->turn))
         grounds = draw_on(&joint->near, turn, (Scoring){0}, wanted, point);
-    else if (!is_front(turn) && 1 && turn->tried->turn % 2 == 0)
+    else if (!is_front(turn) && !joint->near_is_spent && turn->tried->turn % 2 == 0)
         grounds = close_in(joint, turn, wanted, point);
     return isnan(grounds.score) ? draw_on(&joint->far, turn, (Scoring){.far = true}, wanted, point)
                                 : grounds;

@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { FEWEST_SLOTS = 256, MOST_SLOTS = 2048 };
 enum { FANTASIES = 64, MOST_FANTASISED = 1280, PARENTS = 4, CHILDREN = 32 };
 /* In standard deviations: so poor a result to beat that only the chance of beating it matters. */
 static const double NO_RESULT = -10;
@@ -87,11 +88,7 @@ static double added_gain(const Plate *plate, int slot) {
         gains[0] = scorer->frontier.size ? expected_gain(scorer, marginals) : 1;
     } else {
         double spread = outcome_at(plate, scorer->objectives[0], slot, means);
-        expected_improvements(scorer, means,
-                              spread * (scorer->scoring.local ? 1
-                                        : scorer->scoring.far ? 1
-                                                              : 1),
-                              plate->bests, plate->fantasies, gains);
+        expected_improvements(scorer, means, spread, plate->bests, plate->fantasies, gains);
     }
     for (int s = 0; s < plate->fantasies; s++)
         sum += (fmax(gains[s], 0) + 1e-200) * chances[s];
@@ -248,7 +245,8 @@ Plate *plate_new(const Snapshot *snapshot, Scoring scoring, Search *search, Rand
     if (!scorer)
         return NULL;
     /* Each slot holds a number for each result. */
-    int slots = clamp_int(min_int(768 + 8 * count, 1000000 / scorer_size(scorer)), 256, 2048);
+    int slots = clamp_int(min_int(768 + 8 * count, 1000000 / scorer_size(scorer)), FEWEST_SLOTS,
+                          MOST_SLOTS);
     Plate *plate = allocate(1, sizeof *plate);
     *plate = (Plate){.scorer = scorer,
                      .random = random,
@@ -303,5 +301,6 @@ Grounds plate_choose(Plate *plate, double *point) {
     return (Grounds){.acquisition = scorer->met ? ACQUISITION_EI : scorer->scoring.acquisition,
                      .local = scorer_is_local(scorer),
                      .met = scorer->met,
+                     .joint = plate->heeded,
                      .score = plate->candidates[plate->top[0]].score};
 }

@@ -68,6 +68,8 @@ static const char *aim_of(const Snapshot *snapshot, Grounds grounds) {
         return "Other settings that are likely to meet the goal, as nothing can do better";
     if (objectives > 1)
         return "EI: expected to push the Pareto front out the most";
+    if (grounds.joint && grounds.acquisition == ACQUISITION_EI && !grounds.local)
+        return "EI: adds the most expected improvement to the other trials under way";
     return grounds.local ? "EI: the largest expected improvement in a close-up of the best point"
                          : AIMS[grounds.acquisition];
 }

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 /* The distance, on the unit axes, that a point keeps from pending ones while it can. */
-static const double PENDING_GAP = 0.05;
+static const double PENDING_GAP = 0.05, FINEST_AXIS = 0.01;
 /* While failures are expected, a score falls steeply below this chance of working: the objective's
  * model knows nothing of a failing region, and expects gains there that would outweigh any gentler
  * cut. */
@@ -71,9 +71,12 @@ static void encode_avoided(Scorer *scorer) {
     scorer->avoided_x = allocate(scorer->avoided.count, encoding->width * sizeof(double));
     encode(encoding, scorer->avoided.points, scorer->avoided.count, scorer->avoided_x);
     scorer->spans = allocate(encoding->width, sizeof *scorer->spans);
-    for (int p = 0; p < scorer->setup->space.count; p++)
+    for (int p = 0; p < scorer->setup->space.count; p++) {
+        bool fine = scorer->scoring.fine && scorer->setup->space.params[p].kind != PARAM_CATEGORY;
+        double axis = fine ? clamp(surrogate_length(scorer->scoring.local, p), FINEST_AXIS, 1) : 1;
         for (int d = encoding->first[p]; d < encoding->first[p + 1]; d++)
-            scorer->spans[d] = encoding_span(encoding, p) * (scorer->scoring.local ? 1 : 1);
+            scorer->spans[d] = encoding_span(encoding, p) / axis;
+    }
 }
 
 Scorer *scorer_new(const Snapshot *snapshot, Scoring scoring) {

@@ -158,7 +158,11 @@ static Surrogate *fit_outcome(const Snapshot *snapshot, int k) {
                              .two_sided = target || band,
                              .thresholds = thresholds,
                              .threshold_count = COUNT_OF(thresholds)};
+    int siblings = 0;
+    for (int other = 0; other < snapshot->study->setup.outcome_count; other++)
+        siblings += other != k && steers(&snapshot->study->setup.outcomes[other]);
     FitOptions options = {.preference = preference,
+                          .siblings = siblings,
                           .keep_shape = target,
                           .has_noise = outcome->has_noise,
                           .noise = outcome->noise,
