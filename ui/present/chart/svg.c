@@ -28,13 +28,42 @@ static void put_tip(FILE *out, const char *tip) {
     fputs("</title>", out);
 }
 
+char *svg_point_tip(const Svg *svg, const char *series, int trial) {
+    if (!trial)
+        return duplicate_text(series);
+    const SvgPage *page = svg->page;
+    char *more = page && page->describe ? page->describe(page->context, trial) : NULL;
+    char *tip = format_text("%s%strial %d%s%s", series ?: "", series ? ": " : "", trial,
+                            more ? "\n" : "", more ?: "");
+    free(more);
+    return tip;
+}
+
+SvgPaint svg_paint(const Svg *svg, Ink ink) {
+    SvgPaint paint;
+    if (svg->page && ink_colour(THEME_DARK, ink) != ink_colour(THEME_LIGHT, ink)) {
+        svg->page->inks[ink] = true;
+        snprintf(paint.text, sizeof paint.text, "var(--i%d)", ink);
+    } else {
+        snprintf(paint.text, sizeof paint.text, "#%06x", ink_colour(svg->theme, ink));
+    }
+    return paint;
+}
+
+void svg_palette(FILE *out, const SvgPage *page, Theme theme) {
+    for (int ink = 0; ink < INK_COUNT; ink++)
+        if (page->inks[ink])
+            fprintf(out, "--i%d:#%06x;", ink, ink_colour(theme, ink));
+}
+
 void svg_begin(const Svg *svg, double width, double height, const char *title) {
     fprintf(svg->out,
-            "<svg xmlns='http://www.w3.org/2000/svg' width='%.0f' height='%.0f' "
+            "<svg %swidth='%.0f' height='%.0f' "
             "viewBox='0 0 %.0f %.0f' role='img' font-size='%d' "
             "font-family='Helvetica Neue,Helvetica,Arial,Liberation Sans,sans-serif' "
             "stroke-linejoin='round' stroke-linecap='round'>",
-            width, height, width, height, SVG_FONT_SIZE);
+            svg->page ? "" : "xmlns='http://www.w3.org/2000/svg' ", width, height, width, height,
+            SVG_FONT_SIZE);
     put_tip(svg->out, title);
     fputc('\n', svg->out);
     svg_rect(svg, (SvgBox){.width = width, .height = height}, INK_PAPER, "");
@@ -45,14 +74,14 @@ void svg_end(const Svg *svg) {
 }
 
 void svg_rect(const Svg *svg, SvgBox box, Ink fill, const char *attributes) {
-    fprintf(svg->out, "<rect x='%.1f' y='%.1f' width='%.1f' height='%.1f' fill='#%06x' %s/>\n",
-            box.x, box.y, box.width, box.height, ink_colour(svg->theme, fill), attributes);
+    fprintf(svg->out, "<rect x='%.1f' y='%.1f' width='%.1f' height='%.1f' fill='%s' %s/>\n", box.x,
+            box.y, box.width, box.height, svg_paint(svg, fill).text, attributes);
 }
 
 void svg_line(const Svg *svg, double x0, double y0, double x1, double y1, Ink ink,
               const char *attributes) {
-    fprintf(svg->out, "<path d='M%.1f %.1fL%.1f %.1f' stroke='#%06x' %s/>\n", x0, y0, x1, y1,
-            ink_colour(svg->theme, ink), attributes);
+    fprintf(svg->out, "<path d='M%.1f %.1fL%.1f %.1f' stroke='%s' %s/>\n", x0, y0, x1, y1,
+            svg_paint(svg, ink).text, attributes);
 }
 
 void svg_text(const Svg *svg, double x, double y, double room, Ink ink, const char *attributes,
@@ -62,8 +91,8 @@ void svg_text(const Svg *svg, double x, double y, double room, Ink ink, const ch
     for (int width = 0, used = 2; *end && (used += width) * SVG_LETTER <= room;)
         end += text_decode(end, &(uint32_t){0}, &width);
     char *shown = format_text("%.*s%s", (int)(end - text), text, cut ? "…" : "");
-    fprintf(svg->out, "<text x='%.1f' y='%.1f' fill='#%06x' %s>", x, y + 0.35 * SVG_FONT_SIZE,
-            ink_colour(svg->theme, ink), attributes);
+    fprintf(svg->out, "<text x='%.1f' y='%.1f' fill='%s' %s>", x, y + 0.35 * SVG_FONT_SIZE,
+            svg_paint(svg, ink).text, attributes);
     put_tip(svg->out, cut ? text : NULL);
     markup_text(svg->out, shown);
     fputs("</text>\n", svg->out);
@@ -98,26 +127,26 @@ static const struct {
 void svg_marker(const Svg *svg, double x, double y, uint32_t marker, Ink ink, Ink halo,
                 const char *tip) {
     FILE *out = svg->out;
-    Colour colour = ink_colour(svg->theme, ink), ring = ink_colour(svg->theme, halo);
+    SvgPaint colour = svg_paint(svg, ink), ring = svg_paint(svg, halo);
     wchar_t wanted = marker ? (wchar_t)marker : L'·';
     int shape = 0;
     while (shape < COUNT_OF(SHAPES) && SHAPES[shape].solid != wanted &&
            SHAPES[shape].outlined != wanted)
         shape++;
     if (shape == COUNT_OF(SHAPES)) {
-        fprintf(out, "<text x='%.1f' y='%.1f' fill='#%06x' text-anchor='middle'>&#%u;</text>\n", x,
-                y + 0.35 * SVG_FONT_SIZE, colour, marker);
+        fprintf(out, "<text x='%.1f' y='%.1f' fill='%s' text-anchor='middle'>&#%u;</text>\n", x,
+                y + 0.35 * SVG_FONT_SIZE, colour.text, marker);
         return;
     }
     fprintf(out, "<path d='M%.1f %.1f%s' ", x, y, SHAPES[shape].path);
     if (SHAPES[shape].outlined == wanted)
-        fprintf(out, "fill='#%06x' fill-opacity='.5' stroke='#%06x' stroke-width='1.6'>", ring,
-                colour);
+        fprintf(out, "fill='%s' fill-opacity='.5' stroke='%s' stroke-width='1.6'>", ring.text,
+                colour.text);
     else if (wanted == L'·')
-        fprintf(out, "fill='#%06x' fill-opacity='.8' stroke='#%06x' stroke-width='.5'>", colour,
-                ring);
+        fprintf(out, "fill='%s' fill-opacity='.8' stroke='%s' stroke-width='.5'>", colour.text,
+                ring.text);
     else
-        fprintf(out, "fill='#%06x' stroke='#%06x' stroke-width='.9'>", colour, ring);
+        fprintf(out, "fill='%s' stroke='%s' stroke-width='.9'>", colour.text, ring.text);
     put_tip(out, tip);
     fputs("</path>\n", out);
 }

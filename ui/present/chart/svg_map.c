@@ -86,7 +86,7 @@ static Ink contour_ink(const Heatmap *map, int contour) {
 static void fill_contour(const Svg *svg, Lattice *lattice, double level, Ink ink) {
     int nodes = lattice->rows * lattice->columns;
     lattice->crossed = allocate(nodes, sizeof *lattice->crossed);
-    fprintf(svg->out, "<path fill='#%06x' d='", ink_colour(svg->theme, ink));
+    fprintf(svg->out, "<path fill='%s' d='", svg_paint(svg, ink).text);
     for (int i = 0; i + 1 < nodes; i++)
         if (lattice->tones[i] >= level && !(lattice->tones[i + 1] >= level) && !lattice->crossed[i])
             trace(svg->out, lattice, i, level);
@@ -95,8 +95,8 @@ static void fill_contour(const Svg *svg, Lattice *lattice, double level, Ink ink
 }
 
 static void hatch(const Svg *svg, SvgBox area) {
-    fprintf(svg->out, "<path stroke='#%06x' stroke-width='.7' stroke-linecap='butt' d='",
-            ink_colour(svg->theme, INK_BORDER));
+    fprintf(svg->out, "<path stroke='%s' stroke-width='.7' stroke-linecap='butt' d='",
+            svg_paint(svg, INK_BORDER).text);
     for (int along = HATCH_PITCH; along < area.width + area.height; along += HATCH_PITCH)
         fprintf(svg->out, "M%.1f %.1fL%.1f %.1f", area.x + fmax(along - area.height, 0),
                 area.y + fmin(along, area.height), area.x + fmin(along, area.width),
