@@ -3,6 +3,7 @@
 #include "models/support/stats.h"
 #include "sessions/run/folder.h"
 #include "sessions/run/log.h"
+#include "ui/present/run_words.h"
 #include "ui/tui/live.h"
 #include "ui/tui/views/trial_list.h"
 #include "ui/tui/views/views.h"
@@ -134,13 +135,15 @@ static void draw_live(const App *app, Canvas *canvas) {
     int rows = min_int(state->workers + notes, canvas->height / 3);
     Canvas panel = cut_top(canvas, rows + 3);
     Canvas inside = canvas_inset(panel_draw(&panel, INK_STRONG, "Run"), 1, 0);
-    Phrase spent = phrase_of("  %d of %d %s in %s", progress->spent, progress->budget,
-                             budget_unit(app_study(app)), duration_numeral(progress->seconds).text);
+    Phrase spent = phrase_of("  %s in %s", spent_phrase(app_study(app), progress, " of ").text,
+                             duration_numeral(progress->seconds).text);
+    if (progress->time)
+        phrase_add(&spent, " of %s", duration_numeral(progress->time).text);
     if (progress->failed)
         phrase_add(&spent, ", %d failed", progress->failed);
     Canvas row = cut_top(&inside, 1);
     draw_text(cut_right(&row, text_width(spent.text)), 0, 0, STYLE(INK_TEXT), spent.text);
-    draw_meter(row, (double)progress->spent / max_int(progress->budget, 1), INK_ACCENT);
+    draw_meter(row, run_share_done(progress), INK_ACCENT);
     panel_badge(panel, STYLE(state->failure.status ? INK_BAD : INK_DIM),
                 state->failure.status ? "gave up"
                 : state->over         ? "over"
