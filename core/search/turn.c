@@ -11,11 +11,15 @@ static const double MOST_NOISE = 0.3, LEAST_GAIN = 1e-6;
 /* Trusted sources have done the exploring that this many first trials would do. */
 enum { LED_RESULTS = 20 };
 
-static Grounds follow(const Turn *turn, Scoring scoring, SearchKind kind, double *point) {
+Scorer *turn_scorer(const Turn *turn, Scoring scoring) {
     scoring.pending = turn->pending;
     scoring.costs = turn->costs;
     scoring.far = is_far_turn(turn->tried->turn);
-    Scorer *scorer = scorer_new(turn->snapshot, scoring);
+    return scorer_new(turn->snapshot, scoring);
+}
+
+static Grounds follow(const Turn *turn, Scoring scoring, SearchKind kind, double *point) {
+    Scorer *scorer = turn_scorer(turn, scoring);
     double score = scorer ? search_best(turn->search, scorer, kind, turn->random, point) : NAN;
     bool met = scorer && scorer_goal_is_met(scorer);
     scorer_free(scorer);
@@ -69,6 +73,11 @@ static bool optimum_may_break_a_bound(const Snapshot *snapshot) {
     for (int k = 1; k < setup->outcome_count; k++)
         bounded |= outcome_has_bounds(&setup->outcomes[k]) && has_say(snapshot, k);
     return bounded;
+}
+
+bool turn_may_seek_information(const Snapshot *snapshot, Acquisition acquisition) {
+    return has_one_optimum(snapshot) &&
+           (acquisition_gain(acquisition) >= 0 || !optimum_may_break_a_bound(snapshot));
 }
 
 /* Whether that optimum is likely to be out of reach: under another context, outside today's space,

@@ -10,3 +10,10 @@ static const double LEAST_TRUST = 0.3;
 
 /* Fills `point`, and gives its grounds, with a score of NAN if none was found. */
 Grounds turn_choose(const Turn *turn, double *point);
+
+/* For pictures of the rule. */
+
+/* False where the study's goals leave entropy search no part, so that improvement alone chooses. */
+bool turn_may_seek_information(const Snapshot *snapshot, Acquisition acquisition);
+/* The scorer as this turn would make it, or NULL. It needs no `search` or `random`. */
+Scorer *turn_scorer(const Turn *turn, Scoring scoring);
