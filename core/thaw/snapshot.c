@@ -96,6 +96,7 @@ static DifficultyEffect effect_of(const ThawModel *model, const Trial *run, doub
     const Timeline *timeline = &model->timeline;
     int step = timeline_step(timeline, run ? run->epochs_run : 0);
     return (DifficultyEffect){
+        .ahead = timeline_epoch(timeline, difficulty_steps(timeline, config)),
         .horizon = timeline_epoch(timeline, step + difficulty_steps(timeline, config)),
         .threshold = scale_from_unit(&model->scale, difficulty_threshold(model, task))};
 }

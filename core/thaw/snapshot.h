@@ -42,6 +42,7 @@ const char *thaw_snapshot_bounds(const ThawSnapshot *snapshot);
 /* What DC-MFPI asks of a configuration, whichever rule is in use. A harder configuration is judged
  * sooner, and a harder task sets the threshold closer to the best. */
 typedef struct {
+    int ahead;   /* the epochs that it would look ahead, if runs had no end */
     int horizon; /* an epoch */
     double threshold;
 } DifficultyEffect;
