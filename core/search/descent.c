@@ -78,6 +78,9 @@ static Quadratic *fit(const Descent *descent, const Observations *results, doubl
         /* A better result is one that may not be the best, as it lies outside today's space. */
         if (shortfall < 0 || !find_offset(descent, observed_point(results, i), offset))
             continue;
+        /* Points a hair apart, or far outside a narrowed range, would overflow the kernel. */
+        for (int d = 0; d < descent->width; d++)
+            offset[d] = round(clamp(offset[d], -1e3, 1e3) * 1e12) / 1e12 + 0.0;
         int known = offsets.count, index = point_set_add(&offsets, offset);
         shortfalls[index] = index < known ? fmin(shortfalls[index], shortfall) : shortfall;
         centred |= !cblas_dnrm2(descent->width, offset, 1);

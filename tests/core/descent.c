@@ -69,6 +69,22 @@ Test(descent, huge_values_and_plateaus_do_no_harm) {
     cr_expect_eq(best_after(loop_study(BOX, NULL), terraces, 50), 0);
 }
 
+Test(descent, results_a_hair_apart_or_far_outside_do_no_harm) {
+    Study *study = loop_study("a=0..1;b=0..1", NULL);
+    for (int i = 0; i < 8; i++) {
+        loop_add(study, (double[]){i * 1e-150, i % 3 * 1e-150}, -i * 1e-3);
+        loop_add(study, (double[]){0.1 + 0.1 * i, 0.1 * (i * 3 % 8)}, -1 - i);
+    }
+    loop_add(study, (double[]){1e100, 0.5}, -20);
+    for (int i = 0; i < 8; i++) {
+        cr_assert_eq(loop_ask(study, (Request){0}), 1);
+        Trial *trial = &study->trials[study->count - 1];
+        trial->values[0] = -1e-3 - 10 * hypot(trial->point[0], trial->point[1]);
+        trial->status = TRIAL_DONE;
+    }
+    study_free(study);
+}
+
 Test(descent, the_model_tells_noise_and_a_bowl) {
     enum { COUNT = 60, WIDTH = 3 };
     for (int noisy = 0; noisy < 2; noisy++) {
