@@ -151,12 +151,20 @@ static Marginal marginal_at(const Marginals *marginals, int row) {
                       .spread = marginals->spreads ? marginals->spreads[row] : 0};
 }
 
+/* The share of a measurement's variance that is not noise. Unweighted by it, entropy search keeps
+ * measuring the best point again, which fixes the optimum's value and finds nothing better. */
+static double signal_share(const Surrogate *model, const Bars *f) {
+    double variance = square((bars_quantile(f, 0.84) - bars_quantile(f, 0.16)) / 2);
+    return variance / (variance + square(surrogate_noise(model)));
+}
+
 static double worth(const Scorer *scorer, const Marginals *marginals, int row) {
     const Marginals *lead = &marginals[scorer->objectives[0]];
     if (!scorer->frontier.size)
         return 1;
     if (seeks_information(scorer) && lead->outputs)
-        return gain_mean(lead->outputs[row].gains[acquisition_gain(scorer->scoring.acquisition)]);
+        return gain_mean(lead->outputs[row].gains[acquisition_gain(scorer->scoring.acquisition)]) *
+               signal_share(scorer->models[scorer->objectives[0]], &lead->outputs[row].f);
     Marginal objectives[MAX_OBJECTIVES];
     for (int j = 0; j < scorer->objective_count; j++) {
         objectives[j] = marginal_at(&marginals[scorer->objectives[j]], row);
