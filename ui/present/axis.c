@@ -128,13 +128,17 @@ double axis_setting(const Axis *axis, double place) {
     return param_choice(axis->choices, clamp(round(place), 0, axis->high - 0.5));
 }
 
+static double bent(const Axis *axis, double value) {
+    return asinh((value - axis->origin) / axis->knee);
+}
+
 /* Halves keep the difference of huge values finite. */
 double axis_share(const Axis *axis, double value) {
     if (axis->log)
         return (log(value) - log(axis->low)) / (log(axis->high) - log(axis->low));
     if (axis->knee > 0) {
-        double low = asinh(axis->low / axis->knee);
-        return (asinh(value / axis->knee) - low) / (asinh(axis->high / axis->knee) - low);
+        double low = bent(axis, axis->low);
+        return (bent(axis, value) - low) / (bent(axis, axis->high) - low);
     }
     return (value / 2 - axis->low / 2) / (axis->high / 2 - axis->low / 2);
 }
@@ -143,8 +147,8 @@ double axis_value(const Axis *axis, double share) {
     if (axis->log)
         return exp((1 - share) * log(axis->low) + share * log(axis->high));
     if (axis->knee > 0)
-        return axis->knee * sinh((1 - share) * asinh(axis->low / axis->knee) +
-                                 share * asinh(axis->high / axis->knee));
+        return axis->origin + axis->knee * sinh((1 - share) * bent(axis, axis->low) +
+                                                share * bent(axis, axis->high));
     return (1 - share) * axis->low + share * axis->high;
 }
 
@@ -209,6 +213,20 @@ static void asinh_ticks(const Axis *axis, int wanted, Ticks *ticks) {
     }
 }
 
+/* The roundest number in each of `wanted` equal parts, away from its ends. */
+static void spaced_ticks(const Axis *axis, int wanted, Ticks *ticks) {
+    for (int i = 0; i < wanted; i++) {
+        double low = axis_value(axis, (i + 0.2) / wanted),
+               high = axis_value(axis, (i + 0.8) / wanted);
+        double step = 10 * round_step(high - low);
+        while (ceil(low / step) * step > high)
+            step = round_step(step / 2.6);
+        double value = ceil(low / step) * step + 0.0;
+        if (isfinite(value))
+            add_tick(ticks, value, number_within(value, step).text);
+    }
+}
+
 void axis_ticks(const Axis *axis, int wanted, Ticks *ticks) {
     ticks->count = 0;
     wanted = clamp_int(wanted, 1, MAX_TICKS - 1);
@@ -225,6 +243,7 @@ void axis_ticks(const Axis *axis, int wanted, Ticks *ticks) {
     for (int more = wanted; ticks->count < 2 && more <= wanted + 4; more++) {
         ticks->count = 0;
         (axis->log && axis->high >= 10 * axis->low ? log_ticks
+         : axis->knee > 0 && axis->origin          ? spaced_ticks
          : axis->knee > 0                          ? asinh_ticks
                                                    : linear_ticks)(axis, more, ticks);
     }

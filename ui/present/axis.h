@@ -10,8 +10,9 @@ typedef struct {
     /* NULL, or the parameter whose choices lie at 0, 1, 2... in cells of equal size. Borrowed. */
     const Param *choices;
     const char *name; /* for a picture that shows it; borrowed, or NULL */
-    /* Above 0, the scale is asinh: even within this distance of 0, and logarithmic beyond. */
-    double knee;
+    /* Above 0, the scale is asinh: even within this distance of `origin`, and logarithmic beyond.
+     */
+    double knee, origin;
     /* NULL, or the texts of cells at 0, 1, 2... that are no parameter's choices. Borrowed. */
     const char *const *labels;
 } Axis;
