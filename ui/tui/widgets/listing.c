@@ -2,6 +2,7 @@
 
 #include "models/support/stats.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -14,6 +15,11 @@ void item_set(Item *item, Ink ink, const char *format, ...) {
     vsnprintf(item->text, sizeof item->text, format, arguments);
     va_end(arguments);
     item->style.ink = ink;
+}
+
+void item_number(Item *item, double value) {
+    if (isfinite(value))
+        snprintf(item->exact, sizeof item->exact, "%s", number_exact(value).text);
 }
 
 static Item item_at(const ListingSource *source, int row, int column) {
@@ -50,6 +56,10 @@ static void draw_scrollbar(const Listing *listing) {
     draw_fill(canvas_part(body, body.width - 1, start, 1, length), L'┃', STYLE(INK_FAINT));
 }
 
+static const char *exact_text(const Item *item) {
+    return *item->exact ? item->exact : item->text;
+}
+
 /* A row's first cell names it, without any mark before it. */
 static void record_rows(Canvas canvas, const ListingSource *source) {
     for (int row = 0; row < source->rows; row++) {
@@ -59,8 +69,10 @@ static void record_rows(Canvas canvas, const ListingSource *source) {
         for (int column = 1; column < source->columns; column++) {
             Item heading = {0};
             source->fill(source->context, LISTING_HEADING, column, &heading);
-            canvas_text_value(canvas, heading.text, first.text + (marked ? mark : 0),
-                              item_at(source, row, column).text);
+            Item item = item_at(source, row, column);
+            canvas_text_value(canvas, exact_text(&heading),
+                              *first.exact ? first.exact : first.text + (marked ? mark : 0),
+                              exact_text(&item));
         }
     }
 }

@@ -14,6 +14,7 @@ typedef struct {
 
 typedef struct {
     char text[256];
+    char exact[128]; /* for a CSV, if the text is rounded, shortened, a picture or left empty */
     Style style;
     bool right; /* aligned as a number */
 } Item;
@@ -33,6 +34,8 @@ void listing_draw(Listing *listing, Canvas canvas, const ListingSource *source);
 /* Handles arrows, paging, the wheel and clicks. False if the key is not for the listing. */
 bool listing_key(Listing *listing, const Key *key);
 void item_set(Item *item, Ink ink, const char *format, ...) __attribute__((format(printf, 3, 4)));
+/* Sets only what a CSV gets. */
+void item_number(Item *item, double value);
 
 /* For a KeyAction that hands its keys to listing_key(). */
 #define LISTING_KEYS "Up Down Left Right PageUp PageDown Home End WheelUp WheelDown"
