@@ -148,7 +148,7 @@ Test(commands, a_study_is_made_from_tables_whole_or_not_at_all) {
                              "--descriptors", "s=about.csv", "--maximize", "y"),
                     "descriptors");
     cr_assert_str_eq(CAIRN_OK("ask", "a", "-n", "2", "--sheet", "-"),
-                     "trial,t,s,y,note,reason\n3,60,a,,,\"Starting point 3 of 6, spread evenly: it "
+                     "trial,t,s,y,note,reason\n3,60,a,,,\"Starting point 3 of 5, spread evenly: it "
                      "covers t=60 and s=a.\"\n");
     CAIRN_OK("space", "a", "-p", "time=1..9", "--backfill", "time=5");
     CAIRN_OK("undo", "a");

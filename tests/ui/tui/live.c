@@ -18,7 +18,7 @@ static void start(int epochs, int budget, int workers, const char *script) {
     static char *command[] = {"sh", "-c", NULL, "{x}", NULL};
     command[2] = (char *)script;
     app = screen_open(session_of("a.cairn", WORDS("x=0..1"), epochs));
-    screen_run(app, (RunOptions){command, budget, workers});
+    screen_run(app, (RunOptions){.command = command, .budget = budget, .workers = workers});
     app->view = &RUN_VIEW;
 }
 

@@ -199,6 +199,6 @@ Test(monkey, live_run) {
     static char *const COMMAND[] = {"sh", "-c", "echo cairn: epoch=$CAIRN_TO_EPOCH y=$0", "{x}",
                                     NULL};
     App *app = screen_open(session_of("a.cairn", WORDS("x=0..1"), 5));
-    screen_run(app, (RunOptions){COMMAND, 40, 2});
+    screen_run(app, (RunOptions){.command = COMMAND, .budget = 40, .workers = 2});
     play(app);
 }
