@@ -15,27 +15,21 @@ enum { WIDEST = MOST_QUADRATIC_COLUMNS, ROUNDS = 14, CHILDREN = 32, PARENTS = 8 
  */
 static const double LEAST_PROGRESS = 1e-8, LEAST_GAIN = 1e-11;
 static const double MOST_NOISE = 0.3;
-/* The quadratic_likeness() that each claim needs. On rugged functions the model only costs turns.
- */
-static const double OWN_LIKENESS = 0.5, SPARE_LIKENESS = 0.8;
 
-typedef enum {
-    CLAIM_NONE,
-    CLAIM_SPARE, /* an exploring turn, taken only while the search is going down one great bowl */
-    CLAIM_OWN,
-} Claim;
-
-/* A cycle of eight turns, of which the odd ones exploit. The network's local model keeps half of
- * those, and the metric is not always bold: each is best on some functions, and they mend each
- * other's mistakes. */
+/* A cycle of eight turns. The more like one bowl the function is, the more of them are taken from
+ * entropy search and from the network's local model, as progress down a valley speeds up once its
+ * metric is found. The metric is not always bold: each kind of fit mends the other's mistakes. */
 static const struct {
-    Claim claim;
-    bool bold;
-} CYCLE[8] = {[2] = {.claim = CLAIM_SPARE},
-              [3] = {.claim = CLAIM_OWN, .bold = true},
-              [4] = {.claim = CLAIM_SPARE, .bold = true},
-              [6] = {.claim = CLAIM_SPARE},
-              [7] = {.claim = CLAIM_OWN, .bold = true}};
+    bool always; /* and not only while the best keeps improving */
+    QuadraticOptions options;
+} CYCLE[8] = {[0] = {.options = {.likeness = INFINITY}},
+              [1] = {.options = {.likeness = 0.95, .bold = true}},
+              [2] = {.options = {.likeness = 0.8}},
+              [3] = {.always = true, .options = {.likeness = 0.5, .bold = true}},
+              [4] = {.options = {.likeness = 0.8, .bold = true}},
+              [5] = {.options = {.likeness = 0.8, .bold = true}},
+              [6] = {.options = {.likeness = 0.8}},
+              [7] = {.always = true, .options = {.likeness = 0.5, .bold = true}}};
 
 /* The numbers that apply at the best result are the model's columns, on their unit axes. */
 typedef struct {
@@ -69,7 +63,7 @@ static bool find_offset(const Descent *descent, const double *point, double *off
 
 /* Of replicates it takes the best, as only results with little noise are of use here. */
 static Quadratic *fit(const Descent *descent, const Observations *results, double sign, double best,
-                      bool bold) {
+                      QuadraticOptions options) {
     PointSet offsets = {.width = descent->width};
     double *shortfalls = allocate(results->count, sizeof *shortfalls), offset[WIDEST];
     bool centred = false;
@@ -88,7 +82,7 @@ static Quadratic *fit(const Descent *descent, const Observations *results, doubl
     Dataset data = {
         .count = offsets.count, .width = descent->width, .x = offsets.points, .y = shortfalls};
     Quadratic *model =
-        centred && data.count >= 3 * descent->width + 5 ? quadratic_fit(&data, bold) : NULL;
+        centred && data.count >= 3 * descent->width + 5 ? quadratic_fit(&data, options) : NULL;
     point_set_free(&offsets);
     free(shortfalls);
     return model;
@@ -232,7 +226,7 @@ bool descend(const Turn *turn, double *point) {
     const Outcome *outcome = &snapshot_study(turn->snapshot)->setup.outcomes[0];
     int place = turn->tried->turn % COUNT_OF(CYCLE);
     Descent descent;
-    if (CYCLE[place].claim == CLAIM_NONE || !best ||
+    if (isinf(CYCLE[place].options.likeness) || !best ||
         outcome_merit(outcome, best->values[0]) >=
             outcome_merit(outcome, outcome_utmost(outcome)) ||
         !find_columns(turn, best, &descent))
@@ -241,13 +235,12 @@ bool descend(const Turn *turn, double *point) {
     if (!results->count) /* The best may be a penalty, and the model that of the sources. */
         return false;
     double sign = outcome_sign(outcome), scale = scale_of(results, sign, best->values[0]);
-    bool spare = CYCLE[place].claim == CLAIM_SPARE;
-    if (spare && count_stalled(results, sign, LEAST_PROGRESS * scale) > 2 * descent.width + 3)
+    int patience = (descent.width + 1) * (descent.width + 2) / 2 + 3; /* to learn a curvature */
+    if (!CYCLE[place].always && count_stalled(results, sign, LEAST_PROGRESS * scale) > patience)
         return false;
-    descent.model = fit(&descent, results, sign, best->values[0], CYCLE[place].bold);
+    descent.model = fit(&descent, results, sign, best->values[0], CYCLE[place].options);
     Random random = *turn->random;
     bool found = descent.model && quadratic_noise(descent.model) < MOST_NOISE &&
-                 quadratic_likeness(descent.model) > (spare ? SPARE_LIKENESS : OWN_LIKENESS) &&
                  climb(&descent, &random, point) > LEAST_GAIN * scale && is_allowed(turn, point);
     quadratic_free(descent.model);
     return found;

@@ -44,7 +44,7 @@ struct Quadratic {
     Transform transform;
     double variances[TERMS], signal;
     double *factor, alpha[MOST_NEAR];
-    double centre_mean, likeness;
+    double centre_mean;
 };
 
 static double *numbers(size_t count) {
@@ -349,7 +349,26 @@ static double likeness_to_bowl(const Quadratic *model, const Dataset *data) {
     return likeness;
 }
 
-Quadratic *quadratic_fit(const Dataset *data, bool bold) {
+static bool fit_metric(Quadratic *model, const Dataset *data, QuadraticOptions options) {
+    Covariances gram = covariances_new((size_t)model->near.count * model->near.count);
+    gram.sum = model->factor;
+    recall_metric(model, data);
+    int rounds = options.bold ? 9 : 3;
+    for (int round = 0; round <= rounds; round++) {
+        if (!gather(model, data))
+            return false;
+        /* The metric seldom adds much to the likeness after its first round, so give up early. */
+        double least = round == rounds ? options.likeness : options.likeness - 0.25;
+        if ((round == 1 || round == rounds) && !(likeness_to_bowl(model, data) > least))
+            return false;
+        solve(model, gram, round < 3 ? 0.25 : round % 2 ? 0.125 : 0.0625);
+        if (round < rounds)
+            improve(model, gram, options.bold ? 1 : 2);
+    }
+    return true;
+}
+
+Quadratic *quadratic_fit(const Dataset *data, QuadraticOptions options) {
     int width = data->width, terms = (width + 1) * (width + 2) / 2;
     int n = min_int(data->count, min_int(9 * terms / 5 + 10, MOST_NEAR));
     Quadratic *model = allocate(1, sizeof *model);
@@ -363,23 +382,14 @@ Quadratic *quadratic_fit(const Dataset *data, bool bold) {
                     .variances = {[SLOPE] = 1, [CURVATURE] = 1, [REMAINDER] = 100, [NOISE] = 1e-6},
                     .factor = allocate(n, n * sizeof(double))};
     ScratchMark mark = scratch_mark();
-    Covariances gram = covariances_new((size_t)n * n);
-    gram.sum = model->factor;
-    recall_metric(model, data);
-    int rounds = bold ? 9 : 3, round = 0;
-    for (; round <= rounds && gather(model, data); round++) {
-        solve(model, gram, round < 3 ? 0.25 : round % 2 ? 0.125 : 0.0625);
-        if (round < rounds)
-            improve(model, gram, bold ? 1 : 2);
-    }
+    bool fitted = fit_metric(model, data, options);
     scratch_release(mark);
-    if (round <= rounds) {
+    if (!fitted) {
         quadratic_free(model);
         return NULL;
     }
     model->centre_mean = -model->variances[NOISE] * model->alpha[0];
     place_region(model);
-    model->likeness = likeness_to_bowl(model, data);
     return model;
 }
 
@@ -431,8 +441,4 @@ void quadratic_gains(const Quadratic *model, const double *offsets, int rows, do
 
 double quadratic_noise(const Quadratic *model) {
     return sqrt(model->signal * model->variances[NOISE]);
-}
-
-double quadratic_likeness(const Quadratic *model) {
-    return model->likeness;
 }

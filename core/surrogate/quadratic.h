@@ -10,10 +10,16 @@ enum { MOST_QUADRATIC_COLUMNS = 24 };
 
 typedef struct Quadratic Quadratic;
 
+typedef struct {
+    bool bold; /* let the metric stray further from the axes */
+    /* How like one bowl the whole function must be: over the farther half of the results, the least
+     * correlation between the logarithms of their distance and their shortfall. */
+    double likeness;
+} QuadraticOptions;
+
 /* x is each result's offset from the best one, and y how far it falls short of that, in any unit.
- * No two points are the same. A `bold` fit lets the metric stray further from the axes. NULL if the
- * nearest results are all equal. */
-Quadratic *quadratic_fit(const Dataset *data, bool bold);
+ * No two points are the same. NULL if the nearest results are equal, or it is too unlike a bowl. */
+Quadratic *quadratic_fit(const Dataset *data, QuadraticOptions options);
 void quadratic_free(Quadratic *model);
 
 /* A step is an offset in the coordinates that make the trust region the unit ball. Both of these
@@ -25,6 +31,3 @@ const double *quadratic_to_step(const Quadratic *model);
 void quadratic_gains(const Quadratic *model, const double *offsets, int rows, double *gains);
 /* The noise's standard deviation, over the usual shortfall of the nearest results. */
 double quadratic_noise(const Quadratic *model);
-/* How like one bowl the whole function is: over the farther half of the results, the correlation
- * between the logarithms of their distance and their shortfall. May be NAN. */
-double quadratic_likeness(const Quadratic *model);

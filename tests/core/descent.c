@@ -97,9 +97,11 @@ Test(descent, the_model_tells_noise_and_a_bowl) {
             }
             y[i] = noisy ? 2.5 + random_normal(&random) / 1.5 : y[i];
         }
-        Quadratic *model =
-            quadratic_fit(&(Dataset){.count = COUNT, .width = WIDTH, .x = x, .y = y}, true);
-        cr_expect_eq(quadratic_likeness(model) > 0.9, !noisy, "%g", quadratic_likeness(model));
+        Dataset data = {.count = COUNT, .width = WIDTH, .x = x, .y = y};
+        Quadratic *model = quadratic_fit(&data, (QuadraticOptions){.bold = true, .likeness = 0.9});
+        cr_expect_eq(!model, noisy);
+        quadratic_free(model);
+        model = quadratic_fit(&data, (QuadraticOptions){.bold = true, .likeness = -1});
         cr_expect_eq(quadratic_noise(model) > 0.05, noisy, "%g", quadratic_noise(model));
         quadratic_free(model);
     }
