@@ -11,8 +11,7 @@
 #include <string.h>
 
 enum { WIDEST = MOST_QUADRATIC_COLUMNS, ROUNDS = 14, CHILDREN = 32, PARENTS = 8 };
-/* Both are shares of scale_of(): the least gain that counts as progress, and that is worth a try.
- */
+/* As shares of scale_of(): the least gain that counts as progress, and that is worth a try. */
 static const double LEAST_PROGRESS = 1e-8, LEAST_GAIN = 1e-11;
 static const double MOST_NOISE = 0.3;
 
@@ -65,7 +64,7 @@ static bool find_offset(const Descent *descent, const double *point, double *off
 static Quadratic *fit(const Descent *descent, const Observations *results, double sign, double best,
                       QuadraticOptions options) {
     PointSet offsets = {.width = descent->width};
-    double *shortfalls = allocate(results->count, sizeof *shortfalls), offset[WIDEST];
+    double *shortfalls = allocate(results->count, sizeof *shortfalls), offset[WIDEST] = {0};
     bool centred = false;
     for (int i = 0; i < results->count; i++) {
         double shortfall = sign * (best / 2 - results->values[i] / 2);
