@@ -19,8 +19,6 @@ static const double TIMED_SLACK = 2;
 static const double FINISHING_SHARE = 0.5;
 /* With a trade-off, the epochs of this many whole runs are kept for finishing. */
 enum { FRONT_RUNS = 3 };
-/* The best of hundreds of new configurations looks better than it is. */
-static const double NEW_DISCOUNT = 1.2;
 /* With the whole budget ahead, the threshold is raised by this share of the best run's lead. */
 static const double AMBITION = 0.5;
 /* A result at the very top of the scale must still leave something to rank by. */
@@ -69,7 +67,7 @@ static void score(const RuleState *state, ThawOption *options, int count) {
             1 + timeline_step(&state->timeline, option_epoch(option)) / (doubles ? 1 : 3);
         /* Nor does yet another start settle a doubt that only a longer run can. */
         if (!option->trial)
-            option->score = option->score * option->keeps / NEW_DISCOUNT;
+            option->score *= option->keeps;
     }
 }
 

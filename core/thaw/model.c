@@ -11,6 +11,9 @@
 
 enum { LEADING_RUNS = 112, NEWEST_RUNS = 48 };
 static const double HORIZON_SHARES[] = {0.12, 0.4, 1};
+/* The network has seen the same runs, so it has already made some of the regression's correction.
+ */
+static const double CORRECTED_SHARE = 0.7;
 /* The regression's share in the forecast for a new configuration. */
 static const double REGRESSED_SHARE = 0.3;
 
@@ -217,7 +220,7 @@ static void finish_tokens(const ThawModel *model, const Curves *curves, ThawToke
         peaks_forecast(model->regression, curves->x, curves->count, forecasts);
     for (int i = 0; i < curves->count; i++)
         if (curves->length[i])
-            tokens[i].correction = corrections[i];
+            tokens[i].correction = CORRECTED_SHARE * corrections[i];
         else
             tokens[i].regressed = forecasts[i];
     scratch_release(mark);

@@ -7,6 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A gain counts only up to this share of the best run's lead. Otherwise the forecasts' long tails
+ * would send most epochs of a long search to runs that are far behind. */
+static const double MOST_GAIN = 0.15;
+
 ThawOption option_of(const ThawModel *model, const Trial *run, const double *point,
                      const ThawToken *token) {
     return (ThawOption){
@@ -42,6 +46,7 @@ double rule_epochs_left(const RuleState *state) {
 static void score_gains(const ThawModel *model, const Timeline *timeline, double level,
                         ThawOption *options, int count, bool bounded) {
     int horizons = thaw_model_horizons(model), size = count * horizons;
+    double enough = bounded ? fmin(level + MOST_GAIN * peaks_lead(model->regression), 1) : 1;
     ScratchMark mark = scratch_mark();
     int *epochs = scratch(size, sizeof *epochs);
     ThawQuery *queries = scratch(size, sizeof *queries);
@@ -57,7 +62,10 @@ static void score_gains(const ThawModel *model, const Timeline *timeline, double
     for (int i = size - 1; i >= 0; i--) {
         ThawOption *option = &options[i / horizons];
         bool furthest = i % horizons == horizons - 1;
-        double gain = forecast_excess(&forecasts[i], level), keeps = 1;
+        double gain =
+                   forecast_excess(&forecasts[i], level) - forecast_excess(&forecasts[i], enough),
+               keeps = 1;
+        gain = fmax(gain, 0);
         if (bounded && (furthest || gain > option->score))
             gain *= keeps = thaw_model_keeps(model, option->trial, option->point, epochs[i]);
         if (furthest || gain > option->score) {

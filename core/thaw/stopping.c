@@ -5,10 +5,9 @@
 
 #include <stdlib.h>
 
-/* A run goes on while it is worth this share of the best new configuration, which is only the best
- * of many guesses; or while it has this chance of passing the threshold. */
-static const double WORTH_GOING_ON = 0.5;
-static const double FAIR_CHANCE = 0.2;
+/* A run goes on while it is worth this share of the best new configuration, since stopping is
+ * for good; or while it has this chance of passing the threshold. */
+static const double WORTH_GOING_ON = 0.8, FAIR_CHANCE = 0.25;
 
 static const ThawOption *best_new_option(const Ranking *ranking) {
     for (int i = 0; i < ranking->count; i++)
