@@ -22,6 +22,8 @@ static const double COMMON_LATE = 0.1;
 
 /* The ranks, as shares from the worst, of an ordinary run and of the last whose value matters. */
 static const double ORDINARY = 0.6, HOPELESS = 0.3;
+/* Fewer runs than this seldom show how much the settings matter, so forecasts are widened. */
+static const double FEW_RUNS = 20, MOST_WIDENING = 2.7;
 /* A root mean square over the columns, by their relevance. */
 static const double NEAR_COPY = 0.12;
 
@@ -307,6 +309,7 @@ static Forecast as_mixture(const PeakRegression *fit, double mean, double deviat
 static void forecast_chunk(const PeakRegression *fit, PeakInputs at, Forecast *forecasts) {
     int n = fit->runs.count, terms = 2 * fit->width;
     double *means, *cross = find_means(fit, at, &means);
+    double widening = fmin(hypot(1, FEW_RUNS / n), MOST_WIDENING);
     cblas_dtrsm(CblasRowMajor, CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, n, at.count, 1,
                 fit->factor, n, cross, at.count);
     for (long i = 0; i < at.count; i++) {
@@ -314,8 +317,8 @@ static void forecast_chunk(const PeakRegression *fit, PeakInputs at, Forecast *f
         double prior = 2 + fit->variances[LATE] * (1 + COMMON_LATE) +
                        fit->variances[TREND] * cblas_ddot(terms, basis, 1, basis, 1);
         double left = fmax(prior - cblas_ddot(n, cross + i, at.count, cross + i, at.count), 0);
-        forecasts[i] =
-            as_mixture(fit, means[i], sqrt(fit->signal * (left + fit->variances[NOISE])));
+        forecasts[i] = as_mixture(fit, means[i],
+                                  widening * sqrt(fit->signal * (left + fit->variances[NOISE])));
     }
 }
 
