@@ -36,6 +36,7 @@ typedef struct {
     /* The chance of a new best: that a trial there works, keeps the outcomes' bounds, and measures
      * better than the best eligible result, if there is one. */
     double better;
+    double success; /* the chance that it works and keeps the outcomes' bounds */
     /* Where acquisition_scores(). Gains are in nats and may be slightly negative. EI is in the
      * outcome's units, and is weighted by the chance of working and keeping the bounds. */
     double score[ACQUISITION_COUNT];

@@ -116,6 +116,7 @@ static Posterior known_posterior(const PosteriorPass *pass, double value, double
                        .low = value,
                        .high = value,
                        .better = gain <= 0 ? 0 : chance,
+                       .success = chance,
                        .score[ACQUISITION_EI] = chance * fmax(gain, 0)};
 }
 
@@ -129,6 +130,10 @@ static Posterior interpret(const PosteriorPass *pass, const PfnOutput *output, d
     double low, high, incumbent = pass->to_improve;
     if (better_range(pass->snapshot, pass->outcome, &low, &high))
         posterior.better = others * chance_within(model, outcome, measurement, low, high);
+    posterior.success = others;
+    if (outcome_has_bounds(outcome))
+        posterior.success *=
+            snapshot_chance_kept(pass->snapshot, pass->outcome, model, measurement);
     for (int kind = 0; kind < GAIN_KINDS; kind++)
         posterior.score[acquisition_of_gain(kind)] = novelty * gain_mean(output->gains[kind]);
     /* A target's merit is a distance, which becomes one in the user's units beside the target. */

@@ -35,8 +35,10 @@ typedef struct {
     void (*mouse)(App *app);      /* app->key is a click or a drag; may be NULL */
     void (*release)(void *state); /* what the state holds; may be NULL */
     void (*begin)(App *app);      /* for a picture: starts what waits for a key; may be NULL */
-    const KeyAction *actions;     /* these come before any others with the same keys; may be NULL */
-    bool about_trials;            /* the footer offers the actions on the selected trial */
+    /* For a view of several pages: shows the index-th and gives its name, or NULL past the last. */
+    const char *(*show_page)(App *app, int index);
+    const KeyAction *actions; /* these come before any others with the same keys; may be NULL */
+    bool about_trials;        /* the footer offers the actions on the selected trial */
 } View;
 
 /* The tabs, in order. Ends in NULL. */

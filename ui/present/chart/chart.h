@@ -17,6 +17,8 @@ typedef struct {
     bool strong;       /* thicker; in a terminal, it takes its cells from other lines */
     Wash wash;         /* of a fill; WASH_NONE leaves it to the kind of series */
     bool measured;     /* points that are results: beyond a bound, they are marked as that */
+    bool flush;        /* a text starts at its place */
+    bool no_key;       /* a picture's key leaves it out, as its place says what it is */
 } Pen;
 
 #define PEN(...) ((Pen){__VA_ARGS__})
@@ -67,6 +69,9 @@ typedef enum { ALONG_X = 1, ALONG_Y = 2 } Along;
 typedef struct {
     Axis x, y;
     Axis bounds_x, bounds_y; /* beyond which a result is out of specification */
+    /* Of a ternary chart, the parts at its lower right and at its top. Otherwise they have no name.
+     */
+    Axis right_part, top_part;
     ChartSeries *series;
     int count;
     void **copies;
@@ -75,6 +80,11 @@ typedef struct {
 
 /* Name both axes: an SVG labels them, and a CSV has no other units. An unnamed one has no ticks. */
 Chart *chart_new(Axis x, Axis y);
+/* A triangle of mixtures, from (0, 0) and (1, 0) up to (0.5, 1), with its corners labelled. Each
+ * part's axis runs from its amount on the far side to its amount at its own corner. */
+Chart *chart_ternary(Axis left, Axis right, Axis top);
+/* A ternary chart's y axis starts this far below the triangle, to leave room for the labels. */
+static const double TERNARY_FOOT = 0.125;
 /* NULL is allowed. */
 void chart_free(Chart *chart);
 
@@ -98,7 +108,7 @@ void chart_span(Chart *chart, Pen pen, double y, double from, double to);
 void chart_map(Chart *chart, const Heatmap *map);
 /* Points with equal pens make one series. One that is off the scale is marked at the edge. */
 void chart_point(Chart *chart, Pen pen, double x, double y, int trial);
-/* Only the pen's label, at that place. */
+/* Only the pen's label, centred on that place as far as the plot allows. */
 void chart_text(Chart *chart, Pen pen, double x, double y);
 /* A dotted line across the plot, at a value on that axis. */
 void chart_rule(Chart *chart, Pen pen, Along along, double value);
@@ -112,6 +122,10 @@ void charts_share_y(Chart *const *charts, int count);
 void charts_share_colours(Chart *const *charts, int count);
 
 /* For those who draw a chart. */
+
+static inline bool chart_is_ternary(const Chart *chart) {
+    return chart->top_part.name;
+}
 
 /* NULL if it has none. */
 const Heatmap *chart_heatmap(const Chart *chart);

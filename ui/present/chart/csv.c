@@ -37,8 +37,14 @@ static void put_row(FILE *out, const char *panel, const Chart *chart, const Char
     sink_text(&sink, panel, CELL_PLAIN);
     sink_text(&sink, series->pen.name, CELL_PLAIN);
     put_number(&sink, point.trial ? (double)point.trial : NAN);
-    put_place(&sink, &chart->x, point.x, !band && !isnan(point.low));
-    put_place(&sink, &chart->y, point.y, band);
+    if (chart_is_ternary(chart)) {
+        const Axis *right = &chart->right_part, *top = &chart->top_part;
+        put_place(&sink, right, axis_value(right, point.x - point.y / 2), false);
+        put_place(&sink, top, axis_value(top, point.y), false);
+    } else {
+        put_place(&sink, &chart->x, point.x, !band && !isnan(point.low));
+        put_place(&sink, &chart->y, point.y, band);
+    }
     put_number(&sink, point.low);
     put_number(&sink, point.high);
     put_number(&sink, value);

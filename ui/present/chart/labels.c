@@ -34,6 +34,25 @@ int chart_label_margin(const Chart *chart) {
     return margin;
 }
 
+/* A text that stands alone keeps its place. In a table's cell, it is left out unless it fits. */
+static bool place_text(const Chart *chart, const Pen *pen, Placed placed, LabelRoom room,
+                       ChartLabel *label) {
+    double width = text_width(pen->label) * room.letter, most = room.width + room.margin;
+    if (axis_has_cells(&chart->x) && !pen->flush)
+        most = room.width / (chart->x.high - chart->x.low);
+    double x = placed.across * room.width - (pen->flush ? 0 : width / 2),
+           y = (1 - placed.up) * room.height - room.line / 2;
+    *label = (ChartLabel){.pen = pen,
+                          .x = fmax(fmin(x, room.width + room.margin - width), 0),
+                          .y = fmax(fmin(y, room.height - room.line), 0),
+                          .width = width};
+    if (room.in_cells) {
+        label->x = floor(label->x + 0.5);
+        label->y = floor(label->y + 0.5);
+    }
+    return width <= most || !axis_has_cells(&chart->x);
+}
+
 /* To the right of its place; or, with no room there, above it and to the left. */
 static ChartLabel wanted_label(const Pen *pen, Placed placed, LabelRoom room) {
     double x = placed.across * room.width, y = (1 - placed.up) * room.height - room.line / 2;
@@ -41,10 +60,8 @@ static ChartLabel wanted_label(const Pen *pen, Placed placed, LabelRoom room) {
         x = fmin(floor(x), room.width - 1) + 1;
         y = floor(y + 0.5);
     }
-    ChartLabel label = {.pen = pen,
-                        .x = pen->marker == ' ' ? x - room.in_cells : x + room.letter,
-                        .y = y,
-                        .width = text_width(pen->label) * room.letter};
+    ChartLabel label = {
+        .pen = pen, .x = x + room.letter, .y = y, .width = text_width(pen->label) * room.letter};
     if (label.x + label.width > room.width + room.margin) {
         label.x = fmax(x - room.in_cells - room.letter - label.width, 0);
         label.y -= room.line;
@@ -63,7 +80,7 @@ ChartLabel *chart_labels(const Chart *chart, LabelRoom room, int *count) {
     int *order = allocate(chart->count, sizeof *order), found = 0;
     for (int i = chart->count - 1; i >= 0; i--) {
         Placed placed;
-        if (label_place(chart, &chart->series[i], &placed)) {
+        if (chart->series[i].pen.marker != ' ' && label_place(chart, &chart->series[i], &placed)) {
             heights[found] = placed.up;
             wanted[found++] = wanted_label(&chart->series[i].pen, placed, room);
         }
@@ -74,7 +91,7 @@ ChartLabel *chart_labels(const Chart *chart, LabelRoom room, int *count) {
         for (int k = 0; k < i; k++)
             if (share_columns(&wanted[order[i]], &wanted[order[k]]))
                 wanted[order[i]].y = fmax(wanted[order[i]].y, wanted[order[k]].y + room.line);
-    ChartLabel *labels = allocate(found, sizeof *labels);
+    ChartLabel *labels = allocate(chart->count, sizeof *labels);
     *count = 0;
     for (int i = found - 1; i >= 0; i--) {
         ChartLabel label = wanted[order[i]];
@@ -84,6 +101,11 @@ ChartLabel *chart_labels(const Chart *chart, LabelRoom room, int *count) {
                 label.y = fmin(label.y, labels[k].y - room.line);
         if (label.y > -1e-6)
             labels[(*count)++] = label;
+    }
+    for (const ChartSeries *text = chart->series; text < chart->series + chart->count; text++) {
+        Placed placed;
+        *count += text->pen.marker == ' ' && label_place(chart, text, &placed) &&
+                  place_text(chart, &text->pen, placed, room, &labels[*count]);
     }
     free(order);
     free(heights);

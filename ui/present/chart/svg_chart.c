@@ -28,10 +28,6 @@ static double y_at(const ChartLayout *layout, double up) {
     return layout->area.y + (1 - clamp(up, 0, 1)) * layout->area.height;
 }
 
-static Colour colour_in(const ChartLayout *layout, Ink ink) {
-    return ink_colour(layout->svg->theme, ink);
-}
-
 static void end_path(const ChartLayout *layout, const char *tip) {
     fputs("'>", layout->svg->out);
     if (tip) {
@@ -63,8 +59,8 @@ static const char *line_look(const ChartSeries *series) {
 static void put_line(const ChartLayout *layout, const ChartSeries *series) {
     const Chart *chart = layout->chart;
     double pen[] = {NAN, NAN};
-    fprintf(layout->svg->out, "<path fill='none' stroke='#%06x' %s d='",
-            colour_in(layout, series->pen.ink), line_look(series));
+    fprintf(layout->svg->out, "<path fill='none' stroke='%s' %s d='",
+            svg_paint(layout->svg, series->pen.ink).text, line_look(series));
     for (int i = 0; i < series->count; i++) {
         int next = i + 1 < series->count && isfinite(series->points[i + 1].y) ? i + 1 : i;
         double x0 = axis_share(&chart->x, series->points[i].x), y0 = chart_height(chart, series, i);
@@ -81,7 +77,8 @@ static void put_line(const ChartLayout *layout, const ChartSeries *series) {
 }
 
 static void begin_fill(const ChartLayout *layout, Ink ink, Wash wash) {
-    fprintf(layout->svg->out, "<path fill='#%06x' d='", colour_in(layout, ink_washed(ink, wash)));
+    fprintf(layout->svg->out, "<path fill='%s' d='",
+            svg_paint(layout->svg, ink_washed(ink, wash)).text);
 }
 
 static double edge_of(const Chart *chart, const ChartSeries *series, int index, bool upper) {
@@ -172,6 +169,16 @@ static void put_rules(const ChartLayout *layout, const ChartSeries *series) {
            up = axis_share(&chart->y, series->points->y);
     const char *look = line_look(series);
     Ink ink = series->kind == SERIES_CURSOR && chart_heatmap(chart) ? INK_FAINT : series->pen.ink;
+    if (chart_is_ternary(chart)) { /* Its hairs follow the two slanting sides. */
+        if (fmax(fabs(across - 0.5), fabs(up - 0.5)) > 0.5)
+            return;
+        double top = series->points->y;
+        for (int side = -1; side <= 1; side += 2)
+            svg_line(layout->svg, x_at(layout, across), y_at(layout, up),
+                     x_at(layout, across + side * top / 2), y_at(layout, axis_share(&chart->y, 0)),
+                     ink, look);
+        return;
+    }
     if (across >= 0 && across <= 1)
         svg_line(layout->svg, x_at(layout, across), y_at(layout, 0), x_at(layout, across),
                  y_at(layout, 1), ink, look);
@@ -186,17 +193,23 @@ static void put_points(const ChartLayout *layout, const ChartSeries *series) {
         Placed placed;
         if (!chart_place(layout->chart, &series->pen, series->points[i], &placed))
             continue;
-        Phrase tip = phrase_of("%s", series->pen.name ?: "");
-        if (series->points[i].trial)
-            phrase_add(&tip, "%strial %d", *tip.text ? ": " : "", series->points[i].trial);
+        char *tip = svg_point_tip(layout->svg, series->pen.name, series->points[i].trial);
         svg_marker(layout->svg, x_at(layout, placed.across), y_at(layout, placed.up), placed.marker,
-                   mapped ? INK_BLACK : placed.ink, mapped ? INK_WHITE : INK_PAPER,
-                   *tip.text ? tip.text : NULL);
+                   mapped ? INK_BLACK : placed.ink, mapped ? INK_WHITE : INK_PAPER, tip);
+        free(tip);
     }
 }
 
 static void put_map(const ChartLayout *layout, const ChartSeries *series) {
     svg_map(layout->svg, layout->chart, &series->map, layout->area);
+}
+
+/* Over a map, an ink gives way to black or white, whichever shows. */
+static Ink ink_at(const ChartLayout *layout, Ink ink, double across, double up) {
+    const Chart *chart = layout->chart;
+    const Heatmap *map = chart_heatmap(chart);
+    double tone = map && across <= 1 ? heatmap_tone_at(map, &chart->x, &chart->y, across, up) : NAN;
+    return isnan(tone) ? ink : ink_against(layout->svg->theme, ramp_ink(map->ramp, tone));
 }
 
 static void put_labels(const ChartLayout *layout) {
@@ -209,10 +222,19 @@ static void put_labels(const ChartLayout *layout) {
                                                   .letter = SVG_LETTER,
                                                   .line = LINE_HEIGHT},
                                       &count);
-    for (const ChartLabel *label = labels; label < labels + count; label++)
-        svg_text(layout->svg, area.x + label->x, area.y + label->y + LINE_HEIGHT / 2.0, box.width,
-                 label->pen->ink, label->pen->strong ? "font-weight='bold'" : "",
-                 label->pen->label);
+    for (const ChartLabel *label = labels; label < labels + count; label++) {
+        const Pen *pen = label->pen;
+        double middle = label->y + LINE_HEIGHT / 2.0;
+        bool centred = pen->marker == ' ' && !pen->flush;
+        svg_text(layout->svg, area.x + label->x + centred * label->width / 2, area.y + middle,
+                 box.width,
+                 ink_at(layout, pen->ink, (label->x + label->width / 2) / area.width,
+                        1 - middle / area.height),
+                 phrase_of("%s%s", pen->strong ? "font-weight='bold' " : "",
+                           centred ? "text-anchor='middle'" : "")
+                     .text,
+                 pen->label);
+    }
     free(labels);
 }
 
@@ -307,7 +329,7 @@ static bool has_points(const ChartSeries *series) {
 static bool is_keyed(const Chart *chart, const ChartSeries *series) {
     enum { MOST_LINES = 6 };
     int lines = 0;
-    if (!series->pen.name || series->pen.label || !has_points(series) ||
+    if (!series->pen.name || series->pen.label || series->pen.no_key || !has_points(series) ||
         series->kind == SERIES_DENSITY)
         return false;
     for (const ChartSeries *other = chart->series; other < chart->series + chart->count; other++) {
@@ -371,7 +393,9 @@ void svg_chart(const Svg *svg, const Chart *chart, SvgBox box, int options) {
     Ticks ticks = {0};
     if (chart->y.name)
         axis_ticks(&chart->y, (int)(height / (axis_has_cells(&chart->y) ? 12 : 32)), &ticks);
-    double left = chart->y.name ? fmin(widest_tick(&ticks), box.width / 3) + 8 + NAME_ROOM : 6;
+    double left = chart->y.name ? fmin(widest_tick(&ticks), box.width / (chart->y.labels ? 2 : 3)) +
+                                      8 + NAME_ROOM
+                                : 6;
     double right = fmin(right_margin(chart, height), box.width / 3);
     if (options & SVG_ALIGNED)
         left = right = ALIGNED_MARGIN;
@@ -386,6 +410,11 @@ void svg_chart(const Svg *svg, const Chart *chart, SvgBox box, int options) {
                                    .y = box.y + 6,
                                    .width = fmax(box.width - left - right, 8),
                                    .height = height}};
+    if (chart_is_ternary(chart)) { /* Equilateral, in the middle of its room. */
+        double side = fmin(layout.area.width, 2 / sqrt(3) * height / (1 + TERNARY_FOOT));
+        layout.area.x += (layout.area.width - side) / 2;
+        layout.area.width = side;
+    }
     fputs("<g>\n", svg->out);
     if (chart->y.name)
         put_y_axis(&layout, &ticks);

@@ -4,6 +4,8 @@
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "ui/present/flags.h"
+#include "ui/present/maps/front.h"
+#include "ui/present/maps/parallel.h"
 #include "ui/tui/views/views.h"
 #include "ui/tui/widgets/panel.h"
 #include "ui/tui/widgets/plot.h"
@@ -20,12 +22,6 @@ typedef struct {
      * for an outcome that is no objective, all the rest. */
     int aside;
 } BestSoFar;
-
-static bool is_set_aside(const Setup *setup, const Trial *trial) {
-    TrialStanding standing = trial_standing(setup, trial);
-    return standing == STANDING_AWAITS ||
-           (standing == STANDING_COUNTS && !point_in_context(&setup->space, trial->point));
-}
 
 /* With `regret`, `best` holds the true regret of each leader instead of its value. */
 static BestSoFar best_so_far(const Study *study, int index, bool regret) {
@@ -66,16 +62,6 @@ static Axis trial_axis(const BestSoFar *series) {
     double last = fmax(series->ids[max_int(series->count - 1, 0)],
                        series->ids[series->count + series->aside - 1]);
     return (Axis){0, fmax(last + 1, 5), .whole = true, .name = "trial"};
-}
-
-void mark_uncounted(Chart *chart, const Study *study, const Trial *trial, double x, double y) {
-    const Setup *setup = &study->setup;
-    Pen pen = {.name = "cannot be the best", .ink = INK_DIM, .marker = L'×', .measured = true};
-    if (is_set_aside(setup, trial))
-        pen = point_in_context(&setup->space, trial->point)
-                  ? PEN(.name = "awaits a value", .ink = INK_WARN, .marker = L'○')
-                  : PEN(.name = "of another context", .ink = INK_DIM, .marker = L'·');
-    chart_point(chart, pen, x, y, trial->id);
 }
 
 void plot_progress(const App *app, Canvas inside, double ceiling) {
@@ -164,6 +150,61 @@ void draw_regret(const App *app, Canvas canvas) {
         draw_notice(inside, no_best_text(app_study(app)));
     }
     free(series.ids);
+}
+
+/* What a line shows as its height alone. */
+static void record_lines(Canvas inside, const Study *study, const ParallelLines *lines) {
+    const Setup *setup = &study->setup;
+    for (const ParallelLine *line = lines->items; line < lines->items + lines->count; line++) {
+        const Trial *trial = &study->trials[line->trial];
+        Phrase id = phrase_of("%d", trial->id);
+        for (int i = 0; i < setup->space.count; i++)
+            canvas_text_value(inside, setup->space.params[i].name, id.text,
+                              param_write(&setup->space.params[i], trial->point[i], &(Numeral){0}));
+        for (int k = 0; k < setup->outcome_count; k++)
+            canvas_value(inside, setup->outcomes[k].name, id.text,
+                         trial_result(setup, trial, k, NULL));
+    }
+}
+
+/* Choosing among thousands of trials is too slow for every frame. */
+static const ParallelLines *lines_for(const App *app, ParallelCache *cache, int most) {
+    if (!cache->most || cache->revision != app->revision || cache->outcome != app->outcome ||
+        cache->most != most) {
+        free(cache->lines.items);
+        *cache = (ParallelCache){.lines = parallel_lines(app_study(app), app->outcome, most),
+                                 .revision = app->revision,
+                                 .outcome = app->outcome,
+                                 .most = most};
+    }
+    return &cache->lines;
+}
+
+void draw_parallel(const App *app, ParallelCache *cache, Canvas canvas, const int *order,
+                   const double *cursor) {
+    enum { AXIS_WIDTH = 9, FEWEST_LINES = 8, LINES_ON_PAPER = 200 };
+    const Study *study = app_study(app);
+    Canvas inside = panel_draw(&canvas, INK_STRONG, "Parallel coordinates");
+    const ParallelLines *lines = lines_for(
+        app, cache, canvas.grid->recording ? LINES_ON_PAPER : max_int(inside.height, FEWEST_LINES));
+    if (!lines->count) {
+        draw_notice(inside, "there is no result yet");
+        return;
+    }
+    ParallelLook look = {.outcome = app->outcome,
+                         .order = order,
+                         .most_axes = inside.width / AXIS_WIDTH,
+                         .margin = 1.1 / max_int(inside.height - 3, 1),
+                         .point = cursor,
+                         .trial = app_trial(app)};
+    plot_chart(inside, parallel_chart(study, lines, look), LABEL_X);
+    panel_badge(canvas, STYLE(INK_GOOD),
+                setup_objectives(&study->setup) > 1 ? "the front" : "the best");
+    if (lines->count < lines->results)
+        panel_caption(canvas, STYLE(INK_FAINT),
+                      phrase_of("%d of %d trials", lines->count, lines->results).text);
+    if (canvas.grid->recording)
+        record_lines(inside, study, lines);
 }
 
 Plot plot_chance(Canvas inside, const Outcome *outcome, const Density *density, double low,

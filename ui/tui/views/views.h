@@ -1,6 +1,8 @@
 /* The views, and the panels and forms that they share. */
 #pragma once
 
+#include "ui/present/maps/front.h"
+#include "ui/present/maps/parallel.h"
 #include "ui/tui/app.h"
 #include "ui/tui/widgets/plot.h"
 
@@ -26,11 +28,19 @@ void draw_progress(const App *app, Canvas canvas);
 /* How far the best so far truly is from the optimum. For a built-in problem that has one. */
 void draw_regret(const App *app, Canvas canvas);
 
+/* Start from zero, and free its lines' items. */
+typedef struct {
+    ParallelLines lines;
+    int revision, outcome, most;
+} ParallelCache;
+
+/* `order` is NULL, or the parameters by importance, ending in -1. It singles out the cursor's
+ * settings, or if that is NULL the selected trial. */
+void draw_parallel(const App *app, ParallelCache *cache, Canvas canvas, const int *order,
+                   const double *cursor);
+
 /* Parts of panels. */
 
-/* A result that cannot be the best: ○ while it awaits a value, · under an unlike context, else ×.
- */
-void mark_uncounted(Chart *chart, const Study *study, const Trial *trial, double x, double y);
 /* draw_progress()'s plot, with a rule at `ceiling` unless that is NAN. */
 void plot_progress(const App *app, Canvas inside, double ceiling);
 /* A distribution whose central 90% is from `low` to `high`, with rules at the outcome's

@@ -268,7 +268,7 @@ static void paint_cursor(const Painter *painter, const ChartSeries *series) {
     int column = column_at(painter, at.x), row = row_at(painter, at.y);
     if (isnan(at.y)) {
         put_rule(painter, column, -1, L'│', INK_FAINT);
-    } else if (column >= 0 && row >= 0) {
+    } else if (column >= 0 && row >= 0 && !chart_is_ternary(painter->chart)) {
         put_glyph(painter, column, 0, L'╵', STYLE(INK_DIM));
         put_glyph(painter, column, painter->area.height - 1, L'╷', STYLE(INK_DIM));
         put_glyph(painter, 0, row, L'─', STYLE(INK_DIM));

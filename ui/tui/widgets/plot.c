@@ -119,6 +119,8 @@ static void label_axes(const Plot *plot, Canvas whole, int labels) {
 Plot plot_chart(Canvas canvas, Chart *chart, int labels) {
     enum { ROOMY_WIDTH = 60 };
     Plot plot = {.area = canvas, .x = chart->x, .y = chart->y, .chart = chart};
+    if (chart_is_ternary(chart))
+        labels = 0;
     if (chart->y.name && canvas.width >= ROOMY_WIDTH) /* It may have been maximised. */
         labels |= LABEL_Y;
     cut_bottom(&plot.area, labels & LABEL_X && canvas.height > 1);
@@ -129,7 +131,11 @@ Plot plot_chart(Canvas canvas, Chart *chart, int labels) {
     if (labels & LABEL_ALIGNED)
         cut_left(&plot.area, ALIGNED_MARGIN);
     else if (labels & LABEL_Y)
-        cut_left(&plot.area, min_int(widest_label(&ticks) + 1, canvas.width / 3 + 1));
+        cut_left(&plot.area,
+                 min_int(widest_label(&ticks) + 1, canvas.width / (chart->y.labels ? 2 : 3) + 1));
+    if (chart_is_ternary(chart)) /* Roughly equilateral, as a cell is twice as high as wide. */
+        plot.area = canvas_centre(plot.area, max_int(plot.area.height * 5 / 2, LEAST_NOTED_WIDTH),
+                                  plot.area.height);
     APPEND(canvas.grid->plots, canvas.grid->plot_count,
            (PlotRecord){.chart = chart,
                         .whole = canvas_rect(canvas),

@@ -2,24 +2,8 @@
  * paint it, and then mark it. */
 #pragma once
 
+#include "ui/present/maps/layer_chart.h"
 #include "ui/tui/views/surfaces/surfaces.h"
-
-typedef struct {
-    const char *title;
-    const char *brief, *about; /* what a gain is information about */
-    Ramp ramp;
-    Ink ink;
-} LayerStyle;
-
-/* By Layer, for those that have a panel. */
-extern const LayerStyle LOOKS[];
-
-static inline bool is_gain(Layer layer) {
-    return (int)layer < GAIN_KINDS;
-}
-
-/* The values that keep its bounds and meet its target range; zeroed if it has neither. */
-Axis specified_range(const Outcome *outcome);
 
 /* Lasts for one frame. */
 typedef struct {
@@ -27,14 +11,13 @@ typedef struct {
     const SliceSpec *cut; /* the cursor's */
     const Slice *slice;   /* NULL if there is none for these axes yet */
     Layer layer;
-    bool of_values; /* its numbers are the outcome's */
-    bool reversed;  /* less is better */
     Axis scale;
     Plot plot;
 } Picture;
 
 /* `slice` may be NULL, or out of date. */
 Picture picture_of(const App *app, const Slice *slice, Layer layer);
+SliceLayer picture_layer(const Picture *picture);
 /* The range of the layer's values. */
 Axis picture_scale(const Picture *picture);
 /* Whether the point's other settings are close to those that the slice holds. */

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "core/study/computed.h"
+#include "ui/present/maps/slice.h"
 #include "ui/tui/app.h"
 #include "ui/tui/views/opening.h"
-#include "ui/tui/views/surfaces/slice.h"
 #include "ui/tui/widgets/plot.h"
 
 /* What would be run next, from the very computation that asking does. */

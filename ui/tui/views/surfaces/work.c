@@ -11,7 +11,7 @@ Surfaces *surfaces_of(const App *app) {
 }
 
 static void compute_slice(void *data, Progress *progress) {
-    slice_compute(*(Slice **)data, progress);
+    slice_compute(*(Slice **)data, &progress->cancel);
 }
 
 static void release_slice(void *data) {

@@ -1,82 +1,37 @@
-#include "ui/tui/views/surfaces/slice.h"
+#include "ui/present/maps/slice.h"
 
 #include "core/study/computed.h"
 #include "core/study/problems.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
-#include "ui/present/chart/heatmap.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { MOST_CELLS = 64, CHUNK = 384 };
-
-int context_count(const Space *space) {
-    int count = 0;
-    for (int i = 0; i < space->count; i++)
-        count += space->params[i].context;
-    return count;
-}
-
-bool cut_equal(const SliceSpec *a, const SliceSpec *b, int width) {
-    for (int i = 0; i < width; i++)
-        if (i != a->across && i != a->up && a->through[i] != b->through[i] &&
-            !(isnan(a->through[i]) && isnan(b->through[i])))
-            return false;
-    return a->across == b->across && a->up == b->up && a->outcome == b->outcome &&
-           a->truth == b->truth;
-}
-
-/* Almost no point of a slice meets a+b+c==100, so the held parameters change to make the sum. */
-static bool balance(const SliceSpec *cut, const Space *space, Constraints *constraints,
-                    double *point) {
-    double fixed[MAX_PARAMS];
-    for (int i = 0; i < space->count; i++) {
-        bool context = space->params[i].context;
-        if (space->params[i].kind != PARAM_CATEGORY && !isnan(point[i]) && !context)
-            point[i] = param_snap(&space->params[i], point[i]);
-        /* With nothing held, the second axis changes instead, by less than a sample. */
-        fixed[i] =
-            context || i == cut->across || (i == cut->up && space->count > 2) ? point[i] : NAN;
-    }
-    if (!constraints_repair(constraints, fixed, point))
-        return false;
-    const Param *up = cut->up >= 0 ? &space->params[cut->up] : NULL;
-    return !up || !isnan(fixed[cut->up]) || isnan(point[cut->up]) ||
-           fabs(param_to_unit(up, point[cut->up]) - param_to_unit(up, cut->through[cut->up])) <
-               1.0 / PLANE_SAMPLES;
-}
-
-bool cut_point(const SliceSpec *cut, const Setup *setup, Constraints *constraints, double *point) {
-    const Space *space = &setup->space;
-    memcpy(point, cut->through, space->count * sizeof *point);
-    for (int i = 0; i < space->count; i++)
-        if (!param_applies(space, i, point))
-            point[i] = NAN;
-    if (!constraints || constraints_hold(constraints, point))
-        return true;
-    return constraints_have_equation(constraints) && balance(cut, space, constraints, point);
-}
 
 static int samples_along(const Axis *axis, int usual) {
     return axis->choices ? min_int((int)(axis->high + 0.5), MOST_CELLS) : usual;
 }
 
 Slice *slice_new(SharedModel *model, const SliceSpec *cut) {
-    const Param *params = model->study->setup.space.params;
     Slice *slice = allocate(1, sizeof *slice);
-    *slice = (Slice){.model = model_hold(model),
-                     .cut = *cut,
-                     .x = axis_of_param(&params[cut->across]),
-                     .rows = 1};
-    slice->columns = samples_along(&slice->x, cut->up < 0 ? LINE_SAMPLES : PLANE_SAMPLES);
-    for (int i = 0; i < slice->columns; i++)
-        slice->across[i] = heatmap_sample(&slice->x, i, slice->columns);
-    if (cut->up >= 0) {
-        slice->y = axis_of_param(&params[cut->up]);
+    const Space *space = &model->study->setup.space;
+    *slice = (Slice){
+        .model = model_hold(model), .cut = *cut, .x = cut_axis(cut, space, cut->across), .rows = 1};
+    slice->columns =
+        samples_along(&slice->x, cut->up < 0 && !cut->coarse ? LINE_SAMPLES : PLANE_SAMPLES);
+    if (cut->ternary) { /* At this spacing, the triangle's sides pass through samples. */
+        slice->x = (Axis){.high = 1};
+        slice->y = (Axis){.low = -TERNARY_FOOT, .high = 1};
+        slice->columns = 2 * PLANE_SAMPLES - 1;
+        slice->rows = PLANE_SAMPLES + (int)(TERNARY_FOOT * (PLANE_SAMPLES - 1));
+    } else if (cut->up >= 0) {
+        slice->y = cut_axis(cut, space, cut->up);
         slice->rows = samples_along(&slice->y, PLANE_SAMPLES);
     }
+    for (int i = 0; i < slice->columns; i++)
+        slice->across[i] = heatmap_sample(&slice->x, i, slice->columns);
     slice->modelled =
         model->study->setup.outcomes[cut->outcome].formula || model_ready(model, cut->outcome);
     int count = slice->rows * slice->columns;
@@ -86,6 +41,10 @@ Slice *slice_new(SharedModel *model, const SliceSpec *cut) {
             slice->layers[layer][i] = NAN;
     }
     return slice;
+}
+
+Acquisition rule_of_layer(Layer layer) {
+    return layer == LAYER_EI ? ACQUISITION_EI : acquisition_of_gain(layer);
 }
 
 void slice_free(Slice *slice) {
@@ -99,25 +58,19 @@ void slice_free(Slice *slice) {
     free(slice);
 }
 
-static bool sample_point(const Slice *slice, Constraints *constraints, int index, double *point) {
-    SliceSpec cut = slice->cut;
-    cut.through[cut.across] = axis_setting(&slice->x, slice->across[index % slice->columns]);
-    if (cut.up >= 0)
-        cut.through[cut.up] =
-            axis_setting(&slice->y, heatmap_sample(&slice->y, index / slice->columns, slice->rows));
-    return cut_point(&cut, &slice->model->study->setup, constraints, point);
-}
-
-double squared_gap(const Space *space, const double *a, const double *b) {
-    double sum = 0;
-    for (int i = 0; i < space->count; i++) {
-        const Param *param = &space->params[i];
-        double gap = param->kind == PARAM_CATEGORY
-                         ? 0.5 * (a[i] != b[i])
-                         : param_to_unit(param, a[i]) - param_to_unit(param, b[i]);
-        sum += isnan(gap) ? 0 : square(gap);
-    }
-    return sum;
+/* `cut` is a copy of the slice's, to be written on. */
+static bool sample_point(const Slice *slice, SliceSpec *cut, Constraints *constraints, int index,
+                         double *point) {
+    const Setup *setup = &slice->model->study->setup;
+    double x = slice->across[index % slice->columns];
+    double y = heatmap_sample(&slice->y, index / slice->columns, slice->rows);
+    if (cut->ternary)
+        return cut_mix(&slice->cut, &setup->space, x, y, 0, cut->through) &&
+               cut_point(cut, setup, constraints, point);
+    cut->through[cut->across] = axis_setting(&slice->x, x);
+    if (cut->up >= 0)
+        cut->through[cut->up] = axis_setting(&slice->y, y);
+    return cut_point(cut, setup, constraints, point);
 }
 
 static double distance_to_trials(const Study *study, const double *point) {
@@ -140,8 +93,9 @@ void slice_locate(Slice *slice) {
     int total = slice->rows * slice->columns, width = setup->space.count;
     slice->points = allocate(total, width * sizeof *slice->points);
     slice->places = allocate(total, sizeof *slice->places);
+    SliceSpec cut = slice->cut;
     for (int place = 0; place < total; place++)
-        if (sample_point(slice, constraints, place, slice->points + slice->count * width))
+        if (sample_point(slice, &cut, constraints, place, slice->points + slice->count * width))
             slice->places[slice->count++] = place;
     constraints_free(constraints);
 }
@@ -158,8 +112,8 @@ void slice_put_posterior(Slice *slice, int index, const Posterior *posterior) {
     layers[LAYER_SPREAD][at] = posterior->spread;
     layers[LAYER_LOW][at] = posterior->low;
     layers[LAYER_HIGH][at] = posterior->high;
-    for (int gain = 0; gain < GAIN_KINDS; gain++)
-        layers[gain][at] = posterior->score[acquisition_of_gain(gain)];
+    for (Layer rule = 0; rule < RULE_LAYERS; rule++)
+        layers[rule][at] = posterior->score[rule_of_layer(rule)];
 }
 
 static void fill_layers(Slice *slice, int first, int count) {
@@ -191,12 +145,10 @@ static void fill_layers(Slice *slice, int first, int count) {
     computed_free(computed);
 }
 
-void slice_compute(Slice *slice, Progress *progress) {
+void slice_compute(Slice *slice, const atomic_bool *cancel) {
     slice_locate(slice);
     double start = seconds_now();
-    for (int first = 0; first < slice->count && !progress->cancel; first += CHUNK) {
+    for (int first = 0; first < slice->count && !(cancel && *cancel); first += CHUNK)
         fill_layers(slice, first, min_int(CHUNK, slice->count - first));
-        progress->permille = min_int(1000 * (first + CHUNK) / slice->count, 1000);
-    }
     slice->seconds = seconds_now() - start;
 }

@@ -1,31 +1,26 @@
-/* A model's surfaces over one or two parameters, with the others held. Nothing here draws. */
+/* A model's surfaces over one, two or three parameters, with the others held. Nothing here draws.
+ */
 #pragma once
 
-#include "core/domain/constraints.h"
-#include "ui/present/axis.h"
-#include "ui/tui/jobs.h"
-#include "ui/tui/model.h"
+#include "ui/present/maps/cut.h"
+#include "ui/present/shared_model.h"
 
-/* Each information gain is a layer too, under its own name: GAIN_PES and so on. */
+/* The first RULE_LAYERS are the rules' scores: GAIN_PES and the other gains, and then EI. */
 typedef enum {
-    LAYER_MEAN = GAIN_KINDS,
+    LAYER_EI = GAIN_KINDS,
+    LAYER_MEAN,
     LAYER_SPREAD, /* without a model, the distance to the nearest trial */
     LAYER_TRUTH,
     LAYER_LOW,
     LAYER_HIGH,
+    LAYER_IN_SPEC, /* the chance that a trial works and keeps every bound */
+    LAYER_IN_USE,  /* see score_in_use() */
     LAYER_COUNT,
 } Layer;
 
-/* The surfaces are smooth at this spacing, and the picture is interpolated between samples. */
-enum { PLANE_SAMPLES = 33, LINE_SAMPLES = 241 };
+#define RULE_LAYERS (LAYER_EI + 1)
 
-/* Which slice. */
-typedef struct {
-    int across, up;             /* parameters; `up` is -1 for a line */
-    double through[MAX_PARAMS]; /* the held settings, NAN only for a context that is not known */
-    int outcome;
-    bool truth; /* whether LAYER_TRUTH is wanted */
-} SliceSpec;
+Acquisition rule_of_layer(Layer layer);
 
 typedef struct {
     SharedModel *model; /* held */
@@ -44,19 +39,10 @@ typedef struct {
     double *layers[LAYER_COUNT];
 } Slice;
 
-int context_count(const Space *space);
-/* The squared distance between two points, with each range counting as 1. */
-double squared_gap(const Space *space, const double *a, const double *b);
-/* Whether they give the same slice of a space that has `width` parameters. */
-bool cut_equal(const SliceSpec *a, const SliceSpec *b, int width);
-/* Turns the cut's `through` into the point that it stands for: what does not apply is cleared, and
- * a mixture's held parts make up its sum. False if the constraints forbid it. */
-bool cut_point(const SliceSpec *cut, const Setup *setup, Constraints *constraints, double *point);
-
 /* Empty until the functions below fill it, which they may do on any thread. */
 Slice *slice_new(SharedModel *model, const SliceSpec *cut);
-/* Finds the points, and fills the layers from the α-PFN. */
-void slice_compute(Slice *slice, Progress *progress);
+/* Finds the points, and fills the layers from the α-PFN. `cancel` may be NULL. */
+void slice_compute(Slice *slice, const atomic_bool *cancel);
 /* Only finds the points. */
 void slice_locate(Slice *slice);
 /* Sets a layer from values[count]. */
