@@ -54,6 +54,24 @@ typedef struct {
     Detail *detail; /* NULL, or that of the one point */
 } PosteriorPass;
 
+static double chance_in_bounds(const Surrogate *model, const Outcome *outcome,
+                               const PfnOutput *output) {
+    return outcome_has_bounds(outcome)
+               ? chance_within(model, outcome, (Marginal){.bars = &output->y}, outcome->low,
+                               outcome->high)
+               : 1;
+}
+
+/* What is left of that chance while the outcome's model is immature. As a factor of at most 1, it
+ * applies alike whichever outcome is asked about, so that all give one chance of success. */
+static double immaturity_discount(const Snapshot *snapshot, int k, const Surrogate *model,
+                                  const PfnOutput *output) {
+    if (!outcome_has_bounds(outcome_of(snapshot, k)) || snapshot_maturity(snapshot, k) == 1)
+        return 1;
+    return fmin(1, snapshot_chance_kept(snapshot, k, model, (Marginal){.bars = &output->y}) /
+                       chance_in_bounds(model, outcome_of(snapshot, k), output));
+}
+
 /* The chance that each trial works, and keeps the bounds of the other outcomes. In scratch. */
 static double *chances_of_others(const PosteriorPass *pass, int first, int rows) {
     const Snapshot *snapshot = pass->snapshot;
@@ -71,8 +89,8 @@ static double *chances_of_others(const PosteriorPass *pass, int first, int rows)
             surrogate_predict(model, points, rows, outputs);
         for (size_t r = 0; r < (size_t)rows; r++)
             if (model)
-                chances[r] *=
-                    snapshot_chance_kept(snapshot, k, model, (Marginal){.bars = &outputs[r].y});
+                chances[r] *= chance_in_bounds(model, outcome, &outputs[r]) *
+                              immaturity_discount(snapshot, k, model, &outputs[r]);
             else if (outcome_is_computed(outcome))
                 chances[r] *= is_within(pass->computed[(first + r) * MAX_OUTCOMES + k],
                                         outcome->low, outcome->high);
@@ -130,10 +148,7 @@ static Posterior interpret(const PosteriorPass *pass, const PfnOutput *output, d
     double low, high, incumbent = pass->to_improve;
     if (better_range(pass->snapshot, pass->outcome, &low, &high))
         posterior.better = others * chance_within(model, outcome, measurement, low, high);
-    posterior.success = others;
-    if (outcome_has_bounds(outcome))
-        posterior.success *=
-            snapshot_chance_kept(pass->snapshot, pass->outcome, model, measurement);
+    posterior.success = others * chance_in_bounds(model, outcome, output);
     for (int kind = 0; kind < GAIN_KINDS; kind++)
         posterior.score[acquisition_of_gain(kind)] = novelty * gain_mean(output->gains[kind]);
     /* A target's merit is a distance, which becomes one in the user's units beside the target. */
@@ -168,7 +183,7 @@ static void fill_detail(const PosteriorPass *pass, const PfnOutput *output, doub
                        .measured_high = mean,
                        .best = best_value(pass->snapshot, pass->outcome),
                        .others = others,
-                       .success = others * is_within(mean, outcome->low, outcome->high)};
+                       .success = pass->posteriors->success};
     better_range(pass->snapshot, pass->outcome, &detail->better_low, &detail->better_high);
     int nothing = 0; /* the bar nearest to no gain */
     while (fabs(gain_level(nothing + 1)) < fabs(gain_level(nothing)))
@@ -186,17 +201,13 @@ static void fill_detail(const PosteriorPass *pass, const PfnOutput *output, doub
         return;
     describe_measurement(pass->model, &output->y, detail);
     measurement_limit(detail, outcome);
-    detail->success = others;
-    if (outcome_has_bounds(outcome))
-        detail->success *= snapshot_chance_kept(pass->snapshot, pass->outcome, pass->model,
-                                                (Marginal){.bars = &output->y});
 }
 
 static void predict_chunk(void *context, int first, int rows) {
     const PosteriorPass *pass = context;
     size_t width = snapshot_study(pass->snapshot)->setup.space.count;
     const double *points = pass->points + first * width;
-    const double *others = chances_of_others(pass, first, rows);
+    double *others = chances_of_others(pass, first, rows);
     PfnOutput *outputs = pass->model ? scratch(rows, sizeof *outputs) : NULL;
     double *novelties = scratch(rows, sizeof *novelties);
     if (outputs) {
@@ -209,6 +220,9 @@ static void predict_chunk(void *context, int first, int rows) {
         outputs && snapshot_is_exact(pass->snapshot, pass->outcome) &&
         surrogate_size(pass->model) < snapshot_results(pass->snapshot, pass->outcome)->count;
     for (size_t r = 0; r < (size_t)rows; r++) {
+        if (outputs)
+            others[r] *=
+                immaturity_discount(pass->snapshot, pass->outcome, pass->model, &outputs[r]);
         double known = !outputs ? pass->computed[(first + r) * MAX_OUTCOMES + pass->outcome]
                        : novelties[r] && !thinned ? NAN
                                                   : result_at(pass, points + r * width);
