@@ -314,9 +314,35 @@ static double sampled_ceiling(const Snapshot *snapshot, int outcome, double shar
     return heights[min_int((int)(share * (CEILING_DRAWS + 1)), CEILING_DRAWS - 1)];
 }
 
+/* The network's bound as if no result had done better than the incumbent, whose height is `from`.
+ * It then has no slope to follow out of the allowed region. */
+static double capped_ceiling(const Snapshot *snapshot, int outcome, double share, double from) {
+    const Surrogate *model = snapshot_surrogate(snapshot, outcome);
+    const Observations *all = surrogate_observations(model);
+    double sign = snapshot_study(snapshot)->setup.outcomes[outcome].goal == GOAL_MINIMIZE ? -1 : 1;
+    double cap = surrogate_to_user(model, from), ceiling = from;
+    Observations capped = {.width = all->width};
+    for (int i = 0; i < min_int(all->count, MANY_RESULTS); i++) {
+        bool beyond =
+            !snapshot_eligible(snapshot, all->ids[i]) && sign * all->values[i] > sign * cap;
+        observations_add(&capped, observed_point(all, i), beyond ? cap : all->values[i],
+                         all->ids[i]);
+    }
+    Surrogate *flat =
+        surrogate_fit(snapshot_encoding(snapshot), &capped, (FitOptions){.preference.sign = sign});
+    if (flat && surrogate_has_transformer(flat))
+        ceiling = surrogate_to_standard(
+            model,
+            surrogate_to_user(flat, surrogate_best_fitted(flat) + surrogate_headroom(flat, share)));
+    if (flat)
+        surrogate_free(flat);
+    observations_free(&capped);
+    return ceiling;
+}
+
 /* The network's headroom is over the whole space and counts from the highest result. Where that
  * result is not eligible, drawn functions tell how far the allowed region rises. They miss peaks
- * that the kernels do not foresee, so the part of the headroom that is in doubt is allowed too. */
+ * that the kernels do not foresee, which the network is asked about apart. */
 double optima_ceiling(const Snapshot *snapshot, int outcome, double share, double *incumbent) {
     const Surrogate *model = snapshot_surrogate(snapshot, outcome);
     const Outcome *about = &snapshot_study(snapshot)->setup.outcomes[outcome];
@@ -324,10 +350,10 @@ double optima_ceiling(const Snapshot *snapshot, int outcome, double share, doubl
     double highest = surrogate_best_fitted(model), headroom = surrogate_headroom(model, share);
     double from = index < 0 ? highest : surrogate_fitted(model)[index],
            ceiling = highest + headroom;
-    if (from < highest) {
-        double doubt = headroom - surrogate_headroom(model, 1 - share);
-        ceiling = clamp(sampled_ceiling(snapshot, outcome, share), from + fmax(doubt, 0), ceiling);
-    }
+    if (from < highest)
+        ceiling = clamp(fmax(sampled_ceiling(snapshot, outcome, share),
+                             capped_ceiling(snapshot, outcome, share, from)),
+                        from, ceiling);
     *incumbent =
         outcome_clamp(about, clamp(surrogate_to_user(model, from), about->low, about->high));
     return outcome_clamp(about, clamp(surrogate_to_user(model, ceiling), about->low, about->high));
