@@ -222,6 +222,8 @@ static int by_share(const void *a, const void *b) {
 static void effect_free(Effect *effect) {
     free(effect->values);
     free(effect->means);
+    free(effect->low);
+    free(effect->high);
     free(effect->unknown);
 }
 

@@ -80,8 +80,12 @@ Test(findings_roles, a_promising_trial_is_named_until_its_values_are_in) {
     assert_contains(text, "z for trial 2; t for trials 1–2");
     cr_assert_eq(number_at(CAIRN_OK("best", "s.cairn", "--json"), "awaiting/trial"), 2);
     const char *page = CAIRN_OK("report", "s.cairn", "-");
-    const char *parts[] = {"Still awaited",  "measure z, from 1 to 2", "track t",
-                           "&#60;b&#62;1",   ">awaited</td>",          "class='band'",
+    const char *parts[] = {"still awaited: z for trial 2",
+                           "measure z, from 1 to 2",
+                           "track t",
+                           "&#60;b&#62;1",
+                           ">awaited</td>",
+                           "upper bound</text>",
                            "best if in spec"};
     for (int i = 0; i < COUNT_OF(parts); i++)
         assert_contains(page, parts[i]);
@@ -202,4 +206,29 @@ Test(findings_roles, runs_are_judged_and_forecast_with_their_other_outcomes) {
     cr_assert_float_eq(number_at(strchr(lines, '\n'), "mean"), 95, 5);
     assert_contains(CAIRN_OK("insight", "s.cairn"), "the variation in ms");
     assert_contains(CAIRN_OK("report", "s.cairn", "-"), "computed as width^2");
+}
+
+Test(findings_roles, every_outcome_gives_one_chance_of_being_in_spec) {
+    CAIRN_OK("new", "s.cairn", "--seed", "1", "-p", "x=0..1", "--maximize", "y", "--require",
+             "z<=5");
+    CAIRN_OK("import", "s.cairn",
+             temp_file("t.csv",
+                       "x,y,z\n0.1,1,1\n0.2,2,1.5\n0.3,3,1.8\n0.5,5,\n0.6,6,\n0.7,7,\n0.9,8,\n"));
+    const char *objective = CAIRN_OK("predict", "s.cairn", "x=0.25", "--json");
+    const char *bounded = strchr(objective, '\n');
+    double success = number_at(objective, "success");
+    cr_assert(success > 0.5 && success < 0.9, "%g", success);
+    cr_assert_float_eq(number_at(bounded, "success"), success, 1e-9);
+    cr_assert_float_eq(number_at(bounded, "better"), success, 1e-9);
+}
+
+Test(findings_roles, the_headroom_under_a_bound_is_of_the_allowed_region) {
+    CAIRN_OK("new", "s.cairn", "--seed", "1", "-p", "x=0..1", "--maximize", "y", "--require",
+             "z<=0.5");
+    const char *table = "x,y,z\n0.499,49.9,0.499\n";
+    for (int i = 0; i < 34; i++)
+        table = TEXT("%s%g,%g,%g\n", table, i / 33.0, 100 * i / 33.0, i / 33.0);
+    CAIRN_OK("import", "s.cairn", temp_file("t.csv", table));
+    double headroom = number_at(CAIRN_OK("insight", "s.cairn", "--json"), "headroom");
+    cr_assert(headroom >= 0.1 && headroom < 2, "%g", headroom);
 }

@@ -1,6 +1,8 @@
 #include "ui/present/findings.h"
 
+#include "core/insight/effect_range.h"
 #include "models/support/memory.h"
+#include "models/support/stats.h"
 #include "ui/present/priors.h"
 #include "ui/present/run_words.h"
 
@@ -87,6 +89,23 @@ static bool is_cancelled(const atomic_bool *cancel) {
     return cancel && *cancel;
 }
 
+/* Each costs the square of the number of results, so in a large study the later effects, which are
+ * the lesser, go without. */
+static void find_ranges(const Model *model, Findings *findings, const atomic_bool *cancel) {
+    static const double MOST_WORK = 3e7;
+    double work = 0;
+    Importance *importance = &findings->importance;
+    for (Effect *effect = importance->items; effect < importance->items + importance->count;
+         effect++) {
+        work += effect->count * square(findings->headroom.results + 100);
+        if (work > MOST_WORK || is_cancelled(cancel))
+            return;
+        effect->low = allocate(effect->count, sizeof *effect->low);
+        effect->high = allocate(effect->count, sizeof *effect->high);
+        effect_ranges(model, findings->outcome, effect, effect->low, effect->high);
+    }
+}
+
 /* `trusted` is the model of the best prediction. */
 static void find_answers(const Model *model, const Model *trusted, Findings *findings,
                          const atomic_bool *cancel) {
@@ -122,7 +141,10 @@ static Model *leave_out_suspects(const Model *model, Findings *findings) {
     return rest;
 }
 
-static Findings find(const Model *model, int outcome, bool all, const atomic_bool *cancel) {
+typedef enum { FIND_BEST, FIND_ALL, FIND_PICTURED } FindingsWanted;
+
+static Findings find(const Model *model, int outcome, FindingsWanted wanted,
+                     const atomic_bool *cancel) {
     const Study *study = model_study(model);
     Findings findings = {.outcome = outcome,
                          .objective = outcome < setup_objectives(&study->setup),
@@ -141,18 +163,24 @@ static Findings find(const Model *model, int outcome, bool all, const atomic_boo
                 ? "this outcome is only tracked"
                 : "this outcome is only kept within bounds";
     }
-    if (all && !model_unready(model, outcome))
+    if (wanted != FIND_BEST && !model_unready(model, outcome))
         find_answers(model, rest ?: model, &findings, cancel);
+    if (wanted == FIND_PICTURED)
+        find_ranges(rest ?: model, &findings, cancel);
     model_free(rest);
     return findings;
 }
 
 Findings findings_best(const Model *model, int outcome) {
-    return find(model, outcome, false, NULL);
+    return find(model, outcome, FIND_BEST, NULL);
 }
 
 Findings findings_all(const Model *model, int outcome, const atomic_bool *cancel) {
-    return find(model, outcome, true, cancel);
+    return find(model, outcome, FIND_ALL, cancel);
+}
+
+Findings findings_pictured(const Model *model, int outcome, const atomic_bool *cancel) {
+    return find(model, outcome, FIND_PICTURED, cancel);
 }
 
 void findings_free(Findings *findings) {

@@ -10,6 +10,8 @@
 Findings findings_best(const Model *model, int outcome);
 /* Stops short if `cancel`, which may be NULL, is set. */
 Findings findings_all(const Model *model, int outcome, const atomic_bool *cancel);
+/* The same with the effects' ranges, which only pictures show. */
+Findings findings_pictured(const Model *model, int outcome, const atomic_bool *cancel);
 void findings_free(Findings *findings);
 
 /* The eligible trial whose settings have the best mean, if `best` has replicates and that beats

@@ -186,20 +186,24 @@ static Phrase setting_words(const Param *param, double value) {
     return phrase_of("%s", number_on_scale(fabs(value) < unit / 2 ? 0 : value, span).text);
 }
 
-static void add_gap(Sentences *stop, const Space *space, SpacePart gap) {
+Phrase gap_phrase(const Space *space, SpacePart gap) {
     const Param *param = &space->params[gap.param];
     double scale = param->log ? 0 : param->high - param->low;
-    Phrase where = gap.low == gap.high ? setting_words(param, gap.low)
-                                       : phrase_of("%s..%s", number_on_scale(gap.low, scale).text,
-                                                   number_on_scale(gap.high, scale).text);
+    return gap.low == gap.high
+               ? phrase_of("%s=%s", param->name, setting_words(param, gap.low).text)
+               : phrase_of("%s=%s..%s", param->name, number_on_scale(gap.low, scale).text,
+                           number_on_scale(gap.high, scale).text);
+}
+
+static void add_gap(Sentences *stop, const Space *space, SpacePart gap) {
     Phrase tried =
         gap.tried ? phrase_of("has been tried at only %d setting%s", gap.tried, plural(gap.tried))
                   : phrase_of("has not been tried");
     for (int i = 0, said = 0; i < space->count; i++)
         if (space->params[i].context && space->params[i].kind == PARAM_CATEGORY && !said++)
             phrase_add(&tried, " in this context");
-    sentences_add(stop, "Too early to say: %s=%s %s, and the model cannot tell what it would give.",
-                  param->name, where.text, tried.text);
+    sentences_add(stop, "Too early to say: %s %s, and the model cannot tell what it would give.",
+                  gap_phrase(space, gap).text, tried.text);
     sentences_add(stop, "Run trials there, or leave it out of the space if you can rule it out.");
 }
 
@@ -330,6 +334,13 @@ void describe_stop(const Study *study, Findings *findings) {
 
 /* Can I trust the model? */
 
+const char *trust_verdict(const Trust *trust) {
+    return trust->count < TRUST_RESULTS  ? NULL
+           : trust->explained >= WELL    ? "predicts well"
+           : trust->explained >= BROADLY ? "has the broad trends"
+                                         : "predicts little so far";
+}
+
 void describe_trust(const Study *study, Findings *findings) {
     const Trust *trust = &findings->trust;
     const Outcome *outcome = &study->setup.outcomes[findings->outcome];
@@ -345,9 +356,6 @@ void describe_trust(const Study *study, Findings *findings) {
                       trust->count == 1 ? "is" : "are", trust->count);
         return;
     }
-    const char *fit = trust->explained >= WELL      ? "It predicts well"
-                      : trust->explained >= BROADLY ? "It has the broad trends"
-                                                    : "It predicts little so far";
     /* Two standard errors of a share of 90%, and no less than what would matter. */
     double excess = (double)trust->covered / trust->count - 0.9;
     double margin = fmax(0.05, 2 * sqrt(0.09 / trust->count));
@@ -356,11 +364,12 @@ void describe_trust(const Study *study, Findings *findings) {
                                            : "which is about right";
     Phrase each =
         trust->epoch ? phrase_of("run's value at epoch %d", trust->epoch) : phrase_of("result");
-    sentences_add(&findings->trust_answer,
-                  "%s: predicting each %s from the others, it explains %.0f%% of the variation in "
-                  "%s, with a typical error of %s. Its 90%% ranges hold %d of %d results, %s.",
-                  fit, each.text, floor(100 * fmax(0, trust->explained)), outcome->name,
-                  number_rounded(trust->error, 3).text, trust->covered, trust->count, ranges);
+    sentences_add(
+        &findings->trust_answer,
+        "It %s: predicting each %s from the others, it explains %.0f%% of the variation in "
+        "%s, with a typical error of %s. Its 90%% ranges hold %d of %d results, %s.",
+        trust_verdict(trust), each.text, floor(100 * fmax(0, trust->explained)), outcome->name,
+        number_rounded(trust->error, 3).text, trust->covered, trust->count, ranges);
 }
 
 /* Is the best pressed against a bound? */

@@ -10,6 +10,11 @@ const char *trial_doubt(const Study *study, const Trial *trial);
 /* Which context the findings are for, and whether it is the latest; "" if the study has none. */
 Phrase context_sentence(const Study *study);
 
+/* "solvent=THF", "temp=20..40" */
+Phrase gap_phrase(const Space *space, SpacePart gap);
+/* "predicts well", and so on; NULL if there are too few results to say. */
+const char *trust_verdict(const Trust *trust);
+
 /* For findings.c: each writes the sentences of one part, from its numbers. */
 void describe_measured(const Study *study, Findings *findings);
 void describe_stop(const Study *study, Findings *findings);

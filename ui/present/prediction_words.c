@@ -7,8 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* A chance in words that claim no certainty. */
-static Phrase chance_words(double chance) {
+Phrase chance_phrase(double chance) {
     return chance >= 0.995  ? phrase_of("over 99%%")
            : chance < 0.005 ? phrase_of("under 1%%")
                             : phrase_of("%.0f%%", 100 * chance);
@@ -91,7 +90,7 @@ Sentences prediction_sentences(const Setup *setup, int index, const double *poin
         !(outcome->formula && outcome->goal == GOAL_BOUND))
         sentences_add(&sentences, "The chance of %s is %s.",
                       event_words(setup, outcome, point, prediction).text,
-                      chance_words(prediction->better).text);
+                      chance_phrase(prediction->better).text);
     return sentences;
 }
 
@@ -99,5 +98,5 @@ Phrase risk_phrase(const Prediction *prediction) {
     if (!(prediction->success < 0.95))
         return (Phrase){0};
     return phrase_of("The chance that it neither fails nor breaks an outcome's bound is %s.",
-                     chance_words(prediction->success).text);
+                     chance_phrase(prediction->success).text);
 }

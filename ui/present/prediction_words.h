@@ -17,3 +17,5 @@ Phrase risk_phrase(const Prediction *prediction);
 /* The caller frees them. */
 Sentences prediction_sentences(const Setup *setup, int index, const double *point,
                                const Prediction *prediction);
+/* "34%", in words that claim no certainty. */
+Phrase chance_phrase(double chance);

@@ -5,6 +5,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 void sentences_add(Sentences *sentences, const char *format, ...) {
     char *text;
@@ -14,6 +15,13 @@ void sentences_add(Sentences *sentences, const char *format, ...) {
         abort();
     va_end(arguments);
     APPEND(sentences->items, sentences->count, text);
+}
+
+bool sentences_have(const Sentences *sentences, const char *text) {
+    for (int i = 0; i < sentences->count; i++)
+        if (!strcmp(sentences->items[i], text))
+            return true;
+    return false;
 }
 
 char *sentences_join(const Sentences *sentences) {

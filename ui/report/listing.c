@@ -14,55 +14,45 @@ static void put_entry(void *out, const char *title, const char *text) {
     html_element(out, "dd", "%s", text);
 }
 
-static void put_point(FILE *out, const Space *space, const double *point) {
+static void put_setting(FILE *out, const char *name, const char *role, const char *text) {
+    fputs("<div>", out);
+    html_element(out, "dt", *role ? "%s (%s)" : "%s", name, role);
+    html_element(out, "dd", "%s", text);
+    fputs("</div>", out);
+}
+
+void listing_settings(FILE *out, const Space *space, const double *point, const Trial *trial) {
+    fputs("<dl class='settings'>", out);
     for (int i = 0; i < space->count; i++) {
         const Param *param = &space->params[i];
         if (!isnan(point[i]))
-            put_entry(out, param->name,
-                      phrase_of(param->context ? "%s (context)" : "%s",
-                                setting_text(param, point[i], DIGITS, &(Numeral){0}))
-                          .text);
+            put_setting(out, param->name, param->context ? "context" : "",
+                        setting_text(param, point[i], DIGITS, &(Numeral){0}));
     }
-}
-
-/* The outcomes are set apart from the settings. */
-static void put_value(FILE *out, const char *name, const char *text) {
-    html_element(out, "dt class='outcome'", "%s", name);
-    html_element(out, "dd", "%s", text);
-}
-
-void listing_trial(FILE *out, const Setup *setup, const Trial *trial, int but) {
-    fputs("<dl>", out);
-    put_point(out, &setup->space, trial->point);
-    for (int i = 0; i < setup->outcome_count; i++) {
-        double value = trial_result(setup, trial, i, NULL);
-        if (i != but)
-            put_value(out, setup->outcomes[i].name,
-                      isnan(value) ? missing_text(setup, trial, i) : value_numeral(value).text);
-    }
-    for (int i = 0; i < trial->label_count; i++)
-        put_entry(out, trial->labels[i].name, trial->labels[i].text);
+    for (int i = 0; trial && i < trial->label_count; i++)
+        put_setting(out, trial->labels[i].name, "label", trial->labels[i].text);
     fputs("</dl>\n", out);
 }
 
-void listing_prediction(FILE *out, const Setup *setup, const BestPredicted *best, int but) {
-    fputs("<dl>", out);
-    put_point(out, &setup->space, best->point);
-    for (int i = 0; i < setup->outcome_count; i++)
-        if (i != but && !isnan(best->outcomes[i].mean))
-            put_value(out, setup->outcomes[i].name,
-                      prediction_phrase(&setup->outcomes[i], &best->outcomes[i]).text);
-    fputs("</dl>\n", out);
-}
-
-void listing_awaited(FILE *out, const Study *study) {
-    fputs("<dl>", out);
-    for (int i = 0; i < study->setup.outcome_count; i++) {
-        Phrase trials = outcome_awaited_phrase(study, i);
-        if (*trials.text)
-            put_entry(out, study->setup.outcomes[i].name, trials.text);
-    }
-    fputs("</dl>\n", out);
+void listing_prediction(FILE *out, const Setup *setup, const Findings *findings, bool with_values) {
+    const BestPredicted *best = &findings->predicted;
+    if (best->none)
+        return;
+    fputs("<div class='topic words'><div><h3>Best predicted</h3>", out);
+    if (best->prediction.trial)
+        html_element(out, "p class='soft'", "Trial %d, at epoch %d.", best->prediction.trial,
+                     best->prediction.epoch);
+    else
+        html_element(out, "p class='soft'", "Where the model expects the best %s.",
+                     setup->outcomes[findings->outcome].name);
+    fputs("</div><div>", out);
+    listing_settings(out, &setup->space, best->point, NULL);
+    for (int k = 0; with_values && k < setup->outcome_count; k++)
+        if (!isnan(best->outcomes[k].mean))
+            html_element(out, "p", "%s %s", setup->outcomes[k].name,
+                         prediction_phrase(&setup->outcomes[k], &best->outcomes[k]).text);
+    html_sentences(out, "p", &best->remarks);
+    fputs("</div></div>\n", out);
 }
 
 /* Under a column's name, where the name alone does not tell. */
@@ -80,10 +70,10 @@ static const char *role_of(const Setup *setup, TrialColumn column) {
 static void put_row(FILE *out, const TrialTable *table, int index) {
     for (int k = 0; k < table->column_count; k++) {
         TrialColumn column = table->columns[k];
-        const char *style = column.numeric                ? " class='number'"
+        const char *style = column.numeric                ? ""
                             : column.kind == SHOW_REMARKS ? " class='remarks'"
                             : column.kind == SHOW_NOTE    ? " class='note'"
-                                                          : "";
+                                                          : " class='text'";
         bool missing = index >= 0 && column.kind == SHOW_OUTCOMES &&
                        isnan(trial_result(&table->study->setup, &table->study->trials[index],
                                           column.index, NULL));
@@ -91,8 +81,7 @@ static void put_row(FILE *out, const TrialTable *table, int index) {
         if (role)
             fprintf(out, "<th%s><small>%s</small>", style, role);
         else
-            fprintf(out, "<t%c%s>", index < 0 ? 'h' : 'd',
-                    missing ? " class='number soft'" : style);
+            fprintf(out, "<t%c%s>", index < 0 ? 'h' : 'd', missing ? " class='soft'" : style);
         markup_text(out, index < 0 ? trial_table_title(table, column)
                                    : trial_table_cell(table, index, column, &(Phrase){0}));
         fputs(index < 0 ? "</th>" : "</td>", out);
@@ -136,8 +125,9 @@ void listing_trials(FILE *out, const Study *study, const bool *chosen) {
                 break;
             }
     table.column_count = kept;
-    fputs("<div class='card scroll'><table>\n<tr>", out);
+    fputs("<div class='scroll'><table>\n<thead><tr>", out);
     put_row(out, &table, -1);
+    fputs("</thead>", out);
     for (int i = 0; i < study->count; i++)
         if (listed[i]) {
             bool best = table.flags[i].leading && setup_objectives(&study->setup) == 1;
@@ -153,7 +143,7 @@ void listing_trials(FILE *out, const Study *study, const bool *chosen) {
 }
 
 void listing_setup(FILE *out, const Setup *setup) {
-    fputs("<div class='card'><dl>", out);
+    fputs("<dl class='entries'>", out);
     setup_lines(setup, put_entry, out);
-    fputs("</dl></div>\n", out);
+    fputs("</dl>\n", out);
 }

@@ -5,11 +5,10 @@
 
 #include <stdio.h>
 
-/* Names and values, without what does not apply. */
-/* The settings, and every outcome but one. */
-void listing_trial(FILE *out, const Setup *setup, const Trial *trial, int but);
-void listing_prediction(FILE *out, const Setup *setup, const BestPredicted *best, int but);
-void listing_awaited(FILE *out, const Study *study);
+/* Those that apply, and the labels of `trial` unless that is NULL. */
+void listing_settings(FILE *out, const Space *space, const double *point, const Trial *trial);
+/* The best predicted settings, if there are any, with what is expected of them if `with_values`. */
+void listing_prediction(FILE *out, const Setup *setup, const Findings *findings, bool with_values);
 /* The trials that are `chosen`, or all if that is NULL; the latest, where there are very many. */
 void listing_trials(FILE *out, const Study *study, const bool *chosen);
 void listing_setup(FILE *out, const Setup *setup);
