@@ -76,6 +76,17 @@ int *leases_running(Session *session, int *count) {
     return trials;
 }
 
+bool leases_refresh(Session *session, bool *changed, int **trials, int *count, Error *error) {
+    int before = session_position(session);
+    session_begin(session, ACCESS_GLANCE);
+    *changed = session_position(session) != before;
+    *trials = leases_running(session, count);
+    if (database_commit(session->database, error))
+        return true;
+    *count = -1;
+    return database_busy(session->database) && session->attached;
+}
+
 /* The run that is running the trial, or 0. */
 static int runner_of(Session *session, int trial) {
     int count;

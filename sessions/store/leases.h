@@ -27,6 +27,9 @@ typedef struct {
  * trial with no lease is someone's experiment by hand. By ascending trial; the caller frees them.
  * NULL only on failure. Refreshes the session. */
 Lease *leases_list(Session *session, int *count, Error *error);
+/* As session_refresh(), and gives the trials that are running, which the caller frees. `*count` is
+ * -1 if they could not be read. */
+bool leases_refresh(Session *session, bool *changed, int **trials, int *count, Error *error);
 /* Takes a pending trial. `*taken` is false if it is not pending, or is live in another run. */
 bool lease_take(Session *session, const Lease *lease, bool *taken, Error *error);
 /* The trial is no longer running, though it may still be pending. */

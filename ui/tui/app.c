@@ -3,13 +3,16 @@
 #include "core/space/spec.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
+#include "sessions/store/leases.h"
 #include "ui/present/wording.h"
 #include "ui/tui/awaited.h"
+#include "ui/tui/live.h"
 #include "ui/tui/recent.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 App *app_new(void) {
@@ -48,6 +51,9 @@ static void close_study(App *app) {
     if (app->past)
         study_free(app->past);
     forget_context(app);
+    free(app->running);
+    app->running = NULL;
+    app->running_count = 0;
     session_close(app->session);
 }
 
@@ -277,11 +283,35 @@ bool app_should_quit(App *app) {
     return app->quit;
 }
 
+bool app_is_running(const App *app, int trial) {
+    const Trial *shown = study_find(app_study(app), trial);
+    bool running = live_running(app->live, trial);
+    for (int i = 0; shown && shown->status == TRIAL_PENDING && i < app->running_count; i++)
+        running |= app->running[i] == trial;
+    return running && !app->past;
+}
+
+/* Takes over the list, and returns whether it is news: a run takes a trial, or dies, without a step
+ * in the history. */
+static bool note_running(App *app, int *trials, int count) {
+    bool news = count >= 0 && (count != app->running_count ||
+                               (count && memcmp(trials, app->running, count * sizeof *trials)));
+    free(news ? app->running : trials);
+    if (news) {
+        app->running = trials;
+        app->running_count = count;
+    }
+    return news;
+}
+
 bool app_refresh(App *app) {
     bool changed = false;
     Error error;
     bool was_detached = app->detached;
-    app->detached = app->session && !session_refresh(app->session, &changed, &error);
+    int *running = NULL, count = 0;
+    app->detached =
+        app->session && !leases_refresh(app->session, &changed, &running, &count, &error);
+    bool news = note_running(app, running, count);
     if (app->detached) {
         /* It stays in view, unless something else has just been said. */
         bool due = !was_detached || !*app->message;
@@ -302,5 +332,5 @@ bool app_refresh(App *app) {
              (!*app->message || (app->message_ink != INK_WARN && app->message_ink != INK_BAD)))
         app_say(app, INK_GOOD, "%s", last->summary);
     app_follow(app);
-    return changed || was_detached;
+    return news || changed || was_detached;
 }

@@ -44,6 +44,8 @@ struct App {
     SharedModel *model; /* the last that was fitted, perhaps to another revision; or NULL */
     ColdStart cold;
     HeadroomGains headroom;
+    int *running; /* [running_count]: the trials that any process was last seen to be running */
+    int running_count;
 
     int trial;               /* the selected one's number, or 0 */
     int outcome;             /* the one that is pictured */
@@ -90,6 +92,8 @@ SharedModel *app_model(const App *app);
 const Trial *app_trial(const App *app);
 /* The trial to run next: the selected one if it is pending, or else the first that is; or NULL. */
 const Trial *pending_trial(const App *app);
+/* Whether a run, this screen's or another process's, is at work on the trial. Never in the past. */
+bool app_is_running(const App *app, int trial);
 /* Shows the study as it was at a position; 0, or the last position, returns to the present. */
 void app_travel(App *app, int position);
 

@@ -1,6 +1,7 @@
-/* The Insight and Front views. */
+/* The Insight, Trials, History and Front views. */
 #include "ui/tui/views/insight/insight.h"
 #include "models/support/memory.h"
+#include "sessions/store/leases.h"
 #include "tests/ui/tui/driver.h"
 #include "ui/tui/views/views.h"
 
@@ -104,4 +105,54 @@ Test(insight_view, answers_for_computed_outcomes_and_shows_hunches) {
     screen_text(app, 80, 24);
     screen_keys(app, "Down Down Down Down Down Down");
     assert_contains(screen_text(app, 80, 24), "1 of 2 results follows it");
+}
+
+Test(insight_view, levels_are_sorted_and_whole) {
+    CAIRN_OK("new", "a.cairn", "-p", "s=water,2-methyltetrahydrofuran,DMF", "--maximize", "y");
+    CAIRN_OK(
+        "import", "a.cairn",
+        temp_file("t.csv", "s,y\nwater,1\nwater,2\nDMF,5\nDMF,6\n2-methyltetrahydrofuran,9\n"));
+    app = screen_open(session_open(temp_path("a.cairn"), &(Error){0}));
+    app->view = &INSIGHT_VIEW;
+    screen_settle(app);
+    screen_text(app, 80, 24);
+    screen_keys(app, "Down");
+    const char *below = strstr(screen_text(app, 80, 24), "│ 2-methyltetrahydrofuran ");
+    cr_assert(below && (below = strstr(below, " DMF ")) && (below = strstr(below, " water ")));
+    assert_contains(below, "━");
+}
+
+Test(insight_view, its_figures_reach_a_csv) {
+    CAIRN_OK("new", "a.cairn", "-p", "x=0..9", "--maximize", "y");
+    CAIRN_OK("import", "a.cairn", temp_file("t.csv", "x,y\n1,1\n2,4\n5,7\n8,3\n"));
+    CAIRN_OK("picture", "a.cairn", "--view", "insight", "--output", "a.csv");
+    const char *series[] = {",share,x,",       ",central 90%,",          ",explained,",
+                            ",predicted,95%,", ",chance of a new best,", ",best predicted,x,"};
+    for (int i = 0; i < COUNT_OF(series); i++)
+        assert_contains(file_content(temp_path("a.csv"), NULL), series[i]);
+}
+
+Test(insight_view, the_trials_view_says_what_another_session_is_running) {
+    CAIRN_OK("new", "a.cairn", "-p", "x=0..9", "--maximize", "y");
+    CAIRN_OK("ask", "a.cairn");
+    app = screen_open(session_open(temp_path("a.cairn"), &(Error){0}));
+    app->view = &TRIALS_VIEW;
+    Session *other = session_open(temp_path("a.cairn"), &(Error){0});
+    int run;
+    bool taken;
+    cr_assert(run_begin(other, &run, &(Error){0}));
+    cr_assert(lease_take(other, &(Lease){.trial = 1, .run = run}, &taken, &(Error){0}) && taken);
+    cr_assert(app_refresh(app));
+    assert_contains(screen_text(app, 80, 24), "1  running");
+    cr_assert(run_end(other, run, &(Error){0}));
+    cr_assert(app_refresh(app));
+    assert_contains(screen_text(app, 80, 24), "1  pending");
+    session_close(other);
+}
+
+Test(insight_view, the_history_shows_the_best_as_it_was) {
+    open_slope(3);
+    app->view = &HISTORY_VIEW;
+    screen_expect(app, "", "8, in trial 3");
+    assert_contains(screen_expect(app, "Up", "After step 3"), "4, in trial 2");
 }

@@ -4,8 +4,8 @@
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "ui/present/flags.h"
-#include "ui/present/maps/front.h"
 #include "ui/present/maps/parallel.h"
+#include "ui/present/progress_chart.h"
 #include "ui/tui/views/views.h"
 #include "ui/tui/widgets/panel.h"
 #include "ui/tui/widgets/plot.h"
@@ -13,108 +13,18 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* The results that can be the best, in the order of their trials. */
-typedef struct {
-    int count;
-    double *ids, *values, *best; /* one block, which `ids` owns */
-    const Trial *leader;
-    /* After those come results that still await another value, or are of an unlike context; and
-     * for an outcome that is no objective, all the rest. */
-    int aside;
-} BestSoFar;
-
-/* With `regret`, `best` holds the true regret of each leader instead of its value. */
-static BestSoFar best_so_far(const Study *study, int index, bool regret) {
-    static const double LEAST_REGRET = 1e-9;
-    const Outcome *outcome = &study->setup.outcomes[index];
-    bool *eligible = allocate(study->count, sizeof *eligible);
-    double *block = allocate(study->count, 3 * sizeof *block), top = -INFINITY, best = NAN;
-    BestSoFar series = {
-        .ids = block, .values = block + study->count, .best = block + 2 * study->count};
-    study_eligible(study, eligible);
-    for (const Trial *trial = study->trials; trial < study->trials + study->count; trial++) {
-        double value = trial_result(&study->setup, trial, index, NULL);
-        if (!eligible[trial - study->trials] || isnan(value))
-            continue;
-        if (!series.leader || outcome_merit(outcome, value) > top) {
-            series.leader = trial;
-            top = outcome_merit(outcome, value);
-            best = regret ? fmax(problem_regret(&study->setup, trial->point), LEAST_REGRET) : value;
-        }
-        series.ids[series.count] = trial->id;
-        series.values[series.count] = value;
-        series.best[series.count++] = best;
-    }
-    for (int i = 0; !regret && i < study->count; i++) {
-        double value =
-            eligible[i] ? NAN : trial_result(&study->setup, &study->trials[i], index, NULL);
-        if (isnan(value) || study->trials[i].excluded ||
-            (outcome_is_objective(outcome) && !is_set_aside(&study->setup, &study->trials[i])))
-            continue;
-        series.ids[series.count + series.aside] = study->trials[i].id;
-        series.values[series.count + series.aside++] = value;
-    }
-    free(eligible);
-    return series;
-}
-
-static Axis trial_axis(const BestSoFar *series) {
-    double last = fmax(series->ids[max_int(series->count - 1, 0)],
-                       series->ids[series->count + series->aside - 1]);
-    return (Axis){0, fmax(last + 1, 5), .whole = true, .name = "trial"};
-}
-
 void plot_progress(const App *app, Canvas inside, double ceiling) {
     const Study *study = app_study(app);
-    BestSoFar series = best_so_far(study, app->outcome, false);
-    bool objective = app->outcome < setup_objectives(&study->setup);
-    const Outcome *outcome = &study->setup.outcomes[app->outcome];
-    int all = series.count + series.aside;
-    if (all) {
-        double best = series.leader ? series.best[series.count - 1] : NAN;
-        Axis values = axis_of_outcome(outcome, series.values, all);
-        double cold[COLD_TRIALS], steps[COLD_TRIALS];
-        int compared = app->outcome ? 0 : cold_start_best(&app->cold, study, cold);
-        for (int i = 0; i < compared; i++) {
-            steps[i] = i + 1;
-            axis_include(&values, cold[i]);
-        }
-        axis_include(&values, ceiling);
-        if (!objective) {
-            axis_include(&values, outcome->low);
-            axis_include(&values, outcome->high);
-        }
-        axis_include(&values, objective ? best : NAN);
-        Plot plot = plot_axes(inside, trial_axis(&series), values, LABEL_BOTH);
-        Chart *chart = plot.chart;
-        chart_rule(chart, PEN(.name = "cautious bound", .ink = INK_MODEL), ALONG_Y, ceiling);
-        chart_specification(chart, outcome, ALONG_Y);
-        for (int i = 0; i < all; i++) {
-            int id = (int)series.ids[i];
-            bool roomy = series.count <= plot.area.width / 2 && i < series.count &&
-                         !(objective && series.values[i] == series.best[i]);
-            if (i >= series.count && all <= plot.area.width)
-                mark_uncounted(chart, study, study_find(study, id), id, series.values[i]);
-            else
-                chart_point(chart,
-                            PEN(.name = i < series.count ? "result" : "cannot be the best",
-                                .ink = INK_FAINT, .marker = roomy ? L'•' : 0, .measured = true),
-                            id, series.values[i], id);
-        }
-        chart_steps(chart, PEN(.name = "cold start", .ink = INK_DIM), steps, cold, compared);
-        if (compared)
-            chart_point(chart, PEN(.ink = INK_DIM, .marker = L'●'), compared, cold[compared - 1],
-                        0);
-        if (objective && series.leader) {
-            chart_steps(chart, PEN(.name = "best so far", .ink = INK_GOOD, .strong = true),
-                        series.ids, series.best, series.count);
-            chart_point(chart, PEN(.name = "best", .ink = INK_GOOD, .marker = L'●'),
-                        series.leader->id, best, series.leader->id);
-        }
-    } else {
+    double cold[COLD_TRIALS];
+    ProgressLook look = {.ceiling = ceiling,
+                         .cold = cold,
+                         .cold_count = app->outcome ? 0 : cold_start_best(&app->cold, study, cold),
+                         .room = inside.width};
+    Chart *chart = progress_chart(study, app->outcome, look);
+    if (chart)
+        plot_chart(inside, chart, LABEL_BOTH);
+    else
         draw_notice(inside, no_best_text(study));
-    }
-    free(series.ids);
 }
 
 void draw_progress(const App *app, Canvas canvas) {
@@ -134,22 +44,27 @@ void draw_progress(const App *app, Canvas canvas) {
 }
 
 void draw_regret(const App *app, Canvas canvas) {
-    BestSoFar series = best_so_far(app_study(app), 0, true);
+    static const double LEAST_REGRET = 1e-9;
+    const Study *study = app_study(app);
     Canvas inside = panel_draw(&canvas, INK_GOAL, "Regret");
+    double *trials = allocate(study->count + 1, 2 * sizeof *trials),
+           *regrets = trials + study->count + 1;
     Axis axis = axis_empty(true);
     axis.name = "regret";
-    for (int i = 0; i < series.count; i++)
-        axis_include(&axis, series.best[i]);
-    if (series.count) {
-        Plot plot = plot_axes(inside, trial_axis(&series), axis_padded(axis, 0.1), LABEL_BOTH);
-        chart_steps(plot.chart, PEN(.name = "regret", .ink = INK_GOAL), series.ids, series.best,
-                    series.count);
-        panel_caption(canvas, STYLE(INK_GOAL),
-                      number_rounded(series.best[series.count - 1], 3).text);
-    } else {
-        draw_notice(inside, no_best_text(app_study(app)));
+    int count = best_so_far(study, 0, trials, regrets);
+    for (int i = 0; i < count; i++) {
+        const Trial *leader = study_find(study, (int)trials[min_int(i, count - 2)]);
+        regrets[i] = fmax(problem_regret(&study->setup, leader->point), LEAST_REGRET);
+        axis_include(&axis, regrets[i]);
     }
-    free(series.ids);
+    if (count) {
+        Plot plot = plot_axes(inside, axis_of_trials(study), axis_padded(axis, 0.1), LABEL_BOTH);
+        chart_steps(plot.chart, PEN(.name = "regret", .ink = INK_GOAL), trials, regrets, count);
+        panel_caption(canvas, STYLE(INK_GOAL), number_rounded(regrets[count - 1], 3).text);
+    } else {
+        draw_notice(inside, no_best_text(study));
+    }
+    free(trials);
 }
 
 /* What a line shows as its height alone. */

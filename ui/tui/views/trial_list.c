@@ -3,7 +3,6 @@
 #include "core/domain/results.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
-#include "ui/tui/live.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -58,6 +57,10 @@ const Trial *trial_list_row(const TrialList *list, int row) {
     return &list->table.study->trials[list->rows[row]];
 }
 
+const char *trial_list_status(const TrialList *list, const Trial *trial) {
+    return app_is_running(list->app, trial->id) ? "running" : trial_status_name(trial->status);
+}
+
 static void fill(const void *context, int row, int index, Item *item) {
     static const Ink INKS[] = {
         [SHOW_NUMBER] = INK_DIM,      [SHOW_OUTCOMES] = INK_STRONG, [SHOW_FLAGS] = INK_WARN,
@@ -81,7 +84,7 @@ static void fill(const void *context, int row, int index, Item *item) {
     const char *text = trial_table_cell(&list->table, list->rows[row], column, &buffer);
     if (column.kind == SHOW_STATUS)
         item_set(item, trial->status == TRIAL_DONE ? INK_DIM : status_ink(trial->status), "%s",
-                 !list->app->past && live_running(list->app->live, trial->id) ? "running" : text);
+                 app_is_running(list->app, trial->id) ? "running" : text);
     else if (column.kind == SHOW_PARAMS && was_moved(trial->point, trial->planned, column.index))
         item_set(item, INK_WARN, "%s → %s",
                  param_write(&setup->space.params[column.index], trial->planned[column.index],
@@ -94,8 +97,27 @@ static void fill(const void *context, int row, int index, Item *item) {
     else
         item_set(item, column.kind == SHOW_OUTCOMES && leading ? INK_GOOD : INKS[column.kind], "%s",
                  text);
+    if (column.kind == SHOW_SECONDS && trial->seconds > 0)
+        item_number(item, trial->seconds);
+    else if (column.kind == SHOW_OUTCOMES && !isnan(trial_result(setup, trial, column.index, NULL)))
+        item_number(item, trial_result(setup, trial, column.index, NULL));
     if (column.kind != SHOW_FLAGS && (trial->excluded || trial->status == TRIAL_DROPPED))
         item->style.ink = INK_FAINT;
+}
+
+int trial_list_width(const TrialList *list) {
+    enum { SAMPLED = 64, GAP = 2, MARK = 2 };
+    int total = MARK, rows = list->listing.rows, count = min_int(rows, SAMPLED);
+    for (int column = 0; column < list->table.column_count; column++) {
+        int width = 0;
+        for (long n = LISTING_HEADING; n < count; n++) {
+            Item item = {0};
+            fill(list, n < 0 ? LISTING_HEADING : rows - 1 - (int)(n * rows / count), column, &item);
+            width = max_int(width, text_width(item.text));
+        }
+        total += width + GAP;
+    }
+    return total;
 }
 
 /* The selected trial need not be on the front. */

@@ -23,6 +23,10 @@ void trial_list_update(const App *app, TrialList *list, const TrialColumnKind *k
                        TrialOrder order);
 void trial_list_free(TrialList *list);
 const Trial *trial_list_row(const TrialList *list, int row);
+/* Its status, or "running". */
+const char *trial_list_status(const TrialList *list, const Trial *trial);
+/* The width that shows every column, going by a sample of the rows. */
+int trial_list_width(const TrialList *list);
 void trial_list_draw(TrialList *list, Canvas canvas, bool with_heading);
 /* Acts on app->key. */
 void trial_list_key(App *app, TrialList *list);

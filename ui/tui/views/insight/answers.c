@@ -1,6 +1,7 @@
 /* The Insight view's answers, each a sentence and a picture. */
 #include "models/support/memory.h"
 #include "models/support/stats.h"
+#include "ui/present/insight_charts.h"
 #include "ui/present/wording.h"
 #include "ui/tui/views/insight/insight.h"
 #include "ui/tui/views/views.h"
@@ -19,16 +20,18 @@ static const Setup *setup_of(const Insight *insight) {
 
 /* Takes the rows that it needs off the top. */
 static void say(Canvas *canvas, Ink ink, const char *sentence) {
+    canvas_text_value(*canvas, "answer", NULL, sentence);
     cut_top(canvas, draw_wrapped(*canvas, 0, STYLE(ink), sentence));
 }
 
-static void say_all(Canvas *canvas, Ink ink, const Sentences *sentences) {
+void say_all(Canvas *canvas, Ink ink, const Sentences *sentences) {
     for (int i = 0; i < sentences->count; i++)
         say(canvas, ink, sentences->items[i]);
 }
 
 void answer_stop(const App *app, Insight *insight, Canvas inside) {
     const Findings *findings = &insight->answers.findings;
+    canvas_value(inside, "headroom", NULL, findings->headroom.gain);
     say_all(&inside, INK_TEXT, &findings->stop);
     say_all(&inside, INK_WARN, &findings->measured.remarks);
     say_all(&inside, INK_WARN, &findings->predicted.remarks);
@@ -37,130 +40,34 @@ void answer_stop(const App *app, Insight *insight, Canvas inside) {
         plot_progress(app, inside, findings->headroom.ceiling);
 }
 
-static void draw_effect(const Outcome *outcome, const Param *param, const Effect *effect,
-                        double marked, Axis scale, Canvas canvas) {
-    enum { SAMPLES = 65 };
-    Axis axis = axis_of_param(param);
-    scale.name = outcome->name;
-    Chart *chart = plot_axes(canvas, axis, scale, LABEL_BOTH).chart;
-    int count = axis.choices ? (int)param_choices(param) : SAMPLES;
-    double *places = allocate(count, 2 * sizeof *places), *means = places + count;
-    for (int i = 0; i < count; i++) {
-        places[i] = heatmap_sample(&axis, i, count);
-        means[i] = effect_at(effect, param, axis_setting(&axis, places[i]));
-    }
-    /* An untried level has only the model's guess, which a bar would pass off as a finding. */
-    for (int i = 0; axis.choices && i < effect->count; i++) {
-        double place = axis_place(&axis, effect->values[i]);
-        if (effect->unknown[i] && place < count) {
-            means[(int)place] = NAN;
-            chart_point(chart, PEN(.name = "untried", .ink = INK_DIM, .marker = '?'), place,
-                        effect->means[i], 0);
-        }
-    }
-    chart_area(chart, PEN(.name = "average prediction", .ink = INK_MODEL), places, means, count);
-    chart_specification(chart, outcome, ALONG_Y);
-    if (param->context)
-        chart_point(chart, PEN(.ink = INK_GIVEN, .marker = L'◆'), axis_place(&axis, param->now),
-                    scale.high, 0);
-    else if (!isnan(marked))
-        chart_point(chart, PEN(.ink = INK_GOOD, .marker = L'▼'), axis_place(&axis, marked),
-                    scale.high, 0);
-    free(places);
-}
-
-/* As many as the longest sentence needs, so that the cards' plots have one size. */
-static int rows_for_words(const Findings *findings, Canvas card) {
-    Canvas unseen = canvas_part(card, 0, 0, card.width, 0);
-    int rows = 1;
-    for (int i = 0; i < findings->effects.count; i++)
-        rows = max_int(rows, draw_wrapped(unseen, 0, STYLE(INK_DIM), findings->effects.items[i]));
-    return min_int(rows, max_int(card.height - LEAST_PLOT_ROWS, 1));
-}
-
-static void draw_card(const Setup *setup, const Findings *findings, int rank, Axis scale,
-                      Canvas card) {
-    const Space *space = &setup->space;
-    const Effect *effect = &findings->importance.items[rank];
-    Ink ink = INK_MODEL;
-    canvas_value(card, "share", space->params[effect->param].name, effect->share);
-    Phrase share = phrase_of("%.0f%%", 100 * effect->share);
-    Canvas row = cut_top(&card, 1);
-    draw_right(cut_right(&row, 5), 0, STYLE(ink, 0, BOLD), share.text);
-    draw_meter(cut_right(&row, min_int(row.width / 2, 20)), effect->share, ink);
-    draw_text(row, 0, 0, STYLE(INK_STRONG, 0, BOLD), space->params[effect->param].name);
-    Canvas words = cut_top(&card, rows_for_words(findings, card));
-    say(&words, INK_DIM, findings->effects.items[rank]);
-    draw_effect(&setup->outcomes[findings->outcome], &space->params[effect->param], effect,
-                findings->marked[rank], scale, card);
-}
-
-/* The effects share one scale, so that a slight one looks slight. */
-void answer_matters(const App *app, Insight *insight, Canvas inside) {
-    (void)app;
-    enum { CARD_WIDTH = 26, CARD_HEIGHT = 10 };
-    const Findings *findings = &insight->answers.findings;
-    const Importance *effects = &findings->importance;
-    if (!effects->count) {
-        draw_notice(inside, "No parameter can take more than one value.");
-        return;
-    }
-    say_all(&inside, INK_FAINT, &findings->effect_remarks);
-    Axis scale = axis_empty(false);
-    for (int i = 0; i < effects->count; i++)
-        for (int k = 0; k < effects->items[i].count; k++)
-            axis_include(&scale, effects->items[i].means[k]);
-    int across = max_int(inside.width / CARD_WIDTH, 1);
-    int down = clamp_int(inside.height / CARD_HEIGHT, 1, (effects->count + across - 1) / across);
-    across = clamp_int((effects->count + down - 1) / down, 1, across);
-    int first = insight->first_effect =
-        clamp_int(insight->first_effect, 0, effects->count - across * down);
-    if (across * down < effects->count)
-        draw_format(cut_bottom(&inside, 1), 0, 0, STYLE(INK_FAINT),
-                    "%d to %d of %d parameters · ←→ for the others", first + 1,
-                    first + across * down, effects->count);
-    int width = (inside.width + 2) / across, height = inside.height / down;
-    for (int i = 0; i < min_int(across * down, effects->count); i++)
-        draw_card(setup_of(insight), findings, first + i, axis_padded(scale, 0.15),
-                  canvas_part(inside, i % across * width, i / across * height, width - 2,
-                              height - (i / across + 1 < down)));
-}
-
 void answer_trust(const App *app, Insight *insight, Canvas inside) {
     const Findings *findings = &insight->answers.findings;
     const Trust *trust = &findings->trust;
     say_all(&inside, INK_TEXT, &findings->trust_answer);
-    if (inside.height <= LEAST_PLOT_ROWS || !trust->count)
+    if (!trust->count)
+        return;
+    canvas_value(inside, "explained", NULL, trust->explained);
+    canvas_value(inside, "typical error", NULL, trust->error);
+    canvas_value(inside, "within their 90%", NULL, trust->covered);
+    if (inside.height <= LEAST_PLOT_ROWS)
         return;
     Canvas key = cut_bottom(&inside, 1);
-    draw_text(key, 0, 0, STYLE(INK_BAD), "× outside its 90%");
+    draw_text(key, 0, 0, STYLE(INK_BAD), trust->covered < trust->count ? "× outside its 90%" : "");
     draw_right(key, 0, STYLE(INK_DIM), "measured → · predicted ↑");
-    cut_top(&inside, 1);
-    Axis axis = axis_empty(false);
-    for (int i = 0; i < trust->count; i++) {
-        axis_include(&axis, trust->points[i].measured);
-        axis_include(&axis, trust->points[i].predicted);
-    }
-    axis = axis_padded(axis, 0.05);
-    Axis predicted = axis;
-    axis.name = "measured";
-    predicted.name = "predicted from the others";
-    Plot plot = plot_axes(inside, axis, predicted, LABEL_BOTH);
-    chart_segment(plot.chart, PEN(.ink = INK_FAINT), axis.low, axis.low, axis.high, axis.high);
-    bool crowded = trust->count > plot.area.width * plot.area.height / 4;
-    for (const HeldOut *point = trust->points; point < trust->points + trust->count; point++) {
-        bool held = point->low <= point->measured && point->measured <= point->high;
-        Ink ink = point->trial == app->trial ? INK_STRONG : held ? INK_MODEL : INK_BAD;
-        if (point->trial == app->trial)
-            chart_segment(plot.chart, PEN(.ink = ink), point->measured, point->low, point->measured,
-                          point->high);
-        chart_point(plot.chart,
-                    PEN(.name = held ? "within its 90%" : "outside its 90%", .ink = ink,
-                        .marker = crowded ? 0
-                                  : held  ? L'•'
-                                          : L'×'),
-                    point->measured, point->predicted, point->trial);
-    }
+    HeldOutLook look = {.selected = app->trial,
+                        .crowded = trust->count > inside.width * inside.height / 4};
+    plot_chart(inside, held_out_chart(trust, &setup_of(insight)->outcomes[findings->outcome], look),
+               LABEL_BOTH);
+}
+
+static void record_prediction(Canvas inside, const Prediction *prediction) {
+    canvas_value(inside, "predicted", NULL, prediction->median);
+    canvas_value(inside, "predicted", "5%", prediction->low);
+    canvas_value(inside, "predicted", "95%", prediction->high);
+    canvas_value(inside, "a measurement", "5%", prediction->measured_low);
+    canvas_value(inside, "a measurement", "95%", prediction->measured_high);
+    canvas_value(inside, "chance of a new best", NULL, prediction->better);
+    canvas_value(inside, "chance of success", NULL, prediction->success);
 }
 
 /* One pass of one point, and only when that or the model has changed. */
@@ -188,6 +95,7 @@ static void draw_prediction(const Insight *insight, KeptPrediction *kept, int tr
         say(&inside, INK_TEXT, "This run has ended.");
         return;
     }
+    record_prediction(inside, prediction);
     Sentences sentences = prediction_sentences(setup, outcome, point, prediction);
     say_all(&inside, INK_TEXT, &sentences);
     sentences_free(&sentences);
@@ -209,6 +117,9 @@ static void draw_prediction(const Insight *insight, KeptPrediction *kept, int tr
 static void say_settings(Canvas *inside, const Space *space, const double *point) {
     Canvas rows = canvas_part(*inside, 0, 0, inside->width, 3);
     char *settings = point_write(space, point);
+    for (int i = 0; i < space->count; i++)
+        canvas_text_value(*inside, "setting", space->params[i].name,
+                          param_write(&space->params[i], point[i], &(Numeral){0}));
     cut_top(inside, min_int(draw_wrapped(rows, 0, STYLE(INK_STRONG, 0, BOLD), settings), 3));
     free(settings);
 }
@@ -248,37 +159,63 @@ void answer_what_if(const App *app, Insight *insight, Canvas inside) {
     draw_prediction(insight, &insight->answers.supposed, 0, point, inside);
 }
 
-static void draw_range(const Param *param, double value, bool pressed, Canvas row) {
+static void draw_range(const Param *param, double value, bool pressed, int name_width, Canvas row) {
     enum { BOUND_WIDTH = 7 };
     Ink ink = pressed ? INK_WARN : INK_MODEL;
-    draw_text(cut_left(&row, row.width / 4), 0, 0, STYLE(pressed ? ink : INK_DIM), param->name);
+    draw_text(cut_left(&row, name_width), 0, 0, STYLE(pressed ? ink : INK_DIM), param->name);
     draw_right(cut_left(&row, BOUND_WIDTH), 0, STYLE(INK_FAINT),
                number_rounded(param->low, 3).text);
-    draw_text(cut_right(&row, BOUND_WIDTH), 0, 0, STYLE(INK_FAINT),
-              number_rounded(param->high, 3).text);
+    draw_format(cut_right(&row, BOUND_WIDTH + 2), 0, 0, STYLE(INK_FAINT), "%s%s",
+                number_rounded(param->high, 3).text, param->log ? " log" : "");
     row = canvas_inset(row, 1, 0);
     draw_meter(row, 0, ink);
     draw_glyph(row, (int)lround(clamp(param_to_unit(param, value), 0, 1) * (row.width - 1)), 0,
                L'●', STYLE(ink));
 }
 
+static bool has_range_to_show(const Space *space, const Findings *findings, int index) {
+    const Param *param = &space->params[index];
+    return !findings->predicted.none && !param->context && param->kind != PARAM_CATEGORY &&
+           param->low < param->high && !isnan(findings->predicted.point[index]);
+}
+
+/* Returns the rows that it takes, drawn or not. */
+static int draw_bounds(const Insight *insight, Canvas inside) {
+    const Findings *findings = &insight->answers.findings;
+    const Space *space = &setup_of(insight)->space;
+    int y = 0, name_width = 0;
+    for (int i = 0; i < findings->pressed_answer.count; i++)
+        y = draw_wrapped(inside, y, STYLE(findings->any_pressed ? INK_WARN : INK_TEXT),
+                         findings->pressed_answer.items[i]);
+    if (findings->any_pressed)
+        y = draw_wrapped(inside, y, STYLE(INK_DIM), "S changes the bounds.");
+    for (int i = 0; i < space->count; i++)
+        if (has_range_to_show(space, findings, i))
+            name_width = clamp_int(text_width(space->params[i].name), name_width, inside.width / 3);
+    /* The pressed ones first, as not all may fit. */
+    for (int pressed = 1; pressed >= 0; pressed--)
+        for (int i = 0; i < space->count; i++)
+            if (abs(findings->pressed[i]) == pressed && has_range_to_show(space, findings, i))
+                draw_range(&space->params[i], findings->predicted.point[i], pressed, name_width,
+                           canvas_part(inside, 0, y++, inside.width, 1));
+    return y;
+}
+
+int bounds_rows(const Insight *insight, Canvas inside) {
+    return draw_bounds(insight, canvas_part(inside, 0, 0, inside.width, 0));
+}
+
 void answer_bounds(const App *app, Insight *insight, Canvas inside) {
     (void)app;
     const Findings *findings = &insight->answers.findings;
     const Space *space = &setup_of(insight)->space;
-    const double *best = findings->predicted.point;
-    say_all(&inside, findings->any_pressed ? INK_WARN : INK_TEXT, &findings->pressed_answer);
-    if (findings->any_pressed)
-        say(&inside, INK_DIM, "S changes the bounds.");
-    cut_top(&inside, 1);
-    /* The pressed ones first, as not all may fit. */
-    for (int pressed = 1; !findings->predicted.none && pressed >= 0; pressed--)
-        for (int i = 0; i < space->count; i++) {
-            const Param *param = &space->params[i];
-            if (abs(findings->pressed[i]) == pressed && !param->context &&
-                param->kind != PARAM_CATEGORY && param->low < param->high && !isnan(best[i]))
-                draw_range(param, best[i], pressed, cut_top(&inside, 1));
+    for (int i = 0; i < space->count; i++)
+        if (has_range_to_show(space, findings, i)) {
+            canvas_value(inside, "best predicted", space->params[i].name,
+                         findings->predicted.point[i]);
+            canvas_value(inside, "pressed", space->params[i].name, findings->pressed[i]);
         }
+    draw_bounds(insight, inside);
 }
 
 /* Returns the rows that it takes, drawn or not. */
@@ -299,6 +236,8 @@ static int draw_prior(const PriorItem *item, Canvas canvas) {
 void answer_priors(const App *app, Insight *insight, Canvas inside) {
     (void)app;
     const Priors *priors = &insight->answers.priors;
+    for (const PriorItem *item = priors->items; item < priors->items + priors->count; item++)
+        canvas_value(inside, "weight", item->title.text, item->weight);
     say_all(&inside, INK_FAINT, &priors->remarks);
     Canvas unseen = canvas_part(inside, 0, 0, inside.width, 0);
     int last_first = priors->count, rows = 0; /* from which the rest fill the panel */

@@ -39,5 +39,10 @@ typedef void Answer(const App *app, Insight *insight, Canvas inside);
 Answer answer_stop, answer_matters, answer_trust, answer_why, answer_what_if, answer_bounds,
     answer_priors;
 
+/* The rows that answer_bounds() needs at that width. */
+int bounds_rows(const Insight *insight, Canvas inside);
+/* Takes the rows that they need off the top. */
+void say_all(Canvas *canvas, Ink ink, const Sentences *sentences);
+
 /* The settings that the user supposed, or else those with the best prediction; or NULL. */
 const double *supposed_point(const Insight *insight);

@@ -38,7 +38,7 @@ static const struct {
 static void find(void *data, Progress *progress) {
     ModelAnswers *answers = data;
     answers->findings =
-        findings_all(answers->model->fitted, answers->findings.outcome, &progress->cancel);
+        findings_pictured(answers->model->fitted, answers->findings.outcome, &progress->cancel);
     answers->priors = priors_find(answers->model->fitted);
 }
 
@@ -137,15 +137,17 @@ static void draw(App *app, void *state, Canvas canvas) {
         return;
     }
     insight->questions.body = (Canvas){0};
-    Canvas left = cut_share(&canvas, 3), bottom = cut_bottom(&canvas, canvas.height * 2 / 5);
-    Canvas lower = cut_bottom(&left, bottom.height);
-    draw_question(app, insight, ASK_STOP, cut_top(&left, left.height * 3 / 5));
-    draw_question(app, insight, ASK_BOUNDS, left);
-    draw_question(app, insight, ASK_TRUST, lower);
+    Canvas left = cut_share(&canvas, 3), bottom = cut_bottom(&canvas, canvas.height / 3);
+    int bounds = unless_answered(app) ? 1 : bounds_rows(insight, canvas_inset(left, 2, 0));
+    bounds = min_int(bounds + 2, left.height / 3);
+    draw_question(app, insight, ASK_STOP, cut_top(&left, (left.height - bounds) / 2));
+    draw_question(app, insight, ASK_BOUNDS, cut_top(&left, bounds));
+    draw_question(app, insight, ASK_TRUST, left);
     if (count_priors(app))
-        draw_question(
-            app, insight, ASK_PRIORS,
-            cut_bottom(&canvas, min_int(3 + 2 * count_priors(app), canvas.height * 2 / 5)));
+        draw_question(app, insight, ASK_PRIORS,
+                      cut_bottom(&canvas, min_int(2 + 2 * count_priors(app) +
+                                                      insight->answers.priors.remarks.count,
+                                                  canvas.height * 2 / 5)));
     draw_question(app, insight, ASK_MATTERS, canvas);
     draw_question(app, insight, ASK_WHY, cut_share(&bottom, 2));
     draw_question(app, insight, ASK_WHAT_IF, bottom);
