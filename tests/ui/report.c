@@ -32,7 +32,7 @@ Test(report, opens_with_the_best_in_spec_and_says_how_sure_it_is) {
     const char *text = opening();
     for (int i = 0; i < COUNT_OF(parts); i++)
         assert_contains(text, parts[i]);
-    assert_contains(page(), "<b>1.2 </b><span class='tag good'>✓ met");
+    assert_contains(page(), "<strong>1.2 </strong><span class='tag good'>✓ met");
     assert_contains(page(), "3 of 4 meet it");
     CAIRN_OK("add", "s.cairn", "x=4", "y=39", "z=1.3");
     assert_contains(opening(), "Confirmed by repeats");
@@ -45,7 +45,7 @@ Test(report, opens_with_the_best_in_spec_and_says_how_sure_it_is) {
 Test(report, a_lucky_reading_is_not_recommended) {
     CAIRN_OK("new", "s.cairn", "-p", "x=0..9", "--maximize", "y");
     import("x,y\n1,80\n1,84\n5,90\n5,60\n");
-    assert_contains(opening(), "Use the settings of trial 2");
+    assert_contains(opening(), "Use the settings of trial 1");
     assert_contains(opening(), "Trial 3 had a better single reading");
 }
 

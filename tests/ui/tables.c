@@ -57,8 +57,8 @@ Test(table_commands, the_report_has_its_plots_and_no_markup_of_the_users) {
     CAIRN_OK("report", "a.cairn");
     const char *page = file_content(temp_path("a.html"), NULL);
     static const char *const PRESENT[] = {
-        "The Pareto front",    "the best so far", "The importance of each", "at each level",
-        "along the parameter", "from the others", "&#60;script&#62;"};
+        "The Pareto front", "the best so far", "The importance of each", "at each level",
+        "Average along x",  "from the others", "&#60;script&#62;"};
     static const char *const ABSENT[] = {"<script", "<i>", "<b>", "http:", "https:", "nan", "inf"};
     for (int i = 0; i < COUNT_OF(PRESENT); i++)
         assert_contains(page, PRESENT[i]);

@@ -224,7 +224,7 @@ static void put_shares(FILE *out, const Space *space, const Findings *findings) 
     for (int i = 0; i < findings->importance.count; i++) {
         const Effect *effect = &findings->importance.items[i];
         fputs("<tr><td>", out);
-        html_element(out, "b", "%s", space->params[effect->param].name);
+        html_element(out, "strong", "%s", space->params[effect->param].name);
         fputs("</td><td>", out);
         html_meter(out, effect->share);
         fprintf(out, "</td><td>%.0f%%</td>", 100 * effect->share);

@@ -60,7 +60,7 @@ static void put_result(FILE *out, const Setup *setup, const Trial *trial, int in
         const char *why = missing_text(setup, trial, index);
         put_tag(out, *why ? TONE_WARN : TONE_PLAIN, *why ? why : "no value");
     } else {
-        html_element(out, "b", "%s ", summary_numeral(outcome, value).text);
+        html_element(out, "strong", "%s ", summary_numeral(outcome, value).text);
         if (meets_specification(outcome, value) && has_specification(outcome))
             put_tag(out, TONE_GOOD, "✓ met");
         else if (has_specification(outcome))
@@ -132,7 +132,7 @@ static void put_outcomes(FILE *out, const Study *study, const Findings *findings
     for (int k = 0; k < setup->outcome_count; k++) {
         const Outcome *outcome = &setup->outcomes[k];
         fputs("<tr><td>", out);
-        html_element(out, "b", "%s", outcome->name);
+        html_element(out, "strong", "%s", outcome->name);
         if (outcome->formula)
             html_element(out, "small", "computed as %s", outcome->formula);
         fputs("</td>", out);

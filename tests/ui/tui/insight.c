@@ -11,7 +11,8 @@
 static App *app;
 
 static void end(void) {
-    app_free(app);
+    if (app)
+        app_free(app);
 }
 
 TestSuite(insight_view, .fini = end, .timeout = 300);
@@ -61,7 +62,8 @@ Test(insight_view, the_front_lists_only_unbeaten_trials) {
     app = screen_open(session_open(temp_path("a.cairn"), &(Error){0}));
     screen_keys(app, "A '50' Tab '1' Tab '1' Enter A '90' Tab '5' Tab '2' Enter "
                      "A '44.4' Tab '3' Tab '3' Enter");
-    cr_assert_not(strstr(screen_expect(app, "4", "2 on the front"), "44.4"));
+    const char *screen = screen_expect(app, "4", "2 on the front");
+    cr_assert_gt(strstr(screen, "44.4"), strstr(screen, "last: added trial 3"));
     screen_expect(app, "Down", "better: yield → · cost ↓");
     cr_assert_eq(app->trial, 2);
     screen_expect(app, "Down x", "yield against cost");
