@@ -6,7 +6,6 @@
 #include "sessions/store/leases.h"
 #include "ui/present/wording.h"
 #include "ui/tui/awaited.h"
-#include "ui/tui/live.h"
 #include "ui/tui/recent.h"
 
 #include <stdarg.h>
@@ -281,14 +280,6 @@ bool app_should_quit(App *app) {
         app_say(app, INK_WARN, "what is shown is not in the file: s saves it, q leaves anyway");
     }
     return app->quit;
-}
-
-bool app_is_running(const App *app, int trial) {
-    const Trial *shown = study_find(app_study(app), trial);
-    bool running = live_running(app->live, trial);
-    for (int i = 0; shown && shown->status == TRIAL_PENDING && i < app->running_count; i++)
-        running |= app->running[i] == trial;
-    return running && !app->past;
 }
 
 /* Takes over the list, and returns whether it is news: a run takes a trial, or dies, without a step

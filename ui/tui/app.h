@@ -92,8 +92,6 @@ SharedModel *app_model(const App *app);
 const Trial *app_trial(const App *app);
 /* The trial to run next: the selected one if it is pending, or else the first that is; or NULL. */
 const Trial *pending_trial(const App *app);
-/* Whether a run, this screen's or another process's, is at work on the trial. Never in the past. */
-bool app_is_running(const App *app, int trial);
 /* Shows the study as it was at a position; 0, or the last position, returns to the present. */
 void app_travel(App *app, int position);
 

@@ -3,6 +3,7 @@
 #include "core/domain/results.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
+#include "ui/tui/live.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -57,8 +58,16 @@ const Trial *trial_list_row(const TrialList *list, int row) {
     return &list->table.study->trials[list->rows[row]];
 }
 
+/* Whether a run, this screen's or another process's, is at work on it. Never in the past. */
+static bool is_running(const App *app, const Trial *trial) {
+    bool running = live_running(app->live, trial->id);
+    for (int i = 0; trial->status == TRIAL_PENDING && i < app->running_count; i++)
+        running |= app->running[i] == trial->id;
+    return running && !app->past;
+}
+
 const char *trial_list_status(const TrialList *list, const Trial *trial) {
-    return app_is_running(list->app, trial->id) ? "running" : trial_status_name(trial->status);
+    return is_running(list->app, trial) ? "running" : trial_status_name(trial->status);
 }
 
 static void fill(const void *context, int row, int index, Item *item) {
@@ -84,7 +93,7 @@ static void fill(const void *context, int row, int index, Item *item) {
     const char *text = trial_table_cell(&list->table, list->rows[row], column, &buffer);
     if (column.kind == SHOW_STATUS)
         item_set(item, trial->status == TRIAL_DONE ? INK_DIM : status_ink(trial->status), "%s",
-                 app_is_running(list->app, trial->id) ? "running" : text);
+                 is_running(list->app, trial) ? "running" : text);
     else if (column.kind == SHOW_PARAMS && was_moved(trial->point, trial->planned, column.index))
         item_set(item, INK_WARN, "%s → %s",
                  param_write(&setup->space.params[column.index], trial->planned[column.index],
