@@ -35,11 +35,8 @@ typedef struct {
 
 /* What is known of one outcome of one trial, beyond its number. */
 typedef enum {
-    VALUE_PLAIN,    /* measured; or still awaited, if the number is NAN */
-    VALUE_FAILED,   /* the measurement failed, and there is no number */
-    VALUE_EXCLUDED, /* measured, but set aside */
-    VALUE_BELOW,    /* under the number, as when that is a detection limit */
-    VALUE_ABOVE,
+    VALUE_PLAIN,  /* measured; or still awaited, if the number is NAN */
+    VALUE_FAILED, /* the measurement failed, and there is no number */
     VALUE_STATE_COUNT,
 } ValueState;
 

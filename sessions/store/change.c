@@ -221,7 +221,7 @@ static bool same_setup(const Setup *a, const Setup *b) {
 static bool record_setup(Change *change, const SetupVersion **version, Error *error) {
     StudyHistory *history = &change->session->history;
     const Setup *before = &(*version)->setup;
-    if (!change->session->holds_anything && !setup_check(change->setup, error))
+    if (!setup_check(change->setup, error))
         return false;
     SetupVersion *added = history_add_setup(history, 0, NULL, change->setup, *version);
     if (!setup_check_sound(&added->setup, before, error))

@@ -177,8 +177,7 @@ static bool sound_results(const Setup *setup, const Trial *trial) {
     for (int i = 0; i < setup->outcome_count; i++) {
         double value = trial->values[i];
         int state = trial->states[i];
-        if (isinf(value) || state >= VALUE_STATE_COUNT ||
-            (state != VALUE_PLAIN && isnan(value) != (state == VALUE_FAILED)))
+        if (isinf(value) || state >= VALUE_STATE_COUNT || (state == VALUE_FAILED && !isnan(value)))
             return false;
         any = any || (!isnan(value) && !setup->outcomes[i].formula);
         computed = computed || setup->outcomes[i].formula;

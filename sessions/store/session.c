@@ -8,7 +8,7 @@
 #include "sessions/store/writer.h"
 
 Session *session_open(const char *path, Error *error) {
-    return session_load(database_at(path), path, false, error);
+    return session_load(database_at(path), path, error);
 }
 
 void session_close(Session *session) {
@@ -45,7 +45,7 @@ Session *session_create(const char *path, const Setup *setup, const Trial *trial
         history_add_action(&history, ACTION_NEW, "created the study", 0);
         Database *database = write_anew(&history, 1, path, error);
         /* Read back, so that no file is made that would not open. */
-        session = database ? session_load(database, NULL, false, error) : NULL;
+        session = database ? session_load(database, NULL, error) : NULL;
     }
     history_free(&history);
     if (!session || !path)

@@ -3,7 +3,6 @@
 #include "models/support/memory.h"
 #include "sessions/store/format1.h"
 #include "sessions/store/liveness.h"
-#include "sessions/store/unsupported.h"
 #include "sessions/store/views.h"
 #include "sessions/store/writer.h"
 
@@ -13,19 +12,9 @@
 #include <string.h>
 #include <unistd.h>
 
-static void refuse_unsupported(Session *session, StudyHistory *history, int from) {
-    const char *feature = session->holds_anything ? NULL : unsupported_feature(history, from);
-    if (feature) {
-        database_fail(session->database, "needs a newer cairn", feature);
-        history_cut(history, from);
-    }
-}
-
 /* Appends the rows that follow `history`. */
 static void read_rows(Session *session, int format, StudyHistory *history) {
-    int from = history->position;
     history_read(session->database, format == 1 ? &FORMAT_1 : &PRESENT_FORMAT, history);
-    refuse_unsupported(session, history, from);
 }
 
 static bool replay(Session *session, const StudyHistory *history) {
@@ -58,7 +47,6 @@ void session_write_last(Session *session) {
     history->steps[from].digest = history_write(session->database, history, from, from + 1);
     if (!action_flips(&history->steps[from].action) &&
         history_setups_after(history, from) == history->setup_count) {
-        refuse_unsupported(session, history, from);
         history_advance(history, from, session->study);
         return;
     }
@@ -175,10 +163,9 @@ void session_begin(Session *session, Access access) {
         migrate(session);
 }
 
-Session *session_load(Database *database, const char *path, bool holds_anything, Error *error) {
+Session *session_load(Database *database, const char *path, Error *error) {
     Session *session = allocate(1, sizeof *session);
-    *session = (Session){
-        .database = database, .path = duplicate_text(path), .holds_anything = holds_anything};
+    *session = (Session){.database = database, .path = duplicate_text(path)};
     session_begin(session, ACCESS_READ);
     if (database_commit(database, error))
         return session;

@@ -16,12 +16,11 @@ struct Session {
     Study *study;         /* the history, replayed */
     bool attached;        /* the file was this study at the last look */
     bool checked;         /* SQLite has found the file's structure sound */
-    bool holds_anything;  /* even what the rest of cairn cannot use; see unsupported_feature() */
     CurveDemo *demo;      /* opened on first use, if the objective is a drawn task */
 };
 
 /* Takes over the database, and reads and checks all of it. */
-Session *session_load(Database *database, const char *path, bool holds_anything, Error *error);
+Session *session_load(Database *database, const char *path, Error *error);
 void session_unload(Session *session);
 
 /* Begins a transaction, and takes in what others have done. It fails unless the file goes on from

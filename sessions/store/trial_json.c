@@ -6,8 +6,8 @@
 #include <math.h>
 
 static char *const STATES[VALUE_STATE_COUNT] = {
-    [VALUE_PLAIN] = "plain", [VALUE_FAILED] = "failed", [VALUE_EXCLUDED] = "excluded",
-    [VALUE_BELOW] = "below", [VALUE_ABOVE] = "above",
+    [VALUE_PLAIN] = "plain",
+    [VALUE_FAILED] = "failed",
 };
 
 /* Makes the object on first use. */

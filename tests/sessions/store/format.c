@@ -1,9 +1,7 @@
-/* All that the format holds is written, read back, checksummed, undone and forked, though the rest
- * of cairn does not use all of it. */
+/* All that the format holds is written, read back, checksummed, undone and forked. */
 #include "models/support/memory.h"
 #include "sessions/store/change.h"
 #include "sessions/store/schema.h"
-#include "sessions/store/transaction.h"
 #include "tests/sessions/store/helpers.h"
 
 #include <math.h>
@@ -13,13 +11,6 @@
 #include <unistd.h>
 
 TestSuite(format, .timeout = 300);
-
-static Session *open_anything(const char *name) {
-    const char *path = temp_path(name);
-    Session *session = session_load(database_at(path), path, true, &error);
-    SUCCEEDS(session);
-    return session;
-}
 
 static void write_further(FILE *out, const Study *study) {
     fputs(study_text(study), out);
@@ -91,15 +82,10 @@ static void add_objective(Change *change) {
 static void set_late_value(Change *change) {
     int index = setup_find_outcome(&session_study(change_session(change))->setup, "impurity");
     first(change)->values[index] = 0.05;
-    first(change)->states[index] = VALUE_BELOW;
 }
 
 static void fail_a_value(Change *change) {
     first(change)->states[1] = VALUE_FAILED;
-}
-
-static void exclude_a_value(Change *change) {
-    first(change)->states[0] = VALUE_EXCLUDED;
 }
 
 static void add_formula(Change *change) {
@@ -167,8 +153,7 @@ static void remove_epoch_value(Change *change) {
 
 typedef struct {
     void (*make)(Change *change);
-    const char *shows;   /* in the study's text afterwards */
-    const char *refusal; /* if it is a plain study's only change; NULL if that is usable */
+    const char *shows; /* in the study's text afterwards */
     bool needs_earlier;
 } Feature;
 
@@ -180,8 +165,7 @@ static const Feature FEATURES[] = {
     {set_late_value, "values 81.2 0.05 ", .needs_earlier = true},
     /* The new objective goes before the bound, which takes its value along. */
     {add_objective, "values 81.2 nan 0.05 ", .needs_earlier = true},
-    {fail_a_value, "y:0 cost:1 impurity:3", .needs_earlier = true},
-    {exclude_a_value, "y:2", "set aside"},
+    {fail_a_value, "y:0 cost:1 impurity:0", .needs_earlier = true},
     {add_formula, "\"formula\":\"2*x\""},
     {add_limits, "\"least\":0.0}"},
     {add_noise, "\"known_noise\":0.0"},
@@ -217,11 +201,11 @@ static Session *plain_study(int epochs) {
     SUCCEEDS(action_add(session, WORDS("x=0.5", "s=b", epochs ? "y=0.5,0.75" : "y=81.2"), false,
                         NULL, &error));
     session_close(session);
-    return open_anything("a.cairn");
+    return reopened("a.cairn");
 }
 
 static void assert_file_holds(const char *name, const char *text) {
-    Session *session = open_anything(name);
+    Session *session = reopened(name);
     cr_assert_str_eq(text_now(session), text);
     Study *copy = study_copy(session_study(session));
     session_close(session);
@@ -279,25 +263,20 @@ Test(format, files_that_have_everything_still_read_the_same) {
     }
 }
 
-Test(format, what_this_build_cannot_honour_is_refused_and_left_alone) {
+Test(format, what_another_process_adds_is_kept_by_later_changes) {
     for (int i = 0; i < COUNT_OF(FEATURES); i++) {
         const Feature *feature = &FEATURES[i];
         if (feature->needs_earlier)
             continue;
         Session *newer = plain_study(0), *open = reopened("a.cairn");
+        SUCCEEDS(
+            action_setup(open, &(SetupEdit){.part = SETUP_REQUIRE, .text = "w<=1"}, 1, &error));
         SUCCEEDS(make(newer, feature));
-        copy_file("a.cairn", "before.cairn");
-        if (feature->refusal) {
-            REFUSED(action_note(open, 1, "mine", &error), feature->refusal);
-            assert_refused(CAIRN("ask", "a.cairn"), 1, "needs a newer cairn");
-            cr_assert(same_bytes("a.cairn", "before.cairn"));
-        } else {
-            SetupEdit edits[] = {{.part = SETUP_PARAM, .text = "x=0..2"},
-                                 {.part = SETUP_REQUIRE, .text = "z<=1"}};
-            SUCCEEDS(action_setup(open, edits, COUNT_OF(edits), &error));
-            SUCCEEDS(action_edit(open, 1, &(Entry){.values = WORDS("z=0.5")}, 0, &error));
-            assert_contains(text_now(open), feature->shows);
-        }
+        SetupEdit edits[] = {{.part = SETUP_PARAM, .text = "x=0..2"},
+                             {.part = SETUP_REQUIRE, .text = "z<=1"}};
+        SUCCEEDS(action_setup(open, edits, COUNT_OF(edits), &error));
+        SUCCEEDS(action_edit(open, 1, &(Entry){.values = WORDS("z=0.5")}, 0, &error));
+        assert_contains(text_now(open), feature->shows);
         session_close(open);
         session_close(newer);
     }
@@ -336,7 +315,7 @@ static void assert_checksum_covers(const char *table, const char *key) {
                     " WHERE (%3$s) = (SELECT %3$s FROM %1$s ORDER BY position DESC LIMIT 1)",
                     table, column, key)));
         const char *path = temp_path("a.cairn");
-        cr_assert_not(session_load(database_at(path), path, true, &error), "%s.%s", table, column);
+        cr_assert_not(session_open(path, &error), "%s.%s", table, column);
     }
 }
 

@@ -88,7 +88,7 @@ static void count_trials(LevelTable *table, const LevelIndex axes[2]) {
     for (const Trial *trial = study->trials; trial < study->trials + study->count; trial++) {
         LevelCell *cell = cell_of(table, axes, trial->point);
         if (!cell || trial->excluded || trial->status == TRIAL_DROPPED ||
-            trial->states[table->outcome] == VALUE_EXCLUDED || !is_in_context(table, trial->point))
+            !is_in_context(table, trial->point))
             continue;
         double value = trial->values[table->outcome];
         if (trial->status == TRIAL_PENDING || result_awaited(&study->setup, trial, table->outcome))
