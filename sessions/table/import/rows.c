@@ -173,6 +173,21 @@ static bool read_excluded(const Rows *rows, int row, Trial *trial, Error *error)
     return true;
 }
 
+/* A trial's rows add up. */
+static bool read_seconds(const Rows *rows, int row, Trial *trial, Error *error) {
+    int column = rows->roles.seconds;
+    double seconds;
+    if (word_missing(rows_cell(rows, row, column)))
+        return true;
+    if (!table_number(rows->table, row, column, &seconds, error))
+        return false;
+    trial->seconds += seconds;
+    if (seconds >= 0 && isfinite(trial->seconds))
+        return true;
+    error_set(error, STATUS_FAILED, "'%.60s' is not a duration", rows_cell(rows, row, column));
+    return table_blame(rows->table, row, column, error);
+}
+
 static bool read_planned(Rows *rows, int row, Trial *trial, Error *error) {
     const Space *space = &rows->study->setup.space;
     bool any = false;
@@ -217,7 +232,8 @@ bool rows_describe(Rows *rows, int row, Row *into, Error *error) {
         trial->note = duplicate_text(note);
     read_labels(rows, row, exported, trial);
     return rows_status(rows, row, &trial->status, &into->stated, error) &&
-           read_excluded(rows, row, trial, error) && read_planned(rows, row, trial, error);
+           read_excluded(rows, row, trial, error) && read_seconds(rows, row, trial, error) &&
+           read_planned(rows, row, trial, error);
 }
 
 void rows_free(Rows *rows) {

@@ -63,6 +63,6 @@ bool rows_point(Rows *rows, int row, double *point, Error *error);
 bool rows_lacks_settings(Rows *rows, int row);
 /* Adds a Row at `point`, which is the last that was read. */
 Row *rows_add(Rows *rows, int row, const double *point);
-/* Takes in whichever of its status, note, labels, exclusion and planned settings the table's row
- * gives. */
+/* Takes in whichever of its status, note, labels, exclusion, duration and planned settings the
+ * table's row gives. */
 bool rows_describe(Rows *rows, int row, Row *into, Error *error);

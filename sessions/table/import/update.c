@@ -150,6 +150,8 @@ void update_apply(const TrialUpdate *update, const Rows *rows, const Trial *read
         take_curves(setup, trial, read);
     else if (update->results)
         take_values(setup, trial, read, corrects);
+    if (update->results)
+        trial->seconds = fmax(trial->seconds, read->seconds);
     if (update->note && rows->options->overwrite) {
         free(trial->note);
         trial->note = duplicate_text(read->note);

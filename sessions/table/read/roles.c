@@ -266,6 +266,7 @@ bool roles_find(const Setup *setup, const Table *table, Roles *roles, Error *err
                      .run_name = allocate(table->columns, sizeof(bool)),
                      .labels = allocate(setup->label_count, sizeof(int)),
                      .label_count = setup->label_count,
+                     .seconds = -1,
                      .epoch = -1,
                      .to_epoch = -1,
                      .step = -1};
@@ -285,7 +286,7 @@ bool roles_find(const Setup *setup, const Table *table, Roles *roles, Error *err
         roles->note = claim_word(table, roles, NOTE_NAMES);
     roles->excluded = claim_own(setup, table, roles, "excluded");
     if (roles->trial >= 0 && roles->status >= 0)
-        claim_own(setup, table, roles, SECONDS_NAME);
+        roles->seconds = claim_own(setup, table, roles, SECONDS_NAME);
     claim_labels(setup, table, roles, false);
     if (roles->trial >= 0 && roles->status < 0)
         claim_own(setup, table, roles, REASON_NAME);

@@ -4,13 +4,13 @@
 #include "sessions/table/read/table.h"
 #include "sessions/table/read/words.h"
 
-/* An export's column for how long a trial's command ran. An import passes over it. */
+/* An export's column for how long a trial's command ran. */
 #define SECONDS_NAME "run_seconds"
 
 /* Each is a column, or -1. */
 typedef struct {
     int params[MAX_PARAMS], planned[MAX_PARAMS], outcomes[MAX_OUTCOMES];
-    int trial, status, note, excluded;
+    int trial, status, note, excluded, seconds;
     int *labels; /* [label_count], as the setup's */
     int label_count;
     bool *spare; /* [columns]: it has no role */

@@ -52,7 +52,7 @@ Test(run_budget, queued_trials_go_first_and_others_are_said_to_be_left_alone) {
     cr_assert_eq(study_now()->trials[3].values[0], 0.25);
 }
 
-Test(run_budget, durations_are_shown_and_an_export_still_imports) {
+Test(run_budget, durations_are_shown_and_survive_an_export) {
     new_study("4");
     output_of(run_script("--budget 4",
                          "sleep 0.2; for e in 1 2 3 4; do echo cairn: epoch=$e loss=$e; done"));
@@ -66,7 +66,7 @@ Test(run_budget, durations_are_shown_and_an_export_still_imports) {
     assert_contains(table, ",run_seconds");
     CAIRN_OK("new", "t.cairn", "--from", temp_file("t.csv", table), "--minimize", "loss", "-p",
              "x=0..1", "--epochs", "4");
-    cr_assert_null(strstr(CAIRN_OK("export", "t.cairn"), "run_seconds"));
+    cr_assert_str_eq(CAIRN_OK("export", "t.cairn"), table);
 }
 
 Test(run_budget, status_has_a_form_for_programs) {
