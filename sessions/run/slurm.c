@@ -1,6 +1,6 @@
 /* Trials as Slurm jobs. A job never opens the study: it writes to the trial's log and leaves its
  * Ending in a file. sbatch prints the job's number straight into another file and is not stopped
- * with cairn. The queue tells of jobs that left no Ending, or that sbatch gave no number for. */
+ * with cairn. The queue tells how a job ended, and finds one that sbatch gave no number for. */
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "sessions/run/folder.h"
@@ -21,7 +21,7 @@
 static const double SBATCH_LIMIT = 300, SCANCEL_LIMIT = 30, CANCEL_AGAIN = 30, FILE_LAG = 60,
                     SUBMISSION_LAG = 20;
 /* Failures of squeue in a row, after which a job's fate is settled without it where it can be. */
-enum { SQUEUE_PATIENCE = 4 };
+enum { SQUEUE_PATIENCE = 3 };
 
 typedef struct {
     char *const *options;
@@ -187,8 +187,9 @@ static bool job_ended(Backend *backend, Task *task, Ending *ending) {
     bool has_record = ending_read(path, &recorded);
     free(path);
     *ending = recorded;
-    /* A bad status may be the work of scancel or a limit, which only the queue knows. */
-    if (has_record && (recorded.kind != ENDING_EXITED || recorded.code == 0))
+    /* Any status may be the work of scancel, a limit or pre-emption, which only the queue knows: a
+     * script can catch the signal and exit with 0. */
+    if (has_record && recorded.kind != ENDING_EXITED)
         return true;
     if (has_record && !task->recorded)
         queue->changed = seconds_now();
@@ -210,7 +211,7 @@ static bool job_ended(Backend *backend, Task *task, Ending *ending) {
     else if (task->stopping)
         *ending = (Ending){.kind = ENDING_STOPPED};
     ending->seconds = recorded.seconds;
-    return !ending_clean(*ending) || files_are_overdue(task, ending);
+    return has_record || !ending_clean(*ending) || files_are_overdue(task, ending);
 }
 
 static bool follow(Backend *backend, Task *task, Ending *ending) {

@@ -140,6 +140,14 @@ Test(run_slurm, a_pre_empted_trial_runs_again) {
     cr_assert_str_eq(statuses(), "done");
 }
 
+Test(run_slurm, a_pre_empted_script_that_exits_well_has_not_delivered) {
+    temp_file("sbatch.hook", "state=PREEMPTED; rm sbatch.hook\n");
+    output_of(run_script("--slurm --budget 1",
+                         "echo cairn: loss=9; [ -e over1 ] || exit 0; echo cairn: loss=1"));
+    cr_assert_str_eq(statuses(), "done");
+    cr_assert_eq(study_now()->trials[0].values[0], 1);
+}
+
 Test(run_slurm, a_failing_squeue_is_said_spared_and_not_taken_for_an_empty_queue) {
     temp_file(
         "squeue.hook",
