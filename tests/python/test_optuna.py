@@ -207,3 +207,14 @@ def test_one_sampler_serves_two_studies() -> None:
     optimized(lambda trial: -bowl(trial), 15, **same)
     optuna.delete_study(study_name="s", storage=same["storage"])
     assert optimized(bowl, 25, **same).best_value < 0.01
+
+
+def test_a_region_that_is_given_up_before_every_parameter_is_asked_for_is_avoided() -> None:
+    def objective(trial: Trial) -> float:
+        if (x := trial.suggest_float("x", -1, 1)) < 0:
+            raise optuna.TrialPruned
+        return (x - 0.2) ** 2 + trial.suggest_float("z", 0, 1)
+
+    study = optimized(objective, 30)
+    assert study.best_value < 0.02
+    assert sum(trial.state == TrialState.PRUNED for trial in study.trials) < 12

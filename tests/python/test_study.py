@@ -4,8 +4,11 @@ import multiprocessing
 import os
 import pickle
 import signal
+import sqlite3
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -226,3 +229,27 @@ def test_workers_share_a_study(method: str) -> None:
 def test_a_study_in_memory_is_not_pickled() -> None:
     with pytest.raises(TypeError, match="path"):
         pickle.dumps(cairn.create(params="x=0..1", minimize="y"))
+
+
+def test_messages_name_keywords() -> None:
+    with pytest.raises(cairn.UsageError, match=r"^last_epoch takes no value$"):
+        cairn.create(params="x=0..1", minimize="y", last_epoch=3)
+    study = cairn.create(params="x=0..1", minimize="y", context="h")
+    with pytest.raises(cairn.UsageError, match=r"; give fix='h=VALUE'$"):
+        study.ask()
+
+
+def test_a_slow_objective_keeps_its_trial_alive_for_other_machines() -> None:
+    def seen() -> int:
+        with closing(sqlite3.connect("s.cairn", timeout=60)) as file:
+            return int(file.execute("SELECT seen FROM runs").fetchone()[0])
+
+    def objective(x: float) -> float:
+        first, deadline = seen(), time.monotonic() + 60
+        while seen() == first and time.monotonic() < deadline:
+            time.sleep(0.5)
+        return seen() - first
+
+    study = cairn.create("s.cairn", params="x=0..1", maximize="waited")
+    study.optimize(objective, 1)
+    assert study.best()["measured"]["value"] > 0

@@ -66,6 +66,12 @@ cairn_status cairn_restart(cairn_study *study, int trial, int *fresh) {
     return call_end(&call, ok);
 }
 
+cairn_status cairn_heartbeat(cairn_study *study) {
+    Call call;
+    bool ok = call_begin_on(&call, study, NULL, NULL) && hold_heartbeat(&call);
+    return call_end(&call, ok);
+}
+
 cairn_status cairn_release(cairn_study *study, int trial) {
     Call call;
     bool ok = call_begin_on(&call, study, NULL, NULL) && hold_release(&call, trial);

@@ -57,6 +57,8 @@ cairn_status cairn_drop(cairn_study *study, int trial);
 cairn_status cairn_start(cairn_study *study, const char *const *words, int *trial);
 /* For a held run that has epochs but no checkpoint: holds a new one with its settings instead. */
 cairn_status cairn_restart(cairn_study *study, int trial, int *fresh);
+/* Shows other machines that the held trials are still running. Call it every few seconds. */
+cairn_status cairn_heartbeat(cairn_study *study);
 /* Lets go of a trial, if it is held and has no result yet. Call it at the end of a loop. */
 cairn_status cairn_release(cairn_study *study, int trial);
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 import math
+import threading
 import time
 import traceback
 from collections.abc import Callable, Generator, Iterator, Mapping
@@ -16,6 +17,7 @@ from cairn._native import Error, Exhausted, Handle, call, is_list, plain, result
 from cairn._trial import Trial, read_trials
 
 _ENDED = object()
+_HEARTBEAT_SECONDS = 5.0
 
 
 class _NoEpochs(TypeError):
@@ -42,13 +44,22 @@ class Loop:
     paused: dict[int, tuple[Iterator[Any], int]] = field(default_factory=dict)
 
     def run(self) -> None:
+        over = threading.Event()
+        threading.Thread(target=self._beat, args=(over,), daemon=True).start()
         try:
             while self.left != 0 and time.monotonic() < self.deadline and (trial := self._start()):
                 (self._train if self.has_epochs else self._evaluate)(trial)
         finally:
+            over.set()
             call("release", self.handle, self.held)
             for epochs, _ in self.paused.values():
                 _close(epochs)
+
+    def _beat(self, over: threading.Event) -> None:
+        """Keeps other machines from taking over a trial whose objective is slow."""
+        while not over.wait(_HEARTBEAT_SECONDS):
+            with suppress(Error):  # The loop's next call meets the same fault.
+                call("heartbeat", self.handle)
 
     def _budgets(self) -> dict[str, float | None]:
         """What is left, which only decisions about epochs heed."""

@@ -99,12 +99,20 @@ class Mirror:
             self._study.drop(self._pending.pop(number))
         if number not in self._pending and not self._suggest(number, self._words(fixed)):
             return {}
-        settings = self._pending[number].params
+        return self._values(self._pending[number])
+
+    def _values(self, suggested: cairn.Trial) -> dict[str, Any]:
         return {
-            name: value_of(param.distribution, settings[param.alias])
+            name: value_of(param.distribution, suggested.params[param.alias])
             for name, param in self.space.items()
-            if param.alias in settings
+            if param.alias in suggested.params
         }
+
+    def _began_as(self, trial: FrozenTrial, suggested: cairn.Trial) -> bool:
+        """Whether an objective that gave up before it had asked for everything had these values."""
+        values = self._values(suggested)
+        shared = values.keys() & trial.params.keys()
+        return bool(shared) and all(values[name] == trial.params[name] for name in shared)
 
     def _suggest(self, number: int, fixed: dict[str, str]) -> bool:
         try:
@@ -160,6 +168,8 @@ class Mirror:
             self._study.tell(pending, result, set=settings)
         elif pending and settings is not None:
             self._study.fail(pending, set=settings)
+        elif pending and not result and self._began_as(trial, pending):
+            self._study.fail(pending)
         elif pending:
             self._study.drop(pending)
         elif settings is not None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import json
 import os
+import re
 import warnings
 import weakref
 from collections.abc import Iterable, Mapping
@@ -46,6 +47,7 @@ _SIGNATURES: dict[str, list[Any]] = {
     "drop": [c_void_p, c_int],
     "start": [c_void_p, _WORDS, _INT],
     "restart": [c_void_p, c_int, _INT],
+    "heartbeat": [c_void_p],
     "release": [c_void_p, c_int],
     "epochs": [c_void_p, c_int, _INT, _INT],
     "best": [c_void_p, _WORDS, _POINTER],
@@ -60,9 +62,25 @@ for _name, _types in _SIGNATURES.items():
 VERSION: str = _library.cairn_version().decode()
 
 
+def _keyword(option: str) -> str:
+    return {"p": "params", "param": "params", "from": "from_"}.get(option, option.replace("-", "_"))
+
+
+def _with_keywords(clause: str) -> str:
+    """A clause of a message, with options as words() takes them, unless it is a shell command."""
+    if "run cairn " in clause:
+        return clause
+    if advice := re.fullmatch(r"((?:.*, )?give )--?([a-z-]+)(?:[ =]([^' ]+|'[^']*'))?", clause):
+        value = advice[3].strip("'") if advice[3] else True
+        return f"{advice[1]}{_keyword(advice[2])}={value!r}"
+    return re.sub(r"(?<!\S)--([a-z][a-z-]*)", lambda found: _keyword(found[1]), clause)
+
+
 def call(name: str, *arguments: Any) -> None:
     status = getattr(_library, f"cairn_{name}")(*arguments)
     message = _library.cairn_message().decode()
+    if message:
+        message = "; ".join(map(_with_keywords, message.split("; ")))
     if status:
         raise _ERRORS[status](message)
     if message:
