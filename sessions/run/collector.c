@@ -207,6 +207,13 @@ bool collector_has_value(const Collector *collector) {
     return collector->diverged || memchr(collector->latest.has, true, MAX_OUTCOMES);
 }
 
+/* Whether no stop will come before the run's end, to show how the command counts its epochs. */
+static bool has_no_stop(const Collector *collector) {
+    const Attempt *attempt = &collector->attempt;
+    return collector_is_whole(collector) || (collector->reader.patterns && !attempt->from_epoch &&
+                                             attempt->to_epoch == collector->setup.epochs);
+}
+
 /* What the command calls its first epoch, or NO_EPOCH if it is too soon to say. Starting at
  * from_epoch is not proof of counting from 0, since some scripts validate before they train; but
  * one that counts from 0 never prints to_epoch. `ending` is NULL while it runs. */
@@ -219,7 +226,7 @@ static int first_epoch(Collector *collector, const Ending *ending) {
     if (first != 0 && first != from)
         return clean && last == to ? (collector->first_epoch = 1) : 1;
     /* A run that no stop will end cannot wait for that proof; see collector_miscounted(). */
-    if (last > to || collector->attempt.whole)
+    if (last > to || has_no_stop(collector))
         return collector->first_epoch = collector->validates_first;
     if (!ending)
         return NO_EPOCH;
@@ -254,7 +261,7 @@ static bool ends_with_redraw(const Collector *collector) {
 }
 
 bool collector_miscounted(const Collector *collector, Ending ending) {
-    return ending_clean(ending) && collector->first_epoch == 0 && collector_is_whole(collector) &&
+    return ending_clean(ending) && collector->first_epoch == 0 && has_no_stop(collector) &&
            has_extra_epoch(collector) && !ends_with_redraw(collector);
 }
 
@@ -283,6 +290,9 @@ static Report unsent(Collector *collector, int count, int shift) {
     for (; collector->sent < count; collector->sent++) {
         EpochValues point = collector->points[collector->sent];
         point.epoch += shift;
+        int reached = began + collector->counted;
+        if (collector->limit && reached >= collector->limit && point.epoch > reached)
+            break;
         if (point.epoch >= max_int(report.after, 1) && point.epoch <= collector->setup.epochs) {
             collector->batch[report.epoch_count++] = point;
             collector->counted = point.epoch - began;

@@ -28,6 +28,7 @@ typedef struct {
     EpochValues *batch; /* of the last report */
     int counted;        /* epochs of this attempt that are in the study */
     int reached;        /* the last of them, counting from 1; from_epoch before any */
+    int limit;          /* once `reached` gets to this, later epochs are held back; or 0 */
     bool unsettled;     /* values change during an epoch, so the latest epoch is held back */
     bool diverged;
     bool restarted; /* it went back before from_epoch */

@@ -145,11 +145,22 @@ static int search(const Pattern *pattern, const char *text, size_t size, uint32_
     return pcre2_match(pattern->code, (PCRE2_SPTR)text, size, 0, options, pattern->match, NULL);
 }
 
-/* What the group took, or NULL if it had no part in the match. The caller frees it. */
+/* Of the exponent that `text` begins with, as in e-05; or 0. */
+static size_t exponent_length(const char *text) {
+    if (tolower((unsigned char)text[0]) != 'e' || (text[1] != '-' && text[1] != '+'))
+        return 0;
+    size_t digits = strspn(text + 2, "0123456789");
+    return digits ? 2 + digits : 0;
+}
+
+/* What the group took, or NULL if it had no part in the match. A group such as [\d.]+ must not make
+ * 1.2 of 1.2e-05, so an exponent comes along. The caller frees it. */
 static char *captured(const Pattern *pattern, size_t index, const char *text) {
     const size_t *ends = pcre2_get_ovector_pointer(pattern->match) + 2 * index;
-    return ends[0] == PCRE2_UNSET ? NULL
-                                  : format_text("%.*s", (int)(ends[1] - ends[0]), text + ends[0]);
+    if (ends[0] == PCRE2_UNSET)
+        return NULL;
+    size_t length = ends[1] - ends[0] + exponent_length(text + ends[1]);
+    return format_text("%.*s", (int)length, text + ends[0]);
 }
 
 /* \S+ also takes what stands around a number: 0.41, and 0.41] and '0.41'} and 81.2% */
@@ -210,6 +221,7 @@ static void read_line(PatternReader *reader, ResultLines *results, const Setup *
     char joined[MAX_LEAD + MAX_RESULT_LINE], *text = joined + reader->lead_size;
     memcpy(joined, reader->lead, reader->lead_size);
     size_t size = strip_escapes(memcpy(text, raw, raw_size), raw_size);
+    text[size] = '\0';
     ResultLine line = {.provisional = redrawn};
     bool matched = false, begins = false;
     for (int i = 0; size && i < reader->patterns->count; i++) {

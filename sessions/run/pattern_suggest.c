@@ -12,7 +12,7 @@
 #include <pcre2.h>
 
 /* What group 1 of the pattern takes in its last match, with its special characters escaped and its
- * runs of spaces made flexible; or NULL. `*place` is where that is. */
+ * runs of spaces made flexible; or NULL. `*place` is where that ends. */
 static char *last_label(const char *expression, const char *output, size_t *place) {
     pcre2_code *code = pcre2_compile((PCRE2_SPTR)expression, PCRE2_ZERO_TERMINATED, PCRE2_CASELESS,
                                      &(int){0}, &(size_t){0}, NULL);
@@ -30,7 +30,7 @@ static char *last_label(const char *expression, const char *output, size_t *plac
                 end = stpcpy(end - (c[-1] == ' ' ? 1 + (end[-1] == '+') : 0), " +");
             else
                 end += sprintf(end, "%s%c", strchr("[(.", *c) ? "\\" : "", *c);
-        *place = rest + ends[2] - output;
+        *place = rest + ends[3] - output;
         rest += ends[1];
     }
     pcre2_match_data_free(match);
@@ -41,8 +41,9 @@ static char *last_label(const char *expression, const char *output, size_t *plac
 #define SEPARATOR "['\"]? *[:= ] *['\"]?"
 #define DECIMAL "-?\\d*\\.\\d"
 
-/* The outcome's own name, else a longer one that holds it, else one that sounds like a score. */
-static char *find_value_label(const char *name, const char *output, size_t *place) {
+/* The outcome's own name, else a longer one that holds it, else, for the `first` outcome, one that
+ * sounds like a score. */
+static char *find_value_label(const char *name, bool first, const char *output, size_t *place) {
     char *loose = duplicate_text(name), *label = NULL;
     for (char *c = loose; *c; c++)
         *c = isalnum((unsigned char)*c) ? *c : '.';
@@ -50,7 +51,8 @@ static char *find_value_label(const char *name, const char *output, size_t *plac
         format_text("(\\b(?:e?val|valid|validation|test)[ _/]%s" SEPARATOR ")" DECIMAL, loose),
         format_text("(\\b%s" SEPARATOR ")-?\\.?\\d", loose),
         format_text("(\\b\\w*%s\\w*" SEPARATOR ")" DECIMAL, loose),
-        duplicate_text("(\\b(?:e?val|test|score)\\w*(?:[ /]\\w+)?" SEPARATOR ")" DECIMAL),
+        duplicate_text(first ? "(\\b(?:e?val|test|score)\\w*(?:[ /]\\w+)?" SEPARATOR ")" DECIMAL
+                             : "(*FAIL)"),
     };
     for (int i = 0; i < COUNT_OF(expressions); i++) {
         label = label ?: last_label(expressions[i], output, place);
@@ -60,24 +62,37 @@ static char *find_value_label(const char *name, const char *output, size_t *plac
     return label;
 }
 
-char *pattern_suggest(const Setup *setup, const char *output) {
-    const char *name = setup->outcomes[first_measured(setup)].name;
+/* `value` is the text after the label: 0.41, or 4.2ms, or PyTorch's 537/597 (89.9%). */
+static char *value_pattern(const char *label, const char *name, const char *value) {
+    const char *after = value + strspn(value, "0123456789.");
+    const char *next = after + strcspn(after, " \n");
+    bool count = *after == '/' && !strncmp(next, " (", 2), unit = isalpha((unsigned char)*after);
+    char *group = pattern_group_name(name);
+    char *pattern = format_text("%s%s(?<%s>%s)", label, count ? "\\S+ \\(" : "", group,
+                                unit ? "[\\d.]+" : "\\S+");
+    free(group);
+    return pattern;
+}
+
+char *pattern_suggest(const Setup *setup, int outcome, const char *output) {
+    const char *name = setup->outcomes[outcome].name;
+    bool first = outcome == first_measured(setup);
     size_t value_place = 0, epoch_place = 0;
-    char *label = find_value_label(name, output, &value_place);
+    char *label = find_value_label(name, first, output, &value_place);
     if (!label)
         return NULL;
     /* An epoch on a later line is no part of this value's report. */
     char *head =
         format_text("%.*s", (int)(value_place + strcspn(output + value_place, "\n")), output);
-    char *epoch =
-        setup->epochs ? last_label("(\\bepoch" SEPARATOR "\\[? *)\\d", head, &epoch_place) : NULL;
-    char *group = pattern_group_name(name), *value = format_text("%s(?<%s>\\S+)", label, group);
+    char *epoch = setup->epochs && first
+                      ? last_label("(\\bepoch" SEPARATOR "\\[? *)\\d", head, &epoch_place)
+                      : NULL;
+    char *value = value_pattern(label, name, output + value_place);
     char *pattern = !epoch ? duplicate_text(value)
                     : epoch_place < value_place
                         ? format_text("%s(?<epoch>[\\d.]+).*%s", epoch, value)
                         : format_text("%s.*%s(?<epoch>[\\d.]+)", value, epoch);
     free(value);
-    free(group);
     free(epoch);
     free(head);
     free(label);

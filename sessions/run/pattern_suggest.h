@@ -3,6 +3,6 @@
 
 #include "core/study/setup.h"
 
-/* A pattern that would read the first measured outcome from this output, and its epoch if the study
- * has epochs; or NULL. The caller frees it. */
-char *pattern_suggest(const Setup *setup, const char *output);
+/* A pattern that would read the outcome from this output, and the epoch too if it is a study's
+ * curve; or NULL. The caller frees it. */
+char *pattern_suggest(const Setup *setup, int outcome, const char *output);

@@ -106,6 +106,19 @@ static void complete_report(const Job *job, const Trial *trial, Report *report) 
         report->to_epoch = job->collector.setup.epochs;
 }
 
+/* Quick epochs go on while a command is being stopped, and must not overdraw the budget. But a run
+ * that has come to its own end is kept whole, as its saved model is of its last epoch. */
+static void limit_epochs(const Run *run, Job *job) {
+    Collector *collector = &job->collector;
+    int spare = clamp_int(budget_left(run), 0, collector->setup.epochs);
+    /* It takes two epochs past the stop to show that a command ignores it. */
+    int least = job->whole && run->overran ? 1 : collector->attempt.to_epoch + 2;
+    bool ended = job->phase != JOB_RUNNING && job->ending.kind != ENDING_STOPPED;
+    collector->limit = job->inherited || ended || collector->diverged || collector->past_end
+                           ? 0
+                           : max_int(collector->reached + job->allowance + spare, least);
+}
+
 static bool record_epochs(Run *run, Job *job, Error *error) {
     Report report;
     if (!collector_progress(&job->collector, &report))
@@ -117,6 +130,7 @@ static bool record_epochs(Run *run, Job *job, Error *error) {
 bool record_progress(Run *run, Job *job, Error *error) {
     Collector *collector = &job->collector;
     int reached = collector->reached;
+    limit_epochs(run, job);
     if (!record_epochs(run, job, error))
         return false;
     budget_charge(run, job, collector->counted);
@@ -151,17 +165,14 @@ static bool never_reports(const Run *run, StintTiming timing) {
 }
 
 /* Whether a good exit without a value shows that the command prints none that can be read. A stint
- * may only have been too short for a validation, if it gave its epochs or saved a checkpoint; and
- * so may one that printed nothing at all. */
+ * may only have been too short for a validation, if it gave its epochs or saved a checkpoint. */
 static bool is_mute(const Run *run, const Job *job) {
     const Collector *collector = &job->collector;
     if (run->proven || !ending_clean(job->ending) || collector_has_value(collector))
         return false;
     if (!collector->setup.epochs || collector->results.malformed)
         return true;
-    bool printed = job->offset > job->state.attempt.offset;
-    return !collector->count && (printed || run->options.match) &&
-           !folder_has_files(run->launcher.runs, job->task.trial);
+    return !collector->count && !folder_has_files(run->launcher.runs, job->task.trial);
 }
 
 /* Keeps the streak of failures, and the latest one to show if the run ends with it. */
@@ -261,6 +272,7 @@ bool record_ending(Run *run, Job *job, Error *error) {
     job->collector.attempt.whole |= run->options.match && job->ending.kind == ENDING_STOPPED &&
                                     job->collector.count && !job->state.saved_epoch &&
                                     !folder_has_files(run->launcher.runs, job->task.trial);
+    limit_epochs(run, job);
     /* How it counts shows only once its epochs are in. */
     if (job->collector.count && job->collector.points[0].epoch == 0 &&
         (!record_epochs(run, job, error) ||
@@ -293,7 +305,8 @@ bool record_ending(Run *run, Job *job, Error *error) {
     /* A failure costs something, so that a budget always runs out. */
     bool stopped = job->task.stopping && job->ending.kind == ENDING_STOPPED;
     bool abandoned = stopped && !collector_has_value(&job->collector) && !job->collector.past_end;
-    budget_charge(run, job, max_int(job->collector.counted, over && !abandoned));
+    if (!mute)
+        budget_charge(run, job, max_int(job->collector.counted, over && !abandoned));
     note_habits(run, &job->collector);
     if (over)
         announce(run, id, job_seconds(job), report.why);

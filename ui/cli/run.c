@@ -180,24 +180,40 @@ static void keep_log_line(void *stream, const char *line) {
     fprintf(stream, "%.1000s\n", line);
 }
 
+/* " --match 'PATTERN'" for each measured outcome that the output shows. The caller frees it. */
+static char *match_options(const Setup *setup, const char *output) {
+    char *options = NULL;
+    size_t size;
+    FILE *stream = open_memstream(&options, &size);
+    for (int i = 0; i < setup->outcome_count; i++) {
+        char *pattern = setup->outcomes[i].formula ? NULL : pattern_suggest(setup, i, output);
+        if (pattern)
+            fprintf(stream, " --match '%s'", pattern);
+        free(pattern);
+    }
+    fclose(stream);
+    return options;
+}
+
 static void print_hint(const Setup *setup, const char *log, long offset) {
     char *output = NULL;
     size_t size;
     FILE *stream = open_memstream(&output, &size);
     log_read(log, offset, HINT_LINES, keep_log_line, stream, &(Error){0});
     fclose(stream);
-    char *pattern = pattern_suggest(setup, output);
     const char *name = setup->outcomes[first_measured(setup)].name;
-    char *group = pattern_group_name(name);
-    if (pattern)
-        print_line(stderr, "cairn: to read that output as it is, add: --match '%s'", pattern);
+    char *group = pattern_group_name(name), *options = match_options(setup, output);
+    if (*options)
+        print_line(stderr, "cairn: to read that output as it is, add:%s", options);
     else
         print_line(stderr,
                    "cairn: have it print 'cairn: %s%s=0.41', or read its own log with a pattern "
                    "such as --match 'Score: (?<%s>\\S+)'",
                    setup->epochs ? "epoch=3 " : "", name, group);
+    if (!*options && setup->epochs)
+        print_line(stderr, "cairn: if it validates only every N epochs, add --min-epochs N");
     free(group);
-    free(pattern);
+    free(options);
     free(output);
 }
 

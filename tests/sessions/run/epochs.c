@@ -83,7 +83,9 @@ Test(run_epochs, values_without_an_epoch_are_taken_in_order) {
 Test(run_epochs, stints_lengthen_to_reach_a_rare_validation) {
     CAIRN_OK("new", "s.cairn", "-p", "x=0..1", "--minimize", "loss", "--epochs", "20", "--seed",
              "1");
-    output_of(run_script("--budget 50", EPOCHS("from+1", "to", "[ $((e%5)) != 0 ] || " SAY)));
+    output_of(
+        run_script("--budget 50",
+                   EPOCHS("from+1", "to", "[ $((e%5)) != 0 ] || " SAY) "touch $CAIRN_DIR/saved"));
     const Study *study = study_now();
     cr_assert(study_best(study, 0));
     cr_assert_eq(study_epochs_spent(study), 50);

@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 TestSuite(run_match, .timeout = 300);
 
@@ -38,6 +39,7 @@ static const Log LOGS[] = {
     {"(?<epoch>\\d+)/3 .*loss=(?P<loss>[^]]+)", /* tqdm over the epochs */
      "\r 0/3 [00:00]\r 0/3 [loss=0.5]\r 1/3 [loss=0.5]\r 1/3 [loss=0.25]\r 2/3 [loss=0.25]"
      "\r 2/3 [loss=0.125]\r 3/3 [loss=0.125]\n"},
+    {"loss ([\\d.]+)", "loss 0.5\nloss 2.5E-1\nloss 1.25e-01\n"},
     {"val_loss: (\\S+)", "val_loss: '0.5',\n\x1b[32mval_loss: 0.25\x1b[0m\nval_loss: 0.125"},
     {"loss=(?<loss>\\S+)", "\r[loss=0.9]\r[loss=0.5]\n\r[loss=0.4]\r[loss=0.25]\n\r[loss=0.125]\n"},
     {"== (?<epoch>\\d+)|loss (?<loss>\\S+)", "== 1\nloss .5\n== 2\nloss .25\n== 3\nloss .125\n"},
@@ -102,6 +104,15 @@ Test(run_match, a_silent_script_ends_the_run_at_once_with_a_pattern_that_works) 
         *strchr(pattern, '\'') = '\0';
         assert_reads(pattern, log);
     }
+}
+
+Test(run_match, the_hint_has_each_outcome_past_counts_and_units) {
+    CAIRN_OK("new", "s.cairn", "-p", "x=0..1", "--maximize", "accuracy", "--minimize", "latency",
+             "--track", "size");
+    const char *script = "echo 'Test loss: 0.4, Accuracy: 537/597 (89.9%), latency 1.5ms'";
+    assert_refused(run_script("", script), 1,
+                   "add: --match 'Accuracy: +\\S+ \\((?<accuracy>\\S+)' "
+                   "--match 'latency +(?<latency>[\\d.]+)'\n");
 }
 
 Test(run_match, a_pattern_that_finds_nothing_ends_the_run_at_once) {
@@ -177,4 +188,30 @@ Test(run_match, hopeless_runs_are_stopped_and_no_epoch_is_run_twice) {
     cr_assert_gt(study->count, 7, "six whole runs would spend the budget");
     cr_assert_geq(run, 120);
     cr_assert_lt(run, 140);
+}
+
+Test(run_match, epochs_that_come_before_a_stop_takes_hold_do_not_overdraw_the_budget) {
+    new_study("20");
+    CAIRN_OK("space", "s.cairn", "--acquisition", "auto");
+    temp_file("log", "Epoch 1 val_loss: 6\nEpoch 2 val_loss: 5\nEpoch 3 val_loss: 4\n"
+                     "Epoch 4 val_loss: 3\nEpoch 5 val_loss: 2\nEpoch 6 val_loss: 1\n");
+    output_of(run_script("--total 4 " PLAIN, "cat log; hang"));
+    cr_assert_str_eq(curve_of(1), "dropped at 4: 1=6 2=5 3=4 4=3");
+}
+
+Test(run_match, a_first_run_that_counts_from_0_is_recorded_as_it_goes) {
+    new_study("9");
+    pid_t run = start_script("--budget 9 " PLAIN, EACH("0", "2", SAY) "hang");
+    await_hanging(1);
+    while (study_now()->trials[0].epochs_run < 3)
+        usleep(10000);
+    finish_script(run, SIGINT);
+    cr_assert_str_eq(curve_of(1), "dropped at 3: 1=0 2=1 3=2");
+}
+
+Test(run_match, a_script_that_prints_nothing_ends_the_run_at_its_first_exit) {
+    new_study("20");
+    CAIRN_OK("space", "s.cairn", "--acquisition", "auto");
+    assert_refused(run_script("", "true"), 1, "--min-epochs");
+    cr_assert_str_eq(statuses(), "dropped");
 }
