@@ -57,11 +57,17 @@ Test(start, replicates_and_added_results_leave_the_sequence_alone) {
     }
 }
 
+/* Unlike one bowl, which would get more exploiting turns. */
+static void waves(const double *x, double *y) {
+    *y = sin(7 * x[0]) + cos(8 * x[1]) + sin(6 * x[2]);
+}
+
 Test(start, the_rules_take_turns_whatever_comes_between) {
     enum { REPLICATE, ADD, DROP, REPLACE, KINDS };
     for (int kind = 0; kind < KINDS; kind++) {
         Study *study = loop_study(CUBE, NULL);
-        loop_run(study, hill, 8);
+        study->setup.outcomes[0].has_noise = true; /* of 0, as the waves may pass for noise */
+        loop_run(study, waves, 8);
         Random random = random_seeded(1, 0);
         for (int i = 0; i < 6; i++) {
             loop_ask(study, (Request){0});
@@ -75,7 +81,7 @@ Test(start, the_rules_take_turns_whatever_comes_between) {
                 latest(study)->status = TRIAL_DROPPED;
             if (kind == ADD || kind == REPLACE)
                 study_add(study, study->count + 1, (double[]){random_uniform(&random), 0.5, 0.5});
-            loop_tell_all(study, hill);
+            loop_tell_all(study, waves);
         }
         study_free(study);
     }

@@ -151,7 +151,11 @@ Test(durability, thirty_two_processes_ask_and_tell_at_once_while_one_watches) {
         " trial=${trial#*:}; trial=${trial%%,*};"
         " \"$0\" tell a.cairn $trial $((trial * 7 % 13)) >/dev/null || exit; done";
     enum { PROCESSES = 32 };
-    Session *watcher = session_of("a.cairn", WORDS("x=0..1:0.05", "z=1..5:int"), 0);
+    Setup setup = setup_of(WORDS("x=0..1:0.05", "z=1..5:int"), 0);
+    setup.outcomes[0].has_noise = true; /* of 0, so that no point is repeated on purpose */
+    Session *watcher = session_create(temp_path("a.cairn"), &setup, NULL, 0, &error);
+    cr_assert(watcher, "%s", error.message);
+    setup_free(&setup);
     const char *program = build_path("cairn"), *folder = temp_path("");
     for (int i = 0; i < PROCESSES; i++)
         if (!fork()) {
