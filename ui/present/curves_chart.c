@@ -16,25 +16,38 @@ typedef struct {
     Chart *chart;
 } Drawing;
 
-static Axis epoch_axis(const Drawing *drawing) {
+static int last_epoch(const Study *study, const RunOverview *overview, const CurvesLook *look) {
+    const ThawForecast *forecast = overview->outcome ? NULL : look->forecast;
+    int last = look->truth.count ? study->setup.epochs : max_int(overview->furthest, 2);
+    return forecast && forecast->fan_count
+               ? max_int(forecast->fan[forecast->fan_count - 1].epoch, last)
+               : last;
+}
+
+/* A log scale spreads out short runs, but would crowd long ones and their forecasts. */
+static bool has_log_epochs(const Study *study, const RunOverview *overview,
+                           const CurvesLook *look) {
     enum { FEWEST_FOR_LOG = 16 };
+    int last = last_epoch(study, overview, look);
+    return look->other_epochs !=
+           (overview->any_value && last >= FEWEST_FOR_LOG && 3 * overview->second_furthest < last);
+}
+
+static Axis epoch_axis(const Drawing *drawing) {
     const ThawForecast *forecast = drawing->forecast;
     const CurvesLook *look = drawing->look;
-    int last =
-        forecast && forecast->fan_count && !look->truth.count
-            ? max_int(forecast->fan[forecast->fan_count - 1].epoch, drawing->overview->furthest)
-            : drawing->study->setup.epochs;
-    bool log = drawing->overview->mostly_short && last >= FEWEST_FOR_LOG && !look->truth.count;
-    Axis axis = {.low = max_int(last, 2) - 1,
-                 .high = max_int(last, 2),
-                 .log = log != look->other_epochs,
+    int last = last_epoch(drawing->study, drawing->overview, look);
+    Axis axis = {.low = last - 1,
+                 .high = last,
+                 .log = has_log_epochs(drawing->study, drawing->overview, look),
                  .whole = true,
                  .name = "epoch"};
     for (int i = 0; i < drawing->study->count; i++) {
         OutcomeCurve curve = trial_curve(&drawing->study->trials[i], drawing->overview->outcome);
         axis_include(&axis, curve.count ? curve.points[0].epoch : drawing->study->trials[i].epochs_run ?: NAN);
     }
-    axis_include(&axis, !axis.log ? 1 : look->truth.count ? 1 : NAN);
+    if (!axis.log || look->truth.count || (forecast && !look->selected))
+        axis.low = 1;
     return axis_padded(axis, 0.012);
 }
 
@@ -42,12 +55,12 @@ static void include_within(Axis *axis, double value, Axis reach) {
     axis_include(axis, clamp(value, reach.low, reach.high));
 }
 
-/* Stretches the better end, as little as gives the leaders' results their share of the height. */
-static Axis bent_for_leaders(Axis axis, Axis contest, bool less) {
-    static const double SHARE = 0.45, LEAST_KNEE = 0.01;
+/* Stretches the better end, as little as gives the podium its share of the height. */
+static Axis bent_for_leaders(Axis axis, Axis podium, bool less) {
+    static const double SHARE = 0.3, LEAST_KNEE = 0.02;
     double length = axis.high - axis.low;
-    double need = less ? contest.high - axis.low : axis.high - contest.low;
-    if (!(need > 0 && need < 0.7 * SHARE * length) || !isfinite(length))
+    double need = less ? podium.high - axis.low : axis.high - podium.low;
+    if (!(need > 0 && need < 0.6 * SHARE * length) || !isfinite(length))
         return axis;
     axis.origin = less ? axis.low : axis.high;
     axis.knee = length / 2;
@@ -57,20 +70,53 @@ static Axis bent_for_leaders(Axis axis, Axis contest, bool less) {
     return axis;
 }
 
-/* It stretches for the selected run and its forecast, but only so far. */
+/* Before any run, all tasks have one scale, so that they can be compared. */
+static void include_truth(Axis *axis, const Drawing *drawing) {
+    const TrueCurves *truth = &drawing->look->truth;
+    bool alone = !drawing->overview->any_value;
+    Zoom zoom = drawing->look->zoom;
+    for (int i = 0; i < truth->count * GRID_POINTS; i++)
+        if (alone || zoom == ZOOM_ALL ||
+            (i / GRID_POINTS == truth->selected &&
+             (zoom == ZOOM_USUAL || truth->values[i] > axis->high)))
+            axis_include(axis, truth->values[i]);
+    if (alone && zoom == ZOOM_USUAL) {
+        axis_include(axis, 0);
+        axis_include(axis, 100);
+    }
+}
+
+/* While runs are young, most of what matters is still to come. Later a far threshold would only
+ * crowd them. */
+static void include_forecast(Axis *axis, const Drawing *drawing, bool less) {
+    double young =
+        square(1 - fmin((double)drawing->overview->furthest / drawing->study->setup.epochs, 1));
+    double threshold = drawing->look->threshold;
+    Axis reach = axis_padded(*axis, 0.06 + (axis->log ? 0.5 : 2) * young);
+    if (axis->low == axis->high || (threshold >= reach.low && threshold <= reach.high))
+        axis_include(axis, threshold);
+    for (int i = 0; i < drawing->forecast->fan_count; i++) {
+        const EpochForecast *at = &drawing->forecast->fan[i];
+        double hope = less ? at->low : at->high;
+        if (less ? hope < axis->low : hope > axis->high)
+            include_within(axis, hope, reach);
+        if (drawing->look->zoom == ZOOM_USUAL)
+            include_within(axis, at->median, reach);
+    }
+}
+
+/* It stretches for the selected run, its forecast and the bounds, but only so far. */
 static Axis value_axis(const Drawing *drawing) {
     const RunOverview *overview = drawing->overview;
     const CurvesLook *look = drawing->look;
     const Outcome *outcome = &drawing->study->setup.outcomes[overview->outcome];
-    bool less = outcome->goal == GOAL_MINIMIZE;
+    bool less = outcome->goal == GOAL_MINIMIZE, fitted = look->scale == SCALE_FITTED;
     Axis axis = overview->any_value ? overview->ranges[look->zoom] : axis_empty(false);
     axis.name = outcome->name;
-    for (int i = 0; i < look->truth.count * GRID_POINTS; i++)
-        if (look->zoom != ZOOM_LEADERS || !overview->any_value || look->truth.values[i] > axis.high)
-            axis_include(&axis, look->truth.values[i]);
-    axis.log = axis.low > 0 && (look->scale == SCALE_LOG ||
-                                (look->scale == SCALE_FITTED && outcome->goal != GOAL_MAXIMIZE &&
-                                 spans_decades(axis.low, axis.high)));
+    include_truth(&axis, drawing);
+    axis.log = axis.low > 0 &&
+               (look->scale == SCALE_LOG ||
+                (fitted && outcome->goal != GOAL_MAXIMIZE && spans_decades(axis.low, axis.high)));
     Axis reach = axis_padded(axis, axis.log ? 0.25 : 1);
     OutcomeCurve curve =
         look->selected ? trial_curve(look->selected, overview->outcome) : (OutcomeCurve){0};
@@ -80,21 +126,10 @@ static Axis value_axis(const Drawing *drawing) {
         include_within(&axis, isfinite(outcome->low) ? outcome->low : NAN, reach);
         include_within(&axis, isfinite(outcome->high) ? outcome->high : NAN, reach);
     }
-    if (drawing->forecast) {
-        axis_include(&axis, look->threshold);
-        reach = axis_padded(axis, axis.log ? 0.25 : 1);
-    }
-    for (int i = 0; drawing->forecast && i < drawing->forecast->fan_count; i++) {
-        const EpochForecast *at = &drawing->forecast->fan[i];
-        double hope = less ? at->low : at->high;
-        if (less ? hope < axis.low : hope > axis.high)
-            include_within(&axis, hope, reach);
-        if (look->zoom == ZOOM_USUAL)
-            include_within(&axis, at->median, reach);
-    }
-    if (look->scale == SCALE_FITTED && !axis.log && !overview->outcome && !look->truth.count &&
-        overview->leaders > 1)
-        axis = bent_for_leaders(axis, overview->contest, less);
+    if (drawing->forecast)
+        include_forecast(&axis, drawing, less);
+    if (fitted && !axis.log && !overview->outcome && overview->leaders > 1)
+        axis = bent_for_leaders(axis, overview->podium, less);
     return axis_padded(axis, 0.04);
 }
 
@@ -134,14 +169,13 @@ static void add_end(const Drawing *drawing, const Trial *trial, Pen pen) {
 }
 
 /* Without colours all are faint, so that the selected one shows. */
-static Ink run_ink(const Drawing *drawing, const Trial *trial, int rank) {
-    bool leads = rank < drawing->overview->leaders;
+static Ink run_ink(const Drawing *drawing, const Trial *trial, int rank, bool leads) {
     if (drawing->look->colourless || drawing->overview->sidelined[trial - drawing->study->trials])
         return ramp_ink(RAMP_GREY, 0.3);
     if (trial->status == TRIAL_FROZEN)
-        return ramp_ink(RAMP_FROZEN, leads ? 0.9 - 0.05 * rank : 0.38);
+        return ramp_ink(RAMP_FROZEN, leads ? 0.9 - 0.07 * rank : 0.3);
     if (trial->status == TRIAL_DROPPED)
-        return leads ? INK_DIM : ramp_ink(RAMP_GREY, 0.38);
+        return leads ? INK_DIM : ramp_ink(RAMP_GREY, 0.3);
     return leads || trial->status == TRIAL_PENDING
                ? status_ink(trial->status)
                : ink_washed(status_ink(trial->status), WASH_DEEP);
@@ -157,14 +191,17 @@ static Pen end_pen(const Drawing *drawing, const Trial *trial, Ink ink) {
                                                                         : L'•');
 }
 
-static void add_run(const Drawing *drawing, int rank, bool labelled) {
-    const Trial *trial = &drawing->study->trials[drawing->overview->order[rank]];
+static void add_run(const Drawing *drawing, const Trial *trial, int rank, bool labelled) {
     bool selected = trial == drawing->look->selected;
-    Ink ink = selected ? INK_STRONG : run_ink(drawing, trial, rank);
+    Ink ink = selected ? INK_STRONG : run_ink(drawing, trial, rank, labelled);
     Phrase label = phrase_of("#%d", trial->id);
-    Pen line = {.ink = ink, .strong = selected}, end = end_pen(drawing, trial, ink);
+    /* A terminal's cell has one colour, which would light up other runs' dots too. */
+    bool strong = selected || (labelled && drawing->look->rows && !drawing->look->colourless);
+    Pen line = {.ink = ink, .strong = strong}, end = end_pen(drawing, trial, ink);
     OutcomeCurve curve = trial_curve(trial, drawing->overview->outcome);
-    if (labelled && curve.count && 2 * curve.points[curve.count - 1].epoch > drawing->chart->x.high)
+    if (labelled && curve.count &&
+        axis_share(&drawing->chart->x, curve.points[curve.count - 1].epoch) > 0.9 &&
+        fabs(axis_share(&drawing->chart->y, curve.points[curve.count - 1].value) - 0.5) <= 0.5)
         line.label = label.text; /* This keeps a margin for it. */
     else if (labelled)
         end.label = label.text;
@@ -172,27 +209,49 @@ static void add_run(const Drawing *drawing, int rank, bool labelled) {
     add_end(drawing, trial, end);
 }
 
-/* From the worst to the best, then those that are training, and last the selected one. */
-static void add_runs(const Drawing *drawing) {
-    const RunOverview *overview = drawing->overview;
-    const Study *study = drawing->study;
-    int rows = drawing->look->rows;
-    int labels = rows ? min_int(overview->leaders, max_int(rows / 3, 1)) : overview->leaders;
-    for (int layer = 0; layer < 3; layer++)
-        for (int rank = study->count - 1; rank >= 0; rank--) {
-            const Trial *trial = &study->trials[overview->order[rank]];
-            if (layer == (trial == drawing->look->selected ? 2 : trial->status == TRIAL_PENDING) &&
-                (layer || rank < MOST_CURVES))
-                add_run(drawing, rank, rank < labels || layer == 2);
-        }
+/* A terminal has room for about one and a half whole curves in each row. Short ones take less. */
+int curves_drawn(const Study *study, const RunOverview *overview, const CurvesLook *look) {
+    enum { MOST_CURVES = 600 };
+    int count = 0;
+    double room = look->rows ? 1.5 * look->rows + MOST_LEADERS : INFINITY,
+           whole = last_epoch(study, overview, look) + 1;
+    bool log_epochs = has_log_epochs(study, overview, look);
+    for (; count < min_int(study->count, MOST_CURVES) && room > 0; count++) {
+        double epochs = max_int(study->trials[overview->order[count]].epochs_run, 1);
+        room -= log_epochs ? log(epochs) / log(whole) : epochs / whole;
+    }
+    return count;
 }
 
+/* Those that are training, or else the others, from the worst to the best. Not the selected one. */
+static void add_runs(const Drawing *drawing, bool training) {
+    const RunOverview *overview = drawing->overview;
+    const Study *study = drawing->study;
+    int rows = drawing->look->rows, drawn = curves_drawn(study, overview, drawing->look);
+    int labels = rows ? min_int(overview->leaders, max_int(rows / 5, 2)) : overview->leaders;
+    for (int rank = study->count - 1; rank >= 0; rank--) {
+        const Trial *trial = &study->trials[overview->order[rank]];
+        if (training ? trial->status == TRIAL_PENDING
+                     : trial->status != TRIAL_PENDING && rank < drawn)
+            if (trial != drawing->look->selected)
+                add_run(drawing, trial, rank, rank < labels);
+    }
+}
+
+/* It needs a label of its own where its run has since moved away. */
 static void add_result(const Drawing *drawing, const Trial *trial, Pen pen) {
-    int epoch = 0;
     const Setup *setup = &drawing->study->setup;
+    Chart *chart = drawing->chart;
+    int epoch = 0, outcome = drawing->overview->outcome;
     trial_result(setup, trial, 0, &epoch);
-    chart_point(drawing->chart, pen, epoch,
-                trial_result(setup, trial, drawing->overview->outcome, NULL), trial->id);
+    double value = trial_result(setup, trial, outcome, NULL);
+    OutcomeCurve curve = trial_curve(trial, outcome);
+    Phrase label = phrase_of("#%d", trial->id);
+    if (pen.marker == L'★' && curve.count &&
+        fabs(axis_share(&chart->y, value) -
+             axis_share(&chart->y, curve.points[curve.count - 1].value)) > 0.15)
+        pen.label = label.text;
+    chart_point(chart, pen, epoch, value, trial->id);
 }
 
 static void add_results(const Drawing *drawing) {
@@ -229,6 +288,9 @@ static void add_forecast(const Drawing *drawing) {
     CurvePoint last =
         trial && trial->curve_count ? trial->curve[trial->curve_count - 1] : (CurvePoint){0};
     chart_rule(chart, PEN(.name = "threshold", .ink = INK_GOAL), ALONG_Y, drawing->look->threshold);
+    if (drawing->look->threshold < chart->y.low || drawing->look->threshold > chart->y.high)
+        chart_point(chart, PEN(.ink = INK_GOAL, .marker = L'•', .label = "to beat"),
+                    axis_value(&chart->x, 0.5), drawing->look->threshold, 0);
     if (!forecast->fan_count)
         return;
     if (last.epoch)
@@ -257,6 +319,23 @@ static void add_true_curve(const Drawing *drawing, int index, Pen pen) {
                GRID_POINTS);
 }
 
+/* Brighter for ending higher, and all faint behind the runs. */
+static void add_truth(const Drawing *drawing) {
+    const TrueCurves *truth = &drawing->look->truth;
+    double *ends = allocate(truth->count, sizeof *ends);
+    int *order = allocate(truth->count, sizeof *order);
+    for (int i = 0; i < truth->count; i++)
+        ends[i] = truth->values[(i + 1L) * GRID_POINTS - 1];
+    order_descending(ends, truth->count, order);
+    for (int rank = truth->count - 1; rank >= 0; rank--) {
+        double share = drawing->overview->any_value ? 0.2 : 0.9 - 0.6 * rank / truth->count;
+        if (order[rank] != truth->selected)
+            add_true_curve(drawing, order[rank], PEN(.ink = ramp_ink(RAMP_GOAL, share)));
+    }
+    free(order);
+    free(ends);
+}
+
 Chart *curves_chart(const Study *study, const RunOverview *overview, const CurvesLook *look) {
     const TrueCurves *truth = &look->truth;
     if (!overview->any_value && !truth->count)
@@ -267,16 +346,16 @@ Chart *curves_chart(const Study *study, const RunOverview *overview, const Curve
                        .forecast = overview->outcome ? NULL : look->forecast};
     drawing.chart = chart_new(epoch_axis(&drawing), value_axis(&drawing));
     chart_specification(drawing.chart, &study->setup.outcomes[overview->outcome], ALONG_Y);
-    for (int i = 0; i < truth->count; i++)
-        if (i != truth->selected)
-            add_true_curve(
-                &drawing, i,
-                PEN(.ink = ramp_ink(RAMP_GOAL, overview->any_value ? 0.22 : 0.4 + 0.1 * (i % 5))));
-    add_runs(&drawing);
+    add_truth(&drawing);
+    add_runs(&drawing, false);
+    add_runs(&drawing, true);
     if (drawing.forecast)
         add_forecast(&drawing);
     if (truth->count && truth->selected >= 0)
-        add_true_curve(&drawing, truth->selected, PEN(.ink = INK_GOAL, .label = "truth"));
+        add_true_curve(&drawing, truth->selected,
+                       PEN(.ink = INK_GOAL, .label = "truth", .strong = true));
+    if (look->selected)
+        add_run(&drawing, look->selected, 0, true);
     add_results(&drawing);
     return drawing.chart;
 }

@@ -5,14 +5,11 @@
 #include "ui/present/chart/chart.h"
 #include "ui/present/run_overview.h"
 
-/* More curves than this only thicken the tangle, so the worst are left out. */
-enum { MOST_CURVES = 600 };
-
 /* A fitted scale is logarithmic where a loss falls by decades, and else stretches the best end if
  * the leaders would be hard to tell apart. */
 typedef enum { SCALE_FITTED, SCALE_LOG, SCALE_LINEAR } ValueScale;
 
-/* The whole curves of a demo's task, trained or not. */
+/* The whole curves of a demo's task, trained or not. They are accuracies, from 0 to 100. */
 typedef struct {
     const double *values; /* [count][GRID_POINTS] */
     int count;
@@ -27,11 +24,13 @@ typedef struct {
     TrueCurves truth;
     Zoom zoom;
     ValueScale scale;
-    bool other_epochs; /* the epochs are on a log scale if most runs are short; this reverses it */
+    bool other_epochs; /* the epochs are on a log scale while runs are short; this reverses it */
     int columns, rows; /* of a terminal's plot, which needs fewer points and labels; or 0 */
     bool colourless;
 } CurvesLook;
 
+/* How many runs are drawn, from the best down. More would only thicken the tangle. */
+int curves_drawn(const Study *study, const RunOverview *overview, const CurvesLook *look);
 /* NULL if no run has a value of the overview's outcome, and there is no truth. */
 Chart *curves_chart(const Study *study, const RunOverview *overview, const CurvesLook *look);
 /* The usual chart of that outcome, with the best run selected. Likewise NULL. */

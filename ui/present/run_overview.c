@@ -9,11 +9,20 @@
 
 enum { MOST_SAMPLES = 4096 };
 
+typedef enum { TIER_FRONT, TIER_ELIGIBLE, TIER_SIDELINED, TIER_NO_RESULT, TIERS } Tier;
+
+static Tier tier_of(const RunOverview *overview, int index, double merit) {
+    return merit == -INFINITY                                ? TIER_NO_RESULT
+           : overview->sidelined[index]                      ? TIER_SIDELINED
+           : overview->on_front && overview->on_front[index] ? TIER_FRONT
+                                                             : TIER_ELIGIBLE;
+}
+
 /* Where no run can be the best, those that come nearest lead. */
 static void rank_runs(RunOverview *overview, const Study *study) {
     const Setup *setup = &study->setup;
     double *merits = allocate(study->count, sizeof *merits);
-    int *order = allocate(study->count, sizeof *order), placed = 0, short_runs = 0;
+    int *order = allocate(study->count, sizeof *order), placed = 0;
     study_in_space(study, overview->sidelined);
     for (int i = 0; i < study->count; i++) {
         const Trial *trial = &study->trials[i];
@@ -25,18 +34,18 @@ static void rank_runs(RunOverview *overview, const Study *study) {
                                trial_standing(setup, trial) == STANDING_MISSES_BOUND);
         if (trial->excluded)
             merits[i] = -INFINITY;
+        overview->second_furthest =
+            max_int(overview->second_furthest, min_int(overview->furthest, trial->epochs_run));
         overview->furthest = max_int(overview->furthest, trial->epochs_run);
-        short_runs += 4 * trial->epochs_run < setup->epochs;
     }
     order_descending(merits, study->count, order);
-    for (int pass = 0; pass < 3; pass++) {
+    for (Tier tier = 0; tier < TIERS; tier++) {
         for (int i = 0; i < study->count; i++)
-            if (pass == (merits[order[i]] == -INFINITY ? 2 : overview->sidelined[order[i]]))
+            if (tier == tier_of(overview, order[i], merits[order[i]]))
                 overview->order[placed++] = order[i];
-        if (pass < 2 && !overview->leaders)
+        if (tier != TIER_FRONT && tier != TIER_NO_RESULT && !overview->leaders)
             overview->leaders = min_int(placed, MOST_LEADERS);
     }
-    overview->mostly_short = 2 * short_runs >= study->count;
     free(order);
     free(merits);
 }
@@ -80,9 +89,9 @@ static Axis range_without_worst(const RunOverview *overview, const Outcome *outc
 }
 
 /* A leader is one only in name if it lies far beyond the spread of the best run's own curve, and
- * of the leaders before it. */
+ * of the leaders before it. A third that is much younger is no match for the first two. */
 static void measure_contest(RunOverview *overview, const Study *study) {
-    enum { FAR = 100 };
+    enum { FAR = 100, PODIUM = 3 };
     Axis seen = axis_empty(false);
     overview->contest = axis_empty(false);
     for (int i = 0; i < overview->leaders; i++) {
@@ -94,6 +103,8 @@ static void measure_contest(RunOverview *overview, const Study *study) {
             break;
         }
         axis_include(&overview->contest, result);
+        if (i + 1 < PODIUM || (i < PODIUM && trial->epochs_run >= overview->second_furthest / 2))
+            overview->podium = overview->contest;
         axis_include(&seen, result);
         axis_include(&seen, trial->curve_count ? trial->curve[0].value : NAN);
     }
@@ -110,10 +121,10 @@ static void measure_objective(RunOverview *overview, const Study *study, double 
     Axis tame = axis_of_outcome(outcome, values, count); /* A leader may have blown up since. */
     usual.low = fmin(fmax(usual.low, tame.low), overview->contest.low);
     usual.high = fmax(fmin(usual.high, tame.high), overview->contest.high);
-    /* The other runs get what they need, up to as much again. */
+    /* The other runs get what they need, up to half as much again. */
     count = sample_values(overview, study, study->count, 0, values, &all);
     Axis most = range_without_worst(overview, outcome, values, count, 0.08);
-    Axis room = usual.low < usual.high ? axis_padded(usual, 1) : usual;
+    Axis room = usual.low < usual.high ? axis_padded(usual, 0.5) : usual;
     axis_include(&usual, clamp(most.low, room.low, room.high));
     axis_include(&usual, clamp(most.high, room.low, room.high));
     /* A run that cannot be the best may have done better. */
@@ -142,10 +153,10 @@ RunOverview run_overview(const Study *study, int outcome) {
                             .order = allocate(study->count, sizeof(int)),
                             .sidelined = allocate(study->count, sizeof(bool))};
     double values[MOST_SAMPLES];
-    rank_runs(&overview, study);
-    (outcome ? measure_other : measure_objective)(&overview, study, values);
     if (setup_objectives(&study->setup) > 1)
         study_front(study, overview.on_front = allocate(study->count, sizeof(bool)));
+    rank_runs(&overview, study);
+    (outcome ? measure_other : measure_objective)(&overview, study, values);
     return overview;
 }
 
@@ -154,4 +165,21 @@ void run_overview_free(RunOverview *overview) {
     free(overview->sidelined);
     free(overview->on_front);
     *overview = (RunOverview){0};
+}
+
+double measure_stints(const Study *study, int *lengths) {
+    int *reached = allocate(study->count, sizeof *reached);
+    double total = 0;
+    for (int i = 0; i < study->count; i++) {
+        const Trial *trial = &study->trials[i];
+        reached[i] = trial->status == TRIAL_PENDING ? trial->to_epoch : trial->epochs_run;
+    }
+    for (int i = study->stint_count - 1; i >= 0; i--) {
+        const Stint *stint = &study->stints[i];
+        int *end = &reached[study_find(study, stint->trial) - study->trials];
+        total += lengths[i] = max_int(min_int(stint->to_epoch, *end) - stint->from_epoch, 0);
+        *end = stint->from_epoch;
+    }
+    free(reached);
+    return total;
 }

@@ -1,16 +1,20 @@
 #include "ui/tui/views/curves/curves.h"
 #include "models/support/memory.h"
 #include "tests/ui/tui/driver.h"
+#include "ui/present/run_words.h"
 #include "ui/tui/dispatch.h"
 #include "ui/tui/views/views.h"
 
 #include <criterion/criterion.h>
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 static App *app;
 
 static void end(void) {
-    app_free(app);
+    if (app)
+        app_free(app);
 }
 
 TestSuite(curves_view, .fini = end, .timeout = 300);
@@ -46,19 +50,25 @@ Test(curves_view, every_panel_is_there_at_both_sizes) {
     const char *wide = screen_expect(app, "", "Timeline"), *narrow = screen_text(app, 80, 24);
     const char *both[] = {"accuracy by epoch",
                           "to beat",
-                          "forecast: median",
+                          "90%",
                           "At epoch",
                           "Up next",
-                          "configuration",
-                          "rate spread",
-                          "slope",
-                          "saturation",
+                          "→ threshold",
+                          "→ horizon",
+                          "x4",
                           "frozen",
                           "★",
                           "% chance of accuracy above"};
+    const char *roomy[] = {"configuration", "rate spread", "slope", "saturation"};
     for (int i = 0; i < COUNT_OF(both); i++) {
         assert_contains(wide, both[i]);
         assert_contains(narrow, both[i]);
+    }
+    assert_contains(wide, "Parallel coordinates");
+    screen_keys(app, "F F F F");
+    for (int i = 0; i < COUNT_OF(roomy); i++) {
+        assert_contains(wide, roomy[i]);
+        assert_contains(screen_text(app, 80, 24), roomy[i]);
     }
     screen_expect(app, "3 End", "Why trial 1, epoch 1");
     assert_contains(screen_text(app, 80, 24), "epochs spent");
@@ -129,8 +139,9 @@ Test(curves_view, a_new_configuration_is_forecast_and_then_started) {
 
 Test(curves_view, losses_that_span_decades_get_a_log_axis) {
     open_losses(WORDS("1 0.1 0.01 0.001 0.0001", "2 1"));
-    screen_expect(app, "", "loss by epoch, log scale");
-    cr_assert_not(strstr(screen_expect(app, "y", "loss by epoch"), "log scale"));
+    screen_expect(app, "", "log↑");
+    cr_assert_not(strstr(screen_expect(app, "y", "loss by epoch"), "log↑"));
+    screen_expect(app, "y", "log↑");
 }
 
 Test(curves_view, a_run_that_blew_up_does_not_flatten_the_rest) {
@@ -139,6 +150,101 @@ Test(curves_view, a_run_that_blew_up_does_not_flatten_the_rest) {
     cr_assert_lt(state()->plot.y.high, 20);
     screen_keys(app, "Z Z");
     cr_assert_geq(state()->plot.y.high, 1e30);
+}
+
+static int row_of(double value) {
+    int column, row;
+    cr_assert(plot_cell(&state()->plot, 4, value, &column, &row));
+    return row;
+}
+
+Test(curves_view, leaders_that_end_close_together_are_told_apart_and_labelled) {
+    open_losses(WORDS("9 4 2 1.2 1", "9 5 3 1.3 1.1", "8 4 2 1.4 1.2", "9 8"));
+    const char *screen = screen_expect(app, "*", "asinh↑");
+    cr_expect(strstr(screen, "#1") < strstr(screen, "Up next") && strstr(screen, "• #2") &&
+                  strstr(screen, "• #3"),
+              "%s", screen);
+    cr_expect_lt(row_of(1.2), row_of(1));
+    screen_expect(app, "y", "log↑");
+    screen_keys(app, "y");
+    cr_expect_null(axis_scale_name(&state()->plot.y));
+    screen_expect(app, "y", "asinh↑");
+}
+
+Test(curves_view, a_stretched_axis_has_ascending_ticks_that_say_their_values) {
+    for (int i = 0; i < 40; i++) {
+        double length = pow(10, i % 10 - 6), low = i < 20 ? 0.3371 : -57.3;
+        Axis axis = {.low = low,
+                     .high = low + length,
+                     .knee = length / (2 + i),
+                     .origin = low + i % 2 * length};
+        Ticks ticks;
+        axis_ticks(&axis, 7, &ticks);
+        cr_assert_eq(ticks.count, 7);
+        for (int k = 0; k < ticks.count; k++) {
+            cr_expect_float_eq(axis_share(&axis, strtod(ticks.labels[k], NULL)), (k + 0.5) / 7,
+                               0.31 / 7);
+            cr_expect_float_eq(strtod(ticks.labels[k], NULL), ticks.values[k], length * 1e-6);
+        }
+    }
+}
+
+Test(curves_view, another_outcome_is_drawn_with_its_bound_and_the_runs_that_miss_it) {
+    CAIRN_OK("new", "a.cairn", "-p", "x=0..1", "--minimize", "loss", "--require", "latency<=5",
+             "--epochs", "10", "--seed", "1");
+    CAIRN_OK(
+        "import", "a.cairn",
+        temp_file("t.csv", "x,epoch,loss,latency\n0.1,1,3,4\n0.1,2,2,4.5\n0.9,1,2,8\n0.9,2,1,9\n"));
+    app = screen_open(session_open(temp_path("a.cairn"), &(Error){0}));
+    screen_expect(app, "", "⊘ 1 beyond a bound");
+    cr_expect_lt(state()->plot.y.low, 1);
+    cr_expect_eq(state()->overview.leaders, 1);
+    cr_expect_null(strstr(screen_expect(app, "o", "latency by epoch"), "to beat"));
+    CAIRN_OK("picture", "a.cairn", "--outcome", "latency", "--output", "f.csv");
+    const char *csv = file_content(temp_path("f.csv"), NULL);
+    assert_contains(csv, "latency by epoch,trial 2,,epoch,2,latency,9,,,\n");
+    assert_contains(csv, "latency by epoch,upper bound,,,,latency,5,,,\n");
+}
+
+Test(curves_view, candidates_and_decisions_have_their_settings_and_a_csv_has_numbers) {
+    CAIRN_OK("new", "a.cairn", "-p", "x=0..1", "--minimize", "loss", "--epochs", "10", "--seed",
+             "1");
+    CAIRN_OK("run", "a.cairn", "--budget", "12", "--", "sh", "-c",
+             "for e in $(seq $((CAIRN_FROM_EPOCH + 1)) $CAIRN_TO_EPOCH); do echo cairn: epoch=$e "
+             "loss=$0; done",
+             "{x}");
+    app = screen_open(session_open(temp_path("a.cairn"), &(Error){0}));
+    const Study *study = app_study(app);
+    const Stint *last = &study->stints[study->stint_count - 1];
+    const Param *x = &study->setup.space.params[0];
+    ThawCandidate first = state()->decision.candidates[0];
+    const char *screen = strstr(screen_text(app, 160, 48), "Up next");
+    assert_contains(screen, setting_text(x, first.point[0], 3, &(Numeral){0}));
+    assert_contains(strstr(screen, "Decisions"), seconds_phrase(last->seconds).text);
+    CAIRN_OK("picture", "a.cairn", "--output", "f.csv");
+    const char *csv = file_content(temp_path("f.csv"), NULL);
+    assert_contains(
+        csv,
+        phrase_of("Up next,x,1,,,,,,,%s\n", param_write(x, first.point[0], &(Numeral){0})).text);
+    assert_contains(csv, "Up next,score,2,,,,,,,");
+    assert_contains(csv, phrase_of("Decisions,seconds,%d,,,,,,,%s\n", study->stint_count,
+                                   number_exact(last->seconds).text)
+                             .text);
+    assert_contains(csv, "Decisions,trial,1,,,,,,,1\n");
+    cr_expect(!strstr(csv, "■") && !strstr(csv, "%\n") && !strstr(csv, "nan"), "%s", csv);
+}
+
+Test(curves_view, a_run_that_was_cut_short_shows_the_epochs_that_it_had) {
+    open_losses(WORDS("3 2"));
+    screen_keys(app, "n T '9' Enter Enter '2.5 2.4 2.3' Enter d");
+    screen_expect(app, "", "1 dropped");
+    screen_expect(app, "3", "3 of 9");
+}
+
+Test(curves_view, a_curve_of_one_epoch_has_no_difficulty) {
+    open_losses(WORDS("3"));
+    cr_expect_null(strstr(screen_expect(app, "", "curve needs two steps"), "nan"));
+    assert_contains(screen_text(app, 80, 24), "curve none yet");
 }
 
 Test(curves_view, the_timeline_has_no_lane_for_a_run_that_was_only_added) {

@@ -4,7 +4,9 @@
 #include "sessions/run/folder.h"
 #include "sessions/run/log.h"
 #include "ui/present/run_words.h"
+#include "ui/present/spending_chart.h"
 #include "ui/tui/live.h"
+#include "ui/tui/views/curves/curves.h"
 #include "ui/tui/views/trial_list.h"
 #include "ui/tui/views/views.h"
 #include "ui/tui/widgets/panel.h"
@@ -25,6 +27,9 @@ typedef struct {
 
 typedef struct {
     TrialList trials;
+    RunOverview overview; /* with epochs, of the study at `revision` */
+    int revision;
+    ParallelCache parallel;
     LogTail output;
     int back, shift; /* lines scrolled up from the end, and columns to the right */
     Canvas page;     /* as last drawn */
@@ -66,9 +71,17 @@ static const JobKind READING = {.label = "reading the output",
 /* A log that keeps growing is read a few times a second, and not while it is scrolled back. */
 static void update(App *app, void *state) {
     static const double REREAD_SECONDS = 0.2;
-    static const TrialColumnKind KINDS[] = {SHOW_NUMBER, SHOW_STATUS, SHOW_RESULT, SHOW_END};
+    static const TrialColumnKind KINDS[] = {SHOW_NUMBER,     SHOW_STATUS,  SHOW_OUTCOMES,
+                                            SHOW_EPOCHS_RUN, SHOW_SECONDS, SHOW_PARAMS,
+                                            SHOW_FLAGS,      SHOW_END};
     RunView *view = state;
     trial_list_update(app, &view->trials, KINDS, LIST_BY_NUMBER);
+    if (app_study(app)->setup.epochs &&
+        (view->revision != app->revision || view->overview.outcome != app->outcome)) {
+        run_overview_free(&view->overview);
+        view->overview = run_overview(app_study(app), app->outcome);
+        view->revision = app->revision;
+    }
     bool same = view->output.trial == app->trial;
     if (jobs_running(app->jobs, &READING) || (same && view->back) ||
         (same && live_running(app->live, app->trial) &&
@@ -90,6 +103,8 @@ static void update(App *app, void *state) {
 
 static void release(void *state) {
     trial_list_free(&((RunView *)state)->trials);
+    free(((RunView *)state)->parallel.lines.items);
+    run_overview_free(&((RunView *)state)->overview);
     release_output(&((RunView *)state)->output);
 }
 
@@ -149,6 +164,9 @@ static void draw_live(const App *app, Canvas *canvas) {
                 : state->over         ? "over"
                 : app->playing        ? "running"
                                       : "paused");
+    if (progress->whole_runs)
+        panel_caption(panel, STYLE(INK_DIM),
+                      "the command cannot be paused, so poor runs are stopped");
     if (state->failure.status)
         draw_text(cut_bottom(&inside, 1), 0, 0, STYLE(INK_BAD), error_phrase(&state->failure).text);
     for (int i = state->warning_count - 1; i >= 0 && inside.height > 1; i--)
@@ -170,21 +188,63 @@ static void draw_output(const App *app, RunView *view, Canvas canvas) {
         draw_notice(page, output->path || live_running(app->live, app->trial)
                               ? "The command has printed nothing."
                               : "Only a trial that a command ran has output.");
+    for (int i = 0; canvas.grid->recording && i < output->count; i++)
+        canvas_text_value(page, "output", number_exact(i + 1).text, output->lines[i]);
     if (view->back)
         panel_caption(canvas, STYLE(INK_WARN), "more below · End follows");
     if (!first && output->count >= MOST_LINES)
         panel_badge(canvas, STYLE(INK_WARN), "'cairn log' has the earlier lines");
 }
 
+static void draw_spending(const App *app, Axis values, Canvas canvas) {
+    const Study *study = app_study(app);
+    Chart *chart = app->outcome ? NULL : spending_chart(study, values);
+    if (!chart) {
+        draw_progress(app, canvas);
+        return;
+    }
+    plot_chart(panel_draw(&canvas, INK_GOOD, "Best so far"), chart, LABEL_BOTH);
+    panel_caption(canvas, STYLE(INK_DIM), "epochs spent →");
+}
+
+/* The best so far is on the curves' scale. */
+static void draw_curves(const App *app, const RunView *view, Canvas progress, Canvas canvas) {
+    const Study *study = app_study(app);
+    Canvas inside =
+        panel_draw(&canvas, INK_STRONG, "%s by epoch", study->setup.outcomes[app->outcome].name);
+    CurvesLook look = curves_look(inside);
+    look.selected = app_trial(app);
+    Chart *chart = curves_chart(study, &view->overview, &look);
+    if (chart) {
+        draw_spending(app, plot_chart(inside, chart, LABEL_BOTH).y, progress);
+    } else {
+        draw_notice(inside, "The curves appear as the command reports its epochs.");
+        draw_progress(app, progress);
+    }
+}
+
+/* The trials and their output come first. A tall window has the results beneath them, in the rows
+ * that the trials do not yet need. */
 static void draw(App *app, void *state, Canvas canvas) {
+    enum { ROWS_FOR_CHARTS = 26, WIDE = 120 };
     RunView *view = state;
     if (app->live)
         draw_live(app, &canvas);
-    Canvas side = cut_left(&canvas, min_int(canvas.width / 3 + 2, 40));
-    if (side.height >= 28)
-        draw_progress(app, cut_bottom(&side, 12));
-    trial_list_draw(&view->trials, panel_draw(&side, INK_STRONG, "Trials"), false);
+    int rows = clamp_int(app_study(app)->count + 3, canvas.height * 2 / 5, canvas.height * 11 / 20);
+    Canvas charts =
+        cut_bottom(&canvas, canvas.height >= ROWS_FOR_CHARTS ? canvas.height - rows : 0);
+    Canvas side = cut_left(&canvas, canvas.width >= WIDE ? canvas.width * 3 / 5 : canvas.width / 2);
+    trial_list_draw(&view->trials, panel_draw(&side, INK_STRONG, "Trials"), true);
     draw_output(app, view, canvas);
+    if (!charts.height)
+        return;
+    Canvas right = cut_right(&charts, charts.width * 2 / 5);
+    if (app_study(app)->setup.epochs) {
+        draw_curves(app, view, right, charts);
+    } else {
+        draw_parallel(app, &view->parallel, charts, NULL, NULL);
+        draw_progress(app, right);
+    }
 }
 
 static void select_row(App *app) {

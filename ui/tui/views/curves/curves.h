@@ -1,10 +1,12 @@
 /* The parts of the Curves view, and what it shares with the Decisions view. */
 #pragma once
 
-#include "core/thaw/snapshot.h"
+#include "core/simulation/demo.h"
+#include "ui/present/curves_chart.h"
 #include "ui/present/wording.h"
 #include "ui/tui/app.h"
 #include "ui/tui/views/opening.h"
+#include "ui/tui/views/views.h"
 #include "ui/tui/widgets/listing.h"
 #include "ui/tui/widgets/plot.h"
 
@@ -19,19 +21,15 @@ typedef struct {
     Error refusal; /* why `next` is empty */
 } NextDecision;
 
-/* How much of the values' range the chart shows. */
-typedef enum { ZOOM_USUAL, ZOOM_LEADERS, ZOOM_ALL, ZOOM_COUNT } Zoom;
+enum { SAMPLED_CURVES = 25 };
 
-/* What the chart needs to know of all the runs, for the study at `revision`. */
+/* Whole curves of a task that the diffusion model drew: a sample, and the one that is looked at. */
 typedef struct {
-    int revision;
-    int *order;     /* [study->count]: indices of trials, the best first */
-    bool *on_front; /* [study->count]; NULL with one objective */
-    bool any_value;
-    int furthest;
-    double best, worst[ZOOM_COUNT]; /* the values at the ends of the axis */
-    bool spans_decades;
-} RunOverview;
+    SharedModel *model; /* held, for its setup; NULL until they are drawn */
+    CurveDemo *demo;
+    double *values; /* [SAMPLED_CURVES + 1][GRID_POINTS] */
+    TrueCurves truth;
+} DrawnCurves;
 
 /* The run or new configuration that is looked at, as the decision sees it. */
 typedef struct {
@@ -46,12 +44,18 @@ typedef struct {
 typedef struct {
     NextDecision decision;
     RunOverview overview;
+    int revision; /* of the overview */
+    DrawnCurves drawn;
+    ParallelCache parallel;
     SelectedRun selection;
     int candidate; /* from 1: a new configuration that is looked at instead of a trial; or 0 */
     int seen_trial;
     Zoom zoom;
-    bool other_scale, log_epochs;
+    ValueScale scale;
+    bool fitted_bends; /* the fitted scale was neither linear nor logarithmic */
+    bool other_epochs;
     Plot plot; /* as last drawn, for the mouse */
+    int runs_drawn;
     Listing ranking;
     Opening opening;
 } CurvesState;
@@ -73,12 +77,27 @@ void draw_chart(const App *app, CurvesState *curves, Canvas canvas);
 void draw_run(const App *app, const CurvesState *curves, Canvas canvas);
 void draw_horizon(const App *app, const CurvesState *curves, Canvas canvas);
 void draw_difficulty(const CurvesState *curves, Canvas canvas);
-void draw_ranking(CurvesState *curves, Canvas canvas);
+void draw_ranking(const App *app, CurvesState *curves, Canvas canvas);
 void draw_timeline(const App *app, Canvas canvas);
 /* The latest decisions, as many as fit. */
 void draw_decisions(const App *app, Canvas canvas);
+/* The widths that those two tables need for every setting. */
+int ranking_width(const App *app);
+int decisions_width(const App *app);
 
-/* It cannot be the best as it stands: it is excluded, misses a bound or is of another context. */
-bool is_sidelined(const Setup *setup, const Trial *trial);
 /* A pending run is "training". */
 const char *run_state_name(TrialStatus status);
+/* Down to 0.1%, since candidates are ranked by such chances. Empty for NAN. */
+Phrase small_chance_phrase(double chance);
+
+/* The rule that the decision follows. */
+Acquisition curves_rule(const NextDecision *decision);
+/* Whether that rule goes by forecasts. */
+bool curves_forecasts(const NextDecision *decision);
+/* The usual look for a chart in that place. */
+CurvesLook curves_look(Canvas inside);
+
+/* While the truth is asked for, has the diffusion model draw it. `point` is NULL, or what is looked
+ * at. */
+void truth_update(App *app, DrawnCurves *drawn, const double *point);
+void truth_release(void *drawn);

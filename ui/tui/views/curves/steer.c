@@ -1,5 +1,6 @@
 /* The Curves view's keys and mouse: looking about, and overruling the decisions. */
 #include "core/domain/results.h"
+#include "core/simulation/demo.h"
 #include "models/support/stats.h"
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/live.h"
@@ -131,14 +132,33 @@ static void next_zoom(App *app) {
     curves->zoom = (curves->zoom + 1) % ZOOM_COUNT;
 }
 
-static void toggle_scale(App *app) {
+/* Values that are stretched go on a log scale, then a linear one, and back. */
+static void next_scale(App *app) {
     CurvesState *curves = view_state(app);
+    bool log = curves->plot.y.log, bent = curves->plot.y.knee > 0;
+    bool positive = curves->overview.ranges[curves->zoom].low > 0;
     if (key_is(&app->key, "x"))
-        curves->log_epochs ^= true;
-    else if (curves->overview.best > 0 && curves->overview.worst[curves->zoom] > 0)
-        curves->other_scale ^= true;
+        curves->other_epochs ^= true;
+    else if (log || (bent && !positive))
+        curves->scale = SCALE_LINEAR;
+    else if (curves->scale != SCALE_FITTED && (curves->fitted_bends || !positive))
+        curves->scale = SCALE_FITTED;
+    else if (positive)
+        curves->scale = SCALE_LOG;
     else
         app_say(app, INK_WARN, "a log scale needs values above 0");
+    if (curves->scale != SCALE_FITTED && bent)
+        curves->fitted_bends = true;
+}
+
+static const char *unless_drawn(const App *app) {
+    return curve_problem_find(app_study(app)->setup.problem)
+               ? NULL
+               : "only the curves demos have curves that the diffusion model drew";
+}
+
+static void toggle_truth(App *app) {
+    app->show_truth ^= true;
 }
 
 const KeyAction CURVES_ACTIONS[] = {
@@ -155,7 +175,10 @@ const KeyAction CURVES_ACTIONS[] = {
     {"look ahead", "Left Right", "look at the candidates in turn, new ones too", select_candidate,
      unless_ranked, WAITS, "candidates"},
     {"select best", "*", "select the best run", select_best, unless_selected, WAITS},
-    {"zoom", "Z", "show only the leaders, then every value, then most", next_zoom, NULL, 0, "zoom"},
-    {"log scale", "y x", "y puts the values on a log scale, or off it; x the epochs", toggle_scale},
+    {"zoom", "Z", "show only the leaders' later epochs, then every value, then the usual",
+     next_zoom, NULL, 0, "zoom"},
+    {"log scale", "y x", "y puts the values on a log scale, or off it; x the epochs", next_scale},
+    {"drawn curves", "D", "show the task's whole curves, as the diffusion model drew them",
+     toggle_truth, unless_drawn, 0, "drawn curves"},
     {0},
 };

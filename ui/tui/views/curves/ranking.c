@@ -1,0 +1,140 @@
+/* "Up next": the candidates in the rule's order, with their settings. */
+#include "models/support/stats.h"
+#include "ui/tui/views/curves/columns.h"
+#include "ui/tui/views/curves/curves.h"
+#include "ui/tui/widgets/panel.h"
+
+#include <math.h>
+#include <stdio.h>
+
+/* The settings follow these. Some are only for a CSV, and some need a wide panel. */
+enum {
+    COLUMN_WHO,
+    COLUMN_TRIAL,
+    COLUMN_FROM,
+    COLUMN_EPOCHS,
+    COLUMN_CHANCE,
+    COLUMN_HORIZON,
+    COLUMN_SCORE,
+    COLUMNS
+};
+enum { SCORE_WIDTH = 6, BRIEF_WIDTH = 24, FULL_WIDTH = BRIEF_WIDTH + 7 + SCORE_WIDTH };
+
+typedef struct {
+    const NextDecision *decision;
+    SettingColumns settings;
+    bool full;
+} CandidateTable;
+
+/* The first runs, and any that has yet to report, go before those that the rule ranks. */
+static bool is_ranked(const NextDecision *decision, const ThawCandidate *candidate) {
+    const Trial *run = study_find(decision->model->study, candidate->trial);
+    return curves_forecasts(decision) ? !isnan(candidate->chance) : !run || run->curve_count;
+}
+
+static void fill_heading(int column, Item *item) {
+    static const char *const NAMES[COLUMNS][2] = {
+        [COLUMN_WHO] = {"run", ""},          [COLUMN_TRIAL] = {"", "trial"},
+        [COLUMN_FROM] = {"", "first epoch"}, [COLUMN_EPOCHS] = {"epochs", "last epoch"},
+        [COLUMN_CHANCE] = {"chance", ""},    [COLUMN_HORIZON] = {"at", "horizon"},
+        [COLUMN_SCORE] = {"score", ""}};
+    item_set(item, INK_FAINT, "%s", NAMES[column][0]);
+    snprintf(item->exact, sizeof item->exact, "%s", NAMES[column][1]);
+}
+
+static void fill_candidate(const CandidateTable *table, int row, int column, Item *item) {
+    const ThawCandidate *candidate = &table->decision->candidates[row];
+    bool ranked = is_ranked(table->decision, candidate);
+    const double numbers[COLUMNS] = {[COLUMN_WHO] = row + 1,
+                                     [COLUMN_TRIAL] =
+                                         candidate->curve ? (double)candidate->curve : NAN,
+                                     [COLUMN_FROM] = candidate->from_epoch + 1,
+                                     [COLUMN_EPOCHS] = candidate->to_epoch,
+                                     [COLUMN_CHANCE] = candidate->chance,
+                                     [COLUMN_HORIZON] = candidate->horizon,
+                                     [COLUMN_SCORE] = ranked ? candidate->score : NAN};
+    Phrase text = {0};
+    if (column == COLUMN_WHO)
+        phrase_add(&text,
+                   candidate->trial   ? "#%d"
+                   : candidate->curve ? "#%d anew"
+                                      : "new",
+                   candidate->curve);
+    else if (column == COLUMN_EPOCHS)
+        text = stint_phrase(candidate->from_epoch, candidate->to_epoch, false);
+    else if (column == COLUMN_CHANCE)
+        text = small_chance_phrase(candidate->chance);
+    else if (column == COLUMN_HORIZON && table->full && !isnan(candidate->chance))
+        phrase_add(&text, "%d", candidate->horizon);
+    for (int i = 0; column == COLUMN_SCORE && table->full && ranked && i < SCORE_WIDTH; i++)
+        phrase_add(&text, i + 0.5 < candidate->score * SCORE_WIDTH ? "■" : "·");
+    Ink ink = candidate->trial ? INK_FROZEN : INK_ACCENT;
+    item_set(item, column == COLUMN_WHO || column == COLUMN_SCORE ? ink : INK_TEXT, "%s",
+             text.text);
+    item_number(item, numbers[column]);
+}
+
+static void fill(const void *context, int row, int column, Item *item) {
+    const CandidateTable *table = context;
+    item->right = column != COLUMN_WHO && column != COLUMN_SCORE;
+    if (column >= COLUMNS)
+        fill_setting(&table->settings,
+                     row == LISTING_HEADING ? NULL : table->decision->candidates[row].point,
+                     column - COLUMNS, row ? INK_DIM : INK_STRONG, item);
+    else if (row == LISTING_HEADING)
+        fill_heading(column, item);
+    else
+        fill_candidate(table, row, column, item);
+}
+
+static void draw_picker(const NextDecision *decision, Canvas panel) {
+    Acquisition rule = curves_rule(decision);
+    const ThawCandidate *first = &decision->candidates[0];
+    if (is_ranked(decision, first))
+        panel_badge(panel, STYLE(rule ? acquisition_ink(rule) : INK_DIM),
+                    phrase_of("by %s%s", acquisition_title(rule).text,
+                              decision->request.whole_runs ? ", never paused" : "")
+                        .text);
+    else
+        panel_badge(panel, STYLE(INK_DIM), first->trial ? "yet to report" : "the first runs");
+}
+
+int ranking_width(const App *app) {
+    return FULL_WIDTH + settings_width(&app_study(app)->setup.space);
+}
+
+void draw_ranking(const App *app, CurvesState *curves, Canvas canvas) {
+    enum { ROWS_FOR_REASON = 8 };
+    const NextDecision *decision = &curves->decision;
+    Canvas inside = panel_draw(&canvas, INK_STRONG, "Up next");
+    if (!decision->candidate_count) {
+        draw_notice(inside, decision->model ? error_phrase(&decision->refusal).text : "…");
+        curves->ranking = (Listing){0};
+        return;
+    }
+    if (decision->next.count && inside.height >= ROWS_FOR_REASON) {
+        const char *reason = decision->next.items[0].reason;
+        int rows = text_width(reason) > inside.width - 2 ? 2 : 1;
+        draw_wrapped(canvas_inset(cut_top(&inside, rows), 1, 0), 0, STYLE(INK_TEXT), reason);
+    }
+    /* Its own study's, since the one that is shown may have gained a parameter. */
+    const Space *space = &decision->model->study->setup.space;
+    CandidateTable table = {.decision = decision,
+                            .settings = setting_columns(space, canvas.width - FULL_WIDTH),
+                            .full = true};
+    if (table.settings.shown < space->count && canvas.width < 80)
+        table = (CandidateTable){.decision = decision,
+                                 .settings = setting_columns(space, canvas.width - BRIEF_WIDTH)};
+    int row = curves->ranking.selected;
+    bool lit = curves->candidate || (app->trial && row < decision->candidate_count &&
+                                     decision->candidates[row].trial == app->trial);
+    listing_draw(&curves->ranking, inside,
+                 &(ListingSource){.rows = decision->candidate_count,
+                                  .columns = COLUMNS + space->count,
+                                  .fill = fill,
+                                  .context = &table,
+                                  .no_selection = !lit});
+    draw_picker(decision, canvas);
+    caption_hidden_settings(&table.settings, canvas);
+    panel_hint(canvas, true, "Left Right", "look");
+}
