@@ -90,6 +90,11 @@ static void central_range(const Surrogate *model, const Bars *bars, double *low,
     *high = fmax(a, b);
 }
 
+double share_of_signal(const Surrogate *model, const Bars *f) {
+    double variance = square((bars_quantile(f, 0.84) - bars_quantile(f, 0.16)) / 2);
+    return variance / (variance + square(surrogate_noise(model)));
+}
+
 Posterior posterior_of(const Surrogate *model, const Bars *f) {
     Posterior posterior = {.mean = surrogate_to_user(model, bars_mean(f))};
     central_range(model, f, &posterior.low, &posterior.high);

@@ -40,7 +40,12 @@ typedef struct {
     /* Where acquisition_scores(). Gains are in nats and may be slightly negative. EI is in the
      * outcome's units, and is weighted by the chance of working and keeping the bounds. */
     double score[ACQUISITION_COUNT];
+    double signal; /* share_of_signal(), by which the search weights the gains */
 } Posterior;
+
+/* The share of a measurement's variance that is not noise. Unweighted by it, entropy search keeps
+ * measuring the best point again, which fixes the optimum's value and finds nothing better. */
+double share_of_signal(const Surrogate *model, const Bars *f);
 
 /* Its mean, range and spread alone. */
 Posterior posterior_of(const Surrogate *model, const Bars *f);

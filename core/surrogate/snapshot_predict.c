@@ -149,6 +149,7 @@ static Posterior interpret(const PosteriorPass *pass, const PfnOutput *output, d
     if (better_range(pass->snapshot, pass->outcome, &low, &high))
         posterior.better = others * chance_within(model, outcome, measurement, low, high);
     posterior.success = others * chance_in_bounds(model, outcome, output);
+    posterior.signal = share_of_signal(model, &output->f);
     for (int kind = 0; kind < GAIN_KINDS; kind++)
         posterior.score[acquisition_of_gain(kind)] = novelty * gain_mean(output->gains[kind]);
     /* A target's merit is a distance, which becomes one in the user's units beside the target. */

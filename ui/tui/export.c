@@ -62,6 +62,15 @@ static bool show_tab(App *app, const char *name, Error *error) {
         }
         phrase_add(&names, "%s%c%s", i ? ", " : "", tolower(*tabs[i]->name), tabs[i]->name + 1);
     }
+    for (int i = 0, count = app_tabs(app, tabs); i < count; i++) {
+        app->view = tabs[i];
+        const char *page;
+        for (int k = 0; tabs[i]->show_page && (page = tabs[i]->show_page(app, k)); k++) {
+            if (!strcasecmp(name, page))
+                return true;
+            phrase_add(&names, ", %s", page);
+        }
+    }
     return fail_usage(error, "this study has no view named '%s'; it has %s", name, names.text);
 }
 

@@ -65,8 +65,8 @@ Test(campaign_screen, the_first_suggestion_asks_for_the_context) {
 Test(campaign_screen, values_come_one_at_a_time_and_enter_finds_the_rest) {
     open_lab();
     screen_expect(app, "C '70' Enter b '3' Enter", "3 pending");
-    cr_expect_null(
-        strstr(strstr(screen_expect(app, "Enter", "Result of trial 1"), "Result of"), "cost  "));
+    const char *form = screen_expect(app, "Enter", "Result of trial 1");
+    cr_expect(strstr(form, "│ impurity ") && !strstr(form, "│ cost "));
     screen_expect(app, "Enter Enter", "at least one value is needed");
     screen_expect(app, "'45' Tab Tab '71' Tab 'AB-107' Enter", "awaiting impurity for trial 1");
     cr_expect(setting(1, "humidity") == 71 && isnan(value(1, "impurity")));
@@ -132,7 +132,7 @@ Test(campaign_screen, a_new_level_of_a_context_is_added_and_can_be_undone) {
 Test(campaign_screen, each_role_has_only_the_panels_that_are_true_of_it) {
     open_lab();
     add_results("50", 6, 60);
-    screen_expect(app, "g '50' Tab '3' Enter", "JES");
+    cr_expect_null(strstr(screen_expect(app, "g '50' Tab '3' Enter", "EI in spec"), "JES"));
     const char *bounded = screen_expect(app, "o", "bright: from 0.1 to 1.5");
     cr_expect(strstr(bounded, "Uncertainty") && !strstr(bounded, "nats"));
     const char *exact = screen_expect(app, "o", "Exact cost");

@@ -62,13 +62,15 @@ Test(insight_view, the_front_lists_only_unbeaten_trials) {
     app = screen_open(session_open(temp_path("a.cairn"), &(Error){0}));
     screen_keys(app, "A '50' Tab '1' Tab '1' Enter A '90' Tab '5' Tab '2' Enter "
                      "A '44.4' Tab '3' Tab '3' Enter");
-    const char *screen = screen_expect(app, "4", "2 on the front");
+    screen_expect(app, "4", "2 on the front");
+    const char *screen = screen_text(app, 80, 24); /* A wide one has that value on an axis. */
     cr_assert_gt(strstr(screen, "44.4"), strstr(screen, "last: added trial 3"));
     screen_expect(app, "Down", "better: yield → · cost ↓");
     cr_assert_eq(app->trial, 2);
     screen_expect(app, "Down x", "yield against cost");
     cr_assert_eq(app->trial, 1);
-    screen_expect(app, "X", "44.4");
+    screen_keys(app, "X");
+    assert_contains(strstr(screen_text(app, 80, 24), "on the front"), "44.4");
 }
 
 Test(insight_view, a_study_with_epochs_has_it_as_its_last_tab) {

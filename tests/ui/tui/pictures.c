@@ -94,7 +94,8 @@ Test(pictures, each_panel_of_each_view_can_fill_the_screen) {
         for (int tab = 0; tab < app_tabs(app, tabs); tab++) {
             screen_text(app, 80, 24);
             int count = app->grid.panel_count;
-            for (int i = 0; i < count; i++) {
+            int left_out = app->view == &SURFACES_VIEW ? 2 : 0; /* Picks and Information gain */
+            for (int i = 0; i < count + left_out; i++) {
                 screen_keys(app, "F");
                 screen_text(app, 80, 24);
                 cr_assert(app->grid.panel_count == 1 && app->grid.panels[0].rect.width == 80);

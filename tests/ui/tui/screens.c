@@ -55,7 +55,7 @@ Test(screens, the_marked_choice_is_the_trial_that_is_asked) {
     const char *keys[] = {"P", "M", "J", "n"};
     for (int i = 0; i < COUNT_OF(keys); i++) {
         const Choices *choices = current_choices(app, app_state(app, &SURFACES_VIEW));
-        double marked = (i < GAIN_KINDS ? choices->gains[i] : choices->next).items[0].point[0];
+        double marked = proposal_of(i < GAIN_KINDS ? &choices->rules[i] : &choices->next)->point[0];
         screen_expect(app, keys[i], "1 pending");
         cr_assert_eq(app_trial(app)->point[0], marked);
         screen_expect(app, "Space", "done");
@@ -64,7 +64,8 @@ Test(screens, the_marked_choice_is_the_trial_that_is_asked) {
 
 Test(screens, the_rule_that_picks_the_next_trial_is_singled_out) {
     app = screen_demo("hills");
-    screen_expect(app, "Space Space a", "PES ●");
+    cr_assert_null(strstr(screen_expect(app, "Space Space a", "Starting point 3"), "◆"));
+    screen_expect(app, "Space Space", "PES ●");
     cr_assert_null(strstr(screen_expect(app, "a", "MES ●"), "PES ●"));
 }
 

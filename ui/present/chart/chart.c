@@ -39,20 +39,24 @@ Chart *chart_new(Axis x, Axis y) {
     return chart;
 }
 
+static Numeral corner_amount(const Axis *part) {
+    return number_on_scale(part->high, part->high - part->low);
+}
+
 Chart *chart_ternary(Axis left, Axis right, Axis top) {
     Chart *chart = chart_new((Axis){.high = 1}, (Axis){.low = -TERNARY_FOOT, .high = 1});
     chart->right_part = keep_axis(chart, right);
     chart->top_part = keep_axis(chart, top);
-    const Axis *parts[] = {&left, &right, &top};
-    const double places[][2] = {{0, -0.8 * TERNARY_FOOT}, {1, -0.8 * TERNARY_FOOT}, {0.56, 0.97}};
+    const Axis *parts[] = {&left, &right};
     for (int i = 0; i < COUNT_OF(parts); i++) {
-        char *text =
-            format_text("%s %s", parts[i]->name,
-                        number_on_scale(parts[i]->high, parts[i]->high - parts[i]->low).text);
-        chart_text(chart, PEN(.ink = INK_TEXT, .label = text, .flush = parts[i] == &top),
-                   places[i][0], places[i][1]);
+        char *text = format_text("%s %s", parts[i]->name, corner_amount(parts[i]).text);
+        chart_text(chart, PEN(.ink = INK_TEXT, .label = text), i, -0.8 * TERNARY_FOOT);
         free(text);
     }
+    /* On either side of the apex, where a narrow plot has room for each but not for both. */
+    chart_text(chart, PEN(.ink = INK_TEXT, .label = top.name, .flush_right = true), 0.44, 0.97);
+    chart_text(chart, PEN(.ink = INK_TEXT, .label = corner_amount(&top).text, .flush = true), 0.56,
+               0.97);
     return chart;
 }
 

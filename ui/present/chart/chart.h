@@ -18,6 +18,7 @@ typedef struct {
     Wash wash;         /* of a fill; WASH_NONE leaves it to the kind of series */
     bool measured;     /* points that are results: beyond a bound, they are marked as that */
     bool flush;        /* a text starts at its place */
+    bool flush_right;  /* or ends there */
     bool no_key;       /* a picture's key leaves it out, as its place says what it is */
 } Pen;
 
@@ -104,7 +105,7 @@ void chart_marginal(Chart *chart, Pen pen, const double *x, const double *y, int
 void chart_density(Chart *chart, Pen pen, const Density *density);
 /* A horizontal bar. With a marker, it is a row of that in a terminal, and thin in SVG. */
 void chart_span(Chart *chart, Pen pen, double y, double from, double to);
-/* With a colour bar. */
+/* The first has a colour bar. Another, without hatching, covers it where it has values. */
 void chart_map(Chart *chart, const Heatmap *map);
 /* Points with equal pens make one series. One that is off the scale is marked at the edge. */
 void chart_point(Chart *chart, Pen pen, double x, double y, int trial);

@@ -40,7 +40,9 @@ static bool place_text(const Chart *chart, const Pen *pen, Placed placed, LabelR
     double width = text_width(pen->label) * room.letter, most = room.width + room.margin;
     if (axis_has_cells(&chart->x) && !pen->flush)
         most = room.width / (chart->x.high - chart->x.low);
-    double x = placed.across * room.width - (pen->flush ? 0 : width / 2),
+    double x = placed.across * room.width - (pen->flush         ? 0
+                                             : pen->flush_right ? width
+                                                                : width / 2),
            y = (1 - placed.up) * room.height - room.line / 2;
     *label = (ChartLabel){.pen = pen,
                           .x = fmax(fmin(x, room.width + room.margin - width), 0),

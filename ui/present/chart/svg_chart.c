@@ -207,9 +207,13 @@ static void put_map(const ChartLayout *layout, const ChartSeries *series) {
 /* Over a map, an ink gives way to black or white, whichever shows. */
 static Ink ink_at(const ChartLayout *layout, Ink ink, double across, double up) {
     const Chart *chart = layout->chart;
-    const Heatmap *map = chart_heatmap(chart);
-    double tone = map && across <= 1 ? heatmap_tone_at(map, &chart->x, &chart->y, across, up) : NAN;
-    return isnan(tone) ? ink : ink_against(layout->svg->theme, ramp_ink(map->ramp, tone));
+    for (int i = chart->count - 1; i >= 0 && across <= 1; i--) {
+        const Heatmap *map = &chart->series[i].map;
+        double tone = map->values ? heatmap_tone_at(map, &chart->x, &chart->y, across, up) : NAN;
+        if (!isnan(tone))
+            return ink_against(layout->svg->theme, ramp_ink(map->ramp, tone));
+    }
+    return ink;
 }
 
 static void put_labels(const ChartLayout *layout) {
@@ -225,13 +229,14 @@ static void put_labels(const ChartLayout *layout) {
     for (const ChartLabel *label = labels; label < labels + count; label++) {
         const Pen *pen = label->pen;
         double middle = label->y + LINE_HEIGHT / 2.0;
-        bool centred = pen->marker == ' ' && !pen->flush;
-        svg_text(layout->svg, area.x + label->x + centred * label->width / 2, area.y + middle,
-                 box.width,
+        double anchor = pen->marker != ' ' || pen->flush ? 0 : pen->flush_right ? 1 : 0.5;
+        svg_text(layout->svg, area.x + label->x + anchor * label->width, area.y + middle, box.width,
                  ink_at(layout, pen->ink, (label->x + label->width / 2) / area.width,
                         1 - middle / area.height),
                  phrase_of("%s%s", pen->strong ? "font-weight='bold' " : "",
-                           centred ? "text-anchor='middle'" : "")
+                           anchor == 1 ? "text-anchor='end'"
+                           : anchor    ? "text-anchor='middle'"
+                                       : "")
                      .text,
                  pen->label);
     }

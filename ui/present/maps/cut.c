@@ -46,7 +46,8 @@ bool cut_equal(const SliceSpec *a, const SliceSpec *b, int width) {
                                : !same_number(a->through[i], b->through[i]))
             return false;
     return cut_same_axes(a, b) && a->zoom == b->zoom && a->coarse == b->coarse &&
-           a->outcome == b->outcome && a->truth == b->truth && a->in_use == b->in_use;
+           a->outcome == b->outcome && a->truth == b->truth && a->in_use == b->in_use &&
+           a->scored == b->scored;
 }
 
 /* Almost no point of a slice meets a+b+c==100, so the held parameters change to make the sum. */

@@ -20,6 +20,7 @@ typedef struct {
     int outcome;
     bool truth;  /* whether LAYER_TRUTH is wanted */
     bool in_use; /* and LAYER_IN_USE */
+    bool scored; /* the gains are rule_score()s */
 } SliceSpec;
 
 int context_count(const Space *space);

@@ -141,7 +141,7 @@ Chart *level_effects_chart(const LevelEffects *effects, const Setup *setup, int 
         if (!shown[i])
             continue;
         if (shown[i] < of->count)
-            phrase_add(&heading, ", best %d of %d", shown[i], of->count);
+            phrase_add(&heading, ", %d of %d", shown[i], of->count);
         chart_text(chart,
                    PEN(.ink = INK_TEXT, .label = heading.text, .strong = true, .flush = true),
                    chart->x.low, --row);

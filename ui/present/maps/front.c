@@ -24,15 +24,31 @@ void mark_uncounted(Chart *chart, const Study *study, const Trial *trial, double
     chart_point(chart, pen, x, y, trial->id);
 }
 
-/* All of the front, and the other results unless they lie so far off as to flatten it. Fills
- * values[study->count]. */
+/* All of the front, and the other results unless they lie so far off as to flatten it. At most a
+ * fifth are left off for that. Fills values[study->count]. */
 static Axis objective_axis(const Study *study, const TrialFlags *flags, int objective,
                            double *values) {
-    for (int i = 0; i < study->count; i++)
-        values[i] = trial_result(&study->setup, &study->trials[i], objective, NULL);
-    Axis axis = axis_of_outcome(&study->setup.outcomes[objective], values, study->count);
-    for (int i = 0; i < study->count; i++)
-        axis_include(&axis, flags[i].leading ? values[i] : NAN);
+    const Outcome *outcome = &study->setup.outcomes[objective];
+    double *near = allocate(study->count, sizeof *near);
+    Axis front = axis_empty(false);
+    int count = 0;
+    for (int i = 0; i < study->count; i++) {
+        values[i] = near[count] = trial_result(&study->setup, &study->trials[i], objective, NULL);
+        count += isfinite(values[i]);
+        axis_include(&front, flags[i].leading ? values[i] : NAN);
+    }
+    sort_ascending(near, count);
+    int first = 0, end = count;
+    double reach = front.low < front.high ? (front.high - front.low) * 0.75 : INFINITY;
+    while (outcome->goal == GOAL_MAXIMIZE && first < count / 5 && near[first] < front.low - reach)
+        first++;
+    while (outcome->goal == GOAL_MINIMIZE && count - end < count / 5 &&
+           near[end - 1] > front.high + reach)
+        end--;
+    Axis axis = axis_of_outcome(outcome, near + first, end - first);
+    axis_include(&axis, front.low);
+    axis_include(&axis, front.high);
+    free(near);
     return axis_padded(axis, 0.01);
 }
 
@@ -63,7 +79,7 @@ static void shade_beaten(Chart *chart, const Outcome *outcomes, FrontLook look, 
 }
 
 Chart *front_chart(const Study *study, const TrialFlags *flags, FrontLook look) {
-    enum { MOST_NUMBERED = 12 };
+    enum { MOST_NUMBERED = 16 };
     const Outcome *outcomes = study->setup.outcomes;
     double *x = allocate(study->count, 2 * sizeof *x), *y = x + study->count;
     Axis across = objective_axis(study, flags, look.across, x);

@@ -11,7 +11,7 @@ const LayerStyle LOOKS[] = {
     [LAYER_MEAN] = {.title = "Predicted", .ramp = RAMP_VALUE, .ink = INK_MODEL},
     [LAYER_SPREAD] = {.title = "Uncertainty", .ramp = RAMP_GREY, .ink = INK_TEXT},
     [LAYER_TRUTH] = {.title = "Truth", .ramp = RAMP_VALUE, .ink = INK_GOAL},
-    [LAYER_IN_SPEC] = {.title = "In spec", .ramp = RAMP_MODEL, .ink = INK_MODEL},
+    [LAYER_IN_SPEC] = {.title = "In spec", .brief = "chance", .ramp = RAMP_MODEL, .ink = INK_MODEL},
     [GAIN_PES] = {.title = "PES",
                   .brief = "where the best is",
                   .about = "where the best is",
@@ -28,7 +28,7 @@ const LayerStyle LOOKS[] = {
                   .ramp = RAMP_JES,
                   .ink = INK_JES},
     [LAYER_EI] = {.title = "EI", .brief = "gain on the best", .ramp = RAMP_EI, .ink = INK_EI},
-    [LAYER_IN_USE] = {.title = "EI", .ramp = RAMP_EI, .ink = INK_EI},
+    [LAYER_IN_USE] = {.title = "EI", .brief = "the rule in use", .ramp = RAMP_EI, .ink = INK_EI},
 };
 
 Axis specified_range(const Outcome *outcome) {
@@ -193,6 +193,8 @@ static void mark_trial(SliceLayer of, Chart *chart, const Trial *trial) {
         layer_mark(of, chart, trial->point,
                    PEN(.name = "awaited", .ink = INK_WARN, .marker = near ? L'○' : L'·'),
                    trial->id);
+    else if (!near && axis_has_cells(&chart->x) && axis_has_cells(&chart->y))
+        return; /* In the table of the same levels, a dot means that nothing was tried. */
     else if (!is_line(of))
         layer_mark(of, chart, trial->point, failed ? failure : result_pen(of, trial, near),
                    trial->id);
@@ -263,19 +265,30 @@ static void draw_prediction(SliceLayer of, Chart *chart) {
     chart_specification(chart, outcome_of(of), ALONG_Y);
 }
 
+/* A wash under a line is too coarse in a few cells, and in one row so is the line. */
+static void draw_amounts(SliceLayer of, Chart *chart, Axis scale) {
+    enum { FEW_ROWS = 6 };
+    const Slice *slice = of.slice;
+    double amounts[LINE_SAMPLES], floor[LINE_SAMPLES] = {0};
+    for (int i = 0; i < slice->columns; i++) /* A gain may be estimated as slightly negative. */
+        amounts[i] = clamp(slice->layers[of.layer][i], 0, INFINITY);
+    Pen pen = {.name = of.layer < RULE_LAYERS ? LOOKS[of.layer].title : scale.name,
+               .ink = LOOKS[of.layer].ink};
+    if (!of.cell_rows || of.cell_rows > FEW_ROWS || axis_has_cells(&slice->x))
+        chart_area(chart, pen, slice->across, amounts, slice->columns);
+    else if (of.cell_rows > 1)
+        chart_line(chart, pen, slice->across, amounts, slice->columns);
+    else
+        chart_band(chart, PEN(.ink = pen.ink, .wash = WASH_DEEP), slice->across, floor, amounts,
+                   slice->columns);
+}
+
 static void draw_curve(SliceLayer of, Chart *chart, Axis scale) {
     const Slice *slice = of.slice;
-    if (of_values(of)) {
+    if (of_values(of))
         draw_prediction(of, chart);
-    } else {
-        double amounts[LINE_SAMPLES];
-        for (int i = 0; i < slice->columns; i++) /* A gain may be estimated as slightly negative. */
-            amounts[i] = clamp(slice->layers[of.layer][i], 0, INFINITY);
-        chart_area(chart,
-                   PEN(.name = of.layer < RULE_LAYERS ? LOOKS[of.layer].title : scale.name,
-                       .ink = LOOKS[of.layer].ink),
-                   slice->across, amounts, slice->columns);
-    }
+    else
+        draw_amounts(of, chart, scale);
     for (int i = 0; i < slice->columns; i++)
         if (isnan(slice->layers[LAYER_MEAN][i]))
             chart_point(chart, PEN(.ink = INK_FAINT, .marker = L'╱'), slice->across[i],
@@ -319,6 +332,43 @@ static bool has_other_bounds(SliceLayer of) {
     return false;
 }
 
+bool layer_is_veiled(SliceLayer of) {
+    const Slice *slice = of.slice;
+    if (of.layer != LAYER_MEAN || is_line(of) || !slice || !slice->modelled ||
+        outcome_of(of)->formula || !has_other_bounds(of))
+        return false;
+    for (int i = 0; i < slice->count; i++)
+        if (slice->layers[LAYER_IN_SPEC][slice->places[i]] < 0.5)
+            return true;
+    return false;
+}
+
+/* In muted greys, which keep the surface's shape. */
+static void veil_out_of_spec(const Slice *slice, Chart *chart, const Heatmap *map) {
+    double *tones = allocate((size_t)slice->rows * slice->columns, sizeof *tones);
+    for (int i = 0; i < slice->rows * slice->columns; i++)
+        tones[i] = slice->layers[LAYER_IN_SPEC][i] < 0.5
+                       ? 0.1 + 0.3 * heatmap_tone(
+                                         map, clamp(axis_share(&map->scale, map->values[i]), 0, 1))
+                       : NAN;
+    chart_map(chart, &(Heatmap){.values = tones,
+                                .columns = slice->columns,
+                                .rows = slice->rows,
+                                .scale = {.high = 1},
+                                .ramp = RAMP_GREY,
+                                .no_hatching = true});
+    free(tones);
+}
+
+/* Late in a search, improvement is expected only in a speck or a thin ridge. */
+static bool is_concentrated(SliceLayer of, double peak) {
+    int bright = 0;
+    for (int i = 0; i < of.slice->count; i++)
+        bright += of.slice->layers[of.layer][of.slice->places[i]] > peak / 20;
+    return (of.layer == LAYER_EI || of.layer == LAYER_IN_USE) && bright &&
+           bright < of.slice->count / 25;
+}
+
 static void draw_surface(SliceLayer of, Chart *chart, Axis scale, bool colour_bar) {
     const Slice *slice = of.slice;
     bool measured = slice->modelled || of.layer == LAYER_TRUTH || of.layer == LAYER_IN_USE;
@@ -336,6 +386,8 @@ static void draw_surface(SliceLayer of, Chart *chart, Axis scale, bool colour_ba
         map.scale = (Axis){.low = of.layer == LAYER_MEAN ? -0.1 : 0,
                            .high = 3 * fmax(scale.high, 0.5),
                            .name = of.layer == LAYER_MEAN ? NULL : scale.name};
+    } else if (is_concentrated(of, scale.high)) {
+        map.scale.knee = scale.high / 1e4;
     } else if (of.layer != LAYER_IN_SPEC) {
         heatmap_balance(&map);
         if (!of_values(of)) /* Dark must still mean little. */
@@ -344,8 +396,10 @@ static void draw_surface(SliceLayer of, Chart *chart, Axis scale, bool colour_ba
     if (measured && of_values(of))
         map.wanted = specified_range(outcome_of(of));
     chart_map(chart, &map);
-    if (slice->modelled && !axis_has_cells(&slice->x) && !axis_has_cells(&slice->y) &&
-        (of.layer == LAYER_IN_SPEC || (of.layer == LAYER_MEAN && has_other_bounds(of))))
+    if (layer_is_veiled(of))
+        veil_out_of_spec(slice, chart, &map);
+    if (slice->modelled && !of.cell_rows && !axis_has_cells(&slice->x) &&
+        !axis_has_cells(&slice->y) && (of.layer == LAYER_IN_SPEC || layer_is_veiled(of)))
         outline_in_spec(slice, chart);
     /* The sides show where the parts' own ranges or a constraint cut a corner off. */
     if (of.cut->ternary && slice->count < PLANE_SAMPLES * PLANE_SAMPLES)

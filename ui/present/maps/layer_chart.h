@@ -23,6 +23,7 @@ typedef struct {
     const SliceSpec *cut; /* its `through` is the cursor */
     const Slice *slice;   /* on the same axes, but perhaps out of date; or NULL */
     Layer layer;
+    int cell_rows; /* of a plot in a terminal that has backgrounds; otherwise 0 */
 } SliceLayer;
 
 /* The values that keep its bounds and meet its target range; zeroed if it has neither. */
@@ -36,6 +37,9 @@ Axis layer_range(SliceLayer of);
 bool layer_holds(SliceLayer of, const double *point);
 /* Where a point lies on the chart; on a line, that is on the layer's curve. */
 void layer_locate(SliceLayer of, const Chart *chart, const double *point, double *x, double *y);
+
+/* Whether a map is grey in places, as another outcome would probably miss its bound there. */
+bool layer_is_veiled(SliceLayer of);
 
 /* With its axes alone. */
 Chart *layer_chart(SliceLayer of, Axis scale);

@@ -27,7 +27,7 @@ static void add(Atlas *atlas, StudyMap map) {
     APPEND(atlas->maps.items, atlas->maps.count, map);
 }
 
-static Chart *prediction_chart(Atlas *atlas, const SliceSpec *cut) {
+static Chart *prediction_chart(Atlas *atlas, const SliceSpec *cut, Phrase *caption) {
     Slice *slice = slice_new(&atlas->model, cut);
     slice_compute(slice, NULL);
     SliceLayer of = {.study = atlas->model.study, .cut = cut, .slice = slice, .layer = LAYER_MEAN};
@@ -37,6 +37,8 @@ static Chart *prediction_chart(Atlas *atlas, const SliceSpec *cut) {
     layer_mark_trials(of, chart, MOST_MARKED);
     layer_mark(of, chart, cut->through, PEN(.name = "recommended", .ink = INK_GOOD, .marker = L'★'),
                0);
+    if (layer_is_veiled(of))
+        phrase_add(caption, "It is grey where a result would probably be out of spec. ");
     slice_free(slice);
     return chart;
 }
@@ -54,11 +56,12 @@ static void add_slice(Atlas *atlas) {
     phrase_add(&caption, "%s", *caption.text ? ". " : "");
     Axis wanted = specified_range(&setup->outcomes[cut->outcome]);
     if (cut->up >= 0 && wanted.low < wanted.high)
-        phrase_add(&caption, "It is bright where %s is %s.", atlas->outcome,
+        phrase_add(&caption, "It is bright where %s is %s. ", atlas->outcome,
                    range_phrase(wanted.low, wanted.high).text);
+    Chart *chart = prediction_chart(atlas, cut, &caption);
     add(atlas, (StudyMap){.title = phrase_of("Predicted %s", atlas->outcome),
                           .caption = caption,
-                          .chart = prediction_chart(atlas, cut),
+                          .chart = chart,
                           .width = WIDE,
                           .height = cut->up < 0 ? 320 : 480,
                           .options = SVG_LEGEND});
@@ -73,7 +76,7 @@ static void add_profiles(Atlas *atlas) {
         if (!param_applies(space, *i, cut.through))
             continue;
         cut.across = *i;
-        charts[count] = prediction_chart(atlas, &cut);
+        charts[count] = prediction_chart(atlas, &cut, &(Phrase){0});
         add(atlas,
             (StudyMap){.title = phrase_of("%s along %s", atlas->outcome, space->params[*i].name),
                        .chart = charts[count++],

@@ -1,5 +1,7 @@
 #include "ui/present/maps/slice.h"
 
+#include "core/search/scorer.h"
+#include "core/search/turn.h"
 #include "core/study/computed.h"
 #include "core/study/problems.h"
 #include "models/support/memory.h"
@@ -45,6 +47,10 @@ Slice *slice_new(SharedModel *model, const SliceSpec *cut) {
 
 Acquisition rule_of_layer(Layer layer) {
     return layer == LAYER_EI ? ACQUISITION_EI : acquisition_of_gain(layer);
+}
+
+double rule_score(const Posterior *posterior, Layer rule) {
+    return posterior->score[rule_of_layer(rule)] * (rule == LAYER_EI ? 1 : posterior->signal);
 }
 
 void slice_free(Slice *slice) {
@@ -112,8 +118,10 @@ void slice_put_posterior(Slice *slice, int index, const Posterior *posterior) {
     layers[LAYER_SPREAD][at] = posterior->spread;
     layers[LAYER_LOW][at] = posterior->low;
     layers[LAYER_HIGH][at] = posterior->high;
+    layers[LAYER_IN_SPEC][at] = posterior->success;
     for (Layer rule = 0; rule < RULE_LAYERS; rule++)
-        layers[rule][at] = posterior->score[rule_of_layer(rule)];
+        layers[rule][at] =
+            slice->cut.scored ? rule_score(posterior, rule) : posterior->score[rule_of_layer(rule)];
 }
 
 static void fill_layers(Slice *slice, int first, int count) {
@@ -151,4 +159,31 @@ void slice_compute(Slice *slice, const atomic_bool *cancel) {
     for (int first = 0; first < slice->count && !(cancel && *cancel); first += CHUNK)
         fill_layers(slice, first, min_int(CHUNK, slice->count - first));
     slice->seconds = seconds_now() - start;
+}
+
+void slices_score(Slice *const *slices, int count) {
+    const Snapshot *snapshot = slices[0]->model->snapshot;
+    const Study *study = snapshot_study(snapshot);
+    Tried tried = tried_of(study);
+    PointSet pending = {.width = study->setup.space.count};
+    for (const Trial *trial = study->trials; trial != study->trials + study->count; trial++)
+        if (trial->status == TRIAL_PENDING)
+            point_set_add(&pending, trial->point);
+    Scorer *scorer =
+        turn_scorer(&(Turn){.snapshot = snapshot, .tried = &tried, .pending = &pending},
+                    (Scoring){.acquisition = ACQUISITION_EI});
+    for (int k = 0; scorer && k < count; k++) {
+        Slice *slice = slices[k];
+        if (!slice->cut.in_use || !slice->count)
+            continue;
+        double *scores = allocate(slice->count, sizeof *scores);
+        scorer_score(scorer, slice->points, slice->count, true, scores);
+        for (int i = 0; i < slice->count; i++) /* It is negative beside a pending trial. */
+            scores[i] = scores[i] > 1e-100 ? scores[i] : 0;
+        slice_put(slice, LAYER_IN_USE, scores);
+        free(scores);
+    }
+    scorer_free(scorer);
+    point_set_free(&pending);
+    tried_free(&tried);
 }

@@ -14,13 +14,15 @@ typedef enum {
     LAYER_LOW,
     LAYER_HIGH,
     LAYER_IN_SPEC, /* the chance that a trial works and keeps every bound */
-    LAYER_IN_USE,  /* see score_in_use() */
+    LAYER_IN_USE,  /* see slices_score() */
     LAYER_COUNT,
 } Layer;
 
 #define RULE_LAYERS (LAYER_EI + 1)
 
 Acquisition rule_of_layer(Layer layer);
+/* As the search weighs it: a gain counts only as far as a result would be more than noise. */
+double rule_score(const Posterior *posterior, Layer rule);
 
 typedef struct {
     SharedModel *model; /* held */
@@ -43,6 +45,10 @@ typedef struct {
 Slice *slice_new(SharedModel *model, const SliceSpec *cut);
 /* Finds the points, and fills the layers from the α-PFN. `cancel` may be NULL. */
 void slice_compute(Slice *slice, const atomic_bool *cancel);
+/* Then, for those slices of one model that want LAYER_IN_USE, what the search goes by where entropy
+ * search has no part: the expected gain on the best result or the front, times the chance of
+ * keeping the bounds, given the pending trials. */
+void slices_score(Slice *const *slices, int count);
 /* Only finds the points. */
 void slice_locate(Slice *slice);
 /* Sets a layer from values[count]. */

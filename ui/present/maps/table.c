@@ -188,8 +188,8 @@ static Chart *empty_table(const LevelTable *table, TableWindow window) {
     Phrase texts[2 * MAX_TICKS];
     const char *labels[2 * MAX_TICKS];
     for (int i = 0; i < window.columns + window.rows; i++) {
-        int from_top = window.columns + window.rows - 1 - i;
-        texts[i] = i >= window.columns ? table_level_text(&params[table->up], window.row + from_top)
+        texts[i] = i >= window.columns
+                       ? table_level_text(&params[table->up], window.row + i - window.columns)
                    : table->across < 0
                        ? phrase_of("mean")
                        : table_level_text(&params[table->across], window.column + i);
@@ -216,7 +216,7 @@ Chart *level_table_chart(const LevelTable *table, TableWindow window, const doub
         marked_row = marked ? level_at(table, table->up, marked) : -1;
     for (int i = 0; i < window.rows * window.columns; i++) {
         int x = i % window.columns, y = i / window.columns;
-        int column = window.column + x, row = window.row + window.rows - 1 - y;
+        int column = window.column + x, row = window.row + y;
         const LevelCell *cell = &table->cells[row * table->columns + column];
         bool lit = column == marked_column && row == marked_row;
         Phrase text = cell_text(cell, scale.high - scale.low, brief);
@@ -236,7 +236,8 @@ Chart *level_table_chart(const LevelTable *table, TableWindow window, const doub
                                 .scale = scale,
                                 .ramp = RAMP_VALUE,
                                 .reversed = outcome->goal == GOAL_MINIMIZE,
-                                .no_hatching = true});
+                                .no_hatching = true,
+                                .no_colour_bar = true});
     free(means);
     return chart;
 }

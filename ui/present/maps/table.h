@@ -16,7 +16,7 @@ typedef struct {
     int across, up;     /* parameters; `across` is -1 for a single column */
     int outcome;
     int columns, rows;
-    LevelCell *cells; /* [rows][columns], the top row first */
+    LevelCell *cells; /* [rows][columns], the lowest row first */
     int untried;      /* cells that are offered, and have no trial */
 } LevelTable;
 

@@ -33,6 +33,14 @@ static int next_panel(const Grid *layout, const PanelRecord *current) {
     return next ? 1 + (int)(next - layout->panels) : 0;
 }
 
+/* After the panels in sight come any that a view draws only while one is maximised. */
+static int next_maximised(const Grid *layout, int current) {
+    if (current > layout->panel_count)
+        return current + 1;
+    return next_panel(layout, current ? &layout->panels[current - 1] : NULL)
+               ?: layout->panel_count + 1;
+}
+
 /* A click on a title comes here too. Keys may have been typed ahead, so the layout is made anew. */
 static void maximise_panel(App *app) {
     bool on_title = app->key.x && grid_panel_at(&app->grid, app->key.x, app->key.y);
@@ -43,8 +51,10 @@ static void maximise_panel(App *app) {
     if (on_title && !current && grid_panel_at(layout, app->key.x, app->key.y))
         app_maximise(app,
                      1 + (int)(grid_panel_at(layout, app->key.x, app->key.y) - layout->panels));
-    else if (!on_title && current <= layout->panel_count)
-        app_maximise(app, next_panel(layout, current ? &layout->panels[current - 1] : NULL));
+    else if (!on_title)
+        app_maximise(app, next_maximised(layout, current));
+    if (app->maximised > layout->panel_count) /* This ends the round if there is no such panel. */
+        app_draw(app, app->grid.width, app->grid.height);
 }
 
 static void run_chosen(App *app, const MenuItem *item) {

@@ -1,6 +1,6 @@
 /* The Front view: the trade-off between two or three objectives. */
 #include "core/domain/results.h"
-#include "models/support/memory.h"
+#include "models/support/stats.h"
 #include "ui/tui/views/trial_list.h"
 #include "ui/tui/views/views.h"
 #include "ui/tui/widgets/panel.h"
@@ -13,10 +13,13 @@ typedef struct {
     TrialList list; /* the front, the best in the first objective first */
     int pair;       /* the objective across the main plot; the next is up it */
     Plot plot;      /* the main one, as last drawn */
+    ParallelCache parallel;
 } FrontView;
 
 static void release(void *state) {
-    trial_list_free(&((FrontView *)state)->list);
+    FrontView *front = state;
+    trial_list_free(&front->list);
+    free(front->parallel.lines.items);
 }
 
 static void update(App *app, void *state) {
@@ -29,46 +32,6 @@ static double result_of(const TrialList *front, const Trial *trial, int objectiv
     return trial_result(&app_study(front->app)->setup, trial, objective, NULL);
 }
 
-static double member(const TrialList *front, int row, int objective) {
-    return result_of(front, trial_list_row(front, row), objective);
-}
-
-/* All of the front, and the other results unless they lie so far off as to flatten it. */
-static Axis objective_axis(const TrialList *front, int objective) {
-    const Study *study = app_study(front->app);
-    double *values = allocate(study->count, sizeof *values);
-    for (int i = 0; i < study->count; i++)
-        values[i] = result_of(front, &study->trials[i], objective);
-    Axis axis = axis_of_outcome(&study->setup.outcomes[objective], values, study->count);
-    for (int row = 0; row < front->listing.rows; row++)
-        axis_include(&axis, member(front, row, objective));
-    free(values);
-    return axis_padded(axis, 0.01);
-}
-
-/* With two objectives, shades all that the front beats. A target folds its axis, so has none. */
-static void shade_beaten(const TrialList *front, const Plot *plot, int across) {
-    const Setup *setup = &app_study(front->app)->setup;
-    if (setup_objectives(setup) > 2 || setup->outcomes[0].goal == GOAL_TARGET ||
-        setup->outcomes[1].goal == GOAL_TARGET)
-        return;
-    double worst[2];
-    for (int i = 0; i < 2; i++) {
-        const Axis *axis = i == across ? &plot->x : &plot->y;
-        worst[i] = setup->outcomes[i].goal == GOAL_MAXIMIZE ? axis->low : axis->high;
-    }
-    for (int row = 0; row < front->listing.rows; row++) {
-        double own[] = {member(front, row, 0), member(front, row, 1)};
-        int next = row + (across ? -1 : 1); /* the one that is worse across the plot */
-        double end =
-            next >= 0 && next < front->listing.rows ? member(front, next, across) : worst[across];
-        double x[] = {fmin(own[across], end), fmax(own[across], end)};
-        double low = fmin(own[!across], worst[!across]), high = fmax(own[!across], worst[!across]);
-        chart_band(plot->chart, PEN(.ink = INK_FAINT, .wash = WASH_PALE), x, (double[]){low, low},
-                   (double[]){high, high}, 2);
-    }
-}
-
 static const char *better_way(const Outcome *outcome, const char *more, const char *less) {
     return outcome->goal == GOAL_MAXIMIZE ? more : outcome->goal == GOAL_MINIMIZE ? less : "┊";
 }
@@ -79,45 +42,29 @@ static Plot draw_pair(const TrialList *front, int across, Canvas canvas) {
     int up = (across + 1) % setup_objectives(&study->setup);
     Canvas inside =
         panel_draw(&canvas, INK_STRONG, "%s against %s", outcomes[up].name, outcomes[across].name);
-    int placed = 0, unplaced = 0;
+    int placed = 0, unplaced = 0, missed = 0;
     for (const Trial *trial = study->trials; trial < study->trials + study->count; trial++) {
         placed += !isnan(result_of(front, trial, across) + result_of(front, trial, up));
+        missed += trial_standing(&study->setup, trial) == STANDING_MISSES_BOUND;
         unplaced += result_awaited(&study->setup, trial, across) ||
                     result_awaited(&study->setup, trial, up);
     }
     if (unplaced)
         panel_badge(canvas, STYLE(INK_WARN), phrase_of("%d not shown: awaited", unplaced).text);
+    else if (missed)
+        panel_badge(canvas, STYLE(INK_BAD), phrase_of("⊘ %d out of spec", missed).text);
     if (!placed) {
         draw_notice(inside, no_best_text(study));
         return (Plot){0};
     }
-    Plot plot =
-        plot_axes(inside, objective_axis(front, across), objective_axis(front, up), LABEL_BOTH);
-    if (theme_has_backgrounds())
-        shade_beaten(front, &plot, across);
-    chart_specification(plot.chart, &outcomes[across], ALONG_X);
-    chart_specification(plot.chart, &outcomes[up], ALONG_Y);
-    bool crowded = study->count > plot.area.width * plot.area.height / 6;
-    Pen beaten = {.name = "beaten",
-                  .ink = INK_DIM,
-                  .marker = crowded           ? 0
-                            : theme_unicode() ? L'•'
-                                              : '.'};
-    for (const Trial *trial = study->trials; trial < study->trials + study->count; trial++) {
-        double x = result_of(front, trial, across), y = result_of(front, trial, up);
-        const TrialFlags *flags = &front->table.flags[trial - study->trials];
-        if (!flags->eligible)
-            mark_uncounted(plot.chart, study, trial, x, y);
-        else if (!flags->leading)
-            chart_point(plot.chart, beaten, x, y, trial->id);
-    }
-    for (int row = 0; row < front->listing.rows; row++)
-        chart_point(plot.chart, PEN(.name = "front", .ink = INK_GOOD, .marker = L'●'),
-                    member(front, row, across), member(front, row, up),
-                    trial_list_row(front, row)->id);
-    const Trial *selected = app_trial(front->app);
-    chart_point(plot.chart, PEN(.ink = INK_STRONG, .marker = L'◆', .strong = true),
-                result_of(front, selected, across), result_of(front, selected, up), selected->id);
+    FrontLook look = {.across = across,
+                      .up = up,
+                      .numbered = true,
+                      .crowded =
+                          study->count > inside.width * inside.height / 6 || !theme_unicode(),
+                      .unshaded = !theme_has_backgrounds(),
+                      .selected = app_trial(front->app)};
+    Plot plot = plot_chart(inside, front_chart(study, front->table.flags, look), LABEL_BOTH);
     Phrase ways =
         phrase_of("better: %s %s · %s %s", outcomes[across].name,
                   better_way(&outcomes[across], "→", "←"), outcomes[up].name,
@@ -126,21 +73,29 @@ static Plot draw_pair(const TrialList *front, int across, Canvas canvas) {
     return plot;
 }
 
+/* The table has only the rows that it needs, and the plots have the rest. */
 static void draw(App *app, void *state, Canvas canvas) {
+    enum { WIDE = 120, TABLE_FRAME = 3 };
     FrontView *front = state;
     TrialList *list = &front->list;
-    const Setup *setup = &app_study(app)->setup;
-    bool wide = canvas.width >= 130, three = setup_objectives(setup) > 2;
-    Canvas table = wide && !three ? cut_right(&canvas, canvas.width * 2 / 5)
-                                  : cut_bottom(&canvas, canvas.height * 7 / 20);
-    if (wide && three) {
-        Canvas side = cut_right(&canvas, canvas.width * 2 / 5);
-        draw_pair(list, (front->pair + 1) % 3, cut_top(&side, side.height / 2));
-        draw_pair(list, (front->pair + 2) % 3, side);
-    }
+    bool wide = canvas.width >= WIDE, three = setup_objectives(&app_study(app)->setup) > 2;
+    int needed = max_int(list->listing.rows, 1) + TABLE_FRAME;
+    Canvas side = cut_right(&canvas, wide ? canvas.width * 2 / 5 : 0);
+    Canvas table = wide ? cut_top(&side, min_int(needed, side.height / 2))
+                        : cut_bottom(&canvas, min_int(needed, canvas.height * 7 / 20));
+    Canvas pairs = cut_bottom(&canvas, wide && three ? canvas.height * 2 / 5 : 0);
     front->plot = draw_pair(list, front->pair, canvas);
-    trial_list_draw(list, panel_draw(&table, INK_STRONG, "%d on the front", list->listing.rows),
-                    true);
+    if (pairs.height) {
+        draw_pair(list, (front->pair + 1) % 3, cut_share(&pairs, 2));
+        draw_pair(list, (front->pair + 2) % 3, pairs);
+    }
+    if (wide)
+        draw_parallel(app, &front->parallel, side, NULL, NULL);
+    Canvas inside = panel_draw(&table, INK_STRONG, "%d on the front", list->listing.rows);
+    if (list->listing.rows)
+        trial_list_draw(list, inside, true);
+    else
+        draw_notice(inside, no_best_text(app_study(app)));
 }
 
 static void select_row(App *app) {
@@ -188,8 +143,8 @@ const View FRONT_VIEW = {
     .name = "Front",
     .about = "The Pareto front: the trials that no other beats in every objective, so that to gain "
              "in one is to lose in another. ● on the front, • beaten, ○ awaits a value, · of "
-             "another context, × excluded, beyond a bound "
-             "or outside the space, ◆ selected. With three objectives, a member may look beaten in "
+             "another context, ⊘ out of spec, × excluded or outside the space, ◆ selected. With "
+             "three objectives, a member may look beaten in "
              "one pair and earn its place in the third.",
     .suits = suits,
     .state_size = sizeof(FrontView),

@@ -27,11 +27,10 @@ void plot_progress(const App *app, Canvas inside, double ceiling) {
         draw_notice(inside, no_best_text(study));
 }
 
-void draw_progress(const App *app, Canvas canvas) {
+void caption_progress(const App *app, Canvas canvas) {
     const Study *study = app_study(app);
     bool objective = app->outcome < setup_objectives(&study->setup);
     const Trial *best = objective ? study_best(study, app->outcome) : NULL;
-    plot_progress(app, panel_draw(&canvas, INK_GOOD, objective ? "Best so far" : "Results"), NAN);
     if (!best)
         return;
     double value = trial_result(&study->setup, best, app->outcome, NULL), cold[COLD_TRIALS];
@@ -41,6 +40,12 @@ void draw_progress(const App *app, Canvas canvas) {
     if (compared)
         draw_format(canvas, 1, canvas.height - 1, STYLE(INK_DIM), "cold %s",
                     number_rounded(cold[compared - 1], 3).text);
+}
+
+void draw_progress(const App *app, Canvas canvas) {
+    bool objective = app->outcome < setup_objectives(&app_study(app)->setup);
+    plot_progress(app, panel_draw(&canvas, INK_GOOD, objective ? "Best so far" : "Results"), NAN);
+    caption_progress(app, canvas);
 }
 
 void draw_regret(const App *app, Canvas canvas) {

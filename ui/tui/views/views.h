@@ -43,6 +43,8 @@ void draw_parallel(const App *app, ParallelCache *cache, Canvas canvas, const in
 
 /* draw_progress()'s plot, with a rule at `ceiling` unless that is NAN. */
 void plot_progress(const App *app, Canvas inside, double ceiling);
+/* Its figures, on the border of the panel. */
+void caption_progress(const App *app, Canvas canvas);
 /* A distribution whose central 90% is from `low` to `high`, with rules at the outcome's
  * specification, and at `best` unless that is NAN. */
 Plot plot_chance(Canvas inside, const Outcome *outcome, const Density *density, double low,

@@ -36,10 +36,14 @@ static double brightest(Canvas area, const Chart *chart, const Heatmap *map, dou
 static void draw_pixels(Canvas canvas, int x, int y, const Heatmap *map, double upper,
                         double lower) {
     if (isnan(upper) && isnan(lower)) {
-        draw_glyph(canvas, x, y, map->no_hatching ? ' ' : L'╱', STYLE(INK_BORDER));
+        if (!map->no_hatching)
+            draw_glyph(canvas, x, y, L'╱', STYLE(INK_BORDER));
     } else if (theme_has_backgrounds()) {
-        Ink top = isnan(upper) ? INK_PAPER : ramp_ink(map->ramp, upper);
-        Ink bottom = isnan(lower) ? INK_PAPER : ramp_ink(map->ramp, lower);
+        const Cell *beneath = canvas_cell(canvas, x, y);
+        Ink top = !isnan(upper)               ? ramp_ink(map->ramp, upper)
+                  : beneath->codes[0] == L'▀' ? beneath->style.ink
+                                              : beneath->style.paper;
+        Ink bottom = isnan(lower) ? beneath->style.paper : ramp_ink(map->ramp, lower);
         draw_glyph(canvas, x, y, top == bottom || !theme_unicode() ? ' ' : L'▀',
                    STYLE(top, bottom));
     } else {

@@ -40,6 +40,8 @@ static bool is_block(uint32_t code) {
  * a paler one, which keeps that edge smooth. */
 static Ink ground_of(const Cell *cell) {
     Style style = cell->style;
+    if (cell->codes[0] == L'▀' && style.paper == INK_PAPER) /* the lower edge of a map */
+        return style.ink;
     int eighths =
         is_block(cell->codes[0]) && theme_has_backgrounds() ? (int)cell->codes[0] - L'▀' : 0;
     Ink wash = style.ink == INK_PAPER     ? style.paper
@@ -289,10 +291,21 @@ static void light_cursor(const Painter *painter, ChartPoint at) {
                STYLE(paper == INK_BLACK ? INK_WHITE : INK_BLACK, paper, BOLD | LIT));
 }
 
+/* A mere dot would break or recolour a strong line, and raise the edge of a fill. */
+static bool gives_way(const Painter *painter, Placed placed) {
+    const Cell *cell = canvas_cell(painter->area, part_of(placed.across, painter->area.width),
+                                   part_of(1 - placed.up, painter->area.height));
+    return cell && (!placed.marker || placed.marker == L'·') && placed.ink == INK_FAINT &&
+           ((is_dots(cell->codes[0]) && cell->style.flags & BOLD) ||
+            (is_block(cell->codes[0]) &&
+             cell->style.ink == ink_washed(cell->style.ink, WASH_DEEP)));
+}
+
 static void paint_points(const Painter *painter, const ChartSeries *series) {
     for (int i = 0; i < series->count && series->pen.marker != ' '; i++) {
         Placed placed;
-        if (!chart_place(painter->chart, &series->pen, series->points[i], &placed))
+        if (!chart_place(painter->chart, &series->pen, series->points[i], &placed) ||
+            gives_way(painter, placed))
             continue;
         if (placed.marker)
             put_glyph(painter, part_of(placed.across, painter->area.width),

@@ -117,12 +117,12 @@ static void label_axes(const Plot *plot, Canvas whole, int labels) {
 }
 
 Plot plot_chart(Canvas canvas, Chart *chart, int labels) {
-    enum { ROOMY_WIDTH = 60 };
+    enum { ROOMY_WIDTH = 60, STRIP_HEIGHT = 3 };
     Plot plot = {.area = canvas, .x = chart->x, .y = chart->y, .chart = chart};
     if (chart_is_ternary(chart))
         labels = 0;
-    if (chart->y.name && canvas.width >= ROOMY_WIDTH) /* It may have been maximised. */
-        labels |= LABEL_Y;
+    if (chart->y.name && canvas.width >= ROOMY_WIDTH && canvas.height > STRIP_HEIGHT)
+        labels |= LABEL_Y; /* It may have been maximised. */
     cut_bottom(&plot.area, labels & LABEL_X && canvas.height > 1);
     cut_right(&plot.area, min_int(chart_label_margin(chart), canvas.width / 3));
     Ticks ticks = {0};

@@ -1,4 +1,4 @@
-/* The cursor, the slice's axes, and the Surfaces view's other actions. */
+/* The cursor, and the Surfaces view's other actions. */
 #include "core/domain/domain.h"
 #include "core/domain/results.h"
 #include "models/support/stats.h"
@@ -7,50 +7,9 @@
 #include "ui/tui/widgets/form.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { COARSE = 5 };
-
-static bool is_axis(const SliceSpec *cut, int index) {
-    return index == cut->across || index == cut->up;
-}
-
-/* A context has a range to draw once the trials have differed in it. */
-static bool can_be_axis(const Param *param) {
-    return !param->context || (param->kind == PARAM_CATEGORY ? param_choices(param) > 1
-                                                             : isfinite(param->high - param->low) &&
-                                                                   param->low < param->high);
-}
-
-/* The next parameter after `from` that is on neither axis, or -1. A context may be put on an axis,
- * but the slice is never moved along one. */
-static int next_off_axes(const Surfaces *surfaces, const Space *space, int from, bool for_axis) {
-    for (int step = 1; step <= space->count; step++) {
-        int i = (from + step) % space->count;
-        if (!is_axis(&surfaces->cut, i) &&
-            (for_axis ? can_be_axis(&space->params[i]) : !space->params[i].context))
-            return i;
-    }
-    return -1;
-}
-
-/* The first two parameters that can vary, if there are as many. */
-static void choose_axes(Surfaces *surfaces, const Space *space) {
-    int varying[2] = {0, -1}, found = 0;
-    while (varying[0] + 1 < space->count && space->params[varying[0]].context)
-        varying[0]++;
-    for (int i = 0; i < space->count && found < 2; i++)
-        if (!space->params[i].context && param_choices(&space->params[i]) != 1)
-            varying[found++] = i;
-    surfaces->width = space->count;
-    surfaces->contexts = context_count(space);
-    surfaces->cut.across = varying[0];
-    surfaces->cut.up = varying[1];
-    surfaces->held = next_off_axes(surfaces, space, -1, false);
-    surfaces->placed = false;
-    for (int i = 0; i < space->count; i++)
-        surfaces->cut.through[i] =
-            space->params[i].context ? NAN : param_at(&space->params[i], 0.5);
-}
 
 static void go_to(Surfaces *surfaces, const double *point) {
     for (int i = 0; i < surfaces->width; i++)
@@ -64,7 +23,7 @@ static const double *point_of_interest(const App *app, const Surfaces *surfaces)
     const Trial *trial = pending_trial(app);
     if (!trial && surfaces->held < 0) {
         const Choices *choices = current_choices(app, surfaces);
-        return choices && choices->next.count ? choices->next.items[0].point : NULL;
+        return choices && proposal_of(&choices->next) ? proposal_of(&choices->next)->point : NULL;
     }
     const Study *study = app_study(app);
     if (!trial)
@@ -73,14 +32,23 @@ static const double *point_of_interest(const App *app, const Surfaces *surfaces)
     return trial ? trial->point : NULL;
 }
 
+/* In a ternary plot the corners' parts give way while they can; otherwise all do, but the one that
+ * was `moved`. */
+static void keep_total(Surfaces *surfaces, const Space *space, int moved) {
+    SliceSpec *cut = &surfaces->cut;
+    bool held[MAX_PARAMS];
+    for (int all = !cut->ternary; all < 2; all++) {
+        for (int i = 0; i < space->count; i++)
+            held[i] = i == moved || (!all && !cut_has_axis(cut, i));
+        mixture_balance(&surfaces->suited.mixture, space, held, cut->through);
+    }
+}
+
 void cursor_update(const App *app, Surfaces *surfaces) {
     const Setup *setup = &app_study(app)->setup;
     SliceSpec *cut = &surfaces->cut;
     const Param *params = setup->space.params;
-    if (surfaces->width != setup->space.count ||
-        surfaces->contexts != context_count(&setup->space) || !can_be_axis(&params[cut->across]) ||
-        (cut->up >= 0 && !can_be_axis(&params[cut->up])))
-        choose_axes(surfaces, &setup->space);
+    page_update(app, surfaces);
     cut->outcome = app->outcome;
     cut->truth = app->show_truth && setup->problem;
     if (app->trial != surfaces->seen_trial) {
@@ -96,12 +64,17 @@ void cursor_update(const App *app, Surfaces *surfaces) {
         go_to(surfaces, point);
     for (int i = 0; i < surfaces->width; i++) {
         const Param *param = &params[i];
-        if (param->context && (!is_axis(cut, i) || !surfaces->placed || isnan(cut->through[i])))
+        if (param->context &&
+            (!cut_has_axis(cut, i) || !surfaces->placed || isnan(cut->through[i])))
             cut->through[i] = param->now;
         else if (!param_contains(param, cut->through[i]))
             cut->through[i] = param->kind == PARAM_CATEGORY ? param_choice(param, 0)
                                                             : param_snap(param, cut->through[i]);
     }
+    if (cut->ternary || surfaces->page == MAP_PROFILES)
+        keep_total(surfaces, &setup->space, -1);
+    if (!cut->zoom || !cut_shows(cut, &setup->space, cut->through))
+        memcpy(cut->centre, cut->through, sizeof cut->centre);
 }
 
 bool cursor_settings(const App *app, double *point) {
@@ -117,102 +90,131 @@ bool cursor_settings(const App *app, double *point) {
 }
 
 /* The setting at a place on the parameter's axis, no finer than the screen can point. */
-static double setting_at(const Param *param, double place) {
+static double setting_at(const SliceSpec *cut, const Param *param, double place) {
     Axis axis = axis_of_param(param);
     double value = axis_setting(&axis, place);
     if (axis.choices)
         return value;
-    double grain =
-        pow(10, floor(log10(param->log ? value / 20 : axis.high / 200 - axis.low / 200)));
+    double finest = ldexp(param->log ? value / 20 : axis.high / 200 - axis.low / 200, -cut->zoom);
+    double grain = pow(10, floor(log10(finest)));
     return param_snap(param, round_digits(round(value / grain) * grain, 14));
+}
+
+static void put_setting(const App *app, Surfaces *surfaces, int index, double value) {
+    surfaces->cut.through[index] = value;
+    surfaces->placed = true;
+    if (surfaces->cut.ternary || surfaces->page == MAP_PROFILES)
+        keep_total(surfaces, &app_study(app)->setup.space, index);
 }
 
 static void nudge(const App *app, Surfaces *surfaces, int index, int steps, int steps_in_all) {
     const Param *param = &app_study(app)->setup.space.params[index];
+    const SliceSpec *cut = &surfaces->cut;
     Axis axis = axis_of_param(param);
-    double *value = &surfaces->cut.through[index], from = *value, place = axis_place(&axis, from);
-    surfaces->placed = true;
-    if (axis.choices) {
-        *value = axis_setting(&axis, (isnan(place) ? 0 : place) + steps);
-        return;
-    }
+    double from = cut->through[index], value = from, place = axis_place(&axis, from);
+    if (axis.choices)
+        value = axis_setting(&axis, (isnan(place) ? 0 : place) + steps);
+    else if (surfaces->page == MAP_TABLE && cut_has_axis(cut, index))
+        value = table_setting(
+            param, clamp_int(table_level(param, from) + steps, 0, table_levels(param) - 1));
+    steps_in_all <<= cut->zoom;
     /* A coarse step may need more than one move to reach its next value. */
-    for (int moves = 1; *value == from && moves < steps_in_all; moves++) {
+    for (int moves = 1; !axis.choices && value == from && moves < steps_in_all; moves++) {
         double share = axis_share(&axis, place) + (double)moves * steps / steps_in_all;
-        *value = setting_at(param, axis_value(&axis, clamp(share, 0, 1)));
+        value = setting_at(cut, param, axis_value(&axis, clamp(share, 0, 1)));
     }
+    put_setting(app, surfaces, index, value);
+}
+
+/* Returns whether the cursor moved. It stays out of what a part's own range cuts off. */
+static bool mix_at(const App *app, Surfaces *surfaces, double x, double y) {
+    static const double GRAIN = 0.01;
+    const Space *space = &app_study(app)->setup.space;
+    SliceSpec *cut = &surfaces->cut, whole = *cut;
+    double point[MAX_PARAMS];
+    memcpy(point, cut->through, sizeof point);
+    if (cut->zoom) { /* The place may lie beyond the zoomed triangle, which then follows. */
+        double centre_x, centre_y;
+        whole.zoom = 0;
+        cut_locate(&whole, space, cut->centre, &centre_x, &centre_y);
+        x = centre_x + ldexp(x - centre_x, -cut->zoom);
+        y = centre_y + ldexp(y - centre_y, -cut->zoom);
+    }
+    cut_mix(&whole, space, x, y, ldexp(GRAIN, -cut->zoom), point);
+    surfaces->placed = true;
+    for (int i = 0; i < space->count; i++)
+        if (cut_has_axis(cut, i) && !param_contains(&space->params[i], point[i]))
+            return false;
+    bool moved = !point_equal(space, point, cut->through);
+    memcpy(cut->through, point, sizeof point);
+    return moved;
+}
+
+static void nudge_mixture(const App *app, Surfaces *surfaces, double across, double up) {
+    double x, y;
+    cut_locate(&surfaces->cut, &app_study(app)->setup.space, surfaces->cut.through, &x, &y);
+    for (int moves = 1; moves * fabs(across + up) <= 1; moves++)
+        if (mix_at(app, surfaces, x + moves * across, y + moves * up))
+            return;
 }
 
 void move_cursor(App *app) {
     Surfaces *surfaces = surfaces_of(app);
+    const SliceSpec *cut = &surfaces->cut;
     const Key *key = &app->key;
-    Canvas area = {0};
-    for (int i = 0; i < surfaces->plot_count; i++)
-        if (surfaces->plots[i].area.width > area.width)
-            area = surfaces->plots[i].area;
-    int steps = key_is(key, "Left Down h j S-Left S-Down") ? -1 : 1;
-    steps *= key->name[0] == 'S' ? COARSE : 1;
-    if (key_is(key, "Left Right h l S-Left S-Right"))
-        nudge(app, surfaces, surfaces->cut.across, steps, max_int(area.width, 20));
-    else if (surfaces->cut.up >= 0)
-        nudge(app, surfaces, surfaces->cut.up, steps, max_int(area.height, 10));
+    int columns = 20, rows = 10;
+    for (int i = 0; i < surfaces->plot_count; i++) {
+        columns = max_int(columns, surfaces->plots[i].area.width);
+        rows = max_int(rows, surfaces->plots[i].area.height);
+    }
+    int sign = key_is(key, "Left Down h j S-Left S-Down") ? -1 : 1;
+    int steps = sign * (key->name[0] == 'S' ? COARSE : 1);
+    bool across = key_is(key, "Left Right h l S-Left S-Right");
+    if (cut->ternary)
+        nudge_mixture(app, surfaces, across ? (double)steps / columns : 0,
+                      across ? 0 : (double)steps / rows);
+    else if (across || (surfaces->page == MAP_TABLE && cut->up < 0))
+        nudge(app, surfaces, cut->across, steps, columns);
+    else if (surfaces->page == MAP_PROFILES)
+        next_profile(app, -sign);
+    else if (cut->up >= 0)
+        nudge(app, surfaces, cut->up, steps, rows);
+}
+
+static void click_table(const App *app, Surfaces *surfaces) {
+    const Param *params = app_study(app)->setup.space.params;
+    const SliceSpec *cut = &surfaces->cut;
+    TableWindow window = surfaces->table_window;
+    double x, y;
+    if (!plot_locate(&surfaces->table_plot, app->key.x, app->key.y, &x, &y))
+        return;
+    int down = cut->up < 0 ? cut->across : cut->up;
+    put_setting(app, surfaces, down, table_setting(&params[down], window.row + (int)lround(y)));
+    if (cut->up >= 0)
+        put_setting(app, surfaces, cut->across,
+                    table_setting(&params[cut->across], window.column + (int)lround(x)));
 }
 
 void cursor_mouse(App *app) {
     Surfaces *surfaces = surfaces_of(app);
     SliceSpec *cut = &surfaces->cut;
     const Param *params = app_study(app)->setup.space.params;
+    if (surfaces->page == MAP_TABLE)
+        click_table(app, surfaces);
     for (int i = 0; i < surfaces->plot_count; i++) {
         double x, y;
         if (!plot_locate(&surfaces->plots[i], app->key.x, app->key.y, &x, &y))
             continue;
-        surfaces->placed = true;
-        cut->through[cut->across] = setting_at(&params[cut->across], x);
+        if (cut->ternary) {
+            mix_at(app, surfaces, x, y);
+            continue;
+        }
+        if (surfaces->page == MAP_PROFILES)
+            cut->across = surfaces->plot_params[i];
+        put_setting(app, surfaces, cut->across, setting_at(cut, &params[cut->across], x));
         if (cut->up >= 0)
-            cut->through[cut->up] = setting_at(&params[cut->up], y);
+            put_setting(app, surfaces, cut->up, setting_at(cut, &params[cut->up], y));
     }
-}
-
-const char *unless_plane(const App *app) {
-    const Surfaces *surfaces = surfaces_of(app);
-    return surfaces->cut.up >= 0 ||
-                   next_off_axes(surfaces, &app_study(app)->setup.space, -1, true) >= 0
-               ? NULL
-               : "this study has one parameter";
-}
-
-const char *unless_held(const App *app) {
-    return surfaces_of(app)->held >= 0 ? NULL : "every parameter is on an axis";
-}
-
-/* With nothing held, x swaps the axes. y also passes through having no second axis. */
-void change_axis(App *app) {
-    Surfaces *surfaces = surfaces_of(app);
-    SliceSpec *cut = &surfaces->cut;
-    const Space *space = &app_study(app)->setup.space;
-    int *axis = key_is(&app->key, "x") ? &cut->across : &cut->up;
-    int next = next_off_axes(surfaces, space, *axis, true);
-    if (axis == &cut->up) {
-        cut->up = next > cut->up ? next : -1;
-    } else if (next >= 0) {
-        cut->across = next;
-    } else {
-        next = cut->up;
-        cut->up = cut->across;
-        cut->across = next;
-    }
-    if (surfaces->held < 0 || is_axis(cut, surfaces->held))
-        surfaces->held = next_off_axes(surfaces, space, -1, false);
-    if (*axis >= 0 && space->params[*axis].context)
-        app_say(app, INK_ACCENT, "%s is only looked along: suggestions keep the context at hand",
-                space->params[*axis].name);
-}
-
-void change_held(App *app) {
-    Surfaces *surfaces = surfaces_of(app);
-    surfaces->held = next_off_axes(surfaces, &app_study(app)->setup.space, surfaces->held, false);
-    app_say(app, INK_ACCENT, ", and . now move %s",
-            app_study(app)->setup.space.params[surfaces->held].name);
 }
 
 void move_held(App *app) {
@@ -231,7 +233,7 @@ static bool submit_place(App *app, Form *form, Error *error) {
         if (i >= space->count || isnan(point[i]))
             continue;
         const Param *param = &space->params[i];
-        if (param->context && !is_axis(&surfaces->cut, i) && form_changed(form, line))
+        if (param->context && !cut_has_axis(&surfaces->cut, i) && form_changed(form, line))
             return form_blame(form, line) ||
                    fail(error, "%s is a context, which C changes", param->name);
         if (!param_contains(param, point[i]))
@@ -240,6 +242,11 @@ static bool submit_place(App *app, Form *form, Error *error) {
     }
     go_to(surfaces, point);
     surfaces->placed = true;
+    bool typed[MAX_PARAMS] = {0}; /* Of a mixture, the parts that were not typed make up the sum. */
+    for (int line = 0; line < form_count(form); line++)
+        if (form_tag(form, line) < space->count)
+            typed[form_tag(form, line)] = form_changed(form, line);
+    mixture_balance(&surfaces->suited.mixture, space, typed, surfaces->cut.through);
     return true;
 }
 
@@ -293,6 +300,10 @@ const KeyAction SURFACES_ACTIONS[] = {
     {"truth", "t", "show or hide the true function and the regret", toggle_truth, unless_built_in,
      0, "truth"},
     CURSOR_ACTIONS,
+    {"page", "v", "show the next kind of picture: slice, ternary, table or profiles", next_page,
+     unless_pages, 0, "page"},
+    {"zoom", "Z", "look closer round the cursor, closer still, and then at everything", change_zoom,
+     unless_zoomable, 0, "zoom"},
     {"take cursor", "c", "make the cursor's settings the next trial", take_cursor, NULL, CHANGES,
      "take cursor"},
     {"take PES", "P", "run what would tell most about where the best is", take_choice, NULL,

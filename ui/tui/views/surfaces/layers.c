@@ -1,4 +1,4 @@
-/* The Surfaces view's pictures, with each rule's choice marked. */
+/* The panels that each show one layer of the slice. */
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "ui/present/priors.h"
@@ -8,99 +8,121 @@
 #include <math.h>
 #include <stdlib.h>
 
-static Canvas draw_border(const App *app, const Picture *picture, Canvas *panel, bool leads) {
+static Phrase layer_title(const App *app, const Picture *picture, bool narrow) {
+    const Outcome *outcome = &picture->study->setup.outcomes[picture->cut->outcome];
     Layer layer = picture->layer;
-    const Setup *setup = &picture->study->setup;
-    bool modelled = picture->slice && picture->slice->modelled;
-    bool narrow = panel->width < 20 && !app->maximised;
-    Phrase title = phrase_of("%s", layer != LAYER_SPREAD ? LOOKS[layer].title
-                                   : modelled            ? (narrow ? "Spread" : "Uncertainty")
-                                                         : (narrow ? "Gaps" : "Unexplored"));
-    const Outcome *outcome = &setup->outcomes[app->outcome];
     if (layer == LAYER_MEAN)
-        title = phrase_of("%s %s", outcome->formula ? "Exact" : title.text, outcome->name);
-    Canvas inside = panel_draw(panel, LOOKS[layer].ink, "%s%s", title.text, leads ? " ●" : "");
-    Canvas canvas = *panel;
-    if (leads)
-        panel_light(canvas, LOOKS[layer].ink);
-    Axis wanted = specified_range(outcome);
-    if (is_gain(layer))
-        panel_badge(canvas, STYLE(INK_FAINT), LOOKS[layer].brief);
-    else if (layer == LAYER_MEAN && modelled && *sources_alone_text(picture->study, app->outcome))
+        return phrase_of("%s %s", outcome->formula ? "Exact" : LOOKS[layer].title, outcome->name);
+    if (layer == LAYER_SPREAD && picture->slice && !picture->slice->modelled)
+        return phrase_of(narrow ? "Gaps" : "Unexplored");
+    if (layer == LAYER_SPREAD && narrow)
+        return phrase_of("Spread");
+    return rule_title(app, layer);
+}
+
+static void badge_prediction(const App *app, const Picture *picture, Canvas canvas) {
+    const Setup *setup = &picture->study->setup;
+    const SliceSpec *cut = picture->cut;
+    bool modelled = picture->slice && picture->slice->modelled;
+    Axis wanted = specified_range(&setup->outcomes[cut->outcome]);
+    if (cut->zoom)
+        panel_badge(canvas, STYLE(INK_ACCENT), phrase_of("zoom ×%d", 1 << cut->zoom).text);
+    else if (modelled && *sources_alone_text(picture->study, cut->outcome))
         panel_badge(canvas, STYLE(INK_GIVEN),
                     canvas.width < 50 ? "sources" : "from the sources alone");
-    else if (layer == LAYER_MEAN && modelled && picture->cut->up >= 0 && wanted.low < wanted.high)
+    else if (layer_is_veiled(picture_layer(picture)))
+        panel_badge(canvas, STYLE(INK_DIM), "grey: out of spec");
+    else if (modelled && cut->up >= 0 && wanted.low < wanted.high)
         panel_badge(canvas, STYLE(INK_DIM),
                     phrase_of("bright: %s", range_phrase(wanted.low, wanted.high).text).text);
-    else if (layer == LAYER_MEAN && setup->outcome_count > 1)
+    else if (setup->outcome_count > 1 && cut->outcome == app->outcome)
         panel_hint(canvas, false, "o", "next outcome");
+}
+
+static Canvas draw_border(const App *app, const Picture *picture, Canvas *panel) {
+    Layer layer = picture->layer;
+    bool leads = layer == leading_layer(app, surfaces_of(app));
+    Phrase title = layer_title(app, picture, panel->width < 20 && !app->maximised);
+    Canvas inside = panel_draw(panel, LOOKS[layer].ink, "%s%s", title.text, leads ? " ●" : "");
+    if (leads)
+        panel_light(*panel, LOOKS[layer].ink);
+    if (layer == LAYER_MEAN)
+        badge_prediction(app, picture, *panel);
+    else if (LOOKS[layer].brief)
+        panel_badge(*panel, STYLE(INK_FAINT), LOOKS[layer].brief);
     return inside;
 }
 
-static const double *choice_of(const App *app, const Surfaces *surfaces, Layer layer) {
-    const Choices *choices = current_choices(app, surfaces);
-    if (choices && layer == LAYER_MEAN && choices->has_best)
-        return choices->best;
-    if (choices && is_gain(layer) && choices->gains[layer].count)
-        return choices->gains[layer].items[0].point;
-    return NULL;
-}
-
-/* Whether this layer's rule would pick the next trial. */
-static bool leads(const App *app, const Surfaces *surfaces, Layer layer) {
-    const Proposals *next = &surfaces->choices.next;
-    Acquisition rule = app->acquisition ? app->acquisition : app_study(app)->setup.acquisition;
-    if (!rule && next->count && !pending_trial(app))
-        rule = next->items[0].by;
-    return is_gain(layer) && rule == acquisition_of_gain(layer);
-}
-
-void draw_layer(const App *app, Surfaces *surfaces, Canvas canvas, Layer layer, int labels) {
-    Picture picture = picture_of(app, surfaces->slice, layer);
+/* Returns its chart, or NULL if there is nothing to show yet. */
+static Chart *draw_picture(const App *app, Picture picture, Canvas canvas, int labels) {
+    Layer layer = picture.layer;
     bool modelled = picture.slice && picture.slice->modelled;
-    Canvas inside = draw_border(app, &picture, &canvas, leads(app, surfaces, layer));
-    if (is_gain(layer) && !modelled) {
+    Canvas inside = draw_border(app, &picture, &canvas);
+    if ((layer < RULE_LAYERS || layer == LAYER_IN_SPEC) && !modelled) {
         if (picture.slice)
             draw_notice(inside,
-                        phrase_of("what a trial would tell about %s", LOOKS[layer].about).text);
-        return;
+                        is_gain(layer)
+                            ? phrase_of("what a trial would tell about %s", LOOKS[layer].about).text
+                            : "comes with the model");
+        return NULL;
     }
-    picture_frame(app, &picture, inside, picture_scale(&picture), labels);
+    picture_frame(app, &picture, inside,
+                  is_gain(layer) ? gain_scale(app, surfaces_of(app)) : picture_scale(&picture),
+                  labels | (app->maximised ? LABEL_BOTH : 0));
     picture_paint(&picture, true);
     if (layer == LAYER_MEAN && picture.slice && !modelled)
         draw_notice(canvas_part(picture.plot.area, 0, 0, picture.plot.area.width, 4),
-                    model_unready(picture.slice->model->fitted, app->outcome));
-    picture_caption(&picture, canvas, labels);
+                    model_unready(picture.slice->model->fitted, picture.cut->outcome));
+    if (!(labels & LABEL_ALIGNED) || app->maximised)
+        picture_caption(&picture, canvas, labels);
     picture_mark_trials(&picture);
-    const double *choice = choice_of(app, surfaces, layer);
-    if (modelled && layer != LAYER_MEAN)
-        picture_mark_peak(&picture, choice);
-    if (choice)
-        picture_mark(&picture, choice,
-                     layer == LAYER_MEAN
-                         ? PEN(.name = "best prediction", .ink = INK_GOOD, .marker = L'★')
-                         : PEN(.name = "choice", .ink = LOOKS[layer].ink,
-                               .marker = picture_holds(&picture, choice) ? L'◆' : L'◇'),
-                     0);
+    picture_mark_picks(app, &picture);
     picture_mark_cursor(&picture);
+    return picture.plot.chart;
+}
+
+void draw_layer(const App *app, Surfaces *surfaces, Canvas canvas, Layer layer, int labels) {
+    draw_picture(app, picture_of(app, surfaces->slice, layer), canvas, labels);
+}
+
+void draw_rule_maps(const App *app, Surfaces *surfaces, Canvas canvas, int columns, int labels) {
+    Chart *gains[GAIN_KINDS];
+    int count = 0;
+    Canvas row = {0};
+    for (Layer rule = 0; rule < RULE_LAYERS; rule++) {
+        int place = (int)rule % columns;
+        if (!place)
+            row = cut_top(&canvas, canvas.height * columns / (RULE_LAYERS - (int)rule));
+        Chart *chart = draw_picture(app, picture_of(app, surfaces->slice, rule),
+                                    cut_share(&row, columns - place), labels);
+        if (chart && is_gain(rule))
+            gains[count++] = chart;
+    }
+    charts_share_colours(gains, count);
+}
+
+void draw_beside(const App *app, Surfaces *surfaces, Canvas canvas, int labels) {
+    SliceSpec cut = surfaces->cut;
+    cut.outcome = outcome_beside(app, surfaces);
+    draw_picture(app, picture_along(app, &cut, surfaces->sheets.slices[1], LAYER_MEAN), canvas,
+                 labels);
 }
 
 /* Along the slice's axes alone, each of which counts as 1; NAN where no trial could be run. */
 static double *gaps_to(const Slice *slice, const double *const *points, int count) {
     double *gaps = allocate((size_t)slice->rows * slice->columns, sizeof *gaps);
+    double places[MOST_OPENING_POINTS][2];
+    for (int k = 0; k < count; k++)
+        cut_locate(&slice->cut, &slice->model->study->setup.space, points[k], &places[k][0],
+                   &places[k][1]);
     for (int i = 0; i < slice->rows * slice->columns; i++) {
         double x = axis_share(&slice->x, slice->across[i % slice->columns]), nearest = 0.5;
-        for (int k = 0; k < count; k++) {
-            double across =
-                x - axis_share(&slice->x, axis_place(&slice->x, points[k][slice->cut.across]));
-            double up =
-                slice->cut.up < 0
-                    ? 0
-                    : axis_share(&slice->y,
-                                 heatmap_sample(&slice->y, i / slice->columns, slice->rows)) -
-                          axis_share(&slice->y, axis_place(&slice->y, points[k][slice->cut.up]));
-            nearest = fmin(nearest, hypot(across, up));
-        }
+        double y =
+            axis_share(&slice->y, heatmap_sample(&slice->y, i / slice->columns, slice->rows));
+        for (int k = 0; k < count; k++)
+            nearest = fmin(nearest,
+                           hypot(x - axis_share(&slice->x, places[k][0]),
+                                 slice->cut.up < 0 ? 0 : y - axis_share(&slice->y, places[k][1])));
         gaps[i] = isnan(slice->layers[LAYER_SPREAD][i]) ? NAN : nearest;
     }
     return gaps;
@@ -129,6 +151,7 @@ void draw_first_trials(const App *app, Surfaces *surfaces, Canvas canvas) {
                              .ramp = RAMP_ACCENT,
                              .reversed = true,
                              .skew = 1.2,
+                             .no_hatching = picture.cut->ternary,
                              .no_colour_bar = true});
     free(gaps);
     for (int i = count - 1; i >= 0; i--) {
@@ -142,9 +165,9 @@ void draw_first_trials(const App *app, Surfaces *surfaces, Canvas canvas) {
                          : trial->status == TRIAL_PENDING ? L'○'
                                                           : L'×';
         }
-        chart_point(chart, pen, axis_place(&chart->x, points[i][picture.cut->across]),
-                    line ? 0 : axis_place(&chart->y, points[i][picture.cut->up]),
-                    opening_number(app, i));
+        double x, y;
+        cut_locate(picture.cut, &picture.study->setup.space, points[i], &x, &y);
+        chart_point(chart, pen, x, line ? 0 : y, opening_number(app, i));
     }
     picture_caption(&picture, canvas, LABEL_BOTH);
     picture_mark_cursor(&picture);

@@ -6,16 +6,24 @@
 #include <math.h>
 #include <stdlib.h>
 
-Picture picture_of(const App *app, const Slice *slice, Layer layer) {
+Picture picture_along(const App *app, const SliceSpec *cut, const Slice *slice, Layer layer) {
     const Study *study = app_study(app);
-    const SliceSpec *cut = &surfaces_of(app)->cut;
     bool usable = slice && model_suits(slice->model, study) && cut_same_axes(&slice->cut, cut) &&
-                  slice->cut.outcome == app->outcome && (layer != LAYER_TRUTH || slice->cut.truth);
+                  slice->cut.outcome == cut->outcome &&
+                  (layer != LAYER_TRUTH || slice->cut.truth) &&
+                  (layer != LAYER_IN_USE || slice->cut.in_use);
     return (Picture){.study = study, .cut = cut, .slice = usable ? slice : NULL, .layer = layer};
 }
 
+Picture picture_of(const App *app, const Slice *slice, Layer layer) {
+    return picture_along(app, &surfaces_of(app)->cut, slice, layer);
+}
+
 SliceLayer picture_layer(const Picture *picture) {
+    Canvas area = picture->plot.area;
+    bool coarse = area.grid && !area.grid->recording && theme_has_backgrounds();
     return (SliceLayer){.study = picture->study,
+                        .cell_rows = coarse ? area.height : 0,
                         .cut = picture->cut,
                         .slice = picture->slice,
                         .layer = picture->layer};
@@ -34,8 +42,10 @@ void picture_frame(const App *app, Picture *picture, Canvas inside, Axis scale, 
     scale.name = scale.name ?: picture_scale(picture).name;
     picture->scale = scale;
     picture->plot = plot_chart(inside, layer_chart(picture_layer(picture), scale), labels);
-    if (surfaces->plot_count < MAX_PLOTS)
+    if (surfaces->plot_count < MAX_PLOTS) {
+        surfaces->plot_params[surfaces->plot_count] = picture->cut->across;
         surfaces->plots[surfaces->plot_count++] = picture->plot;
+    }
 }
 
 void picture_paint(const Picture *picture, bool colour_bar) {

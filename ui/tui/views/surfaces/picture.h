@@ -17,6 +17,8 @@ typedef struct {
 
 /* `slice` may be NULL, or out of date. */
 Picture picture_of(const App *app, const Slice *slice, Layer layer);
+/* The same on other axes, or of another outcome. It borrows `cut`. */
+Picture picture_along(const App *app, const SliceSpec *cut, const Slice *slice, Layer layer);
 SliceLayer picture_layer(const Picture *picture);
 /* The range of the layer's values. */
 Axis picture_scale(const Picture *picture);
@@ -35,3 +37,9 @@ void picture_mark_trials(const Picture *picture);
 /* The greatest value on the slice, unless the mark of `choice`, which may be NULL, is there. */
 void picture_mark_peak(const Picture *picture, const double *choice);
 void picture_mark_cursor(const Picture *picture);
+
+/* picks.c */
+/* On a rule's picture, its pick and its peak. On the prediction, the best and every rule's pick. */
+void picture_mark_picks(const App *app, const Picture *picture);
+/* One scale for the three gains, which are all in nats. */
+Axis gain_scale(const App *app, const Surfaces *surfaces);

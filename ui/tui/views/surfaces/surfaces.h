@@ -2,22 +2,36 @@
 #pragma once
 
 #include "core/study/computed.h"
+#include "ui/present/maps/choice.h"
+#include "ui/present/maps/effects.h"
 #include "ui/present/maps/slice.h"
+#include "ui/present/maps/table.h"
 #include "ui/tui/app.h"
 #include "ui/tui/views/opening.h"
-#include "ui/tui/widgets/plot.h"
+#include "ui/tui/views/views.h"
 
-/* What would be run next, from the very computation that asking does. */
+/* What asking would give, from the very computation that asking does. */
+typedef struct {
+    Proposals proposals; /* one, or none */
+    Posterior posterior; /* there, if the outcome has a model */
+} Pick;
+
 typedef struct {
     SharedModel *model; /* held; NULL if there are none */
     int outcome;
     Acquisition acquisition;
-    Proposals next, gains[GAIN_KINDS]; /* each has one proposal, or none */
-    Error refusal;                     /* why there is no `next` */
+    bool of_each_rule;
+    Pick next, rules[RULE_LAYERS];
+    Error refusal; /* why there is no `next` */
     bool has_best;
     double best[MAX_PARAMS]; /* the best predicted point */
     Posterior at_best;
 } Choices;
+
+/* NULL if there is none. */
+static inline const Proposal *proposal_of(const Pick *pick) {
+    return pick->proposals.count ? pick->proposals.items : NULL;
+}
 
 /* The model at the cursor. */
 typedef struct {
@@ -28,10 +42,38 @@ typedef struct {
     double point[MAX_PARAMS];
     bool permitted, modelled;
     Detail detail;
+    int beside; /* another outcome that has a say, or -1 */
+    Detail beside_detail;
     double truth, exact; /* of a built-in problem and a computed outcome; otherwise NAN */
 } CursorReadout;
 
-enum { MAX_PLOTS = 12 };
+enum { MAX_PLOTS = 16, MOST_PROFILES = 12 };
+
+/* What a page is drawn from, all of one model. */
+typedef struct {
+    Slice *slices[MOST_PROFILES];
+    int count;
+    bool tabled;
+    LevelTable table; /* over the first slice's axes */
+} Sheets;
+
+/* Which parameters matter. */
+typedef struct {
+    SharedModel *model; /* held; NULL if there is none */
+    int outcome;
+    bool with_effects;
+    Importance importance;
+    LevelEffects effects;
+} ParamRanking;
+
+/* A page's axes, while another is shown. */
+typedef struct {
+    bool known, by_user;
+    int across, up, third;
+} PageAxes;
+
+/* Which scores are pictured. */
+typedef enum { RULES_NONE, RULES_EACH, RULES_IN_USE } RulesShown;
 
 typedef struct {
     SliceSpec cut; /* the cursor is its `through` */
@@ -41,13 +83,32 @@ typedef struct {
     bool placed;   /* the user put the cursor there, so it stays */
     int seen_trial, seen_position;
 
-    Slice *slice; /* the last that was computed, or NULL */
+    MapChoice suited;
+    int suited_revision;
+    MapKind page;
+    bool page_chosen; /* by the user, as `chosen_page` */
+    MapKind chosen_page;
+    PageAxes axes[MAP_KIND_COUNT];
+    int order[MAX_PARAMS + 1]; /* see params_by_importance() */
+    int ordered_results;       /* how many there were when that was last changed */
+    RulesShown rules;
+
+    Sheets sheets;
+    Slice *slice; /* the first of those, or NULL */
+    ParamRanking ranking;
     Choices choices;
     CursorReadout readout;
     Opening opening;
+    ParallelCache parallel;
+    TrialFlags *flags; /* for the front; or NULL */
+    int flags_revision;
 
-    Plot plots[MAX_PLOTS]; /* as last drawn, for the mouse */
+    /* As last drawn, for the mouse. */
+    Plot plots[MAX_PLOTS];
+    int plot_params[MAX_PLOTS]; /* what is across each */
     int plot_count;
+    Plot table_plot;
+    TableWindow table_window;
 } Surfaces;
 
 extern const KeyAction SURFACES_ACTIONS[];
@@ -58,14 +119,27 @@ static inline bool is_roomy(Canvas canvas) {
     return canvas.width >= 3 * SIDE_WIDTH && canvas.height >= 31;
 }
 
-/* The gains are about an unknown highest or lowest value, so not of a target or a formula. */
-static inline bool has_gains(const Setup *setup, int index) {
-    const Outcome *outcome = &setup->outcomes[index];
-    return (outcome->goal == GOAL_MAXIMIZE || outcome->goal == GOAL_MINIMIZE) && !outcome->formula;
-}
-
 /* Whichever view is shown. */
 Surfaces *surfaces_of(const App *app);
+
+/* pages.c */
+/* Keeps the page and its axes fit for the study. */
+void page_update(const App *app, Surfaces *surfaces);
+/* Takes in a new ranking. */
+void page_reorder(const App *app, Surfaces *surfaces);
+/* Whether the results have grown enough since the axes were chosen to choose them again. */
+bool page_outgrown(const App *app, const Surfaces *surfaces);
+/* Fills params[most] with the profiles that are in sight with the cursor's. Returns how many. */
+int page_profiles(const App *app, const Surfaces *surfaces, int most, int *params);
+/* Another outcome that has a say, to picture beside the chosen one; or -1. */
+int outcome_beside(const App *app, const Surfaces *surfaces);
+/* As View.show_page. */
+const char *show_page(App *app, int index);
+void next_page(App *app);
+void next_profile(App *app, int step);
+void change_zoom(App *app);
+const char *unless_pages(const App *app);
+const char *unless_zoomable(const App *app);
 
 /* cursor.c */
 /* Keeps the cut valid for the study, and the cursor on what matters until the user moves it. */
@@ -99,6 +173,8 @@ const char *unless_held(const App *app);
 /* work.c */
 void surfaces_work(App *app, Surfaces *surfaces);
 void surfaces_release(void *state);
+/* Whether the page's pictures are of the study as it is shown. */
+bool sheets_are_current(const App *app, const Surfaces *surfaces);
 /* The choices, if they are those of the study as it is shown; or NULL. */
 const Choices *current_choices(const App *app, const Surfaces *surfaces);
 /* Reads the latest model at the cursor, if either has changed. NULL if there is no model yet. */
@@ -106,17 +182,56 @@ const CursorReadout *read_cursor(const App *app, Surfaces *surfaces);
 
 /* layers.c: one layer's panel. `labels` are as plot_axes() takes them. */
 void draw_layer(const App *app, Surfaces *surfaces, Canvas canvas, Layer layer, int labels);
+/* The four rules, in so many columns. The three gains share a scale. */
+void draw_rule_maps(const App *app, Surfaces *surfaces, Canvas canvas, int columns, int labels);
+/* The prediction of outcome_beside(). */
+void draw_beside(const App *app, Surfaces *surfaces, Canvas canvas, int labels);
 /* Where the first trials lie, over how far each place is from any of them. */
 void draw_first_trials(const App *app, Surfaces *surfaces, Canvas canvas);
 
+/* lines.c */
+/* The rules along one parameter, one above another, in line with a prediction above them. */
+void draw_rule_lines(const App *app, Surfaces *surfaces, Canvas canvas);
+void draw_profiles(const App *app, Surfaces *surfaces, Canvas canvas, int most);
+
+/* levels.c. Each height is the one, at most `most`, at which the rows are evenly spaced. */
+int table_height(const App *app, const Surfaces *surfaces, int most);
+/* With a row for each level. */
+int table_least_height(const App *app, const Surfaces *surfaces);
+void draw_table(const App *app, Surfaces *surfaces, Canvas canvas);
+int effects_height(const App *app, const Surfaces *surfaces, int most);
+void draw_effects(const App *app, const Surfaces *surfaces, Canvas canvas);
+
+/* picks.c */
+/* The layer of the rule that picks the next trial, or LAYER_COUNT if none of them does. */
+Layer leading_layer(const App *app, const Surfaces *surfaces);
+/* That, or the nearest thing to it, for a page with room for one rule. */
+Layer one_rule_layer(const App *app, const Surfaces *surfaces);
+/* "JES", or what the rule in use looks for. */
+Phrase rule_title(const App *app, Layer layer);
+enum { PICKS_HEIGHT = RULE_LAYERS + 5 };
+void draw_picks(const App *app, const Surfaces *surfaces, const CursorReadout *readout,
+                Canvas canvas);
+
 /* readouts.c. `readout` may be NULL. */
-enum { READING_ROWS = 8 }; /* of the cursor's panel, beneath the settings */
-void draw_distribution(const App *app, const CursorReadout *readout, Canvas canvas);
+void draw_distribution(const App *app, const CursorReadout *readout, bool beside, Canvas canvas);
+/* "81 ± 4.2" */
+Phrase estimate_phrase(const Posterior *posterior);
 void draw_gains(const CursorReadout *readout, Canvas canvas);
+bool any_outcome_bounded(const Setup *setup);
+/* Of the cursor's panel, beneath the settings. */
+int reading_rows(const App *app, const Surfaces *surfaces);
 void draw_cursor_panel(const App *app, const Surfaces *surfaces, const CursorReadout *readout,
                        Canvas canvas);
 void draw_cursor_line(const App *app, const Surfaces *surfaces, const CursorReadout *readout,
                       Canvas row);
+
+/* trials.c */
+/* As running text, to a few digits. */
+void draw_brief_settings(Canvas canvas, const Space *space, const double *point);
 void draw_next(const App *app, const Surfaces *surfaces, Canvas canvas);
 void draw_latest(const App *app, Canvas canvas);
-void draw_leaders(const App *app, const Surfaces *surfaces, Canvas canvas);
+/* The height that the leaders' text needs in a panel of this width. */
+int leaders_height(const App *app, int width);
+/* With `progress`, the results in order take up the rest of the panel. */
+void draw_leaders(const App *app, const Surfaces *surfaces, Canvas canvas, bool progress);

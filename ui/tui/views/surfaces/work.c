@@ -1,34 +1,126 @@
-/* What the Surfaces view computes: the slice first, then the choices, and the cursor's reading. */
+/* What the Surfaces view computes: the page's sheets first, then the choices, and the cursor's
+ * reading. */
+#include "core/domain/results.h"
 #include "core/search/suggest.h"
 #include "core/study/problems.h"
 #include "ui/tui/views/surfaces/surfaces.h"
 #include "ui/tui/views/views.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 Surfaces *surfaces_of(const App *app) {
     return app_state((App *)app, &SURFACES_VIEW);
 }
 
-static void compute_slice(void *data, Progress *progress) {
-    slice_compute(*(Slice **)data, &progress->cancel);
+static void compute_sheets(void *data, Progress *progress) {
+    Sheets *sheets = data;
+    const Slice *first = sheets->slices[0];
+    for (int i = 0; i < sheets->count; i++) {
+        slice_compute(sheets->slices[i], &progress->cancel);
+        progress->permille = 1000 * (i + 1) / sheets->count;
+    }
+    if (first->cut.in_use && !progress->cancel)
+        slices_score(sheets->slices, sheets->count);
+    if (sheets->tabled)
+        sheets->table = level_table_of(first->model->study, &first->cut);
 }
 
-static void release_slice(void *data) {
-    slice_free(*(Slice **)data);
+static void show_sheets(App *app, void *replaced) {
+    (void)replaced;
+    surfaces_of(app)->slice = surfaces_of(app)->sheets.slices[0];
+}
+
+static void release_sheets(void *data) {
+    Sheets *sheets = data;
+    level_table_free(&sheets->table);
+    for (int i = 0; i < sheets->count; i++)
+        slice_free(sheets->slices[i]);
 }
 
 static const JobKind SLICING = {.label = "drawing the surfaces",
-                                .size = sizeof(Slice *),
-                                .work = compute_slice,
-                                .release = release_slice};
+                                .size = sizeof(Sheets),
+                                .work = compute_sheets,
+                                .finish = show_sheets,
+                                .release = release_sheets};
 
-static void choose(const Choices *choices, Acquisition acquisition, Progress *progress,
-                   Proposals *proposals, Error *error) {
+/* Fills cuts[MOST_PROFILES]. Returns how many. */
+static int wanted_cuts(const App *app, const Surfaces *surfaces, SliceSpec *cuts) {
+    cuts[0] = cuts[1] = surfaces->cut;
+    if (surfaces->page != MAP_PROFILES) {
+        cuts[1].outcome = outcome_beside(app, surfaces);
+        cuts[1].in_use = cuts[1].truth = false;
+        return 1 + (cuts[1].outcome >= 0 && surfaces->page != MAP_TABLE);
+    }
+    int params[MOST_PROFILES], count = page_profiles(app, surfaces, MOST_PROFILES, params);
+    for (int i = 0; i < count; i++) {
+        cuts[i] = surfaces->cut;
+        cuts[i].across = params[i];
+    }
+    return count;
+}
+
+static bool sheets_are(const Surfaces *surfaces, const SharedModel *model, const SliceSpec *cuts,
+                       int count) {
+    const Sheets *sheets = &surfaces->sheets;
+    bool same = sheets->count == count && sheets->tabled == (surfaces->page == MAP_TABLE);
+    for (int i = 0; same && i < count; i++)
+        same = slice_is(sheets->slices[i], model, &cuts[i]);
+    return same;
+}
+
+static void rank(void *data, Progress *progress) {
+    ParamRanking *ranking = data;
+    const Model *model = ranking->model->fitted;
+    ranking->importance = insight_importance(model, ranking->outcome);
+    if (ranking->with_effects && !progress->cancel)
+        ranking->effects = level_effects(model, ranking->outcome, &ranking->importance);
+}
+
+static void show_ranking(App *app, void *replaced) {
+    (void)replaced;
+    page_reorder(app, surfaces_of(app));
+}
+
+static void release_ranking(void *data) {
+    ParamRanking *ranking = data;
+    importance_free(&ranking->importance);
+    level_effects_free(&ranking->effects);
+    model_release(ranking->model);
+}
+
+static const JobKind RANKING = {.label = "ranking the parameters",
+                                .size = sizeof(ParamRanking),
+                                .work = rank,
+                                .finish = show_ranking,
+                                .release = release_ranking};
+
+static bool needs_ranking(const App *app, const Surfaces *surfaces) {
+    const ParamRanking *ranking = &surfaces->ranking;
+    if (model_unready(app->model->fitted, app->outcome))
+        return false;
+    return page_outgrown(app, surfaces) ||
+           (surfaces->page == MAP_TABLE &&
+            (ranking->model != app->model || ranking->outcome != app->outcome ||
+             !ranking->with_effects));
+}
+
+bool sheets_are_current(const App *app, const Surfaces *surfaces) {
+    SliceSpec cuts[MOST_PROFILES];
+    return app_model(app) && !needs_ranking(app, surfaces) &&
+           sheets_are(surfaces, app_model(app), cuts, wanted_cuts(app, surfaces, cuts));
+}
+
+static void choose(const Choices *choices, Acquisition acquisition, Progress *progress, Pick *pick,
+                   Error *error) {
     Request request = {.acquisition = acquisition, .cancel = &progress->cancel};
-    if (progress->cancel || !model_suggest(choices->model->fitted, &request, proposals, error))
-        *proposals = (Proposals){0};
-    progress->permille += 1000 / (GAIN_KINDS + 2);
+    if (progress->cancel ||
+        !model_suggest(choices->model->fitted, &request, &pick->proposals, error))
+        *pick = (Pick){0};
+    if (proposal_of(pick) && model_ready(choices->model, choices->outcome))
+        snapshot_predict(choices->model->snapshot, choices->outcome, proposal_of(pick)->point, 1,
+                         &pick->posterior);
+    progress->permille += 1000 / (RULE_LAYERS + 2);
 }
 
 static void compute_choices(void *data, Progress *progress) {
@@ -38,8 +130,8 @@ static void compute_choices(void *data, Progress *progress) {
     if (!model_ready(choices->model, choices->outcome) ||
         choices->outcome >= setup_objectives(setup))
         return;
-    for (int gain = 0; has_gains(setup, choices->outcome) && gain < GAIN_KINDS; gain++)
-        choose(choices, acquisition_of_gain(gain), progress, &choices->gains[gain], &(Error){0});
+    for (Layer rule = 0; choices->of_each_rule && rule < RULE_LAYERS; rule++)
+        choose(choices, rule_of_layer(rule), progress, &choices->rules[rule], &(Error){0});
     choices->has_best =
         !progress->cancel &&
         snapshot_best(choices->model->snapshot, choices->outcome, choices->best, &choices->at_best);
@@ -47,9 +139,9 @@ static void compute_choices(void *data, Progress *progress) {
 
 static void release_choices(void *data) {
     Choices *choices = data;
-    proposals_free(&choices->next);
-    for (int gain = 0; gain < GAIN_KINDS; gain++)
-        proposals_free(&choices->gains[gain]);
+    proposals_free(&choices->next.proposals);
+    for (Layer rule = 0; rule < RULE_LAYERS; rule++)
+        proposals_free(&choices->rules[rule].proposals);
     model_release(choices->model);
 }
 
@@ -68,7 +160,6 @@ const Choices *current_choices(const App *app, const Surfaces *surfaces) {
 
 void surfaces_work(App *app, Surfaces *surfaces) {
     SharedModel *model = app->model;
-    const Slice *slice = surfaces->slice;
     /* The choices give way to a suggestion that the user is waiting for. */
     bool settled = app_model(app) && !jobs_state(app->jobs).holds_keys;
     if (!settled)
@@ -76,12 +167,26 @@ void surfaces_work(App *app, Surfaces *surfaces) {
     /* A slice under way is left to finish, so that a held key still shows movement. */
     if (!model || !model_suits(model, app_study(app)) || jobs_running(app->jobs, &SLICING))
         return;
-    if (!slice_is(slice, model, &surfaces->cut)) {
-        Slice *next = slice_new(model, &surfaces->cut);
-        jobs_start(app->jobs, &SLICING, &next, &surfaces->slice);
+    if (needs_ranking(app, surfaces) && !jobs_running(app->jobs, &RANKING)) {
+        ParamRanking ranking = {.model = model_hold(model),
+                                .outcome = app->outcome,
+                                .with_effects = surfaces->page == MAP_TABLE};
+        jobs_start(app->jobs, &RANKING, &ranking, &surfaces->ranking);
+    }
+    if (jobs_running(app->jobs, &RANKING) && page_outgrown(app, surfaces))
+        return; /* The axes are about to change. */
+    SliceSpec cuts[MOST_PROFILES];
+    int count = wanted_cuts(app, surfaces, cuts);
+    if (!sheets_are(surfaces, model, cuts, count)) {
+        Sheets sheets = {.count = count, .tabled = surfaces->page == MAP_TABLE};
+        for (int i = 0; i < count; i++)
+            sheets.slices[i] = slice_new(model, &cuts[i]);
+        jobs_start(app->jobs, &SLICING, &sheets, &surfaces->sheets);
     } else if (settled && !current_choices(app, surfaces) && !jobs_running(app->jobs, &CHOOSING)) {
-        Choices choices = {
-            .model = model_hold(model), .outcome = app->outcome, .acquisition = app->acquisition};
+        Choices choices = {.model = model_hold(model),
+                           .outcome = app->outcome,
+                           .acquisition = app->acquisition,
+                           .of_each_rule = surfaces->rules == RULES_EACH};
         jobs_start(app->jobs, &CHOOSING, &choices, &surfaces->choices);
     }
 }
@@ -115,6 +220,12 @@ const CursorReadout *read_cursor(const App *app, Surfaces *surfaces) {
         readout->exact = computed_value(readout->computed, cut->outcome, readout->point);
     if (readout->modelled)
         snapshot_detail(readout->model->snapshot, cut->outcome, readout->point, &readout->detail);
+    readout->beside = outcome_beside(app, surfaces);
+    if (readout->beside >= 0)
+        snapshot_detail(readout->model->snapshot, readout->beside, readout->point,
+                        &readout->beside_detail);
+    if (!readout->permitted)
+        readout->beside_detail.posterior.better = readout->beside_detail.others = 0;
     if (!readout->permitted) /* A result there could not be the best. */
         readout->detail.posterior.better = readout->detail.others = 0;
     if (cut->truth)
@@ -124,7 +235,10 @@ const CursorReadout *read_cursor(const App *app, Surfaces *surfaces) {
 
 void surfaces_release(void *state) {
     Surfaces *surfaces = state;
-    slice_free(surfaces->slice);
+    release_sheets(&surfaces->sheets);
+    release_ranking(&surfaces->ranking);
+    free(surfaces->flags);
+    free(surfaces->parallel.lines.items);
     release_choices(&surfaces->choices);
     clear_readout(&surfaces->readout);
     opening_release(&surfaces->opening);

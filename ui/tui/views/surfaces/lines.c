@@ -1,0 +1,154 @@
+/* Pictures along one parameter at a time: the rules in a stack, and the profiles side by side. */
+#include "models/support/stats.h"
+#include "ui/tui/views/surfaces/picture.h"
+#include "ui/tui/widgets/panel.h"
+
+#include <math.h>
+
+/* Its name goes in the margin, or in the corner where there is room for ticks. */
+static void draw_strip(const App *app, Surfaces *surfaces, Canvas strip, Layer layer, int labels) {
+    Picture picture = picture_of(app, surfaces->slice, layer);
+    bool leads = layer == leading_layer(app, surfaces);
+    Phrase name = phrase_of("%s%s", LOOKS[layer].title, leads ? " ●" : "");
+    picture_frame(app, &picture, strip,
+                  is_gain(layer) ? gain_scale(app, surfaces) : picture_scale(&picture), labels);
+    if (labels & LABEL_Y)
+        chart_text(picture.plot.chart,
+                   PEN(.ink = LOOKS[layer].ink, .label = name.text, .strong = true, .flush = true),
+                   picture.plot.x.low, picture.plot.y.high);
+    else
+        draw_text(strip, 0, picture.plot.area.height - 1, STYLE(LOOKS[layer].ink, 0, BOLD),
+                  name.text);
+    if (picture.slice && (picture.slice->modelled || layer == LAYER_IN_USE)) {
+        picture_paint(&picture, false);
+        picture_mark_picks(app, &picture);
+    }
+    picture_mark_cursor(&picture);
+}
+
+void draw_rule_lines(const App *app, Surfaces *surfaces, Canvas canvas) {
+    Layer layers[RULE_LAYERS] = {one_rule_layer(app, surfaces)};
+    int count = 1;
+    Phrase title = rule_title(app, layers[0]);
+    if (surfaces->rules == RULES_EACH) {
+        title = phrase_of("PES, MES, JES and EI");
+        for (count = 0; count < RULE_LAYERS; count++)
+            layers[count] = count;
+    } else if (any_outcome_bounded(&app_study(app)->setup)) {
+        layers[count++] = LAYER_IN_SPEC;
+    }
+    Canvas inside = panel_draw(&canvas, INK_STRONG, "%s", title.text);
+    if (surfaces->rules == RULES_EACH)
+        panel_badge(canvas, STYLE(INK_FAINT),
+                    phrase_of("the first three from 0 to %s nats",
+                              number_rounded(gain_scale(app, surfaces).high, 2).text)
+                        .text);
+    else if (LOOKS[layers[0]].brief)
+        panel_badge(canvas, STYLE(INK_FAINT), LOOKS[layers[0]].brief);
+    int axis_rows = canvas.grid->recording ? 2 : 1, rows = (inside.height - axis_rows) / count;
+    cut_top(&inside,
+            inside.height - axis_rows - count * rows); /* Equal scales need equal heights. */
+    for (int i = 0; i < count; i++) {
+        bool last = i + 1 == count;
+        draw_strip(app, surfaces, cut_top(&inside, last ? inside.height : rows), layers[i],
+                   LABEL_ALIGNED | (rows > 2 ? LABEL_Y : 0) | (last ? LABEL_X : 0));
+    }
+    if (!canvas.grid->recording)
+        panel_caption(
+            canvas, STYLE(INK_DIM),
+            phrase_of("%s →", app_study(app)->setup.space.params[surfaces->cut.across].name).text);
+}
+
+static const Slice *profile_along(const Surfaces *surfaces, int param) {
+    for (int i = 0; i < surfaces->sheets.count; i++)
+        if (surfaces->sheets.slices[i]->cut.across == param)
+            return surfaces->sheets.slices[i];
+    return NULL;
+}
+
+/* What the profiles have in common. */
+typedef struct {
+    Axis values;
+    Layer rule;
+    double peak; /* of that rule's score */
+} ProfileScales;
+
+static ProfileScales find_scales(const App *app, const Surfaces *surfaces, const int *params,
+                                 int count) {
+    ProfileScales scales = {.values = axis_empty(false), .rule = one_rule_layer(app, surfaces)};
+    SliceSpec cut = surfaces->cut;
+    for (int i = 0; i < count; i++) {
+        cut.across = params[i];
+        Picture picture = picture_along(app, &cut, profile_along(surfaces, params[i]), LAYER_MEAN);
+        if (!picture.slice)
+            continue;
+        Axis own = picture_scale(&picture);
+        axis_include(&scales.values, own.low);
+        axis_include(&scales.values, own.high);
+        picture.layer = scales.rule;
+        scales.peak = fmax(scales.peak, layer_range(picture_layer(&picture)).high);
+    }
+    scales.values = axis_padded(scales.values, 0);
+    return scales;
+}
+
+static void draw_rule_beneath(const Picture *picture, ProfileScales scales) {
+    const Slice *slice = picture->slice;
+    double shares[LINE_SAMPLES];
+    if (!slice || !(scales.peak > 0) || scales.rule == LAYER_SPREAD)
+        return;
+    for (int i = 0; i < slice->columns; i++)
+        shares[i] = clamp(slice->layers[scales.rule][i] / scales.peak, 0, 1);
+    chart_marginal(
+        picture->plot.chart,
+        PEN(.name = phrase_of("%s, as a share of its peak", LOOKS[scales.rule].title).text,
+            .ink = LOOKS[scales.rule].ink),
+        slice->across, shares, slice->columns);
+}
+
+static void draw_profile(const App *app, Surfaces *surfaces, Canvas canvas, int index,
+                         ProfileScales scales, int labels) {
+    const Param *param = &app_study(app)->setup.space.params[index];
+    SliceSpec cut = surfaces->cut;
+    cut.across = index;
+    bool moving = index == surfaces->cut.across;
+    Picture picture = picture_along(app, &cut, profile_along(surfaces, index), LAYER_MEAN);
+    Canvas inside = panel_draw(&canvas, param->context ? INK_GIVEN : INK_STRONG, "%s", param->name);
+    if (moving)
+        panel_light(canvas, INK_ACCENT);
+    panel_badge(canvas, STYLE(moving ? INK_ACCENT : INK_DIM),
+                setting_text(param, cut.through[index], 4, &(Numeral){0}));
+    picture_frame(app, &picture, inside, scales.values, labels);
+    picture_paint(&picture, false);
+    draw_rule_beneath(&picture, scales);
+    picture_mark_trials(&picture);
+    const Choices *choices = current_choices(app, surfaces);
+    const Proposal *next = choices && !pending_trial(app) ? proposal_of(&choices->next) : NULL;
+    if (next && cut_shows(&cut, &picture.study->setup.space, next->point))
+        chart_point(picture.plot.chart, PEN(.name = "next", .ink = INK_ACCENT, .marker = L'□'),
+                    axis_place(&picture.plot.x, next->point[index]), scales.values.low, 0);
+    picture_mark_cursor(&picture);
+}
+
+void draw_profiles(const App *app, Surfaces *surfaces, Canvas canvas, int most) {
+    enum { LEAST_WIDTH = 24 };
+    int params[MOST_PROFILES], count = page_profiles(app, surfaces, most, params);
+    int most_across = max_int(canvas.width / LEAST_WIDTH, 1);
+    int rows = (count + most_across - 1) / most_across;
+    ProfileScales scales = find_scales(app, surfaces, params, count);
+    Canvas key = cut_top(&canvas, 1);
+    int x = draw_format(key, 1, 0, STYLE(INK_MODEL, 0, BOLD), "Predicted %s",
+                        app_study(app)->setup.outcomes[app->outcome].name);
+    x = draw_text(key, x, 0, STYLE(INK_DIM), " along each parameter, through the cursor");
+    if (surfaces->cut.zoom)
+        x = draw_format(key, x, 0, STYLE(INK_ACCENT), ", zoom ×%d", 1 << surfaces->cut.zoom);
+    if (scales.peak > 0 && scales.rule != LAYER_SPREAD)
+        draw_right(canvas_part(key, x + 1, 0, key.width - x - 2, 1), 0,
+                   STYLE(LOOKS[scales.rule].ink),
+                   phrase_of("■ %s", rule_title(app, scales.rule).text).text);
+    for (int done = 0; rows; rows--) {
+        Canvas row = cut_top(&canvas, canvas.height / rows);
+        for (int left = (count - done + rows - 1) / rows; left; left--)
+            draw_profile(app, surfaces, cut_share(&row, left), params[done++], scales, LABEL_BOTH);
+    }
+}
