@@ -70,15 +70,15 @@ static Axis bent_for_leaders(Axis axis, Axis podium, bool less) {
     return axis;
 }
 
-/* Before any run, all tasks have one scale, so that they can be compared. */
+/* Before any run, all tasks have one scale, so that they can be compared. Later the selected
+ * curve's dips may leave it. */
 static void include_truth(Axis *axis, const Drawing *drawing) {
     const TrueCurves *truth = &drawing->look->truth;
     bool alone = !drawing->overview->any_value;
     Zoom zoom = drawing->look->zoom;
     for (int i = 0; i < truth->count * GRID_POINTS; i++)
-        if (alone || zoom == ZOOM_ALL ||
-            (i / GRID_POINTS == truth->selected &&
-             (zoom == ZOOM_USUAL || truth->values[i] > axis->high)))
+        if (alone || zoom == ZOOM_ALL || truth->values[i] > axis->high ||
+            (i + 1) % GRID_POINTS == 0)
             axis_include(axis, truth->values[i]);
     if (alone && zoom == ZOOM_USUAL) {
         axis_include(axis, 0);
@@ -364,5 +364,24 @@ Chart *curves_chart_of(const Study *study, int outcome) {
     RunOverview overview = run_overview(study, outcome);
     Chart *chart = curves_chart(study, &overview, &(CurvesLook){.selected = study_best(study, 0)});
     run_overview_free(&overview);
+    return chart;
+}
+
+Chart *run_chart(const Setup *setup, const Trial *trial, int outcome) {
+    OutcomeCurve curve = trial_curve(trial, outcome);
+    double *epochs = allocate(curve.count, 2 * sizeof *epochs), *values = epochs + curve.count;
+    Axis x = axis_empty(false), y = axis_empty(false);
+    for (int i = 0; i < curve.count; i++) {
+        axis_include(&x, epochs[i] = curve.points[i].epoch);
+        axis_include(&y, values[i] = curve.points[i].value);
+    }
+    x.whole = true;
+    x.name = "epoch";
+    y.log = y.low > 0 && spans_decades(y.low, y.high);
+    y.name = setup->outcomes[outcome].name;
+    Chart *chart = chart_new(x, axis_padded(y, 0.04));
+    chart_specification(chart, &setup->outcomes[outcome], ALONG_Y);
+    chart_line(chart, PEN(.name = "measured", .ink = INK_STRONG), epochs, values, curve.count);
+    free(epochs);
     return chart;
 }

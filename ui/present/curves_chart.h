@@ -35,3 +35,5 @@ int curves_drawn(const Study *study, const RunOverview *overview, const CurvesLo
 Chart *curves_chart(const Study *study, const RunOverview *overview, const CurvesLook *look);
 /* The usual chart of that outcome, with the best run selected. Likewise NULL. */
 Chart *curves_chart_of(const Study *study, int outcome);
+/* Every value that one run has of an outcome. It must have two. */
+Chart *run_chart(const Setup *setup, const Trial *trial, int outcome);

@@ -103,7 +103,7 @@ static void measure_contest(RunOverview *overview, const Study *study) {
             break;
         }
         axis_include(&overview->contest, result);
-        if (i + 1 < PODIUM || (i < PODIUM && trial->epochs_run >= overview->second_furthest / 2))
+        if (i + 1 < PODIUM || (i < PODIUM && trial->epochs_run >= overview->furthest / 2))
             overview->podium = overview->contest;
         axis_include(&seen, result);
         axis_include(&seen, trial->curve_count ? trial->curve[0].value : NAN);

@@ -120,10 +120,15 @@ static void follow(App *app, Live *live) {
     const RunProgress *progress = &live->shown.progress;
     if (app->past || app->dialog.data)
         return;
+    /* While the file is busy, the screen has yet to read the run's newest trial. */
+    const Trial *newest =
+        progress->running_count
+            ? study_find(app_study(app), progress->running[progress->running_count - 1].trial)
+            : NULL;
     if (live_running(live, app->trial))
         live->followed = app->trial;
-    else if (progress->running_count && (!live->followed || live->followed == app->trial))
-        app->trial = live->followed = progress->running[progress->running_count - 1].trial;
+    else if (newest && (!live->followed || live->followed == app->trial))
+        app->trial = live->followed = newest->id;
 }
 
 static void announce_end(App *app, const LiveState *state) {

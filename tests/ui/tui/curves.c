@@ -2,6 +2,7 @@
 #include "models/support/memory.h"
 #include "tests/ui/tui/driver.h"
 #include "ui/present/run_words.h"
+#include "ui/present/spending_chart.h"
 #include "ui/tui/dispatch.h"
 #include "ui/tui/views/views.h"
 
@@ -256,6 +257,65 @@ Test(curves_view, the_timeline_has_no_lane_for_a_run_that_was_only_added) {
     for (int id = 1; id <= 2; id++)
         cr_expect_eq(strstr(screen, until_end(format_text("#%d ", id))) != NULL,
                      app_study(app)->stints[0].trial == id, "%s", screen);
+}
+
+Test(curves_view, up_next_names_what_picks_its_first_row) {
+    app = screen_demo("curves-medium");
+    screen_expect(app, "Space", " the first runs ");
+    for (int i = 0; i < 60 && isnan(state()->decision.candidates[0].chance); i++)
+        screen_keys(app, "Space");
+    screen_expect(app, "", " by auto ");
+    app->acquisition = ACQUISITION_HALVING;
+    cr_expect_null(strstr(screen_expect(app, "", " by halving "), "its horizon"));
+}
+
+Test(curves_view, the_epochs_are_on_a_log_scale_only_while_runs_are_short) {
+    CAIRN_OK("new", "a.cairn", "-p", "x=0..1", "--minimize", "loss", "--epochs", "18", "--seed",
+             "1");
+    app = screen_open(session_open(temp_path("a.cairn"), &(Error){0}));
+    screen_keys(app, "A '9 8 7 6 5 4' Tab '0.1' Enter A '9 8' Tab '0.2' Enter");
+    cr_expect(state()->plot.x.log);
+    screen_keys(app, "A '9 8 7 6 5 4.5' Tab '0.3' Enter");
+    cr_expect_not(state()->plot.x.log);
+    screen_keys(app, "x");
+    cr_expect(state()->plot.x.log);
+}
+
+/* A run that is sure to pass the threshold, but only by breaking a bound. */
+Test(curves_view, the_green_at_the_horizon_counts_the_chance_of_keeping_the_bounds) {
+    CAIRN_OK("new", "a.cairn", "-p", "x=0..1", "--minimize", "loss", "--require", "latency<=5",
+             "--epochs", "10", "--seed", "1");
+    CAIRN_OK("import", "a.cairn",
+             temp_file("t.csv", "x,epoch,loss,latency\n0.1,1,3,4\n0.1,2,3,4\n0.1,3,3,4\n0.9,1,1,"
+                                "90\n0.9,2,0.6,90\n0.9,3,0.5,90\n"));
+    app = screen_open(session_open(temp_path("a.cairn"), &(Error){0}));
+    const ThawForecast *forecast = &state()->selection.forecast;
+    cr_assert(forecast->chance > 0.7 && forecast->keeps < 0.1);
+    screen_expect(
+        app, "",
+        phrase_of("%s below", small_chance_phrase(forecast->chance * forecast->keeps).text).text);
+    screen_expect(app, "F F", "latency by epoch");
+}
+
+static void expect_steps(const Study *study, const double (*steps)[2], int count) {
+    Chart *chart = spending_chart(study, (Axis){0, 10});
+    const ChartSeries *line = &chart->series[chart->count - 1];
+    cr_assert_eq(line->count, count);
+    for (int i = 0; i < count; i++)
+        cr_expect(line->points[i].x == steps[i][0] && line->points[i].y == steps[i][1],
+                  "step %d is %g at %g", i, line->points[i].y, line->points[i].x);
+    chart_free(chart);
+}
+
+Test(curves_view, the_best_so_far_goes_by_the_epochs_that_were_spent) {
+    open_losses(WORDS("9 8", "7"));
+    screen_keys(app, "T '3' Enter Enter '7.5 6' Enter - T '5' Enter Enter '6.5 5 5.5' Enter");
+    screen_settle(app);
+    expect_steps(app_study(app),
+                 (const double[][2]){{0, 9}, {0, 8}, {0, 7}, {2, 6}, {4, 5}, {5, 5}}, 6);
+    screen_keys(app, "X");
+    screen_settle(app);
+    expect_steps(app_study(app), (const double[][2]){{0, 7}, {2, 6}, {5, 6}}, 3);
 }
 
 Test(curves_view, a_click_selects_the_nearest_curve) {

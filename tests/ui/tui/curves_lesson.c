@@ -1,6 +1,5 @@
 /* The claims of teaching-curves.md, by their numbers there. */
 #include "core/domain/results.h"
-#include "core/simulation/demo.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "tests/ui/tui/driver.h"
@@ -63,7 +62,7 @@ Test(curves_lesson, claims_1_to_3_the_prior_draws_tasks_of_each_difficulty) {
         cr_expect(state()->plot.y.low <= 0 && state()->plot.y.high >= 100 &&
                   state()->plot.y.high < 110);
         count = find_lines("true curve", lines);
-        cr_assert_geq(count, 20);
+        cr_assert_eq(count, 25);
         for (int i = 0; i < count; i++) {
             cr_assert_eq(lines[i]->count, 50);
             ends[i] = lines[i]->points[49].y;
@@ -78,9 +77,10 @@ Test(curves_lesson, claims_1_to_3_the_prior_draws_tasks_of_each_difficulty) {
 }
 
 Test(curves_lesson, claims_4_and_5_a_run_uncovers_its_true_curve) {
-    open_lesson("curves-hard", 8);
-    cr_expect(app_study(app)->count == 8 && study_epochs_spent(app_study(app)) == 8);
-    for (int i = 8; i < 30; i++)
+    open_lesson("curves-hard", 4);
+    cr_expect(app_study(app)->count == 4 && study_epochs_spent(app_study(app)) == 4);
+    screen_expect(app, "", "the first runs");
+    for (int i = 4; i < 30; i++)
         screen_keys(app, "Space");
     ThawCandidate hidden = state()->decision.candidates[0];
     double median = state()->selection.forecast.horizon.median;
@@ -166,7 +166,7 @@ Test(curves_lesson, claims_6_to_10_difficulty_sets_the_question_and_the_likelies
     cr_expect(unstarted && frozen > 1 && configs.low < configs.high);
     ThawCandidate first = curves->decision.candidates[0];
     double x1 = first.point[0];
-    screen_expect(app, "Space", "→ as DC-MFPI asks");
+    assert_contains(screen_expect(app, "Space", "→ as DC-MFPI asks"), "by dc-mfpi");
     cr_expect(app_trial(app)->point[0] == x1 && app_trial(app)->epochs_run == first.from_epoch + 1);
     screen_expect(app, "[", "past: ");
     cr_expect_eq(state()->decision.candidates[0].chance, first.chance);

@@ -71,9 +71,9 @@ static const JobKind READING = {.label = "reading the output",
 /* A log that keeps growing is read a few times a second, and not while it is scrolled back. */
 static void update(App *app, void *state) {
     static const double REREAD_SECONDS = 0.2;
-    static const TrialColumnKind KINDS[] = {SHOW_NUMBER,     SHOW_STATUS,  SHOW_OUTCOMES,
-                                            SHOW_EPOCHS_RUN, SHOW_SECONDS, SHOW_PARAMS,
-                                            SHOW_FLAGS,      SHOW_END};
+    static const TrialColumnKind KINDS[] = {SHOW_NUMBER,   SHOW_STATUS,  SHOW_EPOCHS_RUN,
+                                            SHOW_OUTCOMES, SHOW_SECONDS, SHOW_PARAMS,
+                                            SHOW_FLAGS,    SHOW_END};
     RunView *view = state;
     trial_list_update(app, &view->trials, KINDS, LIST_BY_NUMBER);
     if (app_study(app)->setup.epochs &&
@@ -108,19 +108,28 @@ static void release(void *state) {
     release_output(&((RunView *)state)->output);
 }
 
+static int digits_of(int number) {
+    return text_width(number_exact(number).text);
+}
+
 static void draw_worker(const App *app, const RunningTrial *running, Canvas row) {
-    const Trial *trial = study_find(app_study(app), running->trial);
-    draw_format(cut_left(&row, 12), 0, 0, STYLE(INK_WARN, 0, BOLD), "trial %d", running->trial);
+    const Study *study = app_study(app);
+    const Trial *trial = study_find(study, running->trial);
+    int meter = row.width > 90 ? 10 : 5;
+    draw_format(cut_left(&row, 8 + digits_of(study->count)), 0, 0, STYLE(INK_WARN, 0, BOLD),
+                "trial %d", running->trial);
     draw_text(cut_left(&row, 8), 0, 0, STYLE(INK_TEXT), duration_numeral(running->seconds).text);
     if (running->job)
         draw_format(cut_left(&row, 14), 0, 0, STYLE(INK_DIM), "job %ld", running->job);
-    if (trial && app_study(app)->setup.epochs) {
+    if (trial && study->setup.epochs) {
         int epoch = running->to_epoch ? running->epoch : trial->epochs_run;
         int last = running->to_epoch ? running->to_epoch : trial->to_epoch;
-        draw_meter(canvas_part(cut_left(&row, 11), 0, 0, 10, 1), (double)epoch / last, INK_WARN);
-        draw_format(cut_left(&row, 18), 0, 0, STYLE(INK_TEXT), "epoch %d of %d", epoch, last);
+        draw_meter(canvas_part(cut_left(&row, meter + 1), 0, 0, meter, 1), (double)epoch / last,
+                   INK_WARN);
+        draw_format(cut_left(&row, 12 + 2 * digits_of(study->setup.epochs)), 0, 0, STYLE(INK_TEXT),
+                    "epoch %d of %d", epoch, last);
     }
-    char *settings = trial ? point_write(&app_study(app)->setup.space, trial->point) : NULL;
+    char *settings = trial ? point_write(&study->setup.space, trial->point) : NULL;
     draw_text(row, 0, 0, STYLE(INK_DIM), settings ? settings : "");
     free(settings);
 }
@@ -134,8 +143,8 @@ static void draw_workers(const App *app, const LiveState *state, Canvas canvas) 
         for (int k = 0; all && k < progress->running_count; k++)
             running = progress->running[k].worker == i ? &progress->running[k] : running;
         Canvas row = cut_top(&canvas, 1);
-        draw_format(cut_left(&row, 11), 0, 0, STYLE(INK_FAINT), "worker %d",
-                    running ? running->worker : i);
+        draw_format(cut_left(&row, 9 + digits_of(state->workers)), 0, 0, STYLE(INK_FAINT),
+                    "worker %d", running ? running->worker : i);
         if (running)
             draw_worker(app, running, row);
         else
@@ -204,7 +213,7 @@ static void draw_spending(const App *app, Axis values, Canvas canvas) {
         return;
     }
     plot_chart(panel_draw(&canvas, INK_GOOD, "Best so far"), chart, LABEL_BOTH);
-    panel_caption(canvas, STYLE(INK_DIM), "epochs spent →");
+    caption_epochs_spent(canvas);
 }
 
 /* The best so far is on the curves' scale. */
@@ -226,20 +235,24 @@ static void draw_curves(const App *app, const RunView *view, Canvas progress, Ca
 /* The trials and their output come first. A tall window has the results beneath them, in the rows
  * that the trials do not yet need. */
 static void draw(App *app, void *state, Canvas canvas) {
-    enum { ROWS_FOR_CHARTS = 26, WIDE = 120 };
+    enum { ROWS_FOR_CHARTS = 26, WIDE = 120, FIXED_COLUMNS = 36, EACH_COLUMN = 11 };
     RunView *view = state;
     if (app->live)
         draw_live(app, &canvas);
     int rows = clamp_int(app_study(app)->count + 3, canvas.height * 2 / 5, canvas.height * 11 / 20);
     Canvas charts =
         cut_bottom(&canvas, canvas.height >= ROWS_FOR_CHARTS ? canvas.height - rows : 0);
-    Canvas side = cut_left(&canvas, canvas.width >= WIDE ? canvas.width * 3 / 5 : canvas.width / 2);
+    const Setup *setup = &app_study(app)->setup;
+    int split =
+        clamp_int(FIXED_COLUMNS + EACH_COLUMN * (setup->space.count + setup->outcome_count),
+                  canvas.width * 9 / 20, canvas.width * (canvas.width >= WIDE ? 12 : 9) / 20);
+    Canvas side = cut_left(&canvas, split);
     trial_list_draw(&view->trials, panel_draw(&side, INK_STRONG, "Trials"), true);
     draw_output(app, view, canvas);
     if (!charts.height)
         return;
-    Canvas right = cut_right(&charts, charts.width * 2 / 5);
-    if (app_study(app)->setup.epochs) {
+    Canvas right = cut_right(&charts, charts.width - split);
+    if (setup->epochs) {
         draw_curves(app, view, right, charts);
     } else {
         draw_parallel(app, &view->parallel, charts, NULL, NULL);

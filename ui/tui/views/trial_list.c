@@ -70,6 +70,11 @@ const char *trial_list_status(const TrialList *list, const Trial *trial) {
     return is_running(list->app, trial) ? "running" : trial_status_name(trial->status);
 }
 
+static bool misses_bound(const Setup *setup, const Trial *trial, int outcome) {
+    double value = trial_result(setup, trial, outcome, NULL);
+    return value < setup->outcomes[outcome].low || value > setup->outcomes[outcome].high;
+}
+
 static void fill(const void *context, int row, int index, Item *item) {
     static const Ink INKS[] = {
         [SHOW_NUMBER] = INK_DIM,      [SHOW_OUTCOMES] = INK_STRONG, [SHOW_FLAGS] = INK_WARN,
@@ -101,6 +106,8 @@ static void fill(const void *context, int row, int index, Item *item) {
                  text);
     else if (column.kind == SHOW_OUTCOMES && result_awaited(setup, trial, column.index))
         item_set(item, INK_WARN, "%s", text);
+    else if (column.kind == SHOW_OUTCOMES && misses_bound(setup, trial, column.index))
+        item_set(item, INK_BAD, "%s", text);
     else if (column.kind == SHOW_NUMBER && leading && list->order != LIST_FRONT)
         item_set(item, INK_GOOD, "★ %s", text);
     else

@@ -37,7 +37,7 @@ static void draw_legend(const Study *study, const CurvesState *curves, Canvas pa
     Canvas border = canvas_part(panel, 1, panel.height - 1, panel.width - 2, 1);
     int x = 0, missing = 0;
     for (int i = 0; i < COUNT_OF(SHOWN); i++)
-        x = draw_count(border, x, status_ink(SHOWN[i]), status_ink(SHOWN[i]) == INK_BAD ? "×" : "━",
+        x = draw_count(border, x, status_ink(SHOWN[i]), status_ink(SHOWN[i]) == INK_BAD ? "×" : "●",
                        study_count(study, SHOWN[i]), run_state_name(SHOWN[i]));
     for (int i = 0; i < study->count; i++)
         missing += curves->overview.sidelined[i] &&
@@ -60,11 +60,20 @@ static const char *empty_notice(const App *app) {
 }
 
 static void draw_threshold(const SelectedRun *selection, Canvas panel, int room) {
-    Phrase threshold = phrase_of("┈┈ to beat %s", number_rounded(selection->threshold, 4).text);
+    Phrase threshold = phrase_of("┈┈ to beat %s", threshold_numeral(selection).text);
     Phrase bounded = phrase_of("%s with %s", threshold.text, selection->bounds.text);
     panel_badge(panel, STYLE(INK_GOAL),
                 *selection->bounds.text && text_width(bounded.text) <= room ? bounded.text
                                                                             : threshold.text);
+}
+
+/* Among runs the sample would be clutter, unless every value is asked for. */
+static TrueCurves truth_shown(const CurvesState *curves) {
+    TrueCurves truth = curves->drawn.truth;
+    if (!truth.count || truth.selected < 0 || !curves->overview.any_value ||
+        curves->zoom == ZOOM_ALL)
+        return truth;
+    return (TrueCurves){.values = truth.values + (long)truth.selected * GRID_POINTS, .count = 1};
 }
 
 CurvesLook curves_look(Canvas inside) {
@@ -83,6 +92,7 @@ void draw_chart(const App *app, CurvesState *curves, Canvas canvas) {
     Phrase title =
         phrase_of("%s by epoch%s", study->setup.outcomes[app->outcome].name, ZOOMS[curves->zoom]);
     Canvas inside = panel_draw(&canvas, INK_STRONG, "%s", title.text);
+    cut_bottom(&inside, canvas.grid->recording); /* A picture names its axis there. */
     bool forecast = selection->modelled && !app->outcome;
     CurvesLook look = curves_look(inside);
     look.selected = selected;
@@ -92,7 +102,7 @@ void draw_chart(const App *app, CurvesState *curves, Canvas canvas) {
     look.scale = curves->scale;
     look.other_epochs = curves->other_epochs;
     if (app->show_truth && !app->outcome)
-        look.truth = curves->drawn.truth;
+        look.truth = truth_shown(curves);
     Chart *chart = curves_chart(study, &curves->overview, &look);
     curves->plot = chart ? plot_chart(inside, chart, LABEL_BOTH) : (Plot){0};
     curves->runs_drawn = curves_drawn(study, &curves->overview, &look);
@@ -101,7 +111,7 @@ void draw_chart(const App *app, CurvesState *curves, Canvas canvas) {
         draw_notice(inside, empty_notice(app));
     else if (forecast)
         draw_threshold(selection, canvas, canvas.width - text_width(title.text) - 8);
-    if (look.truth.count)
+    if (look.truth.count > 1)
         panel_caption(canvas, STYLE(INK_GOAL),
                       phrase_of("%d of %d curves from the diffusion model", look.truth.count,
                                 study->setup.candidate_count)

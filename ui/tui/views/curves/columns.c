@@ -52,7 +52,8 @@ int settings_width(const Space *space) {
     return width_of(space, space->count, WIDEST_HEADING);
 }
 
-SettingColumns setting_columns(const Space *space, int width) {
+SettingColumns setting_columns(const Space *space, Canvas panel, int taken) {
+    int width = panel.width - taken;
     SettingColumns columns = {.space = space, .widest = NARROWEST};
     for (int used = 0; columns.shown < space->count; columns.shown++)
         if ((used += column_width(&space->params[columns.shown], NARROWEST)) > width)
@@ -60,6 +61,7 @@ SettingColumns setting_columns(const Space *space, int width) {
     while (columns.widest < WIDEST_HEADING &&
            width_of(space, columns.shown, columns.widest + 1) <= width)
         columns.widest++;
+    columns.listed = panel.grid->recording ? space->count : columns.shown;
     return columns;
 }
 

@@ -5,13 +5,15 @@
 
 typedef struct {
     const Space *space;
-    int shown;  /* the first that many fit; a CSV has them all */
+    int shown;  /* the first that many fit */
+    int listed; /* those, or for a CSV all */
     int widest; /* headings are cut to this, or to the width of their values */
 } SettingColumns;
 
 /* With whole headings, and the gap before each. */
 int settings_width(const Space *space);
-SettingColumns setting_columns(const Space *space, int width);
+/* In the panel's width, less what the other columns take. */
+SettingColumns setting_columns(const Space *space, Canvas panel, int taken);
 /* The heading, if `point` is NULL. */
 void fill_setting(const SettingColumns *columns, const double *point, int index, Ink ink,
                   Item *item);

@@ -81,6 +81,8 @@ void draw_ranking(const App *app, CurvesState *curves, Canvas canvas);
 void draw_timeline(const App *app, Canvas canvas);
 /* The latest decisions, as many as fit. */
 void draw_decisions(const App *app, Canvas canvas);
+/* Names the x axis, which only a picture does by itself. */
+void caption_epochs_spent(Canvas panel);
 /* The widths that those two tables need for every setting. */
 int ranking_width(const App *app);
 int decisions_width(const App *app);
@@ -90,6 +92,8 @@ const char *run_state_name(TrialStatus status);
 /* Down to 0.1%, since candidates are ranked by such chances. Empty for NAN. */
 Phrase small_chance_phrase(double chance);
 
+/* With four digits, or as many as the forecast's spread needs. */
+Numeral threshold_numeral(const SelectedRun *selection);
 /* The rule that the decision follows. */
 Acquisition curves_rule(const NextDecision *decision);
 /* Whether that rule goes by forecasts. */

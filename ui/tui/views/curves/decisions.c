@@ -72,6 +72,11 @@ static void draw_stints(const App *app, Chart *chart, const int *lengths, const 
     }
 }
 
+void caption_epochs_spent(Canvas panel) {
+    if (!panel.grid->recording)
+        panel_caption(panel, STYLE(INK_DIM), "epochs spent →");
+}
+
 void draw_timeline(const App *app, Canvas canvas) {
     const Study *study = app_study(app);
     Canvas inside = panel_draw(&canvas, INK_STRONG, "Timeline");
@@ -105,7 +110,7 @@ void draw_timeline(const App *app, Canvas canvas) {
     int x = draw_format(border, 0, 0, STYLE(INK_ACCENT), " %lc new ", (wint_t)stint_glyph(true));
     x = draw_format(border, x, 0, STYLE(INK_FROZEN), "%lc thawed ", (wint_t)stint_glyph(false));
     draw_text(border, x, 0, STYLE(INK_FAINT), "· frozen ");
-    panel_caption(canvas, STYLE(INK_DIM), "epochs spent →");
+    caption_epochs_spent(canvas);
 }
 
 /* The settings follow these, and the reason comes last. */
@@ -123,7 +128,6 @@ typedef struct {
     const App *app;
     int *lengths;
     SettingColumns settings;
-    bool reasons;
 } DecisionTable;
 
 /* The newest is the first row. */
@@ -184,10 +188,9 @@ static void fill(const void *context, int row, int column, Item *item) {
     const Stint *stint = row == LISTING_HEADING ? NULL : stint_at(study, row);
     bool selected = stint && stint->trial == table->app->trial;
     item->right = column < COLUMNS;
-    if (column == COLUMNS + study->setup.space.count) {
+    if (column == COLUMNS + table->settings.listed) {
         const char *text = stint ? reason_text(stint->reason) : "reason";
-        if (table->reasons)
-            item_set(item, selected ? INK_TEXT : INK_FAINT, "%s", text);
+        item_set(item, selected ? INK_TEXT : INK_FAINT, "%s", text);
     } else if (column >= COLUMNS) {
         bool repeated = row > 0 && stint_at(study, row - 1)->trial == stint->trial;
         fill_setting(&table->settings, stint ? study_find(study, stint->trial)->point : NULL,
@@ -231,17 +234,16 @@ static void draw_log(const App *app, Listing *listing, Canvas canvas) {
         return;
     }
     bool reasons = canvas.width >= WIDTH_FOR_REASONS;
-    DecisionTable table = {.app = app,
-                           .lengths = allocate(count, sizeof(int)),
-                           .settings = setting_columns(space, canvas.width - fixed_width(app) -
-                                                                  reasons * canvas.width / 3),
-                           .reasons = reasons};
+    DecisionTable table = {
+        .app = app,
+        .lengths = allocate(count, sizeof(int)),
+        .settings = setting_columns(space, canvas, fixed_width(app) + reasons * canvas.width / 3)};
     measure_stints(study, table.lengths);
     listing_draw(listing ? listing : &(Listing){0}, inside,
                  &(ListingSource){.rows = listing || canvas.grid->recording
                                               ? count
                                               : min_int(count, inside.height - 1),
-                                  .columns = COLUMNS + space->count + reasons,
+                                  .columns = COLUMNS + table.settings.listed + reasons,
                                   .fill = fill,
                                   .context = &table,
                                   .no_selection = !listing});

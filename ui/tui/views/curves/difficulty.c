@@ -70,6 +70,10 @@ static void draw_features(const Difficulty *difficulty, DifficultyLevel level, C
 
 /* Its score and consequence, then the way from 1 to 8, and with room the features behind it. */
 static void draw_level(const ThawForecast *forecast, DifficultyLevel level, Canvas rows) {
+    static const char *const MEANINGS[DIFFICULTY_LEVELS] = {
+        [LEVEL_TASK] = "The harder the task, the smaller the gain that DC-MFPI asks for.",
+        [LEVEL_CONFIG] = "The harder the configuration, the fewer epochs it looks ahead.",
+        [LEVEL_CURVE] = "The curve's score changes neither the threshold nor the horizon."};
     enum { END_WIDTH = 7 };
     double score = forecast->difficulty.scores[level];
     Consequence consequence = consequence_of(forecast, level);
@@ -83,7 +87,9 @@ static void draw_level(const ThawForecast *forecast, DifficultyLevel level, Canv
                STYLE(consequence.ink), consequence.hardest.text);
     draw_slider(row, score);
     if (rows.height >= 2)
-        draw_features(&forecast->difficulty, level, rows);
+        draw_features(&forecast->difficulty, level, cut_top(&rows, 2));
+    if (rows.height >= 2)
+        draw_text(rows, 0, 0, STYLE(INK_TEXT), MEANINGS[level]);
 }
 
 /* A row for each score, and one under it for its consequence. */
@@ -120,7 +126,7 @@ static void record(const ThawForecast *forecast, Canvas inside) {
 }
 
 void draw_difficulty(const CurvesState *curves, Canvas canvas) {
-    enum { WIDTH_FOR_SLIDERS = 34, MOST_WIDTH = 64, MOST_ROWS = 5 };
+    enum { WIDTH_FOR_SLIDERS = 34, MOST_WIDTH = 100, MOST_ROWS = 8 };
     const ThawForecast *forecast = &curves->selection.forecast;
     Canvas inside = canvas_inset(panel_draw(&canvas, INK_STRONG, "Difficulty"), 1, 0);
     if (!curves->selection.modelled) {

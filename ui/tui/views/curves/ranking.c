@@ -1,4 +1,5 @@
 /* "Up next": the candidates in the rule's order, with their settings. */
+#include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "ui/tui/views/curves/columns.h"
 #include "ui/tui/views/curves/curves.h"
@@ -18,12 +19,19 @@ enum {
     COLUMN_SCORE,
     COLUMNS
 };
-enum { SCORE_WIDTH = 6, BRIEF_WIDTH = 24, FULL_WIDTH = BRIEF_WIDTH + 7 + SCORE_WIDTH };
+/* The widths without the settings: of the run and its chance, with its epochs, and with the rest.
+ */
+enum {
+    SCORE_WIDTH = 6,
+    BARE_WIDTH = 16,
+    BRIEF_WIDTH = 24,
+    FULL_WIDTH = BRIEF_WIDTH + 7 + SCORE_WIDTH
+};
 
 typedef struct {
     const NextDecision *decision;
     SettingColumns settings;
-    bool full;
+    int width;
 } CandidateTable;
 
 /* The first runs, and any that has yet to report, go before those that the rule ranks. */
@@ -60,13 +68,14 @@ static void fill_candidate(const CandidateTable *table, int row, int column, Ite
                    : candidate->curve ? "#%d anew"
                                       : "new",
                    candidate->curve);
-    else if (column == COLUMN_EPOCHS)
+    else if (column == COLUMN_EPOCHS && table->width > BARE_WIDTH)
         text = stint_phrase(candidate->from_epoch, candidate->to_epoch, false);
     else if (column == COLUMN_CHANCE)
         text = small_chance_phrase(candidate->chance);
-    else if (column == COLUMN_HORIZON && table->full && !isnan(candidate->chance))
+    else if (column == COLUMN_HORIZON && table->width == FULL_WIDTH && !isnan(candidate->chance))
         phrase_add(&text, "%d", candidate->horizon);
-    for (int i = 0; column == COLUMN_SCORE && table->full && ranked && i < SCORE_WIDTH; i++)
+    for (int i = 0;
+         column == COLUMN_SCORE && table->width == FULL_WIDTH && ranked && i < SCORE_WIDTH; i++)
         phrase_add(&text, i + 0.5 < candidate->score * SCORE_WIDTH ? "■" : "·");
     Ink ink = candidate->trial ? INK_FROZEN : INK_ACCENT;
     item_set(item, column == COLUMN_WHO || column == COLUMN_SCORE ? ink : INK_TEXT, "%s",
@@ -85,6 +94,19 @@ static void fill(const void *context, int row, int column, Item *item) {
         fill_heading(column, item);
     else
         fill_candidate(table, row, column, item);
+}
+
+/* The fullest that leaves room for every setting, or else the brief one. The settings are those of
+ * the decision's own study, since the one that is shown may have gained a parameter. */
+static CandidateTable table_for(const NextDecision *decision, Canvas panel) {
+    static const int WIDTHS[] = {FULL_WIDTH, BRIEF_WIDTH, BARE_WIDTH, BRIEF_WIDTH};
+    const Space *space = &decision->model->study->setup.space;
+    CandidateTable table = {.decision = decision};
+    for (int i = 0; i < COUNT_OF(WIDTHS) && table.settings.shown < space->count; i++) {
+        table.width = WIDTHS[i];
+        table.settings = setting_columns(space, panel, table.width);
+    }
+    return table;
 }
 
 static void draw_picker(const NextDecision *decision, Canvas panel) {
@@ -117,20 +139,13 @@ void draw_ranking(const App *app, CurvesState *curves, Canvas canvas) {
         int rows = text_width(reason) > inside.width - 2 ? 2 : 1;
         draw_wrapped(canvas_inset(cut_top(&inside, rows), 1, 0), 0, STYLE(INK_TEXT), reason);
     }
-    /* Its own study's, since the one that is shown may have gained a parameter. */
-    const Space *space = &decision->model->study->setup.space;
-    CandidateTable table = {.decision = decision,
-                            .settings = setting_columns(space, canvas.width - FULL_WIDTH),
-                            .full = true};
-    if (table.settings.shown < space->count && canvas.width < 80)
-        table = (CandidateTable){.decision = decision,
-                                 .settings = setting_columns(space, canvas.width - BRIEF_WIDTH)};
+    CandidateTable table = table_for(decision, canvas);
     int row = curves->ranking.selected;
     bool lit = curves->candidate || (app->trial && row < decision->candidate_count &&
                                      decision->candidates[row].trial == app->trial);
     listing_draw(&curves->ranking, inside,
                  &(ListingSource){.rows = decision->candidate_count,
-                                  .columns = COLUMNS + space->count,
+                                  .columns = COLUMNS + table.settings.listed,
                                   .fill = fill,
                                   .context = &table,
                                   .no_selection = !lit});

@@ -18,6 +18,12 @@ Phrase small_chance_phrase(double chance) {
     return phrase;
 }
 
+Numeral threshold_numeral(const SelectedRun *selection) {
+    const EpochForecast *at = &selection->forecast.horizon;
+    double spread = fmin(at->high - at->low, fabs(selection->threshold) / 100);
+    return number_on_scale(selection->threshold, spread);
+}
+
 static Numeral forecast_numeral(const EpochForecast *expected, double value) {
     return number_within(value, (expected->high - expected->low) / 20);
 }
@@ -45,14 +51,15 @@ static void draw_result(const App *app, const Trial *trial, Canvas *inside) {
 }
 
 /* The other outcomes at the epoch that judges the run, as far as the settings leave room. One that
- * misses a bound is shown regardless. */
-static void draw_others(const Setup *setup, const Trial *trial, Canvas *inside) {
+ * is pictured, or misses a bound, is shown regardless. */
+static void draw_others(const App *app, const Trial *trial, Canvas *inside) {
+    const Setup *setup = &app_study(app)->setup;
     for (int i = 1; i < setup->outcome_count && inside->height > 1; i++) {
         const Outcome *other = &setup->outcomes[i];
         double value = trial_result(setup, trial, i, NULL);
         bool misses = value < other->low || value > other->high;
         if ((isnan(value) && !result_awaited(setup, trial, i)) ||
-            (!misses && inside->height <= setup->space.count))
+            (!misses && i != app->outcome && inside->height <= setup->space.count))
             continue;
         Canvas row = cut_top(inside, 1);
         canvas_value(row, "result", other->name, value);
@@ -71,7 +78,26 @@ static void draw_final_forecast(const SelectedRun *selection, Canvas row) {
                 forecast_numeral(end, end->low).text, forecast_numeral(end, end->high).text);
 }
 
+/* Side by side, each outcome that the run has reported more than once. */
+static void draw_own_curves(const Setup *setup, const Trial *trial, Canvas canvas) {
+    enum { LEAST_WIDTH = 24 };
+    int count = 0;
+    for (int i = 0; i < setup->outcome_count; i++)
+        count += trial_curve(trial, i).count > 1;
+    count = min_int(count, canvas.width / LEAST_WIDTH);
+    for (int i = 0; count > 0; i++) {
+        if (trial_curve(trial, i).count < 2)
+            continue;
+        Canvas part = cut_share(&canvas, count--);
+        draw_format(cut_top(&part, 1), 0, 0, STYLE(INK_DIM), "%s by epoch",
+                    setup->outcomes[i].name);
+        cut_right(&part, count ? 2 : 0);
+        plot_chart(part, run_chart(setup, trial, i), LABEL_BOTH);
+    }
+}
+
 void draw_run(const App *app, const CurvesState *curves, Canvas canvas) {
+    enum { ROWS_FOR_CURVES = 6 };
     const Space *space = &app_study(app)->setup.space;
     const Trial *trial = curves_trial(app, curves);
     const ThawCandidate *unstarted = curves_new_candidate(curves);
@@ -89,7 +115,7 @@ void draw_run(const App *app, const CurvesState *curves, Canvas canvas) {
         panel_badge(canvas, STYLE(status_ink(trial->status)),
                     trial->excluded ? "excluded" : run_state_name(trial->status));
         draw_result(app, trial, &inside);
-        draw_others(&app_study(app)->setup, trial, &inside);
+        draw_others(app, trial, &inside);
     }
     if (inside.height > space->count && inside.width > 36 && curves->selection.modelled &&
         curves->selection.forecast.fan_count)
@@ -97,9 +123,13 @@ void draw_run(const App *app, const CurvesState *curves, Canvas canvas) {
     int y = draw_settings(inside, space, trial ? trial->point : unstarted->point,
                           trial ? trial->planned : NULL, inside.height);
     const char *remark = trial ? trial->note ?: trial->reason : NULL;
-    if (remark && y < inside.height &&
-        draw_wrapped(inside, y, STYLE(trial->note ? INK_TEXT : INK_DIM), remark) > inside.height)
+    if (remark && y < inside.height)
+        y = draw_wrapped(inside, y, STYLE(trial->note ? INK_TEXT : INK_DIM), remark);
+    if (y > inside.height)
         panel_caption(canvas, STYLE(INK_FAINT), "…");
+    cut_top(&inside, y + 1);
+    if (trial && inside.height >= ROWS_FOR_CURVES)
+        draw_own_curves(&app_study(app)->setup, trial, inside);
 }
 
 void draw_horizon(const App *app, const CurvesState *curves, Canvas canvas) {
@@ -110,7 +140,11 @@ void draw_horizon(const App *app, const CurvesState *curves, Canvas canvas) {
                     selection->modelled ? "this run has ended" : "comes with the first value");
         return;
     }
-    Canvas inside = panel_draw(&canvas, INK_MODEL, "At epoch %d", forecast->horizon.epoch);
+    Canvas inside =
+        app->outcome ? panel_draw(&canvas, INK_MODEL, "%s at epoch %d",
+                                  app_study(app)->setup.outcomes[0].name, forecast->horizon.epoch)
+                     : panel_draw(&canvas, INK_MODEL, "At epoch %d", forecast->horizon.epoch);
+    cut_bottom(&inside, canvas.grid->recording);
     Axis usual =
         axis_padded((Axis){.low = forecast->horizon.low, .high = forecast->horizon.high}, 0.4);
     Axis axis = {.low = fmax(forecast->borders[0], usual.low),
@@ -140,9 +174,11 @@ void draw_horizon(const App *app, const CurvesState *curves, Canvas canvas) {
     canvas_value(inside, "chance", "of passing the threshold", forecast->chance);
     canvas_value(inside, "chance", "of keeping the bounds", bounded ? forecast->keeps : NAN);
     Phrase chance = small_chance_phrase(forecast->chance * forecast->keeps);
-    phrase_add(&chance, " %s %s%s", less ? "below" : "above",
-               number_rounded(selection->threshold, 4).text,
-               bounded && canvas.width > 36 ? " and in bounds" : "");
+    phrase_add(&chance, less ? " below" : " above");
+    if (!bounded || canvas.width > 40)
+        phrase_add(&chance, " %s", threshold_numeral(selection).text);
+    if (bounded)
+        phrase_add(&chance, ", in bounds");
     Phrase keeps = phrase_of("%s in bounds", small_chance_phrase(forecast->keeps).text);
     panel_badge(canvas, STYLE(forecast->keeps < 0.5 ? INK_BAD : INK_FAINT),
                 bounded                               ? keeps.text

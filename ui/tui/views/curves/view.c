@@ -5,7 +5,7 @@
 
 enum {
     ROOMY_WIDTH = 120,
-    ROOMY_HEIGHT = 32,
+    ROOMY_HEIGHT = 31,
     SIDE_WIDTH = 46,
     LEAST_TIMELINE = 34,
     LEAST_PARALLEL = 46
@@ -52,12 +52,16 @@ static void draw_compact(const App *app, CurvesState *curves, Canvas canvas) {
     if (trial && (trial->note || trial->reason))
         draw_text(why, draw_format(why, 1, 0, STYLE(INK_TEXT), "#%d ", trial->id), 0,
                   STYLE(INK_DIM), trial->note ?: trial->reason);
+    else if (curves->decision.next.count)
+        draw_text(why, draw_text(why, 1, 0, STYLE(INK_TEXT), "next "), 0, STYLE(INK_DIM),
+                  curves->decision.next.items[0].reason);
     Canvas side = cut_right(&canvas, canvas.width / 3);
     Canvas next = cut_bottom(&canvas, max_int(canvas.height / 4, 6));
     draw_chart(app, curves, canvas);
     Canvas difficulty = cut_bottom(&side, side.height >= 24 ? 8 : 7);
-    int settings = app_study(app)->setup.space.count;
-    draw_run(app, curves, cut_top(&side, min_int(settings + 3, side.height - LEAST_HORIZON + 1)));
+    const Setup *setup = &app_study(app)->setup;
+    int rows = setup->space.count + setup->outcome_count + 2;
+    draw_run(app, curves, cut_top(&side, min_int(rows, side.height - LEAST_HORIZON + 1)));
     draw_horizon(app, curves, side);
     draw_difficulty(curves, difficulty);
     draw_ranking(app, curves, next);
