@@ -7,7 +7,6 @@
 #include "sessions/run/budget.h"
 #include "sessions/run/whole_runs.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 static bool worker_busy(const Run *run, int worker) {
@@ -86,23 +85,12 @@ static bool can_gain(const Run *run, int id, const TrialState *state) {
     return !run->options.command || trial->epochs_run - from < budget_left(run);
 }
 
-/* A context is a fact about this run, so a trial that was left under another has to wait. */
-static bool suits_context(const Run *run, int id) {
-    const Study *study = session_study(run->session);
-    const double *fixed = run->options.fixed, *point = study_find(study, id)->point;
-    for (int i = 0; fixed && i < study->setup.space.count; i++)
-        if (study->setup.space.params[i].context && fabs(point[i] - fixed[i]) > 0)
-            return false;
-    return true;
-}
-
 /* An attempt that is still open is followed whatever the budget, as it may hold results. */
 static bool take_up(Run *run, int trial, Error *error) {
     TrialState state = {0};
     bool open = run->launcher.runs && trial_state_read(run->launcher.runs, trial, &state) &&
                 state.attempt.open;
-    if (open ? run->job_count == MAX_WORKERS
-             : vacancies(run) <= 0 || !can_gain(run, trial, &state) || !suits_context(run, trial))
+    if (open ? run->job_count == MAX_WORKERS : vacancies(run) <= 0 || !can_gain(run, trial, &state))
         return true;
     bool taken;
     if (!lease_take(run->session, &(Lease){.trial = trial, .run = run->id}, &taken, error))
@@ -127,20 +115,17 @@ static bool take_up_pending(Run *run, Error *error) {
     for (int i = 0; i < count; i++)
         silent |= leases[i].live && leases[i].heartbeat && leases[i].heartbeat <= run->silent_rival;
     run->silent_rival = silent ? run->silent_rival : 0;
-    const Study *study = session_study(run->session);
     for (int i = 0; i < count; i++)
         if (!leases[i].live && attempt_is_open(run, leases[i].trial)) {
             APPEND(trials, trial_count, leases[i].trial);
             leases[i].live = true;
         }
-    for (const Trial *trial = study->trials; trial < study->trials + study->count; trial++) {
-        int at = trial->queued ? first_not_below(leases, count, sizeof *leases, trial->id) : 0;
-        if (trial->queued && (at == count || leases[at].trial != trial->id || !leases[at].live))
-            APPEND(trials, trial_count, trial->id);
-    }
-    for (int i = 0; i < count; i++)
-        if (!leases[i].live && !study_find(study, leases[i].trial)->queued)
-            APPEND(trials, trial_count, leases[i].trial);
+    int waiting_count;
+    int *waiting = leases_waiting(session_study(run->session), leases, count, run->options.fixed,
+                                  &waiting_count);
+    for (int i = 0; i < waiting_count; i++)
+        APPEND(trials, trial_count, waiting[i]);
+    free(waiting);
     bool ok = true;
     for (int i = 0; ok && i < trial_count; i++)
         ok = take_up(run, trials[i], error);
@@ -224,7 +209,7 @@ bool assign_leftovers(Run *run, Error *error) {
             adopt_orphan(run, trial->id);
         else if (!lease && !trial->queued)
             APPEND(manual, manual_count, trial->id);
-        else if (!suits_context(run, trial->id))
+        else if (!trial_suits(&study->setup.space, trial, run->options.fixed))
             APPEND(waiting, waiting_count, trial->id);
     }
     mention(run, manual, manual_count, "asked for or added by hand, and not queued");

@@ -4,6 +4,7 @@
 #include "sessions/store/transaction.h"
 
 #include <limits.h>
+#include <math.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -63,6 +64,29 @@ Lease *leases_list(Session *session, int *count, Error *error) {
         return leases;
     free(leases);
     return NULL;
+}
+
+bool trial_suits(const Space *space, const Trial *trial, const double *fixed) {
+    for (int i = 0; fixed && i < space->count; i++)
+        if (space->params[i].context && fabs(trial->point[i] - fixed[i]) > 0)
+            return false;
+    return true;
+}
+
+int *leases_waiting(const Study *study, const Lease *leases, int lease_count, const double *fixed,
+                    int *count) {
+    int *trials = NULL;
+    *count = 0;
+    for (int queued = 1; queued >= 0; queued--)
+        for (int i = 0, next = 0; i < study->count; i++) {
+            const Trial *trial = &study->trials[i];
+            bool leased = next < lease_count && leases[next].trial == trial->id;
+            if (trial->queued == queued && (leased ? !leases[next].live : queued) &&
+                trial_suits(&study->setup.space, trial, fixed))
+                APPEND(trials, *count, trial->id);
+            next += leased;
+        }
+    return trials;
 }
 
 int *leases_running(Session *session, int *count) {

@@ -30,6 +30,13 @@ Lease *leases_list(Session *session, int *count, Error *error);
 /* As session_refresh(), and gives the trials that are running, which the caller frees. `*count` is
  * -1 if they could not be read. */
 bool leases_refresh(Session *session, bool *changed, int **trials, int *count, Error *error);
+/* Whether the trial is of the context that `fixed` gives, which is as in a Request. */
+bool trial_suits(const Space *space, const Trial *trial, const double *fixed);
+/* The trials that a run takes before it asks, given leases_list(): the queued ones, and then those
+ * that other runs left. A context is a fact about the run, so those of another have to wait. The
+ * caller frees them. */
+int *leases_waiting(const Study *study, const Lease *leases, int lease_count, const double *fixed,
+                    int *count);
 /* Takes a pending trial. `*taken` is false if it is not pending, or is live in another run. */
 bool lease_take(Session *session, const Lease *lease, bool *taken, Error *error);
 /* The trial is no longer running, though it may still be pending. */

@@ -1,6 +1,6 @@
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 
 import cairn
 import pytest
@@ -104,7 +104,7 @@ def test_time_ends_a_run_at_its_next_epoch(study: cairn.Study) -> None:
 
     study.optimize(slow, seconds=2)
     [trial] = study.trials
-    assert (trial.status, trial.from_epoch) == ("frozen", 1) and trial.seconds >= 2
+    assert (trial.status, trial.from_epoch) == ("dropped", 1) and trial.seconds >= 2
 
 
 def test_a_value_is_not_taken_for_a_curve(study: cairn.Study) -> None:
@@ -118,3 +118,32 @@ def test_other_outcomes_are_kept_for_each_epoch() -> None:
     study.optimize(lambda x: [{"hits": 80, "ms": 2}, None, {"hits": 90, "ms": 3}], 3)
     assert study.trial(1).curves == {"hits": {1: 80, 3: 90}, "ms": {1: 2, 3: 3}}
     assert study.add({"x": 0.5}, {"hits": [70, 85]}).curves["hits"] == {1: 70, 2: 85}
+
+
+def test_a_list_is_one_epoch_of_each_outcome() -> None:
+    study = cairn.create(params="x=0..1", minimize="loss", require="ms<=5", epochs=3, seed=1)
+    study.optimize(lambda x: [(0.9, 2), (0.8, 3), (0.7, 4)], 3)
+    assert study.trial(1).curves == {"loss": {1: 0.9, 2: 0.8, 3: 0.7}, "ms": {1: 2, 2: 3, 3: 4}}
+    with pytest.raises(cairn.UsageError, match="too many"):
+        study.report(study.ask(whole_run=True), [0.9, 2, 0.8])
+
+
+@pytest.mark.parametrize(("keep", "last"), [(0, 3), (5, 3), (0, 2)])
+def test_what_follows_the_last_epoch_is_run(keep: int, last: int) -> None:
+    def objective(x: float) -> Generator[float, None, dict[str, float]]:
+        yield from [0.9, 0.8, 0.7][:last]
+        return {"ms": 4}
+
+    study = cairn.create(params="x=0..1", minimize="loss", require="ms<=5", epochs=3, seed=1)
+    study.enqueue({"x": 0.5})
+    study.optimize(objective, 3, keep=keep)
+    assert study.trial(1).curves["ms"] == {last: 4}
+
+
+def test_only_a_run_that_was_not_queued_is_stopped_and_says_why(study: cairn.Study) -> None:
+    study.optimize(curve, 60)
+    stopped = [trial for trial in study.trials if trial.from_epoch < EPOCHS]
+    assert {(trial.status, str(trial.note)[:8]) for trial in stopped} == {("dropped", "Stopped:")}
+    hopeless = study.enqueue({"x": 0})
+    study.optimize(curve, EPOCHS)
+    assert study.trial(hopeless).status == "done"

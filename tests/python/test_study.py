@@ -253,3 +253,19 @@ def test_a_slow_objective_keeps_its_trial_alive_for_other_machines() -> None:
     study = cairn.create("s.cairn", params="x=0..1", maximize="waited")
     study.optimize(objective, 1)
     assert study.best()["measured"]["value"] > 0
+
+
+def test_a_trial_that_was_queued_for_another_context_waits() -> None:
+    study = cairn.create(params="x=0..1", context="gpu=a,b", minimize="y")
+    study.enqueue({"x": 0.5, "gpu": "a"})
+    study.optimize(lambda x, gpu: x, 1, fix={"gpu": "b"})
+    assert [trial.status for trial in study.trials] == ["pending", "done"]
+    study.optimize(lambda x, gpu: x, 1, fix={"gpu": "a"})
+    assert study.trial(1).value == 0.5
+
+
+def test_a_study_can_be_learnt_from() -> None:
+    old = cairn.create("old.cairn", "x=0..1", minimize="y", seed=1)
+    old.optimize(lambda x: (x - 0.3) ** 2, 10)
+    new = cairn.create(params="x=0..1", minimize="y", learn_from=old, seed=1)
+    assert abs(new.ask().params["x"] - 0.3) < 0.1

@@ -9,14 +9,19 @@
 #include <pthread.h>
 #include <sys/types.h>
 
+typedef struct {
+    int trial;
+    int granted_epochs; /* a user asked for these, so no forecast stops it before */
+} HeldTrial;
+
 struct cairn_study {
     pthread_mutex_t lock; /* over the rest */
     Session *session;
-    char *path;  /* absolute; NULL in memory */
-    pid_t pid;   /* of the process that opened the session */
-    int run;     /* 0 unless it has started trials */
-    time_t seen; /* its last heartbeat */
-    int *held;   /* the trials that it is running */
+    char *path;      /* absolute; NULL in memory */
+    pid_t pid;       /* of the process that opened the session */
+    int run;         /* 0 unless it has started trials */
+    time_t seen;     /* its last heartbeat */
+    HeldTrial *held; /* the trials that it is running */
     int held_count;
 };
 

@@ -6,18 +6,26 @@
 #include <stdlib.h>
 #include <time.h>
 
+static HeldTrial *find_held(const cairn_study *study, int trial) {
+    for (int i = 0; i < study->held_count; i++)
+        if (study->held[i].trial == trial)
+            return &study->held[i];
+    return NULL;
+}
+
 int hold_run(const Call *call, int trial) {
-    for (int i = 0; i < call->study->held_count; i++)
-        if (call->study->held[i] == trial)
-            return call->study->run;
-    return 0;
+    return find_held(call->study, trial) ? call->study->run : 0;
+}
+
+int hold_granted_epochs(const Call *call, int trial) {
+    const HeldTrial *held = find_held(call->study, trial);
+    return held ? held->granted_epochs : 0;
 }
 
 void hold_forget(Call *call, int trial) {
-    cairn_study *study = call->study;
-    for (int i = 0; i < study->held_count; i++)
-        if (study->held[i] == trial)
-            study->held[i] = study->held[--study->held_count];
+    HeldTrial *held = find_held(call->study, trial);
+    if (held)
+        *held = call->study->held[--call->study->held_count];
 }
 
 bool hold_heartbeat(Call *call) {
@@ -28,47 +36,39 @@ bool hold_heartbeat(Call *call) {
     return run_heartbeat(call->session, study->run, &call->error);
 }
 
-/* The first trial that was queued, or whose holder has gone; or 0. False on failure. */
-static bool find_waiting(Call *call, int *trial) {
-    int count;
-    Lease *leases = leases_list(call->session, &count, &call->error);
+/* Leaves `held` alone if no trial is waiting. */
+static bool take_waiting(Call *call, const double *fixed, HeldTrial *held) {
+    int lease_count, count;
+    Lease *leases = leases_list(call->session, &lease_count, &call->error);
     if (!leases)
         return false;
-    const Study *study = session_study(call->session);
-    *trial = 0;
-    for (int i = 0, next = 0; !*trial && i < study->count; i++) {
-        const Trial *candidate = &study->trials[i];
-        bool leased = next < count && leases[next].trial == candidate->id;
-        if (leased ? !leases[next].live : candidate->queued)
-            *trial = candidate->id;
-        next += leased;
+    int *trials = leases_waiting(session_study(call->session), leases, lease_count, fixed, &count);
+    bool ok = true, taken = false;
+    for (int i = 0; ok && !taken && i < count; i++) {
+        ok = lease_take(call->session, &(Lease){.trial = trials[i], .run = call->study->run},
+                        &taken, &call->error);
+        if (ok && taken)
+            *held = (HeldTrial){.trial = trials[i],
+                                .granted_epochs =
+                                    study_find(session_study(call->session), trials[i])->to_epoch};
     }
+    free(trials);
     free(leases);
-    return true;
+    return ok;
 }
 
-/* Leaves 0 if none is waiting. */
-static bool take_waiting(Call *call, int *trial) {
-    for (bool taken = false; !taken;) {
-        if (!find_waiting(call, trial))
-            return false;
-        if (!*trial)
-            break;
-        Lease lease = {.trial = *trial, .run = call->study->run};
-        if (!lease_take(call->session, &lease, &taken, &call->error))
-            return false;
-    }
-    return true;
-}
-
-static bool ask_held(Call *call, const Request *request, Words fixes, int *trial) {
+static bool take_next(Call *call, const Request *request, Words fixes, HeldTrial *held) {
     Question question = {.request = *request};
-    Asked asked;
     if (!action_add_levels(call->session, fixes, &call->error) ||
         !question_fix(&question, &session_study(call->session)->setup.space, fixes, &call->error) ||
-        !action_ask(call->session, call->study->run, &question.request, &asked, &call->error))
+        !take_waiting(call, question.request.fixed, held))
         return false;
-    *trial = asked.ids[0];
+    if (held->trial)
+        return true;
+    Asked asked;
+    if (!action_ask(call->session, call->study->run, &question.request, &asked, &call->error))
+        return false;
+    held->trial = asked.ids[0];
     return true;
 }
 
@@ -81,12 +81,11 @@ bool hold_next(Call *call, const Request *request, Words fixes, int *trial) {
         study->run = run;
         study->seen = time(NULL);
     }
-    int next;
-    if (!hold_heartbeat(call) || !take_waiting(call, &next) ||
-        (!next && !ask_held(call, request, fixes, &next)))
+    HeldTrial next = {0};
+    if (!hold_heartbeat(call) || !take_next(call, request, fixes, &next))
         return false;
     APPEND(study->held, study->held_count, next);
-    *trial = next;
+    *trial = next.trial;
     return true;
 }
 
@@ -98,7 +97,7 @@ bool hold_restart(Call *call, int trial, int *fresh) {
     if (!action_restart(call->session, study->run, trial, &id, &call->error))
         return false;
     hold_forget(call, trial);
-    APPEND(study->held, study->held_count, id);
+    APPEND(study->held, study->held_count, (HeldTrial){.trial = id});
     *fresh = id;
     return true;
 }

@@ -11,6 +11,8 @@ bool hold_next(Call *call, const Request *request, Words fixes, int *trial);
 bool hold_restart(Call *call, int trial, int *fresh);
 /* The run that holds the trial for this study's handle, or 0. */
 int hold_run(const Call *call, int trial);
+/* As in a HeldTrial; 0 if it is not held. */
+int hold_granted_epochs(const Call *call, int trial);
 /* For a trial whose lease an action has ended. */
 void hold_forget(Call *call, int trial);
 /* Ends its lease if it is held, and the run if nothing else is. */

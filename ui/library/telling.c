@@ -2,11 +2,12 @@
 #include "core/thaw/stopping.h"
 #include "models/support/memory.h"
 #include "sessions/actions/report.h"
-#include "sessions/actions/stop.h"
+#include "sessions/run/template.h"
 #include "ui/library/holding.h"
 
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 
 // clang-format off
 #define ENTRY_OPTIONS                           \
@@ -38,21 +39,43 @@ static bool tell_words(Call *call, int trial, Words values) {
     return ok;
 }
 
+/* A report is of one epoch, so its bare values are the outcomes' in turn, and not later epochs. */
+static bool name_values(Call *call, Texts *words) {
+    const Setup *setup = &session_study(call->session)->setup;
+    int outcome = 0;
+    for (char **word = words->items; word < words->items + words->count; word++) {
+        if (strchr(*word, '='))
+            continue;
+        while (outcome < setup->outcome_count && outcome_is_computed(&setup->outcomes[outcome]))
+            outcome++;
+        if (outcome == setup->outcome_count)
+            return fail_usage(&call->error,
+                              "'%.100s' is one value too many for an epoch, which has one for each "
+                              "outcome that is measured",
+                              *word);
+        if (outcome++) {
+            char *bare = *word;
+            *word = format_text("%s=%s", setup->outcomes[outcome - 1].name, bare);
+            free(bare);
+        }
+    }
+    return true;
+}
+
 static bool tell_values(Call *call, int trial, const double *values, int count) {
     if (count < 0 || count > MAX_EPOCHS)
         return fail_usage(&call->error, "there cannot be %d values", count);
     if (count && !call_needs(call, values, "the array"))
         return false;
-    int total = count + call->arguments.word_count;
-    Numeral *numerals = allocate(count, sizeof *numerals);
-    const char **items = allocate(total, sizeof *items);
+    Texts words = {0};
     for (int i = 0; i < count; i++)
-        numerals[i] = number_exact(values[i]);
-    for (int i = 0; i < total; i++)
-        items[i] = i < count ? numerals[i].text : call->arguments.words[i - count];
-    bool ok = tell_words(call, trial, (Words){.items = items, .count = total});
-    free(items);
-    free(numerals);
+        texts_add(&words, duplicate_text(number_exact(values[i]).text));
+    for (int i = 0; i < call->arguments.word_count; i++)
+        texts_add(&words, duplicate_text(call->arguments.words[i]));
+    bool ok = (call->command != &REPORT || name_values(call, &words)) &&
+              tell_words(call, trial,
+                         (Words){.items = (const char *const *)words.items, .count = words.count});
+    texts_free(&words);
     return ok;
 }
 
@@ -62,7 +85,8 @@ static bool is_pending(const Call *call, int trial) {
 }
 
 static bool end_run(Call *call, int trial, ReportEnd end, const char *why) {
-    Report report = {.trial = trial, .end = end, .why = why};
+    Report report = {
+        .trial = trial, .end = end, .why = why, .note = end == REPORT_CANCELLED ? why : NULL};
     if (!action_report(call->session, hold_run(call, trial), &report, &call->error))
         return false;
     hold_forget(call, trial);
@@ -117,11 +141,12 @@ static bool review(Call *call, int trial, int budget, double seconds) {
                        .whole_runs = true,
                        .epochs_left = budget < 0 ? 0 : budget,
                        .seconds_left = seconds};
-    char *why = budget ? thaw_reason_to_stop(session_study(call->session), &request, trial)
-                       : duplicate_text("The budget is spent.");
-    bool ok = !why || action_stop(call->session, hold_run(call, trial), trial, why, &call->error);
-    if (ok && why)
-        hold_forget(call, trial);
+    const Study *study = session_study(call->session);
+    if (budget && study_find(study, trial)->epochs_run < hold_granted_epochs(call, trial))
+        return true;
+    char *why = budget ? thaw_reason_to_stop(study, &request, trial)
+                       : duplicate_text("Stopped: the budget was spent.");
+    bool ok = !why || end_run(call, trial, REPORT_CANCELLED, why);
     free(why);
     return ok;
 }

@@ -7,26 +7,21 @@ import math
 import threading
 import time
 import traceback
-from collections.abc import Callable, Generator, Iterator, Mapping
+from collections.abc import Callable, Generator, Mapping
 from contextlib import suppress
 from ctypes import byref, c_int
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeAlias
 
 from cairn._native import Error, Exhausted, Handle, call, is_list, plain, results, words
 from cairn._trial import Trial, read_trials
 
-_ENDED = object()
+Epochs: TypeAlias = Generator[Any, None, Any]
 _HEARTBEAT_SECONDS = 5.0
 
 
 class _NoEpochs(TypeError):
     """A fault of the objective's form, and not of a trial."""
-
-
-def _close(epochs: Iterator[Any]) -> None:
-    if isinstance(epochs, Generator):
-        epochs.close()
 
 
 @dataclass
@@ -41,7 +36,7 @@ class Loop:
     deadline: float
     held: c_int = field(default_factory=c_int)
     # Each paused generator and its epoch, by trial, with the one trained longest ago first.
-    paused: dict[int, tuple[Iterator[Any], int]] = field(default_factory=dict)
+    paused: dict[int, tuple[Epochs, int]] = field(default_factory=dict)
 
     def run(self) -> None:
         over = threading.Event()
@@ -53,7 +48,7 @@ class Loop:
             over.set()
             call("release", self.handle, self.held)
             for epochs, _ in self.paused.values():
-                _close(epochs)
+                epochs.close()
 
     def _beat(self, over: threading.Event) -> None:
         """Keeps other machines from taking over a trial whose objective is slow."""
@@ -113,11 +108,11 @@ class Loop:
             # It may have taken hours, and can still be told by hand.
             raise type(error)(f"trial {trial.number} gave {result!r}: {error}") from None
 
-    def _epochs(self, trial: Trial) -> Iterator[Any]:
+    def _epochs(self, trial: Trial) -> Epochs:
         epochs = plain(self.objective(**trial.params))
         if not is_list(epochs) or isinstance(epochs, Mapping):
             raise _NoEpochs("the study has epochs, so the objective must yield each one's result")
-        yield from epochs
+        return (yield from epochs)
 
     def _train(self, trial: Trial) -> None:
         epochs, epoch = self.paused.pop(trial.number, (self._epochs(trial), 0))
@@ -127,29 +122,46 @@ class Loop:
             stop = self._train_epoch(trial, epochs)
             epoch += 1
         self.paused[trial.number] = (epochs, epoch)
-        if self.keep and self._is_over(trial):
-            _close(self.paused.pop(trial.number)[0])
+        status = self._status(trial)
+        if status == "done":
+            self._run_out(trial, epochs)
+        if status != "frozen":
+            self.paused.pop(trial.number)[0].close()
         while len(self.paused) > self.keep:
-            _close(self.paused.pop(next(iter(self.paused)))[0])
+            self.paused.pop(next(iter(self.paused)))[0].close()
 
-    def _is_over(self, trial: Trial) -> bool:
+    def _status(self, trial: Trial) -> str | None:
         with suppress(Error):  # It is gone if its ask was undone on screen.
-            return read_trials(self.handle, trial.number)[0].status != "frozen"
-        return True
+            return read_trials(self.handle, trial.number)[0].status
+        return None
 
-    def _train_epoch(self, trial: Trial, epochs: Iterator[Any]) -> bool:
+    def _run_out(self, trial: Trial, epochs: Epochs) -> None:
+        """What follows the last epoch may save the model, and return the other outcomes."""
+        try:
+            next(epochs)
+        except StopIteration as end:
+            self._tell_returned(trial, end.value)
+        except self.catch:
+            pass
+
+    def _tell_returned(self, trial: Trial, returned: Any) -> None:
+        if isinstance(returned, Mapping) and returned:
+            self._tell(trial, returned)
+
+    def _train_epoch(self, trial: Trial, epochs: Epochs) -> bool:
         """Whether the stint is over."""
         start = time.monotonic()
         try:
-            result = next(epochs, _ENDED)
+            result = next(epochs)
+        except StopIteration as end:
+            self._tell(trial, (), finished=True)
+            self._tell_returned(trial, end.value)
+            return True
         except _NoEpochs:
             raise
         except Exception as error:
             self._spend()
             self._fail(trial, error, time.monotonic() - start)
-            return True
-        if result is _ENDED:
-            self._tell(trial, (), finished=True)
             return True
         self._spend()
         if time.monotonic() >= self.deadline:

@@ -120,7 +120,7 @@ def is_list(value: Any) -> bool:
 def text(value: Any) -> str:
     value = plain(value)
     if is_list(value):
-        raise TypeError(f"one value is needed here, not {value!r}")
+        raise TypeError(f"{value!r} is not one value; ranges are '0..1', and choices '16,32'")
     return os.fsdecode(value) if isinstance(value, (bytes, os.PathLike)) else str(value)
 
 

@@ -55,9 +55,13 @@ class Study:
         self.close()
 
     def __reduce__(self) -> tuple[Callable[[Path], Study], tuple[Path]]:
+        return open, (Path(self),)
+
+    def __fspath__(self) -> str:
+        """So that a study can be given as `learn_from`."""
         if self.path is None:
-            raise TypeError("a study in memory cannot be pickled; give it a path")
-        return open, (self.path,)
+            raise TypeError("a study in memory has no file; give it a path")
+        return str(self.path)
 
     def __repr__(self) -> str:
         return f"<cairn.Study {self.path or 'in memory'}>"
