@@ -144,3 +144,10 @@ Summary trials_phrase(const int *ids, int count) {
         say(&phrase, "%s %d", i ? "," : "", ids[i]);
     return phrase;
 }
+
+int first_measured(const Setup *setup) {
+    int outcome = 0;
+    while (outcome + 1 < setup->outcome_count && outcome_is_computed(&setup->outcomes[outcome]))
+        outcome++;
+    return outcome;
+}

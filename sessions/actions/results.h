@@ -33,3 +33,6 @@ typedef struct {
 Summary trial_phrase(const Setup *setup, const Trial *trial);
 /* "trial 7", "trials 7 to 9" or "trials 2, 5". */
 Summary trials_phrase(const int *ids, int count);
+
+/* The outcome that a message names as an example of what to give. */
+int first_measured(const Setup *setup);

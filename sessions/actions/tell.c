@@ -218,13 +218,6 @@ static bool can_be_told(const Setup *setup, const TypedResult *result, const Tri
     return setup->outcome_count > 1 && trial_takes_values(setup, trial);
 }
 
-static const Outcome *first_measured(const Setup *setup) {
-    const Outcome *outcome = setup->outcomes;
-    while (outcome_is_computed(outcome) && outcome + 1 < setup->outcomes + setup->outcome_count)
-        outcome++;
-    return outcome;
-}
-
 static bool apply_tell(Change *change, const Setup *setup, TypedResult *result, Error *error) {
     Trial *trial = change_trial(change, result->trial, error);
     const Entry *entry = result->entry;
@@ -237,7 +230,7 @@ static bool apply_tell(Change *change, const Setup *setup, TypedResult *result, 
                 advise(error, REMEDY_EDIT, "to correct it", "%d VALUE", trial->id));
     if (!has_result(result) && !has_observations(setup, &result->typed))
         return fail_usage(error, "give a value for %s, or say that trial %d failed",
-                          first_measured(setup)->name, trial->id);
+                          setup->outcomes[first_measured(setup)].name, trial->id);
     if (entry->whole_run && trial->status == TRIAL_PENDING)
         trial->to_epoch = setup->epochs;
     if (!apply_settings(&setup->space, &result->typed, trial, error) ||

@@ -96,7 +96,7 @@ bool checkpoints_copy(const Session *session, Session *fork, int *count, Error *
     char *runs = runs_find(session), *moved = NULL;
     char *copy = runs ? runs_open(fork, &moved, error) : NULL;
     bool ok = !runs || copy;
-    int *trials = NULL;
+    int *trials = NULL, trial_count = 0;
     *count = 0;
     for (const Trial *trial = study->trials; copy && ok && trial < study->trials + study->count;
          trial++) {
@@ -105,10 +105,12 @@ bool checkpoints_copy(const Session *session, Session *fork, int *count, Error *
         bool copied = false;
         if (now && same_curve(now, trial))
             ok = copy_trial(runs, copy, &study->setup.space, trial, &copied, error);
-        if (copied)
-            APPEND(trials, *count, trial->id);
+        *count += copied;
+        /* One that a run had under way is still a run's to take. */
+        if (copied || trial_state_read(runs, trial->id, &(TrialState){0}))
+            APPEND(trials, trial_count, trial->id);
     }
-    ok = ok && (!*count || leases_leave(fork, trials, *count, error));
+    ok = ok && (!trial_count || leases_leave(fork, trials, trial_count, error));
     free(trials);
     free(moved);
     free(copy);

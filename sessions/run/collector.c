@@ -130,13 +130,15 @@ static EpochValues values_of(Collector *collector, const ResultLine *line) {
     return at;
 }
 
-static void take_unnumbered(Collector *collector, EpochValues at) {
+static void take_unnumbered(Collector *collector, EpochValues at, bool provisional) {
     for (int i = 1; i < collector->setup.outcome_count; i++)
         if (isfinite(at.values[i]))
             collector->loose.values[i] = at.values[i];
     if (isnan(at.values[0]))
         return;
-    collector->unnumbered_count = min_int(collector->unnumbered_count, collector->setup.epochs);
+    collector->unnumbered_count =
+        clamp_int(collector->unnumbered_count - collector->redrawn, 0, collector->setup.epochs);
+    collector->redrawn = provisional;
     APPEND(collector->unnumbered, collector->unnumbered_count, at);
 }
 
@@ -153,7 +155,7 @@ static bool counts_epochs(const Collector *collector) {
     const Patterns *patterns = collector->reader.patterns;
     if (collector->attempt.from_epoch || (collector->count && !collector->counting))
         return false;
-    return patterns ? !patterns_give_epochs(patterns) : collector->attempt.whole;
+    return patterns ? !patterns_give(patterns, EPOCH_GROUP) : collector->attempt.whole;
 }
 
 /* A progress bar that is redrawn stands for one epoch, until its line ends. */
@@ -176,7 +178,7 @@ static void take_line(Collector *collector, const ResultLine *line) {
         at.epoch = next_epoch(collector, line->provisional);
     collector->unsettled |= line->provisional && at.epoch != NO_EPOCH;
     if (at.epoch == NO_EPOCH) {
-        take_unnumbered(collector, at);
+        take_unnumbered(collector, at, line->provisional);
     } else if (at.epoch > collector->setup.epochs + !collector_is_whole(collector)) {
         collector->past_end = true;
     } else if (at.epoch > 0 || !isinf(at.values[0])) {

@@ -11,7 +11,7 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
-enum { MAX_PATTERNS = 32, EPOCH_GROUP = 0, SHORTEST_LEAD = 3 };
+enum { MAX_PATTERNS = 32, SHORTEST_LEAD = 3 };
 
 /* Transformers counts in fractions, and may end its second epoch at 1.99 or at 2.01. */
 static const double EPOCH_SLACK = 0.05;
@@ -31,7 +31,7 @@ typedef struct {
 struct Patterns {
     Pattern items[MAX_PATTERNS];
     int count;
-    bool give_epochs, give_values;
+    bool give_values;
 };
 
 char *pattern_group_name(const char *outcome) {
@@ -81,7 +81,7 @@ static bool find_groups(Patterns *patterns, Pattern *pattern, const Setup *setup
         if (outcome < 0 && strcasecmp(name, "epoch") != 0)
             return refuse_groups(setup, name, "the study has no outcome for the pattern's group ",
                                  error);
-        *(outcome < 0 ? &patterns->give_epochs : &patterns->give_values) = true;
+        patterns->give_values |= outcome >= 0;
         APPEND(
             pattern->groups, pattern->group_count,
             (PatternGroup){.index = entry[0] << 8 | entry[1],
@@ -137,8 +137,12 @@ void patterns_free(Patterns *patterns) {
     free(patterns);
 }
 
-bool patterns_give_epochs(const Patterns *patterns) {
-    return patterns->give_epochs;
+bool patterns_give(const Patterns *patterns, int outcome) {
+    for (int i = 0; patterns && i < patterns->count; i++)
+        for (int k = 0; k < patterns->items[i].group_count; k++)
+            if (patterns->items[i].groups[k].outcome == outcome)
+                return true;
+    return false;
 }
 
 static int search(const Pattern *pattern, const char *text, size_t size, uint32_t options) {
@@ -215,6 +219,15 @@ static void keep_as_lead(PatternReader *reader, const char *line, size_t size, b
         reader->first_line_size = reader->lead_size;
 }
 
+/* PCRE2 gives no groups for the beginning of a match, but a first group has its first number. */
+static bool begins_epoch_0(const Pattern *pattern, const char *beginning) {
+    const char *number = beginning + strcspn(beginning, "0123456789");
+    for (int i = 0; i < pattern->group_count; i++)
+        if (pattern->groups[i].outcome == EPOCH_GROUP && pattern->groups[i].index == 1)
+            return *number == '0' && !isdigit((unsigned char)number[1]) && number[1] != '.';
+    return false;
+}
+
 /* `redrawn` says that the next output goes over this line, as with a progress bar. */
 static void read_line(PatternReader *reader, ResultLines *results, const Setup *setup,
                       const char *raw, size_t raw_size, bool redrawn) {
@@ -223,13 +236,15 @@ static void read_line(PatternReader *reader, ResultLines *results, const Setup *
     size_t size = strip_escapes(memcpy(text, raw, raw_size), raw_size);
     text[size] = '\0';
     ResultLine line = {.provisional = redrawn};
-    bool matched = false, begins = false;
+    bool matched = false, begins = false, first = reader->epoch == NO_EPOCH;
     for (int i = 0; size && i < reader->patterns->count; i++) {
         const Pattern *pattern = &reader->patterns->items[i];
         bool spans = !(reader->within_a_line >> i & 1);
         int found = search(pattern, text, size, spans ? PCRE2_PARTIAL_SOFT : 0);
         const size_t *ends = pcre2_get_ovector_pointer(pattern->match);
-        begins |= found == PCRE2_ERROR_PARTIAL && ends[1] - ends[0] >= SHORTEST_LEAD;
+        bool partial = found == PCRE2_ERROR_PARTIAL && ends[1] - ends[0] >= SHORTEST_LEAD;
+        begins |= partial;
+        reader->began_at_0 |= partial && first && begins_epoch_0(pattern, text + ends[0]);
         reader->within_a_line |= (unsigned)(found > 0) << i;
         bool joins = found <= 0 && spans && reader->lead_size &&
                      search(pattern, joined, reader->lead_size + size, 0) > 0;
@@ -245,6 +260,8 @@ static void read_line(PatternReader *reader, ResultLines *results, const Setup *
         keep_as_lead(reader, text, size, begins);
     if (!matched)
         results_scan(results, setup, text, size, true);
+    if (first && reader->epoch > 0 && reader->began_at_0)
+        APPEND(results->lines, results->count, (ResultLine){.epoch = 0});
     line.epoch = reader->epoch;
     line.provisional |= reader->fractional;
     if (memchr(line.has, true, MAX_OUTCOMES) ||

@@ -11,8 +11,9 @@ typedef struct Patterns Patterns;
 Patterns *patterns_new(char *const *texts, const Setup *setup, Error *error);
 /* NULL is allowed. */
 void patterns_free(Patterns *patterns);
-/* Whether one of them has a group for the epoch. */
-bool patterns_give_epochs(const Patterns *patterns);
+enum { EPOCH_GROUP = 0 };
+/* Whether one of them has a group for the outcome of that number, or for EPOCH_GROUP. */
+bool patterns_give(const Patterns *patterns, int outcome);
 
 enum { MAX_LEAD = 2048 };
 
@@ -21,6 +22,7 @@ typedef struct {
     const Patterns *patterns;
     int epoch;       /* the latest that was printed */
     bool fractional; /* that was one such as 2.5 */
+    bool began_at_0; /* before the first match, an epoch 0 went by without a value */
     /* A match may span lines, as Keras prints the epoch above its values. This holds the latest
      * line on which one could begin, and lines after it. */
     char lead[MAX_LEAD];

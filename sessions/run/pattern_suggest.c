@@ -74,6 +74,18 @@ static char *value_pattern(const char *label, const char *name, const char *valu
     return pattern;
 }
 
+/* By the word, or else by the count of a tqdm bar that is as long as a run. */
+static char *epoch_pattern(const Setup *setup, const char *output, size_t *place) {
+    char *label = last_label("(\\bepoch" SEPARATOR "\\[? *)\\d", output, place);
+    char *count = format_text("/%d [", setup->epochs);
+    char *pattern = label                   ? format_text("%s(?<epoch>[\\d.]+)", label)
+                    : strstr(output, count) ? format_text("(?<epoch>\\d+)/%d \\[", setup->epochs)
+                                            : NULL;
+    free(count);
+    free(label);
+    return pattern;
+}
+
 char *pattern_suggest(const Setup *setup, int outcome, const char *output) {
     const char *name = setup->outcomes[outcome].name;
     bool first = outcome == first_measured(setup);
@@ -84,14 +96,11 @@ char *pattern_suggest(const Setup *setup, int outcome, const char *output) {
     /* An epoch on a later line is no part of this value's report. */
     char *head =
         format_text("%.*s", (int)(value_place + strcspn(output + value_place, "\n")), output);
-    char *epoch = setup->epochs && first
-                      ? last_label("(\\bepoch" SEPARATOR "\\[? *)\\d", head, &epoch_place)
-                      : NULL;
+    char *epoch = setup->epochs && first ? epoch_pattern(setup, head, &epoch_place) : NULL;
     char *value = value_pattern(label, name, output + value_place);
-    char *pattern = !epoch ? duplicate_text(value)
-                    : epoch_place < value_place
-                        ? format_text("%s(?<epoch>[\\d.]+).*%s", epoch, value)
-                        : format_text("%s.*%s(?<epoch>[\\d.]+)", value, epoch);
+    char *pattern = !epoch                      ? duplicate_text(value)
+                    : epoch_place < value_place ? format_text("%s.*%s", epoch, value)
+                                                : format_text("%s.*%s", value, epoch);
     free(value);
     free(epoch);
     free(head);

@@ -236,15 +236,28 @@ static void overrule(const Job *job, const Trial *trial, Report *report) {
         report->end = REPORT_GOING;
 }
 
+/* Whether the pattern for an outcome has had a whole run to match, and has never done so. */
+static bool pattern_fails(const Run *run, const Collector *collector, int outcome) {
+    const Study *study = session_study(run->session);
+    const Trial *trial = study_find(study, collector->trial);
+    int number = collector->setup.outcomes[outcome].number;
+    int now = setup_outcome_index(&study->setup, number);
+    for (int i = 0; now >= 0 && i < study->count; i++)
+        if (trial_curve(&study->trials[i], now).count || isfinite(study->trials[i].values[now]))
+            return false;
+    return trial && trial->status == TRIAL_DONE && patterns_give(run->launcher.patterns, number);
+}
+
 /* An outcome may be measured elsewhere, so one that is not printed is only awaited. But if the
- * search needs it and the command prints a name much like it, the budget would go on nothing. */
+ * search needs it and the command is plainly meant to give it, the budget would go on nothing. */
 static bool check_omitted(Run *run, const Collector *collector, Error *error) {
     const Setup *setup = &collector->setup;
     const ResultLines *results = &collector->results;
+    unsigned misread = setup->epochs && collector_has_value(collector) ? results->misread : 0;
     run->printed |= collector->printed;
     for (int i = 0; i < setup->outcome_count; i++) {
         const char *name = setup->outcomes[i].name, *alike = results->misspelt[i];
-        if (!((collector->omitted & ~run->printed) >> i & 1))
+        if (!(((collector->omitted | misread) & ~run->printed) >> i & 1))
             continue;
         bool needed = !outcome_is_tracked(&setup->outcomes[i]);
         if (needed && *alike)
@@ -252,6 +265,13 @@ static bool check_omitted(Run *run, const Collector *collector, Error *error) {
                         "trial %d printed %s but no %.80s; correct that name or, if it is another "
                         "outcome, track it too",
                         collector->trial, alike, name);
+        if (needed && (misread >> i & 1))
+            return fail(
+                error, "trial %d gave no %.80s: %s%s", collector->trial, name, results->complaint,
+                run->launcher.patterns ? "; a group such as [\\d.]+ leaves out a unit" : "");
+        if (needed && pattern_fails(run, collector, i))
+            return fail(error, "no line of trial %d's output gives %.80s by the pattern",
+                        collector->trial, name);
         if ((needed || *alike || results->malformed) && first_time(run, WARNED_OMITTED << i))
             run_notify(run, RUN_WARNING, collector->trial, "trial %d gave no %.80s%s%s%s",
                        collector->trial, name,
@@ -264,6 +284,15 @@ static bool check_omitted(Run *run, const Collector *collector, Error *error) {
                                             : "");
     }
     return true;
+}
+
+/* A script that knows nothing of cairn and gives a single value has trained to its end. That shows
+ * when it is thawed, which would train it all over again and call that one epoch. */
+static bool gives_one_value(const Run *run, const Job *job) {
+    const Collector *collector = &job->collector;
+    return run->options.match && !job->inherited && ending_clean(job->ending) &&
+           collector->attempt.from_epoch && !collector->count && collector->unnumbered_count == 1 &&
+           !folder_has_files(run->launcher.runs, job->task.trial);
 }
 
 bool record_ending(Run *run, Job *job, Error *error) {
@@ -280,7 +309,10 @@ bool record_ending(Run *run, Job *job, Error *error) {
         return false;
     const Study *study = session_study(run->session);
     int id = job->task.trial;
+    bool lone = gives_one_value(run, job);
     Report report = collector_finish(&job->collector, study, job->ending);
+    if (lone)
+        report = (Report){.trial = id, .end = REPORT_CANCELLED, .why = "it gave one value"};
     overrule(job, study_find(study, id), &report);
     complete_report(job, study_find(study, id), &report);
     bool mute = !job->inherited && is_mute(run, job);
@@ -301,6 +333,10 @@ bool record_ending(Run *run, Job *job, Error *error) {
         return false;
     if (job->ending.kind == ENDING_UNSTARTED)
         return refuse_command(run, job, error);
+    if (lone)
+        return fail(error, "the command gives one value each time it starts, and saves nothing in "
+                           "CAIRN_DIR; if that is its final result, make the study without epochs, "
+                           "and otherwise give the pattern a group (?<epoch>\\d+)");
 
     /* A failure costs something, so that a budget always runs out. */
     bool stopped = job->task.stopping && job->ending.kind == ENDING_STOPPED;

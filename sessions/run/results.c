@@ -86,6 +86,8 @@ void results_read_value(ResultLines *results, const char *name, const char *text
     bool blank = !*text || !strcmp(text, "-") || !strcmp(text, "None");
     line->has[outcome] = !blank && number_parse(text, &line->values[outcome]);
     line->unreadable[outcome] = !blank && !line->has[outcome];
+    results->misread |= (unsigned)(line->unreadable[outcome] && strpbrk(text, "0123456789"))
+                        << outcome;
     if (line->unreadable[outcome])
         results_refuse(results, name, text,
                        strpbrk(text, "([") ? "is not a plain number; print float(value)"
@@ -142,13 +144,6 @@ static void note_unknown(ResultLines *results, const Setup *setup, const char *n
         if (names_alike(name, setup->outcomes[i].name) &&
             space_find(&setup->space, name, &(Error){0}) < 0)
             snprintf(results->misspelt[i], sizeof results->misspelt[i], "%.80s=%.32s", name, value);
-}
-
-int first_measured(const Setup *setup) {
-    int outcome = 0;
-    while (outcome + 1 < setup->outcome_count && setup->outcomes[outcome].formula)
-        outcome++;
-    return outcome;
 }
 
 static void read_pairs(ResultLines *results, const Setup *setup, char *text) {

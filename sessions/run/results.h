@@ -2,7 +2,7 @@
  * may be given, in pieces cut anywhere. */
 #pragma once
 
-#include "core/study/study.h"
+#include "sessions/actions/results.h"
 
 /* A result line of up to half this many bytes is always read. */
 enum { MAX_RESULT_LINE = 16384, NO_EPOCH = -1 };
@@ -21,6 +21,7 @@ typedef struct {
     int count;
     char complaint[256]; /* about the latest line that was of no use, or "" */
     bool malformed;      /* that line had a known name and a bad value */
+    unsigned misread;    /* a bit for each outcome whose bad value had a digit, as 4.2ms has */
     /* For each outcome, the latest NAME=VALUE whose name is unknown but much like its own; or "".
      */
     char misspelt[MAX_OUTCOMES][120];
@@ -40,9 +41,6 @@ void results_read_value(ResultLines *results, const char *name, const char *text
                         ResultLine *line);
 /* Complains that "it printed NAME=VALUE, which PROBLEM". */
 void results_refuse(ResultLines *results, const char *name, const char *value, const char *problem);
-
-/* The outcome that a message names as an example of what to print. */
-int first_measured(const Setup *setup);
 
 /* Removes colour codes and other escape sequences from `size` bytes, and gives how many remain. */
 size_t strip_escapes(char *text, size_t size);

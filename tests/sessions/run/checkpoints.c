@@ -46,6 +46,8 @@ Test(run_checkpoints, a_fork_takes_its_checkpoints_along_on_request) {
     /* At position 2 the trial had not been trained. */
     assert_contains(CAIRN_OK("fork", "s.cairn", "old.cairn", "--at", "2", "--checkpoints"),
                     "0 trials");
+    assert_contains(CAIRN_OK("run", "old.cairn", "--budget", "3", "--", "sh", "-c", TRAIN, "{x}"),
+                    "trial 1 frozen at epoch 3");
 }
 
 Test(run_checkpoints, the_best_settings_survive_a_shell) {

@@ -215,3 +215,45 @@ Test(run_match, a_script_that_prints_nothing_ends_the_run_at_its_first_exit) {
     assert_refused(run_script("", "true"), 1, "--min-epochs");
     cr_assert_str_eq(statuses(), "dropped");
 }
+
+Test(run_match, an_epoch_0_without_a_validation_still_shows_how_the_script_counts) {
+    new_study("4");
+    temp_file("log", "\rEpoch 0: 100%\rEpoch 1: 100%\rEpoch 1: 100% val_loss: 2"
+                     "\rEpoch 2: 100%\rEpoch 3: 100% val_loss: 1\n");
+    output_of(run_script("--total 4 " PLAIN, "cat log"));
+    cr_assert_str_eq(curve_of(1), "done at 4: 2=2 4=1");
+}
+
+static const char BAR[] = "printf '\\r 0/3 [00:00]\\r 0/3 [loss=3]\\r 1/3 [loss=3]\\r 1/3 [loss=2]"
+                          "\\r 2/3 [loss=2]\\r 2/3 [loss=1]\\r 3/3 [loss=1]\\n'";
+
+Test(run_match, the_hint_for_a_bar_over_the_epochs_has_its_count) {
+    new_study("3");
+    assert_refused(run_script("", BAR), 1, "--match '(?<epoch>\\d+)/3 \\[.*loss=(?<loss>\\S+)'");
+    output_of(run_script("--total 3 --match (?<epoch>\\d+)/3.\\[.*loss=(?<loss>\\S+)", BAR));
+    cr_assert_str_eq(curve_of(2), "done at 3: 1=3 2=2 3=1");
+}
+
+Test(run_match, a_whole_training_is_not_taken_for_one_epoch_again_and_again) {
+    const char *const scripts[] = {BAR, "echo final loss=1"};
+    for (int i = 0; i < COUNT_OF(scripts); i++) {
+        remove(temp_path("s.cairn"));
+        new_study("3");
+        CAIRN_OK("space", "s.cairn", "--acquisition", "auto");
+        assert_refused(run_script("--total 60 --match loss=(\\S+)", scripts[i]), 1,
+                       "make the study without epochs");
+        cr_assert_lt(study_epochs_spent(study_now()), 10);
+    }
+}
+
+Test(run_match, a_needed_outcome_that_a_pattern_cannot_give_ends_the_run) {
+    static const char SCRIPT[] = EACH("1", "3", SAY) "echo took 4.5ms";
+    new_study("3");
+    CAIRN_OK("space", "s.cairn", "--require", "latency<=5");
+    assert_refused(run_script("--budget 30 " PLAIN " --match took.(?<latency>\\S+)", SCRIPT), 1,
+                   "latency=4.5ms, which is not a number");
+    assert_refused(run_script("--budget 30 " PLAIN " --match tok.(?<latency>\\S+)", SCRIPT), 1,
+                   "trial 2's output gives latency");
+    output_of(run_script("--budget 3 " PLAIN " --match took.(?<latency>[\\d.]+)", SCRIPT));
+    cr_assert_eq(study_best(study_now(), 0)->id, 3);
+}
