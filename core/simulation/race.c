@@ -28,6 +28,7 @@ static const RacePlan USUAL_CURVES = {.rules = {ACQUISITION_DC_MFPI, ACQUISITION
 typedef struct {
     Study *study;
     bool started;   /* it is past the starting points */
+    bool modelled;  /* it has a recommendation that is not just the best result */
     double leading; /* the merit of the best result as it was measured */
     RaceStanding now;
     RaceStanding *standings; /* [budget] */
@@ -105,11 +106,11 @@ static void start_searches(Race *race) {
         setup_copy(&setup, &race->setup);
         setup.acquisition = race->plan.rules[i / race->plan.seeds];
         setup.seed += i % race->plan.seeds;
-        race->searches[i] =
-            (RaceSearch){.study = study_new(&setup),
-                         .leading = -INFINITY,
-                         .now = {.best = NAN, .regret = NAN},
-                         .standings = allocate(race->plan.budget, sizeof(RaceStanding))};
+        race->searches[i] = (RaceSearch){
+            .study = study_new(&setup),
+            .leading = -INFINITY,
+            .now = {.best = NAN, .regret = NAN, .recommended = NAN, .recommended_regret = NAN},
+            .standings = allocate(race->plan.budget, sizeof(RaceStanding))};
     }
 }
 
@@ -163,6 +164,11 @@ const RacePlan *race_plan(const Race *race) {
     return &race->plan;
 }
 
+/* Passes over NAN. */
+static double better_of(const Race *race, double a, double b) {
+    return race->setup.outcomes[0].goal == GOAL_MINIMIZE ? fmin(a, b) : fmax(a, b);
+}
+
 /* This also draws all of a demo's curves, after which threads may share it. */
 static double find_optimum(const Race *race) {
     if (race->demo)
@@ -171,8 +177,7 @@ static double find_optimum(const Race *race) {
         return problem_find(race->setup.problem)->optimum;
     double optimum = NAN;
     for (size_t i = 0; i < recorded_count(&race->setup); i++)
-        optimum = (race->setup.outcomes[0].goal == GOAL_MINIMIZE ? fmin : fmax)(optimum,
-                                                                                race->recorded[i]);
+        optimum = better_of(race, optimum, race->recorded[i]);
     return optimum;
 }
 
@@ -184,17 +189,38 @@ static void record(const Race *race, RaceSearch *search, double measured, double
         search->now.best = truth;
         search->now.regret = fabs(truth - race->optimum);
     }
+    if (race->plan.recommends && !search->modelled) {
+        search->now.recommended = search->now.best;
+        search->now.recommended_regret = search->now.regret;
+    }
     if (search->spent < race->plan.budget)
         search->standings[search->spent++] = search->now;
 }
 
+/* Without noise; with epochs, the best of the whole curve. NAN for a failure. */
+static double true_value(const Race *race, const double *point) {
+    double value = NAN;
+    if (!race->source.value)
+        problem_values(&race->setup, point, 1, &value);
+    for (int epoch = 1; race->source.value && epoch <= max_int(race->setup.epochs, 1); epoch++)
+        value = better_of(race, value, race->source.value(race->source.context, point, epoch));
+    return value;
+}
+
+/* Completes the standing that was recorded last, which no other thread reads yet. */
+static void recommend(const Race *race, RaceSearch *search) {
+    Model *model = model_fit(search->study);
+    double point[MAX_PARAMS];
+    search->modelled = !model_unready(model, 0) && model_best(model, 0, point, &(Prediction){0});
+    model_free(model);
+    search->now.recommended = search->modelled ? true_value(race, point) : search->now.best;
+    search->now.recommended_regret = fabs(search->now.recommended - race->optimum);
+    search->standings[search->spent - 1] = search->now;
+}
+
 static void evaluate(const Race *race, RaceSearch *search, Trial *trial) {
     const Setup *setup = &search->study->setup;
-    double truth;
-    if (race->recorded)
-        truth = race->source.value(race->source.context, trial->point, 1);
-    else
-        problem_values(setup, trial->point, 1, &truth);
+    double truth = true_value(race, trial->point);
     trial->values[0] = race->recorded ? truth : problem_measure(setup, trial);
     trial->status = isnan(truth) ? TRIAL_FAILED : TRIAL_DONE;
     record(race, search, trial->values[0], truth);
@@ -247,6 +273,8 @@ static void advance_search(void *context, int index) {
             Trial *trial = study_accept(search->study, &proposals.items[0]);
             (race->setup.epochs ? train : evaluate)(race, search, trial);
             proposals_free(&proposals);
+            if (race->plan.recommends && search->spent > race->spent)
+                recommend(race, search);
         } else if (!is_cancelled(race)) { /* Nothing is left to try. */
             record(race, search, NAN, NAN);
         }
@@ -274,28 +302,30 @@ RaceStanding race_standing(const Race *race, int rule, int seed, int spent) {
     return race->searches[rule * race->plan.seeds + seed].standings[spent - 1];
 }
 
-static double regret_of(const Race *race, int rule, int seed, int spent) {
-    return fmin(race_standing(race, rule, seed, spent).regret, INFINITY);
+double race_regret(const Race *race, RacePoint point, int rule, int seed, int spent) {
+    RaceStanding standing = race_standing(race, rule, seed, spent);
+    return fmin(point == RACE_RECOMMENDED ? standing.recommended_regret : standing.regret,
+                INFINITY);
 }
 
-static double share_of_win(const Race *race, int rule, int seed, int spent) {
-    double own = regret_of(race, rule, seed, spent);
+static double share_of_win(const Race *race, RacePoint point, int rule, int seed, int spent) {
+    double own = race_regret(race, point, rule, seed, spent);
     int level = 0;
     for (int other = 0; other < race->plan.rule_count; other++) {
-        if (regret_of(race, other, seed, spent) < own)
+        if (race_regret(race, point, other, seed, spent) < own)
             return 0;
-        level += regret_of(race, other, seed, spent) == own;
+        level += race_regret(race, point, other, seed, spent) == own;
     }
     return 1.0 / level;
 }
 
-RaceScore race_score(const Race *race, int rule, int spent) {
+RaceScore race_score(const Race *race, RacePoint point, int rule, int spent) {
     int seeds = race->plan.seeds;
     double regrets[MAX_RACE_SEEDS];
     RaceScore score = {0};
     for (int seed = 0; seed < seeds; seed++) {
-        regrets[seed] = regret_of(race, rule, seed, spent);
-        score.wins += share_of_win(race, rule, seed, spent);
+        regrets[seed] = race_regret(race, point, rule, seed, spent);
+        score.wins += share_of_win(race, point, rule, seed, spent);
         score.seconds += race_standing(race, rule, seed, spent).seconds / seeds / spent;
     }
     sort_ascending(regrets, seeds);
@@ -305,14 +335,14 @@ RaceScore race_score(const Race *race, int rule, int spent) {
     return score;
 }
 
-void race_rank(const Race *race, int spent, int *order) {
+void race_rank(const Race *race, RacePoint point, int spent, int *order) {
     int count = race->plan.rule_count, by_wins[ACQUISITION_COUNT];
     double wins[ACQUISITION_COUNT] = {0}, leads[ACQUISITION_COUNT] = {0};
     for (int rule = 0; rule < count; rule++)
-        wins[rule] = race_score(race, rule, spent).wins;
+        wins[rule] = race_score(race, point, rule, spent).wins;
     order_descending(wins, count, by_wins);
     for (int i = 0; i < count; i++)
-        leads[i] = -race_score(race, by_wins[i], spent).median;
+        leads[i] = -race_score(race, point, by_wins[i], spent).median;
     order_descending(leads, count, order);
     for (int i = 0; i < count; i++)
         order[i] = by_wins[order[i]];

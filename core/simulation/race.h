@@ -6,13 +6,18 @@
 
 enum { MAX_RACE_SEEDS = 1000, MAX_RACE_BUDGET = 10000 };
 
+/* The point by which a search is judged: its best result, or the settings that its model expects to
+ * do best, which need not have been tried. */
+typedef enum { RACE_MEASURED, RACE_RECOMMENDED } RacePoint;
+
 /* A zeroed field takes its usual value. */
 typedef struct {
     Acquisition rules[ACQUISITION_COUNT];
     bool warm[ACQUISITION_COUNT]; /* that entrant learns from related studies: see related.h */
     int rule_count;
-    int seeds;  /* they count up from the setup's */
-    int budget; /* evaluations, or epochs, for each search */
+    int seeds;       /* they count up from the setup's */
+    int budget;      /* evaluations, or epochs, for each search */
+    bool recommends; /* it also finds RACE_RECOMMENDED, at the cost of a search at every step */
 } RacePlan;
 
 RacePlan race_usual_plan(const Setup *setup);
@@ -45,18 +50,24 @@ typedef struct {
     double best;    /* the true value of the best result so far; NAN if there is none */
     double regret;  /* how far that falls short of the optimum */
     double seconds; /* spent on suggestions so far */
+    /* The same for the recommended point, if the plan asks: with epochs, the best value of the
+     * recommended run's whole curve. Until there is a model, it is the best result. */
+    double recommended, recommended_regret;
 } RaceStanding;
 
 /* `rule` and `seed` count from 0. */
 RaceStanding race_standing(const Race *race, int rule, int seed, int spent);
 
-/* One rule's, over the seeds. A search without a result counts as infinite regret. */
+/* Infinite for a search without a result. */
+double race_regret(const Race *race, RacePoint point, int rule, int seed, int spent);
+
+/* One rule's, over the seeds. */
 typedef struct {
     double low, median, high; /* the quartiles of regret */
     double wins;              /* the seeds in which it leads; a tie is shared */
     double seconds;           /* the mean for one evaluation or epoch */
 } RaceScore;
 
-RaceScore race_score(const Race *race, int rule, int spent);
+RaceScore race_score(const Race *race, RacePoint point, int rule, int spent);
 /* Fills order[rule_count] with the rules, the least median regret first. */
-void race_rank(const Race *race, int spent, int *order);
+void race_rank(const Race *race, RacePoint point, int spent, int *order);

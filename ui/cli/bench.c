@@ -33,6 +33,7 @@ static bool read_plan(const Arguments *arguments, RacePlan *plan, Error *error) 
     for (char *rest = names; ok && rest;)
         ok = add_rule(plan, text_trim(strsep(&rest, ",")), error);
     free(names);
+    plan->recommends = argument_flag(arguments, "recommended");
     return ok && argument_int(arguments, "seeds", 1, MAX_RACE_SEEDS, &plan->seeds, error) &&
            argument_int(arguments, "budget", 1, MAX_RACE_BUDGET, &plan->budget, error);
 }
@@ -95,6 +96,7 @@ static bool read_warm(const Arguments *arguments, const Setup *setup, RacePlan *
         return fail_usage(error, "--warm races one acquisition against itself");
     RacePlan warm = race_warm_plan(setup, plan->rules[0]);
     warm.seeds = plan->seeds;
+    warm.recommends = plan->recommends;
     warm.budget = plan->budget ?: warm.budget;
     *plan = warm;
     return true;
@@ -120,32 +122,41 @@ static Race *open_race(const Arguments *arguments, Setup *setup, Error *error) {
     return race;
 }
 
+static void print_score(double value, double regret) {
+    bool any = !isnan(value);
+    printf(",%s,%s", any ? number_exact(value).text : "",
+           any ? number_rounded(regret, 10).text : "");
+}
+
 static void print_rows(const Race *race, uint64_t first_seed, int spent) {
     const RacePlan *plan = race_plan(race);
     for (int rule = 0; rule < plan->rule_count; rule++)
         for (int seed = 0; seed < plan->seeds; seed++) {
             RaceStanding standing = race_standing(race, rule, seed, spent);
-            bool any = !isnan(standing.best);
-            printf("%s,%llu,%d,%s,%s,%.6f\n", race_entrant_name(plan, rule),
-                   (unsigned long long)first_seed + seed, spent,
-                   any ? number_exact(standing.best).text : "",
-                   any ? number_rounded(standing.regret, 10).text : "", standing.seconds);
+            printf("%s,%llu,%d", race_entrant_name(plan, rule),
+                   (unsigned long long)first_seed + seed, spent);
+            print_score(standing.best, standing.regret);
+            printf(",%.6f", standing.seconds);
+            if (plan->recommends)
+                print_score(standing.recommended, standing.recommended_regret);
+            putchar('\n');
         }
 }
 
-static void print_standings(const Race *race, const char *unit) {
+static void print_standings(const Race *race, RacePoint point, const char *unit) {
     static const char *const HEADINGS[] = {"acquisition", "median", "middle half", "wins",
                                            "ms each"};
     const RacePlan *plan = race_plan(race);
     int order[ACQUISITION_COUNT];
-    race_rank(race, plan->budget, order);
-    print_line(stderr, "regret after %d %s, over %d seed%s:", plan->budget, unit, plan->seeds,
-               plural(plan->seeds));
+    race_rank(race, point, plan->budget, order);
+    print_line(stderr, "regret %safter %d %s, over %d seed%s:",
+               point == RACE_RECOMMENDED ? "of the recommended point " : "", plan->budget, unit,
+               plan->seeds, plural(plan->seeds));
     Columns columns = {.count = COUNT_OF(HEADINGS), .indent = 2};
     for (int i = 0; i < columns.count; i++)
         columns_add(&columns, "%s", HEADINGS[i]);
     for (int i = 0; i < plan->rule_count; i++) {
-        RaceScore score = race_score(race, order[i], plan->budget);
+        RaceScore score = race_score(race, point, order[i], plan->budget);
         columns_add(&columns, "%s", race_entrant_name(plan, order[i]));
         columns_add(&columns, "%s", number_rounded(score.median, 3).text);
         columns_add(&columns, "%s to %s", number_rounded(score.low, 3).text,
@@ -161,7 +172,8 @@ static bool run_race(Race *race, const Study *study) {
     ProgressLine line = {0};
     RunProgress progress = {.budget = race_plan(race)->budget};
     double start = seconds_now();
-    printf("acquisition,seed,%s,best,regret,seconds\n", budget_unit(study));
+    printf("acquisition,seed,%s,best,regret,seconds%s\n", budget_unit(study),
+           race_plan(race)->recommends ? ",recommended,recommended_regret" : "");
     for (bool going = true; going && fflush(stdout) == 0;) {
         progress.seconds = seconds_now() - start;
         progress_draw(&line, study, &progress);
@@ -178,7 +190,9 @@ static bool run_bench(const Arguments *arguments, Error *error) {
     Race *race = open_race(arguments, &study.setup, error);
     bool ok = race && (run_race(race, &study) || fail(error, "cannot write the results: %m"));
     if (ok)
-        print_standings(race, budget_unit(&study));
+        print_standings(race, RACE_MEASURED, budget_unit(&study));
+    if (ok && race_plan(race)->recommends)
+        print_standings(race, RACE_RECOMMENDED, budget_unit(&study));
     race_free(race);
     setup_free(&study.setup);
     return ok;
@@ -196,6 +210,7 @@ const Command BENCH_COMMAND = {
             {"seeds", 0, "N", "how many searches each acquisition makes; 8 by default"},
             {"seed", 0, "N", "the first of those seeds; 1 by default"},
             {"noise", 0, "SD", "add noise to a built-in problem's results"},
+            {"recommended", 0, NULL, "also score the point that the model expects to be best"},
             {"warm", 0, NULL, "race a start from three related studies against a cold one"},
             {"maximize", 0, "NAME", "the table's column of results, where more is better"},
             {"minimize", 0, "NAME", "the same, where less is better"},

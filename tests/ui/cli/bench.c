@@ -1,6 +1,7 @@
 #include "tests/support/support.h"
 
 #include <criterion/criterion.h>
+#include <string.h>
 
 TestSuite(bench_command, .timeout = 300);
 
@@ -21,6 +22,16 @@ Test(bench_command, replays_a_table_as_a_spreadsheet_saved_it) {
     Ran ran = CAIRN("bench", "t.csv", "--maximize", "yield", "--seeds", "1");
     assert_contains(output_of(ran), "\nrandom,1,4,7.5,0,");
     assert_contains(ran.err, "replaying 4 settings of temp, solvent");
+}
+
+Test(bench_command, scores_the_recommended_point_on_request) {
+    temp_file("t.csv", "x,y\n1,1\n2,4\n3,9\n4,7\n5,2\n");
+    Ran ran = CAIRN("bench", "t.csv", "--maximize", "y", "--seeds", "1", "--acquisition", "random",
+                    "--recommended");
+    assert_contains(output_of(ran), "best,regret,seconds,recommended,recommended_regret\n");
+    assert_contains(strstr(ran.out, "\nrandom,1,5,9,0,"), ",9,0\n");
+    assert_contains(ran.err, "regret after 5 evaluations");
+    assert_contains(ran.err, "regret of the recommended point after 5 evaluations");
 }
 
 Test(bench_command, names_what_is_wrong) {

@@ -39,6 +39,9 @@ static const EntrantLook RULES[ACQUISITION_COUNT] = {
     [ACQUISITION_HALVING] = {.about = "Trains many runs a little, and the best of them more."},
 };
 
+static const char *const POINT_NAMES[] = {
+    [RACE_MEASURED] = "best result", [RACE_RECOMMENDED] = "recommended point"};
+
 /* The view and its job each hold the race, since either may end first. */
 typedef struct {
     Race *race;
@@ -48,6 +51,7 @@ typedef struct {
 typedef struct {
     SharedRace *shared; /* NULL before the first start */
     int selected;       /* a rule's index in the plan */
+    RacePoint point;
     bool linear;
     Canvas panels[ACQUISITION_COUNT]; /* as last drawn, for the mouse */
 } RaceView;
@@ -99,8 +103,11 @@ static void run(void *data, Progress *progress) {
 
 static void announce(App *app, void *data) {
     const Race *race = (*(SharedRace **)data)->race;
+    const RaceView *view = app_state(app, &RACE_VIEW);
     int order[ACQUISITION_COUNT];
-    race_rank(race, race_spent(race), order);
+    if (race != view->shared->race)
+        return;
+    race_rank(race, view->point, race_spent(race), order);
     app_say(app, INK_GOOD, "the race is over, with %s in front",
             entrant_title(race_plan(race), order[0]).text);
 }
@@ -118,6 +125,7 @@ static void resume(App *app, RaceView *view) {
 }
 
 static bool start(App *app, RaceView *view, RacePlan plan, Error *error) {
+    plan.recommends = view->point == RACE_RECOMMENDED;
     Race *race = race_new(&app_study(app)->setup, NULL, plan, error);
     if (!race)
         return false;
@@ -174,6 +182,7 @@ static void open_plan_form(App *app) {
 typedef struct {
     const Race *race;
     const RacePlan *plan;
+    RacePoint point;
     int spent, points;
     int order[ACQUISITION_COUNT];
     Axis x, y;
@@ -187,18 +196,21 @@ static double floored(const RaceChart *chart, double regret) {
     return regret < chart->y.low ? chart->y.low : regret;
 }
 
-static void chart_fill(RaceChart *chart, const Race *race, int spent, bool linear) {
+static void chart_fill(RaceChart *chart, const RaceView *view, int spent) {
+    const Race *race = view->shared->race;
+    bool linear = view->linear;
     *chart = (RaceChart){.race = race,
                          .plan = race_plan(race),
+                         .point = view->point,
                          .spent = spent,
                          .points = min_int(spent, CHART_POINTS),
                          .y = axis_empty(!linear)};
     chart->x = (Axis){0, chart->plan->budget, .whole = true};
-    race_rank(race, spent, chart->order);
+    race_rank(race, chart->point, spent, chart->order);
     for (int i = 0; i < chart->points; i++) {
         chart->at[i] = 1 + (int)((spent - 1.0) * i / max_int(chart->points - 1, 1));
         for (int rule = 0; rule < chart->plan->rule_count; rule++) {
-            RaceScore score = race_score(race, rule, (int)chart->at[i]);
+            RaceScore score = race_score(race, chart->point, rule, (int)chart->at[i]);
             axis_include(&chart->y, chart->low[rule][i] = score.low);
             axis_include(&chart->y, chart->median[rule][i] = score.median);
             axis_include(&chart->y, chart->high[rule][i] = score.high);
@@ -238,7 +250,7 @@ static void draw_median(const RaceChart *race, Chart *chart, int rule, bool labe
 }
 
 static void draw_curves(const App *app, const RaceChart *chart, int selected, Canvas canvas) {
-    Canvas inside = panel_draw(&canvas, INK_STRONG, "Regret: how far the best is from the optimum");
+    Canvas inside = panel_draw(&canvas, INK_STRONG, "Regret of the %s", POINT_NAMES[chart->point]);
     Chart *lines = chart_new(chart->x, chart->y);
     draw_band(chart, lines, selected);
     for (int rank = chart->plan->rule_count - 1; rank >= 0; rank--)
@@ -249,8 +261,9 @@ static void draw_curves(const App *app, const RaceChart *chart, int selected, Ca
     Phrase caption = phrase_of("%s →", budget_unit(app_study(app)));
     Phrase badge = phrase_of("median of %d seeds, and the middle half for %s", chart->plan->seeds,
                              title_of(chart, selected).text);
-    panel_caption(canvas, STYLE(INK_DIM), caption.text);
-    panel_badge(canvas, STYLE(INK_FAINT), badge.text);
+    if (!canvas.grid->recording) /* A picture names its axes. */
+        panel_caption(canvas, STYLE(INK_DIM), caption.text);
+    panel_badge(canvas, STYLE(INK_FAINT), canvas.width >= 90 ? badge.text : "medians");
 }
 
 /* One rule's band and median, and where each of its seeds has got to. */
@@ -262,14 +275,15 @@ static void draw_rule_panel(const RaceChart *chart, int rule, bool selected, Can
     draw_band(chart, plot.chart, rule);
     draw_median(chart, plot.chart, rule, false, false);
     for (int seed = 0; seed < chart->plan->seeds; seed++)
-        chart_point(plot.chart, PEN(.name = "seed", .ink = ink_of(chart, rule), .marker = L'•'),
-                    chart->spent,
-                    floored(chart, race_standing(chart->race, rule, seed, chart->spent).regret), 0);
+        chart_point(
+            plot.chart, PEN(.name = "seed", .ink = ink_of(chart, rule), .marker = L'•'),
+            chart->spent,
+            floored(chart, race_regret(chart->race, chart->point, rule, seed, chart->spent)), 0);
 }
 
 static void draw_place(const RaceChart *chart, int rank, bool selected, Canvas row) {
     int rule = chart->order[rank];
-    RaceScore score = race_score(chart->race, rule, chart->spent);
+    RaceScore score = race_score(chart->race, chart->point, rule, chart->spent);
     canvas_value(row, "median regret", title_of(chart, rule).text, score.median);
     canvas_value(row, "leads", title_of(chart, rule).text, score.wins);
     uint8_t lit = selected ? LIT : 0;
@@ -286,9 +300,40 @@ static void draw_place(const RaceChart *chart, int rank, bool selected, Canvas r
               STYLE(ink_of(chart, rule), 0, lit | BOLD), title_of(chart, rule).text);
 }
 
+/* Where every search has got to, with a row for each rule in the order of the standings. */
+static void draw_seeds(const RaceChart *race, Canvas canvas) {
+    Canvas inside = panel_draw(&canvas, INK_STRONG, "Every seed");
+    int count = race->plan->rule_count;
+    Phrase titles[ACQUISITION_COUNT];
+    const char *rows[ACQUISITION_COUNT];
+    Axis regrets = axis_empty(race->y.log);
+    for (int row = 0; row < count; row++) {
+        titles[row] = title_of(race, race->order[count - 1 - row]);
+        rows[row] = titles[row].text;
+        for (int seed = 0; seed < race->plan->seeds; seed++)
+            axis_include(&regrets, race_regret(race->race, race->point, row, seed, race->spent));
+    }
+    regrets = axis_padded(regrets, 0.05);
+    regrets.low = regrets.log ? regrets.low : 0;
+    regrets.name = "regret";
+    Axis rules = axis_of_labels(rows, count);
+    rules.name = "acquisition";
+    Chart *chart = plot_axes(inside, regrets, rules, LABEL_BOTH).chart;
+    for (int row = 0; row < count; row++) {
+        int rule = race->order[count - 1 - row];
+        for (int seed = 0; seed < race->plan->seeds; seed++)
+            chart_point(chart, PEN(.name = "seed", .ink = ink_of(race, rule), .marker = L'•'),
+                        race_regret(race->race, race->point, rule, seed, race->spent), row, 0);
+        chart_point(
+            chart, PEN(.name = "median", .ink = ink_of(race, rule), .marker = L'│', .strong = true),
+            race_score(race->race, race->point, rule, race->spent).median, row, 0);
+    }
+    panel_badge(canvas, STYLE(INK_FAINT), "│ median");
+}
+
 static void draw_standings(const App *app, const RaceChart *chart, int selected, Canvas canvas) {
     Canvas inside = canvas_inset(panel_draw(&canvas, INK_STRONG, "Standings"), 1, 0);
-    bool roomy = inside.height > 20, running = jobs_running(app->jobs, &RACING);
+    bool roomy = inside.height >= 17, running = jobs_running(app->jobs, &RACING);
     Phrase count =
         phrase_of("%d of %d %s", chart->spent, chart->plan->budget, budget_unit(app_study(app)));
     panel_badge(canvas, STYLE(running ? INK_ACCENT : INK_WARN),
@@ -301,23 +346,24 @@ static void draw_standings(const App *app, const RaceChart *chart, int selected,
                inside.width >= 38 ? "regret leads    ms" : "regret");
     for (int rank = 0; rank < chart->plan->rule_count; rank++)
         draw_place(chart, rank, chart->order[rank] == selected, cut_top(&inside, 1));
-    RaceScore score = race_score(chart->race, selected, chart->spent);
+    RaceScore score = race_score(chart->race, chart->point, selected, chart->spent);
     Phrase half = phrase_of("Half of its seeds lie between %s and %s.",
                             number_rounded(score.low, 2).text, number_rounded(score.high, 2).text);
     draw_text(inside, 0, 1, STYLE(ink_of(chart, selected), 0, BOLD),
               title_of(chart, selected).text);
     int y = draw_wrapped(inside, 2, STYLE(INK_TEXT), entrant_look(chart->plan, selected).about);
+    y = draw_wrapped(inside, y, STYLE(INK_DIM), half.text);
     if (!roomy)
         return;
-    y = draw_wrapped(inside, y, STYLE(INK_DIM), half.text);
     draw_wrapped(inside, y + 1, STYLE(INK_FAINT),
-                 "Leads counts the seeds in which it is ahead, and ms is the time that it takes to "
-                 "choose. Where bands overlap, the order may be luck: = adds seeds.");
+                 "Leads: the seeds in which it is ahead. ms: its time to choose. Where bands "
+                 "overlap, the order may be luck.");
 }
 
-static void draw_waiting(const App *app, Canvas canvas) {
+static void draw_waiting(const App *app, const RaceView *view, Canvas canvas) {
     RacePlan plan = first_plan(app);
-    Canvas inside = canvas_centre(panel_draw(&canvas, INK_STRONG, "Race"), 64, 7);
+    Canvas inside = canvas_centre(panel_draw(&canvas, INK_STRONG, "Race"), 70, plan.rule_count + 9);
+    Canvas heading = cut_top(&inside, 4);
     Phrase text = {0};
     for (int rule = 0; rule < plan.rule_count; rule++)
         phrase_add(&text, "%s%s",
@@ -325,22 +371,32 @@ static void draw_waiting(const App *app, Canvas canvas) {
                    : rule + 1 < plan.rule_count ? ", "
                                                 : " and ",
                    entrant_title(&plan, rule).text);
-    phrase_add(&text, " each search %s afresh, over several seeds. Your study stays as it is.",
-               app_study(app)->setup.problem);
+    phrase_add(&text,
+               " each search %s afresh, with %d seeds and %d %s, and are scored by the %s. Your "
+               "study stays as it is.",
+               app_study(app)->setup.problem, plan.seeds, plan.budget, budget_unit(app_study(app)),
+               POINT_NAMES[view->point]);
+    for (int rule = 0; rule < plan.rule_count; rule++) {
+        EntrantLook look = entrant_look(&plan, rule);
+        Canvas about = inside;
+        draw_text(cut_left(&about, 13), 0, 0, STYLE(look.ink, 0, BOLD),
+                  entrant_title(&plan, rule).text);
+        cut_top(&inside, draw_wrapped(about, 0, STYLE(INK_DIM), look.about));
+    }
     draw_centred(cut_bottom(&inside, 2), 0, STYLE(INK_ACCENT, 0, BOLD),
                  jobs_running(app->jobs, &RACING) ? "On their marks…" : "Space starts the race");
-    draw_notice(inside, text.text);
+    draw_wrapped(heading, 0, STYLE(INK_TEXT), text.text);
 }
 
 static void draw(App *app, void *state, Canvas canvas) {
     RaceView *view = state;
     int spent = view->shared ? race_spent(view->shared->race) : 0;
     if (!spent) {
-        draw_waiting(app, canvas);
+        draw_waiting(app, view, canvas);
         return;
     }
     RaceChart *chart = allocate(1, sizeof *chart);
-    chart_fill(chart, view->shared->race, spent, view->linear);
+    chart_fill(chart, view, spent);
     chart->x.name = budget_unit(app_study(app));
     bool roomy = canvas.width >= ROOMY_WIDTH && canvas.height >= ROOMY_HEIGHT;
     Canvas panels = cut_bottom(&canvas, roomy ? canvas.height * 3 / 10 : 0);
@@ -349,9 +405,13 @@ static void draw(App *app, void *state, Canvas canvas) {
         if (roomy)
             draw_rule_panel(chart, rule, rule == view->selected, view->panels[rule]);
     }
-    draw_standings(app, chart, view->selected,
-                   cut_right(&canvas, canvas.width >= ROOMY_WIDTH ? 42 : 27));
+    Canvas side = cut_right(&canvas, canvas.width >= ROOMY_WIDTH ? 42 : 27);
+    int rows = chart->plan->rule_count + 3;
+    Canvas seeds = cut_bottom(&side, side.height >= 2 * rows + 13 ? rows : 0);
+    draw_standings(app, chart, view->selected, side);
     draw_curves(app, chart, view->selected, canvas);
+    if (seeds.height)
+        draw_seeds(chart, seeds);
     free(chart);
 }
 
@@ -368,7 +428,7 @@ static void select_rule(App *app) {
     for (int i = 0; i < count; i++)
         order[i] = i;
     if (key_is(&app->key, "Up Down"))
-        race_rank(race, race_spent(race), order);
+        race_rank(race, view->point, race_spent(race), order);
     while (at < count - 1 && order[at] != view->selected)
         at++;
     view->selected = order[(at + (key_is(&app->key, "Up Left") ? count - 1 : 1)) % count];
@@ -383,6 +443,21 @@ static void click(App *app) {
 
 static void toggle_scale(App *app) {
     ((RaceView *)view_state(app))->linear ^= true;
+}
+
+/* Recommending slows a race, so it is done only on request. The searches come out the same. */
+static void toggle_point(App *app) {
+    RaceView *view = view_state(app);
+    const RacePlan *plan = view->shared ? race_plan(view->shared->race) : NULL;
+    Error error;
+    view->point = view->point == RACE_MEASURED ? RACE_RECOMMENDED : RACE_MEASURED;
+    bool again = plan && view->point == RACE_RECOMMENDED && !plan->recommends;
+    app_say(app, INK_ACCENT, "%s the %s", again ? "the same race again, scoring" : "scoring",
+            POINT_NAMES[view->point]);
+    if (again && !start(app, view, *plan, &error)) {
+        view->point = RACE_MEASURED;
+        app_report(app, false, &error);
+    }
 }
 
 static bool suits(const App *app) {
@@ -400,6 +475,8 @@ static const KeyAction ACTIONS[] = {
      unless_begun, 0, "single out"},
     {"new race", "=", "start again, with other seeds or another budget", open_plan_form, NULL, 0,
      "new race"},
+    {"score", "v", "score the recommended point, or the best result", toggle_point, NULL, 0,
+     "what is scored"},
     {"scale", "L", "show regret on a logarithmic scale, or a linear one", toggle_scale,
      unless_begun, 0, "scale"},
     {0},
@@ -409,7 +486,8 @@ const View RACE_VIEW = {
     .name = "Race",
     .about =
         "Each acquisition searches this problem afresh, once for each seed; the study stays as it "
-        "is. Regret is how far the best result so far truly falls short of the optimum, so lower "
+        "is. Regret is how far the best result so far, or the point that the model recommends, "
+        "truly falls short of the optimum, so lower "
         "is better. A line is the median over the seeds, a band their middle half, and • one seed.",
     .suits = suits,
     .state_size = sizeof(RaceView),
