@@ -14,6 +14,10 @@ Conditional *conditional_new(const Snapshot *snapshot, const double *point, doub
 Conditional *conditional_for(const Snapshot *snapshot, int kind, const double *point, double value);
 void conditional_free(Conditional *conditional);
 
+/* Whether the results leave a real chance of such an optimum. Either part may be left out, as
+ * above. */
+bool optimum_is_possible(const Snapshot *snapshot, const double *point, double value);
+
 /* The noise-free value at points [count][space.count]. Chances and scores are left at 0. */
 void conditional_predict(const Conditional *conditional, const double *points, int count,
                          Posterior *posteriors);
@@ -23,17 +27,20 @@ typedef struct {
     Detail before, after; /* only the measurement is filled in */
     double entropy_before, entropy_after;
     double gain; /* their difference, which one optimum can make negative */
+    bool known;  /* it would repeat an exact result, so there is nothing to gain */
 } EntropyChange;
 
 /* `plain` is told nothing. */
 void conditional_compare(const Conditional *plain, const Conditional *told, const double *point,
                          EntropyChange *change);
 
+typedef struct GainTally GainTally;
+
 /* Sampled PES, MES and JES at some points. Start from a zeroed one. The expected gain is the same
  * on any scale of the outcome, so it is measured on the model's, as the α-PFN's was in training. */
 typedef struct {
     int samples;
-    double *before;            /* [count] */
+    GainTally *tallies;        /* [count] */
     double *gains[GAIN_KINDS]; /* [count]: the means over the samples so far */
 } SampledSearch;
 

@@ -1,6 +1,7 @@
 #include "core/insight/optima.h"
 
 #include "core/domain/domain.h"
+#include "core/insight/belief.h"
 #include "core/space/point_set.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
@@ -10,9 +11,14 @@
 #include <string.h>
 
 enum { DRAWS = 4096, POOL = 768, RESULTS = 64, CLIMBERS = 4, STRIDES = 12, MOST_ROUNDS = 48 };
-/* Functions are ranked against the others of their group of this many. */
-enum { GROUP = 32 };
+enum { PROPOSALS = 2 * OPTIMA_GROUP };
 enum { CEILING_DRAWS = 16, MANY_RESULTS = 256, SPREADS_SAMPLED = 64 };
+
+/* The kernels are surer of their fit than the networks are, or less sure. So a proposed function's
+ * departures from the mean are stretched by a factor in this range, at log-normal odds. */
+static const double LEAST_STRETCH = 0.6, MOST_STRETCH = 3, STRETCH_SPREAD = 0.35;
+/* Its multiples, less their whole parts, spread evenly however many there are. */
+static const double GOLDEN = 0.6180339887498949;
 
 /* Apart from the streams that suggestions use. */
 static const uint64_t POOL_STREAM = 1ULL << 40;
@@ -27,6 +33,7 @@ typedef struct {
     PointSet pool; /* the points at which every function is tried first */
     /* The present draw: of the objective, and of each bounded outcome that has a model. */
     SampledFunction *functions[MAX_OUTCOMES];
+    double stretch; /* of the objective's */
     Random random;
 } Maximiser;
 
@@ -46,17 +53,36 @@ const char *optima_unsuited(const Setup *setup) {
     return NULL;
 }
 
+Optima optima_copy(const Optima *optima, const Space *space) {
+    int count = optima->count;
+    return (Optima){.count = count,
+                    .points = duplicate(optima->points, count, space->count * sizeof(double)),
+                    .values = duplicate(optima->values, count, sizeof *optima->values),
+                    .origins = duplicate(optima->origins, count, sizeof *optima->origins)};
+}
+
 void optima_free(Optima *optima) {
     free(optima->points);
     free(optima->values);
+    free(optima->origins);
     *optima = (Optima){0};
 }
 
-void optima_add(Optima *optima, const Space *space, const double *point, double value) {
-    size_t size = space->count * sizeof *point;
-    optima->points = grow(optima->points, optima->count, size);
-    memcpy(optima->points + (size_t)optima->count * space->count, point, size);
-    APPEND(optima->values, optima->count, value);
+static double stretch_of(int function) {
+    return LEAST_STRETCH * pow(MOST_STRETCH / LEAST_STRETCH, fmod(function * GOLDEN, 1));
+}
+
+static void stretched_values(const Surrogate *model, const SampledFunction *function,
+                             double stretch, const double *points, int count, double *values) {
+    sampled_function_values(function, points, count, values);
+    if (stretch == 1)
+        return;
+    ScratchMark mark = scratch_mark();
+    double *means = scratch(count, sizeof *means);
+    surrogate_moments(model, points, count, means, NULL);
+    for (int i = 0; i < count; i++)
+        values[i] = means[i] + stretch * (values[i] - means[i]);
+    scratch_release(mark);
 }
 
 static Random function_stream(const Snapshot *snapshot, int index) {
@@ -167,7 +193,8 @@ static void maximiser_close(Maximiser *m) {
     point_set_free(&m->pool);
 }
 
-static void draw_functions(Maximiser *m, int index) {
+static void draw_functions(Maximiser *m, int index, double stretch) {
+    m->stretch = stretch;
     m->random = function_stream(m->snapshot, index);
     for (int k = 0; k < m->setup->outcome_count; k++)
         if (k == m->outcome || bounded_model(m, k)) {
@@ -180,7 +207,8 @@ static void draw_functions(Maximiser *m, int index) {
 static void find_heights(const Maximiser *m, const double *points, int count, double *heights) {
     ScratchMark mark = scratch_mark();
     double *values = scratch(count, sizeof *values);
-    sampled_function_values(m->functions[m->outcome], points, count, heights);
+    stretched_values(snapshot_surrogate(m->snapshot, m->outcome), m->functions[m->outcome],
+                     m->stretch, points, count, heights);
     for (int k = 0; k < m->setup->outcome_count; k++)
         if (bounded_model(m, k)) {
             sampled_function_values(m->functions[k], points, count, values);
@@ -230,73 +258,106 @@ static double maximise(Maximiser *m, double *best) {
 }
 
 /* A function of the first outcome at its incumbent, from which its headroom counts; or NAN. */
-static double height_at_incumbent(const Snapshot *snapshot, const SampledFunction *function) {
-    const Observations *results = surrogate_observations(snapshot_surrogate(snapshot, 0));
+static double height_at_incumbent(const Snapshot *snapshot, const SampledFunction *function,
+                                  double stretch) {
+    const Surrogate *model = snapshot_surrogate(snapshot, 0);
     int incumbent = snapshot_incumbent(snapshot, 0);
     double height = NAN;
     if (incumbent >= 0)
-        sampled_function_values(function, observed_point(results, incumbent), 1, &height);
+        stretched_values(model, function, stretch,
+                         observed_point(surrogate_observations(model), incumbent), 1, &height);
     return height;
 }
 
-/* The kernels alone can expect far too much of unexplored regions. So a function may rise above the
- * incumbent by no more than the network's headroom, at the quantile of its rank in the group. One
- * that rises less is left alone: the network's further headroom is for peaks that the kernels do
- * not foresee, and would be out of place at their x*. */
-static void sample_group(Maximiser *m, int group, const atomic_bool *cancel, Optima *optima) {
-    const Surrogate *model = snapshot_surrogate(m->snapshot, 0);
-    double point[MAX_PARAMS], headrooms[GROUP];
-    int order[GROUP];
-    for (int i = 0; i < GROUP; i++) {
-        if (cancel && *cancel) {
-            optima_free(optima);
-            return;
-        }
-        draw_functions(m, group * GROUP + i);
-        double height = maximise(m, point);
-        headrooms[i] = fmax(height - height_at_incumbent(m->snapshot, m->functions[0]), 0);
-        optima_add(optima, &m->setup->space, point, height);
-    }
-    order_descending(headrooms, GROUP, order);
-    for (int rank = 0; rank < GROUP; rank++) {
-        int i = order[rank];
-        double share = 1 - (rank + random_uniform(&m->random)) / GROUP;
-        double excess = fmax(headrooms[i] - surrogate_headroom(model, share), 0);
-        optima->values[i] = outcome_clamp(&m->setup->outcomes[0],
-                                          surrogate_to_user(model, optima->values[i] - excess));
-    }
-}
+/* The best points of some drawn functions. */
+typedef struct {
+    double places[PROPOSALS * MAX_PARAMS];
+    double odds[PROPOSALS], peaks[PROPOSALS], bases[PROPOSALS];
+} Peaks;
 
-void optima_sample(const Snapshot *snapshot, int first, int count, const atomic_bool *cancel,
-                   Optima *optima) {
+/* False if it was cancelled, or no point can be run. */
+static bool propose(const Snapshot *snapshot, int first, const atomic_bool *cancel, Peaks *peaks) {
     Maximiser m = maximiser_open(snapshot, 0);
-    for (int group = first / GROUP; m.pool.count && group * GROUP < first + count; group++) {
-        Optima drawn = {0};
-        sample_group(&m, group, cancel, &drawn);
-        for (int i = 0, index = group * GROUP; i < drawn.count; i++, index++)
-            if (index >= first && index < first + count)
-                optima_add(optima, &m.setup->space, drawn.points + i * m.width, drawn.values[i]);
-        optima_free(&drawn);
+    int i = 0;
+    for (; i < PROPOSALS && m.pool.count && !(cancel && *cancel); i++) {
+        draw_functions(&m, first + i, stretch_of(first + i));
+        peaks->odds[i] = exp(-square(log(m.stretch) / STRETCH_SPREAD) / 2);
+        peaks->peaks[i] = maximise(&m, peaks->places + i * m.width);
+        peaks->bases[i] = height_at_incumbent(snapshot, m.functions[0], m.stretch);
     }
     maximiser_close(&m);
+    return i == PROPOSALS;
+}
+
+/* The networks take it that every point of the ranges can be run. */
+static bool is_confined(const Snapshot *snapshot) {
+    const Setup *setup = &snapshot_study(snapshot)->setup;
+    const Surrogate *model = snapshot_surrogate(snapshot, 0);
+    for (int i = 0; i < setup->space.count; i++)
+        if (setup->space.params[i].context)
+            return true;
+    return setup->constraint_count || setup->candidate_count ||
+           snapshot_to_improve(snapshot, 0) < surrogate_best_fitted(model);
+}
+
+/* f* is the network's headroom above the incumbent. That may lie out of reach in a confined search,
+ * and there is none where x* is the incumbent itself; the function's own peak then caps it. */
+static double height_of(const Snapshot *snapshot, const Peaks *peaks, int place, double headroom) {
+    double base = peaks->bases[place], peak = peaks->peaks[place];
+    return is_confined(snapshot) || !(peak > base + 1e-9) ? fmin(base + headroom, peak)
+                                                          : base + headroom;
+}
+
+void optima_sample(const Snapshot *snapshot, int group, const atomic_bool *cancel, Optima *optima) {
+    const Setup *setup = &snapshot_study(snapshot)->setup;
+    const Surrogate *model = snapshot_surrogate(snapshot, 0);
+    Peaks *peaks = allocate(1, sizeof *peaks);
+    OptimumBelief *belief = propose(snapshot, group * PROPOSALS, cancel, peaks)
+                                ? belief_new(model, peaks->places, peaks->odds, PROPOSALS, cancel)
+                                : NULL;
+    size_t width = setup->space.count, count = optima->count + OPTIMA_GROUP;
+    int ranks[OPTIMA_GROUP];
+    Random random = random_seeded(setup->seed, POOL_STREAM - 1 - group);
+    random_order(&random, OPTIMA_GROUP, ranks);
+    if (belief) {
+        optima->points = reallocate(optima->points, count, width * sizeof(double));
+        optima->values = reallocate(optima->values, count, sizeof *optima->values);
+        optima->origins = reallocate(optima->origins, count, sizeof *optima->origins);
+    }
+    for (int i = 0; belief && i < OPTIMA_GROUP; i++) {
+        double share = (ranks[i] + fmod(0.5 + group * GOLDEN, 1)) / OPTIMA_GROUP;
+        int place = belief_place(belief, share, fmod(0.3 + ranks[i] * GOLDEN, 1));
+        double value = surrogate_to_user(
+            model, height_of(snapshot, peaks, place, belief_headroom(belief, share)));
+        memcpy(optima->points + optima->count * width, peaks->places + place * width,
+               width * sizeof(double));
+        optima->values[optima->count] = outcome_clamp(&setup->outcomes[0], value);
+        optima->origins[optima->count++] =
+            (OptimumOrigin){.function = group * PROPOSALS + place, .unlimited = value};
+    }
+    belief_free(belief);
+    free(peaks);
 }
 
 /* What rises above the incumbent is scaled, so that the function peaks at its f*. */
 void optima_function(const Snapshot *snapshot, const Optima *optima, int index,
                      const double *points, int count, double *values) {
     const Surrogate *model = snapshot_surrogate(snapshot, 0);
-    Random random = function_stream(snapshot, index);
+    int number = optima->origins[index].function;
+    Random random = function_stream(snapshot, number);
     SampledFunction *function = surrogate_sample(model, &random);
     const double *place = optima->points + index * snapshot_study(snapshot)->setup.space.count;
-    double base = height_at_incumbent(snapshot, function), peak;
-    sampled_function_values(function, place, 1, &peak);
+    double stretch = stretch_of(number), base = height_at_incumbent(snapshot, function, stretch),
+           peak;
+    stretched_values(model, function, stretch, place, 1, &peak);
     double scale = (surrogate_to_standard(model, optima->values[index]) - base) / (peak - base);
-    sampled_function_values(function, points, count, values);
+    stretched_values(model, function, stretch, points, count, values);
     for (int i = 0; i < count; i++) {
         bool above = values[i] > base && peak > base;
         values[i] = outcome_clamp(
             &snapshot_study(snapshot)->setup.outcomes[0],
-            surrogate_to_user(model, above ? base + scale * (values[i] - base) : values[i]));
+            surrogate_to_user(model,
+                              above ? base + scale * (fmin(values[i], peak) - base) : values[i]));
     }
     sampled_function_free(function);
 }
@@ -306,7 +367,7 @@ static double sampled_ceiling(const Snapshot *snapshot, int outcome, double shar
     Maximiser m = maximiser_open(snapshot, outcome);
     double heights[CEILING_DRAWS], point[MAX_PARAMS];
     for (int i = 0; i < CEILING_DRAWS; i++) {
-        draw_functions(&m, i);
+        draw_functions(&m, i, 1);
         heights[i] = maximise(&m, point);
     }
     maximiser_close(&m);

@@ -13,7 +13,7 @@
 
 /* Points spread evenly miss the small region that matters late in a search, so some more are drawn
  * from where the optimum may be. */
-enum { SAMPLES = 64, EVEN = 384, LIKELY = 128, CANDIDATES = EVEN + LIKELY, PASSES = 5 };
+enum { SAMPLES = OPTIMA_GROUP, EVEN = 384, LIKELY = 128, CANDIDATES = EVEN + LIKELY, PASSES = 5 };
 
 static const struct {
     const char *problem;
@@ -41,12 +41,12 @@ static Study *searched(const char *problem, int results, int seed) {
     return study;
 }
 
-static SampledSearch sample(const Snapshot *snapshot, int first, const double *points,
+static SampledSearch sample(const Snapshot *snapshot, int group, const double *points,
                             Figures *figures, double weight) {
     Optima optima = {0};
     SampledSearch search = {0};
     double start = bench_cpu_seconds();
-    optima_sample(snapshot, first, SAMPLES, NULL, &optima);
+    optima_sample(snapshot, group, NULL, &optima);
     double sampled = bench_cpu_seconds();
     while (search.samples < SAMPLES)
         sampled_search_step(&search, snapshot, &optima, points, CANDIDATES);
@@ -74,7 +74,8 @@ static double *candidates_for(const Snapshot *snapshot) {
         points[i] =
             param_at(&setup->space.params[i % width], sobol(~setup->seed, i / width, i % width));
     Optima others = {0};
-    optima_sample(snapshot, 2 * SAMPLES, LIKELY, NULL, &others);
+    for (int group = 2; group < 2 + LIKELY / OPTIMA_GROUP; group++)
+        optima_sample(snapshot, group, NULL, &others);
     memcpy(points + EVEN * width, others.points, sizeof *points * LIKELY * width);
     optima_free(&others);
     return points;
@@ -91,7 +92,7 @@ static void compare(const Study *study, double weight, Figures *figures) {
     }
     figures->pass += weight * bench_median(times, PASSES);
     SampledSearch search = sample(snapshot, 0, points, figures, weight / 2);
-    SampledSearch again = sample(snapshot, SAMPLES, points, figures, weight / 2);
+    SampledSearch again = sample(snapshot, 1, points, figures, weight / 2);
     for (int kind = 0; kind < GAIN_KINDS; kind++) {
         const double *slow = search.gains[kind];
         double quick[CANDIDATES];

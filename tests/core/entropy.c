@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { SAMPLES = 32, GRID = 101 };
+enum { SAMPLES = OPTIMA_GROUP, GRID = 101 };
 
 static Study *study;
 static Snapshot *snapshot;
@@ -24,7 +24,7 @@ TestSuite(entropy, .fini = end, .timeout = 300);
 
 static void sample(void) {
     snapshot = snapshot_fit(study);
-    optima_sample(snapshot, 0, SAMPLES, NULL, &optima);
+    optima_sample(snapshot, 0, NULL, &optima);
     cr_assert_eq(optima.count, SAMPLES);
 }
 
@@ -72,11 +72,14 @@ Test(entropy, a_sampled_optimum_is_its_functions_best) {
 Test(entropy, optima_do_not_depend_on_their_instalments) {
     open_hill(1);
     Optima later = {0};
-    optima_sample(snapshot, 20, 1, NULL, &later);
-    cr_expect(later.points[0] == optima.points[20] && later.values[0] == optima.values[20]);
+    optima_sample(snapshot, 1, NULL, &later);
+    optima_sample(snapshot, 1, NULL, &optima);
+    cr_expect(later.points[20] == optima.points[SAMPLES + 20] &&
+              later.values[20] == optima.values[SAMPLES + 20]);
+    cr_expect_neq(later.values[20], optima.values[20]);
     atomic_bool cancel = true;
-    optima_sample(snapshot, 0, 5, &cancel, &later);
-    cr_expect_eq(later.count, 1);
+    optima_sample(snapshot, 0, &cancel, &later);
+    cr_expect_eq(later.count, SAMPLES);
     optima_free(&later);
 }
 

@@ -5,7 +5,11 @@
 #include "ui/present/wording.h"
 #include "ui/tui/views/surfaces/surfaces.h"
 
-enum { SEARCH_SAMPLES = 64, MOST_OPTIMA = 256, SHOWN_FUNCTIONS = 4 };
+enum { SEARCH_SAMPLES = OPTIMA_GROUP, MOST_OPTIMA = 2 * OPTIMA_GROUP, SHOWN_FUNCTIONS = 3 };
+
+/* The networks' entropies are good to a few hundredths of a nat, so smaller gains than this say
+ * little, and no scale is stretched to show them. */
+static const double SLIGHT_GAIN = 0.1;
 
 /* A job fills in each of the three results below. While it works, the last one is still drawn. */
 
@@ -47,7 +51,6 @@ typedef struct {
 typedef struct {
     bool opened;
     Hypothesis hypothesis;
-    bool picked; /* the user chose the hypothesis, so a new model does not replace it */
     SampledOptima drawn;
     Conditioned supposed;
     SampledGains averaged;
@@ -61,12 +64,15 @@ void entropy_release(void *state);
 /* Whether the optima are those of the latest model. */
 bool has_optima(const App *app, const Entropy *entropy);
 
+/* Why the study's next trial owes nothing to these surfaces; empty if it may. */
+Phrase entropy_idle(const App *app);
+
 /* pictures.c. `labels` are as plot_axes() takes them. */
 /* Unless f*'s own panel is beside it, its caption gives f*'s range. */
 void draw_optima(const App *app, const Entropy *entropy, Canvas canvas, int labels,
                  bool beside_values);
 void draw_supposed(const App *app, const Entropy *entropy, Canvas canvas, int labels);
-/* One kind of gain, sampled and in one pass. */
+/* One kind of gain, sampled and in one pass, on one scale. `labels` are the second's. */
 void draw_pair(const App *app, const Entropy *entropy, int kind, Canvas sampled, Canvas passed,
                int labels);
 
@@ -74,6 +80,8 @@ void draw_pair(const App *app, const Entropy *entropy, int kind, Canvas sampled,
 void draw_optimum_values(const Entropy *entropy, Canvas canvas);
 void draw_narrowing(const App *app, const Entropy *entropy, Canvas canvas);
 void draw_comparison(const App *app, const Entropy *entropy, Canvas canvas);
+/* At least 0. `slice` may be NULL. */
+double greatest_gain(const Slice *slice, int kind);
 /* f*, with as many digits as tell the sampled ones apart. */
 Numeral optimum_numeral(const Entropy *entropy, double value);
 /* The central 90% of the sampled f*. */

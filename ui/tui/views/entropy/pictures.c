@@ -78,17 +78,17 @@ static void draw_functions(const App *app, const Entropy *entropy, Picture *pict
     const Optima *optima = &entropy->drawn.optima;
     picture_frame(app, picture, inside, line_scale(app, entropy), labels);
     Chart *chart = picture->plot.chart;
-    int shown = picture->plot.area.width < 40 || !theme_has_backgrounds() ? 1 : SHOWN_FUNCTIONS;
+    bool cramped = picture->plot.area.width < 40; /* Dots would then pass for parts of lines. */
+    int shown = cramped || !theme_has_backgrounds() ? 1 : SHOWN_FUNCTIONS;
     for (int i = 0; i < shown; i++)
         chart_line(chart,
-                   PEN(.name = phrase_of("draw %d", i + 1).text,
-                       .ink = ramp_ink(RAMP_MODEL, 0.4 + 0.08 * i)),
+                   PEN(.name = phrase_of("draw %d", i + 1).text, .ink = ramp_ink(RAMP_MODEL, 0.4)),
                    slice->across, entropy->supposed.functions + i * slice->columns, slice->columns);
     double *density = density_of(slice, optima);
     chart_marginal(chart, PEN(.name = DENSITY_NAME, .ink = INK_GOAL), slice->across, density,
                    slice->columns);
     free(density);
-    for (int i = 0, width = picture->study->setup.space.count; i < optima->count; i++)
+    for (int i = 0, width = picture->study->setup.space.count; !cramped && i < optima->count; i++)
         if (fabs(axis_share(&chart->y, optima->values[i]) - 0.5) <= 0.5)
             chart_point(chart, PEN(.name = "drawn optimum", .ink = INK_GOAL),
                         axis_place(&slice->x, optima->points[i * width + slice->cut.across]),
@@ -125,12 +125,16 @@ void draw_optima(const App *app, const Entropy *entropy, Canvas canvas, int labe
     Picture picture = picture_of(app, entropy->supposed.slice, LAYER_MEAN);
     Canvas inside =
         panel_draw(&canvas, INK_GOAL,
-                   canvas.width < 40 ? "1. Where x* may be" : "1. Where the optimum x* may be");
+                   canvas.width < 48 ? "1. Where x* may be" : "1. Where the optimum x* may be");
     if (!can_draw(entropy, &picture)) {
         draw_notice(inside, "drawing functions that fit the results…");
         return;
     }
-    panel_badge(canvas, STYLE(INK_FAINT), phrase_of("%d draws", entropy->drawn.optima.count).text);
+    panel_badge(canvas, STYLE(INK_FAINT),
+                canvas.width < 32 ? "√"
+                : canvas.width < 58
+                    ? "√scale"
+                    : phrase_of("%d draws, √scale", entropy->drawn.optima.count).text);
     (picture.cut->up < 0 ? draw_functions : draw_density)(app, entropy, &picture, inside, labels);
     if (beside_values)
         picture_caption(&picture, canvas, labels);
@@ -173,6 +177,7 @@ void draw_supposed(const App *app, const Entropy *entropy, Canvas canvas, int la
                 hypothesis->sample >= 0 ? phrase_of("of draw %d", hypothesis->sample + 1).text
                                         : "of your own");
     bool line = picture.cut->up < 0;
+    labels = app->maximised ? LABEL_BOTH : labels;
     picture_frame(app, &picture, inside, line ? line_scale(app, entropy) : picture_scale(&picture),
                   labels);
     picture_paint(&picture, canvas.width >= 40);
@@ -192,12 +197,23 @@ void draw_supposed(const App *app, const Entropy *entropy, Canvas canvas, int la
     picture_mark_cursor(&picture);
 }
 
-static void draw_gain(const App *app, Picture *picture, Canvas canvas, Canvas inside, int labels) {
-    picture_frame(app, picture, inside, picture_scale(picture), labels);
-    picture_paint(picture, true);
-    picture_caption(picture, canvas, labels);
+/* Colours are even, unlike picture_paint()'s, so that equal gains look alike in both panels. */
+static void draw_gain(const App *app, Picture *picture, Axis scale, Canvas canvas, Canvas inside,
+                      int labels) {
+    const Slice *slice = picture->slice;
+    picture_frame(app, picture, inside, scale, app->maximised ? LABEL_BOTH : labels);
+    if (picture->cut->up < 0)
+        picture_paint(picture, true);
+    else
+        chart_map(picture->plot.chart, &(Heatmap){.values = slice->layers[picture->layer],
+                                                  .columns = slice->columns,
+                                                  .rows = slice->rows,
+                                                  .scale = picture->scale,
+                                                  .ramp = LOOKS[picture->layer].ramp});
+    picture_caption(picture, canvas, LABEL_BOTH);
     picture_mark_trials(picture);
-    picture_mark_peak(picture, NULL);
+    if (greatest_gain(slice, picture->layer) > 0)
+        picture_mark_peak(picture, NULL);
     picture_mark_cursor(picture);
 }
 
@@ -210,8 +226,11 @@ void draw_pair(const App *app, const Entropy *entropy, int kind, Canvas sampled,
     Canvas quick_inside = panel_draw(&passed, look->ink, "5. %s, one pass", look->title);
     if (kind == entropy->hypothesis.kind)
         panel_light(sampled, look->ink);
+    double high = fmax(greatest_gain(slow.slice, kind), greatest_gain(quick.slice, kind));
+    /* On a line, the peak keeps clear of the border. */
+    Axis scale = {.high = fmax(high, SLIGHT_GAIN) * (quick.cut->up < 0 ? 1.1 : 1)};
     if (quick.slice && quick.slice->modelled)
-        draw_gain(app, &quick, passed, quick_inside, labels);
+        draw_gain(app, &quick, scale, passed, quick_inside, labels);
     panel_badge(passed, STYLE(INK_FAINT), "α-PFN");
     if (!slow.slice) {
         draw_notice(slow_inside, "the gain, averaged over the draws");
@@ -219,5 +238,5 @@ void draw_pair(const App *app, const Entropy *entropy, int kind, Canvas sampled,
     }
     Phrase count = phrase_of("mean of %d", entropy->averaged.samples);
     panel_badge(sampled, STYLE(INK_FAINT), count.text);
-    draw_gain(app, &slow, sampled, slow_inside, labels);
+    draw_gain(app, &slow, scale, sampled, slow_inside, LABEL_BOTH);
 }

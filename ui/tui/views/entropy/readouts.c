@@ -43,7 +43,9 @@ void draw_optimum_values(const Entropy *entropy, Canvas canvas) {
     double borders[BINS + 1], mass[BINS] = {0};
     for (int i = 0; i <= BINS; i++)
         borders[i] = axis_value(&axis, (double)i / BINS);
+    int limited = 0;
     for (int i = 0; i < optima->count; i++) {
+        limited += optima->values[i] != optima->origins[i].unlimited;
         double bin = BINS * axis_share(&axis, optima->values[i]);
         if (bin >= 0 && bin < BINS)
             mass[(int)bin]++;
@@ -56,6 +58,9 @@ void draw_optimum_values(const Entropy *entropy, Canvas canvas) {
         chart_rule(chart, PEN(.name = "supposed", .ink = INK_GOAL, .label = "★"), ALONG_X,
                    entropy->supposed.hypothesis.value);
     panel_caption(canvas, STYLE(INK_GOAL), optimum_range(entropy).text);
+    if (limited)
+        panel_badge(canvas, STYLE(INK_FAINT),
+                    phrase_of("%.0f%% at limit", 100.0 * limited / optima->count).text);
 }
 
 static void draw_bars(Canvas canvas, Axis axis, int labels, const Detail *detail, Pen pen,
@@ -68,8 +73,11 @@ static void draw_bars(Canvas canvas, Axis axis, int labels, const Detail *detail
         &(Density){.borders = detail->borders, .mass = detail->mass, .count = VALUE_BARS});
 }
 
-static Phrase gain_phrase(double gain, int kind) {
+static Phrase gain_phrase(const EntropyChange *change, int kind) {
     const char *known = LOOKS[kind].about;
+    double gain = change->gain;
+    if (change->known)
+        return phrase_of("This result is known exactly, so to measure it again tells nothing.");
     if (fabs(gain) < 0.02)
         return phrase_of("Knowing %s would hardly change its width.", known);
     return phrase_of("Knowing %s would make this %s times %s.", known,
@@ -92,14 +100,22 @@ void draw_narrowing(const App *app, const Entropy *entropy, Canvas canvas) {
     Ink ink = LOOKS[supposed->hypothesis.kind].ink;
     if (inside.height > 16)
         draw_wrapped(cut_bottom(&inside, 4), 1, STYLE(INK_DIM),
-                     gain_phrase(narrowing->gain, supposed->hypothesis.kind).text);
-    axis = axis_padded(axis, 0.3);
+                     gain_phrase(narrowing, supposed->hypothesis.kind).text);
+    axis = axis_limited(axis_padded(axis, 0.2), &app_study(app)->setup.outcomes[0]);
     axis.name = app_study(app)->setup.outcomes[0].name;
     draw_bars(cut_top(&inside, (inside.height - 1) / 2), axis, 0, &narrowing->before,
               PEN(.name = "before", .ink = INK_MODEL), narrowing->entropy_before);
     draw_bars(inside, axis, LABEL_X, &narrowing->after, PEN(.name = "after", .ink = ink),
               narrowing->entropy_after);
+    canvas_value(canvas, "gain", NULL, narrowing->gain);
     panel_caption(canvas, STYLE(ink, 0, BOLD), phrase_of("gain %.2f nat", narrowing->gain).text);
+}
+
+double greatest_gain(const Slice *slice, int kind) {
+    double greatest = 0;
+    for (int i = 0; slice && i < slice->rows * slice->columns; i++)
+        greatest = fmax(greatest, slice->layers[kind][i]);
+    return greatest;
 }
 
 static double agreement(const Slice *a, const Slice *b, Layer layer) {
@@ -118,7 +134,8 @@ static void draw_measure(Canvas *canvas, const char *label, const char *figure, 
     Canvas row = cut_top(canvas, 1);
     draw_text(cut_left(&row, 9), 0, 0, STYLE(ink), label);
     draw_right(cut_right(&row, 8), 0, STYLE(INK_STRONG, 0, BOLD), figure);
-    draw_meter(row, share, ink);
+    if (row.width >= 5)
+        draw_meter(row, share, ink);
     canvas_text_value(row, label, NULL, figure);
 }
 
@@ -152,23 +169,29 @@ void draw_comparison(const App *app, const Entropy *entropy, Canvas canvas) {
     draw_heading(&inside, roomy, "Time for all three surfaces");
     draw_time(&inside, "sampled", averaged->seconds, averaged->seconds, INK_DIM);
     draw_time(&inside, "one pass", passed->seconds, averaged->seconds, INK_MODEL);
-    draw_heading(&inside, roomy, "Agreement, as a correlation");
-    double worst = 1;
+    draw_heading(&inside, roomy,
+                 surfaces_of(app)->held < 0 ? "Agreement, as a correlation"
+                                            : "Correlation on this slice");
+    bool slight = false, apart = false;
     for (int layer = 0; layer < GAIN_KINDS; layer++) {
         double correlation = agreement(passed, averaged->slice, layer);
-        worst = fmin(worst, correlation);
+        bool faint = greatest_gain(passed, layer) < SLIGHT_GAIN;
+        slight |= faint;
+        apart |= !faint && correlation < 0.4;
         Phrase label = phrase_of("%s%s", LOOKS[layer].title, roomy ? "" : " corr");
         Phrase figure = phrase_of(isnan(correlation) ? "–" : "%.2f", correlation);
-        draw_measure(&inside, label.text, figure.text, fmax(correlation, 0), LOOKS[layer].ink);
+        draw_measure(&inside, label.text, figure.text, fmax(correlation, 0),
+                     faint ? INK_FAINT : LOOKS[layer].ink);
     }
     Phrase lead = phrase_of("%.0f× faster", averaged->seconds / passed->seconds);
     panel_caption(canvas, STYLE(INK_ACCENT, 0, BOLD), lead.text);
     const char *summary =
-        worst < 0.4 && averaged->samples == SEARCH_SAMPLES
-            ? "They differ, most likely because the kernels' optima are not spread "
-              "as the networks believe."
-            : "Step 4 averages the gain of step 3 over the optima of step 1. The "
-              "α-PFN has learnt to predict that.";
+        apart && averaged->samples == SEARCH_SAMPLES
+            ? "They differ: the draws are few, and the networks do not agree everywhere."
+        : slight ? "Grey: gains here are under 0.1 nat, and mostly the networks' own error, so "
+                   "agreement means little."
+                 : "Step 4 averages the gain of step 3 over the optima of step 1. The α-PFN has "
+                   "learnt to predict that.";
     if (draw_wrapped(canvas_part(inside, 0, 0, inside.width, 0), 1, STYLE(0), summary) <=
         inside.height)
         draw_wrapped(inside, 1, STYLE(INK_DIM), summary);

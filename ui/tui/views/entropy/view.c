@@ -1,4 +1,5 @@
 /* The Entropy view: where each panel goes, and what the user supposes. */
+#include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "ui/present/wording.h"
 #include "ui/tui/views/entropy/entropy.h"
@@ -6,6 +7,7 @@
 #include "ui/tui/views/views.h"
 #include "ui/tui/widgets/panel.h"
 
+#include <math.h>
 #include <string.h>
 
 static void draw_roomy(const App *app, const Entropy *entropy, Canvas canvas) {
@@ -22,25 +24,58 @@ static void draw_roomy(const App *app, const Entropy *entropy, Canvas canvas) {
     draw_optimum_values(entropy, side);
 }
 
+/* Two pairs of pictures. In a narrow window each pair has its y axis once, on the left. */
 static void draw_compact(const App *app, const Entropy *entropy, Canvas canvas) {
-    int labels = canvas.width >= 110 ? LABEL_BOTH : LABEL_X;
-    Canvas bottom = cut_bottom(&canvas, max_int(canvas.height * 45 / 100, 8));
-    draw_optima(app, entropy, cut_share(&canvas, 3), labels, false);
-    draw_supposed(app, entropy, cut_share(&canvas, 2), labels);
-    draw_narrowing(app, entropy, canvas);
-    Canvas sampled = cut_share(&bottom, 3), passed = cut_share(&bottom, 2);
+    enum { MARGIN = 5 };
+    bool wide = canvas.width >= 110;
+    int labels = wide ? LABEL_BOTH : LABEL_X;
+    Canvas side = cut_right(&canvas, wide ? canvas.width / 4 : 23);
+    Canvas passed = cut_bottom(&canvas, max_int(canvas.height * 45 / 100, 8));
+    int left = (canvas.width + (wide ? 0 : MARGIN)) / 2;
+    Canvas sampled = cut_left(&passed, left);
+    draw_optima(app, entropy, cut_left(&canvas, left), LABEL_BOTH, false);
+    draw_supposed(app, entropy, canvas, labels);
+    draw_narrowing(app, entropy, cut_top(&side, canvas.height));
     draw_pair(app, entropy, entropy->hypothesis.kind, sampled, passed, labels);
-    draw_comparison(app, entropy, bottom);
+    draw_comparison(app, entropy, side);
+}
+
+/* The steps, in the order of the panels that will show them. */
+static int draw_steps(Canvas canvas) {
+    static const struct {
+        Ink ink;
+        const char *text;
+    } STEPS[] = {
+        {INK_GOAL, "Draw functions that fit the results, and note their optima."},
+        {INK_GOAL, "Suppose that one of those optima is the true one."},
+        {INK_MODEL, "A measurement is then easier to foresee: that is the gain."},
+        {INK_JES, "Average the gain over the optima, at every point."},
+        {INK_JES, "The α-PFN has learnt to predict that average in one pass."},
+    };
+    for (int i = 0; i < COUNT_OF(STEPS); i++)
+        draw_text(canvas, draw_format(canvas, 0, i, STYLE(STEPS[i].ink, 0, BOLD), "%d. ", i + 1), i,
+                  STYLE(INK_DIM), STEPS[i].text);
+    return COUNT_OF(STEPS);
 }
 
 static void draw_unready(const App *app, const char *reason, Canvas canvas) {
-    Phrase text = phrase_of("Nothing to show%s: %s.",
-                            optima_unsuited(&app_study(app)->setup) ? "" : " yet", reason);
-    if (app_study(app)->setup.problem)
-        phrase_add(&text, " Space takes a step; take five or so.");
-    draw_notice(
-        canvas_centre(panel_draw(&canvas, INK_STRONG, "Entropy search, step by step"), 64, 5),
-        text.text);
+    const Setup *setup = &app_study(app)->setup;
+    bool unsuited = optima_unsuited(setup);
+    Canvas inside = canvas_centre(panel_draw(&canvas, INK_STRONG, "Entropy search, step by step"),
+                                  64, unsuited ? 7 : 11);
+    draw_text(cut_top(&inside, 2), 0, 0, STYLE(INK_STRONG, 0, BOLD),
+              unsuited ? "Entropy search has no part to show in this study"
+                       : phrase_of("Nothing to show yet: %s.", reason).text);
+    if (unsuited) {
+        int y = draw_wrapped(inside, 0, STYLE(INK_TEXT), phrase_of("The reason: %s.", reason).text);
+        draw_wrapped(inside, y + 1, STYLE(INK_DIM),
+                     "Surfaces shows what picks its trials, and `cairn demo hills` is a lesson on "
+                     "entropy search.");
+        return;
+    }
+    draw_text(inside, 0, draw_steps(inside) + 1, STYLE(INK_ACCENT),
+              setup->problem ? "Space takes a step; take five or so."
+                             : "n suggests a trial, and Enter takes its result.");
 }
 
 static void draw(App *app, void *state, Canvas canvas) {
@@ -54,6 +89,9 @@ static void draw(App *app, void *state, Canvas canvas) {
     bool roomy = is_roomy(canvas) && canvas.height >= 40;
     draw_cursor_line(app, surfaces, read_cursor(app, surfaces),
                      app->maximised ? panel_spare_row(canvas) : cut_bottom(&canvas, 1));
+    Phrase idle = entropy_idle(app);
+    if (*idle.text)
+        draw_text(cut_top(&canvas, 1), 1, 0, STYLE(INK_WARN), idle.text);
     (roomy ? draw_roomy : draw_compact)(app, state, canvas);
 }
 
@@ -78,7 +116,6 @@ static void pick_sample(App *app) {
     Entropy *entropy = view_state(app);
     int count = entropy->drawn.optima.count, *sample = &entropy->hypothesis.sample;
     *sample = *sample < 0 ? 0 : (*sample + (key_is(&app->key, "<") ? count - 1 : 1)) % count;
-    entropy->picked = true;
 }
 
 static void change_kind(App *app) {
@@ -96,10 +133,13 @@ static void suppose_cursor(App *app) {
         app_say(app, INK_WARN, "the constraints rule out the cursor's settings");
         return;
     }
+    if (!optimum_is_possible(app->model->snapshot, point, NAN)) {
+        app_say(app, INK_WARN, "the results rule out an optimum at the cursor");
+        return;
+    }
     if (hypothesis->sample >= 0)
         hypothesis->value = optimum_quantile(entropy, 0.5);
     hypothesis->sample = -1;
-    entropy->picked = true;
     hypothesis->kind = hypothesis->kind == GAIN_MES ? GAIN_JES : hypothesis->kind;
     memcpy(hypothesis->point, point, sizeof hypothesis->point);
     app_say(app, INK_WARN,
@@ -117,7 +157,6 @@ static void change_value(App *app) {
     hypothesis->value =
         clamp(hypothesis->value + (key_is(&app->key, "(") ? -step : step), low, high);
     hypothesis->sample = -1;
-    entropy->picked = true;
     hypothesis->kind = hypothesis->kind == GAIN_PES ? GAIN_JES : hypothesis->kind;
 }
 

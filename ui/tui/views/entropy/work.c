@@ -11,10 +11,8 @@
 
 static const double INSTALMENT_SECONDS = 0.04;
 
-static void add_optima(Optima *to, const SampledOptima *from) {
-    const Space *space = &from->model->study->setup.space;
-    for (int i = 0; i < from->optima.count; i++)
-        optima_add(to, space, from->optima.points + i * space->count, from->optima.values[i]);
+static Optima copy_optima(const SampledOptima *from) {
+    return optima_copy(&from->optima, &from->model->study->setup.space);
 }
 
 static void release_drawn(void *data) {
@@ -29,7 +27,7 @@ static void draw_more(void *data, Progress *progress) {
     int first = drawn->optima.count;
     double start = seconds_now();
     progress->permille = 1000 * first / MOST_OPTIMA;
-    optima_sample(drawn->model->snapshot, first, SEARCH_SAMPLES, &progress->cancel, &drawn->optima);
+    optima_sample(drawn->model->snapshot, first / OPTIMA_GROUP, &progress->cancel, &drawn->optima);
     if (!first)
         drawn->seconds = seconds_now() - start;
     drawn->finished = drawn->optima.count == first || drawn->optima.count >= MOST_OPTIMA;
@@ -48,11 +46,28 @@ static int nearest_optimum(const SampledOptima *drawn, const double *cursor) {
     return nearest;
 }
 
+static bool is_possible(const SharedModel *model, const Hypothesis *hypothesis) {
+    return optimum_is_possible(model->snapshot,
+                               hypothesis->kind == GAIN_MES ? NULL : hypothesis->point,
+                               hypothesis->kind == GAIN_PES ? NAN : hypothesis->value);
+}
+
+/* A draw belongs to its model. The user's own supposition lasts while the results allow it. */
 static void adopt_drawn(App *app, void *data) {
     Entropy *entropy = app_state(app, &ENTROPY_VIEW);
-    if (!entropy->picked && ((SampledOptima *)data)->model != entropy->drawn.model)
-        entropy->hypothesis.sample =
-            nearest_optimum(&entropy->drawn, surfaces_of(app)->cut.through);
+    const SharedModel *before = ((SampledOptima *)data)->model, *model = entropy->drawn.model;
+    Hypothesis *hypothesis = &entropy->hypothesis;
+    if (before == model)
+        return;
+    if (hypothesis->sample < 0 && before && model_suits(before, model->study)) {
+        if (is_possible(model, hypothesis))
+            return;
+        app_say(app, INK_WARN,
+                "the results rule out the optimum that you supposed; supposing a draw");
+    }
+    hypothesis->sample = model_suits(model, app_study(app))
+                             ? nearest_optimum(&entropy->drawn, surfaces_of(app)->cut.through)
+                             : 0;
 }
 
 static const JobKind DRAWING = {.label = "sampling optima",
@@ -127,7 +142,7 @@ static void average_more(void *data, Progress *progress) {
     while (search->samples < SEARCH_SAMPLES && seconds_now() < start + INSTALMENT_SECONDS);
     job->seconds += seconds_now() - start;
     job->samples = search->samples;
-    slice_put(slice, LAYER_MEAN, search->before); /* Only to tell where a trial can be run. */
+    slice_put(slice, LAYER_MEAN, search->gains[0]); /* Only to tell where a trial can be run. */
     for (int kind = 0; kind < GAIN_KINDS; kind++)
         slice_put(slice, kind, search->gains[kind]);
 }
@@ -153,6 +168,14 @@ const char *entropy_unready(const App *app) {
     return model_unready(app->model->fitted, 0);
 }
 
+Phrase entropy_idle(const App *app) {
+    Acquisition rule = app->acquisition ?: app_study(app)->setup.acquisition;
+    if (rule != ACQUISITION_EI && rule != ACQUISITION_RANDOM)
+        return (Phrase){0};
+    return phrase_of("Entropy search plays no part: trials are picked by %s.",
+                     acquisition_title(rule).text);
+}
+
 bool has_optima(const App *app, const Entropy *entropy) {
     return entropy->drawn.model == app->model && entropy->drawn.optima.count;
 }
@@ -160,7 +183,7 @@ bool has_optima(const App *app, const Entropy *entropy) {
 static void start_drawing(App *app, Entropy *entropy) {
     SampledOptima drawn = {.model = model_hold(app->model), .seconds = entropy->drawn.seconds};
     if (has_optima(app, entropy))
-        add_optima(&drawn.optima, &entropy->drawn);
+        drawn.optima = copy_optima(&entropy->drawn);
     jobs_start(app->jobs, &DRAWING, &drawn, &entropy->drawn);
 }
 
@@ -172,7 +195,7 @@ static void start_averaging(App *app, Entropy *entropy, const SliceSpec *cut) {
                          .seconds = last->search.samples ? last->seconds : entropy->drawn.seconds,
                          .search = last->search};
     last->search = (SampledSearch){0};
-    add_optima(&next.optima, &entropy->drawn);
+    next.optima = copy_optima(&entropy->drawn);
     jobs_start(app->jobs, &AVERAGING, &next, last);
 }
 
@@ -181,9 +204,6 @@ static void keep_supposing(App *app, Entropy *entropy, const SliceSpec *cut) {
     const Optima *optima = &entropy->drawn.optima;
     Hypothesis *hypothesis = &entropy->hypothesis;
     const Hypothesis *shown = &entropy->supposed.hypothesis;
-    if (entropy->supposed.slice && !model_suits(entropy->supposed.slice->model, app->model->study))
-        hypothesis->sample =
-            max_int(hypothesis->sample, 0); /* The user's own was of another space. */
     if (hypothesis->sample >= 0) {
         hypothesis->sample %= optima->count;
         hypothesis->value = optima->values[hypothesis->sample];
@@ -196,7 +216,7 @@ static void keep_supposing(App *app, Entropy *entropy, const SliceSpec *cut) {
          point_equal(space, shown->point, hypothesis->point)))
         return;
     Conditioned supposed = {.slice = slice_new(app->model, cut), .hypothesis = *hypothesis};
-    add_optima(&supposed.optima, &entropy->drawn);
+    supposed.optima = copy_optima(&entropy->drawn);
     jobs_start(app->jobs, &SUPPOSING, &supposed, &entropy->supposed);
 }
 
