@@ -48,13 +48,9 @@ static void press(App *app, const char *name) {
     show(app);
 }
 
-static bool is_redrawn(App *app) {
-    const Slice *slice = ((Surfaces *)app_state(app, &SURFACES_VIEW))->slice;
-    return slice && slice->model == app_model(app);
-}
-
 static void await(App *app, bool only_panels) {
-    while (jobs_state(app->jobs).kind && !(only_panels && is_redrawn(app))) {
+    while (jobs_state(app->jobs).kind &&
+           !(only_panels && sheets_are_current(app, surfaces_of(app)))) {
         poll(&(struct pollfd){jobs_descriptor(app->jobs), POLLIN}, 1, -1);
         show(app);
     }
@@ -95,13 +91,16 @@ static void make_study(const char *path, int count, int epochs) {
     study_free(study);
 }
 
-static void time_once(const char *path, Timings *timings, int repeat) {
+/* It opens on the profiles, and the slice is the next page. */
+static void time_once(const char *path, bool slice, Timings *timings, int repeat) {
     Moment start = now();
     App *app = app_new();
     app_open(app, session_open(path, &(Error){0}));
     terminal_forget();
     show(app);
     record(timings, FIRST_FRAME, repeat, start);
+    if (slice)
+        press(app, "v");
     await(app, false);
     press(app, "n");
     await(app, false);
@@ -124,7 +123,7 @@ static void time_once(const char *path, Timings *timings, int repeat) {
     app_free(app);
 }
 
-static void time_study(const char *folder, int trials) {
+static void time_study(const char *folder, int trials, bool slice) {
     static const char *const NAMES[MEASURES] = {
         "open to first frame", "result to all panels redrawn",
         "  and to every rule's choice marked", "cursor key to frame", "show the table of trials"};
@@ -133,9 +132,10 @@ static void time_study(const char *folder, int trials) {
     Timings timings;
     int repeats = trials > 1000 ? 3 : REPEATS;
     for (int repeat = 0; repeat < repeats; repeat++)
-        time_once(path, &timings, repeat);
-    for (int i = 0; i < MEASURES; i++)
-        printf("%-36s %7d %10.1f %10.1f\n", NAMES[i], trials,
+        time_once(path, slice, &timings, repeat);
+    for (int i = slice ? PANELS : 0; i < (slice ? TAB : MEASURES); i++)
+        printf("%-36s %7d %10.1f %10.1f\n",
+               phrase_of("%s%s", slice && i != CHOICES ? "slice: " : "", NAMES[i]).text, trials,
                bench_median(timings.wall[i], repeats), bench_median(timings.cpu[i], repeats));
     unlink(path);
     free(path);
@@ -197,8 +197,8 @@ BENCHMARK(screen, "delays on a 160x48 screen, in 6 dimensions") {
     printf("%-36s %7s %10s %10s   (medians; %d threads)\n", "", "trials", "wall ms", "CPU ms",
            workers_count());
     const int sizes[] = {50, 500, 10000};
-    for (int i = 0; i < COUNT_OF(sizes); i++)
-        time_study(folder, sizes[i]);
+    for (int i = 0; i < 2 * COUNT_OF(sizes); i++)
+        time_study(folder, sizes[i / 2], i % 2);
     time_other_views(folder);
     terminal_close();
     fclose(nowhere);

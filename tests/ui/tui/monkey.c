@@ -104,6 +104,31 @@ Test(monkey, categories_until_exhausted) {
     play(screen_open(session_of(NULL, WORDS("x=a,b,c", "k=16,32,64"), 0)));
 }
 
+/* Enough results for every page. `constraint` may be NULL. */
+static void play_after_steps(Words specs, const char *constraint) {
+    Setup setup = setup_of(specs, 0);
+    cr_assert(!constraint || setup_add_constraint(&setup, constraint, &(Error){0}));
+    App *app = screen_open(session_create(NULL, &setup, NULL, 0, &(Error){0}));
+    setup_free(&setup);
+    for (int i = 0; i < 12; i++) {
+        screen_keys(app, until_end(format_text("n Enter '%d' Enter", i * i % 7)));
+        screen_settle(app);
+    }
+    screen_expect(app, "", "12 done");
+    play(app);
+}
+
+Test(monkey, mixture) {
+    play_after_steps(WORDS("x=0..1", "y2=0.1..0.6", "w=0..1:0.05", "v=0..0.2", "k=a,b"),
+                     "x+y2+w+v==1");
+}
+
+Test(monkey, many_parameters_and_levels) {
+    play_after_steps(WORDS("x=0..1", "k=a,b,c,d,e,f,g,h,i,j,k,l,m,n,o,p", "m=u,v,w", "n=1..60:int",
+                           "lr=1e-4..1:log", "a=0..1", "b=0..1", "c=1,2,4", "d=0..1"),
+                     NULL);
+}
+
 Test(monkey, epochs) {
     play(screen_open(session_of(NULL, WORDS("x=0..1"), 5)));
 }

@@ -40,6 +40,8 @@ static bool place_text(const Chart *chart, const Pen *pen, Placed placed, LabelR
     double width = text_width(pen->label) * room.letter, most = room.width + room.margin;
     if (axis_has_cells(&chart->x) && !pen->flush)
         most = room.width / (chart->x.high - chart->x.low);
+    if (chart_is_ternary(chart)) /* Two corners share its width. */
+        width = fmin(width, floor(room.width / 2) - room.letter);
     double x = placed.across * room.width - (pen->flush         ? 0
                                              : pen->flush_right ? width
                                                                 : width / 2),
@@ -50,7 +52,7 @@ static bool place_text(const Chart *chart, const Pen *pen, Placed placed, LabelR
                           .width = width};
     if (room.in_cells) {
         label->x = floor(label->x + 0.5);
-        label->y = floor(label->y + 0.5);
+        label->y = floor(label->y + 0.5 + 1e-9);
     }
     return width <= most || !axis_has_cells(&chart->x);
 }

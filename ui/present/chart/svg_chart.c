@@ -219,18 +219,21 @@ static Ink ink_at(const ChartLayout *layout, Ink ink, double across, double up) 
 static void put_labels(const ChartLayout *layout) {
     SvgBox area = layout->area, box = layout->box;
     int count;
-    ChartLabel *labels = chart_labels(layout->chart,
-                                      (LabelRoom){.width = area.width,
-                                                  .height = area.height,
-                                                  .margin = box.x + box.width - area.x - area.width,
-                                                  .letter = SVG_LETTER,
-                                                  .line = LINE_HEIGHT},
-                                      &count);
+    ChartLabel *labels = chart_labels(
+        layout->chart,
+        (LabelRoom){.width = area.width,
+                    .height = area.height,
+                    .margin =
+                        chart_heatmap(layout->chart) ? 0 : box.x + box.width - area.x - area.width,
+                    .letter = SVG_LETTER,
+                    .line = LINE_HEIGHT},
+        &count);
     for (const ChartLabel *label = labels; label < labels + count; label++) {
         const Pen *pen = label->pen;
         double middle = label->y + LINE_HEIGHT / 2.0;
         double anchor = pen->marker != ' ' || pen->flush ? 0 : pen->flush_right ? 1 : 0.5;
-        svg_text(layout->svg, area.x + label->x + anchor * label->width, area.y + middle, box.width,
+        svg_text(layout->svg, area.x + label->x + anchor * label->width, area.y + middle,
+                 chart_is_ternary(layout->chart) ? label->width + SVG_LETTER : box.width,
                  ink_at(layout, pen->ink, (label->x + label->width / 2) / area.width,
                         1 - middle / area.height),
                  phrase_of("%s%s", pen->strong ? "font-weight='bold' " : "",
@@ -441,7 +444,7 @@ void svg_chart(const Svg *svg, const Chart *chart, SvgBox box, int options) {
                                 .width = BAR_WIDTH,
                                 .height = height});
         if (map->scale.name)
-            put_upright(&layout, box.x + box.width - 15, &map->scale);
+            put_upright(&layout, x_at(&layout, 1) + right - 15, &map->scale);
     }
     fputs("</g>\n", svg->out);
 }

@@ -12,9 +12,11 @@ enum { CONTOURS = 48, SMOOTH_NODES = 65, HATCH_PITCH = 9 };
  * no tone, so that every contour closes along the edge of the plot. */
 typedef struct {
     int columns, rows;
-    double *across, *up; /* shares of the plot */
+    double *across, *up; /* see node_place() */
     double *tones;       /* [rows][columns]; NAN for none */
     bool *crossed;       /* [rows][columns]: a contour has passed to the right of this node */
+    const Chart *chart;
+    const Heatmap *map;
     SvgBox area;
 } Lattice;
 
@@ -33,15 +35,35 @@ static double *lattice_places(const Axis *axis, int samples, int *count) {
     return places;
 }
 
-/* Where the level is met on the way from a node that reaches it to one that does not. */
+/* As shares of the plot. A ternary plot's lattice is drawn in to the apex, so that its sides are
+ * straight. */
+static void node_place(const Lattice *lattice, int node, double place[2]) {
+    place[0] = lattice->across[node % lattice->columns];
+    place[1] = lattice->up[node / lattice->columns];
+    if (chart_is_ternary(lattice->chart)) {
+        place[0] = 0.5 + (place[0] - 0.5) * (1 - place[1]);
+        place[1] = axis_share(&lattice->chart->y, place[1]);
+    }
+}
+
+static double tone_between(const Lattice *lattice, const double from[2], const double to[2],
+                           double t) {
+    return heatmap_tone_at(lattice->map, &lattice->chart->x, &lattice->chart->y,
+                           from[0] + t * (to[0] - from[0]), from[1] + t * (to[1] - from[1]));
+}
+
+/* Where the level is met on the way from a node that reaches it to one that does not. The edge of a
+ * gap is found by bisection. */
 static void crossing(const Lattice *lattice, int in, int out, double level, double point[2]) {
-    double high = lattice->tones[in], low = lattice->tones[out];
+    double high = lattice->tones[in], low = lattice->tones[out], from[2], to[2];
     double t = isnan(low) ? 0.5 : (high - level) / (high - low);
-    int width = lattice->columns;
-    double across = (1 - t) * lattice->across[in % width] + t * lattice->across[out % width];
-    double up = (1 - t) * lattice->up[in / width] + t * lattice->up[out / width];
-    point[0] = lattice->area.x + across * lattice->area.width;
-    point[1] = lattice->area.y + (1 - up) * lattice->area.height;
+    node_place(lattice, in, from);
+    node_place(lattice, out, to);
+    bool apart = hypot(to[0] - from[0], to[1] - from[1]) > 1e-4;
+    for (int halvings = 2; isnan(low) && apart && halvings < 6; halvings++)
+        t += ldexp(tone_between(lattice, from, to, t) >= level ? 1 : -1, -halvings);
+    point[0] = lattice->area.x + (from[0] + t * (to[0] - from[0])) * lattice->area.width;
+    point[1] = lattice->area.y + (1 - from[1] - t * (to[1] - from[1])) * lattice->area.height;
 }
 
 /* Marching squares: follows one contour round, from the edge between `start` and the node to its
@@ -105,7 +127,7 @@ static void hatch(const Svg *svg, SvgBox area) {
 }
 
 void svg_map(const Svg *svg, const Chart *chart, const Heatmap *map, SvgBox area) {
-    Lattice lattice = {.area = area};
+    Lattice lattice = {.chart = chart, .map = map, .area = area};
     lattice.across = lattice_places(&chart->x, map->columns, &lattice.columns);
     lattice.up = lattice_places(&chart->y, map->rows, &lattice.rows);
     lattice.tones = allocate((size_t)lattice.rows * lattice.columns, sizeof *lattice.tones);
@@ -113,10 +135,9 @@ void svg_map(const Svg *svg, const Chart *chart, const Heatmap *map, SvgBox area
     for (int i = 0; i < lattice.rows * lattice.columns; i++) {
         int column = i % lattice.columns, row = i / lattice.columns;
         bool inner = column && row && column + 1 < lattice.columns && row + 1 < lattice.rows;
-        double tone = lattice.tones[i] =
-            inner ? heatmap_tone_at(map, &chart->x, &chart->y, lattice.across[column],
-                                    lattice.up[row])
-                  : NAN;
+        double place[2];
+        node_place(&lattice, i, place);
+        double tone = lattice.tones[i] = inner ? tone_between(&lattice, place, place, 0) : NAN;
         gaps |= inner && isnan(tone);
         if (!isnan(tone))
             used[clamp_int((int)(tone * CONTOURS), 0, CONTOURS - 1)] = true;

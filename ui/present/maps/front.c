@@ -24,6 +24,22 @@ void mark_uncounted(Chart *chart, const Study *study, const Trial *trial, double
     chart_point(chart, pen, x, y, trial->id);
 }
 
+Axis axis_of_results(const Outcome *outcome, const double *values, int count) {
+    Axis axis = axis_of_outcome(outcome, values, count), linear = axis_empty(false);
+    int shown = 0, crowded = 0;
+    for (int i = 0; axis.log && i < count; i++)
+        axis_include(&linear, values[i] <= axis.high ? values[i] : NAN);
+    for (int i = 0; axis.log && i < count; i++) {
+        shown += values[i] <= axis.high;
+        crowded += values[i] < linear.high / 8;
+    }
+    if (2 * crowded >= shown)
+        return axis;
+    linear = axis_padded(linear, 0.04);
+    linear.name = axis.name;
+    return linear;
+}
+
 /* All of the front, and the other results unless they lie so far off as to flatten it. At most a
  * fifth are left off for that. Fills values[study->count]. */
 static Axis objective_axis(const Study *study, const TrialFlags *flags, int objective,
@@ -45,7 +61,7 @@ static Axis objective_axis(const Study *study, const TrialFlags *flags, int obje
     while (outcome->goal == GOAL_MINIMIZE && count - end < count / 5 &&
            near[end - 1] > front.high + reach)
         end--;
-    Axis axis = axis_of_outcome(outcome, near + first, end - first);
+    Axis axis = axis_of_results(outcome, near + first, end - first);
     axis_include(&axis, front.low);
     axis_include(&axis, front.high);
     free(near);

@@ -15,6 +15,9 @@ typedef struct {
 /* `flags` are flags_find()'s. */
 Chart *front_chart(const Study *study, const TrialFlags *flags, FrontLook look);
 
+/* As axis_of_outcome(), but linear unless that would crowd most of the values at one end. */
+Axis axis_of_results(const Outcome *outcome, const double *values, int count);
+
 /* Whether it awaits a value or is of an unlike context, and so may yet be the best. */
 bool is_set_aside(const Setup *setup, const Trial *trial);
 /* A result that cannot be the best: ○ while it awaits a value, · under an unlike context, ⊘ beyond

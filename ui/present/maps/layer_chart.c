@@ -56,6 +56,11 @@ static bool is_line(SliceLayer of) {
     return of.cut->up < 0;
 }
 
+/* In so few rows of cells, washes and stray dots only blur a line. */
+static bool is_low(SliceLayer of) {
+    return of.cell_rows && of.cell_rows <= 6;
+}
+
 /* A slice that is out of date keeps its own zoom, so that marks still lie where they should. */
 static const SliceSpec *frame_of(SliceLayer of) {
     return of.slice ? &of.slice->cut : of.cut;
@@ -130,8 +135,18 @@ Axis layer_range(SliceLayer of) {
     return range;
 }
 
+/* So that the brightest colour is the best that can be had. */
+static Axis in_spec_range(SliceLayer of) {
+    const Slice *slice = of.slice;
+    Axis range = axis_empty(false);
+    for (const int *at = slice->places; at < slice->places + slice->count; at++)
+        axis_include(
+            &range, slice->layers[LAYER_IN_SPEC][*at] < 0.5 ? NAN : slice->layers[LAYER_MEAN][*at]);
+    return range.low < range.high ? range : layer_range(of);
+}
+
 Axis layer_scale(SliceLayer of) {
-    Axis scale = layer_range(of);
+    Axis scale = layer_is_veiled(of) ? in_spec_range(of) : layer_range(of);
     if (of_values(of))
         scale = is_line(of) ? widen_for_line(of, scale) : axis_padded(scale, 0);
     else if (of.layer == LAYER_IN_SPEC || !(scale.high > 0))
@@ -200,18 +215,27 @@ static void mark_trial(SliceLayer of, Chart *chart, const Trial *trial) {
                    trial->id);
     else if (failed)
         chart_point(chart, failure, x, chart->y.low, trial->id);
-    else if (of_values(of) && (near || (value >= chart->y.low && value <= chart->y.high)))
+    else if (of_values(of) &&
+             (near || (!is_low(of) && value >= chart->y.low && value <= chart->y.high)))
         chart_point(chart, result_pen(of, trial, near), x, value, trial->id);
 }
 
+/* The search for trials on the slice is bounded, as it is made for every frame. */
+static void mark_latest(SliceLayer of, Chart *chart, int most, bool near) {
+    enum { MOST_SEARCHED = 2000 };
+    const Trial *end = of.study->trials + of.study->count, *first = end;
+    while (first > end - min_int(of.study->count, MOST_SEARCHED) && most > 0) {
+        first--;
+        most -= layer_holds(of, first->point) == near && is_shown(of, first->point);
+    }
+    for (const Trial *trial = first; trial < end; trial++)
+        if (layer_holds(of, trial->point) == near && is_shown(of, trial->point))
+            mark_trial(of, chart, trial);
+}
+
 void layer_mark_trials(SliceLayer of, Chart *chart, int most) {
-    const Trial *first = of.study->trials + of.study->count, *end = first;
-    while (first > of.study->trials && most > 0)
-        most -= is_shown(of, (--first)->point);
-    for (int near = 0; near < 2; near++) /* Those on the slice lie on top. */
-        for (const Trial *trial = first; trial < end; trial++)
-            if (layer_holds(of, trial->point) == near && is_shown(of, trial->point))
-                mark_trial(of, chart, trial);
+    mark_latest(of, chart, most / 2, false);
+    mark_latest(of, chart, most, true);
 }
 
 void layer_peak(SliceLayer of, double *x, double *y) {
@@ -265,16 +289,15 @@ static void draw_prediction(SliceLayer of, Chart *chart) {
     chart_specification(chart, outcome_of(of), ALONG_Y);
 }
 
-/* A wash under a line is too coarse in a few cells, and in one row so is the line. */
+/* In one row of cells, a fill has twice as many heights as a line. */
 static void draw_amounts(SliceLayer of, Chart *chart, Axis scale) {
-    enum { FEW_ROWS = 6 };
     const Slice *slice = of.slice;
     double amounts[LINE_SAMPLES], floor[LINE_SAMPLES] = {0};
     for (int i = 0; i < slice->columns; i++) /* A gain may be estimated as slightly negative. */
         amounts[i] = clamp(slice->layers[of.layer][i], 0, INFINITY);
     Pen pen = {.name = of.layer < RULE_LAYERS ? LOOKS[of.layer].title : scale.name,
                .ink = LOOKS[of.layer].ink};
-    if (!of.cell_rows || of.cell_rows > FEW_ROWS || axis_has_cells(&slice->x))
+    if (!is_low(of) || axis_has_cells(&slice->x))
         chart_area(chart, pen, slice->across, amounts, slice->columns);
     else if (of.cell_rows > 1)
         chart_line(chart, pen, slice->across, amounts, slice->columns);
@@ -344,12 +367,14 @@ bool layer_is_veiled(SliceLayer of) {
 }
 
 /* In muted greys, which keep the surface's shape. */
-static void veil_out_of_spec(const Slice *slice, Chart *chart, const Heatmap *map) {
+static void veil_out_of_spec(SliceLayer of, Chart *chart) {
+    const Slice *slice = of.slice;
+    Heatmap whole = {.scale = axis_padded(layer_range(of), 0), .reversed = is_reversed(of)};
     double *tones = allocate((size_t)slice->rows * slice->columns, sizeof *tones);
     for (int i = 0; i < slice->rows * slice->columns; i++)
         tones[i] = slice->layers[LAYER_IN_SPEC][i] < 0.5
-                       ? 0.1 + 0.3 * heatmap_tone(
-                                         map, clamp(axis_share(&map->scale, map->values[i]), 0, 1))
+                       ? 0.1 + 0.3 * heatmap_tone(&whole, axis_share(&whole.scale,
+                                                                     slice->layers[LAYER_MEAN][i]))
                        : NAN;
     chart_map(chart, &(Heatmap){.values = tones,
                                 .columns = slice->columns,
@@ -367,6 +392,20 @@ static bool is_concentrated(SliceLayer of, double peak) {
         bright += of.slice->layers[of.layer][of.slice->places[i]] > peak / 20;
     return (of.layer == LAYER_EI || of.layer == LAYER_IN_USE) && bright &&
            bright < of.slice->count / 25;
+}
+
+/* Where the parts' own ranges or a constraint cut into the triangle, its sides are still shown. */
+static void draw_missing_sides(const Slice *slice, Chart *chart) {
+    enum { STEPS = PLANE_SAMPLES - 1, AROUND = 3 * STEPS + 1 };
+    double x[AROUND], y[AROUND];
+    for (int i = 0; i < AROUND; i++) {
+        int row = i <= STEPS ? 0 : STEPS - abs(i - 2 * STEPS),
+            column = i <= STEPS ? 2 * i : 3 * STEPS - i;
+        int place = (slice->rows - PLANE_SAMPLES + row) * slice->columns + column;
+        x[i] = slice->across[column];
+        y[i] = isnan(slice->layers[LAYER_MEAN][place]) ? (double)row / STEPS : NAN;
+    }
+    chart_line(chart, PEN(.ink = INK_FAINT), x, y, AROUND);
 }
 
 static void draw_surface(SliceLayer of, Chart *chart, Axis scale, bool colour_bar) {
@@ -388,7 +427,7 @@ static void draw_surface(SliceLayer of, Chart *chart, Axis scale, bool colour_ba
                            .name = of.layer == LAYER_MEAN ? NULL : scale.name};
     } else if (is_concentrated(of, scale.high)) {
         map.scale.knee = scale.high / 1e4;
-    } else if (of.layer != LAYER_IN_SPEC) {
+    } else if (of.layer != LAYER_IN_SPEC && !layer_is_veiled(of)) {
         heatmap_balance(&map);
         if (!of_values(of)) /* Dark must still mean little. */
             map.skew = fmin(map.skew, 1);
@@ -397,14 +436,12 @@ static void draw_surface(SliceLayer of, Chart *chart, Axis scale, bool colour_ba
         map.wanted = specified_range(outcome_of(of));
     chart_map(chart, &map);
     if (layer_is_veiled(of))
-        veil_out_of_spec(slice, chart, &map);
+        veil_out_of_spec(of, chart);
     if (slice->modelled && !of.cell_rows && !axis_has_cells(&slice->x) &&
         !axis_has_cells(&slice->y) && (of.layer == LAYER_IN_SPEC || layer_is_veiled(of)))
         outline_in_spec(slice, chart);
-    /* The sides show where the parts' own ranges or a constraint cut a corner off. */
-    if (of.cut->ternary && slice->count < PLANE_SAMPLES * PLANE_SAMPLES)
-        chart_line(chart, PEN(.ink = INK_FAINT), (double[]){0, 1, 0.5, 0}, (double[]){0, 0, 1, 0},
-                   4);
+    if (of.cut->ternary)
+        draw_missing_sides(slice, chart);
 }
 
 void layer_paint(SliceLayer of, Chart *chart, Axis scale, bool colour_bar) {

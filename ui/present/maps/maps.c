@@ -108,13 +108,15 @@ static void add_effects(Atlas *atlas, const Importance *importance) {
     int rows = level_effects_rows(&effects);
     if (rows)
         add(atlas,
-            (StudyMap){.title = phrase_of("Effects on %s", atlas->outcome),
-                       .caption = phrase_of("The prediction at each level, averaged over the "
-                                            "other parameters, with its central 90%%."),
-                       .chart = level_effects_chart(&effects, &atlas->model.study->setup, rows,
-                                                    atlas->cut.through),
-                       .width = WIDE,
-                       .height = rows * ROW + 50});
+            (StudyMap){
+                .title = phrase_of("Effects on %s", atlas->outcome),
+                .caption = phrase_of(
+                    "The prediction at each level, averaged over the "
+                    "other parameters, with its central 90%%. The recommended levels stand out."),
+                .chart = level_effects_chart(&effects, &atlas->model.study->setup, rows,
+                                             atlas->cut.through),
+                .width = WIDE,
+                .height = rows * ROW + 50});
     level_effects_free(&effects);
 }
 

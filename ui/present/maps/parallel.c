@@ -4,6 +4,7 @@
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "ui/present/maps/choice.h"
+#include "ui/present/maps/front.h"
 #include "ui/present/wording.h"
 
 #include <math.h>
@@ -30,22 +31,29 @@ ParallelLines parallel_lines(const Study *study, int outcome, int most) {
     }
     order_descending(merits, count, order);
     ParallelLines lines = {.results = count};
-    int most_leaders = front ? most / 2 : clamp_int(count / 5, 1, MOST_LEADERS), leaders = 0;
+    int leaders = 0, most_leaders = front ? count : clamp_int(count / 5, 1, MOST_LEADERS);
     for (int n = 0; n < count; n++) {
         bool *leader = &leads[trials[order[n]]];
         leaders += *leader = *leader && leaders < most_leaders;
     }
-    int stride = (count - leaders - 1) / max_int(min_int(most, MOST_LINES) - leaders, 1) + 1;
-    for (int leading = 0, seen = 0; leading < 2; leading++)
-        for (int n = count - 1; n >= 0; n--) {
+    most = min_int(most, MOST_LINES);
+    int room = front ? min_int(leaders, max_int(most * 2 / 3, most - (count - leaders))) : leaders;
+    for (int leading = 0; leading < 2; leading++) {
+        int all = leading ? leaders : count - leaders;
+        int kept = clamp_int(leading ? room : most - room, 1, max_int(all, 1));
+        for (int n = count - 1, seen = 0, taken = 0; n >= 0; n--) {
             int i = trials[order[n]];
-            if (leads[i] == leading && (leading || seen++ % max_int(stride, 1) == 0))
-                APPEND(lines.items, lines.count,
-                       (ParallelLine){.trial = i,
-                                      .leading = leading,
-                                      .misses_bound = trial_standing(setup, &study->trials[i]) ==
-                                                      STANDING_MISSES_BOUND});
+            /* Evenly from the worst to the best, and both of those. */
+            if (leads[i] != leading || seen++ < (long)taken * (all - 1) / max_int(kept - 1, 1))
+                continue;
+            taken++;
+            APPEND(lines.items, lines.count,
+                   (ParallelLine){.trial = i,
+                                  .leading = leading,
+                                  .misses_bound = trial_standing(setup, &study->trials[i]) ==
+                                                  STANDING_MISSES_BOUND});
         }
+    }
     free(trials);
     free(merits);
     free(leads);
@@ -58,16 +66,19 @@ typedef struct {
     bool flipped;
 } Coordinate;
 
-static Coordinate outcome_coordinate(const Study *study, const ParallelLines *lines, int index) {
+static Coordinate outcome_coordinate(const Study *study, const ParallelLines *lines,
+                                     const Trial *singled, int index) {
     const Outcome *outcome = &study->setup.outcomes[index];
     double values[MOST_LINES + MOST_LINES / 2];
     int count = min_int(lines->count, COUNT_OF(values));
     for (int i = 0; i < count; i++)
         values[i] = trial_result(
             &study->setup, &study->trials[lines->items[lines->count - 1 - i].trial], index, NULL);
-    Axis padded = axis_of_outcome(outcome, values, count), axis = axis_empty(padded.log);
+    Axis padded = axis_of_results(outcome, values, count), axis = axis_empty(padded.log);
     for (int i = 0; i < count; i++)
         axis_include(&axis, values[i] >= padded.low && values[i] <= padded.high ? values[i] : NAN);
+    if (singled)
+        axis_include(&axis, trial_result(&study->setup, singled, index, NULL));
     axis = axis_padded(axis, 0);
     axis.name = outcome->name;
     return (Coordinate){
@@ -90,7 +101,8 @@ static int find_coordinates(const Study *study, const ParallelLines *lines, Para
             (Coordinate){.param = i, .outcome = -1, .axis = axis_of_param(&setup->space.params[i])};
     }
     for (int k = 0; k < outcomes; k++)
-        coordinates[count++] = outcome_coordinate(study, lines, k < objectives ? k : look.outcome);
+        coordinates[count++] = outcome_coordinate(study, lines, look.point ? NULL : look.trial,
+                                                  k < objectives ? k : look.outcome);
     return count;
 }
 

@@ -11,7 +11,7 @@ typedef struct {
     bool leading, misses_bound;
 } ParallelLine;
 
-/* The best and an even sample of the rest, the leaders last. */
+/* An even sample of the results, and last of the leaders. */
 typedef struct {
     ParallelLine *items;
     int count, results; /* `results` is how many there were to choose from */

@@ -59,7 +59,7 @@ static Plot draw_pair(const TrialList *front, int across, Canvas canvas) {
     }
     FrontLook look = {.across = across,
                       .up = up,
-                      .numbered = true,
+                      .numbered = inside.height > front->listing.rows,
                       .crowded =
                           study->count > inside.width * inside.height / 6 || !theme_unicode(),
                       .unshaded = !theme_has_backgrounds(),

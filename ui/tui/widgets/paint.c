@@ -17,15 +17,22 @@ typedef struct {
 } Painter;
 
 int part_of(double share, int count) {
-    return share > -1e-9 && share < 1 + 1e-9 ? min_int((int)(share * count), count - 1) : -1;
+    return share > -1e-9 && share < 1 + 1e-9 ? min_int((int)(share * count + 1e-9), count - 1) : -1;
 }
 
 static int column_at(const Painter *painter, double x) {
     return part_of(axis_share(&painter->chart->x, x), painter->area.width);
 }
 
+/* A ternary plot's base may cut through a cell, so what lies on it goes in the first whole one. */
+static int row_of_share(const Painter *painter, double up) {
+    double lowest = axis_share(&painter->chart->y, 0) + 0.75 / painter->area.height;
+    return part_of(1 - (chart_is_ternary(painter->chart) && up < lowest ? lowest : up),
+                   painter->area.height);
+}
+
 static int row_at(const Painter *painter, double y) {
-    return part_of(1 - axis_share(&painter->chart->y, y), painter->area.height);
+    return row_of_share(painter, axis_share(&painter->chart->y, y));
 }
 
 static bool is_dots(uint32_t code) {
@@ -40,8 +47,6 @@ static bool is_block(uint32_t code) {
  * a paler one, which keeps that edge smooth. */
 static Ink ground_of(const Cell *cell) {
     Style style = cell->style;
-    if (cell->codes[0] == L'▀' && style.paper == INK_PAPER) /* the lower edge of a map */
-        return style.ink;
     int eighths =
         is_block(cell->codes[0]) && theme_has_backgrounds() ? (int)cell->codes[0] - L'▀' : 0;
     Ink wash = style.ink == INK_PAPER     ? style.paper
@@ -294,8 +299,9 @@ static void light_cursor(const Painter *painter, ChartPoint at) {
 /* A mere dot would break or recolour a strong line, and raise the edge of a fill. */
 static bool gives_way(const Painter *painter, Placed placed) {
     const Cell *cell = canvas_cell(painter->area, part_of(placed.across, painter->area.width),
-                                   part_of(1 - placed.up, painter->area.height));
-    return cell && (!placed.marker || placed.marker == L'·') && placed.ink == INK_FAINT &&
+                                   row_of_share(painter, placed.up));
+    return cell && (!placed.marker || placed.marker == L'·') &&
+           (placed.ink == INK_FAINT || placed.ink == INK_DIM) &&
            ((is_dots(cell->codes[0]) && cell->style.flags & BOLD) ||
             (is_block(cell->codes[0]) &&
              cell->style.ink == ink_washed(cell->style.ink, WASH_DEEP)));
@@ -309,7 +315,7 @@ static void paint_points(const Painter *painter, const ChartSeries *series) {
             continue;
         if (placed.marker)
             put_glyph(painter, part_of(placed.across, painter->area.width),
-                      part_of(1 - placed.up, painter->area.height), placed.marker,
+                      row_of_share(painter, placed.up), placed.marker,
                       STYLE(placed.ink, 0, series->pen.strong ? BOLD : 0));
         else
             put_dot(painter, placed.across, placed.up, &PEN(.ink = placed.ink));
@@ -318,6 +324,14 @@ static void paint_points(const Painter *painter, const ChartSeries *series) {
 
 static void paint_map(const Painter *painter, const ChartSeries *series) {
     heatmap_draw(painter->area, painter->chart, &series->map);
+}
+
+/* A label may run on over a bar of its own colour, or from the dark of a map into the bright. */
+static void keep_legible(Style *style) {
+    Theme theme = theme_chosen();
+    if (style->paper != INK_PAPER &&
+        colour_contrast(ink_colour(theme, style->ink), ink_colour(theme, style->paper)) < 2.5)
+        style->ink = ink_against(theme, style->paper);
 }
 
 /* `room` is the plot and the margin to its right. */
@@ -339,6 +353,8 @@ static void paint_labels(const Painter *painter, Canvas room) {
             draw_glyph(place, x, 0, ' ', STYLE(0, ground_of(canvas_cell(place, x, 0))));
         Ink ink = ink_over(painter, canvas_cell(place, 0, 0)->style.paper, label->pen->ink);
         draw_text(place, 0, 0, STYLE(ink, 0, label->pen->strong ? BOLD : 0), label->pen->label);
+        for (int x = 0; x < place.width && theme_has_backgrounds(); x++)
+            keep_legible(&canvas_cell(place, x, 0)->style);
     }
     free(labels);
 }

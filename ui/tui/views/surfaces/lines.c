@@ -130,16 +130,19 @@ static void draw_profile(const App *app, Surfaces *surfaces, Canvas canvas, int 
     picture_mark_cursor(&picture);
 }
 
-void draw_profiles(const App *app, Surfaces *surfaces, Canvas canvas, int most) {
-    enum { LEAST_WIDTH = 24 };
-    int params[MOST_PROFILES], count = page_profiles(app, surfaces, most, params);
-    int most_across = max_int(canvas.width / LEAST_WIDTH, 1);
+void draw_profiles(const App *app, Surfaces *surfaces, Canvas canvas) {
+    enum { LEAST_WIDTH = 24, TALL = 28 };
+    int most_across = clamp_int(canvas.width / LEAST_WIDTH, 1, 4), params[MOST_PROFILES];
+    Phrase about = phrase_of(" through the cursor");
+    int count = page_profiles(app, surfaces,
+                              most_across * (most_across == 4 && canvas.height >= TALL ? 3 : 2),
+                              params, &about);
     int rows = (count + most_across - 1) / most_across;
     ProfileScales scales = find_scales(app, surfaces, params, count);
     Canvas key = cut_top(&canvas, 1);
     int x = draw_format(key, 1, 0, STYLE(INK_MODEL, 0, BOLD), "Predicted %s",
                         app_study(app)->setup.outcomes[app->outcome].name);
-    x = draw_text(key, x, 0, STYLE(INK_DIM), " along each parameter, through the cursor");
+    x = draw_text(key, x, 0, STYLE(INK_DIM), about.text);
     if (surfaces->cut.zoom)
         x = draw_format(key, x, 0, STYLE(INK_ACCENT), ", zoom ×%d", 1 << surfaces->cut.zoom);
     if (scales.peak > 0 && scales.rule != LAYER_SPREAD)

@@ -182,11 +182,13 @@ static int list_profiles(const App *app, const Surfaces *surfaces, int *params, 
     return count;
 }
 
-int page_profiles(const App *app, const Surfaces *surfaces, int most, int *params) {
+int page_profiles(const App *app, const Surfaces *surfaces, int most, int *params, Phrase *which) {
     int all[MAX_PARAMS], place, count = list_profiles(app, surfaces, all, &place);
     int first = place / most * most, shown = min_int(count - first, most);
     for (int i = 0; i < shown; i++)
         params[i] = all[first + i];
+    if (which && shown < count)
+        phrase_add(which, ", %d–%d of %d", first + 1, first + shown, count);
     return shown;
 }
 

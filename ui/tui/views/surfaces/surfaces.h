@@ -47,7 +47,8 @@ typedef struct {
     double truth, exact; /* of a built-in problem and a computed outcome; otherwise NAN */
 } CursorReadout;
 
-enum { MAX_PLOTS = 16, MOST_PROFILES = 12 };
+/* Profiles are computed this many at a time, which is a multiple of any number that is shown. */
+enum { MAX_PLOTS = 16, MOST_PROFILES = 24 };
 
 /* What a page is drawn from, all of one model. */
 typedef struct {
@@ -129,8 +130,9 @@ void page_update(const App *app, Surfaces *surfaces);
 void page_reorder(const App *app, Surfaces *surfaces);
 /* Whether the results have grown enough since the axes were chosen to choose them again. */
 bool page_outgrown(const App *app, const Surfaces *surfaces);
-/* Fills params[most] with the profiles that are in sight with the cursor's. Returns how many. */
-int page_profiles(const App *app, const Surfaces *surfaces, int most, int *params);
+/* Fills params[most] with the profiles that are in sight with the cursor's. Returns how many.
+ * Unless they are all, it adds which they are to `which`, if that is not NULL. */
+int page_profiles(const App *app, const Surfaces *surfaces, int most, int *params, Phrase *which);
 /* Another outcome that has a say, to picture beside the chosen one; or -1. */
 int outcome_beside(const App *app, const Surfaces *surfaces);
 /* As View.show_page. */
@@ -192,7 +194,7 @@ void draw_first_trials(const App *app, Surfaces *surfaces, Canvas canvas);
 /* lines.c */
 /* The rules along one parameter, one above another, in line with a prediction above them. */
 void draw_rule_lines(const App *app, Surfaces *surfaces, Canvas canvas);
-void draw_profiles(const App *app, Surfaces *surfaces, Canvas canvas, int most);
+void draw_profiles(const App *app, Surfaces *surfaces, Canvas canvas);
 
 /* levels.c. Each height is the one, at most `most`, at which the rows are evenly spaced. */
 int table_height(const App *app, const Surfaces *surfaces, int most);

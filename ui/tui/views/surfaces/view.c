@@ -191,7 +191,7 @@ static void draw_plane_page(Page *page, Canvas canvas) {
         return;
     }
     Canvas side = cut_right(&canvas, SIDE_WIDTH);
-    Canvas foot = cut_bottom(&canvas, max_int(canvas.height / 4, FOOT_HEIGHT));
+    Canvas foot = cut_bottom(&canvas, max_int((canvas.height + 6) / 12 * GAIN_KINDS, FOOT_HEIGHT));
     draw_side(page, side);
     if (has_foot(page))
         draw_foot(page, foot);
@@ -245,10 +245,7 @@ static void draw_table_stack(const Page *page, Canvas canvas) {
     Layer layers[] = {LAYER_MEAN, one_rule_layer(app, page->surfaces)};
     int least = max_int(table_least_height(app, page->surfaces), LEAST_CHART_HEIGHT);
     int maps = clamp_int(canvas.height / least - 1, 0, COUNT_OF(layers));
-    int height = maps ? table_height(app, page->surfaces, canvas.height / (1 + maps)) : least;
-    int spare = canvas.height - (1 + maps) * height;
-    if (spare >= LEAST_CHART_HEIGHT)
-        draw_latest(app, cut_bottom(&canvas, spare));
+    int height = table_height(app, page->surfaces, canvas.height / (1 + maps));
     draw_table(app, page->surfaces, cut_top(&canvas, maps ? height : canvas.height));
     for (int i = 0; i < maps; i++)
         draw_map(page, cut_top(&canvas, canvas.height / (maps - i)), layers[i], LABEL_BOTH);
@@ -283,17 +280,15 @@ static void draw_profiles_page(Page *page, Canvas canvas) {
     Surfaces *surfaces = page->surfaces;
     if (!page->roomy) {
         draw_compact_foot(page, &canvas, max_int(canvas.height * 3 / 10, 5), canvas.width * 3 / 5);
-        draw_profiles(app, surfaces, canvas, MOST_PROFILES / 2);
+        draw_profiles(app, surfaces, canvas);
         return;
     }
     draw_side(page, cut_right(&canvas, SIDE_WIDTH));
     if (has_foot(page))
         draw_foot(page, cut_bottom(&canvas, max_int(canvas.height / 5, 8)));
-    int params[MOST_PROFILES], count = page_profiles(app, surfaces, MOST_PROFILES, params);
-    int most = canvas.height >= 32 ? MOST_PROFILES : MOST_PROFILES / 2;
-    int percent = count > 10 ? 30 : count > 4 ? 39 : 50;
-    Canvas parallel = cut_bottom(&canvas, canvas.height * percent / 100);
-    draw_profiles(app, surfaces, canvas, most);
+    int params[MOST_PROFILES], count = page_profiles(app, surfaces, MOST_PROFILES, params, NULL);
+    Canvas parallel = cut_bottom(&canvas, canvas.height * (count > 4 ? 39 : 50) / 100);
+    draw_profiles(app, surfaces, canvas);
     draw_parallel(app, &surfaces->parallel, parallel, surfaces->order, surfaces->cut.through);
 }
 

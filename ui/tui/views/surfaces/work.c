@@ -52,7 +52,7 @@ static int wanted_cuts(const App *app, const Surfaces *surfaces, SliceSpec *cuts
         cuts[1].in_use = cuts[1].truth = false;
         return 1 + (cuts[1].outcome >= 0 && surfaces->page != MAP_TABLE);
     }
-    int params[MOST_PROFILES], count = page_profiles(app, surfaces, MOST_PROFILES, params);
+    int params[MOST_PROFILES], count = page_profiles(app, surfaces, MOST_PROFILES, params, NULL);
     for (int i = 0; i < count; i++) {
         cuts[i] = surfaces->cut;
         cuts[i].across = params[i];
