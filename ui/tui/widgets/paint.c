@@ -329,7 +329,7 @@ static void paint_map(const Painter *painter, const ChartSeries *series) {
 /* A label may run on over a bar of its own colour, or from the dark of a map into the bright. */
 static void keep_legible(Style *style) {
     Theme theme = theme_chosen();
-    if (style->paper != INK_PAPER &&
+    if ((style->paper != INK_PAPER || style->ink == INK_BLACK || style->ink == INK_WHITE) &&
         colour_contrast(ink_colour(theme, style->ink), ink_colour(theme, style->paper)) < 2.5)
         style->ink = ink_against(theme, style->paper);
 }

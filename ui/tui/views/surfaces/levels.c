@@ -115,7 +115,10 @@ void draw_effects(const App *app, const Surfaces *surfaces, Canvas canvas) {
         draw_notice(inside, "comes with the model");
         return;
     }
-    panel_caption(canvas, STYLE(INK_DIM), "average prediction, central 90%");
+    if (canvas.grid->recording)
+        panel_badge(canvas, STYLE(INK_DIM), "with the central 90%");
+    else
+        panel_caption(canvas, STYLE(INK_DIM), "average prediction, central 90%");
     plot_chart(inside,
                level_effects_chart(effects, setup, inside.height - 1, surfaces->cut.through),
                LABEL_BOTH);

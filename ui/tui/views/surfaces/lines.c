@@ -10,8 +10,12 @@ static void draw_strip(const App *app, Surfaces *surfaces, Canvas strip, Layer l
     Picture picture = picture_of(app, surfaces->slice, layer);
     bool leads = layer == leading_layer(app, surfaces);
     Phrase name = phrase_of("%s%s", LOOKS[layer].title, leads ? " ●" : "");
-    picture_frame(app, &picture, strip,
-                  is_gain(layer) ? gain_scale(app, surfaces) : picture_scale(&picture), labels);
+    Axis scale = is_gain(layer) ? gain_scale(app, surfaces) : picture_scale(&picture);
+    scale.name = is_gain(layer)           ? "nats"
+                 : layer == LAYER_EI      ? "EI"
+                 : layer == LAYER_IN_SPEC ? "chance"
+                                          : scale.name;
+    picture_frame(app, &picture, strip, scale, labels);
     if (labels & LABEL_Y)
         chart_text(picture.plot.chart,
                    PEN(.ink = LOOKS[layer].ink, .label = name.text, .strong = true, .flush = true),
@@ -45,9 +49,9 @@ void draw_rule_lines(const App *app, Surfaces *surfaces, Canvas canvas) {
                         .text);
     else if (LOOKS[layers[0]].brief)
         panel_badge(canvas, STYLE(INK_FAINT), LOOKS[layers[0]].brief);
-    int axis_rows = canvas.grid->recording ? 2 : 1, rows = (inside.height - axis_rows) / count;
-    cut_top(&inside,
-            inside.height - axis_rows - count * rows); /* Equal scales need equal heights. */
+    int rows = (inside.height - axis_rows(canvas)) / count;
+    cut_top(&inside, inside.height - axis_rows(canvas) -
+                         count * rows); /* Equal scales need equal heights. */
     for (int i = 0; i < count; i++) {
         bool last = i + 1 == count;
         draw_strip(app, surfaces, cut_top(&inside, last ? inside.height : rows), layers[i],
@@ -139,7 +143,7 @@ void draw_profiles(const App *app, Surfaces *surfaces, Canvas canvas) {
                               params, &about);
     int rows = (count + most_across - 1) / most_across;
     ProfileScales scales = find_scales(app, surfaces, params, count);
-    Canvas key = cut_top(&canvas, 1);
+    Canvas key = cut_top(&canvas, axis_rows(canvas));
     int x = draw_format(key, 1, 0, STYLE(INK_MODEL, 0, BOLD), "Predicted %s",
                         app_study(app)->setup.outcomes[app->outcome].name);
     x = draw_text(key, x, 0, STYLE(INK_DIM), about.text);

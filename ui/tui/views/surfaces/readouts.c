@@ -72,19 +72,20 @@ void draw_gains(const CursorReadout *readout, Canvas canvas) {
         draw_notice(inside, NO_MODEL);
         return;
     }
-    panel_caption(canvas, STYLE(INK_DIM), "nats");
+    if (!canvas.grid->recording)
+        panel_caption(canvas, STYLE(INK_DIM), "nats");
     double borders[GAIN_BARS + 1];
     for (int i = 0; i <= GAIN_BARS; i++)
         borders[i] = (gain_level(max_int(i - 1, 0)) + gain_level(min_int(i, GAIN_BARS - 1))) / 2;
-    int axis_rows = canvas.grid->recording ? 2 : 1, rows = (inside.height - axis_rows) / GAIN_KINDS;
-    cut_top(&inside, inside.height - axis_rows - GAIN_KINDS * rows);
+    int rows = (inside.height - axis_rows(canvas)) / GAIN_KINDS;
+    cut_top(&inside, inside.height - axis_rows(canvas) - GAIN_KINDS * rows);
     for (int gain = 0; gain < GAIN_KINDS; gain++) {
         Ink ink = LOOKS[gain].ink;
         bool last = gain == GAIN_KINDS - 1;
         Canvas strip = cut_top(&inside, last ? inside.height : rows);
         cut_left(&strip, inside.width > 30);
         Canvas margin = cut_left(&strip, inside.width > 30 ? 6 : 5);
-        cut_bottom(&margin, last ? axis_rows : 0);
+        cut_bottom(&margin, last ? axis_rows(canvas) : 0);
         double mean = fmax(readout->detail.posterior.score[acquisition_of_gain(gain)], 0);
         draw_text(margin, 0, max_int(margin.height - 2, 0), STYLE(ink, 0, BOLD), LOOKS[gain].title);
         draw_format(margin, 0, max_int(margin.height - 1, 1), STYLE(INK_DIM), "%.*f",

@@ -120,6 +120,11 @@ static inline bool is_roomy(Canvas canvas) {
     return canvas.width >= 3 * SIDE_WIDTH && canvas.height >= 31;
 }
 
+/* Beneath a plot: its ticks, and in a picture its axis's name. */
+static inline int axis_rows(Canvas canvas) {
+    return canvas.grid->recording ? 2 : 1;
+}
+
 /* Whichever view is shown. */
 Surfaces *surfaces_of(const App *app);
 

@@ -111,6 +111,11 @@ static void draw_foot(const Page *page, Canvas row) {
         draw_progress_or_regret(app, row);
 }
 
+/* The nearest at which the three gains share the rows evenly. */
+static int foot_height(Canvas canvas, int wanted) {
+    return max_int((wanted + 1) / GAIN_KINDS * GAIN_KINDS, FOOT_HEIGHT) + axis_rows(canvas) - 1;
+}
+
 static bool has_foot(const Page *page) {
     return page->measured || !page->progress_shown ||
            setup_objectives(&app_study(page->app)->setup) > 1;
@@ -191,7 +196,7 @@ static void draw_plane_page(Page *page, Canvas canvas) {
         return;
     }
     Canvas side = cut_right(&canvas, SIDE_WIDTH);
-    Canvas foot = cut_bottom(&canvas, max_int((canvas.height + 6) / 12 * GAIN_KINDS, FOOT_HEIGHT));
+    Canvas foot = cut_bottom(&canvas, foot_height(canvas, canvas.height / 4));
     draw_side(page, side);
     if (has_foot(page))
         draw_foot(page, foot);
@@ -217,7 +222,6 @@ static void draw_line_foot(Page *page, Canvas foot) {
 
 /* The predictions and the rules, at full width on one axis. */
 static void draw_line_page(Page *page, Canvas canvas) {
-    enum { FRAME_ROWS = 3 };
     const App *app = page->app;
     Surfaces *surfaces = page->surfaces;
     if (page->roomy) {
@@ -230,8 +234,9 @@ static void draw_line_page(Page *page, Canvas canvas) {
     bool beside = shows_beside(page) && canvas.height >= 20;
     int strips = surfaces->rules == RULES_EACH ? RULE_LAYERS
                                                : 1 + any_outcome_bounded(&app_study(app)->setup);
-    int share = canvas.height * (strips == RULE_LAYERS ? 58 : 34) / 100 - FRAME_ROWS;
-    Canvas rules = cut_bottom(&canvas, FRAME_ROWS + strips * max_int(share / strips, 1));
+    int frame = 2 + axis_rows(canvas),
+        share = canvas.height * (strips == RULE_LAYERS ? 58 : 34) / 100 - 3;
+    Canvas rules = cut_bottom(&canvas, frame + strips * max_int(share / strips, 1));
     draw_map(page, cut_top(&canvas, canvas.height / (1 + beside)), LAYER_MEAN,
              LABEL_Y | LABEL_ALIGNED);
     if (beside)
@@ -285,7 +290,7 @@ static void draw_profiles_page(Page *page, Canvas canvas) {
     }
     draw_side(page, cut_right(&canvas, SIDE_WIDTH));
     if (has_foot(page))
-        draw_foot(page, cut_bottom(&canvas, max_int(canvas.height / 5, 8)));
+        draw_foot(page, cut_bottom(&canvas, foot_height(canvas, canvas.height / 5)));
     int params[MOST_PROFILES], count = page_profiles(app, surfaces, MOST_PROFILES, params, NULL);
     Canvas parallel = cut_bottom(&canvas, canvas.height * (count > 4 ? 39 : 50) / 100);
     draw_profiles(app, surfaces, canvas);
