@@ -173,7 +173,7 @@ static Ink run_ink(const Drawing *drawing, const Trial *trial, int rank, bool le
     if (drawing->look->colourless || drawing->overview->sidelined[trial - drawing->study->trials])
         return ramp_ink(RAMP_GREY, 0.3);
     if (trial->status == TRIAL_FROZEN)
-        return ramp_ink(RAMP_FROZEN, leads ? 0.9 - 0.07 * rank : 0.3);
+        return ramp_ink(RAMP_FROZEN, leads ? 0.74 - 0.05 * rank : 0.28);
     if (trial->status == TRIAL_DROPPED)
         return leads ? INK_DIM : ramp_ink(RAMP_GREY, 0.3);
     return leads || trial->status == TRIAL_PENDING

@@ -153,6 +153,17 @@ Test(curves_view, a_run_that_blew_up_does_not_flatten_the_rest) {
     cr_assert_geq(state()->plot.y.high, 1e30);
 }
 
+Test(curves_view, a_forecast_that_may_blow_up_keeps_a_readable_axis) {
+    open_losses(WORDS("2 1.5 1.2 1.1", "2.1 1.7", "1.9 1.4 1.6 nan", "2.2 50 1e12 nan"));
+    screen_expect(app, "", "Its whole run");
+    screen_expect(app, "Right", "New configuration");
+    const EpochForecast *at = &state()->selection.forecast.horizon;
+    const Chart *chart = app->grid.plots[1].chart;
+    cr_assert_eq(chart->series[0].kind, SERIES_DENSITY);
+    cr_expect(chart->x.low < at->median && at->median < chart->x.high);
+    cr_expect_lt(chart->x.high, 12 * at->median);
+}
+
 static int row_of(double value) {
     int column, row;
     cr_assert(plot_cell(&state()->plot, 4, value, &column, &row));

@@ -60,11 +60,13 @@ static const char *empty_notice(const App *app) {
 }
 
 static void draw_threshold(const SelectedRun *selection, Canvas panel, int room) {
-    Phrase threshold = phrase_of("┈┈ to beat %s", threshold_numeral(selection).text);
-    Phrase bounded = phrase_of("%s with %s", threshold.text, selection->bounds.text);
-    panel_badge(panel, STYLE(INK_GOAL),
-                *selection->bounds.text && text_width(bounded.text) <= room ? bounded.text
-                                                                            : threshold.text);
+    Numeral value = threshold_numeral(selection);
+    Phrase text = phrase_of("┈┈ to beat %s with %s", value.text, selection->bounds.text);
+    if (text_width(text.text) > room)
+        text = phrase_of("┈┈ %s if %s", value.text, selection->bounds.text);
+    if (text_width(text.text) > room || !*selection->bounds.text)
+        text = phrase_of("┈┈ to beat %s", value.text);
+    panel_badge(panel, STYLE(INK_GOAL), text.text);
 }
 
 /* Among runs the sample would be clutter, unless every value is asked for. */

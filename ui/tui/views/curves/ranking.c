@@ -139,6 +139,14 @@ void draw_ranking(const App *app, CurvesState *curves, Canvas canvas) {
         int rows = text_width(reason) > inside.width - 2 ? 2 : 1;
         draw_wrapped(canvas_inset(cut_top(&inside, rows), 1, 0), 0, STYLE(INK_TEXT), reason);
     }
+    draw_picker(decision, canvas);
+    const Space *space = &decision->model->study->setup.space;
+    if (!thaw_snapshot_ready(decision->snapshot) && decision->candidate_count == 1) {
+        draw_settings(canvas_inset(inside, 1, 0), space, decision->candidates[0].point, NULL,
+                      inside.height);
+        curves->ranking = (Listing){0};
+        return;
+    }
     CandidateTable table = table_for(decision, canvas);
     int row = curves->ranking.selected;
     bool lit = curves->candidate || (app->trial && row < decision->candidate_count &&
@@ -149,7 +157,6 @@ void draw_ranking(const App *app, CurvesState *curves, Canvas canvas) {
                                   .fill = fill,
                                   .context = &table,
                                   .no_selection = !lit});
-    draw_picker(decision, canvas);
     caption_hidden_settings(&table.settings, canvas);
     panel_hint(canvas, true, "Left Right", "look");
 }

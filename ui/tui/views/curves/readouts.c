@@ -132,12 +132,44 @@ void draw_run(const App *app, const CurvesState *curves, Canvas canvas) {
         draw_own_curves(&app_study(app)->setup, trial, inside);
 }
 
+/* A tail that runs far off, as where runs blow up, is piled up at the end. On a log scale, one that
+ * runs towards 0 is piled up where the chart ends. */
+static Axis horizon_axis(const SelectedRun *selection, const Axis *chart) {
+    enum { LONGEST_TAIL = 6 };
+    const ThawForecast *forecast = &selection->forecast;
+    const EpochForecast *at = &forecast->horizon;
+    double shorter = fmin(at->median - at->low, at->high - at->median);
+    double tail = chart->log || !(shorter > 0) ? INFINITY : LONGEST_TAIL * shorter;
+    Axis usual = axis_padded(
+        (Axis){.low = fmax(at->low, at->median - tail), .high = fmin(at->high, at->median + tail)},
+        0.4);
+    Axis axis = {.low = fmax(forecast->borders[0], usual.low),
+                 .high = fmin(forecast->borders[THAW_BARS], usual.high)};
+    if (chart->log && axis.high > chart->low)
+        axis = (Axis){.low = fmax(axis.low, chart->low), .high = axis.high, .log = true};
+    Axis near = axis_padded(axis, 1);
+    if (selection->threshold >= near.low && selection->threshold <= near.high)
+        axis_include(&axis, selection->threshold);
+    return axis;
+}
+
+/* A run that has ended has no horizon, so its own curve takes the place. */
+static void draw_no_horizon(const App *app, const CurvesState *curves, Canvas canvas) {
+    const Trial *trial = curves_trial(app, curves);
+    bool ended = curves->selection.modelled;
+    if (ended && trial && trial_curve(trial, app->outcome).count > 1)
+        plot_chart(panel_draw(&canvas, INK_STRONG, "Its whole run"),
+                   run_chart(&app_study(app)->setup, trial, app->outcome), LABEL_BOTH);
+    else
+        draw_notice(panel_draw(&canvas, INK_MODEL, "At the horizon"),
+                    ended ? "this run has ended" : "comes with the first value");
+}
+
 void draw_horizon(const App *app, const CurvesState *curves, Canvas canvas) {
     const SelectedRun *selection = &curves->selection;
     const ThawForecast *forecast = &selection->forecast;
     if (!selection->modelled || !forecast->fan_count) {
-        draw_notice(panel_draw(&canvas, INK_MODEL, "At the horizon"),
-                    selection->modelled ? "this run has ended" : "comes with the first value");
+        draw_no_horizon(app, curves, canvas);
         return;
     }
     Canvas inside =
@@ -145,16 +177,7 @@ void draw_horizon(const App *app, const CurvesState *curves, Canvas canvas) {
                                   app_study(app)->setup.outcomes[0].name, forecast->horizon.epoch)
                      : panel_draw(&canvas, INK_MODEL, "At epoch %d", forecast->horizon.epoch);
     cut_bottom(&inside, canvas.grid->recording);
-    Axis usual =
-        axis_padded((Axis){.low = forecast->horizon.low, .high = forecast->horizon.high}, 0.4);
-    Axis axis = {.low = fmax(forecast->borders[0], usual.low),
-                 .high = fmin(forecast->borders[THAW_BARS], usual.high)};
-    /* On a log scale, a tail that runs towards 0 is piled up where the chart ends. */
-    if (curves->plot.y.log && axis.high > curves->plot.y.low)
-        axis = (Axis){.low = fmax(axis.low, curves->plot.y.low), .high = axis.high, .log = true};
-    Axis near = axis_padded(axis, 1);
-    if (selection->threshold >= near.low && selection->threshold <= near.high)
-        axis_include(&axis, selection->threshold);
+    Axis axis = horizon_axis(selection, app->outcome ? &(Axis){0} : &curves->plot.y);
     axis.name = app_study(app)->setup.outcomes[0].name;
     Plot plot = plot_axes(inside, axis_padded(axis, 0.04), (Axis){0, 1}, LABEL_X);
     bool less = app_study(app)->setup.outcomes[0].goal == GOAL_MINIMIZE;
