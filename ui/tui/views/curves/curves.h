@@ -104,4 +104,4 @@ CurvesLook curves_look(Canvas inside);
 /* While the truth is asked for, has the diffusion model draw it. `point` is NULL, or what is looked
  * at. */
 void truth_update(App *app, DrawnCurves *drawn, const double *point);
-void truth_release(void *drawn);
+void truth_release(void *data);

@@ -74,8 +74,11 @@ static void draw_final_forecast(const SelectedRun *selection, Canvas row) {
     const EpochForecast *end = &selection->forecast.fan[selection->forecast.fan_count - 1];
     int x = draw_text(row, draw_text(row, 0, 0, STYLE(INK_DIM), "forecast "), 0,
                       STYLE(INK_MODEL, 0, BOLD), forecast_numeral(end, end->median).text);
-    draw_format(row, x, 0, STYLE(INK_DIM), " at %d (%s to %s)", end->epoch,
-                forecast_numeral(end, end->low).text, forecast_numeral(end, end->high).text);
+    x = draw_format(row, x, 0, STYLE(INK_DIM), " at %d", end->epoch);
+    Phrase range = phrase_of(" (%s to %s)", forecast_numeral(end, end->low).text,
+                             forecast_numeral(end, end->high).text);
+    if (x + text_width(range.text) <= row.width)
+        draw_text(row, x, 0, STYLE(INK_DIM), range.text);
 }
 
 /* Side by side, each outcome that the run has reported more than once. */
@@ -117,7 +120,7 @@ void draw_run(const App *app, const CurvesState *curves, Canvas canvas) {
         draw_result(app, trial, &inside);
         draw_others(app, trial, &inside);
     }
-    if (inside.height > space->count && inside.width > 36 && curves->selection.modelled &&
+    if (inside.height > space->count && inside.width > 21 && curves->selection.modelled &&
         curves->selection.forecast.fan_count)
         draw_final_forecast(&curves->selection, cut_top(&inside, 1));
     int y = draw_settings(inside, space, trial ? trial->point : unstarted->point,
@@ -151,6 +154,11 @@ static Axis horizon_axis(const SelectedRun *selection, const Axis *chart) {
     if (selection->threshold >= near.low && selection->threshold <= near.high)
         axis_include(&axis, selection->threshold);
     return axis;
+}
+
+static void mark_if_off_scale(const Plot *plot, Ink ink, double value, double height) {
+    if (value < plot->x.low || value > plot->x.high)
+        chart_point(plot->chart, PEN(.ink = ink, .marker = L'•'), value, height, 0);
 }
 
 /* A run that has ended has no horizon, so its own curve takes the place. */
@@ -190,9 +198,9 @@ void draw_horizon(const App *app, const CurvesState *curves, Canvas canvas) {
     chart_density(plot.chart, PEN(.name = "probability", .ink = INK_MODEL), &density);
     chart_rule(plot.chart, PEN(.name = "threshold", .ink = INK_GOAL), ALONG_X,
                selection->threshold);
-    double up = axis_share(&plot.x, selection->threshold);
-    if (!(up >= 0 && up <= 1))
-        chart_point(plot.chart, PEN(.ink = INK_GOAL, .marker = L'•'), selection->threshold, 0.5, 0);
+    mark_if_off_scale(&plot, INK_GOAL, selection->threshold, 0.5);
+    mark_if_off_scale(&plot, INK_MODEL, forecast->horizon.low, 1);
+    mark_if_off_scale(&plot, INK_MODEL, forecast->horizon.high, 1);
     bool bounded = *selection->bounds.text;
     canvas_value(inside, "chance", "of passing the threshold", forecast->chance);
     canvas_value(inside, "chance", "of keeping the bounds", bounded ? forecast->keeps : NAN);

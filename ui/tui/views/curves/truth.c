@@ -3,7 +3,6 @@
 #include "ui/tui/views/curves/curves.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static double *denoise(DrawnCurves *drawn, const double *point, int row) {
     CurveSource source = curve_demo_source(drawn->demo);
@@ -36,6 +35,13 @@ static const JobKind DENOISING = {.label = "drawing curves",
                                   .work = denoise_sample,
                                   .release = truth_release};
 
+static bool same_curve(const double *a, const double *b) {
+    for (int k = 0; k < GRID_POINTS; k++)
+        if (a[k] != b[k])
+            return false;
+    return true;
+}
+
 /* One more curve takes less than a frame, and only the first time. */
 void truth_update(App *app, DrawnCurves *drawn, const double *point) {
     if (app->show_truth && app->model && !drawn->model && !jobs_running(app->jobs, &DENOISING))
@@ -47,9 +53,9 @@ void truth_update(App *app, DrawnCurves *drawn, const double *point) {
     if (!point)
         return;
     const double *own = denoise(drawn, point, SAMPLED_CURVES);
-    do
+    truth->selected = 0;
+    while (truth->selected < SAMPLED_CURVES &&
+           !same_curve(drawn->values + (long)truth->selected * GRID_POINTS, own))
         truth->selected++;
-    while (memcmp(drawn->values + (long)truth->selected * GRID_POINTS, own,
-                  GRID_POINTS * sizeof *own) != 0);
     truth->count += truth->selected == SAMPLED_CURVES;
 }

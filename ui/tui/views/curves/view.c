@@ -32,7 +32,7 @@ static void draw_roomy(const App *app, CurvesState *curves, Canvas canvas) {
     draw_horizon(app, curves, side);
     draw_difficulty(curves, difficulty);
     int spare = next.width - ranking_width(app);
-    Canvas timeline = cut_right(&next, spare >= LEAST_TIMELINE && decided ? spare : 0);
+    Canvas timeline = cut_right(&next, tall && spare >= LEAST_TIMELINE && decided ? spare : 0);
     draw_ranking(app, curves, next);
     if (timeline.width)
         draw_timeline(app, timeline);
@@ -41,7 +41,10 @@ static void draw_roomy(const App *app, CurvesState *curves, Canvas canvas) {
     if (decided)
         draw_decisions(app, cut_left(&bottom, min_int(decisions_width(app), bottom.width - least)));
     const ThawCandidate *unstarted = curves_new_candidate(curves);
-    draw_parallel(app, &curves->parallel, bottom, NULL, unstarted ? unstarted->point : NULL);
+    if (decided && !tall) /* Parallel coordinates need more rows. */
+        draw_timeline(app, bottom);
+    else
+        draw_parallel(app, &curves->parallel, bottom, NULL, unstarted ? unstarted->point : NULL);
 }
 
 /* The earlier decisions are left to the Decisions view. */
