@@ -221,10 +221,9 @@ Test(curves_view, another_outcome_is_drawn_with_its_bound_and_the_runs_that_miss
 Test(curves_view, candidates_and_decisions_have_their_settings_and_a_csv_has_numbers) {
     CAIRN_OK("new", "a.cairn", "-p", "x=0..1", "--minimize", "loss", "--epochs", "10", "--seed",
              "1");
-    CAIRN_OK("run", "a.cairn", "--budget", "12", "--", "sh", "-c",
-             "for e in $(seq $((CAIRN_FROM_EPOCH + 1)) $CAIRN_TO_EPOCH); do echo cairn: epoch=$e "
-             "loss=$0; done",
-             "{x}");
+    const char *script = "for e in $(seq $((CAIRN_FROM_EPOCH + 1)) $CAIRN_TO_EPOCH); do "
+                         "echo cairn: epoch=$e loss=$0; done";
+    CAIRN_OK("run", "a.cairn", "--budget", "12", "--", "sh", "-c", script, "{x}");
     app = screen_open(session_open(temp_path("a.cairn"), &(Error){0}));
     const Study *study = app_study(app);
     const Stint *last = &study->stints[study->stint_count - 1];

@@ -88,14 +88,24 @@ Test(curves_lesson, claims_4_and_5_a_run_uncovers_its_true_curve) {
     screen_expect(app, "D", "truth");
     cr_expect_eq(state()->decision.candidates[0].chance, hidden.chance);
     cr_expect_eq(state()->selection.forecast.horizon.median, median);
-    for (int run = 0; run < 3; run++) {
+    int surprises = 0;
+    screen_keys(app, "*");
+    for (int run = 0; run < app_study(app)->count; run++) {
         const ChartSeries *lines[SAMPLED_CURVES + 1];
         const ChartSeries *truth = lines[find_lines("true curve", lines) - 1];
         cr_assert_str_eq(truth->pen.label, "truth");
         for (int i = 0; i < app_trial(app)->curve_count; i++)
             cr_expect_eq(app_trial(app)->curve[i].value, truth->points[i].y);
+        const ThawForecast *forecast = &state()->selection.forecast;
+        const TrueCurves *drawn = &state()->drawn.truth;
+        for (const EpochForecast *at = forecast->fan; at < forecast->fan + forecast->fan_count;
+             at++) {
+            double value = drawn->values[drawn->selected * GRID_POINTS + at->epoch - 1];
+            surprises += value < at->low || value > at->high;
+        }
         screen_keys(app, "Down");
     }
+    cr_expect_gt(surprises, 0);
     cr_expect_null(strstr(screen_expect(app, "D", "to beat"), "truth"));
 }
 
