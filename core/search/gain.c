@@ -46,15 +46,16 @@ static void find_excesses(const Scorer *scorer, int j, Marginal marginal, const 
 }
 
 /* A model is never surer of a result than its noise, and beside a long edge of the hypervolume even
- * that doubt would be worth a repeat. So only the rest counts; and only half of it on the turns
- * that fill the front's gaps, as the others explore. */
+ * that doubt would be worth a repeat. So only the rest counts: half of it on the turns that fill
+ * the front's gaps, and on the far turns twice it with three objectives, whose fronts lie in more
+ * pieces. */
 static Marginal on_front(const Scorer *scorer, int j, Marginal marginal) {
     const Surrogate *model = scorer->models[scorer->objectives[j]];
     if (!model || scorer->objective_count == 1)
         return marginal;
     double variance = square(marginal.spread) - square(surrogate_noise(model));
-    marginal.spread =
-        (scorer->scoring.far ? 1 : 0.5) * sqrt(fmax(variance, 1e-4 * square(marginal.spread)));
+    double weight = scorer->scoring.far ? scorer->objective_count - 1 : 0.5;
+    marginal.spread = weight * sqrt(fmax(variance, 1e-4 * square(marginal.spread)));
     return marginal;
 }
 

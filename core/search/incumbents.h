@@ -13,7 +13,7 @@ struct Scorer {
     Scoring scoring;
     const Surrogate *models[MAX_OUTCOMES]; /* of the outcomes that have a say */
     Surrogate *conditioned[MAX_OUTCOMES];  /* those of the models that it owns */
-    Surrogate *locals[MAX_OUTCOMES]; /* likewise: a bound's, beside the objective's local model */
+    Surrogate *refitted[MAX_OUTCOMES];     /* likewise: a bound's local model, or an exact one */
     int objectives[MAX_OBJECTIVES], objective_count; /* the outcomes that are pursued */
     int lead;           /* the outcome whose model knows the most results, or -1 if none has one */
     Computed *formulas; /* NULL unless it pursues a computed outcome */

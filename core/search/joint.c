@@ -70,7 +70,7 @@ static Grounds close_in(Joint *joint, const Turn *turn, int wanted, double *poin
 
 Grounds joint_choose(Joint *joint, const Turn *turn, int wanted, double *point) {
     Grounds grounds = {.score = NAN};
-    if (is_front(turn) && !is_far_turn(turn->tried->turn))
+    if (is_front(turn) && !is_far_turn(turn->snapshot, turn->tried->turn))
         grounds = draw_on(&joint->near, turn, (Scoring){0}, wanted, point);
     else if (!is_front(turn) && !joint->near_is_spent && turn->tried->turn % 2 == 0)
         grounds = close_in(joint, turn, wanted, point);

@@ -18,6 +18,8 @@ static const double SAFE_CHANCE = 0.75;
 /* The model of failure is too sure just beyond the last success: at 75%, half of such steps fail.
  */
 static const double CAUTIOUS_CHANCE = 0.995;
+/* In nats: what an exact model is forgiven on a far turn. */
+static const double BENEFIT_OF_DOUBT = 6;
 
 /* A pending trial is taken to give what is expected of it, and a failed one no more than the best
  * result. Either way nothing is left to learn there. */
@@ -40,6 +42,28 @@ static void condition_on_open_trials(Scorer *scorer, int k) {
     observations_free(&open);
 }
 
+/* Ripples in a front pass for noise, and then nothing looks between the results. So an objective is
+ * taken for exact where that is likelier, and on a far turn unless it is much less so. */
+static const Surrogate *choose_model(Scorer *scorer, int k) {
+    const Surrogate *whole = snapshot_surrogate(scorer->snapshot, k);
+    Scoring scoring = scorer->scoring;
+    int objectives = setup_objectives(scorer->setup);
+    if (!k && scoring.local)
+        return scoring.local;
+    if (!whole || scoring.recommend)
+        return whole;
+    if (scoring.local)
+        scorer->refitted[k] = snapshot_fit_local_to(scorer->snapshot, k);
+    else if (objectives > 1 && k < objectives)
+        scorer->refitted[k] = snapshot_fit_exact(scorer->snapshot, k);
+    const Surrogate *own = scorer->refitted[k];
+    if (!own)
+        return whole;
+    double benefit = scoring.far ? BENEFIT_OF_DOUBT : 0;
+    return scoring.local || surrogate_evidence(own) + benefit > surrogate_evidence(whole) ? own
+                                                                                          : whole;
+}
+
 static void choose_outcomes(Scorer *scorer) {
     const Setup *setup = scorer->setup;
     Scoring scoring = scorer->scoring;
@@ -49,11 +73,7 @@ static void choose_outcomes(Scorer *scorer) {
         bool pursued = scoring.recommend ? k == scoring.outcome : outcome_is_objective(outcome);
         if (!pursued && !outcome_has_bounds(outcome))
             continue;
-        scorer->models[k] =
-            !k && scoring.local ? scoring.local : snapshot_surrogate(scorer->snapshot, k);
-        if (k && scoring.local && scorer->models[k] &&
-            (scorer->locals[k] = snapshot_fit_local_to(scorer->snapshot, k)))
-            scorer->models[k] = scorer->locals[k];
+        scorer->models[k] = choose_model(scorer, k);
         if (pursued && (scorer->models[k] || outcome_is_computed(outcome)))
             scorer->objectives[scorer->objective_count++] = k;
         if (pursued && outcome_is_computed(outcome) && !scorer->formulas)
@@ -110,7 +130,7 @@ void scorer_free(Scorer *scorer) {
         return;
     for (int k = 0; k < MAX_OUTCOMES; k++) {
         surrogate_free(scorer->conditioned[k]);
-        surrogate_free(scorer->locals[k]);
+        surrogate_free(scorer->refitted[k]);
     }
     frontier_free(&scorer->frontier);
     point_set_free(&scorer->anchors);
@@ -151,20 +171,13 @@ static Marginal marginal_at(const Marginals *marginals, int row) {
                       .spread = marginals->spreads ? marginals->spreads[row] : 0};
 }
 
-/* The share of a measurement's variance that is not noise. Unweighted by it, entropy search keeps
- * measuring the best point again, which fixes the optimum's value and finds nothing better. */
-static double signal_share(const Surrogate *model, const Bars *f) {
-    double variance = square((bars_quantile(f, 0.84) - bars_quantile(f, 0.16)) / 2);
-    return variance / (variance + square(surrogate_noise(model)));
-}
-
 static double worth(const Scorer *scorer, const Marginals *marginals, int row) {
     const Marginals *lead = &marginals[scorer->objectives[0]];
     if (!scorer->frontier.size)
         return 1;
     if (seeks_information(scorer) && lead->outputs)
         return gain_mean(lead->outputs[row].gains[acquisition_gain(scorer->scoring.acquisition)]) *
-               signal_share(scorer->models[scorer->objectives[0]], &lead->outputs[row].f);
+               share_of_signal(scorer->models[scorer->objectives[0]], &lead->outputs[row].f);
     Marginal objectives[MAX_OBJECTIVES];
     for (int j = 0; j < scorer->objective_count; j++) {
         objectives[j] = marginal_at(&marginals[scorer->objectives[j]], row);
@@ -336,6 +349,10 @@ int scorer_size(const Scorer *scorer) {
 
 bool scorer_is_local(const Scorer *scorer) {
     return scorer->scoring.local;
+}
+
+bool scorer_is_front(const Scorer *scorer) {
+    return scorer->objective_count > 1;
 }
 
 bool scorer_is_bounded(const Scorer *scorer) {

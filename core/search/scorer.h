@@ -29,6 +29,8 @@ void scorer_lengths(const Scorer *scorer, double *lengths);
 int scorer_size(const Scorer *scorer);
 /* Whether it looks only at a box around the best result. */
 bool scorer_is_local(const Scorer *scorer);
+/* Whether it pursues several objectives. */
+bool scorer_is_front(const Scorer *scorer);
 /* Whether a modelled outcome has bounds, along which the best scores may lie in a thin ridge. */
 bool scorer_is_bounded(const Scorer *scorer);
 /* Whether a trial is expected to be at every objective's limit or in its range, so that a score is

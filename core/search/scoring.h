@@ -21,7 +21,8 @@ typedef struct {
     int outcome;
 } Scoring;
 
-/* Whether the turn is one on which a front's ends are sought. */
-static inline bool is_far_turn(int turn) {
-    return turn % 4 == 0;
+/* Whether the turn is one on which a front's ends are sought. With three objectives there are edges
+ * to find too, which takes twice as many. */
+static inline bool is_far_turn(const Snapshot *snapshot, int turn) {
+    return turn % (setup_objectives(&snapshot_study(snapshot)->setup) > 2 ? 2 : 4) == 0;
 }

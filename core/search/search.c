@@ -106,6 +106,14 @@ bool search_near(Search *search, Random *random, const double *lengths, const do
     return domain_near(search->domain, random, centre, reach, point);
 }
 
+bool search_across(Search *search, Random *random, const PointSet *anchors, double *point) {
+    double reach[MAX_PARAMS] = {0};
+    for (int moves = 1 + random_below(random, 2); moves--;)
+        reach[random_below(random, search->space->count)] = 0.6;
+    return domain_near(search->domain, random,
+                       point_set_at(anchors, random_below(random, anchors->count)), reach, point);
+}
+
 static void try_near(Pool *pool, const double *centre, double stride) {
     double point[MAX_PARAMS];
     if (search_near(pool->search, pool->random, pool->lengths, centre, stride, point))
@@ -130,6 +138,9 @@ static void scatter(Pool *pool, int anywhere, int near) {
         try_near(pool, point_set_at(anchors, anchor),
                  0.7 * pow(0.005, random_uniform(pool->random)));
     }
+    for (int i = 0; scorer_is_front(pool->scorer) && anchors->count && i < near / 2; i++)
+        if (search_across(pool->search, pool->random, anchors, point))
+            offer(pool, point, 0.1);
 }
 
 /* The numbers' mean over the best points averages out the errors of each one's random step. */

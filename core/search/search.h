@@ -32,5 +32,9 @@ double search_best(Search *search, const Scorer *scorer, SearchKind kind, Random
 bool search_near(Search *search, Random *random, const double *lengths, const double *centre,
                  double stride, double *point);
 
+/* The same from one of the anchors, moving one or two parameters a long way. The pieces of a front
+ * lie far apart, but often share most settings exactly, such as those that are best at a bound. */
+bool search_across(Search *search, Random *random, const PointSet *anchors, double *point);
+
 /* Any point that is not taken. False if there is none. */
 bool search_any(Search *search, Random *random, double *point);

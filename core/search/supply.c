@@ -164,7 +164,12 @@ static void offer_near(Supply *supply, const double *centre, double stride) {
 /* An even draw, or a step of any size from one of the best results. */
 static void offer_fresh(Supply *supply) {
     const PointSet *anchors = scorer_anchors(supply->scorer);
-    if (!anchors->count || (!scorer_is_local(supply->scorer) && random_below(supply->random, 2)))
+    double point[MAX_PARAMS];
+    if (anchors->count && scorer_is_front(supply->scorer) && !random_below(supply->random, 4)) {
+        if (search_across(supply->search, supply->random, anchors, point))
+            offer(supply, point, 0.1);
+    } else if (!anchors->count ||
+               (!scorer_is_local(supply->scorer) && random_below(supply->random, 2)))
         offer_anywhere(supply);
     else
         offer_near(supply, point_set_at(anchors, random_below(supply->random, anchors->count)),

@@ -14,7 +14,7 @@ enum { LED_RESULTS = 20 };
 Scorer *turn_scorer(const Turn *turn, Scoring scoring) {
     scoring.pending = turn->pending;
     scoring.costs = turn->costs;
-    scoring.far = is_far_turn(turn->tried->turn);
+    scoring.far = is_far_turn(turn->snapshot, turn->tried->turn);
     return scorer_new(turn->snapshot, scoring);
 }
 

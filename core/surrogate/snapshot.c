@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_AWAITED = 384, MATURE_RESULTS = 8 };
+enum { MOST_AWAITED = 384, MOST_REFITTED = 200, MATURE_RESULTS = 8, THRESHOLDS = 4 };
 /* In standard deviations. An exact model that has more noise was overruled by its repeats. */
 static const double MOST_JITTER = 0.02;
 
@@ -147,28 +147,49 @@ static void gather_sources(Snapshot *snapshot) {
     }
 }
 
-/* NULL if there is nothing to model. */
-static Surrogate *fit_outcome(const Snapshot *snapshot, int k) {
+/* Fills thresholds[THRESHOLDS], which the options borrow. */
+static FitOptions options_for(const Snapshot *snapshot, int k, double *thresholds) {
     const Outcome *outcome = &snapshot->study->setup.outcomes[k];
     bool target = outcome->goal == GOAL_TARGET;
     bool band = outcome->goal == GOAL_BOUND && isfinite(outcome->low) && isfinite(outcome->high);
-    const double thresholds[] = {outcome->low, outcome->high, target ? outcome->target : NAN,
-                                 target && outcome->has_range ? outcome->target_end : NAN};
+    thresholds[0] = outcome->low;
+    thresholds[1] = outcome->high;
+    thresholds[2] = target ? outcome->target : NAN;
+    thresholds[3] = target && outcome->has_range ? outcome->target_end : NAN;
     Preference preference = {.sign = outcome_sign(outcome),
                              .two_sided = target || band,
                              .thresholds = thresholds,
-                             .threshold_count = COUNT_OF(thresholds)};
+                             .threshold_count = THRESHOLDS};
     int siblings = 0;
     for (int other = 0; other < snapshot->study->setup.outcome_count; other++)
         siblings += other != k && steers(&snapshot->study->setup.outcomes[other]);
-    FitOptions options = {.preference = preference,
-                          .siblings = siblings,
-                          .keep_shape = target,
-                          .has_noise = outcome->has_noise,
-                          .noise = outcome->noise,
-                          .sources = snapshot->sources[k],
-                          .source_count = snapshot->study->source_count};
-    return surrogate_fit(snapshot->encoding, &snapshot->results[k], options);
+    return (FitOptions){.preference = preference,
+                        .siblings = siblings,
+                        .keep_shape = target,
+                        .has_noise = outcome->has_noise,
+                        .noise = outcome->noise,
+                        .sources = snapshot->sources[k],
+                        .source_count = snapshot->study->source_count};
+}
+
+/* NULL if there is nothing to model. */
+static Surrogate *fit_outcome(const Snapshot *snapshot, int k) {
+    double thresholds[THRESHOLDS];
+    return surrogate_fit(snapshot->encoding, &snapshot->results[k],
+                         options_for(snapshot, k, thresholds));
+}
+
+Surrogate *snapshot_fit_exact(const Snapshot *snapshot, int outcome) {
+    const Observations *results = &snapshot->results[outcome];
+    double thresholds[THRESHOLDS];
+    FitOptions options = options_for(snapshot, outcome, thresholds);
+    if (options.has_noise || options.source_count || results->count > MOST_REFITTED ||
+        surrogate_noise(snapshot->models[outcome]) < MOST_JITTER ||
+        observations_repeatability(results))
+        return NULL;
+    options.has_noise = options.kernels_only = options.refine = true;
+    options.noise = 0;
+    return surrogate_fit(snapshot->encoding, results, options);
 }
 
 static bool failed_lately(const Observations *attempts) {

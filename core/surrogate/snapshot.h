@@ -56,6 +56,12 @@ Surrogate *snapshot_fit_local(const Snapshot *snapshot);
 /* The same for any outcome with a model, around that same result. */
 Surrogate *snapshot_fit_local_to(const Snapshot *snapshot, int outcome);
 
+/* An outcome's model as if it had no noise, by the kernels only, which the caller frees. What
+ * passes for noise may be detail that is finer than the results so far. NULL where the model has
+ * hardly any, or there is more to go by: a known noise, replicates, sources or very many results.
+ */
+Surrogate *snapshot_fit_exact(const Snapshot *snapshot, int outcome);
+
 /* NULL if the outcome has a model or is computed; otherwise why not, such as "every result so far
  * is the same". The functions below need it to be NULL. */
 const char *snapshot_unready(const Snapshot *snapshot, int outcome);

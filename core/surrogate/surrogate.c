@@ -253,6 +253,10 @@ static Surrogate *fit_in(const Encoding *encoding, double *region, const Observa
         surrogate->y[i] = warp_apply(&surrogate->warp, surrogate->kept.values[i]);
     if (count > MOST_FOR_BEND && surrogate->scales)
         rescale(surrogate);
+    if (options.refine) {
+        Dataset data = standard_data(surrogate, min_int(count, MOST_FOR_SCALES));
+        scales_refine(surrogate->scales, &data);
+    }
     int solved = (int)((MOST_SOLVED + count / 20.0) / sqrt(1 + min_int(options.siblings, 3)));
     if (count > solved)
         keep_only(surrogate, count = solved);
@@ -407,6 +411,13 @@ double surrogate_to_standard(const Surrogate *surrogate, double value) {
 
 double surrogate_to_user(const Surrogate *surrogate, double standard) {
     return warp_invert(&surrogate->warp, standard);
+}
+
+double surrogate_evidence(const Surrogate *surrogate) {
+    double evidence = surrogate->regression->evidence;
+    for (int i = 0; i < surrogate->kept.count; i++)
+        evidence += warp_log_slope(&surrogate->warp, surrogate->kept.values[i]);
+    return evidence;
 }
 
 double surrogate_noise(const Surrogate *surrogate) {

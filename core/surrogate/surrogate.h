@@ -20,6 +20,7 @@ typedef struct {
     Preference preference;
     bool keep_shape;   /* never bend the values */
     bool kernels_only; /* leave out the transformer */
+    bool refine;       /* move the kernel layers' scales towards the likeliest; not with sources */
     int siblings;      /* other models of the same study, which share the memory for a large fit */
     /* A measurement's standard deviation in the user's units, if it is known; 0 is exact. It is
      * inferred after all if repeats differ by far more. */
@@ -73,6 +74,8 @@ const Observations *surrogate_leads(const Surrogate *surrogate);
 double surrogate_to_standard(const Surrogate *surrogate, double value);
 double surrogate_to_user(const Surrogate *surrogate, double standard);
 
+/* The values' log likelihood, less a constant, by which two fits to the same values compare. */
+double surrogate_evidence(const Surrogate *surrogate);
 /* The noise's standard deviation. */
 double surrogate_noise(const Surrogate *surrogate);
 /* The posterior mean at each of surrogate_observations(), and the highest of those. */

@@ -22,13 +22,14 @@ static double *numbers(size_t count) {
     return memset(scratch(count, sizeof(double)), 0, count * sizeof(double));
 }
 
-/* Main effects are a part of the trend, which all kernels then share, so those all move alike. */
+/* Main effects are a part of the trend, so they move with it. */
 static void shift_scales(Scales *scales, const double *step, double share) {
-    for (int d = 0; d < scales->width; d++)
-        scales->log_weight[d] += (float)(share * step[d]);
-    scales->log_noise[0] += (float)(share * step[scales->width + NOISE]);
-    for (int k = 0; k < KERNELS; k++)
+    for (int k = 0; k < KERNELS; k++) {
+        for (int d = 0; d < scales->width; d++)
+            scales->log_weight[k * scales->width + d] += (float)(share * step[d]);
+        scales->log_noise[k] += (float)(share * step[scales->width + NOISE]);
         scales->log_trend[k] += (float)(share * step[scales->width + TREND]);
+    }
     for (int c = 0; c < MOST_CATEGORIES; c++)
         scales->effects[c] *= expf((float)(share * step[scales->width + TREND]));
 }

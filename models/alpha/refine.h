@@ -5,5 +5,6 @@
 #include "models/alpha/dataset.h"
 #include "models/alpha/hyperparameters.h"
 
-/* Moves kernel 0's scales towards the likeliest ones. Costs up to 4 count^3 operations. */
+/* Moves kernel 0's scales towards the likeliest ones, and the other kernels' by as much. Costs up
+ * to 4 count^3 operations. */
 void scales_refine(Scales *scales, const Dataset *data);

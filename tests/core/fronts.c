@@ -83,6 +83,20 @@ Test(fronts, an_end_that_cannot_be_bettered_is_left_alone) {
     study_free(study);
 }
 
+/* The last of the front's pieces reaches 1.6 at a = 0.92, and the one before it only 1.1. */
+static void rippled(const double *x, double *y) {
+    y[0] = -x[0];
+    y[1] = x[0] * (1 + 0.75 * cos(20.5 * x[0])) - 3 * (x[1] + x[2]);
+}
+
+Test(fronts, ripples_are_not_taken_for_noise) {
+    for (int seed = 1; seed <= 4; seed++) {
+        Study *study = run_front(rippled, seed, 1, 44);
+        cr_expect_gt(study_best(study, 1)->values[1], 1.55, "seed %d", seed);
+        study_free(study);
+    }
+}
+
 static void huge_and_tiny(const double *x, double *y) {
     concave(x, y);
     y[0] *= 1e300;

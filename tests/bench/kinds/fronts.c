@@ -144,6 +144,20 @@ static void faces(const double *x, double *f) {
     f[2] = 1 - 0.6 * x[3] - x[1] * x[2] + 0.8 * x[0] * x[4] - 0.5 * square(x[4]) + 0.3 * x[0];
 }
 
+/* Each piece of this front is only found by looking well past the last. */
+static void waves(const double *x, double *f) {
+    f[0] = x[0];
+    f[1] = 2 * (x[1] + x[2] + x[3]) + square(1 - x[0]) - 0.8 * x[0] * sin(23 * x[0] + 1);
+}
+
+/* Three objectives whose front has pieces in far corners of the box. */
+static void corners(const double *x, double *f) {
+    double a = x[0], b = x[1], c = x[2], d = x[3], e = x[4];
+    f[0] = 2 * a + 3 * b + 4 * c + 6 * d + 5 * e;
+    f[1] = 0.5 * a - b + 0.6 * c - 1.2 * c * c + 0.8 * d - 0.7 * d * e + 0.4 * b * c;
+    f[2] = 0.4 * b + 0.5 * a + 0.9 * c - 0.3 * e - 1.3 * c * d + 0.2 * d - 0.6 * a * b;
+}
+
 #define CUBE(low, high)                                       \
     {                                                         \
         {low, high}, {low, high}, {low, high}, {low, high}, { \
@@ -180,6 +194,8 @@ static const FrontProblem DEVELOPMENT[] = {
     {"arch", 4, 2, CUBE(0, 1), {1.1, 1.1}, 0.376667, arch},
     {"narrow", 2, 2, CUBE(-5, 5), {45, 1.66}, 22.66, narrow},
     {"faces", 5, 3, CUBE(0, 1), {112, 3.3, 1.2}, 46.9, faces},
+    {"waves", 4, 2, CUBE(0, 1), {8, 8}, 68.498026, waves},
+    {"corners", 5, 3, CUBE(0, 1), {22, 0.6, 1.6}, 65.39, corners},
 };
 
 static void evaluate(const Task *task, int seed, const double *point, double *values) {
