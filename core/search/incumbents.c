@@ -189,7 +189,8 @@ double merit_to_beat(const Scorer *scorer, int j, double value) {
     return scorer->met ? fmin(value, scorer->ceilings[j] - NEARLY) : value;
 }
 
-/* The settings that have given an outcome's best value, up to round-off. */
+/* The settings that have given an outcome's best value, up to round-off. A best of 0 looks like a
+ * limit from the first, and counts once more. */
 static int count_ties(const Scorer *scorer, int k) {
     const Observations *results = snapshot_results(scorer->snapshot, k);
     const Outcome *outcome = &scorer->setup->outcomes[k];
@@ -202,7 +203,7 @@ static int count_ties(const Scorer *scorer, int k) {
     for (int i = 0; scorer->models[k] && i < results->count; i++)
         if (best - outcome_merit(outcome, results->values[i]) <= 1e-12 * (best - worst))
             point_set_add(&tied, observed_point(results, i));
-    int count = tied.count;
+    int count = tied.count + (fabs(best) <= 1e-12 * (best - worst));
     point_set_free(&tied);
     return count;
 }
