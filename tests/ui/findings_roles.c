@@ -133,7 +133,7 @@ Test(findings_roles, a_computed_objective_is_as_low_as_the_bound_allows) {
     cr_assert_eq(number_at(best, "predicted/low"), number_at(best, "predicted/high"));
     assert_contains(CAIRN_OK("insight", "s.cairn"), "There is nothing to learn about cost");
     assert_contains(CAIRN_OK("insight", "s.cairn", "--json"), "\"held_out\":null");
-    assert_contains(CAIRN_OK("report", "s.cairn", "-"), "minimize cost; computed as 10*x");
+    assert_contains(CAIRN_OK("report", "s.cairn", "-"), "as low as possible; computed as 10*x");
 }
 
 Test(findings_roles, a_target_range_is_met_anywhere_in_it) {

@@ -37,6 +37,25 @@ Axis axis_padded(Axis axis, double share) {
     return axis;
 }
 
+/* A search crowds its results at a bound or a target, so their quartiles say nothing of what is
+ * wild. The range takes in each next value until a gap is far wider than all that it holds. */
+static void spread_to_gaps(const double *sorted, int count, Axis *range) {
+    static const double WIDEST_GAP = 3;
+    int first = 0, last = count - 1;
+    while (first < last && sorted[first] < range->low)
+        first++;
+    while (first < last && sorted[last] > range->high)
+        last--;
+    for (int held = 0; held < last - first;) {
+        double gap = WIDEST_GAP * (sorted[last] - sorted[first]);
+        held = last - first;
+        first -= first > 0 && sorted[first] - sorted[first - 1] <= gap;
+        last += last + 1 < count && sorted[last + 1] - sorted[last] <= gap;
+    }
+    axis_include(range, sorted[first]);
+    axis_include(range, sorted[last]);
+}
+
 Axis axis_of_outcome(const Outcome *outcome, const double *values, int count) {
     bool clip_low = outcome->goal != GOAL_MINIMIZE, clip_high = outcome->goal != GOAL_MAXIMIZE;
     enum { SAMPLES = 2048 }; /* enough for quartiles, and quick to sort in every frame */
@@ -59,10 +78,13 @@ Axis axis_of_outcome(const Outcome *outcome, const double *values, int count) {
                                         : !clip_high ? all.high - upper
                                                      : 0);
     double reach = by_ratio ? 1e4 * upper : spread > 0 ? 8 * spread : INFINITY;
+    Axis usual = {.low = lower - reach, .high = upper + reach};
+    if (clip_low && clip_high && kept)
+        spread_to_gaps(sample, kept, &usual);
     Axis axis = axis_empty(by_ratio && clip_high);
     for (int i = 0; i < count; i++)
-        if (isfinite(values[i]) && !(clip_high && values[i] > upper + reach) &&
-            !(clip_low && values[i] < lower - reach))
+        if (isfinite(values[i]) && !(clip_high && values[i] > usual.high) &&
+            !(clip_low && values[i] < usual.low))
             axis_include(&axis, clamp(values[i], -LARGEST, LARGEST));
     axis.name = outcome->name;
     return axis_padded(axis, 0.05);
@@ -216,8 +238,8 @@ static void asinh_ticks(const Axis *axis, int wanted, Ticks *ticks) {
 /* The roundest number in each of `wanted` equal parts, away from its ends. */
 static void spaced_ticks(const Axis *axis, int wanted, Ticks *ticks) {
     for (int i = 0; i < wanted; i++) {
-        double low = axis_value(axis, (i + 0.2) / wanted),
-               high = axis_value(axis, (i + 0.8) / wanted);
+        double low = axis_value(axis, (i + 0.3) / wanted),
+               high = axis_value(axis, (i + 0.7) / wanted);
         double step = 10 * round_step(high - low);
         while (ceil(low / step) * step > high)
             step = round_step(step / 2.6);

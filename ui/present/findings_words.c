@@ -4,7 +4,7 @@
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "ui/present/axis.h"
-#include "ui/present/wording.h"
+#include "ui/present/specification.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -255,6 +255,29 @@ static void add_leading_run(const Study *study, Findings *findings) {
             best->prediction.epoch, outcome->name, value_numeral(best->prediction.median).text);
 }
 
+/* For an outcome that is no objective. */
+static void add_record(const Study *study, Findings *findings) {
+    const Outcome *outcome = &study->setup.outcomes[findings->outcome];
+    OutcomeTally tally = outcome_tally(study, findings->outcome);
+    bool tracked = outcome_is_tracked(outcome);
+    findings->stop_question = tracked ? "How has it varied?" : "Is it in spec?";
+    if (tracked || !tally.results)
+        sentences_add(&findings->stop, "This outcome is only %s.",
+                      tracked ? "tracked" : "kept within bounds");
+    else
+        sentences_add(&findings->stop, "%d of %d result%s %s %s.", tally.met, tally.results,
+                      plural(tally.results), tally.met == 1 ? "is" : "are",
+                      range_phrase(outcome->low, outcome->high).text);
+    if (tally.least < tally.most)
+        sentences_add(&findings->stop, "Its results run from %s to %s.",
+                      result_numeral(outcome, tally.least).text,
+                      result_numeral(outcome, tally.most).text);
+    const Trial *best = setup_objectives(&study->setup) == 1 ? study_best(study, 0) : NULL;
+    if (best && !isnan(result_of(study, best, findings->outcome)))
+        sentences_add(&findings->stop, "The best trial, %d, has %s.", best->id,
+                      result_numeral(outcome, result_of(study, best, findings->outcome)).text);
+}
+
 void describe_stop(const Study *study, Findings *findings) {
     const Headroom *headroom = &findings->headroom;
     const Outcome *outcome = &study->setup.outcomes[findings->outcome];
@@ -263,8 +286,7 @@ void describe_stop(const Study *study, Findings *findings) {
     const char *here = *context_phrase(&study->setup.space).text ? " in a like context" : "";
     findings->stop_question = "Should I stop?";
     if (!findings->objective) {
-        sentences_add(stop, "This outcome is only %s.",
-                      outcome_is_tracked(outcome) ? "tracked" : "kept within bounds");
+        add_record(study, findings);
         return;
     }
     switch (headroom->kind) {

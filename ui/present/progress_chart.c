@@ -3,13 +3,14 @@
 #include "core/domain/results.h"
 #include "models/support/memory.h"
 #include "ui/present/maps/front.h"
+#include "ui/present/spending_chart.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-static Axis value_axis(const Study *study, int index, const double *values, const Trial *best,
-                       ProgressLook look) {
+static Axis value_axis(const Study *study, int index, const double *values, ProgressLook look) {
     const Outcome *outcome = &study->setup.outcomes[index];
+    const Trial *best = outcome_is_objective(outcome) ? study_best(study, index) : NULL;
     Axis axis = axis_of_outcome(outcome, values, study->count), wanted = axis_of_wanted(outcome);
     for (int i = 0; i < look.cold_count; i++)
         axis_include(&axis, look.cold[i]);
@@ -27,7 +28,7 @@ static Axis value_axis(const Study *study, int index, const double *values, cons
 static void draw_results(Chart *chart, const Study *study, int outcome, const double *values,
                          const bool *eligible, int room) {
     bool less_is_better = study->setup.outcomes[outcome].goal == GOAL_MINIMIZE;
-    Pen counted = {.name = "result", .ink = INK_DIM, .marker = 2 * study->count <= room ? L'•' : 0};
+    Pen counted = {.name = "result", .ink = INK_DIM, .marker = study->count <= room ? L'•' : 0};
     for (int i = 0; i < study->count; i++) {
         const Trial *trial = &study->trials[i];
         if (trial->status == TRIAL_FAILED && !trial->excluded && isnan(values[i]))
@@ -91,19 +92,13 @@ static void draw_cold(Chart *chart, const double *cold, int count) {
     free(trials);
 }
 
-Chart *progress_chart(const Study *study, int outcome, ProgressLook look) {
-    if (!study_count_results(study, outcome))
-        return NULL;
+static Chart *chart_by_trial(const Study *study, int outcome, const double *values, Axis scale,
+                             ProgressLook look) {
     const Outcome *goal = &study->setup.outcomes[outcome];
     const Trial *best = outcome_is_objective(goal) ? study_best(study, outcome) : NULL;
-    double *values = allocate(study->count, sizeof *values);
     bool *eligible = allocate(study->count, sizeof *eligible);
     study_eligible(study, eligible);
-    for (int i = 0; i < study->count; i++)
-        values[i] = study->trials[i].excluded
-                        ? NAN
-                        : trial_result(&study->setup, &study->trials[i], outcome, NULL);
-    Chart *chart = chart_new(axis_of_trials(study), value_axis(study, outcome, values, best, look));
+    Chart *chart = chart_new(axis_of_trials(study), scale);
     chart_rule(chart, PEN(.name = "cautious bound", .ink = INK_MODEL), ALONG_Y, look.ceiling);
     chart_specification(chart, goal, ALONG_Y);
     draw_results(chart, study, outcome, values, eligible, look.room);
@@ -111,7 +106,25 @@ Chart *progress_chart(const Study *study, int outcome, ProgressLook look) {
         draw_cold(chart, look.cold, look.cold_count);
     if (best)
         draw_best(chart, study, outcome, best);
+    if (look.selected && eligible[look.selected - study->trials] && look.selected != best)
+        chart_point(chart, PEN(.ink = INK_STRONG, .marker = L'●'), look.selected->id,
+                    values[look.selected - study->trials], look.selected->id);
     free(eligible);
+    return chart;
+}
+
+Chart *progress_chart(const Study *study, int outcome, ProgressLook look) {
+    if (!study_count_results(study, outcome))
+        return NULL;
+    double *values = allocate(study->count, sizeof *values);
+    for (int i = 0; i < study->count; i++)
+        values[i] = study->trials[i].excluded
+                        ? NAN
+                        : trial_result(&study->setup, &study->trials[i], outcome, NULL);
+    Axis scale = value_axis(study, outcome, values, look);
+    /* Runs take turns, so an early one may have reached its result last. */
+    Chart *chart = outcome || look.cold_count ? NULL : spending_chart(study, scale);
+    chart = chart ?: chart_by_trial(study, outcome, values, scale, look);
     free(values);
     return chart;
 }

@@ -1,4 +1,4 @@
-/* An outcome's results by trial, with the best so far. */
+/* An outcome's results by trial, with the best so far; or with epochs, that against those spent. */
 #pragma once
 
 #include "ui/present/chart/chart.h"
@@ -7,6 +7,7 @@ typedef struct {
     double ceiling;     /* the headroom's bound, or NAN */
     const double *cold; /* [cold_count]: the best after each trial of a search without sources */
     int cold_count;
+    const Trial *selected; /* or NULL */
     int room; /* for so many marks side by side; with more results, each is only a dot */
 } ProgressLook;
 

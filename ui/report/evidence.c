@@ -14,6 +14,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <wchar.h>
 
 /* In pixels: beside a topic's words, on a phone, and as one or two thirds of a row. */
 enum { WIDE = 720, NARROW = 360, SMALL = 330, DOUBLE = 684 };
@@ -33,6 +34,17 @@ static bool thin_points(Chart *chart) {
         thinned = true;
     }
     return thinned;
+}
+
+static bool has_points_off_scale(const Chart *chart) {
+    for (const ChartSeries *series = chart->series; series < chart->series + chart->count; series++)
+        for (int i = 0; series->kind == SERIES_POINTS && i < series->count; i++) {
+            Placed placed;
+            if (chart_place(chart, &series->pen, series->points[i], &placed) && placed.marker &&
+                wcschr(L"△▽◁▷", (wchar_t)placed.marker))
+                return true;
+        }
+    return false;
 }
 
 static void put_svg(const Svg *svg, const StudyMap *map, const char *style, double width,
@@ -56,7 +68,9 @@ static void put_picture(const Svg *svg, const StudyMap *map, bool titled) {
         put_svg(svg, map, "narrow", NARROW,
                 axis_has_cells(&map->chart->y) ? map->height + 30 : fmin(map->height, NARROW));
     if (thinned)
-        fputs("<small>Only an even sample of the results is drawn.</small>", svg->out);
+        fputs("<small>Only an even sample of the results is drawn.</small> ", svg->out);
+    if (has_points_off_scale(map->chart))
+        fputs("<small>A triangle points to a result that lies off the scale.</small>", svg->out);
     fputs("</figure>\n", svg->out);
 }
 
@@ -89,10 +103,21 @@ static void put_words(FILE *out, const char *heading, const Sentences *words) {
     close_topic(out);
 }
 
-void evidence_of_front(const Svg *svg, const Study *study) {
+static Chart *marked_front(const Study *study, const TrialFlags *flags, FrontLook look,
+                           const Trial *picked) {
+    Chart *chart = front_chart(study, flags, look);
+    chart_point(
+        chart,
+        PEN(.name = phrase_of("trial %d", picked->id).text, .ink = INK_STRONG, .marker = L'★'),
+        trial_result(&study->setup, picked, look.across, NULL),
+        trial_result(&study->setup, picked, look.up, NULL), picked->id);
+    return chart;
+}
+
+void evidence_of_front(const Svg *svg, const Study *study, const Recommendation *advice) {
     const Outcome *outcomes = study->setup.outcomes;
     int objectives = setup_objectives(&study->setup);
-    if (objectives < 2 || !study_best(study, 0))
+    if (objectives < 2 || !advice->usable)
         return;
     FILE *out = svg->out;
     TrialFlags *flags = flags_find(study, 0);
@@ -109,23 +134,23 @@ void evidence_of_front(const Svg *svg, const Study *study) {
                              "Among them, a gain in one costs something in another.",
                              space_has_context(&study->setup.space) ? " from a like context" : "");
             beside(out);
-            take_picture(svg, (StudyMap){.title = phrase_of("The Pareto front"),
-                                         .chart = front_chart(study, flags, look),
-                                         .width = WIDE,
-                                         .height = 380,
-                                         .options = SVG_LEGEND});
+            take_picture(svg,
+                         (StudyMap){.title = phrase_of("The Pareto front"),
+                                    .chart = marked_front(study, flags, look, advice->picks->trial),
+                                    .width = WIDE,
+                                    .height = 380,
+                                    .options = SVG_LEGEND});
             close_topic(out);
         }
     bool *on_front = allocate(study->count, sizeof *on_front);
     study_front(study, on_front);
-    listing_trials(out, study, on_front);
+    listing_trials(out, study, on_front, advice->picks->trial);
     free(on_front);
     free(flags);
 }
 
 static void put_progress(const Svg *svg, const Study *study, const Findings *findings) {
     FILE *out = svg->out;
-    const Outcome *outcome = &study->setup.outcomes[findings->outcome];
     Chart *chart =
         progress_chart(study, findings->outcome,
                        (ProgressLook){.ceiling = findings->headroom.kind == HEADROOM_BOUNDED
@@ -134,16 +159,12 @@ static void put_progress(const Svg *svg, const Study *study, const Findings *fin
                                       .room = MOST_MARKS / 2});
     if (!chart)
         return;
-    bool answered = findings->objective && findings->stop.count;
-    open_topic(out, answered ? findings->stop_question : "Results");
-    if (answered)
-        html_sentences(out, "p", &findings->stop);
-    else if (has_specification(outcome))
-        fputs("<p>Each trial's value, with the specification as a dashed line.</p>", out);
+    open_topic(out, findings->stop_question ?: "Results");
+    html_sentences(out, "p", &findings->stop);
     if (setup_objectives(&study->setup) > 1)
         html_sentences(out, "p", &findings->measured.remarks);
     beside(out);
-    take_picture(svg, (StudyMap){.title = phrase_of("Results by trial, and the best so far"),
+    take_picture(svg, (StudyMap){.title = phrase_of("The results, and the best so far"),
                                  .chart = chart,
                                  .width = WIDE,
                                  .height = findings->objective ? 300 : 240,
@@ -203,7 +224,9 @@ static void put_maps(const Svg *svg, const Model *model, const Findings *finding
     }
     for (const StudyMap *map = maps.items + small; map < maps.items + maps.count; map++) {
         open_topic(out, map->title.text);
-        html_element(out, "p", "%s", map->caption.text);
+        html_element(out, "p", "%s",
+                     *map->caption.text ? map->caption.text
+                                        : "What the model expects at each setting.");
         beside(out);
         put_picture(svg, map, false);
         close_topic(out);
@@ -216,8 +239,6 @@ static void put_shares(FILE *out, const Space *space, const Findings *findings) 
     fputs("<p>Each one's share of the variation in the predictions, interactions included. Its "
           "average is the prediction over all values of the others.</p>",
           out);
-    if (!findings->predicted.none)
-        fputs("<p class='soft'>A star marks its value in the best prediction.</p>", out);
     html_sentences(out, "p", &findings->effect_remarks);
     beside(out);
     fputs("<table class='shares' aria-label='The importance of each parameter'>", out);
@@ -239,8 +260,7 @@ static void put_shares(FILE *out, const Space *space, const Findings *findings) 
 static void put_effects(const Svg *svg, const Setup *setup, const Findings *findings, bool mapped) {
     enum { ROW = 20, AXIS = 50, LONG_LABEL = 14 };
     bool tabled = mapped && !setup->epochs && map_choice(setup).kinds[0] == MAP_TABLE;
-    if (mapped && !setup->epochs && setup->space.count == 1)
-        return;
+    bool starred = false;
     fputs("<div class='multiples'>", svg->out);
     for (int i = 0; i < min_int(findings->importance.count, MOST_EFFECTS); i++) {
         const Effect *effect = &findings->importance.items[i];
@@ -256,10 +276,13 @@ static void put_effects(const Svg *svg, const Setup *setup, const Findings *find
         StudyMap map = {.title = title,
                         .chart = effect_chart(setup, findings, i, rows),
                         .width = effect_label_width(setup, effect) > LONG_LABEL ? DOUBLE : SMALL,
-                        .height = fmax(190, rows * ROW + AXIS)};
+                        .height = fmax(210, rows * ROW + AXIS)};
         put_picture(svg, &map, true);
         chart_free(map.chart);
+        starred |= !isnan(findings->marked[i]);
     }
+    if (starred)
+        fputs("<small class='key'>A star is the value in the best prediction.</small>", svg->out);
     fputs("</div>\n", svg->out);
 }
 
@@ -279,8 +302,8 @@ static void put_trust(const Svg *svg, const Outcome *outcome, const Findings *fi
     take_picture(
         svg, (StudyMap){.title = phrase_of("Each result against its prediction from the others"),
                         .chart = held_out_chart(trust, outcome, look),
-                        .width = 440,
-                        .height = 340,
+                        .width = 520,
+                        .height = 360,
                         .options = SVG_LEGEND});
     close_topic(svg->out);
 }
@@ -296,7 +319,8 @@ void evidence_of_outcome(const Svg *svg, const Model *model, const Findings *fin
     fputs("<h2>Evidence on ", out);
     markup_text(out, outcome->name);
     html_element(out, "small", outcome->formula ? "%s; computed as %s" : "%s",
-                 outcome_phrase(outcome).text, outcome->formula);
+                 outcome_is_tracked(outcome) ? "only tracked" : specification_phrase(outcome).text,
+                 outcome->formula);
     fputs("</h2>\n", out);
     if (study->setup.epochs && !outcome->formula)
         put_curves(svg, study, findings->outcome);
@@ -310,7 +334,8 @@ void evidence_of_outcome(const Svg *svg, const Model *model, const Findings *fin
     bool mapped = !outcome_is_tracked(outcome) && !(study->setup.epochs && findings->outcome);
     if (mapped)
         put_maps(svg, model, findings, advice);
-    if (findings->importance.count) {
+    /* The map of a single parameter has said it all. */
+    if (findings->importance.count > (mapped && !study->setup.epochs)) {
         put_shares(out, &study->setup.space, findings);
         put_effects(svg, &study->setup, findings, mapped);
     }

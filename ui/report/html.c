@@ -29,7 +29,7 @@ static const char STYLE[] =
     ".settings dt{font-size:13px}.settings dd{font-size:17px;font-weight:600;color:var(--strong)}\n"
     ".topic .settings div{background:var(--raised)}.topic .settings{margin-top:0}dd{margin:0}\n"
     ".columns{display:grid;gap:12px 40px;margin-top:22px;"
-    "grid-template-columns:repeat(auto-fit,minmax(min(100%,300px),1fr))}\n"
+    "grid-template-columns:repeat(auto-fit,minmax(min(100%,280px),1fr))}\n"
     "ol{margin:0;padding-left:20px}li{margin-bottom:8px}li::marker{font-weight:700}\n"
     ".tag{font-weight:700;color:var(--tone,var(--faint));white-space:nowrap}\n"
 
@@ -41,7 +41,8 @@ static const char STYLE[] =
     "grid-template-columns:repeat(auto-fill,minmax(min(100%,300px),1fr))}\n"
     "figure{margin:0;break-inside:avoid}figcaption{font-size:13px;font-weight:600}\n"
     "svg{display:block;max-width:100%;height:auto;font-family:inherit}.narrow{display:none}\n"
-    ".multiples svg{width:100%}@media print,(min-width:680px){.double{grid-column:span 2}}\n"
+    ".key{grid-column:1/-1}.multiples svg{width:100%}@media "
+    "print,(min-width:680px){.double{grid-column:span 2}}\n"
     ".meter{height:8px;min-width:60px;background:var(--shade)}\n"
     ".meter div{height:100%;background:var(--model)}p+.meter{max-width:240px;margin-bottom:10px}\n"
 
@@ -63,7 +64,7 @@ static const char STYLE[] =
     ".entries{display:grid;grid-template-columns:fit-content(40%) minmax(0,1fr);gap:3px 24px;"
     "margin:14px 0;font-size:14px}.topic .entries{margin:0}\n"
 
-    "@media screen{.scroll{max-height:560px}}\n"
+    "@media screen{.long{max-height:640px;border-bottom:1px solid var(--border)}}\n"
     "@media screen and (max-width:900px){.topic{grid-template-columns:minmax(0,1fr)}}\n"
     "@media screen and (max-width:600px){body{padding:24px 16px}.wide{display:none}"
     ".narrow{display:block}.recommendation{margin-inline:-16px;padding:18px 16px 10px}"

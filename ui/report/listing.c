@@ -1,5 +1,6 @@
 #include "ui/report/listing.h"
 
+#include "models/support/stats.h"
 #include "ui/present/setup_lines.h"
 #include "ui/present/trial_table.h"
 #include "ui/report/html.h"
@@ -7,7 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MAX_LISTED = 2000, DIGITS = 6 };
+enum { MAX_LISTED = 2000, MOST_UNSCROLLED = 60, DIGITS = 6 };
 
 static void put_entry(void *out, const char *title, const char *text) {
     html_element(out, "dt", "%s", title);
@@ -111,7 +112,22 @@ static bool *choose_rows(FILE *out, const TrialTable *table, const bool *chosen)
     return listed;
 }
 
-void listing_trials(FILE *out, const Study *study, const bool *chosen) {
+/* Fills order[study->count] with the listed trials' indices, and returns how many there are. */
+static int order_rows(const Study *study, const bool *listed, bool best_first, int *order) {
+    const Setup *setup = &study->setup;
+    double *keys = allocate(study->count, sizeof *keys);
+    int count = 0;
+    for (int i = 0; i < study->count; i++) {
+        double value = trial_result(setup, &study->trials[i], 0, NULL);
+        keys[i] = !listed[i] ? -INFINITY : best_first ? outcome_merit(setup->outcomes, value) : -i;
+        count += listed[i];
+    }
+    order_descending(keys, study->count, order);
+    free(keys);
+    return count;
+}
+
+void listing_trials(FILE *out, const Study *study, const bool *chosen, const Trial *picked) {
     static const TrialColumnKind KINDS[] = {
         SHOW_NUMBER,  SHOW_STATUS, SHOW_OUTCOMES, SHOW_BEST_EPOCH, SHOW_EPOCHS_RUN, SHOW_SECONDS,
         SHOW_REMARKS, SHOW_PARAMS, SHOW_LABELS,   SHOW_NOTE,       SHOW_END};
@@ -125,18 +141,20 @@ void listing_trials(FILE *out, const Study *study, const bool *chosen) {
                 break;
             }
     table.column_count = kept;
-    fputs("<div class='scroll'><table>\n<thead><tr>", out);
+    int *order = allocate(study->count, sizeof *order);
+    int rows = order_rows(study, listed, chosen, order);
+    fprintf(out, "<div class='scroll%s'><table>\n<thead><tr>",
+            rows > MOST_UNSCROLLED ? " long" : "");
     put_row(out, &table, -1);
     fputs("</thead>", out);
-    for (int i = 0; i < study->count; i++)
-        if (listed[i]) {
-            bool best = table.flags[i].leading && setup_objectives(&study->setup) == 1;
-            fputs(best                        ? "<tr class='best'>"
-                  : study->trials[i].excluded ? "<tr class='excluded'>"
-                                              : "<tr>",
-                  out);
-            put_row(out, &table, i);
-        }
+    for (const int *i = order; i < order + rows; i++) {
+        fputs(&study->trials[*i] == picked ? "<tr class='best'>"
+              : study->trials[*i].excluded ? "<tr class='excluded'>"
+                                           : "<tr>",
+              out);
+        put_row(out, &table, *i);
+    }
+    free(order);
     fputs("</table></div>\n", out);
     free(listed);
     trial_table_free(&table);

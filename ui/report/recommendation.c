@@ -1,39 +1,20 @@
 #include "ui/report/recommendation.h"
 
+#include "core/insight/probe.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "ui/present/axis.h"
+#include "ui/present/run_words.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 /* A best prediction with less chance than this of a new best is not worth a step of its own. */
 static const double WORTH_TRYING = 0.2;
+/* Nor is one that can hope to gain less than this share of the results' range. */
+static const double WORTH_GAINING = 0.005;
 /* Below this chance that a repeat is in spec, a single result is in doubt. */
 static const double LIKELY = 0.5;
-
-bool has_specification(const Outcome *outcome) {
-    Axis wanted = axis_of_wanted(outcome);
-    return isfinite(wanted.low) || isfinite(wanted.high);
-}
-
-/* How far the value lies outside it. */
-static double shortfall(const Outcome *outcome, double value) {
-    Axis wanted = axis_of_wanted(outcome);
-    return fmax(0, fmax(wanted.low - value, value - wanted.high));
-}
-
-bool meets_specification(const Outcome *outcome, double value) {
-    return !isnan(value) && !shortfall(outcome, value);
-}
-
-Numeral summary_numeral(const Outcome *outcome, double value) {
-    Numeral rounded = number_rounded(value, 5);
-    return meets_specification(outcome, strtod(rounded.text, NULL)) ==
-                   meets_specification(outcome, value)
-               ? rounded
-               : result_numeral(outcome, value);
-}
 
 static double result_of(const Study *study, const Trial *trial, int outcome) {
     return trial_result(&study->setup, trial, outcome, NULL);
@@ -101,7 +82,8 @@ static const Trial *nearest_to_spec(const Study *study) {
         double miss = 0;
         for (int k = 0; k < setup->outcome_count; k++)
             if (spreads[k] > 0)
-                miss += shortfall(&setup->outcomes[k], result_of(study, trial, k)) / spreads[k];
+                miss += specification_shortfall(&setup->outcomes[k], result_of(study, trial, k)) /
+                        spreads[k];
         if (!nearest || miss < least) {
             nearest = trial;
             least = miss;
@@ -145,7 +127,7 @@ static int say_misses(const Study *study, const Trial *trial, Sentences *lead) {
         const Outcome *outcome = &study->setup.outcomes[k];
         double value = result_of(study, trial, k);
         Axis wanted = axis_of_wanted(outcome);
-        if (shortfall(outcome, value) > 0 && ++misses)
+        if (specification_shortfall(outcome, value) > 0 && ++misses)
             sentences_add(lead, "Its %s is %s, and should be %s.", outcome->name,
                           summary_numeral(outcome, value).text,
                           range_phrase(wanted.low, wanted.high).text);
@@ -322,11 +304,23 @@ static double say_what_a_repeat_gives(const Model *model, const Findings *findin
 static void say_how_the_model_does(const Setup *setup, const Findings *findings,
                                    Sentences *grounds) {
     Sentences verdicts = {0};
-    for (int k = 0; k < setup_objectives(setup); k++)
-        if (trust_verdict(&findings[k].trust))
-            sentences_add(&verdicts, "%s for %s", trust_verdict(&findings[k].trust),
-                          setup->outcomes[k].name);
+    const char *last = NULL;
+    for (int k = 0; k < setup_objectives(setup); k++) {
+        const char *verdict = trust_verdict(&findings[k].trust);
+        if (verdict)
+            sentences_add(&verdicts, "%s%sfor %s", verdict == last ? "" : verdict,
+                          verdict == last ? "" : " ", setup->outcomes[k].name);
+        last = verdict ?: last;
+    }
     add_list(grounds, "Checked on results that were hidden from it, the model", &verdicts);
+}
+
+static void say_how_the_run_went(const Study *study, const Trial *trial, Sentences *run) {
+    describe_ending(&study->setup, trial, run);
+    if (run->count && trial->seconds > 0)
+        sentences_add(run, "It trained for %s, of the %s that all runs took.",
+                      seconds_phrase(trial->seconds).text,
+                      seconds_phrase(study_seconds(study)).text);
 }
 
 /* Returns whether the settings should be run again. */
@@ -348,11 +342,16 @@ static bool judge_sureness(const Model *model, const Findings *findings, Recomme
     advice->tone = doubted ? TONE_WARN : advice->tone;
     if (exact)
         sentences_add(&advice->grounds, "There is no noise, so a repeat would give the same.");
+    else if (study->setup.epochs && repeats.runs < 2 && study->count > 1)
+        sentences_add(&advice->grounds,
+                      "Luck flatters the best of many runs, so another seed may do worse.");
+    say_how_the_run_went(study, trial, &advice->run);
     for (int k = 0; k < setup_objectives(&study->setup); k++) {
         const BestMeasured *best = &findings[k].measured;
         for (int i = 0; (best->trial == trial || best->by_mean == trial) && i < best->remarks.count;
              i++)
-            if (!sentences_have(&advice->grounds, best->remarks.items[i]))
+            if (!sentences_have(&advice->grounds, best->remarks.items[i]) &&
+                !sentences_have(&advice->run, best->remarks.items[i]))
                 sentences_add(&advice->grounds, "%s", best->remarks.items[i]);
     }
     say_how_the_model_does(&study->setup, findings, &advice->grounds);
@@ -366,6 +365,17 @@ bool prediction_agrees(const Space *space, const Recommendation *advice, const F
            point_equal(space, advice->picks->trial->point, findings->predicted.point);
 }
 
+static bool is_worth_trying(const Study *study, const Findings *findings) {
+    const Prediction *best = &findings->predicted.prediction;
+    const Outcome *goal = &study->setup.outcomes[0];
+    double hoped = fmax(outcome_merit(goal, best->low), outcome_merit(goal, best->high)) -
+                   outcome_merit(goal, result_of(study, findings->measured.trial, 0));
+    /* Near a target, or near 0, a little is a lot. */
+    bool slight = goal->goal != GOAL_TARGET &&
+                  hoped < WORTH_GAINING * fmin(result_spread(study, 0, 0, 1), fabs(best->median));
+    return best->better >= WORTH_TRYING && !slight;
+}
+
 static void step_to_prediction(const Study *study, const Findings *findings,
                                Recommendation *advice) {
     const Prediction *best = &findings->predicted.prediction;
@@ -376,7 +386,7 @@ static void step_to_prediction(const Study *study, const Findings *findings,
                       run->id, forecast_phrase(goal, best).text);
     else if (run || prediction_agrees(&study->setup.space, advice, findings))
         return;
-    else if (!advice->usable || best->better >= WORTH_TRYING)
+    else if (!advice->usable || is_worth_trying(study, findings))
         sentences_add(&advice->steps, "Try the best predicted settings, given below: %s %s%s.",
                       goal->name, prediction_phrase(goal, best).text,
                       isnan(best->better)
@@ -472,4 +482,5 @@ void recommendation_free(Recommendation *recommendation) {
     sentences_free(&recommendation->lead);
     sentences_free(&recommendation->grounds);
     sentences_free(&recommendation->steps);
+    sentences_free(&recommendation->run);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ui/present/findings.h"
-#include "ui/present/wording.h"
+#include "ui/present/specification.h"
 
 /* A trial that the reader may pick. */
 typedef struct {
@@ -25,6 +25,7 @@ typedef struct {
     Tone sureness_tone;
     const char *sureness; /* "Measured once"; NULL if there is nothing to be sure of */
     Sentences grounds, steps;
+    Sentences run; /* with epochs: how the first pick ended, its checkpoint and its duration */
 } Recommendation;
 
 /* `findings` are findings_all()'s of each outcome. */
@@ -32,9 +33,3 @@ Recommendation recommend(const Model *model, const Findings *findings);
 /* Whether the best prediction is at the first pick's settings. */
 bool prediction_agrees(const Space *space, const Recommendation *advice, const Findings *findings);
 void recommendation_free(Recommendation *recommendation);
-
-/* Whether the outcome has a bound or a target range, and whether a value is within them. */
-bool has_specification(const Outcome *outcome);
-bool meets_specification(const Outcome *outcome, double value);
-/* To five digits, or all of them where fewer would put it on the wrong side of a bound. */
-Numeral summary_numeral(const Outcome *outcome, double value);

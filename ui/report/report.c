@@ -11,6 +11,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 enum { MOST_REASONS = 12, MOST_DESCRIBED = 500, LONGEST_SETTINGS = 400 };
 
@@ -42,6 +43,10 @@ static void put_header(FILE *out, const Study *study, const char *title) {
         phrase_add(&facts, " · %d epochs", study_epochs_spent(study));
     if (study_seconds(study) > 0)
         phrase_add(&facts, " · ran for %s", seconds_phrase(study_seconds(study)).text);
+    char today[16];
+    struct tm now;
+    if (localtime_r(&(time_t){time(NULL)}, &now) && strftime(today, sizeof today, "%F", &now))
+        phrase_add(&facts, " · as of %s", today);
     html_element(out, "h1", "%s", title);
     html_element(out, "p class='soft'", "%s", facts.text);
     if (*context_sentence(study).text)
@@ -62,7 +67,7 @@ static void put_pending(FILE *out, const Study *study) {
     }
 }
 
-static void put_findings(const Svg *svg, const Study *study) {
+static void put_body(const Svg *svg, const Study *study) {
     int outcomes = study->setup.outcome_count;
     Model *model = model_fit(study);
     Findings *findings = allocate(outcomes, sizeof *findings);
@@ -70,12 +75,19 @@ static void put_findings(const Svg *svg, const Study *study) {
         findings[k] = findings_pictured(model, k, NULL);
     Recommendation advice = recommend(model, findings);
     summary_write(svg->out, study, findings, &advice);
-    evidence_of_front(svg, study);
+    evidence_of_front(svg, study, &advice);
     for (int tracked = 0; tracked < 2; tracked++)
         for (int k = 0; k < outcomes; k++)
             if (outcome_is_tracked(&study->setup.outcomes[k]) == tracked)
                 evidence_of_outcome(svg, model, &findings[k], &advice);
     evidence_of_priors(svg->out, model);
+    put_pending(svg->out, study);
+    fputs("<h2>Search space</h2>\n", svg->out);
+    listing_setup(svg->out, &study->setup);
+    if (study->count) {
+        fputs("<h2>Trials</h2>\n", svg->out);
+        listing_trials(svg->out, study, NULL, advice.usable ? advice.picks->trial : NULL);
+    }
     recommendation_free(&advice);
     for (int k = 0; k < outcomes; k++)
         findings_free(&findings[k]);
@@ -91,14 +103,7 @@ void report_write(const Study *study, const char *title, FILE *out) {
     size_t length;
     FILE *body = open_memstream(&text, &length);
     put_header(body, study, title);
-    put_findings(&(Svg){.out = body, .page = &page}, study);
-    put_pending(body, study);
-    if (study->count) {
-        fputs("<h2>Trials</h2>\n", body);
-        listing_trials(body, study, NULL);
-    }
-    fputs("<h2>Search space</h2>\n", body);
-    listing_setup(body, &study->setup);
+    put_body(&(Svg){.out = body, .page = &page}, study);
     fclose(body);
     html_page(out, title, &page, text);
     free(text);

@@ -1,6 +1,5 @@
 #include "ui/report/summary.h"
 
-#include "ui/present/axis.h"
 #include "ui/report/html.h"
 #include "ui/report/listing.h"
 
@@ -30,21 +29,14 @@ static void put_recommendation(FILE *out, const Study *study, const Recommendati
         html_sentences(out, "p", &advice->grounds);
         fputs("</div>", out);
     }
+    if (advice->run.count) {
+        fputs("<div><h3>The run</h3>", out);
+        html_sentences(out, "p", &advice->run);
+        fputs("</div>", out);
+    }
     fputs("<div><h3>What to do next</h3><ol>", out);
     html_sentences(out, "li", &advice->steps);
     fputs("</ol></div></div></section>\n", out);
-}
-
-/* "as high as possible, at least 50" */
-static Phrase specification_phrase(const Outcome *outcome) {
-    Axis wanted = axis_of_wanted(outcome);
-    Phrase phrase = {0}, range = range_phrase(wanted.low, wanted.high);
-    if (outcome->goal == GOAL_MAXIMIZE || outcome->goal == GOAL_MINIMIZE)
-        phrase = phrase_of("as %s as possible", outcome->goal == GOAL_MAXIMIZE ? "high" : "low");
-    else if (outcome->goal == GOAL_TARGET && !outcome->has_range)
-        phrase = phrase_of("as near to %s as possible", number_exact(outcome->target).text);
-    phrase_join(&phrase, range.text);
-    return *phrase.text ? phrase : phrase_of("none; only tracked");
 }
 
 /* On a phone the table has no header, and each cell shows its own title. */
@@ -71,23 +63,17 @@ static void put_result(FILE *out, const Setup *setup, const Trial *trial, int in
 
 static void put_all_results(FILE *out, const Study *study, int index) {
     const Outcome *outcome = &study->setup.outcomes[index];
-    Axis range = axis_empty(false);
-    int count = 0, met = 0;
-    for (const Trial *trial = study->trials; trial < study->trials + study->count; trial++) {
-        double value = trial->excluded ? NAN : trial_result(&study->setup, trial, index, NULL);
-        axis_include(&range, value);
-        count += !isnan(value);
-        met += meets_specification(outcome, value);
-    }
+    OutcomeTally tally = outcome_tally(study, index);
     open_cell(out, "All results");
-    if (!count)
+    if (!tally.results)
         fputs("<span class='soft'>none yet</span>", out);
     else
-        html_element(out, "span", range.low < range.high ? "%s to %s" : "%s",
-                     summary_numeral(outcome, range.low).text,
-                     summary_numeral(outcome, range.high).text);
-    if (count && has_specification(outcome))
-        html_element(out, "small", "%d of %d meet%s it", met, count, met == 1 ? "s" : "");
+        html_element(out, "span", tally.least < tally.most ? "%s to %s" : "%s",
+                     summary_numeral(outcome, tally.least).text,
+                     summary_numeral(outcome, tally.most).text);
+    if (tally.results && has_specification(outcome))
+        html_element(out, "small", "%d of %d meet%s it", tally.met, tally.results,
+                     tally.met == 1 ? "s" : "");
     fputs("</td>", out);
 }
 

@@ -38,11 +38,11 @@ static const Ink INKS[ACTION_KIND_COUNT] = {
     [ACTION_REWIND] = INK_ACCENT, [ACTION_UNDO] = INK_ACCENT, [ACTION_REDO] = INK_ACCENT};
 
 static void set_gap(Item *item, double seconds) {
-    enum { DAY = 86400 };
+    enum { DAY = 86400, LEAST = 2 /* times are kept to the second */ };
     item_number(item, seconds);
     if (seconds >= 2 * DAY)
         item_set(item, INK_FAINT, "%.0f days", seconds / DAY);
-    else if (seconds > 0)
+    else if (seconds >= LEAST)
         item_set(item, INK_FAINT, "%s", seconds_phrase(seconds).text);
 }
 
@@ -125,7 +125,7 @@ static void draw_moment(const App *app, History *history, Canvas canvas) {
     Chart *chart =
         progress_chart(study, outcome, (ProgressLook){.ceiling = NAN, .room = inside.width});
     if (chart)
-        plot_chart(inside, chart, LABEL_BOTH);
+        place_progress(inside, study, chart);
     else
         draw_notice(inside, "There were no results yet.");
 }

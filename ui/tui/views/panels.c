@@ -13,16 +13,26 @@
 #include <math.h>
 #include <stdlib.h>
 
+void place_progress(Canvas inside, const Study *study, Chart *chart) {
+    Plot plot = plot_chart(inside, chart, LABEL_BOTH);
+    /* It would be taken for trials. The note goes in the corner that the line leaves empty. */
+    bool rises = study->setup.outcomes[0].goal == GOAL_MAXIMIZE;
+    if (study->setup.epochs && !inside.grid->recording)
+        draw_right(plot.area, rises ? plot.area.height - 1 : 0, STYLE(INK_DIM),
+                   phrase_of("%s →", chart->x.name).text);
+}
+
 void plot_progress(const App *app, Canvas inside, double ceiling) {
     const Study *study = app_study(app);
     double cold[COLD_TRIALS];
     ProgressLook look = {.ceiling = ceiling,
                          .cold = cold,
                          .cold_count = app->outcome ? 0 : cold_start_best(&app->cold, study, cold),
+                         .selected = app_trial(app),
                          .room = inside.width};
     Chart *chart = progress_chart(study, app->outcome, look);
     if (chart)
-        plot_chart(inside, chart, LABEL_BOTH);
+        place_progress(inside, study, chart);
     else
         draw_notice(inside, no_best_text(study));
 }

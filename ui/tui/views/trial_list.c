@@ -126,12 +126,14 @@ int trial_list_width(const TrialList *list) {
     int total = MARK, rows = list->listing.rows, count = min_int(rows, SAMPLED);
     for (int column = 0; column < list->table.column_count; column++) {
         int width = 0;
+        bool shown = false;
         for (long n = LISTING_HEADING; n < count; n++) {
             Item item = {0};
             fill(list, n < 0 ? LISTING_HEADING : rows - 1 - (int)(n * rows / count), column, &item);
             width = max_int(width, text_width(item.text));
+            shown |= n >= 0 && *item.text;
         }
-        total += width + GAP;
+        total += shown ? width + GAP : 0;
     }
     return total;
 }

@@ -13,7 +13,7 @@ static const TrialColumnKind KINDS[] = {
     SHOW_NUMBER, SHOW_STATUS, SHOW_OUTCOMES, SHOW_EPOCHS_RUN, SHOW_SECONDS, SHOW_REPLICATES,
     SHOW_FLAGS,  SHOW_PARAMS, SHOW_LABELS,   SHOW_NOTE,       SHOW_END};
 
-enum { SIDE_WIDTH = 48, ROOMY_WIDTH = 130, LEAST_PLOT_ROWS = 9 };
+enum { SIDE_WIDTH = 48, ROOMY_WIDTH = 130, LEAST_PLOT_ROWS = 9, BRIEF_ROWS = 5 };
 
 typedef struct {
     TrialList list;
@@ -61,6 +61,7 @@ static void draw_selected(const TrialList *trials, Canvas canvas, bool with_sett
     const Trial *trial = app_trial(app);
     Canvas inside =
         canvas_inset(panel_draw(&canvas, status_ink(trial->status), "Trial %d", trial->id), 1, 0);
+    with_settings |= canvas.height >= selected_rows(trials, canvas);
     Phrase flags = selected_flags(trials),
            status = phrase_of("%s", trial_list_status(trials, trial));
     phrase_add(&status, trial->seconds > 0 ? " · took %s" : "",
@@ -84,40 +85,46 @@ static void draw_selected(const TrialList *trials, Canvas canvas, bool with_sett
 /* Any but the table may be empty. */
 typedef struct {
     Canvas table, selected, progress, parallel;
+    bool with_settings; /* the selected trial's panel repeats them */
 } TrialsLayout;
 
-/* The table takes the room that it needs, and the plots what is left beneath it and beside it. */
+/* The table takes the room that it needs. The plots go beneath a short one, and else beside it. */
 static TrialsLayout roomy_layout(const TrialList *trials, Canvas canvas) {
     const Study *study = app_study(trials->app);
     bool parallel = params_by_importance(&study->setup.space, NULL, (int[MAX_PARAMS + 1]){0}) > 1;
-    int width = clamp_int(trial_list_width(trials) + 2, SIDE_WIDTH, canvas.width - SIDE_WIDTH);
-    int spare = canvas.height - study->count - 3;
-    TrialsLayout layout = {.table = cut_left(&canvas, width)};
-    Canvas beneath = cut_bottom(&layout.table, spare >= LEAST_PLOT_ROWS ? spare : 0);
-    int rows = selected_rows(trials, canvas);
-    if (!parallel && beneath.height >= selected_rows(trials, beneath)) {
-        layout.selected = beneath;
+    int needed = trial_list_width(trials) + 2, rows = study->count + 3;
+    int width = clamp_int(needed, SIDE_WIDTH, canvas.width - SIDE_WIDTH);
+    TrialsLayout layout = {.with_settings = true};
+    if (rows <= canvas.height / 2) {
+        layout.selected = canvas;
+        layout.table = cut_left(&layout.selected, width);
+        rows = clamp_int(selected_rows(trials, layout.selected), rows, canvas.height / 2);
+        layout.table.height = layout.selected.height = cut_top(&canvas, rows).height;
+        if (parallel)
+            layout.parallel = cut_right(&canvas, canvas.width / 2);
         layout.progress = canvas;
         return layout;
     }
-    layout.selected = cut_top(&canvas, min_int(rows, canvas.height - LEAST_PLOT_ROWS));
-    if (!parallel)
-        layout.table.height += beneath.height;
-    else if (beneath.height)
-        layout.parallel = beneath.width > canvas.width ? beneath : canvas;
-    else if (canvas.height >= 2 * LEAST_PLOT_ROWS)
+    layout.table = cut_left(&canvas, width);
+    layout.with_settings = needed > width || canvas.height - rows < BRIEF_ROWS;
+    if (layout.with_settings)
+        layout.selected = cut_top(
+            &canvas, min_int(selected_rows(trials, canvas), canvas.height - LEAST_PLOT_ROWS));
+    else
+        layout.selected = cut_bottom(&layout.table, canvas.height - rows);
+    if (parallel && canvas.height >= 2 * LEAST_PLOT_ROWS)
         layout.parallel = cut_bottom(&canvas, canvas.height / 2);
-    layout.progress =
-        parallel && beneath.height && beneath.width <= canvas.width ? beneath : canvas;
+    layout.progress = canvas;
     return layout;
 }
 
 static TrialsLayout small_layout(const Study *study, Canvas canvas) {
-    enum { BRIEF_ROWS = 4, LEAST_HEIGHT = 14 };
-    TrialsLayout layout = {.selected =
-                               cut_bottom(&canvas, canvas.height >= LEAST_HEIGHT ? BRIEF_ROWS : 0)};
+    enum { LEAST_HEIGHT = 14, SMALL_PLOT_ROWS = 7 };
     int spare = canvas.height - study->count - 3;
-    layout.progress = cut_bottom(&canvas, spare >= LEAST_PLOT_ROWS - 2 ? spare : 0);
+    bool plotted = spare >= BRIEF_ROWS + SMALL_PLOT_ROWS;
+    int rows = canvas.height < LEAST_HEIGHT ? 0 : plotted ? BRIEF_ROWS : max_int(spare, BRIEF_ROWS);
+    TrialsLayout layout = {.selected = cut_bottom(&canvas, rows)};
+    layout.progress = cut_bottom(&canvas, plotted ? spare - rows : 0);
     layout.table = canvas;
     return layout;
 }
@@ -125,10 +132,9 @@ static TrialsLayout small_layout(const Study *study, Canvas canvas) {
 static void draw(App *app, void *state, Canvas canvas) {
     TrialList *trials = &((TrialsState *)state)->list;
     const Study *study = app_study(app);
-    bool roomy = canvas.width >= ROOMY_WIDTH;
-    TrialsLayout layout = !app_trial(app) ? (TrialsLayout){.table = canvas}
-                          : roomy         ? roomy_layout(trials, canvas)
-                                          : small_layout(study, canvas);
+    TrialsLayout layout = !app_trial(app)               ? (TrialsLayout){.table = canvas}
+                          : canvas.width >= ROOMY_WIDTH ? roomy_layout(trials, canvas)
+                                                        : small_layout(study, canvas);
     canvas = layout.table;
     Canvas inside = panel_draw(&canvas, INK_STRONG,
                                trials->order == LIST_BEST_FIRST ? "Trials, best first" : "Trials");
@@ -140,7 +146,7 @@ static void draw(App *app, void *state, Canvas canvas) {
         draw_notice(inside,
                     "No trials yet. n suggests one, A adds your own, and i imports a table.");
     if (layout.selected.height)
-        draw_selected(trials, layout.selected, roomy);
+        draw_selected(trials, layout.selected, layout.with_settings);
     if (layout.progress.height)
         draw_progress(app, layout.progress);
     if (layout.parallel.height)

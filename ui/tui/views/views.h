@@ -41,6 +41,8 @@ void draw_parallel(const App *app, ParallelCache *cache, Canvas canvas, const in
 
 /* Parts of panels. */
 
+/* Plots a progress_chart() of that study. */
+void place_progress(Canvas inside, const Study *study, Chart *chart);
 /* draw_progress()'s plot, with a rule at `ceiling` unless that is NAN. */
 void plot_progress(const App *app, Canvas inside, double ceiling);
 /* Its figures, on the border of the panel. */

@@ -49,6 +49,21 @@ static void y_ticks(const Plot *plot, Ticks *ticks) {
     while (!looks_even(plot, ticks) && --wanted > 0);
 }
 
+/* A tick on the row of a rule would be read as the rule's value, so it gives way to that. */
+static void label_rules(const Plot *plot, Canvas margin) {
+    const Chart *chart = plot->chart;
+    for (const ChartSeries *rule = chart->series; rule < chart->series + chart->count; rule++) {
+        int row = rule->kind == SERIES_RULE ? row_of(plot, rule->points->y) : -1;
+        const Cell *last = canvas_cell(margin, margin.width - 1, row);
+        if (!last || last->codes[0] == ' ' || axis_has_cells(&plot->y))
+            continue;
+        Numeral value = number_rounded(rule->points->y, 3);
+        draw_fill(canvas_part(margin, 0, row, margin.width, 1), ' ', last->style);
+        if (text_width(value.text) <= margin.width)
+            draw_right(margin, row, STYLE(rule->pen.ink), value.text);
+    }
+}
+
 static void label_y(const Plot *plot, Canvas margin) {
     Ticks ticks;
     y_ticks(plot, &ticks);
@@ -60,6 +75,7 @@ static void label_y(const Plot *plot, Canvas margin) {
             draw_right(margin, last = row, STYLE(plot->y.labels ? INK_DIM : INK_FAINT),
                        ticks.labels[i]);
     }
+    label_rules(plot, margin);
 }
 
 /* `row` starts `indent` columns before the plot. */
@@ -175,7 +191,10 @@ static void paint_plot(Grid *grid, const PlotRecord *record) {
     Cell *before = allocate((size_t)whole.width * whole.height, sizeof *before);
     for (int i = 0; i < whole.width * whole.height; i++)
         before[i] = *canvas_cell(whole, i % whole.width, i / whole.width);
-    Plot plot = {.area = canvas_of(grid, record->area), .x = chart->x, .y = chart->y};
+    Plot plot = {.area = canvas_of(grid, record->area),
+                 .x = chart->x,
+                 .y = chart->y,
+                 .chart = record->chart};
     paint_chart(chart, plot.area, whole);
     label_axes(&plot, whole, record->labels);
     for (int y = 0; y < whole.height; y++)

@@ -101,6 +101,7 @@ static void draw_prediction(const Insight *insight, KeptPrediction *kept, int tr
     sentences_free(&sentences);
     say(&inside, INK_DIM, kept->others.text);
     say(&inside, INK_WARN, risk_phrase(prediction).text);
+    cut_top(&inside, inside.height > LEAST_PLOT_ROWS + 1);
     bool tracked = outcome_is_tracked(&setup->outcomes[outcome]);
     Density density = {.borders = prediction->borders,
                        .mass = prediction->mass,
@@ -138,9 +139,10 @@ void answer_why(const App *app, Insight *insight, Canvas inside) {
 
 const double *supposed_point(const Insight *insight) {
     const BestPredicted *best = &insight->answers.findings.predicted;
-    return insight->typed_width == setup_of(insight)->space.count ? insight->typed
-           : best->none                                           ? NULL
-                                                                  : best->point;
+    if (insight->typed_width == setup_of(insight)->space.count)
+        return insight->typed;
+    const Trial *trial = best->none ? study_best(insight->answers.model->study, 0) : NULL;
+    return trial ? trial->point : best->none ? NULL : best->point;
 }
 
 void answer_what_if(const App *app, Insight *insight, Canvas inside) {
@@ -150,12 +152,12 @@ void answer_what_if(const App *app, Insight *insight, Canvas inside) {
         return;
     }
     say_settings(&inside, &app_study(app)->setup.space, point);
+    const BestPredicted *best = &insight->answers.findings.predicted;
     say(&inside, INK_DIM,
-        point == insight->typed ? "Your settings. g changes them."
-        : insight->answers.findings.predicted.prediction.trial
-            ? "The leading run's, as if not yet begun. g tries other settings."
-            : "The best prediction. g tries other settings.");
-    cut_top(&inside, 1);
+        point == insight->typed  ? "Your settings. g changes them."
+        : best->none             ? "The best trial's. g tries other settings."
+        : best->prediction.trial ? "The leading run's, as if not yet begun. g tries other settings."
+                                 : "The best prediction. g tries other settings.");
     draw_prediction(insight, &insight->answers.supposed, 0, point, inside);
 }
 

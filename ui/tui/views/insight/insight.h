@@ -31,6 +31,8 @@ typedef struct {
     int first_prior;  /* likewise */
     bool roomy;       /* every answer was last in sight */
     Listing questions;
+    Canvas menu; /* where they were last listed, each in `pitch` rows */
+    int pitch;
 } Insight;
 
 /* Each answers one question inside its panel. The findings are ready. */
@@ -39,10 +41,11 @@ typedef void Answer(const App *app, Insight *insight, Canvas inside);
 Answer answer_stop, answer_matters, answer_trust, answer_why, answer_what_if, answer_bounds,
     answer_priors;
 
-/* The rows that answer_bounds() needs at that width. */
+/* The rows that answer_matters() and answer_bounds() need at that width. */
+int matters_rows(const Insight *insight, Canvas inside);
 int bounds_rows(const Insight *insight, Canvas inside);
 /* Takes the rows that they need off the top. */
 void say_all(Canvas *canvas, Ink ink, const Sentences *sentences);
 
-/* The settings that the user supposed, or else those with the best prediction; or NULL. */
+/* The settings that the user supposed, or the best prediction's, or the best trial's; or NULL. */
 const double *supposed_point(const Insight *insight);

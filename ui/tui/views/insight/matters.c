@@ -8,7 +8,8 @@
 
 #include <limits.h>
 
-enum { CARD_WIDTH = 27, GAP = 3, LEAST_LINE_ROWS = 5, LEAST_LEVELS = 4, MOST_WORD_ROWS = 3 };
+enum { CARD_WIDTH = 27, GAP = 3, LEAST_LINE_ROWS = 5, LEAST_LEVELS = 4, MOST_WORD_ROWS = 5 };
+enum { WANTED_LINE_ROWS = 8 };
 
 /* Cards side by side, whose plots have one size. */
 typedef struct {
@@ -60,7 +61,7 @@ static CardRow plan_row(const Setup *setup, const Findings *findings, int first,
                                  STYLE(INK_DIM), findings->effects.items[row.end]);
         row.words = clamp_int(words, row.words, MOST_WORD_ROWS);
         row.rows = max_int(row.rows, levels ? min_int(levels, LEAST_LEVELS) : LEAST_LINE_ROWS);
-        row.wanted_rows = max_int(row.wanted_rows, levels ?: LEAST_LINE_ROWS);
+        row.wanted_rows = max_int(row.wanted_rows, levels ?: WANTED_LINE_ROWS);
     }
     int rest = 1 + row.words + 1; /* the heading, the sentence and the axis */
     row.rows += rest;
@@ -122,6 +123,30 @@ static int plan_rows(const Setup *setup, const Findings *findings, int first, Ca
     return count;
 }
 
+int matters_rows(const Insight *insight, Canvas inside) {
+    const Findings *findings = &insight->answers.findings;
+    const Setup *setup = &insight->answers.model->study->setup;
+    CardColumns columns = plan_columns(setup, &findings->importance, inside.width);
+    int rows = findings->effect_remarks.count - 1;
+    for (CardRow row = {0}; row.end < findings->importance.count; rows += row.wanted_rows + 1)
+        row = plan_row(setup, findings, row.end, columns, inside);
+    return rows;
+}
+
+/* The shares of the cards that are out of sight, from the next one on and then round again. */
+static void draw_others(const Space *space, const Importance *importance, int first, int end,
+                        Canvas foot) {
+    Phrase others = {0};
+    for (int n = end; n < first + importance->count; n++) {
+        const Effect *effect = &importance->items[n % importance->count];
+        phrase_join(
+            &others,
+            phrase_of("%s %.0f%%", space->params[effect->param].name, 100 * effect->share).text);
+    }
+    draw_format(foot, 0, 0, STYLE(INK_FAINT), "←→ %d more: %s", importance->count - (end - first),
+                others.text);
+}
+
 void answer_matters(const App *app, Insight *insight, Canvas inside) {
     (void)app;
     const Findings *findings = &insight->answers.findings;
@@ -143,8 +168,7 @@ void answer_matters(const App *app, Insight *insight, Canvas inside) {
         for (count = plan_rows(setup, findings, 0, columns, inside, rows);
              first < insight->first_effect && rows[count - 1].end < all;)
             count = plan_rows(setup, findings, ++first, columns, inside, rows);
-        draw_format(foot, 0, 0, STYLE(INK_FAINT), "%d to %d of %d parameters · ←→ for the others",
-                    first + 1, rows[count - 1].end, all);
+        draw_others(&setup->space, &findings->importance, first, rows[count - 1].end, foot);
     }
     insight->first_effect = first;
     for (const CardRow *row = rows; row < rows + count; row++) {

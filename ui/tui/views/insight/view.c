@@ -1,7 +1,7 @@
 /* The Insight view: finding the answers, where each goes, and the settings to suppose. */
 #include "models/support/memory.h"
 #include "models/support/stats.h"
-#include "ui/present/wording.h"
+#include "ui/present/specification.h"
 #include "ui/tui/actions/actions.h"
 #include "ui/tui/views/insight/insight.h"
 #include "ui/tui/views/views.h"
@@ -116,45 +116,129 @@ static void draw_question(const App *app, Insight *insight, int question, Canvas
         QUESTIONS[question].answer(app, insight, inside);
 }
 
-static void fill(const void *context, int row, int column, Item *item) {
-    (void)column;
-    bool of_runs = row == ASK_STOP && suits_freeze_thaw(context);
-    item_set(item, INK_TEXT, "%s", of_runs ? "Which run?" : QUESTIONS[row].brief);
+static Phrase stop_gist(const Study *study, const Findings *findings) {
+    const Headroom *headroom = &findings->headroom;
+    if (!findings->objective) {
+        OutcomeTally tally = outcome_tally(study, findings->outcome);
+        return outcome_is_tracked(&study->setup.outcomes[findings->outcome])
+                   ? phrase_of("%d result%s", tally.results, plural(tally.results))
+                   : phrase_of("%d of %d", tally.met, tally.results);
+    }
+    if (headroom->kind == HEADROOM_UNMODELLED)
+        return phrase_of(findings->predicted.none ? "none yet" : "trial %d",
+                         findings->predicted.prediction.trial);
+    if (headroom->kind == HEADROOM_BOUNDED || headroom->gain > 0)
+        return phrase_of(headroom->kind == HEADROOM_BOUNDED ? "up to %s" : "%s off",
+                         number_rounded(headroom->gain, 2).text);
+    return phrase_of(!headroom->gain                       ? "none left"
+                     : headroom->kind == HEADROOM_COMPUTED ? "computed"
+                     : headroom->kind == HEADROOM_NO_BEST  ? "not yet"
+                                                           : "cannot say");
 }
 
-static void draw(App *app, void *state, Canvas canvas) {
-    Insight *insight = state;
-    insight->roomy = canvas.width >= ROOMY_WIDTH && canvas.height >= ROOMY_HEIGHT;
-    if (!insight->roomy) {
-        Canvas list = cut_left(&canvas, 17);
-        listing_draw(&insight->questions, panel_draw(&list, INK_STRONG, "Ask"),
-                     &(ListingSource){.rows = count_questions(app),
-                                      .columns = 1,
-                                      .fill = fill,
-                                      .context = app,
-                                      .no_heading = true});
-        draw_question(app, insight, insight->questions.selected, canvas);
-        return;
+/* An answer in a word or two. */
+static Phrase gist(const App *app, const Insight *insight, int question) {
+    const Study *study = insight->answers.model->study;
+    const Findings *findings = &insight->answers.findings;
+    const Effect *most = findings->importance.items;
+    int pressed = 0;
+    switch (question) {
+    case ASK_STOP:
+        return stop_gist(study, findings);
+    case ASK_MATTERS:
+        return findings->importance.count ? phrase_of("%.0f%% %s", 100 * most->share,
+                                                      study->setup.space.params[most->param].name)
+                                          : (Phrase){0};
+    case ASK_TRUST:
+        return trust_verdict(&findings->trust)
+                   ? phrase_of("explains %.0f%%", floor(100 * fmax(0, findings->trust.explained)))
+                   : phrase_of("%s", findings->trust.count ? "too early" : "");
+    case ASK_WHY:
+        return app->trial ? phrase_of("trial %d", app->trial) : (Phrase){0};
+    case ASK_WHAT_IF:
+        return phrase_of("%s", supposed_point(insight) == insight->typed ? "as typed"
+                               : supposed_point(insight)                 ? "at the best"
+                                                                         : "");
+    case ASK_BOUNDS:
+        while (findings->any_pressed && !findings->pressed[pressed])
+            pressed++;
+        return phrase_of("%s", findings->any_pressed      ? study->setup.space.params[pressed].name
+                               : findings->predicted.none ? ""
+                                                          : "no");
+    default:
+        return phrase_of("%d in all", count_priors(app));
     }
-    insight->questions.body = (Canvas){0};
-    Canvas left = cut_share(&canvas, 3), bottom = cut_bottom(&canvas, canvas.height / 3);
-    int bounds = unless_answered(app) ? 1 : bounds_rows(insight, canvas_inset(left, 2, 0));
-    bounds = min_int(bounds + 2, left.height / 3);
+}
+
+static const char *brief_question(const App *app, int question) {
+    const Outcome *outcome = &app_study(app)->setup.outcomes[app->outcome];
+    return question != ASK_STOP             ? QUESTIONS[question].brief
+           : outcome_is_tracked(outcome)    ? "Its results"
+           : !outcome_is_objective(outcome) ? "In spec?"
+           : suits_freeze_thaw(app)         ? "Which run?"
+                                            : QUESTIONS[question].brief;
+}
+
+/* Each question, with the gist of its answer where there is room. */
+static void draw_menu(const App *app, Insight *insight, Canvas canvas) {
+    Canvas inside = insight->menu = panel_box(canvas, INK_STRONG, "Ask");
+    insight->pitch = clamp_int((inside.height + 1) / count_questions(app), 1, 3);
+    for (int question = 0; question < count_questions(app); question++) {
+        Canvas entry = cut_top(&inside, insight->pitch);
+        bool selected = question == insight->questions.selected;
+        entry.height = min_int(entry.height, 2);
+        if (selected)
+            draw_fill(entry, ' ', STYLE(0, INK_CHOSEN, LIT));
+        draw_text(entry, 1, 0, STYLE(selected ? INK_STRONG : INK_TEXT),
+                  brief_question(app, question));
+        if (!unless_answered(app))
+            draw_text(entry, 1, 1, STYLE(INK_MODEL), gist(app, insight, question).text);
+    }
+}
+
+static void draw_all(const App *app, Insight *insight, Canvas canvas) {
+    bool answered = !unless_answered(app);
+    Canvas left = cut_share(&canvas, 3);
+    int bounds = answered ? bounds_rows(insight, canvas_inset(left, 2, 0)) : 1;
+    bool objective = app->outcome < setup_objectives(&app_study(app)->setup);
+    bounds = objective ? min_int(bounds + 2, left.height / 3) : 0;
     draw_question(app, insight, ASK_STOP, cut_top(&left, (left.height - bounds) / 2));
-    draw_question(app, insight, ASK_BOUNDS, cut_top(&left, bounds));
+    if (bounds)
+        draw_question(app, insight, ASK_BOUNDS, cut_top(&left, bounds));
     draw_question(app, insight, ASK_TRUST, left);
-    if (count_priors(app))
-        draw_question(app, insight, ASK_PRIORS,
-                      cut_bottom(&canvas, min_int(2 + 2 * count_priors(app) +
-                                                      insight->answers.priors.remarks.count,
-                                                  canvas.height * 2 / 5)));
+    int priors = count_priors(app)
+                     ? min_int(2 + 2 * count_priors(app) + insight->answers.priors.remarks.count,
+                               canvas.height / 4)
+                     : 0;
+    int matters = answered ? 2 + matters_rows(insight, canvas_inset(canvas, 2, 0)) : 0;
+    Canvas bottom = cut_bottom(&canvas, clamp_int(canvas.height - priors - matters,
+                                                  canvas.height / 3, canvas.height * 9 / 20));
+    if (priors)
+        draw_question(app, insight, ASK_PRIORS, cut_bottom(&canvas, priors));
     draw_question(app, insight, ASK_MATTERS, canvas);
-    draw_question(app, insight, ASK_WHY, cut_share(&bottom, 2));
+    draw_question(app, insight, ASK_WHY, cut_left(&bottom, bottom.width * 5 / 9));
     draw_question(app, insight, ASK_WHAT_IF, bottom);
 }
 
+static void draw(App *app, void *state, Canvas canvas) {
+    enum { MENU_WIDTH = 17 };
+    Insight *insight = state;
+    insight->roomy = canvas.width >= ROOMY_WIDTH && canvas.height >= ROOMY_HEIGHT;
+    insight->menu = (Canvas){0};
+    if (insight->roomy) {
+        draw_all(app, insight, canvas);
+        return;
+    }
+    draw_menu(app, insight, cut_left(&canvas, MENU_WIDTH));
+    draw_question(app, insight, insight->questions.selected, canvas);
+}
+
 static void select_question(App *app) {
-    listing_key(&((Insight *)view_state(app))->questions, &app->key);
+    Insight *insight = view_state(app);
+    if (!listing_key(&insight->questions, &app->key) && app->key.kind == KEY_CLICKED &&
+        canvas_holds(insight->menu, app->key.x, app->key.y))
+        insight->questions.selected =
+            min_int((app->key.y - insight->menu.y) / insight->pitch, count_questions(app) - 1);
 }
 
 static const char *unless_listed(const App *app) {
