@@ -141,16 +141,22 @@ static double least_ceiling(const Model *model, int outcome, const Prediction *b
     return best->mean + Z_90_OVER_Z_95 * ((less ? best->low : best->high) - best->mean);
 }
 
+double insight_ceiling(const Model *model, int outcome, const Prediction *predicted,
+                       double *leader) {
+    const Outcome *goal = &model_study(model)->setup.outcomes[outcome];
+    double least = least_ceiling(model, outcome, predicted);
+    double ceiling = optima_ceiling(model_snapshot(model), outcome, HEADROOM_SHARE, leader);
+    if (outcome_merit(goal, least) > outcome_merit(goal, ceiling))
+        ceiling = least;
+    /* Results that are in spec by the objective's own bound go no further than it. */
+    return outcome_clamp(goal, clamp(ceiling, goal->low, goal->high));
+}
+
 static void find_bound(const Model *model, int outcome, const Prediction *predicted,
                        Headroom *headroom) {
     const Study *study = model_study(model);
     const Outcome *goal = &study->setup.outcomes[outcome];
-    double leader, least = least_ceiling(model, outcome, predicted);
-    double ceiling = optima_ceiling(model_snapshot(model), outcome, HEADROOM_SHARE, &leader);
-    if (outcome_merit(goal, least) > outcome_merit(goal, ceiling))
-        ceiling = least;
-    /* Results that are in spec by the objective's own bound go no further than it. */
-    ceiling = outcome_clamp(goal, clamp(ceiling, goal->low, goal->high));
+    double leader, ceiling = insight_ceiling(model, outcome, predicted, &leader);
     if (goal->has_noise && !goal->noise) {
         leader = trial_result(&study->setup, study_best(study, outcome), outcome, NULL);
         ceiling = outcome_merit(goal, ceiling) < outcome_merit(goal, leader) ? leader : ceiling;

@@ -37,6 +37,9 @@ typedef struct {
 
 /* `predicted` is model_best()'s, or NULL if the caller does not have it. */
 Headroom insight_headroom(const Model *model, int outcome, const Prediction *predicted);
+/* The bound itself, however wide, and the estimate of the best result that it counts from. The
+ * outcome must have a surrogate, and be maximised or minimised. */
+double insight_ceiling(const Model *model, int outcome, const Prediction *predicted, double *leader);
 
 /* Which parameters matter, and how? */
 typedef struct {
