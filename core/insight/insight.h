@@ -39,7 +39,8 @@ typedef struct {
 Headroom insight_headroom(const Model *model, int outcome, const Prediction *predicted);
 /* The bound itself, however wide, and the estimate of the best result that it counts from. The
  * outcome must have a surrogate, and be maximised or minimised. */
-double insight_ceiling(const Model *model, int outcome, const Prediction *predicted, double *leader);
+double insight_ceiling(const Model *model, int outcome, const Prediction *predicted,
+                       double *leader);
 
 /* Which parameters matter, and how? */
 typedef struct {

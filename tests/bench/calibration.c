@@ -35,7 +35,8 @@ typedef struct {
     const Problem *problem;
     double noise;
     const LabTable *lab;
-    double (*cost)(const Problem *problem, const double *point); /* NULL, or an outcome to keep below 1 */
+    double (*cost)(const Problem *problem,
+                   const double *point); /* NULL, or an outcome to keep below 1 */
 } Subject;
 
 static double truth_at(const Subject *subject, const double *point) {
@@ -192,7 +193,8 @@ static const double *range_of(const Problem *problem, int d) {
 static double lowness(const Problem *problem, const double *x) {
     double sum = 0;
     for (int d = 0; d < problem->dimensions; d++)
-        sum += (range_of(problem, d)[1] - x[d]) / (range_of(problem, d)[1] - range_of(problem, d)[0]);
+        sum +=
+            (range_of(problem, d)[1] - x[d]) / (range_of(problem, d)[1] - range_of(problem, d)[0]);
     return 2 * sum / problem->dimensions;
 }
 
@@ -208,7 +210,8 @@ static double bounded_optimum(const Problem *problem) {
                 double low = range_of(problem, d)[0], span = range_of(problem, d)[1] - low;
                 double reach = 0.1 * pow(1e-4, (double)step / STEPS);
                 next[d] = isinf(height) ? low + span * random_uniform(&random)
-                              : clamp(x[d] + span * reach * random_normal(&random), low, low + span);
+                                        : clamp(x[d] + span * reach * random_normal(&random), low,
+                                                low + span);
             }
             double value = problem->value(next, problem->dimensions);
             if (lowness(problem, next) <= 1 && value < height) {
@@ -259,7 +262,7 @@ BENCHMARK(calibration, "how often the 90% intervals and the headroom's 90% bound
         for (int seed = 0; is_wanted(LAB_SOURCES[i].name) && seed < 3 * seeds; seed++)
             follow(&(Subject){.lab = &lab}, lab_table_study(&lab, seed), &coverage);
         if (coverage.chosen.all)
-        print_coverage(LAB_SOURCES[i].name, &coverage);
+            print_coverage(LAB_SOURCES[i].name, &coverage);
         lab_table_free(&lab);
     }
 }

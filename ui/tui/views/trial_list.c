@@ -122,8 +122,8 @@ static void fill(const void *context, int row, int index, Item *item) {
 }
 
 int trial_list_width(const TrialList *list) {
-    enum { SAMPLED = 64, GAP = 2, MARK = 2 };
-    int total = MARK, rows = list->listing.rows, count = min_int(rows, SAMPLED);
+    enum { SAMPLED = 64, GAP = 2, EDGES = 3 };
+    int total = EDGES, rows = list->listing.rows, count = min_int(rows, SAMPLED);
     for (int column = 0; column < list->table.column_count; column++) {
         int width = 0;
         bool shown = false;

@@ -106,14 +106,19 @@ static TrialsLayout roomy_layout(const TrialList *trials, Canvas canvas) {
         return layout;
     }
     layout.table = cut_left(&canvas, width);
-    layout.with_settings = needed > width || canvas.height - rows < BRIEF_ROWS;
+    int spare = canvas.height - rows;
+    layout.with_settings = needed > width || spare < BRIEF_ROWS || spare >= LEAST_PLOT_ROWS;
     if (layout.with_settings)
         layout.selected = cut_top(
             &canvas, min_int(selected_rows(trials, canvas), canvas.height - LEAST_PLOT_ROWS));
     else
-        layout.selected = cut_bottom(&layout.table, canvas.height - rows);
-    if (parallel && canvas.height >= 2 * LEAST_PLOT_ROWS)
+        layout.selected = cut_bottom(&layout.table, spare);
+    if (parallel && spare >= LEAST_PLOT_ROWS) {
+        layout.parallel = canvas;
+        canvas = cut_bottom(&layout.table, spare);
+    } else if (parallel && canvas.height >= 2 * LEAST_PLOT_ROWS) {
         layout.parallel = cut_bottom(&canvas, canvas.height / 2);
+    }
     layout.progress = canvas;
     return layout;
 }

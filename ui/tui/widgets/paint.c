@@ -104,11 +104,22 @@ static void put_segment(const Painter *painter, double from[2], double to[2], co
                 1 - (y + 0.5 + (double)down * i / steps) / sizes[1], pen);
 }
 
+static bool has_markers(const Chart *chart) {
+    for (const ChartSeries *series = chart->series; series < chart->series + chart->count; series++)
+        if (series->kind == SERIES_POINTS && series->pen.marker && series->count > 1)
+            return true;
+    return false;
+}
+
 static void paint_line(const Painter *painter, const ChartSeries *series) {
     const Chart *chart = painter->chart;
     double x0 = NAN, y0 = NAN;
+    /* A marker fills its cell, and would seem to lie beyond finer steps that only reach it. */
+    int rows = series->kind == SERIES_STEPS && has_markers(chart) ? painter->area.height : 0;
     for (int i = 0; i < series->count; i++) {
         double x1 = axis_share(&chart->x, series->points[i].x), y1 = chart_height(chart, series, i);
+        if (rows && part_of(1 - y1, rows) >= 0)
+            y1 = 1 - (part_of(1 - y1, rows) + 0.5) / rows;
         if (!isfinite(x0 + y0)) {
             x0 = x1;
             y0 = y1;

@@ -54,11 +54,10 @@ static void label_rules(const Plot *plot, Canvas margin) {
     const Chart *chart = plot->chart;
     for (const ChartSeries *rule = chart->series; rule < chart->series + chart->count; rule++) {
         int row = rule->kind == SERIES_RULE ? row_of(plot, rule->points->y) : -1;
-        const Cell *last = canvas_cell(margin, margin.width - 1, row);
-        if (!last || last->codes[0] == ' ' || axis_has_cells(&plot->y))
+        if (row < 0 || axis_has_cells(&plot->y))
             continue;
         Numeral value = number_rounded(rule->points->y, 3);
-        draw_fill(canvas_part(margin, 0, row, margin.width, 1), ' ', last->style);
+        draw_fill(canvas_part(margin, 0, row, margin.width, 1), ' ', STYLE(INK_FAINT));
         if (text_width(value.text) <= margin.width)
             draw_right(margin, row, STYLE(rule->pen.ink), value.text);
     }

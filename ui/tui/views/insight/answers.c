@@ -100,7 +100,8 @@ static void draw_prediction(const Insight *insight, KeptPrediction *kept, int tr
     say_all(&inside, INK_TEXT, &sentences);
     sentences_free(&sentences);
     say(&inside, INK_DIM, kept->others.text);
-    say(&inside, INK_WARN, risk_phrase(prediction).text);
+    if (prediction->success != prediction->better || setup->outcomes[outcome].formula)
+        say(&inside, INK_WARN, risk_phrase(prediction).text);
     cut_top(&inside, inside.height > LEAST_PLOT_ROWS + 1);
     bool tracked = outcome_is_tracked(&setup->outcomes[outcome]);
     Density density = {.borders = prediction->borders,
