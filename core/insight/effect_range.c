@@ -42,7 +42,11 @@ void effect_ranges(const Model *model, int outcome, const Effect *effect, double
     int drawn;
     double *sample = probe_sample(setup, 4 * ROWS, &drawn);
     double *points = allocate(ROWS, width * sizeof *points);
-    for (int g = 0; g < effect->count; g++) {
+    double(*reaches)[2] = allocate(effect->count, sizeof *reaches);
+    /* They change slowly along a continuous range, so every other one is its neighbours' mean. */
+    int stride =
+        param_choices(&setup->space.params[effect->param]) || effect->count % 2 == 0 ? 1 : 2;
+    for (int g = 0; g < effect->count; g += stride) {
         int count = 0;
         for (int s = 0; surrogate && !effect->unknown[g] && s < drawn && count < ROWS; s++) {
             double *point =
@@ -51,12 +55,17 @@ void effect_ranges(const Model *model, int outcome, const Effect *effect, double
                      probe_move(&setup->space, constraints, point, effect->param, effect->values[g],
                                 effect->coupled);
         }
-        double reaches[] = {NAN, NAN};
+        reaches[g][0] = reaches[g][1] = NAN;
         if (count)
-            find_reaches(surrogate, points, count, reaches);
-        low[g] = outcome_clamp(&setup->outcomes[outcome], effect->means[g] - reaches[0]);
-        high[g] = outcome_clamp(&setup->outcomes[outcome], effect->means[g] + reaches[1]);
+            find_reaches(surrogate, points, count, reaches[g]);
+        for (int side = 0; stride > 1 && g && side < 2; side++)
+            reaches[g - 1][side] = (reaches[g - 2][side] + reaches[g][side]) / 2;
     }
+    for (int g = 0; g < effect->count; g++) {
+        low[g] = outcome_clamp(&setup->outcomes[outcome], effect->means[g] - reaches[g][0]);
+        high[g] = outcome_clamp(&setup->outcomes[outcome], effect->means[g] + reaches[g][1]);
+    }
+    free(reaches);
     free(points);
     free(sample);
     constraints_free(constraints);

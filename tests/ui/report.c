@@ -76,6 +76,30 @@ Test(report, several_objectives_get_a_compromise_and_the_best_in_each) {
                     "<th>Trial 3<small>best in y</small></th><th>Trial 1<small>best in cost");
 }
 
+Test(report, a_sure_gain_comes_before_the_best_result) {
+    CAIRN_OK("new", "s.cairn", "--seed", "1", "-p", "a=0..10", "-p", "b=0..10", "--maximize", "y");
+    const char *table = "a,b,y\n";
+    for (int a = 0; a <= 10; a += 2)
+        for (int b = 0; b <= 10 && a + b <= 12; b += 2)
+            table = until_end(format_text("%s%d,%d,%d\n", table, a, b, 3 * a + 2 * b));
+    import(table);
+    assert_contains(opening(), "is the best so far, but better is in sight");
+    cr_assert_not(strstr(opening(), "Repeat trial"));
+    CAIRN_OK("add", "s.cairn", "a=10", "b=10", "y=50");
+    assert_contains(opening(), "Use the settings of trial 27");
+}
+
+Test(report, a_bounded_outcome_is_pictured_by_its_own_bound) {
+    CAIRN_OK("new", "s.cairn", "-p", "x=0..9", "--maximize", "y", "--require", "z<=2", "--require",
+             "w<=2");
+    import("x,y,z,w\n1,1,1,3\n3,3,1.5,1\n8,8,5,1\n");
+    const char *start = strstr(page(), "Evidence on z");
+    const char *part = until_end(strndup(start, strstr(start, "</svg>") - start));
+    assert_contains(part, "2 of 3 results are at most 2.");
+    assert_contains(part, "out of spec: trial 3");
+    assert_contains(part, "result: trial 1");
+}
+
 Test(report, both_themes_define_every_colour_that_a_picture_uses) {
     CAIRN_OK("new", "s.cairn", "-p", "a=0..9", "-p", "b=0..9", "--maximize", "y");
     import("a,b,y\n1,2,3\n7,1,9\n4,8,2\n8,8,5\n");

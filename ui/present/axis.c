@@ -40,7 +40,7 @@ Axis axis_padded(Axis axis, double share) {
 /* A search crowds its results at a bound or a target, so their quartiles say nothing of what is
  * wild. The range takes in each next value until a gap is far wider than all that it holds. */
 static void spread_to_gaps(const double *sorted, int count, Axis *range) {
-    static const double WIDEST_GAP = 3;
+    static const double WIDEST_GAP = 8;
     int first = 0, last = count - 1;
     while (first < last && sorted[first] < range->low)
         first++;

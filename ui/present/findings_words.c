@@ -356,6 +356,10 @@ void describe_stop(const Study *study, Findings *findings) {
 
 /* Can I trust the model? */
 
+bool trust_is_earned(const Trust *trust) {
+    return trust->count >= TRUST_RESULTS && trust->explained >= BROADLY;
+}
+
 const char *trust_verdict(const Trust *trust) {
     return trust->count < TRUST_RESULTS  ? NULL
            : trust->explained >= WELL    ? "predicts well"
@@ -459,8 +463,7 @@ static Phrase average_words(const Param *param, const Effect *effect, double sca
 
 static bool is_trusted(const Setup *setup, const Findings *findings) {
     const Trust *trust = &findings->trust;
-    return setup->outcomes[findings->outcome].formula ||
-           (trust->count >= TRUST_RESULTS && trust->explained >= BROADLY);
+    return setup->outcomes[findings->outcome].formula || trust_is_earned(trust);
 }
 
 /* Why the best settings may lie away from the peak of an average. */

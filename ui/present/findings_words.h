@@ -12,6 +12,8 @@ Phrase context_sentence(const Study *study);
 
 /* "solvent=THF", "temp=20..40" */
 Phrase gap_phrase(const Space *space, SpacePart gap);
+/* Whether the model has been seen to have at least the broad trends. */
+bool trust_is_earned(const Trust *trust);
 /* "predicts well", and so on; NULL if there are too few results to say. */
 const char *trust_verdict(const Trust *trust);
 

@@ -27,13 +27,21 @@ static Axis value_axis(const Study *study, int index, const double *values, Prog
 
 static void draw_results(Chart *chart, const Study *study, int outcome, const double *values,
                          const bool *eligible, int room) {
-    bool less_is_better = study->setup.outcomes[outcome].goal == GOAL_MINIMIZE;
+    const Outcome *goal = &study->setup.outcomes[outcome];
+    bool less_is_better = goal->goal == GOAL_MINIMIZE;
     Pen counted = {.name = "result", .ink = INK_DIM, .marker = study->count <= room ? L'•' : 0};
     for (int i = 0; i < study->count; i++) {
         const Trial *trial = &study->trials[i];
         if (trial->status == TRIAL_FAILED && !trial->excluded && isnan(values[i]))
             chart_point(chart, PEN(.name = "failed", .ink = INK_BAD, .marker = L'×'), trial->id,
                         less_is_better ? chart->y.high : chart->y.low, trial->id);
+        else if (!outcome_is_objective(goal)) /* Only its own bounds bear on its picture. */
+            chart_point(chart,
+                        values[i] < goal->low || values[i] > goal->high
+                            ? PEN(.name = "out of spec", .ink = INK_BAD,
+                                  .marker = counted.marker ? L'⊘' : 0)
+                            : counted,
+                        trial->id, values[i], trial->id);
         else if (eligible[i])
             chart_point(chart, counted, trial->id, values[i], trial->id);
         else if (study->count <= 2 * room)

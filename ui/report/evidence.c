@@ -331,7 +331,8 @@ void evidence_of_outcome(const Svg *svg, const Model *model, const Findings *fin
         html_element(out, "p class='soft'", "There is no model yet: %s.", unready);
         return;
     }
-    bool mapped = !outcome_is_tracked(outcome) && !(study->setup.epochs && findings->outcome);
+    bool mapped = (findings->objective || !(outcome_is_tracked(outcome) || outcome->formula)) &&
+                  !(study->setup.epochs && findings->outcome);
     if (mapped)
         put_maps(svg, model, findings, advice);
     /* The map of a single parameter has said it all. */
@@ -341,7 +342,8 @@ void evidence_of_outcome(const Svg *svg, const Model *model, const Findings *fin
     }
     if (findings->objective)
         put_words(out, "Is the best pressed against a bound?", &findings->pressed_answer);
-    put_trust(svg, outcome, findings);
+    if (!outcome->formula)
+        put_trust(svg, outcome, findings);
 }
 
 void evidence_of_priors(FILE *out, const Model *model) {

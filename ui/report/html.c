@@ -24,7 +24,7 @@ static const char STYLE[] =
     "text-transform:uppercase;color:var(--faint)}\n"
     "p.verdict{margin:0 0 8px;font-size:32px;font-weight:700;letter-spacing:-.015em}\n"
     ".lead{max-width:46em;font-size:18px}\n"
-    ".settings{display:flex;flex-wrap:wrap;gap:8px;margin:14px 0 8px}\n"
+    ".settings{display:flex;flex-wrap:wrap;align-content:start;gap:8px;margin:14px 0 8px}\n"
     ".settings div{max-width:100%;padding:7px 14px;background:var(--paper);border-radius:4px}\n"
     ".settings dt{font-size:13px}.settings dd{font-size:17px;font-weight:600;color:var(--strong)}\n"
     ".topic .settings div{background:var(--raised)}.topic .settings{margin-top:0}dd{margin:0}\n"

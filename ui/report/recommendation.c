@@ -13,6 +13,8 @@
 static const double WORTH_TRYING = 0.2;
 /* Nor is one that can hope to gain less than this share of the results' range. */
 static const double WORTH_GAINING = 0.005;
+/* One that is sure to gain this share comes before the best result. */
+static const double CLEAR_GAIN = 0.05;
 /* Below this chance that a repeat is in spec, a single result is in doubt. */
 static const double LIKELY = 0.5;
 
@@ -145,6 +147,17 @@ static void say_whether_in_spec(const Study *study, Recommendation *advice) {
         sentences_add(&advice->lead, "It meets %s specification.", specified > 1 ? "every" : "the");
 }
 
+/* Whether a model that has been seen to predict is all but sure of a gain that matters. */
+static bool expects_better(const Study *study, const Findings *findings) {
+    const Prediction *best = &findings->predicted.prediction;
+    const Outcome *goal = &study->setup.outcomes[0];
+    if (findings->predicted.none || best->trial || !trust_is_earned(&findings->trust))
+        return false;
+    double sure = fmin(outcome_merit(goal, best->low), outcome_merit(goal, best->high)) -
+                  outcome_merit(goal, result_of(study, findings->measured.trial, 0));
+    return best->better >= LIKELY && sure > CLEAR_GAIN * result_spread(study, 0, 0, 1);
+}
+
 static void recommend_best(const Study *study, const Findings *findings, Recommendation *advice) {
     const BestMeasured *best = &findings->measured;
     const Outcome *goal = &study->setup.outcomes[0];
@@ -183,6 +196,19 @@ static void recommend_best(const Study *study, const Findings *findings, Recomme
     advice->verdict = advice->tone == TONE_WARN
                           ? phrase_of("The target is not met yet; trial %d is nearest", trial->id)
                           : phrase_of("Use the settings of trial %d", trial->id);
+    advice->provisional = expects_better(study, findings);
+    if (!advice->provisional)
+        return;
+    sentences_add(
+        &advice->lead,
+        "But the model expects %s %s at other settings, which should be tried first.", goal->name,
+        prediction_number(&findings->predicted.prediction, findings->predicted.prediction.median)
+            .text);
+    advice->picks->why = phrase_of("best so far");
+    if (advice->tone != TONE_WARN)
+        advice->verdict =
+            phrase_of("Trial %d is the best so far, but better is in sight", trial->id);
+    advice->tone = TONE_WARN;
 }
 
 static void recommend_compromise(const Study *study, Recommendation *advice) {
@@ -376,6 +402,13 @@ static bool is_worth_trying(const Study *study, const Findings *findings) {
     return best->better >= WORTH_TRYING && !slight;
 }
 
+static Phrase try_phrase(const Study *study, const double *point) {
+    for (const Trial *trial = study->trials; trial < study->trials + study->count; trial++)
+        if (trial->status == TRIAL_PENDING && point_equal(&study->setup.space, trial->point, point))
+            return phrase_of("Pending trial %d has", trial->id);
+    return phrase_of("Try");
+}
+
 static void step_to_prediction(const Study *study, const Findings *findings,
                                Recommendation *advice) {
     const Prediction *best = &findings->predicted.prediction;
@@ -387,8 +420,9 @@ static void step_to_prediction(const Study *study, const Findings *findings,
     else if (run || prediction_agrees(&study->setup.space, advice, findings))
         return;
     else if (!advice->usable || is_worth_trying(study, findings))
-        sentences_add(&advice->steps, "Try the best predicted settings, given below: %s %s%s.",
-                      goal->name, prediction_phrase(goal, best).text,
+        sentences_add(&advice->steps, "%s the best predicted settings, given below: %s %s%s.",
+                      try_phrase(study, findings->predicted.point).text, goal->name,
+                      prediction_phrase(goal, best).text,
                       isnan(best->better)
                           ? ""
                           : phrase_of(". The chance of %s is %s",
@@ -439,7 +473,7 @@ static void add_steps(const Study *study, const Findings *findings, bool repeat,
                       pending > 1 ? "Finish the %d trials that are pending."
                                   : "Finish the trial that is pending.",
                       pending);
-    if (repeat)
+    if (repeat && !advice->provisional)
         sentences_add(steps, "Repeat trial %d%s before you rely on it.", advice->picks->trial->id,
                       setup->epochs ? " with another seed" : "");
     if (setup_objectives(setup) == 1 && !findings->predicted.none)
@@ -455,6 +489,9 @@ static void add_steps(const Study *study, const Findings *findings, bool repeat,
                     .text);
     if (advice->usable)
         step_to_stop(study, findings, steps);
+    else if (advice->tone == TONE_BAD && study_count_results(study, 0) < HEADROOM_RESULTS)
+        sentences_add(steps,
+                      "Go on searching: it is too early to call the specification out of reach.");
     else if (advice->tone == TONE_BAD)
         sentences_add(steps,
                       findings->headroom.kind == HEADROOM_NO_BEST && findings->predicted.none

@@ -21,7 +21,8 @@ typedef struct {
      * it is a compromise, and the best in each follows. */
     PickedTrial picks[1 + MAX_OBJECTIVES];
     int pick_count;
-    bool usable; /* the first pick is eligible */
+    bool usable;      /* the first pick is eligible */
+    bool provisional; /* and the model is all but sure of better */
     Tone sureness_tone;
     const char *sureness; /* "Measured once"; NULL if there is nothing to be sure of */
     Sentences grounds, steps;

@@ -13,7 +13,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { MOST_REASONS = 12, MOST_DESCRIBED = 500, LONGEST_SETTINGS = 400 };
+enum { MOST_REASONS = 12, MOST_DESCRIBED = 100, LONGEST_SETTINGS = 400 };
 
 /* For the tip of its point in a picture. */
 static char *describe_trial(const void *context, int id) {

@@ -3,6 +3,7 @@
 #include "models/support/memory.h"
 #include "sessions/store/leases.h"
 #include "tests/ui/tui/driver.h"
+#include "ui/tui/dispatch.h"
 #include "ui/tui/views/views.h"
 
 #include <criterion/criterion.h>
@@ -38,6 +39,28 @@ Test(insight_view, answers_every_question) {
         assert_contains(screen_text(app, 80, 24), answers[i]);
         screen_keys(app, "Down");
     }
+}
+
+Test(insight_view, a_small_window_gives_the_gist_of_each_answer) {
+    open_slope(12);
+    const char *screen = screen_text(app, 80, 24);
+    const char *gists[] = {"│ cannot say ", "│ 100% temp ", "│ explains 9", "│ trial 12 "};
+    for (int i = 0; i < COUNT_OF(gists); i++)
+        assert_contains(screen, gists[i]);
+    app_key(app, &(Key){.kind = KEY_CLICKED, .x = 4, .y = 10});
+    assert_contains(screen_text(app, 80, 24), "Can I trust the model?");
+}
+
+Test(insight_view, a_bound_s_rule_has_its_own_value_beside_it) {
+    CAIRN_OK("new", "a.cairn", "-p", "x=0..9", "--maximize", "y", "--require", "z<=41");
+    CAIRN_OK("import", "a.cairn", temp_file("t.csv", "x,y,z\n1,1,10\n3,3,30\n8,8,80\n"));
+    app = screen_open(session_open(temp_path("a.cairn"), &(Error){0}));
+    app->view = &INSIGHT_VIEW;
+    screen_keys(app, "o");
+    const char *screen = screen_text(app, 80, 24);
+    assert_contains(screen, "Is it in spec?");
+    assert_contains(screen, "│ 41 ");
+    cr_assert_not(strstr(screen, "│ 40 "));
 }
 
 Test(insight_view, predicts_at_typed_settings) {

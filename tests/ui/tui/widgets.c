@@ -186,6 +186,12 @@ Test(widgets, an_outcome_s_axis_leaves_out_wild_values_only_at_a_bad_end) {
     cr_expect(near.low > 3 && near.low < 4 && near.high > 9 && near.high < 10);
 }
 
+Test(widgets, results_that_crowd_at_a_bound_leave_the_others_on_its_axis) {
+    const double values[] = {22, 35, 44, 44.9, 45, 45, 45, 45, 45, 45, 45.1, 52, 63, 1e9};
+    Axis axis = axis_of_outcome(&(Outcome){.goal = GOAL_BOUND}, values, COUNT_OF(values));
+    cr_expect(axis.low < 22 && axis.high > 63 && axis.high < 70);
+}
+
 Test(widgets, backspace_empties_a_line_a_whole_character_at_a_time) {
     Editor editor = {0};
     Key backspace = key_named("Backspace");
