@@ -319,16 +319,21 @@ static double share_of_win(const Race *race, RacePoint point, int rule, int seed
     return 1.0 / level;
 }
 
+static void sort_regrets(const Race *race, RacePoint point, int rule, int spent, double *regrets) {
+    for (int seed = 0; seed < race->plan.seeds; seed++)
+        regrets[seed] = race_regret(race, point, rule, seed, spent);
+    sort_ascending(regrets, race->plan.seeds);
+}
+
 RaceScore race_score(const Race *race, RacePoint point, int rule, int spent) {
     int seeds = race->plan.seeds;
     double regrets[MAX_RACE_SEEDS];
     RaceScore score = {0};
     for (int seed = 0; seed < seeds; seed++) {
-        regrets[seed] = race_regret(race, point, rule, seed, spent);
         score.wins += share_of_win(race, point, rule, seed, spent);
         score.seconds += race_standing(race, rule, seed, spent).seconds / seeds / spent;
     }
-    sort_ascending(regrets, seeds);
+    sort_regrets(race, point, rule, spent, regrets);
     score.low = fmin(quantile_of(regrets, seeds, 0.25), INFINITY);
     score.median = fmin(quantile_of(regrets, seeds, 0.5), INFINITY);
     score.high = fmin(quantile_of(regrets, seeds, 0.75), INFINITY);
@@ -346,4 +351,22 @@ void race_rank(const Race *race, RacePoint point, int spent, int *order) {
     order_descending(leads, count, order);
     for (int i = 0; i < count; i++)
         order[i] = by_wins[order[i]];
+}
+
+static double median_regret(const Race *race, RacePoint point, int rule, int spent) {
+    double regrets[MAX_RACE_SEEDS];
+    sort_regrets(race, point, rule, spent, regrets);
+    return fmin(quantile_of(regrets, race->plan.seeds, 0.5), INFINITY);
+}
+
+int race_time_ahead(const Race *race, RacePoint point, int rule, int spent) {
+    int time = 0;
+    for (int at = 1; at <= spent; at++) {
+        double own = median_regret(race, point, rule, at);
+        bool ahead = true;
+        for (int other = 0; ahead && other < race->plan.rule_count; other++)
+            ahead = other == rule || own < median_regret(race, point, other, at);
+        time += ahead;
+    }
+    return time;
 }

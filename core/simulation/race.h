@@ -71,3 +71,5 @@ typedef struct {
 RaceScore race_score(const Race *race, RacePoint point, int rule, int spent);
 /* Fills order[rule_count] with the rules, the least median regret first. */
 void race_rank(const Race *race, RacePoint point, int spent, int *order);
+/* At how many of the evaluations or epochs so far its median regret was less than all others'. */
+int race_time_ahead(const Race *race, RacePoint point, int rule, int spent);

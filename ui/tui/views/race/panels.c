@@ -1,22 +1,16 @@
-/* The Race view: every acquisition on the study's problem, from the same starts, as it happens. */
-#include "core/simulation/race.h"
+/* The Race view's charts and standings. */
+#include "core/study/problems.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
-#include "ui/present/wording.h"
+#include "ui/tui/views/race/race.h"
 #include "ui/tui/views/views.h"
-#include "ui/tui/widgets/form.h"
 #include "ui/tui/widgets/panel.h"
 #include "ui/tui/widgets/plot.h"
 
+#include <math.h>
 #include <stdlib.h>
 
-enum {
-    ROOMY_WIDTH = 120,
-    ROOMY_HEIGHT = 30,
-    MOST_SEEDS = 100,
-    MOST_BUDGET = 2000,
-    CHART_POINTS = 200
-};
+enum { ROOMY_WIDTH = 120, ROOMY_HEIGHT = 30, CHART_POINTS = 200 };
 
 typedef struct {
     Ink ink;
@@ -39,28 +33,11 @@ static const EntrantLook RULES[ACQUISITION_COUNT] = {
     [ACQUISITION_HALVING] = {.about = "Trains many runs a little, and the best of them more."},
 };
 
-static const char *const POINT_NAMES[] = {
-    [RACE_MEASURED] = "best result", [RACE_RECOMMENDED] = "recommended point"};
-
-/* The view and its job each hold the race, since either may end first. */
-typedef struct {
-    Race *race;
-    int holders;
-} SharedRace;
-
-typedef struct {
-    SharedRace *shared; /* NULL before the first start */
-    int selected;       /* a rule's index in the plan */
-    RacePoint point;
-    bool linear;
-    Canvas panels[ACQUISITION_COUNT]; /* as last drawn, for the mouse */
-} RaceView;
-
 static bool has_warm_start(const RacePlan *plan) {
     return plan->warm[0];
 }
 
-static Phrase entrant_title(const RacePlan *plan, int rule) {
+Phrase entrant_title(const RacePlan *plan, int rule) {
     return has_warm_start(plan) ? phrase_of("%s", race_entrant_name(plan, rule))
                                 : acquisition_title(plan->rules[rule]);
 }
@@ -69,7 +46,7 @@ static EntrantLook entrant_look(const RacePlan *plan, int rule) {
     static const EntrantLook WARM = {
         .ink = INK_GIVEN,
         .about = "Starts from three earlier campaigns on shifted copies of the problem."};
-    static const EntrantLook COLD = {.ink = INK_STRONG,
+    static const EntrantLook COLD = {.ink = INK_DIM,
                                      .about = "The same rule, starting from nothing."};
     if (has_warm_start(plan))
         return plan->warm[rule] ? WARM : COLD;
@@ -78,111 +55,12 @@ static EntrantLook entrant_look(const RacePlan *plan, int rule) {
     return look;
 }
 
-/* A study that learns from sources races a warm start against a cold one. */
-static RacePlan first_plan(const App *app) {
-    const Study *study = app_study(app);
-    return study->source_count
-               ? race_warm_plan(&study->setup, app->acquisition ?: study->setup.acquisition)
-               : race_usual_plan(&study->setup);
-}
-
-static void release_race(void *data) {
-    SharedRace *shared = *(SharedRace **)data;
-    if (!shared || --shared->holders)
-        return;
-    race_free(shared->race);
-    free(shared);
-}
-
-static void run(void *data, Progress *progress) {
-    Race *race = (*(SharedRace **)data)->race;
-    do
-        progress->permille = 1000 * race_spent(race) / race_plan(race)->budget;
-    while (race_advance(race, &progress->cancel));
-}
-
-static void announce(App *app, void *data) {
-    const Race *race = (*(SharedRace **)data)->race;
-    const RaceView *view = app_state(app, &RACE_VIEW);
-    int order[ACQUISITION_COUNT];
-    if (race != view->shared->race)
-        return;
-    race_rank(race, view->point, race_spent(race), order);
-    app_say(app, INK_GOOD, "the race is over, with %s in front",
-            entrant_title(race_plan(race), order[0]).text);
-}
-
-static const JobKind RACING = {.label = "racing",
-                               .size = sizeof(SharedRace *),
-                               .work = run,
-                               .finish = announce,
-                               .release = release_race,
-                               .on_request = true};
-
-static void resume(App *app, RaceView *view) {
-    view->shared->holders++;
-    jobs_start(app->jobs, &RACING, &view->shared, NULL);
-}
-
-static bool start(App *app, RaceView *view, RacePlan plan, Error *error) {
-    plan.recommends = view->point == RACE_RECOMMENDED;
-    Race *race = race_new(&app_study(app)->setup, NULL, plan, error);
-    if (!race)
-        return false;
-    release_race(&view->shared);
-    view->shared = duplicate(&(SharedRace){race, 1}, 1, sizeof(SharedRace));
-    resume(app, view);
-    return true;
-}
-
-static bool is_over(const Race *race) {
-    return race_spent(race) == race_plan(race)->budget;
-}
-
-static void start_or_pause(App *app) {
-    RaceView *view = view_state(app);
-    Error error;
-    if (jobs_running(app->jobs, &RACING))
-        jobs_cancel(app->jobs, &RACING);
-    else if (view->shared && is_over(view->shared->race))
-        app_say(app, INK_DIM, "the race is over; = sets up another");
-    else if (view->shared)
-        resume(app, view);
-    else if (!start(app, view, first_plan(app), &error))
-        app_report(app, false, &error);
-}
-
-void show_race(App *app) {
-    app->view = &RACE_VIEW;
-    app->message[0] = 0;
-    start_or_pause(app);
-}
-
-static bool submit_plan(App *app, Form *form, Error *error) {
-    RacePlan plan = first_plan(app);
-    return form_int(form, 0, 1, MOST_SEEDS, &plan.seeds, error) &&
-           form_int(form, 1, 2, MOST_BUDGET, &plan.budget, error) &&
-           start(app, app_state(app, &RACE_VIEW), plan, error);
-}
-
-static void open_plan_form(App *app) {
-    const RaceView *view = view_state(app);
-    RacePlan plan = view->shared ? *race_plan(view->shared->race) : first_plan(app);
-    Form *form = form_open(app, "A new race", NULL, submit_plan, 0);
-    form_add(form, (Field){.label = "seeds",
-                           .text = number_exact(plan.seeds).text,
-                           .enter = ENTER_MOVES_ON,
-                           .help = "How many searches each acquisition makes."});
-    form_add(form, (Field){.label = budget_unit(app_study(app)),
-                           .text = number_exact(plan.budget).text,
-                           .help = "The length of each search."});
-}
-
 /* One frame's figures, at up to CHART_POINTS places along the race. */
 typedef struct {
     const Race *race;
     const RacePlan *plan;
     RacePoint point;
+    bool running;
     int spent, points;
     int order[ACQUISITION_COUNT];
     Axis x, y;
@@ -247,11 +125,16 @@ static void draw_median(const RaceChart *race, Chart *chart, int rule, bool labe
                PEN(.name = title.text, .ink = ink_of(race, rule),
                    .label = labelled ? title.text : NULL, .strong = strong),
                race->at, race->median[rule], race->points);
+    if (race->y.log && !race_score(race->race, race->point, rule, race->spent).median)
+        chart_point(chart, PEN(.name = "no regret", .ink = ink_of(race, rule)), race->spent, 0, 0);
 }
 
 static void draw_curves(const App *app, const RaceChart *chart, int selected, Canvas canvas) {
     Canvas inside = panel_draw(&canvas, INK_STRONG, "Regret of the %s", POINT_NAMES[chart->point]);
     Chart *lines = chart_new(chart->x, chart->y);
+    bool duel = chart->plan->rule_count == 2;
+    if (duel)
+        draw_band(chart, lines, !selected);
     draw_band(chart, lines, selected);
     for (int rank = chart->plan->rule_count - 1; rank >= 0; rank--)
         if (chart->order[rank] != selected)
@@ -260,25 +143,44 @@ static void draw_curves(const App *app, const RaceChart *chart, int selected, Ca
     plot_chart(inside, lines, LABEL_BOTH);
     Phrase caption = phrase_of("%s →", budget_unit(app_study(app)));
     Phrase badge = phrase_of("median of %d seeds, and the middle half for %s", chart->plan->seeds,
-                             title_of(chart, selected).text);
+                             duel ? "each" : title_of(chart, selected).text);
     if (!canvas.grid->recording) /* A picture names its axes. */
         panel_caption(canvas, STYLE(INK_DIM), caption.text);
     panel_badge(canvas, STYLE(INK_FAINT), canvas.width >= 90 ? badge.text : "medians");
 }
 
-/* One rule's band and median, and where each of its seeds has got to. */
+static void draw_searches(const RaceChart *race, Chart *chart, int rule) {
+    double regrets[CHART_POINTS];
+    for (int seed = 0; seed < race->plan->seeds; seed++) {
+        for (int i = 0; i < race->points; i++)
+            regrets[i] =
+                race_regret(race->race, race->point, rule, seed, (int)race->at[i]) ?: race->y.low;
+        chart_line(chart,
+                   PEN(.name = phrase_of("search %d", seed + 1).text, .ink = ink_of(race, rule),
+                       .no_key = true),
+                   race->at, regrets, race->points);
+    }
+}
+
+/* One rule's median and band, or given room every search, and where each has got to. */
 static void draw_rule_panel(const RaceChart *chart, int rule, bool selected, Canvas canvas) {
+    enum { WIDE = 60, FEW_SEEDS = 16 };
     Canvas inside = panel_draw(&canvas, ink_of(chart, rule), "%s", title_of(chart, rule).text);
+    bool each = inside.width >= WIDE && chart->plan->seeds <= FEW_SEEDS;
     if (selected)
         panel_light(canvas, ink_of(chart, rule));
-    Plot plot = plot_axes(inside, chart->x, chart->y, LABEL_X);
-    draw_band(chart, plot.chart, rule);
-    draw_median(chart, plot.chart, rule, false, false);
+    Plot plot = plot_axes(inside, chart->x, chart->y, LABEL_BOTH);
+    if (each) {
+        panel_badge(canvas, STYLE(INK_FAINT), "every search");
+        draw_searches(chart, plot.chart, rule);
+    } else {
+        draw_band(chart, plot.chart, rule);
+        draw_median(chart, plot.chart, rule, false, false);
+    }
     for (int seed = 0; seed < chart->plan->seeds; seed++)
-        chart_point(
-            plot.chart, PEN(.name = "seed", .ink = ink_of(chart, rule), .marker = L'•'),
-            chart->spent,
-            floored(chart, race_regret(chart->race, chart->point, rule, seed, chart->spent)), 0);
+        chart_point(plot.chart, PEN(.name = "seed", .ink = ink_of(chart, rule), .marker = L'•'),
+                    chart->spent, race_regret(chart->race, chart->point, rule, seed, chart->spent),
+                    0);
 }
 
 static void draw_place(const RaceChart *chart, int rank, bool selected, Canvas row) {
@@ -307,6 +209,7 @@ static void draw_seeds(const RaceChart *race, Canvas canvas) {
     Phrase titles[ACQUISITION_COUNT];
     const char *rows[ACQUISITION_COUNT];
     Axis regrets = axis_empty(race->y.log);
+    double scatter = inside.height > 3 * count ? 0.6 : 0; /* so that equal regrets all show */
     for (int row = 0; row < count; row++) {
         titles[row] = title_of(race, race->order[count - 1 - row]);
         rows[row] = titles[row].text;
@@ -323,7 +226,8 @@ static void draw_seeds(const RaceChart *race, Canvas canvas) {
         int rule = race->order[count - 1 - row];
         for (int seed = 0; seed < race->plan->seeds; seed++)
             chart_point(chart, PEN(.name = "seed", .ink = ink_of(race, rule), .marker = L'•'),
-                        race_regret(race->race, race->point, rule, seed, race->spent), row, 0);
+                        race_regret(race->race, race->point, rule, seed, race->spent),
+                        row + scatter * ((seed + 0.5) / race->plan->seeds - 0.5), 0);
         chart_point(
             chart, PEN(.name = "median", .ink = ink_of(race, rule), .marker = L'│', .strong = true),
             race_score(race->race, race->point, rule, race->spent).median, row, 0);
@@ -333,7 +237,7 @@ static void draw_seeds(const RaceChart *race, Canvas canvas) {
 
 static void draw_standings(const App *app, const RaceChart *chart, int selected, Canvas canvas) {
     Canvas inside = canvas_inset(panel_draw(&canvas, INK_STRONG, "Standings"), 1, 0);
-    bool roomy = inside.height >= 17, running = jobs_running(app->jobs, &RACING);
+    bool roomy = inside.height >= chart->plan->rule_count + 14, running = chart->running;
     Phrase count =
         phrase_of("%d of %d %s", chart->spent, chart->plan->budget, budget_unit(app_study(app)));
     panel_badge(canvas, STYLE(running ? INK_ACCENT : INK_WARN),
@@ -347,153 +251,112 @@ static void draw_standings(const App *app, const RaceChart *chart, int selected,
     for (int rank = 0; rank < chart->plan->rule_count; rank++)
         draw_place(chart, rank, chart->order[rank] == selected, cut_top(&inside, 1));
     RaceScore score = race_score(chart->race, chart->point, selected, chart->spent);
-    Phrase half = phrase_of("Half of its seeds lie between %s and %s.",
-                            number_rounded(score.low, 2).text, number_rounded(score.high, 2).text);
+    Phrase half = phrase_of("Middle half: %s to %s", number_rounded(score.low, 2).text,
+                            number_rounded(score.high, 2).text);
     draw_text(inside, 0, 1, STYLE(ink_of(chart, selected), 0, BOLD),
               title_of(chart, selected).text);
     int y = draw_wrapped(inside, 2, STYLE(INK_TEXT), entrant_look(chart->plan, selected).about);
     y = draw_wrapped(inside, y, STYLE(INK_DIM), half.text);
     if (!roomy)
         return;
+    Phrase ahead = phrase_of("Ahead at %d of %d %s",
+                             race_time_ahead(chart->race, chart->point, selected, chart->spent),
+                             chart->spent, budget_unit(app_study(app)));
+    y = draw_wrapped(inside, y, STYLE(INK_DIM), ahead.text);
     draw_wrapped(inside, y + 1, STYLE(INK_FAINT),
-                 "Leads: the seeds in which it is ahead. ms: its time to choose. Where bands "
+                 "Leads: the seeds that it is winning. ms: time to choose. Where bands "
                  "overlap, the order may be luck.");
 }
 
-static void draw_waiting(const App *app, const RaceView *view, Canvas canvas) {
-    RacePlan plan = first_plan(app);
-    Canvas inside = canvas_centre(panel_draw(&canvas, INK_STRONG, "Race"), 70, plan.rule_count + 9);
-    Canvas heading = cut_top(&inside, 4);
-    Phrase text = {0};
-    for (int rule = 0; rule < plan.rule_count; rule++)
-        phrase_add(&text, "%s%s",
-                   !rule                        ? ""
-                   : rule + 1 < plan.rule_count ? ", "
-                                                : " and ",
-                   entrant_title(&plan, rule).text);
-    phrase_add(&text,
-               " each search %s afresh, with %d seeds and %d %s, and are scored by the %s. Your "
-               "study stays as it is.",
-               app_study(app)->setup.problem, plan.seeds, plan.budget, budget_unit(app_study(app)),
-               POINT_NAMES[view->point]);
-    for (int rule = 0; rule < plan.rule_count; rule++) {
-        EntrantLook look = entrant_look(&plan, rule);
-        Canvas about = inside;
-        draw_text(cut_left(&about, 13), 0, 0, STYLE(look.ink, 0, BOLD),
-                  entrant_title(&plan, rule).text);
-        cut_top(&inside, draw_wrapped(about, 0, STYLE(INK_DIM), look.about));
+/* The true function along its first two parameters, with any others at the middle of their range.
+ */
+static void draw_course(const Setup *setup, Canvas canvas) {
+    enum { SIDE = 48, COUNT = SIDE * SIDE };
+    const Param *params = setup->space.params;
+    int width = setup->space.count, count = width > 1 ? COUNT : 4 * SIDE,
+        columns = width > 1 ? SIDE : count;
+    double *points = allocate(count, width * sizeof *points), values[COUNT];
+    for (int i = 0; i < count; i++) {
+        int column = i % columns, row = i / columns;
+        for (int k = 0; k < width; k++)
+            points[i * width + k] = param_at(&params[k], k == 0   ? column / (columns - 1.0)
+                                                         : k == 1 ? row / (SIDE - 1.0)
+                                                                  : 0.5);
     }
-    draw_centred(cut_bottom(&inside, 2), 0, STYLE(INK_ACCENT, 0, BOLD),
-                 jobs_running(app->jobs, &RACING) ? "On their marks…" : "Space starts the race");
-    draw_wrapped(heading, 0, STYLE(INK_TEXT), text.text);
+    problem_values(setup, points, count, values);
+    Axis scale = axis_empty(false);
+    for (int i = 0; i < count; i++)
+        axis_include(&scale, values[i]);
+    scale = axis_padded(scale, width > 1 ? 0 : 0.05);
+    scale.name = setup->outcomes[0].name;
+    Canvas inside = panel_draw(&canvas, INK_GOAL, "The truth, which no search is told");
+    Chart *chart = plot_axes(inside, axis_of_param(&params[0]),
+                             width > 1 ? axis_of_param(&params[1]) : scale, LABEL_BOTH)
+                       .chart;
+    Heatmap map = {.values = values,
+                   .columns = SIDE,
+                   .rows = SIDE,
+                   .scale = scale,
+                   .ramp = RAMP_VALUE,
+                   .reversed = setup->outcomes[0].goal == GOAL_MINIMIZE};
+    if (width > 1) {
+        heatmap_balance(&map);
+        chart_map(chart, &map);
+    } else {
+        chart_line(chart, PEN(.name = "truth", .ink = INK_GOAL, .strong = true), points, values,
+                   count);
+    }
+    if (width > 2)
+        panel_badge(canvas, STYLE(INK_FAINT), "a slice through the middle");
+    free(points);
 }
 
-static void draw(App *app, void *state, Canvas canvas) {
-    RaceView *view = state;
-    int spent = view->shared ? race_spent(view->shared->race) : 0;
-    if (!spent) {
-        draw_waiting(app, view, canvas);
-        return;
+void draw_start_line(const App *app, const RacePlan *plan, RacePoint point, bool starting,
+                     Canvas canvas) {
+    const Setup *setup = &app_study(app)->setup;
+    bool pictured = !setup->epochs && canvas.width >= ROOMY_WIDTH && canvas.height >= ROOMY_HEIGHT;
+    if (pictured) {
+        Canvas entrants = cut_top(&canvas, plan->rule_count + 6);
+        draw_course(setup, canvas);
+        canvas = entrants;
     }
+    Canvas inside = canvas_inset(panel_draw(&canvas, INK_STRONG, "Race"), 1, 0);
+    inside = pictured ? inside : canvas_centre(inside, 72, plan->rule_count + 9);
+    Phrase text = phrase_of("Each searches %s afresh, with %d seeds and %d %s, and is scored by "
+                            "the %s. Your study stays as it is.",
+                            setup->problem, plan->seeds, plan->budget, budget_unit(app_study(app)),
+                            POINT_NAMES[point]);
+    for (int rule = 0; rule < plan->rule_count; rule++) {
+        EntrantLook look = entrant_look(plan, rule);
+        Canvas about = inside;
+        draw_text(cut_left(&about, 13), 0, 0, STYLE(look.ink, 0, BOLD),
+                  entrant_title(plan, rule).text);
+        cut_top(&inside, draw_wrapped(about, 0, STYLE(INK_DIM), look.about));
+    }
+    draw_text(inside, 0, draw_wrapped(inside, 1, STYLE(INK_TEXT), text.text) + 1,
+              STYLE(INK_ACCENT, 0, BOLD), starting ? "On their marks…" : "Space starts the race");
+}
+
+void draw_race(const App *app, RaceView *view, bool running, Canvas canvas) {
     RaceChart *chart = allocate(1, sizeof *chart);
-    chart_fill(chart, view, spent);
+    chart_fill(chart, view, race_spent(view->shared->race));
     chart->x.name = budget_unit(app_study(app));
+    chart->running = running;
+    int count = chart->plan->rule_count;
     bool roomy = canvas.width >= ROOMY_WIDTH && canvas.height >= ROOMY_HEIGHT;
     Canvas panels = cut_bottom(&canvas, roomy ? canvas.height * 3 / 10 : 0);
-    for (int rule = 0, count = chart->plan->rule_count; rule < count; rule++) {
+    for (int rule = 0; rule < count; rule++) {
         view->panels[rule] = cut_share(&panels, count - rule);
         if (roomy)
             draw_rule_panel(chart, rule, rule == view->selected, view->panels[rule]);
     }
     Canvas side = cut_right(&canvas, canvas.width >= ROOMY_WIDTH ? 42 : 27);
-    int rows = chart->plan->rule_count + 3;
-    Canvas seeds = cut_bottom(&side, side.height >= 2 * rows + 13 ? rows : 0);
+    /* The seeds get what the standings leave, in equal rows, between their border and axis. */
+    int rows = (side.height - (count + 16) - 3) / count;
+    Canvas seeds = cut_bottom(&side, rows > 0 ? rows * count + 3 : 0);
     draw_standings(app, chart, view->selected, side);
     draw_curves(app, chart, view->selected, canvas);
     if (seeds.height)
         draw_seeds(chart, seeds);
     free(chart);
 }
-
-static const char *unless_begun(const App *app) {
-    const RaceView *view = view_state(app);
-    return view->shared && race_spent(view->shared->race) ? NULL : "the race has not begun";
-}
-
-/* Up and down follow the standings, and left and right the panels. */
-static void select_rule(App *app) {
-    RaceView *view = view_state(app);
-    const Race *race = view->shared->race;
-    int count = race_plan(race)->rule_count, order[ACQUISITION_COUNT] = {0}, at = 0;
-    for (int i = 0; i < count; i++)
-        order[i] = i;
-    if (key_is(&app->key, "Up Down"))
-        race_rank(race, view->point, race_spent(race), order);
-    while (at < count - 1 && order[at] != view->selected)
-        at++;
-    view->selected = order[(at + (key_is(&app->key, "Up Left") ? count - 1 : 1)) % count];
-}
-
-static void click(App *app) {
-    RaceView *view = view_state(app);
-    for (int rule = 0; rule < ACQUISITION_COUNT; rule++)
-        if (canvas_holds(view->panels[rule], app->key.x, app->key.y))
-            view->selected = rule;
-}
-
-static void toggle_scale(App *app) {
-    ((RaceView *)view_state(app))->linear ^= true;
-}
-
-/* Recommending slows a race, so it is done only on request. The searches come out the same. */
-static void toggle_point(App *app) {
-    RaceView *view = view_state(app);
-    const RacePlan *plan = view->shared ? race_plan(view->shared->race) : NULL;
-    Error error;
-    view->point = view->point == RACE_MEASURED ? RACE_RECOMMENDED : RACE_MEASURED;
-    bool again = plan && view->point == RACE_RECOMMENDED && !plan->recommends;
-    app_say(app, INK_ACCENT, "%s the %s", again ? "the same race again, scoring" : "scoring",
-            POINT_NAMES[view->point]);
-    if (again && !start(app, view, *plan, &error)) {
-        view->point = RACE_MEASURED;
-        app_report(app, false, &error);
-    }
-}
-
-static bool suits(const App *app) {
-    return !race_unsuited(&app_study(app)->setup);
-}
-
-static void release(void *state) {
-    release_race(&((RaceView *)state)->shared);
-}
-
-static const KeyAction ACTIONS[] = {
-    {"race", "Space p", "start the race, pause it, or carry on", start_or_pause, NULL, 0,
-     "race or pause"},
-    {"single out", "Up Down Left Right", "show another acquisition's band", select_rule,
-     unless_begun, 0, "single out"},
-    {"new race", "=", "start again, with other seeds or another budget", open_plan_form, NULL, 0,
-     "new race"},
-    {"score", "v", "score the recommended point, or the best result", toggle_point, NULL, 0,
-     "what is scored"},
-    {"scale", "L", "show regret on a logarithmic scale, or a linear one", toggle_scale,
-     unless_begun, 0, "scale"},
-    {0},
-};
-
-const View RACE_VIEW = {
-    .name = "Race",
-    .about =
-        "Each acquisition searches this problem afresh, once for each seed; the study stays as it "
-        "is. Regret is how far the best result so far, or the point that the model recommends, "
-        "truly falls short of the optimum, so lower "
-        "is better. A line is the median over the seeds, a band their middle half, and • one seed.",
-    .suits = suits,
-    .state_size = sizeof(RaceView),
-    .draw = draw,
-    .mouse = click,
-    .begin = show_race,
-    .release = release,
-    .actions = ACTIONS,
-};
