@@ -5,6 +5,10 @@
 
 #include "core/insight/optima.h"
 
+/* The networks' entropies are good to a few hundredths of a nat at best, so smaller gains than this
+ * say little. */
+static const double SLIGHT_GAIN = 0.1;
+
 /* The base PFN, told something of the optimum. Read-only once made. */
 typedef struct Conditional Conditional;
 

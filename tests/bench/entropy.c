@@ -7,6 +7,7 @@
 #include "models/support/workers.h"
 #include "tests/bench/bench.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,7 +22,7 @@ static const struct {
 } CASES[] = {{"hills", 6},      {"branin2", 12},   {"sixhumpcamel2", 20},
              {"hartmann4", 25}, {"hartmann6", 50}, {"ackley5", 30}};
 
-enum { AGREEMENT, AGREEMENT_EVEN, REPEATED, RANK, MEASURES };
+enum { AGREEMENT, AGREEMENT_EVEN, REPEATED, RANK, GREATEST, MEASURES };
 
 /* Each is a mean over seeds. */
 typedef struct {
@@ -41,8 +42,9 @@ static Study *searched(const char *problem, int results, int seed) {
     return study;
 }
 
+/* Each run samples twice, and its times are the means. */
 static SampledSearch sample(const Snapshot *snapshot, int group, const double *points,
-                            Figures *figures, double weight) {
+                            Figures *figures) {
     Optima optima = {0};
     SampledSearch search = {0};
     double start = bench_cpu_seconds();
@@ -50,8 +52,8 @@ static SampledSearch sample(const Snapshot *snapshot, int group, const double *p
     double sampled = bench_cpu_seconds();
     while (search.samples < SAMPLES)
         sampled_search_step(&search, snapshot, &optima, points, CANDIDATES);
-    figures->optima += weight * (sampled - start);
-    figures->search += weight * (bench_cpu_seconds() - sampled);
+    figures->optima += (sampled - start) / 2;
+    figures->search += (bench_cpu_seconds() - sampled) / 2;
     optima_free(&optima);
     return search;
 }
@@ -81,7 +83,7 @@ static double *candidates_for(const Snapshot *snapshot) {
     return points;
 }
 
-static void compare(const Study *study, double weight, Figures *figures) {
+static void compare(const Study *study, Figures *figures) {
     Snapshot *snapshot = snapshot_fit(study);
     double *points = candidates_for(snapshot), times[PASSES];
     Posterior posteriors[CANDIDATES];
@@ -90,19 +92,22 @@ static void compare(const Study *study, double weight, Figures *figures) {
         snapshot_predict(snapshot, 0, points, CANDIDATES, posteriors);
         times[i] = bench_cpu_seconds() - start;
     }
-    figures->pass += weight * bench_median(times, PASSES);
-    SampledSearch search = sample(snapshot, 0, points, figures, weight / 2);
-    SampledSearch again = sample(snapshot, 1, points, figures, weight / 2);
+    figures->pass = bench_median(times, PASSES);
+    SampledSearch search = sample(snapshot, 0, points, figures);
+    SampledSearch again = sample(snapshot, 1, points, figures);
     for (int kind = 0; kind < GAIN_KINDS; kind++) {
         const double *slow = search.gains[kind];
-        double quick[CANDIDATES];
-        for (int i = 0; i < CANDIDATES; i++)
+        double quick[CANDIDATES], greatest = 0;
+        for (int i = 0; i < CANDIDATES; i++) {
             quick[i] = posteriors[i].score[acquisition_of_gain(kind)];
-        const double measures[MEASURES] = {
-            correlation_of(quick, slow, CANDIDATES), correlation_of(quick, slow, EVEN),
-            correlation_of(again.gains[kind], slow, CANDIDATES), rank_of_choice(quick, slow)};
+            greatest = fmax(greatest, quick[i]);
+        }
+        const double measures[MEASURES] = {correlation_of(quick, slow, CANDIDATES),
+                                           correlation_of(quick, slow, EVEN),
+                                           correlation_of(again.gains[kind], slow, CANDIDATES),
+                                           rank_of_choice(quick, slow), greatest};
         for (int m = 0; m < MEASURES; m++)
-            figures->measures[m][kind] += weight * measures[m];
+            figures->measures[m][kind] = measures[m];
     }
     sampled_search_free(&search);
     sampled_search_free(&again);
@@ -140,15 +145,26 @@ BENCHMARK(entropy, "the α-PFN against sampled entropy search") {
            "PES, MES, JES.\nRank is the share of candidates that sampling puts no higher than the "
            "α-PFN's choice.\nThe sampled time is for one acquisition.\n\n",
            SAMPLES, seeds, EVEN, LIKELY);
-    printf("| Problem, results | Correlation | On the even ones | Of two samplings | Rank "
+    printf("| Problem, results | Correlation | On the even ones | Of two samplings | Rank | "
+           "Greatest gain "
            "| One pass, ms | Sampled, ms | Speed-up | For all three |\n"
-           "| --- | --- | --- | --- | --- | --- | --- | --- | --- |\n");
+           "| --- | --- | --- | --- | --- | --- | --- | --- | --- | --- |\n");
     Figures all = {0};
+    double *by_seed = allocate(GAIN_KINDS, seeds * sizeof *by_seed);
+    double clear[GAIN_KINDS] = {0}, clear_runs[GAIN_KINDS] = {0};
     for (int i = 0; i < COUNT_OF(CASES); i++) {
         Figures figures = {0};
         for (int seed = 0; seed < seeds; seed++) {
             Study *study = searched(CASES[i].problem, CASES[i].results, seed);
-            compare(study, 1.0 / seeds, &figures);
+            Figures run = {0};
+            compare(study, &run);
+            add_share(&figures, &run, 1.0 / seeds);
+            for (int kind = 0; kind < GAIN_KINDS; kind++) {
+                bool is_clear = run.measures[GREATEST][kind] >= SLIGHT_GAIN;
+                by_seed[kind * seeds + seed] += run.measures[AGREEMENT][kind] / COUNT_OF(CASES);
+                clear[kind] += is_clear * run.measures[AGREEMENT][kind];
+                clear_runs[kind] += is_clear;
+            }
             study_free(study);
         }
         char *name = format_text("%s, %d", CASES[i].problem, CASES[i].results);
@@ -157,4 +173,12 @@ BENCHMARK(entropy, "the α-PFN against sampled entropy search") {
         free(name);
     }
     print_row("Mean", &all);
+    for (int kind = 0; kind < GAIN_KINDS; kind++)
+        printf("\n%s: %.2f ± %.2f over the seeds; %.2f in the %.0f runs whose greatest gain "
+               "reaches %g nat.",
+               acquisition_name(acquisition_of_gain(kind)), all.measures[AGREEMENT][kind],
+               bench_standard_error(by_seed + kind * seeds, seeds), clear[kind] / clear_runs[kind],
+               clear_runs[kind], SLIGHT_GAIN);
+    putchar('\n');
+    free(by_seed);
 }

@@ -7,10 +7,6 @@
 
 enum { SEARCH_SAMPLES = OPTIMA_GROUP, MOST_OPTIMA = 2 * OPTIMA_GROUP, SHOWN_FUNCTIONS = 3 };
 
-/* The networks' entropies are good to a few hundredths of a nat, so smaller gains than this say
- * little, and no scale is stretched to show them. */
-static const double SLIGHT_GAIN = 0.1;
-
 /* A job fills in each of the three results below. While it works, the last one is still drawn. */
 
 typedef struct {
