@@ -125,6 +125,7 @@ Test(lessons, steps_4_and_5_both_averages_agree_and_vanish_at_the_results) {
         const Entropy *entropy = begin_lesson(seed);
         const char *screen = screen_expect(app, "", "× faster");
         assert_contains(screen, "▲");
+        assert_contains(screen, "◆");
         assert_contains(screen, "Agreement, as a correlation");
         double places[5];
         for (int i = 0; i < 5; i++)
@@ -229,7 +230,7 @@ Test(lessons, in_a_race_entropy_search_knows_more_than_it_has_measured) {
     cr_expect_lt(recommended, entropy_standing(screen));
     cr_expect_lt(entropy_standing(screen), standing(screen, "random"));
     cr_expect_lt(standing(screen, "EI"), standing(screen, "random"));
-    cr_expect_lt(standing(screen, "auto"), standing(screen, "random"));
+    cr_expect_lt(standing(screen, "auto"), entropy_standing(screen));
 }
 
 static double trust(void) {
@@ -282,6 +283,7 @@ Test(lessons, a_warm_start_has_half_the_regret_after_five) {
     const char *screen = screen_expect(app, "= Tab '5' Enter", "5 of 5 evaluations");
     assert_contains(screen, "with warm in front");
     assert_contains(screen, "median of 8 seeds");
+    assert_contains(screen, "Ahead at 5 of 5 evaluations");
     cr_expect_gt(standing(screen, "warm"), 0);
     cr_expect_lt(standing(screen, "warm"), standing(screen, "cold") / 2);
 }

@@ -1,6 +1,7 @@
 /* The Entropy and Race views. The manual's lessons with them are in lessons.c. */
 #include "models/support/memory.h"
 #include "tests/ui/tui/driver.h"
+#include "ui/tui/export.h"
 #include "ui/tui/views/entropy/entropy.h"
 #include "ui/tui/views/views.h"
 
@@ -83,7 +84,9 @@ Test(teaching, it_says_when_entropy_search_plays_no_part) {
     Error error;
     cr_assert(action_setup(app->session, &(SetupEdit){SETUP_MINIMIZE, "cost"}, 1, &error));
     app_follow(app);
-    assert_contains(screen_expect(app, "", "no part to show"), "have a front");
+    const char *screen = screen_expect(app, "", "No optima to sample");
+    assert_contains(screen, "several objectives");
+    assert_contains(screen, "EI ●");
 }
 
 Test(teaching, a_race_runs_pauses_and_leaves_the_study_alone) {
@@ -101,6 +104,51 @@ Test(teaching, a_race_runs_pauses_and_leaves_the_study_alone) {
     screen_keys(app, "v v");
     cr_expect_null(jobs_state(app->jobs).kind, "both scores are now at hand");
     cr_expect_eq(app_study(app)->count, 0);
+}
+
+Test(teaching, a_mixture_is_sampled_on_its_triangle) {
+    app = screen_open(session_of(NULL, WORDS("a=0..1", "b=0..1", "c=0..1"), 0));
+    Error error;
+    cr_assert(action_setup(app->session, &(SetupEdit){SETUP_CONSTRAINT, "a+b+c==1"}, 1, &error));
+    app_follow(app);
+    for (int i = 0; i < 6; i++)
+        screen_expect(app, until_end(format_text("n Enter '%d' Enter", i * i % 7)), "done");
+    app->view = &ENTROPY_VIEW;
+    screen_expect(app, "", "64/64");
+    const Entropy *entropy = app_state(app, &ENTROPY_VIEW);
+    cr_expect(entropy->averaged.slice->cut.ternary && entropy->supposed.slice->cut.ternary);
+    for (const double *at = entropy->drawn.optima.points;
+         at < entropy->drawn.optima.points + 3 * MOST_OPTIMA; at += 3)
+        cr_expect_float_eq(at[0] + at[1] + at[2], 1, 1e-3);
+}
+
+/* The drawn panels of the view, one at a time, as SVG and as CSV. */
+static void expect_every_panel_saves(int count) {
+    screen_text(app, 160, 48);
+    cr_assert_eq(app->grid.panel_count, count);
+    for (int panel = 1; panel <= count; panel++) {
+        Error error;
+        app_maximise(app, panel);
+        screen_text(app, 160, 48);
+        cr_assert(export_view(app, temp_path("p.svg"), &error) &&
+                      export_view(app, temp_path("p.csv"), &error),
+                  "%s", error.message);
+        assert_contains(file_content(temp_path("p.svg"), NULL), "</svg>");
+        cr_expect_not_null(
+            strpbrk(strchr(file_content(temp_path("p.csv"), NULL), '\n'), "0123456789"), "panel %d",
+            panel);
+    }
+    app_maximise(app, 0);
+}
+
+Test(teaching, every_panel_is_maximised_and_saved) {
+    app = screen_demo("hills");
+    screen_expect(app, "Space Space Space Space Space", "5 done");
+    screen_expect(app, "4", "64/64");
+    expect_every_panel_saves(11);
+    screen_expect(app, "5", "The truth");
+    screen_expect(app, "= '2' Tab '6' Enter", "6 of 6 evaluations");
+    expect_every_panel_saves(9);
 }
 
 Test(teaching, a_real_experiment_has_no_race) {

@@ -9,11 +9,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const char DENSITY_NAME[] = "root density of x*";
-
-/* How much an optimum at `setting` counts at the index-th of an axis's samples. */
-static double nearness(const Axis *axis, int index, int count, double setting, double blur) {
-    double place = axis_place(axis, setting), sample = heatmap_sample(axis, index, count);
+/* How much an optimum at `place` counts at the index-th of an axis's samples. */
+static double nearness(const Axis *axis, int index, int count, double place, double blur) {
+    double sample = heatmap_sample(axis, index, count);
     if (isnan(place))
         return 1.0 / count;
     if (axis->choices)
@@ -23,27 +21,37 @@ static double nearness(const Axis *axis, int index, int count, double setting, d
 
 /* The optima's density over the slice's axes, whatever their other settings. It peaks at 1. */
 static double *density_of(const Slice *slice, const Optima *optima) {
-    int width = slice->model->study->setup.space.count, cells = slice->rows * slice->columns;
+    const Space *space = &slice->model->study->setup.space;
+    int cells = slice->rows * slice->columns;
     bool line = slice->cut.up < 0;
-    double *density = allocate(cells, sizeof *density), peak = 0;
-    double *across = allocate(slice->columns, sizeof *across);
+    double *density = allocate(cells, sizeof *density), peak = 0, across[LINE_SAMPLES], x, y;
     for (int i = 0; i < optima->count; i++) {
-        const double *point = optima->points + i * width;
-        for (int x = 0; x < slice->columns; x++)
-            across[x] = nearness(&slice->x, x, slice->columns, point[slice->cut.across],
-                                 line ? 0.008 : 0.035);
-        for (int y = 0; y < slice->rows; y++) {
-            double up = line ? 1 : nearness(&slice->y, y, slice->rows, point[slice->cut.up], 0.035);
-            for (int x = 0; x < slice->columns; x++)
-                density[y * slice->columns + x] += up * across[x];
+        cut_locate(&slice->cut, space, optima->points + i * space->count, &x, &y);
+        for (int column = 0; column < slice->columns; column++)
+            across[column] = nearness(&slice->x, column, slice->columns, x, line ? 0.008 : 0.035);
+        for (int row = 0; row < slice->rows; row++) {
+            double up = line ? 1 : nearness(&slice->y, row, slice->rows, y, 0.035);
+            for (int column = 0; column < slice->columns; column++)
+                density[row * slice->columns + column] += up * across[column];
         }
     }
     for (int i = 0; i < cells; i++)
-        peak = density[i] > peak ? density[i] : peak;
-    for (int i = 0; i < cells; i++) /* The root lets a faint chance show beside a strong one. */
-        density[i] = sqrt(density[i] / peak);
-    free(across);
+        peak = fmax(peak, density[i]);
+    for (int i = 0; i < cells; i++)
+        density[i] /= peak;
     return density;
+}
+
+/* Colours are even, unlike picture_paint()'s, so that equal values look alike in every panel. */
+static void paint_evenly(const Picture *picture, const double *values, Axis scale, Ramp ramp,
+                         bool colour_bar) {
+    chart_map(picture->plot.chart, &(Heatmap){.values = values,
+                                              .columns = picture->slice->columns,
+                                              .rows = picture->slice->rows,
+                                              .scale = scale,
+                                              .ramp = ramp,
+                                              .no_hatching = picture->cut->ternary,
+                                              .no_colour_bar = !colour_bar});
 }
 
 /* On a line the two panels share a scale, which holds most of the sampled f*. */
@@ -85,14 +93,14 @@ static void draw_functions(const App *app, const Entropy *entropy, Picture *pict
                    PEN(.name = phrase_of("draw %d", i + 1).text, .ink = ramp_ink(RAMP_MODEL, 0.4)),
                    slice->across, entropy->supposed.functions + i * slice->columns, slice->columns);
     double *density = density_of(slice, optima);
-    chart_marginal(chart, PEN(.name = DENSITY_NAME, .ink = INK_GOAL), slice->across, density,
+    chart_marginal(chart, PEN(.name = "density of x*", .ink = INK_GOAL), slice->across, density,
                    slice->columns);
     free(density);
     for (int i = 0, width = picture->study->setup.space.count; !cramped && i < optima->count; i++)
-        if (fabs(axis_share(&chart->y, optima->values[i]) - 0.5) <= 0.5)
-            chart_point(chart, PEN(.name = "drawn optimum", .ink = INK_GOAL),
-                        axis_place(&slice->x, optima->points[i * width + slice->cut.across]),
-                        optima->values[i], 0);
+
+        chart_point(chart, PEN(.name = "drawn optimum", .ink = INK_GOAL),
+                    axis_place(&slice->x, optima->points[i * width + slice->cut.across]),
+                    optima->values[i], 0);
     chart_line(chart, PEN(.name = "supposed function", .ink = INK_GOAL, .strong = true),
                slice->across, entropy->supposed.functions + SHOWN_FUNCTIONS * slice->columns,
                slice->columns);
@@ -102,16 +110,16 @@ static void draw_density(const App *app, const Entropy *entropy, Picture *pictur
                          int labels) {
     const Slice *slice = picture->slice;
     double *density = density_of(slice, &entropy->drawn.optima);
-    for (int i = 0; i < slice->rows * slice->columns; i++)
-        if (isnan(slice->layers[LAYER_MEAN][i]) && density[i] < 0.2)
-            density[i] = NAN; /* Ruled out, unless other settings put optima there. */
+    /* The root lets a faint chance show beside a strong one. What the slice rules out stays so,
+     * unless other settings put optima there. */
+    for (int i = 0; i < slice->rows * slice->columns; i++) {
+        bool ruled_out =
+            isnan(slice->layers[LAYER_MEAN][i]) && (slice->cut.ternary || density[i] < 0.04);
+        density[i] = ruled_out ? NAN : sqrt(density[i]);
+    }
     picture_frame(app, picture, inside, (Axis){0, 1}, labels);
-    chart_map(picture->plot.chart, &(Heatmap){.values = density,
-                                              .columns = slice->columns,
-                                              .rows = slice->rows,
-                                              .scale = {.high = 1, .name = DENSITY_NAME},
-                                              .ramp = RAMP_GOAL,
-                                              .no_colour_bar = true});
+    paint_evenly(picture, density, (Axis){.high = 1, .name = "root density of x*"}, RAMP_GOAL,
+                 false);
     free(density);
 }
 
@@ -130,11 +138,12 @@ void draw_optima(const App *app, const Entropy *entropy, Canvas canvas, int labe
         draw_notice(inside, "drawing functions that fit the results…");
         return;
     }
-    panel_badge(canvas, STYLE(INK_FAINT),
-                canvas.width < 32 ? "√"
-                : canvas.width < 58
-                    ? "√scale"
-                    : phrase_of("%d draws, √scale", entropy->drawn.optima.count).text);
+    Phrase badge = {0};
+    if (picture.cut->up < 0 || canvas.width >= 60)
+        phrase_add(&badge, "%d draws", entropy->drawn.optima.count);
+    if (picture.cut->up >= 0)
+        phrase_join(&badge, canvas.width < 34 ? "√" : "√ density");
+    panel_badge(canvas, STYLE(INK_FAINT), badge.text);
     (picture.cut->up < 0 ? draw_functions : draw_density)(app, entropy, &picture, inside, labels);
     if (beside_values)
         picture_caption(&picture, canvas, labels);
@@ -146,17 +155,19 @@ void draw_optima(const App *app, const Entropy *entropy, Canvas canvas, int labe
     picture_mark_cursor(&picture);
 }
 
-/* With at most `shown` of its settings. */
-static Phrase hypothesis_phrase(const Entropy *entropy, const Space *space, int shown) {
+/* With at most `most` of its settings, which are those on the axes. */
+static Phrase hypothesis_phrase(const Entropy *entropy, const Picture *picture, int most) {
     const Hypothesis *hypothesis = &entropy->supposed.hypothesis;
+    const Space *space = &picture->study->setup.space;
+    const SliceSpec *cut = picture->cut;
+    int all[] = {cut->third, cut->across, cut->up, -1}, *axes = all + !cut->ternary, shown = 0;
     Phrase phrase = {0};
-    for (int i = 0; hypothesis->kind != GAIN_MES && i < shown; i++) {
-        if (space->params[i].context)
-            continue;
-        phrase_add(&phrase, "%s%.12s", *phrase.text ? ", " : "x* ",
-                   setting_text(&space->params[i], hypothesis->point[i], 3, &(Numeral){0}));
-        phrase_add(&phrase, "%s", i + 1 == shown && shown < space->count ? "…" : "");
-    }
+    for (; hypothesis->kind != GAIN_MES && shown < most && axes[shown] >= 0; shown++)
+        phrase_add(&phrase, "%s%.12s", shown ? ", " : "x* ",
+                   setting_text(&space->params[axes[shown]], hypothesis->point[axes[shown]], 3,
+                                &(Numeral){0}));
+    if (shown && shown < space->count - context_count(space))
+        phrase_add(&phrase, ", …");
     if (hypothesis->kind != GAIN_PES)
         phrase_add(&phrase, "%sf* %s", *phrase.text ? " · " : "",
                    optimum_numeral(entropy, hypothesis->value).text);
@@ -186,18 +197,15 @@ void draw_supposed(const App *app, const Entropy *entropy, Canvas canvas, int la
                    PEN(.name = i ? "95% before" : "5% before", .ink = INK_FAINT),
                    plain.slice->across, plain.slice->layers[i ? LAYER_HIGH : LAYER_LOW],
                    plain.slice->columns);
-    const Space *space = &picture.study->setup.space;
-    int shown = min_int(space->count, 6),
-        room = canvas.width - (line || canvas.width < 40 ? 4 : 32);
-    while (shown && text_width(hypothesis_phrase(entropy, space, shown).text) > room)
+    int shown = 3, room = canvas.width - (line || canvas.width < 40 ? 4 : 32);
+    while (shown && text_width(hypothesis_phrase(entropy, &picture, shown).text) > room)
         shown--;
-    panel_caption(canvas, STYLE(INK_GOAL), hypothesis_phrase(entropy, space, shown).text);
+    panel_caption(canvas, STYLE(INK_GOAL), hypothesis_phrase(entropy, &picture, shown).text);
     picture_mark_trials(&picture);
     mark_hypothesis(&picture, hypothesis, hypothesis->kind);
     picture_mark_cursor(&picture);
 }
 
-/* Colours are even, unlike picture_paint()'s, so that equal gains look alike in both panels. */
 static void draw_gain(const App *app, Picture *picture, Axis scale, Canvas canvas, Canvas inside,
                       int labels) {
     const Slice *slice = picture->slice;
@@ -205,14 +213,13 @@ static void draw_gain(const App *app, Picture *picture, Axis scale, Canvas canva
     if (picture->cut->up < 0)
         picture_paint(picture, true);
     else
-        chart_map(picture->plot.chart, &(Heatmap){.values = slice->layers[picture->layer],
-                                                  .columns = slice->columns,
-                                                  .rows = slice->rows,
-                                                  .scale = picture->scale,
-                                                  .ramp = LOOKS[picture->layer].ramp});
+        paint_evenly(picture, slice->layers[picture->layer], picture->scale,
+                     LOOKS[picture->layer].ramp, true);
     picture_caption(picture, canvas, LABEL_BOTH);
     picture_mark_trials(picture);
-    if (greatest_gain(slice, picture->layer) > 0)
+    if (slice == surfaces_of(app)->slice)
+        picture_mark_picks(app, picture);
+    else if (greatest_gain(slice, picture->layer) > 0)
         picture_mark_peak(picture, NULL);
     picture_mark_cursor(picture);
 }

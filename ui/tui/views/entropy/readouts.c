@@ -50,13 +50,23 @@ void draw_optimum_values(const Entropy *entropy, Canvas canvas) {
         if (bin >= 0 && bin < BINS)
             mass[(int)bin]++;
     }
-    Chart *chart = plot_axes(inside, axis, (Axis){0, 1}, LABEL_X).chart;
-    chart_density(chart, PEN(.name = "draws", .ink = INK_GOAL),
+    /* The marks have a row of their own, where the bars do not hide them. */
+    Chart *marks = plot_axes(cut_top(&inside, 1), axis, (Axis){0, 1}, 0).chart;
+    chart_density(plot_axes(inside, axis, (Axis){0, 1}, LABEL_X).chart,
+                  PEN(.name = "draws", .ink = INK_GOAL),
                   &(Density){.borders = borders, .mass = mass, .count = BINS});
-    chart_rule(chart, PEN(.name = "best", .ink = INK_GOOD, .label = "best"), ALONG_X, best);
+    for (int end = 0; end < 2; end++)
+        if (fabs(axis_share(&axis, optimum_quantile(entropy, end)) - 0.5) > 0.5)
+            chart_point(marks, PEN(.name = "furthest draw", .ink = INK_GOAL),
+                        optimum_quantile(entropy, end), 0.5, 0);
+    chart_point(marks, PEN(.name = "best result", .ink = INK_GOOD, .marker = L'●'), best, 0.5, 0);
     if (entropy->supposed.slice && entropy->supposed.hypothesis.kind != GAIN_PES)
-        chart_rule(chart, PEN(.name = "supposed", .ink = INK_GOAL, .label = "★"), ALONG_X,
-                   entropy->supposed.hypothesis.value);
+        chart_point(marks, PEN(.name = "supposed", .ink = INK_GOAL, .marker = L'★'),
+                    entropy->supposed.hypothesis.value, 0.5, 0);
+    if (leader && canvas.width > 13 + text_width(optimum_numeral(entropy, best).text) +
+                                     text_width(optimum_range(entropy).text))
+        draw_format(canvas, 1, canvas.height - 1, STYLE(INK_GOOD), " ● best %s ",
+                    optimum_numeral(entropy, best).text);
     panel_caption(canvas, STYLE(INK_GOAL), optimum_range(entropy).text);
     if (limited)
         panel_badge(canvas, STYLE(INK_FAINT),
@@ -102,7 +112,12 @@ void draw_narrowing(const App *app, const Entropy *entropy, Canvas canvas) {
         draw_wrapped(cut_bottom(&inside, 4), 1, STYLE(INK_DIM),
                      gain_phrase(narrowing, supposed->hypothesis.kind).text);
     axis = axis_limited(axis_padded(axis, 0.2), &app_study(app)->setup.outcomes[0]);
-    axis.name = app_study(app)->setup.outcomes[0].name;
+    const Outcome *outcome = &app_study(app)->setup.outcomes[0];
+    axis.name = outcome->name;
+    if (outcome->has_limits && inside.width >= 34 &&
+        (narrowing->before.measured_low <= outcome->least ||
+         narrowing->before.measured_high >= outcome->most))
+        draw_right(inside, 0, STYLE(INK_FAINT), "heaped at a limit");
     draw_bars(cut_top(&inside, (inside.height - 1) / 2), axis, 0, &narrowing->before,
               PEN(.name = "before", .ink = INK_MODEL), narrowing->entropy_before);
     draw_bars(inside, axis, LABEL_X, &narrowing->after, PEN(.name = "after", .ink = ink),
@@ -190,8 +205,11 @@ void draw_comparison(const App *app, const Entropy *entropy, Canvas canvas) {
             ? "They differ: the draws are few, and the networks do not agree everywhere."
         : slight ? "Grey: gains here are under 0.1 nat, and mostly the networks' own error, so "
                    "agreement means little."
-                 : "Step 4 averages the gain of step 3 over the optima of step 1. The α-PFN has "
-                   "learnt to predict that.";
+        : !snapshot_is_exact(passed->model->snapshot, 0)
+            ? "Step 4 averages step 3's gain over the optima. A repeat can gain too, by showing "
+              "how noisy results are."
+            : "Step 4 averages the gain of step 3 over the optima of step 1. The α-PFN has "
+              "learnt to predict that.";
     if (draw_wrapped(canvas_part(inside, 0, 0, inside.width, 0), 1, STYLE(0), summary) <=
         inside.height)
         draw_wrapped(inside, 1, STYLE(INK_DIM), summary);

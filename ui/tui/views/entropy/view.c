@@ -41,7 +41,7 @@ static void draw_compact(const App *app, const Entropy *entropy, Canvas canvas) 
 }
 
 /* The steps, in the order of the panels that will show them. */
-static int draw_steps(Canvas canvas) {
+static void draw_steps(Canvas canvas) {
     static const struct {
         Ink ink;
         const char *text;
@@ -55,40 +55,56 @@ static int draw_steps(Canvas canvas) {
     for (int i = 0; i < COUNT_OF(STEPS); i++)
         draw_text(canvas, draw_format(canvas, 0, i, STYLE(STEPS[i].ink, 0, BOLD), "%d. ", i + 1), i,
                   STYLE(INK_DIM), STEPS[i].text);
-    return COUNT_OF(STEPS);
 }
 
+/* The lesson in words, over the trials that it is waiting for. */
 static void draw_unready(const App *app, const char *reason, Canvas canvas) {
-    const Setup *setup = &app_study(app)->setup;
-    bool unsuited = optima_unsuited(setup);
-    Canvas inside = canvas_centre(panel_draw(&canvas, INK_STRONG, "Entropy search, step by step"),
-                                  64, unsuited ? 7 : 11);
-    draw_text(cut_top(&inside, 2), 0, 0, STYLE(INK_STRONG, 0, BOLD),
-              unsuited ? "Entropy search has no part to show in this study"
-                       : phrase_of("Nothing to show yet: %s.", reason).text);
-    if (unsuited) {
-        int y = draw_wrapped(inside, 0, STYLE(INK_TEXT), phrase_of("The reason: %s.", reason).text);
-        draw_wrapped(inside, y + 1, STYLE(INK_DIM),
-                     "Surfaces shows what picks its trials, and `cairn demo hills` is a lesson on "
-                     "entropy search.");
+    Surfaces *surfaces = surfaces_of(app);
+    Canvas words = cut_top(&canvas, 9);
+    Canvas inside =
+        canvas_inset(panel_draw(&words, INK_STRONG, "Entropy search, step by step"), 1, 0);
+    draw_format(cut_top(&inside, 1), 0, 0, STYLE(INK_STRONG, 0, BOLD), "Nothing to show yet: %s.",
+                reason);
+    draw_text(cut_bottom(&inside, 1), 0, 0, STYLE(INK_ACCENT),
+              app_study(app)->setup.problem ? "Space takes a step; take five or so."
+                                            : "n suggests a trial, and Enter takes its result.");
+    draw_steps(inside);
+    if (opening_applies(app))
+        draw_first_trials(app, surfaces, canvas);
+    else
+        draw_layer(app, surfaces, canvas, LAYER_SPREAD, LABEL_BOTH);
+}
+
+/* What picks the trials instead. */
+static void draw_unsuited(const App *app, const char *reason, Canvas canvas) {
+    Surfaces *surfaces = surfaces_of(app);
+    Phrase text = phrase_of("No optima to sample: %s. Below is the rule in use.", reason);
+    Canvas words = cut_top(&canvas, 2 + draw_wrapped(canvas_part(canvas, 0, 0, canvas.width - 4, 0),
+                                                     0, STYLE(0), text.text));
+    draw_wrapped(canvas_inset(panel_draw(&words, INK_STRONG, "Entropy search"), 1, 0), 0,
+                 STYLE(INK_TEXT), text.text);
+    if (opening_applies(app)) {
+        draw_first_trials(app, surfaces, canvas);
         return;
     }
-    draw_text(inside, 0, draw_steps(inside) + 1, STYLE(INK_ACCENT),
-              setup->problem ? "Space takes a step; take five or so."
-                             : "n suggests a trial, and Enter takes its result.");
+    draw_layer(app, surfaces,
+               surfaces->cut.up < 0 ? cut_top(&canvas, canvas.height / 2) : cut_share(&canvas, 2),
+               LAYER_MEAN, LABEL_BOTH);
+    draw_layer(app, surfaces, canvas, one_rule_layer(app, surfaces), LABEL_BOTH);
 }
 
 static void draw(App *app, void *state, Canvas canvas) {
     Surfaces *surfaces = surfaces_of(app);
     const char *unready = entropy_unready(app);
-    surfaces->plot_count = 0;
-    if (unready) {
-        draw_unready(app, unready, canvas);
-        return;
-    }
     bool roomy = is_roomy(canvas) && canvas.height >= 40;
+    surfaces->plot_count = 0;
     draw_cursor_line(app, surfaces, read_cursor(app, surfaces),
                      app->maximised ? panel_spare_row(canvas) : cut_bottom(&canvas, 1));
+    if (unready) {
+        (optima_unsuited(&app_study(app)->setup) ? draw_unsuited : draw_unready)(app, unready,
+                                                                                 canvas);
+        return;
+    }
     Phrase idle = entropy_idle(app);
     if (*idle.text)
         draw_text(cut_top(&canvas, 1), 1, 0, STYLE(INK_WARN), idle.text);
@@ -180,7 +196,8 @@ const View ENTROPY_VIEW = {
              "and note each one's optimum, at x* with the value f*. 2: suppose that one of them, "
              "★, is the true one. 3: a measurement at the cursor is then easier to foresee, and "
              "the fall in its entropy H is the gain. 4: average the gain over the draws, "
-             "everywhere. 5: the α-PFN predicts that average in one pass. ▲ is a surface's peak.",
+             "everywhere. 5: the α-PFN predicts that average in one pass. ▲ is a slice's peak, and "
+             "◆ the trial that the rule would run (◇ off this slice).",
     .suits = suits_plain_study,
     .state_size = sizeof(Entropy),
     .update = update,

@@ -33,15 +33,22 @@ static void draw_more(void *data, Progress *progress) {
     drawn->finished = drawn->optima.count == first || drawn->optima.count >= MOST_OPTIMA;
 }
 
-/* The one to begin with, as it has most to say about a measurement at the cursor. */
-static int nearest_optimum(const SampledOptima *drawn, const double *cursor) {
-    const Space *space = &drawn->model->study->setup.space;
+/* The one to begin with: of those with a typical f*, it has most to say about a measurement at the
+ * cursor. */
+static int nearest_optimum(const Entropy *entropy, const double *cursor) {
+    const Optima *optima = &entropy->drawn.optima;
+    const Space *space = &entropy->drawn.model->study->setup.space;
     int nearest = 0;
-    double least = INFINITY;
-    for (int i = 0; i < drawn->optima.count; i++) {
-        double distance = squared_gap(space, drawn->optima.points + i * space->count, cursor);
-        nearest = distance < least ? i : nearest;
-        least = fmin(least, distance);
+    if (!optima->count)
+        return 0;
+    double least = INFINITY, low = optimum_quantile(entropy, 0.25),
+           high = optimum_quantile(entropy, 0.75);
+    for (int i = 0; i < optima->count; i++) {
+        double distance = squared_gap(space, optima->points + i * space->count, cursor);
+        if (distance < least && optima->values[i] >= low && optima->values[i] <= high) {
+            nearest = i;
+            least = distance;
+        }
     }
     return nearest;
 }
@@ -66,7 +73,7 @@ static void adopt_drawn(App *app, void *data) {
                 "the results rule out the optimum that you supposed; supposing a draw");
     }
     hypothesis->sample = model_suits(model, app_study(app))
-                             ? nearest_optimum(&entropy->drawn, surfaces_of(app)->cut.through)
+                             ? nearest_optimum(entropy, surfaces_of(app)->cut.through)
                              : 0;
 }
 

@@ -102,12 +102,10 @@ static int place_among(const MapChoice *suited, MapKind kind) {
     return -1;
 }
 
-/* Other views that use the cursor know only plain slices, and starting points go on a map. */
+/* Other views that use the cursor know only maps, and starting points go on one. */
 static MapKind wanted_page(const App *app, const Surfaces *surfaces) {
     MapKind first = surfaces->suited.kinds[0];
-    if (app->view != &SURFACES_VIEW)
-        return MAP_SLICE;
-    if (opening_applies(app))
+    if (app->view != &SURFACES_VIEW || opening_applies(app))
         return first == MAP_TERNARY ? first : MAP_SLICE;
     return surfaces->page_chosen && place_among(&surfaces->suited, surfaces->chosen_page) >= 0
                ? surfaces->chosen_page
