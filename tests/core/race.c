@@ -38,6 +38,7 @@ Test(race, every_rule_has_the_same_start_and_regret_only_falls) {
         wins += race_score(race, RACE_MEASURED, rule, 7).wins;
     }
     cr_expect_float_eq(wins, 2, 1e-9);
+    cr_expect_eq(race_time_ahead(race, RACE_MEASURED, 0, 2), 0, "the shared start is a tie");
     cr_expect_neq(race_standing(race, 0, 0, 1).best, race_standing(race, 0, 1, 1).best);
     race_free(race);
 }

@@ -10,7 +10,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { ROOMY_WIDTH = 120, ROOMY_HEIGHT = 30, CHART_POINTS = 200 };
+enum { ROOMY_WIDTH = 120, ROOMY_HEIGHT = 30, ALL_COLUMNS = 38, CHART_POINTS = 200 };
 
 typedef struct {
     Ink ink;
@@ -190,7 +190,7 @@ static void draw_place(const RaceChart *chart, int rank, bool selected, Canvas r
     canvas_value(row, "leads", title_of(chart, rule).text, score.wins);
     uint8_t lit = selected ? LIT : 0;
     draw_fill(row, ' ', STYLE(0, selected ? INK_CHOSEN : INK_NONE, lit));
-    if (row.width >= 38) {
+    if (row.width >= ALL_COLUMNS) {
         draw_right(cut_right(&row, 6), 0, STYLE(INK_DIM, 0, lit),
                    phrase_of("%.1f", 1e3 * score.seconds).text);
         draw_right(cut_right(&row, 6), 0, STYLE(INK_TEXT, 0, lit),
@@ -235,9 +235,16 @@ static void draw_seeds(const RaceChart *race, Canvas canvas) {
     panel_badge(canvas, STYLE(INK_FAINT), "│ median");
 }
 
+/* Half a remark is worse than none. */
+static void draw_if_it_fits(Canvas *canvas, int y, Style style, const char *text) {
+    if (draw_wrapped(canvas_part(*canvas, 0, 0, canvas->width, 0), y, style, text) <=
+        canvas->height)
+        cut_top(canvas, draw_wrapped(*canvas, y, style, text));
+}
+
 static void draw_standings(const App *app, const RaceChart *chart, int selected, Canvas canvas) {
     Canvas inside = canvas_inset(panel_draw(&canvas, INK_STRONG, "Standings"), 1, 0);
-    bool roomy = inside.height >= chart->plan->rule_count + 14, running = chart->running;
+    bool running = chart->running;
     Phrase count =
         phrase_of("%d of %d %s", chart->spent, chart->plan->budget, budget_unit(app_study(app)));
     panel_badge(canvas, STYLE(running ? INK_ACCENT : INK_WARN),
@@ -247,7 +254,7 @@ static void draw_standings(const App *app, const RaceChart *chart, int selected,
     draw_text(cut_top(&inside, 1), 0, 0, STYLE(INK_TEXT), count.text);
     draw_meter(cut_top(&inside, 2), (double)chart->spent / chart->plan->budget, INK_ACCENT);
     draw_right(cut_top(&inside, 1), 0, STYLE(INK_FAINT),
-               inside.width >= 38 ? "regret leads    ms" : "regret");
+               inside.width >= ALL_COLUMNS ? "regret leads    ms" : "regret");
     for (int rank = 0; rank < chart->plan->rule_count; rank++)
         draw_place(chart, rank, chart->order[rank] == selected, cut_top(&inside, 1));
     RaceScore score = race_score(chart->race, chart->point, selected, chart->spent);
@@ -256,16 +263,16 @@ static void draw_standings(const App *app, const RaceChart *chart, int selected,
     draw_text(inside, 0, 1, STYLE(ink_of(chart, selected), 0, BOLD),
               title_of(chart, selected).text);
     int y = draw_wrapped(inside, 2, STYLE(INK_TEXT), entrant_look(chart->plan, selected).about);
-    y = draw_wrapped(inside, y, STYLE(INK_DIM), half.text);
-    if (!roomy)
-        return;
     Phrase ahead = phrase_of("Ahead at %d of %d %s",
                              race_time_ahead(chart->race, chart->point, selected, chart->spent),
                              chart->spent, budget_unit(app_study(app)));
-    y = draw_wrapped(inside, y, STYLE(INK_DIM), ahead.text);
-    draw_wrapped(inside, y + 1, STYLE(INK_FAINT),
-                 "Leads: the seeds that it is winning. ms: time to choose. Where bands "
-                 "overlap, the order may be luck.");
+    cut_top(&inside, y);
+    draw_if_it_fits(&inside, 0, STYLE(INK_DIM), half.text);
+    draw_if_it_fits(&inside, 0, STYLE(INK_DIM), ahead.text);
+    if (inside.width >= ALL_COLUMNS)
+        draw_if_it_fits(&inside, 1, STYLE(INK_FAINT),
+                        "Leads: the seeds that it is winning. ms: time to choose. Where bands "
+                        "overlap, the order may be luck.");
 }
 
 /* The true function along its first two parameters, with any others at the middle of their range.

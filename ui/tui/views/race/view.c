@@ -184,7 +184,7 @@ static const KeyAction ACTIONS[] = {
     {"new race", "=", "start again, with other seeds or another budget", open_plan_form, NULL, 0,
      "new race"},
     {"score", "v", "score the recommended point, or the best result", toggle_point, NULL, 0,
-     "what is scored"},
+     "score"},
     {"scale", "L", "show regret on a logarithmic scale, or a linear one", toggle_scale,
      unless_begun, 0, "scale"},
     {0},
