@@ -209,11 +209,18 @@ static Rendition rendition_of(Style style) {
 
 /* terminfo has 24-bit colour only for the rare "direct" types, so this is ECMA-48's own form. */
 static void put_colour(bool paper, int colour) {
-    if (theme_colours() == TRUE_COLOURS)
-        fprintf(terminal.frame, "\033[%d;2;%d;%d;%dm", paper ? 48 : 38, colour >> 16,
-                colour >> 8 & 0xff, colour & 0xff);
-    else
+    if (theme_colours() != TRUE_COLOURS) {
         put(tiparm(paper ? set_a_background : set_a_foreground, colour));
+        return;
+    }
+    fputs_unlocked(paper ? "\033[48;2" : "\033[38;2", terminal.frame);
+    for (int shift = 16; shift >= 0; shift -= 8) { /* printf would take a third of a map's frame. */
+        int channel = colour >> shift & 0xff;
+        put_byte(';');
+        for (int power = channel > 99 ? 100 : channel > 9 ? 10 : 1; power; power /= 10)
+            put_byte('0' + channel / power % 10);
+    }
+    put_byte('m');
 }
 
 static void change_rendition(Rendition *now, Rendition next) {

@@ -55,6 +55,16 @@ Test(surfaces, one_parameter_s_plots_share_a_wide_axis) {
     }
 }
 
+Test(surfaces, the_prediction_and_the_truth_share_their_colours) {
+    app = screen_demo("branin");
+    screen_expect(app, "Space Space Space Space Space Space t", "Truth");
+    const Heatmap *predicted = chart_heatmap(surfaces_of(app)->plots[0].chart),
+                  *truth = chart_heatmap(surfaces_of(app)->plots[1].chart);
+    cr_expect(predicted->scale.low == truth->scale.low &&
+              predicted->scale.high == truth->scale.high && predicted->skew == truth->skew);
+    cr_expect_geq(predicted->scale.high, 308); /* Branin at (-5, 0) */
+}
+
 /* The results are noisy, which makes a rule's score differ from its plain gain. */
 Test(surfaces, each_rule_s_pick_is_at_the_peak_of_its_picture) {
     CAIRN_OK("new", "s.cairn", "-p", "x=0..10", "--maximize", "y", "--seed", "1");

@@ -1,10 +1,8 @@
 #include "ui/present/chart/heatmap.h"
 
-#include "models/support/memory.h"
 #include "models/support/stats.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 double heatmap_sample(const Axis *axis, int index, int count) {
     if (axis_has_cells(axis))
@@ -32,18 +30,20 @@ static double tone_of(const Heatmap *map, double value) {
 }
 
 void heatmap_balance(Heatmap *map) {
-    double *tones = allocate((size_t)map->rows * map->columns, sizeof *tones);
-    int count = 0;
+    enum { BINS = 256 }; /* Sorting would take much of a frame. */
+    int counts[BINS] = {0}, count = 0, bin = 0;
     map->skew = 0;
     for (int i = 0; i < map->rows * map->columns; i++)
-        if (!isnan(map->values[i]))
-            tones[count++] = tone_of(map, map->values[i]);
-    sort_ascending(tones, count);
+        if (!isnan(map->values[i])) {
+            counts[min_int((int)(tone_of(map, map->values[i]) * BINS), BINS - 1)]++;
+            count++;
+        }
+    for (int below = counts[0]; count && below <= count / 2;)
+        below += counts[++bin];
     /* This moves the median, within limits, into the second quarter of the ramp. */
-    double median = count ? clamp(tones[count / 2], 0.16, 0.97) : 0.5,
+    double median = count ? clamp((bin + 0.5) / BINS, 0.16, 0.97) : 0.5,
            wanted = clamp(median, 0.25, 0.5);
     map->skew = (median / wanted - 1) / (1 - median);
-    free(tones);
 }
 
 /* From at[1] to at[2], by Catmull and Rom's cubic, but never beyond those two: a picture must show

@@ -45,7 +45,7 @@ bool cut_equal(const SliceSpec *a, const SliceSpec *b, int width) {
         if (cut_has_axis(a, i) ? a->zoom && !same_number(a->centre[i], b->centre[i])
                                : !same_number(a->through[i], b->through[i]))
             return false;
-    return cut_same_axes(a, b) && a->zoom == b->zoom && a->coarse == b->coarse &&
+    return cut_same_axes(a, b) && a->zoom == b->zoom && a->samples == b->samples &&
            a->outcome == b->outcome && a->truth == b->truth && a->in_use == b->in_use &&
            a->scored == b->scored;
 }

@@ -16,7 +16,7 @@ typedef struct {
     double through[MAX_PARAMS]; /* the held settings, NAN only for a context that is not known */
     int zoom;                   /* each range is halved this many times, about `centre` */
     double centre[MAX_PARAMS];
-    bool coarse; /* a line has only PLANE_SAMPLES */
+    int samples; /* along each axis, unless it is ternary; 0 for the usual number */
     int outcome;
     bool truth;  /* whether LAYER_TRUTH is wanted */
     bool in_use; /* and LAYER_IN_USE */

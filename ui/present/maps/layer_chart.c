@@ -48,6 +48,11 @@ static bool of_values(SliceLayer of) {
     return of.layer == LAYER_MEAN || of.layer == LAYER_TRUTH;
 }
 
+/* The prediction and the truth are then compared, and so share their colours. */
+static bool has_truth(SliceLayer of) {
+    return of_values(of) && of.slice && of.slice->cut.truth;
+}
+
 static bool is_reversed(SliceLayer of) {
     return of_values(of) && outcome_of(of)->goal == GOAL_MINIMIZE;
 }
@@ -93,17 +98,21 @@ static bool is_shown(SliceLayer of, const double *point) {
     return cut_shows(frame_of(of), &of.study->setup.space, point);
 }
 
+/* Trials are searched in every frame. */
+static const Trial *oldest_shown(const Study *study) {
+    return study->trials + max_int(study->count - 1000, 0);
+}
+
 /* A line's axis also holds the results and the band, but not so much of either that a penalty or a
  * long tail flattens the rest. */
 static Axis widen_for_line(SliceLayer of, Axis scale) {
     Axis band = axis_empty(false);
-    include_layer(&scale, of.slice, LAYER_TRUTH);
     include_layer(&band, of.slice, LAYER_LOW);
     include_layer(&band, of.slice, LAYER_HIGH);
     Axis believed =
         band.low <= band.high ? axis_padded(band, 1) : (Axis){.low = -INFINITY, .high = INFINITY};
     int outcome = outcome_index(of);
-    for (const Trial *trial = of.study->trials; trial < of.study->trials + of.study->count;
+    for (const Trial *trial = oldest_shown(of.study); trial < of.study->trials + of.study->count;
          trial++) {
         double value = trial->values[outcome];
         if (value >= believed.low && value <= believed.high && !trial->excluded &&
@@ -147,6 +156,10 @@ static Axis in_spec_range(SliceLayer of) {
 
 Axis layer_scale(SliceLayer of) {
     Axis scale = layer_is_veiled(of) ? in_spec_range(of) : layer_range(of);
+    if (has_truth(of)) {
+        include_layer(&scale, of.slice, LAYER_TRUTH);
+        include_layer(&scale, of.slice->modelled ? of.slice : NULL, LAYER_MEAN);
+    }
     if (of_values(of))
         scale = is_line(of) ? widen_for_line(of, scale) : axis_padded(scale, 0);
     else if (of.layer == LAYER_IN_SPEC || !(scale.high > 0))
@@ -220,11 +233,9 @@ static void mark_trial(SliceLayer of, Chart *chart, const Trial *trial) {
         chart_point(chart, result_pen(of, trial, near), x, value, trial->id);
 }
 
-/* The search for trials on the slice is bounded, as it is made for every frame. */
 static void mark_latest(SliceLayer of, Chart *chart, int most, bool near) {
-    enum { MOST_SEARCHED = 2000 };
     const Trial *end = of.study->trials + of.study->count, *first = end;
-    while (first > end - min_int(of.study->count, MOST_SEARCHED) && most > 0) {
+    while (first > oldest_shown(of.study) && most > 0) {
         first--;
         most -= layer_holds(of, first->point) == near && is_shown(of, first->point);
     }
@@ -427,6 +438,10 @@ static void draw_surface(SliceLayer of, Chart *chart, Axis scale, bool colour_ba
                            .name = of.layer == LAYER_MEAN ? NULL : scale.name};
     } else if (is_concentrated(of, scale.high)) {
         map.scale.knee = scale.high / 1e4;
+    } else if (has_truth(of)) {
+        map.values = slice->layers[LAYER_TRUTH];
+        heatmap_balance(&map);
+        map.values = slice->layers[of.layer];
     } else if (of.layer != LAYER_IN_SPEC && !layer_is_veiled(of)) {
         heatmap_balance(&map);
         if (!of_values(of)) /* Dark must still mean little. */

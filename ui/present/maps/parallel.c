@@ -64,6 +64,7 @@ typedef struct {
     int param, outcome; /* one is -1 */
     Axis axis;
     bool flipped;
+    bool beyond[2]; /* lines end past its low end, and past its high end */
 } Coordinate;
 
 static Coordinate outcome_coordinate(const Study *study, const ParallelLines *lines,
@@ -81,8 +82,13 @@ static Coordinate outcome_coordinate(const Study *study, const ParallelLines *li
         axis_include(&axis, trial_result(&study->setup, singled, index, NULL));
     axis = axis_padded(axis, 0);
     axis.name = outcome->name;
-    return (Coordinate){
+    Coordinate coordinate = {
         .param = -1, .outcome = index, .axis = axis, .flipped = outcome->goal == GOAL_MINIMIZE};
+    for (int i = 0; i < count; i++) {
+        coordinate.beyond[0] |= values[i] < axis.low;
+        coordinate.beyond[1] |= values[i] > axis.high;
+    }
+    return coordinate;
 }
 
 /* The parameters that matter most are next to the outcomes. */
@@ -141,9 +147,13 @@ static void label_ends(Chart *chart, const Coordinate *coordinate, int place, co
         return;
     }
     for (int top = 0; top < 2; top++) {
-        double end = axis_setting(axis, top != coordinate->flipped ? axis->high : axis->low);
-        Phrase text =
-            phrase_of("%s", number_on_scale(end, axis->log ? 0 : axis->high - axis->low).text);
+        bool high = top != coordinate->flipped;
+        double end = axis_setting(axis, high ? axis->high : axis->low);
+        Phrase text = phrase_of("%s%s",
+                                !coordinate->beyond[high] ? ""
+                                : high                    ? ">="
+                                                          : "<=",
+                                number_on_scale(end, axis->log ? 0 : axis->high - axis->low).text);
         if (axis->log && top)
             phrase_add(&text, " log");
         chart_text(chart, PEN(.ink = INK_FAINT, .label = text.text), place,

@@ -9,8 +9,9 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { MOST_CELLS = 64, CHUNK = 384 };
+enum { MOST_CELLS = 64, CHUNK = 768 };
 
 static int samples_along(const Axis *axis, int usual) {
     return axis->choices ? min_int((int)(axis->high + 0.5), MOST_CELLS) : usual;
@@ -21,8 +22,8 @@ Slice *slice_new(SharedModel *model, const SliceSpec *cut) {
     const Space *space = &model->study->setup.space;
     *slice = (Slice){
         .model = model_hold(model), .cut = *cut, .x = cut_axis(cut, space, cut->across), .rows = 1};
-    slice->columns =
-        samples_along(&slice->x, cut->up < 0 && !cut->coarse ? LINE_SAMPLES : PLANE_SAMPLES);
+    int samples = cut->samples ?: cut->up < 0 ? LINE_SAMPLES : PLANE_SAMPLES;
+    slice->columns = samples_along(&slice->x, samples);
     if (cut->ternary) { /* At this spacing, the triangle's sides pass through samples. */
         slice->x = (Axis){.high = 1};
         slice->y = (Axis){.low = -TERNARY_FOOT, .high = 1};
@@ -30,7 +31,7 @@ Slice *slice_new(SharedModel *model, const SliceSpec *cut) {
         slice->rows = PLANE_SAMPLES + (int)(TERNARY_FOOT * (PLANE_SAMPLES - 1));
     } else if (cut->up >= 0) {
         slice->y = cut_axis(cut, space, cut->up);
-        slice->rows = samples_along(&slice->y, PLANE_SAMPLES);
+        slice->rows = samples_along(&slice->y, samples);
     }
     for (int i = 0; i < slice->columns; i++)
         slice->across[i] = heatmap_sample(&slice->x, i, slice->columns);
@@ -124,22 +125,15 @@ void slice_put_posterior(Slice *slice, int index, const Posterior *posterior) {
             slice->cut.scored ? rule_score(posterior, rule) : posterior->score[rule_of_layer(rule)];
 }
 
-static void fill_layers(Slice *slice, int first, int count) {
+static void predict(const Slice *slice, const double *points, int count, Posterior *posteriors) {
     const Study *study = slice->model->study;
-    int width = study->setup.space.count;
-    const double *points = slice->points + first * width;
-    Posterior posteriors[CHUNK];
-    double truth[CHUNK];
+    size_t width = study->setup.space.count;
     Computed *computed = study->setup.outcomes[slice->cut.outcome].formula
                              ? computed_new(&study->setup, &(Error){0})
                              : NULL;
     if (slice->modelled && !computed)
         snapshot_predict(slice->model->snapshot, slice->cut.outcome, points, count, posteriors);
-    if (slice->cut.truth)
-        problem_values(&study->setup, points, count, truth);
-    for (int i = 0; i < count; i++) {
-        if (slice->cut.truth)
-            slice->layers[LAYER_TRUTH][slice->places[first + i]] = truth[i];
+    for (int i = 0; i < count; i++)
         if (computed)
             posteriors[i] = (Posterior){
                 .mean = computed_value(computed, slice->cut.outcome, points + i * width),
@@ -148,17 +142,44 @@ static void fill_layers(Slice *slice, int first, int count) {
         else if (!slice->modelled)
             posteriors[i] = (Posterior){
                 .low = NAN, .high = NAN, .spread = distance_to_trials(study, points + i * width)};
-        slice_put_posterior(slice, first + i, &posteriors[i]);
-    }
     computed_free(computed);
 }
 
+static void put_truth(Slice *slice) {
+    double *truth = allocate(slice->count, sizeof *truth);
+    problem_values(&slice->model->study->setup, slice->points, slice->count, truth);
+    slice_put(slice, LAYER_TRUTH, truth);
+    free(truth);
+}
+
+void slices_compute(Slice *const *slices, int count, const atomic_bool *cancel) {
+    size_t width = slices[0]->model->study->setup.space.count;
+    int total = 0;
+    for (int k = 0; k < count; k++) {
+        slice_locate(slices[k]);
+        total += slices[k]->count;
+    }
+    double start = seconds_now(), *points = allocate(total, width * sizeof *points);
+    Posterior *posteriors = allocate(total, sizeof *posteriors);
+    for (int k = 0, first = 0; k < count; first += slices[k++]->count)
+        memcpy(points + first * width, slices[k]->points,
+               slices[k]->count * width * sizeof *points);
+    for (int first = 0; first < total && !(cancel && *cancel); first += CHUNK)
+        predict(slices[0], points + first * width, min_int(CHUNK, total - first),
+                posteriors + first);
+    for (int k = 0, first = 0; k < count; first += slices[k++]->count) {
+        for (int i = 0; i < slices[k]->count; i++)
+            slice_put_posterior(slices[k], i, &posteriors[first + i]);
+        if (slices[k]->cut.truth)
+            put_truth(slices[k]);
+        slices[k]->seconds = seconds_now() - start;
+    }
+    free(posteriors);
+    free(points);
+}
+
 void slice_compute(Slice *slice, const atomic_bool *cancel) {
-    slice_locate(slice);
-    double start = seconds_now();
-    for (int first = 0; first < slice->count && !(cancel && *cancel); first += CHUNK)
-        fill_layers(slice, first, min_int(CHUNK, slice->count - first));
-    slice->seconds = seconds_now() - start;
+    slices_compute(&slice, 1, cancel);
 }
 
 void slices_score(Slice *const *slices, int count) {

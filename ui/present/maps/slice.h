@@ -45,6 +45,8 @@ typedef struct {
 Slice *slice_new(SharedModel *model, const SliceSpec *cut);
 /* Finds the points, and fills the layers from the α-PFN. `cancel` may be NULL. */
 void slice_compute(Slice *slice, const atomic_bool *cancel);
+/* The same for slices of one model and outcome, which is quicker than one at a time. */
+void slices_compute(Slice *const *slices, int count, const atomic_bool *cancel);
 /* Then, for those slices of one model that want LAYER_IN_USE, what the search goes by where entropy
  * search has no part: the expected gain on the best result or the front, times the chance of
  * keeping the bounds, given the pending trials. */

@@ -119,7 +119,8 @@ void draw_effects(const App *app, const Surfaces *surfaces, Canvas canvas) {
         panel_badge(canvas, STYLE(INK_DIM), "with the central 90%");
     else
         panel_caption(canvas, STYLE(INK_DIM), "average prediction, central 90%");
-    plot_chart(inside,
-               level_effects_chart(effects, setup, inside.height - 1, surfaces->cut.through),
-               LABEL_BOTH);
+    Chart *chart = level_effects_chart(effects, setup, inside.height - 1, surfaces->cut.through);
+    cut_bottom(&inside,
+               (inside.height - 1) % max_int((int)(chart->y.high + 0.5), 1)); /* even rows */
+    plot_chart(inside, chart, LABEL_BOTH);
 }

@@ -93,6 +93,7 @@ static ProfileScales find_scales(const App *app, const Surfaces *surfaces, const
         scales.peak = fmax(scales.peak, layer_range(picture_layer(&picture)).high);
     }
     scales.values = axis_padded(scales.values, 0);
+    scales.values.name = app_study(app)->setup.outcomes[app->outcome].name;
     return scales;
 }
 

@@ -63,7 +63,6 @@ static void turn_to(Surfaces *surfaces, const Space *space, MapKind page) {
     }
     surfaces->page = page;
     cut->ternary = page == MAP_TERNARY;
-    cut->coarse = page == MAP_PROFILES;
     if (!axes->known || !axes_suit(surfaces, space)) {
         map_axes(page, space, &surfaces->suited.mixture, surfaces->order, cut);
         remember_axes(surfaces, false);
@@ -125,6 +124,19 @@ static RulesShown rules_shown(const App *app, const Surfaces *surfaces) {
     return RULES_IN_USE;
 }
 
+/* About one for each pixel of the page's rules, whose surfaces are the sharpest. */
+static int wanted_samples(const App *app, const Surfaces *surfaces) {
+    enum { SMALL = 25, LARGE = 49, MOST_SMALL_WIDTH = 180 };
+    if (surfaces->page == MAP_PROFILES)
+        return PLANE_SAMPLES;
+    if (app->view != &SURFACES_VIEW || app->headless || surfaces->cut.up < 0 ||
+        surfaces->cut.ternary)
+        return 0;
+    if (app->maximised)
+        return LARGE;
+    return surfaces->rules == RULES_EACH && app->body.width <= MOST_SMALL_WIDTH ? SMALL : 0;
+}
+
 void page_update(const App *app, Surfaces *surfaces) {
     const Setup *setup = &app_study(app)->setup;
     const Space *space = &setup->space;
@@ -142,6 +154,7 @@ void page_update(const App *app, Surfaces *surfaces) {
     surfaces->rules = rules_shown(app, surfaces);
     surfaces->cut.in_use = surfaces->rules == RULES_IN_USE;
     surfaces->cut.scored = app->view == &SURFACES_VIEW;
+    surfaces->cut.samples = wanted_samples(app, surfaces);
 }
 
 bool page_outgrown(const App *app, const Surfaces *surfaces) {

@@ -111,7 +111,7 @@ static void mark_pick(const Picture *picture, const Proposal *pick, Layer rule, 
 
 /* Picks whose labels would hide one another share one, which names them from left to right. */
 static void mark_every_pick(const Picture *picture, const Choices *choices) {
-    enum { NAMED_WIDTH = 40 };
+    enum { NAMED_WIDTH = 30 };
     bool brief = picture->plot.area.width < NAMED_WIDTH;
     Spot spots[RULE_LAYERS];
     double leftness[RULE_LAYERS];

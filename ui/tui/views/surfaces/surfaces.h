@@ -180,8 +180,6 @@ const char *unless_held(const App *app);
 /* work.c */
 void surfaces_work(App *app, Surfaces *surfaces);
 void surfaces_release(void *state);
-/* Whether the page's pictures are of the study as it is shown. */
-bool sheets_are_current(const App *app, const Surfaces *surfaces);
 /* The choices, if they are those of the study as it is shown; or NULL. */
 const Choices *current_choices(const App *app, const Surfaces *surfaces);
 /* Reads the latest model at the cursor, if either has changed. NULL if there is no model yet. */

@@ -10,7 +10,11 @@
 
 #include <math.h>
 
-enum { EXACT = 17, BRIEF = 4 }; /* digits */
+enum { EXACT = 17 }; /* digits */
+
+static int brief_digits(const Space *space) {
+    return space->count > 4 ? 3 : 4;
+}
 
 /* Settings as running text, from column x. Returns the rows that they need. */
 static int flow_settings(Canvas canvas, int x, const Space *space, const double *point, int digits,
@@ -39,7 +43,7 @@ static int flow_settings(Canvas canvas, int x, const Space *space, const double 
 
 void draw_brief_settings(Canvas canvas, const Space *space, const double *point) {
     if (canvas.width > 0)
-        flow_settings(canvas, 0, space, point, BRIEF, STYLE(INK_DIM));
+        flow_settings(canvas, 0, space, point, brief_digits(space), STYLE(INK_DIM));
 }
 
 static void draw_plan(Canvas inside, const Space *space, const double *point, const char *reason) {
@@ -94,9 +98,10 @@ static int point_rows(const Space *space, int width) {
     for (int i = 0; i < space->count; i++)
         widest[i] = param_at(&space->params[i], 1 / M_PI);
     Canvas unseen = {.width = width - 2};
-    if (flow_settings(unseen, VALUE_WIDTH, space, widest, BRIEF, STYLE(0)) == 1)
+    if (flow_settings(unseen, VALUE_WIDTH, space, widest, brief_digits(space), STYLE(0)) == 1)
         return 0;
-    return min_int(flow_settings(unseen, 0, space, widest, BRIEF, STYLE(0)), MOST_ROWS);
+    return min_int(flow_settings(unseen, 0, space, widest, brief_digits(space), STYLE(0)),
+                   MOST_ROWS);
 }
 
 static void draw_leader(Canvas *inside, const Space *space, const double *point, Ink ink,

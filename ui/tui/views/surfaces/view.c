@@ -19,7 +19,7 @@ typedef struct {
     bool progress_shown; /* by the side column */
 } Page;
 
-enum { LEAST_CHART_HEIGHT = 7, FOOT_HEIGHT = 9 };
+enum { LEAST_CHART_HEIGHT = 7, FOOT_HEIGHT = 9, TALL = 40 };
 
 static bool shows_regret(const App *app) {
     const char *problem = app_study(app)->setup.problem;
@@ -40,7 +40,7 @@ static void draw_side(Page *page, Canvas side) {
     const App *app = page->app;
     const Surfaces *surfaces = page->surfaces;
     int picks = surfaces->rules == RULES_EACH ? PICKS_HEIGHT : 0;
-    int next = side.height < 40 ? 6 : picks ? 9 : 11, cursor = 2 + reading_rows(app, surfaces);
+    int next = side.height < TALL ? 6 : picks ? 9 : 11, cursor = 2 + reading_rows(app, surfaces);
     int leaders = leaders_height(app, side.width);
     int settings = clamp_int((side.height - picks - next - cursor - leaders) / 2,
                              min_int(surfaces->width, 2), surfaces->width);
@@ -225,8 +225,8 @@ static void draw_line_page(Page *page, Canvas canvas) {
     const App *app = page->app;
     Surfaces *surfaces = page->surfaces;
     if (page->roomy) {
-        draw_line_foot(page,
-                       cut_bottom(&canvas, canvas.height >= 40 ? PICKS_HEIGHT + 1 : PICKS_HEIGHT));
+        draw_line_foot(
+            page, cut_bottom(&canvas, canvas.height >= TALL ? PICKS_HEIGHT + 1 : PICKS_HEIGHT));
         draw_cursor_line(app, surfaces, page->readout, cut_bottom(&canvas, 1));
     } else {
         draw_compact_foot(page, &canvas, max_int(canvas.height / 4, 5), canvas.width * 2 / 5);
@@ -289,7 +289,7 @@ static void draw_profiles_page(Page *page, Canvas canvas) {
         return;
     }
     draw_side(page, cut_right(&canvas, SIDE_WIDTH));
-    if (has_foot(page))
+    if (has_foot(page) && canvas.height >= TALL)
         draw_foot(page, cut_bottom(&canvas, foot_height(canvas, canvas.height / 5)));
     int params[MOST_PROFILES], count = page_profiles(app, surfaces, MOST_PROFILES, params, NULL);
     Canvas parallel = cut_bottom(&canvas, canvas.height * (count > 4 ? 39 : 50) / 100);
@@ -299,7 +299,7 @@ static void draw_profiles_page(Page *page, Canvas canvas) {
 
 static bool lacks_panel(Canvas canvas, const char *title) {
     for (int i = 0; i < canvas.grid->panel_count; i++)
-        if (!strcmp(canvas.grid->panels[i].title.text, title))
+        if (strstr(canvas.grid->panels[i].title.text, title))
             return false;
     return true;
 }
@@ -308,6 +308,11 @@ static bool lacks_panel(Canvas canvas, const char *title) {
 static void draw_left_out(const Page *page, Canvas canvas) {
     const App *app = page->app;
     Surfaces *surfaces = page->surfaces;
+    if (page->measured && lacks_panel(canvas, " the cursor"))
+        draw_distribution(app, page->readout, false, canvas);
+    if (lacks_panel(canvas, "Best so far") && lacks_panel(canvas, "Results") &&
+        lacks_panel(canvas, "Regret"))
+        draw_progress_or_regret(app, canvas);
     if (surfaces->rules == RULES_EACH && lacks_panel(canvas, "Picks"))
         draw_picks(app, surfaces, page->readout, canvas);
     if (surfaces->rules == RULES_EACH && lacks_panel(canvas, "Information gain"))

@@ -16,10 +16,10 @@ Surfaces *surfaces_of(const App *app) {
 static void compute_sheets(void *data, Progress *progress) {
     Sheets *sheets = data;
     const Slice *first = sheets->slices[0];
-    for (int i = 0; i < sheets->count; i++) {
-        slice_compute(sheets->slices[i], &progress->cancel);
-        progress->permille = 1000 * (i + 1) / sheets->count;
-    }
+    bool beside = sheets->slices[sheets->count - 1]->cut.outcome != first->cut.outcome;
+    slices_compute(sheets->slices, sheets->count - beside, &progress->cancel);
+    if (beside)
+        slice_compute(sheets->slices[1], &progress->cancel);
     if (first->cut.in_use && !progress->cancel)
         slices_score(sheets->slices, sheets->count);
     if (sheets->tabled)
@@ -69,6 +69,17 @@ static bool sheets_are(const Surfaces *surfaces, const SharedModel *model, const
     return same;
 }
 
+/* A large study's maps take a tenth of a second, so rough ones are shown first. */
+static void draft_first(const Surfaces *surfaces, const SharedModel *model, SliceSpec *cuts,
+                        int count) {
+    enum { LARGE_STUDY = 1000, DRAFT_SAMPLES = 13 };
+    SliceSpec drafts[] = {cuts[0], cuts[1]};
+    drafts[0].samples = drafts[1].samples = DRAFT_SAMPLES;
+    if (model->study->count >= LARGE_STUDY && surfaces->page == MAP_SLICE && cuts->up >= 0 &&
+        !sheets_are(surfaces, model, drafts, count))
+        cuts[0].samples = cuts[1].samples = DRAFT_SAMPLES;
+}
+
 static void rank(void *data, Progress *progress) {
     ParamRanking *ranking = data;
     const Model *model = ranking->model->fitted;
@@ -103,12 +114,6 @@ static bool needs_ranking(const App *app, const Surfaces *surfaces) {
            (surfaces->page == MAP_TABLE &&
             (ranking->model != app->model || ranking->outcome != app->outcome ||
              !ranking->with_effects));
-}
-
-bool sheets_are_current(const App *app, const Surfaces *surfaces) {
-    SliceSpec cuts[MOST_PROFILES];
-    return app_model(app) && !needs_ranking(app, surfaces) &&
-           sheets_are(surfaces, app_model(app), cuts, wanted_cuts(app, surfaces, cuts));
 }
 
 static void choose(const Choices *choices, Acquisition acquisition, Progress *progress, Pick *pick,
@@ -178,6 +183,7 @@ void surfaces_work(App *app, Surfaces *surfaces) {
     SliceSpec cuts[MOST_PROFILES];
     int count = wanted_cuts(app, surfaces, cuts);
     if (!sheets_are(surfaces, model, cuts, count)) {
+        draft_first(surfaces, model, cuts, count);
         Sheets sheets = {.count = count, .tabled = surfaces->page == MAP_TABLE};
         for (int i = 0; i < count; i++)
             sheets.slices[i] = slice_new(model, &cuts[i]);
