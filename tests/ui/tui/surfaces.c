@@ -151,6 +151,14 @@ Test(surfaces, many_parameters_get_profiles_on_one_scale_by_importance) {
               strstr(numbers, "\nParallel coordinates,y,25,"));
 }
 
+Test(surfaces, a_bound_far_below_the_worst_results_stays_in_sight) {
+    CAIRN_OK("new", "s.cairn", "-p", "x=0..5", "--maximize", "y", "--require", "v<=2", "--seed",
+             "1");
+    open_with("x,y,v\n0,20,0.3\n1,41,0.6\n2,55,1.1\n3,74,2.9\n4,80,9\n5,62,30\n");
+    screen_expect(app, "", "log↑");
+    cr_expect_gt(axis_share(&surfaces_of(app)->plots[1].y, 2), 0.25);
+}
+
 Test(surfaces, a_long_front_is_sampled_and_never_drawn_as_beaten) {
     CAIRN_OK("new", "s.cairn", "-p", "x=0..40", "--maximize", "y", "--minimize", "cost");
     const char *table = "x,y,cost\n";

@@ -71,7 +71,7 @@ static void add_profiles(Atlas *atlas) {
     const Space *space = &atlas->model.study->setup.space;
     Chart *charts[MOST_PROFILES];
     SliceSpec cut = atlas->cut;
-    cut.coarse = true;
+    cut.samples = PLANE_SAMPLES;
     int count = 0;
     for (const int *i = atlas->order; *i >= 0 && count < MOST_PROFILES; i++) {
         if (!param_applies(space, *i, cut.through))

@@ -202,6 +202,7 @@ void slices_score(Slice *const *slices, int count) {
         for (int i = 0; i < slice->count; i++) /* It is negative beside a pending trial. */
             scores[i] = scores[i] > 1e-100 ? scores[i] : 0;
         slice_put(slice, LAYER_IN_USE, scores);
+        slice->goal_met = scorer_goal_is_met(scorer);
         free(scores);
     }
     scorer_free(scorer);

@@ -31,7 +31,8 @@ typedef struct {
     int columns, rows;
     double across[LINE_SAMPLES]; /* each column's place on the x axis */
     bool modelled;               /* the layers hold the outcome's values, predicted or computed */
-    bool mixture; /* a constraint is an equation, so held settings give way to the axes */
+    bool mixture;  /* a constraint is an equation, so held settings give way to the axes */
+    bool goal_met; /* so LAYER_IN_USE goes by the chance of meeting it again */
     /* The samples that can be run, and where each lies in a layer. */
     int count;
     double *points; /* [count][space.count] */

@@ -67,7 +67,9 @@ static Chart *draw_picture(const App *app, Picture picture, Canvas canvas, int l
         return NULL;
     }
     picture_frame(app, &picture, inside,
-                  is_gain(layer) ? gain_scale(app, surfaces_of(app)) : picture_scale(&picture),
+                  is_gain(layer)                               ? gain_scale(app, surfaces_of(app))
+                  : layer == LAYER_MEAN && picture.cut->up < 0 ? scale_of_lines(&picture, 1)
+                                                               : picture_scale(&picture),
                   labels | (app->maximised ? LABEL_BOTH : 0));
     picture_paint(&picture, true);
     if (layer == LAYER_MEAN && picture.slice && !modelled)

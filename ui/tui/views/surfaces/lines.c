@@ -9,7 +9,8 @@
 static void draw_strip(const App *app, Surfaces *surfaces, Canvas strip, Layer layer, int labels) {
     Picture picture = picture_of(app, surfaces->slice, layer);
     bool leads = layer == leading_layer(app, surfaces);
-    Phrase name = phrase_of("%s%s", LOOKS[layer].title, leads ? " ●" : "");
+    Phrase name =
+        phrase_of("%s%s", layer == LAYER_IN_USE ? "Score" : LOOKS[layer].title, leads ? " ●" : "");
     Axis scale = is_gain(layer) ? gain_scale(app, surfaces) : picture_scale(&picture);
     scale.name = is_gain(layer)           ? "nats"
                  : layer == LAYER_EI      ? "EI"
@@ -63,6 +64,42 @@ void draw_rule_lines(const App *app, Surfaces *surfaces, Canvas canvas) {
             phrase_of("%s →", app_study(app)->setup.space.params[surfaces->cut.across].name).text);
 }
 
+static Axis range_of(const Picture *picture, Layer layer) {
+    SliceLayer of = picture_layer(picture);
+    of.layer = layer;
+    return layer_range(of);
+}
+
+static void widen(Axis *axis, Axis other) {
+    axis->low = fmin(axis->low, other.low);
+    axis->high = fmax(axis->high, other.high);
+}
+
+Axis scale_of_lines(const Picture *pictures, int count) {
+    enum { LOG_RATIO = 10 };
+    const Outcome *outcome = &pictures->study->setup.outcomes[pictures->cut->outcome];
+    Axis scale = axis_empty(false), means = scale, lows = scale;
+    for (const Picture *picture = pictures; picture < pictures + count; picture++)
+        if (picture->slice) {
+            widen(&scale, picture_scale(picture));
+            widen(&means, range_of(picture, LAYER_MEAN));
+            widen(&lows, range_of(picture, LAYER_LOW));
+            widen(&lows, range_of(picture, LAYER_TRUTH));
+        }
+    bool uneven =
+        outcome->goal != GOAL_MAXIMIZE && means.low > 0 && means.high > LOG_RATIO * means.low;
+    double least = fmax(fmin(lows.low, means.low), means.low / 2);
+    if (uneven && lows.low >= 0)
+        scale = axis_padded((Axis){.low = least, .high = scale.high, .log = true}, 0.04);
+    else if (uneven)
+        scale = (Axis){.low = fmax(lows.low, -means.low),
+                       .high = scale.high,
+                       .knee = fmax(means.low, means.high / 100)};
+    scale = axis_padded(scale, 0);
+    scale.name = outcome->name;
+    return scale;
+}
+
 static const Slice *profile_along(const Surfaces *surfaces, int param) {
     for (int i = 0; i < surfaces->sheets.count; i++)
         if (surfaces->sheets.slices[i]->cut.across == param)
@@ -79,21 +116,19 @@ typedef struct {
 
 static ProfileScales find_scales(const App *app, const Surfaces *surfaces, const int *params,
                                  int count) {
-    ProfileScales scales = {.values = axis_empty(false), .rule = one_rule_layer(app, surfaces)};
-    SliceSpec cut = surfaces->cut;
+    ProfileScales scales = {.rule = one_rule_layer(app, surfaces)};
+    SliceSpec cuts[MOST_PROFILES];
+    Picture pictures[MOST_PROFILES];
     for (int i = 0; i < count; i++) {
-        cut.across = params[i];
-        Picture picture = picture_along(app, &cut, profile_along(surfaces, params[i]), LAYER_MEAN);
-        if (!picture.slice)
-            continue;
-        Axis own = picture_scale(&picture);
-        axis_include(&scales.values, own.low);
-        axis_include(&scales.values, own.high);
-        picture.layer = scales.rule;
-        scales.peak = fmax(scales.peak, layer_range(picture_layer(&picture)).high);
+        cuts[i] = surfaces->cut;
+        cuts[i].across = params[i];
+        pictures[i] = picture_along(app, &cuts[i], profile_along(surfaces, params[i]), LAYER_MEAN);
+        scales.peak = fmax(scales.peak, range_of(&pictures[i], scales.rule).high);
     }
-    scales.values = axis_padded(scales.values, 0);
-    scales.values.name = app_study(app)->setup.outcomes[app->outcome].name;
+    scales.values = scale_of_lines(pictures, count);
+    /* Where less is better, the lines would run along the floor, through the rule's score. */
+    if (app_study(app)->setup.outcomes[app->outcome].goal == GOAL_MINIMIZE)
+        scales.values.low = axis_padded(scales.values, 0.25).low;
     return scales;
 }
 
@@ -153,7 +188,7 @@ void draw_profiles(const App *app, Surfaces *surfaces, Canvas canvas) {
     if (scales.peak > 0 && scales.rule != LAYER_SPREAD)
         draw_right(canvas_part(key, x + 1, 0, key.width - x - 2, 1), 0,
                    STYLE(LOOKS[scales.rule].ink),
-                   phrase_of("■ %s", rule_title(app, scales.rule).text).text);
+                   phrase_of("▄ %s", rule_title(app, scales.rule).text).text);
     for (int done = 0; rows; rows--) {
         Canvas row = cut_top(&canvas, canvas.height / rows);
         for (int left = (count - done + rows - 1) / rows; left; left--)

@@ -33,6 +33,9 @@ Layer one_rule_layer(const App *app, const Surfaces *surfaces) {
 
 Phrase rule_title(const App *app, Layer layer) {
     const Setup *setup = &app_study(app)->setup;
+    const Slice *slice = surfaces_of(app)->slice;
+    if (layer == LAYER_IN_USE && slice && slice->goal_met)
+        return phrase_of("Also meets the goal");
     return phrase_of("%s%s", LOOKS[layer].title,
                      layer != LAYER_IN_USE         ? ""
                      : setup_objectives(setup) > 1 ? " of the front"

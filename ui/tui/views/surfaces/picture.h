@@ -38,6 +38,10 @@ void picture_mark_trials(const Picture *picture);
 void picture_mark_peak(const Picture *picture, const double *choice);
 void picture_mark_cursor(const Picture *picture);
 
+/* lines.c: one scale for predictions along a line, which is logarithmic where a few poor settings
+ * would flatten the rest. */
+Axis scale_of_lines(const Picture *pictures, int count);
+
 /* picks.c */
 /* On a rule's picture, its pick and its peak. On the prediction, the best and every rule's pick. */
 void picture_mark_picks(const App *app, const Picture *picture);
