@@ -221,8 +221,6 @@ static void mark_trial(SliceLayer of, Chart *chart, const Trial *trial) {
         layer_mark(of, chart, trial->point,
                    PEN(.name = "awaited", .ink = INK_WARN, .marker = near ? L'○' : L'·'),
                    trial->id);
-    else if (!near && axis_has_cells(&chart->x) && axis_has_cells(&chart->y))
-        return; /* In the table of the same levels, a dot means that nothing was tried. */
     else if (!is_line(of))
         layer_mark(of, chart, trial->point, failed ? failure : result_pen(of, trial, near),
                    trial->id);
@@ -245,7 +243,9 @@ static void mark_latest(SliceLayer of, Chart *chart, int most, bool near) {
 }
 
 void layer_mark_trials(SliceLayer of, Chart *chart, int most) {
-    mark_latest(of, chart, most / 2, false);
+    /* In the table of the same levels, a dot means that nothing was tried. */
+    if (!axis_has_cells(&chart->x) || !axis_has_cells(&chart->y))
+        mark_latest(of, chart, most / 2, false);
     mark_latest(of, chart, most, true);
 }
 

@@ -70,7 +70,7 @@ typedef struct {
 static Coordinate outcome_coordinate(const Study *study, const ParallelLines *lines,
                                      const Trial *singled, int index) {
     const Outcome *outcome = &study->setup.outcomes[index];
-    double values[MOST_LINES + MOST_LINES / 2];
+    double values[MOST_LINES + MOST_LEADERS] = {0};
     int count = min_int(lines->count, COUNT_OF(values));
     for (int i = 0; i < count; i++)
         values[i] = trial_result(

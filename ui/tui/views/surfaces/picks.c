@@ -200,7 +200,7 @@ static Phrase score_phrase(double score, double largest) {
     return phrase_of(score ? "%.0e" : "%.0f", score);
 }
 
-static void draw_scores(Canvas column, const PickRow *rows, int count, Layer rule) {
+static void draw_scores(Canvas column, const PickRow *rows, int count, int pitch, Layer rule) {
     double largest = is_gain(rule) ? 0.1 : 0;
     for (int i = 0; i < count; i++)
         largest = fmax(largest, rows[i].posterior ? rule_score(rows[i].posterior, rule) : 0);
@@ -210,7 +210,8 @@ static void draw_scores(Canvas column, const PickRow *rows, int count, Layer rul
             continue;
         double score = fmax(rule_score(rows[i].posterior, rule), 0);
         canvas_value(column, LOOKS[rule].title, rows[i].name, score);
-        draw_right(column, 1 + i, i == (int)rule ? STYLE(LOOKS[rule].ink, 0, BOLD) : STYLE(INK_DIM),
+        draw_right(column, 1 + i * pitch,
+                   i == (int)rule ? STYLE(LOOKS[rule].ink, 0, BOLD) : STYLE(INK_DIM),
                    score_phrase(score, largest).text);
     }
 }
@@ -260,19 +261,22 @@ void draw_picks(const App *app, const Surfaces *surfaces, const CursorReadout *r
     if (choices && proposal_of(&choices->next))
         rows[NEXT] =
             row_of("next", next_pen(&picture, proposal_of(&choices->next)), &choices->next);
+    int pitch =
+        clamp_int((inside.height - 1) / ROWS, 1, 3); /* room for the settings, if maximised */
     Canvas names = cut_left(&inside, NAME_WIDTH);
     for (Layer rule = 0; rule < RULE_LAYERS; rule++)
-        draw_scores(cut_left(&inside, SCORE_WIDTH), rows, ROWS, rule);
+        draw_scores(cut_left(&inside, SCORE_WIDTH), rows, ROWS, pitch, rule);
     for (int i = 0; i < ROWS; i++) {
-        draw_text(names, 2, 1 + i,
+        int y = 1 + i * pitch;
+        draw_text(names, 2, y,
                   STYLE(!rows[i].point ? INK_FAINT
                         : i < NEXT     ? rows[i].pen.ink
                                        : INK_TEXT),
                   rows[i].name);
         if (!rows[i].point)
             continue;
-        draw_glyph(names, 0, 1 + i, rows[i].pen.marker, STYLE(rows[i].pen.ink));
-        draw_brief_settings(canvas_part(inside, 3, 1 + i, inside.width, 1),
+        draw_glyph(names, 0, y, rows[i].pen.marker, STYLE(rows[i].pen.ink));
+        draw_brief_settings(canvas_part(inside, 3, y, inside.width, pitch),
                             &app_study(app)->setup.space, rows[i].point);
     }
     panel_badge(canvas, STYLE(INK_FAINT), "as each rule scores them");

@@ -2,6 +2,7 @@
 #include "core/study/problems.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
+#include "ui/present/maps/layer_chart.h"
 #include "ui/tui/views/surfaces/surfaces.h"
 #include "ui/tui/views/views.h"
 #include "ui/tui/widgets/panel.h"
@@ -168,6 +169,10 @@ static void draw_maps(const Page *page, Canvas canvas) {
     if (each && page->roomy) {
         draw_map_row(page, cut_top(&canvas, canvas.height * 3 / 5), layers, count, labels);
         draw_rule_maps(page->app, page->surfaces, canvas, RULE_LAYERS, LABEL_X);
+    } else if (each && page->surfaces->cut.ternary) { /* Six triangles would be too small. */
+        layers[1] =
+            page->surfaces->cut.truth ? LAYER_TRUTH : one_rule_layer(page->app, page->surfaces);
+        draw_map_row(page, canvas, layers, 2, labels);
     } else if (each) {
         draw_map(page, cut_left(&canvas, canvas.width * 2 / 5), LAYER_MEAN, LABEL_BOTH);
         draw_map(page, cut_left(&canvas, canvas.width / 3), layers[1], LABEL_X);
@@ -308,6 +313,12 @@ static bool lacks_panel(Canvas canvas, const char *title) {
 static void draw_left_out(const Page *page, Canvas canvas) {
     const App *app = page->app;
     Surfaces *surfaces = page->surfaces;
+    for (Layer rule = 0; surfaces->rules == RULES_EACH && rule < RULE_LAYERS; rule++)
+        if (surfaces->page != MAP_PROFILES && lacks_panel(canvas, LOOKS[rule].title))
+            draw_layer(app, surfaces, canvas, rule, LABEL_BOTH);
+    if (page->measured && surfaces->cut.up >= 0 && lacks_panel(canvas, LOOKS[LAYER_SPREAD].title) &&
+        lacks_panel(canvas, "Unexplored"))
+        draw_layer(app, surfaces, canvas, LAYER_SPREAD, LABEL_BOTH);
     if (page->measured && lacks_panel(canvas, " the cursor"))
         draw_distribution(app, page->readout, false, canvas);
     if (lacks_panel(canvas, "Best so far") && lacks_panel(canvas, "Results") &&
