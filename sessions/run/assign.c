@@ -44,8 +44,10 @@ static bool must_restart(const Run *run, const Trial *trial) {
 /* Takes on a trial that this run has the lease of. `left` is the attempt that an earlier run left
  * open, or NULL. */
 static bool take_on(Run *run, int id, bool suggested, const Attempt *left, Error *error) {
+    const Trial *trial = study_find(session_study(run->session), id);
+    int granted = suggested ? 0 : trial_granted_epochs(trial);
     /* Training on from nothing would splice a new curve onto the old one. */
-    if (!left && must_restart(run, study_find(session_study(run->session), id))) {
+    if (!left && must_restart(run, trial)) {
         if (!action_restart(run->session, run->id, id, &id, error))
             return false;
         run_notify(run, RUN_RESULT, id, "%s",
@@ -53,7 +55,7 @@ static bool take_on(Run *run, int id, bool suggested, const Attempt *left, Error
         suggested = true;
     }
     const Study *study = session_study(run->session);
-    const Trial *trial = study_find(study, id);
+    trial = study_find(study, id);
     run->eager = true;
     run->permits -= run->permits && !left;
     if (!run->options.command)
@@ -69,7 +71,7 @@ static bool take_on(Run *run, int id, bool suggested, const Attempt *left, Error
                        suggested && !trial->epochs_run);
     job->restarts = !from;
     job->whole = !trial->epochs_run && runs_are_whole(run);
-    job->granted_epochs = suggested ? 0 : trial->to_epoch;
+    job->granted_epochs = granted;
     if (study->setup.epochs && run->options.timeout)
         job->longest =
             max_int(pace_most_epochs(&run->pace, run->options.timeout), run_least_epochs(run));

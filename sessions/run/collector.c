@@ -469,7 +469,12 @@ static void end_whole_run(Collector *collector, Ending ending, Report *report) {
 static Report finish_epochs(Collector *collector, const Study *study, Ending ending) {
     number_values(collector, ending);
     merge_values(collector, collector->loose.values);
-    if (!ending_clean(ending) || ends_with_redraw(collector))
+    bool redrawn = ends_with_redraw(collector);
+    /* A bar that is quicker than its refreshes skips counts, and may show the last epoch only so.
+     */
+    if (redrawn && collector->points[collector->count - 2].epoch < collector->setup.epochs - 1)
+        collector->points[collector->count - 1].epoch--;
+    else if (redrawn || !ending_clean(ending))
         collector->count = settled_count(collector);
     Report report = {.trial = collector->trial, .after = collector->reached};
     if (collector->count)

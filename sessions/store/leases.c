@@ -89,6 +89,10 @@ int *leases_waiting(const Study *study, const Lease *leases, int lease_count, co
     return trials;
 }
 
+int trial_granted_epochs(const Trial *trial) {
+    return trial->queued || trial->epochs_run || !trial->reason ? trial->to_epoch : 0;
+}
+
 int *leases_running(Session *session, int *count) {
     int lease_count, *trials = NULL;
     Lease *leases = read_leases(session, 1, INT_MAX, &lease_count);

@@ -37,6 +37,9 @@ bool trial_suits(const Space *space, const Trial *trial, const double *fixed);
  * caller frees them. */
 int *leases_waiting(const Study *study, const Lease *leases, int lease_count, const double *fixed,
                     int *count);
+/* The epochs of such a trial that a user asked for, and before which no forecast stops it; 0 if it
+ * was only suggested, and interrupted before its first. */
+int trial_granted_epochs(const Trial *trial);
 /* Takes a pending trial. `*taken` is false if it is not pending, or is live in another run. */
 bool lease_take(Session *session, const Lease *lease, bool *taken, Error *error);
 /* The trial is no longer running, though it may still be pending. */

@@ -147,3 +147,15 @@ def test_only_a_run_that_was_not_queued_is_stopped_and_says_why(study: cairn.Stu
     hopeless = study.enqueue({"x": 0})
     study.optimize(curve, EPOCHS)
     assert study.trial(hopeless).status == "done"
+
+
+def test_a_suggestion_that_was_interrupted_can_still_be_stopped(study: cairn.Study) -> None:
+    def interrupted(x: float) -> Iterator[float]:
+        raise KeyboardInterrupt
+
+    study.optimize(curve, 60)
+    with pytest.raises(KeyboardInterrupt):
+        study.optimize(interrupted, EPOCHS)
+    left = study.trials[-1]
+    study.optimize(lambda x: [9.0] * EPOCHS, EPOCHS)
+    assert left.to_epoch == EPOCHS > study.trial(left).from_epoch

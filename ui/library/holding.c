@@ -49,8 +49,8 @@ static bool take_waiting(Call *call, const double *fixed, HeldTrial *held) {
                         &taken, &call->error);
         if (ok && taken)
             *held = (HeldTrial){.trial = trials[i],
-                                .granted_epochs =
-                                    study_find(session_study(call->session), trials[i])->to_epoch};
+                                .granted_epochs = trial_granted_epochs(
+                                    study_find(session_study(call->session), trials[i]))};
     }
     free(trials);
     free(leases);

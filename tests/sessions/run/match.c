@@ -257,3 +257,10 @@ Test(run_match, a_needed_outcome_that_a_pattern_cannot_give_ends_the_run) {
     output_of(run_script("--budget 3 " PLAIN " --match took.(?<latency>[\\d.]+)", SCRIPT));
     cr_assert_eq(study_best(study_now(), 0)->id, 3);
 }
+
+Test(run_match, a_bar_that_skips_counts_still_ends_at_the_last_epoch) {
+    new_study("3");
+    temp_file("log", "\r 0/3 [loss=3]\r 1/3 [loss=2]\r 1/3 [loss=1]\r 3/3 [loss=1]\n");
+    output_of(run_script("--total 3 --match (?<epoch>\\d+)/3.*loss=(?<loss>\\S+)", "cat log"));
+    cr_assert_str_eq(curve_of(1), "done at 3: 1=3 2=1 3=1");
+}
