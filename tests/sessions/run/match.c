@@ -88,21 +88,34 @@ Test(run_match, reads_the_same_however_the_output_is_cut) {
             cr_assert_str_eq(lines_of(&LOGS[i], piece), lines_of(&LOGS[i], 1000));
 }
 
+#define THREE_EPOCHS(a, b, c) a "1" b "0.5" c "\n" a "2" b "0.25" c "\n" a "3" b "0.125" c "\n"
+
 Test(run_match, a_silent_script_ends_the_run_at_once_with_a_pattern_that_works) {
-    for (int i = 0; i < 3; i++) {
+    const char *const logs[] = {
+        LOGS[1].log,
+        LOGS[2].log,
+        THREE_EPOCHS("Epoch ", "/3\n - loss: 1.0 - val_loss: ", ""),
+        THREE_EPOCHS("[", "]\ttrain-loss:0.7\tvalidation_0-loss:", ""),     /* XGBoost */
+        THREE_EPOCHS("[", "]\ttraining's loss: 0.7\tvalid_1's loss: ", ""), /* LightGBM */
+        THREE_EPOCHS("Epoch ", " Loss: 0.7\nLoss: 0.7\nTest set: Average loss: ", ","),
+        THREE_EPOCHS("Epoch ", ": val_loss=", " best_val_loss=0.7") "Test loss: 0.7\n",
+        THREE_EPOCHS("Epoch ", ": val loss ", " (best val loss 0.7 at epoch 1) test loss 0.7"),
+        THREE_EPOCHS("Epoch ",
+                     "\ntrain acc: 1 loss: 0.7\nval acc: 1 loss: ", "") "Best val loss: 0.7\n",
+        THREE_EPOCHS("step ", " train_loss=0.7 loss=", ""),
+        THREE_EPOCHS("{'epoch': ", ", 'eval_loss': ", "}") "epoch   = 3.0\neval_loss = 0.7\n",
+    };
+    for (int i = 0; i < COUNT_OF(logs); i++) {
         remove(temp_path("s.cairn"));
         new_study("3");
-        const char *log = i ? LOGS[i].log
-                            : "Epoch 1/3\n - loss: 1.0 - val_loss: 0.5\nEpoch 2/3\n - "
-                              "val_loss: 0.25\nEpoch 3/3\n - val_loss: 0.125\n";
-        temp_file("log", log);
+        temp_file("log", logs[i]);
         Ran ran = run_script("", "cat log");
         assert_refused(ran, 1, "add: --match '");
         cr_assert_str_eq(statuses(), "dropped");
         char *pattern =
             until_end(duplicate_text(strstr(ran.err, "--match '") + strlen("--match '")));
         *strchr(pattern, '\'') = '\0';
-        assert_reads(pattern, log);
+        assert_reads(pattern, logs[i]);
     }
 }
 
