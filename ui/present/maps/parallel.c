@@ -162,7 +162,7 @@ static void label_ends(Chart *chart, const Coordinate *coordinate, int place, co
 }
 
 Chart *parallel_chart(const Study *study, const ParallelLines *lines, ParallelLook look) {
-    Coordinate coordinates[MOST_AXES];
+    Coordinate coordinates[MOST_AXES] = {0};
     const char *names[MOST_AXES];
     int count = find_coordinates(study, lines, look, coordinates);
     for (int i = 0; i < count; i++)
