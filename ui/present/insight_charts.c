@@ -134,6 +134,18 @@ static Axis held_out_axis(const Trust *trust, const Outcome *outcome) {
     return axis;
 }
 
+/* The results that lie `within` their ranges, or those that do not. */
+static void mark_held_out(Chart *chart, const Trust *trust, HeldOutLook look, bool within) {
+    for (const HeldOut *point = trust->points; point < trust->points + trust->count; point++) {
+        Pen pen = within ? PEN(.name = "within its 90%", .ink = INK_MODEL, .marker = L'•')
+                         : PEN(.name = "outside its 90%", .ink = INK_BAD, .marker = L'×');
+        pen.ink = point->trial == look.selected ? INK_STRONG : pen.ink;
+        pen.marker = look.crowded ? 0 : pen.marker;
+        if (within == (point->low <= point->measured && point->measured <= point->high))
+            chart_point(chart, pen, point->measured, point->predicted, point->trial);
+    }
+}
+
 Chart *held_out_chart(const Trust *trust, const Outcome *outcome, HeldOutLook look) {
     Axis measured = held_out_axis(trust, outcome), predicted = measured;
     measured.name = "measured";
@@ -148,13 +160,8 @@ Chart *held_out_chart(const Trust *trust, const Outcome *outcome, HeldOutLook lo
             chart_segment(chart,
                           PEN(.ink = point->trial == look.selected ? INK_STRONG : INK_BORDER),
                           point->measured, point->low, point->measured, point->high);
-    for (const HeldOut *point = trust->points; point < end; point++) {
-        Pen pen = point->low <= point->measured && point->measured <= point->high
-                      ? PEN(.name = "within its 90%", .ink = INK_MODEL, .marker = L'•')
-                      : PEN(.name = "outside its 90%", .ink = INK_BAD, .marker = L'×');
-        pen.ink = point->trial == look.selected ? INK_STRONG : pen.ink;
-        pen.marker = look.crowded ? 0 : pen.marker;
-        chart_point(chart, pen, point->measured, point->predicted, point->trial);
-    }
+    /* In a crowd the misses lie beneath, where they would otherwise seem to be the rule. */
+    mark_held_out(chart, trust, look, !look.crowded);
+    mark_held_out(chart, trust, look, look.crowded);
     return chart;
 }

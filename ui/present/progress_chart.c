@@ -115,8 +115,8 @@ static Chart *chart_by_trial(const Study *study, int outcome, const double *valu
     if (best)
         draw_best(chart, study, outcome, best);
     if (look.selected && eligible[look.selected - study->trials] && look.selected != best)
-        chart_point(chart, PEN(.ink = INK_STRONG, .marker = L'●'), look.selected->id,
-                    values[look.selected - study->trials], look.selected->id);
+        chart_point(chart, PEN(.name = "selected", .ink = INK_STRONG, .marker = L'●'),
+                    look.selected->id, values[look.selected - study->trials], look.selected->id);
     free(eligible);
     return chart;
 }

@@ -177,8 +177,8 @@ static void put_curves(const Svg *svg, const Study *study, int outcome) {
     if (!chart)
         return;
     open_topic(svg->out, "Learning curves");
-    fputs("<p>A line for each run, with the leaders labelled. Runs that look unpromising are "
-          "paused early, so that the others get the epochs.</p>",
+    fputs("<p>A line for each run, with the leaders labelled. Those that end early were paused or "
+          "stopped.</p>",
           svg->out);
     beside(svg->out);
     take_picture(svg, (StudyMap){.title = phrase_of("Learning curves"),

@@ -52,10 +52,13 @@ void answer_trust(const App *app, Insight *insight, Canvas inside) {
     if (inside.height <= LEAST_PLOT_ROWS)
         return;
     Canvas key = cut_bottom(&inside, 1);
-    draw_text(key, 0, 0, STYLE(INK_BAD), trust->covered < trust->count ? "× outside its 90%" : "");
-    draw_right(key, 0, STYLE(INK_DIM), "measured → · predicted ↑");
     HeldOutLook look = {.selected = app->trial,
+                        .ranges = 2 * trust->count <= inside.width,
                         .crowded = trust->count > inside.width * inside.height / 4};
+    if (trust->covered < trust->count)
+        draw_format(key, 0, 0, STYLE(INK_BAD), "%s outside its 90%%", look.crowded ? "·" : "×");
+    if (!inside.grid->recording) /* A picture names its axes. */
+        draw_right(key, 0, STYLE(INK_DIM), "measured → · predicted ↑");
     plot_chart(inside, held_out_chart(trust, &setup_of(insight)->outcomes[findings->outcome], look),
                LABEL_BOTH);
 }
@@ -154,11 +157,13 @@ void answer_what_if(const App *app, Insight *insight, Canvas inside) {
     }
     say_settings(&inside, &app_study(app)->setup.space, point);
     const BestPredicted *best = &insight->answers.findings.predicted;
-    say(&inside, INK_DIM,
-        point == insight->typed  ? "Your settings. g changes them."
-        : best->none             ? "The best trial's. g tries other settings."
-        : best->prediction.trial ? "The leading run's, as if not yet begun. g tries other settings."
-                                 : "The best prediction. g tries other settings.");
+    Phrase whose =
+        phrase_of("%s", point == insight->typed  ? "Your settings."
+                        : best->none             ? "The best trial's."
+                        : best->prediction.trial ? "The leading run's, as if not yet begun."
+                                                 : "The best prediction.");
+    phrase_add(&whose, "%s", inside.grid->recording ? "" : " g tries others.");
+    say(&inside, INK_DIM, whose.text);
     draw_prediction(insight, &insight->answers.supposed, 0, point, inside);
 }
 

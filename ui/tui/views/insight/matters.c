@@ -9,7 +9,7 @@
 #include <limits.h>
 
 enum { CARD_WIDTH = 27, GAP = 3, LEAST_LINE_ROWS = 5, LEAST_LEVELS = 4, MOST_WORD_ROWS = 5 };
-enum { WANTED_LINE_ROWS = 8 };
+enum { WANTED_LINE_ROWS = 8, WIDEST_CARD = 90 };
 
 /* Cards side by side, whose plots have one size. */
 typedef struct {
@@ -27,26 +27,6 @@ typedef struct {
 static int span_of(const Setup *setup, const Effect *effect, CardColumns columns) {
     int width = 2 * (effect_label_width(setup, effect) + 1) + GAP;
     return clamp_int((width + columns.pitch - 1) / max_int(columns.pitch, 1), 1, columns.across);
-}
-
-/* The fewest that need no more rows than the most would. */
-static CardColumns plan_columns(const Setup *setup, const Importance *importance, int width) {
-    CardColumns best = {0};
-    for (int across = max_int((width + GAP) / (CARD_WIDTH + GAP), 1), fewest = INT_MAX; across;
-         across--) {
-        CardColumns columns = {.across = across, .pitch = (width + GAP) / across};
-        int rows = 1, used = 0;
-        for (int i = 0; i < importance->count; i++) {
-            int span = span_of(setup, &importance->items[i], columns);
-            rows += used + span > across;
-            used = used + span > across ? span : used + span;
-        }
-        if (rows <= fewest) {
-            best = columns;
-            fewest = rows;
-        }
-    }
-    return best;
 }
 
 static CardRow plan_row(const Setup *setup, const Findings *findings, int first,
@@ -69,6 +49,41 @@ static CardRow plan_row(const Setup *setup, const Findings *findings, int first,
     return row;
 }
 
+/* The rows that all of the cards would like. */
+typedef struct {
+    int strips, rows;
+    bool full; /* no place is left empty */
+} CardGrid;
+
+static CardGrid plan_grid(const Setup *setup, const Findings *findings, CardColumns columns,
+                          Canvas inside) {
+    CardGrid grid = {.rows = -1};
+    int spans = 0;
+    for (CardRow row = {0}; row.end < findings->importance.count; grid.strips++) {
+        row = plan_row(setup, findings, row.end, columns, inside);
+        grid.rows += row.wanted_rows + 1;
+    }
+    for (int i = 0; i < findings->importance.count; i++)
+        spans += span_of(setup, &findings->importance.items[i], columns);
+    grid.full = spans == grid.strips * columns.across;
+    return grid;
+}
+
+/* The fewest that need no more strips than the most would, or that fill a tall panel. */
+static CardColumns plan_columns(const Setup *setup, const Findings *findings, Canvas inside) {
+    CardColumns best = {0};
+    int width = inside.width + GAP, fewest = INT_MAX;
+    for (int across = max_int(width / (CARD_WIDTH + GAP), 1); across; across--) {
+        CardColumns columns = {.across = across, .pitch = width / across};
+        CardGrid grid = plan_grid(setup, findings, columns, inside);
+        if (grid.strips <= fewest ||
+            (grid.full && grid.rows <= inside.height && columns.pitch <= WIDEST_CARD))
+            best = columns;
+        fewest = min_int(fewest, grid.strips);
+    }
+    return best;
+}
+
 static void draw_card(const Setup *setup, const Findings *findings, int index, int words,
                       Canvas card) {
     const Effect *effect = &findings->importance.items[index];
@@ -84,8 +99,8 @@ static void draw_card(const Setup *setup, const Findings *findings, int index, i
         draw_format(cut_bottom(&card, 1), 0, 0, STYLE(INK_FAINT), "%d of %d levels", shown,
                     effect->count);
     }
-    if (levels) /* A level takes one row or, where there is room, three. */
-        card.height = min_int(card.height, 1 + shown * (card.height > 3 * shown ? 3 : 1));
+    if (levels && !card.grid->recording) /* Each level takes as many rows as the next. */
+        card.height = 1 + shown * max_int((card.height - 1) / shown, 1);
     plot_chart(card, effect_chart(setup, findings, index, shown), LABEL_BOTH);
 }
 
@@ -126,11 +141,9 @@ static int plan_rows(const Setup *setup, const Findings *findings, int first, Ca
 int matters_rows(const Insight *insight, Canvas inside) {
     const Findings *findings = &insight->answers.findings;
     const Setup *setup = &insight->answers.model->study->setup;
-    CardColumns columns = plan_columns(setup, &findings->importance, inside.width);
-    int rows = findings->effect_remarks.count - 1;
-    for (CardRow row = {0}; row.end < findings->importance.count; rows += row.wanted_rows + 1)
-        row = plan_row(setup, findings, row.end, columns, inside);
-    return rows;
+    inside.height = 0;
+    return findings->effect_remarks.count +
+           plan_grid(setup, findings, plan_columns(setup, findings, inside), inside).rows;
 }
 
 /* The shares of the cards that are out of sight, from the next one on and then round again. */
@@ -158,7 +171,7 @@ void answer_matters(const App *app, Insight *insight, Canvas inside) {
     }
     record_effects(inside, &setup->space, &findings->importance);
     say_all(&inside, INK_FAINT, &findings->effect_remarks);
-    CardColumns columns = plan_columns(setup, &findings->importance, inside.width);
+    CardColumns columns = plan_columns(setup, findings, inside);
     int first = 0;
     CardRow rows[MAX_PARAMS];
     int count = plan_rows(setup, findings, 0, columns, inside, rows);
@@ -175,7 +188,9 @@ void answer_matters(const App *app, Insight *insight, Canvas inside) {
         Canvas strip = cut_top(&inside, row->rows);
         for (int i = row->first; i < row->end; i++) {
             int span = span_of(setup, &findings->importance.items[i], columns);
-            draw_card(setup, findings, i, row->words, cut_left(&strip, span * columns.pitch - GAP));
+            /* The next card may have been too wide for what is left. */
+            int width = i + 1 == row->end && i + 1 < all ? strip.width : span * columns.pitch - GAP;
+            draw_card(setup, findings, i, row->words, cut_left(&strip, width));
             cut_left(&strip, GAP);
         }
         cut_top(&inside, 1);

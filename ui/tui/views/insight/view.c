@@ -105,7 +105,8 @@ static void draw_question(const App *app, Insight *insight, int question, Canvas
     const char *refusal = (question == ASK_PRIORS ? unless_found : unless_answered)(app);
     Phrase badge = {0};
     if (question == ASK_WHY && app->trial)
-        phrase_add(&badge, "trial %d · - + others", app->trial);
+        phrase_add(&badge, canvas.grid->recording ? "trial %d" : "trial %d · - + others",
+                   app->trial);
     else if (setup->outcome_count > 1 && question != ASK_PRIORS)
         phrase_add(&badge, "%s", setup->outcomes[app->outcome].name);
     if (*badge.text)
