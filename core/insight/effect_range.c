@@ -15,7 +15,7 @@ enum { ROWS = 32 };
 /* How far the average of the points' values may lie below, and above, what is expected of it. */
 static void find_reaches(const Surrogate *surrogate, const double *points, int count,
                          double reaches[2]) {
-    double means[ROWS], spreads[ROWS], correlations[ROWS * ROWS], errors[ROWS];
+    double means[ROWS], spreads[ROWS], correlations[ROWS * ROWS], errors[ROWS] = {0};
     double *links = allocate(count, surrogate_link_size(surrogate) * sizeof *links);
     surrogate_link(surrogate, points, count, means, spreads, links);
     surrogate_correlations(surrogate, links, count, links, count, correlations);

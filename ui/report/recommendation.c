@@ -37,7 +37,7 @@ static void pick(Recommendation *advice, const Trial *trial, Phrase why) {
  * With `alone` 0 or more, that objective comes first and the others only break ties. */
 static const Trial *nearest_to_ideal(const Study *study, const bool *on_front, int alone) {
     const Setup *setup = &study->setup;
-    Axis merits[MAX_OBJECTIVES];
+    Axis merits[MAX_OBJECTIVES] = {0};
     for (int k = 0; k < setup_objectives(setup); k++) {
         merits[k] = axis_empty(false);
         for (int i = 0; i < study->count; i++)
@@ -67,7 +67,7 @@ static const Trial *nearest_to_ideal(const Study *study, const bool *on_front, i
  * in shares of each outcome's range. NULL if there is none. */
 static const Trial *nearest_to_spec(const Study *study) {
     const Setup *setup = &study->setup;
-    double spreads[MAX_OUTCOMES], least = INFINITY;
+    double spreads[MAX_OUTCOMES] = {0}, least = INFINITY;
     for (int k = 0; k < setup->outcome_count; k++) {
         Axis range = axis_empty(false);
         for (int i = 0; i < study->count; i++)

@@ -165,7 +165,7 @@ void answer_matters(const App *app, Insight *insight, Canvas inside) {
     const Findings *findings = &insight->answers.findings;
     const Setup *setup = &insight->answers.model->study->setup;
     int all = findings->importance.count;
-    if (!all) {
+    if (all < 1) {
         draw_notice(inside, "No parameter can take more than one value.");
         return;
     }
@@ -173,7 +173,7 @@ void answer_matters(const App *app, Insight *insight, Canvas inside) {
     say_all(&inside, INK_FAINT, &findings->effect_remarks);
     CardColumns columns = plan_columns(setup, findings, inside);
     int first = 0;
-    CardRow rows[MAX_PARAMS];
+    CardRow rows[MAX_PARAMS] = {0};
     int count = plan_rows(setup, findings, 0, columns, inside, rows);
     if (rows[count - 1].end < all) {
         Canvas foot = cut_bottom(&inside, 1);
