@@ -159,6 +159,19 @@ Test(surfaces, a_bound_far_below_the_worst_results_stays_in_sight) {
     cr_expect_gt(axis_share(&surfaces_of(app)->plots[1].y, 2), 0.25);
 }
 
+Test(surfaces, a_parallel_axis_says_when_lines_end_beyond_it) {
+    CAIRN_OK("new", "s.cairn", "-p", "a=0..9", "-p", "b=0..9", "-p", "c=0..9", "-p", "d=0..9",
+             "--minimize", "y", "--seed", "1");
+    const char *table = "a,b,c,d,y\n";
+    for (int i = 0; i < 10; i++)
+        table = until_end(format_text("%s%d,%d,%d,%d,%g\n", table, i, i * 3 % 10, i * 7 % 10, 9 - i,
+                                      8.93855e-5 * pow(3.7, i)));
+    open_with(table);
+    const char *screen = screen_expect(app, "", "8.94e-05 log");
+    cr_expect_null(strstr(screen, "<="));
+    screen_expect(app, "A '1e30' Tab '1' Tab '1' Tab '1' Tab '1' Enter", ">=");
+}
+
 Test(surfaces, a_long_front_is_sampled_and_never_drawn_as_beaten) {
     CAIRN_OK("new", "s.cairn", "-p", "x=0..40", "--maximize", "y", "--minimize", "cost");
     const char *table = "x,y,cost\n";

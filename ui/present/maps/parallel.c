@@ -85,8 +85,9 @@ static Coordinate outcome_coordinate(const Study *study, const ParallelLines *li
     Coordinate coordinate = {
         .param = -1, .outcome = index, .axis = axis, .flipped = outcome->goal == GOAL_MINIMIZE};
     for (int i = 0; i < count; i++) {
-        coordinate.beyond[0] |= values[i] < axis.low;
-        coordinate.beyond[1] |= values[i] > axis.high;
+        double share = axis.log && values[i] <= 0 ? -1 : axis_share(&axis, values[i]);
+        coordinate.beyond[0] |= share < -1e-9;
+        coordinate.beyond[1] |= share > 1 + 1e-9;
     }
     return coordinate;
 }
