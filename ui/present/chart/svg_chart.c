@@ -232,6 +232,14 @@ static void put_labels(const ChartLayout *layout) {
         const Pen *pen = label->pen;
         double middle = label->y + LINE_HEIGHT / 2.0;
         double anchor = pen->marker != ' ' || pen->flush ? 0 : pen->flush_right ? 1 : 0.5;
+        if (layout->chart->series->kind ==
+            SERIES_DENSITY) /* It may lie on bars of its own colour. */
+            svg_rect(layout->svg,
+                     (SvgBox){.x = area.x + label->x - 2,
+                              .y = area.y + label->y,
+                              .width = label->width + 4,
+                              .height = LINE_HEIGHT},
+                     INK_PAPER, "rx='3'");
         svg_text(layout->svg, area.x + label->x + anchor * label->width, area.y + middle,
                  chart_is_ternary(layout->chart) ? label->width + SVG_LETTER : box.width,
                  ink_at(layout, pen->ink, (label->x + label->width / 2) / area.width,
