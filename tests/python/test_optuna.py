@@ -218,3 +218,13 @@ def test_a_region_that_is_given_up_before_every_parameter_is_asked_for_is_avoide
     study = optimized(objective, 30)
     assert study.best_value < 0.02
     assert sum(trial.state == TrialState.PRUNED for trial in study.trials) < 12
+
+
+def test_trials_that_a_killed_process_left_running_do_not_block_the_best_point() -> None:
+    study = optimized(bowl, 6)
+    study.enqueue_trial({"x": 1, "y": -2})
+    bowl(study.ask())
+    study.ask().suggest_float("x", -5, 5)
+    study.sampler = Sampler(seed=1)
+    study.optimize(bowl, 20)
+    assert study.best_value < 0.001

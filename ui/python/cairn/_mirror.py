@@ -15,6 +15,7 @@ import cairn
 from cairn._space import Space, spec, value_of, word
 
 MAX_OBJECTIVES, _MAX_OUTCOMES = 3, 12
+_OVERTAKERS = 3
 
 
 def has_result(trial: FrozenTrial) -> bool:
@@ -24,6 +25,16 @@ def has_result(trial: FrozenTrial) -> bool:
 
 def _constraints(trial: FrozenTrial) -> Sequence[float]:
     return trial.system_attrs.get("constraints") or ()
+
+
+def _under_way(trials: list[FrozenTrial]) -> list[FrozenTrial]:
+    """A killed process leaves its trial running for ever, perhaps at the best point. So one no
+    longer counts once later trials have finished, a few more than there are workers."""
+    running = [trial for trial in trials if trial.state == TrialState.RUNNING]
+    finished = [trial.number for trial in trials if trial.state.is_finished()]
+    latest = finished[-len(running) - _OVERTAKERS :]
+    oldest = latest[0] if len(latest) == len(running) + _OVERTAKERS else -1
+    return [trial for trial in running if trial.number > oldest]
 
 
 @dataclass(frozen=True)
@@ -145,14 +156,14 @@ class Mirror:
         return words
 
     def _follow(self, trials: list[FrozenTrial], asking: int) -> None:
-        fresh = [trial for trial in trials if trial.number not in self._recorded]
-        for number in self._pending.keys() - {asking, *(trial.number for trial in fresh)}:
-            self._study.drop(self._pending.pop(number))
-        for trial in fresh:
-            if trial.state.is_finished():
+        for trial in trials:
+            if trial.number not in self._recorded and trial.state.is_finished():
                 self._record(trial, self.outcomes.result(trial, trials))
-        for trial in fresh:
-            if trial.state != TrialState.RUNNING or trial.number in self._pending:
+        running = _under_way(trials)
+        for number in self._pending.keys() - {asking, *(trial.number for trial in running)}:
+            self._study.drop(self._pending.pop(number))
+        for trial in running:
+            if trial.number in self._pending:
                 continue
             if (settings := self._settings(trial)) is not None:
                 self._pending[trial.number] = self._study.add(settings)
