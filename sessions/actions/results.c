@@ -1,6 +1,7 @@
 #include "sessions/actions/results.h"
 
 #include "core/study/problems.h"
+#include "core/thaw/stopping.h"
 #include "models/support/memory.h"
 
 #include <math.h>
@@ -150,4 +151,15 @@ int first_measured(const Setup *setup) {
     while (outcome + 1 < setup->outcome_count && outcome_is_computed(&setup->outcomes[outcome]))
         outcome++;
     return outcome;
+}
+
+char *trial_reason_to_stop(const Study *study, const Request *request, int trial,
+                           int granted_epochs) {
+    /* A script saves its model at its end, which is worth the last few epochs. */
+    static const double LAST_SHARE = 0.1;
+    const Trial *run = study_find(study, trial);
+    int epochs = study->setup.epochs;
+    if (!run || run->epochs_run < granted_epochs || epochs - run->epochs_run <= LAST_SHARE * epochs)
+        return NULL;
+    return thaw_reason_to_stop(study, request, trial);
 }

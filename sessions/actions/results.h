@@ -1,6 +1,7 @@
 /* How a result lands on a trial: what the actions that record one share. */
 #pragma once
 
+#include "core/study/proposal.h"
 #include "sessions/actions/entry.h"
 #include "sessions/store/change.h"
 
@@ -36,3 +37,7 @@ Summary trials_phrase(const int *ids, int count);
 
 /* The outcome that a message names as an example of what to give. */
 int first_measured(const Setup *setup);
+
+/* As thaw_reason_to_stop(), but NULL before `granted_epochs` and near the run's end. */
+char *trial_reason_to_stop(const Study *study, const Request *request, int trial,
+                           int granted_epochs);

@@ -1,6 +1,5 @@
 #include "sessions/run/whole_runs.h"
 
-#include "core/thaw/stopping.h"
 #include "core/thaw/timeline.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
@@ -8,8 +7,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-
-static const double LAST_SHARE = 0.1;
 
 bool runs_are_whole(const Run *run) {
     const Study *study = session_study(run->session);
@@ -28,12 +25,8 @@ void whole_run_review(Run *run, Job *job) {
             job_stop(job, "Stopped: the budget was spent.");
         return;
     }
-    /* A script saves its model at its end, which is worth the last few epochs. */
-    if (reached < job->granted_epochs || rest <= LAST_SHARE * study->setup.epochs)
-        return;
     Request request = budget_request(run, budget_unspent(run));
-    request.whole_runs = true;
-    char *reason = thaw_reason_to_stop(study, &request, job->task.trial);
+    char *reason = trial_reason_to_stop(study, &request, job->task.trial, job->granted_epochs);
     if (reason)
         job_stop(job, reason);
     free(reason);

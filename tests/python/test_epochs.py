@@ -159,3 +159,12 @@ def test_a_suggestion_that_was_interrupted_can_still_be_stopped(study: cairn.Stu
     left = study.trials[-1]
     study.optimize(lambda x: [9.0] * EPOCHS, EPOCHS)
     assert left.to_epoch == EPOCHS > study.trial(left).from_epoch
+
+
+def test_a_run_in_its_last_tenth_is_left_to_finish() -> None:
+    study = cairn.create(params="x=0..1", minimize="loss", epochs=20, seed=1)
+    study.add({"x": 0.7}, [0.1] * 20)
+    for told, stopped in [(16, True), (17, False)]:
+        trial = study.add({"x": 0})
+        study.tell(trial, [9.0] * told)
+        assert study.report(trial, 9.0) == stopped

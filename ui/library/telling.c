@@ -1,7 +1,7 @@
 /* The calls that record results. */
-#include "core/thaw/stopping.h"
 #include "models/support/memory.h"
 #include "sessions/actions/report.h"
+#include "sessions/actions/results.h"
 #include "sessions/run/template.h"
 #include "ui/library/holding.h"
 
@@ -141,10 +141,8 @@ static bool review(Call *call, int trial, int budget, double seconds) {
                        .whole_runs = true,
                        .epochs_left = budget < 0 ? 0 : budget,
                        .seconds_left = seconds};
-    const Study *study = session_study(call->session);
-    if (budget && study_find(study, trial)->epochs_run < hold_granted_epochs(call, trial))
-        return true;
-    char *why = budget ? thaw_reason_to_stop(study, &request, trial)
+    char *why = budget ? trial_reason_to_stop(session_study(call->session), &request, trial,
+                                              hold_granted_epochs(call, trial))
                        : duplicate_text("Stopped: the budget was spent.");
     bool ok = !why || end_run(call, trial, REPORT_CANCELLED, why);
     free(why);
