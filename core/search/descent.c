@@ -1,6 +1,5 @@
 #include "core/search/descent.h"
 
-#include "core/domain/results.h"
 #include "core/surrogate/quadratic.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
@@ -221,14 +220,11 @@ static bool find_columns(const Turn *turn, const Trial *best, Descent *descent) 
 }
 
 bool descend(const Turn *turn, double *point) {
-    const Trial *best = snapshot_best_trial(turn->snapshot, 0);
+    const Trial *best = best_to_beat(turn);
     const Outcome *outcome = &snapshot_study(turn->snapshot)->setup.outcomes[0];
     int place = turn->tried->turn % COUNT_OF(CYCLE);
     Descent descent;
-    if (isinf(CYCLE[place].options.likeness) || !best ||
-        outcome_merit(outcome, best->values[0]) >=
-            outcome_merit(outcome, outcome_utmost(outcome)) ||
-        !find_columns(turn, best, &descent))
+    if (isinf(CYCLE[place].options.likeness) || !best || !find_columns(turn, best, &descent))
         return false;
     const Observations *results = snapshot_results(turn->snapshot, 0);
     if (!results->count) /* The best may be a penalty, and the model that of the sources. */

@@ -68,6 +68,12 @@ static const char *aim_of(const Snapshot *snapshot, Grounds grounds) {
         return "Other settings that are likely to meet the goal, as nothing can do better";
     if (objectives > 1)
         return "EI: expected to push the Pareto front out the most";
+    if (grounds.elsewhere)
+        return grounds.acquisition == ACQUISITION_JES
+                   ? "JES: looks for another optimum, as little is left to gain near the best"
+                   : "EI: tries for another optimum, as little is left to gain near the best";
+    if (grounds.bold)
+        return "EI: the largest expected improvement, with extra weight on what is uncertain";
     if (grounds.joint && grounds.acquisition == ACQUISITION_EI && !grounds.local)
         return "EI: adds the most expected improvement to the other trials under way";
     return grounds.local ? "EI: the largest expected improvement in a close-up of the best point"
@@ -210,10 +216,10 @@ void explain_proposal(const Snapshot *snapshot, Grounds grounds, Proposal *propo
     Detail details[MAX_OBJECTIVES] = {0};
     for (int j = 0; j < count; j++)
         snapshot_detail(snapshot, outcomes[j], proposal->point, &details[j]);
-    proposal->by = grounds.local ? ACQUISITION_AUTO : grounds.acquisition;
+    proposal->by = grounds.local || grounds.elsewhere ? ACQUISITION_AUTO : grounds.acquisition;
     FILE *out = fmemopen(proposal->reason, sizeof proposal->reason, "w");
     fputs(aim_of(snapshot, grounds), out);
-    if (count && acquisition_gain(grounds.acquisition) >= 0)
+    if (count && acquisition_gain(proposal->by) >= 0)
         fprintf(out, " (%.2g nat)", fmax(details->posterior.score[grounds.acquisition], 0));
     if (count)
         write_predictions(out, snapshot, outcomes, details, count);

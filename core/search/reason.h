@@ -6,11 +6,13 @@
 
 typedef struct {
     Acquisition acquisition;
-    bool local;   /* it was scored by a local model */
-    bool met;     /* see scorer_goal_is_met() */
-    bool joint;   /* it was scored by what it adds to the pending trials */
-    int trials;   /* done or under way */
-    double score; /* the scorer's, which is negative for a point too near a pending one */
+    bool local;     /* it was scored by a local model */
+    bool bold;      /* as in a Scoring */
+    bool elsewhere; /* it was scored with the best result's basin levelled; see basin.h */
+    bool met;       /* see scorer_goal_is_met() */
+    bool joint;     /* it was scored by what it adds to the pending trials */
+    int trials;     /* done or under way */
+    double score;   /* the scorer's, which is negative for a point too near a pending one */
 } Grounds;
 
 /* Fills in the proposal's `reason` and `by`. */

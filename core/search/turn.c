@@ -2,6 +2,7 @@
 
 #include "core/domain/design.h"
 #include "core/domain/results.h"
+#include "core/search/basin.h"
 #include "core/search/descent.h"
 
 #include <math.h>
@@ -25,6 +26,7 @@ static Grounds follow(const Turn *turn, Scoring scoring, SearchKind kind, double
     scorer_free(scorer);
     return (Grounds){.acquisition = met ? ACQUISITION_EI : scoring.acquisition,
                      .local = scoring.local,
+                     .bold = scoring.bold,
                      .met = met,
                      .score = score,
                      .trials = turn->tried->count};
@@ -103,7 +105,7 @@ static bool is_tabular(const Turn *turn) {
            (turn->tried->count < BOLD_RESULTS || domain_list(turn->search->domain, &(int){0}));
 }
 
-Grounds turn_choose(const Turn *turn, double *point) {
+static Grounds take_turn(const Turn *turn, double *point) {
     bool single = has_one_optimum(turn->snapshot);
     Acquisition acquisition = single ? turn->acquisition : ACQUISITION_EI;
     if (turn->acquisition == ACQUISITION_AUTO) {
@@ -137,4 +139,27 @@ Grounds turn_choose(const Turn *turn, double *point) {
     Scoring scoring = {.acquisition = acquisition,
                        .impartial = turn->acquisition == ACQUISITION_AUTO};
     return follow(turn, scoring, guided ? SEARCH_EXPECTATION : SEARCH_ENTROPY, point);
+}
+
+/* Only where the turn of rules seeks one optimum of a range, and the best result may be beaten. */
+static bool may_leave_basin(const Turn *turn) {
+    const Snapshot *snapshot = turn->snapshot;
+    return turn->acquisition == ACQUISITION_AUTO && has_one_optimum(snapshot) &&
+           !optimum_may_break_a_bound(snapshot) && !optimum_is_out_of_reach(snapshot) &&
+           !is_tabular(turn) && !domain_list(turn->search->domain, &(int){0}) && best_to_beat(turn);
+}
+
+Grounds turn_choose(const Turn *turn, double *point) {
+    Study *levelled = may_leave_basin(turn) ? without_spent_basins(turn) : NULL;
+    Grounds grounds = {.score = NAN};
+    if (levelled) {
+        Snapshot *snapshot = snapshot_fit(levelled);
+        Turn elsewhere = *turn;
+        elsewhere.snapshot = snapshot;
+        grounds = take_turn(&elsewhere, point);
+        grounds.elsewhere = true;
+        snapshot_free(snapshot);
+        study_free(levelled);
+    }
+    return isnan(grounds.score) ? take_turn(turn, point) : grounds;
 }

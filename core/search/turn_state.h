@@ -1,6 +1,7 @@
 /* What a rule has to go by when its turn comes. */
 #pragma once
 
+#include "core/domain/results.h"
 #include "core/domain/tried.h"
 #include "core/search/search.h"
 
@@ -14,3 +15,13 @@ typedef struct {
     Search *search;
     Random *random;
 } Turn;
+
+/* The best result by the first outcome. NULL if there is none, or it is at that outcome's limit. */
+static inline const Trial *best_to_beat(const Turn *turn) {
+    const Trial *best = snapshot_best_trial(turn->snapshot, 0);
+    const Outcome *outcome = &snapshot_study(turn->snapshot)->setup.outcomes[0];
+    return best && outcome_merit(outcome, best->values[0]) <
+                       outcome_merit(outcome, outcome_utmost(outcome))
+               ? best
+               : NULL;
+}
