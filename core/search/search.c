@@ -285,9 +285,10 @@ static void search_space(Pool *pool) {
         return;
     keep_best(pool, 16, 80);
     score_new(pool, false);
-    /* Among few results an information gain has narrow peaks, and the fit leaves time for them. */
+    /* Among few results an information gain has narrow peaks, and the fit leaves time for them.
+     * Among many, a last round would add about a twentieth to it. */
     int more =
-        pool->kind == SEARCH_ENTROPY ? clamp_int((45 - scorer_size(pool->scorer)) / 4, 0, 6) : 0;
+        pool->kind == SEARCH_ENTROPY ? clamp_int((45 - scorer_size(pool->scorer)) / 4, -1, 6) : 0;
     climb(pool, ROUNDS[pool->kind].network_rounds + more, 32, false);
 }
 
