@@ -13,6 +13,7 @@ enum { WIDEST = MOST_QUADRATIC_COLUMNS, ROUNDS = 14, CHILDREN = 32, PARENTS = 8 
 /* As shares of scale_of(): the least gain that counts as progress, and that is worth a try. */
 static const double LEAST_PROGRESS = 1e-8, LEAST_GAIN = 1e-11;
 static const double MOST_NOISE = 0.3;
+static const double PLATE_GAP = 0.5; /* from a pending trial, in radii of the trust region */
 
 /* A cycle of eight turns. The more like one bowl the function is, the more of them are taken from
  * entropy search and from the network's local model, as progress down a valley speeds up once its
@@ -29,6 +30,9 @@ static const struct {
               [6] = {.options = {.likeness = 0.8}},
               [7] = {.always = true, .options = {.likeness = 0.5, .bold = true}}};
 
+/* The turns of that cycle that a plate begins with, for as long as each gives a step. */
+static const int PLATE_TURNS[] = {3, 7, 2, 4};
+
 /* The numbers that apply at the best result are the model's columns, on their unit axes. */
 typedef struct {
     Search *search;
@@ -36,6 +40,7 @@ typedef struct {
     int width, params[MAX_PARAMS];
     double origin[MAX_PARAMS]; /* the centre, by column */
     Quadratic *model;
+    PointSet avoided; /* steps to keep away from */
 } Descent;
 
 static bool is_column(const Param *param, double value) {
@@ -125,7 +130,25 @@ static bool take_step(const Descent *descent, double *step, double *offset, doub
         point_set_find(search->taken, point) >= 0)
         return false;
     transform(offset, quadratic_to_step(descent->model), width, step);
+    for (int i = 0; i < descent->avoided.count; i++) {
+        double distance = 0;
+        for (int d = 0; d < width; d++)
+            distance += square(step[d] - point_set_at(&descent->avoided, i)[d]);
+        if (distance < square(PLATE_GAP))
+            return false;
+    }
     return true;
+}
+
+static void avoid_points(Descent *descent, const PointSet *points) {
+    double offset[WIDEST], step[WIDEST];
+    descent->avoided.width = descent->width;
+    for (int i = 0; i < points->count; i++)
+        if (find_offset(descent, point_set_at(points, i), offset)) {
+            transform(offset, quadratic_to_step(descent->model), descent->width, step);
+            if (cblas_dnrm2(descent->width, step, 1) < 2)
+                point_set_add(&descent->avoided, step);
+        }
 }
 
 /* An evolution strategy over steps, with mirrored pairs of children. */
@@ -190,14 +213,14 @@ static double scale_of(const Observations *results, double sign, double best) {
 }
 
 /* The model knows nothing of pending trials, failures or hunches, so they have a veto. */
-static bool is_allowed(const Turn *turn, const double *point) {
+static bool is_allowed(const Turn *turn, const PointSet *pending, const double *point) {
     const Setup *setup = &snapshot_study(turn->snapshot)->setup;
-    if (!turn->pending->count && !setup->hunch_count &&
+    if (!(pending && pending->count) && !setup->hunch_count &&
         !snapshot_expects_failures(turn->snapshot) && !snapshot_awaited(turn->snapshot, 0)->count)
         return true;
-    Scorer *scorer = scorer_new(
-        turn->snapshot,
-        (Scoring){.acquisition = ACQUISITION_EI, .pending = turn->pending, .cautious = true});
+    Scorer *scorer =
+        scorer_new(turn->snapshot,
+                   (Scoring){.acquisition = ACQUISITION_EI, .pending = pending, .cautious = true});
     double weight;
     scorer_weights(scorer, point, 1, &weight);
     bool allowed = weight > 0.5 && scorer_room(scorer, point, 0) >= 1;
@@ -219,10 +242,9 @@ static bool find_columns(const Turn *turn, const Trial *best, Descent *descent) 
     return descent->width && descent->width <= WIDEST;
 }
 
-bool descend(const Turn *turn, double *point) {
+static bool descend_as(const Turn *turn, int place, bool on_plate, double *point) {
     const Trial *best = best_to_beat(turn);
     const Outcome *outcome = &snapshot_study(turn->snapshot)->setup.outcomes[0];
-    int place = turn->tried->turn % COUNT_OF(CYCLE);
     Descent descent;
     if (isinf(CYCLE[place].options.likeness) || !best || !find_columns(turn, best, &descent))
         return false;
@@ -234,9 +256,24 @@ bool descend(const Turn *turn, double *point) {
     if (!CYCLE[place].always && count_stalled(results, sign, LEAST_PROGRESS * scale) > patience)
         return false;
     descent.model = fit(&descent, results, sign, best->values[0], CYCLE[place].options);
+    if (descent.model && on_plate)
+        avoid_points(&descent, turn->pending);
     Random random = *turn->random;
     bool found = descent.model && quadratic_noise(descent.model) < MOST_NOISE &&
-                 climb(&descent, &random, point) > LEAST_GAIN * scale && is_allowed(turn, point);
+                 climb(&descent, &random, point) > LEAST_GAIN * scale &&
+                 is_allowed(turn, on_plate ? NULL : turn->pending, point);
     quadratic_free(descent.model);
+    point_set_free(&descent.avoided);
     return found;
+}
+
+bool descend(const Turn *turn, double *point) {
+    return descend_as(turn, turn->tried->turn % COUNT_OF(CYCLE), false, point);
+}
+
+bool descend_on_plate(const Turn *turn, int index, int size, double *point) {
+    if (size == 1) /* It joins many that are under way. */
+        return descend_as(turn, turn->tried->turn % COUNT_OF(CYCLE), true, point);
+    return index < min_int(size / 2, COUNT_OF(PLATE_TURNS)) &&
+           descend_as(turn, PLATE_TURNS[index], true, point);
 }

@@ -1,5 +1,7 @@
 #include "core/search/joint.h"
 
+#include "core/search/descent.h"
+
 #include <math.h>
 
 enum { FEWEST_JOINT = 8 };
@@ -69,6 +71,14 @@ static Grounds close_in(Joint *joint, const Turn *turn, int wanted, double *poin
 }
 
 Grounds joint_choose(Joint *joint, const Turn *turn, int wanted, double *point) {
+    /* These come first, as a plate takes note of the pending points only when it is made. */
+    if (!joint->far && !joint->near && turn->acquisition == ACQUISITION_AUTO &&
+        turn_may_seek_information(turn->snapshot, ACQUISITION_AUTO) &&
+        descend_on_plate(turn, joint->descents, joint->descents + wanted, point)) {
+        joint->descents++;
+        return (Grounds){
+            .acquisition = ACQUISITION_EI, .local = true, .trials = turn->tried->count};
+    }
     Grounds grounds = {.score = NAN};
     if (is_front(turn) && !is_far_turn(turn->snapshot, turn->tried->turn))
         grounds = draw_on(&joint->near, turn, (Scoring){0}, wanted, point);

@@ -9,6 +9,7 @@
 typedef struct {
     Plate *far, *near;
     Surrogate *local;
+    int descents; /* the points so far that are steps of the quadratic model */
     bool near_is_spent;
 } Joint;
 
