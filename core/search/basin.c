@@ -146,6 +146,10 @@ static int find_rival(const Landscape *land, const Turn *turn, double share) {
  * that is known exactly, so one result stands for it. */
 static Study *level_peaks(const Landscape *land, const Study *study, int rival) {
     Study *copy = study_copy(study);
+    /* The crowd showed that there is hardly any noise, which JES would otherwise test again. */
+    Outcome *outcome = &copy->setup.outcomes[0];
+    outcome->noise = outcome->has_noise ? outcome->noise : 0;
+    outcome->has_noise = true;
     int level = (rival + land->results.count - 1) / 2;
     for (int i = 0; i < level; i++)
         if (land->footings[i].peak < rival) {

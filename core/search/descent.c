@@ -1,5 +1,6 @@
 #include "core/search/descent.h"
 
+#include "core/space/geometry.h"
 #include "core/surrogate/quadratic.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
@@ -19,7 +20,7 @@ static const double PLATE_GAP = 0.5; /* from a pending trial, in radii of the tr
  * entropy search and from the network's local model, as progress down a valley speeds up once its
  * metric is found. The metric is not always bold: each kind of fit mends the other's mistakes. */
 static const struct {
-    bool always; /* and not only while the best keeps improving */
+    bool always; /* and not only while the best keeps improving; such a turn may hop */
     QuadraticOptions options;
 } CYCLE[8] = {[0] = {.options = {.likeness = INFINITY}},
               [1] = {.options = {.likeness = 0.95, .bold = true}},
@@ -30,17 +31,26 @@ static const struct {
               [6] = {.options = {.likeness = 0.8}},
               [7] = {.always = true, .options = {.likeness = 0.5, .bold = true}}};
 
+/* A column is stuck if its next value lies more than STUCK radii away. The crowd is the results
+ * within CROWD of such a move from the centre. */
+static const double STUCK = 2, CROWD = 0.2;
+
 /* The turns of that cycle that a plate begins with, for as long as each gives a step. */
 static const int PLATE_TURNS[] = {3, 7, 2, 4};
 
 /* The numbers that apply at the best result are the model's columns, on their unit axes. */
 typedef struct {
     Search *search;
+    const Observations *results;
+    double sign, best;
+    QuadraticOptions options;
     const double *centre;
     int width, params[MAX_PARAMS];
     double origin[MAX_PARAMS]; /* the centre, by column */
     Quadratic *model;
-    PointSet avoided; /* steps to keep away from */
+    double crowd;            /* results nearer than this to the centre are left out of it */
+    double start[WIDEST];    /* the step around which others are sought */
+    const PointSet *avoided; /* NULL, or points to keep away from in the model's metric */
 } Descent;
 
 static bool is_column(const Param *param, double value) {
@@ -65,27 +75,31 @@ static bool find_offset(const Descent *descent, const double *point, double *off
 }
 
 /* Of replicates it takes the best, as only results with little noise are of use here. */
-static Quadratic *fit(const Descent *descent, const Observations *results, double sign, double best,
-                      QuadraticOptions options) {
+static Quadratic *fit(const Descent *descent) {
+    const Observations *results = descent->results;
     PointSet offsets = {.width = descent->width};
     double *shortfalls = allocate(results->count, sizeof *shortfalls), offset[WIDEST] = {0};
     bool centred = false;
     for (int i = 0; i < results->count; i++) {
-        double shortfall = sign * (best / 2 - results->values[i] / 2);
+        double shortfall = descent->sign * (descent->best / 2 - results->values[i] / 2);
         /* A better result is one that may not be the best, as it lies outside today's space. */
         if (shortfall < 0 || !find_offset(descent, observed_point(results, i), offset))
             continue;
         /* Points a hair apart, or far outside a narrowed range, would overflow the kernel. */
         for (int d = 0; d < descent->width; d++)
             offset[d] = round(clamp(offset[d], -1e3, 1e3) * 1e12) / 1e12 + 0.0;
+        double distance = cblas_dnrm2(descent->width, offset, 1);
+        if (distance && distance < descent->crowd)
+            continue;
         int known = offsets.count, index = point_set_add(&offsets, offset);
         shortfalls[index] = index < known ? fmin(shortfalls[index], shortfall) : shortfall;
-        centred |= !cblas_dnrm2(descent->width, offset, 1);
+        centred |= !distance;
     }
     Dataset data = {
         .count = offsets.count, .width = descent->width, .x = offsets.points, .y = shortfalls};
-    Quadratic *model =
-        centred && data.count >= 3 * descent->width + 5 ? quadratic_fit(&data, options) : NULL;
+    Quadratic *model = centred && data.count >= 3 * descent->width + 5
+                           ? quadratic_fit(&data, descent->options)
+                           : NULL;
     point_set_free(&offsets);
     free(shortfalls);
     return model;
@@ -120,6 +134,7 @@ static bool take_step(const Descent *descent, double *step, double *offset, doub
     const Search *search = descent->search;
     int width = descent->width;
     cblas_dscal(width, 1 / fmax(cblas_dnrm2(width, step, 1), 1), step, 1);
+    cblas_daxpy(width, 1, descent->start, 1, step, 1);
     transform(step, quadratic_to_offset(descent->model), width, offset);
     slide_inside(descent, offset);
     memcpy(point, descent->centre, search->space->count * sizeof *point);
@@ -130,25 +145,34 @@ static bool take_step(const Descent *descent, double *step, double *offset, doub
         point_set_find(search->taken, point) >= 0)
         return false;
     transform(offset, quadratic_to_step(descent->model), width, step);
-    for (int i = 0; i < descent->avoided.count; i++) {
+    cblas_daxpy(width, -1, descent->start, 1, step, 1);
+    return true;
+}
+
+/* The steps to the pending points that are within reach. */
+static PointSet find_avoided(const Descent *descent) {
+    int width = descent->width;
+    PointSet steps = {.width = width};
+    double offset[WIDEST], step[WIDEST];
+    for (int i = 0; descent->avoided && i < descent->avoided->count; i++)
+        if (find_offset(descent, point_set_at(descent->avoided, i), offset)) {
+            transform(offset, quadratic_to_step(descent->model), width, step);
+            cblas_daxpy(width, -1, descent->start, 1, step, 1);
+            if (cblas_dnrm2(width, step, 1) < 1 + 2 * PLATE_GAP)
+                point_set_add(&steps, step);
+        }
+    return steps;
+}
+
+static bool keeps_away(const PointSet *avoided, const double *step) {
+    for (int i = 0; i < avoided->count; i++) {
         double distance = 0;
-        for (int d = 0; d < width; d++)
-            distance += square(step[d] - point_set_at(&descent->avoided, i)[d]);
+        for (int d = 0; d < avoided->width; d++)
+            distance += square(step[d] - point_set_at(avoided, i)[d]);
         if (distance < square(PLATE_GAP))
             return false;
     }
     return true;
-}
-
-static void avoid_points(Descent *descent, const PointSet *points) {
-    double offset[WIDEST], step[WIDEST];
-    descent->avoided.width = descent->width;
-    for (int i = 0; i < points->count; i++)
-        if (find_offset(descent, point_set_at(points, i), offset)) {
-            transform(offset, quadratic_to_step(descent->model), descent->width, step);
-            if (cblas_dnrm2(descent->width, step, 1) < 2)
-                point_set_add(&descent->avoided, step);
-        }
 }
 
 /* An evolution strategy over steps, with mirrored pairs of children. */
@@ -157,6 +181,7 @@ static double climb(const Descent *descent, Random *random, double *best) {
     double mean[WIDEST] = {0}, stride = 0.5 / sqrt(width), highest = -INFINITY;
     double steps[CHILDREN * WIDEST], offsets[CHILDREN * WIDEST], gains[CHILDREN];
     double *points = allocate(CHILDREN, size * sizeof *points);
+    PointSet avoided = find_avoided(descent);
     for (int round = 0; round < ROUNDS; round++, stride *= 0.78) {
         int count = 0, order[CHILDREN];
         double move[WIDEST] = {0};
@@ -168,7 +193,8 @@ static double climb(const Descent *descent, Random *random, double *best) {
                                   : stride * random_normal(random);
                 step[d] = mean[d] + move[d];
             }
-            count += take_step(descent, step, offsets + count * width, points + count * size);
+            count += take_step(descent, step, offsets + count * width, points + count * size) &&
+                     keeps_away(&avoided, step);
         }
         if (!count)
             break;
@@ -186,8 +212,65 @@ static double climb(const Descent *descent, Random *random, double *best) {
                 mean[d] += weight / total * (steps[order[rank] * width + d] - mean[d]);
         }
     }
+    point_set_free(&avoided);
     free(points);
     return highest;
+}
+
+/* The shortest step that takes column `way / 2` to its next value, down or up. Gives that move on
+ * the unit axis; 0 if the column has no steps, or no such value. */
+static double find_hop(const Descent *descent, int way, double *step) {
+    int width = descent->width, column = way / 2, index = descent->params[column];
+    const Param *param = &descent->search->space->params[index];
+    double next = param_beside(param, descent->centre[index], way % 2 ? 1 : -1, 0);
+    double move = param_choices(param) ? param_to_unit(param, next) - descent->origin[column] : 0;
+    cblas_dcopy(width, quadratic_to_offset(descent->model) + column, width, step, 1);
+    cblas_dscal(width, move / cblas_ddot(width, step, 1, step, 1), step, 1);
+    return move;
+}
+
+/* Moves the start to the most promising of the hops that are `stuck`. False if none can be run. */
+static bool choose_hop(Descent *descent, const bool *stuck) {
+    double highest = -INFINITY;
+    for (int way = 0; way < 2 * descent->width; way++) {
+        Descent each = *descent;
+        double step[WIDEST] = {0}, offset[WIDEST], point[MAX_PARAMS], gain = -INFINITY;
+        if (stuck[way] && find_hop(descent, way, each.start) &&
+            take_step(&each, step, offset, point))
+            quadratic_gains(descent->model, offset, 1, &gain);
+        if (gain > highest) {
+            highest = gain;
+            *descent = each;
+        }
+    }
+    return isfinite(highest);
+}
+
+/* Once the trust region is narrower than a parameter's steps, that would never change again, though
+ * a valley may lead on. So a model without the crowd at the centre tries its next values, with the
+ * others following. Gives the gain, as climb() does. */
+static double hop(const Descent *near, Random *random, double *point) {
+    Descent wide = *near;
+    bool stuck[2 * WIDEST] = {0};
+    wide.crowd = INFINITY;
+    for (int way = 0; way < 2 * near->width; way++) {
+        double step[WIDEST], move = find_hop(near, way, step);
+        stuck[way] = cblas_dnrm2(near->width, step, 1) > STUCK;
+        wide.crowd = stuck[way] ? fmin(wide.crowd, CROWD * fabs(move)) : wide.crowd;
+    }
+    wide.model = isfinite(wide.crowd) ? fit(&wide) : NULL;
+    double gain = wide.model && choose_hop(&wide, stuck) ? climb(&wide, random, point) : -INFINITY;
+    quadratic_free(wide.model);
+    return gain;
+}
+
+/* The better of a step and, if it `may_hop`, a hop. */
+static double find_step(const Descent *descent, bool may_hop, Random random, double *point) {
+    double gain = climb(descent, &random, point), other[MAX_PARAMS];
+    double further = may_hop ? hop(descent, &random, other) : -INFINITY;
+    if (further > gain)
+        memcpy(point, other, descent->search->space->count * sizeof *point);
+    return fmax(gain, further);
 }
 
 /* How many results have come since the best last improved by more than `least`. */
@@ -255,15 +338,17 @@ static bool descend_as(const Turn *turn, int place, bool on_plate, double *point
     int patience = (descent.width + 1) * (descent.width + 2) / 2 + 3; /* to learn a curvature */
     if (!CYCLE[place].always && count_stalled(results, sign, LEAST_PROGRESS * scale) > patience)
         return false;
-    descent.model = fit(&descent, results, sign, best->values[0], CYCLE[place].options);
-    if (descent.model && on_plate)
-        avoid_points(&descent, turn->pending);
-    Random random = *turn->random;
-    bool found = descent.model && quadratic_noise(descent.model) < MOST_NOISE &&
-                 climb(&descent, &random, point) > LEAST_GAIN * scale &&
-                 is_allowed(turn, on_plate ? NULL : turn->pending, point);
+    descent.results = results;
+    descent.sign = sign;
+    descent.best = best->values[0];
+    descent.options = CYCLE[place].options;
+    descent.avoided = on_plate ? turn->pending : NULL;
+    descent.model = fit(&descent);
+    bool found =
+        descent.model && quadratic_noise(descent.model) < MOST_NOISE &&
+        find_step(&descent, CYCLE[place].always, *turn->random, point) > LEAST_GAIN * scale &&
+        is_allowed(turn, on_plate ? NULL : turn->pending, point);
     quadratic_free(descent.model);
-    point_set_free(&descent.avoided);
     return found;
 }
 

@@ -11,12 +11,17 @@ TestSuite(descent, .timeout = 300);
 
 static const char BOX[] = "a=-2..2;b=-2..2;c=-2..2;d=-2..2";
 
-/* A valley along no axis, 300 times as long as it is wide. Its floor is 0. */
-static double valley_at(const double *x) {
+/* A valley along no axis, with these curvatures across it and 1 along it. Its floor is 0. */
+static double valley_between(const double *x, const double *walls) {
     double a = x[0] - 0.7, b = x[1] + 0.4, c = x[2] - 1.1, d = x[3] + 0.9;
     double across = a + b + c + d;
-    return -(1e5 * square(across) * (1.2 + 0.2 * sin(3 * across)) + 1e3 * square(a - b + c - d) +
-             30 * square(a + b - c - d) + square(a - b - c + d));
+    return -(walls[0] * square(across) * (1.2 + 0.2 * sin(3 * across)) +
+             walls[1] * square(a - b + c - d) + walls[2] * square(a + b - c - d) +
+             square(a - b - c + d));
+}
+
+static double valley_at(const double *x) {
+    return valley_between(x, (double[]){1e5, 1e3, 30});
 }
 
 static void valley(const double *point, double *values) {
@@ -54,6 +59,37 @@ Test(descent, it_keeps_to_the_best_level_and_to_constraints) {
 Test(descent, it_slides_along_a_bound) {
     Study *study = loop_study("a=-2..2;b=-2..2;c=-2..0.5;d=-2..2", NULL);
     cr_expect_gt(best_after(study, valley, 80), -5.6);
+}
+
+static void wider_valley(const double *point, double *values) {
+    values[0] = valley_between(point, (double[]){1e3, 1e2, 10});
+}
+
+/* The best is about -0.14 at c=1, and -12 at c=2, from where no move of c alone is better. */
+Test(descent, it_hops_to_a_whole_number_further_down_the_valley) {
+    for (int seed = 0; seed < 4; seed++) {
+        Study *study = loop_study("a=-2..2;b=-2..2;c=-3..3:int;d=-2..2", NULL);
+        study->setup.seed = seed;
+        cr_expect_gt(best_after(study, wider_valley, 72), -0.2, "seed %d", seed);
+    }
+}
+
+Test(descent, plates_follow_the_valley_too) {
+    Study *study = loop_study(BOX, NULL);
+    for (int plate = 0; plate < 13; plate++) {
+        cr_assert_eq(loop_ask(study, (Request){.count = 8}), 8);
+        loop_tell_all(study, valley);
+    }
+    cr_expect_gt(best_after(study, valley, 0), -0.01);
+}
+
+static void valley_by_a_cliff(const double *point, double *values) {
+    values[0] = point[0] > 0.75 ? NAN : valley_at(point);
+}
+
+Test(descent, it_goes_on_beside_failures_and_within_a_mixture) {
+    cr_expect_gt(best_after(loop_study(BOX, NULL), valley_by_a_cliff, 100), -0.01);
+    cr_expect_gt(best_after(loop_study(BOX, "a+b+c+d==0.5"), valley, 60), -0.01);
 }
 
 static void huge_valley(const double *point, double *values) {
