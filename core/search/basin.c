@@ -3,6 +3,7 @@
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -30,6 +31,7 @@ typedef struct {
 } Landscape;
 
 static void rank_results(Landscape *land, const Observations *all, double sign) {
+    assert(all->count > 0);
     int *order = allocate(all->count, sizeof *order);
     double *merits = allocate(all->count, sizeof *merits);
     for (int i = 0; i < all->count; i++)

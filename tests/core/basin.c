@@ -107,3 +107,15 @@ Test(basin, a_batch_keeps_a_fixed_level_and_its_points_apart) {
     }
     study_free(study);
 }
+
+static void lone_hill(const double *x, double *y) {
+    *y = 1e300 * fmax(0, 1 - 12 * (square(x[0] - 0.25) + square(x[1] - 0.3)));
+}
+
+/* Levelled, it leaves nothing to model. */
+Test(basin, a_lone_hill_in_a_plain_is_still_climbed) {
+    Study *study = loop_study(SQUARE, NULL);
+    loop_run(study, lone_hill, 50);
+    cr_expect_gt(study_best(study, 0)->values[0], 0.9999e300);
+    study_free(study);
+}
