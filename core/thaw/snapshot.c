@@ -150,17 +150,33 @@ static double level_to_beat(const ThawModel *model, const bool *on_front, const 
     return level;
 }
 
+static double chance_of_front(const ThawModel *model, const bool *on_front, const Trial *run,
+                              const ThawToken *token) {
+    ThawOption option = {.trial = run, .token = token};
+    double level = level_to_beat(model, on_front, run);
+    score_by_improvement(model, NULL, level, &option, 1);
+    return option.keeps * forecast_above(&option.forecast, level);
+}
+
+double thaw_chance_of_front(const Study *study, const Trial *run) {
+    Timeline timeline = timeline_of(study, &(Request){0});
+    ThawModel *model = thaw_model_fit(study, &timeline);
+    bool *on_front = allocate(study->count, sizeof *on_front);
+    study_front(study, on_front);
+    ThawToken token = thaw_model_read(model, run, NULL);
+    double chance = chance_of_front(model, on_front, run, &token);
+    free(on_front);
+    thaw_model_free(model);
+    return chance;
+}
+
 static void mark_hopeless(const ThawModel *model, const bool *on_front, const Trial *const *runs,
                           int count, bool *hopeless) {
     ThawToken *tokens = allocate(count, sizeof *tokens);
     thaw_model_read_trials(model, runs, count, tokens);
-    for (int i = 0; i < count; i++) {
-        ThawOption option = {.trial = runs[i], .token = &tokens[i]};
-        double level = level_to_beat(model, on_front, runs[i]);
-        score_by_improvement(model, NULL, level, &option, 1);
+    for (int i = 0; i < count; i++)
         hopeless[runs[i] - model->study->trials] =
-            option.keeps * forecast_above(&option.forecast, level) < 1e-3;
-    }
+            chance_of_front(model, on_front, runs[i], &tokens[i]) < 1e-3;
     free(tokens);
 }
 

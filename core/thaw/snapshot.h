@@ -68,3 +68,5 @@ void thaw_snapshot_forecast(const ThawSnapshot *snapshot, int trial, const doubl
  * beating the best where its own curve is most likely to. With a trade-off, that is the best of the
  * runs that match it in the other objectives. A run of another context is never hopeless. */
 void thaw_find_hopeless(const Study *study, bool *hopeless);
+/* That chance, for any run that has a value and is not excluded. */
+double thaw_chance_of_front(const Study *study, const Trial *run);

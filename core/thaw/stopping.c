@@ -1,6 +1,7 @@
 #include "core/thaw/stopping.h"
 
 #include "core/thaw/ranking.h"
+#include "core/thaw/snapshot.h"
 #include "models/support/memory.h"
 
 #include <stdlib.h>
@@ -36,10 +37,20 @@ static char *reason_against(const Ranking *ranking, const Trial *run) {
     return reason;
 }
 
+/* A decision under a trade-off aims at one part of the front, but a run may serve any. */
+static char *reason_off_front(const Study *study, const Request *request, const Trial *run) {
+    if ((request->acquisition ?: study->setup.acquisition) == ACQUISITION_RANDOM ||
+        thaw_chance_of_front(study, run) >= FAIR_CHANCE)
+        return NULL;
+    return format_text("Stopped: under %.0f%% chance of advancing the front.", 100 * FAIR_CHANCE);
+}
+
 char *thaw_reason_to_stop(const Study *study, const Request *request, int trial) {
     const Trial *run = study_find(study, trial);
     if (!run || !run->curve_count || run->excluded || run->epochs_run >= study->setup.epochs)
         return NULL;
+    if (setup_objectives(&study->setup) > 1)
+        return reason_off_front(study, request, run);
     Request alone = *request;
     alone.count = 1;
     alone.whole_runs = true;

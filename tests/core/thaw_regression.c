@@ -114,13 +114,12 @@ Test(thaw_regression, an_early_leader_does_not_hold_the_search) {
     }
 }
 
-Test(thaw_regression, untried_configurations_mostly_end_within_their_intervals) {
-    enum { TRIED = 40 };
-    Study *study = deceived_study(5, 60);
+static int covered_of(int tried, int seed) {
+    Study *study = deceived_study(seed, 60);
     Model *model = model_fit(study);
-    Random random = random_seeded(1, 0);
+    Random random = random_seeded(seed, 0);
     int covered = 0;
-    for (int i = 0; i < TRIED; i++) {
+    for (int i = 0; i < tried; i++) {
         double point[3];
         for (int d = 0; d < 3; d++)
             point[d] = random_uniform(&random);
@@ -129,9 +128,18 @@ Test(thaw_regression, untried_configurations_mostly_end_within_their_intervals) 
         double truth = deceptive(NULL, point, 16);
         covered += prediction.low <= truth && truth <= prediction.high;
     }
-    cr_expect_geq(covered, 0.85 * TRIED);
     model_free(model);
     study_free(study);
+    return covered;
+}
+
+/* One study's misses come together, so coverage is over several. */
+Test(thaw_regression, untried_configurations_mostly_end_within_their_intervals) {
+    enum { STUDIES = 6, TRIED = 20 };
+    int covered = 0;
+    for (int seed = 0; seed < STUDIES; seed++)
+        covered += covered_of(TRIED, seed);
+    cr_expect_geq(covered, 0.85 * STUDIES * TRIED, "%d", covered);
 }
 
 Test(thaw_regression, the_starting_design_grows_with_the_budget) {
@@ -160,5 +168,26 @@ Test(thaw_regression, a_run_that_is_stopped_for_a_bound_is_told_so) {
     char *reason = thaw_reason_to_stop(study, &(Request){0}, late->id);
     cr_expect(reason && strstr(reason, "; 0% chance of ms ≤ 5"), "%s", reason);
     free(reason);
+    study_free(study);
+}
+
+Test(thaw_regression, a_run_that_would_advance_any_part_of_a_front_goes_on) {
+    Study *study = study_in(3, 16, 1);
+    cr_assert(setup_add_outcome(&study->setup, GOAL_MINIMIZE, "ms", &error));
+    /* The seventh is the slowest and by far the best. The eighth is as slow, and poor. */
+    for (int i = 0; i < 8; i++) {
+        Trial *run = study_add(study, i + 1, (double[]){i == 6 ? 0.8 : i % 7 / 20.0, 0.5, i / 7.0});
+        run->to_epoch = i < 6 ? 16 : 8;
+        replay_train(&study->setup, run, (CurveSource){.value = deceptive});
+        trial_set_curve_value(run, 1, 1, 1 + min_int(i, 6));
+    }
+    study->trials[6].status = study->trials[7].status = TRIAL_PENDING;
+    /* Each decision draws another bound. */
+    for (int i = 0; i < 10; i++) {
+        char *reason = thaw_reason_to_stop(study, &(Request){0}, 7 + i % 2);
+        cr_expect_eq(reason != NULL, i % 2, "%s", reason ?: "goes on");
+        free(reason);
+        study_add_stint(study, 1, 0, 16, "");
+    }
     study_free(study);
 }
