@@ -224,6 +224,18 @@ static void draw_documents(Random *world, Random *random, float *x, float *y) {
     *y = (float)topic;
 }
 
+/* The parity of three signs among six numbers, which is learnt only after a plateau. */
+static void draw_parity(Random *world, Random *random, float *x, float *y) {
+    (void)world;
+    int ones = 0;
+    for (int i = 0; i < 6; i++) {
+        int bit = random_below(random, 2);
+        x[i] = (float)(2 * bit - 1) + noise(random, 0.45);
+        ones += i < 3 && bit;
+    }
+    *y = (float)(ones % 2);
+}
+
 const Trainer TRAINERS[] = {
     {.name = "clusters",
      .params = {"lr=1e-4..0.5:log", "wd=1e-6..1e-2:log", "dropout=0..0.6", "width=8..128:int:log",
@@ -352,5 +364,19 @@ const Trainer TRAINERS[] = {
      .inputs = WORDS,
      .outputs = TOPICS,
      .draw = draw_documents,
+     .model = relu_network},
+    {.name = "parity",
+     .reported = true,
+     .params = {"lr=1e-3..1:log", "momentum=0..0.95", "wd=1e-5..0.03:log", "width=6..48:int:log",
+                "depth=1..3:int", "init=0.3..3:log", "batch=16..128:int:log"},
+     .fixed = {.optimiser = OPTIMISER_SGD},
+     .epochs = 40,
+     .cosine = true,
+     .repeatable = true,
+     .metric = METRIC_CROSS_ENTROPY,
+     .examples = 384,
+     .inputs = 6,
+     .outputs = 2,
+     .draw = draw_parity,
      .model = relu_network},
 };

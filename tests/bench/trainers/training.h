@@ -70,7 +70,7 @@ void training_free(Training *training);
 /* Trains one more epoch, and gives the metric on the validation set; NAN once it has diverged. */
 double training_epoch(Training *training);
 
-enum { TRAINER_COUNT = 10 };
+enum { TRAINER_COUNT = 11 };
 extern const Trainer TRAINERS[TRAINER_COUNT];
 
 bool trainer_maximises(const Trainer *trainer);
