@@ -1,5 +1,6 @@
 #include "core/thaw/stopping.h"
 
+#include "core/domain/results.h"
 #include "core/thaw/ranking.h"
 #include "core/thaw/snapshot.h"
 #include "models/support/memory.h"
@@ -9,6 +10,9 @@
 /* A run goes on while it is worth this share of the best new configuration, since stopping is
  * for good; or while it has this chance of passing the threshold. */
 static const double WORTH_GOING_ON = 0.8, FAIR_CHANCE = 0.25;
+/* A script saves its model at its end, which is worth this last share of any run's epochs, and all
+ * of the best run's. */
+static const double LAST_SHARE = 0.1;
 
 static const ThawOption *best_new_option(const Ranking *ranking) {
     for (int i = 0; i < ranking->count; i++)
@@ -28,6 +32,9 @@ static char *reason_against(const Ranking *ranking, const Trial *run) {
                    ? format_text("Stopped: it is not in the best third at epoch %d.",
                                  option.horizon)
                    : NULL;
+    /* The leader would be held against its own forecast. */
+    if (run == ranking->state.leader)
+        return NULL;
     double chance = option.keeps * forecast_above(&option.forecast, ranking->state.threshold);
     if (option.score >= WORTH_GOING_ON * rival->score || chance >= FAIR_CHANCE)
         return NULL;
@@ -47,7 +54,8 @@ static char *reason_off_front(const Study *study, const Request *request, const 
 
 char *thaw_reason_to_stop(const Study *study, const Request *request, int trial) {
     const Trial *run = study_find(study, trial);
-    if (!run || !run->curve_count || run->excluded || run->epochs_run >= study->setup.epochs)
+    if (!run || !run->curve_count || run->excluded || run == study_best(study, 0) ||
+        study->setup.epochs - run->epochs_run <= LAST_SHARE * study->setup.epochs)
         return NULL;
     if (setup_objectives(&study->setup) > 1)
         return reason_off_front(study, request, run);

@@ -155,11 +155,8 @@ int first_measured(const Setup *setup) {
 
 char *trial_reason_to_stop(const Study *study, const Request *request, int trial,
                            int granted_epochs) {
-    /* A script saves its model at its end, which is worth the last few epochs. */
-    static const double LAST_SHARE = 0.1;
     const Trial *run = study_find(study, trial);
-    int epochs = study->setup.epochs;
-    if (!run || run->epochs_run < granted_epochs || epochs - run->epochs_run <= LAST_SHARE * epochs)
+    if (!run || run->epochs_run < granted_epochs)
         return NULL;
     return thaw_reason_to_stop(study, request, trial);
 }

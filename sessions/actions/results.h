@@ -38,6 +38,6 @@ Summary trials_phrase(const int *ids, int count);
 /* The outcome that a message names as an example of what to give. */
 int first_measured(const Setup *setup);
 
-/* As thaw_reason_to_stop(), but NULL before `granted_epochs` and near the run's end. */
+/* As thaw_reason_to_stop(), but NULL before `granted_epochs`. */
 char *trial_reason_to_stop(const Study *study, const Request *request, int trial,
                            int granted_epochs);

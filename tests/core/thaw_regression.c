@@ -142,6 +142,34 @@ Test(thaw_regression, untried_configurations_mostly_end_within_their_intervals) 
     cr_expect_geq(covered, 0.85 * STUDIES * TRIED, "%d", covered);
 }
 
+static bool is_stopped_at(Study *study, double a, int epoch) {
+    Trial *run = study_add(study, study->count + 1, (double[]){a, 0.5, 0.5});
+    run->to_epoch = epoch;
+    replay_train(&study->setup, run, (CurveSource){.value = deceptive});
+    run->status = TRIAL_PENDING;
+    char *reason = thaw_reason_to_stop(study, &(Request){.epochs_left = 200}, run->id);
+    bool stopped = reason;
+    run->status = TRIAL_DROPPED;
+    free(reason);
+    return stopped;
+}
+
+Test(thaw_regression, the_best_run_is_never_stopped) {
+    for (int epoch = 1; epoch < 12; epoch++) {
+        Study *study = study_in(3, 12, 1);
+        cr_expect_not(is_stopped_at(study, 0.8, epoch), "epoch %d", epoch);
+        study_free(study);
+    }
+}
+
+Test(thaw_regression, a_beaten_run_is_left_its_last_tenth) {
+    Study *study = study_in(3, 20, 1);
+    cr_expect_not(is_stopped_at(study, 0.8, 19));
+    cr_expect(is_stopped_at(study, 0.1, 17));
+    cr_expect_not(is_stopped_at(study, 0.11, 18));
+    study_free(study);
+}
+
 Test(thaw_regression, the_starting_design_grows_with_the_budget) {
     static const int CASES[][2] = {{20, 5}, {50, 8}, {300, 36}, {5000, 48}};
     for (int i = 0; i < COUNT_OF(CASES); i++) {
