@@ -108,7 +108,7 @@ static void forecast_new(const ThawModel *curves, const double *points, int coun
     thaw_model_read_points(curves, points, count, tokens);
     for (int i = 0; i < count; i++)
         queries[i] = (ThawQuery){.token = &tokens[i], .point = grid_point};
-    thaw_model_forecasts(curves, queries, count, forecasts);
+    thaw_model_forecasts(queries, count, forecasts);
     free(tokens);
 }
 

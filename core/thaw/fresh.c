@@ -236,11 +236,11 @@ static int nearest_rows(FreshPoints *fresh, const ThawModel *model, const double
     return found;
 }
 
-/* A parameter that matters less moves further. */
+/* A parameter that matters less moves further, and all move less as the search matures. */
 static void draw_reach(const ThawModel *model, Random *random, double *reach) {
     const Encoding *encoding = model->encoding;
     const float *relevance = peaks_relevance(model->regression);
-    double step = random_magnitude(random, 0.04, 0.25);
+    double step = (0.4 + 0.6 * model->youth) * random_magnitude(random, 0.04, 0.25);
     for (int i = 0; i < encoding->space->count; i++) {
         double share = 1e-6;
         for (int column = encoding->first[i]; column < encoding->first[i + 1]; column++)
@@ -248,6 +248,28 @@ static void draw_reach(const ThawModel *model, Random *random, double *reach) {
         reach[i] =
             fmin(step * encoding_span(encoding, i) / sqrt(share * encoding->space->count), 0.4);
     }
+}
+
+/* Draws again each number that stopped at a bound. The regression is least sure there, so it would
+ * shortlist those points, and the runs would pile up in the corners. */
+static bool move_off_bounds(FreshPoints *fresh, const double *centre, const double *reach,
+                            double *point) {
+    const Space *space = &fresh->study->setup.space;
+    for (int i = 0; i < space->count; i++) {
+        const Param *param = &space->params[i];
+        if (param->kind == PARAM_CATEGORY || param->context || isnan(centre[i]) ||
+            domain_constrains(fresh->domain, i) ||
+            (point[i] != param->low && point[i] != param->high))
+            continue;
+        for (int tries = 0; tries < TRIES; tries++) {
+            double unit = param_to_unit(param, centre[i]) + reach[i] * random_normal(fresh->random);
+            if (0 < unit && unit < 1) {
+                point[i] = param_from_unit(param, unit);
+                break;
+            }
+        }
+    }
+    return domain_settle(fresh->domain, point);
 }
 
 int fresh_near(FreshPoints *fresh, const double *const *centres, int count, int wanted,
@@ -260,7 +282,7 @@ int fresh_near(FreshPoints *fresh, const double *const *centres, int count, int 
         double reach[MAX_PARAMS], *point = points + found * fresh->taken.width;
         draw_reach(model, fresh->random, reach);
         found += domain_near(fresh->domain, fresh->random, centres[i % count], reach, point) &&
-                 claim(fresh, point);
+                 move_off_bounds(fresh, centres[i % count], reach, point) && claim(fresh, point);
     }
     return found;
 }

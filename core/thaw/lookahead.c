@@ -26,9 +26,7 @@ static const double HIGHEST_THRESHOLD = 0.9999;
 
 /* A run that is only a little better than the leader will be overtaken if many epochs are left. */
 static double ambition(const RuleState *state, int needed) {
-    double left = rule_epochs_left(state), all = left;
-    for (int i = 0; i < state->study->count; i++)
-        all += state->study->trials[i].excluded ? 0 : state->study->trials[i].epochs_spent;
+    double left = rule_epochs_left(state), all = left + epochs_counted(state->study);
     double share = left ? fmax(left - needed, 0) / all : 0.5;
     return fmin(AMBITION * share * peaks_lead(state->model->regression),
                 (1 - state->threshold) / 2);
@@ -64,7 +62,7 @@ static void score(const RuleState *state, ThawOption *options, int count) {
          * or if it is to be finished for a front, whose turn may be long in coming again. */
         bool doubles = option->keeps < 0.9 || (front && !state->leader);
         option->steps =
-            1 + timeline_step(&state->timeline, option_epoch(option)) / (doubles ? 1 : 3);
+            1 + timeline_step(&state->timeline, option_epoch(option)) / (doubles ? 1 : 2);
         /* Nor does yet another start settle a doubt that only a longer run can. */
         if (!option->trial)
             option->score *= option->keeps;

@@ -37,7 +37,7 @@ static void score(const RuleState *state, ThawOption *options, int count) {
             timeline_epoch(&state->timeline, step + steps_ahead(state, &options[i]));
         queries[i] = thaw_model_query(state->model, options[i].token, options[i].horizon);
     }
-    thaw_model_forecasts(state->model, queries, count, forecasts);
+    thaw_model_forecasts(queries, count, forecasts);
     for (int i = 0; i < count; i++) {
         options[i].forecast = forecasts[i];
         options[i].keeps =

@@ -11,11 +11,10 @@
 
 enum { LEADING_RUNS = 112, NEWEST_RUNS = 48 };
 static const double HORIZON_SHARES[] = {0.12, 0.4, 1};
-/* The network has seen the same runs, so it has already made some of the regression's correction.
- */
-static const double CORRECTED_SHARE = 0.7;
 /* The regression's share in the forecast for a new configuration. */
 static const double REGRESSED_SHARE = 0.3;
+/* A search has lost half of its youth after the epochs of this many whole runs. */
+static const double MATURE_RUNS = 16;
 
 /* The run diverged, or failed before its first value. The network sees that as a fall to 0. */
 static bool collapsed(const Trial *trial) {
@@ -166,7 +165,8 @@ int thaw_model_horizon(const ThawModel *model, int from_epoch, int ahead, int in
 }
 
 /* A curve's first steps tell more than its last, so progress is logarithmic. */
-static double progress_at(const Timeline *timeline, int step) {
+static double progress_at(const Timeline *timeline, int epoch) {
+    int step = timeline_step(timeline, epoch);
     return timeline->steps > 1 ? log(max_int(step, 1)) / log(timeline->steps) : 1;
 }
 
@@ -189,40 +189,11 @@ static void begin_tokens(const ThawModel *model, const Trial *const *runs, const
         int epoch = runs ? runs[i]->epochs_run : 0;
         bool ended = runs && (epoch >= timeline->span || collapsed(runs[i]));
         bool counts = runs && (!model->study->setup.last_epoch || epoch >= timeline->span);
-        tokens[i] = (ThawToken){.curve = curves[i],
-                                .peak = counts ? scaled_result(model, runs[i]) : 0,
-                                .progress = progress_at(timeline, timeline_step(timeline, epoch))};
+        tokens[i] =
+            (ThawToken){.curve = curves[i], .peak = counts ? scaled_result(model, runs[i]) : 0};
         for (int k = 0; !ended && k < horizons; k++)
             tokens[i].peak = fmax(tokens[i].peak, forecast_mean(&forecasts[i * horizons + k]));
     }
-    scratch_release(mark);
-}
-
-/* In scratch. */
-static PeakSites sites_of(const Curves *curves, const ThawToken *tokens) {
-    double *progress = scratch(curves->count, sizeof *progress);
-    for (int i = 0; i < curves->count; i++)
-        progress[i] = tokens[i].progress;
-    return (PeakSites){.count = curves->count, .x = curves->x, .progress = progress};
-}
-
-/* Adds what the regression says. */
-static void finish_tokens(const ThawModel *model, const Curves *curves, ThawToken *tokens) {
-    ScratchMark mark = scratch_mark();
-    double *corrections = scratch(curves->count, sizeof *corrections);
-    Forecast *forecasts = scratch(curves->count, sizeof *forecasts);
-    int started = 0;
-    for (int i = 0; i < curves->count; i++)
-        started += curves->length[i] > 0;
-    if (started)
-        peaks_corrections(model->regression, sites_of(curves, tokens), corrections);
-    if (started < curves->count)
-        peaks_forecast(model->regression, curves->x, curves->count, forecasts);
-    for (int i = 0; i < curves->count; i++)
-        if (curves->length[i])
-            tokens[i].correction = CORRECTED_SHARE * corrections[i];
-        else
-            tokens[i].regressed = forecasts[i];
     scratch_release(mark);
 }
 
@@ -232,12 +203,13 @@ static void fit_curves(ThawModel *model) {
     model->curves = curves_of(model, model->trials, model->count);
     model->context = da_pfn_fit(&model->curves, model->timeline.steps, curves);
     begin_tokens(model, model->trials, curves, model->count, model->tokens);
-    double peaks[MODEL_RUNS];
-    for (int i = 0; i < model->count; i++)
+    double peaks[MODEL_RUNS], progress[MODEL_RUNS];
+    for (int i = 0; i < model->count; i++) {
         peaks[i] = model->tokens[i].peak;
-    model->regression = peaks_fit(model->encoding->cols, model->encoding->width,
-                                  sites_of(&model->curves, model->tokens), peaks);
-    finish_tokens(model, &model->curves, model->tokens);
+        progress[i] = progress_at(&model->timeline, model->trials[i]->epochs_run);
+    }
+    PeakSites runs = {.count = model->count, .x = model->curves.x, .progress = progress};
+    model->regression = peaks_fit(model->encoding->cols, model->encoding->width, runs, peaks);
     scratch_release(mark);
 }
 
@@ -246,7 +218,11 @@ static void read_curves(const ThawModel *model, const Trial *const *runs, const 
     CurveToken *read = allocate(curves->count, sizeof *read);
     da_pfn_read(model->context, curves, read);
     begin_tokens(model, runs, read, curves->count, tokens);
-    finish_tokens(model, curves, tokens);
+    Forecast *regressed = allocate(curves->count, sizeof *regressed);
+    peaks_forecast(model->regression, curves->x, curves->count, regressed);
+    for (int i = 0; i < curves->count; i++)
+        tokens[i].regressed = regressed[i];
+    free(regressed);
     free(read);
 }
 
@@ -258,6 +234,7 @@ ThawModel *thaw_model_fit(const Study *study, const Timeline *timeline) {
     model->study = study;
     model->timeline = *timeline;
     model->scale = scale;
+    model->youth = 1 / (1 + pow(epochs_counted(study) / MATURE_RUNS / timeline->span, 4));
     choose_runs(model);
     model->encoding = encoding_of_runs(model);
     if (study->setup.outcome_count > 1)
@@ -342,16 +319,7 @@ ThawQuery thaw_model_query(const ThawModel *model, const ThawToken *token, int e
 }
 
 /* The regression speaks of the peak, and the network of how much of that is reached by when. */
-static void pair_forecast(const ThawModel *model, ThawQuery query, Forecast *forecast) {
-    const ThawToken *token = query.token;
-    if (token->curve.length) {
-        double then = progress_at(&model->timeline, grid_step(query.point, model->timeline.steps));
-        if (then > token->progress)
-            peaks_correct(model->regression,
-                          token->correction * (then - token->progress) / (1 - token->progress),
-                          forecast);
-        return;
-    }
+static void pair_forecast(const ThawToken *token, Forecast *forecast) {
     Forecast regressed = token->regressed;
     float reached = (float)clamp(forecast_mean(forecast) / fmax(token->peak, 1e-6), 0.01, 1);
     for (int k = 0; k < regressed.count; k++) {
@@ -361,21 +329,21 @@ static void pair_forecast(const ThawModel *model, ThawQuery query, Forecast *for
     forecast_blend(forecast, &regressed, REGRESSED_SHARE);
 }
 
-void thaw_model_forecasts(const ThawModel *model, const ThawQuery *queries, int count,
-                          Forecast *forecasts) {
+void thaw_model_forecasts(const ThawQuery *queries, int count, Forecast *forecasts) {
     ScratchMark mark = scratch_mark();
     CurveQuery *asked = scratch(count, sizeof *asked);
     for (int i = 0; i < count; i++)
         asked[i] = (CurveQuery){.token = &queries[i].token->curve, .point = queries[i].point};
     da_pfn_forecast(asked, count, forecasts);
     for (int i = 0; i < count; i++)
-        pair_forecast(model, queries[i], &forecasts[i]);
+        if (!queries[i].token->curve.length)
+            pair_forecast(queries[i].token, &forecasts[i]);
     scratch_release(mark);
 }
 
 Forecast thaw_model_forecast(const ThawModel *model, const ThawToken *token, int epoch) {
     Forecast forecast;
     ThawQuery query = thaw_model_query(model, token, epoch);
-    thaw_model_forecasts(model, &query, 1, &forecast);
+    thaw_model_forecasts(&query, 1, &forecast);
     return forecast;
 }

@@ -17,11 +17,8 @@ enum { MODEL_RUNS = 256 };
 /* What the model has made of one configuration. */
 typedef struct {
     CurveToken curve;
-    double peak; /* the best that the network expects of it, or has seen */
-    /* By the regression: for a run, these two; for a new configuration, the forecast of its peak.
-     */
-    double progress, correction;
-    Forecast regressed;
+    double peak;        /* the best that the network expects of it, or has seen */
+    Forecast regressed; /* of a new configuration's peak */
 } ThawToken;
 
 typedef struct {
@@ -40,6 +37,7 @@ typedef struct {
     Curves curves;
     CurveContext *context;
     PeakRegression *regression;
+    double youth; /* of the search: 1 at first, and towards 0 once many whole runs are paid for */
 } ThawModel;
 
 /* NULL if no run has reported a value. */
@@ -74,8 +72,7 @@ typedef struct {
 } ThawQuery;
 
 ThawQuery thaw_model_query(const ThawModel *model, const ThawToken *token, int epoch);
-void thaw_model_forecasts(const ThawModel *model, const ThawQuery *queries, int count,
-                          Forecast *forecasts);
+void thaw_model_forecasts(const ThawQuery *queries, int count, Forecast *forecasts);
 Forecast thaw_model_forecast(const ThawModel *model, const ThawToken *token, int epoch);
 
 /* A curve may peak early, so it is looked at after a few shares of the epochs ahead. This gives

@@ -17,13 +17,12 @@ enum { NOISE, LATE, TREND, VARIANCES };
 static const double USUAL_VARIANCES[] = {[NOISE] = 0.03, [LATE] = 0.2, [TREND] = 0.15};
 static const double USUAL_WEIGHTS_SUM = 16;
 static const double DEVIATION = 1.1, LATE_DEVIATION = 0.7;
-/* Of the corrections' variance, this much again is common to all settings. */
-static const double COMMON_LATE = 0.1;
 
-/* The ranks, as shares from the worst, of an ordinary run and of the last whose value matters. */
-static const double ORDINARY = 0.6, HOPELESS = 0.3;
-/* Fewer runs than this seldom show how much the settings matter, so forecasts are widened. */
-static const double FEW_RUNS = 20, MOST_WIDENING = 2.7;
+/* The rank of an ordinary run, as a share from the worst. */
+static const double ORDINARY = 0.6;
+/* Fewer runs than this seldom show which settings end well. Any may then be as good as the best,
+ * give or take this much of the model's scale. */
+static const double FEW_RUNS = 20, UNKNOWN_DEVIATION = 0.2;
 /* A root mean square over the columns, by their relevance. */
 static const double NEAR_COPY = 0.12;
 
@@ -115,7 +114,7 @@ VECTORISED static PeakCovariances covariances_of(const PeakRegression *fit, Peak
                          .trend = numbers(size),
                          .slopes = numbers(size)};
     inner_products(a.basis, a.count, b.basis, b.count, 2 * fit->width, c.trend);
-    double late = fit->variances[LATE], trend = fit->variances[TREND], common = COMMON_LATE;
+    double late = fit->variances[LATE], trend = fit->variances[TREND];
     for (long i = 0; i < a.count; i++) {
         double own = a.progress[i];
 #pragma omp simd
@@ -124,7 +123,7 @@ VECTORISED static PeakCovariances covariances_of(const PeakRegression *fit, Peak
             double shared = late * (own < b.progress[j] ? own : b.progress[j]);
             double r = sqrt(5 * fabs(c.whole[at])), fall = bounded_exp((float)-r);
             double s = sqrt(5 * fabs(c.late[at])), late_fall = shared * bounded_exp((float)-s);
-            c.late[at] = (1 + s + s * s / 3) * late_fall + shared * common;
+            c.late[at] = (1 + s + s * s / 3) * late_fall;
             c.trend[at] *= trend;
             c.whole[at] = 1 + (1 + r + r * r / 3) * fall + c.late[at] + c.trend[at];
             c.slopes[at] = 5.0 / 6 * ((1 + r) * fall + (1 + s) * late_fall / 2);
@@ -209,14 +208,13 @@ static void tune_scales(PeakRegression *fit) {
 static void set_values(PeakRegression *fit, const double *peaks, const int *order) {
     int count = fit->runs.count;
     sort_ascending(memcpy(fit->values, peaks, count * sizeof *peaks), count);
-    double least = quantile_of(fit->values, count, HOPELESS);
     fit->top = fit->values[count - 1];
     /* That a few runs are alike does not show that all will be. */
     fit->lead =
         fmax(fit->top - quantile_of(fit->values, count, ORDINARY), 1e-3 + 0.25 / square(count));
     fit->spread = 1;
     for (int i = 0; i < count; i++)
-        fit->values[i] = warp(fit, fmax(peaks[order[i]], least));
+        fit->values[i] = warp(fit, peaks[order[i]]);
     fit->centre = mean_of(fit->values, count);
     fit->spread = fmax(deviation_of(fit->values, count), 0.1 + 0.5 / count);
     for (int i = 0; i < count; i++)
@@ -279,17 +277,12 @@ double peaks_lead(const PeakRegression *regression) {
     return regression->lead;
 }
 
-const float *peaks_relevance(const PeakRegression *regression) {
-    return regression->relevance;
+double peaks_doubt(const PeakRegression *regression) {
+    return 1 / (1 + pow(regression->runs.count / FEW_RUNS, 4));
 }
 
-/* Gives the covariances with the runs, and the posterior means, both in scratch. */
-static double *find_means(const PeakRegression *fit, PeakInputs at, double **means) {
-    double *cross = covariances_of(fit, fit->runs, at).whole;
-    *means = memset(numbers(at.count), 0, at.count * sizeof(double));
-    cblas_dgemv(CblasRowMajor, CblasTrans, fit->runs.count, at.count, 1, cross, at.count,
-                fit->alpha, 1, 1, *means, 1);
-    return cross;
+const float *peaks_relevance(const PeakRegression *regression) {
+    return regression->relevance;
 }
 
 /* Evenly spaced logistics, whose sum is like a normal distribution, but narrower and with longer
@@ -308,17 +301,22 @@ static Forecast as_mixture(const PeakRegression *fit, double mean, double deviat
 
 static void forecast_chunk(const PeakRegression *fit, PeakInputs at, Forecast *forecasts) {
     int n = fit->runs.count, terms = 2 * fit->width;
-    double *means, *cross = find_means(fit, at, &means);
-    double widening = fmin(hypot(1, FEW_RUNS / n), MOST_WIDENING);
+    double *cross = covariances_of(fit, fit->runs, at).whole;
+    double *means = memset(numbers(at.count), 0, at.count * sizeof(double));
+    double doubt = peaks_doubt(fit), top = warp(fit, fit->top);
+    double unknown = doubt * UNKNOWN_DEVIATION / stretch_at(fit, fit->top);
+    cblas_dgemv(CblasRowMajor, CblasTrans, n, at.count, 1, cross, at.count, fit->alpha, 1, 1, means,
+                1);
     cblas_dtrsm(CblasRowMajor, CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, n, at.count, 1,
                 fit->factor, n, cross, at.count);
     for (long i = 0; i < at.count; i++) {
         const double *basis = at.basis + i * terms;
-        double prior = 2 + fit->variances[LATE] * (1 + COMMON_LATE) +
+        double prior = 2 + fit->variances[LATE] +
                        fit->variances[TREND] * cblas_ddot(terms, basis, 1, basis, 1);
         double left = fmax(prior - cblas_ddot(n, cross + i, at.count, cross + i, at.count), 0);
-        forecasts[i] = as_mixture(fit, means[i],
-                                  widening * sqrt(fit->signal * (left + fit->variances[NOISE])));
+        double deviation = sqrt(fit->signal * (left + fit->variances[NOISE]));
+        forecasts[i] =
+            as_mixture(fit, means[i] + doubt * fmax(top - means[i], 0), hypot(deviation, unknown));
     }
 }
 
@@ -352,29 +350,4 @@ VECTORISED void peaks_crowding(const PeakRegression *regression, const float *x,
         crowds[i] = sum;
     }
     scratch_release(mark);
-}
-
-void peaks_corrections(const PeakRegression *regression, PeakSites runs, double *corrections) {
-    for (int first = 0; first < runs.count; first += CHUNK) {
-        ScratchMark mark = scratch_mark();
-        PeakInputs at =
-            inputs_of(regression, runs, NULL, first, min_int(CHUNK, runs.count - first));
-        double *now, *end;
-        find_means(regression, at, &now);
-        for (int i = 0; i < at.count; i++)
-            at.progress[i] = 1;
-        find_means(regression, at, &end);
-        for (int i = 0; i < at.count; i++)
-            corrections[first + i] = end[i] - now[i];
-        scratch_release(mark);
-    }
-}
-
-void peaks_correct(const PeakRegression *regression, double correction, Forecast *forecast) {
-    for (int k = 0; k < forecast->count; k++) {
-        double from = forecast->centre[k],
-               to = unwarp(regression, warp(regression, from) + correction);
-        forecast->centre[k] = (float)to;
-        forecast->scale[k] *= (float)(stretch_at(regression, to) / stretch_at(regression, from));
-    }
 }

@@ -24,6 +24,8 @@ void peaks_free(PeakRegression *regression);
 
 /* How far the best run's peak is above an ordinary one's. */
 double peaks_lead(const PeakRegression *regression);
+/* From 1 with few runs towards 0: how far forecasts allow that any settings may end best. */
+double peaks_doubt(const PeakRegression *regression);
 /* [width]: how much a step along each column counts. The squares sum to 1. */
 const float *peaks_relevance(const PeakRegression *regression);
 
@@ -32,8 +34,3 @@ void peaks_forecast(const PeakRegression *regression, const float *x, int count,
                     Forecast *forecasts);
 /* About how many runs are near-copies of each. */
 void peaks_crowding(const PeakRegression *regression, const float *x, int count, double *crowds);
-
-/* The correction that each run's forecast is expected to get by its end. */
-void peaks_corrections(const PeakRegression *regression, PeakSites runs, double *corrections);
-/* Applies one, or a share of one. */
-void peaks_correct(const PeakRegression *regression, double correction, Forecast *forecast);

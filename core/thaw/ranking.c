@@ -17,8 +17,11 @@ static const double INITIAL_SHARE = 0.12;
 /* The new configurations of each origin. The network reads a shortlist of each. */
 enum { SCATTERED = 128, NEARBY = 64, NEARBY_ROUNDS = 2, CENTRES = 4, FAVOURED = 32, ELSEWHERE = 8 };
 enum { SHORTLIST = 6 };
-/* A near-copy's forecast is mostly its neighbour's, so starting it buys the same ticket again. */
-static const double CROWDING = 0.7;
+/* The share of a new configuration's score that the regression's doubt can make up. */
+static const double DOUBT_SHARE = 0.9;
+/* A mature search has only refinements left, and a first step sifts those for far less than a thaw
+ * costs. */
+static const double MATURE_WEIGHT = 3.5;
 /* A new configuration's score falls by e to this power for each standard deviation by which a
  * wholly trusted source ranks it below its favourite. That halves once the study has so many runs.
  */
@@ -169,6 +172,13 @@ static int find_centres(const Ranking *ranking, int first, const double **centre
     return count;
 }
 
+/* A first step does not settle the doubt about how runs end. And in a young search a near-copy's
+ * forecast is mostly its neighbour's, so starting it buys the same ticket again. */
+static double worth_starting(const ThawModel *model, double crowd) {
+    return (1 - DOUBT_SHARE * peaks_doubt(model->regression)) *
+           (MATURE_WEIGHT - (MATURE_WEIGHT - 1) * model->youth) / (1 + model->youth * crowd);
+}
+
 /* Makes options of the most promising few of the points at next_points(), by the regression. */
 static void shortlist(RankingBuilder *builder, int count, int kept) {
     Ranking *ranking = builder->ranking;
@@ -187,7 +197,7 @@ static void shortlist(RankingBuilder *builder, int count, int kept) {
     heed_priors(builder, first);
     for (int i = 0; i < count; i++) {
         ThawOption *option = &ranking->options[first + i];
-        option->weight /= 1 + CROWDING * crowds[i];
+        option->weight *= worth_starting(model, crowds[i]);
         option->score = forecast_excess(&forecasts[i], ranking->state.threshold) * option->weight *
                         thrift_of(ranking, option) *
                         thaw_model_keeps(model, NULL, option->point, model->timeline.span);

@@ -57,7 +57,7 @@ static void score_gains(const ThawModel *model, const Timeline *timeline, double
         epochs[i] = thaw_model_horizon(model, option_epoch(option), ahead, i % horizons);
         queries[i] = thaw_model_query(model, option->token, epochs[i]);
     }
-    thaw_model_forecasts(model, queries, size, forecasts);
+    thaw_model_forecasts(queries, size, forecasts);
     /* The furthest horizon first: it usually wins, and then the others' bounds need no forecast. */
     for (int i = size - 1; i >= 0; i--) {
         ThawOption *option = &options[i / horizons];

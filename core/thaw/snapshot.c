@@ -86,7 +86,7 @@ static void forecast_epochs(const ThawModel *model, const ThawOption *option, Th
             out->fan[out->fan_count++].epoch = epoch;
         }
     }
-    thaw_model_forecasts(model, queries, out->fan_count, forecasts);
+    thaw_model_forecasts(queries, out->fan_count, forecasts);
     for (int i = 0; i < out->fan_count; i++)
         out->fan[i] = forecast_summary(&model->scale, &forecasts[i], out->fan[i].epoch);
 }

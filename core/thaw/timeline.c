@@ -97,6 +97,13 @@ bool *find_trainable(const Study *study) {
     return trainable;
 }
 
+double epochs_counted(const Study *study) {
+    double epochs = 0;
+    for (int i = 0; i < study->count; i++)
+        epochs += study->trials[i].excluded ? 0 : study->trials[i].epochs_spent;
+    return epochs;
+}
+
 double merit_by(const Setup *setup, const Trial *trial, int epoch) {
     if (!trial->curve_count || (trial->status == TRIAL_DIVERGED && trial->epochs_run <= epoch))
         return -INFINITY;

@@ -26,6 +26,9 @@ bool *find_trainable(const Study *study);
 /* The merit of the run's latest value up to that epoch, or of its first if that comes later. */
 double merit_by(const Setup *setup, const Trial *trial, int epoch);
 
+/* The epochs spent on runs that are not excluded. */
+double epochs_counted(const Study *study);
+
 Timeline timeline_of(const Study *study, const Request *request);
 
 /* The epoch that ends a step, from 1; and the step that an epoch falls in, 0 for epoch 0. */

@@ -14,7 +14,7 @@ TestSuite(thaw_regression, .timeout = 300);
 
 static Error error;
 
-enum { MOST_SITES = 64 };
+enum { MANY = 80, MOST_SITES = 128 };
 
 /* Runs along one axis. */
 typedef struct {
@@ -30,10 +30,12 @@ static void add_site(RunLine *line, double x, double progress, double peak) {
 }
 
 /* Short runs on the left half, whose forecasts are best at 0.3. */
-static RunLine left_half(void) {
+static RunLine left_half(int count) {
     RunLine line = {0};
-    for (int i = 0; i <= 10; i++)
-        add_site(&line, i / 20.0, 0, 0.5 - 2 * square(i / 20.0 - 0.3));
+    for (int i = 0; i < count; i++) {
+        double x = 0.5 * i / (count - 1);
+        add_site(&line, x, 0, 0.5 - 2 * square(x - 0.3));
+    }
     return line;
 }
 
@@ -42,21 +44,31 @@ static PeakRegression *fit_line(const RunLine *line) {
     return peaks_fit((double[]){1}, 1, runs, line->peaks);
 }
 
-static double interval_at(const RunLine *line, float x) {
+static double quantile_at(const RunLine *line, float x, double share) {
     PeakRegression *regression = fit_line(line);
     Forecast forecast;
     peaks_forecast(regression, &x, 1, &forecast);
     peaks_free(regression);
-    return forecast_quantile(&forecast, 0.95) - forecast_quantile(&forecast, 0.05);
+    return forecast_quantile(&forecast, share);
+}
+
+static double interval_at(const RunLine *line, float x) {
+    return quantile_at(line, x, 0.95) - quantile_at(line, x, 0.05);
 }
 
 Test(thaw_regression, doubt_grows_with_the_distance_from_all_runs) {
-    RunLine line = left_half();
+    RunLine line = left_half(MANY);
     cr_expect_gt(interval_at(&line, 0.95f), 2 * interval_at(&line, 0.3f));
 }
 
+Test(thaw_regression, a_few_short_runs_rule_out_no_region) {
+    RunLine few = left_half(11), many = left_half(MANY);
+    cr_expect_gt(quantile_at(&few, 0, 0.8), 0.5);
+    cr_expect_lt(quantile_at(&many, 0, 0.95), 0.5);
+}
+
 Test(thaw_regression, one_finished_run_settles_more_than_twenty_short_copies) {
-    RunLine copies = left_half(), finished = left_half();
+    RunLine copies = left_half(MANY), finished = left_half(MANY);
     for (int i = 0; i < 20; i++)
         add_site(&copies, 0.29 + 0.001 * i, 0, 0.5);
     for (int i = 0; i < 20; i++)
@@ -66,17 +78,10 @@ Test(thaw_regression, one_finished_run_settles_more_than_twenty_short_copies) {
 
 Test(thaw_regression, a_finished_run_corrects_the_forecasts_around_it) {
     for (int better = 0; better < 2; better++) {
-        RunLine line = left_half();
-        add_site(&line, 0.31, 1, better ? 0.6 : 0.46);
-        PeakRegression *regression = fit_line(&line);
-        double corrections[2];
-        peaks_corrections(
-            regression,
-            (PeakSites){.count = 2, .x = (float[]){0.3f, 0.31f}, .progress = (double[]){0, 1}},
-            corrections);
-        cr_expect_gt(better ? corrections[0] : -corrections[0], 0.3);
-        cr_expect_eq(corrections[1], 0);
-        peaks_free(regression);
+        RunLine line = left_half(MANY);
+        double before = quantile_at(&line, 0.29f, 0.5);
+        add_site(&line, 0.31, 1, better ? 0.6 : 0.4);
+        cr_expect_gt((quantile_at(&line, 0.29f, 0.5) - before) * (better ? 1 : -1), 0.02);
     }
 }
 
@@ -140,6 +145,14 @@ Test(thaw_regression, untried_configurations_mostly_end_within_their_intervals) 
     for (int seed = 0; seed < STUDIES; seed++)
         covered += covered_of(TRIED, seed);
     cr_expect_geq(covered, 0.85 * STUDIES * TRIED, "%d", covered);
+}
+
+Test(thaw_regression, new_runs_do_not_pile_up_on_the_bounds) {
+    Study *study = deceived_study(0, 200);
+    /* The third parameter does not matter, so it moves furthest. */
+    for (int i = 0; i < study->count; i++)
+        cr_expect(0 < study->trials[i].point[2] && study->trials[i].point[2] < 1, "run %d", i);
+    study_free(study);
 }
 
 static bool is_stopped_at(Study *study, double a, int epoch) {

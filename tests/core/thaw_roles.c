@@ -157,14 +157,15 @@ Test(thaw_roles, only_runs_of_the_context_at_hand_are_started_or_thawed) {
         cr_assert(setup_put_context(&setup, SPECS[kind], NULL, &error));
         Study *study = study_new(&setup);
         study_derive(study);
-        search(study, (Request){.fixed = (double[]){NAN, NAN, 0}}, 40, NULL);
+        search(study, (Request){.fixed = (double[]){NAN, NAN, 0}}, 100, NULL);
         int before = study->stint_count, first_new = study->count;
         search(study, (Request){.fixed = (double[]){NAN, NAN, 1}}, 10, NULL);
         search(study, (Request){0}, 15, NULL);
         for (int i = before; i < study->stint_count; i++)
             cr_expect_eq(study_find(study, study->stints[i].trial)->point[2], 1);
-        /* What the first context taught carries over. */
-        cr_expect_gt(study->trials[first_new].point[0], 0.7);
+        /* What the first context taught carries over, once it has runs enough to rule a region out.
+         */
+        cr_expect_gt(study->trials[first_new].point[0], 0.9);
         study_free(study);
     }
 }
