@@ -6,6 +6,8 @@
 
 /* A trial that is less likely than this to keep the bounds is nothing to beat. */
 static const double LEAST_CHANCE_KEPT = 0.25;
+/* How much a bold scoring widens the kernels' spread. */
+static const double BOLDNESS = 1.5;
 
 struct Scorer {
     const Snapshot *snapshot;

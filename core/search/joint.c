@@ -37,6 +37,8 @@ static Grounds draw_on(Plate **plate, const Turn *turn, Scoring scoring, int wan
                        double *point) {
     scoring.acquisition = rule_of(turn);
     scoring.pending = turn->pending;
+    scoring.bold = !scoring.local && turn->acquisition == ACQUISITION_AUTO &&
+                   seeks_one_optimum(turn) && turn_is_tabular(turn);
     if (!*plate)
         *plate = plate_new(turn->snapshot, scoring, turn->search, *turn->random, wanted);
     Grounds grounds = *plate ? plate_choose(*plate, point) : (Grounds){.score = NAN};

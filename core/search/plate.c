@@ -88,6 +88,7 @@ static double added_gain(const Plate *plate, int slot) {
         gains[0] = scorer->frontier.size ? expected_gain(scorer, marginals) : 1;
     } else {
         double spread = outcome_at(plate, scorer->objectives[0], slot, means);
+        spread *= scorer->scoring.bold ? BOLDNESS : 1;
         expected_improvements(scorer, means, spread, plate->bests, plate->fantasies, gains);
     }
     for (int s = 0; s < plate->fantasies; s++)

@@ -184,7 +184,7 @@ static double worth(const Scorer *scorer, const Marginals *marginals, int row) {
         /* Entropy search looks further afield than improvement does, and so must the kernels
          * that stand in for it. */
         if (seeks_information(scorer) || scorer->scoring.bold)
-            objectives[j].spread *= 1.5;
+            objectives[j].spread *= BOLDNESS;
     }
     return expected_gain(scorer, objectives);
 }

@@ -99,7 +99,7 @@ static bool optimum_is_out_of_reach(const Snapshot *snapshot) {
 
 /* Among labels and rows, an optimum's place says little about its neighbours, and a bold expected
  * improvement beats the turn of rules. A range among them needs that turn in the end. */
-static bool is_tabular(const Turn *turn) {
+bool turn_is_tabular(const Turn *turn) {
     enum { BOLD_RESULTS = 30 };
     return design_is_tabular(&snapshot_study(turn->snapshot)->setup) &&
            (turn->tried->count < BOLD_RESULTS || domain_list(turn->search->domain, &(int){0}));
@@ -112,7 +112,7 @@ static Grounds take_turn(const Turn *turn, double *point) {
         /* With hardly any results, the best that the sources expect is worth most. */
         if (!single || snapshot_attempts(turn->snapshot)->count < FEWEST_RESULTS)
             return follow(turn, (Scoring){.acquisition = ACQUISITION_EI}, SEARCH_KERNELS, point);
-        if (is_tabular(turn)) {
+        if (turn_is_tabular(turn)) {
             Scoring bold = {.acquisition = ACQUISITION_EI,
                             .bold = true,
                             .cautious = turn->tried->turn % 2,
@@ -146,7 +146,8 @@ static bool may_leave_basin(const Turn *turn) {
     const Snapshot *snapshot = turn->snapshot;
     return turn->acquisition == ACQUISITION_AUTO && has_one_optimum(snapshot) &&
            !optimum_may_break_a_bound(snapshot) && !optimum_is_out_of_reach(snapshot) &&
-           !is_tabular(turn) && !domain_list(turn->search->domain, &(int){0}) && best_to_beat(turn);
+           !turn_is_tabular(turn) && !domain_list(turn->search->domain, &(int){0}) &&
+           best_to_beat(turn);
 }
 
 Grounds turn_choose(const Turn *turn, double *point) {

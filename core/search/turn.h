@@ -11,6 +11,9 @@ static const double LEAST_TRUST = 0.3;
 /* Fills `point`, and gives its grounds, with a score of NAN if none was found. */
 Grounds turn_choose(const Turn *turn, double *point);
 
+/* Whether a bold expected improvement takes the place of `auto`'s turn of rules. */
+bool turn_is_tabular(const Turn *turn);
+
 /* For pictures of the rule. */
 
 /* False where the study's goals leave entropy search no part, so that improvement alone chooses. */
