@@ -11,8 +11,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FEWEST_SLOTS = 256, MOST_SLOTS = 2048 };
-enum { FANTASIES = 64, MOST_FANTASISED = 1280, PARENTS = 4, CHILDREN = 32 };
+enum { FEWEST_SLOTS = 256, FRONT_SLOTS = 512, MOST_SLOTS = 2048 };
+enum { FANTASIES = 64, MOST_FANTASISED = 1280, PARENTS = 4, CHILDREN = 32, BREEDING_SPAN = 96 };
 /* In standard deviations: so poor a result to beat that only the chance of beating it matters. */
 static const double NO_RESULT = -10;
 
@@ -248,6 +248,9 @@ Plate *plate_new(const Snapshot *snapshot, Scoring scoring, Search *search, Rand
     /* Each slot holds a number for each result. */
     int slots = clamp_int(min_int(768 + 8 * count, 1000000 / scorer_size(scorer)), FEWEST_SLOTS,
                           MOST_SLOTS);
+    /* A front has several models to update, and in a range its anchors lead to the good points. */
+    if (scorer_is_front(scorer) && !domain_list(search->domain, &(int){0}))
+        slots = min_int(slots, FRONT_SLOTS);
     Plate *plate = allocate(1, sizeof *plate);
     *plate = (Plate){.scorer = scorer,
                      .random = random,
@@ -291,8 +294,11 @@ static void breed(Plate *plate) {
 Grounds plate_choose(Plate *plate, double *point) {
     heed_pending(plate);
     find_top(plate);
-    /* The first points add most, so they are worth the longest search. */
-    for (int rounds = 1 + 12 / (1 + plate->chosen); rounds--;)
+    /* The first points add most, so they are worth the longest search. Later ones take turns, as a
+     * new candidate's cost is quadratic in the points before it. */
+    bool due = plate->top_count < PARENTS || plate->candidates[plate->top[0]].score < 0 ||
+               plate->chosen % (1 + plate->heeded / BREEDING_SPAN) == 0;
+    for (int rounds = due + 12 / (1 + plate->chosen); rounds--;)
         breed(plate);
     if (!plate->top_count)
         return (Grounds){.score = NAN};

@@ -70,8 +70,12 @@ static float *find_loadings(const Fantasies *f, const double *links, int rows) {
     surrogate_correlations(f->surrogate, links, rows, f->pending_links, f->pending, correlations);
     for (size_t i = 0; i < size; i++)
         loadings[i] = (float)clamp(correlations[i], -1, 1);
-    cblas_strsm(CblasRowMajor, CblasRight, CblasLower, CblasTrans, CblasNonUnit, rows, f->pending,
-                1, f->factor, f->most_pending, loadings, f->pending);
+    if (rows == 1) /* strsm would first copy the whole factor. */
+        cblas_strsv(CblasRowMajor, CblasLower, CblasNoTrans, CblasNonUnit, f->pending, f->factor,
+                    f->most_pending, loadings, 1);
+    else
+        cblas_strsm(CblasRowMajor, CblasRight, CblasLower, CblasTrans, CblasNonUnit, rows,
+                    f->pending, 1, f->factor, f->most_pending, loadings, f->pending);
     return loadings;
 }
 
