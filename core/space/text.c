@@ -11,10 +11,11 @@
 #include <unistr.h>
 
 Numeral number_exact(double value) {
+    static const char *const FORMATS[] = {"%.15g", "%.16g", "%.17g"};
     Numeral numeral;
-    for (int digits = 15; digits <= 17; digits++) {
-        snprintf(numeral.text, sizeof numeral.text, "%.*g", digits, value + 0.0); /* no -0 */
-        if (strtod(numeral.text, NULL) == value)
+    for (int i = 0; i < COUNT_OF(FORMATS); i++) {
+        strfromd(numeral.text, sizeof numeral.text, FORMATS[i], value + 0.0); /* no -0 */
+        if (i + 1 == COUNT_OF(FORMATS) || strtod(numeral.text, NULL) == value)
             break;
     }
     return numeral;

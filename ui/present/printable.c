@@ -60,6 +60,6 @@ int text_decode(const char *text, uint32_t *code, int *width) {
 int text_width(const char *text) {
     int total = 0, width = 0;
     for (uint32_t code; *text; total += width)
-        text += text_decode(text, &code, &width);
+        text += *text >= ' ' && *text <= '~' ? (width = 1) : text_decode(text, &code, &width);
     return total;
 }
