@@ -156,6 +156,14 @@ static double trial_merit(const Setup *setup, const Trial *trial, int outcome) {
     return outcome_merit(&setup->outcomes[outcome], trial_result(setup, trial, outcome, NULL));
 }
 
+/* By the first objective in which they differ. So the best of equals is on the front. */
+static bool wins_tie(const Setup *setup, const Trial *trial, const Trial *rival) {
+    for (int k = 0; k < setup_objectives(setup); k++)
+        if (trial_merit(setup, trial, k) != trial_merit(setup, rival, k))
+            return trial_merit(setup, trial, k) > trial_merit(setup, rival, k);
+    return false;
+}
+
 /* The trials that could be the best, or those that fall short of that in just one way. */
 typedef struct {
     bool awaiting, outside, other_context;
@@ -171,7 +179,7 @@ static const Trial *best_among(const Study *study, int outcome, Contenders among
     for (int i = 0; i < study->count; i++) {
         const Trial *trial = &study->trials[i];
         double merit = trial_merit(setup, trial, outcome);
-        if (merit > top &&
+        if ((merit > top || (best && merit == top && wins_tie(setup, trial, best))) &&
             trial_standing(setup, trial) == (among.awaiting ? STANDING_AWAITS : STANDING_COUNTS) &&
             point_in_context(&setup->space, trial->point) != among.other_context &&
             in_space(setup, constraints, trial) != among.outside) {

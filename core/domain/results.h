@@ -39,8 +39,8 @@ bool point_in_context(const Space *space, const double *point);
 void study_in_space(const Study *study, bool *inside);
 /* A trial is eligible to be the best if it counts, lies in today's space and is in context. */
 void study_eligible(const Study *study, bool *eligible);
-/* The best eligible trial by one objective, the earliest of equals. NULL if none is eligible, as
- * when the space has moved away from every result. */
+/* The best eligible trial by one objective. Ties go by the other objectives, and then to the
+ * earliest. NULL if none is eligible, as when the space has moved away from every result. */
 const Trial *study_best(const Study *study, int outcome);
 /* The best trial that would beat study_best(), but that it lies outside today's space; or still
  * awaits a value; or was run under an unlike context. NULL if there is none. */

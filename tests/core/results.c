@@ -1,5 +1,6 @@
 #include "core/domain/results.h"
 #include "core/space/spec.h"
+#include "models/support/memory.h"
 
 #include "tests/support/support.h"
 
@@ -39,6 +40,19 @@ static void expect_best(int inside, int outside) {
     bool on_front[8];
     cr_assert_eq(study_front(study, on_front), inside > 0);
     cr_assert(!inside || on_front[inside - 1]);
+}
+
+Test(results, the_best_of_equals_is_on_the_front) {
+    begin(WORDS("a=0..1", "b=0..1"), 0);
+    cr_assert(setup_add_outcome(&study->setup, GOAL_MINIMIZE, "cost", &(Error){0}));
+    study->setup.outcomes[0].goal = GOAL_MAXIMIZE;
+    static const double RESULTS[][2] = {{100, 9}, {100, 4}, {100, 4}, {50, 1}, {70, 1}};
+    for (int i = 0; i < COUNT_OF(RESULTS); i++) {
+        add(i / 10.0, 0, RESULTS[i][0]);
+        study->trials[i].values[1] = RESULTS[i][1];
+    }
+    cr_expect_eq(study_best(study, 0)->id, 2);
+    cr_expect_eq(study_best(study, 1)->id, 5);
 }
 
 Test(results, the_best_is_one_that_can_be_run_today) {
