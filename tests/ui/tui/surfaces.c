@@ -186,3 +186,23 @@ Test(surfaces, a_long_front_is_sampled_and_never_drawn_as_beaten) {
     cr_expect(lines.items[4].trial == 1 && lines.items[11].trial == 39);
     free(lines.items);
 }
+
+Test(surfaces, a_narrow_triangle_never_shows_half_an_amount) {
+    CAIRN_OK("new", "s.cairn", "-p", "hardener=0..100", "-p", "softener=0..100", "-p",
+             "stiffener=0..100", "--constraint", "hardener+softener+stiffener==100", "--maximize",
+             "y", "--require", "v<=50", "--seed", "1");
+    open_with("hardener,softener,stiffener,y,v\n100,0,0,1,9\n0,100,0,5,60\n0,0,100,3,20\n"
+              "50,50,0,7,40\n30,30,40,6,30\n");
+    for (int width = 80; width <= 100; width += 2) {
+        const char *screen = screen_text(app, width, 24);
+        cr_expect(!strstr(screen, "ener 1…") && !strstr(screen, "ener 10…"), "%s", screen);
+    }
+}
+
+Test(surfaces, the_best_has_room_for_its_longest_levels) {
+    CAIRN_OK("new", "s.cairn", "-p", "ligand=A,B,C,BrettPhos", "-p", "base=D,E,F,CsOPiv", "-p",
+             "solvent=G,H,I,dioxane", "--maximize", "y", "--seed", "1");
+    open_with("ligand,base,solvent,y\nA,D,G,1\nB,E,H,2\nC,F,I,3\nBrettPhos,CsOPiv,dioxane,9\n");
+    assert_contains(strstr(screen_expect(app, "", "measured in trial 4"), "measured in trial 4"),
+                    "solvent=dioxane");
+}

@@ -6,6 +6,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* False if the series has no label, or no point in sight. */
 static bool label_place(const Chart *chart, const ChartSeries *series, Placed *placed) {
@@ -34,14 +35,21 @@ int chart_label_margin(const Chart *chart) {
     return margin;
 }
 
+/* Two corners share the width. A part's amount goes whole, as half a number would be false. */
+static double corner_width(const char *label, LabelRoom room) {
+    double width = text_width(label) * room.letter, most = floor(room.width / 2) - room.letter;
+    const char *gap = strrchr(label, ' ');
+    return fmin(most, width > most && gap ? width - text_width(gap + 1) * room.letter : width);
+}
+
 /* A text that stands alone keeps its place. In a table's cell, it is left out unless it fits. */
 static bool place_text(const Chart *chart, const Pen *pen, Placed placed, LabelRoom room,
                        ChartLabel *label) {
     double width = text_width(pen->label) * room.letter, most = room.width + room.margin;
     if (axis_has_cells(&chart->x) && !pen->flush)
         most = room.width / (chart->x.high - chart->x.low);
-    if (chart_is_ternary(chart)) /* Two corners share its width. */
-        width = fmin(width, floor(room.width / 2) - room.letter);
+    if (chart_is_ternary(chart))
+        width = corner_width(pen->label, room);
     double x = placed.across * room.width - (pen->flush         ? 0
                                              : pen->flush_right ? width
                                                                 : width / 2),

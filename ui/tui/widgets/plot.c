@@ -140,6 +140,10 @@ Plot plot_chart(Canvas canvas, Chart *chart, int labels) {
         labels |= LABEL_Y; /* It may have been maximised. */
     cut_bottom(&plot.area, labels & LABEL_X && canvas.height > 1);
     cut_right(&plot.area, min_int(chart_label_margin(chart), canvas.width / 3));
+    /* A level that got two rows where others got one would look singled out. */
+    int levels = axis_has_cells(&chart->y) ? (int)lround(chart->y.high - chart->y.low) : 0;
+    if (levels && plot.area.height / levels == 1)
+        cut_bottom(&plot.area, plot.area.height - levels);
     Ticks ticks = {0};
     if (labels & LABEL_Y)
         y_ticks(&plot, &ticks);

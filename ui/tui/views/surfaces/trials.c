@@ -90,13 +90,23 @@ void draw_next(const App *app, const Surfaces *surfaces, Canvas canvas) {
         panel_hint(canvas, true, key, label);
 }
 
+/* The longest level, or a number with all its digits. */
+static double wide_setting(const Param *param) {
+    double widest = param_at(param, 1 / M_PI);
+    for (int i = 0; param->kind == PARAM_CATEGORY && i < param_choices(param); i++)
+        if (text_width(param_write(param, param_choice(param, i), &(Numeral){0})) >
+            text_width(param_write(param, widest, &(Numeral){0})))
+            widest = param_choice(param, i);
+    return widest;
+}
+
 /* The rows for a point beneath its value; none if it goes on the same row. It does not depend on
  * the point, so that the panels keep their places. */
 static int point_rows(const Space *space, int width) {
     enum { MOST_ROWS = 3, VALUE_WIDTH = 28 };
     double widest[MAX_PARAMS];
     for (int i = 0; i < space->count; i++)
-        widest[i] = param_at(&space->params[i], 1 / M_PI);
+        widest[i] = wide_setting(&space->params[i]);
     Canvas unseen = {.width = width - 2};
     if (flow_settings(unseen, VALUE_WIDTH, space, widest, brief_digits(space), STYLE(0)) == 1)
         return 0;
