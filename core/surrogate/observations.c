@@ -67,29 +67,36 @@ static void mark_equal_repeats(const Observations *all, bool *marked) {
         marked[i] = i != firsts[i] && !differ[firsts[i]];
 }
 
-Observations observations_thin(const Observations *all, double sign, int most, bool merge) {
+Observations observations_thin(const Observations *all, double sign, const double *claims, int most,
+                               bool merge) {
+    enum { BEST, RANDOM, CLAIMED, ORDERS };
     Observations kept = {.width = all->width};
     int count = all->count;
     if (!count)
         return kept;
     ScratchMark mark = scratch_mark();
     double *keys = scratch(count, sizeof *keys);
-    int *orders[2] = {scratch(count, sizeof(int)), scratch(count, sizeof(int))}, next[2] = {0};
+    int *orders[ORDERS], next[ORDERS] = {0};
+    for (int i = 0; i < ORDERS; i++)
+        orders[i] = scratch(count, sizeof(int));
     bool *done = memset(scratch(count, sizeof *done), 0, count * sizeof *done);
     if (merge)
         mark_equal_repeats(all, done);
     for (int i = 0; i < count; i++)
         keys[i] = sign * all->values[i];
-    order_descending(keys, count, orders[0]);
+    order_descending(keys, count, orders[BEST]);
     int worst = count - 1; /* It comes early, so that any first part of those kept varies. */
-    while (done[orders[0][worst]])
+    while (done[orders[BEST][worst]])
         worst--;
     for (int i = 0; i < count; i++)
-        keys[i] = i == orders[0][worst] ? INFINITY : (double)mix_bits(all->ids[i]);
-    order_descending(keys, count, orders[1]);
-    while (next[0] < count && next[1] < count && kept.count < most) {
-        bool at_random = kept.count % 4;
-        int i = orders[at_random][next[at_random]++];
+        keys[i] = i == orders[BEST][worst] ? INFINITY : (double)mix_bits(all->ids[i]);
+    order_descending(keys, count, orders[RANDOM]);
+    if (claims)
+        order_descending(claims, count, orders[CLAIMED]);
+    while (next[BEST] < count && next[RANDOM] < count && kept.count < most) {
+        bool claimed = claims && kept.count % 8 == 4 && next[CLAIMED] < count &&
+                       isfinite(claims[orders[CLAIMED][next[CLAIMED]]]);
+        int by = claimed ? CLAIMED : kept.count % 4 ? RANDOM : BEST, i = orders[by][next[by]++];
         if (!done[i])
             observations_add(&kept, observed_point(all, i), all->values[i], all->ids[i]);
         done[i] = true;

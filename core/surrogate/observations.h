@@ -20,8 +20,9 @@ bool observations_vary(const Observations *observations);
 double observations_repeatability(const Observations *all);
 /* Up to `most` of them: the best by `sign` that is not yet kept, then three at random, in turn.
  * `merge` counts a point once if its values are all equal, which would pass for proof that there
- * is no noise. */
-Observations observations_thin(const Observations *all, double sign, int most, bool merge);
+ * is no noise. Unless `claims`[count] is NULL, every other best is by that, while it is finite. */
+Observations observations_thin(const Observations *all, double sign, const double *claims, int most,
+                               bool merge);
 
 static inline const double *observed_point(const Observations *observations, int index) {
     return observations->points + (long)index * observations->width;

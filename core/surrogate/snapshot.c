@@ -172,11 +172,30 @@ static FitOptions options_for(const Snapshot *snapshot, int k, double *threshold
                         .source_count = snapshot->study->source_count};
 }
 
+/* An outcome's highest values may all be out of spec or off target, so the results that the search
+ * has to beat claim a place in its model, and in those of the bounds. The caller frees them. */
+static double *find_claims(const Snapshot *snapshot, int k) {
+    const Study *study = snapshot->study;
+    const Observations *results = &snapshot->results[k];
+    int by = outcome_is_objective(&study->setup.outcomes[k]) ? k : 0;
+    double *claims = allocate(results->count, sizeof *claims);
+    for (int i = 0; i < results->count; i++) {
+        const Trial *trial = study_find(study, results->ids[i]);
+        double merit = outcome_merit(&study->setup.outcomes[by], observed_value(trial, by));
+        claims[i] =
+            snapshot->eligible[trial - study->trials] && isfinite(merit) ? merit : -INFINITY;
+    }
+    return claims;
+}
+
 /* NULL if there is nothing to model. */
 static Surrogate *fit_outcome(const Snapshot *snapshot, int k) {
-    double thresholds[THRESHOLDS];
-    return surrogate_fit(snapshot->encoding, &snapshot->results[k],
-                         options_for(snapshot, k, thresholds));
+    double thresholds[THRESHOLDS], *claims = find_claims(snapshot, k);
+    FitOptions options = options_for(snapshot, k, thresholds);
+    options.claims = claims;
+    Surrogate *model = surrogate_fit(snapshot->encoding, &snapshot->results[k], options);
+    free(claims);
+    return model;
 }
 
 Surrogate *snapshot_fit_exact(const Snapshot *snapshot, int outcome) {

@@ -236,10 +236,11 @@ static Surrogate *fit_in(const Encoding *encoding, double *region, const Observa
     if (!transfer && !observations_vary(all))
         return NULL;
     bool known = options.has_noise && observations_repeatability(all) <= 4 * options.noise;
+    const double *claims = all->count > MOST_FOR_BEND ? options.claims : NULL;
     Surrogate *surrogate = allocate(1, sizeof *surrogate);
     *surrogate = (Surrogate){.encoding = encoding,
-                             .kept = observations_thin(all, options.preference.sign, MOST_CONDENSED,
-                                                       !known || !options.noise),
+                             .kept = observations_thin(all, options.preference.sign, claims,
+                                                       MOST_CONDENSED, !known || !options.noise),
                              .noise = known ? options.noise : NAN,
                              .region = region,
                              .transfer = transfer,

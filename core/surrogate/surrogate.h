@@ -22,6 +22,9 @@ typedef struct {
     bool kernels_only; /* leave out the transformer */
     bool refine;       /* move the kernel layers' scales towards the likeliest; not with sources */
     int siblings;      /* other models of the same study, which share the memory for a large fit */
+    /* NULL, or for each observation its claim to be kept among many, whatever its value; -INFINITY
+     * for none. */
+    const double *claims;
     /* A measurement's standard deviation in the user's units, if it is known; 0 is exact. It is
      * inferred after all if repeats differ by far more. */
     bool has_noise;

@@ -186,7 +186,8 @@ static void source_free(SourceModel *model) {
 static void add_source(Transfer *transfer, const Observations *source, int index, int most) {
     int width = transfer->encoding->width;
     SourceModel model = {.index = index,
-                         .kept = observations_thin(source, transfer->preference.sign, most, true),
+                         .kept =
+                             observations_thin(source, transfer->preference.sign, NULL, most, true),
                          .columns = allocate(width, sizeof(SourceColumn)),
                          .cols = allocate(width, sizeof(double))};
     double *x = allocate(model.kept.count, width * sizeof *x);
