@@ -18,6 +18,8 @@ static const double SAFE_CHANCE = 0.75;
 /* The model of failure is too sure just beyond the last success: at 75%, half of such steps fail.
  */
 static const double CAUTIOUS_CHANCE = 0.995;
+/* Of keeping the bounds: see weight_of_keeping(). */
+static const double LONG_SHOT = 0.25, EVEN_CHANCE = 0.5;
 /* In nats: what an exact model is forgiven on a far turn. */
 static const double BENEFIT_OF_DOUBT = 6;
 
@@ -265,6 +267,16 @@ static double *chances_of_working(const Scorer *scorer, const double *points, in
     return chances;
 }
 
+/* The chance of keeping the bounds, as it weighs on a score. The models are independent, so they
+ * credit a long shot with the whole gain that breaking a bound would buy. It is marked down, but
+ * mildly when exploring, as that is how another region in spec is found. */
+static double weight_of_keeping(const Scorer *scorer, double chance) {
+    if (scorer->scoring.recommend || !scorer->frontier.size)
+        return chance;
+    double odds = fmin(1, chance / (scorer->scoring.cautious ? EVEN_CHANCE : LONG_SHOT));
+    return chance * (scorer->scoring.cautious ? odds * odds * odds : odds);
+}
+
 void scorer_weights(const Scorer *scorer, const double *points, int count, double *weights) {
     ScratchMark mark = scratch_mark();
     const double *chances = chances_of_working(scorer, points, count);
@@ -289,7 +301,9 @@ static void score_chunk(void *context, int first, int rows) {
     size_t width = scorer->setup->space.count;
     const double *points = pass->points + first * width;
     Marginals marginals[MAX_OUTCOMES] = {0};
-    double *chances = chances_of_working(scorer, points, rows);
+    double *chances = chances_of_working(scorer, points, rows), *kept = scratch(rows, sizeof *kept);
+    for (int r = 0; r < rows; r++)
+        kept[r] = 1;
     for (int k = 0; k < scorer->setup->outcome_count; k++) {
         const Outcome *outcome = &scorer->setup->outcomes[k];
         if (pass->computed && outcome_is_computed(outcome)) {
@@ -303,9 +317,11 @@ static void score_chunk(void *context, int first, int rows) {
         marginals[k] = predict(scorer->models[k], points, rows,
                                pass->kernels_only || scorer->objective_count > 1);
         for (int r = 0; outcome_has_bounds(outcome) && r < rows; r++)
-            chances[r] *= snapshot_chance_kept(scorer->snapshot, k, scorer->models[k],
-                                               marginal_at(&marginals[k], r));
+            kept[r] *= snapshot_chance_kept(scorer->snapshot, k, scorer->models[k],
+                                            marginal_at(&marginals[k], r));
     }
+    for (int r = 0; r < rows; r++)
+        chances[r] *= weight_of_keeping(scorer, kept[r]);
     if (!scorer->scoring.recommend && seeks_information(scorer) && !pass->kernels_only) {
         double *shares = scratch(rows, sizeof *shares);
         snapshot_novelty(scorer->snapshot, scorer->lead, lead_model(scorer), points, rows, shares);

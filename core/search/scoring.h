@@ -12,7 +12,7 @@ typedef struct {
     const Surrogate *local;  /* NULL, or a model to use in place of the first outcome's */
     const EpochCosts *costs; /* NULL, or to score by gain for each second */
     bool fine;      /* measure the distance from pending points in that model's length scales */
-    bool cautious;  /* keep well inside the edge of a region where trials fail */
+    bool cautious;  /* keep inside the edge of a region where trials fail or miss a bound */
     bool impartial; /* take no notice of hunches */
     bool bold;      /* widen the kernels' spread, as where they stand in for entropy search */
     bool far;       /* with several objectives, seek the front's ends; see ruler.h */

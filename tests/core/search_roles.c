@@ -291,3 +291,55 @@ Test(roles, no_two_reasons_read_alike) {
             cr_expect_str_neq(study->trials[i].reason, study->trials[j].reason);
     study_free(study);
 }
+
+/* The ingredients that give strength also make the blend too viscous. */
+static void blend(const double *x, double *y) {
+    y[0] = 40 + 0.35 * x[0] + 0.1 * x[1] + 0.2 * x[2] + 0.003 * x[1] * x[3] - 0.002 * x[0] * x[2];
+    y[1] = 10 + 0.4 * x[0] + 0.15 * x[2] + 0.004 * x[0] * x[3] + 0.006 * x[1] * x[2];
+}
+
+Test(roles, a_long_shot_does_not_displace_a_likely_gain_in_spec) {
+    int chances = 0;
+    /* With these, the plain chance would favour points that are under 10% likely to be in spec. */
+    static const int SEEDS[] = {45, 79, 82, 93};
+    for (const int *seed = SEEDS; seed != SEEDS + COUNT_OF(SEEDS); seed++) {
+        Study *study = loop_study(loop_repeat("x#=0..100:1", ";", 4), "x0+x1+x2+x3==100");
+        study->setup.seed = *seed;
+        MUST(setup_add_outcome(&study->setup, GOAL_BOUND, "viscosity<=22", &error));
+        run(study, blend, 10);
+        for (int step = 0; step < 6; step++) {
+            Snapshot *snapshot = snapshot_fit(study);
+            Posterior sure;
+            cr_assert(snapshot_best(snapshot, 0, (double[4]){0}, &sure));
+            snapshot_free(snapshot);
+            loop_ask(study, (Request){0});
+            chances += sure.better > 0.6;
+            if (sure.better > 0.6)
+                cr_expect_gt(detail_at(study, 0, latest(study)->point).success, 0.1,
+                             "seed %d step %d", *seed, step);
+            loop_tell_all(study, blend);
+        }
+        study_free(study);
+    }
+    cr_expect_geq(chances, 4);
+}
+
+Test(roles, the_best_result_in_spec_is_kept_among_thousands) {
+    Study *study = loop_study(SQUARE, NULL);
+    MUST(setup_add_outcome(&study->setup, GOAL_BOUND, "sum<=0.8", &error));
+    Random random = random_seeded(2, 0);
+    for (int i = 0; i < 4000; i++) {
+        double a = random_uniform(&random), b = random_uniform(&random);
+        loop_add(study, (double[]){a, b}, a + b + 0.02 * random_normal(&random))->values[1] = a + b;
+    }
+    Snapshot *snapshot = snapshot_fit(study);
+    for (int k = 0; k < 2; k++) {
+        const Observations *kept = surrogate_observations(snapshot_surrogate(snapshot, k));
+        bool found = false;
+        for (int i = 0; i < kept->count; i++)
+            found |= kept->ids[i] == study_best(study, 0)->id;
+        cr_expect(found && kept->count < study->count, "outcome %d", k);
+    }
+    snapshot_free(snapshot);
+    study_free(study);
+}
