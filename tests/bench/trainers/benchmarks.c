@@ -2,6 +2,7 @@
  * keeps to the budgets up to that. */
 #include "core/domain/domain.h"
 #include "core/domain/results.h"
+#include "models/dabo/landscape.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
 #include "tests/bench/bench.h"
@@ -33,6 +34,9 @@ static Excess excess_of(const Trainer *trainer, double *bests, int count) {
     for (int i = 0; i < count; i++)
         bests[i] = (bests[i] - trainer->best) * (trainer_maximises(trainer) ? -1 : 1);
     sort_ascending(bests, count);
+    if (count && bests[0] < 0)
+        fprintf(stderr, "The best known value of %s is beaten by %.3g.\n", trainer->name,
+                -bests[0]);
     return (Excess){.mean = mean_of(bests, count),
                     .error = bench_standard_error(bests, count),
                     .worst = count ? bests[count - 1] : NAN};
@@ -88,7 +92,7 @@ static void record_optuna(int seeds) {
 }
 
 BENCHMARK(trainers, "excess over the best known result, against Optuna's TPE with ASHA") {
-    int seeds = seed_count(12);
+    int seeds = seed_count(8);
     if (getenv("PEER")) {
         record_optuna(seeds);
         return;
@@ -110,6 +114,51 @@ BENCHMARK(trainers, "excess over the best known result, against Optuna's TPE wit
         }
         print_ratio("\nGeometric mean of the ratios", ratio);
     }
+}
+
+/* The least loss of a whole run, or of its negated score. */
+static double least_loss(const Trainer *trainer, const double *point) {
+    Training *training = training_new(trainer, point);
+    double least = INFINITY, value = 0;
+    while (training->epoch < trainer->epochs && !isnan(value)) {
+        value = training_epoch(training);
+        least = fmin(least, trainer_maximises(trainer) ? -value : value);
+    }
+    training_free(training);
+    return least;
+}
+
+/* Owes nothing to either tuner: random runs, then ever closer mutations of ever fewer leaders. */
+static double evolve(const Trainer *trainer) {
+    enum { RUNS = 1000, RANDOM_RUNS = 150, MOST_PARENTS = 20 };
+    Setup setup;
+    trainer_setup(trainer, &setup);
+    Domain *domain = domain_of_request(&setup, &(Request){0}, &(Error){0});
+    Random random = random_seeded(0, 0);
+    double(*points)[TRAINER_PARAMS] = allocate(RUNS, sizeof *points), merits[RUNS];
+    int order[RUNS];
+    for (int run = 0; run < RUNS; run++) {
+        double left = 1 - (double)run / RUNS, reach[TRAINER_PARAMS];
+        for (int i = 0; i < TRAINER_PARAMS; i++)
+            reach[i] = left * random_magnitude(&random, 0.03, 0.3);
+        int parent = (int)(MOST_PARENTS * left * random_uniform(&random));
+        if (run < RANDOM_RUNS ||
+            !domain_near(domain, &random, points[order[parent]], reach, points[run]))
+            domain_sample(domain, &random, 1, points[run]);
+        merits[run] = -least_loss(trainer, points[run]);
+        order_descending(merits, run + 1, order);
+    }
+    free(points);
+    domain_free(domain);
+    setup_free(&setup);
+    return trainer_maximises(trainer) ? merits[order[0]] : -merits[order[0]];
+}
+
+BENCHMARK(trainers_best, "the best of 1,000 whole runs by evolution, beside the best known") {
+    printf("| Trainer | Found | Known |\n| --- | --- | --- |\n");
+    for (const Trainer *trainer = TRAINERS; trainer < TRAINERS + TRAINER_COUNT; trainer++)
+        if (is_chosen(trainer))
+            printf("| %s | %.6g | %.6g |\n", trainer->name, evolve(trainer), trainer->best);
 }
 
 /* Prints each way's mean excess, and the first's over the others'. */
