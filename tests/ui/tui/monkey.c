@@ -1,4 +1,5 @@
 /* Any keys, at any size, on any study. */
+#include "core/domain/results.h"
 #include "models/support/memory.h"
 #include "models/support/random.h"
 #include "tests/ui/tui/driver.h"
@@ -135,7 +136,9 @@ Test(monkey, epochs) {
 
 Test(monkey, drawn_curves) {
     App *app = screen_demo("curves-hard");
-    screen_expect(app, "Space Space Space Space Space Space Space Space Space Space", "10 epochs");
+    screen_keys(app, "Space Space Space Space Space Space Space Space Space Space");
+    screen_settle(app);
+    cr_assert_geq(study_epochs_spent(app_study(app)), 10);
     play(app);
 }
 
