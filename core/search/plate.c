@@ -78,7 +78,7 @@ static double added_gain(const Plate *plate, int slot) {
     const Scorer *scorer = plate->scorer;
     if (seeks_information(scorer))
         return fantasies_doubt(plate->models[scorer->lead], slot);
-    double chances[FANTASIES], means[FANTASIES], gains[FANTASIES], sum = 0;
+    double chances[FANTASIES], means[FANTASIES], gains[FANTASIES] = {0}, sum = 0;
     find_chances(plate, slot, chances);
     if (scorer->objective_count > 1) {
         Marginal marginals[MAX_OBJECTIVES] = {0};

@@ -119,7 +119,7 @@ static bool fill_batch(Batch *batch, const Request *request, Proposals *proposal
     while (proposals->count < max_int(request->count, 1)) {
         if (request->cancel && atomic_load(request->cancel))
             return fail(error, "cancelled");
-        double point[MAX_PARAMS];
+        double point[MAX_PARAMS] = {0};
         Proposal proposal = {.point = point};
         batch->wanted = max_int(request->count, 1) - proposals->count;
         if (!propose(batch, &proposal))

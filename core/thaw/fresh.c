@@ -279,7 +279,7 @@ int fresh_near(FreshPoints *fresh, const double *const *centres, int count, int 
         return nearest_rows(fresh, model, centres, count, wanted, points);
     int found = 0;
     for (int i = 0; count && found < wanted && i < 2 * wanted; i++) {
-        double reach[MAX_PARAMS], *point = points + found * fresh->taken.width;
+        double reach[MAX_PARAMS] = {0}, *point = points + found * fresh->taken.width;
         draw_reach(model, fresh->random, reach);
         found += domain_near(fresh->domain, fresh->random, centres[i % count], reach, point) &&
                  move_off_bounds(fresh, centres[i % count], reach, point) && claim(fresh, point);

@@ -33,7 +33,7 @@ char *ranking_add_bounds(const Ranking *ranking, const ThawOption *option, char 
 }
 
 static char *reason_for(const Ranking *ranking, const ThawOption *option) {
-    if (option->kind == OPTION_UNREPORTED)
+    if (option->trial && option->kind == OPTION_UNREPORTED)
         return format_text("it has not reported a %svalue yet",
                            option->trial->curve_count ? "second " : "");
     const Setup *setup = &ranking->focus->setup;

@@ -13,13 +13,13 @@ typedef enum {
 
 /* A configuration that could be trained further. */
 typedef struct {
-    OptionKind kind;
     const Trial *trial; /* NULL for a new one */
     const double *point;
     const ThawToken *token; /* NULL if the rule uses no model */
     double epoch_seconds;   /* 0 if time is no object */
     double weight; /* multiplies a forecast's score: for its cost, its neighbours, sources and
                       hunches */
+    OptionKind kind;
     /* The rule sets these. */
     double score; /* not negative */
     int steps;    /* to thaw it for */
