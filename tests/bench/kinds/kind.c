@@ -100,6 +100,17 @@ static TaskScores score_task(Kind kind, const Task *task, const Figures *figures
     return scores;
 }
 
+/* A single recorded figure has no standard error. */
+static void print_peer(Kind kind, int places, Estimate cairn, Estimate peer) {
+    printf(" %8.*f", places, peer.mean);
+    if (isnan(peer.error))
+        printf("%8s", "");
+    else
+        printf(" ± %-5.*f", places, peer.error);
+    printf(" (%4.2fx)",
+           kind.logarithmic ? pow(10, cairn.mean - peer.mean) : cairn.mean / peer.mean);
+}
+
 static void print_scores(Kind kind, const char *name, const TaskScores *scores, int peers) {
     int places = kind.logarithmic ? 2 : 3;
     printf("%-26s %7.*f ± %-5.*f %7.*f", name, places, scores->cairn.mean, places,
@@ -108,9 +119,7 @@ static void print_scores(Kind kind, const char *name, const TaskScores *scores, 
         if (isnan(peer->mean))
             printf(" %24s", "");
         else
-            printf(" %8.*f ± %-5.*f (%4.2fx)", places, peer->mean, places, peer->error,
-                   kind.logarithmic ? pow(10, scores->cairn.mean - peer->mean)
-                                    : scores->cairn.mean / peer->mean);
+            print_peer(kind, places, scores->cairn, *peer);
     printf("\n");
 }
 
