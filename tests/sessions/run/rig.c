@@ -46,6 +46,7 @@ pid_t start_script(const char *options, const char *script) {
     cr_assert_neq(run, -1);
     if (run == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL); /* A test that fails leaves nothing running. */
+        signal(SIGHUP, SIG_DFL);          /* The suite may run under nohup. */
         if (chdir(folder) == 0 && dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO) >= 0)
             execv(argv[0], (char **)argv);
         _exit(127);
