@@ -44,14 +44,14 @@ double insight_ceiling(const Model *model, int outcome, const Prediction *predic
 
 /* Which parameters matter, and how? */
 typedef struct {
-    int param;    /* a context too, which the others' effects hold at its value at hand */
-    double share; /* of the variation in the predictions, interactions included; they sum to 1 */
+    int param; /* a context too, which the others' effects hold at its value at hand */
     int count;
-    double *values;     /* [count]: numbers in ascending order, or levels */
-    double *means;      /* [count]: the prediction there, averaged over the other parameters */
+    double share;   /* of the variation in the predictions, interactions included; they sum to 1 */
+    double *values; /* [count]: numbers in ascending order, or levels */
+    double *means;  /* [count]: the prediction there, averaged over the other parameters */
     double *low, *high; /* NULL, or [count]: the central 90% of each mean; see effect_range.h */
-    int peak;           /* the index of the best mean */
     bool *unknown; /* [count]: a level with no result and no descriptors, which is never the peak */
+    int peak;      /* the index of the best mean */
     bool coupled;  /* it cannot move alone, as a part of a mixture cannot, so others gave way */
 } Effect;
 

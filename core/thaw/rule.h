@@ -21,10 +21,10 @@ typedef struct {
                       hunches */
     OptionKind kind;
     /* The rule sets these. */
-    double score; /* not negative */
-    int steps;    /* to thaw it for */
-    int horizon;  /* the epoch at which it is judged */
+    int steps;   /* to thaw it for */
+    int horizon; /* the epoch at which it is judged */
     Forecast forecast;
+    double score; /* not negative */
     double keeps; /* the chance that the other outcomes keep their bounds there */
 } ThawOption;
 

@@ -122,7 +122,8 @@ static void follow(const Subject *subject, Study *study, Coverage *coverage) {
 
 /* $TASKS picks the rows whose names hold it. */
 static bool is_wanted(const char *name) {
-    return !getenv("TASKS") || strstr(name, getenv("TASKS"));
+    const char *text = getenv("TASKS");
+    return !text || strstr(name, text);
 }
 
 static void print_coverage(const char *name, Coverage *coverage) {
@@ -204,7 +205,7 @@ static double bounded_optimum(const Problem *problem) {
     Random random = random_seeded(1, 0);
     double least = INFINITY;
     for (int climb = 0; climb < CLIMBS; climb++) {
-        double x[MAX_PARAMS], next[MAX_PARAMS], height = INFINITY;
+        double x[MAX_PARAMS] = {0}, next[MAX_PARAMS], height = INFINITY;
         for (int step = 0; step < STEPS; step++) {
             for (int d = 0; d < problem->dimensions; d++) {
                 double low = range_of(problem, d)[0], span = range_of(problem, d)[1] - low;

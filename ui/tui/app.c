@@ -285,8 +285,9 @@ bool app_should_quit(App *app) {
 /* Takes over the list, and returns whether it is news: a run takes a trial, or dies, without a step
  * in the history. */
 static bool note_running(App *app, int *trials, int count) {
-    bool news = count >= 0 && (count != app->running_count ||
-                               (count && memcmp(trials, app->running, count * sizeof *trials)));
+    bool news =
+        count >= 0 && (count != app->running_count ||
+                       (count && memcmp(trials, app->running, count * sizeof *trials) != 0));
     free(news ? app->running : trials);
     if (news) {
         app->running = trials;

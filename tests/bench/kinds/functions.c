@@ -38,9 +38,10 @@ void task_set_problem(Task *task, const Problem *problem) {
 static double deviation_over_box(const Problem *problem) {
     Random random = random_seeded(0, 0);
     double values[512], point[MAX_PARAMS];
+    const bool cube = problem->cube;
     for (int n = 0; n < COUNT_OF(values); n++) {
         for (int i = 0; i < problem->dimensions; i++) {
-            const double *bounds = problem->bounds[problem->cube ? 0 : i];
+            const double *bounds = problem->bounds[cube ? 0 : i];
             point[i] = bounds[0] + (bounds[1] - bounds[0]) * random_uniform(&random);
         }
         values[n] = problem->value(point, problem->dimensions);

@@ -32,11 +32,11 @@ enum { TRAINER_PARAMS = 10 };
 
 typedef struct {
     const char *name;
-    bool reported; /* no choice in cairn was made by its results */
     /* Each a spec, perhaps followed by " if " and its condition. */
     const char *params[TRAINER_PARAMS + 1];
     TrainingSettings fixed; /* where they are not parameters */
     int epochs;
+    bool reported;   /* no choice in cairn was made by its results */
     bool cosine;     /* the learning rate's schedule; otherwise it decays exponentially */
     bool repeatable; /* all runs draw the same random numbers, as when a script sets its seed */
     TrainerMetric metric;

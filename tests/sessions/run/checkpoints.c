@@ -7,10 +7,10 @@
 TestSuite(run_checkpoints, .timeout = 300);
 
 /* Its second epoch is a lucky one. It fails unless it finds its own checkpoint. */
-#define TRAIN                                                               \
-    "[ $CAIRN_FROM_EPOCH = $(cat $CAIRN_DIR/saved || echo 0) ] || exit 1\n" \
-    "for e in $(seq $((CAIRN_FROM_EPOCH+1)) $CAIRN_TO_EPOCH); do\n"         \
-    "echo cairn: epoch=$e loss=$((e == 2 ? 1 : 9 - e)); done; echo $e >$CAIRN_DIR/saved\n"
+static const char TRAIN[] =
+    "[ $CAIRN_FROM_EPOCH = $(cat $CAIRN_DIR/saved || echo 0) ] || exit 1\n"
+    "for e in $(seq $((CAIRN_FROM_EPOCH+1)) $CAIRN_TO_EPOCH); do\n"
+    "echo cairn: epoch=$e loss=$((e == 2 ? 1 : 9 - e)); done; echo $e >$CAIRN_DIR/saved\n";
 
 static void train(void) {
     CAIRN_OK("new", "s.cairn", "-p", "x=0..1", "--minimize", "loss", "--epochs", "20");

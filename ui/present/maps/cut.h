@@ -11,16 +11,16 @@ typedef struct {
     int across, up; /* parameters; `up` is -1 for a line */
     /* A ternary slice shares out what the held parts of a mixture leave: `third` is at its lower
      * left corner, `across` at its lower right and `up` at its top. */
-    bool ternary;
     int third;
+    bool ternary;
+    bool truth;                 /* whether LAYER_TRUTH is wanted */
+    bool in_use;                /* and LAYER_IN_USE */
+    bool scored;                /* the gains are rule_score()s */
     double through[MAX_PARAMS]; /* the held settings, NAN only for a context that is not known */
     int zoom;                   /* each range is halved this many times, about `centre` */
     double centre[MAX_PARAMS];
     int samples; /* along each axis, unless it is ternary; 0 for the usual number */
     int outcome;
-    bool truth;  /* whether LAYER_TRUTH is wanted */
-    bool in_use; /* and LAYER_IN_USE */
-    bool scored; /* the gains are rule_score()s */
 } SliceSpec;
 
 int context_count(const Space *space);

@@ -3,6 +3,7 @@
 #include "ui/tui/views/surfaces/picture.h"
 #include "ui/tui/widgets/panel.h"
 
+#include <assert.h>
 #include <math.h>
 
 /* Its name goes in the margin, or in the corner where there is room for ticks. */
@@ -116,6 +117,7 @@ typedef struct {
 
 static ProfileScales find_scales(const App *app, const Surfaces *surfaces, const int *params,
                                  int count) {
+    assert(count > 0);
     ProfileScales scales = {.rule = one_rule_layer(app, surfaces)};
     SliceSpec cuts[MOST_PROFILES];
     Picture pictures[MOST_PROFILES];

@@ -188,7 +188,7 @@ static int list_profiles(const App *app, const Surfaces *surfaces, int *params, 
         if (!param_varies(&space->params[i]) &&
             (i == cut->across || (space->params[i].context && can_be_axis(&space->params[i]))))
             params[count++] = i;
-    for (*place = 0; params[*place] != cut->across;)
+    for (*place = 0; *place < count - 1 && params[*place] != cut->across;)
         ++*place;
     return count;
 }
