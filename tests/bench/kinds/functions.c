@@ -38,10 +38,9 @@ void task_set_problem(Task *task, const Problem *problem) {
 static double deviation_over_box(const Problem *problem) {
     Random random = random_seeded(0, 0);
     double values[512], point[MAX_PARAMS];
-    const bool cube = problem->cube;
     for (int n = 0; n < COUNT_OF(values); n++) {
         for (int i = 0; i < problem->dimensions; i++) {
-            const double *bounds = problem->bounds[cube ? 0 : i];
+            const double *bounds = problem->bounds[problem->cube ? 0 : i];
             point[i] = bounds[0] + (bounds[1] - bounds[0]) * random_uniform(&random);
         }
         values[n] = problem->value(point, problem->dimensions);
@@ -76,8 +75,10 @@ BENCHMARK(noise, "noisy test functions, beside Optuna and BoTorch") {
     for (int i = 0; i < count; i++) {
         problems[i] = development ? OWN_PROBLEMS[i] : *problem_find(NAMES[i]);
         /* The α-PFN paper's suite has Ackley's usual box. */
-        if (problems[i].value == problem_find("ackley5")->value)
+        if (problems[i].value == problem_find("ackley5")->value) {
             problems[i].bounds = CENTRED;
+            problems[i].cube = true;
+        }
         tasks[i] = (Task){.evaluations = 100, .noise = 0.316};
         if (development)
             tasks[i].noise = (i % 3 ? 0.2 : 0.02) * deviation_over_box(&problems[i]);

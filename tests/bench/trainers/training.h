@@ -36,13 +36,13 @@ typedef struct {
     const char *params[TRAINER_PARAMS + 1];
     TrainingSettings fixed; /* where they are not parameters */
     int epochs;
+    int examples, inputs, outputs;
     bool reported;   /* no choice in cairn was made by its results */
     bool cosine;     /* the learning rate's schedule; otherwise it decays exponentially */
     bool repeatable; /* all runs draw the same random numbers, as when a script sets its seed */
     TrainerMetric metric;
     double unit; /* multiplies the metric; 0 for 1 */
     double best; /* the best value that any search has found */
-    int examples, inputs, outputs;
     /* Draws an example: its inputs, then its class or its outputs. `world` is the same for all. */
     void (*draw)(Random *world, Random *random, float *x, float *y);
     Matrix (*model)(Training *training, Matrix x);

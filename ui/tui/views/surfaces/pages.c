@@ -4,6 +4,7 @@
 #include "models/support/stats.h"
 #include "ui/tui/views/surfaces/surfaces.h"
 
+#include <assert.h>
 #include <math.h>
 
 enum { ZOOM_STEP = 2, MOST_ZOOM = 4 };
@@ -188,6 +189,7 @@ static int list_profiles(const App *app, const Surfaces *surfaces, int *params, 
         if (!param_varies(&space->params[i]) &&
             (i == cut->across || (space->params[i].context && can_be_axis(&space->params[i]))))
             params[count++] = i;
+    assert(count > 0); /* the cursor's own is among them */
     for (*place = 0; *place < count - 1 && params[*place] != cut->across;)
         ++*place;
     return count;
