@@ -223,8 +223,10 @@ static Ruler find_ruler(const Scorer *scorer, int j, const Merits *all, int coun
         extent.worst = fmin(extent.worst, all[i][j]);
     /* A modelled objective may turn out better than expected, but a computed one beyond the
      * reference would never gain, and the front's far end would never be found. */
-    if (!scorer->models[k])
+    if (!scorer->models[k]) {
+        extent.nadir = fmin(extent.nadir, scorer->usual[k]);
         extent.worst = fmin(extent.worst, scorer->usual[k]);
+    }
     bool bent = scorer->setup->outcomes[k].goal != GOAL_TARGET;
     return ruler_of(bent ? scorer->models[k] : NULL, extent, scorer->scoring.far);
 }

@@ -1,5 +1,6 @@
 /* The search where outcomes are late, tracked, computed or specified, and under a context. */
 #include "core/domain/results.h"
+#include "core/search/scorer.h"
 #include "core/search/suggest.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
@@ -143,6 +144,28 @@ Test(roles, a_computed_outcome_has_no_width) {
     assert_contains(latest(study)->reason, " and cost ");
     cr_expect_gt(study_best(study, 0)->values[0], 0.97);
     cr_expect_lt(study_best(study, 1)->values[1], 0.3);
+    study_free(study);
+}
+
+Test(roles, a_dearer_point_gains_when_the_whole_front_is_cheap) {
+    Study *study = loop_study(SQUARE, NULL);
+    MUST(setup_add_outcome(&study->setup, GOAL_MINIMIZE, "cost", &error));
+    MUST(setup_compute(&study->setup, "cost=a+b", &error));
+    for (int i = 0; i < 9; i++) {
+        double point[] = {0.05 * (i % 3), 0.015 * i}, value;
+        hill(point, &value);
+        loop_add(study, point, value);
+    }
+    study_derive(study);
+    Snapshot *snapshot = snapshot_fit(study);
+    for (int far = 0; far < 2; far++) {
+        Scorer *scorer = scorer_new(snapshot, (Scoring){.acquisition = ACQUISITION_EI, .far = far});
+        double score;
+        scorer_score(scorer, (double[]){0.2, 0.4}, 1, false, &score);
+        cr_expect_gt(score, 1e-3, "far is %d", far);
+        scorer_free(scorer);
+    }
+    snapshot_free(snapshot);
     study_free(study);
 }
 
