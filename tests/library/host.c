@@ -132,6 +132,13 @@ static void threads_and_children_share_a_study(void) {
     pthread_t threads[THREADS];
     for (int i = 0; i < THREADS; i++)
         CHECK(!pthread_create(&threads[i], NULL, steps, study));
+    int joined = 0;
+#ifdef __SANITIZE_ADDRESS__
+    /* Unlike glibc's allocator, gcc 12's stays locked in a child if a thread held it at the fork.
+     */
+    while (joined < THREADS)
+        pthread_join(threads[joined++], NULL);
+#endif
     for (int i = 0; i < CHILDREN; i++)
         if (!fork()) {
             CHECK(!chdir("/"));
@@ -141,8 +148,8 @@ static void threads_and_children_share_a_study(void) {
         }
     for (int i = 0, status; i < CHILDREN; i++)
         CHECK(wait(&status) > 0 && status == 0);
-    for (int i = 0; i < THREADS; i++)
-        pthread_join(threads[i], NULL);
+    while (joined < THREADS)
+        pthread_join(threads[joined++], NULL);
     CHECK(count_done(study) == 5 * (2 + THREADS + CHILDREN));
     cairn_close(study);
 }
