@@ -1,5 +1,6 @@
 #include "models/alpha/context.h"
 
+#include "models/alpha/features.h"
 #include "models/nn/kernels.h"
 #include "models/nn/simd.h"
 #include "models/support/memory.h"

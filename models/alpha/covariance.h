@@ -1,4 +1,4 @@
-/* The kernels' arithmetic, in double precision, for scales.c and regression.c. Points are rows. */
+/* The kernels' arithmetic, in double precision. Points are rows. */
 #pragma once
 
 #include <stdbool.h>

@@ -9,8 +9,6 @@
 
 TestSuite(basin, .timeout = 300);
 
-static const char SQUARE[] = "a=0..1;b=0..1";
-
 /* A broad hill of 1 at (0.25, 0.3), and a narrow one of 1.3 at (0.8, 0.75). */
 static void hills(const double *x, double *y) {
     *y = fmax(exp(-14 * (square(x[0] - 0.25) + square(x[1] - 0.3))),

@@ -2,6 +2,7 @@
 
 #include "core/domain/check.h"
 #include "models/support/memory.h"
+#include "models/support/stats.h"
 #include "tests/support/support.h"
 
 #include <criterion/criterion.h>
@@ -77,4 +78,13 @@ Trial *loop_add(Study *study, const double *point, double value) {
     trial->status = isnan(value) ? TRIAL_FAILED : TRIAL_DONE;
     trial->values[0] = value;
     return trial;
+}
+
+void loop_hill(const double *x, double *y) {
+    *y = 1 - square(x[0] - 0.3) - 2 * square(x[1] - 0.6);
+}
+
+void loop_hill_and_sum(const double *x, double *y) {
+    loop_hill(x, y);
+    y[1] = x[0] + x[1];
 }

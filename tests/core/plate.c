@@ -11,8 +11,6 @@
 
 TestSuite(plate, .timeout = 300);
 
-static const char SQUARE[] = "a=0..1;b=0..1";
-
 static void hill(const double *x, double *y) {
     y[0] = 1 - square(x[0] - 0.3) - square(x[1] - 0.6);
     y[1] = x[0] + x[1];

@@ -12,18 +12,8 @@
 
 TestSuite(prior, .timeout = 300);
 
-static const char SQUARE[] = "a=0..1;b=0..1";
 static Error error;
 #define MUST(call) cr_assert(call, "%s", error.message)
-
-static void hill(const double *x, double *y) {
-    *y = 1 - square(x[0] - 0.3) - 2 * square(x[1] - 0.6);
-}
-
-static void hill_and_sum(const double *x, double *y) {
-    hill(x, y);
-    y[1] = x[0] + x[1];
-}
 
 static void add_grid_as_candidates(Setup *setup) {
     for (int i = 0; i < 400; i++) {
@@ -36,7 +26,7 @@ static void add_grid_as_candidates(Setup *setup) {
 static void learn_from_a_hill(Study *study) {
     Study *source = loop_study(SQUARE, NULL);
     loop_ask(source, (Request){.count = 30});
-    loop_tell_all(source, hill);
+    loop_tell_all(source, loop_hill);
     APPEND(study->sources, study->source_count,
            (StudySource){.number = 1, .name = duplicate_text("spring"), .study = source});
 }
@@ -44,7 +34,7 @@ static void learn_from_a_hill(Study *study) {
 Test(prior, a_source_replaces_the_start) {
     Study *study = loop_study(SQUARE, NULL);
     learn_from_a_hill(study);
-    loop_run(study, hill, 1);
+    loop_run(study, loop_hill, 1);
     cr_expect_gt(study->trials->values[0], 0.97);
     assert_contains(study->trials->reason, "The source spring");
     study_free(study);
@@ -64,7 +54,7 @@ Test(prior, sources_serve_every_rule_and_shape) {
         learn_from_a_hill(study);
         for (int batch = 0; batch < 2; batch++) {
             cr_assert_eq(loop_ask(study, (Request){.count = 3}), 3);
-            loop_tell_all(study, shape >= FRONT ? hill_and_sum : hill);
+            loop_tell_all(study, shape >= FRONT ? loop_hill_and_sum : loop_hill);
         }
         for (int n = 0; n < study->count; n++)
             assert_contains(study->trials[n].reason,
@@ -116,7 +106,7 @@ Test(prior, a_hunch_fades) {
     cr_expect_eq(hunch_weight(&study->setup, inside, 5), 1);
     cr_expect_lt(hunch_weight(&study->setup, outside, 5), 0.3);
     cr_expect_gt(hunch_weight(&study->setup, outside, 40), 0.95);
-    loop_run(study, hill, 20);
+    loop_run(study, loop_hill, 20);
     cr_expect_gt(study_best(study, 0)->values[0], 0.999);
     study_free(study);
 }

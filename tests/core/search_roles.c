@@ -13,18 +13,8 @@
 
 TestSuite(roles, .timeout = 300);
 
-static const char SQUARE[] = "a=0..1;b=0..1";
 static Error error;
 #define MUST(call) cr_assert(call, "%s", error.message)
-
-static void hill(const double *x, double *y) {
-    *y = 1 - square(x[0] - 0.3) - 2 * square(x[1] - 0.6);
-}
-
-static void hill_and_sum(const double *x, double *y) {
-    hill(x, y);
-    y[1] = x[0] + x[1];
-}
 
 static void run(Study *study, Objective *objective, int steps) {
     for (int i = 0; i < steps; i++) {
@@ -58,8 +48,8 @@ static void expect_same_trials(Study *a, Study *b) {
 Test(roles, a_tracked_outcome_is_modelled_and_never_steers) {
     Study *plain = loop_study(SQUARE, NULL), *tracking = loop_study(SQUARE, NULL);
     MUST(setup_track(&tracking->setup, "sum", &error));
-    run(plain, hill, 12);
-    run(tracking, hill_and_sum, 12);
+    run(plain, loop_hill, 12);
+    run(tracking, loop_hill_and_sum, 12);
     cr_expect_float_eq(detail_at(tracking, 1, (double[]){0.4, 0.5}).posterior.mean, 0.9, 0.03);
     loop_ask(plain, (Request){0});
     loop_ask(tracking, (Request){0});
@@ -73,7 +63,7 @@ Test(roles, a_tracked_outcome_is_modelled_and_never_steers) {
 Test(roles, an_outcome_without_values_changes_nothing) {
     for (int bound = 0; bound < 2; bound++) {
         Study *plain = loop_study(SQUARE, NULL);
-        run(plain, hill, 9);
+        run(plain, loop_hill, 9);
         Study *added = study_copy(plain);
         MUST(setup_add_outcome(&added->setup, bound ? GOAL_BOUND : GOAL_MINIMIZE,
                                bound ? "sum<=1" : "sum", &error));
@@ -90,9 +80,9 @@ Test(roles, a_bound_added_midway_is_learnt) {
     for (int seed = 0; seed < 4; seed++) {
         Study *study = loop_study(SQUARE, NULL);
         study->setup.seed = seed;
-        run(study, hill, 14);
+        run(study, loop_hill, 14);
         MUST(setup_add_outcome(&study->setup, GOAL_BOUND, "sum<=0.6", &error));
-        run(study, hill_and_sum, 14);
+        run(study, loop_hill_and_sum, 14);
         cr_assert(study_best(study, 0), "seed %d", seed);
         cr_expect_gt(study_best(study, 0)->values[0], 0.92, "seed %d", seed); /* 0.94 at best */
         study_free(study);
@@ -102,8 +92,8 @@ Test(roles, a_bound_added_midway_is_learnt) {
 Test(roles, an_awaited_value_is_not_asked_for_again) {
     Study *study = loop_study(SQUARE, NULL);
     MUST(setup_add_outcome(&study->setup, GOAL_BOUND, "sum<=0.6", &error));
-    run(study, hill_and_sum, 10);
-    run(study, hill, 5);
+    run(study, loop_hill_and_sum, 10);
+    run(study, loop_hill, 5);
     for (int i = 10; i < study->count; i++)
         for (int j = 10; j < i; j++)
             cr_expect_geq(hypot(study->trials[i].point[0] - study->trials[j].point[0],
@@ -124,7 +114,7 @@ Test(roles, every_rule_keeps_a_computed_bound) {
         study->setup.acquisition = rules[i / 2];
         MUST(setup_add_outcome(&study->setup, GOAL_BOUND, "0.59<=cost<=0.62", &error));
         MUST(setup_compute(&study->setup, "cost=a+b", &error));
-        run(study, hill, 12);
+        run(study, loop_hill, 12);
         for (int n = 0; n < study->count; n++)
             cr_expect(trial_counts(&study->setup, &study->trials[n]), "%d, trial %d", i, n);
         study_free(study);
@@ -136,7 +126,7 @@ Test(roles, a_computed_outcome_has_no_width) {
     MUST(setup_add_outcome(&study->setup, GOAL_MINIMIZE, "cost", &error));
     MUST(setup_compute(&study->setup, "cost=a+2*b", &error));
     for (int steps = 0; steps <= 16; steps += 16) {
-        run(study, hill, steps);
+        run(study, loop_hill, steps);
         Detail detail = detail_at(study, 1, (double[]){0.5, 0.25});
         cr_expect(detail.posterior.mean == 1 && detail.posterior.low == 1 &&
                   detail.measured_high == 1 && detail.posterior.score[ACQUISITION_JES] == 0);
@@ -153,7 +143,7 @@ Test(roles, a_dearer_point_gains_when_the_whole_front_is_cheap) {
     MUST(setup_compute(&study->setup, "cost=a+b", &error));
     for (int i = 0; i < 9; i++) {
         double point[] = {0.05 * (i % 3), 0.015 * i}, value;
-        hill(point, &value);
+        loop_hill(point, &value);
         loop_add(study, point, value);
     }
     study_derive(study);
@@ -171,7 +161,7 @@ Test(roles, a_dearer_point_gains_when_the_whole_front_is_cheap) {
 
 static void hill_second(const double *x, double *y) {
     y[0] = x[0] + x[1];
-    hill(x, y + 1);
+    loop_hill(x, y + 1);
 }
 
 Test(roles, a_computed_objective_stands_alone) {
@@ -227,7 +217,7 @@ Test(roles, a_target_range_is_met_anywhere_in_it) {
 Test(roles, a_repeat_of_an_exact_result_is_worth_nothing) {
     Study *study = loop_study(SQUARE, NULL);
     MUST(setup_set_noise(&study->setup, "y=0", &error));
-    run(study, hill, 8);
+    run(study, loop_hill, 8);
     for (int i = 0; i < study->count; i++) {
         Posterior there = detail_at(study, 0, study->trials[i].point).posterior;
         cr_expect(there.low == study->trials[i].values[0] && there.high == there.low);
@@ -275,7 +265,7 @@ Test(roles, a_setting_may_be_run_again_under_another_context) {
         study_derive(study);
         study_set_context(study, 1, 50);
         cr_expect_eq(loop_ask(study, (Request){.count = 9}), 3 - table);
-        loop_tell_all(study, hill);
+        loop_tell_all(study, loop_hill);
         study_set_context(study, 1, 30);
         cr_expect_eq(loop_ask(study, (Request){.count = 9}), 4 - table);
         study_free(study);
@@ -289,7 +279,7 @@ Test(roles, a_mixture_makes_room_for_its_context) {
     study_derive(study);
     for (int day = 0; day < 12; day++) {
         study_set_context(study, 2, 5 * (day % 4));
-        loop_run(study, hill, 1);
+        loop_run(study, loop_hill, 1);
         const double *x = latest(study)->point;
         cr_expect(x[2] == 5 * (day % 4) && fabs(x[0] + x[1] + x[2] - 100) < 1e-6);
     }
@@ -297,7 +287,7 @@ Test(roles, a_mixture_makes_room_for_its_context) {
 }
 
 static void hill_and_level(const double *x, double *y) {
-    hill_and_sum(x, y);
+    loop_hill_and_sum(x, y);
     y[0] += x[2] == 1;
 }
 

@@ -16,14 +16,8 @@
 
 TestSuite(suggest, .timeout = 300);
 
-static const char SQUARE[] = "a=0..1;b=0..1";
-
-static void hill(const double *x, double *y) {
-    *y = 1 - square(x[0] - 0.3) - 2 * square(x[1] - 0.6);
-}
-
 static void valley(const double *x, double *y) {
-    hill(x, y);
+    loop_hill(x, y);
     *y = -*y;
 }
 
@@ -80,11 +74,11 @@ Test(suggest, built_in_problems_have_their_stated_optima) {
 
 Test(suggest, a_small_space_is_used_up_without_repeats) {
     Study *study = loop_study("a=1..2:int;b=1..2:int", NULL);
-    loop_run(study, hill, 3);
+    loop_run(study, loop_hill, 3);
     cr_expect_eq(loop_ask(study, (Request){.count = 5}), 1);
     cr_expect_eq(loop_ask(study, (Request){0}), 0);
     Replicates replicates[4];
-    loop_tell_all(study, hill);
+    loop_tell_all(study, loop_hill);
     study_replicates(study, 0, replicates);
     for (int i = 0; i < 4; i++)
         cr_expect_eq(replicates[i].count, 1);
@@ -93,7 +87,7 @@ Test(suggest, a_small_space_is_used_up_without_repeats) {
 
 Test(suggest, pending_points_keep_their_distance) {
     Study *study = loop_study(SQUARE, NULL), *batched;
-    loop_run(study, hill, 20);
+    loop_run(study, loop_hill, 20);
     batched = study_copy(study);
     for (int i = 0; i < 6; i++)
         loop_ask(study, (Request){0});
@@ -118,7 +112,7 @@ Test(suggest, a_batch_holds_fixed_and_shared_factors) {
         for (int i = 4 * round; i < study->count; i++)
             cr_expect(study->trials[i].point[0] == 0.25 &&
                       study->trials[i].point[2] == study->trials[4 * round].point[2]);
-        loop_tell_all(study, hill);
+        loop_tell_all(study, loop_hill);
     }
     study_free(study);
 }
@@ -132,7 +126,7 @@ Test(suggest, minimising_is_maximising_the_negative) {
         Study *down = study_copy(up), *line = loop_study("x=0..1", NULL);
         down->setup.outcomes[0].goal = line->setup.outcomes[0].goal = GOAL_MINIMIZE;
         line->setup.acquisition = acquisition;
-        loop_run(up, hill, 16);
+        loop_run(up, loop_hill, 16);
         loop_run(down, valley, 16);
         expect_same_points(up, down);
         loop_run(line, first_value, 10);
@@ -145,9 +139,9 @@ Test(suggest, minimising_is_maximising_the_negative) {
 
 Test(suggest, the_number_of_threads_changes_nothing) {
     Study *alone = loop_study(SQUARE, NULL), *together = study_copy(alone);
-    loop_run(alone, hill, 14);
+    loop_run(alone, loop_hill, 14);
     workers_set(3);
-    loop_run(together, hill, 14);
+    loop_run(together, loop_hill, 14);
     expect_same_points(alone, together);
     study_free(alone);
     study_free(together);
@@ -179,7 +173,7 @@ Test(suggest, a_constant_objective_keeps_exploring_and_says_so) {
 static double scale, offset;
 
 static void scaled_hill(const double *x, double *y) {
-    hill(x, y);
+    loop_hill(x, y);
     *y = *y * scale + offset;
 }
 
@@ -204,7 +198,7 @@ static void cliff(const double *x, double *y) {
 
 /* The optimum is well clear of the same region. */
 static void hill_beside_a_cliff(const double *x, double *y) {
-    hill(x, y);
+    loop_hill(x, y);
     *y = x[0] + x[1] > 1.2 ? NAN : *y;
 }
 
@@ -249,7 +243,7 @@ Test(suggest, an_absurd_penalty_acts_as_a_failure) {
 }
 
 static void flaky_hill(const double *x, double *y) {
-    hill(x, y);
+    loop_hill(x, y);
     *y = mix_bits((uint64_t)(1e9 * x[0] + 1e7 * x[1])) % 4 ? *y : NAN;
 }
 
@@ -311,7 +305,7 @@ Test(suggest, a_target_is_hit) {
     Study *study = loop_study(SQUARE, NULL);
     study->setup.outcomes[0].goal = GOAL_TARGET;
     study->setup.outcomes[0].target = 0.55;
-    loop_run(study, hill, 16);
+    loop_run(study, loop_hill, 16);
     cr_expect_float_eq(study_best(study, 0)->values[0], 0.55, 0.003);
     study_free(study);
 }
@@ -448,7 +442,7 @@ Test(suggest, an_optimum_is_found_on_whichever_branch_it_lies) {
 Test(suggest, a_cap_on_the_objective_is_approached_from_below) {
     Study *study = loop_study(SQUARE, NULL);
     cr_assert(setup_add_outcome(&study->setup, GOAL_BOUND, "y<=0.8", &(Error){0}));
-    loop_run(study, hill, 20);
+    loop_run(study, loop_hill, 20);
     cr_expect_float_eq(study_best(study, 0)->values[0], 0.8, 0.005);
     cr_expect_null(strstr(study->trials[18].reason, "JES"));
     study_free(study);
@@ -463,7 +457,7 @@ Test(suggest, the_best_prediction_is_found_in_a_table_too_long_to_score) {
     for (int i = 0; i < 2 * ROWS; i++)
         rows[i] = random_uniform(&random);
     for (int n = 0; n < ROWS; n++) {
-        hill(rows + 2 * n, &value);
+        loop_hill(rows + 2 * n, &value);
         most = fmax(most, value);
         if (n < RESULTS)
             loop_add(study, rows + 2 * n, value);
@@ -471,7 +465,7 @@ Test(suggest, the_best_prediction_is_found_in_a_table_too_long_to_score) {
     Snapshot *snapshot = snapshot_fit(study);
     double best[2];
     cr_assert(snapshot_best(snapshot, 0, best, &(Posterior){0}));
-    hill(best, &value);
+    loop_hill(best, &value);
     cr_expect_float_eq(value, most, 3e-5, "%g", most - value);
     snapshot_free(snapshot);
     study_free(study);

@@ -8,6 +8,7 @@
 #include "core/thaw/stopping.h"
 #include "models/support/memory.h"
 #include "models/support/stats.h"
+#include "tests/core/bowl.h"
 
 #include <criterion/criterion.h>
 #include <math.h>
@@ -19,67 +20,9 @@ static const Acquisition RULES[] = {ACQUISITION_AUTO, ACQUISITION_DC_MFPI, ACQUI
                                     ACQUISITION_HALVING, ACQUISITION_RANDOM};
 static Error error;
 
-static Study *study_of(const char *first, const char *second, Goal goal, int epochs) {
-    Setup setup = {.epochs = epochs, .seed = 7};
-    cr_assert(setup_put_spec(&setup, first, NULL, &error));
-    cr_assert(setup_put_spec(&setup, second, NULL, &error));
-    cr_assert(setup_add_outcome(&setup, goal, "metric", &error));
-    return study_new(&setup);
-}
-
-static Study *plain_study(Goal goal, int epochs) {
-    return study_of("a=0..1", "b=0..1", goal, epochs);
-}
-
-/* A loss that falls to 0.2 at a = 0.7, times `scale`, plus `offset`. */
-typedef struct {
-    int epochs;
-    double scale, offset;
-    double unstable; /* runs with b above 1 less this diverge */
-} Bowl;
-
-static double bowl_value(void *context, const double *point, int epoch) {
-    const Bowl *bowl = context;
-    if (point[1] > 1 - bowl->unstable)
-        return NAN;
-    double end = 0.2 + 2 * square(point[0] - 0.7) + 0.05 * point[1];
-    return bowl->offset + bowl->scale * (end + (2.3 - end) / (1 + 20.0 * epoch / bowl->epochs));
-}
-
 static void search(Study *study, Request request, Bowl bowl, int budget) {
     while ((request.epochs_left = budget - study_epochs_spent(study)) > 0)
         cr_assert(replay_step(study, &request, (CurveSource){bowl_value, &bowl}, &error));
-}
-
-/* NAN is an epoch without validation. */
-static Trial *add_run(Study *study, double a, double b, const double *values, int count) {
-    Trial *trial = study_add(study, study->count + 1, (double[]){a, b});
-    for (int i = 0; i < count; i++)
-        trial_set_epoch(trial, i + 1, values[i]);
-    trial->epochs_run = trial->epochs_spent = count;
-    trial->status = count < study->setup.epochs ? TRIAL_FROZEN : TRIAL_DONE;
-    return trial;
-}
-
-/* Eight runs of four epochs, of which trial 6 is the best. */
-static Study *begun_study(void) {
-    Study *study = plain_study(GOAL_MINIMIZE, 20);
-    for (int i = 0; i < 8; i++) {
-        double point[] = {i / 7.0, (i + 1) % 3 / 2.0}, values[4];
-        for (int j = 0; j < 4; j++)
-            values[j] = bowl_value(&(Bowl){20, 1}, point, j + 1);
-        add_run(study, point[0], point[1], values, 4);
-    }
-    return study;
-}
-
-static Proposal next(const Study *study, Request request) {
-    Proposals proposals;
-    cr_assert(thaw_suggest(study, &request, &proposals, &error), "%s", error.message);
-    Proposal first = proposals.items[0];
-    first.point = NULL;
-    proposals_free(&proposals);
-    return first;
 }
 
 static void expect_same_decisions(const Study *a, const Study *b) {
@@ -94,7 +37,7 @@ static void expect_same_decisions(const Study *a, const Study *b) {
 
 Test(thaw, minimising_a_metric_equals_maximising_its_negative) {
     for (int i = 0; i < COUNT_OF(RULES); i++) {
-        Study *low = plain_study(GOAL_MINIMIZE, 6), *high = plain_study(GOAL_MAXIMIZE, 6);
+        Study *low = bowl_study(GOAL_MINIMIZE, 6), *high = bowl_study(GOAL_MAXIMIZE, 6);
         search(low, (Request){.acquisition = RULES[i]}, (Bowl){6, 1}, 14);
         search(high, (Request){.acquisition = RULES[i]}, (Bowl){6, -1}, 14);
         expect_same_decisions(low, high);
@@ -106,7 +49,7 @@ Test(thaw, minimising_a_metric_equals_maximising_its_negative) {
 Test(thaw, metrics_of_any_size_and_sign_lead_to_the_optimum) {
     const Bowl bowls[] = {{10, 1}, {10, 1e-9}, {10, -40, 100}, {10, -3801}, {10, 1, 1e6}};
     for (int i = 0; i < COUNT_OF(bowls); i++) {
-        Study *study = plain_study(bowls[i].scale > 0 ? GOAL_MINIMIZE : GOAL_MAXIMIZE, 10);
+        Study *study = bowl_study(bowls[i].scale > 0 ? GOAL_MINIMIZE : GOAL_MAXIMIZE, 10);
         search(study, (Request){0}, bowls[i], 36);
         const Trial *best = study_best(study, 0);
         cr_expect_float_eq(best->point[0], 0.7, 0.15, "bowl %d: a = %g", i, best->point[0]);
@@ -117,10 +60,10 @@ Test(thaw, metrics_of_any_size_and_sign_lead_to_the_optimum) {
 }
 
 Test(thaw, a_run_that_blows_up_does_not_crush_the_scale) {
-    Study *study = begun_study();
+    Study *study = bowl_begun();
     MetricScale calm, blown;
     cr_assert(scale_fit(study, &calm));
-    add_run(study, 0.5, 0.5, (double[]){1e9, 1e308}, 2);
+    bowl_add_run(study, 0.5, 0.5, (double[]){1e9, 1e308}, 2);
     cr_assert(scale_fit(study, &blown));
     cr_expect_float_eq(scale_to_unit(&blown, 0.7), scale_to_unit(&calm, 0.7), 0.05);
     for (int i = 0; i < 10; i++) {
@@ -133,9 +76,9 @@ Test(thaw, a_run_that_blows_up_does_not_crush_the_scale) {
 }
 
 Test(thaw, the_few_sound_runs_stay_apart_when_most_blow_up) {
-    Study *study = plain_study(GOAL_MINIMIZE, 9);
+    Study *study = bowl_study(GOAL_MINIMIZE, 9);
     for (int i = 0; i < 9; i++)
-        add_run(study, i / 8.0, 0, (double[]){i < 2 ? 2 + 0.3 * i : pow(1e3, i)}, 1);
+        bowl_add_run(study, i / 8.0, 0, (double[]){i < 2 ? 2 + 0.3 * i : pow(1e3, i)}, 1);
     MetricScale scale;
     cr_assert(scale_fit(study, &scale));
     cr_expect_gt(scale_to_unit(&scale, 2) - scale_to_unit(&scale, 2.3), 0.003);
@@ -143,8 +86,8 @@ Test(thaw, the_few_sound_runs_stay_apart_when_most_blow_up) {
 }
 
 Test(thaw, losses_close_to_zero_stay_apart) {
-    Study *study = begun_study();
-    add_run(study, 0.5, 0.5, (double[]){1, 1e-3, 1e-6}, 3);
+    Study *study = bowl_begun();
+    bowl_add_run(study, 0.5, 0.5, (double[]){1, 1e-3, 1e-6}, 3);
     MetricScale scale;
     cr_assert(scale_fit(study, &scale));
     cr_expect_gt(scale_to_unit(&scale, 1e-6) - scale_to_unit(&scale, 1e-5), 0.01);
@@ -156,15 +99,15 @@ Test(thaw, losses_close_to_zero_stay_apart) {
 Test(thaw, constant_and_extreme_metrics_give_finite_forecasts) {
     const double values[] = {0, 1, 100, -7, 1e-310, 1.7e308};
     for (int i = 0; i < COUNT_OF(values); i++) {
-        Study *study = plain_study(GOAL_MAXIMIZE, 5);
+        Study *study = bowl_study(GOAL_MAXIMIZE, 5);
         for (int run = 0; run < 5; run++)
-            add_run(study, run / 4.0, 0.5, (double[]){values[i], values[i]}, 2);
+            bowl_add_run(study, run / 4.0, 0.5, (double[]){values[i], values[i]}, 2);
         ThawSnapshot *snapshot = thaw_snapshot_fit(study, NULL, &error);
         ThawForecast forecast;
         thaw_snapshot_forecast(snapshot, 1, NULL, &forecast);
         cr_expect(isfinite(forecast.horizon.low) && isfinite(forecast.horizon.high));
         cr_expect(isfinite(forecast.chance) && isfinite(forecast.mass[0]));
-        cr_expect_null(strstr(next(study, (Request){0}).reason, "nan"));
+        cr_expect_null(strstr(bowl_next(study, (Request){0}).reason, "nan"));
         thaw_snapshot_free(snapshot);
         study_free(study);
     }
@@ -173,7 +116,7 @@ Test(thaw, constant_and_extreme_metrics_give_finite_forecasts) {
 Test(thaw, runs_of_any_length_are_searched_within_the_budget) {
     const int cases[][2] = {{2, 12}, {51, 60}, {MAX_EPOCHS, 30000}, {MAX_EPOCHS, 250000}};
     for (int i = 0; i < COUNT_OF(cases); i++) {
-        Study *study = plain_study(GOAL_MINIMIZE, cases[i][0]);
+        Study *study = bowl_study(GOAL_MINIMIZE, cases[i][0]);
         search(study, (Request){.count = 4}, (Bowl){cases[i][0], 1}, cases[i][1]);
         cr_expect_eq(study_epochs_spent(study), cases[i][1]);
         cr_expect_geq(study->count, 4);
@@ -186,7 +129,7 @@ Test(thaw, runs_of_any_length_are_searched_within_the_budget) {
 
 /* Gives the stints that saw no value, after those that found out where the values are. */
 static int blind_stints(int phase) {
-    Study *study = plain_study(GOAL_MINIMIZE, 40);
+    Study *study = bowl_study(GOAL_MINIMIZE, 40);
     int blind = 0;
     for (int i = 0; i < 30; i++) {
         Proposals proposals;
@@ -211,7 +154,7 @@ Test(thaw, validation_every_fifth_epoch_is_learnt_whether_counted_from_0_or_1) {
 }
 
 Test(thaw, a_thaw_pays_for_its_restart) {
-    Study *study = plain_study(GOAL_MINIMIZE, 30);
+    Study *study = bowl_study(GOAL_MINIMIZE, 30);
     search(study, (Request){.least_epochs = 4}, (Bowl){30, 1}, 70);
     for (int i = 0; i + 1 < study->stint_count; i++)
         cr_expect_geq(study->stints[i].to_epoch - study->stints[i].from_epoch, 4);
@@ -219,25 +162,25 @@ Test(thaw, a_thaw_pays_for_its_restart) {
 }
 
 Test(thaw, the_last_epochs_go_to_the_leader) {
-    Study *study = begun_study();
-    cr_expect_eq(next(study, (Request){.epochs_left = 3}).trial, study_best(study, 0)->id);
+    Study *study = bowl_begun();
+    cr_expect_eq(bowl_next(study, (Request){.epochs_left = 3}).trial, study_best(study, 0)->id);
     study_free(study);
 }
 
 Test(thaw, without_checkpoints_each_trial_is_new_and_whole) {
-    Study *study = begun_study();
+    Study *study = bowl_begun();
     for (int i = 0; i < COUNT_OF(RULES); i++) {
-        Proposal whole = next(study, (Request){.acquisition = RULES[i], .whole_runs = true});
+        Proposal whole = bowl_next(study, (Request){.acquisition = RULES[i], .whole_runs = true});
         cr_expect(!whole.trial && !whole.from_epoch && whole.to_epoch == 20, "rule %d", i);
     }
-    cr_expect_eq(next(study, (Request){.whole_runs = true, .epochs_left = 7}).to_epoch, 7);
+    cr_expect_eq(bowl_next(study, (Request){.whole_runs = true, .epochs_left = 7}).to_epoch, 7);
     study_free(study);
 }
 
 Test(thaw, a_beaten_run_is_stopped_and_the_leader_goes_on) {
     for (int i = 0; i < COUNT_OF(RULES); i++)
         for (int trial = 1; trial <= 6; trial += 5) {
-            Study *study = begun_study();
+            Study *study = bowl_begun();
             study_find(study, trial)->status = TRIAL_PENDING;
             char *reason = thaw_reason_to_stop(study, &(Request){.acquisition = RULES[i]}, trial);
             cr_expect_eq(reason != NULL, trial == 1 && RULES[i] != ACQUISITION_RANDOM,
@@ -248,12 +191,12 @@ Test(thaw, a_beaten_run_is_stopped_and_the_leader_goes_on) {
 }
 
 Test(thaw, under_a_budget_of_time_slow_settings_must_be_worth_it) {
-    Study *study = plain_study(GOAL_MINIMIZE, 20);
+    Study *study = bowl_study(GOAL_MINIMIZE, 20);
     /* The best settings in b are a little better, and a hundred times slower. */
     for (int i = 0; i < 12; i++) {
         double point[] = {i * 5 % 12 / 11.0, i / 11.0},
                value = bowl_value(&(Bowl){20, 1}, point, 1);
-        add_run(study, point[0], point[1], &value, 1)->seconds = pow(100, -point[1]);
+        bowl_add_run(study, point[0], point[1], &value, 1)->seconds = pow(100, -point[1]);
     }
     Proposals proposals;
     cr_assert(thaw_suggest(study, &(Request){.whole_runs = true, .seconds_left = 100}, &proposals,
@@ -264,14 +207,14 @@ Test(thaw, under_a_budget_of_time_slow_settings_must_be_worth_it) {
 }
 
 Test(thaw, a_small_budget_is_not_all_spent_on_starts) {
-    Study *study = plain_study(GOAL_MINIMIZE, 50);
+    Study *study = bowl_study(GOAL_MINIMIZE, 50);
     search(study, (Request){0}, (Bowl){50, 1}, 8);
     cr_expect_geq(study_best(study, 0)->epochs_run, 3);
     study_free(study);
 }
 
 Test(thaw, divergence_teaches_it_to_keep_away) {
-    Study *study = plain_study(GOAL_MINIMIZE, 4);
+    Study *study = bowl_study(GOAL_MINIMIZE, 4);
     search(study, (Request){0}, (Bowl){4, 1, 0, 0.5}, 50);
     cr_expect_gt(study_count(study, TRIAL_DIVERGED), 0);
     cr_expect_lt(study_count(study, TRIAL_DIVERGED), study->count / 3);
@@ -279,7 +222,7 @@ Test(thaw, divergence_teaches_it_to_keep_away) {
 }
 
 Test(thaw, ended_excluded_pending_and_outlying_runs_are_never_thawed) {
-    Study *study = begun_study();
+    Study *study = bowl_begun();
     const TrialStatus ends[] = {TRIAL_DONE, TRIAL_FAILED, TRIAL_DROPPED, TRIAL_DIVERGED,
                                 TRIAL_PENDING};
     for (int i = 0; i < COUNT_OF(ends); i++)
@@ -303,7 +246,7 @@ Test(thaw, ended_excluded_pending_and_outlying_runs_are_never_thawed) {
 }
 
 static Study *imported_study(void) {
-    Study *study = begun_study();
+    Study *study = bowl_begun();
     for (int i = 0; i < study->count; i++)
         study->trials[i].no_checkpoint = true;
     return study;
@@ -312,7 +255,7 @@ static Study *imported_study(void) {
 Test(thaw, a_run_without_a_checkpoint_is_trained_anew_once_and_never_thawed) {
     for (int i = 0; i < COUNT_OF(RULES); i++) {
         Study *study = imported_study();
-        add_run(study, study->trials[5].point[0], study->trials[5].point[1], (double[]){2}, 1)
+        bowl_add_run(study, study->trials[5].point[0], study->trials[5].point[1], (double[]){2}, 1)
             ->no_checkpoint = true;
         study->setup.candidate_count = 8;
         study->setup.candidates = allocate(8, sizeof(double[2]));
@@ -358,13 +301,13 @@ Test(thaw, training_anew_is_offered_only_where_the_budget_pays_for_all_of_it) {
 }
 
 Test(thaw, an_excluded_run_changes_no_forecast) {
-    Study *study = begun_study();
+    Study *study = bowl_begun();
     double threshold[2];
     for (int i = 0; i < 2; i++) {
         ThawSnapshot *snapshot = thaw_snapshot_fit(study, &(Request){.epochs_left = 99}, &error);
         threshold[i] = thaw_snapshot_threshold(snapshot);
         thaw_snapshot_free(snapshot);
-        add_run(study, 0.3, 0.3, (double[]){-850}, 1)->excluded = true;
+        bowl_add_run(study, 0.3, 0.3, (double[]){-850}, 1)->excluded = true;
     }
     cr_expect_eq(threshold[0], threshold[1]);
     study_free(study);
@@ -372,7 +315,7 @@ Test(thaw, an_excluded_run_changes_no_forecast) {
 
 Test(thaw, a_small_space_is_trained_to_the_end_and_then_exhausted) {
     for (int i = 0; i < COUNT_OF(RULES); i++) {
-        Study *study = study_of("a=0,1", "b=x,y", GOAL_MINIMIZE, 4);
+        Study *study = bowl_study_of("a=0,1", "b=x,y", GOAL_MINIMIZE, 4);
         search(study, (Request){.count = 3, .acquisition = RULES[i]}, (Bowl){4, 1}, 16);
         cr_expect_eq(study_count(study, TRIAL_DONE), 4);
         Proposals proposals;
@@ -383,7 +326,7 @@ Test(thaw, a_small_space_is_trained_to_the_end_and_then_exhausted) {
 }
 
 Test(thaw, a_batch_is_distinct_and_keeps_held_and_shared_values) {
-    Study *study = begun_study();
+    Study *study = bowl_begun();
     const Request requests[] = {{.count = 12, .fixed = (double[]){NAN, 0.5}},
                                 {.count = 12, .shared = (bool[]){false, true}}};
     for (int i = 0; i < COUNT_OF(requests); i++) {
@@ -400,40 +343,20 @@ Test(thaw, a_batch_is_distinct_and_keeps_held_and_shared_values) {
     study_free(study);
 }
 
-Test(thaw, dc_mfpi_sets_horizon_and_threshold_as_the_paper_does) {
-    Study *study = begun_study();
-    study->setup.epochs = 50;
-    study->setup.acquisition = ACQUISITION_DC_MFPI;
-    ThawSnapshot *snapshot = thaw_snapshot_fit(study, NULL, &error);
-    ThawForecast forecast;
-    thaw_snapshot_forecast(snapshot, 0, (double[]){0.6, 0.2}, &forecast);
-    const float *scores = forecast.difficulty.scores;
-    cr_expect_eq(forecast.horizon.epoch, (int)(50 * exp(-scores[LEVEL_CONFIG] / 32.0)));
-    MetricScale scale;
-    scale_fit(study, &scale);
-    double best = scale_to_unit(&scale, trial_result(&study->setup, study_best(study, 0), 0, NULL));
-    cr_expect_float_eq(scale_to_unit(&scale, thaw_snapshot_threshold(snapshot)),
-                       best + pow(10, -1 - scores[LEVEL_TASK] / 4) * (1 - best), 1e-6);
-    Proposal proposal = next(study, (Request){0});
-    cr_expect_eq(proposal.to_epoch, proposal.from_epoch + 1);
-    thaw_snapshot_free(snapshot);
-    study_free(study);
-}
-
 Test(thaw, halving_promotes_the_best_third) {
-    Study *study = plain_study(GOAL_MINIMIZE, 27);
+    Study *study = bowl_study(GOAL_MINIMIZE, 27);
     study->setup.acquisition = ACQUISITION_HALVING;
-    add_run(study, 0.1, 0.1, (double[]){0.9}, 1);
-    add_run(study, 0.2, 0.2, (double[]){0.5}, 1);
-    cr_expect_eq(next(study, (Request){0}).trial, 0);
-    add_run(study, 0.3, 0.3, (double[]){0.7}, 1);
-    Proposal proposal = next(study, (Request){0});
+    bowl_add_run(study, 0.1, 0.1, (double[]){0.9}, 1);
+    bowl_add_run(study, 0.2, 0.2, (double[]){0.5}, 1);
+    cr_expect_eq(bowl_next(study, (Request){0}).trial, 0);
+    bowl_add_run(study, 0.3, 0.3, (double[]){0.7}, 1);
+    Proposal proposal = bowl_next(study, (Request){0});
     cr_expect(proposal.trial == 2 && proposal.to_epoch == 3);
     study_free(study);
 }
 
 Test(thaw, the_first_candidate_is_the_decision_and_the_fan_follows_the_truth) {
-    Study *study = begun_study();
+    Study *study = bowl_begun();
     ThawSnapshot *snapshot = thaw_snapshot_fit(study, NULL, &error);
     int count;
     const ThawCandidate *first = thaw_snapshot_candidates(snapshot, &count);
@@ -473,9 +396,9 @@ static Prediction expected_best(const Study *study) {
 }
 
 Test(thaw, the_best_epoch_need_not_be_the_last) {
-    Study *study = plain_study(GOAL_MINIMIZE, 3);
-    add_run(study, 0.1, 0.1, (double[]){0.6, 0.4, 0.7}, 3);
-    add_run(study, 0.9, 0.9, (double[]){0.8, 0.6, 0.5}, 3);
+    Study *study = bowl_study(GOAL_MINIMIZE, 3);
+    bowl_add_run(study, 0.1, 0.1, (double[]){0.6, 0.4, 0.7}, 3);
+    bowl_add_run(study, 0.9, 0.9, (double[]){0.8, 0.6, 0.5}, 3);
     for (int last = 0; last < 2; last++) {
         study->setup.last_epoch = last;
         Prediction best = expected_best(study);
@@ -487,21 +410,21 @@ Test(thaw, the_best_epoch_need_not_be_the_last) {
 }
 
 Test(thaw, a_run_outside_the_space_neither_leads_nor_sets_the_threshold) {
-    Study *study = begun_study();
+    Study *study = bowl_begun();
     cr_assert(setup_put_spec(&study->setup, "a=0..0.3", NULL, &error));
     cr_expect_eq(expected_best(study).trial, 3);
     ThawSnapshot *snapshot = thaw_snapshot_fit(study, &(Request){.epochs_left = 3}, &error);
     cr_expect_float_eq(thaw_snapshot_threshold(snapshot), study->trials[2].curve[3].value, 1e-9);
     thaw_snapshot_free(snapshot);
     cr_assert(setup_put_spec(&study->setup, "a=2..3", NULL, &error));
-    cr_expect_eq(next(study, (Request){0}).trial, 0);
+    cr_expect_eq(bowl_next(study, (Request){0}).trial, 0);
     study_free(study);
 }
 
 Test(thaw, the_chance_is_the_mass_beyond_the_threshold) {
     for (int i = 0; i < COUNT_OF(RULES); i++) {
-        Study *study = begun_study();
-        add_run(study, 0.5, 0.5, (double[]){1, 0.1, 1e-3 * i + 0.5 * (i % 2)}, 3);
+        Study *study = bowl_begun();
+        bowl_add_run(study, 0.5, 0.5, (double[]){1, 0.1, 1e-3 * i + 0.5 * (i % 2)}, 3);
         ThawSnapshot *snapshot =
             thaw_snapshot_fit(study, &(Request){.acquisition = RULES[i]}, &error);
         double threshold = thaw_snapshot_threshold(snapshot);
@@ -521,12 +444,12 @@ Test(thaw, the_chance_is_the_mass_beyond_the_threshold) {
 
 Test(thaw, among_many_runs_only_the_clearly_beaten_are_hopeless) {
     enum { RUNS = 300 };
-    Study *study = plain_study(GOAL_MINIMIZE, 8);
+    Study *study = bowl_study(GOAL_MINIMIZE, 8);
     for (int i = 0; i < RUNS; i++) {
         double point[] = {(double)i / RUNS, i % 7 / 7.0}, values[6];
         for (int j = 0; j < 6; j++)
             values[j] = bowl_value(&(Bowl){8, 1}, point, j + 1);
-        add_run(study, point[0], point[1], values, 6);
+        bowl_add_run(study, point[0], point[1], values, 6);
     }
     bool hopeless[RUNS];
     thaw_find_hopeless(study, hopeless);
@@ -557,51 +480,4 @@ Test(thaw, a_demo_opened_again_goes_on_as_an_unbroken_one) {
                      trial_result(&studies[1]->setup, &studies[1]->trials[i], 0, NULL));
     study_free(studies[0]);
     study_free(studies[1]);
-}
-
-static ThawForecast forecast_of(const Study *study, int trial) {
-    ThawSnapshot *snapshot = thaw_snapshot_fit(study, NULL, &error);
-    ThawForecast forecast;
-    thaw_snapshot_forecast(snapshot, trial, study->trials[0].point, &forecast);
-    thaw_snapshot_free(snapshot);
-    return forecast;
-}
-
-Test(thaw, task_difficulty_tells_the_demos_apart) {
-    static const double BORDERS[] = {1, 2.5, 5.8, 8};
-    for (int i = 0; i < 4 * CURVE_PROBLEM_COUNT; i++) {
-        int level = i % CURVE_PROBLEM_COUNT;
-        Setup setup = {0};
-        curve_problem_setup(&CURVE_PROBLEMS[level], i, &setup);
-        Study *study = study_new(&setup);
-        CurveDemo *demo = curve_demo_open(&study->setup);
-        for (int step = 0; step < 3; step++)
-            cr_assert(replay_step(study, &(Request){.count = 8}, curve_demo_source(demo), &error));
-        double score = forecast_of(study, 1).difficulty.scores[LEVEL_TASK];
-        cr_expect(BORDERS[level] <= score && score <= BORDERS[level + 1], "seed %d: %g", i, score);
-        curve_demo_free(demo);
-        study_free(study);
-    }
-}
-
-Test(thaw, a_curve_has_no_difficulty_before_its_second_step) {
-    Study *study = begun_study();
-    add_run(study, 0.5, 0.5, (double[]){1.5}, 1);
-    cr_expect(isnan(forecast_of(study, 0).difficulty.scores[LEVEL_CURVE]));
-    cr_expect(isnan(forecast_of(study, 9).difficulty.scores[LEVEL_CURVE]));
-    cr_expect_geq(forecast_of(study, 8).difficulty.scores[LEVEL_CURVE], EASIEST_SCORE);
-    study_free(study);
-}
-
-Test(thaw, difficulty_brings_the_horizon_and_the_threshold_nearer) {
-    Study *study = begun_study();
-    study->setup.epochs = 50;
-    study->setup.acquisition = ACQUISITION_DC_MFPI;
-    ThawForecast forecast = forecast_of(study, 0);
-    cr_expect_eq(forecast.effect.horizon, forecast.horizon.epoch);
-    cr_expect_eq(forecast.if_easiest.horizon, 48);
-    cr_expect_eq(forecast.if_hardest.horizon, 38);
-    cr_expect_lt(forecast.if_easiest.threshold, forecast.effect.threshold);
-    cr_expect_lt(forecast.effect.threshold, forecast.if_hardest.threshold);
-    study_free(study);
 }

@@ -134,8 +134,7 @@ static void threads_and_children_share_a_study(void) {
         CHECK(!pthread_create(&threads[i], NULL, steps, study));
     int joined = 0;
 #ifdef __SANITIZE_ADDRESS__
-    /* Unlike glibc's allocator, gcc 12's stays locked in a child if a thread held it at the fork.
-     */
+    /* AddressSanitizer's allocator stays locked in a child if a thread held it at the fork. */
     while (joined < THREADS)
         pthread_join(threads[joined++], NULL);
 #endif

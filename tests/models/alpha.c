@@ -1,5 +1,6 @@
 /* The α-PFN and the base PFN against the trainer's answers. */
 #include "models/alpha/context.h"
+#include "models/alpha/features.h"
 #include "models/support/memory.h"
 #include "tests/models/answers.h"
 

@@ -97,7 +97,8 @@ Study *trainer_tune(const Trainer *trainer, int seed, Tuning tuning) {
     int count = 0;
     while (has_budget(&tuner)) {
         Trial *trial = bench_ask_for(tuner.study, request_of(&tuner));
-        if (!trainings || trial->id > count) {
+        assert(trial->id > 0);
+        if (trial->id > count) {
             trainings = grow(trainings, count, sizeof(Training *));
             trainings[count++] = training_new(trainer, trial->point);
         }

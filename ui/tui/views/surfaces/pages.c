@@ -189,9 +189,9 @@ static int list_profiles(const App *app, const Surfaces *surfaces, int *params, 
         if (!param_varies(&space->params[i]) &&
             (i == cut->across || (space->params[i].context && can_be_axis(&space->params[i]))))
             params[count++] = i;
-    assert(count > 0); /* the cursor's own is among them */
-    for (*place = 0; *place < count - 1 && params[*place] != cut->across;)
+    for (*place = 0; *place < count && params[*place] != cut->across;)
         ++*place;
+    assert(*place < count);
     return count;
 }
 
