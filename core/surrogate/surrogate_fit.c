@@ -1,4 +1,5 @@
 /* Makes surrogates: whole, local or conditioned. Declared in surrogate.h. */
+#include "core/surrogate/surrogate.h"
 #include "core/surrogate/surrogate_state.h"
 #include "core/surrogate/trust_region.h"
 #include "models/alpha/condense.h"

@@ -1,9 +1,13 @@
 /* What a Surrogate holds, for the files that make one and that read it. */
 #pragma once
 
-#include "core/surrogate/surrogate.h"
+#include "core/surrogate/encoding.h"
+#include "core/surrogate/observations.h"
 #include "core/surrogate/transfer.h"
+#include "core/surrogate/warp.h"
 #include "models/alpha/context.h"
+
+typedef struct Surrogate Surrogate;
 
 struct Surrogate {
     const Surrogate *base; /* NULL, or the one that it was conditioned from and borrows from */

@@ -1,10 +1,8 @@
-/* The parts of a regression's prediction, which its features are made from. */
+/* Each kernel's prediction, and their pool. */
 #pragma once
 
-#include "models/alpha/regression.h"
+#include "models/alpha/solution.h"
 #include "models/support/memory.h"
-
-#include <math.h>
 
 /* The kernels' separate posteriors at some points. The arrays are scratch, [rows] unless said. */
 typedef struct {
@@ -26,15 +24,12 @@ typedef enum { MEANS, SPREADS, LINKS, EVERYTHING } Depth;
 /* `distance` [count][rows] is filled for EVERYTHING, if it is not NULL. */
 KernelMoments predict_kernels(const Regression *regression, const double *x, int rows, Depth depth,
                               float *distance);
+/* Sets the mean, and unless MEANS the spread, from the kernels' own. */
+void pool_kernels(const Regression *regression, KernelMoments *o, Depth depth);
+/* `doubts` [prior->count][rows], in scratch: each column's squares sum to a variance. */
+double *weight_doubts(const Prior *prior, const double *unexplained, int rows);
 void take_roots(const double *r2, long count, float *distance);
 
 static inline double *numbers(size_t count) {
     return scratch(count, sizeof(double));
 }
-
-/* The noise's variance in one observation, for unit signal. */
-static inline double noise_at(const Regression *regression, const KernelSolution *kernel, long i) {
-    return fmax(kernel->variances.noise / dataset_weight(&regression->data, i), LEAST_NOISE);
-}
-
-/* Fills the factor's lower triangle with the Gram matrix, a band of rows at a time. */
