@@ -172,11 +172,15 @@ static int find_centres(const Ranking *ranking, int first, const double **centre
     return count;
 }
 
-/* A first step does not settle the doubt about how runs end. And in a young search a near-copy's
- * forecast is mostly its neighbour's, so starting it buys the same ticket again. */
-static double worth_starting(const ThawModel *model, double crowd) {
-    return (1 - DOUBT_SHARE * peaks_doubt(model->regression)) *
-           (MATURE_WEIGHT - (MATURE_WEIGHT - 1) * model->youth) / (1 + model->youth * crowd);
+/* A first step does not settle the doubt about how runs end, so longer runs come first. A budget of
+ * two whole runs cannot pay for those, and one of four can. */
+static double worth_starting(const Ranking *ranking) {
+    const ThawModel *model = ranking->model;
+    double left = rule_epochs_left(&ranking->state);
+    double whole_runs = (left + epochs_counted(model->study)) / model->timeline.span;
+    double affordable = left ? clamp(whole_runs / 2 - 1, 0, 1) : 1;
+    return (1 - affordable * DOUBT_SHARE * peaks_doubt(model->regression)) *
+           (MATURE_WEIGHT - (MATURE_WEIGHT - 1) * model->youth);
 }
 
 /* Makes options of the most promising few of the points at next_points(), by the regression. */
@@ -195,9 +199,11 @@ static void shortlist(RankingBuilder *builder, int count, int kept) {
     peaks_crowding(model->regression, x, count, crowds);
     add_points(builder, OPTION_RANKED, count);
     heed_priors(builder, first);
+    double worth = worth_starting(ranking);
     for (int i = 0; i < count; i++) {
         ThawOption *option = &ranking->options[first + i];
-        option->weight *= worth_starting(model, crowds[i]);
+        /* In a young search, a near-copy's forecast is mostly its neighbour's: the same ticket. */
+        option->weight *= worth / (1 + model->youth * crowds[i]);
         option->score = forecast_excess(&forecasts[i], ranking->state.threshold) * option->weight *
                         thrift_of(ranking, option) *
                         thaw_model_keeps(model, NULL, option->point, model->timeline.span);
