@@ -62,6 +62,8 @@ static const char *aim_of(const Snapshot *snapshot, Grounds grounds) {
     };
     if (grounds.score < 0)
         return "The farthest from the pending trials, as every point left is near one";
+    if (grounds.remote)
+        return "Looks where no trial has been near, in case the model is wrong to rule it out";
     if (all_miss(snapshot))
         return "Seeks a result that keeps every bound, as none does yet";
     if (grounds.met)
@@ -216,7 +218,8 @@ void explain_proposal(const Snapshot *snapshot, Grounds grounds, Proposal *propo
     Detail details[MAX_OBJECTIVES] = {0};
     for (int j = 0; j < count; j++)
         snapshot_detail(snapshot, outcomes[j], proposal->point, &details[j]);
-    proposal->by = grounds.local || grounds.elsewhere ? ACQUISITION_AUTO : grounds.acquisition;
+    proposal->by = grounds.local || grounds.elsewhere || grounds.remote ? ACQUISITION_AUTO
+                                                                        : grounds.acquisition;
     FILE *out = fmemopen(proposal->reason, sizeof proposal->reason, "w");
     fputs(aim_of(snapshot, grounds), out);
     if (count && acquisition_gain(proposal->by) >= 0)

@@ -9,6 +9,7 @@ typedef struct {
     bool local;     /* it was scored by a local model */
     bool bold;      /* as in a Scoring */
     bool elsewhere; /* it was scored with the best result's basin levelled; see basin.h */
+    bool remote;    /* it was not scored, but lies far from every trial; see void.h */
     bool met;       /* see scorer_goal_is_met() */
     bool joint;     /* it was scored by what it adds to the pending trials */
     int trials;     /* done or under way */

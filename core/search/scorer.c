@@ -20,8 +20,8 @@ static const double SAFE_CHANCE = 0.75;
 static const double CAUTIOUS_CHANCE = 0.995;
 /* Of keeping the bounds: see weight_of_keeping(). */
 static const double LONG_SHOT = 0.25, EVEN_CHANCE = 0.5;
-/* In nats: what an exact model is forgiven on a far turn. */
-static const double BENEFIT_OF_DOUBT = 6;
+/* In nats: what a model with ripples pays for the variances that it has fitted. */
+static const double COST_OF_RIPPLES = 3;
 
 /* A pending trial is taken to give what is expected of it, and a failed one no more than the best
  * result. Either way nothing is left to learn there. */
@@ -45,7 +45,7 @@ static void condition_on_open_trials(Scorer *scorer, int k) {
 }
 
 /* Ripples in a front pass for noise, and then nothing looks between the results. So an objective is
- * taken for exact where that is likelier, and on a far turn unless it is much less so. */
+ * taken for exact, with ripples, where that is likelier. */
 static const Surrogate *choose_model(Scorer *scorer, int k) {
     const Surrogate *whole = snapshot_surrogate(scorer->snapshot, k);
     Scoring scoring = scorer->scoring;
@@ -61,9 +61,8 @@ static const Surrogate *choose_model(Scorer *scorer, int k) {
     const Surrogate *own = scorer->refitted[k];
     if (!own)
         return whole;
-    double benefit = scoring.far ? BENEFIT_OF_DOUBT : 0;
-    return scoring.local || surrogate_evidence(own) + benefit > surrogate_evidence(whole) ? own
-                                                                                          : whole;
+    bool likelier = surrogate_evidence(own) - COST_OF_RIPPLES > surrogate_evidence(whole);
+    return scoring.local || likelier ? own : whole;
 }
 
 static void choose_outcomes(Scorer *scorer) {

@@ -4,6 +4,7 @@
 #include "core/domain/results.h"
 #include "core/search/basin.h"
 #include "core/search/descent.h"
+#include "core/search/void.h"
 
 #include <math.h>
 
@@ -109,6 +110,8 @@ static Grounds take_turn(const Turn *turn, double *point) {
     bool single = has_one_optimum(turn->snapshot);
     Acquisition acquisition = single ? turn->acquisition : ACQUISITION_EI;
     if (turn->acquisition == ACQUISITION_AUTO) {
+        if (!single && fill_void(turn, point))
+            return (Grounds){.remote = true, .trials = turn->tried->count};
         /* With hardly any results, the best that the sources expect is worth most. */
         if (!single || snapshot_attempts(turn->snapshot)->count < FEWEST_RESULTS)
             return follow(turn, (Scoring){.acquisition = ACQUISITION_EI}, SEARCH_KERNELS, point);

@@ -13,6 +13,8 @@
 enum { MOST_AWAITED = 384, MOST_REFITTED = 200, MATURE_RESULTS = 8, THRESHOLDS = 4 };
 /* In standard deviations. An exact model that has more noise was overruled by its repeats. */
 static const double MOST_JITTER = 0.02;
+/* On a unit axis. */
+static const double SMOOTH_LENGTH = 0.3;
 
 struct Snapshot {
     const Study *study;
@@ -198,15 +200,25 @@ static Surrogate *fit_outcome(const Snapshot *snapshot, int k) {
     return model;
 }
 
+/* Ripples show as noise, or as a short length scale. */
+static bool looks_smooth(const Surrogate *model, const Space *space) {
+    for (int p = 0; p < space->count; p++) {
+        double length = surrogate_length(model, p);
+        if (space->params[p].kind != PARAM_CATEGORY && length && length < SMOOTH_LENGTH)
+            return false;
+    }
+    return surrogate_noise(model) < MOST_JITTER;
+}
+
 Surrogate *snapshot_fit_exact(const Snapshot *snapshot, int outcome) {
     const Observations *results = &snapshot->results[outcome];
     double thresholds[THRESHOLDS];
     FitOptions options = options_for(snapshot, outcome, thresholds);
-    if (options.has_noise || options.source_count || results->count > MOST_REFITTED ||
-        surrogate_noise(snapshot->models[outcome]) < MOST_JITTER ||
-        observations_repeatability(results))
+    if (options.noise > 0 || options.source_count || results->count > MOST_REFITTED ||
+        observations_repeatability(results) ||
+        looks_smooth(snapshot->models[outcome], &snapshot->study->setup.space))
         return NULL;
-    options.has_noise = options.kernels_only = options.refine = true;
+    options.has_noise = options.kernels_only = options.ripples = true;
     options.noise = 0;
     return surrogate_fit(snapshot->encoding, results, options);
 }

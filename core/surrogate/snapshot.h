@@ -56,10 +56,10 @@ Surrogate *snapshot_fit_local(const Snapshot *snapshot);
 /* The same for any outcome with a model, around that same result. */
 Surrogate *snapshot_fit_local_to(const Snapshot *snapshot, int outcome);
 
-/* An outcome's model as if it had no noise, by the kernels only, which the caller frees. What
- * passes for noise may be detail that is finer than the results so far. NULL where the model has
- * hardly any, or there is more to go by: a known noise, replicates, sources or very many results.
- */
+/* An outcome's model with ripples and no noise, by the kernels only, which the caller frees. What
+ * passes for noise may be detail that is finer than the results so far. NULL where the model looks
+ * smooth, or there is more to go by: a known noise above 0, replicates, sources or very many
+ * results. */
 Surrogate *snapshot_fit_exact(const Snapshot *snapshot, int outcome);
 
 /* NULL if the outcome has a model or is computed; otherwise why not, such as "every result so far

@@ -20,7 +20,7 @@ typedef struct {
     Preference preference;
     bool keep_shape;   /* never bend the values */
     bool kernels_only; /* leave out the transformer */
-    bool refine;       /* move the kernel layers' scales towards the likeliest; not with sources */
+    bool ripples;      /* let each number's main effect ripple; not with sources */
     int siblings;      /* other models of the same study, which share the memory for a large fit */
     /* NULL, or for each observation its claim to be kept among many, whatever its value; -INFINITY
      * for none. */

@@ -222,8 +222,9 @@ static Surrogate *fit_in(const Encoding *encoding, double *region, const Observa
         surrogate->y[i] = warp_apply(&surrogate->warp, surrogate->kept.values[i]);
     if (count > MOST_FOR_BEND && surrogate->scales)
         rescale(surrogate);
-    if (options.refine) {
+    if (options.ripples) {
         Dataset data = standard_data(surrogate, min_int(count, MOST_FOR_SCALES));
+        scales_add_ripples(surrogate->scales, &data);
         scales_refine(surrogate->scales, &data);
     }
     int solved = (int)((MOST_SOLVED + count / 20.0) / sqrt(1 + min_int(options.siblings, 3)));

@@ -27,16 +27,33 @@ double level_share(double factors) {
     return 2.25 / factors;
 }
 
-int trend_terms(const double *cols, int width) {
-    int terms = width;
-    for (int d = 0; d < width; d++)
+int trend_terms(const Scales *scales, const double *cols) {
+    int terms = scales->width + scales->bands * HARMONICS;
+    for (int d = 0; d < scales->width; d++)
         terms += cols[d] == 1;
     return terms;
 }
 
+/* One number's, by Chebyshev's recurrence. Their variance falls as the frequency rises. */
+static void fill_harmonics(const float *log_band, double size, const double *x, long width,
+                           int count, double *basis, long terms) {
+    double heights[BANDS * HARMONICS];
+    for (int k = 0; k < BANDS * HARMONICS; k++)
+        heights[k] = size * sqrt(3 * expf(log_band[k / HARMONICS]) / (k + 3.0));
+    for (long i = 0; i < count; i++) {
+        double first = cos(M_PI * x[i * width]), before = first, last = 2 * first * first - 1;
+        for (int k = 0; k < BANDS * HARMONICS; k++) {
+            double next = 2 * first * last - before;
+            before = last;
+            last = next;
+            basis[i * terms + k] = heights[k] * next;
+        }
+    }
+}
+
 void trend_basis(const Scales *scales, const double *cols, const double *x, int count,
                  double *basis) {
-    long width = scales->width, terms = trend_terms(cols, width), square_at = width;
+    long width = scales->width, terms = trend_terms(scales, cols), square_at = width;
     double factors = width * mean_of(cols, width), size = 1 / sqrt(factors);
     const float *effect = scales->effects;
     for (long first = 0, end; first < width; first = end) {
@@ -47,7 +64,10 @@ void trend_basis(const Scales *scales, const double *cols, const double *x, int 
                 basis[i * terms + first] = size * u;
                 basis[i * terms + square_at] = size * (u * u - 1);
             }
-            square_at++;
+            long band = (square_at++ - width) * BANDS;
+            if (scales->bands)
+                fill_harmonics(scales->log_band + band, size, x + first, width, count,
+                               basis + terms - (scales->bands - band) * HARMONICS, terms);
             continue;
         }
         double level = sqrt(level_share(factors) + *effect++ / trend_of(scales, 0));

@@ -4,6 +4,9 @@
 #include "models/alpha/network.h"
 
 enum { MOST_CATEGORIES = 256 };
+/* A number's main effect may ripple, by cosines of 3 to 16 half-waves over its axis. Each band of
+ * those has a variance of its own. */
+enum { BANDS = 2, HARMONICS = 7, MOST_BANDS = 16 * BANDS };
 
 /* Logarithms, relative to unit signal variance. */
 typedef struct {
@@ -11,6 +14,8 @@ typedef struct {
     float *log_weight; /* [KERNELS][width]: inverse squared length scales */
     float log_noise[KERNELS], log_trend[KERNELS];
     float effects[MOST_CATEGORIES]; /* no logarithms: each category's variance among its levels */
+    int bands;                      /* 0, or BANDS for each number */
+    float log_band[MOST_BANDS];     /* relative to the trend's variance */
     float odds[KERNELS];            /* the kernels' prior log odds */
     float state[2 * KERNEL_STATE];  /* a summary for the transformer */
 } Scales;
@@ -26,8 +31,8 @@ typedef struct {
 Variances scales_values(const Scales *scales, int kernel, double *weight);
 
 /* The features [count][trend_terms()] of the additive trend: a slope of each number or an effect of
- * each level, and then a square of each number. */
-int trend_terms(const double *cols, int width);
+ * each level, then a square of each number, and last the bands' harmonics. */
+int trend_terms(const Scales *scales, const double *cols);
 void trend_basis(const Scales *scales, const double *cols, const double *x, int count,
                  double *basis);
 

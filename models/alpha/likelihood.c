@@ -13,7 +13,7 @@ static double *numbers(size_t count) {
 
 void trend_products(const Scales *scales, const Dataset *data, double *products) {
     ScratchMark mark = scratch_mark();
-    long terms = trend_terms(data->cols, data->width);
+    long terms = trend_terms(scales, data->cols);
     double *basis = numbers(data->count * terms);
     trend_basis(scales, data->cols, data->x, data->count, basis);
     inner_products(basis, data->count, basis, data->count, terms, products);

@@ -8,3 +8,6 @@
 /* Moves kernel 0's scales towards the likeliest ones, and the other kernels' by as much. Costs up
  * to 4 count^3 operations. */
 void scales_refine(Scales *scales, const Dataset *data);
+/* Gives each number's main effect its bands, for scales_refine() to fit. With over 16 numbers it
+ * does nothing. */
+void scales_add_ripples(Scales *scales, const Dataset *data);

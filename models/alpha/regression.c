@@ -152,7 +152,7 @@ static void solve_functions(Regression *regression) {
 }
 
 static Regression *solve_kernels(const Scales *scales, const Dataset *data) {
-    int n = data->count, terms = trend_terms(data->cols, data->width);
+    int n = data->count, terms = trend_terms(scales, data->cols);
     Regression *regression = allocate(1, sizeof *regression);
     *regression = (Regression){.data = *data,
                                .scales = scales,

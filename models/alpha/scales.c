@@ -21,8 +21,8 @@ typedef struct {
     double *pull, *precision;
 } TrendEvidence;
 
-static TrendEvidence weigh_trend(const Likelihood *p, const double *basis) {
-    int n = p->data->count, features = trend_terms(p->data->cols, p->data->width);
+static TrendEvidence weigh_trend(const Likelihood *p, const Scales *scales, const double *basis) {
+    int n = p->data->count, features = trend_terms(scales, p->data->cols);
     TrendEvidence trend = {.terms = features,
                            .pull = scratch(features, sizeof(double)),
                            .precision = scratch(features, sizeof(double))};
@@ -177,7 +177,7 @@ static void run_round(const Round *round, const Dataset *data, const double *bas
     if (has_effects(scales))
         trend_products(scales, data, products);
     Likelihood likelihood = likelihood_solve(scales, data, products);
-    TrendEvidence trend = weigh_trend(&likelihood, basis);
+    TrendEvidence trend = weigh_trend(&likelihood, scales, basis);
     whole_evidence(&likelihood, trend, t->summary + 2 * STATE);
     column_evidence(&likelihood, trend, scales, t->normed + STATE * width);
     if (has_effects(scales))

@@ -1,11 +1,13 @@
 /* Several objectives, and bounds on outcomes: the ways in which such a search has gone wrong. */
 #include "core/domain/results.h"
+#include "core/surrogate/snapshot.h"
 #include "models/support/random.h"
 #include "models/support/stats.h"
 #include "tests/core/loop.h"
 
 #include <criterion/criterion.h>
 #include <math.h>
+#include <string.h>
 
 TestSuite(fronts, .timeout = 300);
 
@@ -95,6 +97,61 @@ Test(fronts, ripples_are_not_taken_for_noise) {
         cr_expect_gt(study_best(study, 1)->values[1], 1.55, "seed %d", seed);
         study_free(study);
     }
+}
+
+static double rippled_value(const double *x) {
+    return 2 * x[1] + x[2] + 0.5 * sin(23 * x[0] + 1);
+}
+
+Test(fronts, one_parameters_ripples_do_not_hide_the_others_effects) {
+    Study *study = loop_study(CUBE, NULL);
+    Random random = random_seeded(3, 0);
+    double points[140][3], means[100], error = 0;
+    for (int i = 0; i < 140; i++)
+        for (int d = 0; d < 3; d++)
+            points[i][d] = random_uniform(&random);
+    for (int i = 100; i < 140; i++)
+        loop_add(study, points[i], rippled_value(points[i]));
+    Snapshot *snapshot = snapshot_fit(study);
+    Surrogate *exact = snapshot_fit_exact(snapshot, 0);
+    cr_assert_not_null(exact);
+    surrogate_moments(exact, points[0], 100, means, NULL);
+    for (int i = 0; i < 100; i++)
+        error += square(surrogate_to_user(exact, means[i]) - rippled_value(points[i])) / 100;
+    cr_expect_lt(sqrt(error), 0.03);
+    surrogate_free(exact);
+    snapshot_free(snapshot);
+    study_free(study);
+}
+
+/* Of the next four suggestions, those that land in the corner that 24 smooth results leave out. */
+static int visits_to_the_empty_corner(const char *bound) {
+    Study *study = loop_study(SQUARE, NULL);
+    cr_assert(setup_add_outcome(&study->setup, GOAL_MAXIMIZE, "z", &(Error){0}));
+    cr_assert(!bound || setup_add_outcome(&study->setup, GOAL_BOUND, bound, &(Error){0}));
+    for (int i = 0; i < 36; i++) {
+        int row = i / 6;
+        double a = i % 6 / 5.0, b = row / 5.0;
+        if (a > 0.5 && b > 0.3)
+            continue;
+        Trial *trial = loop_add(study, (double[]){a, b}, -a - b);
+        trial->values[1] = sqrt(a + 0.1) - b;
+        trial->values[2] = bound ? b : NAN;
+    }
+    int visits = 0, known = study->count;
+    cr_assert_eq(loop_ask(study, (Request){.count = 4}), 4);
+    for (int i = known; i < study->count; i++)
+        if (study->trials[i].point[0] > 0.7 && study->trials[i].point[1] > 0.6) {
+            cr_expect(strstr(study->trials[i].reason, "no trial has been near"));
+            visits++;
+        }
+    study_free(study);
+    return visits;
+}
+
+Test(fronts, a_wide_void_is_tried_once_though_the_model_rules_it_out) {
+    cr_expect_eq(visits_to_the_empty_corner(NULL), 1);
+    cr_expect_eq(visits_to_the_empty_corner("w<=0.3"), 0);
 }
 
 static void huge_and_tiny(const double *x, double *y) {

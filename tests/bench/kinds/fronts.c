@@ -158,6 +158,20 @@ static void corners(const double *x, double *f) {
     f[2] = 0.4 * b + 0.5 * a + 0.9 * c - 0.3 * e - 1.3 * c * d + 0.2 * d - 0.6 * a * b;
 }
 
+/* A front in pieces, whose ripples quicken along it and grow with the distance from it. */
+static void chirp(const double *x, double *f) {
+    double height = 1 + 2 * (1 - x[1]) + 2 * x[2] + 3 * square(x[3] - 0.2);
+    f[0] = x[0] + 0.05 * x[2];
+    f[1] = height * (1.6 - x[0] + 0.35 * sin(x[0] * (12 + 14 * x[0])));
+}
+
+/* The best trade-offs lie in a corner, behind a ridge that hides them from the rest. */
+static void ridge(const double *x, double *f) {
+    double corner = square(x[0] - 0.9) + square(x[1] - 0.08);
+    f[0] = 4 * fmin(square(x[0] - 0.2) + square(x[1] - 0.7) + 0.05, 6 * corner);
+    f[1] = 1 + x[1] * (1 - x[0]) + 2 * square(x[0] - 0.3) * (1 - exp(12 * (x[0] - 1)));
+}
+
 #define CUBE(low, high)                                       \
     {                                                         \
         {low, high}, {low, high}, {low, high}, {low, high}, { \
@@ -196,6 +210,8 @@ static const FrontProblem DEVELOPMENT[] = {
     {"faces", 5, 3, CUBE(0, 1), {112, 3.3, 1.2}, 46.9, faces},
     {"waves", 4, 2, CUBE(0, 1), {8, 8}, 68.498026, waves},
     {"corners", 5, 3, CUBE(0, 1), {22, 0.6, 1.6}, 65.39, corners},
+    {"chirp", 4, 2, CUBE(0, 1), {4, 8}, 30.154897, chirp},
+    {"ridge", 2, 2, CUBE(0, 1), {1, 1.5}, 0.43691, ridge},
 };
 
 static void evaluate(const Task *task, int seed, const double *point, double *values) {
