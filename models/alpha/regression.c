@@ -218,47 +218,54 @@ void regression_predict(const Regression *regression, const double *x, int rows,
     scratch_release(mark);
 }
 
-/* A link is these two numbers, the point, its whitened covariances, and then its doubts. */
-enum { LINK_HEIGHT, LINK_SCALE, LINK_POINT };
+/* A link is these numbers, and then the parts below. */
+enum { LINK_HEIGHT, LINK_SCALE, LINK_LENGTH, LINK_STRETCHED };
+
+/* Where each part starts: the trend's features, the whitened covariances and the doubts. */
+typedef struct {
+    int basis, whitened, doubts, size;
+} LinkLayout;
+
+static LinkLayout link_layout(const Regression *regression) {
+    const Dataset *data = &regression->data;
+    LinkLayout at = {.basis = LINK_STRETCHED + data->width};
+    at.whitened = at.basis + regression->terms;
+    at.doubts = at.whitened + data->count;
+    at.size = at.doubts + (data->prior ? data->prior->count : 0);
+    return at;
+}
 
 int regression_link_size(const Regression *regression) {
-    const Dataset *data = &regression->data;
-    return LINK_POINT + data->width + data->count + (data->prior ? data->prior->count : 0);
+    return link_layout(regression).size;
 }
 
 void regression_link(const Regression *regression, const double *x, int rows, double *mean,
                      double *spread, double *links) {
-    int n = regression->data.count, width = regression->data.width;
-    int size = regression_link_size(regression), doubts = size - LINK_POINT - width - n;
+    long width = regression->data.width, terms = regression->terms;
+    LinkLayout at = link_layout(regression);
     ScratchMark mark = scratch_mark();
     KernelMoments o = predict_kernels(regression, x, rows, LINKS, NULL);
     memcpy(mean, o.mean, rows * sizeof *mean);
     memcpy(spread, o.spread, rows * sizeof *spread);
-    for (long r = 0; r < rows; r++, links += size) {
+    for (long r = 0; r < rows; r++, links += at.size) {
+        const double *stretched = o.stretched + r * (width + 2);
         links[LINK_HEIGHT] = o.heights ? o.heights[r] : 1;
         links[LINK_SCALE] = 1 / sqrt(o.units[0][r]);
-        memcpy(links + LINK_POINT, x + r * width, width * sizeof *x);
-        cblas_dcopy(n, o.whitened + r, rows, links + LINK_POINT + width, 1);
-        if (doubts)
-            cblas_dcopy(doubts, o.doubts + r, rows, links + size - doubts, 1);
+        links[LINK_LENGTH] = stretched[width];
+        memcpy(links + LINK_STRETCHED, stretched, width * sizeof *links);
+        memcpy(links + at.basis, o.basis + r * terms, terms * sizeof *links);
+        cblas_dcopy(regression->data.count, o.whitened + r, rows, links + at.whitened, 1);
+        if (at.size > at.doubts)
+            cblas_dcopy(at.size - at.doubts, o.doubts + r, rows, links + at.doubts, 1);
     }
     scratch_release(mark);
 }
 
-/* The `stretched`, `basis` and `heights` of linked points. */
-static KernelMoments unpack_links(const Regression *regression, const double *links, int rows) {
-    long width = regression->data.width, size = regression_link_size(regression);
-    KernelMoments o = {.basis = numbers((size_t)regression->terms * rows),
-                       .stretched = numbers((width + 2) * rows),
-                       .heights = numbers(rows)};
-    double *x = numbers(width * rows);
-    for (long r = 0; r < rows; r++) {
-        memcpy(x + r * width, links + r * size + LINK_POINT, width * sizeof *x);
-        o.heights[r] = links[r * size + LINK_HEIGHT];
-    }
-    trend_basis(regression->scales, regression->data.cols, x, rows, o.basis);
-    stretch_points(x, rows, width, regression->kernels[0].weight, o.stretched);
-    return o;
+/* One of the numbers of each link, in scratch. */
+static double *link_column(const double *links, int rows, int size) {
+    double *column = numbers(rows);
+    cblas_dcopy(rows, links, size, column, 1);
+    return column;
 }
 
 /* Adds `factor` times the inner products of one part of the links. */
@@ -275,22 +282,27 @@ static void add_link_products(const double *keys, int key_count, const double *l
 void regression_correlations(const Regression *regression, const double *keys, int key_count,
                              const double *links, int rows, double *correlations) {
     const KernelSolution *kernel = &regression->kernels[0];
-    int n = regression->data.count, width = regression->data.width;
-    int size = regression_link_size(regression), whitened = LINK_POINT + width;
+    LinkLayout at = link_layout(regression);
+    long size = at.size, pairs = (long)key_count * rows;
     ScratchMark mark = scratch_mark();
-    KernelMoments a = unpack_links(regression, keys, key_count),
-                  b = unpack_links(regression, links, rows);
-    double *products = numbers((size_t)key_count * rows);
-    stretched_distances(a.stretched, key_count, b.stretched, rows, width, correlations);
-    inner_products(a.basis, key_count, b.basis, rows, regression->terms, products);
-    covariances(MATERN_52, correlations, products, kernel->variances.trend, (long)key_count * rows);
+    double *products = memset(numbers(pairs), 0, pairs * sizeof *products);
+    for (long i = 0; i < key_count; i++)
+        for (long r = 0; r < rows; r++)
+            correlations[i * rows + r] =
+                keys[i * size + LINK_LENGTH] + links[r * size + LINK_LENGTH];
+    add_link_products(keys + LINK_STRETCHED, key_count, links + LINK_STRETCHED, rows, size,
+                      regression->data.width, -2, correlations);
+    add_link_products(keys + at.basis, key_count, links + at.basis, rows, size, regression->terms,
+                      1, products);
+    covariances(MATERN_52, correlations, products, kernel->variances.trend, pairs);
     if (regression->data.prior) {
-        apply_heights(correlations, a.heights, key_count, b.heights, rows);
-        add_link_products(keys + whitened + n, key_count, links + whitened + n, rows, size,
-                          size - whitened - n, 1 / kernel->signal, correlations);
+        apply_heights(correlations, link_column(keys + LINK_HEIGHT, key_count, size), key_count,
+                      link_column(links + LINK_HEIGHT, rows, size), rows);
+        add_link_products(keys + at.doubts, key_count, links + at.doubts, rows, size,
+                          size - at.doubts, 1 / kernel->signal, correlations);
     }
-    add_link_products(keys + whitened, key_count, links + whitened, rows, size, n, -1,
-                      correlations);
+    add_link_products(keys + at.whitened, key_count, links + at.whitened, rows, size,
+                      regression->data.count, -1, correlations);
     for (long i = 0; i < key_count; i++)
         for (long r = 0; r < rows; r++)
             correlations[i * rows + r] *=
