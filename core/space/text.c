@@ -3,6 +3,7 @@
 #include "models/support/memory.h"
 
 #include <errno.h>
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,13 +12,15 @@
 #include <unistr.h>
 
 Numeral number_exact(double value) {
-    static const char *const FORMATS[] = {"%.15g", "%.16g", "%.17g"};
     Numeral numeral;
-    for (int i = 0; i < COUNT_OF(FORMATS); i++) {
-        strfromd(numeral.text, sizeof numeral.text, FORMATS[i], value + 0.0); /* no -0 */
-        if (i + 1 == COUNT_OF(FORMATS) || strtod(numeral.text, NULL) == value)
-            break;
-    }
+    value += 0.0; /* no -0 */
+    /* Long tables are mostly this, and rounding is far cheaper than printing and reading back.
+     * The margin keeps a logarithm's round-off from letting a 16th digit through. */
+    double size = fmin(fabs(value) * (1 + 1e-13), DBL_MAX);
+    bool brief = !isfinite(value) || round_below(value, size, 15) == value;
+    strfromd(numeral.text, sizeof numeral.text, brief ? "%.15g" : "%.16g", value);
+    if (!brief && strtod(numeral.text, NULL) != value)
+        strfromd(numeral.text, sizeof numeral.text, "%.17g", value);
     return numeral;
 }
 

@@ -4,7 +4,9 @@
 #include "models/support/random.h"
 
 #include <criterion/criterion.h>
+#include <float.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -218,4 +220,27 @@ Test(spec, a_condition_finds_names_that_hold_its_own_signs) {
     cr_assert(space_set_condition(&space, "dose if wet if n==2", &error), "%s", error.message);
     cr_expect(space.params[2].parent == 0 && space.params[2].when[0] == 2);
     space_free(&space);
+}
+
+static void expect_read_back(double value) {
+    cr_expect_eq(strtod(number_exact(value).text, NULL), value, "%a", value);
+}
+
+Test(spec, a_number_is_written_briefly_and_reads_back_the_same) {
+    Random random = random_seeded(2, 0);
+    for (int power = -323; power <= 308; power++) {
+        double above = pow(10, power), below = above;
+        for (int i = 0; i < 12; i++) {
+            expect_read_back(above = nextafter(above, INFINITY));
+            expect_read_back(below = nextafter(below, 0));
+            double drawn = random_uniform(&random) * pow(10, power);
+            expect_read_back(-drawn);
+            char typed[32];
+            snprintf(typed, sizeof typed, "%.15g", drawn);
+            cr_expect(power < -300 || !strcmp(number_exact(strtod(typed, NULL)).text, typed), "%s",
+                      typed);
+        }
+    }
+    expect_read_back(DBL_MAX);
+    cr_expect_str_eq(number_exact(-0.0).text, "0");
 }

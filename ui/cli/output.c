@@ -41,10 +41,9 @@ void columns_print(Columns *columns, FILE *stream) {
     for (int i = 0; i < columns->cell_count; i++) {
         char *cell = columns->cells[i];
         if (widths[i % count]) {
-            if (*cell) {
-                fprintf(stream, "%*s%s", owed, "", cell);
-                owed = 0;
-            }
+            for (; *cell && owed; owed--)
+                fputc_unlocked(' ', stream);
+            fputs_unlocked(cell, stream);
             owed += max_int(widths[i % count] - text_width(cell), 0) + GAP;
         }
         if (i % count == count - 1) {
