@@ -20,6 +20,8 @@ static const double SAFE_CHANCE = 0.75;
 static const double CAUTIOUS_CHANCE = 0.995;
 /* Of keeping the bounds: see weight_of_keeping(). */
 static const double LONG_SHOT = 0.25, EVEN_CHANCE = 0.5;
+/* What a point loses at an end of a range, and the share of the range over which that fades. */
+static const double END_COST = 0.4, END_ZONE = 0.25;
 /* In nats: what a model with ripples pays for the variances that it has fitted. */
 static const double COST_OF_RIPPLES = 3;
 
@@ -238,12 +240,36 @@ static double favour_of(const Scorer *scorer, const double *point) {
                : fmin(1, hunch_weight(scorer->setup, point, scorer->trials) / scorer->best_favour);
 }
 
+static double nearness_to_end(double distance) {
+    return distance < END_ZONE ? square(1 - distance / END_ZONE) : 0;
+}
+
+/* A model is least sure at the ends of a range, so exploring is drawn there, though half of such a
+ * trial's neighbourhood lies outside. An end that the best result is near costs nothing. */
+static double weight_of_ends(const Scorer *scorer, const double *point) {
+    const Space *space = &scorer->setup->space;
+    const double *best = point_set_at(&scorer->anchors, 0);
+    double weight = 1;
+    for (int i = 0; i < space->count; i++) {
+        const Param *param = &space->params[i];
+        if (param->kind != PARAM_RANGE || isnan(point[i] + best[i]))
+            continue;
+        double own = param_to_unit(param, point[i]), theirs = param_to_unit(param, best[i]);
+        double excess = own < 0.5 ? nearness_to_end(own) - nearness_to_end(theirs)
+                                  : nearness_to_end(1 - own) - nearness_to_end(1 - theirs);
+        weight *= excess > 0 ? 1 - END_COST * excess : 1;
+    }
+    return weight;
+}
+
 /* Negative for a point that should be taken only if there is no other. */
 static double acquisition(const Scorer *scorer, const Marginals *marginals, int row, double chance,
                           const double *point) {
     double favour = favour_of(scorer, point);
     if (favour < 0)
         return favour;
+    if (scorer->scoring.inward && scorer->anchors.count)
+        favour *= weight_of_ends(scorer, point);
     const EpochCosts *costs = scorer->scoring.costs;
     if (costs)
         favour *= costs_usual_seconds(costs) / costs_epoch_seconds(costs, NULL, point);

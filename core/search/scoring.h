@@ -14,6 +14,7 @@ typedef struct {
     bool fine;      /* measure the distance from pending points in that model's length scales */
     bool cautious;  /* keep inside the edge of a region where trials fail or miss a bound */
     bool impartial; /* take no notice of hunches */
+    bool inward;    /* mark down the ends of ranges that the best result is not near */
     bool bold;      /* widen the kernels' spread, as where they stand in for entropy search */
     bool far;       /* with several objectives, seek the front's ends; see ruler.h */
     /* For the best prediction: score by the expected merit of this one outcome instead. */

@@ -140,7 +140,8 @@ static Grounds take_turn(const Turn *turn, double *point) {
         acquisition == ACQUISITION_EI || observations_vary(snapshot_attempts(turn->snapshot));
     /* The exploring half of `auto` is how a wrong hunch is found out. */
     Scoring scoring = {.acquisition = acquisition,
-                       .impartial = turn->acquisition == ACQUISITION_AUTO};
+                       .impartial = turn->acquisition == ACQUISITION_AUTO,
+                       .inward = turn->acquisition == ACQUISITION_AUTO};
     return follow(turn, scoring, guided ? SEARCH_EXPECTATION : SEARCH_ENTROPY, point);
 }
 

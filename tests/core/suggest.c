@@ -2,6 +2,7 @@
 #include "core/search/suggest.h"
 #include "core/domain/check.h"
 #include "core/domain/results.h"
+#include "core/search/scorer.h"
 #include "core/study/problems.h"
 #include "core/surrogate/snapshot.h"
 #include "models/support/memory.h"
@@ -467,6 +468,26 @@ Test(suggest, the_best_prediction_is_found_in_a_table_too_long_to_score) {
     cr_assert(snapshot_best(snapshot, 0, best, &(Posterior){0}));
     loop_hill(best, &value);
     cr_expect_float_eq(value, most, 3e-5, "%g", most - value);
+    snapshot_free(snapshot);
+    study_free(study);
+}
+
+Test(suggest, exploring_shuns_only_the_ends_that_the_best_result_is_not_at) {
+    Study *study = loop_study(SQUARE, NULL);
+    for (int i = 0; i < 9; i++)
+        loop_add(study, (double[]){i / 8.0, 0.5 + 0.3 * sin(2.0 * (8 - i))},
+                 i + 0.3 * cos(5.0 * i));
+    Snapshot *snapshot = snapshot_fit(study);
+    const double points[][2] = {{0.6, 0.4}, {1, 0.6}, {0.6, 1}, {0, 0}}, kept[] = {1, 1, 0.6, 0.36};
+    double scores[2][COUNT_OF(kept)];
+    for (int inward = 0; inward < 2; inward++) {
+        Scorer *scorer =
+            scorer_new(snapshot, (Scoring){.acquisition = ACQUISITION_JES, .inward = inward});
+        scorer_score(scorer, points[0], COUNT_OF(kept), false, scores[inward]);
+        scorer_free(scorer);
+    }
+    for (int i = 0; i < COUNT_OF(kept); i++)
+        cr_expect_float_eq(scores[1][i] / scores[0][i], kept[i], 1e-9, "point %d", i);
     snapshot_free(snapshot);
     study_free(study);
 }
