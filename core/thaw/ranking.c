@@ -173,12 +173,13 @@ static int find_centres(const Ranking *ranking, int first, const double **centre
 }
 
 /* A first step does not settle the doubt about how runs end, so longer runs come first. A budget of
- * two whole runs cannot pay for those, and one of four can. */
+ * two whole runs cannot pay for those, and one of four can. With no budget, any decision may be the
+ * last. */
 static double worth_starting(const Ranking *ranking) {
     const ThawModel *model = ranking->model;
     double left = rule_epochs_left(&ranking->state);
     double whole_runs = (left + epochs_counted(model->study)) / model->timeline.span;
-    double affordable = left ? clamp(whole_runs / 2 - 1, 0, 1) : 1;
+    double affordable = clamp(whole_runs / 2 - 1, 0, 1);
     return (1 - affordable * DOUBT_SHARE * peaks_doubt(model->regression)) *
            (MATURE_WEIGHT - (MATURE_WEIGHT - 1) * model->youth);
 }

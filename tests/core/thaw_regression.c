@@ -120,16 +120,18 @@ Test(thaw_regression, an_early_leader_does_not_hold_the_search) {
 }
 
 Test(thaw_regression, a_budget_of_two_whole_runs_tries_more_than_its_starting_design) {
-    int beyond = 0;
-    for (int seed = 0; seed < 3; seed++) {
-        Study *study = study_in(3, 50, seed);
-        Request request = {0};
-        while ((request.epochs_left = 100 - study_epochs_spent(study)) > 0)
-            cr_assert(replay_step(study, &request, (CurveSource){.value = deceptive}, &error));
-        beyond += study->count - 12; /* the design takes 12% of the budget */
-        study_free(study);
+    for (int told = 0; told < 2; told++) {
+        int beyond = 0;
+        for (int seed = 0; seed < 3; seed++) {
+            Study *study = study_in(3, 50, seed);
+            for (int left; (left = 100 - study_epochs_spent(study)) > 0;)
+                cr_assert(replay_step(study, &(Request){.epochs_left = told * left},
+                                      (CurveSource){.value = deceptive}, &error));
+            beyond += study->count - 12; /* the design takes 12% of the budget */
+            study_free(study);
+        }
+        cr_expect_geq(beyond, 15, "told %d", told);
     }
-    cr_expect_geq(beyond, 15);
 }
 
 static int covered_of(int tried, int seed) {
