@@ -106,11 +106,20 @@ bool turn_is_tabular(const Turn *turn) {
            (turn->tried->count < BOLD_RESULTS || domain_list(turn->search->domain, &(int){0}));
 }
 
+static bool is_led(const Snapshot *snapshot) {
+    for (int k = 0; k < setup_objectives(&snapshot_study(snapshot)->setup); k++) {
+        const Surrogate *model = snapshot_surrogate(snapshot, k);
+        if (model && surrogate_trust(model) > LEAST_TRUST)
+            return snapshot_attempts(snapshot)->count < LED_RESULTS;
+    }
+    return false;
+}
+
 static Grounds take_turn(const Turn *turn, double *point) {
     bool single = has_one_optimum(turn->snapshot);
     Acquisition acquisition = single ? turn->acquisition : ACQUISITION_EI;
     if (turn->acquisition == ACQUISITION_AUTO) {
-        if (!single && fill_void(turn, point))
+        if (!single && !is_led(turn->snapshot) && fill_void(turn, point))
             return (Grounds){.remote = true, .trials = turn->tried->count};
         /* With hardly any results, the best that the sources expect is worth most. */
         if (!single || snapshot_attempts(turn->snapshot)->count < FEWEST_RESULTS)
@@ -128,9 +137,7 @@ static Grounds take_turn(const Turn *turn, double *point) {
         Grounds grounds = turn->tried->turn % 2 ? exploit(turn, point) : (Grounds){.score = NAN};
         if (!isnan(grounds.score))
             return grounds;
-        if (optimum_may_break_a_bound(turn->snapshot) ||
-            (surrogate_trust(snapshot_surrogate(turn->snapshot, 0)) > LEAST_TRUST &&
-             snapshot_attempts(turn->snapshot)->count < LED_RESULTS))
+        if (optimum_may_break_a_bound(turn->snapshot) || is_led(turn->snapshot))
             return follow(turn, (Scoring){.acquisition = ACQUISITION_EI}, SEARCH_KERNELS, point);
         acquisition = optimum_is_out_of_reach(turn->snapshot) ? ACQUISITION_EI : ACQUISITION_JES;
     }

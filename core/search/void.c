@@ -8,19 +8,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DRAWS = 256, MOST_CHECKED = 8 };
+enum { DRAWS = 256, MOST_CHECKED = 8, FEWEST_VALUES = 5 };
 /* On the unit axes, for each parameter. A dozen even points leave no void so wide, so filling them
  * takes only a few trials in any number of dimensions. */
 static const double RADIUS = 0.18;
 
-/* 0 where distance says little: any new level or context lies far from every trial. */
+/* 0 where distance says little: any new level, context or long step lies far from every trial. */
 static double void_radius(const Search *search) {
     double radius = 0;
     for (int i = 0; i < search->space->count; i++) {
         const Param *param = &search->space->params[i];
-        if (param->kind == PARAM_CATEGORY || param->context)
+        double choices = domain_choices(search->domain, i);
+        if (choices == 1 && !param->context)
+            continue;
+        if (param->kind == PARAM_CATEGORY || param->context || (choices && choices < FEWEST_VALUES))
             return 0;
-        radius += domain_choices(search->domain, i) == 1 ? 0 : RADIUS;
+        radius += RADIUS;
     }
     return radius;
 }

@@ -229,8 +229,10 @@ static Phrase picks_remark(const App *app, const Choices *choices) {
         const Proposal *pick = pick_of(choices, rule);
         if (!pick)
             return phrase_of("another step takes this turn");
-        if (next->by == pick->by &&
-            squared_gap(&setup->space, next->point, pick->point) > square(0.05))
+        bool differs = squared_gap(&setup->space, next->point, pick->point) > square(0.05) ||
+                       rule_score(&choices->next.posterior, rule) <
+                           0.99 * rule_score(&choices->rules[rule].posterior, rule);
+        if (next->by == pick->by && differs)
             return phrase_of("next is auto's variant of %s", LOOKS[rule].title);
     }
     return phrase_of("nats; EI in %s", setup->outcomes[0].name);
