@@ -163,6 +163,7 @@ def test_an_exception_fails_its_trial_and_an_interrupt_does_not() -> None:
         study.optimize(lambda x, y: 1 / 0, 5)
     study.optimize(lambda x, y: 1 / 0, 1, catch=ArithmeticError)
     study.optimize(lambda x, y: math.nan, 1)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     with pytest.raises(KeyboardInterrupt):
         study.optimize(lambda x, y: signal.raise_signal(signal.SIGINT), 5)
     for mistaken in (lambda z: 0, lambda x, y: None):
