@@ -119,7 +119,8 @@ static Grounds take_turn(const Turn *turn, double *point) {
     bool single = has_one_optimum(turn->snapshot);
     Acquisition acquisition = single ? turn->acquisition : ACQUISITION_EI;
     if (turn->acquisition == ACQUISITION_AUTO) {
-        if (!single && !is_led(turn->snapshot) && fill_void(turn, point))
+        bool front = !single && setup_objectives(&snapshot_study(turn->snapshot)->setup) > 1;
+        if (front && !is_led(turn->snapshot) && fill_void(turn, point))
             return (Grounds){.remote = true, .trials = turn->tried->count};
         /* With hardly any results, the best that the sources expect is worth most. */
         if (!single || snapshot_attempts(turn->snapshot)->count < FEWEST_RESULTS)

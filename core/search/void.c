@@ -9,8 +9,8 @@
 #include <string.h>
 
 enum { DRAWS = 256, MOST_CHECKED = 8, FEWEST_VALUES = 5 };
-/* On the unit axes, for each parameter. A dozen even points leave no void so wide, so filling them
- * takes only a few trials in any number of dimensions. */
+/* On the unit axes, for each parameter. It grows with them as the start's gaps do, so that filling
+ * the voids takes only a few trials. */
 static const double RADIUS = 0.18;
 
 /* 0 where distance says little: any new level, context or long step lies far from every trial. */
@@ -45,11 +45,11 @@ static bool is_likely_usable(const Turn *turn, const double *point) {
 }
 
 bool fill_void(const Turn *turn, double *point) {
-    double least = square(void_radius(turn->search));
     /* Far turns fall on multiples of 2 or 4. Under a budget of time, a void may be the dear end. */
-    if (turn->tried->turn % 4 != 3 || !least || turn->costs ||
-        setup_objectives(&snapshot_study(turn->snapshot)->setup) < 2 ||
-        snapshot_unready(turn->snapshot, 0))
+    if (turn->tried->turn % 4 != 3 || turn->costs || snapshot_unready(turn->snapshot, 0))
+        return false;
+    double least = square(void_radius(turn->search));
+    if (!least)
         return false;
     size_t width = turn->search->space->count;
     double *drawn = allocate(DRAWS, width * sizeof *drawn), clearances[DRAWS];
